@@ -1,0 +1,32 @@
+// The machine-wide lock on processor cores, which keeps compilers and other runs off the cores
+// that are timing. The OS releases it when its holder dies. A core includes its SMT siblings.
+#pragma once
+
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "base/error.h"
+
+// The cores that this process may run on, numbered from 0. Timing takes them from the last.
+struct cores;
+
+struct cores *cores_new(struct error *err);
+size_t cores_count(const struct cores *cores);
+void cores_free(struct cores *cores);
+
+struct cores_claim {
+    int fd;
+    cpu_set_t cpus; // Where the holder should run.
+};
+
+// Blocks until it alone holds enough cores for `threads`, or with `everything` all of them (`cpus`
+// then still covers just `threads`). Waiting timers go before new compilers. Safe after fork().
+bool cores_claim_timing(const struct cores *cores, size_t threads, bool everything,
+                        struct cores_claim *claim, struct error *err);
+
+// Blocks while core number `core` is timing, or wanted for it. Compilers share a core. Gives up,
+// returning false, soon after `cancel` is set.
+bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
+                           struct cores_claim *claim);
+
+void cores_release(struct cores_claim *claim);

@@ -1,0 +1,139 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_to_end(int fd, size_t limit, struct text *out)
+{
+    struct stat status;
+    bool too_large = fstat(fd, &status) == 0 && (size_t)status.st_size > limit;
+    size_t start = out->length;
+    text_add(out, "");
+    while (!too_large) {
+        char chunk[32768];
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got > 0) {
+            text_add_bytes(out, chunk, got);
+            too_large = out->length - start > limit;
+        } else if (got == 0 || errno != EINTR) {
+            return got == 0;
+        }
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool file_read(const char *path, size_t limit, struct text *out, struct error *err)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = fd >= 0 && read_to_end(fd, limit, out);
+    if (!ok && errno == EFBIG) {
+        error_set(err, ERROR_INPUT, "'%s' is larger than the limit of %g MiB", path,
+                  (double)limit / (1 << 20));
+    } else if (!ok) {
+        error_set_errno(err, ERROR_INPUT, "read '%s'", path);
+    }
+    if (fd >= 0) {
+        close(fd);
+    }
+    return ok;
+}
+
+bool file_write_all(int fd, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t wrote = write(fd, (const char *)bytes + done, size - done);
+        if (wrote < 0 && errno != EINTR) {
+            return false;
+        }
+        done += wrote < 0 ? 0 : wrote;
+    }
+    return true;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err)
+{
+    char *draft = xformat("%s.%d.part", path, (int)gettid());
+    unlink(draft);
+    int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    bool ok = fd >= 0 && file_write_all(fd, bytes, size);
+    ok = fd >= 0 && close(fd) == 0 && ok && rename(draft, path) == 0;
+    if (!ok) {
+        error_set_errno(err, ERROR_FAILED, "write '%s'", path);
+        unlink(draft);
+    }
+    free(draft);
+    return ok;
+}
+
+bool file_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool folder_make(const char *path, mode_t mode, struct error *err)
+{
+    char *partial = xformat("%s/", path);
+    bool ok = true;
+    for (char *slash = strchr(partial + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(partial, mode) != 0 && errno != EEXIST) {
+            ok = error_errno(err, "make folder '%s'", partial);
+        }
+        *slash = '/';
+    }
+    free(partial);
+    return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status;
+    (void)type;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    if (name[0] == '/' || strcmp(folder, ".") == 0) {
+        return xformat("%s", name);
+    }
+    return xformat("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+}
+
+char *path_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? xstrndup(path, slash == path ? 1 : slash - path) : xformat(".");
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+char *path_stem(const char *path)
+{
+    const char *name = path_name(path);
+    return xstrndup(name, path_extension(path) - name);
+}

@@ -1,0 +1,34 @@
+// Whole files, folders and paths.
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+// Appends the file's bytes to `out`. A file that is missing or above `limit` is an input error.
+bool file_read(const char *path, size_t limit, struct text *out, struct error *err);
+
+// Replaces `path` in one step, so that readers see the old contents or the new.
+bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err);
+
+// Writes all of `bytes`, through short writes and signals. On failure errno says why.
+bool file_write_all(int fd, const void *bytes, size_t size);
+
+// True for a regular file, or a link to one.
+bool file_exists(const char *path);
+
+// Makes the folder and its missing parents.
+bool folder_make(const char *path, mode_t mode, struct error *err);
+
+// Removes a file, or a folder and all in it, as far as it can. Follows no links.
+void folder_remove(const char *path);
+
+// `name` itself if it is absolute.
+NEVER_NULL char *path_join(const char *folder, const char *name);
+
+// "a/b.tar.c" has the folder "a", the name "b.tar.c", the stem "b.tar" and the extension ".c".
+NEVER_NULL char *path_folder(const char *path);
+NEVER_NULL const char *path_name(const char *path);
+NEVER_NULL char *path_stem(const char *path);
+NEVER_NULL const char *path_extension(const char *path);

@@ -1,0 +1,50 @@
+// What became of one candidate. A failure is a status, never a time.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum outcome_status {
+    OUTCOME_OK,
+    OUTCOME_SLOW, // Stopped early: its time is a lower bound.
+    OUTCOME_WRONG,
+    OUTCOME_CRASH,
+    OUTCOME_TIMEOUT,
+    OUTCOME_BUILD_ERROR,
+    OUTCOME_STATUS_COUNT,
+};
+
+enum {
+    OUTCOME_MAX_SAMPLES = 32,
+    OUTCOME_MAX_MESSAGE = 4000,
+};
+
+struct outcome {
+    enum outcome_status status;
+    double time_ns; // Only if outcome_has_time().
+    double samples_ns[OUTCOME_MAX_SAMPLES];
+    size_t sample_count;
+    char *message;  // Owned. Null if there is nothing to say.
+    bool dissents;  // Wrong, in the same way as another wrong candidate.
+    double wall_ms; // What it cost to measure, without waiting for the device.
+};
+
+// As the Contract spells them: "ok", "slow", "wrong", "crash", "timeout", "build_error".
+const char *outcome_status_name(enum outcome_status status);
+bool outcome_status_parse(const char *name, enum outcome_status *out);
+
+static inline bool outcome_has_time(enum outcome_status status)
+{
+    return status == OUTCOME_OK || status == OUTCOME_SLOW;
+}
+
+// Half the samples' interquartile range, as a fraction of their median. 0 for a single sample.
+double outcome_spread(const struct outcome *outcome);
+
+// Sets a message, cut to OUTCOME_MAX_MESSAGE, with bytes that are not UTF-8 replaced.
+void outcome_set_message(struct outcome *outcome, const char *message);
+struct outcome outcome_copy(const struct outcome *outcome);
+void outcome_clear(struct outcome *outcome);
+
+// Sorts `values`, of which there is at least one, and interpolates. 0.5 gives the median.
+double quantile(double *values, size_t count, double fraction);

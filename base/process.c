@@ -1,0 +1,287 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+
+bool lifeline_open(struct lifeline *line)
+{
+    int ends[2] = {-1, -1};
+    bool ok = pipe2(ends, O_CLOEXEC) == 0;
+    *line = (struct lifeline){.child_end = ends[0], .parent_end = ends[1]};
+    return ok;
+}
+
+bool lifeline_attach(const struct lifeline *line, int signal)
+{
+    int fd = line->child_end;
+    return setpgid(0, 0) == 0 && fcntl(fd, F_SETOWN, -getpid()) == 0 &&
+           fcntl(fd, F_SETSIG, signal) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0 &&
+           fcntl(fd, F_SETFD, 0) == 0 && close(line->parent_end) == 0;
+}
+
+// Our environment and the additions, which replace entries of the same name. Borrows the strings.
+static char **merge_environment(char *const *additions)
+{
+    char **merged = NULL;
+    size_t count = 0;
+    for (char **entry = environ; *entry; entry++) {
+        bool replaced = false;
+        for (char *const *added = additions; added && *added; added++) {
+            replaced = replaced || strncmp(*entry, *added, strcspn(*added, "=") + 1) == 0;
+        }
+        if (!replaced) {
+            *ARRAY_PUSH(merged, count) = *entry;
+        }
+    }
+    for (char *const *added = additions; added && *added; added++) {
+        *ARRAY_PUSH(merged, count) = *added;
+    }
+    return array_grow(merged, count, sizeof *merged);
+}
+
+struct launch_plan {
+    const struct process_options *options;
+    const int *streams;
+    char **environment;
+    struct lifeline line;
+    int failure_pipe[2]; // Carries errno back if the program cannot be started.
+};
+
+static bool redirect(const int streams[3])
+{
+    for (int target = 0; target < 3; target++) {
+        int fd = streams[target] >= 0 ? streams[target] : open("/dev/null", O_RDWR | O_CLOEXEC);
+        if (fd < 0 || (fd == target ? fcntl(fd, F_SETFD, 0) : dup2(fd, target)) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Runs in the parent's memory, so it makes system calls and nothing else.
+static _Noreturn __attribute__((noinline)) void become(const struct launch_plan *plan)
+{
+    const struct process_options *options = plan->options;
+    for (int number = 1; number < NSIG; number++) {
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    }
+    if (options->memory_limit) {
+        setrlimit(RLIMIT_DATA, &(struct rlimit){options->memory_limit, options->memory_limit});
+    }
+    if (options->cpus) {
+        sched_setaffinity(0, sizeof *options->cpus, options->cpus);
+    }
+    if (options->niceness) {
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + options->niceness);
+    }
+    if (lifeline_attach(&plan->line, options->orphan_signal ? options->orphan_signal : SIGKILL) &&
+        redirect(plan->streams) && (!options->folder || chdir(options->folder) == 0)) {
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, NULL);
+        execvpe(options->argv[0], options->argv, plan->environment);
+    }
+    int cause = errno;
+    file_write_all(plan->failure_pipe[1], &cause, sizeof cause);
+    _exit(127);
+}
+
+// posix_spawn() cannot set limits or the lifeline, and fork() would copy a large server's pages.
+static pid_t spawn(const struct launch_plan *plan)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t pid = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+    if (pid == 0) {
+        become(plan); // NOLINT(clang-analyzer-unix.Vfork)
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+bool process_start(struct process *process, const struct process_options *options,
+                   const int streams[3], struct error *err)
+{
+    struct launch_plan plan = {options, streams, merge_environment(options->environment),
+                               .failure_pipe = {-1, -1}};
+    bool ready = lifeline_open(&plan.line) && pipe2(plan.failure_pipe, O_CLOEXEC) == 0;
+    pid_t pid = ready ? spawn(&plan) : -1;
+    int cause = pid < 0 ? errno : 0;
+    free(plan.environment);
+    close(plan.line.child_end);
+    close(plan.failure_pipe[1]);
+    bool started =
+        pid > 0 && TEMP_FAILURE_RETRY(read(plan.failure_pipe[0], &cause, sizeof cause)) == 0;
+    close(plan.failure_pipe[0]);
+    *process = (struct process){.pid = pid > 0 ? pid : 0, .lifeline = plan.line.parent_end};
+    if (started) {
+        return true;
+    }
+    if (pid < 0) {
+        close(plan.line.parent_end);
+    }
+    process_stop(process);
+    errno = cause;
+    return error_errno(err, "run '%s'", options->argv[0]);
+}
+
+bool process_ended(const struct process *process, uint64_t wait_ms)
+{
+    uint64_t deadline = clock_now_ns() + wait_ms * 1000000;
+    for (long pause_ns = 20000;; pause_ns = pause_ns < 2000000 ? pause_ns * 2 : pause_ns) {
+        siginfo_t info = {0};
+        if (waitid(P_PID, process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid) {
+            return true;
+        }
+        if (clock_now_ns() >= deadline) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = pause_ns}, NULL);
+    }
+}
+
+int process_stop(struct process *process)
+{
+    int status = 0;
+    if (process->pid > 0) {
+        kill(-process->pid, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(process->pid, &status, 0));
+        close(process->lifeline);
+    }
+    *process = (struct process){0};
+    return status;
+}
+
+// Reads what is ready. False at the end of the stream.
+static bool drain(int fd, struct text *into, size_t limit, bool *truncated)
+{
+    char chunk[16384];
+    ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
+    if (got > 0) {
+        size_t room = limit - into->length;
+        text_add_bytes(into, chunk, (size_t)got < room ? (size_t)got : room);
+        *truncated = *truncated || (size_t)got > room;
+    }
+    return got > 0;
+}
+
+// Returns once the program has ended and its pipes are empty, or it has to be killed.
+static void collect(const struct process *process, const struct process_options *options,
+                    struct pollfd pipes[2], struct process_result *result)
+{
+    enum {
+        POLL_MS = 20
+    };
+    size_t limit = options->output_limit ? options->output_limit : 1 << 20;
+    uint64_t started = clock_now_ms();
+    bool ended = false;
+    for (;;) {
+        bool open = pipes[0].fd >= 0 || pipes[1].fd >= 0;
+        int ready = open ? poll(pipes, 2, ended ? 0 : POLL_MS) : 0;
+        for (int i = 0; ready > 0 && i < 2; i++) {
+            if (pipes[i].revents && !drain(pipes[i].fd, i ? &result->errors : &result->output,
+                                           limit, i ? &(bool){false} : &result->truncated)) {
+                pipes[i].fd = -1;
+            }
+        }
+        if (ended && ready == 0) {
+            return;
+        }
+        if (!ended && process_ended(process, open ? 0 : POLL_MS)) {
+            ended = true;
+            kill(-process->pid, SIGKILL);
+        }
+        result->cancelled = options->cancel && atomic_load(options->cancel);
+        result->timed_out = !ended && options->timeout_s > 0 &&
+                            (double)(clock_now_ms() - started) > 1000 * options->timeout_s;
+        if (result->cancelled || result->timed_out) {
+            return;
+        }
+    }
+}
+
+// A file in memory that holds `input`, so that no pipe can fill while the program is writing.
+static int open_input(const char *input)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    if (fd >= 0 && (!file_write_all(fd, input, strlen(input)) || lseek(fd, 0, SEEK_SET) != 0)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+bool process_run(const struct process_options *options, struct process_result *result,
+                 struct error *err)
+{
+    *result = (struct process_result){.exit_status = -1};
+    text_add(&result->output, "");
+    text_add(&result->errors, "");
+    int output[2] = {-1, -1};
+    int errors[2] = {-1, -1};
+    int input = open_input(options->input ? options->input : "");
+    bool ok = (input >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0) ||
+              error_errno(err, "run '%s'", options->argv[0]);
+    struct process process = {0};
+    const int streams[3] = {input, output[1], options->merge_errors ? output[1] : errors[1]};
+    ok = ok && process_start(&process, options, streams, err);
+    int cause = errno;
+    close(input);
+    close(output[1]);
+    close(errors[1]);
+    if (ok) {
+        struct pollfd pipes[2] = {{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}};
+        collect(&process, options, pipes, result);
+        int status = process_stop(&process);
+        result->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+        result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
+    close(output[0]);
+    close(errors[0]);
+    errno = cause;
+    return ok;
+}
+
+void process_result_clear(struct process_result *result)
+{
+    text_clear(&result->output);
+    text_clear(&result->errors);
+}
+
+static char *executable_in(const char *folder, const char *program)
+{
+    char *path = path_join(folder, program);
+    if (file_exists(path) && access(path, X_OK) == 0) {
+        return path;
+    }
+    free(path);
+    return NULL;
+}
+
+char *process_find(const char *program, const char *folder)
+{
+    if (strchr(program, '/')) {
+        return executable_in(folder ? folder : ".", program);
+    }
+    const char *search = getenv("PATH");
+    char *folders = xstrdup(search ? search : "/bin:/usr/bin");
+    char *found = NULL;
+    for (char *rest = folders; rest && !found;) {
+        const char *entry = strsep(&rest, ":");
+        found = executable_in(*entry ? entry : ".", program);
+    }
+    free(folders);
+    return found;
+}

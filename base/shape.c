@@ -1,0 +1,131 @@
+#include "base/shape.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+void shape_set(struct shape *shape, const char *name, int64_t value)
+{
+    size_t at = 0;
+    while (at < shape->count && strcmp(shape->variables[at].name, name) < 0) {
+        at++;
+    }
+    if (at == shape->count || strcmp(shape->variables[at].name, name) != 0) {
+        shape->variables = array_grow(shape->variables, shape->count, sizeof *shape->variables);
+        memmove(&shape->variables[at + 1], &shape->variables[at],
+                (shape->count++ - at) * sizeof *shape->variables);
+        shape->variables[at].name = xstrdup(name);
+    }
+    shape->variables[at].value = value;
+}
+
+const int64_t *shape_get(const struct shape *shape, const char *name)
+{
+    for (size_t i = 0; i < shape->count; i++) {
+        if (strcmp(shape->variables[i].name, name) == 0) {
+            return &shape->variables[i].value;
+        }
+    }
+    return NULL;
+}
+
+struct shape shape_copy(const struct shape *shape)
+{
+    struct shape copy = {0};
+    for (size_t i = 0; i < shape->count; i++) {
+        shape_set(&copy, shape->variables[i].name, shape->variables[i].value);
+    }
+    return copy;
+}
+
+bool shape_equal(const struct shape *a, const struct shape *b)
+{
+    bool equal = a->count == b->count;
+    for (size_t i = 0; equal && i < a->count; i++) {
+        equal = strcmp(a->variables[i].name, b->variables[i].name) == 0 &&
+                a->variables[i].value == b->variables[i].value;
+    }
+    return equal;
+}
+
+void shape_clear(struct shape *shape)
+{
+    for (size_t i = 0; i < shape->count; i++) {
+        free(shape->variables[i].name);
+    }
+    free(shape->variables);
+    *shape = (struct shape){0};
+}
+
+static bool parse_assignment(struct shape *shape, const char *assignment)
+{
+    char name[128];
+    int value_at = 0;
+    if (sscanf(assignment, " %127[^= \t] =%n", name, &value_at) != 1 || !value_at) {
+        return false;
+    }
+    char *end;
+    errno = 0;
+    int64_t value = strtoll(assignment + value_at, &end, 10);
+    if (errno || end == assignment + value_at || end[strspn(end, " \t\r\n")] ||
+        !text_is_identifier(name)) {
+        return false;
+    }
+    shape_set(shape, name, value);
+    return true;
+}
+
+bool shape_parse(struct shape *shape, const char *text, struct error *err)
+{
+    char *copy = xstrdup(text);
+    bool ok = true;
+    for (char *rest = copy; ok && rest;) {
+        const char *assignment = strsep(&rest, ",");
+        ok = !assignment[strspn(assignment, " \t")] || parse_assignment(shape, assignment) ||
+             error_input(err, "shape '%s': expected NAME=INTEGER, as in M=64,N=64, found '%s'",
+                         text, assignment);
+    }
+    free(copy);
+    return ok;
+}
+
+bool shape_read(struct shape *shape, const struct json *object, struct error *err)
+{
+    if (!json_expect_object(object, NULL, err)) {
+        return false;
+    }
+    JSON_EACH(member, object) {
+        int64_t value = 0;
+        if (!text_is_identifier(member.key)) {
+            return json_error(&member, err, "a shape variable's name must be a C identifier");
+        }
+        if (!json_get_integer(&member, &value, err)) {
+            return false;
+        }
+        shape_set(shape, member.key, value);
+    }
+    return true;
+}
+
+char *shape_text(const struct shape *shape)
+{
+    struct text text = {0};
+    for (size_t i = 0; i < shape->count; i++) {
+        text_format(&text, "%s%s=%" PRId64, i ? "," : "", shape->variables[i].name,
+                    shape->variables[i].value);
+    }
+    return text_take(&text);
+}
+
+char *shape_json(const struct shape *shape)
+{
+    struct text text = {0};
+    text_add(&text, "{");
+    for (size_t i = 0; i < shape->count; i++) {
+        text_add(&text, i ? "," : "");
+        json_write_string(&text, shape->variables[i].name);
+        text_format(&text, ":%" PRId64, shape->variables[i].value);
+    }
+    text_add(&text, "}");
+    return text_take(&text);
+}

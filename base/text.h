@@ -1,0 +1,70 @@
+// Growable text, lists of strings, and the ways that we word things for people.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/alloc.h"
+
+// Starts as {0}. `data` is null until the first addition, and ends in a NUL after it.
+struct text {
+    char *data;
+    size_t length;
+    size_t capacity;
+};
+
+void text_add(struct text *text, const char *string);
+void text_add_bytes(struct text *text, const void *bytes, size_t size);
+void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+
+// Adds `word` so that a POSIX shell reads it back as one word.
+void text_add_shell_word(struct text *text, const char *word);
+
+// Adds `string` with control characters other than newline and tab replaced, for a terminal.
+void text_add_printable(struct text *text, const char *string);
+
+// Gives the caller the string, and leaves `text` empty.
+NEVER_NULL char *text_take(struct text *text);
+void text_clear(struct text *text);
+
+// Starts as {0}. Owns its items, and a null follows the last, so `items` serves as an argv.
+struct strings {
+    char **items;
+    size_t count;
+};
+
+void strings_add(struct strings *list, const char *string);
+void strings_add_owned(struct strings *list, char *string);
+void strings_add_all(struct strings *list, const struct strings *more);
+bool strings_contain(const struct strings *list, const char *string);
+NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
+
+// The list as a line to paste into a shell.
+NEVER_NULL char *strings_command_line(const struct strings *list);
+void strings_clear(struct strings *list);
+
+bool text_starts_with(const char *string, const char *prefix);
+bool text_ends_with(const char *string, const char *suffix);
+bool text_is_identifier(const char *string);
+
+// Finds the known word that a mistyped one was meant to be: set `typed`, offer each known word,
+// and read `best`, which stays null if none is near.
+struct suggestion {
+    const char *typed;
+    const char *best;
+    size_t distance;
+};
+
+void suggestion_offer(struct suggestion *suggestion, const char *known);
+
+struct short_text {
+    char text[96];
+};
+
+// "; did you mean 'x'?", or nothing.
+struct short_text suggestion_text(const struct suggestion *suggestion);
+
+// Three significant digits and a unit: "8.23 ms".
+struct short_text duration_text(double nanoseconds);
+
+// The shortest decimal that reads back as the same double.
+struct short_text number_text(double number);

@@ -1,0 +1,101 @@
+// What a worker needs to measure a candidate, fully resolved: no expressions, knobs or paths.
+// Files are named by the digest of their contents.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/hash.h"
+
+enum element_type {
+    ELEMENT_INT8,
+    ELEMENT_UINT8,
+    ELEMENT_INT16,
+    ELEMENT_UINT16,
+    ELEMENT_INT32,
+    ELEMENT_UINT32,
+    ELEMENT_INT64,
+    ELEMENT_UINT64,
+    ELEMENT_HALF,
+    ELEMENT_BFLOAT16,
+    ELEMENT_FLOAT,
+    ELEMENT_DOUBLE,
+    ELEMENT_TYPE_COUNT,
+};
+
+struct element_info {
+    const char *name;   // As a spec spells it.
+    const char *c_type; // Needs no header.
+    size_t size;
+    bool is_real;
+    bool is_signed;
+};
+
+extern const struct element_info element_infos[ELEMENT_TYPE_COUNT];
+
+enum arg_role {
+    ARG_IN,
+    ARG_OUT,
+    ARG_INOUT,
+    ARG_SCRATCH, // Neither filled nor checked. Its size may depend on knobs.
+    ARG_SCALAR,  // Its value may depend on knobs.
+    ARG_ROLE_COUNT,
+};
+
+// Raw elements, from `offset` to the end of a file. No file if the digest is not set.
+struct arg_data {
+    struct digest file;
+    uint64_t offset;
+};
+
+struct workload_arg {
+    char *name;
+    enum element_type type;
+    enum arg_role role;
+    uint64_t count; // Elements. A launch gives a scratch buffer's.
+    bool has_range; // Inputs are uniform in [low, high]; equal ends give a constant.
+    double low;
+    double high;
+    struct arg_data input;
+    struct arg_data expected;
+    double rtol; // Negative for the default.
+    double atol; // Negative for the default.
+    bool partial;
+};
+
+// A scalar's value, in the member that suits its type, or a scratch buffer's count.
+struct arg_value {
+    int64_t integer;
+    double real;
+};
+
+// One candidate, ready to run. An artifact for the CPU is a shared library that exports
+// `void tune_call(void **args)`, where args[i] points to a buffer or to a scalar's value.
+struct launch {
+    struct digest artifact;
+    uint32_t threads;         // At least 1.
+    struct arg_value *values; // One an arg.
+    size_t value_count;
+};
+
+// All that a task's candidates share.
+struct workload {
+    char *backend; // Names the runner: "cpu".
+    struct workload_arg *args;
+    size_t arg_count;
+    struct launch setup;     // If its artifact is set, it runs on the host once inputs are filled.
+    struct launch reference; // Gives the outputs that have no `expected`.
+    bool reference_is_candidate; // The spec has no reference, and this configuration stands in.
+    struct digest *libraries;    // Shared libraries to load, in order, before any artifact.
+    size_t library_count;
+    bool cold_cache;
+    double timeout_s; // For one run.
+};
+
+struct launch launch_copy(const struct launch *launch);
+void launch_clear(struct launch *launch);
+
+// Equal for launches that would measure the same thing.
+struct digest launch_digest(const struct launch *launch);
+
+struct workload workload_copy(const struct workload *workload);
+void workload_clear(struct workload *workload);

@@ -1,0 +1,1 @@
+tune_library(tune_toolchains LINKS tune_space)

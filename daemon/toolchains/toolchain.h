@@ -1,0 +1,64 @@
+// Turns a configuration into an artifact for a device.
+#pragma once
+
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "base/device.h"
+#include "space/spec/spec.h"
+
+// The workers' back end that runs this spec's artifacts: "cpu". Null for an unknown language.
+const char *toolchain_backend(const struct spec *spec);
+
+// Fails, naming what to install, if the language is unknown or a generator's interpreter is
+// missing.
+bool toolchain_check(const struct spec *spec, struct error *err);
+
+// The name and version of the compiler that builds `spec` for `device`, to be freed. If it is
+// missing, the error names its package. Takes a millisecond or two.
+char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err);
+
+// Where and how one build runs.
+struct build_place {
+    const cpu_set_t *cpus;     // May be null.
+    const atomic_bool *cancel; // May be null.
+};
+
+// Builds one problem's candidates for one device. Any number of threads may build at once.
+struct builder;
+
+struct builder_options {
+    const char *folder;             // An empty folder for its own files; the caller removes it.
+    const struct strings *launcher; // Goes before compile commands: ccache, distcc. May be empty.
+};
+
+// Borrows the problem. Blocks while it builds the shim, the set-up and the reference: a mistake in
+// those is an input error that quotes the compiler.
+struct builder *builder_new(const struct problem *problem, const struct device *device,
+                            const struct builder_options *options, const struct build_place *place,
+                            struct error *err);
+void builder_free(struct builder *builder);
+
+// Empty where the spec has none.
+const struct text *builder_setup(const struct builder *builder);
+const struct text *builder_reference(const struct builder *builder);
+
+enum build_status {
+    BUILD_DONE,
+    BUILD_ERROR,   // The configuration's fault.
+    BUILD_TIMEOUT, // The same, having twice exceeded `build_timeout`.
+    BUILD_INVALID, // The generator ruled it out, which costs no trial.
+    BUILD_FAULT, // Of the surroundings (no compiler, a full disk, a killed compiler), or cancelled.
+};
+
+struct build {
+    enum build_status status;
+    struct text artifact; // Equal code gives equal bytes, whatever the macros or the folder.
+    struct text commands; // A line each, as a shell would take them.
+    struct text output;   // The compiler's messages, or why it failed.
+};
+
+// Blocks. Leaves no file behind.
+void builder_build(struct builder *builder, const uint32_t *config, const struct build_place *place,
+                   struct build *out);
+void build_clear(struct build *build);

@@ -1,0 +1,1 @@
+tune_library(tune_lookup_core LINKS tune_store tune_formats tune_space)

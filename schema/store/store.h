@@ -1,0 +1,105 @@
+// The SQLite file that holds tasks and trials. Several processes may share it. A connection belongs
+// to one thread at a time. Strings in records are borrowed: those passed to a visitor last until it
+// returns, and it returns false to stop early.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/outcome.h"
+
+struct store;
+
+enum store_mode {
+    STORE_READ,  // Never creates or changes a file. Works on a live, killed or read-only store.
+    STORE_WRITE, // Creates and migrates. Uses a rollback journal, which is safe on NFS.
+    STORE_SERVE, // The same with WAL, for a server's folder, which must be on a local disk.
+};
+
+// A missing, damaged, foreign or newer store gets a message that says which, and is left untouched.
+struct store *store_open(const char *path, enum store_mode mode, struct error *err);
+void store_close(struct store *store);
+
+// Groups writes into one durable commit. A write outside a group is a commit of its own.
+bool store_begin(struct store *store, struct error *err);
+bool store_commit(struct store *store, struct error *err);
+void store_rollback(struct store *store);
+
+// One kernel version, on one shape, on one kind of device, with one compiler.
+struct task_record {
+    int64_t id;
+    const char *kernel;
+    const char *version;     // Hexadecimal.
+    const char *shape;       // From shape_json().
+    const char *device;      // From device_kind().
+    const char *compiler;    // From compiler_identify().
+    const char *device_json; // From device_json().
+    const char *backend;     // "cpu".
+    const char *macro_prefix;
+    const char *default_config; // The one measured first.
+    const char *stand_in;       // The configuration whose outputs serve as reference, or null.
+    double flops;               // 0 if unknown.
+    int64_t generation;         // --fresh starts a new one, and leaves the old as history.
+    bool doubted;               // Its candidates outvoted the stand-in, so it has no winner.
+    double opened_at;           // When a run last took it up: the newest is NAME's version.
+};
+
+// Finds the newest generation with the same first five strings, or adds one (always, if `fresh`),
+// and updates the descriptive fields. Sets id, generation and doubted. `*stand_in` is to be freed.
+bool store_task_open(struct store *store, struct task_record *task, bool fresh, char **stand_in,
+                     struct error *err);
+bool store_task_judge(struct store *store, int64_t task, const char *stand_in, bool doubted,
+                      struct error *err);
+
+// Claims a task against other processes, without waiting. The OS releases it if we die.
+bool store_task_claim(struct store *store, int64_t task);
+void store_task_release(struct store *store, int64_t task);
+
+// Null or 0 matches anything.
+struct task_filter {
+    int64_t id;
+    const char *kernel;
+    const char *version;
+    const char *shape;
+    const char *device;
+};
+
+// Most recently opened first.
+bool store_each_task(struct store *store, const struct task_filter *filter,
+                     bool (*visit)(void *context, const struct task_record *task), void *context,
+                     struct error *err);
+
+struct trial_record {
+    int64_t task;
+    const char *config; // From space_config_json().
+    struct outcome outcome;
+    bool confirmed;     // Timed again as a finalist, and the outcome holds that figure.
+    const char *rival;  // For a slow trial, the configuration that it lost to.
+    double limit_s;     // For a trial that ran out of time, building or running, the limit.
+    const char *launch; // launch_digest() in hexadecimal, or null if it did not build.
+    const char *worker; // Null if it never reached one.
+    double build_ms;
+    double measured_at;
+};
+
+// A configuration has one trial in a task: putting it again replaces it, in its old place.
+bool store_trial_put(struct store *store, const struct trial_record *trial, struct error *err);
+
+// Lucky first times must not outrank a final. Call this after putting the finalists: unconfirmed
+// trials with times from `from_ns` up to the winner's now rank just behind the winner.
+bool store_task_settle(struct store *store, int64_t task, double from_ns, double winner_ns,
+                       struct error *err);
+
+enum trial_order {
+    TRIALS_BY_ARRIVAL,
+    TRIALS_BY_RANK, // Only the ok ones, best first.
+};
+
+bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
+                      bool (*visit)(void *context, const struct trial_record *trial), void *context,
+                      struct error *err);
+
+// Writes a new, closed store with the tasks of the named kernels (all, if there is no name) and all
+// of their trials. Ids are kept. Jobs and tokens are left out.
+bool store_extract(struct store *store, char *const *kernels, size_t kernel_count, const char *path,
+                   struct error *err);

@@ -1,0 +1,3 @@
+tune_import(nng nng/nng.h nng libnng-dev)
+tune_import(mbedx509 mbedtls/x509_crt.h mbedx509 libmbedtls-dev)
+tune_library(tune_wire LINKS system::nng system::mbedx509 tune_base)

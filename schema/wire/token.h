@@ -1,0 +1,20 @@
+// A token is one line that lets its holder reach a server: address, server's public key, secret.
+#pragma once
+
+#include "base/hash.h"
+
+struct token {
+    char address[272]; // HOST:PORT.
+    char key[96];      // Encoded, as is the secret.
+    char secret[48];
+};
+
+bool token_read(const char *path, struct token *out, struct error *err);
+
+// The file gets mode 0600.
+bool token_write(const char *path, const struct token *token, struct error *err);
+
+void token_new_secret(struct token *token);
+
+// What a server keeps in place of the secret.
+struct digest token_secret_digest(const char *secret);

@@ -1,0 +1,1 @@
+tune_library(tune_search LINKS tune_space)

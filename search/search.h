@@ -1,0 +1,55 @@
+// What to try next. Does no I/O and reads no clock: equal seeds and calls give equal proposals.
+// One thread at a time.
+#pragma once
+
+#include "base/outcome.h"
+#include "space/space.h"
+
+struct search;
+struct strategy_ops;
+
+// Null means the default, "anneal". An unknown name is an input error that lists the known ones.
+const struct strategy_ops *strategy_find(const char *name, struct error *err);
+
+// Borrows the space.
+struct search *search_new(const struct strategy_ops *strategy, const struct space *space,
+                          uint64_t seed);
+void search_free(struct search *search);
+
+enum ask {
+    ASK_READY,
+    ASK_WAIT,      // Not until a pending configuration has been told or discarded.
+    ASK_EXHAUSTED, // Every valid configuration is told, pending or discarded.
+};
+
+// Proposes a valid configuration that it has not seen, which is pending from then on. `promising`
+// says that the model expects it to come near the best.
+enum ask search_ask(struct search *search, uint32_t *config, bool *promising);
+
+// Makes pending a configuration that the caller chose, such as the default.
+void search_reserve(struct search *search, const uint32_t *config);
+
+// Takes any valid configuration, proposed or not, so a run resumes by telling what is stored; that
+// is cheap until the next ask. Telling one again replaces its result. Lower is better, and `cost`
+// may be zero or negative. It is ignored for a failure, and a lower bound for OUTCOME_SLOW.
+void search_tell(struct search *search, const uint32_t *config, enum outcome_status status,
+                 double cost);
+
+// It turned out to be invalid: it is never proposed again, and teaches the model nothing.
+void search_discard(struct search *search, const uint32_t *config);
+
+// A trial from elsewhere (another shape, device or version), fitted to this space, and perhaps not
+// valid in it. Costs compare only within one `source`. It may come at any time.
+void search_hint(struct search *search, uint64_t source, const uint32_t *config,
+                 enum outcome_status status, double cost);
+
+struct outlook {
+    bool converged;   // More trials are unlikely to help.
+    char reason[160]; // Why, for the user: "no gain above 1% in the last 60 trials".
+    double
+        likely_gain; // The fraction of the best cost that the next trial may be expected to save.
+};
+
+// As of the last ask. A search that is told a converged run's trials, and asked once, converges
+// too.
+struct outlook search_outlook(struct search *search);

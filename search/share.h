@@ -1,0 +1,16 @@
+// Shares one budget among tasks: time goes where the weighted total can still fall most.
+#pragma once
+
+#include <stddef.h>
+
+struct share {
+    double weight;
+    double best_ns;     // 0 until a trial is ok.
+    double likely_gain; // From the search's outlook.
+    double trial_ms;    // What a trial has cost, on average, to build and measure. 0 if unknown.
+    size_t trials;      // Finished.
+    size_t pending;
+};
+
+// Of a job's tasks, the one with the highest priority gets the next trial.
+double share_priority(const struct share *task);

@@ -1,0 +1,1 @@
+tune_library(tune_space FOLDERS expr knobs spec LINKS tune_base)

@@ -1,0 +1,88 @@
+// A user's description of a kernel, and all that follows from it on one shape.
+#pragma once
+
+#include "base/workload.h"
+#include "space/space.h"
+
+struct spec_shape {
+    struct shape shape;
+    double weight;
+};
+
+// Paths are as the spec gives them: absolute, or relative to `folder`.
+struct spec {
+    char *path;
+    char *folder;
+    char *name;
+    char *entry;
+    char *language;     // "c".
+    char *compiler;     // Null for the toolchain's default.
+    char *macro_prefix; // Never null.
+    struct strings sources;
+    struct strings includes;  // Folders.
+    struct strings libraries; // Names, as in -lm, or files: see spec_library_is_file().
+    struct strings flags;
+    struct strings depends;
+    struct strings generate; // An argv, or empty.
+    char *reference;         // A source with the same entry point, or null.
+    char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
+    bool uses_threads;       // It has "threads", so it is built with OpenMP.
+    double build_timeout_s;
+    struct spec_shape *shapes; // At least one, which may have no variables.
+    size_t shape_count;
+    cJSON *document; // For space/spec/ alone.
+};
+
+// Takes over `document`, which is in our own format. schema/formats/spec_file.h reads files.
+struct spec *spec_new(cJSON *document, const char *path, struct error *err);
+void spec_free(struct spec *spec);
+
+bool spec_library_is_file(const char *library);
+
+// The shapes to work on: each of `texts` ("M=64,N=64") laid over the spec's first shape, or the
+// spec's own if there is none. A variable that the spec lacks is an input error.
+bool spec_choose_shapes(const struct spec *spec, const struct strings *texts,
+                        struct spec_shape **shapes, size_t *count, struct error *err);
+void spec_shapes_free(struct spec_shape *shapes, size_t count);
+
+// The space alone, which needs nothing but "knobs".
+struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err);
+
+struct spec_file {
+    char *path; // As in `struct spec`, normalised.
+    struct digest digest;
+};
+
+// What a kernel is made of. A copy of the spec and of these files, laid out alike, builds anywhere.
+struct spec_manifest {
+    struct spec_file *files; // Sources, local headers, libraries, inputs, generator, `depends`...
+    size_t file_count;
+    struct digest version;   // Of all that can change a result, and nothing else.
+    struct strings warnings; // Such as a knob that no source mentions.
+};
+
+// Reads every file. Fails if one is missing, or if the spec lacks what running needs.
+bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct error *err);
+void spec_manifest_clear(struct spec_manifest *manifest);
+
+// A spec on one shape. Borrows the spec. Any number of threads may read it.
+struct problem {
+    const struct spec *spec;
+    struct shape shape;
+    struct space *space;
+    struct workload workload; // Lacks what has to be built: set-up and reference.
+    double flops;             // 0 if unknown.
+    struct problem_formulas *formulas;
+};
+
+struct problem *problem_new(const struct spec *spec, const struct spec_manifest *manifest,
+                            const struct shape *shape, struct error *err);
+void problem_free(struct problem *problem);
+
+// Fills all of `out` but its artifact.
+bool problem_launch(const struct problem *problem, const uint32_t *config, struct launch *out,
+                    struct error *err);
+
+// Appends "NAME=value", with the macro prefix, for each knob and shape variable that is a macro.
+void spec_macros(const struct spec *spec, const struct space *space, const struct shape *shape,
+                 const uint32_t *config, struct strings *out);

@@ -1,0 +1,81 @@
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+static struct strings kept;
+
+void *until_test_ends(void *memory)
+{
+    strings_add_owned(&kept, memory);
+    return memory;
+}
+
+void check_contains(const char *text, const char *part, bool wanted, const char *file, int line)
+{
+    ck_assert_msg((text && strstr(text, part)) == wanted, "%s:%d: '%s' is %s:\n%.3000s", file, line,
+                  part, wanted ? "missing from" : "in", text ? text : "(null)");
+}
+
+void write_file(const char *path, const char *contents)
+{
+    struct error err;
+    assert_ok(folder_make(until_test_ends(path_folder(path)), 0755, &err), err);
+    assert_ok(file_write(path, contents, strlen(contents), 0644, &err), err);
+}
+
+void write_json(const char *path, const char *contents)
+{
+    char *json = until_test_ends(xstrdup(contents));
+    for (char *quote = strchr(json, '\''); quote; quote = strchr(quote, '\'')) {
+        *quote = '"';
+    }
+    write_file(path, json);
+}
+
+const char *read_file(const char *path)
+{
+    struct error err;
+    struct text text = {0};
+    assert_ok(file_read(path, 1 << 28, &text, &err), err);
+    return until_test_ends(text_take(&text));
+}
+
+static void enter_new_folder(void)
+{
+    char name[] = "test-XXXXXX";
+    ck_assert(mkdtemp(name) && chdir(name) == 0);
+}
+
+static void free_kept(void)
+{
+    strings_clear(&kept);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    char root[] = "/tmp/tune-tests-XXXXXX";
+    if (!mkdtemp(root) || chdir(root) != 0) {
+        perror(root);
+        return 1;
+    }
+    unsetenv("TUNE_DB");
+    setenv("PATH", until_test_ends(xformat(BUILD_DIR "/bin:%s", getenv("PATH"))), true);
+    check_set_max_msg_size(16384);
+
+    TCase *tests = tcase_create("tests");
+    tcase_set_timeout(tests, 240); // Only a hang takes this long, even on a busy machine.
+    tcase_add_checked_fixture(tests, enter_new_folder, free_kept);
+    add_tests(tests);
+    Suite *suite = suite_create(path_name(argv[0]));
+    suite_add_tcase(suite, tests);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    folder_remove(root);
+    return failed != 0;
+}
