@@ -10,9 +10,10 @@
 enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_MAX_MESSAGE = 8 << 20,
-    PROTOCOL_CHUNK = 1 << 20,     // Of a file.
-    PROTOCOL_HEARTBEAT_MS = 1000, // How often a busy worker speaks.
-    PROTOCOL_POLL_MS = 5000,      // The longest that the server parks a poll or a watch.
+    PROTOCOL_MAX_REQUEST_HEAD = 2 << 20, // All but the payload: some 10,000 files of a job.
+    PROTOCOL_CHUNK = 1 << 20,            // Of a file.
+    PROTOCOL_HEARTBEAT_MS = 1000,        // How often a busy worker speaks.
+    PROTOCOL_POLL_MS = 5000,             // The longest that the server parks a poll or a watch.
 };
 
 struct job_file {
@@ -179,6 +180,9 @@ void request_clear(struct request *request);
 void reply_encode(const struct reply *reply, struct text *out);
 bool reply_decode(const void *bytes, size_t size, struct reply *out, struct error *err);
 void reply_clear(struct reply *reply);
+
+// The version that a message says it is in, or 0 if it is not one of ours.
+long protocol_version_of(const void *bytes, size_t size);
 
 // The same as JSON text, for the store.
 NEVER_NULL char *job_request_json(const struct job_request *job);

@@ -5,7 +5,7 @@
 
 struct token {
     char address[272]; // HOST:PORT.
-    char key[96];      // Encoded, as is the secret.
+    char key[128];     // Encoded, as is the secret.
     char secret[48];
 };
 

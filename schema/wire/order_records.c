@@ -1,0 +1,125 @@
+// What passes between the server and a worker. A new member of these structs needs a row here.
+#include <math.h>
+
+#include "base/device.h"
+#include "base/order.h"
+#include "schema/wire/records.h"
+
+#define OWNER struct device
+static const struct field device_fields[] = {
+    REQUIRED_TEXT(backend), REQUIRED_TEXT(model), FIELD(abi), FIELD(features), FIELD(label), {0},
+};
+#undef OWNER
+const struct record device_record = {device_fields, NULL};
+
+#define OWNER struct arg_data
+static const struct field arg_data_fields[] = {
+    FIELD(file),
+    FIELD(offset),
+    {0},
+};
+#undef OWNER
+static const struct record arg_data_record = {arg_data_fields, NULL};
+
+#define OWNER struct workload_arg
+static const struct field workload_arg_fields[] = {
+    REQUIRED_TEXT(name),
+    ENUM(type, ELEMENT_TYPE_COUNT),
+    ENUM(role, ARG_ROLE_COUNT),
+    FIELD(count),
+    FIELD(has_range),
+    FIELD(low),
+    FIELD(high),
+    RECORD(input, arg_data_record),
+    RECORD(expected, arg_data_record),
+    FIELD(rtol),
+    FIELD(atol),
+    FIELD(partial),
+    {0},
+};
+#undef OWNER
+static const struct record workload_arg_record = {workload_arg_fields, NULL};
+
+#define OWNER struct arg_value
+static const struct field arg_value_fields[] = {
+    FIELD(integer),
+    FIELD(real),
+    {0},
+};
+#undef OWNER
+static const struct record arg_value_record = {arg_value_fields, NULL};
+
+#define OWNER struct launch
+static const struct field launch_fields[] = {
+    FIELD(artifact),
+    FIELD(threads),
+    RECORD_LIST(values, value_count, arg_value_record),
+    {0},
+};
+#undef OWNER
+static const struct record launch_record = {launch_fields, NULL};
+
+#define OWNER struct workload
+static const struct field workload_fields[] = {
+    REQUIRED_TEXT(backend),
+    RECORD_LIST(args, arg_count, workload_arg_record),
+    RECORD(setup, launch_record),
+    RECORD(reference, launch_record),
+    FIELD(reference_is_candidate),
+    LIST(libraries, library_count),
+    FIELD(cold_cache),
+    FIELD(timeout_s),
+    {0},
+};
+#undef OWNER
+static const struct record workload_record = {workload_fields, NULL};
+
+#define OWNER struct order
+static const struct field order_fields[] = {
+    ENUM(kind, ORDER_KIND_COUNT),
+    FIELD(workload_id),
+    RECORD(workload, workload_record),
+    RECORD_LIST(launches, launch_count, launch_record),
+    FIELD(rival_ns),
+    FIELD(no_cutoff),
+    FIELD(promising),
+    {0},
+};
+#undef OWNER
+const struct record order_record = {order_fields, NULL};
+
+static bool check_outcome(const void *value, struct error *err)
+{
+    const struct outcome *outcome = value;
+    bool finite = isfinite(outcome->time_ns) && isfinite(outcome->wall_ms);
+    for (size_t i = 0; i < outcome->sample_count; i++) {
+        finite = finite && isfinite(outcome->samples_ns[i]);
+    }
+    if (outcome->message && strlen(outcome->message) > OUTCOME_MAX_MESSAGE) {
+        return error_input(err, "the message is longer than %d bytes", OUTCOME_MAX_MESSAGE);
+    }
+    return finite || error_input(err, "a time is not finite");
+}
+
+#define OWNER struct outcome
+static const struct field outcome_fields[] = {
+    ENUM(status, OUTCOME_STATUS_COUNT),
+    FIELD(time_ns),
+    ARRAY(samples_ns, sample_count),
+    FIELD(message),
+    FIELD(dissents),
+    FIELD(wall_ms),
+    {0},
+};
+#undef OWNER
+const struct record outcome_record = {outcome_fields, check_outcome};
+
+#define OWNER struct report
+static const struct field report_fields[] = {
+    ENUM(kind, REPORT_KIND_COUNT),
+    RECORD_LIST(outcomes, outcome_count, outcome_record),
+    FIELD(message),
+    {0},
+};
+#undef OWNER
+const struct record report_record = {report_fields, NULL};
