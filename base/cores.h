@@ -1,5 +1,6 @@
 // The machine-wide lock on processor cores, which keeps compilers and other runs off the cores
 // that are timing. The OS releases it when its holder dies. A core includes its SMT siblings.
+// All users share one lock file, in /dev/shm unless $TUNE_CORES_LOCK names another.
 #pragma once
 
 #include <sched.h>
@@ -21,6 +22,7 @@ struct cores_claim {
 
 // Blocks until it alone holds enough cores for `threads`, or with `everything` all of them (`cpus`
 // then still covers just `threads`). Waiting timers go before new compilers. Safe after fork().
+// A signal whose handler does not ask for a restart makes it fail.
 bool cores_claim_timing(const struct cores *cores, size_t threads, bool everything,
                         struct cores_claim *claim, struct error *err);
 
@@ -29,4 +31,5 @@ bool cores_claim_timing(const struct cores *cores, size_t threads, bool everythi
 bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
                            struct cores_claim *claim);
 
+// The claim lasts while a child that was forked with it lives.
 void cores_release(struct cores_claim *claim);

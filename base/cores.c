@@ -1,0 +1,214 @@
+// Each core has two bytes in the lock file, which itself stays empty. Timers share the gate byte
+// from the moment that they want the core, and then take the seat byte alone. Compilers share the
+// seat, and do not sit down while anyone is at the gate.
+#include "base/cores.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+struct core {
+    int id;         // Its lowest CPU, whether or not we may use that one: equal in all processes.
+    int first_cpu;  // The lowest that we may use.
+    cpu_set_t cpus; // All that we may use.
+};
+
+struct cores {
+    char *path;
+    struct core *items; // By rising id, so that all timers lock in one order.
+    size_t count;
+};
+
+static off_t gate_byte(const struct core *core)
+{
+    return 2 * (off_t)core->id;
+}
+
+static off_t seat_byte(const struct core *core)
+{
+    return gate_byte(core) + 1;
+}
+
+static int lowest_sibling(int cpu)
+{
+    char path[96];
+    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
+    char list[16] = "";
+    FILE *file = fopen(path, "re");
+    bool known = file && fgets(list, sizeof list, file);
+    if (file) {
+        fclose(file);
+    }
+    return known ? (int)strtol(list, NULL, 10) : cpu;
+}
+
+static void add_cpu(struct cores *cores, int cpu)
+{
+    int id = lowest_sibling(cpu);
+    size_t at = 0;
+    while (at < cores->count && cores->items[at].id != id) {
+        at++;
+    }
+    if (at == cores->count) {
+        *ARRAY_PUSH(cores->items, cores->count) = (struct core){.id = id, .first_cpu = cpu};
+    }
+    CPU_SET(cpu, &cores->items[at].cpus);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return ((const struct core *)left)->id - ((const struct core *)right)->id;
+}
+
+// The file appears with its final mode, so that no other user finds it closed to them.
+static void create_lock_file(const char *path)
+{
+    char *draft = xformat("%s.XXXXXX", path);
+    int fd = mkostemp(draft, O_CLOEXEC);
+    if (fd >= 0) {
+        bool linked = fchmod(fd, 0666) == 0 && link(draft, path) == 0;
+        (void)linked; // If not, either someone else was first or opening it will fail.
+        unlink(draft);
+        close(fd);
+    }
+    free(draft);
+}
+
+// Never with O_CREAT, which Linux refuses on another user's file in a sticky folder.
+static int open_lock_file(const struct cores *cores, struct error *err)
+{
+    const int flags = O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
+    int fd = open(cores->path, flags);
+    if (fd < 0 && errno == ENOENT) {
+        create_lock_file(cores->path);
+        fd = open(cores->path, flags);
+    }
+    if (fd < 0) {
+        error_set_errno(err, ERROR_FAILED, "open the lock on the cores, '%s'", cores->path);
+        error_append(err, "; remove it, or set TUNE_CORES_LOCK to a file that every run can write");
+    }
+    return fd;
+}
+
+struct cores *cores_new(struct error *err)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        error_set_errno(err, ERROR_FAILED, "list the processor's cores");
+        return NULL;
+    }
+    const char *path = getenv("TUNE_CORES_LOCK");
+    struct cores *cores = xcalloc(1, sizeof *cores);
+    cores->path = xstrdup(path && *path ? path : "/dev/shm/tune-cores.lock");
+    int fd = open_lock_file(cores, err);
+    if (fd < 0) {
+        cores_free(cores);
+        return NULL;
+    }
+    close(fd);
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (CPU_ISSET(cpu, &allowed)) {
+            add_cpu(cores, cpu);
+        }
+    }
+    if (cores->count > 1) {
+        qsort(cores->items, cores->count, sizeof *cores->items, compare_ids);
+    }
+    return cores;
+}
+
+size_t cores_count(const struct cores *cores)
+{
+    return cores->count;
+}
+
+void cores_free(struct cores *cores)
+{
+    if (cores) {
+        free(cores->path);
+        free(cores->items);
+        free(cores);
+    }
+}
+
+static bool lock_byte(int fd, int command, short type, off_t byte)
+{
+    return fcntl(fd, command, &(struct flock){.l_type = type, .l_start = byte, .l_len = 1}) == 0;
+}
+
+// One CPU of each core, and their siblings too if that is not enough.
+static cpu_set_t timing_cpus(const struct cores *cores, size_t threads)
+{
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    for (size_t i = 0; i < threads && i < cores->count; i++) {
+        const struct core *core = &cores->items[cores->count - 1 - i];
+        CPU_SET(core->first_cpu, &cpus);
+        if (threads > cores->count) {
+            CPU_OR(&cpus, &cpus, &core->cpus);
+        }
+    }
+    return cpus;
+}
+
+bool cores_claim_timing(const struct cores *cores, size_t threads, bool everything,
+                        struct cores_claim *claim, struct error *err)
+{
+    *claim = (struct cores_claim){open_lock_file(cores, err), timing_cpus(cores, threads)};
+    if (claim->fd < 0) {
+        return false;
+    }
+    size_t first = everything || threads >= cores->count ? 0 : cores->count - threads;
+    bool held = true;
+    for (size_t i = first; held && i < cores->count; i++) {
+        held = lock_byte(claim->fd, F_OFD_SETLKW, F_RDLCK, gate_byte(&cores->items[i]));
+    }
+    for (size_t i = first; held && i < cores->count; i++) {
+        held = lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, seat_byte(&cores->items[i]));
+    }
+    if (!held) {
+        error_set_errno(err, ERROR_FAILED, "wait for the timing cores");
+        cores_release(claim);
+    }
+    return held;
+}
+
+static bool is_wanted_for_timing(int fd, const struct core *core)
+{
+    struct flock probe = {.l_type = F_WRLCK, .l_start = gate_byte(core), .l_len = 1};
+    return fcntl(fd, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
+}
+
+bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
+                           struct cores_claim *claim)
+{
+    enum {
+        RETRY_MS = 2
+    };
+    const struct core *wanted = &cores->items[core];
+    *claim = (struct cores_claim){.fd = -1, .cpus = wanted->cpus};
+    while (!cancel || !atomic_load(cancel)) {
+        if (claim->fd < 0) {
+            claim->fd = open_lock_file(cores, &(struct error){0});
+        }
+        if (claim->fd >= 0 && !is_wanted_for_timing(claim->fd, wanted) &&
+            lock_byte(claim->fd, F_OFD_SETLK, F_RDLCK, seat_byte(wanted))) {
+            return true;
+        }
+        clock_sleep_ms(RETRY_MS);
+    }
+    cores_release(claim);
+    return false;
+}
+
+void cores_release(struct cores_claim *claim)
+{
+    if (claim->fd >= 0) {
+        close(claim->fd);
+    }
+    claim->fd = -1;
+}
