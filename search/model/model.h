@@ -1,0 +1,27 @@
+// The cost model: what measuring a configuration may be expected to gain.
+#pragma once
+
+#include "search/model/trials.h"
+
+struct model;
+
+// Borrows the space.
+struct model *model_new(const struct space *space);
+void model_free(struct model *model);
+
+// These are cheap. The work is left for model_update().
+void model_reserve(struct model *model, const uint32_t *config);
+void model_tell(struct model *model, const uint32_t *config, struct result result);
+void model_forget(struct model *model, const uint32_t *config);
+
+const struct trials *model_trials(const struct model *model);
+
+// Call this between any of the above and model_appraise().
+void model_update(struct model *model);
+
+struct appraisal {
+    float merit; // The logarithm of the expected improvement.
+    bool promising;
+};
+
+struct appraisal model_appraise(struct model *model, const uint32_t *config);

@@ -1,0 +1,127 @@
+#include "search/search.h"
+
+#include "search/progress.h"
+
+const struct strategy_ops *const strategies[] = {
+    &strategy_anneal, &strategy_anneal_direct, &strategy_random, &strategy_exhaustive, NULL,
+};
+
+struct search {
+    const struct strategy_ops *ops;
+    void *state;
+    struct terrain terrain;
+    struct progress progress;
+    double space_size;
+};
+
+const struct strategy_ops *strategy_find(const char *name, struct error *err)
+{
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; strategies[i]; i++) {
+        if (!name || strcmp(name, strategies[i]->name) == 0) {
+            return strategies[i];
+        }
+        suggestion_offer(&suggestion, strategies[i]->name);
+    }
+    error_set(err, ERROR_INPUT, "unknown strategy '%s' (there are", name);
+    for (size_t i = 0; strategies[i]; i++) {
+        error_append(err, "%s %s", i ? "," : "", strategies[i]->name);
+    }
+    error_append(err, ")%s", suggestion_text(&suggestion).text);
+    return NULL;
+}
+
+struct search *search_new(const struct strategy_ops *strategy, const struct space *space,
+                          uint64_t seed)
+{
+    struct search *search = xcalloc(1, sizeof *search);
+    struct walker *walker = walker_new(space);
+    search->ops = strategy;
+    search->space_size = walker_size(walker).count;
+    search->terrain = (struct terrain){
+        .space = space,
+        .walker = walker,
+        .ledger = ledger_new(space, walker),
+        .rng = {rng_mix(seed)},
+    };
+    search->state = strategy->create ? strategy->create(&search->terrain) : &search->terrain;
+    return search;
+}
+
+void search_free(struct search *search)
+{
+    if (!search) {
+        return;
+    }
+    if (search->ops->destroy) {
+        search->ops->destroy(search->state);
+    }
+    ledger_free(search->terrain.ledger);
+    walker_free(search->terrain.walker);
+    free(search);
+}
+
+enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
+{
+    struct proposal proposal = {.config = config};
+    enum ask answer = search->ops->ask(search->state, &proposal);
+    if (answer == ASK_READY) {
+        search_reserve(search, config);
+    }
+    *promising = proposal.promising;
+    return answer;
+}
+
+void search_reserve(struct search *search, const uint32_t *config)
+{
+    if (ledger_standing(search->terrain.ledger, config) != STANDING_UNSEEN) {
+        return;
+    }
+    ledger_mark(search->terrain.ledger, config, STANDING_PENDING);
+    if (search->ops->reserve) {
+        search->ops->reserve(search->state, config);
+    }
+}
+
+// A cost that is not a number ranks with the failures.
+static struct result result_of(enum outcome_status status, double cost)
+{
+    if (outcome_has_time(status) && !isfinite(cost)) {
+        status = OUTCOME_WRONG;
+    }
+    return (struct result){status, cost};
+}
+
+void search_tell(struct search *search, const uint32_t *config, enum outcome_status status,
+                 double cost)
+{
+    struct result result = result_of(status, cost);
+    enum standing before = ledger_mark(search->terrain.ledger, config, STANDING_TOLD);
+    progress_note(&search->progress, result, before == STANDING_TOLD);
+    if (search->ops->tell) {
+        search->ops->tell(search->state, config, result);
+    }
+}
+
+void search_discard(struct search *search, const uint32_t *config)
+{
+    ledger_mark(search->terrain.ledger, config, STANDING_DISCARDED);
+    if (search->ops->discard) {
+        search->ops->discard(search->state, config);
+    }
+}
+
+void search_hint(struct search *search, uint64_t source, const uint32_t *config,
+                 enum outcome_status status, double cost)
+{
+    if (search->ops->hint) {
+        search->ops->hint(search->state, source, config, result_of(status, cost));
+    }
+}
+
+struct outlook search_outlook(struct search *search)
+{
+    struct outlook outlook = progress_outlook(&search->progress, search->space_size);
+    outlook.converged &= !search->ops->never_converges;
+    return outlook;
+}

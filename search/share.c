@@ -1,0 +1,21 @@
+#include "search/share.h"
+
+#include <math.h>
+
+// Until it has a time, a task outranks all that have one.
+static const double UNTIMED_PRIORITY = 1e100;
+
+// A task that has failed this often without a success waits for the others.
+enum {
+    MAX_UNTIMED_TRIALS = 32
+};
+
+double share_priority(const struct share *task)
+{
+    if (task->best_ns == 0) {
+        double tried = task->trials + task->pending;
+        return (task->trials < MAX_UNTIMED_TRIALS ? UNTIMED_PRIORITY : 0) / (1 + tried);
+    }
+    double saving_ns = task->weight * fabs(task->best_ns) * task->likely_gain;
+    return saving_ns / (1 + task->pending) / fmax(task->trial_ms, 1);
+}
