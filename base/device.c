@@ -1,0 +1,143 @@
+#include "base/device.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/cpu.h"
+#include "base/hash.h"
+
+enum {
+    MAX_NAME = 200,
+    MAX_FEATURES = 8000,
+};
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void device_probe_cpu(struct device *out)
+{
+    struct strings features = {0};
+    char *model = cpu_probe(&features);
+    if (features.count) {
+        qsort(features.items, features.count, sizeof *features.items, compare_names);
+    }
+    *out = (struct device){.backend = xstrdup("cpu"),
+                           .model = model,
+                           .abi = xstrdup(cpu_abi()),
+                           .features = strings_join(&features, " ")};
+    strings_clear(&features);
+}
+
+// The label stands inside the brackets, so that no kind is a part of another.
+char *device_kind(const struct device *device)
+{
+    struct hasher *hasher = hasher_new();
+    hasher_add_text(hasher, device->backend);
+    hasher_add_text(hasher, device->abi);
+    hasher_add_text(hasher, device->features);
+    struct digest digest = hasher_finish(hasher);
+    const char *vectors = cpu_vector_feature(device->features);
+
+    struct text kind = {0};
+    text_format(&kind, "%s (%.*s", device->model, (int)strcspn(device->abi, "-"), device->abi);
+    if (vectors) {
+        text_format(&kind, " %s", vectors);
+    }
+    text_format(&kind, " %.8s", digest_hex(&digest).text);
+    if (device->label) {
+        text_format(&kind, " %s", device->label);
+    }
+    text_add(&kind, ")");
+    return text_take(&kind);
+}
+
+bool device_kind_matches(const char *kind, const char *wanted)
+{
+    return strcasecmp(wanted, "all") == 0 || strcasestr(kind, wanted);
+}
+
+char *device_json(const struct device *device)
+{
+    const char *const members[][2] = {
+        {"backend", device->backend},   {"model", device->model}, {"abi", device->abi},
+        {"features", device->features}, {"label", device->label},
+    };
+    struct text json = {0};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        if (members[i][1]) {
+            text_format(&json, "%s\"%s\":", json.length ? "," : "{", members[i][0]);
+            json_write_string(&json, members[i][1]);
+        }
+    }
+    text_add(&json, "}");
+    return text_take(&json);
+}
+
+static bool read_line(const struct json *object, const char *key, size_t limit, char **out,
+                      struct error *err)
+{
+    struct json value = json_member(object, key);
+    const char *text = "";
+    if (!json_require(&value, err) || !json_get_text(&value, &text, err)) {
+        return false;
+    }
+    if (strlen(text) > limit) {
+        return json_error(&value, err, "is longer than %zu bytes", limit);
+    }
+    for (const char *at = text; *at; at++) {
+        if (iscntrl((unsigned char)*at)) {
+            return json_error(&value, err, "holds a control character");
+        }
+    }
+    *out = xstrdup(text);
+    return true;
+}
+
+// The triplet becomes part of a cross compiler's name.
+static bool check_abi(const struct json *object, const char *abi, struct error *err)
+{
+    struct json value = json_member(object, "abi");
+    if (!isalpha((unsigned char)*abi) ||
+        abi[strspn(abi, "abcdefghijklmnopqrstuvwxyz0123456789_-")]) {
+        return json_error(&value, err, "'%s' is not a GNU triplet", abi);
+    }
+    return true;
+}
+
+bool device_read(struct device *out, const struct json *object, struct error *err)
+{
+    *out = (struct device){0};
+    const cJSON *label = json_member(object, "label").item;
+    bool ok =
+        json_require(object, err) && json_expect_object(object, NULL, err) &&
+        read_line(object, "backend", MAX_NAME, &out->backend, err) &&
+        read_line(object, "model", MAX_NAME, &out->model, err) &&
+        read_line(object, "abi", MAX_NAME, &out->abi, err) && check_abi(object, out->abi, err) &&
+        read_line(object, "features", MAX_FEATURES, &out->features, err) &&
+        (!label || cJSON_IsNull(label) || read_line(object, "label", MAX_NAME, &out->label, err));
+    if (!ok) {
+        device_clear(out);
+    }
+    return ok;
+}
+
+struct device device_copy(const struct device *device)
+{
+    return (struct device){.backend = xstrdup(device->backend),
+                           .model = xstrdup(device->model),
+                           .abi = xstrdup(device->abi),
+                           .features = xstrdup(device->features),
+                           .label = xstrdup(device->label)};
+}
+
+void device_clear(struct device *device)
+{
+    free(device->backend);
+    free(device->model);
+    free(device->abi);
+    free(device->features);
+    free(device->label);
+    *device = (struct device){0};
+}
