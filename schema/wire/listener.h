@@ -9,12 +9,14 @@ struct listener;
 struct listener_options {
     const char *address;  // HOST:PORT. Port 0 takes a free one.
     const char *key_path; // The server's private key, made (mode 0600) if it is missing.
+    uint64_t grace_ms;    // How long a connection may stay untrusted. 0 for 10 seconds.
 
     // Called on one of nng's threads when listener_next() has something.
     void (*wake)(void *context);
     void *context;
 };
 
+// Also raises the process's limit on open files as far as it may, since each peer takes one.
 struct listener *listener_new(const struct listener_options *options, struct error *err);
 
 // Sends the replies already given, briefly, and drops the calls that have none.
@@ -44,8 +46,8 @@ bool listener_next(struct listener *listener, struct listener_event *out);
 // The call owns it, though members may be moved out.
 struct request *call_request(struct call *call);
 
-// Each ends the call. An accepted one marks its connection as trusted: others are closed after a
-// few seconds, and a denied one is closed once it has its answer.
+// Each ends the call. An accepted one marks its connection as trusted: others are closed after
+// `grace_ms`, and a denied one is closed once it has its answer.
 void call_reply(struct call *call, const struct reply *reply);
 void call_drop(struct call *call);
 

@@ -18,3 +18,10 @@ void token_new_secret(struct token *token);
 
 // What a server keeps in place of the secret.
 struct digest token_secret_digest(const char *secret);
+
+// Unpredictable, and never 0: for a worker's session or a job's nonce.
+uint64_t token_new_nonce(void);
+
+// The length of HOST in "HOST:PORT", or -1 if the address has another form. An IPv6 host is in
+// brackets.
+int address_host_length(const char *address);
