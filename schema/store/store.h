@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/outcome.h"
 
 struct store;
@@ -18,9 +19,13 @@ enum store_mode {
 
 // A missing, damaged, foreign or newer store gets a message that says which, and is left untouched.
 struct store *store_open(const char *path, enum store_mode mode, struct error *err);
+
+// The last connection to close, if it is a writer, leaves the store in rollback-journal mode.
 void store_close(struct store *store);
 
-// Groups writes into one durable commit. A write outside a group is a commit of its own.
+// Groups writes into one durable commit. A write outside a group is a commit of its own. A reader's
+// group sees one state of the store. Groups nest, and the outermost commits. A commit that fails,
+// as on a full disk, is rolled back, and the whole group may be tried again.
 bool store_begin(struct store *store, struct error *err);
 bool store_commit(struct store *store, struct error *err);
 void store_rollback(struct store *store);
@@ -42,6 +47,12 @@ struct task_record {
     int64_t generation;         // --fresh starts a new one, and leaves the old as history.
     bool doubted;               // Its candidates outvoted the stand-in, so it has no winner.
     double opened_at;           // When a run last took it up: the newest is NAME's version.
+    const char *spec;           // The spec's document, for lookups by NAME. May be null.
+    const char *objective;      // What the trials' costs are, or null for time.
+    bool maximize;              // The costs are the objective's values, negated.
+    const char *origin;         // The format that it was imported from, or null if we measured it.
+    const char *details;        // What its importer wants back. Opaque.
+    bool superseded;            // Read only: a later generation has trials.
 };
 
 // Finds the newest generation with the same first five strings, or adds one (always, if `fresh`),
@@ -50,6 +61,10 @@ bool store_task_open(struct store *store, struct task_record *task, bool fresh, 
                      struct error *err);
 bool store_task_judge(struct store *store, int64_t task, const char *stand_in, bool doubted,
                       struct error *err);
+
+// Finds the task with the same first five strings and origin, or adds it, and sets its id. It never
+// changes one that exists. Version and compiler may be null. Lookups ignore an imported version.
+bool store_task_import(struct store *store, struct task_record *task, struct error *err);
 
 // Claims a task against other processes, without waiting. The OS releases it if we die.
 bool store_task_claim(struct store *store, int64_t task);
@@ -80,10 +95,17 @@ struct trial_record {
     const char *worker; // Null if it never reached one.
     double build_ms;
     double measured_at;
+    double rank_ns;            // Read only: what an ok trial ranks by. See store_task_settle().
+    const char *record;        // For an imported trial, the original. Opaque.
+    struct digest record_hash; // For an imported trial, equal only if every field is.
 };
 
 // A configuration has one trial in a task: putting it again replaces it, in its old place.
 bool store_trial_put(struct store *store, const struct trial_record *trial, struct error *err);
+
+// An imported configuration may have many trials. Adds this one unless its task has its hash.
+bool store_trial_import(struct store *store, const struct trial_record *trial, bool *added,
+                        struct error *err);
 
 // Lucky first times must not outrank a final. Call this after putting the finalists: unconfirmed
 // trials with times from `from_ns` up to the winner's now rank just behind the winner.

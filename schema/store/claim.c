@@ -1,0 +1,68 @@
+// A claim is a lock on one byte of a file beside the store. It cannot be on the store itself, since
+// closing any descriptor of that drops the locks of all of this process's connections.
+// Every user of the file shares a lock on byte 0, and the last one removes it.
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "schema/store/connection.h"
+
+static bool lock_byte(int fd, int command, short type, int64_t offset)
+{
+    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+    return fcntl(fd, command, &lock) == 0;
+}
+
+static char *claims_path(const struct store *store)
+{
+    return xformat("%s-claims", sqlite3_db_filename(store->db, "main"));
+}
+
+static bool was_removed(int fd, const char *path)
+{
+    struct stat opened;
+    struct stat named;
+    return fstat(fd, &opened) != 0 || stat(path, &named) != 0 || opened.st_ino != named.st_ino;
+}
+
+static void claims_open(struct store *store)
+{
+    char *path = claims_path(store);
+    while ((store->claims = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0) {
+        lock_byte(store->claims, F_OFD_SETLKW, F_RDLCK, 0);
+        if (!was_removed(store->claims, path)) {
+            break;
+        }
+        close(store->claims);
+    }
+    free(path);
+}
+
+void claims_close(struct store *store)
+{
+    if (store->claims < 0) {
+        return;
+    }
+    if (lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, 0)) {
+        char *path = claims_path(store);
+        unlink(path);
+        free(path);
+    }
+    close(store->claims);
+}
+
+// Where locks cannot be had, the claim is granted: two runs of a task waste time, but lose nothing.
+bool store_task_claim(struct store *store, int64_t task)
+{
+    if (store->claims < 0) {
+        claims_open(store);
+    }
+    return lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, task) ||
+           (errno != EAGAIN && errno != EACCES);
+}
+
+void store_task_release(struct store *store, int64_t task)
+{
+    lock_byte(store->claims, F_OFD_SETLK, F_UNLCK, task);
+}

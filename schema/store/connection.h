@@ -1,0 +1,40 @@
+// What the files of this folder share.
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/map.h"
+#include "schema/store/store.h"
+
+struct store {
+    sqlite3 *db;
+    char *path;
+    enum store_mode mode;
+    bool recognised;       // It is a store of ours, so we may change its journal mode.
+    size_t group_depth;    // Calls of store_begin() that have not ended.
+    struct map statements; // Idle ones, by name.
+    int claims;            // The file that holds claims, or -1.
+};
+
+// Explains an SQLite status, naming the store. False.
+bool store_fail(const struct store *store, int status, struct error *err);
+
+// Commits if `ok`, and rolls back if not.
+bool store_end(struct store *store, bool ok, struct error *err);
+
+// Refuses a file that is not a store which this mode can use, and migrates a writer's.
+bool migrate(struct store *store, struct error *err);
+
+// True if reading `db` in place would have SQLite create or repair a file.
+bool recovery_is_needed(struct store *store);
+
+// Swaps the connection for one to a repaired private copy, which has no name on disk.
+bool recovery_use_copy(struct store *store, struct error *err);
+
+void claims_close(struct store *store);
+
+// Adds the task as it is, under a new id if it has none.
+bool task_add(struct store *store, struct task_record *task, struct error *err);
+
+// As store_trial_put(), keeping the trial's rank.
+bool trial_put_ranked(struct store *store, const struct trial_record *trial, struct error *err);

@@ -1,0 +1,71 @@
+#include "schema/store/query.h"
+
+enum {
+    APPLICATION_ID = 0x74756e65
+};
+
+static const char first_migration[] = {
+#include "schema/store/migrations/1.sql.inc"
+};
+
+// A store's user_version counts those that it has had.
+static const char *const migrations[] = {first_migration};
+
+// A database that nobody has put anything in has version 0.
+static bool read_version(struct store *store, size_t *out, struct error *err)
+{
+    int64_t changes = 0;
+    int64_t application = 0;
+    int64_t version = 0;
+    // In this order, a store that another process is just creating never looks foreign.
+    int status = query_integer(store, "schema_version", &changes);
+    status = status ? status : query_integer(store, "user_version", &version);
+    status = status ? status : query_integer(store, "application_id", &application);
+    if (status != SQLITE_OK) {
+        return store_fail(store, status, err);
+    }
+    if (application != APPLICATION_ID && (application != 0 || version != 0 || changes != 0)) {
+        return error_input(err, "'%s' is not a tune store: it is another program's database",
+                           store->path);
+    }
+    if ((uint64_t)version > COUNT_OF(migrations)) {
+        return error_input(err,
+                           "the store '%s' is newer than this tune (it has schema %lld, and we "
+                           "know up to %zu): upgrade tune",
+                           store->path, (long long)version, COUNT_OF(migrations));
+    }
+    *out = version;
+    return true;
+}
+
+static bool apply_from(struct store *store, size_t version, struct error *err)
+{
+    int status = SQLITE_OK;
+    for (; status == SQLITE_OK && version < COUNT_OF(migrations); version++) {
+        status = sqlite3_exec(store->db, migrations[version], NULL, NULL, NULL);
+    }
+    char *format = query_text("set_user_version");
+    char *stamp = xformat(format, version);
+    status = status ? status : sqlite3_exec(store->db, stamp, NULL, NULL, NULL);
+    free(stamp);
+    free(format);
+    return status == SQLITE_OK || store_fail(store, status, err);
+}
+
+bool migrate(struct store *store, struct error *err)
+{
+    size_t version = 0;
+    if (!read_version(store, &version, err)) {
+        return false;
+    }
+    if (version == COUNT_OF(migrations)) {
+        return true;
+    }
+    if (store->mode == STORE_READ) {
+        return error_input(err, "'%s' is not a tune store: it is empty", store->path);
+    }
+    // Another process may get there first, so look again under the lock.
+    return store_begin(store, err) &&
+           store_end(store, read_version(store, &version, err) && apply_from(store, version, err),
+                     err);
+}

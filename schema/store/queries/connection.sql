@@ -1,0 +1,36 @@
+-- name: application_id
+PRAGMA application_id;
+
+-- name: user_version
+PRAGMA user_version;
+
+-- name: schema_version
+PRAGMA schema_version;
+
+-- name: set_user_version
+PRAGMA user_version = %zu;
+
+-- name: use_wal
+PRAGMA journal_mode = WAL;
+
+-- name: use_rollback_journal
+PRAGMA journal_mode = DELETE;
+
+-- name: sync_fully
+PRAGMA synchronous = FULL;
+
+-- A large import then seldom spills, which would lock readers out until it commits.
+-- name: enlarge_cache
+PRAGMA cache_size = -8192;
+
+-- name: begin_reading
+BEGIN;
+
+-- name: begin_writing
+BEGIN IMMEDIATE;
+
+-- name: commit
+COMMIT;
+
+-- name: rollback
+ROLLBACK;

@@ -1,0 +1,46 @@
+-- name: spec_add
+INSERT INTO spec (document) SELECT :spec WHERE :spec IS NOT NULL ON CONFLICT DO NOTHING;
+
+-- name: task_newest_generation
+SELECT id, generation, doubted, stand_in FROM task
+WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = ifnull(:version, '')
+    AND compiler = ifnull(:compiler, '') AND origin = ifnull(:origin, '')
+ORDER BY generation DESC LIMIT 1;
+
+-- name: task_this_generation
+SELECT id FROM task
+WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = ifnull(:version, '')
+    AND compiler = ifnull(:compiler, '') AND origin = ifnull(:origin, '')
+    AND generation = :generation;
+
+-- name: task_add
+INSERT INTO task (id, kernel, version, shape, device, compiler, origin, generation, opened_at,
+    doubted, spec, backend, macro_prefix, objective, maximize, flops, default_config, stand_in,
+    device_json, details)
+VALUES (nullif(:id, 0), :kernel, ifnull(:version, ''), :shape, :device, ifnull(:compiler, ''),
+    ifnull(:origin, ''), :generation, :opened_at, :doubted,
+    (SELECT id FROM spec WHERE document = :spec), :backend, :macro_prefix, :objective, :maximize,
+    :flops, :default_config, :stand_in, :device_json, :details);
+
+-- name: task_describe
+UPDATE task SET opened_at = :opened_at, spec = (SELECT id FROM spec WHERE document = :spec),
+    backend = :backend, macro_prefix = :macro_prefix, objective = :objective,
+    maximize = :maximize, flops = :flops, default_config = :default_config,
+    device_json = :device_json
+WHERE id = :id;
+
+-- name: task_judge
+UPDATE task SET stand_in = :stand_in, doubted = :doubted WHERE id = :id;
+
+-- name: tasks_by_id
+SELECT * FROM task_record WHERE id = :id;
+
+-- name: tasks_by_shape
+SELECT * FROM task_record WHERE kernel = :kernel AND shape = :shape
+ORDER BY opened_at DESC, id DESC;
+
+-- name: tasks_by_kernel
+SELECT * FROM task_record WHERE kernel = :kernel ORDER BY opened_at DESC, id DESC;
+
+-- name: tasks
+SELECT * FROM task_record ORDER BY opened_at DESC, id DESC;

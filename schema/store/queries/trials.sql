@@ -1,0 +1,24 @@
+-- name: trial_put
+INSERT INTO trial (task, config, status, time_ns, rank_ns, confirmed, dissents, samples_ns, rival,
+    limit_s, launch, worker, build_ms, wall_ms, measured_at, record_hash, message, record)
+VALUES (:task, :config, :status, iif(:status IN ('ok', 'slow'), :time_ns, NULL),
+    iif(:status = 'ok', :rank_ns, NULL), :confirmed, :dissents, :samples_ns, :rival, :limit_s,
+    :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record)
+ON CONFLICT (task, config) WHERE record_hash IS NULL DO UPDATE SET
+    status = excluded.status, time_ns = excluded.time_ns, rank_ns = excluded.rank_ns,
+    confirmed = excluded.confirmed, dissents = excluded.dissents,
+    samples_ns = excluded.samples_ns, rival = excluded.rival, limit_s = excluded.limit_s,
+    launch = excluded.launch, worker = excluded.worker, build_ms = excluded.build_ms,
+    wall_ms = excluded.wall_ms, measured_at = excluded.measured_at, message = excluded.message
+ON CONFLICT DO NOTHING;
+
+-- name: trials_settle
+UPDATE trial SET rank_ns = :rank_ns
+WHERE task = :task AND rank_ns IS NOT NULL AND NOT confirmed
+    AND time_ns BETWEEN :from_ns AND :winner_ns;
+
+-- name: trials_by_arrival
+SELECT * FROM trial WHERE task = :task ORDER BY id;
+
+-- name: trials_by_rank
+SELECT * FROM trial WHERE task = :task AND rank_ns IS NOT NULL ORDER BY rank_ns, time_ns, id;

@@ -1,0 +1,149 @@
+#include "schema/store/query.h"
+
+#include <assert.h>
+
+static const char connection_sql[] = {
+#include "schema/store/queries/connection.sql.inc"
+};
+static const char tasks_sql[] = {
+#include "schema/store/queries/tasks.sql.inc"
+};
+static const char trials_sql[] = {
+#include "schema/store/queries/trials.sql.inc"
+};
+static const char farm_sql[] = {
+#include "schema/store/queries/farm.sql.inc"
+};
+static const char *const scripts[] = {connection_sql, tasks_sql, trials_sql, farm_sql};
+
+enum {
+    MAX_FIELDS = 32
+};
+
+struct statement {
+    sqlite3_stmt *handle;
+    const struct field *parameters[MAX_FIELDS];
+    const struct field *columns[MAX_FIELDS]; // Null where no member takes the column.
+};
+
+char *query_text(const char *name)
+{
+    char *heading = xformat("-- name: %s\n", name);
+    const char *start = NULL;
+    for (size_t i = 0; !start && i < COUNT_OF(scripts); i++) {
+        start = strstr(scripts[i], heading);
+    }
+    assert(start);
+    free(heading);
+    return xstrndup(start, strcspn(start, ";"));
+}
+
+static void statement_free(void *memory)
+{
+    struct statement *statement = memory;
+    if (statement) {
+        sqlite3_finalize(statement->handle);
+        free(statement);
+    }
+}
+
+static int prepare(struct query *query, const struct field *fields)
+{
+    char *text = query_text(query->name);
+    sqlite3_stmt *handle = NULL;
+    int status = sqlite3_prepare_v2(query->store->db, text, -1, &handle, NULL);
+    free(text);
+    if (status != SQLITE_OK) {
+        return status;
+    }
+    struct statement *statement = query->statement = xcalloc(1, sizeof *statement);
+    statement->handle = handle;
+    for (int i = 0; i < sqlite3_bind_parameter_count(handle); i++) {
+        statement->parameters[i] =
+            field_find(fields, sqlite3_bind_parameter_name(handle, i + 1) + 1);
+        assert(statement->parameters[i]);
+    }
+    for (int i = 0; i < sqlite3_column_count(handle) && i < MAX_FIELDS; i++) {
+        statement->columns[i] = field_find(fields, sqlite3_column_name(handle, i));
+    }
+    return SQLITE_OK;
+}
+
+static union map_value *idle_slot(const struct query *query)
+{
+    return map_put(&query->store->statements, query->name, strlen(query->name), NULL);
+}
+
+struct query query_start(struct store *store, const char *name, const struct field *fields,
+                         const void *record)
+{
+    struct query query = {.store = store, .name = name};
+    if (store->group_depth > 0 && sqlite3_get_autocommit(store->db)) {
+        query.status = SQLITE_ABORT_ROLLBACK;
+        return query;
+    }
+    union map_value *idle = idle_slot(&query);
+    query.statement = idle->pointer;
+    idle->pointer = NULL;
+    query.status = query.statement ? SQLITE_OK : prepare(&query, fields);
+    for (int i = 0; query.status == SQLITE_OK && query.statement->parameters[i]; i++) {
+        query.status =
+            field_bind(query.statement->parameters[i], record, query.statement->handle, i + 1);
+    }
+    return query;
+}
+
+bool query_next(struct query *query, void *record)
+{
+    if (query->status != SQLITE_OK && query->status != SQLITE_ROW) {
+        return false;
+    }
+    struct statement *statement = query->statement;
+    query->status = sqlite3_step(statement->handle);
+    for (int i = 0; record && query->status == SQLITE_ROW && i < MAX_FIELDS; i++) {
+        if (statement->columns[i] &&
+            !field_read(statement->columns[i], record, statement->handle, i)) {
+            query->status = SQLITE_CORRUPT;
+        }
+    }
+    return query->status == SQLITE_ROW;
+}
+
+bool query_end(struct query *query, struct error *err)
+{
+    int status = query->status;
+    bool ok = status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE;
+    if (!ok && err) {
+        store_fail(query->store, status, err);
+    }
+    if (query->statement) {
+        sqlite3_reset(query->statement->handle);
+        union map_value *idle = idle_slot(query);
+        statement_free(idle->pointer);
+        idle->pointer = query->statement;
+    }
+    return ok;
+}
+
+bool query_run(struct store *store, const char *name, const struct field *fields,
+               const void *record, struct error *err)
+{
+    struct query query = query_start(store, name, fields, record);
+    while (query_next(&query, NULL)) {
+    }
+    return query_end(&query, err);
+}
+
+int query_integer(struct store *store, const char *name, int64_t *out)
+{
+    struct query query = query_start(store, name, NULL, NULL);
+    if (query_next(&query, NULL)) {
+        *out = sqlite3_column_int64(query.statement->handle, 0);
+    }
+    return query_end(&query, NULL) ? SQLITE_OK : query.status;
+}
+
+void query_forget_all(struct store *store)
+{
+    map_clear(&store->statements, statement_free);
+}

@@ -1,0 +1,84 @@
+#include <math.h>
+
+#include "schema/store/query.h"
+
+const struct field trial_fields[] = {
+    FIELD(trial_record, task, FIELD_INTEGER),
+    FIELD(trial_record, config, FIELD_TEXT),
+    {"status", FIELD_STATUS, offsetof(struct trial_record, outcome)},
+    {"samples_ns", FIELD_SAMPLES, offsetof(struct trial_record, outcome)},
+    {"time_ns", FIELD_REAL, offsetof(struct trial_record, outcome.time_ns)},
+    {"message", FIELD_TEXT, offsetof(struct trial_record, outcome.message)},
+    {"dissents", FIELD_BOOL, offsetof(struct trial_record, outcome.dissents)},
+    {"wall_ms", FIELD_REAL, offsetof(struct trial_record, outcome.wall_ms)},
+    FIELD(trial_record, confirmed, FIELD_BOOL),
+    FIELD(trial_record, rival, FIELD_TEXT),
+    FIELD(trial_record, limit_s, FIELD_REAL),
+    FIELD(trial_record, launch, FIELD_TEXT),
+    FIELD(trial_record, worker, FIELD_TEXT),
+    FIELD(trial_record, build_ms, FIELD_REAL),
+    FIELD(trial_record, measured_at, FIELD_REAL),
+    FIELD(trial_record, rank_ns, FIELD_REAL),
+    FIELD(trial_record, record, FIELD_TEXT),
+    FIELD(trial_record, record_hash, FIELD_DIGEST),
+    {0},
+};
+
+bool trial_put_ranked(struct store *store, const struct trial_record *trial, struct error *err)
+{
+    return query_run(store, "trial_put", trial_fields, trial, err);
+}
+
+bool store_trial_put(struct store *store, const struct trial_record *trial, struct error *err)
+{
+    struct trial_record ranked = *trial;
+    ranked.rank_ns = trial->outcome.time_ns;
+    return trial_put_ranked(store, &ranked, err);
+}
+
+bool store_trial_import(struct store *store, const struct trial_record *trial, bool *added,
+                        struct error *err)
+{
+    bool ok = store_trial_put(store, trial, err);
+    *added = ok && sqlite3_changes(store->db) > 0;
+    return ok;
+}
+
+struct settlement {
+    int64_t task;
+    double from_ns;
+    double winner_ns;
+    double rank_ns;
+};
+
+static const struct field settlement_fields[] = {
+    FIELD(settlement, task, FIELD_INTEGER),
+    FIELD(settlement, from_ns, FIELD_REAL),
+    FIELD(settlement, winner_ns, FIELD_REAL),
+    FIELD(settlement, rank_ns, FIELD_REAL),
+    {0},
+};
+
+bool store_task_settle(struct store *store, int64_t task, double from_ns, double winner_ns,
+                       struct error *err)
+{
+    const struct settlement settlement = {task, from_ns, winner_ns, nextafter(winner_ns, INFINITY)};
+    return query_run(store, "trials_settle", settlement_fields, &settlement, err);
+}
+
+bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
+                      bool (*visit)(void *context, const struct trial_record *trial), void *context,
+                      struct error *err)
+{
+    const char *name = order == TRIALS_BY_RANK ? "trials_by_rank" : "trials_by_arrival";
+    struct trial_record trial = {.task = task};
+    struct query query = query_start(store, name, trial_fields, &trial);
+    while (query_next(&query, &trial)) {
+        if (!trial.config) {
+            query.status = SQLITE_CORRUPT;
+        } else if (!visit(context, &trial)) {
+            break;
+        }
+    }
+    return query_end(&query, err);
+}
