@@ -117,6 +117,7 @@ enum trial_order {
     TRIALS_BY_RANK, // Only the ok ones, best first.
 };
 
+// By arrival, task 0 means the whole store.
 bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
                       bool (*visit)(void *context, const struct trial_record *trial), void *context,
                       struct error *err);

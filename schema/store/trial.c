@@ -70,7 +70,8 @@ bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
                       bool (*visit)(void *context, const struct trial_record *trial), void *context,
                       struct error *err)
 {
-    const char *name = order == TRIALS_BY_RANK ? "trials_by_rank" : "trials_by_arrival";
+    const char *by_arrival = task ? "trials_by_arrival" : "trials";
+    const char *name = order == TRIALS_BY_RANK ? "trials_by_rank" : by_arrival;
     struct trial_record trial = {.task = task};
     struct query query = query_start(store, name, trial_fields, &trial);
     while (query_next(&query, &trial)) {

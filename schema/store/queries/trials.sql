@@ -22,3 +22,6 @@ SELECT * FROM trial WHERE task = :task ORDER BY id;
 
 -- name: trials_by_rank
 SELECT * FROM trial WHERE task = :task AND rank_ns IS NOT NULL ORDER BY rank_ns, time_ns, id;
+
+-- name: trials
+SELECT * FROM trial ORDER BY id;
