@@ -47,6 +47,9 @@ NEVER_NULL char *space_config_json(const struct space *space, const uint32_t *co
 // "VEC=16 ROWS=4,32,6", in the spec's order: the words that `tune try` takes.
 void space_config_words(const struct space *space, const uint32_t *config, struct strings *out);
 
+// One value, as it stands after the "=" in those words.
+NEVER_NULL char *space_choice_word(const struct space *space, size_t knob, uint32_t choice);
+
 // Sets the knobs that `words` name, keeps the others, and makes the result canonical.
 bool space_config_assign(const struct space *space, const struct strings *words, uint32_t *config,
                          struct error *err);

@@ -1,0 +1,195 @@
+// Reads a space from a spec.
+#include "space/layout.h"
+
+static void add_to_scope(struct space *space, const struct variable *variable)
+{
+    *ARRAY_PUSH(space->scope.variables, space->scope.count) = variable;
+}
+
+static void add_shape(struct space *space, const struct shape *shape)
+{
+    for (size_t i = 0; shape && i < shape->count; i++) {
+        const struct shape_variable *size = &shape->variables[i];
+        struct value value = value_integer(size->value);
+        struct variable constant = {
+            .name = arena_text(&space->arena, size->name, strlen(size->name)),
+            .count = 1,
+            .values = arena_copy(&space->arena, &value, sizeof value),
+        };
+        add_to_scope(space, arena_copy(&space->arena, &constant, sizeof constant));
+    }
+}
+
+static bool check_name(const struct json *knob, const struct shape *shape, struct error *err)
+{
+    bool printable = *knob->key;
+    for (const char *at = knob->key; *at; at++) {
+        printable &= (unsigned char)*at >= ' ' && *at != 0x7f;
+    }
+    if (!printable) {
+        return json_error(knob->parent, err, "a name is empty, or holds a control character");
+    }
+    return !shape || !shape_get(shape, knob->key) ||
+           json_error(knob, err, "the shape has a variable of the same name");
+}
+
+static int compare_names(const void *a, const void *b, void *context)
+{
+    const struct knob *knobs = context;
+    return strcmp(knobs[*(const uint32_t *)a].variable.name,
+                  knobs[*(const uint32_t *)b].variable.name);
+}
+
+static void index_knobs(struct space *space)
+{
+    space->by_name = arena_take(&space->arena, space->knob_count * sizeof *space->by_name);
+    for (size_t i = 0; i < space->knob_count; i++) {
+        space->knobs[i].variable.index = space->by_name[i] = i;
+        add_to_scope(space, &space->knobs[i].variable);
+        size_t first = space->feature_count;
+        for (uint32_t j = 0; j < space->knobs[i].feature_count; j++) {
+            ARRAY_PUSH(space->features, space->feature_count)->knob = i;
+        }
+        knob_describe_features(&space->knobs[i], &space->features[first]);
+    }
+    qsort_r(space->by_name, space->knob_count, sizeof *space->by_name, compare_names, space->knobs);
+}
+
+static bool read_knobs(struct space *space, const struct json *knobs, const struct shape *shape,
+                       struct error *err)
+{
+    if (!json_require(knobs, err) || !json_expect_object(knobs, NULL, err)) {
+        return false;
+    }
+    size_t count = cJSON_GetArraySize(knobs->item);
+    if (count > SPACE_MAX_KNOBS) {
+        return json_error(knobs, err, "over the limit of %d knobs", SPACE_MAX_KNOBS);
+    }
+    space->knobs = xcalloc(count + 1, sizeof *space->knobs);
+    JSON_EACH(source, knobs) {
+        if (!check_name(&source, shape, err) ||
+            !knob_read(&space->knobs[space->knob_count++], &source, &space->scope, err)) {
+            return false;
+        }
+    }
+    index_knobs(space);
+    return true;
+}
+
+struct expr *space_read_test(const struct space *space, const struct json *source,
+                             struct error *err)
+{
+    const char *text = "";
+    if (!json_get_text(source, &text, err)) {
+        return NULL;
+    }
+    struct expr *expr = expr_new(text, &space->scope, err);
+    if (expr && expr_is_constant(expr) && value_is_mistake(expr->root->constant)) {
+        expr_blame(expr, expr->root->constant, err);
+        expr_free(expr);
+        expr = NULL;
+    }
+    if (!expr) {
+        json_locate(source, err);
+    }
+    return expr;
+}
+
+static bool add_constraint(struct space *space, const struct json *source, struct error *err)
+{
+    if (space->constraint_count == SPACE_MAX_CONSTRAINTS) {
+        return json_error(source, err, "over the limit of %d constraints", SPACE_MAX_CONSTRAINTS);
+    }
+    struct expr *expr = space_read_test(space, source, err);
+    if (expr) {
+        *ARRAY_PUSH(space->rules, space->rule_count) = (struct rule){expr->root, expr, NULL};
+        space->constraint_count++;
+    }
+    return expr != NULL;
+}
+
+static bool read_constraints(struct space *space, const struct json *constraints, struct error *err)
+{
+    if (cJSON_IsString(constraints->item)) {
+        return add_constraint(space, constraints, err);
+    }
+    if (!json_expect_array(constraints, err)) {
+        return false;
+    }
+    JSON_EACH(source, constraints) {
+        if (!add_constraint(space, &source, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_default(struct space *space, const struct json *wishes, struct error *err)
+{
+    space->wished = arena_take(&space->arena, space_config_size(space));
+    memset(space->wished, 0xff, space_config_size(space));
+    if (!json_expect_object(wishes, NULL, err)) {
+        return false;
+    }
+    JSON_EACH(wish, wishes) {
+        const struct knob *knob = space_require_knob(space, wish.key, err);
+        if (!knob) {
+            json_locate(wishes, err);
+            return false;
+        }
+        struct value value = value_from_json(wish.item, &space->arena);
+        space->wished[knob->variable.index] = knob_nearest(knob, value);
+    }
+    return true;
+}
+
+struct space *space_new(const struct json *spec, const struct shape *shape, struct error *err)
+{
+    struct json knobs = json_member(spec, "knobs");
+    struct json constraints = json_member(spec, "constraints");
+    struct json wishes = json_member(spec, "default");
+    struct space *space = xcalloc(1, sizeof *space);
+    add_shape(space, shape);
+    if (!read_knobs(space, &knobs, shape, err) || !read_constraints(space, &constraints, err) ||
+        !space_read_conditions(space, &knobs, err) || !read_default(space, &wishes, err)) {
+        space_free(space);
+        return NULL;
+    }
+    return space;
+}
+
+void space_free(struct space *space)
+{
+    if (!space) {
+        return;
+    }
+    for (size_t i = 0; i < space->constraint_count; i++) {
+        expr_free(space->rules[i].expr);
+    }
+    for (size_t i = 0; i < space->knob_count; i++) {
+        knob_clear(&space->knobs[i]);
+    }
+    map_clear(&space->listed_set, NULL);
+    arena_clear(&space->arena);
+    free(space->scope.variables);
+    free(space->knobs);
+    free(space->conditional);
+    free(space->rules);
+    free(space->features);
+    free(space);
+}
+
+void space_restrict(struct space *space, const uint32_t *configs, size_t count)
+{
+    size_t size = space_config_size(space);
+    space->restricted = true;
+    space->listed = arena_take(&space->arena, count * size);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *config = configs + i * space->knob_count;
+        bool added;
+        map_put(&space->listed_set, config, size, &added);
+        if (added) {
+            memcpy(space->listed + space->listed_count++ * space->knob_count, config, size);
+        }
+    }
+}
