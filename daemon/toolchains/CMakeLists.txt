@@ -1,1 +1,2 @@
-tune_library(tune_toolchains LINKS tune_space)
+tune_embed(templates/shim.c)
+tune_library(tune_toolchains FOLDERS cpu LINKS tune_space)

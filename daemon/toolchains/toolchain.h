@@ -18,6 +18,11 @@ bool toolchain_check(const struct spec *spec, struct error *err);
 // missing, the error names its package. Takes a millisecond or two.
 char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err);
 
+// Appends the flags that a configuration is compiled with, apart from its macros: the spec's, with
+// each "{KNOB}" replaced, -O3 if they choose no level, and -fopenmp if the spec has threads.
+void toolchain_flags(const struct spec *spec, const struct space *space, const struct shape *shape,
+                     const uint32_t *config, struct strings *out);
+
 // Where and how one build runs.
 struct build_place {
     const cpu_set_t *cpus;     // May be null.

@@ -1,0 +1,141 @@
+// What building has in common for all toolchains: folders, generators and the second attempt.
+#include "daemon/toolchains/generator.h"
+#include "daemon/toolchains/ops.h"
+
+struct builder {
+    const struct toolchain_ops *ops;
+    void *state;
+    struct build_task task;
+    struct device device;
+    char *folder;
+    struct strings launcher;
+    uint32_t *default_config;
+    struct text setup;
+    struct text reference;
+};
+
+// Turns a failed job into an error: the user's, unless the surroundings failed.
+static bool report_failure(const struct job *job, struct error *err)
+{
+    const struct text *output = &job->out->output;
+    int length = (int)output->length - text_ends_with(output->data, "\n");
+    error_set(err, job->out->status == BUILD_FAULT ? ERROR_FAILED : ERROR_INPUT, "%.*s", length,
+              output->data);
+    return false;
+}
+
+static bool build_helper(struct builder *builder, struct job *job, const char *role,
+                         const char *source, const char *entry, struct text *artifact,
+                         struct error *err)
+{
+    if (!source) {
+        return true;
+    }
+    if (!builder->ops->build_helper(builder->state, job, source, entry)) {
+        report_failure(job, err);
+        return error_wrap(err, "build the %s '%s'", role, source);
+    }
+    *artifact = job->out->artifact;
+    job->out->artifact = (struct text){0};
+    return true;
+}
+
+static bool prepare(struct builder *builder, const struct build_place *place, struct error *err)
+{
+    const struct spec *spec = builder->task.problem->spec;
+    struct build build;
+    struct job job;
+    if (job_begin(&job, spec, builder->folder, place, &build)) {
+        builder->state = builder->ops->create(&builder->task, &job);
+    }
+    bool ok = (builder->state || report_failure(&job, err)) &&
+              build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
+              build_helper(builder, &job, "reference", spec->reference, spec->entry,
+                           &builder->reference, err);
+    job_end(&job);
+    build_clear(&build);
+    return ok;
+}
+
+struct builder *builder_new(const struct problem *problem, const struct device *device,
+                            const struct builder_options *options, const struct build_place *place,
+                            struct error *err)
+{
+    struct builder *builder = xcalloc(1, sizeof *builder);
+    builder->ops = toolchain_find(problem->spec, err);
+    builder->device = device_copy(device);
+    builder->default_config = space_config_new(problem->space);
+    if (options->launcher) {
+        strings_add_all(&builder->launcher, options->launcher);
+    }
+    builder->folder = realpath(options->folder, NULL);
+    builder->task = (struct build_task){problem, &builder->device, builder->folder,
+                                        &builder->launcher, builder->default_config};
+    bool ok = builder->ops &&
+              (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
+              space_default(problem->space, builder->default_config, err) &&
+              prepare(builder, place, err);
+    if (!ok) {
+        builder_free(builder);
+        return NULL;
+    }
+    return builder;
+}
+
+void builder_free(struct builder *builder)
+{
+    if (!builder) {
+        return;
+    }
+    if (builder->state) {
+        builder->ops->destroy(builder->state);
+    }
+    device_clear(&builder->device);
+    free(builder->folder);
+    strings_clear(&builder->launcher);
+    free(builder->default_config);
+    text_clear(&builder->setup);
+    text_clear(&builder->reference);
+    free(builder);
+}
+
+const struct text *builder_setup(const struct builder *builder)
+{
+    return &builder->setup;
+}
+
+const struct text *builder_reference(const struct builder *builder)
+{
+    return &builder->reference;
+}
+
+static void attempt(struct builder *builder, const uint32_t *config,
+                    const struct build_place *place, struct build *out)
+{
+    const struct problem *problem = builder->task.problem;
+    char *generated = NULL;
+    struct job job;
+    if (job_begin(&job, problem->spec, builder->folder, place, out) &&
+        (!problem->spec->generate.count || (generated = generator_run(&job, problem, config)))) {
+        builder->ops->build(builder->state, &job, config, generated);
+    }
+    free(generated);
+    job_end(&job);
+}
+
+void builder_build(struct builder *builder, const uint32_t *config, const struct build_place *place,
+                   struct build *out)
+{
+    attempt(builder, config, place, out);
+    if (out->status == BUILD_TIMEOUT) {
+        build_clear(out);
+        attempt(builder, config, place, out);
+    }
+}
+
+void build_clear(struct build *build)
+{
+    text_clear(&build->artifact);
+    text_clear(&build->commands);
+    text_clear(&build->output);
+}

@@ -1,0 +1,156 @@
+// Links objects into an artifact that has no unresolved symbol, and nothing of where it was built.
+#include "base/file.h"
+#include "daemon/toolchains/cpu/host.h"
+
+enum {
+    MAX_ARTIFACT = 256 << 20,
+};
+
+struct link {
+    const struct host *host;
+    struct job *job;
+    const struct strings *flags;
+    const struct strings *objects;
+    char *output;
+};
+
+// -Bsymbolic keeps a global that is named like one of the C library's bound to the kernel's own.
+static const char *const linker_options[] = {"-Bsymbolic", "-s", "--build-id=none", "--as-needed",
+                                             "--eh-frame-hdr"};
+
+static bool is_shared_library(const char *library)
+{
+    return spec_library_is_file(library) && strstr(path_name(library), ".so");
+}
+
+// False if the spec speaks to the linker, or is sure to need a library.
+static bool may_stand_alone(const struct link *link)
+{
+    static const char *const prefixes[] = {"-Wl,", "-Xlinker", "-flto", "-fuse-ld", "-fopenmp"};
+    for (size_t i = 0; i < link->flags->count; i++) {
+        const char *flag = link->flags->items[i];
+        for (size_t j = 0; strcmp(flag, "-fopenmp-simd") != 0 && j < COUNT_OF(prefixes); j++) {
+            if (text_starts_with(flag, prefixes[j])) {
+                return false;
+            }
+        }
+    }
+    return link->host->linker && !link->host->spec->libraries.count;
+}
+
+// Most kernels call nothing, and reading the C library is three quarters of a link's time.
+static bool link_alone(const struct link *link)
+{
+    struct strings argv = {0};
+    strings_add(&argv, link->host->linker);
+    strings_add(&argv, "-shared");
+    strings_add(&argv, "--no-undefined");
+    for (size_t i = 0; i < COUNT_OF(linker_options); i++) {
+        strings_add(&argv, linker_options[i]);
+    }
+    strings_add_all(&argv, link->objects);
+    strings_add(&argv, "-o");
+    strings_add(&argv, link->output);
+    job_record(link->job, &argv);
+    bool ok = job_run_tool(link->job, &argv);
+    strings_clear(&argv);
+    return ok;
+}
+
+// Some compilers would link code that turns on flush-to-zero in whatever loads the library.
+static bool changes_the_process(const char *flag)
+{
+    return strcmp(flag, "-Ofast") == 0 || strcmp(flag, "-ffast-math") == 0 ||
+           strcmp(flag, "-funsafe-math-optimizations") == 0;
+}
+
+static void add_libraries(const struct host *host, bool with_shared, struct strings *words)
+{
+    for (size_t i = 0; i < host->spec->libraries.count; i++) {
+        const char *library = host->spec->libraries.items[i];
+        if (!spec_library_is_file(library)) {
+            strings_add_owned(words, xformat("-l%s", library));
+        } else if (with_shared || !is_shared_library(library)) {
+            strings_add_owned(words, path_join(".", library));
+        }
+    }
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
+        if (host->compilers[i].program && languages[i].runtime) {
+            strings_add(words, languages[i].runtime);
+        }
+    }
+    strings_add(words, "-lm");
+}
+
+// With `complete`, the project's own shared libraries take part, and every symbol must resolve.
+static bool link_with_compiler(const struct link *link, bool complete)
+{
+    struct strings words = {0};
+    strings_add(&words, "-shared");
+    for (size_t i = 0; i < COUNT_OF(linker_options); i++) {
+        strings_add_owned(&words, xformat("-Wl,%s", linker_options[i]));
+    }
+    if (complete) {
+        strings_add(&words, "-Wl,--no-undefined");
+    }
+    strings_add_all(&words, link->objects);
+    for (size_t i = 0; i < link->flags->count; i++) {
+        if (!changes_the_process(link->flags->items[i])) {
+            strings_add(&words, link->flags->items[i]);
+        }
+    }
+    add_libraries(link->host, complete, &words);
+    strings_add(&words, "-o");
+    strings_add(&words, link->output);
+    const struct compiler *compiler = &link->host->compilers[link->host->language->id];
+    bool ok = compiler_run(compiler, link->job, NULL, &words);
+    strings_clear(&words);
+    return ok;
+}
+
+// The worker preloads the project's shared libraries, so the artifact must not ask for them.
+static bool link_with_libraries(const struct link *link)
+{
+    const struct strings *libraries = &link->host->spec->libraries;
+    bool preloads = false;
+    for (size_t i = 0; i < libraries->count; i++) {
+        preloads = preloads || is_shared_library(libraries->items[i]);
+    }
+    return link_with_compiler(link, true) && (!preloads || link_with_compiler(link, false));
+}
+
+static bool link_cheaply(const struct link *link)
+{
+    struct job_mark mark = job_mark(link->job);
+    if (!may_stand_alone(link)) {
+        return link_with_libraries(link);
+    }
+    return link_alone(link) || (job_undo(link->job, mark) && link_with_libraries(link));
+}
+
+static void explain_missing_entry(struct job *job, const char *entry)
+{
+    char *complaint = xformat("undefined reference to `%s'", entry);
+    if (job->out->status == BUILD_ERROR && strstr(job->out->output.data, complaint)) {
+        job_fail(job, BUILD_ERROR,
+                 "error: no function '%s' is defined. Check \"entry\"; it cannot be static, and "
+                 "needs extern \"C\" in C++ or bind(C) in Fortran",
+                 entry);
+    }
+    free(complaint);
+}
+
+bool host_link(const struct host *host, struct job *job, const struct settings *settings,
+               const struct strings *objects, const char *entry)
+{
+    const struct link link = {host, job, &settings->flags, objects, job_path(job, "kernel.so")};
+    struct error err;
+    bool ok = link_cheaply(&link);
+    if (!ok) {
+        explain_missing_entry(job, entry);
+    } else if (!file_read(link.output, MAX_ARTIFACT, &job->out->artifact, &err)) {
+        ok = job_fail(job, file_exists(link.output) ? BUILD_ERROR : BUILD_FAULT, "%s", err.message);
+    }
+    free(link.output);
+    return ok;
+}

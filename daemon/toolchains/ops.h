@@ -1,0 +1,36 @@
+// The daemon's half of a back end. A new one is a file, and a row in toolchain.c.
+#pragma once
+
+#include "daemon/toolchains/job.h"
+
+// What stays the same for all of a builder's candidates. Its members outlive the toolchain's state.
+struct build_task {
+    const struct problem *problem;
+    const struct device *device;
+    const char *folder; // Absolute. For files that outlast a job.
+    const struct strings *launcher;
+    const uint32_t *default_config;
+};
+
+struct toolchain_ops {
+    const char *backend;
+    bool (*speaks)(const char *language);
+
+    // As compiler_identify().
+    char *(*identify)(const struct spec *spec, const struct device *device, struct error *err);
+
+    // Prepares what candidates share. Returns null, with the job failed, if it cannot.
+    void *(*create)(const struct build_task *task, struct job *job);
+    void (*destroy)(void *state);
+
+    // Each of these fills the job's artifact, or fails the job. Many threads build at once.
+    // `generated` is the generator's output, or null.
+    bool (*build)(void *state, struct job *job, const uint32_t *config, const char *generated);
+
+    // A set-up or a reference, which runs on the worker's processor whatever the back end.
+    bool (*build_helper)(void *state, struct job *job, const char *source, const char *entry);
+};
+
+extern const struct toolchain_ops cpu_toolchain;
+
+const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err);

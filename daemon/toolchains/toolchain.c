@@ -1,0 +1,34 @@
+#include "daemon/toolchains/generator.h"
+#include "daemon/toolchains/ops.h"
+
+static const struct toolchain_ops *const toolchains[] = {&cpu_toolchain};
+
+const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err)
+{
+    const char *language = spec->language ? spec->language : "";
+    for (size_t i = 0; i < COUNT_OF(toolchains); i++) {
+        if (toolchains[i]->speaks(language)) {
+            return toolchains[i];
+        }
+    }
+    error_set(err, ERROR_INPUT, "cannot build the language '%s': use c, c++ or fortran", language);
+    return NULL;
+}
+
+const char *toolchain_backend(const struct spec *spec)
+{
+    struct error ignored;
+    const struct toolchain_ops *ops = toolchain_find(spec, &ignored);
+    return ops ? ops->backend : NULL;
+}
+
+bool toolchain_check(const struct spec *spec, struct error *err)
+{
+    return toolchain_find(spec, err) && (!spec->generate.count || generator_check(spec, err));
+}
+
+char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err)
+{
+    const struct toolchain_ops *ops = toolchain_find(spec, err);
+    return ops ? ops->identify(spec, device, err) : NULL;
+}
