@@ -14,7 +14,13 @@ static const struct record worker_identity_record = {worker_identity_fields, NUL
 
 #define OWNER struct worker_status
 static const struct field worker_status_fields[] = {
-    FIELD(name), FIELD(device), FIELD(state), FIELD(trials), FIELD(pace), FIELD(silent_s), {0},
+    REQUIRED_TEXT(name),
+    REQUIRED_TEXT(device),
+    REQUIRED_TEXT(state),
+    FIELD(trials),
+    FIELD(pace),
+    FIELD(silent_s),
+    {0},
 };
 #undef OWNER
 static const struct record worker_status_record = {worker_status_fields, NULL};
