@@ -138,6 +138,9 @@ bool worker_run(struct worker *worker, struct error *err)
     while (ok && !should_leave(&loop)) {
         ok = poll_once(&loop, err);
     }
+    if (ok && idle_time_left(&loop, 1) == 0) {
+        log_info(&worker->log, "leaving, after %g s idle", (double)worker->idle_exit_ms / 1000);
+    }
     if (ok) {
         leave(&loop);
     } else {

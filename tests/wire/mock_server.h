@@ -7,7 +7,7 @@
 
 #include "schema/wire/link.h"
 #include "schema/wire/listener.h"
-#include "tests/support/suite.h"
+#include "tests/support/background.h"
 
 enum {
     PATIENCE_MS = 60000
