@@ -1,0 +1,160 @@
+#include <signal.h>
+#include <unistd.h>
+
+#include "tests/farm/puppet.h"
+
+static bool store_has_time(double time_ns)
+{
+    size_t count = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    while (count > 0 && trials[count - 1].time_ns != time_ns) {
+        count--;
+    }
+    return count > 0;
+}
+
+START_TEST(a_result_is_in_the_store_by_the_time_it_is_acknowledged)
+{
+    struct process server = farm_start_server("");
+    farm_write_spec(100, "");
+    farm_submit("--strategy random --trials 100");
+    struct puppet puppet = puppet_new("puppet");
+    for (int round = 0; round < 4; round++) {
+        puppet_await_trial(&puppet, 1e6);
+        puppet_measure(&puppet, 1e6 + round);
+        ck_assert_int_eq(puppet_poll(&puppet, PATIENCE_MS), LINK_OK);
+        process_stop(&server);
+        ck_assert(store_has_time(1e6 + round));
+        server = farm_start_server("");
+        reply_clear(&puppet.grant);
+    }
+    puppet_free(&puppet);
+}
+END_TEST
+
+START_TEST(a_result_that_is_sent_twice_counts_once)
+{
+    farm_start_server("");
+    farm_write_spec(100, "");
+    farm_submit("--strategy random --trials 100");
+    struct puppet puppet = puppet_new("puppet");
+    puppet_await_trial(&puppet, 1e6);
+    puppet_measure(&puppet, 1e6);
+    for (int repeat = 0; repeat < 3; repeat++) {
+        ck_assert_int_eq(puppet_poll(&puppet, PATIENCE_MS), LINK_OK);
+    }
+    size_t count = 0;
+    farm_trials(&count);
+    ck_assert_uint_eq(count, 1);
+    ck_assert_uint_eq(farm_job_trials(1), 1);
+    puppet_free(&puppet);
+}
+END_TEST
+
+START_TEST(a_frozen_workers_trial_goes_to_another)
+{
+    farm_start_server("");
+    farm_write_spec(3, "");
+    farm_submit("");
+    struct puppet frozen = puppet_new("frozen");
+    puppet_await_trial(&frozen, 1e6);
+    farm_start_worker("");
+    wait_until(farm_job_is(1, "done"));
+
+    puppet_measure(&frozen, 0.125);
+    frozen.poll.worker.leaving = true;
+    ck_assert_int_eq(puppet_poll(&frozen, PATIENCE_MS), LINK_OK);
+    ck_assert(!store_has_time(0.125));
+    farm_assert_complete(3);
+    puppet_free(&frozen);
+}
+END_TEST
+
+static bool keep_worker_up(struct process *worker)
+{
+    if (process_ended(worker, 0)) {
+        process_stop(worker);
+        *worker = farm_start_worker("--name board");
+    }
+    write_file("worker.pid", until_test_ends(xformat("%d", worker->pid)));
+    return farm_job_is(1, "done");
+}
+
+START_TEST(a_configuration_that_keeps_rebooting_its_worker_is_quarantined)
+{
+    farm_start_server("");
+    char *folder = until_test_ends(get_current_dir_name());
+    farm_write_spec(4, until_test_ends(xformat(
+                           "while (X == 2) system(\"kill -9 $(cat %s/worker.pid)\")", folder)));
+    farm_submit("");
+    struct process worker = farm_start_worker("--name board");
+    wait_until(keep_worker_up(&worker));
+    size_t count = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    ck_assert_uint_eq(count, 4);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert_int_eq(trials[i].status == OUTCOME_CRASH, trials[i].x == 2);
+    }
+}
+END_TEST
+
+START_TEST(a_crash_and_a_timeout_are_told_apart_and_the_limit_is_reported)
+{
+    farm_start_server("");
+    farm_start_worker("");
+    farm_write_spec(3, "if (X == 1) abort(); while (X == 2) pause()");
+    shell_expect(0,
+                 "sed -i 's/^{/{\"timeout\": 0.75, /' k.json && tune run k.json --no-cutoff" JOIN);
+    size_t count = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    const enum outcome_status expected[] = {OUTCOME_OK, OUTCOME_CRASH, OUTCOME_TIMEOUT};
+    ck_assert_uint_eq(count, 3);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert_int_eq(trials[i].status, expected[trials[i].x]);
+        if (trials[i].status == OUTCOME_TIMEOUT) {
+            assert_contains(trials[i].message, "0.75");
+        }
+    }
+}
+END_TEST
+
+static const int stop_signals[] = {SIGTERM, SIGKILL};
+
+START_TEST(a_restarted_server_resumes_and_everyone_comes_back)
+{
+    struct process server = farm_start_server("");
+    farm_start_worker("");
+    farm_write_spec(16, "");
+    struct process client = background_start("client.log", "tune run k.json --trials 16" JOIN);
+    wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
+    kill(server.pid, stop_signals[_i]);
+    ck_assert_int_eq(background_wait(&server), stop_signals[_i] == SIGTERM ? 0 : 128 + SIGKILL);
+    shell_expect(0, "tune best k --db state/tune.db");
+
+    farm_start_server("");
+    ck_assert_msg(background_wait(&client) == 0, "%s", read_file("client.log"));
+    ck_assert_uint_eq(count_lines(shell_expect(0, "tune jobs --json" JOIN).out), 1);
+    farm_assert_complete(16);
+}
+END_TEST
+
+START_TEST(a_second_server_on_one_folder_is_refused)
+{
+    farm_start_server("");
+    const char *token = read_file("state/admin.token");
+    shell_expect(1, "tune-server --state state --listen 127.0.0.1:0");
+    ck_assert_str_eq(read_file("state/admin.token"), token);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_result_is_in_the_store_by_the_time_it_is_acknowledged);
+    tcase_add_test(tests, a_result_that_is_sent_twice_counts_once);
+    tcase_add_test(tests, a_frozen_workers_trial_goes_to_another);
+    tcase_add_test(tests, a_configuration_that_keeps_rebooting_its_worker_is_quarantined);
+    tcase_add_test(tests, a_crash_and_a_timeout_are_told_apart_and_the_limit_is_reported);
+    tcase_add_loop_test(tests, a_restarted_server_resumes_and_everyone_comes_back, 0,
+                        COUNT_OF(stop_signals));
+    tcase_add_test(tests, a_second_server_on_one_folder_is_refused);
+}

@@ -1,0 +1,74 @@
+// Faults that need a network and mounts of the test's own.
+#include <unistd.h>
+
+#include "base/file.h"
+#include "tests/support/farm.h"
+
+// The far side is a second network namespace, at the other end of the link "near".
+static struct process connect_far_side(void)
+{
+    struct process far = background_start("far.log", "unshare --net sh -c 'touch up; sleep 600'");
+    wait_until(file_exists("up"));
+    shell_expect(0, "ip link add near type veth peer name far netns %d", far.pid);
+    shell_expect(0, "ip address add 10.77.0.1/24 dev near && ip link set near up");
+    shell_expect(0,
+                 "nsenter --net --target %d sh -c "
+                 "'ip address add 10.77.0.2/24 dev far && ip link set far up'",
+                 far.pid);
+    return far;
+}
+
+START_TEST(a_partition_loses_nothing_and_blames_nothing)
+{
+    ck_assert_msg(farm_isolate(), "this test needs namespaces");
+    struct process far = connect_far_side();
+    farm_start_server("--listen 10.77.0.1:7470");
+    farm_write_spec(60, "");
+    struct process worker = background_start(
+        "worker.log", "nsenter --net --target %d tune-worker --join state/worker.token", far.pid);
+    struct process client = background_start(
+        "client.log", "nsenter --net --target %d tune run k.json --trials 60" JOIN, far.pid);
+    wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 5);
+
+    // Packets vanish, and neither side is told.
+    shell_expect(0, "ip link set near down");
+    wait_until(!*shell_expect(0, "tune workers --json" JOIN).out);
+    wait_until(strstr(read_file("worker.log"), "trying again"));
+    ck_assert_uint_lt(farm_job_trials(1), 60);
+
+    shell_expect(0, "ip link set near up");
+    ck_assert_msg(background_wait(&client) == 0, "%s", read_file("client.log"));
+    ck_assert(!process_ended(&worker, 0));
+    farm_assert_complete(60);
+}
+END_TEST
+
+START_TEST(a_full_disk_pauses_work_until_there_is_room)
+{
+    ck_assert_msg(farm_isolate(), "this test needs namespaces");
+    shell_expect(0, "mkdir state && mount -t tmpfs -o size=24m none state");
+    struct process server = farm_start_server("");
+    farm_start_worker("");
+    farm_write_spec(60, "");
+    farm_submit("--trials 60");
+    wait_until(farm_job_trials(1) >= 5);
+
+    struct process filler = background_start(
+        "filler.log", "timeout 60 sh -c 'while :; do cat /dev/zero >>state/filler; done'");
+    wait_until(strcasestr(shell("tune jobs" JOIN).out, "disk") ||
+               strcasestr(shell("tune jobs" JOIN).out, "space"));
+    process_stop(&filler);
+    ck_assert_uint_lt(farm_job_trials(1), 60);
+
+    unlink("state/filler");
+    wait_until(farm_job_is(1, "done"));
+    ck_assert(!process_ended(&server, 0));
+    farm_assert_complete(60);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_partition_loses_nothing_and_blames_nothing);
+    tcase_add_test(tests, a_full_disk_pauses_work_until_there_is_room);
+}
