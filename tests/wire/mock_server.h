@@ -9,10 +9,6 @@
 #include "schema/wire/listener.h"
 #include "tests/support/background.h"
 
-enum {
-    PATIENCE_MS = 60000
-};
-
 struct mock_server {
     struct listener *listener;
     struct token token; // Also written to mock.token.
