@@ -60,23 +60,24 @@ void record_free(const struct record *record, void *value);
     double: FIELD_REAL, char *: FIELD_TEXT, struct strings: FIELD_STRINGS, \
     struct digest: FIELD_DIGEST)
 #define FIELD_AT(member, value) \
-    .name = #member, .offset = offsetof(OWNER, member), .size = sizeof FIELD_MEMBER(value)
+    .name = #member, .offset = offsetof(OWNER, member), .size = sizeof(value)
+#define FIELD_OF(member) FIELD_AT(member, FIELD_MEMBER(member))
 #define FIELD_COUNTED(member, count, how) \
-    FIELD_AT(member, member[0]), .count_offset = offsetof(OWNER, count), .form = (how)
+    FIELD_AT(member, *FIELD_MEMBER(member)), .count_offset = offsetof(OWNER, count), .form = (how)
 
-#define FIELD(member) {FIELD_AT(member, member), .type = FIELD_TYPE_OF(FIELD_MEMBER(member))}
+#define FIELD(member) {FIELD_OF(member), .type = FIELD_TYPE_OF(FIELD_MEMBER(member))}
 #define NAMED(key, member) \
     {.name = (key), .offset = offsetof(OWNER, member), .size = sizeof FIELD_MEMBER(member), \
      .type = FIELD_TYPE_OF(FIELD_MEMBER(member))}
-#define REQUIRED_TEXT(member) {FIELD_AT(member, member), .type = FIELD_TEXT, .required = true}
-#define ENUM(member, count) {FIELD_AT(member, member), .type = FIELD_ENUM, .limit = (count)}
-#define RECORD(member, inner) {FIELD_AT(member, member), .type = FIELD_RECORD, .record = &(inner)}
+#define REQUIRED_TEXT(member) {FIELD_OF(member), .type = FIELD_TEXT, .required = true}
+#define ENUM(member, count) {FIELD_OF(member), .type = FIELD_ENUM, .limit = (count)}
+#define RECORD(member, inner) {FIELD_OF(member), .type = FIELD_RECORD, .record = &(inner)}
 #define LIST(member, count) \
-    {FIELD_COUNTED(member, count, FIELD_LIST), .type = FIELD_TYPE_OF(FIELD_MEMBER(member[0]))}
+    {FIELD_COUNTED(member, count, FIELD_LIST), .type = FIELD_TYPE_OF(*FIELD_MEMBER(member))}
 #define RECORD_LIST(member, count, inner) \
     {FIELD_COUNTED(member, count, FIELD_LIST), .type = FIELD_RECORD, .record = &(inner)}
 #define ARRAY(member, count) \
-    {FIELD_COUNTED(member, count, FIELD_ARRAY), .type = FIELD_TYPE_OF(FIELD_MEMBER(member[0])), \
+    {FIELD_COUNTED(member, count, FIELD_ARRAY), .type = FIELD_TYPE_OF(*FIELD_MEMBER(member)), \
      .limit = COUNT_OF(FIELD_MEMBER(member))}
 // clang-format on
 
