@@ -9,6 +9,18 @@ struct spec_shape {
     double weight;
 };
 
+// What is known of an arg before a shape is chosen.
+struct spec_arg {
+    char *name;
+    enum element_type type;
+    enum arg_role role;
+    char *file;     // Of inputs, or null.
+    char *expected; // Of outputs, or null.
+    double rtol;    // Negative for the default.
+    double atol;    // Negative for the default.
+    bool partial;
+};
+
 // Paths are as the spec gives them: absolute, or relative to `folder`.
 struct spec {
     char *path;
@@ -27,13 +39,24 @@ struct spec {
     char *reference;         // A source with the same entry point, or null.
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
     bool uses_threads;       // It has "threads", so it is built with OpenMP.
+    bool cold_cache;
+    double timeout_s;
     double build_timeout_s;
+    struct spec_arg *args;
+    size_t arg_count;
     struct spec_shape *shapes; // At least one, which may have no variables.
     size_t shape_count;
-    cJSON *document; // For space/spec/ alone.
+    char *shapes_file;          // The CSV file that they came from, or null.
+    const char *foreign_format; // "T1" or "MXNet" if only a space was read from such a file.
+    cJSON *document;            // For space/spec/ alone.
 };
 
+// The keys that a spec and an arg may have. Each list ends in null.
+extern const char *const spec_keys[];
+extern const char *const spec_arg_keys[];
+
 // Takes over `document`, which is in our own format. schema/formats/spec_file.h reads files.
+// Here and below, an error about the spec starts with its path.
 struct spec *spec_new(cJSON *document, const char *path, struct error *err);
 void spec_free(struct spec *spec);
 
@@ -51,12 +74,15 @@ struct space *spec_space(const struct spec *spec, const struct shape *shape, str
 struct spec_file {
     char *path; // As in `struct spec`, normalised.
     struct digest digest;
+    bool executable;
 };
 
 // What a kernel is made of. A copy of the spec and of these files, laid out alike, builds anywhere.
 struct spec_manifest {
     struct spec_file *files; // Sources, local headers, libraries, inputs, generator, `depends`...
     size_t file_count;
+    struct digest *libraries; // The shared ones among them, in the order to load them.
+    size_t library_count;
     struct digest version;   // Of all that can change a result, and nothing else.
     struct strings warnings; // Such as a knob that no source mentions.
 };

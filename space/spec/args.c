@@ -1,0 +1,180 @@
+#include "space/spec/args.h"
+
+#include "space/spec/element.h"
+#include "space/spec/values.h"
+
+enum {
+    MOST_ARGS = 256,
+    FOR_INPUTS = 1 << ARG_IN | 1 << ARG_INOUT,
+    FOR_OUTPUTS = 1 << ARG_OUT | 1 << ARG_INOUT,
+};
+
+const char *const spec_arg_keys[] = {
+    "name", "type",     "role", "size", "value",   "file", "range",
+    "fill", "expected", "rtol", "atol", "partial", NULL,
+};
+
+static const char *const role_names[] = {
+    [ARG_IN] = "in", [ARG_OUT] = "out", [ARG_INOUT] = "inout", [ARG_SCRATCH] = "scratch", NULL,
+};
+
+// The keys that only some roles take.
+static const struct {
+    const char *key;
+    unsigned roles;
+} role_keys[] = {
+    {"file", FOR_INPUTS},  {"range", FOR_INPUTS}, {"fill", FOR_INPUTS},     {"expected", FOR_OUTPUTS},
+    {"rtol", FOR_OUTPUTS}, {"atol", FOR_OUTPUTS}, {"partial", FOR_OUTPUTS},
+};
+
+static bool has(const struct json *object, const char *key)
+{
+    return json_member(object, key).item != NULL;
+}
+
+static bool read_name(const struct spec *spec, const struct json *object, struct spec_arg *arg,
+                      struct error *err)
+{
+    struct json name = json_member(object, "name");
+    if (!json_require(&name, err) || !value_text(object, "name", &arg->name, err)) {
+        return false;
+    }
+    if (!text_is_identifier(arg->name)) {
+        return json_error(&name, err, "'%.80s' is not a C identifier", arg->name);
+    }
+    return args_find(spec, arg->name) == arg ||
+           json_error(&name, err, "an earlier arg is also named '%s'", arg->name);
+}
+
+static bool read_type(const struct json *object, struct spec_arg *arg, struct error *err)
+{
+    struct json type = json_member(object, "type");
+    const char *name = NULL;
+    if (!json_require(&type, err) || !json_get_text(&type, &name, err)) {
+        return false;
+    }
+    if (!element_parse(name, &arg->type, err)) {
+        json_locate(&type, err);
+        return false;
+    }
+    return true;
+}
+
+static bool read_role(const struct json *object, struct spec_arg *arg, struct error *err)
+{
+    struct json size = json_member(object, "size");
+    struct json value = json_member(object, "value");
+    size_t role = ARG_IN;
+    if (!value_choice(object, "role", role_names, &role, err) ||
+        !value_expect_formula(&size, err) || !value_expect_formula(&value, err)) {
+        return false;
+    }
+    if (size.item && value.item) {
+        return json_error(&value, err, "a buffer takes no \"value\": \"fill\" sets its elements");
+    }
+    if (!size.item && !value.item) {
+        return json_error(object, err, "give a buffer's \"size\", in elements, or a scalar's \"value\"");
+    }
+    if (value.item && role != ARG_IN) {
+        return json_error(object, err, "a scalar is passed by value, so it cannot be '%s': for a "
+                          "pointer to one element, put \"size\": 1 in place of \"value\"", role_names[role]);
+    }
+    arg->role = value.item ? ARG_SCALAR : role;
+    return true;
+}
+
+static bool check_keys_suit_role(const struct json *object, const struct spec_arg *arg,
+                                 struct error *err)
+{
+    for (size_t i = 0; i < COUNT_OF(role_keys); i++) {
+        struct json value = json_member(object, role_keys[i].key);
+        if (value.item && !(role_keys[i].roles & 1u << arg->role)) {
+            return json_error(&value, err, "this is for a buffer whose \"role\" is %s or inout",
+                              role_keys[i].roles == FOR_INPUTS ? "in" : "out");
+        }
+    }
+    return true;
+}
+
+static bool read_contents(const struct json *object, struct spec_arg *arg, struct error *err)
+{
+    struct json range = json_member(object, "range");
+    struct json fill = json_member(object, "fill");
+    if (has(object, "file") + has(object, "range") + has(object, "fill") > 1) {
+        return json_error(object, err, "give only one of \"file\", \"range\" and \"fill\"");
+    }
+    if (range.item && (!cJSON_IsArray(range.item) || cJSON_GetArraySize(range.item) != 2)) {
+        return json_error(&range, err, "expected [lowest, highest], as in [0, \"N - 1\"]");
+    }
+    JSON_EACH(end, &range) {
+        if (!value_expect_formula(&end, err)) {
+            return false;
+        }
+    }
+    return value_expect_formula(&fill, err) && value_text(object, "file", &arg->file, err);
+}
+
+static bool read_tolerance(const struct json *object, const char *key, enum element_type type,
+                           double *out, struct error *err)
+{
+    struct json value = json_member(object, key);
+    *out = -1;
+    if (!json_get_number(&value, out, err)) {
+        return false;
+    }
+    if (value.item && *out < 0) {
+        return json_error(&value, err, "a tolerance cannot be negative");
+    }
+    return *out <= 0 || element_infos[type].is_real ||
+           json_error(&value, err, "integers are compared exactly, and take no tolerance");
+}
+
+static bool read_checks(const struct json *object, struct spec_arg *arg, struct error *err)
+{
+    struct json partial = json_member(object, "partial");
+    return value_text(object, "expected", &arg->expected, err) &&
+           read_tolerance(object, "rtol", arg->type, &arg->rtol, err) &&
+           read_tolerance(object, "atol", arg->type, &arg->atol, err) &&
+           json_get_bool(&partial, &arg->partial, err);
+}
+
+bool args_read(struct spec *spec, const struct json *root, struct error *err)
+{
+    struct json args = json_member(root, "args");
+    if (!json_expect_array(&args, err)) {
+        return false;
+    }
+    JSON_EACH(object, &args) {
+        if (spec->arg_count == MOST_ARGS) {
+            return json_error(&args, err, "more than the limit of %d args", MOST_ARGS);
+        }
+        struct spec_arg *arg = ARRAY_PUSH(spec->args, spec->arg_count);
+        if (!json_expect_object(&object, spec_arg_keys, err) || !read_name(spec, &object, arg, err) ||
+            !read_type(&object, arg, err) || !read_role(&object, arg, err) ||
+            !check_keys_suit_role(&object, arg, err) || !read_contents(&object, arg, err) ||
+            !read_checks(&object, arg, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void args_free(struct spec_arg *args, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        free(args[i].name);
+        free(args[i].file);
+        free(args[i].expected);
+    }
+    free(args);
+}
+
+const struct spec_arg *args_find(const struct spec *spec, const char *name)
+{
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        if (strcmp(spec->args[i].name, name) == 0) {
+            return &spec->args[i];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,10 @@
+// The parts of a spec that name files. Each adds its files to the inventory.
+#pragma once
+
+#include "space/spec/inventory.h"
+
+// Comes first, since it finds the folders that hold headers.
+bool gather_flags(struct inventory *inventory, struct error *err);
+bool gather_libraries(struct inventory *inventory, struct error *err);
+bool gather_generator(struct inventory *inventory, struct error *err);
+bool gather_depends(struct inventory *inventory, struct error *err);

@@ -1,0 +1,146 @@
+// Finds the files that the compiler's flags and the generator's argv name.
+#include <limits.h>
+
+#include "base/file.h"
+#include "space/spec/gather.h"
+
+// Appends the value of each `option` among the flags, whether it is attached or follows.
+static void flag_values(const struct strings *flags, const char *option, struct strings *out)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        if (!text_starts_with(flags->items[i], option)) {
+            continue;
+        }
+        const char *attached = flags->items[i] + strlen(option);
+        if (*attached || i + 1 < flags->count) {
+            strings_add(out, *attached ? attached : flags->items[++i]);
+        }
+    }
+}
+
+// The file in "name", "@name", "--option=name" or "-Wl,option,name", or null.
+static const char *file_in_word(const struct inventory *inventory, const char *word)
+{
+    for (const char *rest = word; *rest; rest += strspn(rest, "@=,")) {
+        if (inventory_has_file(inventory, rest)) {
+            return rest;
+        }
+        rest += strcspn(rest, "@=,");
+    }
+    return NULL;
+}
+
+static void note_defined_headers(struct inventory *inventory)
+{
+    struct strings macros = {0};
+    flag_values(&inventory->spec->flags, "-D", &macros);
+    for (size_t i = 0; i < macros.count; i++) {
+        const char *name = macros.items[i] + strcspn(macros.items[i], "=");
+        name += strspn(name, "=\"<");
+        strings_add_owned(&inventory->defined_headers, xstrndup(name, strcspn(name, "\">")));
+    }
+    strings_clear(&macros);
+}
+
+bool gather_flags(struct inventory *inventory, struct error *err)
+{
+    static const char *const folder_options[] = {"-iquote", "-I", "-isystem", "-idirafter"};
+    const struct strings *flags = &inventory->spec->flags;
+    strings_add_all(&inventory->header_folders, &inventory->spec->includes);
+    for (size_t i = 0; i < COUNT_OF(folder_options); i++) {
+        flag_values(flags, folder_options[i], &inventory->header_folders);
+    }
+    note_defined_headers(inventory);
+    struct strings forced = {0};
+    flag_values(flags, "-include", &forced);
+    flag_values(flags, "-imacros", &forced);
+    bool ok = true;
+    for (size_t i = 0; ok && i < forced.count; i++) {
+        ok = inventory_add_header(inventory, ".", forced.items[i], FILE_KERNEL, err);
+    }
+    for (size_t i = 0; ok && i < flags->count; i++) {
+        const char *word = flags->items[i];
+        const char *file = text_starts_with(word, "-D") ? NULL : file_in_word(inventory, word);
+        ok = !file || inventory_add(inventory, file, FILE_CODE, err);
+    }
+    strings_clear(&forced);
+    return ok || error_wrap(err, "flags");
+}
+
+static bool add_library_file(struct inventory *inventory, const char *path, struct error *err)
+{
+    if (!inventory_add(inventory, path, FILE_DATA, err)) {
+        return false;
+    }
+    if (text_ends_with(path, ".so") || strstr(path_name(path), ".so.")) {
+        // A library is listed before those that it needs, so it is loaded after them.
+        struct spec_manifest *manifest = inventory->manifest;
+        (void)ARRAY_PUSH(manifest->libraries, manifest->library_count);
+        memmove(manifest->libraries + 1, manifest->libraries,
+                (manifest->library_count - 1) * sizeof *manifest->libraries);
+        manifest->libraries[0] = inventory_list(inventory, path, err)->digest;
+    }
+    return true;
+}
+
+// Looks where the linker does first. What is not there belongs to the system.
+static bool add_library_named(struct inventory *inventory, const struct strings *folders,
+                              const char *name, struct error *err)
+{
+    hasher_add_text(inventory->version, name);
+    bool found = false;
+    bool ok = true;
+    for (size_t i = 0; !found && i < 2 * folders->count; i++) {
+        const char *folder = folders->items[i / 2];
+        char *path = *name == ':' ? path_join(folder, name + 1)
+                                  : xformat("%s/lib%s.%s", folder, name, i % 2 ? "a" : "so");
+        found = inventory_has_file(inventory, path);
+        ok = !found || add_library_file(inventory, path, err);
+        free(path);
+    }
+    return ok;
+}
+
+bool gather_libraries(struct inventory *inventory, struct error *err)
+{
+    const struct spec *spec = inventory->spec;
+    struct strings folders = {0};
+    struct strings names = {0};
+    flag_values(&spec->flags, "-L", &folders);
+    flag_values(&spec->flags, "-l", &names);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        ok = add_library_named(inventory, &folders, names.items[i], err) || error_wrap(err, "flags");
+    }
+    for (size_t i = 0; ok && i < spec->libraries.count; i++) {
+        const char *library = spec->libraries.items[i];
+        ok = (spec_library_is_file(library) ? add_library_file(inventory, library, err)
+                                            : add_library_named(inventory, &folders, library, err)) ||
+             error_wrap(err, "libraries[%zu]", i);
+    }
+    strings_clear(&folders);
+    strings_clear(&names);
+    return ok;
+}
+
+// An interpreter, even one behind a virtual environment's link, belongs to the machine.
+static bool is_system_program(const char *path)
+{
+    char real[PATH_MAX];
+    return *path == '/' && realpath(path, real) &&
+           (text_starts_with(real, "/usr/bin/") || text_starts_with(real, "/bin/"));
+}
+
+bool gather_generator(struct inventory *inventory, struct error *err)
+{
+    const struct strings *argv = &inventory->spec->generate;
+    for (size_t i = 0; i < argv->count; i++) {
+        const char *word = argv->items[i];
+        bool own_program = i == 0 && strchr(word, '/') && *word != '/';
+        const char *file = own_program ? word : file_in_word(inventory, word);
+        if (file && !is_system_program(file) && !inventory_add(inventory, file, FILE_CODE, err)) {
+            return error_wrap(err, "generate[%zu]", i);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,202 @@
+#include "space/spec/inventory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "space/spec/includes.h"
+
+enum {
+    MOST_FILES = 20000,
+    DEEPEST_INCLUDE = 200, // As in gcc.
+    LARGEST_SOURCE = 256 << 20,
+};
+
+void inventory_clear(struct inventory *inventory)
+{
+    map_clear(&inventory->places, NULL);
+    map_clear(&inventory->scanned, NULL);
+    strings_clear(&inventory->header_folders);
+    strings_clear(&inventory->defined_headers);
+    free(inventory->computed_include);
+    free(inventory->missing_header);
+    text_clear(&inventory->kernel_text);
+}
+
+// Whether "path/.." is the folder that holds `path`.
+static bool can_step_back(const char *folder, const char *path)
+{
+    char *full = path_join(folder, path);
+    struct stat status;
+    bool is_link = lstat(full, &status) == 0 && S_ISLNK(status.st_mode);
+    free(full);
+    return !is_link && strcmp(path_name(path), "..") != 0 && *path_name(path);
+}
+
+char *path_normal(const char *folder, const char *path)
+{
+    struct text normal = {0};
+    size_t root = *path == '/';
+    text_add_bytes(&normal, path, root);
+    for (const char *part = path; *(part += strspn(part, "/"));) {
+        size_t length = strcspn(part, "/");
+        if (length == 2 && text_starts_with(part, "..") && can_step_back(folder, normal.data)) {
+            size_t name_at = path_name(normal.data) - normal.data;
+            normal.length = name_at > root ? name_at - 1 : root;
+            normal.data[normal.length] = '\0';
+        } else if (length != 1 || *part != '.') {
+            text_add(&normal, normal.length > root ? "/" : "");
+            text_add_bytes(&normal, part, length);
+        }
+        part += length;
+    }
+    text_add(&normal, normal.length ? "" : ".");
+    return text_take(&normal);
+}
+
+bool inventory_has_file(const struct inventory *inventory, const char *path)
+{
+    char *full = path_join(inventory->spec->folder, path);
+    bool exists = file_exists(full);
+    free(full);
+    return exists;
+}
+
+static void suggest_neighbour(const char *path, struct error *err)
+{
+    char *folder = path_folder(path);
+    DIR *listing = opendir(folder);
+    struct strings names = {0};
+    struct suggestion suggestion = {.typed = path_name(path)};
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        strings_add(&names, entry->d_name);
+        suggestion_offer(&suggestion, names.items[names.count - 1]);
+    }
+    error_append(err, "%s", strchr(path, '\\') ? "; folders are separated by /"
+                                               : suggestion_text(&suggestion).text);
+    if (listing) {
+        closedir(listing);
+    }
+    strings_clear(&names);
+    free(folder);
+}
+
+static bool describe_file(const char *path, struct spec_file *file, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        error_set_errno(err, ERROR_INPUT, "read '%s'", path);
+        if (errno == ENOENT) {
+            suggest_neighbour(path, err);
+        }
+        return false;
+    }
+    file->executable = (status.st_mode & S_IXUSR) != 0;
+    return S_ISREG(status.st_mode) ? digest_of_file(path, &file->digest, err)
+                                   : error_input(err, "'%s' is not a regular file", path);
+}
+
+const struct spec_file *inventory_list(struct inventory *inventory, const char *path,
+                                       struct error *err)
+{
+    struct spec_manifest *manifest = inventory->manifest;
+    char *normal = path_normal(inventory->spec->folder, path);
+    bool added;
+    union map_value *place = map_put(&inventory->places, normal, strlen(normal), &added);
+    if (!added) {
+        free(normal);
+        return &manifest->files[place->number];
+    }
+    place->number = manifest->file_count;
+    struct spec_file *file = ARRAY_PUSH(manifest->files, manifest->file_count);
+    file->path = normal;
+    char *full = path_join(inventory->spec->folder, path);
+    bool ok = manifest->file_count <= MOST_FILES
+                  ? describe_file(full, file, err)
+                  : error_input(err, "more than the limit of %d files", MOST_FILES);
+    free(full);
+    return ok ? file : NULL;
+}
+
+static bool add_if_present(struct inventory *inventory, const char *folder, const char *name,
+                           enum file_use use, bool *found, struct error *err)
+{
+    char *path = path_join(folder, name);
+    bool present = inventory_has_file(inventory, path);
+    bool ok = !present || inventory_add(inventory, path, use, err);
+    *found = *found || present;
+    free(path);
+    return ok;
+}
+
+// Takes every match, not only the first: that covers #include_next, and any order of search.
+bool inventory_add_header(struct inventory *inventory, const char *folder, const char *name,
+                          enum file_use use, struct error *err)
+{
+    bool found = false;
+    bool ok = !folder || add_if_present(inventory, folder, name, use, &found, err);
+    for (size_t i = 0; ok && i < inventory->header_folders.count; i++) {
+        ok = add_if_present(inventory, inventory->header_folders.items[i], name, use, &found, err);
+    }
+    if (!found && folder && use == FILE_KERNEL) {
+        xstrset(&inventory->missing_header, name);
+    }
+    hasher_add_text(inventory->version, "end of matches");
+    return ok;
+}
+
+static bool follow_includes(struct inventory *inventory, const char *path, const struct text *text,
+                            enum file_use use, struct error *err)
+{
+    char *folder = path_folder(path);
+    bool ok = ++inventory->depth <= DEEPEST_INCLUDE ||
+              error_input(err, "'%s' is included more than %d deep", path, DEEPEST_INCLUDE);
+    struct include include;
+    for (const char *at = text->data; ok && include_next(text, &at, &include);) {
+        if (include.kind == INCLUDE_COMPUTED) {
+            xstrset(&inventory->computed_include, path);
+        } else if (include.kind == INCLUDE_DEFINED) {
+            strings_add_owned(&inventory->defined_headers, path_join(folder, include.name));
+            strings_add(&inventory->defined_headers, include.name);
+        } else {
+            const char *beside = include.kind == INCLUDE_QUOTED ? folder : NULL;
+            ok = inventory_add_header(inventory, beside, include.name, use, err);
+        }
+        free(include.name);
+    }
+    inventory->depth--;
+    free(folder);
+    return ok;
+}
+
+static bool scan(struct inventory *inventory, const char *path, enum file_use use,
+                 struct error *err)
+{
+    char *full = path_join(inventory->spec->folder, path);
+    struct text text = {0};
+    bool ok = file_read(full, LARGEST_SOURCE, &text, err) &&
+              follow_includes(inventory, path, &text, use, err);
+    if (ok && use == FILE_KERNEL) {
+        text_format(&inventory->kernel_text, "%s\n", text.data);
+    }
+    text_clear(&text);
+    free(full);
+    return ok;
+}
+
+bool inventory_add(struct inventory *inventory, const char *path, enum file_use use,
+                   struct error *err)
+{
+    const struct spec_file *file = inventory_list(inventory, path, err);
+    if (!file) {
+        return false;
+    }
+    hasher_add(inventory->version, &file->digest, sizeof file->digest);
+    union map_value *scanned = map_put(&inventory->scanned, file->path, strlen(file->path), NULL);
+    if (use <= scanned->number) {
+        return true;
+    }
+    scanned->number = use;
+    return scan(inventory, file->path, use, err);
+}

@@ -1,0 +1,101 @@
+#include "space/spec/knob_use.h"
+
+#include <ctype.h>
+
+#include "base/map.h"
+#include "space/spec/args.h"
+#include "space/spec/tokens.h"
+
+enum {
+    NAME_MENTIONED = 1,
+    NAME_DEFINED = 2,
+    NAME_TESTED = 4, // By #ifndef, #ifdef or `defined`.
+};
+
+static void note_name(struct map *names, const struct token *token, unsigned facts)
+{
+    map_put(names, token->start, token->length, NULL)->number |= NAME_MENTIONED | facts;
+
+    // ROWS_2, and the ROWS_ of ROWS_##level, mention the compound knob ROWS.
+    size_t length = token->length;
+    while (isdigit((unsigned char)token->start[length - 1])) {
+        length--;
+    }
+    if (token->start[length - 1] == '_') {
+        map_put(names, token->start, length - 1, NULL)->number |= NAME_MENTIONED;
+    }
+}
+
+// `text` may be null.
+static void note_names(struct map *names, const char *text)
+{
+    unsigned facts = 0;
+    TOKEN_EACH(token, text ? text : "") {
+        if (token.kind != TOKEN_NAME) {
+            continue;
+        }
+        note_name(names, &token, facts);
+        bool tests = token_is(&token, "ifndef") || token_is(&token, "ifdef") ||
+                     token_is(&token, "defined");
+        facts = tests ? NAME_TESTED : token_is(&token, "define") ? NAME_DEFINED : 0;
+    }
+}
+
+static unsigned facts_about(const struct map *names, const char *name)
+{
+    const union map_value *facts = map_find(names, name, strlen(name));
+    return facts ? facts->number : 0;
+}
+
+// A knob may act through the launch, and not be compiled in at all.
+static void note_launch_names(struct map *names, const struct json *root)
+{
+    struct json args = json_member(root, "args");
+    note_names(names, cJSON_GetStringValue(json_member(root, "threads").item));
+    JSON_EACH(arg, &args) {
+        note_names(names, cJSON_GetStringValue(json_member(&arg, "value").item));
+    }
+}
+
+static void warn_of_macro(const struct spec *spec, const char *macro, const struct map *compiled,
+                          struct strings *warnings)
+{
+    const struct spec_arg *arg = args_find(spec, macro);
+    if ((facts_about(compiled, macro) & (NAME_DEFINED | NAME_TESTED)) == NAME_DEFINED) {
+        strings_add_owned(warnings, xformat("the source's own #define %s overrides the spec's value: "
+                                            "put it inside #ifndef %s", macro, macro));
+    } else if (arg && arg->role != ARG_SCALAR) {
+        strings_add_owned(warnings, xformat("the macro %s has the name of an arg: rename one, or set "
+                                            "\"macro_prefix\"", macro));
+    }
+}
+
+void knob_use_warn(const struct spec *spec, const char *source, struct strings *warnings)
+{
+    struct json root = json_root(spec->document);
+    struct json knobs = json_member(&root, "knobs");
+    struct map compiled = {0};
+    struct map launched = {0};
+    note_names(&compiled, source);
+    for (size_t i = 0; i < spec->flags.count; i++) {
+        note_names(&compiled, spec->flags.items[i]);
+    }
+    note_launch_names(&launched, &root);
+    for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
+        char *macro = xformat("%s%s", spec->macro_prefix, knob.key);
+        if (!spec->generate.count && !facts_about(&compiled, macro) &&
+            !facts_about(&launched, knob.key)) {
+            strings_add_owned(warnings, xformat("knobs.%s: no source mentions %s, so this knob changes "
+                                                "nothing", knob.key, macro));
+        }
+        warn_of_macro(spec, macro, &compiled, warnings);
+        free(macro);
+    }
+    for (size_t i = 0; i < spec->shapes[0].shape.count; i++) {
+        char *macro = xformat("%s%s", spec->macro_prefix, spec->shapes[0].shape.variables[i].name);
+        warn_of_macro(spec, macro, &compiled, warnings);
+        free(macro);
+    }
+    map_clear(&compiled, NULL);
+    map_clear(&launched, NULL);
+}

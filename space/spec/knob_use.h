@@ -1,0 +1,7 @@
+// Finds knobs that would change nothing, and macros that would break the source.
+#pragma once
+
+#include "space/spec/spec.h"
+
+// `source` is all that is compiled into a candidate, or null.
+void knob_use_warn(const struct spec *spec, const char *source, struct strings *warnings);

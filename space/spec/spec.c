@@ -1,0 +1,212 @@
+// Reads the keys at the top of a spec.
+#include "space/spec/spec.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "space/spec/args.h"
+#include "space/spec/shapes.h"
+#include "space/spec/values.h"
+
+enum {
+    DEFAULT_TIMEOUT_S = 10,
+    DEFAULT_BUILD_TIMEOUT_S = 120,
+    LONGEST_TIMEOUT_S = 1000000,
+    LONGEST_NAME = 200,
+};
+
+const char *const spec_keys[] = {
+    "$schema", "name",      "source",      "entry",   "language",      "compiler",     "flags",
+    "include", "libraries", "depends",     "generate", "macro_prefix", "shape",        "shapes",
+    "knobs",   "constraints", "default",   "args",    "reference",     "setup",        "threads",
+    "cache",   "flops",     "timeout",     "build_timeout", NULL,
+};
+
+static const struct {
+    const char *extension;
+    const char *language;
+} languages[] = {
+    {".cc", "c++"},    {".cpp", "c++"}, {".cxx", "c++"},   {".cl", "opencl"},
+    {".cu", "cuda"},   {".f", "fortran"}, {".f90", "fortran"},
+};
+
+static const char *language_of(const char *source)
+{
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        if (strcasecmp(path_extension(source), languages[i].extension) == 0) {
+            return languages[i].language;
+        }
+    }
+    return "c";
+}
+
+static bool read_files(struct spec *spec, const struct json *root, struct error *err)
+{
+    return value_strings(root, "source", &spec->sources, err) &&
+           value_strings(root, "include", &spec->includes, err) &&
+           value_strings(root, "libraries", &spec->libraries, err) &&
+           value_strings(root, "depends", &spec->depends, err) &&
+           value_words(root, "generate", &spec->generate, err) &&
+           value_text(root, "reference", &spec->reference, err) &&
+           value_text(root, "setup", &spec->setup, err);
+}
+
+static bool is_plain_name(const char *name)
+{
+    for (const char *at = name; *at; at++) {
+        if (iscntrl((unsigned char)*at)) {
+            return false;
+        }
+    }
+    return strlen(name) <= LONGEST_NAME;
+}
+
+static bool read_names(struct spec *spec, const struct json *root, struct error *err)
+{
+    if (!value_text(root, "name", &spec->name, err) ||
+        !value_text(root, "entry", &spec->entry, err)) {
+        return false;
+    }
+    if (!spec->name) {
+        spec->name = spec->sources.count ? path_stem(spec->sources.items[0])
+                     : spec->entry       ? xstrdup(spec->entry)
+                                         : path_stem(spec->path);
+    }
+    if (!spec->entry) {
+        spec->entry = spec->sources.count ? path_stem(spec->sources.items[0]) : xstrdup(spec->name);
+    }
+    return is_plain_name(spec->name) ||
+           error_input(err, "name: expected one line of at most %d bytes", LONGEST_NAME);
+}
+
+static bool read_macro_prefix(struct spec *spec, const struct json *root, struct error *err)
+{
+    struct json value = json_member(root, "macro_prefix");
+    const char *prefix = "";
+    if (!json_get_text(&value, &prefix, err)) {
+        return false;
+    }
+    spec->macro_prefix = xstrdup(prefix);
+    return !*prefix || text_is_identifier(prefix) ||
+           json_error(&value, err, "expected the start of a C identifier, such as \"TUNE_\"");
+}
+
+static bool read_toolchain(struct spec *spec, const struct json *root, struct error *err)
+{
+    spec->language = xstrdup(spec->sources.count ? language_of(spec->sources.items[0]) : "c");
+    if (!value_text(root, "language", &spec->language, err)) {
+        return false;
+    }
+    for (char *at = spec->language; *at; at++) {
+        *at = tolower((unsigned char)*at);
+    }
+    return value_text(root, "compiler", &spec->compiler, err) &&
+           value_words(root, "flags", &spec->flags, err) && read_macro_prefix(spec, root, err);
+}
+
+static bool read_seconds(const struct json *root, const char *key, double *out, struct error *err)
+{
+    struct json value = json_member(root, key);
+    return json_get_number(&value, out, err) &&
+           ((*out > 0 && *out <= LONGEST_TIMEOUT_S) ||
+            json_error(&value, err, "expected seconds, above 0 and at most %d", LONGEST_TIMEOUT_S));
+}
+
+static bool read_measuring(struct spec *spec, const struct json *root, struct error *err)
+{
+    static const char *const cache_modes[] = {"hot", "cold", NULL};
+    struct json threads = json_member(root, "threads");
+    struct json flops = json_member(root, "flops");
+    size_t cache_mode = 0;
+    spec->timeout_s = DEFAULT_TIMEOUT_S;
+    spec->build_timeout_s = DEFAULT_BUILD_TIMEOUT_S;
+    bool ok = value_choice(root, "cache", cache_modes, &cache_mode, err) &&
+              value_expect_formula(&threads, err) && value_expect_formula(&flops, err) &&
+              read_seconds(root, "timeout", &spec->timeout_s, err) &&
+              read_seconds(root, "build_timeout", &spec->build_timeout_s, err);
+    spec->uses_threads = threads.item != NULL;
+    spec->cold_cache = cache_mode == 1;
+    return ok;
+}
+
+struct spec *spec_new(cJSON *document, const char *path, struct error *err)
+{
+    struct spec *spec = xcalloc(1, sizeof *spec);
+    spec->document = document;
+    spec->path = xstrdup(path);
+    spec->folder = path_folder(path);
+    struct json root = json_root(document);
+    if (!json_expect_object(&root, spec_keys, err) || !read_files(spec, &root, err) ||
+        !read_names(spec, &root, err) || !read_toolchain(spec, &root, err) ||
+        !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
+        !args_read(spec, &root, err)) {
+        error_prefix(err, "%s", path);
+        spec_free(spec);
+        return NULL;
+    }
+    return spec;
+}
+
+void spec_free(struct spec *spec)
+{
+    if (!spec) {
+        return;
+    }
+    free(spec->path);
+    free(spec->folder);
+    free(spec->name);
+    free(spec->entry);
+    free(spec->language);
+    free(spec->compiler);
+    free(spec->macro_prefix);
+    strings_clear(&spec->sources);
+    strings_clear(&spec->includes);
+    strings_clear(&spec->libraries);
+    strings_clear(&spec->flags);
+    strings_clear(&spec->depends);
+    strings_clear(&spec->generate);
+    free(spec->reference);
+    free(spec->setup);
+    args_free(spec->args, spec->arg_count);
+    spec_shapes_free(spec->shapes, spec->shape_count);
+    free(spec->shapes_file);
+    cJSON_Delete(spec->document);
+    free(spec);
+}
+
+bool spec_library_is_file(const char *library)
+{
+    return strchr(library, '/') || text_ends_with(library, ".a") || text_ends_with(library, ".o") ||
+           text_ends_with(library, ".so") || strstr(library, ".so.");
+}
+
+struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err)
+{
+    struct json root = json_root(spec->document);
+    struct space *space = space_new(&root, shape, err);
+    if (!space) {
+        error_prefix(err, "%s", spec->path);
+    }
+    return space;
+}
+
+void spec_macros(const struct spec *spec, const struct space *space, const struct shape *shape,
+                 const uint32_t *config, struct strings *out)
+{
+    struct strings macros = {0};
+    space_config_macros(space, config, &macros);
+    for (size_t i = 0; i < shape->count; i++) {
+        const struct shape_variable *variable = &shape->variables[i];
+        strings_add_owned(&macros, xformat("%s=%lld", variable->name, (long long)variable->value));
+    }
+    for (size_t i = 0; i < macros.count; i++) {
+        char *name = xstrndup(macros.items[i], strcspn(macros.items[i], "="));
+        const struct spec_arg *arg = args_find(spec, name);
+        if (!arg || arg->role != ARG_SCALAR) {
+            strings_add_owned(out, xformat("%s%s", spec->macro_prefix, macros.items[i]));
+        }
+        free(name);
+    }
+    strings_clear(&macros);
+}

@@ -1,0 +1,82 @@
+#include "space/spec/tokens.h"
+
+#include <ctype.h>
+
+// Skips spaces and comments. Bytes beyond ASCII, such as a byte order mark, count as spaces.
+static const char *skip_blanks(const char *at, bool *new_line)
+{
+    for (;;) {
+        if (at[0] == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : at + strlen(at);
+        } else if (at[0] == '/' && at[1] == '/') {
+            at += strcspn(at, "\n");
+        } else if (*at == '\\') {
+            at += 1 + (at[1] == '\r');
+            at += *at == '\n';
+        } else if (*at && !isgraph((unsigned char)*at)) {
+            *new_line = *new_line || *at == '\n';
+            at++;
+        } else {
+            return at;
+        }
+    }
+}
+
+static const char *skip_string(const char *at)
+{
+    char quote = *at++;
+    while (*at && *at != quote && *at != '\n') {
+        at += *at == '\\' && at[1] ? 2 : 1;
+    }
+    return at + (*at == quote);
+}
+
+static const char *skip_word(const char *at, bool number)
+{
+    while (isalnum((unsigned char)*at) || *at == '_' || (number && *at == '.') ||
+           (number && (*at == '-' || *at == '+') && tolower((unsigned char)at[-1]) == 'e')) {
+        at++;
+    }
+    return at;
+}
+
+static struct token read_token(const char *at, bool starts_line, bool in_directive)
+{
+    at = skip_blanks(at, &starts_line);
+    struct token token = {
+        .kind = *at ? TOKEN_MARK : TOKEN_END,
+        .start = at,
+        .length = *at != '\0',
+        .starts_line = starts_line,
+        .in_directive = starts_line ? *at == '#' : in_directive,
+    };
+    if (*at == '"' || *at == '\'') {
+        token.kind = TOKEN_STRING;
+        token.length = skip_string(at) - at;
+    } else if (isalnum((unsigned char)*at) || *at == '_') {
+        token.kind = isdigit((unsigned char)*at) ? TOKEN_NUMBER : TOKEN_NAME;
+        token.length = skip_word(at, token.kind == TOKEN_NUMBER) - at;
+    }
+    return token;
+}
+
+struct token token_first(const char *source)
+{
+    return read_token(source, true, false);
+}
+
+struct token token_next(const struct token *token)
+{
+    return read_token(token->start + token->length, false, token->in_directive);
+}
+
+bool token_is(const struct token *token, const char *text)
+{
+    return token->length == strlen(text) && memcmp(token->start, text, token->length) == 0;
+}
+
+char *token_text(const struct token *token)
+{
+    return xstrndup(token->start, token->length);
+}

@@ -1,0 +1,71 @@
+#include "space/spec/version.h"
+
+#include <ctype.h>
+
+// Each setting is hashed under its name, and only if it is given. So a key that a later release
+// adds leaves the versions in users' stores as they are.
+static void add_setting(struct hasher *version, const char *name, const char *value)
+{
+    if (value && *value) {
+        hasher_add_text(version, name);
+        hasher_add_text(version, value);
+    }
+}
+
+static void add_words(struct hasher *version, const char *name, const struct strings *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        hasher_add_text(version, name);
+        hasher_add_text(version, words->items[i]);
+    }
+}
+
+static void add_formula(struct hasher *version, const char *name, const cJSON *formula)
+{
+    if (formula && cJSON_IsNumber(formula)) {
+        add_setting(version, name, number_text(formula->valuedouble).text);
+    } else if (formula) {
+        struct text tight = {0};
+        bool quoted = false;
+        for (const char *at = formula->valuestring; *at; at++) {
+            quoted ^= *at == '\'' || *at == '"';
+            text_add_bytes(&tight, at, quoted || !isspace((unsigned char)*at));
+        }
+        add_setting(version, name, tight.data);
+        text_clear(&tight);
+    }
+}
+
+static void add_arg(struct hasher *version, const struct spec_arg *arg, const struct json *object)
+{
+    static const char *const formula_keys[] = {"size", "value", "fill"};
+    add_setting(version, "arg", arg->name);
+    add_setting(version, "type", element_infos[arg->type].name);
+    add_setting(version, "role", number_text(arg->role).text);
+    for (size_t i = 0; i < COUNT_OF(formula_keys); i++) {
+        add_formula(version, formula_keys[i], json_member(object, formula_keys[i]).item);
+    }
+    struct json range = json_member(object, "range");
+    JSON_EACH(end, &range) {
+        add_formula(version, "range", end.item);
+    }
+    add_setting(version, "rtol", arg->rtol < 0 ? NULL : number_text(arg->rtol).text);
+    add_setting(version, "atol", arg->atol < 0 ? NULL : number_text(arg->atol).text);
+    add_setting(version, "partial", arg->partial ? "true" : NULL);
+}
+
+void version_add_settings(struct hasher *version, const struct spec *spec)
+{
+    struct json root = json_root(spec->document);
+    struct json args = json_member(&root, "args");
+    add_setting(version, "language", spec->language);
+    add_setting(version, "entry", spec->entry);
+    add_setting(version, "macro_prefix", spec->macro_prefix);
+    add_words(version, "flags", &spec->flags);
+    add_words(version, "generate", &spec->generate);
+    add_formula(version, "threads", json_member(&root, "threads").item);
+    add_setting(version, "cache", spec->cold_cache ? "cold" : NULL);
+    JSON_EACH(object, &args) {
+        add_arg(version, &spec->args[object.index], &object);
+    }
+}
