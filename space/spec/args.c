@@ -23,8 +23,9 @@ static const struct {
     const char *key;
     unsigned roles;
 } role_keys[] = {
-    {"file", FOR_INPUTS},  {"range", FOR_INPUTS}, {"fill", FOR_INPUTS},     {"expected", FOR_OUTPUTS},
-    {"rtol", FOR_OUTPUTS}, {"atol", FOR_OUTPUTS}, {"partial", FOR_OUTPUTS},
+    {"file", FOR_INPUTS},      {"range", FOR_INPUTS}, {"fill", FOR_INPUTS},
+    {"expected", FOR_OUTPUTS}, {"rtol", FOR_OUTPUTS}, {"atol", FOR_OUTPUTS},
+    {"partial", FOR_OUTPUTS},
 };
 
 static bool has(const struct json *object, const char *key)
@@ -73,11 +74,14 @@ static bool read_role(const struct json *object, struct spec_arg *arg, struct er
         return json_error(&value, err, "a buffer takes no \"value\": \"fill\" sets its elements");
     }
     if (!size.item && !value.item) {
-        return json_error(object, err, "give a buffer's \"size\", in elements, or a scalar's \"value\"");
+        return json_error(object, err,
+                          "give a buffer's \"size\", in elements, or a scalar's \"value\"");
     }
     if (value.item && role != ARG_IN) {
-        return json_error(object, err, "a scalar is passed by value, so it cannot be '%s': for a "
-                          "pointer to one element, put \"size\": 1 in place of \"value\"", role_names[role]);
+        return json_error(object, err,
+                          "a scalar is passed by value, so it cannot be '%s': for a "
+                          "pointer to one element, put \"size\": 1 in place of \"value\"",
+                          role_names[role]);
     }
     arg->role = value.item ? ARG_SCALAR : role;
     return true;
@@ -149,10 +153,10 @@ bool args_read(struct spec *spec, const struct json *root, struct error *err)
             return json_error(&args, err, "more than the limit of %d args", MOST_ARGS);
         }
         struct spec_arg *arg = ARRAY_PUSH(spec->args, spec->arg_count);
-        if (!json_expect_object(&object, spec_arg_keys, err) || !read_name(spec, &object, arg, err) ||
-            !read_type(&object, arg, err) || !read_role(&object, arg, err) ||
-            !check_keys_suit_role(&object, arg, err) || !read_contents(&object, arg, err) ||
-            !read_checks(&object, arg, err)) {
+        if (!json_expect_object(&object, spec_arg_keys, err) ||
+            !read_name(spec, &object, arg, err) || !read_type(&object, arg, err) ||
+            !read_role(&object, arg, err) || !check_keys_suit_role(&object, arg, err) ||
+            !read_contents(&object, arg, err) || !read_checks(&object, arg, err)) {
             return false;
         }
     }

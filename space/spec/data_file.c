@@ -63,7 +63,8 @@ static bool parse_header(char *start, struct npy_header *header)
     const char *dictionary = start + lead;
     const char *type = dictionary_value(dictionary, "descr");
     header->fortran_order = text_starts_with(dictionary_value(dictionary, "fortran_order"), "True");
-    return sscanf(type, "%c%c%3u", &header->byte_order, &header->kind, &header->element_size) == 3 &&
+    return sscanf(type, "%c%c%3u", &header->byte_order, &header->kind, &header->element_size) ==
+               3 &&
            parse_axes(dictionary_value(dictionary, "shape"), header);
 }
 
@@ -84,7 +85,8 @@ static bool check_header(const struct npy_header *header, enum element_type type
     const struct element_info *info = &element_infos[type];
     const char *numpy_name = type == ELEMENT_FLOAT ? "float32" : info->name;
     if (!holds_type(header, type)) {
-        return error_input(err, "it holds numpy's '%c%u', but the arg is %s: save array.astype('%s')",
+        return error_input(err,
+                           "it holds numpy's '%c%u', but the arg is %s: save array.astype('%s')",
                            header->kind, header->element_size, info->name, numpy_name);
     }
     if (header->byte_order == '>' && info->size > 1) {
@@ -122,8 +124,10 @@ static bool check_size(int64_t bytes, enum element_type type, uint64_t count, st
 {
     const struct element_info *info = &element_infos[type];
     return (uint64_t)bytes == count * info->size ||
-           error_input(err, "it has %" PRId64 " bytes of data, but %" PRIu64 " raw elements of %s "
-                       "take %" PRIu64, bytes, count, info->name, count * info->size);
+           error_input(err,
+                       "it has %" PRId64 " bytes of data, but %" PRIu64 " raw elements of %s "
+                       "take %" PRIu64,
+                       bytes, count, info->name, count * info->size);
 }
 
 bool data_file_check(const char *path, enum element_type type, uint64_t count, uint64_t *offset,

@@ -110,12 +110,14 @@ bool gather_libraries(struct inventory *inventory, struct error *err)
     flag_values(&spec->flags, "-l", &names);
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        ok = add_library_named(inventory, &folders, names.items[i], err) || error_wrap(err, "flags");
+        ok =
+            add_library_named(inventory, &folders, names.items[i], err) || error_wrap(err, "flags");
     }
     for (size_t i = 0; ok && i < spec->libraries.count; i++) {
         const char *library = spec->libraries.items[i];
-        ok = (spec_library_is_file(library) ? add_library_file(inventory, library, err)
-                                            : add_library_named(inventory, &folders, library, err)) ||
+        ok = (spec_library_is_file(library)
+                  ? add_library_file(inventory, library, err)
+                  : add_library_named(inventory, &folders, library, err)) ||
              error_wrap(err, "libraries[%zu]", i);
     }
     strings_clear(&folders);

@@ -73,8 +73,9 @@ static void suggest_neighbour(const char *path, struct error *err)
         strings_add(&names, entry->d_name);
         suggestion_offer(&suggestion, names.items[names.count - 1]);
     }
-    error_append(err, "%s", strchr(path, '\\') ? "; folders are separated by /"
-                                               : suggestion_text(&suggestion).text);
+    error_append(err, "%s",
+                 strchr(path, '\\') ? "; folders are separated by /"
+                                    : suggestion_text(&suggestion).text);
     if (listing) {
         closedir(listing);
     }

@@ -30,13 +30,14 @@ static void note_name(struct map *names, const struct token *token, unsigned fac
 static void note_names(struct map *names, const char *text)
 {
     unsigned facts = 0;
-    TOKEN_EACH(token, text ? text : "") {
+    TOKEN_EACH(token, text ? text : "")
+    {
         if (token.kind != TOKEN_NAME) {
             continue;
         }
         note_name(names, &token, facts);
-        bool tests = token_is(&token, "ifndef") || token_is(&token, "ifdef") ||
-                     token_is(&token, "defined");
+        bool tests =
+            token_is(&token, "ifndef") || token_is(&token, "ifdef") || token_is(&token, "defined");
         facts = tests ? NAME_TESTED : token_is(&token, "define") ? NAME_DEFINED : 0;
     }
 }
@@ -62,11 +63,15 @@ static void warn_of_macro(const struct spec *spec, const char *macro, const stru
 {
     const struct spec_arg *arg = args_find(spec, macro);
     if ((facts_about(compiled, macro) & (NAME_DEFINED | NAME_TESTED)) == NAME_DEFINED) {
-        strings_add_owned(warnings, xformat("the source's own #define %s overrides the spec's value: "
-                                            "put it inside #ifndef %s", macro, macro));
+        strings_add_owned(warnings,
+                          xformat("the source's own #define %s overrides the spec's value: "
+                                  "put it inside #ifndef %s",
+                                  macro, macro));
     } else if (arg && arg->role != ARG_SCALAR) {
-        strings_add_owned(warnings, xformat("the macro %s has the name of an arg: rename one, or set "
-                                            "\"macro_prefix\"", macro));
+        strings_add_owned(warnings,
+                          xformat("the macro %s has the name of an arg: rename one, or set "
+                                  "\"macro_prefix\"",
+                                  macro));
     }
 }
 
@@ -85,8 +90,10 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
         char *macro = xformat("%s%s", spec->macro_prefix, knob.key);
         if (!spec->generate.count && !facts_about(&compiled, macro) &&
             !facts_about(&launched, knob.key)) {
-            strings_add_owned(warnings, xformat("knobs.%s: no source mentions %s, so this knob changes "
-                                                "nothing", knob.key, macro));
+            strings_add_owned(warnings,
+                              xformat("knobs.%s: no source mentions %s, so this knob changes "
+                                      "nothing",
+                                      knob.key, macro));
         }
         warn_of_macro(spec, macro, &compiled, warnings);
         free(macro);

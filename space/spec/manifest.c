@@ -10,22 +10,27 @@
 static bool check_runnable(const struct spec *spec, struct error *err)
 {
     if (spec->foreign_format) {
-        return error_input(err, "only the space is read from this %s file, for `tune space`; to tune "
-                           "its kernel, write a spec with `tune init`", spec->foreign_format);
+        return error_input(err,
+                           "only the space is read from this %s file, for `tune space`; to tune "
+                           "its kernel, write a spec with `tune init`",
+                           spec->foreign_format);
     }
     if (!spec->sources.count && !spec->generate.count) {
         return error_input(err, "source: this is required, unless \"generate\" writes the source");
     }
     if (!text_is_identifier(spec->entry)) {
-        return error_input(err, "entry: '%s' cannot be a C function: set \"entry\" to the kernel's "
-                           "name", spec->entry);
+        return error_input(err,
+                           "entry: '%s' cannot be a C function: set \"entry\" to the kernel's "
+                           "name",
+                           spec->entry);
     }
     for (size_t i = 0; i < spec->arg_count; i++) {
         if (arg_is_output(&spec->args[i])) {
             return true;
         }
     }
-    return error_input(err, "args: none has the \"role\" out or inout, so no result could be checked, "
+    return error_input(err,
+                       "args: none has the \"role\" out or inout, so no result could be checked, "
                        "and a candidate that does nothing would win");
 }
 
@@ -79,9 +84,10 @@ static bool gather_computed_includes(struct inventory *inventory, struct error *
     }
     if (inventory->computed_include && inventory->manifest->file_count == known &&
         !inventory->spec->depends.count) {
-        strings_add_owned(&inventory->manifest->warnings,
-                          xformat("%s names a header through a macro: list that header in \"depends\"",
-                                  inventory->computed_include));
+        strings_add_owned(
+            &inventory->manifest->warnings,
+            xformat("%s names a header through a macro: list that header in \"depends\"",
+                    inventory->computed_include));
     }
     return true;
 }
@@ -93,9 +99,10 @@ static void warn_of_missing_folders(struct inventory *inventory)
     for (size_t i = 0; inventory->missing_header && i < spec->includes.count; i++) {
         char *folder = path_join(spec->folder, spec->includes.items[i]);
         if (access(folder, F_OK) != 0) {
-            strings_add_owned(&inventory->manifest->warnings,
-                              xformat("include[%zu]: there is no folder '%s', and \"%s\" was not found",
-                                      i, folder, inventory->missing_header));
+            strings_add_owned(
+                &inventory->manifest->warnings,
+                xformat("include[%zu]: there is no folder '%s', and \"%s\" was not found", i,
+                        folder, inventory->missing_header));
         }
         free(folder);
     }

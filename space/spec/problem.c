@@ -24,7 +24,8 @@ static bool evaluate_element(const struct formula *formula, const uint32_t *conf
                              enum element_type type, struct arg_value *out, struct error *err)
 {
     if (element_infos[type].is_real) {
-        return formula_real(formula, config, &out->real, err) && element_check(type, out->real, err);
+        return formula_real(formula, config, &out->real, err) &&
+               element_check(type, out->real, err);
     }
     return formula_integer(formula, config, &out->integer, err) &&
            element_check(type, (double)out->integer, err);
@@ -65,7 +66,8 @@ static struct formula *fixed_formula(const struct problem *problem, const struct
     struct formula *formula = formula_new(problem->space, source, err);
     if (formula && formula_uses_knobs(formula)) {
         formula_free(formula);
-        (void)json_error(source, err, "this is the same for all candidates, so it cannot use a knob; "
+        (void)json_error(source, err,
+                         "this is the same for all candidates, so it cannot use a knob; "
                          "a scalar's value, a scratch buffer's size and \"threads\" can");
         return NULL;
     }
@@ -109,11 +111,11 @@ static bool resolve_range(const struct problem *problem, const struct json *obje
     struct json low = range.item ? json_first(&range) : json_member(object, "fill");
     struct json high = range.item ? json_next(&low) : low;
     arg->has_range = low.item != NULL;
-    return !arg->has_range ||
-           (resolve_element(problem, &low, arg->type, &arg->low, err) &&
-            resolve_element(problem, &high, arg->type, &arg->high, err) &&
-            (arg->low <= arg->high ||
-             json_error(&range, err, "the lowest, %g, is above the highest, %g", arg->low, arg->high)));
+    return !arg->has_range || (resolve_element(problem, &low, arg->type, &arg->low, err) &&
+                               resolve_element(problem, &high, arg->type, &arg->high, err) &&
+                               (arg->low <= arg->high ||
+                                json_error(&range, err, "the lowest, %g, is above the highest, %g",
+                                           arg->low, arg->high)));
 }
 
 static bool resolve_data(const struct problem *problem, const struct spec_manifest *manifest,
@@ -171,7 +173,8 @@ static bool resolve_threads(struct problem *problem, const struct json *root, st
     if (!source.item) {
         return true;
     }
-    struct formula *formula = problem->formulas->threads = formula_new(problem->space, &source, err);
+    struct formula *formula = problem->formulas->threads =
+        formula_new(problem->space, &source, err);
     int64_t threads;
     return formula &&
            (formula_uses_knobs(formula) ||

@@ -65,8 +65,8 @@ static bool read_variables(struct shape *shape, const struct json *object, struc
     return shape_read(shape, object, err);
 }
 
-static bool read_listed(struct shape_list *list, const struct json *object, const struct shape *base,
-                        struct error *err)
+static bool read_listed(struct shape_list *list, const struct json *object,
+                        const struct shape *base, struct error *err)
 {
     struct json weight_value = json_member(object, "weight");
     double weight = 1;
@@ -104,7 +104,8 @@ static bool read_several(struct spec *spec, struct shape_list *list, const struc
     } else {
         return json_error(shapes, err, "expected a list of shapes, or the name of a CSV file");
     }
-    return ok && (list->count || json_error(shapes, err, "there is no shape with a weight above 0"));
+    return ok &&
+           (list->count || json_error(shapes, err, "there is no shape with a weight above 0"));
 }
 
 bool shapes_read(struct spec *spec, const struct json *root, struct error *err)
@@ -151,7 +152,8 @@ bool spec_choose_shapes(const struct spec *spec, const struct strings *texts,
     }
     for (size_t i = 0; !text_count && i < spec->shape_count; i++) {
         const struct spec_shape *own = &spec->shapes[i];
-        *ARRAY_PUSH(list.items, list.count) = (struct spec_shape){shape_copy(&own->shape), own->weight};
+        *ARRAY_PUSH(list.items, list.count) =
+            (struct spec_shape){shape_copy(&own->shape), own->weight};
     }
     map_clear(&list.places, NULL);
     if (!ok) {

@@ -12,7 +12,8 @@ enum {
 };
 
 // The headings of columns that are for people. pandas leaves its index's empty.
-static const char *const label_headings[] = {"", "name", "label", "layer", "note", "notes", "comment"};
+static const char *const label_headings[] = {"",     "name",  "label",  "layer",
+                                             "note", "notes", "comment"};
 
 static bool is_label(const char *heading)
 {
@@ -86,7 +87,8 @@ static bool check_headings(struct strings *headings, const struct shape *base, s
         const char *heading = headings->items[i];
         const struct strings earlier = {headings->items, i};
         if (!is_label(heading) && !text_is_identifier(heading)) {
-            return error_input(err, "the heading '%.80s' cannot be a shape variable's name", heading);
+            return error_input(err, "the heading '%.80s' cannot be a shape variable's name",
+                               heading);
         }
         if (!is_label(heading) && strings_contain(&earlier, heading)) {
             return error_input(err, "two columns are headed '%s'", heading);
@@ -99,8 +101,10 @@ static bool read_cell(const char *cell, bool whole, char separator, double *out,
 {
     bool point_is_decimal = !whole && separator != ';';
     if (may_group_thousands(cell, ',') || (!point_is_decimal && may_group_thousands(cell, '.'))) {
-        return error_input(err, "'%.80s' is ambiguous: save it with no thousands separator, and with "
-                           "other than three decimals", cell);
+        return error_input(err,
+                           "'%.80s' is ambiguous: save it with no thousands separator, and with "
+                           "other than three decimals",
+                           cell);
     }
     if (!parse_number(cell, out) || (whole && (*out != floor(*out) || fabs(*out) >= 0x1p53))) {
         return error_input(err, "expected a %snumber, found '%.80s'", whole ? "whole " : "", cell);

@@ -17,18 +17,18 @@ enum {
 };
 
 const char *const spec_keys[] = {
-    "$schema", "name",      "source",      "entry",   "language",      "compiler",     "flags",
-    "include", "libraries", "depends",     "generate", "macro_prefix", "shape",        "shapes",
-    "knobs",   "constraints", "default",   "args",    "reference",     "setup",        "threads",
-    "cache",   "flops",     "timeout",     "build_timeout", NULL,
+    "$schema", "name",        "source",  "entry",         "language",     "compiler", "flags",
+    "include", "libraries",   "depends", "generate",      "macro_prefix", "shape",    "shapes",
+    "knobs",   "constraints", "default", "args",          "reference",    "setup",    "threads",
+    "cache",   "flops",       "timeout", "build_timeout", NULL,
 };
 
 static const struct {
     const char *extension;
     const char *language;
 } languages[] = {
-    {".cc", "c++"},    {".cpp", "c++"}, {".cxx", "c++"},   {".cl", "opencl"},
-    {".cu", "cuda"},   {".f", "fortran"}, {".f90", "fortran"},
+    {".cc", "c++"},  {".cpp", "c++"},   {".cxx", "c++"},     {".cl", "opencl"},
+    {".cu", "cuda"}, {".f", "fortran"}, {".f90", "fortran"},
 };
 
 static const char *language_of(const char *source)

@@ -32,8 +32,7 @@ bool value_strings(const struct json *object, const char *key, struct strings *o
     return ok;
 }
 
-bool value_words(const struct json *object, const char *key, struct strings *out,
-                 struct error *err)
+bool value_words(const struct json *object, const char *key, struct strings *out, struct error *err)
 {
     struct json value = json_member(object, key);
     const char *line = cJSON_GetStringValue(value.item);

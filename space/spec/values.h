@@ -1,4 +1,5 @@
-// The kinds of value that several of a spec's keys take. Each leaves `out` alone if `key` is absent.
+// The kinds of value that several of a spec's keys take. Each leaves `out` alone if `key` is
+// absent.
 #pragma once
 
 #include "base/json.h"
