@@ -30,8 +30,7 @@ static void note_name(struct map *names, const struct token *token, unsigned fac
 static void note_names(struct map *names, const char *text)
 {
     unsigned facts = 0;
-    TOKEN_EACH(token, text ? text : "")
-    {
+    TOKEN_EACH(token, text ? text : "") {
         if (token.kind != TOKEN_NAME) {
             continue;
         }

@@ -73,10 +73,63 @@ struct token token_next(const struct token *token)
 
 bool token_is(const struct token *token, const char *text)
 {
-    return token->length == strlen(text) && memcmp(token->start, text, token->length) == 0;
+    return tokens_equal(token, &(struct token){.start = text, .length = strlen(text)});
+}
+
+bool token_is_mark(const struct token *token, const char *marks)
+{
+    return token->kind == TOKEN_MARK && strchr(marks, *token->start);
+}
+
+bool tokens_equal(const struct token *a, const struct token *b)
+{
+    return a->length && a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
 }
 
 char *token_text(const struct token *token)
 {
     return xstrndup(token->start, token->length);
+}
+
+bool token_integer(const struct token *token, int64_t *out)
+{
+    if (token->kind != TOKEN_NUMBER) {
+        return false;
+    }
+    char *end;
+    *out = strtoll(token->start, &end, 0);
+    return end + strspn(end, "uUlL") == token->start + token->length;
+}
+
+struct token *tokens_of_code(const char *source)
+{
+    struct token *tokens = NULL;
+    size_t count = 0;
+    ARRAY_PUSH(tokens, count)->start = "";
+    TOKEN_EACH(token, source) {
+        if (!token.in_directive) {
+            *ARRAY_PUSH(tokens, count) = token;
+        }
+    }
+    ARRAY_PUSH(tokens, count)->start = "";
+    return tokens;
+}
+
+const struct token *tokens_skip(const struct token *token)
+{
+    for (ptrdiff_t depth = 0; token->kind; token++) {
+        depth += token_is_mark(token, "([{") - token_is_mark(token, ")]}");
+        if (depth <= 0) {
+            return token + 1;
+        }
+    }
+    return token;
+}
+
+const struct token *tokens_find(const struct token *token, const char *marks)
+{
+    while (token->kind && !token_is_mark(token, marks) && !token_is_mark(token, ")]}")) {
+        token = tokens_skip(token);
+    }
+    return token;
 }

@@ -1,6 +1,8 @@
 // Splits C source into tokens, without preprocessing it. Comments are skipped.
 #pragma once
 
+#include <stdint.h>
+
 #include "base/text.h"
 
 enum token_kind {
@@ -27,4 +29,19 @@ struct token token_next(const struct token *token);
     for (struct token token = token_first(source); (token).kind; (token) = token_next(&(token)))
 
 bool token_is(const struct token *token, const char *text);
+bool token_is_mark(const struct token *token, const char *marks);
+bool tokens_equal(const struct token *a, const struct token *b);
 NEVER_NULL char *token_text(const struct token *token);
+
+// False unless the token is a whole number.
+bool token_integer(const struct token *token, int64_t *out);
+
+// The tokens outside directives, to be freed. A TOKEN_END goes before the first and after the last.
+NEVER_NULL struct token *tokens_of_code(const char *source);
+
+// The token after this one or, if this opens a bracket, after the bracket closes. Stays at the end.
+const struct token *tokens_skip(const struct token *token);
+
+// The first of the punctuation `marks` outside brackets, else the bracket that closes around
+// `token`, else the end.
+const struct token *tokens_find(const struct token *token, const char *marks);

@@ -1,0 +1,261 @@
+#include "cli/init_plan.h"
+
+#include <strings.h>
+#include <unistd.h>
+
+// Extents that keep one run to milliseconds, by how many of them multiply.
+static const int64_t extents[] = {1 << 20, 1 << 20, 1024, 256, 64, 32, 16};
+
+static const char *const size_names[] = {
+    "M",    "N",   "K",      "H",     "W",      "NX",   "NY",   "NZ",
+    "SIZE", "LEN", "LENGTH", "WIDTH", "HEIGHT", "ROWS", "COLS",
+};
+
+// All that is known of the kernel.
+struct kernel {
+    const struct macro_survey *survey;
+    const struct signature *signature;
+    struct kernel_usage usage;
+    bool has_unknown_size;
+};
+
+static bool is_count(const struct parameter *parameter)
+{
+    return parameter->is_supported && !parameter->is_buffer &&
+           !element_infos[parameter->type].is_real;
+}
+
+static bool is_in_a_size(const struct kernel *kernel, const char *name)
+{
+    for (size_t i = 0; i < kernel->signature->count; i++) {
+        const struct buffer_usage *buffer = &kernel->usage.buffers[i];
+        if (polynomial_uses(&buffer->size, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_size_name(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(size_names); i++) {
+        if (strcasecmp(name, size_names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int64_t choose_extent(const struct kernel *kernel)
+{
+    size_t degree = kernel->has_unknown_size ? 3 : 0;
+    degree = kernel->usage.loop_depth > degree ? kernel->usage.loop_depth : degree;
+    for (size_t i = 0; i < kernel->signature->count; i++) {
+        size_t own = polynomial_degree(&kernel->usage.buffers[i].size);
+        degree = own > degree ? own : degree;
+    }
+    return extents[degree < COUNT_OF(extents) ? degree : COUNT_OF(extents) - 1];
+}
+
+static void add_value(struct planned_knob *knob, int64_t value)
+{
+    strings_add(&knob->values, number_text((double)value).text);
+}
+
+// A switch takes each of its cases. A size takes its default and two doublings to each side.
+static void plan_knob(struct plan *plan, const struct open_macro *macro)
+{
+    struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
+    knob->name = macro->name;
+    bool is_switch = macro->largest_case < 4 && macro->value < 4 &&
+                     (macro->in_condition || (macro->has_default && !macro->value));
+    int64_t middle = macro->has_default ? macro->value : is_switch ? 0 : 4;
+    if (is_switch) {
+        for (int64_t value = 0; value <= 1 || value <= macro->largest_case || value <= middle;
+             value++) {
+            add_value(knob, value);
+        }
+    } else {
+        int64_t value = middle % 4 == 0 ? middle / 4 : middle % 2 == 0 ? middle / 2 : middle;
+        for (size_t i = 0; i < 5 && (value || !i) && value < INT32_MAX; i++, value *= 2) {
+            add_value(knob, value);
+        }
+    }
+    knob->default_value = xstrdup(number_text((double)middle).text);
+}
+
+static void plan_threads(struct plan *plan)
+{
+    struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
+    knob->name = plan->threads_knob = "OMP_THREADS";
+    knob->default_value = xstrdup("1");
+    for (int64_t threads = 1; threads <= sysconf(_SC_NPROCESSORS_ONLN); threads *= 2) {
+        add_value(knob, threads);
+    }
+}
+
+static void plan_variables(struct plan *plan, const struct kernel *kernel)
+{
+    int64_t extent = choose_extent(kernel);
+    for (size_t i = 0; i < kernel->survey->count; i++) {
+        const struct open_macro *macro = &kernel->survey->macros[i];
+        if (is_in_a_size(kernel, macro->name) || is_size_name(macro->name)) {
+            shape_set(&plan->shape, macro->name, macro->has_default ? macro->value : extent);
+        } else {
+            plan_knob(plan, macro);
+        }
+    }
+    for (size_t i = 0; i < kernel->signature->count; i++) {
+        const struct parameter *parameter = &kernel->signature->parameters[i];
+        char *name = token_text(parameter->name);
+        if (is_count(parameter) && element_infos[parameter->type].size >= 4 &&
+            (kernel->has_unknown_size || is_in_a_size(kernel, name) ||
+             strings_contain(&kernel->usage.loop_ends, name))) {
+            shape_set(&plan->shape, name, extent);
+        }
+        free(name);
+    }
+    if (kernel->survey->uses_openmp) {
+        plan_threads(plan);
+    }
+}
+
+// Room for a matrix of any two extents.
+static char *generous_size(const struct shape *shape)
+{
+    struct text size = {0};
+    for (size_t i = 0; i < shape->count; i++) {
+        text_format(&size, "%s%s", i ? ", " : "", shape->variables[i].name);
+    }
+    char *text = !shape->count ? xstrdup("2**20")
+                               : xformat(shape->count > 1 ? "max(%s)**2" : "%s**2", size.data);
+    text_clear(&size);
+    return text;
+}
+
+// "inout" is right for any buffer that may be written, and "out" only where all of it is.
+static void plan_buffer(struct plan *plan, const struct kernel *kernel, size_t index)
+{
+    const struct parameter *parameter = &kernel->signature->parameters[index];
+    const struct buffer_usage *usage = &kernel->usage.buffers[index];
+    struct planned_arg *arg = &plan->args[index];
+    bool is_covered = usage->is_exact && !usage->is_read && !kernel->usage.has_halo;
+    arg->role = parameter->is_const || !usage->is_written ? NULL : is_covered ? "out" : "inout";
+    arg->amount = usage->size.known ? polynomial_text(&usage->size) : generous_size(&plan->shape);
+    if (!usage->is_exact && !usage->is_declared) {
+        strings_add_owned(&plan->checks,
+                          xformat("the size of %s, %s, is a guess", arg->name, arg->amount));
+    }
+    if (usage->is_index && !element_infos[parameter->type].is_real) {
+        strings_add_owned(
+            &plan->checks,
+            xformat("%s holds indices: give it a \"range\", or fill it in a \"setup\" source",
+                    arg->name));
+    }
+}
+
+static void plan_arg(struct plan *plan, const struct kernel *kernel, size_t index)
+{
+    const struct parameter *parameter = &kernel->signature->parameters[index];
+    struct planned_arg *arg = ARRAY_PUSH(plan->args, plan->arg_count);
+    arg->name = token_text(parameter->name);
+    arg->type = parameter->is_supported ? element_infos[parameter->type].name : "FILL IN";
+    arg->is_buffer = parameter->is_buffer;
+    if (!parameter->is_supported) {
+        strings_add_owned(&plan->musts,
+                          xformat("args[%zu].type: %s is neither a number nor a pointer to "
+                                  "numbers; give its elements' type",
+                                  index, arg->name));
+    }
+    if (parameter->is_buffer) {
+        plan_buffer(plan, kernel, index);
+    } else if (shape_get(&plan->shape, arg->name)) {
+        arg->amount = xstrdup(arg->name);
+    } else {
+        arg->amount = xstrdup(is_count(parameter) ? "1" : "0.5");
+        strings_add_owned(&plan->checks,
+                          xformat("the value of %s, %s, is arbitrary", arg->name, arg->amount));
+    }
+}
+
+static void add_advice(struct plan *plan, const struct kernel *kernel)
+{
+    const struct macro_survey *survey = kernel->survey;
+    bool has_output = false;
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        has_output = has_output || plan->args[i].role;
+    }
+    if (!has_output) {
+        strings_add(
+            &plan->musts,
+            "args: the kernel must write its result through a pointer, whose \"role\" is \"out\"");
+    } else if (kernel->signature->returns_value) {
+        strings_add(&plan->checks, "the value that the kernel returns is not checked");
+    }
+    if (survey->complaint) {
+        strings_add_owned(&plan->musts,
+                          xformat("the source does not compile yet: %s", survey->complaint));
+    }
+    if (survey->fixed.count) {
+        char *names = strings_join(&survey->fixed, ", ");
+        strings_add_owned(&plan->checks,
+                          xformat("to tune one of %s, put its #define inside #ifndef and "
+                                  "add it to \"knobs\"",
+                                  names));
+        free(names);
+    } else if (!plan->knob_count) {
+        strings_add(&plan->checks,
+                    "there is nothing to tune yet: use a macro such as TILE in the source, "
+                    "and add \"TILE\": [8, 16, 32] to \"knobs\"");
+    }
+}
+
+static struct kernel study(const struct macro_survey *survey, const struct signature *signature)
+{
+    struct strings symbols = {0};
+    for (size_t i = 0; i < survey->count; i++) {
+        strings_add(&symbols, survey->macros[i].name);
+    }
+    for (size_t i = 0; i < signature->count; i++) {
+        if (is_count(&signature->parameters[i])) {
+            strings_add_owned(&symbols, token_text(signature->parameters[i].name));
+        }
+    }
+    struct kernel kernel = {survey, signature, kernel_usage_read(signature, &symbols), false};
+    for (size_t i = 0; i < signature->count; i++) {
+        kernel.has_unknown_size |=
+            signature->parameters[i].is_buffer && !kernel.usage.buffers[i].size.known;
+    }
+    strings_clear(&symbols);
+    return kernel;
+}
+
+struct plan plan_make(const struct macro_survey *survey, const struct signature *signature)
+{
+    struct plan plan = {0};
+    struct kernel kernel = study(survey, signature);
+    plan_variables(&plan, &kernel);
+    for (size_t i = 0; i < signature->count; i++) {
+        plan_arg(&plan, &kernel, i);
+    }
+    add_advice(&plan, &kernel);
+    kernel_usage_clear(&kernel.usage);
+    return plan;
+}
+
+void plan_clear(struct plan *plan)
+{
+    for (size_t i = 0; i < plan->knob_count; i++) {
+        strings_clear(&plan->knobs[i].values);
+        free(plan->knobs[i].default_value);
+    }
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        free(plan->args[i].name);
+        free(plan->args[i].amount);
+    }
+    free(plan->knobs);
+    free(plan->args);
+    shape_clear(&plan->shape);
+    strings_clear(&plan->musts);
+    strings_clear(&plan->checks);
+}

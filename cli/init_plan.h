@@ -1,0 +1,35 @@
+// Decides what goes into a starter spec, and what its user must be told.
+#pragma once
+
+#include "base/shape.h"
+#include "cli/init_macros.h"
+#include "cli/init_usage.h"
+
+struct planned_knob {
+    const char *name;
+    struct strings values;
+    char *default_value;
+};
+
+struct planned_arg {
+    char *name;
+    const char *type;
+    const char *role; // Null for an input or a scalar.
+    char *amount;     // A buffer's size or a scalar's value, as an expression.
+    bool is_buffer;
+};
+
+// Borrows the survey.
+struct plan {
+    struct shape shape;
+    struct planned_knob *knobs;
+    size_t knob_count;
+    struct planned_arg *args;
+    size_t arg_count;
+    const char *threads_knob; // Null without OpenMP.
+    struct strings musts;     // What must be filled in before it runs.
+    struct strings checks;    // Guesses that the user should look over.
+};
+
+struct plan plan_make(const struct macro_survey *survey, const struct signature *signature);
+void plan_clear(struct plan *plan);

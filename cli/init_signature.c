@@ -1,0 +1,194 @@
+#include "cli/init_signature.h"
+
+#include "space/spec/element.h"
+
+enum {
+    DEEPEST_TYPEDEF = 16
+};
+
+static bool is_attribute(const struct token *token)
+{
+    return token_is(token, "__attribute__") || token_is(token, "_Alignas");
+}
+
+static bool is_qualifier(const struct token *token)
+{
+    static const char *const words[] = {"const",        "volatile", "restrict", "__restrict",
+                                        "__restrict__", "register", "typedef"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (token_is(token, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The start of the declaration after the one that starts at `token`.
+static const struct token *next_declaration(const struct token *token)
+{
+    return tokens_skip(tokens_find(token, ";{"));
+}
+
+// What a declaration says, with its words in order. The last word is the name that it declares.
+struct declaration {
+    struct strings words;
+    const struct token *name;
+    const struct token *dimensions;
+    size_t stars;
+    bool is_const;
+    bool is_vector;
+};
+
+static struct declaration read_declaration(const struct token *token, const struct token *end)
+{
+    struct declaration out = {0};
+    while (token < end && !token_is(token, "[")) {
+        if (is_attribute(token)) {
+            const struct token *after = tokens_skip(token + 1);
+            for (; token < after; token++) {
+                out.is_vector |= memmem(token->start, token->length, "vector", 6) != NULL;
+            }
+            continue;
+        }
+        out.is_const |= token_is(token, "const") && !out.stars;
+        out.stars += token_is(token, "*");
+        if (token->kind == TOKEN_NAME && !is_qualifier(token)) {
+            strings_add_owned(&out.words, token_text(token));
+            out.name = token;
+        }
+        token++;
+    }
+    out.dimensions = token < end ? token : NULL;
+    return out;
+}
+
+// Replaces `type` with the typedef that defines its one word, adding up the stars.
+static bool expand_typedef(const struct token *tokens, struct declaration *type)
+{
+    for (const struct token *at = tokens; at->kind; at = next_declaration(at)) {
+        if (!token_is(at, "typedef")) {
+            continue;
+        }
+        struct declaration found = read_declaration(at, tokens_find(at, ";{"));
+        if (found.name && token_is(found.name, type->words.items[0])) {
+            strings_clear(&type->words);
+            type->words = found.words;
+            type->stars += found.stars;
+            type->is_const |= found.is_const;
+            return !found.is_vector && !found.dimensions;
+        }
+        strings_clear(&found.words);
+    }
+    return false;
+}
+
+static bool resolve_type(const struct token *tokens, struct declaration *declaration,
+                         enum element_type *out)
+{
+    for (size_t depth = 0; depth < DEEPEST_TYPEDEF && declaration->words.count > 1; depth++) {
+        const struct strings words = {declaration->words.items, declaration->words.count - 1};
+        char *spelling = strings_join(&words, " ");
+        struct error unknown;
+        bool known = element_parse(spelling, out, &unknown);
+        free(spelling);
+        if (known || words.count > 1 || !expand_typedef(tokens, declaration)) {
+            return known;
+        }
+    }
+    return false;
+}
+
+static void read_parameter(const struct token *tokens, const struct token *start,
+                           const struct token *end, struct signature *signature)
+{
+    struct declaration declaration = read_declaration(start, end);
+    if (declaration.words.count > 1) {
+        struct parameter *parameter = ARRAY_PUSH(signature->parameters, signature->count);
+        bool known = resolve_type(tokens, &declaration, &parameter->type);
+        parameter->name = declaration.name;
+        parameter->dimensions = declaration.dimensions;
+        parameter->points_to_rows = declaration.dimensions && token_is(declaration.name + 1, ")");
+        size_t levels = declaration.stars + (declaration.dimensions && !parameter->points_to_rows);
+        parameter->is_supported = known && levels <= 1;
+        parameter->is_buffer = levels > 0;
+        parameter->is_const = declaration.is_const;
+    }
+    strings_clear(&declaration.words);
+}
+
+// The name of the function that this declaration defines for other files to call, or null.
+static const struct token *exported_name(const struct token *start)
+{
+    const struct token *body = tokens_find(start, ";{");
+    const struct token *name = NULL;
+    for (const struct token *at = start; at < body; at = tokens_skip(at)) {
+        if (token_is(at, "static") || token_is(at, "extern") || token_is(at, "=")) {
+            return NULL;
+        }
+        if (at->kind == TOKEN_NAME && !is_attribute(at) && token_is(at + 1, "(")) {
+            name = at;
+        }
+    }
+    return name && token_is(body, "{") && !token_is(name, "main") ? name : NULL;
+}
+
+static void read_function(const struct token *tokens, const struct token *start,
+                          struct signature *out)
+{
+    const struct token *name = exported_name(start);
+    out->name = token_text(name);
+    out->body = tokens_find(name, "{");
+    out->returns_value = true;
+    for (const struct token *at = start; at < name; at++) {
+        out->returns_value &= !token_is(at, "void");
+    }
+    for (const struct token *before = name + 1; token_is_mark(before, "(,");) {
+        const struct token *end = tokens_find(before + 1, ",");
+        read_parameter(tokens, before + 1, end, out);
+        before = end;
+    }
+}
+
+static void explain_choice(const char *entry, const struct strings *names, struct error *err)
+{
+    char *list = strings_join(names, ", ");
+    if (!names->count) {
+        error_set(err, ERROR_INPUT, "it defines no function to call: a kernel cannot be static");
+    } else if (entry) {
+        error_set(err, ERROR_INPUT, "it has no function '%s' to call, only %s", entry, list);
+    } else {
+        error_set(err, ERROR_INPUT, "it defines %s: name the kernel with --entry", list);
+    }
+    free(list);
+}
+
+bool signature_read(const struct token *tokens, const char *entry, const char *stem,
+                    struct signature *out, struct error *err)
+{
+    *out = (struct signature){0};
+    struct strings names = {0};
+    const struct token *named = NULL;
+    const struct token *last = NULL;
+    for (const struct token *at = tokens; at->kind; at = next_declaration(at)) {
+        const struct token *name = exported_name(at);
+        if (name) {
+            strings_add_owned(&names, token_text(name));
+            named = token_is(name, entry ? entry : stem) ? at : named;
+            last = at;
+        }
+    }
+    const struct token *chosen = !named && !entry && names.count == 1 ? last : named;
+    if (chosen) {
+        read_function(tokens, chosen, out);
+    } else {
+        explain_choice(entry, &names, err);
+    }
+    strings_clear(&names);
+    return chosen != NULL;
+}
+
+void signature_clear(struct signature *signature)
+{
+    free(signature->name);
+    free(signature->parameters);
+}

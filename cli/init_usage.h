@@ -1,0 +1,26 @@
+// What a kernel's body shows of how it uses its parameters.
+#pragma once
+
+#include "cli/init_polynomial.h"
+#include "cli/init_signature.h"
+
+struct buffer_usage {
+    struct polynomial size; // At least what it touches. May be unknown.
+    bool is_exact;          // Every use was understood, and the size was not rounded up.
+    bool is_declared;       // The size is that of an array parameter.
+    bool is_read;
+    bool is_written;
+    bool is_index; // Its elements serve as subscripts or as the ends of loops.
+};
+
+struct kernel_usage {
+    struct buffer_usage *buffers; // One a parameter.
+    struct strings loop_ends;     // The symbols at which loops that start from a number end.
+    size_t loop_depth;            // How deeply those nest.
+    bool has_halo;                // A loop starts above 0.
+};
+
+// `symbols` are the names that may be sizes: whole-number parameters, and open macros.
+struct kernel_usage kernel_usage_read(const struct signature *signature,
+                                      const struct strings *symbols);
+void kernel_usage_clear(struct kernel_usage *usage);
