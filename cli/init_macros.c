@@ -71,6 +71,7 @@ static void read_definitions(struct macro_survey *survey, const char *source)
         }
         survey->uses_openmp |= token_is(&keyword, "omp") && token_is(&token, "parallel");
         survey->uses_math |= token_is(&token, "math") || token_is(&token, "tgmath");
+        survey->unrolls_by_name |= token_is(&keyword, "unroll");
         keyword = token;
     }
 }

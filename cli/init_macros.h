@@ -21,6 +21,7 @@ struct macro_survey {
     struct strings fixed; // Whole numbers that the source defines with no #ifndef.
     bool uses_openmp;
     bool uses_math;
+    bool unrolls_by_name; // It has `#pragma GCC unroll NAME`.
     char *preprocessed; // The source, with every macro but the open ones expanded.
     char *complaint;    // The compiler's first error once the open ones are set, or null.
 };

@@ -196,6 +196,10 @@ static void add_advice(struct plan *plan, const struct kernel *kernel)
         strings_add_owned(&plan->musts,
                           xformat("the source does not compile yet: %s", survey->complaint));
     }
+    if (survey->complaint && survey->unrolls_by_name) {
+        strings_add(&plan->musts, "gcc expands no macro after #pragma GCC unroll: declare "
+                                  "`enum { unroll = YOUR_MACRO };` and name that instead");
+    }
     if (survey->fixed.count) {
         char *names = strings_join(&survey->fixed, ", ");
         strings_add_owned(&plan->checks,

@@ -19,6 +19,7 @@ struct walker {
     struct loop loops[DEEPEST_LOOP];
     size_t loop_count;
     size_t braces;
+    struct strings steps;           // What loops advance by: tiles, not extents.
     const struct token *header_end; // Of the latest `for (...)`.
     const struct token *index_end;  // Of the outermost subscript so far.
 };
@@ -58,7 +59,7 @@ static void note_reach(struct buffer_usage *buffer, const struct polynomial *rea
 static void note_access(struct buffer_usage *buffer, const struct token *name)
 {
     const struct token *after = name + 1;
-    while (token_is(after, "[")) {
+    while (token_is_mark(after, "[)")) {
         after = tokens_skip(after);
     }
     bool assigned = token_is(after, "=") && !token_is(after + 1, "=");
@@ -109,7 +110,7 @@ static bool note_loop_ends(struct walker *walker, const struct token *condition)
     for (size_t i = 0; i < symbols->count; i++) {
         if (token_is(end, symbols->items[i])) {
             strings_add(&walker->usage.loop_ends, symbols->items[i]);
-            return true;
+            return !strings_contain(&walker->steps, symbols->items[i]);
         }
     }
     return false;
@@ -128,6 +129,7 @@ static void enter_loop(struct walker *walker, const struct token *keyword)
     walker->usage.loop_depth = depth > walker->usage.loop_depth ? depth : walker->usage.loop_depth;
     walker->usage.has_halo |= first > 0;
     walker->header_end = tokens_skip(keyword + 1);
+    strings_add_owned(&walker->steps, token_text(walker->header_end - 2));
     scope_enter_loop(&walker->scope, keyword);
 }
 
@@ -199,6 +201,7 @@ struct kernel_usage kernel_usage_read(const struct signature *signature,
         settle_size(&walker.usage.buffers[i], &signature->parameters[i], symbols);
     }
     free(walker.scope.bindings);
+    strings_clear(&walker.steps);
     return walker.usage;
 }
 

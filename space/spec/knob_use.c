@@ -83,6 +83,7 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     note_names(&compiled, source);
     for (size_t i = 0; i < spec->flags.count; i++) {
         note_names(&compiled, spec->flags.items[i]);
+        note_names(&launched, spec->flags.items[i]);
     }
     note_launch_names(&launched, &root);
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {

@@ -38,7 +38,7 @@ static const char *language_of(const char *source)
             return languages[i].language;
         }
     }
-    return "c";
+    return strlen(path_extension(source)) > 1 ? path_extension(source) + 1 : "c";
 }
 
 static bool read_files(struct spec *spec, const struct json *root, struct error *err)
