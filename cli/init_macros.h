@@ -22,8 +22,8 @@ struct macro_survey {
     bool uses_openmp;
     bool uses_math;
     bool unrolls_by_name; // It has `#pragma GCC unroll NAME`.
-    char *preprocessed; // The source, with every macro but the open ones expanded.
-    char *complaint;    // The compiler's first error once the open ones are set, or null.
+    char *preprocessed;   // The source, with every macro but the open ones expanded.
+    char *complaint;      // The compiler's first error once the open ones are set, or null.
 };
 
 // Runs `cc`, with `flags`. Clear `out` whatever the result.

@@ -19,6 +19,7 @@ static bool check_variables(const struct shape *shape, const struct shape *known
         for (size_t j = 0; j < known->count; j++) {
             suggestion_offer(&suggestion, known->variables[j].name);
         }
+        suggestion_offer(&suggestion, "weight");
         return error_input(err, "%s '%s'%s", fault, suggestion.typed,
                            suggestion_text(&suggestion).text);
     }
@@ -35,7 +36,9 @@ static bool check_addition(const struct shape_list *list, const struct shape *sh
         return error_input(err, "more than the limit of %d shapes", MOST_SHAPES);
     }
     const struct shape *first = list->count ? &list->items[0].shape : shape;
-    return check_variables(shape, first, "the first shape has no variable", err) &&
+    const struct shape *declared = list->base->count ? list->base : shape;
+    return check_variables(shape, declared, "\"shape\" has no variable", err) &&
+           check_variables(shape, first, "the first shape has no variable", err) &&
            check_variables(first, shape, "this shape lacks the variable", err);
 }
 
@@ -65,8 +68,7 @@ static bool read_variables(struct shape *shape, const struct json *object, struc
     return shape_read(shape, object, err);
 }
 
-static bool read_listed(struct shape_list *list, const struct json *object,
-                        const struct shape *base, struct error *err)
+static bool read_listed(struct shape_list *list, const struct json *object, struct error *err)
 {
     struct json weight_value = json_member(object, "weight");
     double weight = 1;
@@ -77,7 +79,7 @@ static bool read_listed(struct shape_list *list, const struct json *object,
     cJSON_DeleteItemFromObjectCaseSensitive(variables, "weight");
     struct json unweighted = *object;
     unweighted.item = variables;
-    struct shape shape = shape_copy(base);
+    struct shape shape = shape_copy(list->base);
     bool ok = read_variables(&shape, &unweighted, err);
     if (ok && !shape_list_add(list, &shape, weight, err)) {
         json_locate(object, err);
@@ -89,17 +91,17 @@ static bool read_listed(struct shape_list *list, const struct json *object,
 }
 
 static bool read_several(struct spec *spec, struct shape_list *list, const struct json *shapes,
-                         const struct shape *base, struct error *err)
+                         struct error *err)
 {
     bool ok = true;
     if (cJSON_IsString(shapes->item)) {
         spec->shapes_file = xstrdup(shapes->item->valuestring);
         char *path = path_join(spec->folder, spec->shapes_file);
-        ok = shape_list_read_csv(list, path, base, err) || error_wrap(err, "shapes");
+        ok = shape_list_read_csv(list, path, err) || error_wrap(err, "shapes");
         free(path);
     } else if (cJSON_IsArray(shapes->item)) {
         JSON_EACH(object, shapes) {
-            ok = ok && read_listed(list, &object, base, err);
+            ok = ok && read_listed(list, &object, err);
         }
     } else {
         return json_error(shapes, err, "expected a list of shapes, or the name of a CSV file");
@@ -108,17 +110,30 @@ static bool read_several(struct spec *spec, struct shape_list *list, const struc
            (list->count || json_error(shapes, err, "there is no shape with a weight above 0"));
 }
 
+// Stores keep the document, and read it where the file is not.
+static void forget_shapes_file(struct spec *spec)
+{
+    char *first = shape_json(&spec->shapes[0].shape);
+    cJSON_DeleteItemFromObjectCaseSensitive(spec->document, "shapes");
+    cJSON_DeleteItemFromObjectCaseSensitive(spec->document, "shape");
+    cJSON_AddItemToObject(spec->document, "shape", cJSON_Parse(first));
+    free(first);
+}
+
 bool shapes_read(struct spec *spec, const struct json *root, struct error *err)
 {
     struct json one = json_member(root, "shape");
     struct json several = json_member(root, "shapes");
     struct shape base = {0};
-    struct shape_list list = {0};
-    bool ok = read_variables(&base, &one, err) &&
-              (several.item ? read_several(spec, &list, &several, &base, err)
-                            : shape_list_add(&list, &base, 1, err));
+    struct shape_list list = {.base = &base};
+    bool ok =
+        read_variables(&base, &one, err) && (several.item ? read_several(spec, &list, &several, err)
+                                                          : shape_list_add(&list, &base, 1, err));
     spec->shapes = list.items;
     spec->shape_count = list.count;
+    if (ok && spec->shapes_file) {
+        forget_shapes_file(spec);
+    }
     map_clear(&list.places, NULL);
     shape_clear(&base);
     return ok;
@@ -127,7 +142,7 @@ bool shapes_read(struct spec *spec, const struct json *root, struct error *err)
 static bool choose_shape(const struct spec *spec, const char *text, struct shape_list *list,
                          struct error *err)
 {
-    const struct shape *first = &spec->shapes[0].shape;
+    const struct shape *first = list->base;
     struct shape shape = shape_copy(first);
     bool ok = shape_parse(&shape, text, err);
     if (ok && !check_variables(&shape, first, "the spec has no shape variable", err)) {
@@ -144,7 +159,7 @@ static bool choose_shape(const struct spec *spec, const char *text, struct shape
 bool spec_choose_shapes(const struct spec *spec, const struct strings *texts,
                         struct spec_shape **shapes, size_t *count, struct error *err)
 {
-    struct shape_list list = {0};
+    struct shape_list list = {.base = &spec->shapes[0].shape};
     size_t text_count = texts ? texts->count : 0;
     bool ok = true;
     for (size_t i = 0; ok && i < text_count; i++) {

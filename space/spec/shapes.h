@@ -6,8 +6,9 @@
 
 bool shapes_read(struct spec *spec, const struct json *root, struct error *err);
 
-// Distinct shapes, all with the same variables. Starts as {0}.
+// Distinct shapes, all with the same variables.
 struct shape_list {
+    const struct shape *base; // What each is laid over. Unless it is empty, it has every variable.
     struct spec_shape *items;
     size_t count;
     struct map places; // From a shape's text to its index.
@@ -17,6 +18,5 @@ struct shape_list {
 // is left out.
 bool shape_list_add(struct shape_list *list, struct shape *shape, double weight, struct error *err);
 
-// Adds each row of a CSV file, laid over `base`.
-bool shape_list_read_csv(struct shape_list *list, const char *path, const struct shape *base,
-                         struct error *err);
+// Adds each row of a CSV file.
+bool shape_list_read_csv(struct shape_list *list, const char *path, struct error *err);

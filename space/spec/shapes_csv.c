@@ -140,8 +140,7 @@ static bool read_row(const struct strings *headings, const struct strings *cells
 }
 
 // The headings are the last row above the numbers, so titles are skipped.
-static bool read_table(struct shape_list *list, struct csv *csv, const struct shape *base,
-                       struct error *err)
+static bool read_table(struct shape_list *list, struct csv *csv, struct error *err)
 {
     struct strings headings = {0};
     struct strings cells = {0};
@@ -150,9 +149,9 @@ static bool read_table(struct shape_list *list, struct csv *csv, const struct sh
         strings_add_all(&headings, &cells);
     }
     bool ok = (cells.count || error_input(err, "there is no row of numbers")) &&
-              check_headings(&headings, base, err);
+              check_headings(&headings, list->base, err);
     while (ok && cells.count) {
-        struct spec_shape row = {shape_copy(base), 1};
+        struct spec_shape row = {shape_copy(list->base), 1};
         ok = read_row(&headings, &cells, csv->separator, &row, err) &&
              shape_list_add(list, &row.shape, row.weight, err);
         shape_clear(&row.shape);
@@ -165,8 +164,7 @@ static bool read_table(struct shape_list *list, struct csv *csv, const struct sh
     return ok;
 }
 
-bool shape_list_read_csv(struct shape_list *list, const char *path, const struct shape *base,
-                         struct error *err)
+bool shape_list_read_csv(struct shape_list *list, const char *path, struct error *err)
 {
     struct text text = {0};
     bool ok = file_read(path, LARGEST_FILE, &text, err);
@@ -175,7 +173,7 @@ bool shape_list_read_csv(struct shape_list *list, const char *path, const struct
     }
     if (ok) {
         struct csv csv = csv_open(text.data);
-        ok = read_table(list, &csv, base, err) || error_wrap(err, "'%s', line %zu", path, csv.line);
+        ok = read_table(list, &csv, err) || error_wrap(err, "'%s', line %zu", path, csv.line);
     }
     text_clear(&text);
     return ok;

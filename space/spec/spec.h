@@ -48,7 +48,7 @@ struct spec {
     size_t shape_count;
     char *shapes_file;          // The CSV file that they came from, or null.
     const char *foreign_format; // "T1" or "MXNet" if only a space was read from such a file.
-    cJSON *document;            // For space/spec/ alone.
+    cJSON *document;            // Enough for spec_new() to read again, anywhere.
 };
 
 // The keys that a spec and an arg may have. Each list ends in null.
