@@ -35,7 +35,7 @@ static bool may_group_thousands(const char *cell, char mark)
 {
     size_t digits = strspn(cell, "0123456789");
     return digits >= 1 && digits <= 3 && cell[0] != '0' && cell[digits] == mark &&
-           strspn(cell + digits + 1, "0123456789") == 3;
+           strspn(cell + digits + 1, "0123456789") == 3 && !strpbrk(cell, "eE");
 }
 
 // Takes a decimal point or comma, an exponent, and a percentage.

@@ -83,7 +83,8 @@ START_TEST(a_copy_of_the_manifest_alone_has_the_same_version)
 {
     write_project();
     struct loaded loaded = loaded_file("p/app/k.json");
-    ck_assert_uint_eq(loaded.manifest.file_count, COUNT_OF(project) + 1);
+    // The others are shapes.csv, and own.h by its second name.
+    ck_assert_uint_eq(loaded.manifest.file_count, COUNT_OF(project) + 2);
     ck_assert_uint_eq(loaded.manifest.warnings.count, 0);
     write_json("far/away/k.json", whole_spec);
     for (size_t i = 0; i < loaded.manifest.file_count; i++) {
