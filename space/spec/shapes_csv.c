@@ -1,4 +1,5 @@
 // Reads weighted shapes from a table whose columns are shape variables.
+#include <ctype.h>
 #include <math.h>
 #include <strings.h>
 
@@ -11,18 +12,29 @@ enum {
     MOST_COLUMNS = 256,
 };
 
-// The headings of columns that are for people. pandas leaves its index's empty.
-static const char *const label_headings[] = {"",     "name",  "label",  "layer",
-                                             "note", "notes", "comment"};
+// `words` ends in null.
+static bool is_one_of(const char *cell, const char *const *words)
+{
+    while (*words && strcasecmp(cell, *words) != 0) {
+        words++;
+    }
+    return *words != NULL;
+}
 
+// A column for people, even if it holds numbers. pandas leaves its index's heading empty.
 static bool is_label(const char *heading)
 {
-    for (size_t i = 0; i < COUNT_OF(label_headings); i++) {
-        if (strcasecmp(heading, label_headings[i]) == 0) {
-            return true;
-        }
+    return is_one_of(heading, (const char *[]){"", "name", "label", "layer", "id", NULL});
+}
+
+static bool is_summary_row(const struct strings *cells)
+{
+    static const char *const words[] = {"total", "totals", "subtotal", "grand total", NULL};
+    bool found = false;
+    for (size_t i = 0; i < cells->count; i++) {
+        found = found || is_one_of(cells->items[i], words);
     }
-    return false;
+    return found;
 }
 
 static bool is_weight(const char *heading)
@@ -76,14 +88,28 @@ static void match_case(char **heading, const struct shape *base)
     }
 }
 
-static bool check_headings(struct strings *headings, const struct shape *base, struct error *err)
+// Empties the heading of each column that is no known variable, and starts with text.
+static void settle_headings(struct strings *headings, const struct strings *first_row,
+                            const struct shape *base)
+{
+    for (size_t i = 0; i < headings->count; i++) {
+        match_case(&headings->items[i], base);
+        char *heading = headings->items[i];
+        const char *cell = i < first_row->count ? first_row->items[i] : "";
+        if (!shape_get(base, heading) && !is_weight(heading) &&
+            !isdigit((unsigned char)cell[*cell == '-'])) {
+            *heading = '\0';
+        }
+    }
+}
+
+static bool check_headings(const struct strings *headings, struct error *err)
 {
     if (!headings->count || headings->count > MOST_COLUMNS) {
         return error_input(err, "expected up to %d headings, such as M,N,weight, above the numbers",
                            MOST_COLUMNS);
     }
     for (size_t i = 0; i < headings->count; i++) {
-        match_case(&headings->items[i], base);
         const char *heading = headings->items[i];
         const struct strings earlier = {headings->items, i};
         if (!is_label(heading) && !text_is_identifier(heading)) {
@@ -148,12 +174,13 @@ static bool read_table(struct shape_list *list, struct csv *csv, struct error *e
         strings_clear(&headings);
         strings_add_all(&headings, &cells);
     }
+    settle_headings(&headings, &cells, list->base);
     bool ok = (cells.count || error_input(err, "there is no row of numbers")) &&
-              check_headings(&headings, list->base, err);
+              check_headings(&headings, err);
     while (ok && cells.count) {
         struct spec_shape row = {shape_copy(list->base), 1};
-        ok = read_row(&headings, &cells, csv->separator, &row, err) &&
-             shape_list_add(list, &row.shape, row.weight, err);
+        ok = is_summary_row(&cells) || (read_row(&headings, &cells, csv->separator, &row, err) &&
+                                        shape_list_add(list, &row.shape, row.weight, err));
         shape_clear(&row.shape);
         if (ok) {
             csv_next_row(csv, &cells);

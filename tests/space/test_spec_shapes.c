@@ -32,6 +32,7 @@ END_TEST
 static const char *const tables[] = {
     "M,N,weight\n64,1024,0.5\n8,16,2\n",
     "\xef\xbb\xbfM,N,Weight\r\n64,1024,0.5\r\n8,16,2",
+    "Op,M,N,weight,My remarks\nconv1,64,1024,0.5,\nfc,8,16,2,slow\nTotal,72,1040,2.5,\n",
     "M,N,weight\r64,1024,0.5\r8,16,2\r",
     "M;N;weight\n64;1024;0,5\n8;16;2\n",
     "sep=;\nM;N;weight\n64;1024;0,5\n8;16;2\n",
