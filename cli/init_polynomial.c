@@ -4,7 +4,8 @@
 
 struct polynomial polynomial_constant(double value)
 {
-    return (struct polynomial){.known = true, .terms = {{value}}, .count = value != 0};
+    return (struct polynomial){
+        .known = true, .terms = {{.coefficient = value}}, .count = value != 0};
 }
 
 struct polynomial polynomial_variable(const struct token *name)

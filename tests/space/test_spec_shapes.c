@@ -40,8 +40,7 @@ static const char *const tables[] = {
     "\"M\",\"N\",\"weight\"\n\"64\",\"1024\",\"0,5\"\n\"8\",\"16\",\"2\"\n",
     " m , n , WEIGHT \n 64 , 1024\xc2\xa0, 50% \n\n8,16,200 %\n\n",
     "Our shapes,,,\n,,,\nM,N,weight,\n64.0,1.024E+03,.5,\n,,,\n8,16,2,\n",
-    "# from a profile, 2 runs\n,layer,M,N,weight\n0,\"conv; 1, "
-    "\"\"a\"\"\",64,1024,0.5\n1,fc,8,16,2\n",
+    "# 2 runs, mean\n,layer,M,N,weight\n0,\"a; 1, \"\"b\"\"\",64,1024,0.5\n1,fc,8,16,2\n",
 };
 
 START_TEST(a_table_reads_alike_however_it_was_saved)
