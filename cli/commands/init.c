@@ -175,12 +175,15 @@ static bool study_source(struct starter *starter, const struct arguments *args, 
     }
     struct token *tokens = tokens_of_code(starter->survey.preprocessed);
     const char *entry = arguments_text(args, "entry", NULL);
-    ok = signature_read(tokens + 1, entry, starter->stem, &starter->signature, err);
+    const char *complaint = starter->survey.complaint;
+    bool lacks_header = complaint && strstr(complaint, "fatal error");
+    ok =
+        !lacks_header && signature_read(tokens + 1, entry, starter->stem, &starter->signature, err);
     if (ok) {
         starter->plan = plan_make(&starter->survey, &starter->signature);
-    } else if (starter->survey.complaint) {
-        error_set(err, ERROR_INPUT, "it does not compile (--include adds a folder of headers): %s",
-                  starter->survey.complaint);
+    } else if (complaint) {
+        error_set(err, ERROR_INPUT, "it does not compile: %s%s", complaint,
+                  lacks_header ? "\n--include FOLDER adds a folder of headers." : "");
     }
     free(tokens);
     return ok || error_wrap(err, "%s", starter->source);
