@@ -1,2 +1,2 @@
 tune_import(zlib zlib.h z zlib1g-dev)
-tune_library(tune_formats LINKS tune_space system::zlib)
+tune_library(tune_formats LINKS tune_space tune_store system::zlib)

@@ -1,0 +1,28 @@
+// Gives back an AutoTVM log's lines as they came.
+#include "schema/formats/writer.h"
+
+static void *open_log(FILE *out)
+{
+    return out;
+}
+
+static void write_line(void *out, const struct result *result)
+{
+    const struct slice *line = result->original->entry.json;
+    fwrite(line->text, 1, line->length, out);
+    fputc('\n', out);
+}
+
+static void close_log(void *out)
+{
+    (void)out;
+}
+
+const struct writer_ops writer_autotvm = {
+    .name = "autotvm",
+    .only_from = &format_autotvm,
+    .needs_originals = true,
+    .open = open_log,
+    .write = write_line,
+    .close = close_log,
+};

@@ -1,0 +1,166 @@
+// T4, a result a line. Its metadata also names the kernel, device and shape, for reading it back.
+#include <math.h>
+
+#include "base/json.h"
+#include "schema/formats/t4.h"
+#include "schema/formats/timestamp.h"
+#include "schema/formats/writer.h"
+
+struct t4_writer {
+    FILE *out;
+    bool started;
+    enum time_unit unit;
+    struct text line;
+    double *samples;
+};
+
+// A result's figures, in the file's unit.
+struct figures {
+    double time;
+    double build_time;
+    size_t sample_count; // They are in the writer.
+};
+
+static void *open_t4(FILE *out)
+{
+    struct t4_writer *writer = xcalloc(1, sizeof *writer);
+    writer->out = out;
+    return writer;
+}
+
+static bool came_from_t4(const struct result *result)
+{
+    return result->original && result->original->format == &format_t4;
+}
+
+static void add_header(struct t4_writer *writer, const struct result *first)
+{
+    struct text *line = &writer->line;
+    writer->unit = came_from_t4(first) ? first->original->entry.samples.unit : UNIT_MILLISECONDS;
+    text_format(line, "{\"schema_version\":\"1.0.0\",\n\"metadata\":{\"timeunit\":\"%s\"",
+                t4_unit_name(writer->unit));
+    text_add(line, ",\"kernel\":");
+    json_write_string(line, first->task->kernel);
+    text_add(line, ",\"device\":");
+    json_write_string(line, first->task->device);
+    text_format(line, ",\"shape\":%s},\n\"results\":[\n", first->task->shape);
+}
+
+// We import results that the schema would refuse, and those are written afresh.
+static bool can_stand(const struct entry *entry, enum time_unit unit)
+{
+    const struct slice *json = entry->json;
+    for (const struct slice *slice = json; slice < json + json->span; slice++) {
+        if (slice->kind == SLICE_NULL ||
+            (slice->kind == SLICE_NUMBER && !isfinite(slice_number(slice, 0)))) {
+            return false;
+        }
+    }
+    return entry->samples.unit == unit && slice_is(slice_member(json, "times"), SLICE_OBJECT) &&
+           slice_is(slice_member(json, "correctness"), SLICE_NUMBER) &&
+           slice_equals(slice_member(json, "invalidity"),
+                        t4_invalidity(entry->status, entry->breaks_constraints));
+}
+
+// From the file's own digits, so that a time comes back as it went in.
+static struct figures imported_figures(struct t4_writer *writer, const struct entry *entry)
+{
+    size_t count = slice_count(entry->samples.value);
+    writer->samples = xrealloc(writer->samples, count + 1, sizeof *writer->samples);
+    return (struct figures){
+        .time = outcome_has_time(entry->status) ? entry_time(entry, writer->unit) : 0,
+        .build_time = timing_value(&entry->build_time, writer->unit),
+        .sample_count = entry_samples(entry, writer->unit, writer->samples, count),
+    };
+}
+
+static struct figures own_figures(struct t4_writer *writer, const struct trial_record *trial)
+{
+    const struct outcome *outcome = &trial->outcome;
+    double unit_ns = pow(10, writer->unit);
+    writer->samples = xrealloc(writer->samples, OUTCOME_MAX_SAMPLES, sizeof *writer->samples);
+    for (size_t i = 0; i < outcome->sample_count; i++) {
+        writer->samples[i] = outcome->samples_ns[i] / unit_ns;
+    }
+    return (struct figures){
+        .time = outcome->time_ns / unit_ns,
+        .build_time = trial->build_ms * (1e6 / unit_ns),
+        .sample_count = outcome->status == OUTCOME_OK ? outcome->sample_count : 0,
+    };
+}
+
+static void add_measurement(struct t4_writer *writer, const struct outcome *outcome, double time)
+{
+    struct text *line = &writer->line;
+    text_format(line, "{\"name\":\"%s\",\"value\":",
+                outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : "time");
+    if (outcome_has_time(outcome->status)) {
+        text_format(line, "%s,\"unit\":\"%s\"}", number_text(time).text,
+                    t4_unit_symbol(writer->unit));
+    } else {
+        json_write_string(line, outcome->message ? outcome->message
+                                                 : outcome_status_name(outcome->status));
+        text_add(line, ",\"unit\":\"\"}");
+    }
+}
+
+static void add_result(struct t4_writer *writer, const struct result *result)
+{
+    const struct trial_record *trial = result->trial;
+    const struct entry *entry = result->original ? &result->original->entry : NULL;
+    struct figures figures = entry ? imported_figures(writer, entry) : own_figures(writer, trial);
+    struct text *line = &writer->line;
+    text_add(line, "{");
+    if (trial->measured_at > 0) {
+        text_format(line, "\"timestamp\":\"%s\",", timestamp_text(trial->measured_at).text);
+    }
+    text_format(line, "\"configuration\":%s,\"times\":{\"compilation_time\":%s,\"runtimes\":[",
+                trial->config, number_text(figures.build_time).text);
+    for (size_t i = 0; i < figures.sample_count; i++) {
+        text_add(line, i ? "," : "");
+        text_add(line, number_text(writer->samples[i]).text);
+    }
+    text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,\"measurements\":[",
+                t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints),
+                trial->outcome.status == OUTCOME_OK);
+    add_measurement(writer, &trial->outcome, figures.time);
+    text_add(line, "],\"objectives\":[\"time\"]}");
+}
+
+static void write_result(void *state, const struct result *result)
+{
+    struct t4_writer *writer = state;
+    writer->line.length = 0;
+    if (writer->started) {
+        text_add(&writer->line, ",\n");
+    } else {
+        add_header(writer, result);
+        writer->started = true;
+    }
+    if (came_from_t4(result) && can_stand(&result->original->entry, writer->unit)) {
+        slice_write_compact(&writer->line, result->original->entry.json);
+    } else {
+        add_result(writer, result);
+    }
+    fwrite(writer->line.data, 1, writer->line.length, writer->out);
+}
+
+static void close_t4(void *state)
+{
+    struct t4_writer *writer = state;
+    if (writer->started) {
+        fputs("\n]}\n", writer->out);
+    }
+    text_clear(&writer->line);
+    free(writer->samples);
+    free(writer);
+}
+
+const struct writer_ops writer_t4 = {
+    .name = "t4",
+    .holds_one_task = true,
+    .needs_originals = true,
+    .open = open_t4,
+    .write = write_result,
+    .close = close_t4,
+};
