@@ -75,20 +75,36 @@ static char *read_shape(const struct slice *args, const struct slice *keyword_ar
     return json;
 }
 
-static bool read_input(const struct slice *input, struct subject *subject, struct error *err)
+// True if the input's target, task and arguments are spelt as the last entry's were.
+static bool repeats_subject(const struct slice *input, struct text *last)
 {
+    const struct slice *workload = slice_element(input, 4);
+    size_t length = workload ? (size_t)(workload->text - input->text) : input->length;
+    if (last->length == length && memcmp(last->data, input->text, length) == 0) {
+        return true;
+    }
+    last->length = 0;
+    text_add_bytes(last, input->text, length);
+    return false;
+}
+
+static bool read_input(const struct slice *input, struct entry *entry, struct error *err)
+{
+    struct subject *subject = &entry->subject;
     const struct slice *args = slice_element(input, 2);
     if (slice_is(slice_element(input, 0), SLICE_ARRAY)) {
         return error_input(err, "this is an auto-scheduler record, which has steps and no knobs");
     }
-    subject->device = format_name_of(slice_element(input, 0));
-    subject->kernel = format_name_of(slice_element(input, 1));
-    if (!subject->device || !subject->kernel || !slice_is(args, SLICE_ARRAY)) {
-        return error_input(err, "the record's input must start with a target, a task and a list "
-                                "of arguments");
+    if (!args || !repeats_subject(input, &entry->subject_text)) {
+        subject_clear(subject);
+        subject->device = format_name_of(slice_element(input, 0));
+        subject->kernel = format_name_of(slice_element(input, 1));
+        subject->shape =
+            slice_is(args, SLICE_ARRAY) ? read_shape(args, slice_element(input, 3)) : NULL;
     }
-    subject->shape = read_shape(args, slice_element(input, 3));
-    return true;
+    return (subject->device && subject->kernel && subject->shape) ||
+           error_input(err, "the record's input must start with a target, a task and a list of "
+                            "arguments");
 }
 
 static bool read_entities(const struct slice *entities, struct entry *entry, struct error *err)
@@ -138,7 +154,7 @@ static bool decode(const struct header *header, struct entry *entry, struct erro
     const struct slice *input = old_input ? old_input : slice_member(line, "input");
     const struct slice *entities = old_input ? slice_member(slice_element(input, 5), "e")
                                              : slice_member(slice_member(line, "config"), "entity");
-    return read_input(input, &entry->subject, err) && read_entities(entities, entry, err) &&
+    return read_input(input, entry, err) && read_entities(entities, entry, err) &&
            read_result(slice_member(line, old_input ? "r" : "result"), entry, err);
 }
 

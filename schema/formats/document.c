@@ -77,6 +77,11 @@ static const struct format *format_marked_by(const char *quoted_key)
 static enum step keep_member(struct document *document, const char *quoted_key, struct error *err)
 {
     enum step step = input_value(document->input, &document->slices, err);
+    if (step == STEP_FOUND && document->members.length > INPUT_LONGEST_VALUE) {
+        error_set(err, ERROR_INPUT, "line %zu: the header is longer than the limit of %d MiB",
+                  input_line(document->input), INPUT_LONGEST_VALUE >> 20);
+        return STEP_FAILED;
+    }
     if (step == STEP_FOUND) {
         const struct slice *value = document->slices.items;
         struct text *members = &document->members;

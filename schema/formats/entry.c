@@ -7,17 +7,24 @@ static const double failure_ns = 1e20;
 
 void entry_begin(struct entry *entry, const struct slice *json)
 {
-    subject_clear(&entry->subject);
     free(entry->message);
     entry->config.length = 0;
-    *entry = (struct entry){.json = json, .settings = entry->settings, .config = entry->config};
+    *entry = (struct entry){
+        .json = json,
+        .subject = entry->subject,
+        .subject_text = entry->subject_text,
+        .settings = entry->settings,
+        .config = entry->config,
+    };
 }
 
 void entry_clear(struct entry *entry)
 {
-    entry_begin(entry, NULL);
+    subject_clear(&entry->subject);
+    text_clear(&entry->subject_text);
     free(entry->settings);
     text_clear(&entry->config);
+    free(entry->message);
     *entry = (struct entry){0};
 }
 

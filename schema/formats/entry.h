@@ -29,6 +29,7 @@ struct setting {
 struct entry {
     const struct slice *json;
     struct subject subject;   // Only in a format whose results each name their own.
+    struct text subject_text; // What it was read from, so that a run of equal ones is read once.
     struct setting *settings; // In the file's order.
     size_t setting_count;
     struct text config; // Canonical JSON, as space_config_json() writes it.

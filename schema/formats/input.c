@@ -4,8 +4,7 @@
 #include <zlib.h>
 
 enum {
-    FIRST_CAPACITY = 1 << 20,
-    LONGEST_VALUE = 16 << 20,
+    FIRST_CAPACITY = 1 << 20
 };
 
 static const char blanks[] = " \t\r\n";
@@ -41,9 +40,9 @@ size_t input_line(const struct input *input)
 static bool make_room(struct input *input, struct error *err)
 {
     size_t kept = input->end - input->at;
-    if (kept >= LONGEST_VALUE) {
+    if (kept >= INPUT_LONGEST_VALUE) {
         return error_input(err, "line %zu: one value is longer than the limit of %d MiB",
-                           line_of(input, input->at), LONGEST_VALUE >> 20);
+                           line_of(input, input->at), INPUT_LONGEST_VALUE >> 20);
     }
     input->lines_before = line_of(input, input->at) - 1;
     input->moved_on = input->moved_on || input->at > input->buffer;

@@ -4,6 +4,10 @@
 #include "base/error.h"
 #include "schema/formats/slice.h"
 
+enum {
+    INPUT_LONGEST_VALUE = 16 << 20
+};
+
 enum step {
     STEP_FOUND,
     STEP_END,

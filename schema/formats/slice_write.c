@@ -3,10 +3,17 @@
 #include "base/json.h"
 #include "schema/formats/slice.h"
 
-// An integer with so few digits that number_text() would spell it the same.
-static bool is_short_integer(const struct slice *number)
+enum {
+    EXACT_DIGITS = 15 // number_text() spells an integer this long as it is.
+};
+
+static bool is_integer(const struct slice *number)
 {
-    return number->length <= 15 && strspn(number->text, "-0123456789") >= number->length;
+    size_t length = *number->text == '-';
+    while (number->text[length] >= '0' && number->text[length] <= '9') {
+        length++;
+    }
+    return length == number->length;
 }
 
 static void write_scalar(struct text *out, const struct slice *slice)
@@ -15,7 +22,8 @@ static void write_scalar(struct text *out, const struct slice *slice)
         char *contents = slice_text(slice);
         json_write_string(out, contents);
         free(contents);
-    } else if (slice->kind == SLICE_NUMBER && !is_short_integer(slice)) {
+    } else if (slice->kind == SLICE_NUMBER &&
+               (slice->length > EXACT_DIGITS || !is_integer(slice))) {
         double number = slice_number(slice, 0);
         text_add(out, isfinite(number) ? number_text(number).text : "null");
     } else {
@@ -65,17 +73,21 @@ static int compare_members(const void *left, const void *right)
                          slice_key(*(const struct slice *const *)right));
 }
 
+// Whole numbers go in as digits, of which a double might drop the last, and others as their bits.
 static void add_number_identity(struct text *out, const struct slice *slice)
 {
-    double number = slice_number(slice, 0);
-    if (fabs(number) >= 0x1p53 && strspn(slice->text, "-0123456789") >= slice->length) {
-        text_add_bytes(out, slice->text, slice->length); // A double would drop its last digits.
-        text_add_bytes(out, ",", 1);
-        return;
+    bool is_digits = is_integer(slice);
+    double number = is_digits ? 0 : slice_number(slice, 0);
+    if (is_digits) {
+        text_add_bytes(out, slice->text, slice->length);
+    } else if (number == floor(number)) {
+        text_format(out, "%.0f", number);
+    } else {
+        unsigned char bytes[1 + sizeof number] = {'#'};
+        memcpy(bytes + 1, &number, sizeof number);
+        text_add_bytes(out, bytes, sizeof bytes);
     }
-    unsigned char bytes[1 + sizeof number] = {'#'};
-    memcpy(bytes + 1, &number, sizeof number);
-    text_add_bytes(out, bytes, sizeof bytes);
+    text_add_bytes(out, ",", 1);
 }
 
 static void add_object_identity(struct text *out, const struct slice *object)

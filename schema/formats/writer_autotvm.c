@@ -8,9 +8,7 @@ static void *open_log(FILE *out)
 
 static void write_line(void *out, const struct result *result)
 {
-    const struct slice *line = result->original->entry.json;
-    fwrite(line->text, 1, line->length, out);
-    fputc('\n', out);
+    fprintf(out, "%s\n", result->trial->record);
 }
 
 static void close_log(void *out)
@@ -21,7 +19,6 @@ static void close_log(void *out)
 const struct writer_ops writer_autotvm = {
     .name = "autotvm",
     .only_from = &format_autotvm,
-    .needs_originals = true,
     .open = open_log,
     .write = write_line,
     .close = close_log,

@@ -11,14 +11,13 @@ struct t4_writer {
     bool started;
     enum time_unit unit;
     struct text line;
-    double *samples;
 };
 
 // A result's figures, in the file's unit.
 struct figures {
     double time;
     double build_time;
-    size_t sample_count; // They are in the writer.
+    struct text samples; // Separated by commas.
 };
 
 static void *open_t4(FILE *out)
@@ -62,31 +61,50 @@ static bool can_stand(const struct entry *entry, enum time_unit unit)
                         t4_invalidity(entry->status, entry->breaks_constraints));
 }
 
-// From the file's own digits, so that a time comes back as it went in.
-static struct figures imported_figures(struct t4_writer *writer, const struct entry *entry)
+static void add_sample(struct figures *figures, const char *digits, size_t length)
 {
-    size_t count = slice_count(entry->samples.value);
-    writer->samples = xrealloc(writer->samples, count + 1, sizeof *writer->samples);
-    return (struct figures){
-        .time = outcome_has_time(entry->status) ? entry_time(entry, writer->unit) : 0,
-        .build_time = timing_value(&entry->build_time, writer->unit),
-        .sample_count = entry_samples(entry, writer->unit, writer->samples, count),
-    };
+    text_add(&figures->samples, figures->samples.length ? "," : "");
+    text_add_bytes(&figures->samples, digits, length);
 }
 
-static struct figures own_figures(struct t4_writer *writer, const struct trial_record *trial)
+static void add_converted_sample(struct figures *figures, double sample)
+{
+    struct short_text digits = number_text(sample);
+    add_sample(figures, digits.text, strlen(digits.text));
+}
+
+// From the file's own digits, so that a time comes back as it went in.
+static struct figures imported_figures(const struct entry *entry, enum time_unit unit)
+{
+    struct figures figures = {
+        .time = outcome_has_time(entry->status) ? entry_time(entry, unit) : 0,
+        .build_time = timing_value(&entry->build_time, unit),
+    };
+    int shift = (int)entry->samples.unit - (int)unit;
+    SLICE_EACH(sample, entry->samples.value)
+    {
+        double value = slice_number(sample, shift);
+        if (isfinite(value) && shift == 0) {
+            add_sample(&figures, sample->text, sample->length);
+        } else if (isfinite(value)) {
+            add_converted_sample(&figures, value);
+        }
+    }
+    return figures;
+}
+
+static struct figures own_figures(const struct trial_record *trial, enum time_unit unit)
 {
     const struct outcome *outcome = &trial->outcome;
-    double unit_ns = pow(10, writer->unit);
-    writer->samples = xrealloc(writer->samples, OUTCOME_MAX_SAMPLES, sizeof *writer->samples);
-    for (size_t i = 0; i < outcome->sample_count; i++) {
-        writer->samples[i] = outcome->samples_ns[i] / unit_ns;
-    }
-    return (struct figures){
+    double unit_ns = pow(10, unit);
+    struct figures figures = {
         .time = outcome->time_ns / unit_ns,
         .build_time = trial->build_ms * (1e6 / unit_ns),
-        .sample_count = outcome->status == OUTCOME_OK ? outcome->sample_count : 0,
     };
+    for (size_t i = 0; outcome->status == OUTCOME_OK && i < outcome->sample_count; i++) {
+        add_converted_sample(&figures, outcome->samples_ns[i] / unit_ns);
+    }
+    return figures;
 }
 
 static void add_measurement(struct t4_writer *writer, const struct outcome *outcome, double time)
@@ -108,7 +126,8 @@ static void add_result(struct t4_writer *writer, const struct result *result)
 {
     const struct trial_record *trial = result->trial;
     const struct entry *entry = result->original ? &result->original->entry : NULL;
-    struct figures figures = entry ? imported_figures(writer, entry) : own_figures(writer, trial);
+    struct figures figures =
+        entry ? imported_figures(entry, writer->unit) : own_figures(trial, writer->unit);
     struct text *line = &writer->line;
     text_add(line, "{");
     if (trial->measured_at > 0) {
@@ -116,10 +135,8 @@ static void add_result(struct t4_writer *writer, const struct result *result)
     }
     text_format(line, "\"configuration\":%s,\"times\":{\"compilation_time\":%s,\"runtimes\":[",
                 trial->config, number_text(figures.build_time).text);
-    for (size_t i = 0; i < figures.sample_count; i++) {
-        text_add(line, i ? "," : "");
-        text_add(line, number_text(writer->samples[i]).text);
-    }
+    text_add_bytes(line, figures.samples.data, figures.samples.length);
+    text_clear(&figures.samples);
     text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,\"measurements\":[",
                 t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints),
                 trial->outcome.status == OUTCOME_OK);
@@ -152,7 +169,6 @@ static void close_t4(void *state)
         fputs("\n]}\n", writer->out);
     }
     text_clear(&writer->line);
-    free(writer->samples);
     free(writer);
 }
 
