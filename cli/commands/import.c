@@ -25,10 +25,10 @@ static bool read_choices(struct subject *chosen, const struct arguments *args, s
     return ok;
 }
 
-static void print_note(const char *path, const char *note)
+static void print_note(const char *about, const char *note)
 {
     struct text line = {0};
-    text_add_printable(&line, path);
+    text_add_printable(&line, about);
     text_add(&line, ": ");
     text_add_printable(&line, note);
     fprintf(stderr, "%s\n", line.data);
@@ -94,27 +94,24 @@ static void print_total(const struct import_counts *total, bool as_json)
            total->imported, total->duplicates, total->skipped);
 }
 
-// A bad file does not keep the others out.
+// A bad file does not keep the others out. The last error is left for the caller to print.
 static bool import_files(struct import *import, const struct arguments *args, struct error *err)
 {
     const struct strings *paths = &args->operands;
     size_t refused = 0;
-    enum error_kind worst = ERROR_INPUT;
     for (size_t i = 0; i < paths->count; i++) {
-        if (!import_file(import, paths->items[i], err)) {
-            print_note(paths->items[i], err->message);
-            worst = err->kind == ERROR_INPUT ? worst : err->kind;
-            refused++;
+        struct error refusal;
+        if (import_file(import, paths->items[i], &refusal)) {
+            continue;
         }
+        if (refused++) {
+            print_note("tune import", err->message);
+        }
+        error_set(err, refusal.kind, "%s: %s; nothing was imported from it", paths->items[i],
+                  refusal.message);
     }
-    if (refused == paths->count) {
-        error_set(err, worst, "nothing was imported");
-        return false;
-    }
-    print_total(&import->total, arguments_has(args, "json"));
-    if (refused) {
-        error_set(err, worst, "nothing was imported from %zu of the %zu files", refused,
-                  paths->count);
+    if (refused < paths->count) {
+        print_total(&import->total, arguments_has(args, "json"));
     }
     return !refused;
 }

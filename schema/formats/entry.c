@@ -41,19 +41,19 @@ void entry_fail(struct entry *entry, enum outcome_status status, const char *mes
 
 double timing_value(const struct timing *timing, enum time_unit unit)
 {
-    double value = slice_number(timing->value, (int)timing->unit - (int)unit);
+    double value = slice_quantity(timing->value, (int)timing->unit - (int)unit);
     return isfinite(value) ? value : 0;
 }
 
 double entry_time(const struct entry *entry, enum time_unit unit)
 {
     if (entry->time.value) {
-        return slice_number(entry->time.value, (int)entry->time.unit - (int)unit);
+        return slice_quantity(entry->time.value, (int)entry->time.unit - (int)unit);
     }
     double sum = 0;
     SLICE_EACH(sample, entry->samples.value)
     {
-        sum += slice_number(sample, (int)entry->samples.unit - (int)unit);
+        sum += slice_quantity(sample, (int)entry->samples.unit - (int)unit);
     }
     return sum / (double)slice_count(entry->samples.value);
 }
@@ -64,11 +64,17 @@ size_t entry_samples(const struct entry *entry, enum time_unit unit, double *out
     SLICE_EACH(sample, entry->samples.value)
     {
         if (count < limit) {
-            out[count] = slice_number(sample, (int)entry->samples.unit - (int)unit);
+            out[count] = slice_quantity(sample, (int)entry->samples.unit - (int)unit);
             count += isfinite(out[count]) != 0;
         }
     }
     return count;
+}
+
+// NaN is a number here, though it is no time.
+static bool is_numeric(const struct slice *slice)
+{
+    return slice->kind == SLICE_NUMBER || !isnan(slice_quantity(slice, 0));
 }
 
 static bool is_list_of_numbers(const struct slice *list)
@@ -76,7 +82,7 @@ static bool is_list_of_numbers(const struct slice *list)
     bool ok = slice_is(list, SLICE_ARRAY) && list->span > 1;
     SLICE_EACH(element, list)
     {
-        ok = ok && element->kind == SLICE_NUMBER;
+        ok = ok && is_numeric(element);
     }
     return ok;
 }
@@ -84,7 +90,7 @@ static bool is_list_of_numbers(const struct slice *list)
 static bool check_time(struct entry *entry, struct error *err)
 {
     const struct slice *time = entry->time.value;
-    if (time && time->kind != SLICE_NUMBER) {
+    if (time && !is_numeric(time)) {
         return error_input(err, "the time is %.*s, which is neither a number nor a known failure",
                            (int)(time->length < 80 ? time->length : 80), time->text);
     }

@@ -19,15 +19,12 @@ static const struct failure {
 // A size may also be an expression of the knobs, which says nothing about the problem.
 static void add_size(struct shape *shape, size_t axis, const struct slice *size)
 {
-    char *text = slice_text(size);
-    char *rest = NULL;
-    double number = text ? strtod(text, &rest) : slice_number(size, 0);
-    if ((!text || (rest != text && !*rest)) && number == floor(number) && fabs(number) < 0x1p53) {
+    double number = slice_quantity(size, 0);
+    if (number == floor(number) && fabs(number) < 0x1p53) {
         char *name = xformat("size_%zu", axis);
         shape_set(shape, name, (int64_t)number);
         free(name);
     }
-    free(text);
 }
 
 static char *read_shape(const struct slice *problem_size)

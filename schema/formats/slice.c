@@ -88,6 +88,20 @@ double slice_number(const struct slice *slice, int shift)
     return slice_is(slice, SLICE_NUMBER) ? decimal_read(slice->text, shift) : NAN;
 }
 
+double slice_quantity(const struct slice *slice, int shift)
+{
+    if (!slice_is(slice, SLICE_STRING)) {
+        return slice_number(slice, shift);
+    }
+    struct slices contents = {0};
+    const char *stop;
+    bool fills_quotes =
+        slices_scan(&contents, slice->text + 1, &stop) && stop == slice->text + slice->length - 1;
+    double number = fills_quotes ? slice_number(contents.items, shift) : NAN;
+    slices_clear(&contents);
+    return number;
+}
+
 int slice_compare(const struct slice *a, const struct slice *b)
 {
     if (a->escaped || b->escaped) {

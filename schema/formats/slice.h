@@ -80,6 +80,9 @@ char *slice_text(const struct slice *slice);
 // The number times 10^`shift`, rounded once. NaN for any other slice.
 double slice_number(const struct slice *slice, int shift);
 
+// The same, but a number in quotes will do.
+double slice_quantity(const struct slice *slice, int shift);
+
 // Appends the value without spaces, with strings and numbers spelt as json_write() spells them.
 void slice_write(struct text *out, const struct slice *slice);
 

@@ -45,6 +45,17 @@ static void add_header(struct t4_writer *writer, const struct result *first)
     text_format(line, ",\"shape\":%s},\n\"results\":[\n", first->task->shape);
 }
 
+static bool holds_only_numbers(const struct slice *times)
+{
+    bool ok = slice_is(times, SLICE_OBJECT);
+    SLICE_EACH(time, times)
+    {
+        bool is_list = slice_equals(slice_key(time), "runtimes");
+        ok = ok && time->kind == (is_list ? SLICE_ARRAY : SLICE_NUMBER);
+    }
+    return ok;
+}
+
 // We import results that the schema would refuse, and those are written afresh.
 static bool can_stand(const struct entry *entry, enum time_unit unit)
 {
@@ -55,7 +66,7 @@ static bool can_stand(const struct entry *entry, enum time_unit unit)
             return false;
         }
     }
-    return entry->samples.unit == unit && slice_is(slice_member(json, "times"), SLICE_OBJECT) &&
+    return entry->samples.unit == unit && holds_only_numbers(slice_member(json, "times")) &&
            slice_is(slice_member(json, "correctness"), SLICE_NUMBER) &&
            slice_equals(slice_member(json, "invalidity"),
                         t4_invalidity(entry->status, entry->breaks_constraints));
@@ -83,8 +94,8 @@ static struct figures imported_figures(const struct entry *entry, enum time_unit
     int shift = (int)entry->samples.unit - (int)unit;
     SLICE_EACH(sample, entry->samples.value)
     {
-        double value = slice_number(sample, shift);
-        if (isfinite(value) && shift == 0) {
+        double value = slice_quantity(sample, shift);
+        if (isfinite(value) && shift == 0 && sample->kind == SLICE_NUMBER) {
             add_sample(&figures, sample->text, sample->length);
         } else if (isfinite(value)) {
             add_converted_sample(&figures, value);

@@ -85,6 +85,13 @@ START_TEST(every_way_that_a_cache_writes_a_failure_is_a_failure)
 }
 END_TEST
 
+START_TEST(a_time_in_quotes_is_a_time)
+{
+    ck_assert_str_eq(read_json(CACHE_HEADER "'1,a': {'x': 1, 'mode': 'a', 'time': '1.5e-3'},"),
+                     "{\"mode\":\"a\",\"x\":1} ok 1500\n");
+}
+END_TEST
+
 START_TEST(t4_takes_its_unit_from_wherever_it_stands)
 {
     ck_assert_str_eq(read_json("{'metadata': {'timeunit': 'miliseconds'}, 'results': [" T4_RESULT(
@@ -217,6 +224,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cache_gives_its_names_and_details);
     tcase_add_test(tests, an_interrupted_cache_is_an_ordinary_file);
     tcase_add_test(tests, every_way_that_a_cache_writes_a_failure_is_a_failure);
+    tcase_add_test(tests, a_time_in_quotes_is_a_time);
     tcase_add_test(tests, t4_takes_its_unit_from_wherever_it_stands);
     tcase_add_test(tests, t4_trusts_invalidity_over_the_value);
     tcase_add_test(tests, a_log_gives_means_and_failures_in_both_versions);
