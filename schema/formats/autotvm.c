@@ -134,7 +134,8 @@ static bool read_result(const struct slice *result, struct entry *entry, struct 
     if (!(number >= 0) || number != floor(number)) {
         return error_input(err, "the record's result must be [times, error number, cost, date]");
     }
-    const struct failure *failure = &failures[(size_t)fmin(number, COUNT_OF(failures) - 1)];
+    size_t last = COUNT_OF(failures) - 1;
+    const struct failure *failure = &failures[number < (double)last ? (size_t)number : last];
     double date = slice_number(slice_element(result, 3), 0);
     entry->measured_at = isfinite(date) ? date : 0;
     if (failure->status == OUTCOME_OK) {

@@ -15,3 +15,6 @@ const char *t4_unit_symbol(enum time_unit unit);
 
 // Takes either, in any letter case.
 bool t4_unit_parse(const char *name, enum time_unit *unit);
+
+// We read results that T4's schema would refuse. This is false for those.
+bool t4_fits_schema(const struct entry *entry);

@@ -45,33 +45,6 @@ static void add_header(struct t4_writer *writer, const struct result *first)
     text_format(line, ",\"shape\":%s},\n\"results\":[\n", first->task->shape);
 }
 
-static bool holds_only_numbers(const struct slice *times)
-{
-    bool ok = slice_is(times, SLICE_OBJECT);
-    SLICE_EACH(time, times)
-    {
-        bool is_list = slice_equals(slice_key(time), "runtimes");
-        ok = ok && time->kind == (is_list ? SLICE_ARRAY : SLICE_NUMBER);
-    }
-    return ok;
-}
-
-// We import results that the schema would refuse, and those are written afresh.
-static bool can_stand(const struct entry *entry, enum time_unit unit)
-{
-    const struct slice *json = entry->json;
-    for (const struct slice *slice = json; slice < json + json->span; slice++) {
-        if (slice->kind == SLICE_NULL ||
-            (slice->kind == SLICE_NUMBER && !isfinite(slice_number(slice, 0)))) {
-            return false;
-        }
-    }
-    return entry->samples.unit == unit && holds_only_numbers(slice_member(json, "times")) &&
-           slice_is(slice_member(json, "correctness"), SLICE_NUMBER) &&
-           slice_equals(slice_member(json, "invalidity"),
-                        t4_invalidity(entry->status, entry->breaks_constraints));
-}
-
 static void add_sample(struct figures *figures, const char *digits, size_t length)
 {
     text_add(&figures->samples, figures->samples.length ? "," : "");
@@ -165,8 +138,9 @@ static void write_result(void *state, const struct result *result)
         add_header(writer, result);
         writer->started = true;
     }
-    if (came_from_t4(result) && can_stand(&result->original->entry, writer->unit)) {
-        slice_write_compact(&writer->line, result->original->entry.json);
+    const struct entry *entry = came_from_t4(result) ? &result->original->entry : NULL;
+    if (entry && entry->samples.unit == writer->unit && t4_fits_schema(entry)) {
+        slice_write_compact(&writer->line, entry->json);
     } else {
         add_result(writer, result);
     }

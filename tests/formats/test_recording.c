@@ -128,6 +128,32 @@ START_TEST(what_cannot_be_replayed_says_why)
 }
 END_TEST
 
+START_TEST(random_damage_loads_or_is_refused_as_bad_input)
+{
+    static const char *const samples[] = {
+        CACHE, "{'results': [" T4_RESULT(
+                   "{'k': [2, 4], 'o': ['i', 'j']}", "correct", "2",
+                   "ms") "," T4_RESULT("{'k': [8, 1], 'o': ['j', 'i']}", "correct", "[1, 3]",
+                                       "") "], 'metadata': {'shape': {'M': 8}}}"};
+    static const char bytes[] = "{}[]',:\n\\-.019eNx ";
+    struct rng rng = {_i};
+    for (int round = 0; round < 2000; round++) {
+        char *contents = xstrdup(samples[_i]);
+        for (int edit = 0; edit <= round % 3; edit++) {
+            contents[rng_below(&rng, strlen(contents))] = bytes[rng_below(&rng, sizeof bytes - 1)];
+        }
+        write_json("file", contents);
+        struct error err;
+        struct recording *recording = recording_load("file", &err);
+        ck_assert_msg(recording ? recording->rows[recording->best].status == OUTCOME_OK
+                                : err.kind == ERROR_INPUT,
+                      "%s", contents);
+        recording_free(recording);
+        free(contents);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_rows_are_the_valid_configurations);
@@ -136,4 +162,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, values_that_no_knob_holds_become_labels);
     tcase_add_test(tests, a_file_that_names_nothing_is_named_by_its_path);
     tcase_add_test(tests, what_cannot_be_replayed_says_why);
+    tcase_add_loop_test(tests, random_damage_loads_or_is_refused_as_bad_input, 0, 2);
 }
