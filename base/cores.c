@@ -140,8 +140,7 @@ static bool lock_byte(int fd, int command, short type, off_t byte)
     return fcntl(fd, command, &(struct flock){.l_type = type, .l_start = byte, .l_len = 1}) == 0;
 }
 
-// One CPU of each core, and their siblings too if that is not enough.
-static cpu_set_t timing_cpus(const struct cores *cores, size_t threads)
+cpu_set_t cores_timing_cpus(const struct cores *cores, size_t threads)
 {
     cpu_set_t cpus;
     CPU_ZERO(&cpus);
@@ -158,7 +157,7 @@ static cpu_set_t timing_cpus(const struct cores *cores, size_t threads)
 bool cores_claim_timing(const struct cores *cores, size_t threads, bool everything,
                         struct cores_claim *claim, struct error *err)
 {
-    *claim = (struct cores_claim){open_lock_file(cores, err), timing_cpus(cores, threads)};
+    *claim = (struct cores_claim){open_lock_file(cores, err), cores_timing_cpus(cores, threads)};
     if (claim->fd < 0) {
         return false;
     }

@@ -20,6 +20,9 @@ struct cores_claim {
     cpu_set_t cpus; // Where the holder should run.
 };
 
+// Where `threads` are timed: one CPU of each core, and their siblings too if that is not enough.
+cpu_set_t cores_timing_cpus(const struct cores *cores, size_t threads);
+
 // Blocks until it alone holds enough cores for `threads`, or with `everything` all of them (`cpus`
 // then still covers just `threads`). Waiting timers go before new compilers. Safe after fork().
 // A signal whose handler does not ask for a restart makes it fail.

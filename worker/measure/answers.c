@@ -1,0 +1,219 @@
+#include "worker/measure/answers.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "worker/measure/elements.h"
+
+// Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
+// The reference runs over the first, and over the second too if any element came out as the first.
+// Candidates then start from a poison that differs from the expected value in every element.
+enum {
+    INTEGER_POISON = 0xa5,
+    SECOND_POISON = 0x5a,
+};
+
+struct inquiry {
+    struct dataset *dataset;
+    const struct nursery *nursery;
+    const struct file_source *files;
+    struct stand_in *stand_in;
+};
+
+static const char *reference_name(const struct workload *workload)
+{
+    return workload->reference_is_candidate ? "the configuration that stands in for a reference"
+                                            : "the reference";
+}
+
+static bool run_once(const struct inquiry *inquiry, enum turn_kind kind, struct error *err)
+{
+    const struct workload *workload = &inquiry->dataset->workload;
+    struct stand_in unasked = {0};
+    bool is_trial = kind == TURN_REFERENCE && inquiry->stand_in;
+    struct stand_in *run = is_trial ? inquiry->stand_in : &unasked;
+    struct turn_plan plan = {
+        .kind = kind,
+        .runner = &cpu_runner,
+        .dataset = inquiry->dataset,
+        .launch = kind == TURN_SETUP ? &workload->setup : &workload->reference,
+        .timeout_ns = 1e9 * (is_trial ? workload->timeout_s : 10 * workload->timeout_s + 10),
+    };
+    plan.artifact = inquiry->files->open(inquiry->files->context, &plan.launch->artifact, err);
+    if (plan.artifact < 0) {
+        return false;
+    }
+    struct child child = {0};
+    enum child_result result = child_run_alone(&child, inquiry->nursery, &plan, &run->outcome, err);
+    run->lap = result == CHILD_RESTS ? child.slate->lap : (struct lap){0};
+    run->failed = result == CHILD_FAILED;
+    if (run->failed) {
+        error_set(err, ERROR_INPUT, "%s failed: %s",
+                  kind == TURN_SETUP ? "the set-up" : reference_name(workload),
+                  run->outcome.message);
+    }
+    child_clear(&child);
+    close(plan.artifact);
+    outcome_clear(&unasked.outcome);
+    return result == CHILD_RESTS;
+}
+
+static bool needs_reference(const struct dataset_arg *arg)
+{
+    return arg_is_output(arg->spec) && !digest_is_set(&arg->spec->expected.file);
+}
+
+static bool is_integer_output(const struct dataset_arg *arg)
+{
+    return arg->spec->role == ARG_OUT && !element_infos[arg->spec->type].is_real;
+}
+
+static bool run_reference(const struct inquiry *inquiry, int poison, struct error *err)
+{
+    const struct dataset *dataset = inquiry->dataset;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        if (is_integer_output(&dataset->args[i])) {
+            memset(dataset->args[i].start.data, poison, dataset->args[i].start.size);
+        }
+    }
+    return run_once(inquiry, TURN_REFERENCE, err);
+}
+
+// Keeps the reference's outputs. True if an integer among them may or may not have been written.
+static bool keep_outputs(const struct dataset *dataset)
+{
+    unsigned char poison[sizeof(uint64_t)];
+    memset(poison, INTEGER_POISON, sizeof poison);
+    bool in_doubt = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (needs_reference(arg)) {
+            memcpy(arg->expected.data, arg->live.data, arg->live.size);
+            in_doubt |= is_integer_output(arg) && memmem(arg->live.data, arg->live.size, poison,
+                                                         element_infos[arg->spec->type].size);
+        }
+    }
+    return in_doubt;
+}
+
+// `live` holds the reference's last outputs, and `start` the poison that they were written over.
+static bool choose_integer_poison(const struct dataset_arg *arg, const char *who, struct error *err)
+{
+    size_t size = element_infos[arg->spec->type].size;
+    bool repeats =
+        !needs_reference(arg) || memcmp(arg->live.data, arg->expected.data, arg->live.size) == 0;
+    for (size_t at = 0; at < arg->live.size; at += size) {
+        const unsigned char *expected = arg->expected.data + at;
+        bool is_written = repeats || memcmp(arg->live.data + at, expected, size) == 0;
+        if (!is_written && memcmp(arg->live.data + at, arg->start.data + at, size) != 0) {
+            return error_input(err,
+                               "%s gives '%s' another value on each run, at index %zu; if it adds "
+                               "to that arg, give it \"role\": \"inout\"",
+                               who, arg->spec->name, at / size);
+        }
+        for (size_t byte = 0; byte < size; byte++) {
+            arg->start.data[at + byte] = expected[byte] ^ (is_written ? INTEGER_POISON : 0);
+        }
+    }
+    return true;
+}
+
+static bool has_input_file(const struct workload *workload)
+{
+    bool found = false;
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        found = found || digest_is_set(&workload->args[i].input.file);
+    }
+    return found;
+}
+
+// Fails if the reference left a gap that the spec does not own to, or made NaN of our inputs.
+static bool check_expected(const struct dataset *dataset, const struct dataset_arg *arg,
+                           struct error *err)
+{
+    const struct workload_arg *spec = arg->spec;
+    const char *who = reference_name(&dataset->workload);
+    const struct comparison comparison = dataset_comparison(arg);
+    bool may_be_nan = has_input_file(&dataset->workload);
+    size_t gaps = 0;
+    size_t first_gap = 0;
+    for (size_t i = 0; i < spec->count; i++) {
+        bool is_nan = isnan(element_load(spec->type, comparison.expected, i));
+        if ((is_nan || comparison.start) &&
+            comparison_is_poison(&comparison, comparison.expected, i)) {
+            first_gap = gaps++ ? first_gap : i;
+        } else if (is_nan && !may_be_nan) {
+            return error_input(err,
+                               "%s gives NaN in '%s', at index %zu; give the inputs a \"range\", "
+                               "a \"file\" or a \"setup\" that suits it",
+                               who, spec->name, i);
+        }
+    }
+    if (gaps == 0 || (spec->partial && gaps < spec->count)) {
+        return true;
+    }
+    return error_input(err,
+                       "%s leaves %zu of the %zu elements of '%s' unwritten, or reads them first, "
+                       "from index %zu; %sif it adds to that arg, give it \"role\": \"inout\"",
+                       who, gaps, (size_t)spec->count, spec->name, first_gap,
+                       spec->partial ? "" : "if that is meant, set \"partial\": true on it, and ");
+}
+
+static bool find_expected(const struct inquiry *inquiry, struct error *err)
+{
+    const struct dataset *dataset = inquiry->dataset;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        if (!needs_reference(&dataset->args[i])) {
+            continue;
+        }
+        if (!digest_is_set(&dataset->workload.reference.artifact)) {
+            return error_input(err, "'%s' needs a \"reference\", or \"expected\" values",
+                               dataset->args[i].spec->name);
+        }
+        return run_reference(inquiry, INTEGER_POISON, err) &&
+               (!keep_outputs(dataset) || run_reference(inquiry, SECOND_POISON, err));
+    }
+    return true;
+}
+
+static void settle_input(struct dataset *dataset, const struct dataset_arg *arg)
+{
+    input_survey_add(&dataset->inputs, arg->spec, arg->live.data);
+    if (arg->spec->role == ARG_INOUT) {
+        memcpy(arg->start.data, arg->live.data, arg->live.size);
+    }
+    buffer_seal(arg->spec->role == ARG_INOUT ? &arg->start : &arg->live);
+}
+
+static bool settle_output(const struct dataset *dataset, struct dataset_arg *arg, struct error *err)
+{
+    const char *who = reference_name(&dataset->workload);
+    if ((is_integer_output(arg) && !choose_integer_poison(arg, who, err)) ||
+        (needs_reference(arg) && !check_expected(dataset, arg, err))) {
+        return false;
+    }
+    arg->tolerance = tolerance_choose(arg->spec, arg->expected.data, &dataset->inputs);
+    buffer_seal(&arg->start);
+    buffer_seal(&arg->expected);
+    return true;
+}
+
+bool answers_find(struct dataset *dataset, const struct nursery *nursery,
+                  const struct file_source *files, struct stand_in *stand_in, struct error *err)
+{
+    const struct inquiry inquiry = {dataset, nursery, files, stand_in};
+    const struct workload *workload = &dataset->workload;
+    if (digest_is_set(&workload->setup.artifact) && !run_once(&inquiry, TURN_SETUP, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        if (arg_is_input(&workload->args[i])) {
+            settle_input(dataset, &dataset->args[i]);
+        }
+    }
+    bool ok = find_expected(&inquiry, err);
+    for (size_t i = 0; ok && i < workload->arg_count; i++) {
+        ok = !arg_is_output(&workload->args[i]) || settle_output(dataset, &dataset->args[i], err);
+    }
+    return ok;
+}

@@ -1,0 +1,172 @@
+#include "worker/measure/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "worker/measure/confine.h"
+#include "worker/measure/inquest.h"
+
+bool nursery_claim(const struct nursery *nursery, size_t threads, bool everything,
+                   struct cores_claim *claim, struct error *err)
+{
+    atomic_store(nursery->waiting, true);
+    bool claimed = cores_claim_timing(nursery->cores, threads, everything, claim, err);
+    atomic_store(nursery->waiting, false);
+    return claimed;
+}
+
+// Nobody reads the pipe while the candidate runs, and once it is full, writes fail without waiting.
+static bool spawn(struct child *child, const struct nursery *nursery, const struct turn_plan *plan,
+                  struct error *err)
+{
+    void *slate =
+        mmap(NULL, sizeof *child->slate, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    child->slate = slate == MAP_FAILED ? NULL : slate;
+    int output[2] = {-1, -1};
+    struct lifeline line = {-1, -1};
+    bool ready = child->slate && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0 && lifeline_open(&line);
+    pid_t pid = ready ? fork() : -1;
+    if (pid == 0) {
+        close(nursery->private_fd);
+        if (lifeline_attach(&line, SIGKILL) &&
+            confine_child(output[1], nursery->own_data + nursery->memory_limit)) {
+            turn_take(plan, &child->binding, child->slate);
+        }
+        _exit(1);
+    }
+    if (pid < 0) {
+        error_set_errno(err, ERROR_FAILED, "start a process for the candidate");
+        close(line.parent_end);
+    } else {
+        setpgid(pid, pid); // The child does so too, but may be killed before it gets that far.
+        child->process = (struct process){pid, line.parent_end};
+    }
+    child->output = output[0];
+    close(output[1]);
+    close(line.child_end);
+    return pid > 0;
+}
+
+// Also waits for the rest of the group, which could otherwise still write to the buffers.
+static void kill_group(struct child *child)
+{
+    pid_t group = child->process.pid;
+    process_stop(&child->process);
+    while (group > 0 && TEMP_FAILURE_RETRY(waitpid(-group, NULL, 0)) > 0) {
+    }
+}
+
+// Until the child stops or ends. Fails if the worker interrupts, which is how it abandons an order.
+static bool await(const struct child *child, struct ending *ending, struct error *err)
+{
+    const uint64_t GRACE_NS = 1000000000;
+    pid_t pid = child->process.pid;
+    sigset_t changes;
+    sigemptyset(&changes);
+    sigaddset(&changes, SIGCHLD);
+    while (wait4(pid, &ending->status, WNOHANG | WUNTRACED, &ending->usage) == 0) {
+        if (sigtimedwait(&changes, NULL, &(struct timespec){.tv_sec = 1}) < 0 && errno == EINTR) {
+            return error_failed(err, "the measurement was interrupted");
+        }
+        uint64_t deadline_ns = child->slate->deadline_ns;
+        if (deadline_ns && clock_now_ns() > deadline_ns + GRACE_NS) {
+            kill(pid, SIGKILL); // Its timer is gone, as after an exec().
+        }
+    }
+    return true;
+}
+
+static enum child_result finish_turn(struct child *child, struct outcome *out, struct error *err)
+{
+    struct ending ending = {
+        .slate = child->slate, .binding = &child->binding, .output = child->output};
+    bool changed = await(child, &ending, err);
+    if (changed && WIFSTOPPED(ending.status) && child->slate->phase == PHASE_RESTING) {
+        return CHILD_RESTS;
+    }
+    kill_group(child);
+    if (!changed || !inquest_hold(&ending, out, err)) {
+        return CHILD_FAULT;
+    }
+    child->was_stalled = out->status == OUTCOME_SLOW && inquest_finds_stall(&ending);
+    return CHILD_FAILED;
+}
+
+enum child_result child_start(struct child *child, const struct nursery *nursery,
+                              const struct turn_plan *plan, struct cores_claim *claim, bool release,
+                              struct outcome *out, struct error *err)
+{
+    // We move too: the child then starts where it belongs, and we sleep while it runs.
+    sched_setaffinity(0, sizeof claim->cpus, &claim->cpus);
+    bool bound =
+        binding_make(&child->binding, plan->dataset, plan->launch, nursery->memory_limit, err);
+    bool started = bound && spawn(child, nursery, plan, err);
+    if (release) {
+        cores_release(claim);
+    }
+    if (!bound && err->kind == ERROR_INPUT) {
+        out->status = OUTCOME_CRASH;
+        outcome_set_message(out, err->message);
+        return CHILD_FAILED;
+    }
+    return started ? finish_turn(child, out, err) : CHILD_FAULT;
+}
+
+enum child_result child_resume(struct child *child, struct outcome *out, struct error *err)
+{
+    kill(-child->process.pid, SIGCONT);
+    return finish_turn(child, out, err);
+}
+
+enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
+                                  const struct turn_plan *plan, struct outcome *out,
+                                  struct error *err)
+{
+    struct cores_claim claim;
+    if (!nursery_claim(nursery, plan->launch->threads, false, &claim, err)) {
+        return CHILD_FAULT;
+    }
+    uint64_t start = clock_now_ns();
+    enum child_result result = child_start(child, nursery, plan, &claim, true, out, err);
+    kill_group(child);
+    nursery_kill_strays();
+    out->wall_ms += (double)(clock_now_ns() - start) / 1e6;
+    return result;
+}
+
+void child_clear(struct child *child)
+{
+    kill_group(child);
+    if (child->slate) {
+        munmap(child->slate, sizeof *child->slate);
+        close(child->output);
+    }
+    binding_clear(&child->binding);
+    *child = (struct child){0};
+}
+
+// Kills and reaps each of our children, whose own then become ours. False if it finds none.
+static bool kill_children(void)
+{
+    char *path = xformat("/proc/self/task/%d/children", getpid());
+    struct text list = {0};
+    bool found = false;
+    char *next = file_read(path, 1 << 24, &list, &(struct error){0}) ? list.data : NULL;
+    for (pid_t pid; next && (pid = (pid_t)strtol(next, &next, 10)) > 0;) {
+        found |= kill(pid, SIGKILL) == 0 && TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0)) == pid;
+    }
+    text_clear(&list);
+    free(path);
+    return found;
+}
+
+void nursery_kill_strays(void)
+{
+    while (waitpid(-1, NULL, WNOHANG) >= 0 && kill_children()) {
+    }
+}

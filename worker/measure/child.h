@@ -1,0 +1,58 @@
+// The helper's hold on a process that runs one candidate. The helper must block SIGCHLD, and be the
+// reaper of its orphaned descendants.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/cores.h"
+#include "base/process.h"
+#include "worker/measure/turn.h"
+
+// What all of a helper's children are started with.
+struct nursery {
+    const struct cores *cores;
+    atomic_bool *waiting; // Set while the cores are someone else's.
+    double memory_limit;  // What a candidate may allocate.
+    double own_data;      // What it inherits of ours, which does not count.
+    int private_fd;       // Not for children.
+};
+
+// Starts as {0}.
+struct child {
+    struct process process;
+    struct binding binding;
+    struct slate *slate;
+    int output;
+    bool was_stalled; // It was cut off, having had the processor for little of that time.
+};
+
+enum child_result {
+    CHILD_RESTS,  // Its turn went well, and the slate has the result.
+    CHILD_FAILED, // Or was cut off: the outcome says which.
+    CHILD_FAULT,  // Of the surroundings: the error says what.
+};
+
+// Waits for the cores. Children that are started with the claim hold it, so that it ends by their
+// deadlines whatever becomes of the helper: release it once they are.
+bool nursery_claim(const struct nursery *nursery, size_t threads, bool everything,
+                   struct cores_claim *claim, struct error *err);
+
+// Starts the child on its first turn, and waits for the end of that turn. If `release` is set, the
+// claim is the child's alone from the start. Clear `child` whatever the result.
+enum child_result child_start(struct child *child, const struct nursery *nursery,
+                              const struct turn_plan *plan, struct cores_claim *claim, bool release,
+                              struct outcome *out, struct error *err);
+
+// Gives a resting child another turn.
+enum child_result child_resume(struct child *child, struct outcome *out, struct error *err);
+
+// Kills it, and its process group.
+void child_clear(struct child *child);
+
+// As child_start(), under a claim of its own. Adds what it took to the outcome's `wall_ms`.
+enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
+                                  const struct turn_plan *plan, struct outcome *out,
+                                  struct error *err);
+
+// Once no child is wanted: kills whatever candidates started outside their process groups.
+void nursery_kill_strays(void);

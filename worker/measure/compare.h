@@ -1,0 +1,31 @@
+// Compares an output with what it should be, at the speed of memory where they agree.
+#pragma once
+
+#include "worker/measure/tolerance.h"
+
+enum {
+    REAL_POISON = 0xff, // In every byte, this is a NaN of every real type.
+};
+
+struct comparison {
+    const struct workload_arg *arg;
+    struct tolerance tolerance;
+    const void *got;
+    const void *expected; // Holds the poison where the output is to be left unwritten.
+    const void *start;    // What the output held before the run. Null for REAL_POISON.
+};
+
+struct mismatch {
+    size_t count;
+    size_t unwritten; // How many of those still hold their poison.
+    size_t worst;     // An index.
+};
+
+struct mismatch compare_output(const struct comparison *comparison);
+
+// Names the arg, the worst element, the likely cause and the mend.
+void mismatch_describe(const struct comparison *comparison, const struct mismatch *mismatch,
+                       struct error *out);
+
+// True if element `index` of `data` is what the output was poisoned with.
+bool comparison_is_poison(const struct comparison *comparison, const void *data, size_t index);

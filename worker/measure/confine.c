@@ -1,0 +1,130 @@
+#include "worker/measure/confine.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdio_ext.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static void close_descriptors(int keep, int keep_too)
+{
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder) {
+        return;
+    }
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        int fd = (int)strtol(entry->d_name, NULL, 10);
+        if (fd > STDERR_FILENO && fd != keep && fd != keep_too && fd != dirfd(folder)) {
+            close(fd);
+        }
+    }
+    closedir(folder);
+}
+
+static bool is_secret(const char *name)
+{
+    static const char *const words[] = {"TOKEN", "SECRET", "PASSW", "_KEY", "CREDENTIAL", "AUTH"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasestr(name, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Unsetting alone would leave the value in /proc/self/environ.
+static void wipe_secrets(void)
+{
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++) {
+        char *name = xstrndup(*entry, strcspn(*entry, "="));
+        if (is_secret(name)) {
+            explicit_bzero(*entry, strlen(*entry));
+        } else {
+            *kept++ = *entry;
+        }
+        free(name);
+    }
+    *kept = NULL;
+}
+
+void confine_helper(int keep, int keep_too)
+{
+    close_descriptors(keep, keep_too);
+    wipe_secrets();
+    for (int number = 1; number < NSIG; number++) {
+        // A service manager sends SIGTERM to every process, and the worker finishes its trial
+        // first.
+        signal(number, number == SIGTERM ? SIG_IGN : SIG_DFL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    __fpurge(stdout);
+    setvbuf(stdout, xcalloc(BUFSIZ, 1), _IOLBF, BUFSIZ);
+    int nothing = open("/dev/null", O_RDWR);
+    dup2(nothing, STDIN_FILENO);
+    dup2(nothing, STDOUT_FILENO);
+    if (nothing > STDERR_FILENO) {
+        close(nothing);
+    }
+}
+
+// Registered last, so that a candidate's exit() runs none of the worker's handlers.
+static void exit_at_once(int status, void *unused)
+{
+    (void)unused;
+    fflush(stdout);
+    _exit(status);
+}
+
+static void lower_limit(int resource, double bytes)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && bytes < (double)limit.rlim_cur) {
+        setrlimit(resource, &(struct rlimit){(rlim_t)bytes, (rlim_t)bytes});
+    }
+}
+
+bool confine_child(int output, double data_bytes)
+{
+    lower_limit(RLIMIT_DATA, data_bytes);
+    lower_limit(RLIMIT_FSIZE, data_bytes);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // In case the candidate closes the lifeline.
+    sigset_t none;
+    sigemptyset(&none);
+    return sigprocmask(SIG_SETMASK, &none, NULL) == 0 && on_exit(exit_at_once, NULL) == 0 &&
+           dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0;
+}
+
+// A signal handler can find it no other way. Set once, in a child.
+static struct slate *fault_slate;
+
+static void note_fault(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    fault_slate->fault_address = (uintptr_t)info->si_addr;
+    fault_slate->signal = number;
+    _exit(1);
+}
+
+void confine_record_faults(struct slate *slate)
+{
+    enum {
+        HANDLER_STACK_SIZE = 64 << 10
+    };
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+    fault_slate = slate;
+    slate->stack_top = (uintptr_t)__builtin_frame_address(0);
+    const stack_t stack = {.ss_sp = xrealloc(NULL, HANDLER_STACK_SIZE, 1),
+                           .ss_size = HANDLER_STACK_SIZE};
+    sigaltstack(&stack, NULL);
+    const struct sigaction action = {.sa_sigaction = note_fault,
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        sigaction(faults[i], &action, NULL);
+    }
+}

@@ -1,0 +1,14 @@
+// Keeps a candidate's mistakes to its own process, and the worker's secrets from it.
+#pragma once
+
+#include "worker/measure/turn.h"
+
+// For the helper, whose children inherit the result. Closes every descriptor but the two to keep,
+// resets signals, and wipes the variables whose names suggest a secret.
+void confine_helper(int keep, int keep_too);
+
+// For a child. Its output goes to `output`, and it may hold `data_bytes` of private memory.
+bool confine_child(int output, double data_bytes);
+
+// From now on, a fault in any thread is noted in the slate, and ends the process without a core.
+void confine_record_faults(struct slate *slate);

@@ -1,0 +1,23 @@
+// Measures an order's launches on a dataset that is ready. These fail only for a fault of the
+// surroundings.
+#pragma once
+
+#include "base/order.h"
+#include "worker/measure/child.h"
+
+struct contest {
+    const struct order *order;
+    const struct nursery *nursery;
+    const struct runner_ops *runner;
+    struct dataset *dataset;
+    const int *artifacts;     // One for each launch,
+    struct outcome *outcomes; // as are these.
+};
+
+struct race_rules contest_rules(const struct order *order);
+
+// Races one launch against the order's rival.
+bool contest_trial(const struct contest *contest, size_t index, struct error *err);
+
+// Times them all in turns, each in a process of its own, with every core claimed.
+bool contest_final(const struct contest *contest, struct error *err);

@@ -1,0 +1,193 @@
+#include "worker/measure/dataset.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "worker/measure/elements.h"
+
+static bool needs_start(const struct workload_arg *arg)
+{
+    return arg->role == ARG_INOUT || (arg->role == ARG_OUT && !element_infos[arg->type].is_real);
+}
+
+double dataset_estimate_bytes(const struct workload *workload)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        const struct workload_arg *arg = &workload->args[i];
+        int copies = (arg->role == ARG_IN) + 2 * arg_is_output(arg) + needs_start(arg);
+        bytes += copies * (double)arg->count * (double)element_infos[arg->type].size;
+    }
+    return bytes;
+}
+
+size_t dataset_bytes(const struct dataset *dataset)
+{
+    size_t bytes = (size_t)dataset_estimate_bytes(&dataset->workload);
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        for (size_t slot = 0; slot < DATASET_KEPT_WRONG; slot++) {
+            bytes += dataset->args[i].wrong[slot].size;
+        }
+    }
+    return bytes;
+}
+
+static bool read_elements(int fd, uint64_t offset, const struct buffer *into, struct error *err)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0) {
+        return error_errno(err, "read its file");
+    }
+    uint64_t size = (uint64_t)status.st_size > offset ? status.st_size - offset : 0;
+    if (size != into->size) {
+        return error_input(err,
+                           "its file holds %llu bytes of elements, and its size and type call "
+                           "for %zu; make them agree",
+                           (unsigned long long)size, into->size);
+    }
+    for (size_t done = 0; done < into->size;) {
+        ssize_t got = pread(fd, into->data + done, into->size - done, (off_t)(offset + done));
+        if (got <= 0) {
+            return error_errno(err, "read its file");
+        }
+        done += (size_t)got;
+    }
+    return true;
+}
+
+static bool load_file(const struct arg_data *data, const struct file_source *files,
+                      const struct buffer *into, struct error *err)
+{
+    if (!digest_is_set(&data->file) || !into->data) {
+        return true;
+    }
+    int fd = files->open(files->context, &data->file, err);
+    if (fd < 0) {
+        return false;
+    }
+    bool ok = read_elements(fd, data->offset, into, err);
+    close(fd);
+    return ok;
+}
+
+static bool prepare_arg(struct dataset_arg *arg, size_t position, const struct file_source *files,
+                        struct error *err)
+{
+    const struct workload_arg *spec = arg->spec;
+    if (!arg_is_input(spec) && !arg_is_output(spec)) {
+        return true;
+    }
+    size_t size = spec->count * element_infos[spec->type].size;
+    if (!buffer_map(&arg->live, size, position, err) ||
+        (needs_start(spec) && !buffer_map(&arg->start, size, position, err)) ||
+        (arg_is_output(spec) && !buffer_map(&arg->expected, size, position, err))) {
+        return false;
+    }
+    if (arg_is_input(spec) && !digest_is_set(&spec->input.file)) {
+        elements_generate(spec, position, arg->live.data);
+    }
+    return load_file(&spec->input, files, &arg->live, err) &&
+           load_file(&spec->expected, files, &arg->expected, err);
+}
+
+static bool prepare(struct dataset *dataset, const struct file_source *files, struct error *err)
+{
+    const struct workload *workload = &dataset->workload;
+    for (size_t i = 0; i < workload->library_count; i++) {
+        dataset->libraries[i] = files->open(files->context, &workload->libraries[i], err);
+        if (dataset->libraries[i] < 0) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        dataset->args[i].spec = &workload->args[i];
+        if (!prepare_arg(&dataset->args[i], i, files, err)) {
+            return error_wrap(err, "arg '%s'", workload->args[i].name);
+        }
+    }
+    return true;
+}
+
+struct dataset *dataset_new(const struct digest *id, const struct workload *workload,
+                            const struct file_source *files, struct error *err)
+{
+    struct dataset *dataset = xcalloc(1, sizeof *dataset);
+    dataset->id = *id;
+    dataset->workload = workload_copy(workload);
+    dataset->args = xcalloc(workload->arg_count, sizeof *dataset->args);
+    dataset->libraries = xcalloc(workload->library_count, sizeof *dataset->libraries);
+    for (size_t i = 0; i < workload->library_count; i++) {
+        dataset->libraries[i] = -1;
+    }
+    if (!prepare(dataset, files, err)) {
+        dataset_free(dataset);
+        return NULL;
+    }
+    return dataset;
+}
+
+void dataset_free(struct dataset *dataset)
+{
+    if (!dataset) {
+        return;
+    }
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        struct dataset_arg *arg = &dataset->args[i];
+        buffer_unmap(&arg->live);
+        buffer_unmap(&arg->start);
+        buffer_unmap(&arg->expected);
+        for (size_t slot = 0; slot < DATASET_KEPT_WRONG; slot++) {
+            buffer_unmap(&arg->wrong[slot]);
+        }
+    }
+    for (size_t i = 0; i < dataset->workload.library_count && dataset->libraries[i] >= 0; i++) {
+        close(dataset->libraries[i]);
+    }
+    workload_clear(&dataset->workload);
+    free(dataset->libraries);
+    free(dataset->args);
+    free(dataset);
+}
+
+void dataset_bequeath(const struct dataset *dataset, bool inherited)
+{
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        buffer_bequeath(&dataset->args[i].live, inherited);
+        buffer_bequeath(&dataset->args[i].start, inherited);
+        buffer_bequeath(&dataset->args[i].expected, inherited);
+    }
+}
+
+void dataset_reset(const struct dataset *dataset, enum arg_role role)
+{
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (arg->spec->role == role && arg->start.data) {
+            memcpy(arg->live.data, arg->start.data, arg->live.size);
+        } else if (arg->spec->role == role) {
+            memset(arg->live.data, REAL_POISON, arg->live.size);
+        }
+    }
+}
+
+struct comparison dataset_comparison(const struct dataset_arg *arg)
+{
+    return (struct comparison){arg->spec, arg->tolerance, arg->live.data, arg->expected.data,
+                               arg->start.data};
+}
+
+bool dataset_verify(const struct dataset *dataset, struct error *why)
+{
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        if (!arg_is_output(dataset->args[i].spec)) {
+            continue;
+        }
+        struct comparison comparison = dataset_comparison(&dataset->args[i]);
+        struct mismatch mismatch = compare_output(&comparison);
+        if (mismatch.count > 0) {
+            mismatch_describe(&comparison, &mismatch, why);
+            return false;
+        }
+    }
+    return true;
+}

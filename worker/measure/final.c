@@ -1,0 +1,107 @@
+#include "worker/measure/final.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double TIE = 0.01;        // A smaller difference is not worth finding.
+static const double FIRST_DROP = 0.15; // The margin for dropping one; it shrinks with each round.
+static const double BRIEF_NS = 20e6;   // Short kernels get more rounds than they seem to need.
+static const double BUDGET_NS = 1.5e9;
+static const double LONG_BUDGET_NS = 5e9;
+
+enum {
+    FEW_ROUNDS = 3,
+    USUAL_ROUNDS = 5,
+};
+
+// The logarithms of one finalist's times over another's, in the rounds that both ran.
+struct gap {
+    double least;
+    double low; // The lower quartile.
+    double median;
+    double error;       // The median's standard error.
+    double of_quickest; // Between the two's best times.
+};
+
+static struct gap gap_between(const struct finalist *one, const struct finalist *other)
+{
+    size_t count =
+        one->sample_count < other->sample_count ? one->sample_count : other->sample_count;
+    double gaps[OUTCOME_MAX_SAMPLES];
+    double quickest[2] = {INFINITY, INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        gaps[i] = log(one->samples_ns[i] / other->samples_ns[i]);
+        quickest[0] = fmin(quickest[0], one->samples_ns[i]);
+        quickest[1] = fmin(quickest[1], other->samples_ns[i]);
+    }
+    double low = quantile(gaps, count, 0.25);
+    return (struct gap){
+        .least = quantile(gaps, count, 0),
+        .low = low,
+        .median = quantile(gaps, count, 0.5),
+        .error = (quantile(gaps, count, 0.75) - low) / sqrt((double)count),
+        .of_quickest = log(quickest[0] / quickest[1]),
+    };
+}
+
+// Null if all are out.
+static const struct finalist *find_leader(const struct final *final)
+{
+    const struct finalist *leader = NULL;
+    for (size_t i = 0; i < final->count; i++) {
+        const struct finalist *next = &final->finalists[i];
+        if (!next->is_out && (!leader || gap_between(next, leader).median < 0)) {
+            leader = next;
+        }
+    }
+    return leader;
+}
+
+static bool has_lost(const struct gap *gap, size_t rounds)
+{
+    if (rounds < FEW_ROUNDS) {
+        return false;
+    }
+    double margin = fmax(TIE, FIRST_DROP / (double)(rounds - FEW_ROUNDS + 1));
+    return (rounds < USUAL_ROUNDS ? gap->least : gap->low) > margin && gap->of_quickest > margin;
+}
+
+static bool may_yet_win(const struct gap *gap)
+{
+    return gap->median - 2 * gap->error < -TIE || gap->of_quickest < -2 * TIE;
+}
+
+bool final_end_round(struct final *final, double spent_ns)
+{
+    const struct finalist *leader = find_leader(final);
+    if (!leader) {
+        return false;
+    }
+    size_t rounds = leader->sample_count;
+    bool is_open = false;
+    for (size_t i = 0; i < final->count; i++) {
+        struct finalist *finalist = &final->finalists[i];
+        if (!finalist->is_out) {
+            struct gap gap = gap_between(finalist, leader);
+            finalist->is_out = has_lost(&gap, rounds);
+            is_open = is_open || (!finalist->is_out && may_yet_win(&gap));
+        }
+    }
+    if (rounds < USUAL_ROUNDS) {
+        return rounds < FEW_ROUNDS || spent_ns < LONG_BUDGET_NS;
+    }
+    return rounds < OUTCOME_MAX_SAMPLES && spent_ns < (is_open ? BUDGET_NS : BRIEF_NS);
+}
+
+void final_conclude(const struct final *final, size_t index, struct outcome *out)
+{
+    const struct finalist *finalist = &final->finalists[index];
+    const struct finalist *leader = find_leader(final);
+    struct finalist level = leader ? *leader : *finalist;
+    double gap = gap_between(finalist, &level).median;
+    gap = fmax(gap, finalist->is_out && leader ? TIE : gap);
+    out->status = OUTCOME_OK;
+    out->time_ns = quantile(level.samples_ns, level.sample_count, 0.5) * exp(gap);
+    out->sample_count = finalist->sample_count;
+    memcpy(out->samples_ns, finalist->samples_ns, sizeof out->samples_ns);
+}

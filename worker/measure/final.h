@@ -1,0 +1,24 @@
+// Decides how long finalists take turns, and what their times are. Runs nothing and reads no clock.
+// They are compared round by round, so whatever slows the machine for a while slows them alike.
+#pragma once
+
+#include "base/outcome.h"
+
+struct finalist {
+    double samples_ns[OUTCOME_MAX_SAMPLES]; // One a round, from the first.
+    size_t sample_count;
+    bool is_out; // It failed, or was dropped as a clear loser.
+};
+
+// Starts with zeroed finalists, which the caller owns.
+struct final {
+    struct finalist *finalists;
+    size_t count;
+};
+
+// Call it once each finalist that is not out has one more sample. Drops the clear losers, and says
+// whether another round is needed.
+bool final_end_round(struct final *final, double spent_ns);
+
+// Sets the status, the time and the samples of a finalist that did not fail.
+void final_conclude(const struct final *final, size_t index, struct outcome *out);

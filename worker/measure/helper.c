@@ -1,0 +1,185 @@
+#include "worker/measure/helper.h"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "schema/wire/records.h"
+#include "worker/measure/answers.h"
+#include "worker/measure/confine.h"
+#include "worker/measure/contest.h"
+#include "worker/measure/mail.h"
+#include "worker/measure/memory.h"
+#include "worker/measure/shelf.h"
+
+struct helper {
+    int socket;
+    struct nursery nursery;
+    struct shelf shelf;
+    struct file_source files;
+};
+
+static int ask_for_file(void *context, const struct digest *file, struct error *err)
+{
+    const struct helper *helper = context;
+    struct message answer;
+    if (!mail_send(helper->socket, MESSAGE_WANT_FILE, file, sizeof *file, -1) ||
+        !mail_receive(helper->socket, &answer)) {
+        _exit(0);
+    }
+    if (answer.fd < 0) {
+        error_set(err, ERROR_FAILED, "%s",
+                  answer.body.length ? answer.body.data : "the worker has too many open files");
+    }
+    text_clear(&answer.body);
+    return answer.fd;
+}
+
+static bool tries_stand_in(const struct order *order)
+{
+    if (!order->workload.reference_is_candidate || order->launch_count != 1) {
+        return false;
+    }
+    struct digest reference = launch_digest(&order->workload.reference);
+    struct digest launch = launch_digest(&order->launches[0]);
+    return digest_equal(&reference, &launch);
+}
+
+static struct dataset *make_dataset(struct helper *helper, const struct order *order,
+                                    struct stand_in *stand_in, struct error *err)
+{
+    if (!shelf_make_room(&helper->shelf, &order->workload, err)) {
+        return NULL;
+    }
+    struct dataset *dataset =
+        dataset_new(&order->workload_id, &order->workload, &helper->files, err);
+    if (!dataset || !answers_find(dataset, &helper->nursery, &helper->files,
+                                  tries_stand_in(order) ? stand_in : NULL, err)) {
+        dataset_free(dataset);
+        return NULL;
+    }
+    shelf_add(&helper->shelf, dataset);
+    return dataset;
+}
+
+// True if its run as the reference was all that the race needs. Outputs that come from files were
+// not that run's, so they are verified here.
+static bool settle_by_reference_run(const struct contest *contest, struct stand_in *stand_in)
+{
+    struct race race = {.rules = contest_rules(contest->order)};
+    if (stand_in->lap.calls == 0 || contest->order->kind == ORDER_FINAL ||
+        race_add(&race, &stand_in->lap) == RACE_GOES_ON ||
+        !dataset_verify(contest->dataset, &(struct error){0})) {
+        return false;
+    }
+    race_conclude(&race, &contest->outcomes[0]);
+    return true;
+}
+
+static bool hold_contest(const struct helper *helper, struct contest *contest, struct error *err)
+{
+    const struct order *order = contest->order;
+    int *artifacts = xcalloc(order->launch_count, sizeof *artifacts);
+    contest->artifacts = artifacts;
+    size_t opened = 0;
+    bool ok = true;
+    while (ok && opened < order->launch_count) {
+        const struct digest *file = &order->launches[opened].artifact;
+        artifacts[opened] = helper->files.open(helper->files.context, file, err);
+        ok = artifacts[opened] >= 0;
+        opened += ok;
+    }
+    if (order->kind == ORDER_FINAL) {
+        ok = ok && contest_final(contest, err);
+    }
+    for (size_t i = 0; order->kind != ORDER_FINAL && ok && i < order->launch_count; i++) {
+        ok = contest_trial(contest, i, err);
+    }
+    while (opened > 0) {
+        close(artifacts[--opened]);
+    }
+    free(artifacts);
+    return ok;
+}
+
+static enum report_kind carry_out(struct helper *helper, const struct order *order,
+                                  struct outcome *outcomes, struct error *err)
+{
+    const char *backend = order->workload.backend ? order->workload.backend : "";
+    struct contest contest = {order, &helper->nursery, runner_find(backend), .outcomes = outcomes};
+    if (!contest.runner) {
+        error_set(err, ERROR_FAILED, "this worker has no back end called '%s'", backend);
+        return REPORT_FAULT;
+    }
+    struct stand_in stand_in = {0};
+    contest.dataset = shelf_find(&helper->shelf, &order->workload_id);
+    if (!contest.dataset) {
+        contest.dataset = make_dataset(helper, order, &stand_in, err);
+        outcomes[0] = stand_in.outcome;
+    }
+    if (!contest.dataset && !stand_in.failed) {
+        return err->kind == ERROR_INPUT ? REPORT_BAD_WORKLOAD : REPORT_FAULT;
+    }
+    bool measured = stand_in.failed || settle_by_reference_run(&contest, &stand_in) ||
+                    hold_contest(helper, &contest, err);
+    return measured ? REPORT_MEASURED : REPORT_FAULT;
+}
+
+static void answer(struct helper *helper, const struct text *request)
+{
+    struct error err = {0};
+    struct order order = {0};
+    struct report report = {.kind = REPORT_FAULT};
+    if (record_parse(&order_record, request->data, request->length, &order, &err)) {
+        report.outcomes = xcalloc(order.launch_count, sizeof *report.outcomes);
+        report.outcome_count = order.launch_count;
+        report.kind = carry_out(helper, &order, report.outcomes, &err);
+    }
+    struct report sent = {report.kind, .message = err.message};
+    struct text text = {0};
+    record_write(&report_record, report.kind == REPORT_MEASURED ? &report : &sent, &text);
+    mail_send(helper->socket, MESSAGE_REPORT, text.data, text.length, -1);
+    text_clear(&text);
+    report_clear(&report);
+    order_clear(&order);
+}
+
+static void interrupt(int number)
+{
+    (void)number;
+}
+
+static void take_charge_of_children(void)
+{
+    sigaction(HELPER_ABANDON_SIGNAL, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    sigset_t changes;
+    sigemptyset(&changes);
+    sigaddset(&changes, SIGCHLD);
+    sigprocmask(SIG_SETMASK, &changes, NULL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void helper_serve(const struct helper_options *options)
+{
+    confine_helper(options->socket, options->lifeline);
+    take_charge_of_children();
+    madvise(options->waiting, sizeof *options->waiting, MADV_DONTFORK);
+    double total = memory_total();
+    struct helper helper = {
+        .socket = options->socket,
+        .nursery = {.cores = options->cores,
+                    .waiting = options->waiting,
+                    .memory_limit =
+                        options->memory_bytes ? (double)options->memory_bytes : total / 2,
+                    .own_data = memory_own_data(),
+                    .private_fd = options->socket},
+        .shelf = {.budget_bytes = total / 4},
+        .files = {ask_for_file, &helper},
+    };
+    struct message message;
+    while (mail_receive(helper.socket, &message)) {
+        answer(&helper, &message.body);
+        text_clear(&message.body);
+    }
+    _exit(0);
+}

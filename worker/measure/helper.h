@@ -1,0 +1,24 @@
+// The process that holds the buffers and forks the measuring children. It never touches the
+// network, and never runs a candidate itself.
+#pragma once
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "base/cores.h"
+
+enum {
+    HELPER_ABANDON_SIGNAL = SIGUSR1 // Ends the wait that the helper is in, and with it the order.
+};
+
+struct helper_options {
+    int socket;
+    int lifeline;
+    const struct cores *cores;
+    atomic_bool *waiting; // In shared memory: set while the device is someone else's.
+    uint64_t memory_bytes;
+};
+
+// Answers orders until the socket closes.
+_Noreturn void helper_serve(const struct helper_options *options);

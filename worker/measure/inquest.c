@@ -1,0 +1,145 @@
+#include "worker/measure/inquest.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+
+static double phase_limit_ns(const struct slate *slate)
+{
+    return (double)(slate->deadline_ns - slate->phase_start_ns);
+}
+
+bool inquest_finds_stall(const struct ending *ending)
+{
+    const struct timeval *user = &ending->usage.ru_utime;
+    const struct timeval *system = &ending->usage.ru_stime;
+    double cpu_ns = (double)(user->tv_sec + system->tv_sec) * 1e9 +
+                    (double)(user->tv_usec + system->tv_usec) * 1e3;
+    return cpu_ns - (double)ending->slate->phase_start_cpu_ns < 0.6 * phase_limit_ns(ending->slate);
+}
+
+// Adds the last of what the pipe holds, which is the first 64 kB that the candidate printed.
+static void append_output(int pipe, struct error *why)
+{
+    enum {
+        KEPT = 1000,
+        MOST = 1 << 20,
+    };
+    struct text output = {0};
+    char chunk[16384];
+    for (ssize_t got; output.length < MOST && (got = read(pipe, chunk, sizeof chunk)) > 0;) {
+        text_add_bytes(&output, chunk, (size_t)got);
+    }
+    while (output.length > 0 && output.data[output.length - 1] == '\n') {
+        output.data[--output.length] = '\0';
+    }
+    if (output.length > 0) {
+        bool is_cut = output.length > KEPT;
+        struct text shown = {0};
+        text_add(&shown, is_cut ? "..." : "");
+        text_add_printable(&shown, output.data + (is_cut ? output.length - KEPT : 0));
+        error_append(why, "\nIt printed:\n%s", shown.data);
+        text_clear(&shown);
+    }
+    text_clear(&output);
+}
+
+static void explain_bad_access(const struct ending *ending, struct error *why)
+{
+    const uintptr_t NULL_REACH = 1 << 20;
+    const uintptr_t STACK_REACH = 1 << 30;
+    uintptr_t address = ending->slate->fault_address;
+    if (binding_explain_fault(ending->binding, address, why)) {
+        return;
+    }
+    if (address < NULL_REACH) {
+        error_set(why, ERROR_INPUT,
+                  "it used a null pointer, as malloc() gives above the worker's memory limit, or "
+                  "a wild or misaligned one");
+    } else if (ending->slate->stack_top - address < STACK_REACH) {
+        error_set(why, ERROR_INPUT,
+                  "it overflowed its stack; put large arrays in an arg with \"role\": \"scratch\"");
+    } else {
+        error_set(why, ERROR_INPUT, "it used memory that is in none of its args");
+    }
+}
+
+static void explain_crash(const struct ending *ending, struct error *why)
+{
+    int signal = ending->slate->signal;
+    if (signal == SIGSEGV || signal == SIGBUS) {
+        explain_bad_access(ending, why);
+        error_prefix(why, "%s (SIG%s)", strsignal(signal), sigabbrev_np(signal));
+    } else if (signal || WIFSIGNALED(ending->status)) {
+        signal = signal ? signal : WTERMSIG(ending->status);
+        const char *name = sigabbrev_np(signal);
+        error_set(why, ERROR_INPUT, "%s (SIG%s)%s", strsignal(signal), name ? name : "RT",
+                  signal == SIGILL ? ": it hit a trap, or an instruction that this processor lacks"
+                                   : "");
+    } else {
+        error_set(why, ERROR_INPUT, "it exited with status %d, and a kernel has to return",
+                  WEXITSTATUS(ending->status));
+    }
+}
+
+static enum outcome_status explain_deadline(const struct slate *slate, struct error *why)
+{
+    struct short_text limit = duration_text(phase_limit_ns(slate));
+    switch (slate->phase) {
+    case PHASE_RUNNING_TO_CUTOFF:
+        error_set(why, ERROR_INPUT, "stopped after %s, far behind the best", limit.text);
+        return OUTCOME_SLOW;
+    case PHASE_RUNNING:
+    case PHASE_LOADING:
+        error_set(why, ERROR_INPUT,
+                  "it was still %s after %s; if it needs longer, raise the spec's \"timeout\"",
+                  slate->phase == PHASE_LOADING ? "loading" : "running", limit.text);
+        return OUTCOME_TIMEOUT;
+    default:
+        error_set(why, ERROR_FAILED, "the measuring process stalled for %s", limit.text);
+        return OUTCOME_TIMEOUT;
+    }
+}
+
+// `why` is an input error if the candidate is to blame.
+static enum outcome_status explain(const struct ending *ending, struct error *why)
+{
+    const struct slate *slate = ending->slate;
+    int signal = WIFSIGNALED(ending->status) ? WTERMSIG(ending->status) : 0;
+    if (slate->phase == PHASE_FAILED) {
+        error_set(why, slate->failure.kind, "%.3000s", slate->failure.message);
+        return slate->status;
+    }
+    if (signal == SIGKILL && slate->deadline_ns && clock_now_ns() >= slate->deadline_ns) {
+        return explain_deadline(slate, why);
+    }
+    if (WIFSTOPPED(ending->status)) {
+        error_set(why, ERROR_FAILED, "the measuring process was stopped from outside");
+    } else if (signal == SIGKILL || signal == SIGINT || signal == SIGHUP) {
+        error_set(why, ERROR_FAILED,
+                  "the measuring process was killed from outside, perhaps for lack of memory");
+    } else if (slate->phase == PHASE_PREPARING) {
+        error_set(why, ERROR_FAILED, "the measuring process ended before it loaded the candidate");
+    } else {
+        explain_crash(ending, why);
+    }
+    return OUTCOME_CRASH;
+}
+
+bool inquest_hold(const struct ending *ending, struct outcome *out, struct error *err)
+{
+    enum outcome_status status = explain(ending, err);
+    if (err->kind != ERROR_INPUT) {
+        return false;
+    }
+    out->status = status;
+    if (status == OUTCOME_SLOW) {
+        out->time_ns = phase_limit_ns(ending->slate);
+    } else {
+        append_output(ending->output, err);
+    }
+    outcome_set_message(out, err->message);
+    return true;
+}

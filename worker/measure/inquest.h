@@ -1,0 +1,20 @@
+// Works out why a measuring child did not finish its turn, and who is to blame.
+#pragma once
+
+#include <sys/resource.h>
+
+#include "worker/measure/turn.h"
+
+struct ending {
+    int status; // From wait4(), as is `usage`.
+    struct rusage usage;
+    const struct slate *slate;
+    const struct binding *binding;
+    int output; // A pipe with what it printed.
+};
+
+// Sets the candidate's outcome, or fails if the surroundings are to blame.
+bool inquest_hold(const struct ending *ending, struct outcome *out, struct error *err);
+
+// True if a child that was cut off spent most of that run off the processor.
+bool inquest_finds_stall(const struct ending *ending);

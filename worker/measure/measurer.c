@@ -1,0 +1,169 @@
+// The worker's side: hands orders and files to the helper, and waits for its reports.
+#include "worker/measure/measurer.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/process.h"
+#include "schema/wire/records.h"
+#include "worker/measure/helper.h"
+#include "worker/measure/mail.h"
+
+enum {
+    PROGRESS_MS = 100,
+    ABANDON_MS = 10, // The signal is repeated, as it may come between two of the helper's waits.
+};
+
+struct measurer {
+    struct process helper;
+    int socket;
+    atomic_bool *waiting;
+};
+
+static bool start_helper(struct measurer *measurer, struct helper_options *options,
+                         struct error *err)
+{
+    void *shared = mmap(NULL, sizeof *measurer->waiting, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    measurer->waiting = shared == MAP_FAILED ? NULL : shared;
+    int ends[2] = {-1, -1};
+    struct lifeline line = {-1, -1};
+    bool ready = measurer->waiting &&
+                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
+                 lifeline_open(&line);
+    pid_t pid = ready ? fork() : -1;
+    if (pid == 0) {
+        options->socket = ends[1];
+        options->lifeline = line.child_end;
+        options->waiting = measurer->waiting;
+        if (lifeline_attach(&line, SIGKILL)) {
+            helper_serve(options);
+        }
+        _exit(1);
+    }
+    if (pid < 0) {
+        error_set_errno(err, ERROR_FAILED, "start the measuring helper");
+        close(line.parent_end);
+    } else {
+        setpgid(pid, pid); // The helper does so too, but may be freed before it gets that far.
+        measurer->helper = (struct process){pid, line.parent_end};
+    }
+    measurer->socket = ends[0];
+    close(ends[1]);
+    close(line.child_end);
+    return pid > 0;
+}
+
+struct measurer *measurer_new(const struct measurer_limits *limits, struct error *err)
+{
+    struct cores *cores = cores_new(err);
+    if (!cores) {
+        return NULL;
+    }
+    struct measurer *measurer = xcalloc(1, sizeof *measurer);
+    struct helper_options options = {.cores = cores, .memory_bytes = limits->memory_bytes};
+    bool started = start_helper(measurer, &options, err);
+    cores_free(cores);
+    if (!started) {
+        measurer_free(measurer);
+        return NULL;
+    }
+    return measurer;
+}
+
+void measurer_free(struct measurer *measurer)
+{
+    if (!measurer) {
+        return;
+    }
+    process_stop(&measurer->helper);
+    close(measurer->socket);
+    if (measurer->waiting) {
+        munmap(measurer->waiting, sizeof *measurer->waiting);
+    }
+    free(measurer);
+}
+
+bool measurer_alive(const struct measurer *measurer)
+{
+    return measurer->helper.pid > 0 && !process_ended(&measurer->helper, 0);
+}
+
+// One order on its way through the helper.
+struct errand {
+    struct measurer *measurer;
+    const struct measurer_host *host;
+    bool is_abandoned;
+};
+
+static bool await_message(struct errand *errand, struct message *out)
+{
+    const struct measurer *measurer = errand->measurer;
+    struct pollfd socket = {.fd = measurer->socket, .events = POLLIN};
+    while (poll(&socket, 1, errand->is_abandoned ? ABANDON_MS : PROGRESS_MS) <= 0) {
+        if (!errand->is_abandoned) {
+            errand->is_abandoned =
+                !errand->host->progress(errand->host->context, atomic_load(measurer->waiting));
+        }
+        if (errand->is_abandoned) {
+            kill(measurer->helper.pid, HELPER_ABANDON_SIGNAL);
+        }
+    }
+    return mail_receive(measurer->socket, out);
+}
+
+static bool send_file(const struct errand *errand, const struct text *digest)
+{
+    struct digest file;
+    memcpy(&file, digest->data, sizeof file);
+    struct error err = {0};
+    int fd = errand->host->open_file(errand->host->context, &file, &err);
+    const char *why = fd < 0 ? err.message : "";
+    bool sent = mail_send(errand->measurer->socket, MESSAGE_FILE, why, strlen(why), fd);
+    if (fd >= 0) {
+        close(fd);
+    }
+    return sent;
+}
+
+// False if the helper is lost.
+static bool exchange(struct errand *errand, const struct order *order, struct report *out)
+{
+    struct text text = {0};
+    record_write(&order_record, order, &text);
+    bool ok = mail_send(errand->measurer->socket, MESSAGE_ORDER, text.data, text.length, -1);
+    text_clear(&text);
+    for (bool reported = false; ok && !reported;) {
+        struct message message;
+        if (!await_message(errand, &message)) {
+            return false;
+        }
+        reported = message.kind == MESSAGE_REPORT;
+        ok = reported ? record_parse(&report_record, message.body.data, message.body.length, out,
+                                     &(struct error){0})
+                      : send_file(errand, &message.body);
+        text_clear(&message.body);
+    }
+    return ok;
+}
+
+static void report_fault(struct report *out, const char *message)
+{
+    report_clear(out);
+    *out = (struct report){.kind = REPORT_FAULT, .message = xstrdup(message)};
+}
+
+void measurer_run(struct measurer *measurer, const struct order *order,
+                  const struct measurer_host *host, struct report *out)
+{
+    *out = (struct report){0};
+    struct errand errand = {measurer, host, .is_abandoned = false};
+    if (measurer->helper.pid == 0 || !exchange(&errand, order, out)) {
+        process_stop(&measurer->helper);
+        report_fault(out, "the worker lost its measuring helper, perhaps for lack of memory");
+    } else if (errand.is_abandoned) {
+        report_fault(out, "the order was abandoned");
+    }
+}

@@ -1,0 +1,20 @@
+// The datasets of recent workloads, so that a job can alternate among shapes at no cost.
+#pragma once
+
+#include "worker/measure/dataset.h"
+
+// Starts with only `budget_bytes` set. Children inherit the last dataset found or added, alone.
+struct shelf {
+    double budget_bytes;       // One dataset may exceed it.
+    struct dataset **datasets; // The most recently used is last.
+    size_t count;
+};
+
+struct dataset *shelf_find(struct shelf *shelf, const struct digest *id);
+
+// Drops the least recently used datasets until this workload's fits. Fails if memory is short even
+// then.
+bool shelf_make_room(struct shelf *shelf, const struct workload *workload, struct error *err);
+
+// Takes the dataset.
+void shelf_add(struct shelf *shelf, struct dataset *dataset);

@@ -1,0 +1,57 @@
+// What a measuring child does. It talks to the helper through shared memory and by stopping itself
+// after each turn, which freezes any threads that the candidate left, and needs no descriptor that
+// the candidate could close. A timer of its own kills it if any phase lasts too long.
+#pragma once
+
+#include <signal.h>
+
+#include "worker/measure/binding.h"
+#include "worker/measure/race.h"
+#include "worker/runners/runner.h"
+
+enum turn_kind {
+    TURN_SETUP,     // One call, on the buffers as they are.
+    TURN_REFERENCE, // One call, with nothing to verify it against.
+    TURN_RACE,      // As many as the race needs.
+    TURN_SAMPLE,    // One warm sample, and another each time that it is continued.
+};
+
+struct turn_plan {
+    enum turn_kind kind;
+    const struct runner_ops *runner;
+    const struct dataset *dataset;
+    const struct launch *launch;
+    int artifact;
+    struct race_rules rules;
+    double timeout_ns; // For one run.
+    double cutoff_ns;  // For the first run. 0 for none.
+    size_t peers;      // How many children take turns, with this one.
+};
+
+enum phase {
+    PHASE_PREPARING, // Nothing of the candidate's has run.
+    PHASE_LOADING,
+    PHASE_RUNNING_TO_CUTOFF,
+    PHASE_RUNNING,
+    PHASE_CHECKING,
+    PHASE_RESTING, // The turn went well.
+    PHASE_FAILED,  // See `status` and `failure`.
+};
+
+// Written by the child, and read once it has stopped or ended.
+struct slate {
+    enum phase phase;
+    uint64_t phase_start_ns;
+    uint64_t deadline_ns;
+    uint64_t phase_start_cpu_ns; // Of a run to the cut-off.
+    struct lap lap;              // The latest.
+    struct race race;
+    int signal; // One that reports a fault, or 0.
+    uintptr_t fault_address;
+    uintptr_t stack_top;
+    enum outcome_status status; // If `failure` is an input error.
+    struct error failure;
+};
+
+_Noreturn void turn_take(const struct turn_plan *plan, const struct binding *binding,
+                         struct slate *slate);
