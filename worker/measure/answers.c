@@ -6,7 +6,7 @@
 #include "worker/measure/elements.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
-// The reference runs over the first, and over the second too if any element came out as the first.
+// The reference runs over the first, and over the second too if any element came out like the first.
 // Candidates then start from a poison that differs from the expected value in every element.
 enum {
     INTEGER_POISON = 0xa5,
@@ -79,18 +79,29 @@ static bool run_reference(const struct inquiry *inquiry, int poison, struct erro
     return run_once(inquiry, TURN_REFERENCE, err);
 }
 
-// Keeps the reference's outputs. True if an integer among them may or may not have been written.
+// True if an element may be the poison: untouched, or if it is wide, with something added to it.
+static bool resembles_poison(const struct dataset_arg *arg)
+{
+    size_t size = element_infos[arg->spec->type].size;
+    size_t high_half = size > 2 ? size / 2 : 0;
+    for (size_t at = high_half; at < arg->live.size; at += size) {
+        if (arg->live.data[at] == INTEGER_POISON &&
+            memcmp(arg->live.data + at, arg->start.data + at, size - high_half) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Keeps the reference's outputs. True if some integer among them is in doubt.
 static bool keep_outputs(const struct dataset *dataset)
 {
-    unsigned char poison[sizeof(uint64_t)];
-    memset(poison, INTEGER_POISON, sizeof poison);
     bool in_doubt = false;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
         if (needs_reference(arg)) {
             memcpy(arg->expected.data, arg->live.data, arg->live.size);
-            in_doubt |= is_integer_output(arg) && memmem(arg->live.data, arg->live.size, poison,
-                                                         element_infos[arg->spec->type].size);
+            in_doubt = in_doubt || (is_integer_output(arg) && resembles_poison(arg));
         }
     }
     return in_doubt;
