@@ -77,10 +77,23 @@ START_TEST(a_reference_that_adds_to_an_output_is_told_to_make_it_inout)
 {
     struct rig *rig = rig_new();
     rig_add_arg(rig, "bins", _i ? ELEMENT_FLOAT : ELEMENT_INT32, ARG_OUT, 2);
-    struct digest kernel = rig_kernel("((T *)args[0])[0] += 1; ((T *)args[0])[1] += 2;",
-                                      _i ? "-DT=float" : "-DT=int");
+    struct digest kernel =
+        rig_kernel("((T *)args[0])[0] += 1; ((T *)args[0])[1] += 2;", _i ? "-DT=float" : "-DT=int");
     set_reference(rig, rig_launch(rig, kernel));
     assert_contains(rig_refusal(rig, rig_launch(rig, kernel), REPORT_BAD_WORKLOAD), "\"inout\"");
+    rig_free(rig);
+}
+END_TEST
+
+START_TEST(a_sum_that_reads_past_its_input_is_wrong)
+{
+    struct rig *rig = rig_new();
+    rig_add_arg(rig, "sum", ELEMENT_FLOAT, ARG_OUT, 1);
+    rig_add_arg(rig, "x", ELEMENT_FLOAT, ARG_IN, 99);
+    const char *body = "float s = 0; for (int i = 0; i < N; i++) s += ((float *)args[1])[i];"
+                       "*(float *)args[0] = s;";
+    set_reference(rig, rig_launch(rig, rig_kernel(body, "-DN=99")));
+    assert_status(rig_trial(rig, rig_launch(rig, rig_kernel(body, "-DN=100"))), OUTCOME_WRONG);
     rig_free(rig);
 }
 END_TEST
@@ -136,7 +149,8 @@ START_TEST(a_stand_in_that_crashes_fails_as_a_candidate)
     rig->order.workload.reference_is_candidate = true;
     set_reference(rig, zoo_launch(rig, ABORTS, 0));
     assert_status(rig_trial(rig, zoo_launch(rig, ABORTS, 0)), OUTCOME_CRASH);
-    assert_contains(rig_refusal(rig, zoo_launch(rig, BEHAVES, 0), REPORT_BAD_WORKLOAD), "stands in");
+    assert_contains(rig_refusal(rig, zoo_launch(rig, BEHAVES, 0), REPORT_BAD_WORKLOAD),
+                    "stands in");
     rig_free(rig);
 }
 END_TEST
@@ -177,6 +191,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, candidates_must_leave_the_part_that_the_reference_leaves);
     tcase_add_test(tests, no_integer_poison_hides_a_missing_write);
     tcase_add_loop_test(tests, a_reference_that_adds_to_an_output_is_told_to_make_it_inout, 0, 2);
+    tcase_add_test(tests, a_sum_that_reads_past_its_input_is_wrong);
     tcase_add_test(tests, wrong_candidates_dissent_only_when_they_agree);
     tcase_add_test(tests, a_reference_runs_once_though_shapes_alternate);
     tcase_add_test(tests, a_slow_stand_in_runs_once_as_both_reference_and_candidate);

@@ -143,7 +143,8 @@ START_TEST(a_final_drops_clear_losers_early_and_is_soon_over)
 }
 END_TEST
 
-// Races candidates of which about six are within 10% of the best, and holds a final of the quickest.
+// Races candidates of which about six are within 10% of the best, and holds a final of the
+// quickest.
 static bool tuning_finds_a_near_best(struct machine *machine, double scale_ns)
 {
     double measured_ns[FINALISTS];
@@ -172,7 +173,7 @@ static bool tuning_finds_a_near_best(struct machine *machine, double scale_ns)
     return true_ns[hold_final(machine, true_ns, (struct finalist[FINALISTS]){0})] < 1.03 * best_ns;
 }
 
-static const double scales_ns[] = {50e3, 1e6, 10e6};
+static const double scales_ns[] = {50e3, 1e6, 10e6, 200e6};
 
 START_TEST(under_noise_the_winner_is_within_3_percent_in_19_of_20_tunings)
 {

@@ -49,6 +49,18 @@ START_TEST(a_stall_past_the_cutoff_earns_a_second_run)
 }
 END_TEST
 
+START_TEST(a_slow_first_call_is_not_mistaken_for_a_slow_kernel)
+{
+    struct rig *rig = rig_new_zoo();
+    rig->order.no_cutoff = true;
+    assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 200000)), OUTCOME_OK);
+    rig->order.no_cutoff = false;
+    rig->order.rival_ns = 20e6;
+    assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 200000)), OUTCOME_OK);
+    rig_free(rig);
+}
+END_TEST
+
 START_TEST(very_short_kernels_are_timed_in_batches)
 {
     struct rig *rig = rig_new();
@@ -84,8 +96,11 @@ START_TEST(a_final_ranks_its_candidates_and_survives_those_that_fail)
     struct rig *rig = rig_new_zoo();
     rig->order.kind = ORDER_FINAL;
     const struct launch launches[] = {
-        zoo_launch(rig, ABORTS, 0),      zoo_launch(rig, SPINS, 30000), zoo_launch(rig, BEHAVES, 0),
-        zoo_launch(rig, WRONG_LATER, 0), zoo_launch(rig, CLOSES_DESCRIPTORS, 0),
+        zoo_launch(rig, ABORTS, 0),
+        zoo_launch(rig, SPINS, 30000),
+        zoo_launch(rig, BEHAVES, 0),
+        zoo_launch(rig, WRONG_LATER, 0),
+        zoo_launch(rig, CLOSES_DESCRIPTORS, 0),
     };
     const struct report *report = rig_run(rig, launches, COUNT_OF(launches));
     ck_assert_uint_eq(report->outcome_count, COUNT_OF(launches));
@@ -112,12 +127,12 @@ START_TEST(each_openmp_thread_gets_a_core_of_its_own)
     const int32_t expected[] = {(int32_t)threads, threads == 2 && cores_count(cores) > 1};
     rig_add_arg(rig, "seen", ELEMENT_INT32, ARG_OUT, 2)->expected.file =
         rig_file(expected, sizeof expected);
-    struct launch launch = rig_launch(
-        rig, rig_kernel("int *seen = args[0], cpu[8], sched_getcpu(void), count = 0;\n"
-                        "#pragma omp parallel\n"
-                        "cpu[__sync_fetch_and_add(&count, 1)] = sched_getcpu();\n"
-                        "seen[0] = count; seen[1] = cpu[0] != cpu[count - 1];",
-                        "-fopenmp"));
+    struct launch launch =
+        rig_launch(rig, rig_kernel("int *seen = args[0], cpu[8], sched_getcpu(void), count = 0;\n"
+                                   "#pragma omp parallel\n"
+                                   "cpu[__sync_fetch_and_add(&count, 1)] = sched_getcpu();\n"
+                                   "seen[0] = count; seen[1] = cpu[0] != cpu[count - 1];",
+                                   "-fopenmp"));
     launch.threads = threads;
     rig->order.kind = _i == 2 ? ORDER_FINAL : ORDER_TRIAL;
     assert_status(rig_trial(rig, launch), OUTCOME_OK);
@@ -132,6 +147,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_finished_run_is_verified_however_slow);
     tcase_add_test(tests, no_cutoff_and_yardsticks_ignore_the_rival);
     tcase_add_test(tests, a_stall_past_the_cutoff_earns_a_second_run);
+    tcase_add_test(tests, a_slow_first_call_is_not_mistaken_for_a_slow_kernel);
     tcase_add_test(tests, very_short_kernels_are_timed_in_batches);
     tcase_add_loop_test(tests, an_inout_buffer_is_restored_before_every_call, 0, 2);
     tcase_add_test(tests, a_final_ranks_its_candidates_and_survives_those_that_fail);

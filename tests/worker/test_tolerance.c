@@ -16,11 +16,16 @@ static const struct sums {
     size_t outputs;
     size_t every; // Only one output in this many is not zero.
 } cases[] = {
-    {ELEMENT_FLOAT, true, 100, 1},           {ELEMENT_FLOAT, false, 100, 1},
-    {ELEMENT_FLOAT, true, 1, 1},             {ELEMENT_FLOAT, false, 1, 1},
-    {ELEMENT_FLOAT, true, MOST_OUTPUTS, 400}, {ELEMENT_FLOAT, false, MOST_OUTPUTS, 400},
-    {ELEMENT_FLOAT, true, MOST_OUTPUTS, 5000}, {ELEMENT_DOUBLE, true, 100, 1},
-    {ELEMENT_DOUBLE, false, 100, 1},         {ELEMENT_DOUBLE, true, 1, 1},
+    {ELEMENT_FLOAT, true, 100, 1},
+    {ELEMENT_FLOAT, false, 100, 1},
+    {ELEMENT_FLOAT, true, 1, 1},
+    {ELEMENT_FLOAT, false, 1, 1},
+    {ELEMENT_FLOAT, true, MOST_OUTPUTS, 400},
+    {ELEMENT_FLOAT, false, MOST_OUTPUTS, 400},
+    {ELEMENT_FLOAT, true, MOST_OUTPUTS, 5000},
+    {ELEMENT_DOUBLE, true, 100, 1},
+    {ELEMENT_DOUBLE, false, 100, 1},
+    {ELEMENT_DOUBLE, true, 1, 1},
     {ELEMENT_DOUBLE, false, MOST_OUTPUTS, 400},
 };
 
@@ -65,8 +70,9 @@ static void compute(const struct sums *sums, uint64_t seed, struct outputs *out)
                       (struct arg_value){.real = add_up(sums->type, left, 1, TERMS)});
         element_store(sums->type, out->reordered, row,
                       (struct arg_value){.real = add_up(sums->type, left, 2 + seed, TERMS)});
-        element_store(sums->type, out->short_of_a_term, row,
-                      (struct arg_value){.real = add_up(sums->type, left, 1, row ? TERMS : typical)});
+        element_store(
+            sums->type, out->short_of_a_term, row,
+            (struct arg_value){.real = add_up(sums->type, left, 1, row ? TERMS : typical)});
     }
 }
 

@@ -6,8 +6,8 @@
 #include "worker/measure/elements.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
-// The reference runs over the first, and over the second too if any element came out like the first.
-// Candidates then start from a poison that differs from the expected value in every element.
+// The reference runs over the first, and over the second too if any element came out like the
+// first. Candidates then start from a poison that differs from the expected value in every element.
 enum {
     INTEGER_POISON = 0xa5,
     SECOND_POISON = 0x5a,

@@ -9,6 +9,9 @@ enum {
     STAGGER_PERIOD = 4096,
 };
 
+// Repeated, each is a middling real of any type: adding to it shows, and so does reading it.
+static const unsigned char canaries[] = {0x40, 0xc0, 0x41, 0xc1, 0x3f, 0xbf, 0x42};
+
 static size_t page_size(void)
 {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -23,11 +26,11 @@ bool buffer_map(struct buffer *buffer, size_t size, size_t position, struct erro
 {
     size_t offset = position * STAGGER % STAGGER_PERIOD;
     size_t page = page_size();
-    // As any type of real, the canary is small enough that adding a result to it changes it.
+
     struct buffer made = {
         .size = size,
         .pages_size = (offset + (size ? size : 1) + page - 1) / page * page,
-        .canary = 0x81 + position % 31,
+        .canary = canaries[position % COUNT_OF(canaries)],
     };
     unsigned char *mapping =
         mmap(NULL, mapping_size(&made), PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -23,7 +23,7 @@ struct child {
     struct binding binding;
     struct slate *slate;
     int output;
-    bool was_stalled; // It was cut off, having had the processor for little of that time.
+    bool was_stalled; // It was cut off, but see inquest_finds_stall().
 };
 
 enum child_result {

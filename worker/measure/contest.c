@@ -4,12 +4,14 @@
 #include "worker/measure/dissent.h"
 #include "worker/measure/final.h"
 
-struct race_rules contest_rules(const struct order *order)
+struct race_rules contest_rules(const struct contest *contest)
 {
+    const struct order *order = contest->order;
     if (order->kind != ORDER_TRIAL) {
         return (struct race_rules){0};
     }
-    return (struct race_rules){order->rival_ns, order->no_cutoff, order->promising};
+    return (struct race_rules){order->rival_ns, order->no_cutoff, order->promising,
+                               contest->dataset->start_up_ns};
 }
 
 static struct turn_plan plan_for(const struct contest *contest, size_t index, enum turn_kind kind)
@@ -20,7 +22,7 @@ static struct turn_plan plan_for(const struct contest *contest, size_t index, en
         .dataset = contest->dataset,
         .launch = &contest->order->launches[index],
         .artifact = contest->artifacts[index],
-        .rules = contest_rules(contest->order),
+        .rules = contest_rules(contest),
         .timeout_ns = 1e9 * contest->order->workload.timeout_s,
         .peers = contest->order->launch_count,
     };
@@ -40,6 +42,7 @@ bool contest_trial(const struct contest *contest, size_t index, struct error *er
         result = child_run_alone(&child, contest->nursery, &plan, out, err);
         if (result == CHILD_RESTS) {
             race_conclude(&child.slate->race, out);
+            contest->dataset->start_up_ns = race_start_up_ns(&child.slate->race);
         }
         deserves_another = result == CHILD_FAILED && out->status == OUTCOME_SLOW &&
                            (child.was_stalled || plan.rules.promising);

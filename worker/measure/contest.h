@@ -14,7 +14,7 @@ struct contest {
     struct outcome *outcomes; // as are these.
 };
 
-struct race_rules contest_rules(const struct order *order);
+struct race_rules contest_rules(const struct contest *contest);
 
 // Races one launch against the order's rival.
 bool contest_trial(const struct contest *contest, size_t index, struct error *err);

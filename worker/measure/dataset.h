@@ -23,6 +23,7 @@ struct dataset {
     struct workload workload;
     struct dataset_arg *args;
     struct input_survey inputs;
+    double start_up_ns;                               // See race_start_up_ns().
     int *libraries;                                   // Descriptors.
     struct digest wrong_launches[DATASET_KEPT_WRONG]; // Whose outputs `wrong` holds.
     size_t wrong_count;                               // How many it has ever held.

@@ -21,27 +21,38 @@ struct gap {
     double median;
     double error;       // The median's standard error.
     double of_quickest; // Between the two's best times.
+    double estimate;
 };
+
+static double time_at(const struct finalist *finalist, size_t rounds, double fraction)
+{
+    struct finalist sorted = *finalist;
+    return quantile(sorted.samples_ns, rounds, fraction);
+}
 
 static struct gap gap_between(const struct finalist *one, const struct finalist *other)
 {
     size_t count =
         one->sample_count < other->sample_count ? one->sample_count : other->sample_count;
     double gaps[OUTCOME_MAX_SAMPLES];
-    double quickest[2] = {INFINITY, INFINITY};
+
     for (size_t i = 0; i < count; i++) {
         gaps[i] = log(one->samples_ns[i] / other->samples_ns[i]);
-        quickest[0] = fmin(quickest[0], one->samples_ns[i]);
-        quickest[1] = fmin(quickest[1], other->samples_ns[i]);
     }
     double low = quantile(gaps, count, 0.25);
-    return (struct gap){
+    struct gap gap = {
         .least = quantile(gaps, count, 0),
         .low = low,
         .median = quantile(gaps, count, 0.5),
         .error = (quantile(gaps, count, 0.75) - low) / sqrt((double)count),
-        .of_quickest = log(quickest[0] / quickest[1]),
+        .of_quickest = log(time_at(one, count, 0) / time_at(other, count, 0)),
     };
+    // Pairing rounds copes best with slow spells, and quick times with stalls. Take the middle
+    // view.
+    double views[] = {gap.median, gap.of_quickest,
+                      log(time_at(one, count, 0.25) / time_at(other, count, 0.25))};
+    gap.estimate = quantile(views, 3, 0.5);
+    return gap;
 }
 
 // Null if all are out.
@@ -50,7 +61,7 @@ static const struct finalist *find_leader(const struct final *final)
     const struct finalist *leader = NULL;
     for (size_t i = 0; i < final->count; i++) {
         const struct finalist *next = &final->finalists[i];
-        if (!next->is_out && (!leader || gap_between(next, leader).median < 0)) {
+        if (!next->is_out && (!leader || gap_between(next, leader).estimate < 0)) {
             leader = next;
         }
     }
@@ -90,18 +101,19 @@ bool final_end_round(struct final *final, double spent_ns)
     if (rounds < USUAL_ROUNDS) {
         return rounds < FEW_ROUNDS || spent_ns < LONG_BUDGET_NS;
     }
-    return rounds < OUTCOME_MAX_SAMPLES && spent_ns < (is_open ? BUDGET_NS : BRIEF_NS);
+    double budget_ns = rounds < 2 * USUAL_ROUNDS ? 2 * LONG_BUDGET_NS : BUDGET_NS;
+    return rounds < OUTCOME_MAX_SAMPLES && spent_ns < (is_open ? budget_ns : BRIEF_NS);
 }
 
 void final_conclude(const struct final *final, size_t index, struct outcome *out)
 {
     const struct finalist *finalist = &final->finalists[index];
     const struct finalist *leader = find_leader(final);
-    struct finalist level = leader ? *leader : *finalist;
-    double gap = gap_between(finalist, &level).median;
+    const struct finalist *level = leader ? leader : finalist;
+    double gap = gap_between(finalist, level).estimate;
     gap = fmax(gap, finalist->is_out && leader ? TIE : gap);
     out->status = OUTCOME_OK;
-    out->time_ns = quantile(level.samples_ns, level.sample_count, 0.5) * exp(gap);
+    out->time_ns = time_at(level, level->sample_count, 0.5) * exp(gap);
     out->sample_count = finalist->sample_count;
     memcpy(out->samples_ns, finalist->samples_ns, sizeof out->samples_ns);
 }

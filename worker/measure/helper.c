@@ -17,6 +17,7 @@ struct helper {
     struct nursery nursery;
     struct shelf shelf;
     struct file_source files;
+    cpu_set_t all_cpus;
 };
 
 static int ask_for_file(void *context, const struct digest *file, struct error *err)
@@ -48,6 +49,8 @@ static bool tries_stand_in(const struct order *order)
 static struct dataset *make_dataset(struct helper *helper, const struct order *order,
                                     struct stand_in *stand_in, struct error *err)
 {
+    // Filling buffers is done without a claim, so it must be free to avoid the timing cores.
+    sched_setaffinity(0, sizeof helper->all_cpus, &helper->all_cpus);
     if (!shelf_make_room(&helper->shelf, &order->workload, err)) {
         return NULL;
     }
@@ -66,7 +69,7 @@ static struct dataset *make_dataset(struct helper *helper, const struct order *o
 // not that run's, so they are verified here.
 static bool settle_by_reference_run(const struct contest *contest, struct stand_in *stand_in)
 {
-    struct race race = {.rules = contest_rules(contest->order)};
+    struct race race = {.rules = contest_rules(contest)};
     if (stand_in->lap.calls == 0 || contest->order->kind == ORDER_FINAL ||
         race_add(&race, &stand_in->lap) == RACE_GOES_ON ||
         !dataset_verify(contest->dataset, &(struct error){0})) {
@@ -176,6 +179,7 @@ void helper_serve(const struct helper_options *options)
         .shelf = {.budget_bytes = total / 4},
         .files = {ask_for_file, &helper},
     };
+    sched_getaffinity(0, sizeof helper.all_cpus, &helper.all_cpus);
     struct message message;
     while (mail_receive(helper.socket, &message)) {
         answer(&helper, &message.body);

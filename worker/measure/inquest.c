@@ -13,11 +13,8 @@ static double phase_limit_ns(const struct slate *slate)
 
 bool inquest_finds_stall(const struct ending *ending)
 {
-    const struct timeval *user = &ending->usage.ru_utime;
-    const struct timeval *system = &ending->usage.ru_stime;
-    double cpu_ns = (double)(user->tv_sec + system->tv_sec) * 1e9 +
-                    (double)(user->tv_usec + system->tv_usec) * 1e3;
-    return cpu_ns - (double)ending->slate->phase_start_cpu_ns < 0.6 * phase_limit_ns(ending->slate);
+    double run_ns = phase_limit_ns(ending->slate);
+    return turn_excuse_ns(&ending->slate->usage, &ending->usage, run_ns, false) > 0.4 * run_ns;
 }
 
 // Adds the last of what the pipe holds, which is the first 64 kB that the candidate printed.

@@ -1,8 +1,6 @@
 // Works out why a measuring child did not finish its turn, and who is to blame.
 #pragma once
 
-#include <sys/resource.h>
-
 #include "worker/measure/turn.h"
 
 struct ending {
@@ -16,5 +14,5 @@ struct ending {
 // Sets the candidate's outcome, or fails if the surroundings are to blame.
 bool inquest_hold(const struct ending *ending, struct outcome *out, struct error *err);
 
-// True if a child that was cut off spent most of that run off the processor.
+// True if a child that was cut off lost much of that run to page faults, or was off the processor.
 bool inquest_finds_stall(const struct ending *ending);

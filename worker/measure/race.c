@@ -34,7 +34,7 @@ double race_cutoff_ns(const struct race_rules *rules, bool second_attempt)
     if (rules->in_full || rules->rival_ns <= 0) {
         return 0;
     }
-    return CUTOFF_RATIO * rules->rival_ns +
+    return CUTOFF_RATIO * (rules->rival_ns + rules->start_up_ns) +
            (second_attempt ? SECOND_CUTOFF_FLOOR_NS : CUTOFF_FLOOR_NS);
 }
 
@@ -62,7 +62,8 @@ static enum race_verdict judge_alone(const struct race *race)
 static enum race_verdict judge_first_run(const struct race *race, const struct lap *lap)
 {
     const struct race_rules *rules = &race->rules;
-    double at_best_ns = lap->call_ns - lap->excused_ns - COLD_START_NS;
+    double at_best_ns =
+        lap->call_ns - fmax(lap->excused_ns, 1.25 * rules->start_up_ns) - COLD_START_NS;
     if (at_best_ns > LOST_AFTER_ONE_RUN * rules->rival_ns && !rules->promising) {
         return RACE_LOST;
     }
@@ -95,6 +96,7 @@ static enum race_verdict judge_against_rival(const struct race *race)
 enum race_verdict race_add(struct race *race, const struct lap *lap)
 {
     bool is_first = race->lap_count++ == 0;
+    race->first_ns = is_first ? lap->call_ns : race->first_ns;
     race->spent_ns += lap->wall_ns;
     bool too_short = lap->wall_ns < RACE_LAP_NS / 2.0 && lap->calls < MAX_CALLS;
     if (!is_first && too_short && race->lap_count < OUTCOME_MAX_SAMPLES) {
@@ -109,6 +111,13 @@ enum race_verdict race_add(struct race *race, const struct lap *lap)
         race->verdict = is_first ? judge_first_run(race, lap) : judge_against_rival(race);
     }
     return race->verdict;
+}
+
+// It fades, since it may have been a stall, and slowly, since only some candidates may need it.
+double race_start_up_ns(const struct race *race)
+{
+    const double FADE = 0.8;
+    return fmax(race->first_ns - sample_quantile(race, 0), FADE * race->rules.start_up_ns);
 }
 
 void race_conclude(const struct race *race, struct outcome *out)

@@ -7,6 +7,7 @@ struct race_rules {
     double rival_ns; // 0 if there is none.
     bool in_full;    // However slow it is.
     bool promising;
+    double start_up_ns; // What first runs have lately cost this workload, beyond later ones.
 };
 
 // Consecutive calls, timed as one.
@@ -28,6 +29,7 @@ struct race {
     struct race_rules rules;
     enum race_verdict verdict;
     size_t lap_count;
+    double first_ns;
     double spent_ns;
     double samples_ns[OUTCOME_MAX_SAMPLES];
     size_t sample_count;
@@ -46,6 +48,10 @@ enum {
 };
 
 enum race_verdict race_add(struct race *race, const struct lap *lap);
+
+// The next race's `start_up_ns`. A kernel may build tables or start a library on its first call,
+// which must not be mistaken for slowness.
+double race_start_up_ns(const struct race *race);
 
 // Sets the status, the time and the samples, once there is a verdict.
 void race_conclude(const struct race *race, struct outcome *out);

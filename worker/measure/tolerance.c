@@ -10,7 +10,6 @@
 enum {
     SAMPLE_SIZE = 1024,
     FEW_OUTPUTS = 32, // Too few to have a spread.
-    PROMISED_TERMS = 10000,
 };
 
 static const struct precision {
@@ -85,8 +84,8 @@ static double likely_spread(const struct census *outputs, const struct input_sur
         return outputs->spread;
     }
     double term = fmax(inputs->magnitude, inputs->magnitude * inputs->magnitude);
-    double terms = fmax(PROMISED_TERMS, (double)inputs->longest / (double)outputs->count);
-    return fmin(term * terms / 1000, 30 * outputs->typical);
+    double terms = (double)inputs->longest / (double)outputs->count;
+    return fmin(term * (40 + terms / 1000), 30 * outputs->typical);
 }
 
 struct tolerance tolerance_choose(const struct workload_arg *arg, const void *expected,
@@ -101,8 +100,8 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
         struct census outputs = take_census(arg, expected, 1);
         bool cancels = inputs->has_negatives || (outputs.has_negatives && outputs.has_positives);
         double spread = cancels ? likely_spread(&outputs, inputs) : 0;
-        // An arg that sets only rtol moves atol with it.
-        double scale = tolerance.rtol / precision->rtol;
+        // An arg that asks only for a tight rtol gets a tight atol too.
+        double scale = fmin(1, tolerance.rtol / precision->rtol);
         tolerance.atol = tolerance.rtol / 2 * outputs.typical +
                          scale * fmin(precision->of_spread * spread, 0.05 * outputs.typical);
     }

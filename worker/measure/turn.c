@@ -1,7 +1,6 @@
 #include "worker/measure/turn.h"
 
 #include <math.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -84,14 +83,23 @@ static void check_run(const struct turn *turn)
     }
 }
 
-// The time that a run lost to page faults and, unless it chose to sleep, to other tasks.
-static double excuse_ns(const struct rusage *before, uint64_t cpu_before_ns, double wall_ns)
+static double cpu_ns(const struct rusage *usage)
 {
-    double cpu_ns = (double)(clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_before_ns);
-    struct rusage after;
-    getrusage(RUSAGE_SELF, &after);
-    double absent_ns = after.ru_nvcsw == before->ru_nvcsw ? fmax(0, wall_ns - cpu_ns) : 0;
-    return absent_ns + PAGE_FAULT_NS * (double)(after.ru_minflt - before->ru_minflt);
+    return (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1e9 +
+           (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1e3;
+}
+
+double turn_excuse_ns(const struct rusage *before, const struct rusage *after, double run_ns,
+                      bool slept)
+{
+    double absent_ns = slept ? 0 : fmax(0, run_ns - (cpu_ns(after) - cpu_ns(before)));
+    return absent_ns + PAGE_FAULT_NS * (double)(after->ru_minflt - before->ru_minflt);
+}
+
+static void read_usage(struct rusage *usage)
+{
+    clock_read_ns(CLOCK_PROCESS_CPUTIME_ID); // Makes Linux bring the times up to date.
+    getrusage(RUSAGE_SELF, usage);
 }
 
 static void run_first_lap(const struct turn *turn)
@@ -101,15 +109,19 @@ static void run_first_lap(const struct turn *turn)
     if (plan->kind != TURN_SETUP) {
         dataset_reset(plan->dataset, ARG_OUT);
     }
+    uint64_t start = clock_now_ns();
     prepare_call(turn);
-    struct rusage before;
-    getrusage(RUSAGE_SELF, &before);
-    slate->phase_start_cpu_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    double care_ns = turn->calls_need_care ? (double)(clock_now_ns() - start) : 0;
+    read_usage(&slate->usage);
     bool to_cutoff = plan->cutoff_ns > 0 && plan->cutoff_ns < plan->timeout_ns;
     enter(turn, to_cutoff ? PHASE_RUNNING_TO_CUTOFF : PHASE_RUNNING,
           to_cutoff ? plan->cutoff_ns : plan->timeout_ns);
     double ns = fmax(plan->runner->run(turn->loaded, 1), 1);
-    slate->lap = (struct lap){1, ns, ns, excuse_ns(&before, slate->phase_start_cpu_ns, ns)};
+    struct rusage after;
+    read_usage(&after);
+    bool slept = after.ru_nvcsw != slate->usage.ru_nvcsw;
+    slate->lap =
+        (struct lap){1, ns, care_ns + ns, turn_excuse_ns(&slate->usage, &after, ns, slept)};
     check_run(turn);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "worker/measure/binding.h"
 #include "worker/measure/race.h"
@@ -43,8 +44,8 @@ struct slate {
     enum phase phase;
     uint64_t phase_start_ns;
     uint64_t deadline_ns;
-    uint64_t phase_start_cpu_ns; // Of a run to the cut-off.
-    struct lap lap;              // The latest.
+    struct rusage usage; // When the first run began.
+    struct lap lap;      // The latest.
     struct race race;
     int signal; // One that reports a fault, or 0.
     uintptr_t fault_address;
@@ -52,6 +53,10 @@ struct slate {
     enum outcome_status status; // If `failure` is an input error.
     struct error failure;
 };
+
+// The part of a run that went to page faults and, unless it `slept`, to being off the processor.
+double turn_excuse_ns(const struct rusage *before, const struct rusage *after, double run_ns,
+                      bool slept);
 
 _Noreturn void turn_take(const struct turn_plan *plan, const struct binding *binding,
                          struct slate *slate);

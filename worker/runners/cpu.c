@@ -3,19 +3,17 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdio.h>
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #include "base/clock.h"
+#include "worker/runners/cache_flush.h"
 #include "worker/runners/runner.h"
 
 struct cpu_kernel {
     void (*call)(void **args);
     void **args;
-    double clock_ns;     // What reading the clock adds to an interval.
-    fenv_t float_mode;   // The candidate's, which -ffast-math changes on loading. Never ours.
-    bool has_clflushopt; // Many times quicker than clflush on Intel's processors.
+    double clock_ns;      // What reading the clock adds to an interval.
+    fenv_t float_mode;    // The candidate's, which -ffast-math changes on loading. Never ours.
+    cache_flusher *flush; // For a cold cache.
 };
 
 static double clock_cost_ns(void)
@@ -78,18 +76,14 @@ static void *find_entry(const struct runner_job *job, struct error *err)
     return entry;
 }
 
-static bool has_clflushopt(void)
-{
-#ifdef __x86_64__
-    unsigned a, b, c, d;
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_CLFLUSHOPT);
-#else
-    return false;
-#endif
-}
-
 static void *cpu_load(const struct runner_job *job, struct error *err)
 {
+    cache_flusher *flush = job->workload->cold_cache ? cache_flusher_find() : NULL;
+    if (job->workload->cold_cache && !flush) {
+        error_set(err, ERROR_INPUT,
+                  "this processor cannot flush its caches; set \"cache\": \"hot\"");
+        return NULL;
+    }
     set_threads(job->launch->threads);
     void *entry = find_entry(job, err);
     if (!entry) {
@@ -101,7 +95,7 @@ static void *cpu_load(const struct runner_job *job, struct error *err)
     kernel->call = (void (*)(void **))entry;
     kernel->args = job->args;
     kernel->clock_ns = clock_cost_ns();
-    kernel->has_clflushopt = job->workload->cold_cache && has_clflushopt();
+    kernel->flush = flush;
     return kernel;
 }
 
@@ -122,29 +116,8 @@ static double cpu_run(void *loaded, size_t calls)
 
 static void cpu_evict(void *loaded, const void *buffer, size_t size)
 {
-    enum {
-        LINE = 64
-    };
     const struct cpu_kernel *kernel = loaded;
-    for (const char *line = buffer; line < (const char *)buffer + size; line += LINE) {
-#if defined(__x86_64__)
-        if (kernel->has_clflushopt) {
-            __asm__ volatile("clflushopt %0" : : "m"(*line) : "memory");
-        } else {
-            __asm__ volatile("clflush %0" : : "m"(*line) : "memory");
-        }
-#elif defined(__aarch64__)
-        (void)kernel;
-        __asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
-#else
-#error "cpu_evict() needs this architecture's instruction for flushing a cache line"
-#endif
-    }
-#ifdef __x86_64__
-    __asm__ volatile("mfence" : : : "memory");
-#else
-    __asm__ volatile("dsb ish" : : : "memory");
-#endif
+    kernel->flush(buffer, size);
 }
 
 const struct runner_ops cpu_runner = {

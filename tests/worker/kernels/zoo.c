@@ -78,7 +78,11 @@ static void dump_environment(void)
 
 static void upset_process(enum habit habit, float *c, int amount)
 {
+    static int calls;
     switch (habit) {
+    case STARTS_SLOWLY:
+        spin(calls++ ? 0 : amount);
+        break;
     case SPINS:
         spin(amount);
         break;

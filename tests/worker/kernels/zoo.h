@@ -15,6 +15,7 @@ enum habit {
     BEHAVES,
     SPINS,           // For `amount` microseconds, and adds a byte to the file "runs".
     SLEEPS_ONCE,     // Unless the file "slept" exists.
+    STARTS_SLOWLY,   // Spins on each process's first call.
     ADDS_AMOUNT,     // To every element.
     SPOILS_ONE,      // Element 7.
     SKIPS_LAST,      // `amount` elements.
