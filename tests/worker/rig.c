@@ -109,7 +109,7 @@ static bool note_progress(void *context, bool waiting)
 {
     struct rig *rig = context;
     rig->waits += waiting;
-    return ++rig->progress_count != rig->patience;
+    return !rig->is_impatient && !(waiting && rig->waits == rig->most_waits);
 }
 
 const struct report *rig_run(struct rig *rig, const struct launch *launches, size_t count)
@@ -117,7 +117,6 @@ const struct report *rig_run(struct rig *rig, const struct launch *launches, siz
     struct order order = rig->order;
     order.launches = xmemdup(launches, count * sizeof *launches);
     order.launch_count = count;
-    rig->progress_count = 0;
     report_clear(&rig->report);
     measurer_run(rig->measurer, &order, &(struct measurer_host){rig, open_file, note_progress},
                  &rig->report);

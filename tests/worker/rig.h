@@ -15,8 +15,8 @@ struct rig {
     struct order order;
     struct report report; // The latest.
     size_t waits;         // How often the measurer said that it was waiting for the device.
-    size_t patience;      // If not 0, the order is abandoned at this many reports of progress.
-    size_t progress_count;
+    size_t most_waits;    // If not 0, the order is abandoned after this many.
+    bool is_impatient;    // It is abandoned at the first report of progress.
 };
 
 // With an empty workload. Candidates may allocate 256 MB.

@@ -111,9 +111,9 @@ START_TEST(an_abandoned_order_ends_and_the_next_is_sound)
 {
     struct rig *rig = rig_new_zoo();
     rig->order.workload.timeout_s = 1000;
-    rig->patience = 1;
+    rig->is_impatient = true;
     assert_contains(rig_refusal(rig, zoo_launch(rig, HANGS, 0), REPORT_FAULT), "abandoned");
-    rig->patience = 0;
+    rig->is_impatient = false;
     assert_status(rig_trial(rig, zoo_launch(rig, BEHAVES, 0)), OUTCOME_OK);
     rig_free(rig);
 }
@@ -127,14 +127,13 @@ START_TEST(waiting_for_the_cores_is_reported_and_is_no_timeout)
     struct cores_claim claim;
     assert_ok(cores && cores_claim_timing(cores, 1, false, &claim, &err), err);
     rig->order.workload.timeout_s = 0.1;
-    rig->patience = 5;
+    rig->most_waits = 3;
     assert_contains(rig_refusal(rig, zoo_launch(rig, SPINS, 0), REPORT_FAULT), "abandoned");
-    ck_assert_uint_gt(rig->waits, 0);
+    ck_assert_uint_eq(rig->waits, 3);
     ck_assert_uint_eq(zoo_take_runs(), 0);
 
     cores_release(&claim);
     rig->order.workload.timeout_s = 60;
-    rig->patience = 0;
     assert_status(rig_trial(rig, zoo_launch(rig, BEHAVES, 0)), OUTCOME_OK);
     cores_free(cores);
     rig_free(rig);

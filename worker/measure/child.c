@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/inquest.h"
+#include "worker/measure/tether.h"
 
 bool nursery_claim(const struct nursery *nursery, size_t threads, bool everything,
                    struct cores_claim *claim, struct error *err)
@@ -28,27 +29,20 @@ static bool spawn(struct child *child, const struct nursery *nursery, const stru
         mmap(NULL, sizeof *child->slate, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     child->slate = slate == MAP_FAILED ? NULL : slate;
     int output[2] = {-1, -1};
-    struct lifeline line = {-1, -1};
-    bool ready = child->slate && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0 && lifeline_open(&line);
-    pid_t pid = ready ? fork() : -1;
+    bool ready = child->slate && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0;
+    pid_t pid = ready ? tether_fork(&child->process) : -1;
     if (pid == 0) {
         close(nursery->private_fd);
-        if (lifeline_attach(&line, SIGKILL) &&
-            confine_child(output[1], nursery->own_data + nursery->memory_limit)) {
+        if (confine_child(output[1], nursery->own_data + nursery->memory_limit)) {
             turn_take(plan, &child->binding, child->slate);
         }
         _exit(1);
     }
     if (pid < 0) {
         error_set_errno(err, ERROR_FAILED, "start a process for the candidate");
-        close(line.parent_end);
-    } else {
-        setpgid(pid, pid); // The child does so too, but may be killed before it gets that far.
-        child->process = (struct process){pid, line.parent_end};
     }
     child->output = output[0];
     close(output[1]);
-    close(line.child_end);
     return pid > 0;
 }
 

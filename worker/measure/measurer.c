@@ -6,10 +6,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/process.h"
 #include "schema/wire/records.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/mail.h"
+#include "worker/measure/tether.h"
 
 enum {
     PROGRESS_MS = 100,
@@ -29,30 +29,19 @@ static bool start_helper(struct measurer *measurer, struct helper_options *optio
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     measurer->waiting = shared == MAP_FAILED ? NULL : shared;
     int ends[2] = {-1, -1};
-    struct lifeline line = {-1, -1};
-    bool ready = measurer->waiting &&
-                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
-                 lifeline_open(&line);
-    pid_t pid = ready ? fork() : -1;
+    bool ready = measurer->waiting && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+    pid_t pid = ready ? tether_fork(&measurer->helper) : -1;
     if (pid == 0) {
         options->socket = ends[1];
-        options->lifeline = line.child_end;
+        options->lifeline = measurer->helper.lifeline;
         options->waiting = measurer->waiting;
-        if (lifeline_attach(&line, SIGKILL)) {
-            helper_serve(options);
-        }
-        _exit(1);
+        helper_serve(options);
     }
     if (pid < 0) {
         error_set_errno(err, ERROR_FAILED, "start the measuring helper");
-        close(line.parent_end);
-    } else {
-        setpgid(pid, pid); // The helper does so too, but may be freed before it gets that far.
-        measurer->helper = (struct process){pid, line.parent_end};
     }
     measurer->socket = ends[0];
     close(ends[1]);
-    close(line.child_end);
     return pid > 0;
 }
 
