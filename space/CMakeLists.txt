@@ -1,1 +1,1 @@
-tune_library(tune_space FOLDERS expr knobs spec LINKS tune_base)
+tune_library(tune_space FOLDERS expr knobs spec walk LINKS tune_base)

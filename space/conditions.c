@@ -10,14 +10,17 @@ enum visit {
 static void add_rule(struct space *space, struct knob *knob)
 {
     struct arena *arena = &space->arena;
-    struct node first = {.op = OP_IS_FIRST, .variable = &knob->variable, .varies = true};
+    struct node first = {
+        .op = OP_IS_FIRST, .variable = &knob->variable, .sole = &knob->variable, .varies = true};
     struct node *children[] = {arena_copy(arena, &first, sizeof first), knob->when->root};
     struct node either = {
         .op = OP_OR,
         .children = arena_copy(arena, children, sizeof children),
         .child_count = COUNT_OF(children),
-        .varies = true,
+        .size = knob->when->root->size + 2,
     };
+    node_inherit(&either, children[0]);
+    node_inherit(&either, children[1]);
     *ARRAY_PUSH(space->rules, space->rule_count) =
         (struct rule){arena_copy(arena, &either, sizeof either), knob->when, knob};
     *ARRAY_PUSH(space->conditional, space->conditional_count) = knob->variable.index;

@@ -62,5 +62,9 @@ static inline bool value_is_mistake(struct value value)
     return value.kind == VALUE_FAULT && value.fault != FAULT_ZERO_DIVISION;
 }
 
+// Says why a rule gave `result`, which is not true, as an input error. False.
+bool rule_blame(const struct space *space, const struct rule *rule, struct value result,
+                struct error *err);
+
 // Adds "constraints[2]" or "knobs.X.when".
 void rule_name(const struct space *space, const struct rule *rule, struct text *out);

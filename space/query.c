@@ -58,21 +58,10 @@ size_t space_choice_features(const struct space *space, size_t knob, uint32_t ch
     return space->knobs[knob].feature_count;
 }
 
-// Only the truth of the result, or its fault, is of use.
-static struct value try_test(const struct node *test, const uint32_t *config)
-{
-    struct arena arena = {0};
-    struct value result = node_evaluate(test, config, &arena);
-    if (arena.blocks) {
-        arena_clear(&arena);
-    }
-    return result;
-}
-
 bool space_knob_active(const struct space *space, const uint32_t *config, size_t knob)
 {
     const struct expr *when = space->knobs[knob].when;
-    return !when || value_is_true(try_test(when->root, config));
+    return !when || value_is_true(node_try(when->root, config));
 }
 
 void space_make_canonical(const struct space *space, uint32_t *config)
@@ -91,7 +80,7 @@ bool space_allows(const struct space *space, const uint32_t *config)
         return map_find(&space->listed_set, config, space_config_size(space)) != NULL;
     }
     for (size_t i = 0; i < space->rule_count; i++) {
-        if (!value_is_true(try_test(space->rules[i].test, config))) {
+        if (!value_is_true(node_try(space->rules[i].test, config))) {
             return false;
         }
     }
@@ -107,8 +96,8 @@ void rule_name(const struct space *space, const struct rule *rule, struct text *
     }
 }
 
-static bool blame_rule(const struct space *space, const struct rule *rule, struct value result,
-                       struct error *err)
+bool rule_blame(const struct space *space, const struct rule *rule, struct value result,
+                struct error *err)
 {
     struct text name = {0};
     rule_name(space, rule, &name);
@@ -131,9 +120,9 @@ bool space_check(const struct space *space, const uint32_t *config, struct error
         return space_allows(space, config) || error_input(err, "it is not in the recording");
     }
     for (size_t i = 0; i < space->rule_count; i++) {
-        struct value result = try_test(space->rules[i].test, config);
+        struct value result = node_try(space->rules[i].test, config);
         if (!value_is_true(result)) {
-            return blame_rule(space, &space->rules[i], result, err);
+            return rule_blame(space, &space->rules[i], result, err);
         }
     }
     return true;

@@ -18,6 +18,27 @@ struct space_size {
 // With little effort (tens of milliseconds at most), so that a run starts at once.
 struct space_size walker_size(struct walker *walker);
 
+// How hard to try for an exact count, in time on a current processor and in memory.
+enum effort {
+    EFFORT_LITTLE, // Tens of milliseconds.
+    EFFORT_SOME,   // Half a second, and 24 MB.
+    EFFORT_MUCH,   // Several seconds, and 512 MB.
+};
+
+struct space_size walker_count(struct walker *walker, enum effort effort);
+
+// The last count as text: every digit if it was exact, else as in "1.23e+15".
+NEVER_NULL char *walker_count_text(const struct walker *walker);
+
+// An input error if the walker has met a constraint that overflows or makes no sense, where no
+// other rules the configuration out. Also fails if walker_next() ended early, because the search
+// for the next configuration was too long.
+bool walker_check(const struct walker *walker, struct error *err);
+
+// The input error for a space in which nothing valid was found. It names a few constraints that
+// clash, of which none could be left out. False.
+bool walker_blame_emptiness(struct walker *walker, struct error *err);
+
 // The next valid configuration in a fixed order, each once. False after the last.
 bool walker_next(struct walker *walker, uint32_t *config);
 void walker_rewind(struct walker *walker);

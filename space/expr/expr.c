@@ -83,7 +83,7 @@ static bool bind_name(const struct resolver *resolver, struct node *node,
     }
     if (variable) {
         node->op = OP_VARIABLE;
-        node->variable = variable;
+        node->variable = node->sole = variable;
         node->varies = true;
         return true;
     }
@@ -144,7 +144,7 @@ static bool resolve(const struct resolver *resolver, struct node *node,
         if (child->free_locals - binds > node->free_locals) {
             node->free_locals = child->free_locals - binds;
         }
-        node->varies |= child->varies;
+        node_inherit(node, child);
     }
     return fold(resolver, node);
 }

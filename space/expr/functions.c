@@ -1,7 +1,7 @@
 // The functions and methods that expressions may call.
 #include <math.h>
 
-#include "space/expr/node.h"
+#include "space/expr/bound.h"
 
 // All functions have one signature, and most need only part of it.
 #define FUNCTION(name)                                                                            \
@@ -236,29 +236,29 @@ FUNCTION(call_slice)
 }
 
 const struct function expr_functions[] = {
-    {"min", 1, UINT32_MAX, call_min},
-    {"max", 1, UINT32_MAX, call_max},
-    {"abs", 1, 1, call_abs},
-    {"pow", 2, 2, call_pow},
-    {"sum", 1, 1, call_sum},
-    {"prod", 1, 1, call_prod},
-    {"any", 1, 1, call_any},
-    {"all", 1, 1, call_all},
-    {"len", 1, 1, call_len},
-    {"list", 1, 1, call_list},
-    {"tuple", 1, 1, call_list},
-    {"range", 1, 3, call_range},
-    {"int", 1, 1, call_int},
-    {"round", 1, 1, call_round},
-    {"floor", 1, 1, call_floor},
-    {"ceil", 1, 1, call_ceil},
-    {"float", 1, 1, call_float},
-    {"bool", 1, 1, call_bool},
-    {"str", 1, 1, call_str},
-    {"sqrt", 1, 1, call_sqrt},
-    {"log2", 1, 1, call_log2},
-    {".index", 2, 2, call_index},
-    {".count", 2, 2, call_count},
-    {"[:]", 3, 3, call_slice},
-    {NULL, 0, 0, NULL},
+    {"min", 1, UINT32_MAX, call_min, bound_min},
+    {"max", 1, UINT32_MAX, call_max, bound_max},
+    {"abs", 1, 1, call_abs, bound_abs},
+    {"pow", 2, 2, call_pow, NULL},
+    {"sum", 1, 1, call_sum, NULL},
+    {"prod", 1, 1, call_prod, NULL},
+    {"any", 1, 1, call_any, NULL},
+    {"all", 1, 1, call_all, NULL},
+    {"len", 1, 1, call_len, NULL},
+    {"list", 1, 1, call_list, NULL},
+    {"tuple", 1, 1, call_list, NULL},
+    {"range", 1, 3, call_range, NULL},
+    {"int", 1, 1, call_int, NULL},
+    {"round", 1, 1, call_round, NULL},
+    {"floor", 1, 1, call_floor, NULL},
+    {"ceil", 1, 1, call_ceil, NULL},
+    {"float", 1, 1, call_float, NULL},
+    {"bool", 1, 1, call_bool, NULL},
+    {"str", 1, 1, call_str, NULL},
+    {"sqrt", 1, 1, call_sqrt, NULL},
+    {"log2", 1, 1, call_log2, NULL},
+    {".index", 2, 2, call_index, NULL},
+    {".count", 2, 2, call_count, NULL},
+    {"[:]", 3, 3, call_slice, NULL},
+    {NULL, 0, 0, NULL, NULL},
 };

@@ -54,11 +54,23 @@ static inline bool operation_compares(enum operation op)
     return op >= OP_LESS && op <= OP_NOT_EQUAL;
 }
 
+// Every value that an expression can take lies from `low` to `high`. They are infinite if nothing
+// is known, not even that the value is a number.
+struct bound {
+    double low;
+    double high;
+    bool whole;
+    bool may_fail; // It may give a fault instead.
+};
+
 struct function {
     const char *name;
     uint32_t min_arguments;
     uint32_t max_arguments;
     struct value (*call)(const struct value *arguments, size_t count, struct arena *arena);
+
+    // Null if unknown. Folded over the arguments, starting with the first one twice.
+    struct bound (*bound)(const struct bound *so_far, const struct bound *next);
 };
 
 // Ends in a null name. A method's name starts with a dot.
@@ -75,20 +87,42 @@ struct node {
         const char *name; // Of an OP_NAME, and of an OP_FOR's local.
         uint32_t depth;   // How many locals were bound after an OP_LOCAL's.
     };
-    uint32_t position; // Where a caret points.
-    uint32_t start;    // The node's text.
+    const struct variable *sole; // The variable that it uses, if that is just one.
+    uint32_t position;           // Where a caret points.
+    uint32_t start;              // The node's text.
     uint32_t end;
     uint32_t size;
     uint16_t height;
     uint16_t free_locals; // How many of the enclosing comprehensions' locals it reaches back over.
     bool varies;          // It uses a variable.
+    bool regrouped;       // Not as written: its operands were reordered.
 };
+
+// Records that `node` uses the variables that `child` does.
+static inline void node_inherit(struct node *node, const struct node *child)
+{
+    if (child->varies) {
+        node->sole = !node->varies || node->sole == child->sole ? child->sole : NULL;
+        node->varies = true;
+    }
+}
 
 // The tree of `text`, with its names unresolved.
 struct node *node_parse(const char *text, struct arena *arena, struct error *err);
 
 // The node must have no free locals.
 struct value node_evaluate(const struct node *node, const uint32_t *choices, struct arena *arena);
+
+// As node_evaluate(), where only a number, the result's truth or its fault is wanted.
+static inline struct value node_try(const struct node *node, const uint32_t *choices)
+{
+    struct arena arena = {0};
+    struct value result = node_evaluate(node, choices, &arena);
+    if (arena.blocks) {
+        arena_clear(&arena);
+    }
+    return result;
+}
 
 // Neither operand is a fault. `arena` may be null if both are numbers.
 struct value value_apply(enum operation op, struct value a, struct value b, struct arena *arena);

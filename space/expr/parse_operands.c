@@ -119,6 +119,28 @@ static struct node *call(struct parser *parser, const char *name, uint32_t posit
     return node;
 }
 
+// Writes sum([a, b]) as 0 + a + b, and so on, which bounds can see through. Null for other calls.
+static struct node *spell_out(struct parser *parser, const char *name, uint32_t position,
+                              const struct node *list)
+{
+    if (list->op != OP_LIST || list->child_count < 2 || list->child_count > EXPR_MAX_HEIGHT / 2) {
+        return NULL;
+    }
+    if (strcmp(name, "min") == 0 || strcmp(name, "max") == 0) {
+        return call(parser, name, position, list->children, list->child_count);
+    }
+    bool multiplies = strcmp(name, "prod") == 0;
+    if (!multiplies && strcmp(name, "sum") != 0) {
+        return NULL;
+    }
+    struct node *total = parser_constant(parser, position, value_integer(multiplies));
+    for (uint32_t i = 0; i < list->child_count; i++) {
+        total = parser_node(parser, multiplies ? OP_MULTIPLY : OP_ADD, position,
+                            (struct node *[]){total, list->children[i]}, 2);
+    }
+    return total;
+}
+
 // `subject` is what a method is called on, or null. The opening bracket has been read.
 static struct node *parse_call(struct parser *parser, const char *name, uint32_t position,
                                struct node *subject)
@@ -128,7 +150,9 @@ static struct node *parse_call(struct parser *parser, const char *name, uint32_t
         *ARRAY_PUSH(arguments.items, arguments.count) = subject;
     }
     parse_items(parser, ")", &arguments);
-    struct node *node = call(parser, name, position, arguments.items, arguments.count);
+    struct node *node =
+        arguments.count == 1 ? spell_out(parser, name, position, arguments.items[0]) : NULL;
+    node = node ? node : call(parser, name, position, arguments.items, arguments.count);
     free(arguments.items);
     return node;
 }

@@ -1,0 +1,153 @@
+#include "cli/command.h"
+#include "cli/space_report.h"
+#include "schema/formats/spec_file.h"
+
+// A space on one shape, and what to show of it.
+struct showing {
+    const struct arguments *args;
+    const char *title;
+    const struct space *space;
+    struct walker *walker;
+    uint32_t *config;
+};
+
+static bool print_config(const struct showing *showing, struct error *err)
+{
+    char *json = space_config_json(showing->space, showing->config);
+    bool ok = puts(json) != EOF || error_errno(err, "write the output");
+    free(json);
+    return ok;
+}
+
+// An empty space has a count and a list like any other, but its owner will want to know why.
+static void warn_if_empty(const struct showing *showing)
+{
+    struct error why;
+    if (walker_size(showing->walker).count == 0) {
+        walker_blame_emptiness(showing->walker, &why);
+        fprintf(stderr, "tune space: %s\n", why.message);
+    }
+}
+
+static bool show_count(const struct showing *showing, struct error *err)
+{
+    struct space_size size = walker_count(showing->walker, EFFORT_MUCH);
+    if (!walker_check(showing->walker, err)) {
+        return false;
+    }
+    char *count = walker_count_text(showing->walker);
+    printf("%s%s\n", size.exact ? "" : "~", count);
+    free(count);
+    if (!size.exact) {
+        fputs("tune space: that is an estimate, since counting would take too long\n", stderr);
+    }
+    warn_if_empty(showing);
+    return true;
+}
+
+static bool show_list(const struct showing *showing, struct error *err)
+{
+    walker_count(showing->walker, EFFORT_SOME);
+    bool ok = walker_check(showing->walker, err);
+    while (ok && walker_next(showing->walker, showing->config)) {
+        ok = print_config(showing, err);
+    }
+    ok = ok && walker_check(showing->walker, err);
+    if (ok) {
+        warn_if_empty(showing);
+    }
+    return ok;
+}
+
+static bool show_samples(const struct showing *showing, struct error *err)
+{
+    struct rng rng = {rng_mix(arguments_integer(showing->args, "seed", 0))};
+    for (int64_t left = arguments_integer(showing->args, "sample", 0); left > 0; left--) {
+        bool found = walker_sample(showing->walker, &rng, showing->config);
+        if (!walker_check(showing->walker, err) ||
+            !(found ? print_config(showing, err) : walker_blame_emptiness(showing->walker, err))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool show_report(const struct showing *showing, struct error *err)
+{
+    bool empty = walker_count(showing->walker, EFFORT_MUCH).count == 0;
+    if (!walker_check(showing->walker, err)) {
+        return false;
+    }
+    space_report_print(stdout, showing->title, showing->space, showing->walker);
+    fflush(stdout);
+    return !empty || walker_blame_emptiness(showing->walker, err);
+}
+
+static bool show_shape(const struct arguments *args, const struct spec *spec,
+                       const struct shape *shape, struct error *err)
+{
+    struct space *space = spec_space(spec, shape, err);
+    if (!space) {
+        return false;
+    }
+    char *sizes = shape_text(shape);
+    char *title = xformat("%s%s%s", spec->path, shape->count ? " on " : "", sizes);
+    const struct showing showing = {args, title, space, walker_new(space), space_config_new(space)};
+    bool ok = arguments_has(args, "count")    ? show_count(&showing, err)
+              : arguments_has(args, "list")   ? show_list(&showing, err)
+              : arguments_has(args, "sample") ? show_samples(&showing, err)
+                                              : show_report(&showing, err);
+    if (!ok) {
+        error_prefix(err, "%s", title);
+    }
+    free(showing.config);
+    walker_free(showing.walker);
+    free(title);
+    free(sizes);
+    space_free(space);
+    return ok;
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    if (!arguments_exclude(args, "count", "list", err) ||
+        !arguments_exclude(args, "count", "sample", err) ||
+        !arguments_exclude(args, "list", "sample", err)) {
+        return false;
+    }
+    struct spec *spec = spec_load(args->operands.items[0], err);
+    struct spec_shape *shapes = NULL;
+    size_t count = 0;
+    bool ok = spec && spec_choose_shapes(spec, arguments_list(args, "shape"), &shapes, &count, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = show_shape(args, spec, &shapes[i].shape, err);
+    }
+    spec_shapes_free(shapes, count);
+    spec_free(spec);
+    return ok;
+}
+
+const struct command command_space = {
+    .name = "space",
+    .group = GROUP_TUNING,
+    .usage =
+        {
+            .operands = "SPEC",
+            .min_operands = 1,
+            .max_operands = 1,
+            .summary = "explain, count, list or sample a spec's configurations",
+            .details = "With no option, shows the knobs, the raw and valid sizes, and what each\n"
+                       "constraint removes. Several shapes are shown one after another.",
+            .example = "tune space sgemm.json --shape M=512 --sample 5",
+            .options =
+                (const struct option[]){
+                    OPTION_SHAPE,
+                    {"count", OPTION_FLAG, NULL, "print how many are valid (~ marks an estimate)"},
+                    {"list", OPTION_FLAG, NULL, "print each valid one, as a line of JSON"},
+                    {"sample", OPTION_COUNT, "N", "print N independent random ones"},
+                    OPTION_SEED,
+                    {0},
+                },
+        },
+    .run = run,
+};

@@ -1,0 +1,185 @@
+#include "space/walk/hunt.h"
+
+enum {
+    MOST_RUNS = 256, // That one level gathers before it draws.
+    PROBE_STEPS = 1 << 22,
+};
+
+struct hunt {
+    struct narrowing *narrowing;
+    struct rng *rng;
+    uint32_t *config;
+    uint64_t step_limit;
+    bool backtracks;
+    bool keeps;
+};
+
+struct options {
+    struct run runs[MOST_RUNS];
+    size_t count;
+    uint64_t width;
+    double coverage; // The part of the domain that was looked at.
+};
+
+static struct run whole(const struct domain *domain)
+{
+    return (struct run){0, domain->class_count};
+}
+
+bool hunt_blindly(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
+{
+    for (size_t i = 0; i < narrowing->level_count; i++) {
+        const struct domain *domain = &narrowing->levels[i].domain;
+        config[domain->knob->variable.index] = run_draw(domain, whole(domain), rng);
+        narrowing->steps += domain->knob->variable.values ? 2 : 32;
+    }
+    for (size_t i = 0; i < narrowing->check_count; i++) {
+        const struct node *test = narrowing->checks[i].test.node;
+        narrowing->steps += test->size / 2;
+        if (!value_is_true(node_try(test, config))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double hunt_blind_count(const struct narrowing *narrowing)
+{
+    double count = 1;
+    for (size_t i = 0; i < narrowing->level_count; i++) {
+        count *= run_width(&narrowing->levels[i].domain, whole(&narrowing->levels[i].domain));
+    }
+    return count;
+}
+
+// Goes round the domain from a random class, until it has seen all of it or enough.
+static void gather(const struct hunt *hunt, struct level *level, struct options *options)
+{
+    uint32_t count = level->domain.class_count;
+    uint32_t start = count > MOST_RUNS ? rng_below(hunt->rng, count) : 0;
+    uint64_t seen = 0;
+    options->count = options->width = 0;
+    for (int lap = 0; lap < 2; lap++) {
+        const struct run stretch = lap ? (struct run){0, start} : (struct run){start, count};
+        struct run run = {.end = stretch.first};
+        while (options->count < MOST_RUNS && run.end < stretch.end &&
+               narrowing_next(hunt->narrowing, level, &run, hunt->step_limit) &&
+               run.first < stretch.end) {
+            run.end = run.end < stretch.end ? run.end : stretch.end;
+            options->runs[options->count++] = run;
+            options->width += run_width(&level->domain, run);
+        }
+        seen += (run.end < stretch.end ? run.end : stretch.end) - stretch.first;
+    }
+    options->coverage = (double)seen / count;
+}
+
+// Takes a run out, each as likely as it is wide.
+static struct run take_option(struct options *options, const struct domain *domain, struct rng *rng)
+{
+    struct run *run = options->runs;
+    for (uint64_t place = rng_below(rng, options->width); place >= run_width(domain, *run); run++) {
+        place -= run_width(domain, *run);
+    }
+    struct run taken = *run;
+    *run = options->runs[--options->count];
+    options->width -= run_width(domain, taken);
+    return taken;
+}
+
+static double descend(const struct hunt *hunt, size_t depth);
+
+static double try_choice(const struct hunt *hunt, size_t depth, uint32_t choice)
+{
+    struct level *level = &hunt->narrowing->levels[depth];
+    uint32_t class = domain_class(&level->domain, choice);
+    bool possible = class != DOMAIN_NO_CLASS && narrowing_fix(hunt->narrowing, level, class);
+    double weight = possible ? descend(hunt, depth + 1) : 0;
+    if (weight > 0) {
+        hunt->config[level->domain.knob->variable.index] = choice;
+    }
+    return weight;
+}
+
+static double try_options(const struct hunt *hunt, size_t depth)
+{
+    struct level *level = &hunt->narrowing->levels[depth];
+    struct options options;
+    gather(hunt, level, &options);
+    while (options.count && hunt->narrowing->steps < hunt->step_limit) {
+        double ways = (double)options.width / options.coverage;
+        struct run run = take_option(&options, &level->domain, hunt->rng);
+        double weight = try_choice(hunt, depth, run_draw(&level->domain, run, hunt->rng));
+        if (weight > 0 || !hunt->backtracks) {
+            return ways * weight;
+        }
+    }
+    return 0;
+}
+
+static double descend(const struct hunt *hunt, size_t depth)
+{
+    if (depth == hunt->narrowing->level_count) {
+        return narrowing_complete(hunt->narrowing);
+    }
+    struct level *level = &hunt->narrowing->levels[depth];
+    narrowing_enter(level);
+    uint32_t kept = hunt->config[level->domain.knob->variable.index];
+    double weight = hunt->keeps ? try_choice(hunt, depth, kept) : 0;
+    weight = weight > 0 ? weight : try_options(hunt, depth);
+    narrowing_leave(level);
+    return weight;
+}
+
+double hunt_probe(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
+{
+    uint64_t limit = narrowing->steps + PROBE_STEPS;
+    return descend(&(struct hunt){narrowing, rng, config, limit, false, false}, 0);
+}
+
+bool hunt_search(struct narrowing *narrowing, struct rng *rng, bool keep, uint64_t steps,
+                 uint32_t *config)
+{
+    uint64_t limit = narrowing->steps + steps;
+    return descend(&(struct hunt){narrowing, rng, config, limit, true, keep}, 0) > 0;
+}
+
+static uint32_t class_at(const struct domain *domain, uint32_t position)
+{
+    return position < run_width(domain, whole(domain))
+               ? domain_class(domain, domain_member(domain, position))
+               : domain->class_count;
+}
+
+static bool seek(const struct hunt *hunt, struct cursor *cursors, size_t depth, bool resume)
+{
+    struct narrowing *narrowing = hunt->narrowing;
+    if (depth == narrowing->level_count) {
+        return !resume && narrowing_complete(narrowing);
+    }
+    struct level *level = &narrowing->levels[depth];
+    const struct domain *domain = &level->domain;
+    uint32_t *position = &cursors[depth].position;
+    narrowing_enter(level);
+    bool found = resume && narrowing_fix(narrowing, level, class_at(domain, *position)) &&
+                 seek(hunt, cursors, depth + 1, true);
+    *position = resume ? *position + !found : 0;
+    struct run run = {.end = class_at(domain, *position)};
+    while (!found && narrowing_next(narrowing, level, &run, hunt->step_limit)) {
+        uint32_t start = domain_start(domain, run.first);
+        *position = start > *position ? start : *position;
+        found = seek(hunt, cursors, depth + 1, false);
+    }
+    narrowing_leave(level);
+    if (found) {
+        hunt->config[domain->knob->variable.index] = domain_member(domain, *position);
+    }
+    return found;
+}
+
+bool hunt_in_order(struct narrowing *narrowing, struct cursor *cursors, bool resume,
+                   uint64_t step_limit, uint32_t *config)
+{
+    const struct hunt hunt = {.narrowing = narrowing, .config = config, .step_limit = step_limit};
+    return seek(&hunt, cursors, 0, resume);
+}
