@@ -41,8 +41,8 @@ static void index_members(struct domain *domain)
             starts[domain->class_of[i] + 2]++;
         }
     }
-    for (uint32_t class = 0; class < domain->class_count; class ++) {
-        starts[class + 2] += starts[class + 1];
+    for (uint32_t class_id = 0; class_id < domain->class_count; class_id ++) {
+        starts[class_id + 2] += starts[class_id + 1];
     }
     for (uint32_t i = 0; i < domain->span; i++) {
         if (domain->class_of[i] != DOMAIN_NO_CLASS) {
@@ -93,11 +93,11 @@ static void find_classes(struct domain *domain, uint32_t *choices)
             row[leaf] = evaluate_shared(domain, leaf, choices, &strings);
         }
         bool added = true;
-        union map_value *class =
+        union map_value *class_id =
             all_differ ? &(union map_value){0}
                        : map_put(&classes, row, domain->leaf_count * sizeof *row, &added);
-        class->number = added ? domain->class_count++ : class->number;
-        domain->class_of[i] = class->number;
+        class_id->number = added ? domain->class_count++ : class_id->number;
+        domain->class_of[i] = class_id->number;
     }
     map_clear(&classes, NULL);
     map_clear(&strings, NULL);
@@ -122,14 +122,14 @@ void domain_keep(struct domain *domain, const bool *kept)
 {
     size_t width = domain->leaf_count;
     uint32_t count = 0;
-    for (uint32_t class = 0; class < domain->class_count; class ++) {
-        for (uint32_t at = domain->starts[class]; at < domain->starts[class + 1]; at++) {
+    for (uint32_t class_id = 0; class_id < domain->class_count; class_id ++) {
+        for (uint32_t at = domain->starts[class_id]; at < domain->starts[class_id + 1]; at++) {
             domain->class_of[domain->members[at] - domain->offset] =
-                kept[class] ? count : DOMAIN_NO_CLASS;
+                kept[class_id] ? count : DOMAIN_NO_CLASS;
         }
-        memmove(domain->table + count * width, domain->table + class * width,
+        memmove(domain->table + count * width, domain->table + class_id * width,
                 width * sizeof *domain->table);
-        count += kept[class];
+        count += kept[class_id];
     }
     domain->class_count = count;
     index_classes(domain);

@@ -45,9 +45,9 @@ void domain_clear(struct domain *domain);
 // A leaf's value as the table would hold it: a list or a string is only a token for itself.
 struct value domain_evaluate(const struct domain *domain, size_t leaf, const uint32_t *choices);
 
-static inline uint32_t domain_start(const struct domain *domain, uint32_t class)
+static inline uint32_t domain_start(const struct domain *domain, uint32_t class_id)
 {
-    return domain->starts ? domain->starts[class] : class * (domain->span / domain->class_count);
+    return domain->starts ? domain->starts[class_id] : class_id * (domain->span / domain->class_count);
 }
 
 static inline uint32_t domain_member(const struct domain *domain, uint32_t position)

@@ -64,12 +64,12 @@ static const struct edge *mend_level(const struct graph *graph, const struct ver
                                      const struct domain *domain, uint32_t *choice)
 {
     const struct edge *edges = &graph->edges[vertex->first_edge];
-    uint32_t class = domain_class(domain, *choice);
+    uint32_t class_id = domain_class(domain, *choice);
     const struct edge *best = edges;
     for (uint32_t left = vertex->edge_count; left > 1; left -= left / 2) {
-        best += best[left / 2].run.first <= class ? left / 2 : 0;
+        best += best[left / 2].run.first <= class_id ? left / 2 : 0;
     }
-    if (class >= best->run.first && class < best->run.end) {
+    if (class_id >= best->run.first && class_id < best->run.end) {
         return best;
     }
     uint32_t nearest = nearest_member(domain, best->run, *choice);

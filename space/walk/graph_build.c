@@ -132,10 +132,10 @@ static uint32_t add_rows(struct builder *builder, const uint32_t *rows, size_t c
         while (end < count && rows[end * width + depth] == choice) {
             end++;
         }
-        uint32_t class = domain_class(domain, choice);
-        if (class != DOMAIN_NO_CLASS) {
+        uint32_t class_id = domain_class(domain, choice);
+        if (class_id != DOMAIN_NO_CLASS) {
             uint32_t next = add_rows(builder, rows + first * width, end - first, depth + 1);
-            add_edge(builder, base, (struct run){class, class + 1}, next);
+            add_edge(builder, base, (struct run){class_id, class_id + 1}, next);
         }
     }
     return finish_vertex(builder, base, domain);

@@ -92,8 +92,8 @@ static double descend(const struct hunt *hunt, size_t depth);
 static double try_choice(const struct hunt *hunt, size_t depth, uint32_t choice)
 {
     struct level *level = &hunt->narrowing->levels[depth];
-    uint32_t class = domain_class(&level->domain, choice);
-    bool possible = class != DOMAIN_NO_CLASS && narrowing_fix(hunt->narrowing, level, class);
+    uint32_t class_id = domain_class(&level->domain, choice);
+    bool possible = class_id != DOMAIN_NO_CLASS && narrowing_fix(hunt->narrowing, level, class_id);
     double weight = possible ? descend(hunt, depth + 1) : 0;
     if (weight > 0) {
         hunt->config[level->domain.knob->variable.index] = choice;

@@ -30,9 +30,9 @@ static void reset_term(struct narrowing *narrowing, struct term *term)
     }
 }
 
-static void choose(struct narrowing *narrowing, const struct domain *domain, uint32_t class)
+static void choose(struct narrowing *narrowing, const struct domain *domain, uint32_t class_id)
 {
-    uint32_t choice = domain_member(domain, domain_start(domain, class));
+    uint32_t choice = domain_member(domain, domain_start(domain, class_id));
     narrowing->choices[domain->knob->variable.index] = choice;
 }
 
@@ -72,13 +72,13 @@ void narrowing_leave(struct level *level)
     }
 }
 
-// Narrows the knob to the block of this tier that starts at `class`. Tier 0 is the class alone.
-static inline bool narrow(struct narrowing *narrowing, struct level *level, uint32_t class,
+// Narrows the knob to the block of this tier that starts at `class_id`. Tier 0 is the class alone.
+static inline bool narrow(struct narrowing *narrowing, struct level *level, uint32_t class_id,
                           unsigned tier)
 {
     const struct domain *domain = &level->domain;
-    size_t row = (class >> (tier * DOMAIN_BLOCK_BITS)) * domain->leaf_count;
-    choose(narrowing, domain, class);
+    size_t row = (class_id >> (tier * DOMAIN_BLOCK_BITS)) * domain->leaf_count;
+    choose(narrowing, domain, class_id);
     narrowing->steps++;
     for (size_t w = 0; w < level->open_count; w++) {
         const struct watch *watch = level->open[w];
@@ -102,9 +102,9 @@ static inline bool narrow(struct narrowing *narrowing, struct level *level, uint
     return true;
 }
 
-bool narrowing_fix(struct narrowing *narrowing, struct level *level, uint32_t class)
+bool narrowing_fix(struct narrowing *narrowing, struct level *level, uint32_t class_id)
 {
-    return narrow(narrowing, level, class, 0);
+    return narrow(narrowing, level, class_id, 0);
 }
 
 static bool all_hold(const struct level *level)
@@ -117,12 +117,12 @@ static bool all_hold(const struct level *level)
     return true;
 }
 
-// The tier of the largest block that starts at `class` and is worth a try.
-static unsigned first_tier(const struct domain *domain, uint32_t class)
+// The tier of the largest block that starts at `class_id` and is worth a try.
+static unsigned first_tier(const struct domain *domain, uint32_t class_id)
 {
     unsigned tier = 0;
     while (tier + 1 < domain->tier_count && domain->class_count >= 2 << DOMAIN_BLOCK_BITS &&
-           class % (1U << (tier + 1) * DOMAIN_BLOCK_BITS) == 0) {
+           class_id % (1U << (tier + 1) * DOMAIN_BLOCK_BITS) == 0) {
         tier++;
     }
     return tier;

@@ -63,7 +63,7 @@ void narrowing_enter(struct level *level);
 void narrowing_leave(struct level *level);
 
 // False if that makes a check fail.
-bool narrowing_fix(struct narrowing *narrowing, struct level *level, uint32_t class);
+bool narrowing_fix(struct narrowing *narrowing, struct level *level, uint32_t class_id);
 
 // Fixes the knob to the first classes from `run->end` on that may be valid, and makes them the run.
 // There are several only if they are alike to the later levels. False if there is none, or if
