@@ -41,7 +41,7 @@ static void index_members(struct domain *domain)
             starts[domain->class_of[i] + 2]++;
         }
     }
-    for (uint32_t class_id = 0; class_id < domain->class_count; class_id ++) {
+    for (uint32_t class_id = 0; class_id < domain->class_count; class_id++) {
         starts[class_id + 2] += starts[class_id + 1];
     }
     for (uint32_t i = 0; i < domain->span; i++) {
@@ -122,7 +122,7 @@ void domain_keep(struct domain *domain, const bool *kept)
 {
     size_t width = domain->leaf_count;
     uint32_t count = 0;
-    for (uint32_t class_id = 0; class_id < domain->class_count; class_id ++) {
+    for (uint32_t class_id = 0; class_id < domain->class_count; class_id++) {
         for (uint32_t at = domain->starts[class_id]; at < domain->starts[class_id + 1]; at++) {
             domain->class_of[domain->members[at] - domain->offset] =
                 kept[class_id] ? count : DOMAIN_NO_CLASS;

@@ -47,7 +47,8 @@ struct value domain_evaluate(const struct domain *domain, size_t leaf, const uin
 
 static inline uint32_t domain_start(const struct domain *domain, uint32_t class_id)
 {
-    return domain->starts ? domain->starts[class_id] : class_id * (domain->span / domain->class_count);
+    return domain->starts ? domain->starts[class_id]
+                          : class_id * (domain->span / domain->class_count);
 }
 
 static inline uint32_t domain_member(const struct domain *domain, uint32_t position)

@@ -23,7 +23,8 @@ static void account_for_unused(const struct walker *walker, size_t knob, struct 
     }
     for (uint32_t choice = 0; choice < domain->span; choice++) {
         uint32_t class_id = domain_class(domain, choice);
-        if ((class_id == DOMAIN_NO_CLASS || !used[class_id]) && out->unused_count++ < MOST_UNUSED_SHOWN) {
+        if ((class_id == DOMAIN_NO_CLASS || !used[class_id]) &&
+            out->unused_count++ < MOST_UNUSED_SHOWN) {
             strings_add_owned(&out->unused, space_choice_word(walker->space, knob, choice));
         }
     }
