@@ -99,7 +99,7 @@ static void add_groups(struct planner *planner, struct plan *plan)
     }
 }
 
-struct plan plan_make(const struct space *space, const bool *ignored)
+struct plan plan_groups(const struct space *space, const bool *ignored)
 {
     struct plan plan = {0};
     struct planner planner = {.placed = xcalloc(space->knob_count + 1, sizeof(bool))};
@@ -123,7 +123,7 @@ struct plan plan_make(const struct space *space, const bool *ignored)
     return plan;
 }
 
-void plan_clear(struct plan *plan)
+void plan_free_groups(struct plan *plan)
 {
     for (size_t i = 0; i < plan->group_count; i++) {
         free(plan->groups[i].knobs);

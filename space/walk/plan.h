@@ -23,8 +23,8 @@ struct plan {
 };
 
 // Leaves out the rules that `ignored` marks, unless that is null.
-struct plan plan_make(const struct space *space, const bool *ignored);
-void plan_clear(struct plan *plan);
+struct plan plan_groups(const struct space *space, const bool *ignored);
+void plan_free_groups(struct plan *plan);
 
 // Appends the knobs that `node` uses and the list lacks, in the order of the text.
 void plan_add_knobs(const struct node *node, uint32_t **knobs, size_t *count);

@@ -28,7 +28,7 @@ static void place_knobs(struct walker *walker, struct group *group)
 struct walker *walker_new_variant(const struct space *space, const bool *ignored,
                                   const uint32_t *pins)
 {
-    struct plan plan = space->restricted ? plan_listed(space) : plan_make(space, ignored);
+    struct plan plan = space->restricted ? plan_listed(space) : plan_groups(space, ignored);
     struct walker *walker = xcalloc(1, sizeof *walker);
     *walker = (struct walker){
         .space = space,
@@ -44,7 +44,7 @@ struct walker *walker_new_variant(const struct space *space, const bool *ignored
         group_init(&walker->groups[i], space, &plan.groups[i], pins);
         place_knobs(walker, &walker->groups[i]);
     }
-    plan_clear(&plan);
+    plan_free_groups(&plan);
     return walker;
 }
 

@@ -95,12 +95,12 @@ END_TEST
 
 START_TEST(estimates_what_it_cannot_count)
 {
-    const char *constraint = _i ? "'(@) % 100000 == 1'" : "'(@) % 4 == 1'";
+    const char *constraint = _i ? "'(@) % 5000 == 1'" : "'(@) % 4 == 1'";
     struct space *space = make_wide(8, "range(100)", "k%d * 101 ** %d", " + ", constraint);
     struct walker *walker = walker_new(space);
     struct space_size size = walker_count(walker, _i ? EFFORT_SOME : EFFORT_LITTLE);
     ck_assert(!size.exact);
-    ck_assert_double_eq_tol(size.count / (_i ? 1e11 : 2.5e15), 1, _i ? 0.8 : 0.1);
+    ck_assert_double_eq_tol(size.count / (_i ? 2e12 : 2.5e15), 1, _i ? 0.4 : 0.1);
     walker_free(walker);
     assert_walkable(space);
 }
