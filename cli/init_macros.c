@@ -204,6 +204,12 @@ bool macro_survey_take(const char *path, const struct strings *flags, struct mac
         read_conditions(out, source.data);
     }
     out->preprocessed = text_take(&result.output);
+    TOKEN_EACH(token, out->preprocessed) {
+        struct open_macro *macro = token.in_directive ? NULL : find_macro(out, &token);
+        if (macro) {
+            macro->in_code = true;
+        }
+    }
     process_result_clear(&result);
     strings_clear(&command);
     text_clear(&source);

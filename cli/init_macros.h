@@ -11,6 +11,7 @@ struct open_macro {
     char *name;
     bool has_default; // From an #ifndef.
     int64_t value;
+    bool in_code;         // The C itself reads it.
     bool in_condition;    // An #if reads it.
     int64_t largest_case; // The most that an #if compares it to with ==.
 };

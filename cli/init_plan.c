@@ -62,13 +62,19 @@ static void add_value(struct planned_knob *knob, int64_t value)
     strings_add(&knob->values, number_text((double)value).text);
 }
 
+static bool looks_like_a_switch(const struct open_macro *macro)
+{
+    return macro->largest_case < 4 && macro->value < 4 &&
+           ((macro->in_condition && !macro->in_code) || (macro->has_default && !macro->value) ||
+            strncasecmp(macro->name, "use_", 4) == 0);
+}
+
 // A switch takes each of its cases. A size takes its default and two doublings to each side.
 static void plan_knob(struct plan *plan, const struct open_macro *macro)
 {
     struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
     knob->name = macro->name;
-    bool is_switch = macro->largest_case < 4 && macro->value < 4 &&
-                     (macro->in_condition || (macro->has_default && !macro->value));
+    bool is_switch = looks_like_a_switch(macro);
     int64_t middle = macro->has_default ? macro->value : is_switch ? 0 : 4;
     if (is_switch) {
         for (int64_t value = 0; value <= 1 || value <= macro->largest_case || value <= middle;

@@ -50,6 +50,7 @@ static struct polynomial row_size(const struct scope *scope, const struct parame
 static void note_reach(struct buffer_usage *buffer, const struct polynomial *reach)
 {
     buffer->is_exact &= reach->known;
+    buffer->is_obscure |= !reach->known;
     if (reach->known && (!buffer->size.known || polynomial_at(reach, TYPICAL_EXTENT) >
                                                     polynomial_at(&buffer->size, TYPICAL_EXTENT))) {
         buffer->size = *reach;
@@ -164,8 +165,9 @@ static void visit_name(struct walker *walker, const struct token *token)
 }
 
 static void settle_size(struct buffer_usage *buffer, const struct parameter *parameter,
-                        const struct strings *symbols)
+                        const struct strings *symbols, size_t top_degree)
 {
+    size_t degree = polynomial_degree(&buffer->size);
     const struct scope outside = {.symbols = symbols};
     struct polynomial declared = declared_size(&outside, parameter->dimensions);
     if (parameter->dimensions && !parameter->points_to_rows && declared.known) {
@@ -173,8 +175,8 @@ static void settle_size(struct buffer_usage *buffer, const struct parameter *par
                             polynomial_at(&buffer->size, TYPICAL_EXTENT);
         buffer->size = declared;
         buffer->is_declared = true;
-    } else if (!buffer->is_exact && !polynomial_degree(&buffer->size)) {
-        // A constant index says little of a buffer that is also used in unknown ways.
+    } else if (!buffer->is_exact && degree < (buffer->is_obscure ? 2 : top_degree)) {
+        // A short reach says little of a buffer that is also used in unknown ways.
         buffer->size.known = false;
     }
     buffer->is_exact &= polynomial_round_up(&buffer->size) && buffer->size.known;
@@ -197,8 +199,13 @@ struct kernel_usage kernel_usage_read(const struct signature *signature,
     for (const struct token *token = signature->body; token < end; token++) {
         (token->kind == TOKEN_NAME ? visit_name : visit_mark)(&walker, token);
     }
+    size_t top_degree = 1;
     for (size_t i = 0; i < signature->count; i++) {
-        settle_size(&walker.usage.buffers[i], &signature->parameters[i], symbols);
+        size_t degree = polynomial_degree(&walker.usage.buffers[i].size);
+        top_degree = degree > top_degree ? degree : top_degree;
+    }
+    for (size_t i = 0; i < signature->count; i++) {
+        settle_size(&walker.usage.buffers[i], &signature->parameters[i], symbols, top_degree);
     }
     free(walker.scope.bindings);
     strings_clear(&walker.steps);

@@ -7,6 +7,7 @@
 struct buffer_usage {
     struct polynomial size; // At least what it touches. May be unknown.
     bool is_exact;          // Every use was understood, and the size was not rounded up.
+    bool is_obscure;        // Nothing is known of how far one of its uses reaches.
     bool is_declared;       // The size is that of an array parameter.
     bool is_read;
     bool is_written;

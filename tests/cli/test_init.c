@@ -61,6 +61,9 @@ static const struct {
     const char *in_spec;
     const char *in_report;
 } kernels[] = {
+    {"#if VEC == 1\n#endif\nstatic void row(float *y, int n) { y[n * N] = VEC; }\n"
+     "void k(float *y, const float *x) { for (int j = 0; j < N; j++) row(y + j, x[j * N] > 0); }",
+     "'VEC': [1, 2, 4, 8, 16]", "the size of y, N**2, is a guess"},
     {"void k(long n, float *y) { for (int i = 0; i < n; i += step) for (int j = 0; j < step; j++) "
      "y[i + j] = 1; }",
      "{'name': 'n', 'type': 'int64', 'value': 'n'},\n    {'name': 'y', 'type': 'float', 'size': "
