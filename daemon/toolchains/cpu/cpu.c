@@ -1,10 +1,13 @@
 // The toolchain for C, C++ and Fortran.
 #include "base/file.h"
-#include "daemon/toolchains/cpu/host.h"
+#include "daemon/toolchains/cpu/unit.h"
+#include "daemon/toolchains/signature.h"
 
 struct cpu_state {
     struct host host;
-    struct settings defaults;
+    struct precompiled precompiled;
+    struct unit *units;
+    size_t unit_count;
     char *shim;
 };
 
@@ -25,62 +28,70 @@ static char *cpu_identify(const struct spec *spec, const struct device *device, 
 static void cpu_destroy(void *opaque)
 {
     struct cpu_state *state = opaque;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit_clear(&state->units[i]);
+    }
+    free(state->units);
+    precompiled_clear(&state->precompiled);
     host_clear(&state->host);
-    settings_clear(&state->defaults);
     free(state->shim);
     free(state);
+}
+
+static bool check_signature(struct job *job, const char *text, const char *entry)
+{
+    struct error err;
+    return signature_check(job->spec, text, entry, &err) ||
+           job_fail(job, BUILD_ERROR, "%s", err.message);
+}
+
+static bool read_sources(struct cpu_state *state, struct job *job)
+{
+    const struct spec *spec = job->spec;
+    struct text all = {0};
+    text_add(&all, "");
+    state->unit_count = spec->sources.count;
+    state->units = xcalloc(state->unit_count, sizeof *state->units);
+    for (size_t i = 0; i < state->unit_count; i++) {
+        bool is_main = i == 0 && !spec->generate.count;
+        unit_init(&state->units[i], &state->host, spec->sources.items[i],
+                  is_main ? &state->precompiled : NULL);
+        text_format(&all, "%s\n", state->units[i].text);
+    }
+    bool ok = check_signature(job, all.data, spec->entry);
+    text_clear(&all);
+    return ok;
 }
 
 static void *cpu_create(const struct build_task *task, struct job *job)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
-    struct host *host = &state->host;
-    bool ok = host_init(host, task, job);
-    state->defaults = settings_of(host, task->default_config);
     state->shim = path_join(task->folder, "tune_call.o");
-    if (!ok || !host_compile_shim(host, job, &state->defaults, host->spec->entry, state->shim)) {
+    if (!host_init(&state->host, task, job) || !read_sources(state, job) ||
+        !host_compile_shim(&state->host, job, job->spec->entry, state->shim)) {
         cpu_destroy(state);
         return NULL;
     }
     return state;
 }
 
-static const char *add_object(const struct job *job, struct strings *objects)
-{
-    strings_add_owned(objects, xformat("%s/%zu.o", job->folder, objects->count));
-    return objects->items[objects->count - 1];
-}
-
-// The source finds its headers as if it stood beside the spec, and __FILE__ names no job.
-static bool compile_generated(const struct host *host, struct job *job,
-                              const struct settings *settings, const char *generated,
-                              const char *object)
-{
-    char *source = xformat("%s/generated.%s", job->folder, host->language->extensions[0]);
-    char *map = xformat("-ffile-prefix-map=%s/=", job->folder);
-    bool ok = job_write(job, source, generated) &&
-              host_compile(host, job, settings, source, object, (const char *[]){"-I.", map, NULL});
-    free(map);
-    free(source);
-    return ok;
-}
-
 static bool cpu_build(void *opaque, struct job *job, const uint32_t *config, const char *generated)
 {
     struct cpu_state *state = opaque;
     const struct host *host = &state->host;
-    const struct strings *sources = &host->spec->sources;
+    const char *entry = job->spec->entry;
     struct settings settings = settings_of(host, config);
     struct strings objects = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < sources->count; i++) {
-        ok = host_compile(host, job, &settings, sources->items[i], add_object(job, &objects), NULL);
+    for (size_t i = 0; ok && i < state->unit_count; i++) {
+        ok = unit_compile(&state->units[i], host, job, &settings, &objects);
     }
     if (ok && generated) {
-        ok = compile_generated(host, job, &settings, generated, add_object(job, &objects));
+        ok = check_signature(job, generated, entry) &&
+             unit_compile_generated(generated, &state->precompiled, host, job, &settings, &objects);
     }
     strings_add(&objects, state->shim);
-    ok = ok && host_link(host, job, &settings, &objects, host->spec->entry);
+    ok = ok && host_link(host, job, &settings, &objects, entry);
     strings_clear(&objects);
     settings_clear(&settings);
     return ok;
@@ -91,14 +102,18 @@ static bool cpu_build_helper(void *opaque, struct job *job, const char *source, 
     const struct cpu_state *state = opaque;
     const struct host *host = &state->host;
     struct strings objects = {0};
-    bool ok = host_compile(host, job, &state->defaults, source, add_object(job, &objects), NULL);
-    if (strcmp(entry, host->spec->entry) == 0) {
+    char *text = host_read(host, source);
+    bool ok =
+        check_signature(job, text ? text : "", entry) &&
+        host_compile(host, job, &host->defaults, source, host_add_object(job, &objects), NULL);
+    if (strcmp(entry, job->spec->entry) == 0) {
         strings_add(&objects, state->shim);
     } else {
-        ok = ok && host_compile_shim(host, job, &state->defaults, entry, add_object(job, &objects));
+        ok = ok && host_compile_shim(host, job, entry, host_add_object(job, &objects));
     }
-    ok = ok && host_link(host, job, &state->defaults, &objects, entry);
+    ok = ok && host_link(host, job, &host->defaults, &objects, entry);
     strings_clear(&objects);
+    free(text);
     return ok;
 }
 

@@ -3,6 +3,10 @@
 #include "base/cpu.h"
 #include "base/file.h"
 
+enum {
+    MAX_SOURCE = 64 << 20,
+};
+
 const struct language *host_language_of(const struct host *host, const char *source)
 {
     const struct strings *sources = &host->spec->sources;
@@ -44,6 +48,18 @@ static bool need_source(struct host *host, const char *source, struct job *job)
     return !source || need_language(host, host_language_of(host, source), job);
 }
 
+static void name_knob_macros(struct host *host)
+{
+    struct strings macros = {0};
+    space_config_macros(host->task->problem->space, host->task->default_config, &macros);
+    for (size_t i = 0; i < macros.count; i++) {
+        const char *macro = macros.items[i];
+        strings_add_owned(&host->knob_macros, xformat("%s%.*s", host->spec->macro_prefix,
+                                                      (int)strcspn(macro, "="), macro));
+    }
+    strings_clear(&macros);
+}
+
 bool host_init(struct host *host, const struct build_task *task, struct job *job)
 {
     const struct spec *spec = task->problem->spec;
@@ -52,6 +68,8 @@ bool host_init(struct host *host, const struct build_task *task, struct job *job
     char *linker = strcmp(abi, cpu_abi()) == 0 ? xstrdup("ld") : xformat("%s-ld", abi);
     host->linker = process_find(linker, NULL);
     free(linker);
+    host->defaults = settings_of(host, task->default_config);
+    name_knob_macros(host);
 
     bool ok = need_language(host, host->language, job) &&
               need_language(host, &languages[LANGUAGE_C], job) &&
@@ -67,7 +85,26 @@ void host_clear(struct host *host)
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         compiler_clear(&host->compilers[i]);
     }
-    xstrset(&host->linker, NULL);
+    free(host->linker);
+    settings_clear(&host->defaults);
+    strings_clear(&host->knob_macros);
+}
+
+char *host_read(const struct host *host, const char *path)
+{
+    char *full = path_join(host->spec->folder, path);
+    struct text text = {0};
+    struct error ignored;
+    char *contents = file_read(full, MAX_SOURCE, &text, &ignored) ? text_take(&text) : NULL;
+    text_clear(&text);
+    free(full);
+    return contents;
+}
+
+const char *host_add_object(const struct job *job, struct strings *objects)
+{
+    strings_add_owned(objects, xformat("%s/%zu.o", job->folder, objects->count));
+    return objects->items[objects->count - 1];
 }
 
 struct settings settings_of(const struct host *host, const uint32_t *config)
@@ -107,8 +144,8 @@ void host_options(const struct host *host, const struct language *language,
     strings_add(out, "-pipe");
 }
 
-static bool compile(const struct host *host, struct job *job, const struct language *language,
-                    struct strings *words, const char *source, const char *object)
+bool host_compile_with(const struct host *host, struct job *job, const struct language *language,
+                       struct strings *words, const char *source, const char *object)
 {
     const struct compiler *compiler = &host->compilers[language->id];
     if (language != language_of_file(source) ||
@@ -135,56 +172,13 @@ bool host_compile(const struct host *host, struct job *job, const struct setting
     const struct language *language = host_language_of(host, source);
     struct strings words = {0};
     host_options(host, language, settings, &words);
+    if (text_starts_with(source, job->folder)) {
+        // A generated source finds headers as if it stood beside the spec, and __FILE__ is stable.
+        strings_add(&words, "-iquote.");
+        strings_add_owned(&words, xformat("-ffile-prefix-map=%s/=", job->folder));
+    }
     for (; extra && *extra; extra++) {
         strings_add(&words, *extra);
     }
-    return compile(host, job, language, &words, source, object);
-}
-
-static void add_shim_macros(const struct workload *workload, const char *entry, struct strings *out)
-{
-    struct text parameters = {0};
-    struct text arguments = {0};
-    text_format(&parameters, "-DPARAMETERS=%s", workload->arg_count ? "" : "void");
-    text_add(&arguments, "-DARGUMENTS=");
-    for (size_t i = 0; i < workload->arg_count; i++) {
-        const char *comma = i ? "," : "";
-        const char *type = element_infos[workload->args[i].type].c_type;
-        if (workload->args[i].role == ARG_SCALAR) {
-            text_format(&parameters, "%s%s", comma, type);
-            text_format(&arguments, "%s*(%s*)args[%zu]", comma, type, i);
-        } else {
-            text_format(&parameters, "%svoid*", comma);
-            text_format(&arguments, "%sargs[%zu]", comma, i);
-        }
-    }
-    strings_add_owned(out, xformat("-DENTRY=\"%s\"", entry));
-    strings_add_owned(out, text_take(&parameters));
-    strings_add_owned(out, text_take(&arguments));
-}
-
-bool host_compile_shim(const struct host *host, struct job *job, const struct settings *settings,
-                       const char *entry, const char *object)
-{
-    static const char shim[] = {
-#include "daemon/toolchains/templates/shim.c.inc"
-    };
-    struct strings words = {0};
-    for (size_t i = 0; i < settings->flags.count; i++) {
-        // These can choose the ABI.
-        if (text_starts_with(settings->flags.items[i], "-m") &&
-            strcmp(settings->flags.items[i], "-mllvm") != 0) {
-            strings_add(&words, settings->flags.items[i]);
-        }
-    }
-    strings_add(&words, "-O2");
-    strings_add(&words, "-fPIC");
-    strings_add(&words, "-pipe");
-    add_shim_macros(&host->task->problem->workload, entry, &words);
-    char *source = job_path(job, "tune_call.c");
-    bool ok = job_write(job, source, shim) &&
-              compile(host, job, &languages[LANGUAGE_C], &words, source, object);
-    strings_clear(&words);
-    free(source);
-    return ok;
+    return host_compile_with(host, job, language, &words, source, object);
 }

@@ -1,0 +1,43 @@
+// Builds the function through which a worker calls a kernel.
+#include "daemon/toolchains/cpu/host.h"
+
+static void add_macros(const struct spec *spec, const char *entry, struct strings *out)
+{
+    struct text parameters = {0};
+    struct text arguments = {0};
+    text_format(&parameters, "-DPARAMETERS=%s", spec->arg_count ? "" : "void");
+    text_add(&arguments, "-DARGUMENTS=");
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        const char *comma = i ? "," : "";
+        const char *type = element_infos[spec->args[i].type].c_type;
+        if (spec->args[i].role == ARG_SCALAR) {
+            text_format(&parameters, "%s%s", comma, type);
+            text_format(&arguments, "%s*(%s*)args[%zu]", comma, type, i);
+        } else {
+            text_format(&parameters, "%svoid*", comma);
+            text_format(&arguments, "%sargs[%zu]", comma, i);
+        }
+    }
+    strings_add_owned(out, xformat("-DENTRY=\"%s\"", entry));
+    strings_add_owned(out, text_take(&parameters));
+    strings_add_owned(out, text_take(&arguments));
+}
+
+bool host_compile_shim(const struct host *host, struct job *job, const char *entry,
+                       const char *object)
+{
+    static const char shim[] = {
+#include "daemon/toolchains/templates/shim.c.inc"
+    };
+    struct strings words = {0};
+    strings_add(&words, "-O2");
+    strings_add(&words, "-fPIC");
+    strings_add(&words, "-pipe");
+    add_macros(host->spec, entry, &words);
+    char *source = job_path(job, "tune_call.c");
+    bool ok = job_write(job, source, shim) &&
+              host_compile_with(host, job, &languages[LANGUAGE_C], &words, source, object);
+    strings_clear(&words);
+    free(source);
+    return ok;
+}
