@@ -8,7 +8,7 @@
 START_TEST(passes_buffers_scalars_knobs_and_shape)
 {
     write_file("k.c", "void k(double *out, signed char c, float f, long n, const short *in)\n"
-                      "{ *out = c + f + n + in[0] + T_A + T_WIDE + T_S_1; }");
+                      "{ *out = (double)c + f + n + in[0] + T_A + T_WIDE + T_S_1; }");
     struct rig rig = {0};
     rig_open(&rig, "'source': 'k.c', 'macro_prefix': 'T_', 'shape': {'WIDE': 1000, 'n': 5},"
                    "'knobs': {'A': [10, 20], 'S': {'split': 8, 'parts': 2}}, 'args': ["
