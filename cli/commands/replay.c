@@ -1,0 +1,143 @@
+#include "cli/replay.h"
+#include "cli/command.h"
+#include "cli/result_json.h"
+
+static struct recording *load(const char *path, struct error *err)
+{
+    struct recording *recording = recording_load(path, err);
+    for (size_t i = 0; recording && i < recording->remarks.count; i++) {
+        fprintf(stderr, "%s\n", recording->remarks.items[i]);
+    }
+    return recording;
+}
+
+static bool add_priors(struct search *search, const struct space *space,
+                       const struct strings *paths, struct error *err)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        struct recording *prior = load(paths->items[i], err);
+        if (!prior) {
+            return false;
+        }
+        if (replay_hint(search, space, prior, i)) {
+            fprintf(stderr, "history: %zu trials from %s\n", prior->row_count, paths->items[i]);
+        } else {
+            fprintf(stderr, "warning: %s shares no knob with the recording, and is ignored\n",
+                    paths->items[i]);
+        }
+        recording_free(prior);
+    }
+    return true;
+}
+
+static void print_json(const struct recording *recording, const struct replay *replay)
+{
+    const struct recording_row *best = replay->best;
+    struct result_json result =
+        result_json_begin(stdout, recording->kernel, recording->device, recording->shape,
+                          best ? best->config : NULL, best ? best->time_ns : 0);
+    for (size_t i = 0; i < replay->count; i++) {
+        const struct recording_row *row = replay->trials[i];
+        result_json_trial(&result, row->config,
+                          &(struct outcome){.status = row->status, .time_ns = row->time_ns});
+    }
+    result_json_end(&result, replay->stop_reason);
+}
+
+// A line for each trial that beat all before it.
+static void add_gains(struct text *out, const struct replay *replay, double optimum_ns)
+{
+    double best_ns = INFINITY;
+    text_format(out, "%7s  %10s  %s\n", "trial", "time", "above the optimum");
+    for (size_t i = 0; i < replay->best_at; i++) {
+        const struct recording_row *row = replay->trials[i];
+        if (row->status == OUTCOME_OK && row->time_ns < best_ns) {
+            best_ns = row->time_ns;
+            double excess = best_ns == optimum_ns ? 0 : (best_ns - optimum_ns) / fabs(optimum_ns);
+            text_format(out, "%7zu  %10s  %.1f%%\n", i + 1, duration_text(best_ns).text,
+                        100 * excess);
+        }
+    }
+}
+
+static void print_summary(const struct recording *recording, const struct replay *replay)
+{
+    struct text summary = {0};
+    text_format(&summary, "%s on %s: %zu of %zu configurations measured\nstopped: %s\n",
+                recording->kernel, recording->device, replay->count, recording->row_count,
+                replay->stop_reason);
+    if (replay->best) {
+        add_gains(&summary, replay, recording->rows[recording->best].time_ns);
+        text_format(&summary, "best: %s\n", replay->best->config);
+    }
+    struct text printable = {0};
+    text_add_printable(&printable, summary.data);
+    fputs(printable.data, stdout);
+    text_clear(&printable);
+    text_clear(&summary);
+}
+
+static void play(struct search *search, const struct recording *recording,
+                 const struct arguments *args)
+{
+    struct replay_limits limits = {
+        .trials = arguments_integer(args, "trials", 0),
+        .in_flight = arguments_integer(args, "in-flight", 1),
+    };
+    struct replay replay = replay_run(search, recording, limits);
+    if (arguments_has(args, "json")) {
+        print_json(recording, &replay);
+    } else {
+        print_summary(recording, &replay);
+    }
+    if (!replay.best) {
+        fprintf(stderr, "warning: no trial was ok\n");
+    }
+    replay_clear(&replay);
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    const struct strategy_ops *strategy =
+        strategy_find(arguments_text(args, "strategy", NULL), err);
+    struct recording *recording = strategy ? load(args->operands.items[0], err) : NULL;
+    if (!recording) {
+        return false;
+    }
+    struct search *search =
+        search_new(strategy, recording->space, arguments_integer(args, "seed", 0));
+    bool ok = add_priors(search, recording->space, arguments_list(args, "prior"), err);
+    if (ok) {
+        play(search, recording, args);
+    }
+    search_free(search);
+    recording_free(recording);
+    return ok;
+}
+
+static const struct option options[] = {
+    OPTION_STRATEGY,
+    {"trials", OPTION_COUNT, "N", "measure this many (default: until more are unlikely to help)"},
+    OPTION_SEED,
+    {"in-flight", OPTION_COUNT, "N", "keep N trials pending, as a farm would (default: 1)"},
+    {"prior", OPTION_LIST, "RECORDING", "use all of this recording's rows as history"},
+    OPTION_JSON,
+    {0},
+};
+
+const struct command command_replay = {
+    .name = "replay",
+    .group = GROUP_TUNING,
+    .usage =
+        {
+            .operands = "RECORDING",
+            .min_operands = 1,
+            .max_operands = 1,
+            .summary = "Run a search strategy against recorded times",
+            .details = "A recording is a Kernel Tuner cache or a T4 file, plain or gzip. Its rows "
+                       "are the space,\nand the strategy sees a time only by measuring it.",
+            .example = "tune replay gemm_A100.json.gz --trials 100 --prior gemm_A4000.json.gz",
+            .options = options,
+        },
+    .run = run,
+};
