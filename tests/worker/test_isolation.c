@@ -147,7 +147,7 @@ START_TEST(nothing_that_a_candidate_forked_outlives_a_killed_worker)
     if (worker == 0) {
         struct rig *rig = rig_new_zoo();
         rig->order.workload.timeout_s = 1000;
-        rig_trial(rig, zoo_launch(rig, FORKS_AND_HANGS, 0));
+        rig_trial(rig, zoo_launch(rig, FORKS_AND_HANGS, _i));
         _exit(1);
     }
     int alive = open("alive", O_RDONLY);
@@ -180,6 +180,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, faults_of_the_surroundings_are_not_blamed_on_the_candidate);
     tcase_add_test(tests, an_abandoned_order_ends_and_the_next_is_sound);
     tcase_add_test(tests, waiting_for_the_cores_is_reported_and_is_no_timeout);
-    tcase_add_test(tests, nothing_that_a_candidate_forked_outlives_a_killed_worker);
+    tcase_add_loop_test(tests, nothing_that_a_candidate_forked_outlives_a_killed_worker, 0, 2);
     tcase_add_test(tests, candidates_see_no_secrets_in_their_environment);
 }

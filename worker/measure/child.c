@@ -23,7 +23,7 @@ bool nursery_claim(const struct nursery *nursery, size_t threads, bool everythin
 
 // Nobody reads the pipe while the candidate runs, and once it is full, writes fail without waiting.
 static bool spawn(struct child *child, const struct nursery *nursery, const struct turn_plan *plan,
-                  struct error *err)
+                  int lock, struct error *err)
 {
     void *slate =
         mmap(NULL, sizeof *child->slate, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -33,7 +33,7 @@ static bool spawn(struct child *child, const struct nursery *nursery, const stru
     pid_t pid = ready ? tether_fork(&child->process) : -1;
     if (pid == 0) {
         close(nursery->private_fd);
-        if (confine_child(output[1], nursery->own_data + nursery->memory_limit)) {
+        if (confine_child(output[1], lock, nursery->own_data + nursery->memory_limit)) {
             turn_take(plan, &child->binding, child->slate);
         }
         _exit(1);
@@ -99,7 +99,7 @@ enum child_result child_start(struct child *child, const struct nursery *nursery
     sched_setaffinity(0, sizeof claim->cpus, &claim->cpus);
     bool bound =
         binding_make(&child->binding, plan->dataset, plan->launch, nursery->memory_limit, err);
-    bool started = bound && spawn(child, nursery, plan, err);
+    bool started = bound && spawn(child, nursery, plan, claim->fd, err);
     if (release) {
         cores_release(claim);
     }

@@ -2,11 +2,16 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+// Handlers can find these no other way. They are set once, in a child.
+static int cores_lock;
+static struct slate *fault_slate;
 
 static void close_descriptors(int keep, int keep_too)
 {
@@ -89,19 +94,26 @@ static void lower_limit(int resource, double bytes)
     }
 }
 
-bool confine_child(int output, double data_bytes)
+// What the candidate forks may leave the process group, and must not keep the machine's cores.
+static void confine_offspring(void)
 {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    close(cores_lock);
+    cores_lock = -1;
+}
+
+bool confine_child(int output, int lock, double data_bytes)
+{
+    cores_lock = lock;
     lower_limit(RLIMIT_DATA, data_bytes);
     lower_limit(RLIMIT_FSIZE, data_bytes);
     prctl(PR_SET_PDEATHSIG, SIGKILL); // In case the candidate closes the lifeline.
     sigset_t none;
     sigemptyset(&none);
     return sigprocmask(SIG_SETMASK, &none, NULL) == 0 && on_exit(exit_at_once, NULL) == 0 &&
-           dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0;
+           pthread_atfork(NULL, NULL, confine_offspring) == 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+           dup2(output, STDERR_FILENO) >= 0;
 }
-
-// A signal handler can find it no other way. Set once, in a child.
-static struct slate *fault_slate;
 
 static void note_fault(int number, siginfo_t *info, void *context)
 {

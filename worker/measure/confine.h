@@ -8,7 +8,8 @@
 void confine_helper(int keep, int keep_too);
 
 // For a child. Its output goes to `output`, and it may hold `data_bytes` of private memory.
-bool confine_child(int output, double data_bytes);
+// What it forks dies with it, and does not inherit `lock`.
+bool confine_child(int output, int lock, double data_bytes);
 
 // From now on, a fault in any thread is noted in the slate, and ends the process without a core.
 void confine_record_faults(struct slate *slate);

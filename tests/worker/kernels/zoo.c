@@ -104,7 +104,9 @@ static void upset_process(enum habit habit, float *c, int amount)
         hoard_memory();
         break;
     case FORKS_AND_HANGS:
-        fork();
+        if (fork() == 0 && amount) {
+            setsid();
+        }
         append("alive", ".", open("alive", O_WRONLY) >= 0);
         // Falls through.
     case HANGS:

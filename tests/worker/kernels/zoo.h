@@ -35,7 +35,7 @@ enum habit {
     CLOSES_DESCRIPTORS,
     LEAVES_A_THREAD,
     LEAVES_PROCESSES, // One leaves the process group. They go on spoiling the output.
-    FORKS_AND_HANGS,  // Both hold the FIFO "alive" open.
+    FORKS_AND_HANGS,  // Both hold the FIFO "alive" open, in two sessions if `amount` is 1.
     UNMASKS_FLOAT_TRAPS,
     IS_KILLED,
     KILLS_HELPER,
