@@ -67,12 +67,45 @@ bool gather_flags(struct inventory *inventory, struct error *err)
     return ok || error_wrap(err, "flags");
 }
 
+static bool is_shared(const char *path)
+{
+    return text_ends_with(path, ".so") || strstr(path_name(path), ".so.");
+}
+
+// Looks where the linker does first. Null if the library belongs to the system.
+static char *find_named_library(const struct spec *spec, const char *name)
+{
+    struct strings folders = {0};
+    flag_values(&spec->flags, "-L", &folders);
+    char *found = NULL;
+    for (size_t i = 0; !found && i < 2 * folders.count; i++) {
+        const char *folder = folders.items[i / 2];
+        found = *name == ':' ? path_join(folder, name + 1)
+                             : xformat("%s/lib%s.%s", folder, name, i % 2 ? "a" : "so");
+        char *full = path_join(spec->folder, found);
+        if (!file_exists(full)) {
+            xstrset(&found, NULL);
+        }
+        free(full);
+    }
+    strings_clear(&folders);
+    return found;
+}
+
+bool spec_library_is_preloaded(const struct spec *spec, const char *word)
+{
+    char *path = text_starts_with(word, "-l") ? find_named_library(spec, word + 2) : xstrdup(word);
+    bool preloaded = path && is_shared(path);
+    free(path);
+    return preloaded;
+}
+
 static bool add_library_file(struct inventory *inventory, const char *path, struct error *err)
 {
     if (!inventory_add(inventory, path, FILE_DATA, err)) {
         return false;
     }
-    if (text_ends_with(path, ".so") || strstr(path_name(path), ".so.")) {
+    if (is_shared(path)) {
         // A library is listed before those that it needs, so it is loaded after them.
         struct spec_manifest *manifest = inventory->manifest;
         (void)ARRAY_PUSH(manifest->libraries, manifest->library_count);
@@ -83,44 +116,30 @@ static bool add_library_file(struct inventory *inventory, const char *path, stru
     return true;
 }
 
-// Looks where the linker does first. What is not there belongs to the system.
-static bool add_library_named(struct inventory *inventory, const struct strings *folders,
-                              const char *name, struct error *err)
+static bool add_library_named(struct inventory *inventory, const char *name, struct error *err)
 {
     hasher_add_text(inventory->version, name);
-    bool found = false;
-    bool ok = true;
-    for (size_t i = 0; !found && i < 2 * folders->count; i++) {
-        const char *folder = folders->items[i / 2];
-        char *path = *name == ':' ? path_join(folder, name + 1)
-                                  : xformat("%s/lib%s.%s", folder, name, i % 2 ? "a" : "so");
-        found = inventory_has_file(inventory, path);
-        ok = !found || add_library_file(inventory, path, err);
-        free(path);
-    }
+    char *path = find_named_library(inventory->spec, name);
+    bool ok = !path || add_library_file(inventory, path, err);
+    free(path);
     return ok;
 }
 
 bool gather_libraries(struct inventory *inventory, struct error *err)
 {
     const struct spec *spec = inventory->spec;
-    struct strings folders = {0};
     struct strings names = {0};
-    flag_values(&spec->flags, "-L", &folders);
     flag_values(&spec->flags, "-l", &names);
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        ok =
-            add_library_named(inventory, &folders, names.items[i], err) || error_wrap(err, "flags");
+        ok = add_library_named(inventory, names.items[i], err) || error_wrap(err, "flags");
     }
     for (size_t i = 0; ok && i < spec->libraries.count; i++) {
         const char *library = spec->libraries.items[i];
-        ok = (spec_library_is_file(library)
-                  ? add_library_file(inventory, library, err)
-                  : add_library_named(inventory, &folders, library, err)) ||
+        ok = (spec_library_is_file(library) ? add_library_file(inventory, library, err)
+                                            : add_library_named(inventory, library, err)) ||
              error_wrap(err, "libraries[%zu]", i);
     }
-    strings_clear(&folders);
     strings_clear(&names);
     return ok;
 }

@@ -62,6 +62,9 @@ void spec_free(struct spec *spec);
 
 bool spec_library_is_file(const char *library);
 
+// True if `word`, a library's file or "-lNAME", is a shared library that travels to the worker.
+bool spec_library_is_preloaded(const struct spec *spec, const char *word);
+
 // The shapes to work on: each of `texts` ("M=64,N=64") laid over the spec's first shape, or the
 // spec's own if there is none. A variable that the spec lacks is an input error.
 bool spec_choose_shapes(const struct spec *spec, const struct strings *texts,

@@ -85,6 +85,12 @@ START_TEST(links_the_c_and_maths_libraries_when_needed)
 }
 END_TEST
 
+static const char *const libraries[] = {
+    "'libraries': ['./libone.a', './libtwo.so', 'm']",
+    "'libraries': ['one', 'two'], 'flags': ['-L.']",
+    "'flags': ['-L', '.', '-lone', '-l', 'two']",
+};
+
 START_TEST(links_archives_and_leaves_shared_libraries_to_the_worker)
 {
     write_file("one.c", "int one(void) { return 100; }");
@@ -94,7 +100,7 @@ START_TEST(links_archives_and_leaves_shared_libraries_to_the_worker)
     write_file("k.c", "int one(void), two(void), three(void);\n"
                       "void k(int *out) { *out = one() + two() + (A == 3 ? three() : A); }");
     struct rig rig = {0};
-    rig_open(&rig, KERNEL ", 'libraries': ['./libone.a', './libtwo.so', 'm']");
+    rig_open(&rig, until_test_ends(xformat(KERNEL ", %s", libraries[_i])));
     const struct text *artifact = &rig_build(&rig, "", BUILD_DONE)->artifact;
     ck_assert(!memmem(artifact->data, artifact->length, "libtwo", 6));
     ck_assert(dlopen("./libtwo.so", RTLD_NOW | RTLD_GLOBAL));
@@ -180,7 +186,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, names_of_the_c_library_bind_to_the_kernel);
     tcase_add_test(tests, a_missing_entry_or_symbol_is_a_build_error);
     tcase_add_test(tests, links_the_c_and_maths_libraries_when_needed);
-    tcase_add_test(tests, links_archives_and_leaves_shared_libraries_to_the_worker);
+    tcase_add_loop_test(tests, links_archives_and_leaves_shared_libraries_to_the_worker, 0,
+                        COUNT_OF(libraries));
     tcase_add_test(tests, knobs_stand_in_flags);
     tcase_add_test(tests, optimises_and_enables_threads_without_being_told);
     tcase_add_test(tests, the_reference_and_set_up_get_the_default_macros);

@@ -18,11 +18,6 @@ struct link {
 static const char *const linker_options[] = {"-Bsymbolic", "-s", "--build-id=none", "--as-needed",
                                              "--eh-frame-hdr"};
 
-static bool is_shared_library(const char *library)
-{
-    return spec_library_is_file(library) && strstr(path_name(library), ".so");
-}
-
 // False if the spec speaks to the linker, or is sure to need a library.
 static bool may_stand_alone(const struct link *link)
 {
@@ -64,15 +59,36 @@ static bool changes_the_process(const char *flag)
            strcmp(flag, "-funsafe-math-optimizations") == 0;
 }
 
-static void add_libraries(const struct host *host, bool with_shared, struct strings *words)
+// Takes over `word`.
+static void add_library(const struct spec *spec, char *word, bool complete, struct strings *words)
+{
+    if (complete || !spec_library_is_preloaded(spec, word)) {
+        strings_add(words, word);
+    }
+    free(word);
+}
+
+static void add_flags(const struct link *link, bool complete, struct strings *words)
+{
+    for (size_t i = 0; i < link->flags->count; i++) {
+        const char *flag = link->flags->items[i];
+        if (text_starts_with(flag, "-l")) {
+            const char *name =
+                flag[2] || i + 1 == link->flags->count ? flag + 2 : link->flags->items[++i];
+            add_library(link->host->spec, xformat("-l%s", name), complete, words);
+        } else if (!changes_the_process(flag)) {
+            strings_add(words, flag);
+        }
+    }
+}
+
+static void add_libraries(const struct host *host, bool complete, struct strings *words)
 {
     for (size_t i = 0; i < host->spec->libraries.count; i++) {
         const char *library = host->spec->libraries.items[i];
-        if (!spec_library_is_file(library)) {
-            strings_add_owned(words, xformat("-l%s", library));
-        } else if (with_shared || !is_shared_library(library)) {
-            strings_add_owned(words, path_join(".", library));
-        }
+        char *word =
+            spec_library_is_file(library) ? path_join(".", library) : xformat("-l%s", library);
+        add_library(host->spec, word, complete, words);
     }
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         if (host->compilers[i].program && languages[i].runtime) {
@@ -94,11 +110,7 @@ static bool link_with_compiler(const struct link *link, bool complete)
         strings_add(&words, "-Wl,--no-undefined");
     }
     strings_add_all(&words, link->objects);
-    for (size_t i = 0; i < link->flags->count; i++) {
-        if (!changes_the_process(link->flags->items[i])) {
-            strings_add(&words, link->flags->items[i]);
-        }
-    }
+    add_flags(link, complete, &words);
     add_libraries(link->host, complete, &words);
     strings_add(&words, "-o");
     strings_add(&words, link->output);
@@ -111,11 +123,7 @@ static bool link_with_compiler(const struct link *link, bool complete)
 // The worker preloads the project's shared libraries, so the artifact must not ask for them.
 static bool link_with_libraries(const struct link *link)
 {
-    const struct strings *libraries = &link->host->spec->libraries;
-    bool preloads = false;
-    for (size_t i = 0; i < libraries->count; i++) {
-        preloads = preloads || is_shared_library(libraries->items[i]);
-    }
+    bool preloads = link->host->task->problem->workload.library_count > 0;
     return link_with_compiler(link, true) && (!preloads || link_with_compiler(link, false));
 }
 
