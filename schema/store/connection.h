@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 #include "base/map.h"
 #include "schema/store/store.h"
@@ -11,6 +12,8 @@ struct store {
     char *path;
     enum store_mode mode;
     bool recognised;       // It is a store of ours, so we may change its journal mode.
+    bool is_copy; // See recovery_use_copy().
+    struct stat opened; // The file as it was, if it existed.
     size_t group_depth;    // Calls of store_begin() that have not ended.
     struct map statements; // Idle ones, by name.
     int claims;            // The file that holds claims, or -1.
@@ -30,6 +33,9 @@ bool recovery_is_needed(struct store *store);
 
 // Swaps the connection for one to a repaired private copy, which has no name on disk.
 bool recovery_use_copy(struct store *store, struct error *err);
+
+// True if a writer has come back since the copy was made. `now` describes the store's file.
+bool recovery_is_outdated(const struct store *store, const struct stat *now);
 
 void claims_close(struct store *store);
 

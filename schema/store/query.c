@@ -14,7 +14,10 @@ static const char trials_sql[] = {
 static const char farm_sql[] = {
 #include "schema/store/queries/farm.sql.inc"
 };
-static const char *const scripts[] = {connection_sql, tasks_sql, trials_sql, farm_sql};
+static const char survey_sql[] = {
+#include "schema/store/queries/survey.sql.inc"
+};
+static const char *const scripts[] = {connection_sql, tasks_sql, trials_sql, survey_sql, farm_sql};
 
 enum {
     MAX_FIELDS = 32

@@ -96,6 +96,7 @@ static bool open_copy(struct store *store, const char *copy, struct error *err)
 {
     query_forget_all(store);
     sqlite3_close(store->db);
+    store->is_copy = true;
     int status =
         sqlite3_open_v2(copy, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     return status == SQLITE_OK ? query_run(store, "use_rollback_journal", NULL, NULL, err)
@@ -115,4 +116,12 @@ bool recovery_use_copy(struct store *store, struct error *err)
     }
     free(folder);
     return ok || error_wrap(err, "recover a copy of '%s'", store->path);
+}
+
+bool recovery_is_outdated(const struct store *store, const struct stat *now)
+{
+    char *index = xformat("%s-shm", store->path);
+    bool served = file_exists(index);
+    free(index);
+    return served || memcmp(&now->st_mtim, &store->opened.st_mtim, sizeof now->st_mtim) != 0;
 }

@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <sys/stat.h>
 #include <sys/vfs.h>
 
 #include "base/clock.h"
@@ -62,19 +61,19 @@ static bool check_local_disk(const char *path, struct error *err)
     return true;
 }
 
-static bool check_path(const char *path, enum store_mode mode, struct error *err)
+static bool check_path(struct store *store, struct error *err)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        if (mode == STORE_READ && errno == ENOENT) {
+    const char *path = store->path;
+    if (stat(path, &store->opened) != 0) {
+        if (store->mode == STORE_READ && errno == ENOENT) {
             return error_input(err, "the store '%s' is missing: no such file", path);
         }
-    } else if (!S_ISREG(status.st_mode)) {
+    } else if (!S_ISREG(store->opened.st_mode)) {
         return error_input(err, "'%s' is not a tune store: it is not a file", path);
-    } else if (status.st_size == 1) { // SQLite would take it for empty, and write over it.
+    } else if (store->opened.st_size == 1) { // SQLite would take it for empty, and write over it.
         return error_input(err, "'%s' is not a tune store: it is not a database", path);
     }
-    return mode != STORE_SERVE || check_local_disk(path, err);
+    return store->mode != STORE_SERVE || check_local_disk(path, err);
 }
 
 static bool open_database(struct store *store, struct error *err)
@@ -134,7 +133,7 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     struct store *store = xcalloc(1, sizeof *store);
     *store = (struct store){.path = xstrdup(path), .mode = mode, .claims = -1};
     store->recognised =
-        check_path(path, mode, err) && open_database(store, err) && migrate(store, err);
+        check_path(store, err) && open_database(store, err) && migrate(store, err);
     if (!store->recognised || (mode != STORE_READ && !prepare_to_write(store, err))) {
         store_close(store);
         return NULL;

@@ -31,7 +31,7 @@ CREATE TABLE task (
     details TEXT,
     UNIQUE (kernel, shape, device, version, compiler, origin, generation)
 );
-CREATE INDEX task_by_device ON task (kernel, device, origin, opened_at);
+CREATE INDEX task_by_device ON task (kernel, device, origin, opened_at DESC);
 
 CREATE TABLE trial (
     id INTEGER PRIMARY KEY, -- The order of arrival.

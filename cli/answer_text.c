@@ -1,0 +1,144 @@
+#include "cli/answer_text.h"
+
+#include <stdio.h>
+
+#include "schema/lookup/macros.h"
+#include "schema/lookup/neighbours.h"
+
+static double objective_value(double cost, bool maximize)
+{
+    return maximize ? 0 - cost : cost;
+}
+
+struct short_text cost_text(double cost, const char *objective, bool maximize)
+{
+    struct short_text out = duration_text(cost);
+    if (objective) {
+        snprintf(out.text, sizeof out.text, "%.60s %.6g", objective,
+                 objective_value(cost, maximize));
+    }
+    return out;
+}
+
+void answer_caveats(const struct answer *answer, struct strings *out)
+{
+    if (answer->from_shape) {
+        char *shape = shape_json_text(answer->from_shape);
+        strings_add_owned(out, xformat("borrowed from the nearest tuned shape, %s, to which the "
+                                       "time belongs; not verified on this one%s",
+                                       shape, answer->space ? "" : ", nor checked for validity"));
+        free(shape);
+    }
+    if (answer->origin) {
+        strings_add_owned(out, xformat("imported from %s results; not verified by us",
+                                       answer->origin));
+    }
+    if (answer->new_compiler) {
+        strings_add_owned(out, xformat("tuned with an old compiler, %s; it is now %s",
+                                       answer->compiler, answer->new_compiler));
+    }
+}
+
+// Frees the text.
+static void print_safely(FILE *out, struct text *text)
+{
+    struct text safe = {0};
+    text_add_printable(&safe, text->data);
+    fputs(safe.data, out);
+    text_clear(&safe);
+    text_clear(text);
+}
+
+void answer_warn(const struct answer *answer)
+{
+    struct strings caveats = {0};
+    answer_caveats(answer, &caveats);
+    for (size_t i = 0; i < caveats.count; i++) {
+        struct text line = {0};
+        text_format(&line, "note: %s\n", caveats.items[i]);
+        print_safely(stderr, &line);
+    }
+    strings_clear(&caveats);
+}
+
+static void write_pick(struct text *out, const struct answer *answer, const struct pick *pick)
+{
+    text_format(out, "  %s", cost_text(pick->time_ns, answer->objective, answer->maximize).text);
+    if (pick->spread > 0) {
+        text_format(out, " ±%.1f%%", 100 * pick->spread);
+    }
+    if (answer->flops > 0 && !answer->objective && pick->time_ns > 0) {
+        text_format(out, "  %.4g GFLOP/s", answer->flops / pick->time_ns);
+    }
+    struct strings words = {0};
+    answer_words(answer, pick, &words);
+    char *line = strings_command_line(&words);
+    text_format(out, "  %s\n", line);
+    free(line);
+    strings_clear(&words);
+}
+
+void answer_print(const struct answer *answer)
+{
+    struct text out = {0};
+    char *shape = shape_text(&answer->shape);
+    text_format(&out, "%s%s%s on %s", answer->kernel, *shape ? " at " : "", shape, answer->device);
+    free(shape);
+    if (*answer->compiler) {
+        text_format(&out, ", %s", answer->compiler);
+    }
+    text_format(&out, "%s%s%s\n", answer->from_shape ? ", nearest match" : "",
+                answer->origin ? ", imported" : "",
+                answer_is_verified(answer) ? "" : ", not verified");
+    for (size_t i = 0; i < answer->pick_count; i++) {
+        write_pick(&out, answer, &answer->picks[i]);
+    }
+    print_safely(stdout, &out);
+}
+
+static void write_member(struct text *out, const char *key, const char *string)
+{
+    text_format(out, ",\"%s\":", key);
+    json_write_string(out, string);
+}
+
+static void write_provenance(struct text *out, const struct answer *answer)
+{
+    write_member(out, "kernel", answer->kernel);
+    char *shape = shape_json(&answer->shape);
+    text_format(out, ",\"shape\":%s", shape);
+    free(shape);
+    if (answer->from_shape) {
+        text_format(out, ",\"from_shape\":%s", answer->from_shape);
+    }
+    write_member(out, "device", answer->device);
+    write_member(out, "compiler", answer->compiler);
+    if (answer->new_compiler) {
+        write_member(out, "new_compiler", answer->new_compiler);
+    }
+    if (answer->origin) {
+        write_member(out, "imported", answer->origin);
+    } else {
+        write_member(out, "version", answer->version);
+    }
+    text_format(out, ",\"verified\":%s", answer_is_verified(answer) ? "true" : "false");
+}
+
+void answer_print_json(const struct answer *answer)
+{
+    for (size_t i = 0; i < answer->pick_count; i++) {
+        const struct pick *pick = &answer->picks[i];
+        struct text out = {0};
+        text_format(&out, "{\"match\":\"%s\",\"config\":%s,\"time_ns\":%s",
+                    answer->from_shape ? "nearest" : "exact", pick->config,
+                    number_text(pick->time_ns).text);
+        if (answer->objective) {
+            write_member(&out, "objective", answer->objective);
+            text_format(&out, ",\"value\":%s",
+                        number_text(objective_value(pick->time_ns, answer->maximize)).text);
+        }
+        write_provenance(&out, answer);
+        printf("%s}\n", out.data);
+        text_clear(&out);
+    }
+}

@@ -1,0 +1,106 @@
+#include "cli/answer_text.h"
+#include "cli/command.h"
+#include "cli/inquiry.h"
+#include "schema/lookup/macros.h"
+
+static bool print_flags(const struct answer *answer, struct error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < answer->pick_count; i++) {
+        struct strings macros = {0};
+        ok = answer_macros(answer, &answer->picks[i], &macros, err);
+        if (ok) {
+            char *flags = macros_as_flags(&macros);
+            puts(flags);
+            free(flags);
+        }
+        strings_clear(&macros);
+    }
+    return ok;
+}
+
+static bool print_answer(struct inquiry *inquiry, size_t shape, struct error *err)
+{
+    const struct arguments *args = inquiry->args;
+    struct answer answer;
+    bool ok = inquiry_find(inquiry, shape, arguments_integer(args, "top", 1), &answer, err);
+    if (ok) {
+        answer_warn(&answer);
+        if (arguments_has(args, "cflags")) {
+            ok = print_flags(&answer, err);
+        } else if (arguments_has(args, "json")) {
+            answer_print_json(&answer);
+        } else {
+            answer_print(&answer);
+        }
+    }
+    answer_clear(&answer);
+    return ok;
+}
+
+// A shape without an answer does not hide the answers of the others.
+static bool print_answers(struct inquiry *inquiry, struct error *err)
+{
+    size_t missed = 0;
+    for (size_t i = 0; i < inquiry->shape_count; i++) {
+        struct error fault;
+        if (print_answer(inquiry, i, &fault)) {
+            continue;
+        }
+        if (missed++ == 0 || fault.kind != ERROR_NO_ANSWER) {
+            *err = fault;
+        }
+        if (fault.kind != ERROR_NO_ANSWER) {
+            return false;
+        }
+    }
+    if (missed > 1) {
+        error_append(err, "\nIn all, %zu of %zu shapes have no result.", missed,
+                     inquiry->shape_count);
+    }
+    return missed == 0;
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    bool feeds_build = arguments_has(args, "cflags");
+    struct inquiry inquiry;
+    bool ok = inquiry_read(&inquiry, args, feeds_build, err) &&
+              arguments_exclude(args, "json", "cflags", err) &&
+              (!feeds_build || inquiry_expect_one_shape(&inquiry, err)) &&
+              inquiry_open(&inquiry, err) && print_answers(&inquiry, err);
+    inquiry_clear(&inquiry);
+    return ok;
+}
+
+static const struct option options[] = {
+    OPTION_DB,
+    OPTION_JOIN,
+    OPTION_SHAPE,
+    OPTION_LOOKUP_DEVICE,
+    OPTION_EXACT,
+    OPTION_NEAREST,
+    {"top", OPTION_COUNT, "N", "the best N configurations, a line each (default: 1)"},
+    OPTION_JSON,
+    {"cflags", OPTION_FLAG, NULL, "print -D flags for a compiler"},
+    {0},
+};
+
+const struct command command_best = {
+    .name = "best",
+    .group = GROUP_RESULTS,
+    .usage =
+        {
+            .operands = "SPEC|NAME",
+            .min_operands = 1,
+            .max_operands = 1,
+            .summary = "print the best configuration that a store holds",
+            .details =
+                "A SPEC is checked against its sources as they are now; a NAME means the kernel's\n"
+                "newest version. An untuned shape borrows from the nearest tuned one, unverified,\n"
+                "but --cflags does so only with --nearest. With no answer, the exit status is 3.",
+            .example = "cc $(tune best sgemm.json --shape M=512 --cflags) -O3 -c sgemm.c",
+            .options = options,
+        },
+    .run = run,
+};

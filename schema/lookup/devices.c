@@ -1,0 +1,144 @@
+#include "schema/lookup/devices.h"
+
+#include "schema/store/survey.h"
+
+static bool add_device(void *context, const struct task_record *newest)
+{
+    struct tuned_devices *devices = context;
+    *ARRAY_PUSH(devices->items, devices->count) = (struct tuned_device){
+        .kind = xstrdup(newest->device),
+        .description = xstrdup(newest->device_json),
+        .version = xstrdup(newest->version),
+        .compiler = xstrdup(newest->compiler),
+        .backend = xstrdup(newest->backend),
+        .spec = xstrdup(newest->spec),
+        .opened_at = newest->opened_at,
+        .imported = newest->origin != NULL,
+    };
+    return true;
+}
+
+bool tuned_devices_read(struct store *store, const char *kernel, struct tuned_devices *out,
+                        struct error *err)
+{
+    return store_each_device(store, kernel, add_device, out, err);
+}
+
+void tuned_devices_clear(struct tuned_devices *devices)
+{
+    for (size_t i = 0; i < devices->count; i++) {
+        struct tuned_device *device = &devices->items[i];
+        free(device->kind);
+        free(device->description);
+        free(device->version);
+        free(device->compiler);
+        free(device->backend);
+        free(device->spec);
+    }
+    free(devices->items);
+    *devices = (struct tuned_devices){0};
+}
+
+const struct tuned_device *tuned_devices_newest(const struct tuned_devices *devices)
+{
+    const struct tuned_device *newest = NULL;
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct tuned_device *device = &devices->items[i];
+        if (!device->imported && (!newest || device->opened_at > newest->opened_at)) {
+            newest = device;
+        }
+    }
+    return newest;
+}
+
+static bool is_cpu(const char *backend)
+{
+    return backend && strcmp(backend, "cpu") == 0;
+}
+
+struct wish {
+    const char *kind; // Null for any device but a CPU that we measured.
+    bool whole;       // A part of the kind will not do.
+    bool measured;    // Imported results will not do.
+};
+
+static bool grants(const struct tuned_device *device, const struct wish *wish)
+{
+    if (wish->measured && device->imported) {
+        return false;
+    }
+    if (!wish->kind) {
+        return device->imported || !is_cpu(device->backend);
+    }
+    return wish->whole ? strcmp(device->kind, wish->kind) == 0
+                       : device_kind_matches(device->kind, wish->kind);
+}
+
+static size_t count_granting(const struct tuned_devices *devices, const struct wish *wish,
+                             const struct tuned_device **last)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < devices->count; i++) {
+        if (grants(&devices->items[i], wish)) {
+            *last = &devices->items[i];
+            count++;
+        }
+    }
+    return count;
+}
+
+// All of them, if `wish` is null.
+static void list_devices(const struct tuned_devices *devices, const struct wish *wish,
+                         struct error *err)
+{
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct tuned_device *device = &devices->items[i];
+        if (!wish || grants(device, wish)) {
+            error_append(err, "\n  %s%s", device->kind,
+                         device->imported ? " (imported, so only for a lookup by NAME)" : "");
+        }
+    }
+}
+
+static const struct tuned_device *grant(const struct tuned_devices *devices, const char *kernel,
+                                        const struct wish *wish, struct error *err)
+{
+    const struct tuned_device *chosen = NULL;
+    struct wish whole = *wish;
+    whole.whole = true;
+    size_t count = count_granting(devices, &whole, &chosen);
+    count = count ? count : count_granting(devices, wish, &chosen);
+    if (count > 1) {
+        error_set(err, ERROR_INPUT, "%s has results for several devices; choose with --device:",
+                  kernel);
+        list_devices(devices, wish, err);
+    } else if (count == 0) {
+        error_set(err, ERROR_NO_ANSWER,
+                  "%s was not tuned for %s%s. Another device's result is used only if --device "
+                  "names it. The store has:",
+                  kernel, wish->whole ? "this machine's CPU, " : "the device ",
+                  wish->kind ? wish->kind : "that it needs");
+        list_devices(devices, NULL, err);
+    }
+    return count == 1 ? chosen : NULL;
+}
+
+const struct tuned_device *tuned_devices_choose(const struct tuned_devices *devices,
+                                                const struct lookup_subject *subject,
+                                                struct error *err)
+{
+    const struct tuned_device *newest = tuned_devices_newest(devices);
+    const char *backend = subject->spec ? subject->backend : newest ? newest->backend : NULL;
+    struct wish wish = {.kind = subject->device, .measured = subject->spec != NULL};
+    char *host = NULL;
+    if (!wish.kind && is_cpu(backend)) {
+        struct device cpu;
+        device_probe_cpu(&cpu);
+        wish.kind = host = device_kind(&cpu);
+        wish.whole = true;
+        device_clear(&cpu);
+    }
+    const struct tuned_device *chosen = grant(devices, subject->kernel, &wish, err);
+    free(host);
+    return chosen;
+}

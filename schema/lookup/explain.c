@@ -1,0 +1,75 @@
+#include "schema/lookup/explain.h"
+
+#include "schema/store/survey.h"
+
+enum {
+    MOST_LISTED = 8
+};
+
+static void list_names(const struct strings *names, char *(*spell)(const char *), struct error *err)
+{
+    for (size_t i = 0; i < names->count && i < MOST_LISTED; i++) {
+        char *name = spell(names->items[i]);
+        error_append(err, "\n  %s", *name ? name : "(no variables)");
+        free(name);
+    }
+    if (names->count > MOST_LISTED) {
+        error_append(err, "\n  and %zu more: see tune list", names->count - MOST_LISTED);
+    }
+}
+
+void explain_list_shapes(const struct strings *shapes, struct error *err)
+{
+    list_names(shapes, shape_json_text, err);
+}
+
+bool explain_unknown_kernel(const struct lookup *lookup, struct error *err)
+{
+    struct strings kernels = {0};
+    if (store_kernels(lookup->store, &kernels, err)) {
+        struct suggestion suggestion = {.typed = lookup->kernel};
+        for (size_t i = 0; i < kernels.count; i++) {
+            suggestion_offer(&suggestion, kernels.items[i]);
+        }
+        error_set(err, ERROR_NO_ANSWER, "%s was never tuned%s\nThe store has%s", lookup->kernel,
+                  suggestion_text(&suggestion).text, kernels.count ? ":" : " no results.");
+        list_names(&kernels, xstrdup, err);
+    }
+    strings_clear(&kernels);
+    return false;
+}
+
+static const char *const reasons[] = {
+    [MISS_UNTUNED] = "this shape was never tuned",
+    [MISS_OTHER_VERSION] = "the source, a header, the flags or the arguments changed since it was "
+                           "tuned",
+    [MISS_NO_OK_TRIAL] = "no trial of it succeeded",
+    [MISS_NONE_VALID] = "none of its ok trials is valid in the current space",
+    [MISS_OLD_COMPILER] = "the compiler changed since it was tuned, and --exact refuses the old "
+                          "result",
+    [MISS_DOUBTED] = "its candidates agreed with each other and not with the default "
+                     "configuration, so there is no winner; give the spec a \"reference\"",
+};
+
+bool explain_miss(const struct harvest *harvest, struct error *err)
+{
+    const struct lookup *lookup = harvest->lookup;
+    const struct neighbours *neighbours = lookup_shapes(harvest->lookup, err);
+    if (!neighbours) {
+        return false;
+    }
+    const struct strings *tuned = neighbours_all(neighbours);
+    enum miss miss = tuned->count ? harvest->miss : MISS_OTHER_VERSION;
+    char *shape = shape_text(&harvest->answer->shape);
+    error_set(err, ERROR_NO_ANSWER, "no result for %s%s%s on %s: %s", lookup->kernel,
+              *shape ? " at " : "", shape, lookup->device, reasons[miss]);
+    free(shape);
+    if (miss <= MISS_OTHER_VERSION && tuned->count > 0) {
+        error_append(err, "\n%s:",
+                     harvest->reach == LOOKUP_NEAREST
+                         ? "No configuration from these tuned shapes is valid there"
+                         : "With --nearest, an unverified answer may come from these tuned shapes");
+        explain_list_shapes(tuned, err);
+    }
+    return false;
+}

@@ -1,0 +1,102 @@
+// Settles what a lookup is about: the device, the version, the compiler and the spec.
+#include "schema/lookup/devices.h"
+#include "schema/lookup/explain.h"
+#include "schema/store/survey.h"
+
+// The spec's files are not at hand, so one that lists its shapes in a file loses the list.
+static struct spec *read_stored_spec(const char *text, const char *kernel)
+{
+    struct error ignored;
+    cJSON *document = text ? json_parse(text, strlen(text), &ignored) : NULL;
+    if (cJSON_IsString(cJSON_GetObjectItemCaseSensitive(document, "shapes"))) {
+        cJSON_DeleteItemFromObjectCaseSensitive(document, "shapes");
+        cJSON_DeleteItemFromObjectCaseSensitive(document, "shape");
+    }
+    return document ? spec_new(document, kernel, &ignored) : NULL;
+}
+
+// Null where this machine has no compiler for the device, and so cannot have a newer one.
+static char *installed_compiler(const struct lookup_subject *subject, const char *description)
+{
+    struct error ignored;
+    cJSON *object = description ? json_parse(description, strlen(description), &ignored) : NULL;
+    struct json root = json_root(object);
+    struct device device;
+    char *compiler = NULL;
+    if (device_read(&device, &root, &ignored)) {
+        compiler = subject->identify_compiler(subject->spec, &device, &ignored);
+        device_clear(&device);
+    }
+    cJSON_Delete(object);
+    return compiler;
+}
+
+static bool settle(struct lookup *lookup, const struct lookup_subject *subject,
+                   const struct tuned_devices *devices, struct error *err)
+{
+    if (devices->count == 0) {
+        return explain_unknown_kernel(lookup, err);
+    }
+    const struct tuned_device *device = tuned_devices_choose(devices, subject, err);
+    if (!device) {
+        return false;
+    }
+    lookup->device = xstrdup(device->kind);
+    if (subject->spec) {
+        lookup->version = xstrdup(subject->version);
+        lookup->compiler = installed_compiler(subject, device->description);
+    } else if (!device->imported) {
+        const struct tuned_device *newest = tuned_devices_newest(devices);
+        lookup->version = xstrdup(newest->version);
+        lookup->spec = lookup->stored_spec = read_stored_spec(newest->spec, lookup->kernel);
+    }
+    if (!lookup->compiler) {
+        lookup->compiler = xstrdup(device->compiler);
+    }
+    return true;
+}
+
+struct lookup *lookup_new(struct store *store, const struct lookup_subject *subject,
+                          struct error *err)
+{
+    struct lookup *lookup = xcalloc(1, sizeof *lookup);
+    *lookup = (struct lookup){
+        .store = store,
+        .kernel = xstrdup(subject->kernel),
+        .spec = subject->spec,
+    };
+    struct tuned_devices devices = {0};
+    if (!tuned_devices_read(store, subject->kernel, &devices, err) ||
+        !settle(lookup, subject, &devices, err)) {
+        lookup_free(lookup);
+        lookup = NULL;
+    }
+    tuned_devices_clear(&devices);
+    return lookup;
+}
+
+void lookup_free(struct lookup *lookup)
+{
+    if (!lookup) {
+        return;
+    }
+    free(lookup->kernel);
+    free(lookup->device);
+    free(lookup->version);
+    free(lookup->compiler);
+    spec_free(lookup->stored_spec);
+    neighbours_free(lookup->shapes);
+    free(lookup);
+}
+
+struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err)
+{
+    const struct task_filter filter = {
+        .kernel = lookup->kernel, .device = lookup->device, .version = lookup->version};
+    struct strings shapes = {0};
+    if (!lookup->shapes && store_shapes(lookup->store, &filter, &shapes, err)) {
+        lookup->shapes = neighbours_new(&shapes);
+    }
+    strings_clear(&shapes);
+    return lookup->shapes;
+}

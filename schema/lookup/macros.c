@@ -1,0 +1,122 @@
+#include "schema/lookup/macros.h"
+
+#include <ctype.h>
+
+static bool is_plain_word(const char *string)
+{
+    for (const char *at = string; *at; at++) {
+        if (!isalnum((unsigned char)*at) && !strchr("_.+-", *at)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_value(struct text *out, const cJSON *value)
+{
+    if (cJSON_IsString(value) && is_plain_word(value->valuestring)) {
+        text_add(out, value->valuestring);
+    } else if (cJSON_IsArray(value)) {
+        for (const cJSON *part = value->child; part; part = part->next) {
+            write_value(out, part);
+            text_add(out, part->next ? "," : "");
+        }
+    } else {
+        json_write(out, value);
+    }
+}
+
+static void add_word(const char *name, const cJSON *value, struct strings *out)
+{
+    struct text word = {0};
+    text_format(&word, "%s=", name);
+    write_value(&word, value);
+    strings_add_owned(out, text_take(&word));
+}
+
+static void add_macros(const char *name, const cJSON *value, struct strings *out)
+{
+    if (cJSON_IsArray(value)) {
+        size_t index = 0;
+        for (const cJSON *part = value->child; part; part = part->next) {
+            char *part_name = xformat("%s_%zu", name, index++);
+            add_macros(part_name, part, out);
+            free(part_name);
+        }
+    } else if (cJSON_IsBool(value)) {
+        strings_add_owned(out, xformat("%s=%d", name, cJSON_IsTrue(value)));
+    } else if (cJSON_IsNull(value) || cJSON_IsObject(value)) {
+        strings_add_owned(out, xformat("%s=", name));
+    } else {
+        add_word(name, value, out);
+    }
+}
+
+static void each_knob(const char *config,
+                      void (*add)(const char *name, const cJSON *value, struct strings *out),
+                      struct strings *out)
+{
+    struct error ignored;
+    cJSON *object = json_parse(config, strlen(config), &ignored);
+    for (const cJSON *knob = cJSON_IsObject(object) ? object->child : NULL; knob;
+         knob = knob->next) {
+        add(knob->string, knob, out);
+    }
+    cJSON_Delete(object);
+}
+
+static bool stays_text(const char *macro)
+{
+    size_t name_length = 0;
+    while (isalnum((unsigned char)macro[name_length]) || macro[name_length] == '_') {
+        name_length++;
+    }
+    if (name_length == 0 || macro[name_length] != '=' || isdigit((unsigned char)*macro)) {
+        return false;
+    }
+    char last = '=';
+    for (const char *at = macro; *at; at++) {
+        if (iscntrl((unsigned char)*at) || (at[0] == '/' && at[1] == '*') ||
+            (at[0] == '?' && at[1] == '?')) {
+            return false;
+        }
+        last = *at == ' ' ? last : *at;
+    }
+    return last != '\\';
+}
+
+bool answer_macros(const struct answer *answer, const struct pick *pick, struct strings *out,
+                   struct error *err)
+{
+    size_t first = out->count;
+    if (answer->space) {
+        spec_macros(answer->spec, answer->space, &answer->shape, pick->choices, out);
+    } else {
+        each_knob(pick->config, add_macros, out);
+    }
+    for (size_t i = first; i < out->count; i++) {
+        if (!stays_text(out->items[i])) {
+            return error_input(err, "'%.200s' cannot be written as a macro", out->items[i]);
+        }
+    }
+    return true;
+}
+
+void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out)
+{
+    if (answer->space) {
+        space_config_words(answer->space, pick->choices, out);
+    } else {
+        each_knob(pick->config, add_word, out);
+    }
+}
+
+char *macros_as_flags(const struct strings *macros)
+{
+    struct text flags = {0};
+    for (size_t i = 0; i < macros->count; i++) {
+        text_add(&flags, i ? " -D" : "-D");
+        text_add_shell_word(&flags, macros->items[i]);
+    }
+    return text_take(&flags);
+}

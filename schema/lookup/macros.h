@@ -1,0 +1,15 @@
+// A configuration as macros. Names and values come from a store, so they are checked to stay text.
+#pragma once
+
+#include "schema/lookup/lookup.h"
+
+// Appends "NAME=value" for each macro of the pick. Where the spec is not known, a value that is no
+// plain word becomes a string literal. Fails on one that could end its line or start a comment.
+bool answer_macros(const struct answer *answer, const struct pick *pick, struct strings *out,
+                   struct error *err);
+
+// Appends "VEC=16" and "ROWS=4,32,6": the words that `tune try` takes.
+void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out);
+
+// "-DNAME=value" for each, quoted for a shell where that is needed.
+NEVER_NULL char *macros_as_flags(const struct strings *macros);

@@ -1,0 +1,34 @@
+// What a store holds, in outline. All but the shapes take the same time in a store of any size.
+#pragma once
+
+#include "base/text.h"
+#include "schema/store/store.h"
+
+// Appends the kernels' names, sorted.
+bool store_kernels(struct store *store, struct strings *out, struct error *err);
+
+// For each device that has the kernel, its newest task: one that we measured, if there is any.
+bool store_each_device(struct store *store, const char *kernel,
+                       bool (*visit)(void *context, const struct task_record *newest),
+                       void *context, struct error *err);
+
+// Appends the shapes of the filter's kernel, device and version, sorted. With no version, those of
+// the imported tasks.
+bool store_shapes(struct store *store, const struct task_filter *filter, struct strings *out,
+                  struct error *err);
+
+struct trial_counts {
+    int64_t task;
+    int64_t trials;
+    int64_t ok;
+};
+
+// Fills in the counts of `counts->task`.
+bool store_count_trials(struct store *store, struct trial_counts *counts, struct error *err);
+
+// A number that changes whenever another connection has committed.
+bool store_revision(struct store *store, int64_t *out, struct error *err);
+
+// True if this connection will see no more changes, and the store's path should be opened again:
+// the file was replaced, or we read a recovered copy and a writer has come back since.
+bool store_is_outdated(const struct store *store);
