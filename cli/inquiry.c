@@ -3,55 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "cli/source.h"
 #include "daemon/toolchains/toolchain.h"
-#include "schema/formats/spec_file.h"
-
-// A built program often lies beside the store, under its kernel's name.
-static bool names_spec(const char *operand)
-{
-    struct text start = {0};
-    struct error ignored;
-    bool is_text = file_exists(operand) && file_read(operand, 1 << 24, &start, &ignored) &&
-                   !text_starts_with(start.data, "\177ELF");
-    text_clear(&start);
-    return is_text;
-}
-
-bool kernel_operand_read(struct kernel_operand *out, const char *operand, struct error *err)
-{
-    *out = (struct kernel_operand){.name = operand};
-    if (!strcasestr(operand, ".json") && !names_spec(operand)) {
-        return true;
-    }
-    out->spec = spec_load(operand, err);
-    if (!out->spec || !spec_manifest(out->spec, &out->manifest, err)) {
-        return false;
-    }
-    out->name = out->spec->name;
-    out->version = digest_hex(&out->manifest.version);
-    return true;
-}
-
-void kernel_operand_clear(struct kernel_operand *kernel)
-{
-    spec_manifest_clear(&kernel->manifest);
-    spec_free(kernel->spec);
-}
-
-struct lookup_subject kernel_operand_subject(const struct kernel_operand *kernel,
-                                             const char *device)
-{
-    struct lookup_subject subject = {.kernel = kernel->name, .device = device};
-    if (kernel->spec) {
-        subject.spec = kernel->spec;
-        subject.version = kernel->version.text;
-        subject.backend = toolchain_backend(kernel->spec);
-        subject.identify_compiler = compiler_identify;
-    }
-    return subject;
-}
 
 static bool read_shapes(struct inquiry *inquiry, struct error *err)
 {
@@ -112,6 +65,13 @@ static void suggest_run(const struct inquiry *inquiry, const struct shape *shape
     text_clear(&command);
 }
 
+static bool needs_tuning(const struct inquiry *inquiry, const struct error *err)
+{
+    return err->kind == ERROR_NO_ANSWER ||
+           (!arguments_has(inquiry->args, "join") &&
+            access(source_path(inquiry->args), F_OK) != 0 && errno == ENOENT);
+}
+
 bool inquiry_open(struct inquiry *inquiry, struct error *err)
 {
     const struct arguments *args = inquiry->args;
@@ -122,16 +82,10 @@ bool inquiry_open(struct inquiry *inquiry, struct error *err)
     for (size_t i = 0; ok && !subject.spec && i < inquiry->shape_count; i++) {
         ok = lookup_complete_shape(inquiry->lookup, &inquiry->shapes[i].shape, err);
     }
-    if (!ok && (err->kind == ERROR_NO_ANSWER || inquiry_lacks_store(inquiry))) {
+    if (!ok && needs_tuning(inquiry, err)) {
         suggest_run(inquiry, NULL, err);
     }
     return ok;
-}
-
-bool inquiry_lacks_store(const struct inquiry *inquiry)
-{
-    return !arguments_has(inquiry->args, "join") && access(source_path(inquiry->args), F_OK) != 0 &&
-           errno == ENOENT;
 }
 
 bool inquiry_find(struct inquiry *inquiry, size_t shape, size_t top, struct answer *out,
@@ -145,9 +99,70 @@ bool inquiry_find(struct inquiry *inquiry, size_t shape, size_t top, struct answ
     return ok;
 }
 
+bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answer *out,
+                       struct error *err)
+{
+    if (!needs_tuning(inquiry, err)) {
+        return false;
+    }
+    const struct kernel_operand *kernel = &inquiry->kernel;
+    struct text reason = {0};
+    text_add_printable(&reason, err->message);
+    fprintf(stderr, "note: using %s's default configuration: %s\n", kernel->name, reason.data);
+    text_clear(&reason);
+    answer_clear(out);
+    *out = (struct answer){
+        .shape = shape_copy(&inquiry->shapes[shape].shape),
+        .space = spec_space(kernel->spec, &inquiry->shapes[shape].shape, err),
+        .kernel = kernel->name,
+        .version = kernel->version.text,
+        .spec = kernel->spec,
+    };
+    if (!out->space) {
+        return false;
+    }
+    struct pick *pick = ARRAY_PUSH(out->picks, out->pick_count);
+    pick->choices = space_config_new(out->space);
+    if (!space_default(out->space, pick->choices, err)) {
+        return false;
+    }
+    pick->config = space_config_json(out->space, pick->choices);
+    return true;
+}
+
 bool inquiry_expect_one_shape(const struct inquiry *inquiry, struct error *err)
 {
     return inquiry->shape_count == 1 ||
            error_input(err, "macros hold one configuration, but there are %zu shapes: choose one "
                        "with --shape", inquiry->shape_count);
+}
+
+static bool has_knob_flags(const struct spec *spec)
+{
+    for (size_t i = 0; spec && i < spec->flags.count; i++) {
+        if (strchr(spec->flags.items[i], '{')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool inquiry_knob_flags(const struct inquiry *inquiry, const struct answer *answer,
+                        const struct pick *pick, struct strings *out, struct error *err)
+{
+    if (!has_knob_flags(answer->spec)) {
+        return true;
+    }
+    if (!inquiry->kernel.spec) {
+        return error_input(err, "knobs choose some of %s's compiler flags: give its spec, not its name", answer->kernel);
+    }
+    struct strings flags = {0};
+    toolchain_flags(answer->spec, answer->space, &answer->shape, pick->choices, &flags);
+    for (size_t i = 0; i < flags.count; i++) {
+        if (!strings_contain(&answer->spec->flags, flags.items[i])) {
+            strings_add(out, flags.items[i]);
+        }
+    }
+    strings_clear(&flags);
+    return true;
 }

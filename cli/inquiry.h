@@ -2,8 +2,7 @@
 // and --exact or --nearest.
 #pragma once
 
-#include "base/options.h"
-#include "schema/lookup/lookup.h"
+#include "cli/kernel_operand.h"
 
 // clang-format off
 #define OPTION_LOOKUP_DEVICE {"device", OPTION_TEXT, "KIND", \
@@ -11,22 +10,6 @@
 #define OPTION_EXACT {"exact", OPTION_FLAG, NULL, "refuse another shape's or compiler's result"}
 #define OPTION_NEAREST {"nearest", OPTION_FLAG, NULL, "borrow from the nearest tuned shape"}
 // clang-format on
-
-// A kernel, as an operand names it.
-struct kernel_operand {
-    const char *name;
-    struct spec *spec; // Null for a NAME.
-    struct spec_manifest manifest;
-    struct digest_hex version;
-};
-
-// A file, or a word that can only be meant as one, is a spec. Clear `out` whatever the result.
-bool kernel_operand_read(struct kernel_operand *out, const char *operand, struct error *err);
-void kernel_operand_clear(struct kernel_operand *kernel);
-
-// Borrows `kernel`.
-struct lookup_subject kernel_operand_subject(const struct kernel_operand *kernel,
-                                             const char *device);
 
 struct inquiry {
     const struct arguments *args;
@@ -52,5 +35,12 @@ bool inquiry_find(struct inquiry *inquiry, size_t shape, size_t top, struct answ
 // For what can hold only one configuration.
 bool inquiry_expect_one_shape(const struct inquiry *inquiry, struct error *err);
 
-// True if the store's file does not exist.
-bool inquiry_lacks_store(const struct inquiry *inquiry);
+// After either has failed with `err` for want of a result or of a store, says so on stderr and
+// answers with the spec's default, which has no device. After any other failure it stays false.
+bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answer *out,
+                       struct error *err);
+
+// Appends the compiler flags that knobs choose, if the spec has any. A store is not trusted to give
+// them, so for a NAME that is an error.
+bool inquiry_knob_flags(const struct inquiry *inquiry, const struct answer *answer,
+                        const struct pick *pick, struct strings *out, struct error *err);

@@ -2,9 +2,7 @@
 
 const char *source_path(const struct arguments *args)
 {
-    const char *from_environment = getenv("TUNE_DB");
-    return arguments_text(args, "db",
-                          from_environment && *from_environment ? from_environment : "tune.db");
+    return arguments_text(args, "db", store_default_path());
 }
 
 char *source_option(const struct arguments *args)

@@ -3,19 +3,23 @@
 #include "cli/inquiry.h"
 #include "schema/lookup/macros.h"
 
-static bool print_flags(const struct answer *answer, struct error *err)
+static bool print_flags(const struct inquiry *inquiry, const struct answer *answer,
+                        const struct pick *pick, struct error *err)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < answer->pick_count; i++) {
-        struct strings macros = {0};
-        ok = answer_macros(answer, &answer->picks[i], &macros, err);
-        if (ok) {
-            char *flags = macros_as_flags(&macros);
-            puts(flags);
-            free(flags);
+    struct strings macros = {0};
+    struct strings flags = {0};
+    bool ok = answer_macros(answer, pick, &macros, err) &&
+              inquiry_knob_flags(inquiry, answer, pick, &flags, err);
+    if (ok) {
+        for (size_t i = 0; i < macros.count; i++) {
+            strings_add_owned(&flags, xformat("-D%s", macros.items[i]));
         }
-        strings_clear(&macros);
+        char *line = strings_command_line(&flags);
+        puts(line);
+        free(line);
     }
+    strings_clear(&flags);
+    strings_clear(&macros);
     return ok;
 }
 
@@ -27,7 +31,9 @@ static bool print_answer(struct inquiry *inquiry, size_t shape, struct error *er
     if (ok) {
         answer_warn(&answer);
         if (arguments_has(args, "cflags")) {
-            ok = print_flags(&answer, err);
+            for (size_t i = 0; ok && i < answer.pick_count; i++) {
+                ok = print_flags(inquiry, &answer, &answer.picks[i], err);
+            }
         } else if (arguments_has(args, "json")) {
             answer_print_json(&answer);
         } else {

@@ -23,15 +23,15 @@ void explain_list_shapes(const struct strings *shapes, struct error *err)
     list_names(shapes, shape_json_text, err);
 }
 
-bool explain_unknown_kernel(const struct lookup *lookup, struct error *err)
+bool explain_unknown_kernel(struct store *store, const char *kernel, struct error *err)
 {
     struct strings kernels = {0};
-    if (store_kernels(lookup->store, &kernels, err)) {
-        struct suggestion suggestion = {.typed = lookup->kernel};
+    if (store_kernels(store, &kernels, err)) {
+        struct suggestion suggestion = {.typed = kernel};
         for (size_t i = 0; i < kernels.count; i++) {
             suggestion_offer(&suggestion, kernels.items[i]);
         }
-        error_set(err, ERROR_NO_ANSWER, "%s was never tuned%s\nThe store has%s", lookup->kernel,
+        error_set(err, ERROR_NO_ANSWER, "%s was never tuned%s\nThe store has%s", kernel,
                   suggestion_text(&suggestion).text, kernels.count ? ":" : " no results.");
         list_names(&kernels, xstrdup, err);
     }

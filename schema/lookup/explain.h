@@ -4,7 +4,7 @@
 #include "schema/lookup/harvest.h"
 
 // Both are false.
-bool explain_unknown_kernel(const struct lookup *lookup, struct error *err);
+bool explain_unknown_kernel(struct store *store, const char *kernel, struct error *err);
 bool explain_miss(const struct harvest *harvest, struct error *err);
 
 // Appends the first few of `shapes`, which are from shape_json(), a line each.

@@ -50,7 +50,7 @@ static bool add_source(void *context, const struct task_record *task)
     return true;
 }
 
-static bool is_valid(const struct space *space, const char *json, uint32_t *choices)
+bool lookup_is_valid(const struct space *space, const char *json, uint32_t *choices)
 {
     return space && space_config_parse(space, json, choices) && space_allows(space, choices);
 }
@@ -66,7 +66,7 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
         shape_clear(&shape);
     }
     const struct space *space = pass->harvest->answer->space;
-    return is_valid(pass->tuned_space, json, choices) && space_config_fit(space, json, choices) &&
+    return lookup_is_valid(pass->tuned_space, json, choices) && space_config_fit(space, json, choices) &&
            space_allows(space, choices);
 }
 
@@ -75,7 +75,7 @@ static bool adapt(struct pass *pass, const char *json, struct pick *pick)
 {
     const struct space *space = pass->harvest->answer->space;
     pick->choices = space ? space_config_new(space) : NULL;
-    if (!space || is_valid(space, json, pick->choices)) {
+    if (!space || lookup_is_valid(space, json, pick->choices)) {
         pick->config = xstrdup(json);
     } else if (pass->borrowed && refit(pass, json, pick->choices)) {
         pick->config = space_config_json(space, pick->choices);

@@ -3,8 +3,7 @@
 #include "schema/lookup/explain.h"
 #include "schema/store/survey.h"
 
-// The spec's files are not at hand, so one that lists its shapes in a file loses the list.
-static struct spec *read_stored_spec(const char *text, const char *kernel)
+struct spec *lookup_stored_spec(const char *text, const char *kernel)
 {
     struct error ignored;
     cJSON *document = text ? json_parse(text, strlen(text), &ignored) : NULL;
@@ -15,8 +14,7 @@ static struct spec *read_stored_spec(const char *text, const char *kernel)
     return document ? spec_new(document, kernel, &ignored) : NULL;
 }
 
-// Null where this machine has no compiler for the device, and so cannot have a newer one.
-static char *installed_compiler(const struct lookup_subject *subject, const char *description)
+char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description)
 {
     struct error ignored;
     cJSON *object = description ? json_parse(description, strlen(description), &ignored) : NULL;
@@ -35,7 +33,7 @@ static bool settle(struct lookup *lookup, const struct lookup_subject *subject,
                    const struct tuned_devices *devices, struct error *err)
 {
     if (devices->count == 0) {
-        return explain_unknown_kernel(lookup, err);
+        return explain_unknown_kernel(lookup->store, lookup->kernel, err);
     }
     const struct tuned_device *device = tuned_devices_choose(devices, subject, err);
     if (!device) {
@@ -44,11 +42,11 @@ static bool settle(struct lookup *lookup, const struct lookup_subject *subject,
     lookup->device = xstrdup(device->kind);
     if (subject->spec) {
         lookup->version = xstrdup(subject->version);
-        lookup->compiler = installed_compiler(subject, device->description);
+        lookup->compiler = lookup_installed_compiler(subject, device->description);
     } else if (!device->imported) {
         const struct tuned_device *newest = tuned_devices_newest(devices);
         lookup->version = xstrdup(newest->version);
-        lookup->spec = lookup->stored_spec = read_stored_spec(newest->spec, lookup->kernel);
+        lookup->spec = lookup->stored_spec = lookup_stored_spec(newest->spec, lookup->kernel);
     }
     if (!lookup->compiler) {
         lookup->compiler = xstrdup(device->compiler);

@@ -110,13 +110,3 @@ void answer_words(const struct answer *answer, const struct pick *pick, struct s
         each_knob(pick->config, add_word, out);
     }
 }
-
-char *macros_as_flags(const struct strings *macros)
-{
-    struct text flags = {0};
-    for (size_t i = 0; i < macros->count; i++) {
-        text_add(&flags, i ? " -D" : "-D");
-        text_add_shell_word(&flags, macros->items[i]);
-    }
-    return text_take(&flags);
-}

@@ -10,6 +10,3 @@ bool answer_macros(const struct answer *answer, const struct pick *pick, struct 
 
 // Appends "VEC=16" and "ROWS=4,32,6": the words that `tune try` takes.
 void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out);
-
-// "-DNAME=value" for each, quoted for a shell where that is needed.
-NEVER_NULL char *macros_as_flags(const struct strings *macros);

@@ -17,3 +17,12 @@ struct lookup {
 
 // The tuned shapes, read on first use.
 struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err);
+
+// A task's spec, or null. Its files are not at hand, so if its shapes are in one it has none.
+struct spec *lookup_stored_spec(const char *text, const char *kernel);
+
+// What would build the subject's spec for a device_json(). Null if there is no such compiler here.
+char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description);
+
+// True if `json` is valid in `space`, which may be null. Sets `choices`.
+bool lookup_is_valid(const struct space *space, const char *json, uint32_t *choices);

@@ -38,9 +38,3 @@ bool recovery_use_copy(struct store *store, struct error *err);
 bool recovery_is_outdated(const struct store *store, const struct stat *now);
 
 void claims_close(struct store *store);
-
-// Adds the task as it is, under a new id if it has none.
-bool task_add(struct store *store, struct task_record *task, struct error *err);
-
-// As store_trial_put(), keeping the trial's rank.
-bool trial_put_ranked(struct store *store, const struct trial_record *trial, struct error *err);

@@ -17,7 +17,12 @@ static const char farm_sql[] = {
 static const char survey_sql[] = {
 #include "schema/store/queries/survey.sql.inc"
 };
-static const char *const scripts[] = {connection_sql, tasks_sql, trials_sql, survey_sql, farm_sql};
+static const char transfer_sql[] = {
+#include "schema/store/queries/transfer.sql.inc"
+};
+static const char *const scripts[] = {
+    connection_sql, tasks_sql, trials_sql, survey_sql, transfer_sql, farm_sql,
+};
 
 enum {
     MAX_FIELDS = 32

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "schema/store/query.h"
+#include "schema/store/transfer.h"
 
 enum {
     BUSY_TIMEOUT_MS = 60000
@@ -119,6 +120,9 @@ static bool enter_wal(struct store *store, struct error *err)
 
 static bool prepare_to_write(struct store *store, struct error *err)
 {
+    if (store_is_snapshot(store)) {
+        return error_input(err, "'%s' is a snapshot, which is read-only: tune merge can copy its results into a store", store->path);
+    }
     if (store->mode == STORE_WRITE) {
         try_to_leave_wal(store);
     } else if (!enter_wal(store, err)) {
@@ -126,6 +130,12 @@ static bool prepare_to_write(struct store *store, struct error *err)
     }
     return query_run(store, "sync_fully", NULL, NULL, err) &&
            query_run(store, "enlarge_cache", NULL, NULL, err);
+}
+
+const char *store_default_path(void)
+{
+    const char *from_environment = getenv("TUNE_DB");
+    return from_environment && *from_environment ? from_environment : "tune.db";
 }
 
 struct store *store_open(const char *path, enum store_mode mode, struct error *err)

@@ -17,6 +17,9 @@ enum store_mode {
     STORE_SERVE, // The same with WAL, for a server's folder, which must be on a local disk.
 };
 
+// $TUNE_DB, else tune.db.
+const char *store_default_path(void);
+
 // A missing, damaged, foreign or newer store gets a message that says which, and is left untouched.
 struct store *store_open(const char *path, enum store_mode mode, struct error *err);
 

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "schema/store/query.h"
+#include "schema/store/transfer.h"
 
 const struct field task_fields[] = {
     FIELD(task_record, id, FIELD_INTEGER),         FIELD(task_record, kernel, FIELD_TEXT),
@@ -15,7 +16,7 @@ const struct field task_fields[] = {
     FIELD(task_record, superseded, FIELD_BOOL),    {0},
 };
 
-bool task_add(struct store *store, struct task_record *task, struct error *err)
+bool store_task_add(struct store *store, struct task_record *task, struct error *err)
 {
     if (!query_run(store, "spec_add", task_fields, task, err) ||
         !query_run(store, "task_add", task_fields, task, err)) {
@@ -54,7 +55,7 @@ static bool open_task(struct store *store, struct task_record *task, bool fresh,
     task->generation += task->id != 0;
     task->id = 0;
     task->doubted = false;
-    return task_add(store, task, err);
+    return store_task_add(store, task, err);
 }
 
 bool store_task_open(struct store *store, struct task_record *task, bool fresh, char **stand_in,
@@ -76,7 +77,7 @@ bool store_task_import(struct store *store, struct task_record *task, struct err
 {
     return store_begin(store, err) && store_end(store,
                                                 find_newest(store, task, NULL, err) &&
-                                                    (task->id || task_add(store, task, err)),
+                                                    (task->id || store_task_add(store, task, err)),
                                                 err);
 }
 

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "schema/store/query.h"
+#include "schema/store/transfer.h"
 
 const struct field trial_fields[] = {
     FIELD(trial_record, task, FIELD_INTEGER),
@@ -24,7 +25,7 @@ const struct field trial_fields[] = {
     {0},
 };
 
-bool trial_put_ranked(struct store *store, const struct trial_record *trial, struct error *err)
+bool store_trial_add(struct store *store, const struct trial_record *trial, struct error *err)
 {
     return query_run(store, "trial_put", trial_fields, trial, err);
 }
@@ -33,7 +34,7 @@ bool store_trial_put(struct store *store, const struct trial_record *trial, stru
 {
     struct trial_record ranked = *trial;
     ranked.rank_ns = trial->outcome.time_ns;
-    return trial_put_ranked(store, &ranked, err);
+    return store_trial_add(store, &ranked, err);
 }
 
 bool store_trial_import(struct store *store, const struct trial_record *trial, bool *added,

@@ -74,6 +74,9 @@ CREATE TABLE token (
     created_at REAL NOT NULL
 ) WITHOUT ROWID;
 
+-- A row here makes the store a snapshot, which nothing may write.
+CREATE TABLE snapshot (sealed INTEGER NOT NULL);
+
 -- A generation is superseded once a later one has a trial.
 CREATE VIEW task_record AS
 SELECT id, kernel, version, shape, device, compiler, nullif(origin, '') AS origin, generation,

@@ -7,12 +7,6 @@ WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = ifn
     AND compiler = ifnull(:compiler, '') AND origin = ifnull(:origin, '')
 ORDER BY generation DESC LIMIT 1;
 
--- name: task_this_generation
-SELECT id FROM task
-WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = ifnull(:version, '')
-    AND compiler = ifnull(:compiler, '') AND origin = ifnull(:origin, '')
-    AND generation = :generation;
-
 -- name: task_add
 INSERT INTO task (id, kernel, version, shape, device, compiler, origin, generation, opened_at,
     doubted, spec, backend, macro_prefix, objective, maximize, flops, default_config, stand_in,

@@ -1,0 +1,90 @@
+#include "cli/answer_text.h"
+#include "cli/command.h"
+#include "cli/generated.h"
+#include "cli/header.h"
+
+static bool check_options(const struct inquiry *inquiry, struct error *err)
+{
+    const struct arguments *args = inquiry->args;
+    if (arguments_has(args, "depfile") && !arguments_has(args, "output")) {
+        return error_input(err, "--depfile needs --output");
+    }
+    if (arguments_has(args, "or-default") && !inquiry->kernel.spec) {
+        return error_input(err, "--or-default needs a spec, and there is no file '%s'",
+                           inquiry->kernel.name);
+    }
+    const char *output = arguments_text(args, "output", NULL);
+    return (!output || header_may_replace(output, err)) && inquiry_expect_one_shape(inquiry, err);
+}
+
+static bool emit(const struct inquiry *inquiry, const struct answer *answer, struct error *err)
+{
+    const char *output = arguments_text(inquiry->args, "output", NULL);
+    const char *depfile = arguments_text(inquiry->args, "depfile", NULL);
+    struct strings flags = {0};
+    struct text header = {0};
+    bool ok = inquiry_knob_flags(inquiry, answer, &answer->picks[0], &flags, err) &&
+              header_write(&header, answer, &flags, err);
+    if (ok && flags.count > 0) {
+        fputs("note: knobs also choose compiler flags, which tune best --cflags prints\n", stderr);
+    }
+    if (ok && output) {
+        ok = generated_write(output, &header, err) &&
+             (!depfile || generated_write_depfile(depfile, output, inquiry, err));
+    } else if (ok) {
+        fputs(header.data, stdout);
+    }
+    text_clear(&header);
+    strings_clear(&flags);
+    return ok;
+}
+
+static bool find(struct inquiry *inquiry, struct answer *answer, struct error *err)
+{
+    if (inquiry_open(inquiry, err) && inquiry_find(inquiry, 0, 1, answer, err)) {
+        answer_warn(answer);
+        return true;
+    }
+    return arguments_has(inquiry->args, "or-default") && inquiry_fall_back(inquiry, 0, answer, err);
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    struct inquiry inquiry;
+    struct answer answer = {0};
+    bool ok = inquiry_read(&inquiry, args, true, err) && check_options(&inquiry, err) &&
+              find(&inquiry, &answer, err) && emit(&inquiry, &answer, err);
+    answer_clear(&answer);
+    inquiry_clear(&inquiry);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"output", OPTION_TEXT, "FILE", "write the header here, unless it is unchanged"},
+    {"depfile", OPTION_TEXT, "FILE", "also write what the header depends on, for Make or Ninja"},
+    {"or-default", OPTION_FLAG, NULL, "with no result, use the spec's default and say so"},
+    OPTION_DB,
+    OPTION_JOIN,
+    OPTION_SHAPE,
+    OPTION_LOOKUP_DEVICE,
+    OPTION_EXACT,
+    OPTION_NEAREST,
+    {0},
+};
+
+const struct command command_emit = {
+    .name = "emit",
+    .group = GROUP_RESULTS,
+    .usage =
+        {
+            .operands = "SPEC|NAME",
+            .min_operands = 1,
+            .max_operands = 1,
+            .summary = "write the best configuration as a header of macros",
+            .details = "Equal stores give equal bytes. With no result, the exit status is 3 and\n"
+                       "nothing is written, unless --or-default is given.",
+            .example = "tune emit sgemm.json --output tuned.h && cc -include tuned.h -c sgemm.c",
+            .options = options,
+        },
+    .run = run,
+};

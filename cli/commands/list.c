@@ -1,0 +1,45 @@
+#include "cli/command.h"
+#include "cli/holding_list.h"
+#include "cli/kernel_operand.h"
+#include "cli/source.h"
+
+static bool list_holding(void *listing, const struct holding *holding, struct error *err)
+{
+    (void)err;
+    holding_list_add(listing, holding);
+    return true;
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    struct kernel_operands kernels;
+    struct store *store = NULL;
+    struct listing listing = holding_list_new(arguments_has(args, "json"));
+    bool ok = kernel_operands_read(&kernels, args, err) &&
+              (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
+              kernel_operands_each_holding(&kernels, store, list_holding, &listing, err);
+    store_close(store);
+    if (ok || listing.cells.count > 0) {
+        listing_finish(&listing, "The store holds no results.");
+    }
+    kernel_operands_clear(&kernels);
+    return ok;
+}
+
+static const struct option options[] = {OPTION_DB, OPTION_JOIN, OPTION_JSON, {0}};
+
+const struct command command_list = {
+    .name = "list",
+    .group = GROUP_STORES,
+    .usage =
+        {
+            .operands = "[SPEC|NAME]...",
+            .max_operands = SIZE_MAX,
+            .summary = "show what a store holds, and what is stale",
+            .details = "A SPEC's tasks are compared with its sources and compiler as they are now.\n"
+                       "Other tasks are compared with their kernel's newest run.",
+            .example = "tune list sgemm.json",
+            .options = options,
+        },
+    .run = run,
+};

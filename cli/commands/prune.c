@@ -1,0 +1,103 @@
+#include "cli/command.h"
+#include "cli/holding_list.h"
+#include "cli/kernel_operand.h"
+#include "cli/source.h"
+#include "schema/store/transfer.h"
+
+struct stale_tasks {
+    struct listing listing;
+    struct trial_counts *items;
+    size_t count;
+    int64_t trials;
+};
+
+static bool note_if_stale(void *context, const struct holding *holding, struct error *err)
+{
+    (void)err;
+    struct stale_tasks *stale = context;
+    if (standing_is_stale(holding->standing)) {
+        holding_list_add(&stale->listing, holding);
+        *ARRAY_PUSH(stale->items, stale->count) = holding->counts;
+        stale->trials += holding->counts.trials;
+    }
+    return true;
+}
+
+// The claims last until the store is closed, so no run takes a task up while it goes.
+static bool drop_unclaimed(struct store *store, const struct stale_tasks *stale, struct error *err)
+{
+    size_t tasks = 0;
+    int64_t trials = 0;
+    bool ok = store_begin(store, err);
+    for (size_t i = 0; ok && i < stale->count; i++) {
+        if (store_task_claim(store, stale->items[i].task)) {
+            ok = store_task_remove(store, stale->items[i].task, err);
+            trials += stale->items[i].trials;
+            tasks++;
+        }
+    }
+    if (!ok || !store_commit(store, err)) {
+        return false;
+    }
+    fprintf(stderr, "Dropped: %zu tasks, %lld trials.\n", tasks, (long long)trials);
+    if (tasks < stale->count) {
+        fprintf(stderr, "Kept, since a run is using them: %zu tasks.\n", stale->count - tasks);
+    }
+    return store_compact(store, err);
+}
+
+static bool drop(const struct arguments *args, const struct stale_tasks *stale, struct error *err)
+{
+    if (!arguments_has(args, "yes")) {
+        fprintf(stderr, "Nothing was dropped. Add --yes to drop these: %zu tasks, %lld trials.\n",
+                stale->count, (long long)stale->trials);
+        return true;
+    }
+    struct store *store = store_open(source_path(args), STORE_WRITE, err);
+    bool ok = store && drop_unclaimed(store, stale, err);
+    store_close(store);
+    return ok;
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    struct kernel_operands kernels;
+    struct store *store = NULL;
+    struct stale_tasks stale = {.listing = holding_list_new(arguments_has(args, "json"))};
+    bool ok = kernel_operands_read(&kernels, args, err) &&
+              (store = store_open(source_path(args), STORE_READ, err)) &&
+              kernel_operands_each_holding(&kernels, store, note_if_stale, &stale, err);
+    store_close(store);
+    if (ok) {
+        listing_finish(&stale.listing, "Nothing is stale.");
+        fflush(stdout);
+        ok = stale.count == 0 || drop(args, &stale, err);
+    }
+    strings_clear(&stale.listing.cells);
+    free(stale.items);
+    kernel_operands_clear(&kernels);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"yes", OPTION_FLAG, NULL, "drop them, rather than only show them"},
+    OPTION_DB,
+    OPTION_JSON,
+    {0},
+};
+
+const struct command command_prune = {
+    .name = "prune",
+    .group = GROUP_STORES,
+    .usage =
+        {
+            .operands = "[SPEC|NAME]...",
+            .max_operands = SIZE_MAX,
+            .summary = "show the stale tasks of a store, and drop them",
+            .details = "Stale are old versions, what --fresh has replaced, and an old compiler's\n"
+                       "tasks once the new one has a result. Imported results are always kept.",
+            .example = "tune prune sgemm.json --yes",
+            .options = options,
+        },
+    .run = run,
+};

@@ -1,0 +1,78 @@
+#include "cli/generated.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/source.h"
+
+bool generated_write(const char *path, const struct text *contents, struct error *err)
+{
+    struct error ignored;
+    struct text old = {0};
+    bool same = file_exists(path) && file_read(path, contents->length, &old, &ignored) &&
+                old.length == contents->length && memcmp(old.data, contents->data, old.length) == 0;
+    text_clear(&old);
+    return same || file_write(path, contents->data, contents->length, 0666, err);
+}
+
+// Absolute, since the build that reads a depfile may run in another folder.
+static void add_input(struct strings *inputs, const char *folder, const char *name)
+{
+    char *here = getcwd(NULL, 0);
+    char *relative = path_join(folder, name);
+    strings_add_owned(inputs, path_join(here ? here : ".", relative));
+    free(relative);
+    free(here);
+}
+
+static void list_inputs(const struct inquiry *inquiry, struct strings *inputs)
+{
+    const struct kernel_operand *kernel = &inquiry->kernel;
+    if (kernel->spec) {
+        add_input(inputs, ".", kernel->spec->path);
+        for (size_t i = 0; i < kernel->manifest.file_count; i++) {
+            add_input(inputs, kernel->spec->folder, kernel->manifest.files[i].path);
+        }
+    }
+    if (arguments_has(inquiry->args, "join")) {
+        return;
+    }
+    const char *store = source_path(inquiry->args);
+    add_input(inputs, ".", store);
+    char *log = xformat("%s-wal", store); // A server writes there first.
+    if (file_exists(log)) {
+        add_input(inputs, ".", log);
+    }
+    free(log);
+}
+
+static void write_path(struct text *out, const char *path, const char *after)
+{
+    for (const char *at = path; *at; at++) {
+        text_add(out, *at == '$' ? "$" : strchr(" #:", *at) ? "\\" : "");
+        text_add_bytes(out, at, 1);
+    }
+    text_add(out, after);
+}
+
+bool generated_write_depfile(const char *path, const char *target, const struct inquiry *inquiry,
+                             struct error *err)
+{
+    struct strings inputs = {0};
+    list_inputs(inquiry, &inputs);
+    struct text rules = {0};
+    write_path(&rules, target, ":");
+    for (size_t i = 0; i < inputs.count; i++) {
+        text_add(&rules, " \\\n  ");
+        write_path(&rules, inputs.items[i], "");
+    }
+    text_add(&rules, "\n");
+    // With these, an input that is missing has the target made again, and does not stop the build.
+    for (size_t i = 0; i < inputs.count; i++) {
+        write_path(&rules, inputs.items[i], ":\n");
+    }
+    bool ok = file_write(path, rules.data, rules.length, 0666, err);
+    text_clear(&rules);
+    strings_clear(&inputs);
+    return ok;
+}

@@ -1,0 +1,11 @@
+// Files that a build reads, and the depfile that tells it when to make them again.
+#pragma once
+
+#include "cli/inquiry.h"
+
+// Leaves the file alone, its date included, if it already holds `contents`.
+bool generated_write(const char *path, const struct text *contents, struct error *err);
+
+// Writes a Makefile rule by which `target` depends on the spec, its files and the store.
+bool generated_write_depfile(const char *path, const char *target, const struct inquiry *inquiry,
+                             struct error *err);

@@ -1,0 +1,42 @@
+// A store's tasks, each with what a lookup makes of it.
+#pragma once
+
+#include "schema/lookup/lookup.h"
+#include "schema/store/survey.h"
+
+enum standing {
+    STANDING_CURRENT,
+    STANDING_IMPORTED,
+    STANDING_DOUBTED,
+    STANDING_OLD_COMPILER, // Lookups still use it, and say so.
+
+    // No lookup uses these.
+    STANDING_REPLACED, // A newer compiler has a result for its shape.
+    STANDING_OLD_VERSION,
+    STANDING_SUPERSEDED, // By a run with --fresh.
+};
+
+const char *standing_name(enum standing standing);
+
+static inline bool standing_is_stale(enum standing standing)
+{
+    return standing >= STANDING_REPLACED;
+}
+
+struct holding {
+    const struct task_record *task;
+    enum standing standing;
+    struct trial_counts counts;
+    const struct space *space; // What is valid now. Null if unknown, as for an old version.
+    const char *best_config;   // Null if it has no winner.
+    double best_ns;
+};
+
+// Visits the subject's tasks, newest first, or with no kernel those of each kernel in turn. The
+// subject's device is ignored. A visitor that fails sets the error. An unknown kernel has no answer.
+bool holdings_each(struct store *store, const struct lookup_subject *subject,
+                   bool (*visit)(void *context, const struct holding *holding, struct error *err),
+                   void *context, struct error *err);
+
+// True if the configuration is valid in the holding's space, or that is unknown.
+bool holding_allows(const struct holding *holding, const char *config);

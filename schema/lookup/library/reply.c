@@ -1,0 +1,78 @@
+#include "schema/lookup/library/reply.h"
+
+#include <errno.h>
+
+#include "schema/lookup/macros.h"
+#include "schema/lookup/neighbours.h"
+
+struct reply {
+    struct tune_answer public;
+    struct strings macros;
+    struct strings owned;
+};
+
+static const char *keep(struct reply *reply, char *string)
+{
+    strings_add_owned(&reply->owned, string);
+    return string;
+}
+
+struct tune_answer *reply_with_answer(const struct answer *answer, struct error *err)
+{
+    static const char *const no_macros[] = {NULL};
+    struct reply *reply = xcalloc(1, sizeof *reply);
+    struct tune_answer *out = &reply->public;
+    if (!answer_macros(answer, &answer->picks[0], &reply->macros, err)) {
+        tune_answer_free(out);
+        return NULL;
+    }
+    out->macros = reply->macros.count ? (const char *const *)reply->macros.items : no_macros;
+    out->config = keep(reply, xstrdup(answer->picks[0].config));
+    out->time_ns = answer->picks[0].time_ns;
+    out->verified = answer_is_verified(answer);
+    out->from_shape = answer->from_shape ? keep(reply, shape_json_text(answer->from_shape)) : NULL;
+    out->device = keep(reply, xstrdup(answer->device));
+    out->compiler = keep(reply, xstrdup(answer->compiler));
+    return out;
+}
+
+struct tune_answer *reply_with_error(const struct error *err)
+{
+    struct reply *reply = xcalloc(1, sizeof *reply);
+    reply->public.status = (enum tune_status)err->kind;
+    reply->public.message = keep(reply, xstrdup(err->message));
+    return &reply->public;
+}
+
+void tune_answer_free(struct tune_answer *answer)
+{
+    struct reply *reply = (struct reply *)answer;
+    if (reply) {
+        strings_clear(&reply->macros);
+        strings_clear(&reply->owned);
+        free(reply);
+    }
+}
+
+const char *tune_value(const struct tune_answer *answer, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *const *macro = answer->macros; macro && *macro; macro++) {
+        if (strncmp(*macro, name, length) == 0 && (*macro)[length] == '=') {
+            return *macro + length + 1;
+        }
+    }
+    return NULL;
+}
+
+long long tune_integer(const struct tune_answer *answer, const char *name, long long fallback)
+{
+    const char *value = tune_value(answer, name);
+    if (!value || !*value) {
+        return fallback;
+    }
+    char *end;
+    errno = 0;
+    long long number = strtoll(value, &end, 10);
+    return errno || *end ? fallback : number;
+}

@@ -1,0 +1,9 @@
+// Makes the public answer, which owns all that it points to.
+#pragma once
+
+#include "schema/lookup/library/tune.h"
+#include "schema/lookup/lookup.h"
+
+// Null if the configuration cannot be written as macros.
+struct tune_answer *reply_with_answer(const struct answer *answer, struct error *err);
+NEVER_NULL struct tune_answer *reply_with_error(const struct error *err);

@@ -1,0 +1,59 @@
+/* Looks up tuned configurations in a store or a snapshot, with no server.
+   Every function is safe on any thread. None prints, exits or changes the store. */
+#ifndef TUNE_H
+#define TUNE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct tune_store;
+
+/* Never fails: the file is opened when it is needed, and again if it is replaced. A null path means
+   $TUNE_DB, else tune.db. Lookups through one handle take turns. A handle does not survive fork. */
+struct tune_store *tune_open(const char *path);
+void tune_close(struct tune_store *store);
+
+enum tune_match {
+    TUNE_SAME_SHAPE, /* This shape, if need be from an older compiler. */
+    TUNE_EXACT,      /* This shape, from the newest compiler. */
+    TUNE_NEAREST     /* Or else from the nearest tuned shape, unverified. */
+};
+
+/* The values are the exit statuses of `tune best`. */
+enum tune_status {
+    TUNE_OK,
+    TUNE_FAILED,
+    TUNE_BAD_INPUT, /* Also a missing, damaged, foreign or newer store. */
+    TUNE_NO_ANSWER
+};
+
+/* Only the library makes these, and later versions may add members at the end. */
+struct tune_answer {
+    enum tune_status status;
+    const char *message; /* Why there is no answer. The rest is set only for TUNE_OK. */
+
+    const char *config; /* JSON: {"ROWS":[4,32,6],"VEC":16}. */
+    const char *const *macros; /* "ROWS_0=4", ..., "VEC=16", and a null. */
+    double time_ns;
+    int verified;           /* 0 if it is borrowed from another shape, or imported. */
+    const char *from_shape; /* "M=64,N=64" if it is borrowed, else null. */
+    const char *device;
+    const char *compiler; /* That it was measured with. */
+};
+
+/* Asks for the kernel's newest version, at a shape such as "M=64,N=64". With a null shape it means
+   the only tuned one, and with a null device this CPU, or the only device. Never returns null. */
+struct tune_answer *tune_lookup(struct tune_store *store, const char *kernel, const char *shape,
+                                const char *device, enum tune_match match);
+void tune_answer_free(struct tune_answer *answer);
+
+/* The value of one of the answer's macros, as text or as a number. Null or `fallback` if none. */
+const char *tune_value(const struct tune_answer *answer, const char *name);
+long long tune_integer(const struct tune_answer *answer, const char *name, long long fallback);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
