@@ -30,8 +30,8 @@ void answer_caveats(const struct answer *answer, struct strings *out)
         free(shape);
     }
     if (answer->origin) {
-        strings_add_owned(out, xformat("imported from %s results; not verified by us",
-                                       answer->origin));
+        strings_add_owned(out,
+                          xformat("imported from %s results; not verified by us", answer->origin));
     }
     if (answer->new_compiler) {
         strings_add_owned(out, xformat("tuned with an old compiler, %s; it is now %s",

@@ -85,5 +85,8 @@ bool header_may_replace(const char *path, struct error *err)
     if (file) {
         fclose(file);
     }
-    return ours || error_input(err, "'%s' was not written by tune emit: remove it, or choose another --output", path);
+    return ours ||
+           error_input(err,
+                       "'%s' was not written by tune emit: remove it, or choose another --output",
+                       path);
 }

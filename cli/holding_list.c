@@ -16,7 +16,8 @@ static void add_row(struct listing *listing, const struct holding *holding)
     const struct task_record *task = holding->task;
     char *shape = shape_json_text(task->shape);
     listing_cell(listing, "%s", task->kernel);
-    listing_cell(listing, "%.*s", task->origin ? 32 : 8, task->origin ? task->origin : task->version);
+    listing_cell(listing, "%.*s", task->origin ? 32 : 8,
+                 task->origin ? task->origin : task->version);
     listing_cell(listing, "%s", *shape ? shape : "-");
     listing_cell(listing, "%lld", (long long)holding->counts.trials);
     listing_cell(listing, "%lld", (long long)holding->counts.ok);

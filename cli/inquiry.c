@@ -133,8 +133,10 @@ bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answe
 bool inquiry_expect_one_shape(const struct inquiry *inquiry, struct error *err)
 {
     return inquiry->shape_count == 1 ||
-           error_input(err, "macros hold one configuration, but there are %zu shapes: choose one "
-                       "with --shape", inquiry->shape_count);
+           error_input(err,
+                       "macros hold one configuration, but there are %zu shapes: choose one "
+                       "with --shape",
+                       inquiry->shape_count);
 }
 
 static bool has_knob_flags(const struct spec *spec)
@@ -154,7 +156,9 @@ bool inquiry_knob_flags(const struct inquiry *inquiry, const struct answer *answ
         return true;
     }
     if (!inquiry->kernel.spec) {
-        return error_input(err, "knobs choose some of %s's compiler flags: give its spec, not its name", answer->kernel);
+        return error_input(err,
+                           "knobs choose some of %s's compiler flags: give its spec, not its name",
+                           answer->kernel);
     }
     struct strings flags = {0};
     toolchain_flags(answer->spec, answer->space, &answer->shape, pick->choices, &flags);

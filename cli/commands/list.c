@@ -36,8 +36,9 @@ const struct command command_list = {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
             .summary = "show what a store holds, and what is stale",
-            .details = "A SPEC's tasks are compared with its sources and compiler as they are now.\n"
-                       "Other tasks are compared with their kernel's newest run.",
+            .details =
+                "A SPEC's tasks are compared with its sources and compiler as they are now.\n"
+                "Other tasks are compared with their kernel's newest run.",
             .example = "tune list sgemm.json",
             .options = options,
         },

@@ -65,8 +65,9 @@ const struct command command_merge = {
             .min_operands = 1,
             .max_operands = SIZE_MAX,
             .summary = "add other stores' results to a store",
-            .details = "All of them go into the store of --db, or none does. Merging again changes\n"
-                       "nothing. The others, which may be snapshots, are only read.",
+            .details =
+                "All of them go into the store of --db, or none does. Merging again changes\n"
+                "nothing. The others, which may be snapshots, are only read.",
             .example = "tune merge laptop.db cluster.db --db tune.db",
             .options = options,
         },

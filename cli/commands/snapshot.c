@@ -70,11 +70,12 @@ static bool copy_task(void *context, const struct holding *holding, struct error
     }
     snapshot->tasks++;
     struct selection selection = {.snapshot = snapshot, .holding = holding, .err = err};
-    bool ok =
-        store_task_add(snapshot->to, &task, err) &&
-        store_each_trial(snapshot->from, task.id, TRIALS_BY_RANK, copy_if_leading, &selection, err) &&
-        (holding->best_config || task.origin || selection.failed ||
-         store_each_trial(snapshot->from, task.id, TRIALS_BY_ARRIVAL, copy_if_failed, &selection, err));
+    bool ok = store_task_add(snapshot->to, &task, err) &&
+              store_each_trial(snapshot->from, task.id, TRIALS_BY_RANK, copy_if_leading, &selection,
+                               err) &&
+              (holding->best_config || task.origin || selection.failed ||
+               store_each_trial(snapshot->from, task.id, TRIALS_BY_ARRIVAL, copy_if_failed,
+                                &selection, err));
     map_clear(&selection.taken, NULL);
     return ok && !selection.failed;
 }
@@ -84,7 +85,8 @@ static bool fill(void *context, struct store *to, struct error *err)
     struct snapshot *snapshot = context;
     snapshot->to = to;
     return store_begin(snapshot->from, err) &&
-           kernel_operands_each_holding(&snapshot->kernels, snapshot->from, copy_task, snapshot, err) &&
+           kernel_operands_each_holding(&snapshot->kernels, snapshot->from, copy_task, snapshot,
+                                        err) &&
            store_commit(snapshot->from, err);
 }
 
@@ -96,7 +98,8 @@ static bool may_replace(const char *path, struct error *err)
     struct store *old = store_open(path, STORE_READ, err);
     bool ok = old && store_is_snapshot(old);
     store_close(old);
-    return ok || error_input(err, "'%s' is not a snapshot: remove it, or choose another --output", path);
+    return ok ||
+           error_input(err, "'%s' is not a snapshot: remove it, or choose another --output", path);
 }
 
 static bool run(const struct arguments *args, struct error *err)
@@ -131,8 +134,9 @@ const struct command command_snapshot = {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
             .summary = "write a small, read-only store of winners and runners-up",
-            .details = "Commit it beside the code, and give it to any lookup as --db. Equal stores\n"
-                       "give equal bytes, and an unchanged snapshot is not touched.",
+            .details =
+                "Commit it beside the code, and give it to any lookup as --db. Equal stores\n"
+                "give equal bytes, and an unchanged snapshot is not touched.",
             .example = "tune snapshot --join admin.token --output tune.snapshot",
             .options = options,
         },

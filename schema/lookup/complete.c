@@ -70,8 +70,8 @@ static bool choose_fitting(const struct lookup *lookup, const struct strings *fi
     } else if (fitting->count == 1) {
         shape_from_json(shape, fitting->items[0]);
     } else if (fitting->count > 1) {
-        ok = error_input(err, "%s has results for several shapes; choose with --shape:",
-                         lookup->kernel);
+        ok = error_input(err,
+                         "%s has results for several shapes; choose with --shape:", lookup->kernel);
         explain_list_shapes(fitting, err);
     }
     free(own);

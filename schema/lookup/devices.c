@@ -109,8 +109,8 @@ static const struct tuned_device *grant(const struct tuned_devices *devices, con
     size_t count = count_granting(devices, &whole, &chosen);
     count = count ? count : count_granting(devices, wish, &chosen);
     if (count > 1) {
-        error_set(err, ERROR_INPUT, "%s has results for several devices; choose with --device:",
-                  kernel);
+        error_set(err, ERROR_INPUT,
+                  "%s has results for several devices; choose with --device:", kernel);
         list_devices(devices, wish, err);
     } else if (count == 0) {
         error_set(err, ERROR_NO_ANSWER,

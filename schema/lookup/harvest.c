@@ -66,8 +66,8 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
         shape_clear(&shape);
     }
     const struct space *space = pass->harvest->answer->space;
-    return lookup_is_valid(pass->tuned_space, json, choices) && space_config_fit(space, json, choices) &&
-           space_allows(space, choices);
+    return lookup_is_valid(pass->tuned_space, json, choices) &&
+           space_config_fit(space, json, choices) && space_allows(space, choices);
 }
 
 // Sets the pick's configuration, if the trial's suits the asked shape.

@@ -72,7 +72,9 @@ static enum standing judge(struct review *review, const struct task_record *task
     if (old_compiler && answered) {
         return STANDING_REPLACED;
     }
-    return task->doubted ? STANDING_DOUBTED : old_compiler ? STANDING_OLD_COMPILER : STANDING_CURRENT;
+    return task->doubted  ? STANDING_DOUBTED
+           : old_compiler ? STANDING_OLD_COMPILER
+                          : STANDING_CURRENT;
 }
 
 static struct space *space_in_force(const struct review *review, const struct holding *holding)
@@ -108,11 +110,13 @@ static bool review_task(void *context, const struct task_record *task)
     struct holding holding = {task, judge(review, task, answered->number), .counts.task = task->id};
     struct space *space = space_in_force(review, &holding);
     holding.space = space;
-    review->failed = !store_count_trials(review->store, &holding.counts, review->err) ||
-                     (!task->doubted && !store_each_trial(review->store, task->id, TRIALS_BY_RANK,
-                                                          take_first_valid, &holding, review->err)) ||
-                     !review->visit(review->context, &holding, review->err);
-    answered->number |= holding.best_config && !task->origin && !standing_is_stale(holding.standing);
+    review->failed =
+        !store_count_trials(review->store, &holding.counts, review->err) ||
+        (!task->doubted && !store_each_trial(review->store, task->id, TRIALS_BY_RANK,
+                                             take_first_valid, &holding, review->err)) ||
+        !review->visit(review->context, &holding, review->err);
+    answered->number |=
+        holding.best_config && !task->origin && !standing_is_stale(holding.standing);
     free((char *)holding.best_config);
     space_free(space);
     return !review->failed;
@@ -125,7 +129,8 @@ static bool review_kernel(struct review review, const char *kernel)
     bool ok = store_each_task(review.store, &filter, review_task, &review, review.err);
     free(review.version);
     spec_free(review.stored_spec);
-    ok = ok && (review.answered.count > 0 || explain_unknown_kernel(review.store, kernel, review.err));
+    ok = ok &&
+         (review.answered.count > 0 || explain_unknown_kernel(review.store, kernel, review.err));
     map_clear(&review.compilers, free);
     map_clear(&review.answered, NULL);
     return ok && !review.failed;

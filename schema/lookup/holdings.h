@@ -33,7 +33,8 @@ struct holding {
 };
 
 // Visits the subject's tasks, newest first, or with no kernel those of each kernel in turn. The
-// subject's device is ignored. A visitor that fails sets the error. An unknown kernel has no answer.
+// subject's device is ignored. A visitor that fails sets the error. An unknown kernel has no
+// answer.
 bool holdings_each(struct store *store, const struct lookup_subject *subject,
                    bool (*visit)(void *context, const struct holding *holding, struct error *err),
                    void *context, struct error *err);

@@ -7,10 +7,6 @@ struct spec *lookup_stored_spec(const char *text, const char *kernel)
 {
     struct error ignored;
     cJSON *document = text ? json_parse(text, strlen(text), &ignored) : NULL;
-    if (cJSON_IsString(cJSON_GetObjectItemCaseSensitive(document, "shapes"))) {
-        cJSON_DeleteItemFromObjectCaseSensitive(document, "shapes");
-        cJSON_DeleteItemFromObjectCaseSensitive(document, "shape");
-    }
     return document ? spec_new(document, kernel, &ignored) : NULL;
 }
 

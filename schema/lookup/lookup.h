@@ -9,7 +9,7 @@
 // Whose results are wanted: a spec's, or by name the newest version's.
 struct lookup_subject {
     const char *kernel;
-    const char *device;        // A kind, or a part of one. Null for the default.
+    const char *device; // A kind, or a part of one. Null for the default.
 
     // All of these, or none.
     const struct spec *spec;

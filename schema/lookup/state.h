@@ -8,8 +8,8 @@ struct lookup {
     struct store *store;
     char *kernel;
     char *device;
-    char *version;  // Null for imported results, which have no newest version.
-    char *compiler; // The one in force.
+    char *version;            // Null for imported results, which have no newest version.
+    char *compiler;           // The one in force.
     const struct spec *spec;  // The subject's, else `stored_spec`. Null if there is neither.
     struct spec *stored_spec; // That of the newest run.
     struct neighbours *shapes;
@@ -18,7 +18,7 @@ struct lookup {
 // The tuned shapes, read on first use.
 struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err);
 
-// A task's spec, or null. Its files are not at hand, so if its shapes are in one it has none.
+// A task's spec, whose files are not at hand. Null if there is none that we can read.
 struct spec *lookup_stored_spec(const char *text, const char *kernel);
 
 // What would build the subject's spec for a device_json(). Null if there is no such compiler here.

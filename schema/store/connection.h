@@ -12,8 +12,8 @@ struct store {
     char *path;
     enum store_mode mode;
     bool recognised;       // It is a store of ours, so we may change its journal mode.
-    bool is_copy; // See recovery_use_copy().
-    struct stat opened; // The file as it was, if it existed.
+    bool is_copy;          // See recovery_use_copy().
+    struct stat opened;    // The file as it was, if it existed.
     size_t group_depth;    // Calls of store_begin() that have not ended.
     struct map statements; // Idle ones, by name.
     int claims;            // The file that holds claims, or -1.

@@ -33,11 +33,12 @@ bool store_create(const char *path, enum store_kind kind,
     char *draft = xformat("%s.%d.part", path, (int)gettid());
     unlink(draft);
     struct store *store = store_open(draft, STORE_WRITE, err);
-    bool ok = store && store_begin(store, err) && store_end(store, fill(context, store, err), err) &&
+    bool ok = store && store_begin(store, err) &&
+              store_end(store, fill(context, store, err), err) &&
               (kind != STORE_SNAPSHOT || seal(store, err));
     store_close(store);
-    ok = ok &&
-         (are_equal(path, draft) || rename(draft, path) == 0 || error_errno(err, "write '%s'", path));
+    ok = ok && (are_equal(path, draft) || rename(draft, path) == 0 ||
+                error_errno(err, "write '%s'", path));
     unlink(draft);
     free(draft);
     return ok;

@@ -101,8 +101,8 @@ static bool join_task(void *context, const struct task_record *task)
     struct task_record theirs = *task;
     bool ok = join_description(merge, &theirs);
     merge->task = theirs.id;
-    if (!ok ||
-        !store_each_trial(merge->from, task->id, TRIALS_BY_ARRIVAL, join_trial, merge, merge->err)) {
+    if (!ok || !store_each_trial(merge->from, task->id, TRIALS_BY_ARRIVAL, join_trial, merge,
+                                 merge->err)) {
         merge->failed = true;
     }
     return !merge->failed;

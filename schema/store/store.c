@@ -121,7 +121,10 @@ static bool enter_wal(struct store *store, struct error *err)
 static bool prepare_to_write(struct store *store, struct error *err)
 {
     if (store_is_snapshot(store)) {
-        return error_input(err, "'%s' is a snapshot, which is read-only: tune merge can copy its results into a store", store->path);
+        return error_input(
+            err,
+            "'%s' is a snapshot, which is read-only: tune merge can copy its results into a store",
+            store->path);
     }
     if (store->mode == STORE_WRITE) {
         try_to_leave_wal(store);
@@ -142,8 +145,7 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
 {
     struct store *store = xcalloc(1, sizeof *store);
     *store = (struct store){.path = xstrdup(path), .mode = mode, .claims = -1};
-    store->recognised =
-        check_path(store, err) && open_database(store, err) && migrate(store, err);
+    store->recognised = check_path(store, err) && open_database(store, err) && migrate(store, err);
     if (!store->recognised || (mode != STORE_READ && !prepare_to_write(store, err))) {
         store_close(store);
         return NULL;

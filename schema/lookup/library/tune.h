@@ -33,7 +33,7 @@ struct tune_answer {
     enum tune_status status;
     const char *message; /* Why there is no answer. The rest is set only for TUNE_OK. */
 
-    const char *config; /* JSON: {"ROWS":[4,32,6],"VEC":16}. */
+    const char *config;        /* JSON: {"ROWS":[4,32,6],"VEC":16}. */
     const char *const *macros; /* "ROWS_0=4", ..., "VEC=16", and a null. */
     double time_ns;
     int verified;           /* 0 if it is borrowed from another shape, or imported. */
