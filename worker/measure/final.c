@@ -12,6 +12,7 @@ static const double LONG_BUDGET_NS = 5e9;
 enum {
     FEW_ROUNDS = 3,
     USUAL_ROUNDS = 5,
+    CLOSE_ROUNDS = 8, // While the leader has company, however steady their times look.
 };
 
 // The logarithms of one finalist's times over another's, in the rounds that both ran.
@@ -90,16 +91,21 @@ bool final_end_round(struct final *final, double spent_ns)
     }
     size_t rounds = leader->sample_count;
     bool is_open = false;
+    size_t left = 0;
     for (size_t i = 0; i < final->count; i++) {
         struct finalist *finalist = &final->finalists[i];
         if (!finalist->is_out) {
             struct gap gap = gap_between(finalist, leader);
             finalist->is_out = has_lost(&gap, rounds);
             is_open = is_open || (!finalist->is_out && may_yet_win(&gap));
+            left += !finalist->is_out;
         }
     }
     if (rounds < USUAL_ROUNDS) {
         return rounds < FEW_ROUNDS || spent_ns < LONG_BUDGET_NS;
+    }
+    if (left > 1 && rounds < CLOSE_ROUNDS && spent_ns < BUDGET_NS) {
+        return true;
     }
     double budget_ns = rounds < 2 * USUAL_ROUNDS ? 2 * LONG_BUDGET_NS : BUDGET_NS;
     return rounds < OUTCOME_MAX_SAMPLES && spent_ns < (is_open ? budget_ns : BRIEF_NS);
