@@ -105,6 +105,12 @@ void folder_remove(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+const char *folder_temporary(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
 char *path_join(const char *folder, const char *name)
 {
     if (name[0] == '/' || strcmp(folder, ".") == 0) {

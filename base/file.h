@@ -24,6 +24,9 @@ bool folder_make(const char *path, mode_t mode, struct error *err);
 // Removes a file, or a folder and all in it, as far as it can. Follows no links.
 void folder_remove(const char *path);
 
+// $TMPDIR, else /tmp.
+NEVER_NULL const char *folder_temporary(void);
+
 // `name` itself if it is absolute.
 NEVER_NULL char *path_join(const char *folder, const char *name);
 

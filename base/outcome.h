@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum outcome_status {
     OUTCOME_OK,
@@ -36,6 +37,16 @@ bool outcome_status_parse(const char *name, enum outcome_status *out);
 static inline bool outcome_has_time(enum outcome_status status)
 {
     return status == OUTCOME_OK || status == OUTCOME_SLOW;
+}
+
+// Adds up counts by status.
+static inline uint64_t outcome_counts_total(const uint64_t counts[OUTCOME_STATUS_COUNT])
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
+        total += counts[i];
+    }
+    return total;
 }
 
 // Half the samples' interquartile range, as a fraction of their median. 0 for a single sample.

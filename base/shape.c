@@ -107,6 +107,15 @@ bool shape_read(struct shape *shape, const struct json *object, struct error *er
     return true;
 }
 
+bool shape_from_json(struct shape *shape, const char *json, struct error *err)
+{
+    cJSON *document = json_parse(json, strlen(json), err);
+    const struct json root = json_root(document);
+    bool ok = document && shape_read(shape, &root, err);
+    cJSON_Delete(document);
+    return ok;
+}
+
 char *shape_text(const struct shape *shape)
 {
     struct text text = {0};

@@ -26,6 +26,9 @@ void shape_clear(struct shape *shape);
 bool shape_parse(struct shape *shape, const char *text, struct error *err);
 bool shape_read(struct shape *shape, const struct json *object, struct error *err);
 
+// Reads what shape_json() wrote.
+bool shape_from_json(struct shape *shape, const char *json, struct error *err);
+
 // The same two forms. The JSON one is canonical, and is what a store holds.
 NEVER_NULL char *shape_text(const struct shape *shape);
 NEVER_NULL char *shape_json(const struct shape *shape);

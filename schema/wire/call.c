@@ -181,6 +181,11 @@ void calls_free(struct listener *listener)
     free(listener->calls);
 }
 
+uint32_t call_connection(const struct call *call)
+{
+    return call->connection;
+}
+
 struct request *call_request(struct call *call)
 {
     return &call->request;

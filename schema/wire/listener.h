@@ -45,6 +45,7 @@ bool listener_next(struct listener *listener, struct listener_event *out);
 
 // The call owns it, though members may be moved out.
 struct request *call_request(struct call *call);
+uint32_t call_connection(const struct call *call);
 
 // Each ends the call. An accepted one marks its connection as trusted: others are closed after
 // `grace_ms`, and a denied one is closed once it has its answer.
