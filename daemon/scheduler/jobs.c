@@ -1,0 +1,183 @@
+// The life of jobs and their tasks.
+#include <math.h>
+
+#include "daemon/scheduler/state.h"
+
+struct job *job_find(const struct scheduler *sched, uint64_t id)
+{
+    for (size_t i = 0; i < sched->job_count; i++) {
+        if (sched->jobs[i]->id == id) {
+            return sched->jobs[i];
+        }
+    }
+    return NULL;
+}
+
+void on_job_start(struct scheduler *sched, const struct event *event)
+{
+    struct job *job = xcalloc(1, sizeof *job);
+    *job = (struct job){.id = event->id, .start = *event->job};
+    *ARRAY_PUSH(sched->jobs, sched->job_count) = job;
+}
+
+void on_job_end(struct scheduler *sched, const struct event *event)
+{
+    for (size_t i = 0; i < sched->job_count; i++) {
+        struct job *job = sched->jobs[i];
+        if (job->id == event->id) {
+            while (job->task_count > 0) {
+                task_end(sched, job->tasks[job->task_count - 1], ENDING_CANCELLED, "cancelled");
+            }
+            ARRAY_REMOVE(sched->jobs, sched->job_count, i);
+            free(job->tasks);
+            free(job);
+            return;
+        }
+    }
+}
+
+static bool uses_pool(const struct job *job, const struct pool *pool)
+{
+    for (size_t i = 0; i < job->task_count; i++) {
+        if (job->tasks[i]->pool == pool) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A newcomer is owed nothing for the time before it came.
+static void catch_up(const struct scheduler *sched, struct job *job, const struct pool *pool)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < sched->job_count; i++) {
+        const struct job *other = sched->jobs[i];
+        if (other->start.priority == job->start.priority && uses_pool(other, pool)) {
+            least = fmin(least, other->used_ms);
+        }
+    }
+    job->used_ms = isfinite(least) ? fmax(job->used_ms, least) : job->used_ms;
+}
+
+static void take_leaders(struct scheduler *sched, struct task *task,
+                         const struct known_trials *known)
+{
+    double rank_ns = -INFINITY; // The store's order holds, even where a lucky time is lower.
+    for (size_t i = 0; i < known->count; i++) {
+        const struct known_trial *trial = &known->items[i];
+        struct candidate *candidate = candidate_new(sched, task, trial->config);
+        rank_ns = fmax(rank_ns, trial->time_ns);
+        task->lowest_ns = fmin(task->lowest_ns, trial->time_ns);
+        leaders_add(sched, task,
+                    (struct leader){candidate, rank_ns, trial->time_ns, known->items[0].confirmed});
+        candidate_release(sched, candidate);
+    }
+}
+
+static void take_queue(struct scheduler *sched, struct task *task, const struct known_trials *queue)
+{
+    for (size_t i = 0; i < queue->count; i++) {
+        const struct known_trial *trial = &queue->items[i];
+        if (trial->stored || task_room(task) > 0) {
+            struct candidate *candidate = pipeline_add(sched, task, trial->config);
+            candidate->again = trial->stored;
+            candidate->before = trial->status;
+        }
+    }
+}
+
+void on_task_start(struct scheduler *sched, const struct event *event)
+{
+    const struct task_start *start = event->task;
+    struct job *job = job_find(sched, start->job);
+    if (!job) {
+        return;
+    }
+    struct task *task = xcalloc(1, sizeof *task);
+    *task = (struct task){
+        .id = event->id,
+        .job = job,
+        .pool = pool_of(sched, start->device),
+        .weight = start->weight,
+        .trial_limit = start->trials,
+        .learns = start->learns,
+        .no_final = start->no_final,
+        .needs_stand_in = start->needs_stand_in,
+        .lowest_ns = INFINITY,
+    };
+    memcpy(task->counts, start->counts, sizeof task->counts);
+    catch_up(sched, job, task->pool);
+    *ARRAY_PUSH(job->tasks, job->task_count) = task;
+    map_put(&sched->tasks_by_id, &task->id, sizeof task->id, NULL)->pointer = task;
+
+    task->stand_in = start->stand_in ? candidate_new(sched, task, start->stand_in) : NULL;
+    take_leaders(sched, task, &start->leaders);
+    take_queue(sched, task, &start->queue);
+    for (size_t i = 0; i < start->twins.count; i++) {
+        twins_remember(task, &start->twins.items[i], NULL);
+    }
+}
+
+void jobs_spend(struct scheduler *sched, uint64_t passed_ms)
+{
+    for (size_t i = 0; passed_ms > 0 && !sched->paused && i < sched->job_count; i++) {
+        struct job *job = sched->jobs[i];
+        bool served = false;
+        for (size_t j = 0; !served && j < job->task_count; j++) {
+            served = job->tasks[j]->pool->present > 0;
+        }
+        job->start.elapsed_ms += served ? passed_ms : 0;
+    }
+}
+
+uint64_t task_trials(const struct task *task)
+{
+    return outcome_counts_total(task->counts);
+}
+
+void task_fault(struct scheduler *sched, struct task *task, unsigned limit, const char *message)
+{
+    task->faults++;
+    task->rest_until = sched->now + 100 * (uint64_t)(task->faults - 1);
+    if (task->faults >= limit) {
+        xstrset(&task->failure, message ? message : "a fault that keeps coming back");
+    }
+}
+
+static void release_candidates(struct scheduler *sched, struct task *task)
+{
+    leases_close_for(sched, task);
+    while (task->pipeline_count > 0) {
+        pipeline_drop(sched, task->pipeline[task->pipeline_count - 1]);
+    }
+    for (size_t i = 0; i < task->leader_count; i++) {
+        candidate_release(sched, task->leaders[i].candidate);
+    }
+    if (task->stand_in) {
+        candidate_release(sched, task->stand_in);
+    }
+}
+
+void task_end(struct scheduler *sched, struct task *task, enum ending ending, const char *text)
+{
+    release_candidates(sched, task);
+    struct action *action = emit(sched, ACTION_TASK_END, task);
+    action->ending = ending;
+    action->text = xstrdup(text);
+
+    struct job *job = task->job;
+    job->start.ended_trials += task_trials(task);
+    size_t at = 0;
+    while (job->tasks[at] != task) {
+        at++;
+    }
+    ARRAY_REMOVE(job->tasks, job->task_count, at);
+    map_remove(&sched->tasks_by_id, &task->id, sizeof task->id);
+    twins_clear(task);
+    pace_clear(task);
+    free(task->pipeline);
+    free(task->first_failure);
+    free(task->stop_reason);
+    free(task->failure);
+    free(task);
+}

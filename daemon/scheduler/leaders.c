@@ -1,0 +1,109 @@
+// A task's best trials. The lowest of many noisy times is biased low, so those near the best meet
+// again in a final, on one worker.
+#include <math.h>
+
+#include "daemon/scheduler/state.h"
+
+enum {
+    MOST_FINALISTS = 6,
+    MOST_FINALS = 5, // Attempts, where workers are lost or finalists fail.
+};
+
+static const double FINAL_MARGIN = 0.10;
+
+static void remove_at(struct scheduler *sched, struct task *task, size_t at)
+{
+    candidate_release(sched, task->leaders[at].candidate);
+    ARRAY_REMOVE(task->leaders, task->leader_count, at);
+}
+
+void leaders_add(struct scheduler *sched, struct task *task, struct leader leader)
+{
+    size_t at = task->leader_count;
+    while (at > 0 && task->leaders[at - 1].scaled_ns > leader.scaled_ns) {
+        at--;
+    }
+    if (at == SCHEDULER_LEADERS) {
+        return;
+    }
+    if (task->leader_count == SCHEDULER_LEADERS) {
+        remove_at(sched, task, SCHEDULER_LEADERS - 1);
+    }
+    memmove(&task->leaders[at + 1], &task->leaders[at],
+            (task->leader_count++ - at) * sizeof leader);
+    task->leaders[at] = leader;
+    leader.candidate->holders++;
+}
+
+void leaders_remove(struct scheduler *sched, struct task *task, const char *config)
+{
+    for (size_t i = 0; i < task->leader_count; i++) {
+        if (strcmp(task->leaders[i].candidate->config, config) == 0) {
+            remove_at(sched, task, i);
+            return;
+        }
+    }
+}
+
+size_t leaders_finalists(const struct task *task)
+{
+    if (task->leader_count == 0 || task->no_final || task->finals >= MOST_FINALS) {
+        return 0;
+    }
+    double best_ns = task->leaders[0].scaled_ns;
+    bool owed = false;
+    size_t count = 0;
+    for (; count < task->leader_count && count < MOST_FINALISTS; count++) {
+        if (task->leaders[count].scaled_ns > best_ns + FINAL_MARGIN * fabs(best_ns)) {
+            break;
+        }
+        owed = owed || !task->leaders[count].settled;
+    }
+    return owed ? count : 0;
+}
+
+// Puts the finalists that held up in the leaders' place. False if none did.
+static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
+                            const struct report *report)
+{
+    struct task *task = lease->task;
+    bool any = false;
+    for (size_t i = 0; i < lease->count; i++) {
+        leaders_remove(sched, task, lease->candidates[i]->config);
+        any = any || report->outcomes[i].status == OUTCOME_OK;
+    }
+    while (any && task->leader_count > 0) {
+        remove_at(sched, task, 0);
+    }
+    for (size_t i = 0; i < lease->count; i++) {
+        double time_ns = report->outcomes[i].time_ns;
+        if (report->outcomes[i].status == OUTCOME_OK) {
+            leaders_add(sched, task, (struct leader){lease->candidates[i], time_ns, time_ns, true});
+        }
+    }
+    return any;
+}
+
+void leaders_take_final(struct scheduler *sched, struct worker *worker, const struct report *report)
+{
+    const struct lease *lease = &worker->lease;
+    struct task *task = lease->task;
+    bool decided = replace_leaders(sched, lease, report);
+    for (size_t i = 0; i < lease->count; i++) {
+        struct candidate *finalist = lease->candidates[i];
+        finalist->again = true;
+        finalist->before = OUTCOME_OK;
+        const struct result result = {
+            .outcome = &report->outcomes[i],
+            .worker = worker->id,
+            .rival = decided ? task->leaders[0].candidate->config : NULL,
+            .confirmed = report->outcomes[i].status == OUTCOME_OK,
+        };
+        result_record(sched, finalist, &result);
+    }
+    if (decided) {
+        struct action *action = emit(sched, ACTION_SETTLE, task);
+        action->from_ns = task->lowest_ns;
+        action->winner_ns = task->leaders[0].time_ns;
+    }
+}

@@ -1,0 +1,170 @@
+// Work that is out with a worker, and what follows when it comes back or does not.
+#include <math.h>
+
+#include "daemon/scheduler/state.h"
+
+enum {
+    FEWEST_STRIKES = 3,
+    FAULTS_A_WORKER = 5,
+    LONGEST_REST_MS = 60000,
+};
+
+void lease_open(struct scheduler *sched, struct worker *worker, struct lease lease)
+{
+    worker->lease = lease;
+    worker_set_idle(worker, false);
+    worker->deadline = sched->now + sched->limits.lease_ms;
+    sched->leases++;
+    for (size_t i = 0; i < lease.count; i++) {
+        lease.candidates[i]->holders++;
+    }
+    if (lease.kind != ORDER_TRIAL) {
+        lease.task->checks++;
+        return;
+    }
+    lease.candidates[0]->state = CANDIDATE_LEASED;
+    if (lease.task->leader_count > 0) {
+        worker->lease.rival = xstrdup(lease.task->leaders[0].candidate->config);
+    }
+}
+
+void lease_close(struct scheduler *sched, struct worker *worker)
+{
+    struct lease *lease = &worker->lease;
+    if (!lease->id) {
+        return;
+    }
+    if (lease->kind != ORDER_TRIAL) {
+        lease->task->checks--;
+    } else if (lease->candidates[0]->state == CANDIDATE_LEASED) {
+        pipeline_requeue(lease->candidates[0]);
+    }
+    for (size_t i = 0; i < lease->count; i++) {
+        candidate_release(sched, lease->candidates[i]);
+    }
+    free(lease->rival);
+    *lease = (struct lease){0};
+    worker->waiting = false;
+    sched->leases--;
+}
+
+void leases_close_for(struct scheduler *sched, const struct task *task)
+{
+    for (size_t i = 0; i < sched->worker_count; i++) {
+        if (sched->workers[i]->lease.task == task) {
+            lease_close(sched, sched->workers[i]);
+        }
+    }
+}
+
+// Quarantines the leased candidate once chance no longer explains its losses: sooner on a farm
+// that seldom loses a worker, and later on one that often does.
+static void strike(struct scheduler *sched, struct worker *worker)
+{
+    struct candidate *candidate = worker->lease.candidates[0];
+    double chance = ((double)sched->innocent_losses + 0.5) / ((double)sched->results + 10);
+    if (++candidate->strikes < FEWEST_STRIKES ||
+        pow(fmin(chance, 0.7), candidate->strikes - 1) > 1e-4) {
+        return;
+    }
+    struct outcome outcome = {
+        .status = OUTCOME_CRASH,
+        .message = xformat("quarantined: it took its worker down each of the %u times that it ran",
+                           candidate->strikes),
+    };
+    trial_finish(sched, candidate, &(struct result){&outcome, .worker = worker->id, .pace = 1});
+    outcome_clear(&outcome);
+}
+
+void lease_lose(struct scheduler *sched, struct worker *worker)
+{
+    if (worker->lease.id && worker->lease.kind == ORDER_TRIAL && !worker->waiting) {
+        worker->lost_lease = worker->lease.id;
+        worker->lost_candidate = worker->lease.candidates[0]->id;
+        strike(sched, worker);
+    }
+    lease_close(sched, worker);
+}
+
+static bool awaits_worker(const struct candidate *candidate)
+{
+    const struct task *task = candidate->task;
+    bool first = task->pipeline_count > 0 && task->pipeline[0] == candidate;
+    for (size_t i = 0; i < task->pipeline_count; i++) {
+        if (task->pipeline[i] == candidate) {
+            return candidate->state == CANDIDATE_READY && (first || task->counts[OUTCOME_OK] > 0);
+        }
+    }
+    return false;
+}
+
+// The same process is back, so it was the link that failed, and not the candidate.
+void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease)
+{
+    struct candidate *candidate =
+        worker->lost_lease ? find_by_id(&sched->candidates_by_id, worker->lost_candidate) : NULL;
+    if (candidate && candidate->strikes > 0) {
+        candidate->strikes--;
+    }
+    if (candidate && lease == worker->lost_lease && awaits_worker(candidate)) {
+        lease_open(sched, worker,
+                   (struct lease){lease, ORDER_TRIAL, candidate->task, {candidate}, .count = 1});
+    }
+    worker->lost_lease = 0;
+}
+
+static void take_fault(struct scheduler *sched, struct worker *worker, const char *message)
+{
+    struct task *task = worker->lease.task;
+    bool was_sound = worker->faults++ == 0 && worker->trials > 0;
+    worker->rest_until = sched->now + (uint64_t)fmin(LONGEST_REST_MS, 25 * exp2(worker->faults));
+    task_fault(sched, task, FAULTS_A_WORKER * task->pool->present, message);
+    if (was_sound && worker->lease.kind == ORDER_TRIAL) {
+        strike(sched, worker);
+    }
+}
+
+static void take_trial(struct scheduler *sched, struct worker *worker,
+                       const struct outcome *outcome)
+{
+    struct task *task = worker->lease.task;
+    struct candidate *candidate = worker->lease.candidates[0];
+    worker->trials++;
+    sched->results++;
+    sched->innocent_losses += candidate->strikes;
+    running_mean(&task->run_ms, outcome->wall_ms);
+    pace_take_trial(task, worker->id, candidate, outcome);
+
+    const struct known_trial trial = {.status = outcome->status,
+                                      .time_ns = outcome->time_ns,
+                                      .launch = candidate->launch,
+                                      .rival = worker->lease.rival};
+    const struct result result = {outcome, worker->id, pace_of(task, worker->id),
+                                  .rival = worker->lease.rival};
+    trial_finish(sched, candidate, &result);
+    twins_remember(task, &trial, outcome->message);
+    twins_resolve(sched, task, &trial.launch);
+}
+
+void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report)
+{
+    const struct lease *lease = &worker->lease;
+    if (report->kind == REPORT_BAD_WORKLOAD) {
+        xstrset(&lease->task->failure, report->message ? report->message : "the reference failed");
+    } else if (report->kind == REPORT_FAULT || report->outcome_count != lease->count) {
+        take_fault(sched, worker, report->message);
+    } else {
+        worker->faults = 0;
+        for (size_t i = 0; i < report->outcome_count; i++) {
+            lease->task->job->used_ms += fmax(report->outcomes[i].wall_ms, 0.1);
+        }
+        if (lease->kind == ORDER_TRIAL) {
+            take_trial(sched, worker, &report->outcomes[0]);
+        } else if (lease->kind == ORDER_YARDSTICK) {
+            pace_take_yardstick(sched, worker, &report->outcomes[0]);
+        } else {
+            leaders_take_final(sched, worker, report);
+        }
+    }
+    lease_close(sched, worker);
+}

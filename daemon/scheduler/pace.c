@@ -1,0 +1,162 @@
+// Makes times compare among workers, and over time. Each worker now and then re-times the task's
+// best, as a yardstick. That gives its pace, by which its times are scaled for ranking, and shows
+// when it has slowed down, in which case the trials that it may have wronged are measured again.
+#include <math.h>
+
+#include "daemon/scheduler/state.h"
+
+enum {
+    CHECK_EVERY_MS = 3000,
+    CHECK_COST_RATIO = 20, // Trials' time to the yardstick's, at least.
+    MOST_SUSPECTS = 32,
+    UNSTEADY_MS = 60000,
+};
+
+static const double NOISE = 0.05;  // A smaller change of pace is ignored.
+static const double DRIFT = 0.12;  // A larger one puts trials in doubt.
+static const double NEAR = 0.03;   // How close to the best such a trial might have come.
+static const double SUSPECT = 2.5; // The most that drift is assumed to inflate a time.
+
+struct gauge *gauge_find(const struct task *task, uint64_t worker)
+{
+    for (size_t i = 0; i < task->gauge_count; i++) {
+        if (task->gauges[i].worker == worker) {
+            return &task->gauges[i];
+        }
+    }
+    return NULL;
+}
+
+static struct gauge *gauge_of(struct task *task, uint64_t worker)
+{
+    struct gauge *gauge = gauge_find(task, worker);
+    if (!gauge) {
+        gauge = ARRAY_PUSH(task->gauges, task->gauge_count);
+        *gauge = (struct gauge){.worker = worker, .pace = 1};
+    }
+    return gauge;
+}
+
+double pace_of(const struct task *task, uint64_t worker)
+{
+    const struct gauge *gauge = gauge_find(task, worker);
+    return gauge ? gauge->pace : 1;
+}
+
+static bool has_yardstick(const struct task *task)
+{
+    return task->leader_count > 0 && task->leaders[0].scaled_ns > 0 && !task->no_final;
+}
+
+bool pace_check_due(const struct task *task, uint64_t worker)
+{
+    const struct gauge *gauge = gauge_find(task, worker);
+    if (!has_yardstick(task)) {
+        return false;
+    }
+    if (task_is_closing(task)) {
+        return gauge && gauge->suspect_count > 0 && !task->out_of_time;
+    }
+    return !gauge || gauge->since_ms > fmax(CHECK_EVERY_MS, CHECK_COST_RATIO * gauge->check_ms);
+}
+
+bool pace_checks_owed(const struct scheduler *sched, const struct task *task)
+{
+    for (size_t i = 0; i < task->gauge_count; i++) {
+        const struct worker *worker = find_by_id(&sched->workers_by_id, task->gauges[i].worker);
+        if (worker && worker->present && worker->faults == 0 && pace_check_due(task, worker->id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_suspect(struct gauge *gauge, const char *config, const struct outcome *outcome)
+{
+    struct suspect *slot = NULL;
+    if (gauge->suspect_count < MOST_SUSPECTS) {
+        slot = ARRAY_PUSH(gauge->suspects, gauge->suspect_count);
+    } else {
+        slot = &gauge->suspects[0];
+        for (size_t i = 1; i < gauge->suspect_count; i++) {
+            slot = gauge->suspects[i].time_ns > slot->time_ns ? &gauge->suspects[i] : slot;
+        }
+    }
+    if (!slot->config || outcome->time_ns < slot->time_ns) {
+        xstrset(&slot->config, config);
+        slot->status = outcome->status;
+        slot->time_ns = outcome->time_ns;
+    }
+}
+
+void pace_take_trial(struct task *task, uint64_t worker, const struct candidate *candidate,
+                     const struct outcome *outcome)
+{
+    struct gauge *gauge = gauge_of(task, worker);
+    gauge->since_ms += outcome->wall_ms;
+    if (!outcome_has_time(outcome->status) || candidate->again || !has_yardstick(task)) {
+        return;
+    }
+    double behind = outcome->time_ns / gauge->pace / task->leaders[0].scaled_ns;
+    if (behind > 1 + NOISE && behind < SUSPECT) {
+        add_suspect(gauge, candidate->config, outcome);
+    }
+}
+
+static void forget_suspects(struct gauge *gauge)
+{
+    for (size_t i = 0; i < gauge->suspect_count; i++) {
+        free(gauge->suspects[i].config);
+    }
+    gauge->suspect_count = 0;
+}
+
+static void redo_suspects(struct scheduler *sched, struct task *task, const struct gauge *gauge)
+{
+    size_t redone = 0;
+    for (size_t i = 0; i < gauge->suspect_count && !task->out_of_time; i++) {
+        const struct suspect *suspect = &gauge->suspects[i];
+        if (suspect->time_ns / gauge->pace < task->leaders[0].scaled_ns * (1 + NEAR)) {
+            struct candidate *candidate = pipeline_add(sched, task, suspect->config);
+            candidate->again = true;
+            candidate->before = suspect->status;
+            redone++;
+        }
+    }
+    if (redone > 0 && !task->drift_noted) {
+        task->drift_noted = true;
+        emit(sched, ACTION_NOTE, task)->text =
+            xstrdup("a worker slowed down, so its doubtful trials are being measured again");
+    }
+}
+
+void pace_take_yardstick(struct scheduler *sched, struct worker *worker,
+                         const struct outcome *outcome)
+{
+    struct task *task = worker->lease.task;
+    bool known = gauge_find(task, worker->id) != NULL;
+    struct gauge *gauge = gauge_of(task, worker->id);
+    if (outcome->status == OUTCOME_OK && outcome->time_ns > 0 && task->leader_count > 0) {
+        worker->pace = outcome->time_ns / worker->lease.yardstick_ns;
+        double change = worker->pace / gauge->pace - 1;
+        gauge->pace = fabs(change) > NOISE ? worker->pace : gauge->pace;
+        if (known && fabs(change) > DRIFT) {
+            worker->unsteady_until = sched->now + UNSTEADY_MS;
+        }
+        if (change > DRIFT) {
+            redo_suspects(sched, task, gauge);
+        }
+    }
+    gauge->check_ms = outcome->wall_ms;
+    gauge->since_ms = 0;
+    forget_suspects(gauge);
+}
+
+void pace_clear(struct task *task)
+{
+    for (size_t i = 0; i < task->gauge_count; i++) {
+        forget_suspects(&task->gauges[i]);
+        free(task->gauges[i].suspects);
+    }
+    free(task->gauges);
+}

@@ -1,0 +1,192 @@
+// Takes events in, hands actions out, and answers questions about the state.
+#include "daemon/scheduler/state.h"
+
+enum {
+    LONGEST_GAP_MS = 1000
+};
+
+struct scheduler *scheduler_new(const struct scheduler_limits *limits, uint64_t seed)
+{
+    struct scheduler *sched = xcalloc(1, sizeof *sched);
+    sched->limits = *limits;
+    sched->last_id = seed >> 12; // Ids stay exact in JSON.
+    return sched;
+}
+
+static void clear_actions(struct scheduler *sched)
+{
+    for (size_t i = 0; i < sched->action_count; i++) {
+        struct action *action = &sched->actions[i];
+        free(action->config);
+        free(action->rival);
+        free(action->progress.best_config);
+        free(action->text);
+        outcome_clear(&action->outcome);
+    }
+    sched->action_count = 0;
+    sched->actions_taken = 0;
+}
+
+void scheduler_free(struct scheduler *sched)
+{
+    if (!sched) {
+        return;
+    }
+    while (sched->job_count > 0) {
+        on_job_end(sched, &(struct event){.id = sched->jobs[0]->id});
+    }
+    for (size_t i = 0; i < sched->pool_count; i++) {
+        free(sched->pools[i]->device);
+        free(sched->pools[i]->idle);
+        free(sched->pools[i]);
+    }
+    clear_actions(sched);
+    map_clear(&sched->workers_by_id, free);
+    map_clear(&sched->tasks_by_id, NULL);
+    map_clear(&sched->candidates_by_id, NULL);
+    free(sched->actions);
+    free(sched->workers);
+    free(sched->pools);
+    free(sched->jobs);
+    free(sched);
+}
+
+struct action *emit(struct scheduler *sched, enum action_kind kind, const struct task *task)
+{
+    struct action *action = ARRAY_PUSH(sched->actions, sched->action_count);
+    action->kind = kind;
+    action->task = task->id;
+    return action;
+}
+
+struct pool *pool_of(struct scheduler *sched, const char *device)
+{
+    for (size_t i = 0; i < sched->pool_count; i++) {
+        if (strcmp(sched->pools[i]->device, device) == 0) {
+            return sched->pools[i];
+        }
+    }
+    struct pool *pool = xcalloc(1, sizeof *pool);
+    pool->device = xstrdup(device);
+    *ARRAY_PUSH(sched->pools, sched->pool_count) = pool;
+    return pool;
+}
+
+static void on_tick(struct scheduler *sched, const struct event *event)
+{
+    (void)event;
+    workers_expire(sched);
+}
+
+static void on_pause_or_resume(struct scheduler *sched, const struct event *event)
+{
+    sched->paused = event->kind == EVENT_PAUSE;
+}
+
+static void (*const handlers[EVENT_KIND_COUNT])(struct scheduler *, const struct event *) = {
+    [EVENT_TICK] = on_tick,
+    [EVENT_PAUSE] = on_pause_or_resume,
+    [EVENT_RESUME] = on_pause_or_resume,
+    [EVENT_JOB_START] = on_job_start,
+    [EVENT_JOB_END] = on_job_end,
+    [EVENT_TASK_START] = on_task_start,
+    [EVENT_PROPOSED] = on_proposed,
+    [EVENT_BUILT] = on_built,
+    [EVENT_POLL] = on_poll,
+    [EVENT_WITHDRAW] = on_withdraw,
+    [EVENT_HANG_UP] = on_hang_up,
+    [EVENT_LEAVE] = on_leave,
+    [EVENT_HEARTBEAT] = on_heartbeat,
+    [EVENT_REPORT] = on_report,
+};
+
+void scheduler_handle(struct scheduler *sched, uint64_t now_ms, const struct event *event)
+{
+    clear_actions(sched);
+    uint64_t passed = now_ms - sched->outer_now;
+    passed = passed < LONGEST_GAP_MS ? passed : LONGEST_GAP_MS;
+    sched->outer_now = now_ms;
+    sched->now += passed;
+    jobs_spend(sched, passed);
+
+    handlers[event->kind](sched, event);
+    verdicts_reach(sched);
+    if (!sched->paused) {
+        dispatch_orders(sched);
+        supply_candidates(sched);
+    }
+}
+
+const struct action *scheduler_next_action(struct scheduler *sched)
+{
+    return sched->actions_taken < sched->action_count ? &sched->actions[sched->actions_taken++]
+                                                      : NULL;
+}
+
+bool scheduler_view_worker(const struct scheduler *sched, uint64_t id, struct worker_view *out)
+{
+    const struct worker *worker = find_by_id(&sched->workers_by_id, id);
+    if (!worker || !worker->present) {
+        return false;
+    }
+    *out = (struct worker_view){
+        .lease = worker->lease.id,
+        .waiting = worker->waiting,
+        .unsteady = worker->unsteady_until > sched->now,
+        .pace = worker->pace,
+        .trials = worker->trials,
+        .silent_ms = sched->now - worker->seen_at,
+    };
+    return true;
+}
+
+enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t id)
+{
+    const struct task *task = find_by_id(&sched->tasks_by_id, id);
+    if (task && task->pool->present == 0) {
+        return TASK_WAITS_FOR_WORKER;
+    }
+    bool waiting = false;
+    for (size_t i = 0; task && i < sched->worker_count; i++) {
+        const struct worker *worker = sched->workers[i];
+        if (worker->lease.task == task && !worker->waiting) {
+            return TASK_NOT_WAITING;
+        }
+        waiting = waiting || worker->lease.task == task;
+    }
+    return waiting ? TASK_WAITS_FOR_DEVICE : TASK_NOT_WAITING;
+}
+
+uint64_t scheduler_job_elapsed_ms(const struct scheduler *sched, uint64_t id)
+{
+    const struct job *job = job_find(sched, id);
+    return job ? job->start.elapsed_ms : 0;
+}
+
+static bool wants_device(const struct task *task)
+{
+    for (size_t i = 0; i < task->pipeline_count; i++) {
+        if (task->pipeline[i]->state >= CANDIDATE_READY) {
+            return true;
+        }
+    }
+    return task->checks > 0;
+}
+
+bool scheduler_device_wanted(const struct scheduler *sched, const char *device)
+{
+    for (size_t i = 0; i < sched->job_count; i++) {
+        for (size_t j = 0; j < sched->jobs[i]->task_count; j++) {
+            const struct task *task = sched->jobs[i]->tasks[j];
+            if (wants_device(task) && strcmp(task->pool->device, device) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+size_t scheduler_lease_count(const struct scheduler *sched)
+{
+    return sched->leases;
+}

@@ -1,0 +1,206 @@
+// Decides what to propose, compile, measure and record. Does no I/O and reads no clock.
+//
+// Jobs, tasks and workers go by the caller's ids, candidates and leases by the scheduler's. An
+// event about one that is gone is ignored. A configuration is opaque text.
+#pragma once
+
+#include "base/order.h"
+
+enum {
+    SCHEDULER_LEADERS = 8,   // The best trials that a task keeps at hand.
+    SCHEDULER_TWINS = 65536, // The launches whose results a task remembers.
+};
+
+struct scheduler_limits {
+    size_t build_slots;
+    uint64_t lease_ms; // How long a worker may stay silent.
+};
+
+struct job_start {
+    int64_t priority;      // Higher goes first; equals share workers by time.
+    uint64_t total_trials; // 0 for no limit, as is the next.
+    uint64_t time_ms;
+    uint64_t elapsed_ms;   // Before a restart.
+    uint64_t ended_trials; // Of the tasks that ended before a restart.
+};
+
+// A trial that the store holds, or a configuration that is to be measured first.
+struct known_trial {
+    char *config;
+    bool stored; // If so, the rest describes it.
+    enum outcome_status status;
+    double time_ns;
+    bool confirmed;
+    struct digest launch;
+    char *rival;
+};
+
+struct known_trials {
+    struct known_trial *items;
+    size_t count;
+};
+
+struct task_start {
+    uint64_t job;
+    const char *device;
+    double weight;
+    uint64_t trials; // 0 for no limit.
+    bool learns;     // Its proposals depend on results, so few should be made ahead.
+    bool no_final;
+    bool needs_stand_in;  // It has no reference, so the first candidate that runs serves as one.
+    const char *stand_in; // The one that already does, or null.
+    uint64_t counts[OUTCOME_STATUS_COUNT]; // Of the stored trials.
+    struct known_trials queue;   // Measured first and in order: the default, and trials to redo.
+    struct known_trials leaders; // The best stored trials, best first.
+    struct known_trials twins;   // Stored trials whose results serve equal launches.
+};
+
+struct proposed {
+    char *config;
+    bool promising;
+};
+
+struct proposals {
+    struct proposed *items;
+    size_t count; // May be fewer than were asked for.
+    bool exhausted;
+    const char *converged; // Why more trials are unlikely to help, or null.
+    double likely_gain;
+};
+
+enum built_kind {
+    BUILT_READY,
+    BUILT_FAILED,
+    BUILT_INVALID,
+    BUILT_FAULT,    // Of the surroundings.
+    BUILT_HOPELESS, // Nothing of this task can be built.
+};
+
+struct built {
+    enum built_kind kind;
+    struct digest launch;
+    const char *message;
+    double took_ms;
+};
+
+enum event_kind {
+    EVENT_TICK,  // Due several times a second.
+    EVENT_PAUSE, // Nothing new starts until EVENT_RESUME.
+    EVENT_RESUME,
+    EVENT_JOB_START,  // id, job
+    EVENT_JOB_END,    // id. Its tasks end at once.
+    EVENT_TASK_START, // id, task
+    EVENT_PROPOSED,   // id of the task, proposals. Answers ACTION_ASK.
+    EVENT_BUILT,      // id of the candidate, built. Answers ACTION_BUILD, even after a release.
+    EVENT_POLL,       // id of the worker, device. It is free for an order.
+    EVENT_WITHDRAW,   // id. Its poll has been answered with no order.
+    EVENT_HANG_UP,    // id. It may yet come back.
+    EVENT_LEAVE,      // id
+    EVENT_HEARTBEAT,  // id, lease, waiting
+    EVENT_REPORT,     // id, lease, report
+    EVENT_KIND_COUNT,
+};
+
+struct event {
+    enum event_kind kind;
+    uint64_t id;
+    const struct job_start *job;
+    const struct task_start *task;
+    const struct proposals *proposals;
+    const struct built *built;
+    const char *device;
+    uint64_t lease;
+    bool waiting;
+    const struct report *report;
+};
+
+enum action_kind {
+    ACTION_ASK,      // count
+    ACTION_TELL,     // config, and outcome's status and time, on one scale for all workers
+    ACTION_DISCARD,  // config
+    ACTION_BUILD,    // candidates[0], config
+    ACTION_RELEASE,  // candidates[0]: drop its artifact, or cancel its build
+    ACTION_STAND_IN, // candidates[0], config: its outputs are the reference from now on
+    ACTION_ORDER,    // worker, lease, order_kind, candidates, count, rival_ns, promising
+    ACTION_RECORD,   // candidates[0], config, outcome, confirmed, rival, worker, progress
+    ACTION_SETTLE,   // from_ns, winner_ns
+    ACTION_NOTE,     // text, for the user
+    ACTION_TASK_END, // ending, text. The task's last action.
+    ACTION_KIND_COUNT,
+};
+
+enum ending {
+    ENDING_DONE,
+    ENDING_CANCELLED,
+    ENDING_FAILED,
+    ENDING_DOUBTED, // The other candidates outvoted the stand-in.
+};
+
+struct progress {
+    uint64_t counts[OUTCOME_STATUS_COUNT];
+    char *best_config; // Null until a trial is ok.
+    double best_ns;
+};
+
+struct action {
+    enum action_kind kind;
+    uint64_t task;
+    uint64_t candidates[SCHEDULER_LEADERS];
+    size_t count;
+    char *config;
+    uint64_t worker; // 0 for a trial that reached none.
+    uint64_t lease;
+    enum order_kind order_kind;
+    double rival_ns;
+    bool promising;
+    struct outcome outcome;
+    bool confirmed;
+    char *rival;
+    struct progress progress;
+    double from_ns;
+    double winner_ns;
+    enum ending ending;
+    char *text;
+};
+
+struct scheduler;
+
+// Equal limits, seed and events always produce equal actions. The seed keeps one server's leases
+// apart from those of the server before it.
+struct scheduler *scheduler_new(const struct scheduler_limits *limits, uint64_t seed);
+void scheduler_free(struct scheduler *sched);
+
+// Borrows `event`. `now_ms` must not decrease. A repeated result is ignored. A long gap between
+// events counts as one second, so that a server that was frozen blames no worker for it.
+void scheduler_handle(struct scheduler *sched, uint64_t now_ms, const struct event *event);
+
+// Null once drained. An action lasts until the next scheduler_handle(), which must not come sooner.
+const struct action *scheduler_next_action(struct scheduler *sched);
+
+struct worker_view {
+    uint64_t lease; // 0 if it has none.
+    bool waiting;   // For its device.
+    bool unsteady;  // Its yardstick has moved lately.
+    double pace;    // 0 if unknown.
+    uint64_t trials;
+    uint64_t silent_ms;
+};
+
+// False unless the worker counts as present.
+bool scheduler_view_worker(const struct scheduler *sched, uint64_t worker, struct worker_view *out);
+
+enum task_wait {
+    TASK_NOT_WAITING,
+    TASK_WAITS_FOR_WORKER,
+    TASK_WAITS_FOR_DEVICE,
+};
+
+enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t task);
+
+// The time that counts against the job's budget: while it has a task with a worker.
+uint64_t scheduler_job_elapsed_ms(const struct scheduler *sched, uint64_t job);
+
+// True while that kind of device has a trial running or ready.
+bool scheduler_device_wanted(const struct scheduler *sched, const char *device);
+
+size_t scheduler_lease_count(const struct scheduler *sched);

@@ -1,0 +1,271 @@
+// What the scheduler's files share.
+#pragma once
+
+#include "base/map.h"
+#include "daemon/scheduler/scheduler.h"
+
+enum candidate_state {
+    CANDIDATE_UNBUILT,
+    CANDIDATE_BUILDING,
+    CANDIDATE_READY,
+    CANDIDATE_LEASED, // As a trial. Yardsticks and finalists stay ready.
+};
+
+// Held by its task's pipeline, leaders and stand-in, and by leases.
+struct candidate {
+    uint64_t id;
+    struct task *task;
+    size_t holders;
+    char *config;
+    enum candidate_state state;
+    struct digest launch;
+    bool promising;
+    bool again; // It has a trial already, with the status `before`.
+    enum outcome_status before;
+    unsigned strikes; // Workers lost while it ran.
+};
+
+struct leader {
+    struct candidate *candidate;
+    double scaled_ns; // Comparable among workers.
+    double time_ns;   // As measured.
+    bool settled;     // It has met the best in a final, or was stored behind one that had.
+};
+
+// A trial that deserves another run if its worker turns out to have slowed down.
+struct suspect {
+    char *config;
+    enum outcome_status status;
+    double time_ns;
+};
+
+// How one worker measures one task.
+struct gauge {
+    uint64_t worker;
+    double pace;     // Its times over the task's scale.
+    double check_ms; // What its last yardstick cost.
+    double since_ms; // Time spent on trials since then.
+    struct suspect *suspects;
+    size_t suspect_count;
+};
+
+struct task {
+    uint64_t id;
+    struct job *job;
+    struct pool *pool;
+    double weight;
+    uint64_t trial_limit;
+    bool learns;
+    bool no_final;
+    bool needs_stand_in;
+    struct candidate *stand_in;
+
+    struct candidate **pipeline; // Candidates on their way to a result, oldest first.
+    size_t pipeline_count;
+    size_t asked;   // Proposals on their way.
+    bool ask_later; // The search waits for a result.
+    bool exhausted;
+    double likely_gain;
+    double build_ms; // Running means.
+    double run_ms;
+
+    uint64_t counts[OUTCOME_STATUS_COUNT];
+    uint64_t new_trials; // In this run, and not measured before.
+    uint64_t dissenters;
+    char *first_failure;
+    struct leader leaders[SCHEDULER_LEADERS];
+    size_t leader_count;
+    double lowest_ns; // Of all ok trials, as measured.
+    struct map twins; // Launch digest -> struct twin.
+    struct gauge *gauges;
+    size_t gauge_count;
+
+    size_t checks;   // Yardsticks and finals that are out.
+    unsigned finals; // How many were sent.
+    unsigned faults; // In a row.
+    uint64_t rest_until;
+    bool drift_noted;
+    char *stop_reason; // Once set, nothing more is proposed.
+    bool out_of_time;
+    char *failure; // Once set, the task ends.
+};
+
+struct job {
+    uint64_t id;
+    struct job_start start; // Its elapsed_ms and ended_trials run on.
+    double used_ms;         // Of workers' time, counted from where other jobs stood at its start.
+    struct task **tasks;
+    size_t task_count;
+};
+
+struct lease {
+    uint64_t id; // 0 for none.
+    enum order_kind kind;
+    struct task *task;
+    struct candidate *candidates[SCHEDULER_LEADERS];
+    size_t count;
+    char *rival;
+    double yardstick_ns; // The scaled time that a yardstick is held against.
+};
+
+struct worker {
+    uint64_t id;
+    struct pool *pool;
+    bool present;
+    bool idle; // Its poll is parked.
+    bool waiting;
+    uint64_t seen_at;
+    uint64_t deadline;
+    struct lease lease;
+    uint64_t lost_lease; // The trial that was taken from it, in case it comes back.
+    uint64_t lost_candidate;
+    unsigned faults; // In a row.
+    uint64_t rest_until;
+    uint64_t trials;
+    double pace;
+    uint64_t unsteady_until;
+};
+
+// The workers of one kind of device.
+struct pool {
+    char *device;
+    size_t present;
+    struct worker **idle; // Longest idle first.
+    size_t idle_count;
+};
+
+struct scheduler {
+    struct scheduler_limits limits;
+    uint64_t now;
+    uint64_t outer_now;
+    uint64_t last_id;
+    bool paused;
+    size_t building;
+    size_t leases;
+    uint64_t results; // With the next, how often workers are lost by chance.
+    uint64_t innocent_losses;
+    struct job **jobs;
+    size_t job_count;
+    struct pool **pools;
+    size_t pool_count;
+    struct worker **workers;
+    size_t worker_count;
+    struct map tasks_by_id;
+    struct map candidates_by_id;
+    struct map workers_by_id;
+    struct action *actions;
+    size_t action_count;
+    size_t actions_taken;
+};
+
+static inline void *find_by_id(const struct map *map, uint64_t id)
+{
+    const union map_value *value = map_find(map, &id, sizeof id);
+    return value ? value->pointer : NULL;
+}
+
+static inline void running_mean(double *mean, double sample)
+{
+    *mean = *mean > 0 ? *mean + (sample - *mean) / 4 : sample;
+}
+
+// scheduler.c. An action's address lasts until the next is emitted.
+struct action *emit(struct scheduler *sched, enum action_kind kind, const struct task *task);
+struct pool *pool_of(struct scheduler *sched, const char *device);
+
+// jobs.c: the life of jobs and tasks.
+struct job *job_find(const struct scheduler *sched, uint64_t id);
+void on_job_start(struct scheduler *sched, const struct event *event);
+void on_job_end(struct scheduler *sched, const struct event *event);
+void on_task_start(struct scheduler *sched, const struct event *event);
+void jobs_spend(struct scheduler *sched, uint64_t passed_ms);
+void task_end(struct scheduler *sched, struct task *task, enum ending ending, const char *text);
+uint64_t task_trials(const struct task *task);
+
+// Gives the task up, after several faults in a row, and rests it until then.
+void task_fault(struct scheduler *sched, struct task *task, unsigned limit, const char *message);
+
+// candidates.c: the pipeline.
+struct candidate *candidate_new(struct scheduler *sched, struct task *task, const char *config);
+void candidate_release(struct scheduler *sched, struct candidate *candidate);
+struct candidate *pipeline_add(struct scheduler *sched, struct task *task, const char *config);
+void pipeline_drop(struct scheduler *sched, struct candidate *candidate);
+void pipeline_requeue(struct candidate *candidate);
+void on_proposed(struct scheduler *sched, const struct event *event);
+void on_built(struct scheduler *sched, const struct event *event);
+
+// results.c: recording trials.
+struct result {
+    const struct outcome *outcome;
+    uint64_t worker;
+    double pace;
+    const char *rival;
+    bool confirmed;
+    bool is_twin;
+};
+
+void result_record(struct scheduler *sched, struct candidate *candidate,
+                   const struct result *result);
+void trial_finish(struct scheduler *sched, struct candidate *candidate,
+                  const struct result *result);
+
+// twins.c: equal launches are measured once.
+void twins_remember(struct task *task, const struct known_trial *trial, const char *message);
+void twins_resolve(struct scheduler *sched, struct task *task, const struct digest *launch);
+void twins_clear(struct task *task);
+
+// leaders.c: the best trials, and their final.
+void leaders_add(struct scheduler *sched, struct task *task, struct leader leader);
+void leaders_remove(struct scheduler *sched, struct task *task, const char *config);
+
+// How many of the leaders are owed a final. 0 if none is.
+size_t leaders_finalists(const struct task *task);
+void leaders_take_final(struct scheduler *sched, struct worker *worker,
+                        const struct report *report);
+
+// pace.c: times that compare among workers.
+struct gauge *gauge_find(const struct task *task, uint64_t worker);
+double pace_of(const struct task *task, uint64_t worker);
+bool pace_check_due(const struct task *task, uint64_t worker);
+bool pace_checks_owed(const struct scheduler *sched, const struct task *task);
+void pace_take_trial(struct task *task, uint64_t worker, const struct candidate *candidate,
+                     const struct outcome *outcome);
+void pace_take_yardstick(struct scheduler *sched, struct worker *worker,
+                         const struct outcome *outcome);
+void pace_clear(struct task *task);
+
+// workers.c: who is there.
+void on_poll(struct scheduler *sched, const struct event *event);
+void on_withdraw(struct scheduler *sched, const struct event *event);
+void on_hang_up(struct scheduler *sched, const struct event *event);
+void on_leave(struct scheduler *sched, const struct event *event);
+void on_heartbeat(struct scheduler *sched, const struct event *event);
+void on_report(struct scheduler *sched, const struct event *event);
+void workers_expire(struct scheduler *sched);
+void worker_set_idle(struct worker *worker, bool idle);
+
+// leases.c: work that is out.
+void lease_open(struct scheduler *sched, struct worker *worker, struct lease lease);
+
+// Puts an unfinished trial back in line, and blames nobody.
+void lease_close(struct scheduler *sched, struct worker *worker);
+void lease_lose(struct scheduler *sched, struct worker *worker);
+void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease);
+void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report);
+void leases_close_for(struct scheduler *sched, const struct task *task);
+
+// verdict.c: when tasks stop, and how they end.
+void verdicts_reach(struct scheduler *sched);
+
+// How many more new trials the task's and its job's budgets allow to be started.
+uint64_t task_room(const struct task *task);
+
+// True once only the checks and the final remain.
+bool task_is_closing(const struct task *task);
+
+// supply.c and dispatch.c: what to start next.
+void supply_candidates(struct scheduler *sched);
+void dispatch_orders(struct scheduler *sched);
+
+// True if `a` has the better claim to a worker or a compiler.
+bool job_precedes(const struct job *a, const struct job *b);

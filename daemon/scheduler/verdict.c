@@ -1,0 +1,152 @@
+// When a task stops, and how it ends.
+#include <inttypes.h>
+
+#include "daemon/scheduler/state.h"
+
+enum {
+    FAILURES_TO_GIVE_UP = 12, // With no success.
+    DISSENT_TO_GIVE_UP = 8,   // With no support for the stand-in.
+};
+
+static uint64_t trials_promised(const struct task *task)
+{
+    uint64_t promised = task_trials(task) + task->asked;
+    for (size_t i = 0; i < task->pipeline_count; i++) {
+        promised += !task->pipeline[i]->again;
+    }
+    return promised;
+}
+
+static uint64_t job_total(const struct job *job, uint64_t (*count)(const struct task *))
+{
+    uint64_t total = job->start.ended_trials;
+    for (size_t i = 0; i < job->task_count; i++) {
+        total += count(job->tasks[i]);
+    }
+    return total;
+}
+
+static uint64_t left_of(uint64_t limit, uint64_t used)
+{
+    return used < limit ? limit - used : 0;
+}
+
+uint64_t task_room(const struct task *task)
+{
+    uint64_t shared = task->job->start.total_trials;
+    uint64_t own =
+        task->trial_limit ? left_of(task->trial_limit, trials_promised(task)) : UINT64_MAX;
+    uint64_t common = shared ? left_of(shared, job_total(task->job, trials_promised)) : UINT64_MAX;
+    return own < common ? own : common;
+}
+
+bool task_is_closing(const struct task *task)
+{
+    return task->stop_reason && task->pipeline_count == 0;
+}
+
+// The size of the group that agrees on other outputs, if it outnumbers those that match. Else 0.
+static uint64_t dissenting_majority(const struct task *task)
+{
+    uint64_t group = task->dissenters + 1;
+    bool united = task->dissenters > 0 && 4 * group >= 3 * task->counts[OUTCOME_WRONG];
+    return united && group > task->counts[OUTCOME_OK] ? group : 0;
+}
+
+static void end_with(struct scheduler *sched, struct task *task, enum ending ending, char *text)
+{
+    task_end(sched, task, ending, text);
+    free(text);
+}
+
+static void end_in_doubt(struct scheduler *sched, struct task *task)
+{
+    end_with(sched, task, ENDING_DOUBTED,
+             xformat("%" PRIu64 " candidates agree with each other and not with %s, whose outputs "
+                     "served as the reference, so there is no winner. Mend that configuration, or "
+                     "give the spec a \"reference\" or another \"default\". The first was %s",
+                     dissenting_majority(task), task->stand_in->config, task->first_failure));
+}
+
+static void end_without_winner(struct scheduler *sched, struct task *task)
+{
+    if (!task->first_failure) {
+        end_with(sched, task, ENDING_FAILED,
+                 xformat("no configuration was measured: %s", task->stop_reason));
+    } else if (dissenting_majority(task)) {
+        end_with(sched, task, ENDING_FAILED,
+                 xformat("the candidates agree with each other and not with the reference, so "
+                         "check the reference and the tolerance. The first was %s",
+                         task->first_failure));
+    } else {
+        end_with(sched, task, ENDING_FAILED,
+                 xformat("all %" PRIu64 " candidates failed. The first was %s", task_trials(task),
+                         task->first_failure));
+    }
+}
+
+// A task gets one good trial however short the time, so that it has an answer.
+static void stop_on_time(struct scheduler *sched, struct task *task)
+{
+    const struct job_start *budget = &task->job->start;
+    if (task->out_of_time || !budget->time_ms || budget->elapsed_ms < budget->time_ms ||
+        task->counts[OUTCOME_OK] == 0) {
+        return;
+    }
+    task->out_of_time = true;
+    if (!task->stop_reason) {
+        task->stop_reason = xformat("the %g s were up", (double)budget->time_ms / 1000);
+    }
+    if (task->pipeline_count > 0) {
+        leases_close_for(sched, task);
+    }
+    while (task->pipeline_count > 0) {
+        pipeline_drop(sched, task->pipeline[task->pipeline_count - 1]);
+    }
+}
+
+static void stop_on_trials(struct task *task, uint64_t job_trials)
+{
+    uint64_t shared = task->job->start.total_trials;
+    if (task->stop_reason) {
+        return;
+    }
+    if (task->exhausted && task->pipeline_count == 0) {
+        task->stop_reason = xstrdup("every valid configuration has been tried");
+    } else if (task->trial_limit && task_trials(task) >= task->trial_limit) {
+        task->stop_reason = xformat("the budget of %" PRIu64 " trials is spent", task->trial_limit);
+    } else if (shared && job_trials >= shared) {
+        task->stop_reason = xformat("the shared budget of %" PRIu64 " trials is spent", shared);
+    }
+}
+
+static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t job_trials)
+{
+    stop_on_time(sched, task);
+    stop_on_trials(task, job_trials);
+    bool closing = task_is_closing(task);
+    uint64_t ok = task->counts[OUTCOME_OK];
+    uint64_t dissent = task->stand_in ? dissenting_majority(task) : 0;
+    if (task->failure) {
+        task_end(sched, task, ENDING_FAILED, task->failure);
+    } else if (dissent && (closing || (dissent >= DISSENT_TO_GIVE_UP && ok == 1))) {
+        end_in_doubt(sched, task);
+    } else if (ok == 0 &&
+               (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {
+        end_without_winner(sched, task);
+    } else if (closing && task->checks == 0 && !leaders_finalists(task) &&
+               !pace_checks_owed(sched, task)) {
+        task_end(sched, task, ENDING_DONE, task->stop_reason);
+    }
+}
+
+void verdicts_reach(struct scheduler *sched)
+{
+    for (size_t i = 0; i < sched->job_count; i++) {
+        struct job *job = sched->jobs[i];
+        uint64_t job_trials = job_total(job, task_trials);
+        for (size_t j = job->task_count; j-- > 0;) {
+            reach_verdict(sched, job->tasks[j], job_trials);
+        }
+    }
+}

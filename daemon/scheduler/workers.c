@@ -1,0 +1,121 @@
+// Which workers are present, idle or lost.
+#include "daemon/scheduler/state.h"
+
+enum {
+    REDIAL_MS = 2000,    // How long a worker that hung up has to come back with its lease.
+    FORGET_MS = 3600000, // How long a lost one is remembered.
+};
+
+void worker_set_idle(struct worker *worker, bool idle)
+{
+    struct pool *pool = worker->pool;
+    if (idle && !worker->idle) {
+        *ARRAY_PUSH(pool->idle, pool->idle_count) = worker;
+    } else if (!idle && worker->idle) {
+        size_t at = 0;
+        while (pool->idle[at] != worker) {
+            at++;
+        }
+        ARRAY_REMOVE(pool->idle, pool->idle_count, at);
+    }
+    worker->idle = idle;
+}
+
+static void mark_absent(struct worker *worker)
+{
+    worker_set_idle(worker, false);
+    worker->pool->present -= worker->present;
+    worker->present = false;
+}
+
+// Null if the worker is unknown.
+static struct worker *hear_from(struct scheduler *sched, uint64_t id)
+{
+    struct worker *worker = find_by_id(&sched->workers_by_id, id);
+    if (worker) {
+        worker->pool->present += !worker->present;
+        worker->present = true;
+        worker->seen_at = sched->now;
+        worker->deadline = sched->now + sched->limits.lease_ms;
+    }
+    return worker;
+}
+
+void on_poll(struct scheduler *sched, const struct event *event)
+{
+    union map_value *slot = map_put(&sched->workers_by_id, &event->id, sizeof event->id, NULL);
+    if (!slot->pointer) {
+        struct worker *newcomer = xcalloc(1, sizeof *newcomer);
+        *newcomer = (struct worker){.id = event->id, .pool = pool_of(sched, event->device)};
+        *ARRAY_PUSH(sched->workers, sched->worker_count) = newcomer;
+        slot->pointer = newcomer;
+    }
+    struct worker *worker = hear_from(sched, event->id);
+    lease_regain(sched, worker, 0);
+    lease_close(sched, worker); // If it has one, the order never reached it.
+    worker_set_idle(worker, true);
+}
+
+void on_withdraw(struct scheduler *sched, const struct event *event)
+{
+    struct worker *worker = find_by_id(&sched->workers_by_id, event->id);
+    if (worker) {
+        worker_set_idle(worker, false);
+    }
+}
+
+void on_hang_up(struct scheduler *sched, const struct event *event)
+{
+    struct worker *worker = find_by_id(&sched->workers_by_id, event->id);
+    if (worker) {
+        worker_set_idle(worker, false);
+        if (worker->deadline > sched->now + REDIAL_MS) {
+            worker->deadline = sched->now + REDIAL_MS;
+        }
+    }
+}
+
+void on_leave(struct scheduler *sched, const struct event *event)
+{
+    struct worker *worker = find_by_id(&sched->workers_by_id, event->id);
+    if (worker) {
+        lease_close(sched, worker);
+        mark_absent(worker);
+    }
+}
+
+void on_heartbeat(struct scheduler *sched, const struct event *event)
+{
+    struct worker *worker = hear_from(sched, event->id);
+    if (worker) {
+        lease_regain(sched, worker, event->lease);
+        worker->waiting = event->waiting && worker->lease.id == event->lease;
+    }
+}
+
+void on_report(struct scheduler *sched, const struct event *event)
+{
+    struct worker *worker = hear_from(sched, event->id);
+    if (!worker) {
+        return;
+    }
+    lease_regain(sched, worker, event->lease);
+    if (worker->lease.id && worker->lease.id == event->lease) {
+        lease_report(sched, worker, event->report);
+    }
+}
+
+void workers_expire(struct scheduler *sched)
+{
+    for (size_t i = sched->worker_count; i-- > 0;) {
+        struct worker *worker = sched->workers[i];
+        if (worker->present && sched->now > worker->deadline) {
+            lease_lose(sched, worker);
+            mark_absent(worker);
+        } else if (!worker->present && sched->now > worker->deadline + FORGET_MS) {
+            ARRAY_REMOVE(sched->workers, sched->worker_count, i);
+            map_remove(&sched->workers_by_id, &worker->id, sizeof worker->id);
+            free(worker);
+        }
+    }
+}
