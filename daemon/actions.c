@@ -1,0 +1,28 @@
+// Hands each of the scheduler's actions to the code that carries it out.
+#include "daemon/task_run.h"
+
+static void act_note(struct task_run *task, const struct action *action)
+{
+    log_warning(task->server->log, "job %lld: %s", (long long)task->job->status.id, action->text);
+    job_note(task->job, "%s", action->text);
+}
+
+static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct action *) = {
+    [ACTION_ASK] = act_ask,     [ACTION_TELL] = act_tell,       [ACTION_DISCARD] = act_discard,
+    [ACTION_BUILD] = act_build, [ACTION_RELEASE] = act_release, [ACTION_STAND_IN] = act_stand_in,
+    [ACTION_ORDER] = act_order, [ACTION_RECORD] = act_record,   [ACTION_SETTLE] = act_settle,
+    [ACTION_NOTE] = act_note,   [ACTION_TASK_END] = act_end,
+};
+
+void server_notify(struct server *server, const struct event *event)
+{
+    scheduler_handle(server->scheduler, uv_now(&server->loop), event);
+    for (const struct action *action; (action = scheduler_next_action(server->scheduler));) {
+        actors[action->kind](map_find(&server->tasks, &action->task, sizeof action->task)->pointer,
+                             action);
+    }
+    if (server->compilers) {
+        compile_pool_lend(server->compilers,
+                          !scheduler_device_wanted(server->scheduler, server->own_kind));
+    }
+}

@@ -1,0 +1,185 @@
+#include "daemon/compile_pool.h"
+
+#include "base/cores.h"
+
+struct slot {
+    struct compile_pool *pool;
+    size_t core;
+    bool borrows; // Its core is the one that timing takes first.
+    uv_thread_t thread;
+};
+
+struct compile_pool {
+    struct cores *cores;
+    struct slot *slots;
+    size_t slot_count;
+    uv_async_t finished_signal;
+    atomic_bool closing;
+
+    uv_mutex_t lock; // Guards the rest.
+    uv_cond_t changed;
+    struct compile_work *queued;
+    size_t queued_count;
+    struct compile_work *finished;
+    size_t finished_count;
+    size_t idle_owners; // Sleeping slots that need not borrow.
+    bool lend;
+};
+
+static bool has_work_for(const struct compile_pool *pool, const struct slot *slot)
+{
+    return slot->borrows ? pool->lend && pool->queued_count > pool->idle_owners
+                         : pool->queued_count > 0;
+}
+
+// False once the pool is closing.
+static bool await_work(struct slot *slot)
+{
+    struct compile_pool *pool = slot->pool;
+    uv_mutex_lock(&pool->lock);
+    pool->idle_owners += !slot->borrows;
+    while (!pool->closing && !has_work_for(pool, slot)) {
+        uv_cond_wait(&pool->changed, &pool->lock);
+    }
+    pool->idle_owners -= !slot->borrows;
+    uv_mutex_unlock(&pool->lock);
+    return !pool->closing;
+}
+
+static bool take_work(struct slot *slot, struct compile_work *work)
+{
+    struct compile_pool *pool = slot->pool;
+    uv_mutex_lock(&pool->lock);
+    bool found = has_work_for(pool, slot);
+    if (found) {
+        *work = pool->queued[0];
+        ARRAY_REMOVE(pool->queued, pool->queued_count, 0);
+    }
+    uv_mutex_unlock(&pool->lock);
+    return found;
+}
+
+// A slot gets its core before it takes work, so that no build waits behind a core that is timing.
+static void serve(void *argument)
+{
+    struct slot *slot = argument;
+    struct compile_pool *pool = slot->pool;
+    while (await_work(slot)) {
+        struct cores_claim claim;
+        struct compile_work work;
+        if (!cores_claim_compiling(pool->cores, slot->core, &pool->closing, &claim)) {
+            uv_sleep(pool->closing ? 0 : 100);
+            continue;
+        }
+        bool found = take_work(slot, &work);
+        if (found) {
+            work.run(work.context, &claim.cpus);
+        }
+        cores_release(&claim);
+        if (found) {
+            uv_mutex_lock(&pool->lock);
+            *ARRAY_PUSH(pool->finished, pool->finished_count) = work;
+            uv_mutex_unlock(&pool->lock);
+            uv_async_send(&pool->finished_signal);
+        }
+    }
+}
+
+static void hand_back(uv_async_t *signal)
+{
+    struct compile_pool *pool = signal->data;
+    uv_mutex_lock(&pool->lock);
+    struct compile_work *finished = pool->finished;
+    size_t count = pool->finished_count;
+    pool->finished = NULL;
+    pool->finished_count = 0;
+    uv_mutex_unlock(&pool->lock);
+    for (size_t i = 0; i < count; i++) {
+        finished[i].done(finished[i].context);
+    }
+    free(finished);
+}
+
+struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct error *err)
+{
+    struct cores *cores = cores_new(err);
+    if (!cores) {
+        return NULL;
+    }
+    struct compile_pool *pool = xcalloc(1, sizeof *pool);
+    size_t core_count = cores_count(cores);
+    pool->cores = cores;
+    pool->lend = true;
+    pool->slot_count = slots ? slots : core_count;
+    pool->slots = xcalloc(pool->slot_count, sizeof *pool->slots);
+    uv_mutex_init(&pool->lock);
+    uv_cond_init(&pool->changed);
+    uv_async_init(loop, &pool->finished_signal, hand_back);
+    pool->finished_signal.data = pool;
+    for (size_t i = 0; i < pool->slot_count; i++) {
+        struct slot *slot = &pool->slots[i];
+        *slot = (struct slot){pool, i % core_count, .borrows = i % core_count == core_count - 1};
+        if (uv_thread_create(&slot->thread, serve, slot) != 0) {
+            pool->slot_count = i;
+            compile_pool_close(pool);
+            error_set(err, ERROR_FAILED, "could not start %zu threads to compile on", i + 1);
+            return NULL;
+        }
+    }
+    return pool;
+}
+
+static void free_pool(uv_handle_t *handle)
+{
+    struct compile_pool *pool = handle->data;
+    uv_cond_destroy(&pool->changed);
+    uv_mutex_destroy(&pool->lock);
+    cores_free(pool->cores);
+    free(pool->queued);
+    free(pool->slots);
+    free(pool);
+}
+
+void compile_pool_close(struct compile_pool *pool)
+{
+    if (!pool) {
+        return;
+    }
+    uv_mutex_lock(&pool->lock);
+    pool->closing = true;
+    uv_cond_broadcast(&pool->changed);
+    uv_mutex_unlock(&pool->lock);
+    for (size_t i = 0; i < pool->slot_count; i++) {
+        uv_thread_join(&pool->slots[i].thread);
+    }
+    hand_back(&pool->finished_signal);
+    for (size_t i = 0; i < pool->queued_count; i++) {
+        const struct compile_work work = pool->queued[i];
+        work.run(work.context, NULL);
+        work.done(work.context);
+    }
+    uv_close((uv_handle_t *)&pool->finished_signal, free_pool);
+}
+
+size_t compile_pool_slots(const struct compile_pool *pool)
+{
+    return pool->slot_count;
+}
+
+void compile_pool_add(struct compile_pool *pool, struct compile_work work)
+{
+    uv_mutex_lock(&pool->lock);
+    *ARRAY_PUSH(pool->queued, pool->queued_count) = work;
+    uv_cond_broadcast(&pool->changed);
+    uv_mutex_unlock(&pool->lock);
+}
+
+void compile_pool_lend(struct compile_pool *pool, bool lend)
+{
+    if (pool->lend != lend) { // Only the loop writes it.
+        uv_mutex_lock(&pool->lock);
+        pool->lend = lend;
+        uv_cond_broadcast(&pool->changed);
+        uv_mutex_unlock(&pool->lock);
+    }
+}

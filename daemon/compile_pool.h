@@ -1,0 +1,28 @@
+// Threads that run builds, each on a core that is not timing.
+#pragma once
+
+#include <uv.h>
+
+#include "base/error.h"
+
+struct compile_pool;
+
+// `run` is called on one of the pool's threads, and then `done` on the loop.
+struct compile_work {
+    void (*run)(void *context, const cpu_set_t *cpus);
+    void (*done)(void *context);
+    void *context;
+};
+
+// 0 slots means one for each core.
+struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct error *err);
+
+// Waits for running work, and runs what is queued, which the caller should have cancelled. Calls
+// every `done`. The loop must run once more, to free the pool.
+void compile_pool_close(struct compile_pool *pool);
+
+size_t compile_pool_slots(const struct compile_pool *pool);
+void compile_pool_add(struct compile_pool *pool, struct compile_work work);
+
+// Whether builds may borrow the timing core, which they may while no trial is ready for it.
+void compile_pool_lend(struct compile_pool *pool, bool lend);

@@ -1,0 +1,73 @@
+#include "daemon/extracts.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum {
+    KEEP_MS = 60000,
+    MOST_KEPT = 64,
+};
+
+struct extraction {
+    struct server *server;
+    struct call *call;
+    char *path;
+    struct digest file;
+};
+
+static bool extract(struct store *store, void *context, struct error *err)
+{
+    struct extraction *work = context;
+    const struct strings *kernels = &call_request(work->call)->names;
+    return store_extract(store, kernels->items, kernels->count, work->path, err) &&
+           digest_of_file(work->path, &work->file, err);
+}
+
+static void offer(void *context, const struct error *failure)
+{
+    struct extraction *work = context;
+    struct server *server = work->server;
+    struct error err;
+    if (failure || !shelf_put_file(&server->shelf, &work->file, work->path, &err)) {
+        call_answer(work->call, failure ? failure : &err);
+    } else {
+        *ARRAY_PUSH(server->extracts, server->extract_count) =
+            (struct extract){work->file, uv_now(&server->loop)};
+        call_reply(work->call, &(struct reply){.file = work->file});
+    }
+    unlink(work->path);
+    free(work->path);
+    free(work);
+}
+
+void serve_extract(struct server *server, const struct grant *grant, struct call *call)
+{
+    (void)grant;
+    struct extraction *work = xcalloc(1, sizeof *work);
+    *work = (struct extraction){server, call, .path = path_join(server->work_folder, "extract.db")};
+    storage_call(server->storage, (struct storage_work){extract, offer, work});
+}
+
+void extracts_touch(struct server *server, const struct digest *file)
+{
+    for (size_t i = 0; i < server->extract_count; i++) {
+        if (digest_equal(&server->extracts[i].file, file)) {
+            server->extracts[i].used_at = uv_now(&server->loop);
+        }
+    }
+}
+
+void extracts_expire(struct server *server)
+{
+    for (size_t i = 0; i < server->extract_count;) {
+        uint64_t unused_ms = uv_now(&server->loop) - server->extracts[i].used_at;
+        if (unused_ms > KEEP_MS ||
+            (server->extract_count > MOST_KEPT && unused_ms > KEEP_MS / 20)) {
+            shelf_release(&server->shelf, &server->extracts[i].file);
+            ARRAY_REMOVE(server->extracts, server->extract_count, i);
+        } else {
+            i++;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+// All of the server's jobs, and how they get through a restart.
+#include "daemon/task_run.h"
+#include "schema/store/farm.h"
+
+enum {
+    FINISHED_KEPT = 1000
+};
+
+struct job_run *jobs_find(const struct server *server, int64_t id)
+{
+    for (size_t i = server->job_count; i-- > 0;) {
+        if (server->jobs[i]->status.id == id) {
+            return server->jobs[i];
+        }
+    }
+    return NULL;
+}
+
+static void remove_job(struct server *server, size_t index)
+{
+    struct job_run *job = server->jobs[index];
+    ARRAY_REMOVE(server->jobs, server->job_count, index);
+    for (size_t i = 0; i < job->watcher_count; i++) {
+        call_drop(job->watchers[i].call);
+    }
+    job_request_clear(&job->request);
+    job_status_clear(&job->status);
+    free(job->watchers);
+    free(job->tasks);
+    free(job);
+}
+
+struct job_run *jobs_add(struct server *server)
+{
+    size_t finished = 0;
+    for (size_t i = server->job_count; i-- > 0;) {
+        const struct job_run *old = server->jobs[i];
+        if (old->status.state >= JOB_DONE && old->holders == 0 && ++finished >= FINISHED_KEPT) {
+            remove_job(server, i);
+        }
+    }
+    struct job_run *job = xcalloc(1, sizeof *job);
+    job->server = server;
+    *ARRAY_PUSH(server->jobs, server->job_count) = job;
+    return job;
+}
+
+static bool restore_job(void *context, const struct job_record *record)
+{
+    struct server *server = context;
+    struct job_run *job = jobs_add(server);
+    struct error err;
+    server->last_job = record->id;
+    if (!job_request_parse(record->request, &job->request, &err) ||
+        !job_status_parse(record->status, &job->status, &err)) {
+        log_error(server->log, "job %lld cannot be read: %s", (long long)record->id, err.message);
+        remove_job(server, server->job_count - 1);
+        return true;
+    }
+    job->ending = job->closed = record->finished;
+    job->verdict = job->status.state;
+    for (size_t count = 0; count < job->status.task_count;) {
+        *ARRAY_PUSH(job->tasks, count) = NULL;
+    }
+    return true;
+}
+
+bool jobs_restore(struct server *server, struct store *store, struct error *err)
+{
+    if (!store_each_job(store, restore_job, server, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < server->job_count; i++) {
+        if (!server->jobs[i]->ending) {
+            log_info(server->log, "resuming job %lld", (long long)server->jobs[i]->status.id);
+            job_stage(server->jobs[i], NULL);
+        }
+    }
+    return true;
+}
+
+void jobs_tick(struct server *server)
+{
+    for (size_t i = 0; i < server->job_count; i++) {
+        struct job_run *job = server->jobs[i];
+        for (size_t j = 0; !job->closed && j < job->status.task_count; j++) {
+            if (job->tasks[j]) {
+                task_run_tick(job->tasks[j]);
+            }
+        }
+        if (job->started && !job->ending) {
+            job->status.elapsed_s =
+                (double)scheduler_job_elapsed_ms(server->scheduler, job->status.id) / 1000;
+        }
+        job_answer_watchers(job);
+    }
+}
+
+void jobs_save_changed(struct server *server)
+{
+    for (size_t i = 0; !storage_trouble(server->storage) && i < server->job_count; i++) {
+        struct job_run *job = server->jobs[i];
+        if (job->started && job->changed && !job->ending) {
+            job_save(job, NULL);
+        }
+    }
+}
+
+void jobs_suspend(struct server *server)
+{
+    jobs_save_changed(server);
+    for (size_t i = 0; i < server->job_count; i++) {
+        if (!server->jobs[i]->ending) {
+            server->jobs[i]->closed = true;
+            job_stop(server->jobs[i], NULL);
+        }
+    }
+}
+
+void jobs_clear(struct server *server)
+{
+    while (server->job_count > 0) {
+        remove_job(server, server->job_count - 1);
+    }
+    free(server->jobs);
+}

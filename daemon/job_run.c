@@ -1,0 +1,191 @@
+// The life of one job.
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/file.h"
+#include "daemon/task_run.h"
+#include "schema/store/farm.h"
+
+enum {
+    MOST_NOTES = 200
+};
+
+void job_hold(struct job_run *job)
+{
+    job->holders++;
+}
+
+void job_release(struct job_run *job)
+{
+    if (--job->holders > 0 || !job->ending || !job->specs) {
+        return;
+    }
+    for (size_t i = 0; i < job->request.specs.count; i++) {
+        spec_shapes_free(job->specs[i].shapes, job->specs[i].shape_count);
+        spec_manifest_clear(&job->specs[i].manifest);
+        spec_free(job->specs[i].spec);
+    }
+    folder_remove(job->folder);
+    free(job->folder);
+    free(job->specs);
+    job->specs = NULL;
+}
+
+void job_note(struct job_run *job, const char *format, ...)
+{
+    char note[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(note, sizeof note, format, args);
+    va_end(args);
+    if (job->status.notes.count < MOST_NOTES && !strings_contain(&job->status.notes, note)) {
+        strings_add(&job->status.notes, note);
+        job->status.revision++;
+    }
+}
+
+void job_start(struct job_run *job)
+{
+    if (job->ending) {
+        return;
+    }
+    struct job_start start = {
+        .priority = job->request.priority,
+        .total_trials = job->request.total_trials,
+        .time_ms = (uint64_t)ceil(fmin(fmax(job->request.time_s, 0), 1e12) * 1000),
+        .elapsed_ms = (uint64_t)(job->status.elapsed_s * 1000),
+    };
+    for (size_t i = 0; i < job->status.task_count; i++) {
+        const struct task_status *task = &job->status.tasks[i];
+        start.ended_trials += task_status_ended(task) ? outcome_counts_total(task->counts) : 0;
+    }
+    job->started = true;
+    server_notify(job->server,
+                  &(struct event){.kind = EVENT_JOB_START, .id = job->status.id, .job = &start});
+    jobs_meet_workers(job->server);
+    job_review(job);
+}
+
+struct saving {
+    struct job_run *job;
+    struct call *call;
+    enum job_state state;
+    bool is_last; // Every task has ended, so clients may see the state.
+    int64_t id;
+    char *request;
+    char *status;
+};
+
+static bool write_job(struct store *store, void *context, struct error *err)
+{
+    const struct saving *saving = context;
+    const struct job_record record = {saving->id, saving->request, saving->status,
+                                      .finished = saving->state >= JOB_DONE};
+    return store_job_put(store, &record, err);
+}
+
+static void finish_saving(void *context, const struct error *err)
+{
+    struct saving *saving = context;
+    struct job_run *job = saving->job;
+    if (saving->call && err) {
+        call_answer(saving->call, err);
+    } else if (saving->call) {
+        call_reply(saving->call, &(struct reply){.job_id = saving->id});
+    }
+    if (saving->is_last && !err && job->status.state < JOB_DONE) {
+        log_info(job->server->log, "job %lld: %s", (long long)saving->id,
+                 job_state_name(saving->state));
+        job->status.state = saving->state;
+        job->status.revision++;
+        job_answer_watchers(job);
+    }
+    job_release(job);
+    free(saving->request);
+    free(saving->status);
+    free(saving);
+}
+
+static void save_as(struct job_run *job, enum job_state state, struct call *call)
+{
+    struct server *server = job->server;
+    struct saving *saving = xcalloc(1, sizeof *saving);
+    *saving =
+        (struct saving){job, call, state, job->closed && state >= JOB_DONE, .id = job->status.id};
+    job->changed = false;
+    job_hold(job);
+    if (server->options->private_db) {
+        finish_saving(saving, NULL);
+        return;
+    }
+    struct job_status status = job->status;
+    status.state = state;
+    saving->request = job_request_json(&job->request);
+    saving->status = job_status_json(&status);
+    storage_write(server->storage, (struct storage_work){write_job, finish_saving, saving});
+    storage_flush(server->storage);
+}
+
+void job_save(struct job_run *job, struct call *call)
+{
+    bool decided = job->ending && job->server->phase != SERVER_CLOSING;
+    save_as(job, decided ? job->verdict : JOB_WAITING, call);
+}
+
+static void begin_ending(struct job_run *job, enum job_state verdict)
+{
+    job->ending = true;
+    job->verdict = verdict;
+    if (job->started) {
+        job->status.elapsed_s =
+            (double)scheduler_job_elapsed_ms(job->server->scheduler, job->status.id) / 1000;
+        server_notify(job->server, &(struct event){.kind = EVENT_JOB_END, .id = job->status.id});
+    }
+}
+
+void job_stop(struct job_run *job, const struct error *err)
+{
+    if (job->ending) {
+        return;
+    }
+    job_hold(job);
+    if (err) {
+        xstrset(&job->status.error, err->message);
+        job->status.error_kind = err->kind;
+    }
+    begin_ending(job, err ? JOB_FAILED : JOB_CANCELLED);
+    job_review(job);
+    job_release(job);
+}
+
+static bool has_work_left(const struct job_run *job, bool *failed)
+{
+    bool left = false;
+    for (size_t i = 0; i < job->status.task_count; i++) {
+        const struct task_status *task = &job->status.tasks[i];
+        left = left || job->tasks[i] || (!job->ending && !task_status_ended(task));
+        *failed = *failed || task->error;
+    }
+    char *lacks = left || job->ending ? NULL : job_lacks(job);
+    left = left || lacks;
+    free(lacks);
+    return left;
+}
+
+void job_review(struct job_run *job)
+{
+    bool failed = false;
+    for (size_t i = 0; job->ending && i < job->status.task_count; i++) {
+        if (job->tasks[i]) {
+            task_run_give_up_waiting(job->tasks[i]);
+        }
+    }
+    if (job->closed || has_work_left(job, &failed)) {
+        return;
+    }
+    if (!job->ending) {
+        begin_ending(job, failed ? JOB_FAILED : JOB_DONE);
+    }
+    job->closed = true;
+    save_as(job, job->verdict, NULL);
+}

@@ -1,0 +1,126 @@
+// What clients see of jobs, and may do to them.
+#include "daemon/requests.h"
+#include "daemon/task_run.h"
+
+enum {
+    LONGEST_WATCH_MS = 1000,
+    MOST_LISTED_TASKS = 8000, // So that the list fits in one message.
+};
+
+// Null unless every unfinished task waits.
+static char *tasks_wait_for(const struct job_run *job)
+{
+    char *reason = NULL;
+    for (size_t i = 0; i < job->status.task_count; i++) {
+        if (task_status_ended(&job->status.tasks[i])) {
+            continue;
+        }
+        free(reason);
+        reason = task_run_waits_for(job->tasks[i], job->status.tasks[i].device);
+        if (!reason) {
+            return NULL;
+        }
+    }
+    return reason ? reason : job_lacks(job);
+}
+
+// A view that borrows all but `waiting_for`.
+static struct job_status view_of(const struct job_run *job)
+{
+    struct job_status view = job->status;
+    view.waiting_for = NULL;
+    if (view.state < JOB_DONE) {
+        const char *trouble = job->server->trouble;
+        view.waiting_for = trouble                        ? xstrdup(trouble)
+                           : job->started && !job->ending ? tasks_wait_for(job)
+                                                          : NULL;
+        view.state = view.waiting_for || !job->started ? JOB_WAITING : JOB_RUNNING;
+    }
+    return view;
+}
+
+// Progress waits for the next tick, so that a busy job costs its watchers little.
+void job_answer_watchers(struct job_run *job)
+{
+    uint64_t now = uv_now(&job->server->loop);
+    for (size_t i = job->watcher_count; i-- > 0;) {
+        struct call *call = job->watchers[i].call;
+        const struct request *request = call_request(call);
+        if (request->revision == job->status.revision && job->status.state < JOB_DONE &&
+            now - job->watchers[i].since < LONGEST_WATCH_MS) {
+            continue;
+        }
+        ARRAY_REMOVE(job->watchers, job->watcher_count, i);
+        if (!access_check(job->server, request->secret)) {
+            call_deny(call);
+            continue;
+        }
+        struct job_status view = view_of(job);
+        call_reply(call, &(struct reply){.jobs = &view, .job_count = 1});
+        free(view.waiting_for);
+    }
+}
+
+// Answers the call if there is none.
+static struct job_run *job_named_in(const struct server *server, struct call *call)
+{
+    int64_t id = call_request(call)->job_id;
+    struct job_run *job = jobs_find(server, id);
+    if (!job) {
+        struct error err;
+        error_set(&err, ERROR_INPUT, "there is no job %lld; `tune jobs` lists them", (long long)id);
+        call_answer(call, &err);
+    }
+    return job;
+}
+
+void serve_watch(struct server *server, const struct grant *grant, struct call *call)
+{
+    (void)grant;
+    struct job_run *job = job_named_in(server, call);
+    if (!job) {
+        return;
+    }
+    *ARRAY_PUSH(job->watchers, job->watcher_count) = (struct watcher){call, uv_now(&server->loop)};
+    if (call_request(call)->revision == 0 || job->status.state >= JOB_DONE) {
+        job_answer_watchers(job);
+    }
+}
+
+void serve_cancel(struct server *server, const struct grant *grant, struct call *call)
+{
+    struct job_run *job = job_named_in(server, call);
+    if (!job) {
+        return;
+    }
+    if (grant->role != ROLE_ADMIN && strcmp(grant->name, job->status.owner) != 0) {
+        struct error err;
+        error_set(&err, ERROR_FAILED, "job %lld is %s's, and only they or an admin may cancel it",
+                  (long long)job->status.id, job->status.owner);
+        call_answer(call, &err);
+        return;
+    }
+    job_stop(job, NULL);
+    job_save(job, call);
+}
+
+void serve_jobs(struct server *server, const struct grant *grant, struct call *call)
+{
+    (void)grant;
+    size_t count = server->job_count;
+    struct reply reply = {.jobs = xcalloc(count, sizeof *reply.jobs), .job_count = count};
+    size_t tasks = 0;
+    for (size_t i = count; i-- > 0;) {
+        struct job_status *view = &reply.jobs[i];
+        *view = view_of(server->jobs[i]);
+        view->notes = (struct strings){0};
+        view->build_commands = view->build_output = NULL;
+        tasks += view->task_count;
+        view->task_count = tasks > MOST_LISTED_TASKS && i + 1 < count ? 0 : view->task_count;
+    }
+    call_reply(call, &reply);
+    for (size_t i = 0; i < count; i++) {
+        free(reply.jobs[i].waiting_for);
+    }
+    free(reply.jobs);
+}

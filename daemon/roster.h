@@ -1,0 +1,33 @@
+// The workers that have joined, and their calls.
+#pragma once
+
+#include "daemon/access.h"
+
+struct member {
+    uint64_t session; // Its id in the scheduler.
+    char *name;
+    char *token_name;
+    struct device device;
+    char *kind;
+    uint32_t connection;
+    struct call *poll; // Parked until there is an order. May be null.
+    uint64_t polled_at;
+};
+
+// Null if it has left.
+struct member *roster_find(const struct server *server, uint64_t session);
+
+// Answers the member's parked poll.
+void roster_send(struct member *member, const struct reply *reply);
+void roster_hang_up(struct server *server, uint32_t connection);
+
+// Turns away the workers that joined with this token.
+void roster_expel(struct server *server, const char *token_name);
+
+// Answers polls that have waited long enough, and forgets workers that are lost.
+void roster_tidy(struct server *server);
+void roster_clear(struct server *server);
+
+void serve_poll(struct server *server, const struct grant *grant, struct call *call);
+void serve_heartbeat(struct server *server, const struct grant *grant, struct call *call);
+void serve_workers(struct server *server, const struct grant *grant, struct call *call);

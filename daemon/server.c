@@ -1,0 +1,250 @@
+// Starts the server, keeps its time, and stops it.
+#include "daemon/server.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "daemon/extracts.h"
+#include "daemon/job_run.h"
+#include "daemon/requests.h"
+#include "daemon/roster.h"
+#include "daemon/uploads.h"
+
+enum {
+    TICK_MS = 100,
+    CHORES_MS = 1000,
+    SWEEP_MS = 600000,
+    LEASE_MS = 10000,
+    DRAIN_MS = 30000,
+    LONGEST_BACKLOG = 20000, // Uncommitted trials.
+    LEAST_FREE_BYTES = 8 << 20,
+};
+
+static bool disk_is_full(const char *folder)
+{
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 &&
+           disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+}
+
+static void note_trouble(struct server *server, char *trouble)
+{
+    if (trouble && !server->trouble) {
+        log_error(server->log, "work is paused, waiting for %s", trouble);
+    } else if (!trouble && server->trouble) {
+        log_info(server->log, "work goes on");
+    }
+    free(server->trouble);
+    server->trouble = trouble;
+}
+
+// Nothing is measured that could not be kept.
+static void pause_or_resume(struct server *server)
+{
+    const char *cause = storage_trouble(server->storage);
+    note_trouble(server, disk_is_full(server->work_folder)
+                             ? xformat("room in '%s': the disk is full", server->options->state)
+                         : cause ? xformat("the store to take writes again: %s", cause)
+                                 : NULL);
+    bool paused = server->trouble || server->phase != SERVER_SERVING ||
+                  storage_backlog(server->storage) > LONGEST_BACKLOG;
+    if (paused != server->paused) {
+        server->paused = paused;
+        server_notify(server, &(struct event){.kind = paused ? EVENT_PAUSE : EVENT_RESUME});
+    }
+}
+
+static void do_chores(struct server *server)
+{
+    uint64_t now = uv_now(&server->loop);
+    if (now >= server->chores_at) {
+        server->chores_at = now + CHORES_MS;
+        roster_tidy(server);
+        extracts_expire(server);
+        jobs_save_changed(server);
+    }
+    if (now >= server->sweep_at) {
+        server->sweep_at = now + SWEEP_MS;
+        uploads_sweep(server);
+    }
+}
+
+static void close_handles(struct server *server)
+{
+    uv_close((uv_handle_t *)&server->tick, NULL);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++) {
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    }
+}
+
+// The loop ends once the work that is under way, and what it leads to, is done.
+static void begin_closing(struct server *server)
+{
+    server->phase = SERVER_CLOSING;
+    storage_give_up(server->storage);
+    jobs_suspend(server);
+    roster_clear(server);
+    compile_pool_close(server->compilers);
+    server->compilers = NULL;
+    storage_flush(server->storage);
+    close_handles(server);
+    uv_unref((uv_handle_t *)&server->mail);
+}
+
+static void on_tick(uv_timer_t *timer)
+{
+    struct server *server = timer->data;
+    pause_or_resume(server);
+    server_notify(server, &(struct event){.kind = EVENT_TICK});
+    do_chores(server);
+    jobs_tick(server);
+    storage_flush(server->storage);
+    if (server->phase == SERVER_DRAINING && (scheduler_lease_count(server->scheduler) == 0 ||
+                                             uv_now(&server->loop) >= server->drain_until)) {
+        begin_closing(server);
+    }
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    struct server *server = handle->data;
+    bool patient = server->phase == SERVER_SERVING && !server->options->private_db;
+    log_info(server->log, "%s: %s", strsignal(number),
+             patient ? "stopping once the running trials are in" : "stopping");
+    server->phase = SERVER_DRAINING;
+    server->drain_until = uv_now(&server->loop) + (patient ? DRAIN_MS : 0);
+    on_tick(&server->tick);
+}
+
+static void on_mail(uv_async_t *handle)
+{
+    requests_serve(handle->data);
+}
+
+static void wake(void *context)
+{
+    struct server *server = context;
+    uv_async_send(&server->mail);
+}
+
+static void start_handles(struct server *server)
+{
+    static const int stop_signals[COUNT_OF(server->signals)] = {SIGTERM, SIGINT, SIGHUP};
+    uv_timer_init(&server->loop, &server->tick);
+    server->tick.data = server;
+    uv_timer_start(&server->tick, on_tick, TICK_MS, TICK_MS);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++) {
+        struct sigaction inherited;
+        sigaction(stop_signals[i], NULL, &inherited);
+        uv_signal_init(&server->loop, &server->signals[i]);
+        server->signals[i].data = server;
+        if (stop_signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) { // Respects nohup.
+            uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+        }
+    }
+}
+
+// `*lock` keeps other servers out for as long as it is open.
+static bool take_folder(struct server *server, int *lock, struct error *err)
+{
+    const char *state = server->options->state;
+    char *path = folder_make(state, 0700, err) ? realpath(state, NULL) : NULL;
+    *lock = path ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (*lock < 0) {
+        free(path);
+        return error_errno(err, "use '%s' as the server's folder", state);
+    }
+    server->files_folder = path_join(path, "files");
+    server->work_folder = path_join(path, "work");
+    free(path);
+    if (flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return error_failed(err, "another tune-server is using '%s'", state);
+    }
+    folder_remove(server->work_folder);
+    return folder_make(server->files_folder, 0700, err) &&
+           folder_make(server->work_folder, 0700, err);
+}
+
+static bool listen_for_peers(struct server *server, struct error *err)
+{
+    char *address = access_address(server);
+    char *key_path = path_join(server->options->state, "server.key");
+    const struct listener_options options = {
+        .address = address, .key_path = key_path, .wake = wake, .context = server};
+    server->listener = listener_new(&options, err);
+    free(key_path);
+    free(address);
+    return server->listener != NULL;
+}
+
+static bool start(struct server *server, struct error *err)
+{
+    const struct server_options *options = server->options;
+    char *path = path_join(options->state, "tune.db");
+    struct store *store = options->private_db ? store_open(options->private_db, STORE_WRITE, err)
+                                              : store_open(path, STORE_SERVE, err);
+    free(path);
+    if (!store) {
+        return false;
+    }
+    server->storage = storage_new(&server->loop, store);
+    server->compilers = compile_pool_new(&server->loop, options->build_slots, err);
+    if (!server->compilers) {
+        return false;
+    }
+    const struct scheduler_limits limits = {compile_pool_slots(server->compilers), LEASE_MS};
+    server->scheduler = scheduler_new(&limits, token_new_nonce());
+    return listen_for_peers(server, err) && access_start(server, store, err) &&
+           (options->private_db || jobs_restore(server, store, err));
+}
+
+static void finish(struct server *server)
+{
+    compile_pool_close(server->compilers);
+    jobs_clear(server);
+    listener_free(server->listener);
+    uv_close((uv_handle_t *)&server->mail, NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+    storage_free(server->storage);
+    scheduler_free(server->scheduler);
+    access_clear(server);
+    shelf_clear(&server->shelf);
+    map_clear(&server->tasks, NULL);
+    free(server->extracts);
+    free(server->trouble);
+    free(server->own_kind);
+    free(server->files_folder);
+    free(server->work_folder);
+}
+
+bool server_run(const struct server_options *options, struct error *err)
+{
+    struct server server = {.options = options, .log = &options->log};
+    struct device own;
+    device_probe_cpu(&own);
+    server.own_kind = device_kind(&own);
+    device_clear(&own);
+    uv_loop_init(&server.loop);
+    uv_async_init(&server.loop, &server.mail, on_mail);
+    server.mail.data = &server;
+
+    int lock = -1;
+    bool mine = take_folder(&server, &lock, err);
+    bool ok = mine && start(&server, err);
+    if (ok) {
+        start_handles(&server);
+        access_announce(&server);
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+    }
+    if (mine) {
+        folder_remove(options->private_db ? options->state : server.work_folder);
+    }
+    finish(&server);
+    close(lock);
+    return ok;
+}

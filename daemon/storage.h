@@ -1,0 +1,36 @@
+// Takes the store off the event loop. Work is done in order, and writes are committed in groups.
+#pragma once
+
+#include <uv.h>
+
+#include "schema/store/store.h"
+
+struct storage;
+
+// `run` is called on another thread, and then `done` on the loop, with null if it succeeded.
+struct storage_work {
+    bool (*run)(struct store *store, void *context, struct error *err);
+    void (*done)(void *context, const struct error *err);
+    void *context;
+};
+
+// Takes over `store`.
+struct storage *storage_new(uv_loop_t *loop, struct store *store);
+
+// It must be idle.
+void storage_free(struct storage *storage);
+
+// Waits for the next storage_flush(). `done` follows the commit. If that fails, as on a full disk,
+// the group is tried again at each later flush, so `run` may be called more than once.
+void storage_write(struct storage *storage, struct storage_work work);
+
+// Runs once, by itself, as soon as all earlier writes are committed.
+void storage_call(struct storage *storage, struct storage_work work);
+void storage_flush(struct storage *storage);
+
+// From now on a failed write is not tried again.
+void storage_give_up(struct storage *storage);
+
+// Why writes are failing, or null.
+const char *storage_trouble(const struct storage *storage);
+size_t storage_backlog(const struct storage *storage);

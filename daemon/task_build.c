@@ -1,0 +1,151 @@
+// Builds a task's candidates in the compile pool, and keeps their artifacts while they are wanted.
+#include "base/clock.h"
+#include "base/file.h"
+#include "daemon/task_run.h"
+
+struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
+{
+    const union map_value *value = map_find(&task->artifacts, &candidate, sizeof candidate);
+    return value ? value->pointer : NULL;
+}
+
+static void artifact_free(struct artifact *artifact)
+{
+    struct task_run *task = artifact->task;
+    if (artifact->shelved) {
+        shelf_release(&task->server->shelf, &artifact->launch.artifact);
+    }
+    build_clear(&artifact->build);
+    launch_clear(&artifact->launch);
+    free(artifact->hopeless);
+    free(artifact->config);
+    free(artifact);
+    task_run_release(task);
+}
+
+// The builder is made by the first build, so that a task with nothing to build costs nothing.
+static struct builder *get_builder(struct task_run *task, const struct build_place *place,
+                                   struct error *err)
+{
+    const struct builder_options options = {task->folder, &task->server->options->launcher};
+    uv_mutex_lock(&task->builder_lock);
+    if (!task->builder && folder_make(task->folder, 0700, err)) {
+        task->builder = builder_new(task->problem, &task->device, &options, place, err);
+    }
+    struct builder *builder = task->builder;
+    uv_mutex_unlock(&task->builder_lock);
+    return builder;
+}
+
+static void build_config(struct artifact *artifact, struct builder *builder,
+                         const struct build_place *place)
+{
+    const struct problem *problem = artifact->task->problem;
+    struct build *build = &artifact->build;
+    struct error err;
+    uint32_t *config = space_config_new(problem->space);
+    space_config_parse(problem->space, artifact->config, config);
+    if (problem_launch(problem, config, &artifact->launch, &err)) {
+        uint64_t started = clock_now_ns();
+        builder_build(builder, config, place, build);
+        artifact->build_ms = (double)(clock_now_ns() - started) / 1e6;
+        artifact->launch.artifact = digest_of(build->artifact.data, build->artifact.length);
+    } else {
+        build->status = BUILD_ERROR;
+        text_add(&build->output, err.message);
+    }
+    free(config);
+}
+
+static void compile(void *context, const cpu_set_t *cpus)
+{
+    struct artifact *artifact = context;
+    const struct build_place place = {cpus, &artifact->released};
+    struct error err = {.kind = ERROR_FAILED};
+    struct builder *builder = artifact->released ? NULL : get_builder(artifact->task, &place, &err);
+    if (builder) {
+        build_config(artifact, builder, &place);
+        return;
+    }
+    artifact->build.status = BUILD_FAULT;
+    text_add(&artifact->build.output, err.message);
+    artifact->hopeless = err.kind == ERROR_INPUT ? xmemdup(&err, sizeof err) : NULL;
+}
+
+static void show_try(const struct artifact *artifact)
+{
+    const struct task_run *task = artifact->task;
+    if (task->try_config && strcmp(task->try_config, artifact->config) == 0) {
+        xstrset(&task->job->status.build_commands, artifact->build.commands.data);
+        xstrset(&task->job->status.build_output, artifact->build.output.data);
+    }
+}
+
+static struct built take_build(struct artifact *artifact, struct error *err)
+{
+    static const enum built_kind kinds[] = {
+        [BUILD_DONE] = BUILT_READY,     [BUILD_ERROR] = BUILT_FAILED,
+        [BUILD_TIMEOUT] = BUILT_FAILED, [BUILD_INVALID] = BUILT_INVALID,
+        [BUILD_FAULT] = BUILT_FAULT,
+    };
+    struct task_run *task = artifact->task;
+    struct built built = {kinds[artifact->build.status], .message = artifact->build.output.data,
+                          .took_ms = artifact->build_ms};
+    show_try(artifact);
+    if (artifact->hopeless) {
+        task->error_kind = artifact->hopeless->kind;
+        built.kind = BUILT_HOPELESS;
+    } else if (built.kind == BUILT_READY && !task_make_workload(task, err)) {
+        built = (struct built){BUILT_HOPELESS, .message = err->message};
+    } else if (built.kind == BUILT_READY) {
+        shelf_put_bytes(&task->server->shelf, &artifact->launch.artifact,
+                        &artifact->build.artifact);
+        artifact->shelved = true;
+        built.launch = launch_digest(&artifact->launch);
+    } else if (built.kind == BUILT_FAULT) {
+        log_warning(task->server->log, "a build will be tried again: %s", built.message);
+    }
+    return built;
+}
+
+static void finish_build(void *context)
+{
+    struct artifact *artifact = context;
+    struct error err;
+    const struct built built =
+        artifact->released ? (struct built){.kind = BUILT_FAULT} : take_build(artifact, &err);
+    server_notify(artifact->task->server,
+                  &(struct event){.kind = EVENT_BUILT, .id = artifact->candidate, .built = &built});
+    artifact->building = false;
+    if (artifact->released) {
+        artifact_free(artifact);
+    }
+}
+
+void act_release(struct task_run *task, const struct action *action)
+{
+    struct artifact *artifact = artifact_find(task, action->candidates[0]);
+    if (!artifact) {
+        return;
+    }
+    map_remove(&task->artifacts, &artifact->candidate, sizeof artifact->candidate);
+    artifact->released = true;
+    if (!artifact->building) {
+        artifact_free(artifact);
+    }
+}
+
+void act_build(struct task_run *task, const struct action *action)
+{
+    task_run_hold(task);
+    act_release(task, action); // An attempt that met a fault.
+    struct artifact *artifact = xcalloc(1, sizeof *artifact);
+    artifact->task = task;
+    artifact->candidate = action->candidates[0];
+    artifact->config = xstrdup(action->config);
+    artifact->building = true;
+    map_put(&task->artifacts, &artifact->candidate, sizeof artifact->candidate, NULL)->pointer =
+        artifact;
+    compile_pool_add(task->server->compilers,
+                     (struct compile_work){compile, finish_build, artifact});
+}

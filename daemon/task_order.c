@@ -1,0 +1,115 @@
+// Puts together what a worker gets: a task's workload, and orders.
+#include "base/file.h"
+#include "daemon/roster.h"
+#include "daemon/task_run.h"
+
+static bool shelve_file(struct task_run *task, const struct digest *file, struct error *err)
+{
+    const struct spec_manifest *manifest = &task->source->manifest;
+    for (size_t i = 0; digest_is_set(file) && i < manifest->file_count; i++) {
+        if (digest_equal(&manifest->files[i].digest, file)) {
+            char *path = path_join(task->source->spec->folder, manifest->files[i].path);
+            bool ok = shelf_put_file(&task->server->shelf, file, path, err);
+            free(path);
+            if (ok) {
+                *ARRAY_PUSH(task->shelved, task->shelved_count) = *file;
+            }
+            return ok;
+        }
+    }
+    return true;
+}
+
+// The set-up and the reference get the default configuration's scalars and scratch buffers.
+static bool shelve_program(struct task_run *task, const struct text *program, struct launch *launch,
+                           struct error *err)
+{
+    if (program->length == 0) {
+        return true;
+    }
+    launch_clear(launch);
+    if (!problem_launch(task->problem, task->default_config, launch, err)) {
+        return false;
+    }
+    struct text copy = {0};
+    text_add_bytes(&copy, program->data, program->length);
+    launch->artifact = digest_of(copy.data, copy.length);
+    shelf_put_bytes(&task->server->shelf, &launch->artifact, &copy);
+    *ARRAY_PUSH(task->shelved, task->shelved_count) = launch->artifact;
+    return true;
+}
+
+bool task_make_workload(struct task_run *task, struct error *err)
+{
+    struct workload *workload = &task->workload;
+    if (task->workload_ready) {
+        return true;
+    }
+    workload_clear(workload);
+    *workload = workload_copy(&task->problem->workload);
+    bool ok = shelve_program(task, builder_setup(task->builder), &workload->setup, err) &&
+              shelve_program(task, builder_reference(task->builder), &workload->reference, err);
+    for (size_t i = 0; ok && i < workload->arg_count; i++) {
+        ok = shelve_file(task, &workload->args[i].input.file, err) &&
+             shelve_file(task, &workload->args[i].expected.file, err);
+    }
+    for (size_t i = 0; ok && i < workload->library_count; i++) {
+        ok = shelve_file(task, &workload->libraries[i], err);
+    }
+    task->workload_ready = ok;
+    return ok;
+}
+
+void act_stand_in(struct task_run *task, const struct action *action)
+{
+    launch_clear(&task->workload.reference);
+    task->workload.reference = launch_copy(&artifact_find(task, action->candidates[0])->launch);
+    task_record_judgement(task, action->config, false);
+    char *words = task_config_words(task, action->config);
+    job_note(task->job, "%s has no reference, so outputs are checked against those of %s",
+             task->source->spec->name, words);
+    free(words);
+}
+
+// Equal for the same kernel in a later job too, so that a worker can keep its buffers.
+static struct digest identify(const struct task_run *task, const struct workload *workload)
+{
+    const struct digest parts[] = {task->source->manifest.version, launch_digest(&workload->setup),
+                                   launch_digest(&workload->reference)};
+    struct hasher *hasher = hasher_new();
+    hasher_add(hasher, parts, sizeof parts);
+    hasher_add(hasher, &workload->timeout_s, sizeof workload->timeout_s);
+    hasher_add_text(hasher, task_run_status(task)->shape);
+    return hasher_finish(hasher);
+}
+
+void act_order(struct task_run *task, const struct action *action)
+{
+    struct launch launches[SCHEDULER_LEADERS] = {0};
+    for (size_t i = 0; i < action->count; i++) {
+        launches[i] = artifact_find(task, action->candidates[i])->launch;
+    }
+    struct reply reply = {
+        .lease = action->lease,
+        .order = {.kind = action->order_kind,
+                  .workload = task->workload,
+                  .launches = launches,
+                  .launch_count = action->count,
+                  .rival_ns = task->try_config ? 0 : action->rival_ns,
+                  .no_cutoff = task->job->request.no_cutoff || task->try_config,
+                  .promising = action->promising},
+    };
+    struct workload *workload = &reply.order.workload;
+    if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {
+        workload->reference = launches[0];
+    }
+    reply.order.workload_id = identify(task, workload);
+    const struct text *artifact = shelf_bytes(&task->server->shelf, &launches[0].artifact);
+    if (artifact && artifact->length <= PROTOCOL_CHUNK) {
+        reply.payload = *artifact;
+    }
+    struct member *member = roster_find(task->server, action->worker);
+    if (member && member->poll) { // Otherwise the lease runs out, as for any lost order.
+        roster_send(member, &reply);
+    }
+}

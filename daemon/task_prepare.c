@@ -1,0 +1,260 @@
+// Takes a task from its spec to the scheduler: the problem, then its row in the store, then the
+// claim on that row and all that the store knows.
+#include "daemon/task_run.h"
+#include "search/strategy.h"
+#include "space/walk.h"
+
+struct step {
+    uv_work_t work;
+    struct task_run *task;
+    bool ok;
+    struct error err;
+    struct resumption resumption;
+};
+
+static struct step *step_new(struct task_run *task)
+{
+    struct step *step = xcalloc(1, sizeof *step);
+    step->work.data = step;
+    step->task = task;
+    return step;
+}
+
+static void step_free(struct step *step)
+{
+    resumption_clear(&step->resumption);
+    free(step);
+}
+
+// Ends the task, and frees the step, if the step failed or the job no longer wants it.
+static bool may_go_on(struct step *step, const struct error *err)
+{
+    struct task_run *task = step->task;
+    if (!err && !task->job->ending) {
+        return true;
+    }
+    task->error_kind = err ? err->kind : ERROR_FAILED;
+    task_run_end(task, err ? "it could not start" : "cancelled", err ? err->message : NULL);
+    step_free(step);
+    return false;
+}
+
+static void show_start(struct task_run *task, const struct resumption *resumption)
+{
+    struct task_status *status = task_run_status(task);
+    const struct task_start *start = &resumption->start;
+    memcpy(status->counts, start->counts, sizeof status->counts);
+    status->resumed = outcome_counts_total(status->counts);
+    status->space_size = task->space_size;
+    if (start->leaders.count > 0) {
+        task_show_best(task, start->leaders.items[0].config, start->leaders.items[0].time_ns);
+    }
+    if (resumption->history) {
+        job_note(task->job, "%s", resumption->history);
+    }
+    task->job->status.revision++;
+}
+
+static void schedule(struct task_run *task, struct resumption *resumption)
+{
+    const struct job_run *job = task->job;
+    struct task_start *start = &resumption->start;
+    start->job = job->status.id;
+    start->device = task->kind;
+    start->weight = task->shape->weight;
+    start->trials = task->try_config ? start->queue.count : job->request.trials;
+    start->learns = job->strategy->tell != NULL;
+    start->no_final = task->try_config != NULL;
+    start->needs_stand_in = task->problem->workload.reference_is_candidate;
+    start->stand_in = resumption->stand_in;
+    show_start(task, resumption);
+    task->phase = TASK_SCHEDULED;
+    server_notify(task->server,
+                  &(struct event){.kind = EVENT_TASK_START, .id = task->id, .task = start});
+}
+
+static bool claim_and_load(struct store *store, void *context, struct error *err)
+{
+    struct step *step = context;
+    struct task_run *task = step->task;
+    task->claimed = store_task_claim(store, task->store_id);
+    if (!task->claimed) {
+        return true;
+    }
+    bool wants_history = task->job->strategy->hint && !task->job->request.no_history;
+    return task_resume(task, store, &step->resumption, err) &&
+           (!wants_history || task_recall_history(task, store, &step->resumption.history, err));
+}
+
+static void after_loading(void *context, const struct error *err)
+{
+    struct step *step = context;
+    struct task_run *task = step->task;
+    if (!may_go_on(step, err)) {
+        return;
+    }
+    if (task->claimed) {
+        schedule(task, &step->resumption);
+    } else {
+        task->phase = TASK_WAITING;
+        task->has_waited = true;
+    }
+    step_free(step);
+}
+
+// The store's claim keeps other processes off a task, and this keeps our own jobs off it.
+static bool runs_here_already(const struct task_run *task)
+{
+    const struct server *server = task->server;
+    for (size_t i = 0; i < server->job_count; i++) {
+        const struct job_run *job = server->jobs[i];
+        for (size_t j = 0; !job->closed && j < job->status.task_count; j++) {
+            const struct task_run *other = job->tasks[j];
+            if (other && other != task && other->contends && other->phase != TASK_WAITING &&
+                other->store_id == task->store_id) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void task_run_tick(struct task_run *task)
+{
+    if (task->phase != TASK_WAITING) {
+        return;
+    }
+    if (runs_here_already(task)) {
+        task->has_waited = true;
+        return;
+    }
+    task->phase = TASK_PREPARING;
+    task->contends = true;
+    storage_call(task->server->storage,
+                 (struct storage_work){claim_and_load, after_loading, step_new(task)});
+}
+
+static bool open_record(struct store *store, struct task_record *record, bool fresh,
+                        struct error *err)
+{
+    char *stand_in = NULL;
+    bool ok = store_task_open(store, record, fresh, &stand_in, err);
+    free(stand_in);
+    return ok;
+}
+
+// A doubted task's trials were judged against the wrong outputs, so it starts anew.
+static bool open_task(struct store *store, void *context, struct error *err)
+{
+    struct task_run *task = ((struct step *)context)->task;
+    const struct spec *spec = task->source->spec;
+    const struct digest_hex version = digest_hex(&task->source->manifest.version);
+    struct text document = {0};
+    json_write(&document, spec->document);
+    char *shape = shape_json(&task->shape->shape);
+    char *device = device_json(&task->device);
+    char *default_config = space_config_json(task->problem->space, task->default_config);
+    struct task_record record = {
+        .kernel = spec->name,
+        .version = version.text,
+        .shape = shape,
+        .device = task->kind,
+        .compiler = task->compiler,
+        .device_json = device,
+        .backend = task->device.backend,
+        .macro_prefix = spec->macro_prefix,
+        .default_config = default_config,
+        .flops = task->problem->flops,
+        .spec = document.data,
+    };
+    bool ok = open_record(store, &record, task->fresh, err) &&
+              (!record.doubted || open_record(store, &record, true, err));
+    task->store_id = record.id;
+    free(default_config);
+    free(device);
+    free(shape);
+    text_clear(&document);
+    return ok;
+}
+
+static void after_opening(void *context, const struct error *err)
+{
+    struct step *step = context;
+    struct task_run *task = step->task;
+    if (!may_go_on(step, err)) {
+        return;
+    }
+    step_free(step);
+    task_run_status(task)->id = task->store_id;
+    task->job->changed = true;
+    if (task->fresh) {
+        job_save(task->job, NULL);
+    }
+    task->phase = TASK_WAITING;
+    task_run_tick(task);
+}
+
+// Where the spec has no reference, the default goes first to serve as one.
+static bool plan_try(struct task_run *task, struct known_trials *queue, struct error *err)
+{
+    const struct space *space = task->problem->space;
+    uint32_t *config = xmemdup(task->default_config, space_config_size(space));
+    bool ok = space_config_assign(space, &task->job->request.try_words, config, err) &&
+              space_check(space, config, err);
+    if (ok && task->problem->workload.reference_is_candidate &&
+        memcmp(config, task->default_config, space_config_size(space)) != 0) {
+        ARRAY_PUSH(queue->items, queue->count)->config =
+            space_config_json(space, task->default_config);
+    }
+    if (ok) {
+        task->try_config = space_config_json(space, config);
+        ARRAY_PUSH(queue->items, queue->count)->config = xstrdup(task->try_config);
+    }
+    free(config);
+    return ok;
+}
+
+static bool pose_problem(struct task_run *task, struct step *step)
+{
+    const struct job_run *job = task->job;
+    const struct spec *spec = task->source->spec;
+    task->problem = problem_new(spec, &task->source->manifest, &task->shape->shape, &step->err);
+    if (!task->problem || !(task->compiler = compiler_identify(spec, &task->device, &step->err))) {
+        return false;
+    }
+    const struct space *space = task->problem->space;
+    task->default_config = space_config_new(space);
+    task->search = search_new(job->strategy, space, job->request.seed);
+    struct walker *walker = walker_new(space);
+    task->space_size = walker_size(walker).count;
+    walker_free(walker);
+    return space_default(space, task->default_config, &step->err) &&
+           (!job->request.is_try || plan_try(task, &step->resumption.start.queue, &step->err));
+}
+
+static void pose(uv_work_t *work)
+{
+    struct step *step = work->data;
+    step->ok = pose_problem(step->task, step);
+}
+
+static void after_posing(uv_work_t *work, int status)
+{
+    (void)status;
+    struct step *step = work->data;
+    struct task_run *task = step->task;
+    if (!may_go_on(step, step->ok ? NULL : &step->err)) {
+        return;
+    }
+    if (task->try_config) {
+        schedule(task, &step->resumption);
+        step_free(step);
+    } else {
+        storage_call(task->server->storage, (struct storage_work){open_task, after_opening, step});
+    }
+}
+
+void task_prepare(struct task_run *task)
+{
+    uv_queue_work(&task->server->loop, &step_new(task)->work, pose, after_posing);
+}

@@ -1,0 +1,171 @@
+// Writes a task's results to the store, and shows them to clients once they are committed.
+#include "base/clock.h"
+#include "daemon/roster.h"
+#include "daemon/task_run.h"
+
+// One write. It owns the strings of `trial`.
+struct entry {
+    struct task_run *task;
+    struct trial_record trial;
+    struct digest_hex launch;
+    struct progress progress;
+    double from_ns;
+    double winner_ns;
+    bool doubted;
+};
+
+static struct entry *entry_new(struct task_run *task)
+{
+    struct entry *entry = xcalloc(1, sizeof *entry);
+    entry->task = task;
+    entry->trial.task = task->store_id;
+    task_run_hold(task);
+    return entry;
+}
+
+static void entry_free(void *context, const struct error *err)
+{
+    struct entry *entry = context;
+    if (err) {
+        log_error(entry->task->server->log, "a result was not stored: %s", err->message);
+    }
+    free((char *)entry->trial.config);
+    free((char *)entry->trial.rival);
+    free((char *)entry->trial.worker);
+    outcome_clear(&entry->trial.outcome);
+    free(entry->progress.best_config);
+    task_run_release(entry->task);
+    free(entry);
+}
+
+char *task_config_words(const struct task_run *task, const char *json)
+{
+    const struct space *space = task->problem->space;
+    uint32_t *config = space_config_new(space);
+    struct strings words = {0};
+    if (space_config_parse(space, json, config)) {
+        space_config_words(space, config, &words);
+    }
+    char *line = strings_command_line(&words);
+    strings_clear(&words);
+    free(config);
+    return line;
+}
+
+void task_show_best(struct task_run *task, const char *config, double time_ns)
+{
+    struct task_status *status = task_run_status(task);
+    if (!status->best_config || status->best_ns != time_ns) {
+        free(status->best_config);
+        status->best_config = task_config_words(task, config);
+        status->best_ns = time_ns;
+    }
+}
+
+static void show_trial(void *context, const struct error *err)
+{
+    struct entry *entry = context;
+    struct task_run *task = entry->task;
+    if (!err) {
+        memcpy(task_run_status(task)->counts, entry->progress.counts,
+               sizeof entry->progress.counts);
+        if (entry->progress.best_config) {
+            task_show_best(task, entry->progress.best_config, entry->progress.best_ns);
+        }
+        task->job->status.revision++;
+        task->job->changed = true;
+    }
+    entry_free(entry, err);
+}
+
+static bool write_trial(struct store *store, void *context, struct error *err)
+{
+    return store_trial_put(store, &((struct entry *)context)->trial, err);
+}
+
+static double limit_that_was_hit(const struct task_run *task, const struct artifact *artifact,
+                                 enum outcome_status status)
+{
+    if (artifact->build.status == BUILD_TIMEOUT) {
+        return task->source->spec->build_timeout_s;
+    }
+    return status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s : 0;
+}
+
+static void record_try(struct task_run *task, const struct action *action)
+{
+    if (strcmp(task->try_config, action->config) == 0) {
+        outcome_clear(&task->job->status.outcome);
+        task->job->status.outcome = outcome_copy(&action->outcome);
+        task_run_status(task)->counts[action->outcome.status]++;
+    }
+}
+
+void act_record(struct task_run *task, const struct action *action)
+{
+    if (task->try_config) {
+        record_try(task, action);
+        return;
+    }
+    const struct artifact *artifact = artifact_find(task, action->candidates[0]);
+    const struct member *member = roster_find(task->server, action->worker);
+    const struct digest launch = launch_digest(&artifact->launch);
+    struct entry *entry = entry_new(task);
+    entry->launch = digest_hex(&launch);
+    entry->progress = action->progress;
+    entry->progress.best_config = xstrdup(action->progress.best_config);
+    entry->trial = (struct trial_record){
+        .task = task->store_id,
+        .config = xstrdup(action->config),
+        .outcome = outcome_copy(&action->outcome),
+        .confirmed = action->confirmed,
+        .rival = xstrdup(action->rival),
+        .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
+        .launch = artifact->shelved ? entry->launch.text : NULL,
+        .worker = member ? xstrdup(member->name) : NULL,
+        .build_ms = artifact->build_ms,
+        .measured_at = clock_date(),
+    };
+    storage_write(task->server->storage, (struct storage_work){write_trial, show_trial, entry});
+}
+
+static bool write_settlement(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_task_settle(store, entry->trial.task, entry->from_ns, entry->winner_ns, err);
+}
+
+void act_settle(struct task_run *task, const struct action *action)
+{
+    struct entry *entry = entry_new(task);
+    entry->from_ns = action->from_ns;
+    entry->winner_ns = action->winner_ns;
+    storage_write(task->server->storage,
+                  (struct storage_work){write_settlement, entry_free, entry});
+}
+
+static bool write_judgement(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_task_judge(store, entry->trial.task, entry->trial.config, entry->doubted, err);
+}
+
+void task_record_judgement(struct task_run *task, const char *stand_in, bool doubted)
+{
+    if (!task->try_config) {
+        struct entry *entry = entry_new(task);
+        entry->trial.config = xstrdup(stand_in);
+        entry->doubted = doubted;
+        storage_write(task->server->storage,
+                      (struct storage_work){write_judgement, entry_free, entry});
+    }
+}
+
+void act_end(struct task_run *task, const struct action *action)
+{
+    bool failed = action->ending == ENDING_FAILED || action->ending == ENDING_DOUBTED;
+    if (action->ending == ENDING_DOUBTED) {
+        task_record_judgement(task, NULL, true);
+    }
+    task_run_end(task, failed ? "it failed" : action->text, failed ? action->text : NULL);
+}

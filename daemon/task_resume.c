@@ -1,0 +1,140 @@
+// Sorts a task's stored trials into those that stand, those to measure again, and those that the
+// present space rules out.
+#include "daemon/task_run.h"
+
+struct reading {
+    struct task_run *task;
+    struct resumption *out;
+    uint32_t *config;
+    struct map winners; // The valid configurations that are ok: those that a slow one may lose to.
+    bool has_default;
+};
+
+static bool is_valid(const struct reading *reading, const char *json)
+{
+    const struct space *space = reading->task->problem->space;
+    return space_config_parse(space, json, reading->config) && space_allows(space, reading->config);
+}
+
+static void add_known(struct known_trials *list, const struct trial_record *trial)
+{
+    struct known_trial *known = ARRAY_PUSH(list->items, list->count);
+    *known = (struct known_trial){
+        .config = xstrdup(trial->config),
+        .stored = true,
+        .status = trial->outcome.status,
+        .time_ns = trial->outcome.time_ns,
+        .confirmed = trial->confirmed,
+        .rival = xstrdup(trial->rival),
+    };
+    if (trial->launch) {
+        digest_parse(trial->launch, &known->launch);
+    }
+}
+
+static bool read_ranked(void *context, const struct trial_record *trial)
+{
+    struct reading *reading = context;
+    struct known_trials *leaders = &reading->out->start.leaders;
+    if (is_valid(reading, trial->config)) {
+        map_put(&reading->winners, trial->config, strlen(trial->config), NULL);
+        if (leaders->count < SCHEDULER_LEADERS) {
+            add_known(leaders, trial);
+        }
+    }
+    return true;
+}
+
+static bool needs_redoing(const struct reading *reading, const struct trial_record *trial)
+{
+    const struct task_run *task = reading->task;
+    enum outcome_status status = trial->outcome.status;
+    if (status == OUTCOME_SLOW) {
+        return task->job->request.no_cutoff || !trial->rival ||
+               !map_find(&reading->winners, trial->rival, strlen(trial->rival));
+    }
+    double limit_s = status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s
+                                               : task->source->spec->build_timeout_s;
+    return status != OUTCOME_OK &&
+           (reading->winners.count == 0 || (trial->limit_s > 0 && limit_s > trial->limit_s));
+}
+
+static bool read_in_order(void *context, const struct trial_record *trial)
+{
+    struct reading *reading = context;
+    struct task_run *task = reading->task;
+    struct task_start *start = &reading->out->start;
+    if (!is_valid(reading, trial->config)) {
+        return true;
+    }
+    size_t size = space_config_size(task->problem->space);
+    reading->has_default |= memcmp(reading->config, task->default_config, size) == 0;
+    start->counts[trial->outcome.status]++;
+    if (needs_redoing(reading, trial)) {
+        add_known(&start->queue, trial);
+        search_reserve(task->search, reading->config);
+        return true;
+    }
+    search_tell(task->search, reading->config, trial->outcome.status, trial->outcome.time_ns);
+    if (trial->launch && outcome_has_time(trial->outcome.status) &&
+        start->twins.count < SCHEDULER_TWINS / 2) {
+        add_known(&start->twins, trial);
+    }
+    return true;
+}
+
+static bool read_stand_in(void *context, const struct task_record *record)
+{
+    struct reading *reading = context;
+    const struct known_trials *leaders = &reading->out->start.leaders;
+    if (record->stand_in && is_valid(reading, record->stand_in)) {
+        reading->out->stand_in = xstrdup(record->stand_in);
+    } else if (leaders->count > 0) {
+        reading->out->stand_in = xstrdup(leaders->items[0].config); // It matched the old one.
+    }
+    return false;
+}
+
+static void queue_default_first(struct task_run *task, struct known_trials *queue)
+{
+    ARRAY_PUSH(queue->items, queue->count)->config = NULL;
+    memmove(queue->items + 1, queue->items, (queue->count - 1) * sizeof *queue->items);
+    queue->items[0] = (struct known_trial){
+        .config = space_config_json(task->problem->space, task->default_config)};
+    search_reserve(task->search, task->default_config);
+}
+
+bool task_resume(struct task_run *task, struct store *store, struct resumption *out,
+                 struct error *err)
+{
+    struct reading reading = {task, out, .config = space_config_new(task->problem->space)};
+    const struct task_filter filter = {.id = task->store_id};
+    bool ok = store_each_trial(store, filter.id, TRIALS_BY_RANK, read_ranked, &reading, err) &&
+              store_each_trial(store, filter.id, TRIALS_BY_ARRIVAL, read_in_order, &reading, err) &&
+              (!task->problem->workload.reference_is_candidate ||
+               store_each_task(store, &filter, read_stand_in, &reading, err));
+    if (ok && !reading.has_default) {
+        queue_default_first(task, &out->start.queue);
+    }
+    map_clear(&reading.winners, NULL);
+    free(reading.config);
+    return ok;
+}
+
+static void clear_known(struct known_trials *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].config);
+        free(list->items[i].rival);
+    }
+    free(list->items);
+}
+
+void resumption_clear(struct resumption *resumption)
+{
+    clear_known(&resumption->start.queue);
+    clear_known(&resumption->start.leaders);
+    clear_known(&resumption->start.twins);
+    free(resumption->stand_in);
+    free(resumption->history);
+}

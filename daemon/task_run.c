@@ -1,0 +1,139 @@
+// The life of one task in the server.
+#include "daemon/task_run.h"
+
+#include "base/file.h"
+
+struct task_run *task_run_start(struct job_run *job, size_t index, const struct spec_shape *shape,
+                                const struct device *device)
+{
+    struct server *server = job->server;
+    const struct task_status *status = &job->status.tasks[index];
+    struct task_run *task = xcalloc(1, sizeof *task);
+    *task = (struct task_run){
+        .server = server,
+        .job = job,
+        .index = index,
+        .id = ++server->last_task,
+        .holders = 1, // Until it has ended.
+        .source = &job->specs[status->spec],
+        .shape = shape,
+        .device = device_copy(device),
+        .kind = device_kind(device),
+        .fresh = job->request.fresh && status->id == 0, // Not again after a restart.
+        .error_kind = ERROR_FAILED,
+        .folder = xformat("%s/task-%zu", job->folder, index),
+    };
+    uv_mutex_init(&task->builder_lock);
+    map_put(&server->tasks, &task->id, sizeof task->id, NULL)->pointer = task;
+    job_hold(job);
+    task_prepare(task);
+    return task;
+}
+
+void task_run_hold(struct task_run *task)
+{
+    task->holders++;
+}
+
+void task_run_release(struct task_run *task)
+{
+    if (--task->holders > 0) {
+        return;
+    }
+    for (size_t i = 0; i < task->shelved_count; i++) {
+        shelf_release(&task->server->shelf, &task->shelved[i]);
+    }
+    map_remove(&task->server->tasks, &task->id, sizeof task->id);
+    map_clear(&task->artifacts, NULL);
+    workload_clear(&task->workload);
+    builder_free(task->builder);
+    uv_mutex_destroy(&task->builder_lock);
+    folder_remove(task->folder);
+    lessons_clear(&task->lessons);
+    search_free(task->search);
+    problem_free(task->problem);
+    device_clear(&task->device);
+    free(task->shelved);
+    free(task->folder);
+    free(task->try_config);
+    free(task->default_config);
+    free(task->compiler);
+    free(task->kind);
+    job_release(task->job);
+    free(task);
+}
+
+struct task_status *task_run_status(const struct task_run *task)
+{
+    return &task->job->status.tasks[task->index];
+}
+
+struct farewell {
+    struct task_run *task;
+    char *reason;
+    char *error;
+};
+
+static bool release_claim(struct store *store, void *context, struct error *err)
+{
+    (void)err;
+    const struct task_run *task = ((struct farewell *)context)->task;
+    if (task->claimed) {
+        store_task_release(store, task->store_id);
+    }
+    return true;
+}
+
+static void finish(void *context, const struct error *err)
+{
+    (void)err;
+    struct farewell *farewell = context;
+    struct task_run *task = farewell->task;
+    struct job_run *job = task->job;
+    struct task_status *status = task_run_status(task);
+    if (task->server->phase != SERVER_CLOSING) {
+        xstrset(&status->stop_reason, farewell->reason);
+        xstrset(&status->error, farewell->error);
+    }
+    if (farewell->error && task->error_kind > job->status.error_kind) {
+        job->status.error_kind = task->error_kind;
+    }
+    job->tasks[task->index] = NULL;
+    job->status.revision++;
+    job->changed = true;
+    job_review(job);
+    task_run_release(task);
+    free(farewell->reason);
+    free(farewell->error);
+    free(farewell);
+}
+
+void task_run_end(struct task_run *task, const char *reason, const char *error)
+{
+    struct farewell *farewell = xcalloc(1, sizeof *farewell);
+    *farewell = (struct farewell){task, xstrdup(reason), xstrdup(error)};
+    task->phase = TASK_ENDING;
+    storage_call(task->server->storage, (struct storage_work){release_claim, finish, farewell});
+}
+
+void task_run_give_up_waiting(struct task_run *task)
+{
+    if (task->phase == TASK_WAITING) {
+        task_run_end(task, "cancelled", NULL);
+    }
+}
+
+char *task_run_waits_for(const struct task_run *task, const char *kind)
+{
+    enum task_wait wait =
+        task ? scheduler_task_wait(task->server->scheduler, task->id) : TASK_WAITS_FOR_WORKER;
+    if (wait == TASK_WAITS_FOR_WORKER) {
+        return xformat("a worker with %s", kind);
+    }
+    if (wait == TASK_WAITS_FOR_DEVICE) {
+        return xstrdup("the device, which another run or a compiler is using");
+    }
+    return task->has_waited && task->phase <= TASK_WAITING
+               ? xstrdup("another run of the same task to finish")
+               : NULL;
+}

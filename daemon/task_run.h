@@ -1,0 +1,145 @@
+// One running task: its problem, its search, its builder and its candidates' artifacts.
+#pragma once
+
+#include "daemon/job_run.h"
+#include "daemon/toolchains/toolchain.h"
+#include "search/search.h"
+
+// Something that the search is to learn before its next proposals.
+struct lesson {
+    enum {
+        LESSON_RESULT,
+        LESSON_DISCARD,
+        LESSON_HINT,
+    } kind;
+    char *config;
+    enum outcome_status status;
+    double cost;
+    uint64_t source;
+};
+
+struct lessons {
+    struct lesson *items;
+    size_t count;
+};
+
+// A candidate that is being built, or has been.
+struct artifact {
+    struct task_run *task;
+    uint64_t candidate;
+    char *config;
+    atomic_bool released;
+    bool building;
+    bool shelved;
+    struct build build;
+    struct launch launch;
+    double build_ms;
+    struct error *hopeless; // Why nothing of its task can be built, or null.
+};
+
+struct task_run {
+    struct server *server;
+    struct job_run *job;
+    size_t index; // In the job.
+    uint64_t id;  // In the scheduler.
+    size_t holders;
+    const struct job_spec *source;
+    const struct spec_shape *shape;
+    struct device device;
+    char *kind;
+
+    // Set while it is being prepared, and only read afterwards.
+    struct problem *problem;
+    char *compiler;
+    uint32_t *default_config;
+    char *try_config; // Null unless the job is a try.
+    double space_size;
+    int64_t store_id;
+    bool fresh;
+
+    enum {
+        TASK_PREPARING,
+        TASK_WAITING, // For another run of the same task.
+        TASK_SCHEDULED,
+        TASK_ENDING,
+    } phase;
+    bool contends; // It has asked for the claim on its row.
+    bool claimed;
+    bool has_waited;
+    enum error_kind error_kind;
+
+    struct search *search; // Used by one piece of work at a time.
+    struct lessons lessons;
+    double reach; // How far, in shape, the siblings that it learns from may be. 0 until known.
+
+    uv_mutex_t builder_lock;
+    struct builder *builder; // Made by the first build.
+    char *folder;
+    struct map artifacts; // By candidate.
+    struct workload workload;
+    bool workload_ready;
+    struct digest *shelved; // What it has put on the shelf, apart from artifacts.
+    size_t shelved_count;
+};
+
+// task_run.c: its life.
+struct task_run *task_run_start(struct job_run *job, size_t index, const struct spec_shape *shape,
+                                const struct device *device);
+void task_run_hold(struct task_run *task);
+void task_run_release(struct task_run *task);
+struct task_status *task_run_status(const struct task_run *task);
+
+// Ends it once all of its trials are committed. `error` is null unless it failed.
+void task_run_end(struct task_run *task, const char *reason, const char *error);
+void task_run_give_up_waiting(struct task_run *task);
+
+// What holds it up, to be freed, or null. `task` is null until a worker of its kind has come.
+char *task_run_waits_for(const struct task_run *task, const char *kind);
+
+// task_prepare.c: from a spec to the scheduler.
+void task_prepare(struct task_run *task);
+void task_run_tick(struct task_run *task);
+
+// task_resume.c and task_history.c, on the store's thread: each teaches the search what is stored.
+struct resumption {
+    struct task_start start;
+    char *stand_in;
+    char *history; // What it drew on, for the user. May be null.
+};
+
+bool task_resume(struct task_run *task, struct store *store, struct resumption *out,
+                 struct error *err);
+void resumption_clear(struct resumption *resumption);
+bool task_recall_history(struct task_run *task, struct store *store, char **summary,
+                         struct error *err);
+
+// How unlike two shapes are: the sum of their sizes' differences, in powers of two.
+double shape_unlikeness(const struct shape *a, const struct shape *b);
+
+// The scheduler's actions: task_search.c, task_build.c, task_order.c and task_record.c.
+void act_ask(struct task_run *task, const struct action *action);
+void act_tell(struct task_run *task, const struct action *action);
+void act_discard(struct task_run *task, const struct action *action);
+void lessons_clear(struct lessons *lessons);
+
+void act_build(struct task_run *task, const struct action *action);
+void act_release(struct task_run *task, const struct action *action);
+struct artifact *artifact_find(const struct task_run *task, uint64_t candidate);
+
+// Once the builder exists: completes the workload, and shelves the files that it names.
+bool task_make_workload(struct task_run *task, struct error *err);
+void act_stand_in(struct task_run *task, const struct action *action);
+void act_order(struct task_run *task, const struct action *action);
+
+void act_record(struct task_run *task, const struct action *action);
+void act_settle(struct task_run *task, const struct action *action);
+void act_end(struct task_run *task, const struct action *action);
+
+// Stores which configuration serves as the reference, and whether it has been outvoted.
+void task_record_judgement(struct task_run *task, const char *stand_in, bool doubted);
+
+// Puts the best so far in the status.
+void task_show_best(struct task_run *task, const char *config, double time_ns);
+
+// A configuration as `tune try` takes it, to be freed.
+char *task_config_words(const struct task_run *task, const char *json);

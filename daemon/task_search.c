@@ -1,0 +1,145 @@
+// Runs a task's search off the event loop, and lets a job's tasks learn from each other.
+#include "daemon/task_run.h"
+#include "search/strategy.h"
+
+enum {
+    MOST_SIBLINGS = 8 // That one task learns from.
+};
+
+struct asking {
+    uv_work_t work;
+    struct task_run *task;
+    struct lessons lessons;
+    size_t wanted;
+    struct proposals proposals;
+    struct outlook outlook;
+};
+
+void lessons_clear(struct lessons *lessons)
+{
+    for (size_t i = 0; i < lessons->count; i++) {
+        free(lessons->items[i].config);
+    }
+    free(lessons->items);
+    *lessons = (struct lessons){0};
+}
+
+static void learn(const struct task_run *task, const struct lesson *lesson, uint32_t *config)
+{
+    const struct space *space = task->problem->space;
+    if (lesson->kind == LESSON_HINT) {
+        if (space_config_fit(space, lesson->config, config)) {
+            search_hint(task->search, lesson->source, config, lesson->status, lesson->cost);
+        }
+    } else if (!space_config_parse(space, lesson->config, config)) {
+        return;
+    } else if (lesson->kind == LESSON_RESULT) {
+        search_tell(task->search, config, lesson->status, lesson->cost);
+    } else {
+        search_discard(task->search, config);
+    }
+}
+
+static void think(uv_work_t *work)
+{
+    struct asking *asking = work->data;
+    const struct task_run *task = asking->task;
+    struct proposals *proposals = &asking->proposals;
+    uint32_t *config = space_config_new(task->problem->space);
+    for (size_t i = 0; i < asking->lessons.count; i++) {
+        learn(task, &asking->lessons.items[i], config);
+    }
+    enum ask answer = task->try_config ? ASK_EXHAUSTED : ASK_READY;
+    while (answer == ASK_READY && proposals->count < asking->wanted) {
+        bool promising = false;
+        answer = search_ask(task->search, config, &promising);
+        if (answer == ASK_READY) {
+            *ARRAY_PUSH(proposals->items, proposals->count) =
+                (struct proposed){space_config_json(task->problem->space, config), promising};
+        }
+    }
+    asking->outlook = search_outlook(task->search);
+    proposals->exhausted = answer == ASK_EXHAUSTED;
+    proposals->converged = asking->outlook.converged ? asking->outlook.reason : NULL;
+    proposals->likely_gain = asking->outlook.likely_gain;
+    free(config);
+}
+
+static void propose(uv_work_t *work, int status)
+{
+    (void)status;
+    struct asking *asking = work->data;
+    struct task_run *task = asking->task;
+    server_notify(
+        task->server,
+        &(struct event){.kind = EVENT_PROPOSED, .id = task->id, .proposals = &asking->proposals});
+    for (size_t i = 0; i < asking->proposals.count; i++) {
+        free(asking->proposals.items[i].config);
+    }
+    free(asking->proposals.items);
+    lessons_clear(&asking->lessons);
+    free(asking);
+    task_run_release(task);
+}
+
+void act_ask(struct task_run *task, const struct action *action)
+{
+    struct asking *asking = xcalloc(1, sizeof *asking);
+    *asking = (struct asking){.task = task, .lessons = task->lessons, .wanted = action->count};
+    asking->work.data = asking;
+    task->lessons = (struct lessons){0};
+    task_run_hold(task);
+    uv_queue_work(&task->server->loop, &asking->work, think, propose);
+}
+
+static void teach(struct task_run *task, struct lesson lesson)
+{
+    lesson.config = xstrdup(lesson.config);
+    *ARRAY_PUSH(task->lessons.items, task->lessons.count) = lesson;
+}
+
+// The unlikeness of the last of the shapes that are nearest to the task's own.
+static double find_reach(const struct task_run *task)
+{
+    size_t count = task->source->shape_count;
+    if (count <= MOST_SIBLINGS + 1) {
+        return INFINITY;
+    }
+    double *distances = xcalloc(count, sizeof *distances);
+    for (size_t i = 0; i < count; i++) {
+        distances[i] = shape_unlikeness(&task->shape->shape, &task->source->shapes[i].shape);
+    }
+    double reach = quantile(distances, count, (double)MOST_SIBLINGS / (double)(count - 1));
+    free(distances);
+    return reach + 1e-9;
+}
+
+static bool learns_from(struct task_run *pupil, const struct task_run *teacher)
+{
+    if (!pupil || pupil == teacher || pupil->phase != TASK_SCHEDULED ||
+        pupil->source != teacher->source) {
+        return false;
+    }
+    pupil->reach = pupil->reach > 0 ? pupil->reach : find_reach(pupil);
+    return shape_unlikeness(&pupil->shape->shape, &teacher->shape->shape) <= pupil->reach;
+}
+
+void act_tell(struct task_run *task, const struct action *action)
+{
+    const struct job_run *job = task->job;
+    struct lesson lesson = {LESSON_RESULT, action->config, action->outcome.status,
+                            action->outcome.time_ns, task->store_id};
+    teach(task, lesson);
+    lesson.kind = LESSON_HINT;
+    for (size_t i = 0;
+         job->strategy->hint && !job->request.no_history && i < job->status.task_count; i++) {
+        if (learns_from(job->tasks[i], task)) {
+            teach(job->tasks[i], lesson);
+        }
+    }
+}
+
+void act_discard(struct task_run *task, const struct action *action)
+{
+    teach(task, (struct lesson){.kind = LESSON_DISCARD, .config = action->config});
+}

@@ -1,0 +1,16 @@
+// The files that clients have sent, kept by digest so that each travels once.
+#pragma once
+
+#include "daemon/access.h"
+
+void serve_upload(struct server *server, const struct grant *grant, struct call *call);
+
+// True if the file is there. Counts as a use.
+bool uploads_have(const struct server *server, const struct digest *file);
+
+// Copies a job's files into `folder`. Safe on any thread.
+bool uploads_lay_out(const struct server *server, const struct job_request *request,
+                     const char *folder, struct error *err);
+
+// Removes files that no job needs, once they are old or the folder is large.
+void uploads_sweep(const struct server *server);
