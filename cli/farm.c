@@ -1,0 +1,202 @@
+#include "cli/farm.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "cli/remote.h"
+
+enum {
+    MOST_WORKER_STARTS = 100,
+    SERVER_EXIT_MS = 30000,
+    STALE_S = 60,
+};
+
+struct farm {
+    struct link *link;
+    char *folder; // Null unless it is private.
+    char *programs;
+    int messages; // What the server and the worker print, shown only if one fails.
+    struct process server;
+    struct process worker;
+    unsigned worker_starts;
+};
+
+// A server removes its folder, and so do we. Only if both are killed is one left, for this to find.
+static void remove_stale_folders(const char *pattern)
+{
+    glob_t found;
+    if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0) {
+        return;
+    }
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct stat status;
+        int fd = open(found.gl_pathv[i], O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
+            time(NULL) - status.st_mtime > STALE_S && flock(fd, LOCK_EX | LOCK_NB) == 0) {
+            folder_remove(found.gl_pathv[i]);
+        }
+        close(fd);
+    }
+    globfree(&found);
+}
+
+static bool make_folder(struct farm *farm, struct error *err)
+{
+    char *pattern = path_join(folder_temporary(), "tune-private-??????");
+    remove_stale_folders(pattern);
+    memset(pattern + strlen(pattern) - 6, 'X', 6);
+    farm->folder = mkdtemp(pattern);
+    if (!farm->folder) {
+        error_set_errno(err, ERROR_FAILED, "make a folder in '%s'", folder_temporary());
+        free(pattern);
+    }
+    return farm->folder != NULL;
+}
+
+// Turns what an ended program printed into our own error.
+static bool explain_end(struct farm *farm, struct process *process, const char *name,
+                        struct error *err)
+{
+    process_ended(process, SERVER_EXIT_MS);
+    int status = process_stop(process);
+    char said[2048] = "";
+    ssize_t length = pread(farm->messages, said, sizeof said - 1, 0);
+    while (length > 0 && said[length - 1] == '\n') {
+        said[--length] = '\0';
+    }
+    if (WIFEXITED(status) && length > 0 && text_starts_with(said, name)) {
+        error_set(err, WEXITSTATUS(status) == ERROR_INPUT ? ERROR_INPUT : ERROR_FAILED, "%s",
+                  said + strlen(name) + 2);
+        return false;
+    }
+    return error_failed(
+        err, "%s ended (%s). Finished trials are kept: the same command carries on%s%s", name,
+        WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited", *said ? "\n" : "", said);
+}
+
+static bool start_server(struct farm *farm, const char *db, struct error *err)
+{
+    int ready[2];
+    if (pipe2(ready, O_CLOEXEC) != 0) {
+        return error_errno(err, "start the server");
+    }
+    char *program = path_join(farm->programs, "tune-server");
+    char *store = db ? xformat("--private=%s", db) : xformat("--private=%s/tune.db", farm->folder);
+    const struct process_options options = {
+        .argv = (char *[]){program, "--state", farm->folder, store, "--log-level=error", NULL},
+        .orphan_signal = SIGTERM, // It commits what it has, and tidies up.
+    };
+    bool ok = process_start(&farm->server, &options, (int[]){-1, ready[1], farm->messages}, err);
+    close(ready[1]);
+    char announcement[4096];
+    ok = ok && (TEMP_FAILURE_RETRY(read(ready[0], announcement, sizeof announcement)) > 0 ||
+                explain_end(farm, &farm->server, "tune-server", err));
+    close(ready[0]);
+    free(store);
+    free(program);
+    return ok;
+}
+
+static bool start_worker(struct farm *farm, struct error *err)
+{
+    char *program = path_join(farm->programs, "tune-worker");
+    char *token = path_join(farm->folder, "worker.token");
+    const struct process_options options = {
+        .argv = (char *[]){program, "--join", token, "--log-level=error", NULL}};
+    bool ok = process_start(&farm->worker, &options, (int[]){-1, -1, farm->messages}, err);
+    farm->worker_starts++;
+    free(token);
+    free(program);
+    return ok;
+}
+
+static bool start_private(struct farm *farm, const char *db, struct error *err)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    farm->programs = path_folder(self ? self : "");
+    free(self);
+    farm->messages = memfd_create("messages", MFD_CLOEXEC);
+    if (!make_folder(farm, err) || !start_server(farm, db, err) || !start_worker(farm, err)) {
+        return false;
+    }
+    struct token token;
+    char *path = path_join(farm->folder, "admin.token");
+    farm->link = token_read(path, &token, err) ? link_new(&token) : NULL;
+    free(path);
+    return farm->link != NULL;
+}
+
+struct farm *farm_open(const struct arguments *args, const char *db, struct error *err)
+{
+    struct farm *farm = xcalloc(1, sizeof *farm);
+    farm->messages = -1;
+    bool ok = arguments_has(args, "join") ? (farm->link = remote_open(args, err)) != NULL
+                                          : start_private(farm, db, err);
+    if (!ok) {
+        farm_close(farm);
+        return NULL;
+    }
+    return farm;
+}
+
+void farm_close(struct farm *farm)
+{
+    if (!farm) {
+        return;
+    }
+    link_free(farm->link);
+    process_stop(&farm->worker);
+    if (farm->server.pid) {
+        kill(farm->server.pid, SIGTERM);
+        process_ended(&farm->server, SERVER_EXIT_MS);
+        process_stop(&farm->server);
+    }
+    if (farm->folder) {
+        folder_remove(farm->folder);
+    }
+    close(farm->messages);
+    free(farm->folder);
+    free(farm->programs);
+    free(farm);
+}
+
+struct link *farm_link(const struct farm *farm)
+{
+    return farm->link;
+}
+
+bool farm_is_private(const struct farm *farm)
+{
+    return farm->folder != NULL;
+}
+
+bool farm_tend(struct farm *farm, struct error *err)
+{
+    if (!farm_is_private(farm)) {
+        return true;
+    }
+    if (process_ended(&farm->server, 0)) {
+        return explain_end(farm, &farm->server, "tune-server", err);
+    }
+    if (!process_ended(&farm->worker, 0)) {
+        return true;
+    }
+    siginfo_t end = {0};
+    waitid(P_PID, farm->worker.pid, &end, WEXITED | WNOWAIT);
+    bool gave_up = end.si_code == CLD_EXITED && end.si_status != 0;
+    if (gave_up || farm->worker_starts >= MOST_WORKER_STARTS) {
+        return explain_end(farm, &farm->worker, "tune-worker", err);
+    }
+    process_stop(&farm->worker);
+    return start_worker(farm, err);
+}

@@ -1,0 +1,218 @@
+#include "cli/progress.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+
+#include "base/clock.h"
+#include "base/shape.h"
+#include "cli/terminal.h"
+
+enum {
+    BAR_WIDTH = 24,
+    MOST_TASKS_DRAWN = 8,
+    PLAIN_EVERY_MS = 5000,
+    PATIENCE_MS = 900, // A shorter wait is not worth a word.
+};
+
+char *progress_title(const struct task_status *task, const struct job_status *job)
+{
+    struct shape shape = {0};
+    struct error ignored;
+    shape_from_json(&shape, task->shape, &ignored);
+    bool several = false;
+    for (size_t i = 0; job && i < job->task_count; i++) {
+        several = several || strcmp(job->tasks[i].device, task->device) != 0;
+    }
+    char *sizes = shape_text(&shape);
+    char *title = xformat("%s%s%s%s%s", task->kernel, *sizes ? " " : "", sizes,
+                          several ? " on " : "", several ? task->device : "");
+    free(sizes);
+    shape_clear(&shape);
+    return title;
+}
+
+char *progress_counts(const uint64_t *counts)
+{
+    struct text text = {0};
+    for (enum outcome_status status = 0; status < OUTCOME_STATUS_COUNT; status++) {
+        if (counts[status]) {
+            text_format(&text, "%s%" PRIu64 " %s", text.length ? ", " : "", counts[status],
+                        outcome_status_name(status));
+        }
+    }
+    return text_take(&text);
+}
+
+struct progress_display progress_begin(bool quiet)
+{
+    return (struct progress_display){
+        .live = !quiet && terminal_is_live(stderr), .quiet = quiet, .printed_at = clock_now_ms()};
+}
+
+static void erase(struct progress_display *display)
+{
+    if (display->lines > 0) {
+        fprintf(stderr, "\r\x1b[%zuA\x1b[J", display->lines);
+    }
+    display->lines = 0;
+}
+
+void progress_say(struct progress_display *display, const char *format, ...)
+{
+    char line[4096];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    erase(display);
+    terminal_say(stderr, "%s\n", line);
+}
+
+struct totals {
+    uint64_t counts[OUTCOME_STATUS_COUNT];
+    uint64_t trials;
+    double fraction; // Of the nearest limit. Negative if the job has none in sight.
+};
+
+static struct totals add_up(const struct job_status *job)
+{
+    struct totals totals = {.fraction = -1};
+    double planned = 0;
+    for (size_t i = 0; i < job->task_count; i++) {
+        const struct task_status *task = &job->tasks[i];
+        for (size_t status = 0; status < OUTCOME_STATUS_COUNT; status++) {
+            totals.counts[status] += task->counts[status];
+        }
+        planned += job->trials ? fmin((double)job->trials, task->space_size) : task->space_size;
+    }
+    totals.trials = outcome_counts_total(totals.counts);
+    planned = job->total_trials ? fmin(planned, (double)job->total_trials) : planned;
+    if (planned > 0 && (job->trials || job->total_trials || planned <= 200)) {
+        totals.fraction = (double)totals.trials / planned;
+    }
+    if (job->time_s > 0) {
+        totals.fraction = fmax(totals.fraction, job->elapsed_s / job->time_s);
+    }
+    return totals;
+}
+
+// With no end in sight, a block goes back and forth.
+static void draw_bar(double fraction, double elapsed_s)
+{
+    int start =
+        fraction < 0 ? abs((int)(elapsed_s * 8) % (2 * (BAR_WIDTH - 4)) - (BAR_WIDTH - 4)) : 0;
+    int end = fraction < 0 ? start + 4 : (int)(fmin(fraction, 1) * BAR_WIDTH);
+    for (int i = 0; i < BAR_WIDTH; i++) {
+        bool filled = i >= start && i < end;
+        terminal_tint(stderr, filled ? TINT_GOOD : TINT_DIM, filled ? "━" : "─");
+    }
+}
+
+static void draw_task(const struct task_status *task, const struct job_status *job)
+{
+    char *title = progress_title(task, job);
+    terminal_say(stderr, "%s: ", title);
+    if (task->best_config) {
+        terminal_tint(stderr, TINT_GOOD, "%s", duration_text(task->best_ns).text);
+        terminal_say(stderr, "  %s\n", task->best_config);
+    } else {
+        terminal_tint(stderr, TINT_DIM, "%s\n", task->error ? "failed" : "no result yet");
+    }
+    free(title);
+}
+
+static void draw(struct progress_display *display, const struct job_status *job)
+{
+    const struct totals totals = add_up(job);
+    char *counts = progress_counts(totals.counts);
+    erase(display);
+    fputs("\x1b[?7l", stderr); // Long lines are cut and not wrapped, so that they can be counted.
+    draw_bar(totals.fraction, job->elapsed_s);
+    terminal_say(stderr, " %" PRIu64 " trials in %.0f s  ", totals.trials, job->elapsed_s);
+    terminal_tint(stderr, TINT_DIM, "%s\n", counts);
+    for (display->lines = 1; display->lines <= job->task_count; display->lines++) {
+        if (display->lines > MOST_TASKS_DRAWN) {
+            terminal_say(stderr, "and %zu more\n", job->task_count - MOST_TASKS_DRAWN);
+            display->lines++;
+            break;
+        }
+        draw_task(&job->tasks[display->lines - 1], job);
+    }
+    fputs("\x1b[?7h", stderr);
+    free(counts);
+}
+
+static void print_totals(struct progress_display *display, const struct job_status *job)
+{
+    const struct totals totals = add_up(job);
+    if (totals.trials != display->printed_trials &&
+        clock_now_ms() - display->printed_at >= PLAIN_EVERY_MS) {
+        char *counts = progress_counts(totals.counts);
+        progress_say(display, "%6.1f s  %" PRIu64 " trials: %s", job->elapsed_s, totals.trials,
+                     counts);
+        display->printed_at = clock_now_ms();
+        display->printed_trials = totals.trials;
+        free(counts);
+    }
+}
+
+// Each new best gets a lasting line, on a terminal too while there is one task.
+static void print_gains(struct progress_display *display, const struct job_status *job)
+{
+    for (size_t i = 0; i < job->task_count; i++) {
+        const struct task_status *task = &job->tasks[i];
+        if (i == display->task_count) {
+            *ARRAY_PUSH(display->printed_best, display->task_count) = INFINITY;
+        }
+        if (task->best_config && task->best_ns < display->printed_best[i]) {
+            char *title = progress_title(task, job);
+            progress_say(display, "%6.1f s  trial %" PRIu64 "  %s%s%s  %s", job->elapsed_s,
+                         outcome_counts_total(task->counts), job->task_count > 1 ? title : "",
+                         job->task_count > 1 ? "  " : "", duration_text(task->best_ns).text,
+                         task->best_config);
+            display->printed_best[i] = task->best_ns;
+            free(title);
+        }
+    }
+}
+
+static void print_waiting(struct progress_display *display, const char *reason)
+{
+    if (!reason || !display->waiting_for || strcmp(reason, display->waiting_for) != 0) {
+        xstrset(&display->waiting_for, reason);
+        display->waiting_since = clock_now_ms();
+        display->waiting_said = false;
+    }
+    if (reason && !display->waiting_said &&
+        clock_now_ms() - display->waiting_since >= PATIENCE_MS) {
+        progress_say(display, "waiting for %s", reason);
+        display->waiting_said = true;
+    }
+}
+
+void progress_show(struct progress_display *display, const struct job_status *job)
+{
+    for (; display->notes < job->notes.count; display->notes++) {
+        progress_say(display, "%s", job->notes.items[display->notes]);
+    }
+    print_waiting(display, job->waiting_for);
+    if (display->quiet) {
+        return;
+    }
+    if (!display->live || job->task_count == 1) {
+        print_gains(display, job);
+    }
+    if (display->live) {
+        draw(display, job);
+    } else {
+        print_totals(display, job);
+    }
+}
+
+void progress_end(struct progress_display *display)
+{
+    erase(display);
+    free(display->printed_best);
+    free(display->waiting_for);
+}

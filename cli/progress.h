@@ -1,0 +1,30 @@
+// A job's progress on stderr: redrawn in place on a terminal, and in plain lines otherwise.
+#pragma once
+
+#include "schema/wire/protocol.h"
+
+struct progress_display {
+    bool live;
+    bool quiet;
+    size_t lines; // Drawn, and to be erased.
+    size_t notes;
+    uint64_t printed_at;
+    uint64_t printed_trials;
+    double *printed_best; // For each task.
+    size_t task_count;
+    char *waiting_for;
+    uint64_t waiting_since;
+    bool waiting_said;
+};
+
+// A quiet one shows only notes, and what the job waits for.
+struct progress_display progress_begin(bool quiet);
+void progress_show(struct progress_display *display, const struct job_status *status);
+void progress_say(struct progress_display *display, const char *format, ...) PRINTF_LIKE(2);
+void progress_end(struct progress_display *display);
+
+// "sgemm M=64,N=64", and its device if the job has several. To be freed, as is the next.
+char *progress_title(const struct task_status *task, const struct job_status *job);
+
+// "12 ok, 30 slow, 1 crash".
+char *progress_counts(const uint64_t *counts);

@@ -1,0 +1,233 @@
+#include "cli/summary.h"
+
+#include <inttypes.h>
+
+#include "cli/progress.h"
+#include "cli/result_json.h"
+#include "cli/source.h"
+#include "cli/terminal.h"
+
+// What the store holds on one task, as far as it is valid in the present space.
+struct digested {
+    struct space *space;
+    uint32_t *config;
+    char *default_config;
+    double flops;
+    bool doubted;
+    char *winner;
+    struct outcome best;
+    struct outcome baseline;
+    bool has_baseline;
+    char *failures[OUTCOME_STATUS_COUNT]; // The first of each kind.
+    struct result_json *json;
+};
+
+static bool is_valid(const struct digested *task, const char *json)
+{
+    return space_config_parse(task->space, json, task->config) &&
+           space_allows(task->space, task->config);
+}
+
+static char *words_of(const struct digested *task, const char *json)
+{
+    struct strings words = {0};
+    space_config_parse(task->space, json, task->config);
+    space_config_words(task->space, task->config, &words);
+    char *line = strings_command_line(&words);
+    strings_clear(&words);
+    return line;
+}
+
+static bool read_task(void *context, const struct task_record *record)
+{
+    struct digested *task = context;
+    task->default_config = xstrdup(record->default_config);
+    task->flops = record->flops;
+    task->doubted = record->doubted;
+    return false;
+}
+
+static bool read_winner(void *context, const struct trial_record *trial)
+{
+    struct digested *task = context;
+    if (!task->doubted && is_valid(task, trial->config)) {
+        task->winner = xstrdup(trial->config);
+        task->best = outcome_copy(&trial->outcome);
+    }
+    return !task->winner;
+}
+
+static bool read_trial(void *context, const struct trial_record *trial)
+{
+    struct digested *task = context;
+    const struct outcome *outcome = &trial->outcome;
+    if (!is_valid(task, trial->config)) {
+        return true;
+    }
+    if (task->json) {
+        result_json_trial(task->json, trial->config, outcome);
+    } else if (!outcome_has_time(outcome->status) && !task->failures[outcome->status]) {
+        char *words = words_of(task, trial->config);
+        const char *message = outcome->message ? outcome->message : "";
+        const char *error =
+            outcome->status == OUTCOME_BUILD_ERROR ? strstr(message, "error") : NULL;
+        message = error ? error : message;
+        task->failures[outcome->status] =
+            xformat("%s: %.*s", words, (int)strcspn(message, "\n"), message);
+        free(words);
+    }
+    if (task->default_config && strcmp(trial->config, task->default_config) == 0) {
+        task->baseline = (struct outcome){.status = outcome->status, .time_ns = outcome->time_ns};
+        task->has_baseline = outcome_has_time(outcome->status);
+    }
+    return true;
+}
+
+static void print_winner(const struct digested *task)
+{
+    char *words = words_of(task, task->winner);
+    terminal_say(stdout, "  winner    ");
+    terminal_tint(stdout, TINT_BOLD, "%s", words);
+    terminal_say(stdout, "\n  time      ");
+    terminal_tint(stdout, TINT_GOOD, "%s", duration_text(task->best.time_ns).text);
+    if (task->best.sample_count > 1) {
+        printf(" ± %.1f%% over %zu runs", 100 * outcome_spread(&task->best),
+               task->best.sample_count);
+    }
+    if (task->flops > 0) {
+        printf(", %.3g GFLOP/s", task->flops / task->best.time_ns);
+    }
+    putchar('\n');
+    if (task->default_config && strcmp(task->winner, task->default_config) == 0) {
+        puts("  speed-up  none: the default is the winner");
+    } else if (task->has_baseline) {
+        printf("  speed-up  %s%.2fx over the default (%s)\n",
+               task->baseline.status == OUTCOME_SLOW ? "at least " : "",
+               task->baseline.time_ns / task->best.time_ns,
+               duration_text(task->baseline.time_ns).text);
+    }
+    free(words);
+}
+
+static void print_text(const struct digested *task, const struct task_status *status)
+{
+    char *title = progress_title(status, NULL);
+    char *counts = progress_counts(status->counts);
+    terminal_tint(stdout, TINT_BOLD, "%s", title);
+    terminal_say(stdout, " on %s\n", status->device);
+    if (task->winner) {
+        print_winner(task);
+    }
+    printf("  trials    %" PRIu64 " of %.6g%s%s", outcome_counts_total(status->counts),
+           status->space_size, *counts ? ": " : "", counts);
+    if (status->resumed) {
+        printf(" (%" PRIu64 " from before)", status->resumed);
+    }
+    putchar('\n');
+    for (enum outcome_status kind = 0; kind < OUTCOME_STATUS_COUNT; kind++) {
+        if (task->failures[kind]) {
+            terminal_tint(stdout, TINT_BAD, "  %-9s", outcome_status_name(kind));
+            terminal_say(stdout, " first at %s\n", task->failures[kind]);
+        }
+    }
+    terminal_say(stdout, "  stopped   %s\n",
+                 status->stop_reason ? status->stop_reason : "cancelled");
+    free(counts);
+    free(title);
+}
+
+static bool print_task(struct store *store, struct digested *task, const struct task_status *status,
+                       bool as_json, struct error *err)
+{
+    if (!store_each_task(store, &(struct task_filter){.id = status->id}, read_task, task, err) ||
+        !store_each_trial(store, status->id, TRIALS_BY_RANK, read_winner, task, err)) {
+        return false;
+    }
+    struct result_json json;
+    if (as_json) {
+        json = result_json_begin(stdout, status->kernel, status->device, status->shape,
+                                 task->winner, task->best.time_ns);
+        task->json = &json;
+    }
+    bool ok = store_each_trial(store, status->id, TRIALS_BY_ARRIVAL, read_trial, task, err);
+    if (as_json) {
+        result_json_end(&json, status->stop_reason);
+    } else {
+        print_text(task, status);
+    }
+    task->json = NULL;
+    return ok;
+}
+
+static bool summarize_task(struct store *store, const struct spec *spec,
+                           const struct task_status *status, bool as_json, struct error *err)
+{
+    struct shape shape = {0};
+    struct digested task = {0};
+    bool ok =
+        shape_from_json(&shape, status->shape, err) && (task.space = spec_space(spec, &shape, err));
+    if (ok) {
+        task.config = space_config_new(task.space);
+        ok = print_task(store, &task, status, as_json, err);
+    }
+    for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
+        free(task.failures[i]);
+    }
+    outcome_clear(&task.best);
+    free(task.winner);
+    free(task.default_config);
+    free(task.config);
+    space_free(task.space);
+    shape_clear(&shape);
+    return ok;
+}
+
+static void suggest_lookup(const struct arguments *args, const struct spec *spec,
+                           const struct task_status *task)
+{
+    struct strings words = {0};
+    const struct strings *shapes = arguments_list(args, "shape");
+    strings_add(&words, spec->path);
+    if (shapes->count > 0) {
+        strings_add(&words, "--shape");
+        strings_add(&words, shapes->items[0]);
+    }
+    if (arguments_has(args, "join")) {
+        strings_add(&words, "--device");
+        strings_add(&words, task->device);
+    }
+    char *line = strings_command_line(&words);
+    char *source = source_option(args);
+    fflush(stdout);
+    terminal_say(stderr, "\nTo hand the winner to your compiler:\n  tune best %s%s --cflags\n",
+                 line, source);
+    free(source);
+    free(line);
+    strings_clear(&words);
+}
+
+bool summary_print(const struct arguments *args, const struct submission *submission,
+                   const struct job_status *job, struct error *err)
+{
+    struct strings kernels = {0};
+    for (size_t i = 0; i < submission->spec_count; i++) {
+        strings_add(&kernels, submission->specs[i]->name);
+    }
+    struct store *store = source_open(args, kernels.items, kernels.count, err);
+    strings_clear(&kernels);
+    bool as_json = arguments_has(args, "json");
+    bool ok = store != NULL;
+    for (size_t i = 0; ok && i < job->task_count; i++) {
+        const struct task_status *task = &job->tasks[i];
+        if (task->id && task->spec < submission->spec_count) {
+            ok = summarize_task(store, submission->specs[task->spec], task, as_json, err);
+        }
+    }
+    const struct task_status *first = job->task_count > 0 ? &job->tasks[0] : NULL;
+    if (ok && !as_json && first && first->best_config && !first->error &&
+        first->spec < submission->spec_count) {
+        suggest_lookup(args, submission->specs[first->spec], first);
+    }
+    store_close(store);
+    return ok;
+}
