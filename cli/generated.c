@@ -5,14 +5,27 @@
 #include "base/file.h"
 #include "cli/source.h"
 
+enum {
+    LARGEST_GENERATED = 1 << 24
+};
+
+static bool replace(const char *path, const struct text *contents, const char *mark, struct error *err)
+{
+    struct text old = {0};
+    bool ours = access(path, F_OK) != 0 ||
+                (file_exists(path) && file_read(path, LARGEST_GENERATED, &old, err) &&
+                 (old.length == 0 || memmem(old.data, strcspn(old.data, "\n"), mark, strlen(mark))));
+    bool same = old.data && strcmp(old.data, contents->data) == 0;
+    text_clear(&old);
+    if (!ours) {
+        return error_input(err, "'%s' was not written by tune: remove it, or choose another name", path);
+    }
+    return same || file_write(path, contents->data, contents->length, 0666, err);
+}
+
 bool generated_write(const char *path, const struct text *contents, struct error *err)
 {
-    struct error ignored;
-    struct text old = {0};
-    bool same = file_exists(path) && file_read(path, contents->length, &old, &ignored) &&
-                old.length == contents->length && memcmp(old.data, contents->data, old.length) == 0;
-    text_clear(&old);
-    return same || file_write(path, contents->data, contents->length, 0666, err);
+    return replace(path, contents, GENERATED_MARK, err);
 }
 
 // Absolute, since the build that reads a depfile may run in another folder.
@@ -71,7 +84,7 @@ bool generated_write_depfile(const char *path, const char *target, const struct 
     for (size_t i = 0; i < inputs.count; i++) {
         write_path(&rules, inputs.items[i], ":\n");
     }
-    bool ok = file_write(path, rules.data, rules.length, 0666, err);
+    bool ok = replace(path, &rules, ":", err); // Ninja takes no comment, so there is no mark.
     text_clear(&rules);
     strings_clear(&inputs);
     return ok;

@@ -3,7 +3,11 @@
 
 #include "cli/inquiry.h"
 
-// Leaves the file alone, its date included, if it already holds `contents`.
+// The first line of each such file holds this, in a comment.
+#define GENERATED_MARK "Written by tune. Do not edit."
+
+// Leaves the file alone, its date included, if it already holds `contents`. Refuses to replace one
+// that lacks the mark, so that a slip destroys no source or store.
 bool generated_write(const char *path, const struct text *contents, struct error *err);
 
 // Writes a Makefile rule by which `target` depends on the spec, its files and the store.

@@ -1,13 +1,10 @@
 #include "cli/header.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <sys/stat.h>
 
 #include "cli/answer_text.h"
+#include "cli/generated.h"
 #include "schema/lookup/macros.h"
-
-static const char first_line[] = "/* Written by tune emit. Do not edit.";
 
 // Replaces whatever could end the comment, open another or join two lines.
 static void write_fact(struct text *out, const char *label, const char *fact)
@@ -42,7 +39,7 @@ static void write_provenance(struct text *out, const struct answer *answer,
 {
     char *shape = shape_text(&answer->shape);
     char *flag_line = strings_command_line(flags);
-    text_format(out, "%s\n", first_line);
+    text_add(out, "/* " GENERATED_MARK "\n");
     write_fact(out, "kernel", answer->kernel);
     write_fact(out, "version", answer->version);
     write_fact(out, "shape", shape);
@@ -71,22 +68,4 @@ bool header_write(struct text *out, const struct answer *answer, const struct st
     }
     strings_clear(&macros);
     return ok;
-}
-
-bool header_may_replace(const char *path, struct error *err)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0)) {
-        return true;
-    }
-    char start[sizeof first_line + 8] = ""; // With room for a byte order mark.
-    FILE *file = S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    bool ours = file && fgets(start, sizeof start, file) && strstr(start, first_line);
-    if (file) {
-        fclose(file);
-    }
-    return ours ||
-           error_input(err,
-                       "'%s' was not written by tune emit: remove it, or choose another --output",
-                       path);
 }

@@ -7,6 +7,3 @@
 // go with them. An answer with no device is the spec's default. No date or path goes in.
 bool header_write(struct text *out, const struct answer *answer, const struct strings *flags,
                   struct error *err);
-
-// Fails if `path` holds something other than such a header, which a slip must not destroy.
-bool header_may_replace(const char *path, struct error *err);

@@ -13,8 +13,7 @@ static bool check_options(const struct inquiry *inquiry, struct error *err)
         return error_input(err, "--or-default needs a spec, and there is no file '%s'",
                            inquiry->kernel.name);
     }
-    const char *output = arguments_text(args, "output", NULL);
-    return (!output || header_may_replace(output, err)) && inquiry_expect_one_shape(inquiry, err);
+    return inquiry_expect_one_shape(inquiry, err);
 }
 
 static bool emit(const struct inquiry *inquiry, const struct answer *answer, struct error *err)

@@ -1,2 +1,2 @@
-tune_library(tune_lookup_core LINKS tune_store tune_formats tune_space)
+tune_library(tune_lookup_core FOLDERS library LINKS tune_store tune_formats tune_space)
 add_subdirectory(library)
