@@ -37,7 +37,7 @@ START_TEST(says_what_was_asked_what_exists_and_what_to_run)
     assert_contains(message, "no result for k at N=32");
     assert_contains(message, "\n  N=64");
     assert_contains(message, "tune run k.json --shape N=32 --db tune.db");
-    assert_contains(refusal("kk"), "never tuned; did you mean 'k'?");
+    assert_contains(refusal("other"), "never tuned\nThe store has:\n  k\n");
     assert_contains(shell_expect(2, "tune best k --shape n=64").err, "no shape variable 'n'");
     assert_contains(shell_expect(2, "tune best gone.json").err, "gone.json");
 }
