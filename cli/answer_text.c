@@ -1,7 +1,6 @@
 #include "cli/answer_text.h"
 
-#include <stdio.h>
-
+#include "cli/terminal.h"
 #include "schema/lookup/macros.h"
 #include "schema/lookup/neighbours.h"
 
@@ -39,24 +38,12 @@ void answer_caveats(const struct answer *answer, struct strings *out)
     }
 }
 
-// Frees the text.
-static void print_safely(FILE *out, struct text *text)
-{
-    struct text safe = {0};
-    text_add_printable(&safe, text->data);
-    fputs(safe.data, out);
-    text_clear(&safe);
-    text_clear(text);
-}
-
 void answer_warn(const struct answer *answer)
 {
     struct strings caveats = {0};
     answer_caveats(answer, &caveats);
     for (size_t i = 0; i < caveats.count; i++) {
-        struct text line = {0};
-        text_format(&line, "note: %s\n", caveats.items[i]);
-        print_safely(stderr, &line);
+        terminal_say(stderr, "note: %s\n", caveats.items[i]);
     }
     strings_clear(&caveats);
 }
@@ -93,7 +80,8 @@ void answer_print(const struct answer *answer)
     for (size_t i = 0; i < answer->pick_count; i++) {
         write_pick(&out, answer, &answer->picks[i]);
     }
-    print_safely(stdout, &out);
+    terminal_say(stdout, "%s", out.data);
+    text_clear(&out);
 }
 
 static void write_member(struct text *out, const char *key, const char *string)

@@ -9,16 +9,19 @@ enum {
     LARGEST_GENERATED = 1 << 24
 };
 
-static bool replace(const char *path, const struct text *contents, const char *mark, struct error *err)
+static bool replace(const char *path, const struct text *contents, const char *mark,
+                    struct error *err)
 {
     struct text old = {0};
-    bool ours = access(path, F_OK) != 0 ||
-                (file_exists(path) && file_read(path, LARGEST_GENERATED, &old, err) &&
-                 (old.length == 0 || memmem(old.data, strcspn(old.data, "\n"), mark, strlen(mark))));
+    bool ours =
+        access(path, F_OK) != 0 ||
+        (file_exists(path) && file_read(path, LARGEST_GENERATED, &old, err) &&
+         (old.length == 0 || memmem(old.data, strcspn(old.data, "\n"), mark, strlen(mark))));
     bool same = old.data && strcmp(old.data, contents->data) == 0;
     text_clear(&old);
     if (!ours) {
-        return error_input(err, "'%s' was not written by tune: remove it, or choose another name", path);
+        return error_input(err, "'%s' was not written by tune: remove it, or choose another name",
+                           path);
     }
     return same || file_write(path, contents->data, contents->length, 0666, err);
 }

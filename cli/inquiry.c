@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/source.h"
+#include "cli/terminal.h"
 #include "daemon/toolchains/toolchain.h"
 
 static bool read_shapes(struct inquiry *inquiry, struct error *err)
@@ -106,10 +107,8 @@ bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answe
         return false;
     }
     const struct kernel_operand *kernel = &inquiry->kernel;
-    struct text reason = {0};
-    text_add_printable(&reason, err->message);
-    fprintf(stderr, "note: using %s's default configuration: %s\n", kernel->name, reason.data);
-    text_clear(&reason);
+    terminal_say(stderr, "note: using %s's default configuration: %s\n", kernel->name,
+                 err->message);
     answer_clear(out);
     *out = (struct answer){
         .shape = shape_copy(&inquiry->shapes[shape].shape),

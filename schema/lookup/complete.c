@@ -51,8 +51,9 @@ static void find_fitting(const struct strings *tuned, const struct shape *part, 
     }
     free(json);
     for (size_t i = 0; i < tuned->count; i++) {
+        struct error ignored;
         struct shape whole = {0};
-        if (shape_from_json(&whole, tuned->items[i]) && includes(&whole, part)) {
+        if (shape_from_json(&whole, tuned->items[i], &ignored) && includes(&whole, part)) {
             strings_add(out, tuned->items[i]);
         }
         shape_clear(&whole);
@@ -66,9 +67,9 @@ static bool choose_fitting(const struct lookup *lookup, const struct strings *fi
     char *own = spec && spec->shape_count == 1 ? shape_json(&spec->shapes[0].shape) : NULL;
     bool ok = true;
     if (own && shape->count == 0 && strings_contain(fitting, own)) {
-        shape_from_json(shape, own);
+        ok = shape_from_json(shape, own, err);
     } else if (fitting->count == 1) {
-        shape_from_json(shape, fitting->items[0]);
+        ok = shape_from_json(shape, fitting->items[0], err);
     } else if (fitting->count > 1) {
         ok = error_input(err,
                          "%s has results for several shapes; choose with --shape:", lookup->kernel);

@@ -61,7 +61,7 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
     if (!pass->tuned_space) {
         struct error ignored;
         struct shape shape = {0};
-        shape_from_json(&shape, pass->tuned);
+        shape_from_json(&shape, pass->tuned, &ignored);
         pass->tuned_space = spec_space(pass->harvest->lookup->spec, &shape, &ignored);
         shape_clear(&shape);
     }

@@ -39,20 +39,11 @@ const struct strings *neighbours_all(const struct neighbours *neighbours)
     return &neighbours->shapes;
 }
 
-bool shape_from_json(struct shape *shape, const char *json)
-{
-    struct error ignored;
-    cJSON *object = json_parse(json, strlen(json), &ignored);
-    struct json root = json_root(object);
-    bool ok = object && shape_read(shape, &root, &ignored);
-    cJSON_Delete(object);
-    return ok;
-}
-
 char *shape_json_text(const char *json)
 {
+    struct error ignored;
     struct shape shape = {0};
-    shape_from_json(&shape, json);
+    shape_from_json(&shape, json, &ignored);
     char *text = shape_text(&shape);
     shape_clear(&shape);
     return text;

@@ -22,8 +22,5 @@ struct neighbour_cursor {
 const char *neighbours_next(struct neighbours *neighbours, const struct shape *shape,
                             struct neighbour_cursor *cursor);
 
-// Sets the variables of a shape_json(). False if it is none.
-bool shape_from_json(struct shape *shape, const char *json);
-
 // A shape_json() as people read it: "M=64,N=64".
 NEVER_NULL char *shape_json_text(const char *json);

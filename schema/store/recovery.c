@@ -105,8 +105,7 @@ static bool open_copy(struct store *store, const char *copy, struct error *err)
 
 bool recovery_use_copy(struct store *store, struct error *err)
 {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = path_join(temporary && *temporary ? temporary : "/tmp", "tune-store-XXXXXX");
+    char *folder = path_join(folder_temporary(), "tune-store-XXXXXX");
     bool ok = mkdtemp(folder) || error_errno(err, "make folder '%s'", folder);
     if (ok) {
         char *copy = path_join(folder, "copy.db");

@@ -239,7 +239,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, answers_with_the_best_ok_trial, 0, COUNT_OF(operands));
     tcase_add_test(tests, says_what_was_asked_what_exists_and_what_to_run);
-    tcase_add_loop_test(tests, borrows_only_what_is_valid_on_the_asked_shape, 0, COUNT_OF(operands));
+    tcase_add_loop_test(tests, borrows_only_what_is_valid_on_the_asked_shape, 0,
+                        COUNT_OF(operands));
     tcase_add_test(tests, feeds_a_build_from_another_shape_only_when_asked);
     tcase_add_test(tests, never_borrows_what_failed_on_the_asked_shape);
     tcase_add_test(tests, keeps_results_in_a_changed_space_while_they_are_valid);

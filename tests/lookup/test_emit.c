@@ -71,7 +71,8 @@ END_TEST
 
 START_TEST(keeps_a_stores_words_as_text)
 {
-    pretend_import("gpu */\n#error device", "", "", "{'a':'1\\n#error value','b':'$(touch x) y'}", 1);
+    pretend_import("gpu */\n#error device", "", "", "{'a':'1\\n#error value','b':'$(touch x) y'}",
+                   1);
     shell_expect(0, "tune emit old --output t.h && echo 'char *s = a b;' > t.c &&"
                     " cc -Wall -Werror -include t.h -c t.c");
     shell_expect(0, "eval cc $(tune best old --cflags) -c t.c && test ! -e x");

@@ -96,12 +96,15 @@ END_TEST
 
 START_TEST(installs_for_cpp_with_pkg_config)
 {
-    write_file("user.cc", "#include <tune.h>\n"
-                          "int main() { return tune_lookup(tune_open(0), \"k\", 0, 0, TUNE_EXACT)->status; }\n");
-    shell_expect(0, "cmake --install '%s/schema/lookup/library' --prefix here && mv here moved &&"
-                    " export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name tune.pc)) &&"
-                    " c++ -Wall -Wpedantic -Werror user.cc $(pkg-config --cflags --libs tune)"
-                    " -Wl,--allow-shlib-undefined && readelf -d a.out | grep -q libtune.so.0",
+    write_file(
+        "user.cc",
+        "#include <tune.h>\n"
+        "int main() { return tune_lookup(tune_open(0), \"k\", 0, 0, TUNE_EXACT)->status; }\n");
+    shell_expect(0,
+                 "cmake --install '%s/schema/lookup/library' --prefix here && mv here moved &&"
+                 " export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name tune.pc)) &&"
+                 " c++ -Wall -Wpedantic -Werror user.cc $(pkg-config --cflags --libs tune)"
+                 " -Wl,--allow-shlib-undefined && readelf -d a.out | grep -q libtune.so.0",
                  BUILD_DIR);
 }
 END_TEST

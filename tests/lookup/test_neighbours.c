@@ -15,7 +15,7 @@ static struct shape random_shape(struct rng *rng)
 static double distance(const struct shape *shape, const char *json)
 {
     struct shape other = {0};
-    ck_assert(shape_from_json(&other, json) && other.count == 2);
+    ck_assert(shape_from_json(&other, json, &(struct error){0}) && other.count == 2);
     double sum = 0;
     for (size_t i = 0; i < 2; i++) {
         sum += pow(log2((double)shape->variables[i].value / (double)other.variables[i].value), 2);

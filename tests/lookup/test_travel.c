@@ -64,7 +64,8 @@ END_TEST
 START_TEST(snapshots_the_leaders_reproducibly)
 {
     make_history();
-    shell_expect(0, "tune snapshot --top 2 && tune snapshot --top 2 --output b && cmp b tune.snapshot");
+    shell_expect(
+        0, "tune snapshot --top 2 && tune snapshot --top 2 --output b && cmp b tune.snapshot");
     ck_assert_str_eq(shell("tune best k --db b --top 9").out, shell("tune best k --top 2").out);
     shell_expect(0, "touch -d @1000 b && tune snapshot --top 2 --output b");
     ck_assert_str_eq(shell("stat -c '%%Y %%a' b").out, "1000 444\n");
@@ -91,7 +92,8 @@ START_TEST(merges_idempotently_and_in_either_order)
     pretend_run((struct run){.db = "b.db"}, "1=wrong 4=15 8=30");
     pretend_run((struct run){.db = "b.db", .shape = "N=8"}, "2=1");
     pretend_import("cuda", "", "a", "{'x':1}", 1);
-    shell_expect(0, "tune merge a.db b.db tune.db --db ab.db; tune merge tune.db b.db a.db --db ba.db");
+    shell_expect(
+        0, "tune merge a.db b.db tune.db --db ab.db; tune merge tune.db b.db a.db --db ba.db");
     ck_assert(number_at(best("k --db ab.db"), "time_ns") == 15);
     ck_assert_str_eq(shell("tune list --db ab.db").out, shell("tune list --db ba.db").out);
     const char *again = "cp ab.db was.db; tune merge a.db b.db tune.db ab.db --db ab.db --json";

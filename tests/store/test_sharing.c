@@ -132,7 +132,9 @@ END_TEST
 
 START_TEST(lets_processes_create_and_write_one_store_at_once)
 {
-    enum { WRITERS = 6 };
+    enum {
+        WRITERS = 6
+    };
     for (int i = 0; i < WRITERS; i++) {
         if (fork() == 0) {
             struct store *store = open_store("tune.db", i == 0 ? STORE_SERVE : STORE_WRITE);
@@ -219,9 +221,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, names_what_is_wrong_with_a_store_and_leaves_it, 0, COUNT_OF(bad_stores));
+    tcase_add_loop_test(tests, names_what_is_wrong_with_a_store_and_leaves_it, 0,
+                        COUNT_OF(bad_stores));
     tcase_add_test(tests, keeps_a_servers_log_while_others_come_and_go);
-    tcase_add_loop_test(tests, reads_what_a_killed_writer_committed_and_changes_nothing, 0, COUNT_OF(deaths));
+    tcase_add_loop_test(tests, reads_what_a_killed_writer_committed_and_changes_nothing, 0,
+                        COUNT_OF(deaths));
     tcase_add_test(tests, lets_processes_create_and_write_one_store_at_once);
     tcase_add_test(tests, grants_a_claim_to_one_holder_until_it_lets_go_or_dies);
     tcase_add_loop_test(tests, can_try_a_group_again_once_there_is_room, 0, 2);
