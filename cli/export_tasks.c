@@ -2,6 +2,7 @@
 
 #include "base/device.h"
 #include "base/shape.h"
+#include "schema/lookup/holdings.h"
 
 enum {
     MOST_LISTED = 10
@@ -9,69 +10,33 @@ enum {
 
 struct choice {
     struct export_tasks *tasks;
-    struct store *store;
     const struct writer_ops *format;
-    const char *kernel;
+    int64_t id; // 0 for any.
     const char *device;
     struct shape shape;
     bool with_history;
-    struct map newest_versions; // By kernel.
-    struct map places;          // Each kernel, shape and device that has its newest task.
-    struct strings kernels;     // The first few with results, for a message.
-    bool failed;
-    struct error *err;
 };
-
-static bool note_trial(void *found, const struct trial_record *trial)
-{
-    (void)trial;
-    *(bool *)found = true;
-    return false;
-}
-
-static bool has_results(struct choice *choice, const struct task_record *task)
-{
-    bool found = false;
-    choice->failed = !store_each_trial(choice->store, task->id, TRIALS_BY_ARRIVAL, note_trial,
-                                       &found, choice->err);
-    return found;
-}
-
-// Tasks arrive newest first, so the first of a kernel has its newest version, and the first in a
-// place its newest compiler. Imported tasks have no order.
-static bool is_current(struct choice *choice, const struct task_record *task)
-{
-    if (task->origin || task->superseded) {
-        return !task->superseded;
-    }
-    union map_value *newest =
-        map_put(&choice->newest_versions, task->kernel, strlen(task->kernel), NULL);
-    newest->pointer = newest->pointer ? newest->pointer : xstrdup(task->version);
-    bool first = false;
-    if (strcmp(newest->pointer, task->version) == 0) {
-        char *place = xformat("%s\n%s\n%s", task->kernel, task->shape, task->device);
-        map_put(&choice->places, place, strlen(place), &first);
-        free(place);
-    }
-    return first;
-}
 
 // An imported shape may have dozens of variables, so a few of them will do.
 static bool has_shape(const struct task_record *task, const struct shape *wanted)
 {
-    cJSON *shape = wanted->count ? cJSON_Parse(task->shape) : NULL;
-    bool matches = true;
-    for (size_t i = 0; i < wanted->count; i++) {
-        const cJSON *value = cJSON_GetObjectItemCaseSensitive(shape, wanted->variables[i].name);
-        matches = matches && value && value->valuedouble == (double)wanted->variables[i].value;
+    struct error ignored;
+    struct shape shape = {0};
+    bool matches = wanted->count == 0 || shape_from_json(&shape, task->shape, &ignored);
+    for (size_t i = 0; matches && i < wanted->count; i++) {
+        const int64_t *value = shape_get(&shape, wanted->variables[i].name);
+        matches = value && *value == wanted->variables[i].value;
     }
-    cJSON_Delete(shape);
+    shape_clear(&shape);
     return matches;
 }
 
-static bool is_wanted(const struct choice *choice, const struct task_record *task)
+static bool is_wanted(const struct choice *choice, const struct holding *holding)
 {
-    return (!choice->kernel || strcmp(task->kernel, choice->kernel) == 0) &&
+    const struct task_record *task = holding->task;
+    return holding->counts.trials > 0 &&
+           (choice->with_history || !standing_is_stale(holding->standing)) &&
+           (!choice->id || task->id == choice->id) &&
            (!choice->device || device_kind_matches(task->device, choice->device)) &&
            has_shape(task, &choice->shape);
 }
@@ -91,27 +56,24 @@ static void add_task(struct export_tasks *tasks, const struct task_record *task)
     };
 }
 
-static bool consider(void *context, const struct task_record *task)
+static bool consider(void *context, const struct holding *holding, struct error *err)
 {
+    (void)err;
     struct choice *choice = context;
-    if (!has_results(choice, task)) {
-        return !choice->failed;
-    }
-    if (choice->kernels.count <= MOST_LISTED && !strings_contain(&choice->kernels, task->kernel)) {
-        strings_add(&choice->kernels, task->kernel);
-    }
+    const struct task_record *task = holding->task;
     const struct format *origin = choice->format->only_from;
-    if ((choice->with_history || is_current(choice, task)) && is_wanted(choice, task)) {
-        if (origin && (!task->origin || strcmp(task->origin, origin->name) != 0)) {
-            choice->tasks->left_out++;
-        } else {
-            add_task(choice->tasks, task);
-        }
+    if (!is_wanted(choice, holding)) {
+        return true;
+    }
+    if (origin && (!task->origin || strcmp(task->origin, origin->name) != 0)) {
+        choice->tasks->left_out++;
+    } else {
+        add_task(choice->tasks, task);
     }
     return true;
 }
 
-static bool explain_none(const struct choice *choice, bool narrowed, struct error *err)
+static bool explain_none(const struct choice *choice, struct error *err)
 {
     if (choice->tasks->left_out) {
         return error_input(err,
@@ -119,16 +81,10 @@ static bool explain_none(const struct choice *choice, bool narrowed, struct erro
                            "these were not; try t4 or csv",
                            choice->format->only_from->title);
     }
-    error_set(err, ERROR_INPUT, "there are no results");
-    if (choice->kernel) {
-        error_append(err, " for '%s'", choice->kernel);
-    }
-    error_append(err, narrowed ? " that match --shape, --device or --task" : " to export");
-    for (size_t i = 0; i < choice->kernels.count; i++) {
-        error_append(err, "%s%s", i ? ", " : "; the store has ",
-                     i < MOST_LISTED ? choice->kernels.items[i] : "...");
-    }
-    return false;
+    bool narrowed = choice->id || choice->device || choice->shape.count;
+    return error_input(err, "there are no %sresults %s; `tune list` shows what the store holds",
+                       choice->with_history ? "" : "current ",
+                       narrowed ? "that match --shape, --device or --task" : "to export");
 }
 
 static bool explain_many(const struct export_tasks *tasks, const char *format, struct error *err)
@@ -150,27 +106,26 @@ bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
                          const struct arguments *args, const struct writer_ops *format,
                          struct error *err)
 {
-    const struct task_filter filter = {.id = arguments_integer(args, "task", 0)};
+    const struct lookup_subject subject = {
+        .kernel = args->operands.count ? args->operands.items[0] : NULL,
+    };
     struct choice choice = {
         .tasks = tasks,
-        .store = store,
         .format = format,
-        .kernel = args->operands.count ? args->operands.items[0] : NULL,
+        .id = arguments_integer(args, "task", 0),
         .device = arguments_text(args, "device", NULL),
-        .with_history = filter.id || (!args->operands.count && !format->holds_one_task),
-        .err = err,
+        .with_history = arguments_has(args, "task") || !(subject.kernel || format->holds_one_task),
     };
     bool ok = shape_parse(&choice.shape, arguments_text(args, "shape", ""), err) &&
-              store_each_task(store, &filter, consider, &choice, err) && !choice.failed;
-    if (ok && tasks->count == 0) {
-        ok = explain_none(&choice, filter.id || choice.device || choice.shape.count, err);
+              holdings_each(store, &subject, consider, &choice, err);
+    if (!ok && err->kind == ERROR_NO_ANSWER) {
+        err->kind = ERROR_INPUT; // An unknown name, and this is no lookup.
+    } else if (ok && tasks->count == 0) {
+        ok = explain_none(&choice, err);
     } else if (ok && tasks->count > 1 && format->holds_one_task) {
         ok = explain_many(tasks, format->name, err);
     }
     shape_clear(&choice.shape);
-    map_clear(&choice.newest_versions, free);
-    map_clear(&choice.places, NULL);
-    strings_clear(&choice.kernels);
     return ok;
 }
 

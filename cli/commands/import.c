@@ -1,6 +1,7 @@
 #include "base/shape.h"
 #include "cli/command.h"
 #include "cli/source.h"
+#include "cli/terminal.h"
 #include "schema/formats/importer.h"
 
 struct import {
@@ -25,16 +26,6 @@ static bool read_choices(struct subject *chosen, const struct arguments *args, s
     return ok;
 }
 
-static void print_note(const char *about, const char *note)
-{
-    struct text line = {0};
-    text_add_printable(&line, about);
-    text_add(&line, ": ");
-    text_add_printable(&line, note);
-    fprintf(stderr, "%s\n", line.data);
-    text_clear(&line);
-}
-
 // A log names a kernel and a device on every line, and so has none to report.
 static void report_names(const char *path, const struct reader *reader,
                          const struct subject *chosen, const struct subject *guessed)
@@ -47,22 +38,18 @@ static void report_names(const char *path, const struct reader *reader,
     const char *kernel_hint = subject.kernel ? "" : " (from the file's name; --kernel sets it)";
     const char *device_hint = subject.device ? "" : " (from the file's name; --device sets it)";
     subject_fill(&subject, guessed);
-    char *note = xformat("kernel '%s'%s, device '%s'%s", subject.kernel, kernel_hint,
-                         subject.device, device_hint);
-    print_note(path, note);
-    free(note);
+    terminal_say(stderr, "%s: kernel '%s'%s, device '%s'%s\n", path, subject.kernel, kernel_hint,
+                 subject.device, device_hint);
 }
 
 static void report_file(const char *path, const struct reader *reader,
                         const struct import_counts *counts)
 {
     for (size_t i = 0; i < reader->remarks.count; i++) {
-        print_note(path, reader->remarks.items[i]);
+        terminal_say(stderr, "%s: %s\n", path, reader->remarks.items[i]);
     }
-    char *note = xformat("%s: %zu new of %zu", reader->format->title, counts->imported,
-                         counts->imported + counts->duplicates);
-    print_note(path, note);
-    free(note);
+    terminal_say(stderr, "%s: %s, %zu new of %zu\n", path, reader->format->title, counts->imported,
+                 counts->imported + counts->duplicates);
 }
 
 static bool import_file(struct import *import, const char *path, struct error *err)
@@ -105,7 +92,7 @@ static bool import_files(struct import *import, const struct arguments *args, st
             continue;
         }
         if (refused++) {
-            print_note("tune import", err->message);
+            terminal_say(stderr, "tune import: %s\n", err->message);
         }
         error_set(err, refusal.kind, "%s: %s; nothing was imported from it", paths->items[i],
                   refusal.message);

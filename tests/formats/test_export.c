@@ -137,7 +137,7 @@ START_TEST(mistakes_are_explained)
     import(CACHE);
     assert_contains(shell_expect(2, "tune export").err, "one of t4, autotvm, csv");
     assert_contains(shell_expect(2, "tune export --format xml").err, "unknown format 'xml'");
-    assert_contains(shell_expect(2, "tune export bulr --format csv").err, "the store has blur");
+    assert_contains(shell_expect(2, "tune export bulr --format csv").err, "'blur'");
     assert_contains(shell_expect(1, "tune export --format csv > /dev/full").err,
                     "write the output");
 }
