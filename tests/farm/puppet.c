@@ -6,7 +6,7 @@ struct puppet puppet_new(const char *name)
     struct token token;
     assert_ok(token_read("state/worker.token", &token, &err), err);
     struct puppet puppet = {.link = link_new(&token),
-                            .poll.worker = {token_new_nonce(), xstrdup(name)}};
+                            .poll.worker = {token_new_nonce(), .name = xstrdup(name)}};
     device_probe_cpu(&puppet.poll.worker.device);
     return puppet;
 }
