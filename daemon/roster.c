@@ -32,6 +32,7 @@ static void drop_poll(struct member *member)
     if (member->poll) {
         call_drop(member->poll);
         member->poll = NULL;
+        member->receipt = NULL;
     }
 }
 
@@ -76,11 +77,68 @@ static void take_report(struct server *server, const struct member *member,
                                           .report = &request->report});
 }
 
+// From now on the member's poll may be answered.
+static void accept_poll(struct server *server, struct member *member)
+{
+    if (call_request(member->poll)->worker.leaving) {
+        log_info(server->log, "worker %s left", member->name);
+        roster_send(member, &(struct reply){0});
+        dismiss(server, member);
+        return;
+    }
+    member->polled_at = uv_now(&server->loop);
+    server_notify(
+        server, &(struct event){.kind = EVENT_POLL, .id = member->session, .device = member->kind});
+    if (!member->introduced) {
+        member->introduced = true;
+        jobs_meet_workers(server);
+    }
+}
+
+// An empty write, which is committed with or after the result that a poll brought.
+struct receipt {
+    struct server *server;
+    uint64_t session;
+};
+
+static bool write_nothing(struct store *store, void *context, struct error *err)
+{
+    (void)store;
+    (void)context;
+    (void)err;
+    return true;
+}
+
+static void take_receipt(void *context, const struct error *err)
+{
+    struct receipt *receipt = context;
+    struct member *member = roster_find(receipt->server, receipt->session);
+    if (!err && member && member->receipt == receipt) {
+        member->receipt = NULL;
+        accept_poll(receipt->server, member);
+    }
+    free(receipt);
+}
+
+// Any answer tells a worker that it may forget its report, so the answer waits for the commit. A
+// private server's worker ends with it, and need not wait.
+static void accept_once_committed(struct server *server, struct member *member)
+{
+    if (!call_request(member->poll)->lease || server->options->private_db ||
+        storage_backlog(server->storage) == 0) {
+        accept_poll(server, member);
+        return;
+    }
+    member->receipt = xmemdup(&(struct receipt){server, member->session}, sizeof *member->receipt);
+    storage_write(server->storage,
+                  (struct storage_work){write_nothing, take_receipt, member->receipt});
+    storage_flush(server->storage);
+}
+
 void serve_poll(struct server *server, const struct grant *grant, struct call *call)
 {
     const struct request *request = call_request(call);
     struct member *member = roster_find(server, request->worker.session);
-    bool is_new = !member;
     member = member ? member : admit(server, grant, &request->worker);
     member->connection = call_connection(call);
     if (member->poll) {
@@ -90,19 +148,8 @@ void serve_poll(struct server *server, const struct grant *grant, struct call *c
     if (request->lease) {
         take_report(server, member, request);
     }
-    if (request->worker.leaving) {
-        log_info(server->log, "worker %s left", member->name);
-        dismiss(server, member);
-        call_answer(call, NULL);
-        return;
-    }
     member->poll = call;
-    member->polled_at = uv_now(&server->loop);
-    server_notify(
-        server, &(struct event){.kind = EVENT_POLL, .id = member->session, .device = member->kind});
-    if (is_new) {
-        jobs_meet_workers(server);
-    }
+    accept_once_committed(server, member);
 }
 
 void serve_heartbeat(struct server *server, const struct grant *grant, struct call *call)
@@ -156,6 +203,9 @@ void roster_tidy(struct server *server)
     for (size_t i = server->member_count; i-- > 0;) {
         struct member *member = server->members[i];
         struct worker_view view;
+        if (member->receipt) {
+            continue;
+        }
         if (!scheduler_view_worker(server->scheduler, member->session, &view)) {
             log_warning(server->log, "lost worker %s", member->name);
             remove_member(server, i);

@@ -10,8 +10,10 @@ struct member {
     struct device device;
     char *kind;
     uint32_t connection;
-    struct call *poll; // Parked until there is an order. May be null.
+    struct call *poll;       // Parked until there is an order. May be null.
+    struct receipt *receipt; // Set while the poll waits for its report to be committed.
     uint64_t polled_at;
+    bool introduced; // The jobs know of its device.
 };
 
 // Null if it has left.

@@ -116,6 +116,9 @@ static void leave(struct loop *loop)
     struct reply reply;
     struct error err;
     loop->poll.worker.leaving = true;
+    if (worker->stopping && !has_result) {
+        loop->poll.lease = 0; // The order was cut short by the stop, which is nobody's fault.
+    }
     link_pause(worker->link, 0); // Spends the interruption, if no call has.
     enum link_result result =
         (has_result ? link_insist : link_call)(worker->link, &loop->poll, &reply, timeout_ms, &err);

@@ -139,7 +139,7 @@ static void raise_file_limit(void)
 struct listener *listener_new(const struct listener_options *options, struct error *err)
 {
     if (address_host_length(options->address) < 0) {
-        error_set(err, ERROR_INPUT, "'%s' is not HOST:PORT, as in 0.0.0.0:7470 or [::1]:7470",
+        error_set(err, ERROR_INPUT, "'%s' is not HOST:PORT, as in 0.0.0.0:7557 or [::1]:7557",
                   options->address);
         return NULL;
     }

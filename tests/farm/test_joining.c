@@ -128,7 +128,8 @@ START_TEST(no_kind_of_request_is_served_without_a_secret)
         struct text bytes = {0};
         struct job_file file = {"k.json", digest_of("", 0), false};
         struct strings names = {&file.path, 1};
-        request_encode(&(struct request){kind, .worker = {.name = "w", .device = {"cpu", .model = "any"}},
+        request_encode(&(struct request){kind,
+                                         .worker = {.name = "w", .device = {"cpu", .model = "any"}},
                                          .file = file.digest, .names = names, .role = "admin",
                                          .job = {.files = &file, .file_count = 1, .specs = names}},
                        &bytes);

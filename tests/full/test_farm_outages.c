@@ -22,7 +22,7 @@ START_TEST(a_partition_loses_nothing_and_blames_nothing)
 {
     ck_assert_msg(farm_isolate(), "this test needs namespaces");
     struct process far = connect_far_side();
-    farm_start_server("--listen 10.77.0.1:7470");
+    farm_start_server("--listen 10.77.0.1:7557");
     farm_write_spec(60, "");
     struct process worker = background_start(
         "worker.log", "nsenter --net --target %d tune-worker --join state/worker.token", far.pid);

@@ -53,10 +53,10 @@ END_TEST
 
 START_TEST(an_address_is_a_host_and_a_port)
 {
-    ck_assert_int_eq(address_host_length("farm.example:7470"), 12);
+    ck_assert_int_eq(address_host_length("farm.example:7557"), 12);
     ck_assert_int_eq(address_host_length("[::1]:0"), 5);
     ck_assert_int_eq(address_host_length(":80"), 0);
-    const char *const bad[] = {"", "7470", "a:", "a:65536", "a:-1", "a:1x", "::1:80", "tcp://a:1"};
+    const char *const bad[] = {"", "7557", "a:", "a:65536", "a:-1", "a:1x", "::1:80", "tcp://a:1"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         ck_assert_msg(address_host_length(bad[i]) < 0, "accepted '%s'", bad[i]);
     }
