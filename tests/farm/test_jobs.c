@@ -109,8 +109,8 @@ START_TEST(a_job_outlives_its_client_and_can_be_followed_again)
     wait_until(*shell("tune jobs --json" JOIN).out);
     process_stop(&client);
     farm_start_worker("");
-    const char *result = shell_expect(0, "tune watch 1 --json" JOIN).out;
-    ck_assert_int_eq(cJSON_GetArraySize(json_at(json_line(result, 0), "trials")), 4);
+    assert_contains(shell_expect(0, "tune watch 1" JOIN).out, "winner");
+    farm_assert_complete(4);
 }
 END_TEST
 
