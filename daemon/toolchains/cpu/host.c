@@ -60,14 +60,21 @@ static void name_knob_macros(struct host *host)
     strings_clear(&macros);
 }
 
+static char *find_tool(const struct device *device, const char *tool)
+{
+    bool cross = strcmp(device->abi, cpu_abi()) != 0;
+    char *name = cross ? xformat("%s-%s", device->abi, tool) : xstrdup(tool);
+    char *path = process_find(name, NULL);
+    free(name);
+    return path;
+}
+
 bool host_init(struct host *host, const struct build_task *task, struct job *job)
 {
     const struct spec *spec = task->problem->spec;
-    const char *abi = task->device->abi;
     *host = (struct host){.task = task, .spec = spec, .language = language_named(spec->language)};
-    char *linker = strcmp(abi, cpu_abi()) == 0 ? xstrdup("ld") : xformat("%s-ld", abi);
-    host->linker = process_find(linker, NULL);
-    free(linker);
+    host->linker = find_tool(task->device, "ld");
+    host->gold_linker = find_tool(task->device, "ld.gold");
     host->defaults = settings_of(host, task->default_config);
     name_knob_macros(host);
 
@@ -86,6 +93,7 @@ void host_clear(struct host *host)
         compiler_clear(&host->compilers[i]);
     }
     free(host->linker);
+    free(host->gold_linker);
     settings_clear(&host->defaults);
     strings_clear(&host->knob_macros);
 }

@@ -17,6 +17,7 @@ struct host {
     const struct language *language;           // The spec's.
     struct compiler compilers[LANGUAGE_COUNT]; // Only those that the spec needs are set.
     char *linker;                              // The device's `ld`, or null.
+    char *gold_linker;                         // Its `ld.gold`, or null.
     struct settings defaults;
     struct strings knob_macros; // Their names.
 };

@@ -17,8 +17,7 @@ static bool is_knob(const struct host *host, const struct token *token)
 // The project's own code might paste a knob's name together. The system's headers would not.
 static bool may_use_knobs(const struct host *host, const char *text, bool is_system)
 {
-    TOKEN_EACH(token, text)
-    {
+    TOKEN_EACH(token, text) {
         if (is_knob(host, &token) || (!is_system && text_starts_with(token.start, "##"))) {
             return true;
         }

@@ -18,32 +18,36 @@ struct link {
 static const char *const linker_options[] = {"-Bsymbolic", "-s", "--build-id=none", "--as-needed",
                                              "--eh-frame-hdr"};
 
-// False if the spec speaks to the linker, or is sure to need a library.
-static bool may_stand_alone(const struct link *link)
+// True if the spec asks something of the link that only the compiler's driver would see to.
+static bool needs_driver(const struct link *link)
 {
-    static const char *const prefixes[] = {"-Wl,", "-Xlinker", "-flto", "-fuse-ld", "-fopenmp"};
+    static const char *const prefixes[] = {"-Wl,", "-Xlinker", "-flto",     "-fuse-ld",
+                                           "-l",   "-L",       "--sysroot", "-B"};
+    const struct strings *libraries = &link->host->spec->libraries;
+    bool needed = libraries->count > (size_t)strings_contain(libraries, "m");
     for (size_t i = 0; i < link->flags->count; i++) {
         const char *flag = link->flags->items[i];
-        for (size_t j = 0; strcmp(flag, "-fopenmp-simd") != 0 && j < COUNT_OF(prefixes); j++) {
-            if (text_starts_with(flag, prefixes[j])) {
-                return false;
-            }
+        for (size_t j = 0; strcmp(flag, "-lm") != 0 && j < COUNT_OF(prefixes); j++) {
+            needed = needed || text_starts_with(flag, prefixes[j]);
         }
     }
-    return link->host->linker && !link->host->spec->libraries.count;
+    return needed;
 }
 
-// Most kernels call nothing, and reading the C library is three quarters of a link's time.
-static bool link_alone(const struct link *link)
+// `libraries` ends in null.
+static bool link_directly(const struct link *link, const char *linker, const char *const *libraries)
 {
     struct strings argv = {0};
-    strings_add(&argv, link->host->linker);
+    strings_add(&argv, linker);
     strings_add(&argv, "-shared");
     strings_add(&argv, "--no-undefined");
     for (size_t i = 0; i < COUNT_OF(linker_options); i++) {
         strings_add(&argv, linker_options[i]);
     }
     strings_add_all(&argv, link->objects);
+    for (; *libraries; libraries++) {
+        strings_add(&argv, *libraries);
+    }
     strings_add(&argv, "-o");
     strings_add(&argv, link->output);
     job_record(link->job, &argv);
@@ -127,13 +131,32 @@ static bool link_with_libraries(const struct link *link)
     return link_with_compiler(link, true) && (!preloads || link_with_compiler(link, false));
 }
 
+// Most of a link's time goes on reading libraries, and most kernels call few or none. So this tries
+// none, then the usual ones with the linker that reads them fastest, and only then the driver.
 static bool link_cheaply(const struct link *link)
 {
+    const struct host *host = link->host;
+    bool openmp = strings_contain(link->flags, "-fopenmp");
+    const struct {
+        const char *linker; // Null to skip it.
+        const char *libraries[4];
+    } shortcuts[] = {
+        {openmp ? NULL : host->linker, {NULL}},
+        {host->gold_linker, {"-lm", "-lc", openmp ? "-l:libgomp.so.1" : NULL}},
+    };
     struct job_mark mark = job_mark(link->job);
-    if (!may_stand_alone(link)) {
-        return link_with_libraries(link);
+    for (size_t i = 0; i < COUNT_OF(shortcuts) && !needs_driver(link); i++) {
+        if (!shortcuts[i].linker) {
+            continue;
+        }
+        if (link_directly(link, shortcuts[i].linker, shortcuts[i].libraries)) {
+            return true;
+        }
+        if (!job_undo(link->job, mark)) {
+            return false;
+        }
     }
-    return link_alone(link) || (job_undo(link->job, mark) && link_with_libraries(link));
+    return link_with_libraries(link);
 }
 
 static void explain_missing_entry(struct job *job, const char *entry)

@@ -68,8 +68,7 @@ static bool scan_include(struct scan *scan, const char *path, const struct token
 // False at the first directive that could change what a later standard header means.
 static bool scan_text(struct scan *scan, const char *path, const char *text)
 {
-    TOKEN_EACH(token, text)
-    {
+    TOKEN_EACH(token, text) {
         if (!token.starts_line || !token.in_directive) {
             continue;
         }
