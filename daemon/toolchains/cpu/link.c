@@ -34,6 +34,20 @@ static bool needs_driver(const struct link *link)
     return needed;
 }
 
+// Compilers bring in memcpy() and memset() unasked. Their names stand in an object's string table.
+static bool calls_memory_functions(const struct strings *objects)
+{
+    bool calls = false;
+    for (size_t i = 0; !calls && i < objects->count; i++) {
+        struct text object = {0};
+        struct error ignored;
+        calls = file_read(objects->items[i], MAX_ARTIFACT, &object, &ignored) && object.length &&
+                memmem(object.data, object.length, "\0mem", 4);
+        text_clear(&object);
+    }
+    return calls;
+}
+
 // `libraries` ends in null.
 static bool link_directly(const struct link *link, const char *linker, const char *const *libraries)
 {
@@ -141,7 +155,7 @@ static bool link_cheaply(const struct link *link)
         const char *linker; // Null to skip it.
         const char *libraries[4];
     } shortcuts[] = {
-        {openmp ? NULL : host->linker, {NULL}},
+        {openmp || calls_memory_functions(link->objects) ? NULL : host->linker, {NULL}},
         {host->gold_linker, {"-lm", "-lc", openmp ? "-l:libgomp.so.1" : NULL}},
     };
     struct job_mark mark = job_mark(link->job);
