@@ -61,8 +61,12 @@ struct builder *builder_new(const struct problem *problem, const struct device *
                             const struct builder_options *options, const struct build_place *place,
                             struct error *err)
 {
+    const struct toolchain_ops *ops = toolchain_find(problem->spec, err);
+    if (!ops) {
+        return NULL;
+    }
     struct builder *builder = xcalloc(1, sizeof *builder);
-    builder->ops = toolchain_find(problem->spec, err);
+    builder->ops = ops;
     builder->device = device_copy(device);
     builder->default_config = space_config_new(problem->space);
     if (options->launcher) {
@@ -71,8 +75,7 @@ struct builder *builder_new(const struct problem *problem, const struct device *
     builder->folder = realpath(options->folder, NULL);
     builder->task = (struct build_task){problem, &builder->device, builder->folder,
                                         &builder->launcher, builder->default_config};
-    bool ok = builder->ops &&
-              (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
+    bool ok = (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
               space_default(problem->space, builder->default_config, err) &&
               prepare(builder, place, err);
     if (!ok) {

@@ -35,6 +35,7 @@
 // JOIN expands its arguments first, so LOOP(OUTER_0) can become a loop over k0.
 #define JOIN(a, b) JOIN_WORDS(a, b)
 #define JOIN_WORDS(a, b) a##b
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `axis` is a name.
 #define LOOP(axis) for (long axis = 0; axis < JOIN(EXTENT_, axis); axis++)
 #define HINTED_LOOP(axis) JOIN(PRAGMA_, JOIN(HINT_, axis)) LOOP(axis)
 

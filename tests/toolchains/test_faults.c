@@ -75,7 +75,8 @@ START_TEST(a_cancelled_build_blames_nothing)
 {
     struct rig rig = {0};
     open_with_mishap(&rig, "sleep 100");
-    rig.place.cancel = &(atomic_bool){true};
+    atomic_bool cancel = true;
+    rig.place.cancel = &cancel;
     rig_build(&rig, "A=2", BUILD_FAULT);
     rig_close(&rig);
 }
