@@ -17,6 +17,12 @@ struct result {
     double cost;
 };
 
+// Orders results: lower is better, and failures come last.
+static inline double result_key(struct result result)
+{
+    return outcome_has_time(result.status) ? result.cost : INFINITY;
+}
+
 struct proposal {
     uint32_t *config;
     bool promising;

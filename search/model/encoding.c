@@ -1,179 +1,191 @@
 #include "search/model/encoding.h"
 
-#include "base/hash.h"
+#include "search/model/aspect.h"
 
 enum {
-    MEMO_SLOTS = 256
+    MAX_SAMPLES = 256, // Of a knob's values, looked at to see what varies.
+    MEMO_SLOTS = 256,
 };
 
-enum aspect {
-    ASPECT_SCALE,
-    ASPECT_LABEL,
-    ASPECT_POWER,
-    ASPECT_ALIGNMENT,
-    ASPECT_MIDDLE,
-    ASPECT_COUNT
-};
+static const float W_TOTAL = 0.2F;
+static const float D_TOTAL = 0.5F;
+static const float S_TOTAL = 0.0F;
+static const float D_VOLUME = 0.0F;
 
-static const float W_SCALE = 0.25F;
-static const float W_LABEL = 0.025F;
-static const float W_CATEGORY = 0.25F;
-static const float W_POWER = 0.06F;
-static const float W_ALIGN = 0.0F;
-static const float S_POWER = 0.0F;
-static const float S_MIDDLE = 0.0F;
-static const float D_SCALE = 0.0F;
-static const float D_POWER = 0.0F;
-static const float D_MIDDLE = 0.0F;
-
+// Where a column's values come from.
 struct view {
-    size_t feature; // Among the knob's.
-    enum aspect aspect;
+    size_t feature; // Among its knob's.
+    const struct aspect *aspect;
+    float doublings; // Its part in the volume.
 };
 
 struct knob_code {
     const struct feature *features;
-    size_t first;
+    size_t feature_count;
+    size_t first_column;
     size_t width;
-    uint32_t memo_keys[MEMO_SLOTS];
-    float *memo;
+    uint32_t memo_keys[MEMO_SLOTS]; // A choice, plus one.
+    float *memo;                    // That choice's columns.
 };
 
 struct encoding {
     const struct space *space;
     struct knob_code *knobs;
-    struct column *columns;
-    struct view *views;
+    struct column *columns; // The knobs', and then two for the volume if it has any part.
     size_t width;
-    double *values;
+    struct view *views; // One for each of the knobs' columns.
+    size_t view_count;
+    size_t group_count;
+    float volume_range;
+    double *values; // Scratch, for one knob's features.
 };
 
-static double scaled(const struct feature *feature, double value)
+// How many values an aspect of a feature takes, counting no further than three.
+static size_t count_values(struct encoding *encoding, size_t knob, struct view view)
 {
-    if (feature->kind == FEATURE_POSITION || feature->low < 0) {
-        return (value - feature->low) / (feature->high - feature->low);
-    }
-    double shift = feature->low > 0 ? 0 : fmin(1, feature->high / 8);
-    return log((value + shift) / (feature->low + shift)) /
-           log((feature->high + shift) / (feature->low + shift));
-}
-
-static float aspect_of(const struct feature *feature, enum aspect aspect, double value)
-{
-    int exponent;
-    switch (aspect) {
-    case ASPECT_SCALE:
-        return scaled(feature, value) - 0.5;
-    case ASPECT_MIDDLE:
-        return 1 - 4 * pow(scaled(feature, value) - 0.5, 2) - 0.5;
-    case ASPECT_POWER:
-        return value == 0 || frexp(value, &exponent) == 0.5 ? 0.5F : -0.5F;
-    case ASPECT_ALIGNMENT:
-        return value >= 1 && value < 1e15 ? __builtin_ctzll(value) / log2(feature->high + 1) : 0;
-    default:
-        return hash_quick(&value, sizeof value) >> 41;
-    }
-}
-
-static size_t distinct(struct encoding *e, size_t knob, size_t feature, enum aspect aspect)
-{
-    uint32_t choices = space_choice_count(e->space, knob);
+    const struct feature *feature = &encoding->knobs[knob].features[view.feature];
+    uint32_t choices = space_choice_count(encoding->space, knob);
     float seen[3];
     size_t count = 0;
-    for (uint64_t i = 0; i < choices && i < MEMO_SLOTS && count < 3; i++) {
-        space_choice_features(e->space, knob, choices <= MEMO_SLOTS ? i : rng_mix(i) % choices,
-                              e->values);
-        float value = aspect_of(&e->knobs[knob].features[feature], aspect, e->values[feature]);
-        if ((count < 1 || value != seen[0]) && (count < 2 || value != seen[1]))
+    for (uint32_t i = 0; i < choices && i < MAX_SAMPLES && count < COUNT_OF(seen); i++) {
+        uint32_t choice = choices <= MAX_SAMPLES ? i : rng_mix(i) % choices;
+        space_choice_features(encoding->space, knob, choice, encoding->values);
+        float value = view.aspect->value(feature, encoding->values[view.feature]);
+        if ((count < 1 || value != seen[0]) && (count < 2 || value != seen[1])) {
             seen[count++] = value;
+        }
     }
     return count;
 }
 
-static void add(struct encoding *e, size_t knob, size_t feature, enum aspect aspect,
-                struct column column)
+static struct trait trait_of(struct encoding *encoding, size_t knob, size_t index)
 {
-    if (distinct(e, knob, feature, aspect) < 2 ||
-        (column.weight == 0 && column.slope == 0 && column.doubt == 0))
-        return;
-    column.group = knob;
-    size_t width = e->width;
-    *ARRAY_PUSH(e->views, width) = (struct view){feature, aspect};
-    *ARRAY_PUSH(e->columns, e->width) = column;
-    e->knobs[knob].width++;
+    const struct knob_code *code = &encoding->knobs[knob];
+    const struct feature *feature = &code->features[index];
+    uint32_t choices = space_choice_count(encoding->space, knob);
+    return (struct trait){
+        .feature = *feature,
+        .two_valued = count_values(encoding, knob, (struct view){index, &aspects[0], 0}) == 2,
+        .enumerated = feature->low == 0 && feature->high + 1 == choices && choices <= 8,
+        .outermost = index == 0 && code->feature_count > 1,
+    };
+}
+
+static void add_feature(struct encoding *encoding, size_t knob, size_t index)
+{
+    struct trait trait = trait_of(encoding, knob, index);
+    for (const struct aspect *aspect = aspects; aspect->column; aspect++) {
+        struct column column = aspect->column(&trait);
+        struct view view = {index, aspect,
+                            aspect->value == feature_place ? trait_doublings(&trait) : 0};
+        if (column.weight + column.doubt > 0 && count_values(encoding, knob, view) > 1) {
+            column.group = encoding->group_count;
+            *ARRAY_PUSH(encoding->columns, encoding->width) = column;
+            *ARRAY_PUSH(encoding->views, encoding->view_count) = view;
+            encoding->volume_range = hypotf(encoding->volume_range, view.doublings);
+        }
+    }
+    encoding->group_count++;
+}
+
+static void add_knob(struct encoding *encoding, size_t knob)
+{
+    struct knob_code *code = &encoding->knobs[knob];
+    code->first_column = encoding->width;
+    for (size_t i = 0; i < code->feature_count; i++) {
+        if (code->features[i].low < code->features[i].high) {
+            add_feature(encoding, knob, i);
+        }
+    }
+    code->width = encoding->width - code->first_column;
+    code->memo = xcalloc(MEMO_SLOTS * code->width, sizeof *code->memo);
+}
+
+// The volume is the product of all sizes. Registers, caches and occupancy limit such products, so
+// the best configurations tend to lie along a ridge on which it is constant.
+static void add_volume(struct encoding *encoding)
+{
+    size_t group = encoding->group_count++;
+    *ARRAY_PUSH(encoding->columns, encoding->width) =
+        (struct column){group, .weight = W_TOTAL, .doubt = D_VOLUME};
+    *ARRAY_PUSH(encoding->columns, encoding->width) =
+        (struct column){group, .doubt = D_TOTAL, .slope = S_TOTAL};
 }
 
 struct encoding *encoding_new(const struct space *space)
 {
-    struct encoding *e = xcalloc(1, sizeof *e);
-    size_t count;
-    const struct feature *features = space_features(space, &count);
-    e->space = space;
-    e->knobs = xcalloc(space_knob_count(space), sizeof *e->knobs);
-    e->values = xcalloc(count, sizeof *e->values);
-    for (size_t i = 0; i < count; i++) {
-        size_t knob = features[i].knob;
-        struct knob_code *code = &e->knobs[knob];
-        if (!code->features) {
-            code->features = &features[i];
-            code->first = e->width;
-        }
-        size_t f = &features[i] - code->features;
-        if (features[i].kind == FEATURE_CATEGORY || distinct(e, knob, f, ASPECT_LABEL) < 3) {
-            add(e, knob, f, ASPECT_LABEL, (struct column){.weight = W_CATEGORY});
-            continue;
-        }
-        add(e, knob, f, ASPECT_SCALE, (struct column){.weight = W_SCALE, .doubt = D_SCALE});
-        add(e, knob, f, ASPECT_LABEL, (struct column){.weight = W_LABEL});
-        if (features[i].kind == FEATURE_SIZE) {
-            add(e, knob, f, ASPECT_POWER,
-                (struct column){.weight = W_POWER, .slope = S_POWER, .doubt = D_POWER});
-            add(e, knob, f, ASPECT_MIDDLE, (struct column){.slope = S_MIDDLE, .doubt = D_MIDDLE});
-            add(e, knob, f, ASPECT_ALIGNMENT, (struct column){.weight = W_ALIGN});
-        }
+    size_t feature_count;
+    const struct feature *features = space_features(space, &feature_count);
+    struct encoding *encoding = xcalloc(1, sizeof *encoding);
+    encoding->space = space;
+    encoding->knobs = xcalloc(space_knob_count(space), sizeof *encoding->knobs);
+    encoding->values = xcalloc(feature_count, sizeof *encoding->values);
+    for (size_t i = feature_count; i-- > 0;) {
+        encoding->knobs[features[i].knob].features = &features[i];
+        encoding->knobs[features[i].knob].feature_count++;
     }
     for (size_t knob = 0; knob < space_knob_count(space); knob++) {
-        e->knobs[knob].memo = xcalloc(MEMO_SLOTS * e->knobs[knob].width, sizeof(float));
+        add_knob(encoding, knob);
     }
-    return e;
+    if (encoding->volume_range > 0) {
+        add_volume(encoding);
+    }
+    return encoding;
 }
 
-void encoding_free(struct encoding *e)
+void encoding_free(struct encoding *encoding)
 {
-    for (size_t knob = 0; knob < space_knob_count(e->space); knob++)
-        free(e->knobs[knob].memo);
-    free(e->knobs);
-    free(e->columns);
-    free(e->views);
-    free(e->values);
-    free(e);
+    for (size_t knob = 0; knob < space_knob_count(encoding->space); knob++) {
+        free(encoding->knobs[knob].memo);
+    }
+    free(encoding->knobs);
+    free(encoding->columns);
+    free(encoding->views);
+    free(encoding->values);
+    free(encoding);
 }
 
-const struct column *encoding_columns(const struct encoding *e, size_t *width)
+const struct column *encoding_columns(const struct encoding *encoding, size_t *width)
 {
-    *width = e->width;
-    return e->columns;
+    *width = encoding->width;
+    return encoding->columns;
 }
 
-void encoding_write(struct encoding *e, const uint32_t *config, float *point)
+static const float *choice_columns(struct encoding *encoding, size_t knob, uint32_t choice)
 {
-    for (size_t knob = 0; knob < space_knob_count(e->space); knob++) {
-        struct knob_code *code = &e->knobs[knob];
-        if (!code->width)
-            continue;
-        size_t slot = config[knob] % MEMO_SLOTS;
-        float *memo = code->memo + slot * code->width;
-        if (code->memo_keys[slot] != config[knob] + 1) {
-            code->memo_keys[slot] = config[knob] + 1;
-            space_choice_features(e->space, knob, config[knob], e->values);
-            for (size_t c = 0; c < code->width; c++) {
-                struct view view = e->views[code->first + c];
-                memo[c] =
-                    aspect_of(&code->features[view.feature], view.aspect, e->values[view.feature]);
-            }
+    struct knob_code *code = &encoding->knobs[knob];
+    size_t slot = choice % MEMO_SLOTS;
+    float *memo = code->memo + slot * code->width;
+    if (code->memo_keys[slot] != choice + 1) {
+        code->memo_keys[slot] = choice + 1;
+        space_choice_features(encoding->space, knob, choice, encoding->values);
+        for (size_t i = 0; i < code->width; i++) {
+            const struct view *view = &encoding->views[code->first_column + i];
+            memo[i] = view->aspect->value(&code->features[view->feature],
+                                          encoding->values[view->feature]);
         }
-        bool active = space_knob_active(e->space, config, knob);
-        for (size_t c = 0; c < code->width; c++)
-            point[code->first + c] = active ? memo[c] : 0;
+    }
+    return memo;
+}
+
+void encoding_write(struct encoding *encoding, const uint32_t *config, float *point)
+{
+    size_t knob_count = space_knob_count(encoding->space);
+    for (size_t knob = 0; knob < knob_count; knob++) {
+        const struct knob_code *code = &encoding->knobs[knob];
+        bool active = code->width && space_knob_active(encoding->space, config, knob);
+        const float *values = active ? choice_columns(encoding, knob, config[knob]) : NULL;
+        for (size_t i = 0; i < code->width; i++) {
+            point[code->first_column + i] = active ? values[i] : 0;
+        }
+    }
+    if (encoding->volume_range > 0) {
+        float volume = 0;
+        for (size_t i = 0; i < encoding->view_count; i++) {
+            volume += encoding->views[i].doublings * point[i];
+        }
+        volume /= 1.5F * encoding->volume_range;
+        point[encoding->view_count] = volume;
+        point[encoding->view_count + 1] = -4 * volume * volume;
     }
 }

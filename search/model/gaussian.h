@@ -1,19 +1,12 @@
 // A Gaussian process over points that are rows of numbers. It knows nothing of knobs.
 #pragma once
 
-#include <stddef.h>
-
-// What is believed of one column of a point before any data.
-struct column {
-    size_t group; // Columns of a group tend to matter, or not, together.
-    float weight; // Points are this much further apart for each unit of difference, up to one.
-    float slope;  // The score rises this much for each unit...
-    float doubt;  // ...give or take the root of this.
-};
+#include "search/model/relevance.h"
 
 struct prediction {
     float mean;
-    float deviation;
+    float deviation; // Of the true score...
+    float noise;     // ...and of a measurement of it.
 };
 
 struct gaussian;

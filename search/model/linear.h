@@ -14,21 +14,32 @@ static inline size_t padded(size_t count)
     return (count + BLOCK - 1) / BLOCK * BLOCK;
 }
 
+static inline float block_sum(const float *block)
+{
+    return ((block[0] + block[4]) + (block[2] + block[6])) +
+           ((block[1] + block[5]) + (block[3] + block[7]));
+}
+
 static inline float dot_product(const float *a, const float *b, size_t count)
 {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < padded(count); i++) {
-        sum += a[i] * b[i];
+    float sums[BLOCK] = {0};
+    for (size_t first = 0; first < count; first += BLOCK) {
+#pragma omp simd
+        for (size_t i = 0; i < BLOCK; i++) {
+            sums[i] += a[first + i] * b[first + i];
+        }
     }
-    return sum;
+    return block_sum(sums);
 }
 
 static inline void add_scaled(float *restrict sum, const float *restrict more, float scale,
                               size_t count)
 {
-    for (size_t i = 0; i < padded(count); i++) {
-        sum[i] += scale * more[i];
+    for (size_t first = 0; first < count; first += BLOCK) {
+#pragma omp simd
+        for (size_t i = 0; i < BLOCK; i++) {
+            sum[first + i] += scale * more[first + i];
+        }
     }
 }
 

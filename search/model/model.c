@@ -1,49 +1,91 @@
 #include "search/model/model.h"
 
-#include "search/model/encoding.h"
-
 enum {
-    MAX_ACTIVE = 128,
-    MAX_PENDING = 32
+    MAX_ACTIVE = 128, // Trials that the process holds, however many there are.
+    MAX_PENDING = 32, // The newest count.
+    MAX_STEPS = 20,
 };
 
 static const float BOLD = 1.0F;
 static const float MARGIN = 0.0F;
 static const float STEPS = 1.0F;
+static const float AUG = 0.1F;
+static const float AUG_N = 0.0F;
+static const float TOP = 1.0F;
+static const float H_OWN = 1.0F;
+static const float BELIEVE = 1.0F;
+static const float BOLD_PENDING = 1.0F;
 
 struct model {
     struct encoding *encoding;
-    struct gaussian *process;
+    struct history *history;
     struct trials trials;
     uint32_t **pending;
     size_t pending_count;
-    size_t expected;
-    size_t news;
-    bool stale;
+
+    struct gaussian *process;
+    size_t own_width; // A point is the encoding's columns, and then the history's.
+    size_t history_width;
     float *point;
-    float target;
+
+    bool stale;      // The process must be filled again.
+    size_t news;     // Results that it has not learnt from.
+    size_t expected; // Pending configurations that it holds.
+    float target;    // The score to beat.
 };
+
+// Makes the process anew, with columns for the history's present sources.
+static void build_process(struct model *model)
+{
+    const struct column *own = encoding_columns(model->encoding, &model->own_width);
+    model->history_width = history_width(model->history);
+    size_t width = model->own_width + model->history_width;
+    struct column *columns = xcalloc(width, sizeof *columns);
+    size_t next_group = 0;
+    for (size_t i = 0; i < model->own_width; i++) {
+        columns[i] = own[i];
+        if (model->history_width) {
+            columns[i].doubt *= H_OWN;
+            columns[i].slope *= H_OWN;
+        }
+        next_group = own[i].group + 1;
+    }
+    history_columns(model->history, next_group, columns + model->own_width);
+    gaussian_free(model->process);
+    model->process = gaussian_new(columns, width, MAX_ACTIVE + MAX_PENDING);
+    model->point = xrealloc(model->point, width, sizeof *model->point);
+    model->news = model->trials.count;
+    model->stale = true;
+    free(columns);
+}
 
 struct model *model_new(const struct space *space)
 {
     struct model *model = xcalloc(1, sizeof *model);
-    size_t width;
     model->encoding = encoding_new(space);
-    const struct column *columns = encoding_columns(model->encoding, &width);
-    model->process = gaussian_new(columns, width, MAX_ACTIVE + MAX_PENDING);
-    model->point = xcalloc(width, sizeof *model->point);
+    model->history = history_new(space, model->encoding);
     model->trials.config_size = space_config_size(space);
+    build_process(model);
     return model;
+}
+
+static void drop_pending(struct model *model, size_t index)
+{
+    free(model->pending[index]);
+    ARRAY_REMOVE(model->pending, model->pending_count, index);
+    model->stale = true;
 }
 
 void model_free(struct model *model)
 {
-    for (size_t i = 0; i < model->pending_count; i++)
-        free(model->pending[i]);
+    while (model->pending_count) {
+        drop_pending(model, 0);
+    }
     free(model->pending);
     free(model->point);
     trials_clear(&model->trials);
     gaussian_free(model->process);
+    history_free(model->history);
     encoding_free(model->encoding);
     free(model);
 }
@@ -51,9 +93,7 @@ void model_free(struct model *model)
 void model_reserve(struct model *model, const uint32_t *config)
 {
     if (model->pending_count == MAX_PENDING) {
-        free(model->pending[0]);
-        ARRAY_REMOVE(model->pending, model->pending_count, 0);
-        model->stale = true;
+        drop_pending(model, 0);
     }
     *ARRAY_PUSH(model->pending, model->pending_count) = xmemdup(config, model->trials.config_size);
 }
@@ -62,8 +102,7 @@ void model_forget(struct model *model, const uint32_t *config)
 {
     for (size_t i = 0; i < model->pending_count; i++) {
         if (memcmp(model->pending[i], config, model->trials.config_size) == 0) {
-            free(model->pending[i]);
-            ARRAY_REMOVE(model->pending, model->pending_count, i);
+            drop_pending(model, i);
             break;
         }
     }
@@ -78,6 +117,11 @@ void model_tell(struct model *model, const uint32_t *config, struct result resul
     model->news++;
 }
 
+struct history *model_history(struct model *model)
+{
+    return model->history;
+}
+
 const struct trials *model_trials(const struct model *model)
 {
     return &model->trials;
@@ -86,6 +130,7 @@ const struct trials *model_trials(const struct model *model)
 static const float *point_of(struct model *model, const uint32_t *config)
 {
     encoding_write(model->encoding, config, model->point);
+    history_write(model->history, config, model->point, model->point + model->own_width);
     return model->point;
 }
 
@@ -98,19 +143,27 @@ static void refit(struct model *model)
         gaussian_add(model->process, point_of(model, active[i]->config),
                      trials_score(&model->trials, active[i]));
     }
-    gaussian_fit(model->process, fminf(model->news * STEPS, 20));
-    model->target = count ? trials_score(&model->trials, active[0]) : 0;
-    model->news = model->expected = 0;
+    gaussian_fit(model->process, fminf(model->news * STEPS, MAX_STEPS));
+    model->target = count ? TOP * trials_top_score(&model->trials) +
+                                (1 - TOP) * trials_score(&model->trials, active[0])
+                          : 0;
+    model->news = 0;
+    model->expected = 0;
     model->stale = false;
 }
 
 void model_update(struct model *model)
 {
-    if (model->stale)
+    model->stale |= history_update(model->history);
+    if (model->history_width != history_width(model->history)) {
+        build_process(model);
+    }
+    if (model->stale) {
         refit(model);
+    }
     for (; model->expected < model->pending_count; model->expected++) {
         const float *point = point_of(model, model->pending[model->expected]);
-        model->target = fmaxf(model->target, gaussian_mean(model->process, point));
+        model->target += BELIEVE * fmaxf(0, gaussian_mean(model->process, point) - model->target);
         gaussian_expect(model->process, point);
     }
 }
@@ -128,7 +181,9 @@ static float log_improvement(double z)
 struct appraisal model_appraise(struct model *model, const uint32_t *config)
 {
     struct prediction guess = gaussian_predict(model->process, point_of(model, config));
-    float deviation = BOLD * guess.deviation;
+    float deviation = BOLD * guess.deviation * (model->pending_count ? BOLD_PENDING : 1);
     float z = (guess.mean - model->target - MARGIN) / deviation;
-    return (struct appraisal){logf(deviation) + log_improvement(z), z > -0.5F};
+    float blur = hypotf(AUG, AUG_N * guess.noise);
+    float novelty = 1 - blur / hypotf(blur, guess.deviation);
+    return (struct appraisal){logf(deviation * novelty) + log_improvement(z), z > -0.5F};
 }

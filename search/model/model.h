@@ -1,7 +1,7 @@
 // The cost model: what measuring a configuration may be expected to gain.
 #pragma once
 
-#include "search/model/trials.h"
+#include "search/model/history.h"
 
 struct model;
 
@@ -9,14 +9,15 @@ struct model;
 struct model *model_new(const struct space *space);
 void model_free(struct model *model);
 
-// These are cheap. The work is left for model_update().
+// These are cheap, as is adding to the history. The work is left for model_update().
 void model_reserve(struct model *model, const uint32_t *config);
 void model_tell(struct model *model, const uint32_t *config, struct result result);
 void model_forget(struct model *model, const uint32_t *config);
 
+struct history *model_history(struct model *model);
 const struct trials *model_trials(const struct model *model);
 
-// Call this between any of the above and model_appraise().
+// Call this between any change and model_appraise().
 void model_update(struct model *model);
 
 struct appraisal {

@@ -2,7 +2,7 @@
 
 static double sort_key(const struct trial *trial)
 {
-    return outcome_has_time(trial->result.status) ? trial->result.cost : INFINITY;
+    return result_key(trial->result);
 }
 
 // How many trials are better than `key` or, with `or_equal`, no worse.
@@ -77,11 +77,29 @@ static float normal_quantile(float fraction)
     return 4.91F * (powf(fraction, 0.14F) - powf(1 - fraction, 0.14F));
 }
 
+static const float SOFT = 0.01F;
+static const float SOFT_S = 0.1F;
+static const float FAIL = 0.4F;
+
+// Results this close count as equal.
+static double tolerance(const struct trials *trials, double key)
+{
+    double spread = sort_key(trials->ranked[trials->count * 9 / 10]) - sort_key(trials->ranked[0]);
+    return isfinite(key) ? fmin(SOFT * fabs(key), SOFT_S * spread) : 0;
+}
+
 float trials_score(const struct trials *trials, const struct trial *trial)
 {
     double key = sort_key(trial);
-    float rank = (count_ahead(trials, key, false) + count_ahead(trials, key, true)) / 2.0F;
-    return -normal_quantile(rank / trials->count);
+    double blur = tolerance(trials, key);
+    size_t ranks = count_ahead(trials, key - blur, false) + count_ahead(trials, key + blur, true);
+    float score = -normal_quantile(ranks / 2.0F / trials->count);
+    return isfinite(key) ? score : score * (1 - FAIL);
+}
+
+float trials_top_score(const struct trials *trials)
+{
+    return -normal_quantile(0.5F / trials->count);
 }
 
 size_t trials_select(const struct trials *trials, size_t limit, const struct trial **out)

@@ -29,6 +29,9 @@ void trials_clear(struct trials *trials);
 // The trial's rank as a normal score: higher is better, and equal results share one.
 float trials_score(const struct trials *trials, const struct trial *trial);
 
+// The score of a trial that is clearly the best. There must be a trial.
+float trials_top_score(const struct trials *trials);
+
 // Chooses at most `limit` that stand for them all: the best, the newest and a spread of the rest.
 // The best comes first. Returns how many.
 size_t trials_select(const struct trials *trials, size_t limit, const struct trial **out);

@@ -1,0 +1,149 @@
+#include "search/model/relevance.h"
+
+#include <math.h>
+
+#include "base/alloc.h"
+
+static const float SIGNAL = 2.0F;
+static const float NOISE = 0.01F;
+static const float MIN_NOISE = 0.002F;
+
+// The prior's standard deviations, in natural logarithms.
+static const float SPREAD_SIGNAL = 0.3F;
+static const float SPREAD_NOISE = 1.0F;
+static const float SPREAD_ALL = 0.5F;
+static const float SPREAD_TREND = 0.5F;
+static const float SPREAD_GROUP = 0.7F;
+static const float SPREAD_COLUMN = 0.45F;
+static const float SPREAD_DOUBT = 0.45F;
+static const float TIE = 0.7F;
+static const float SKEW = 0.0F;
+static const float SKEW_P = 1.0F;
+
+static const float CROWD_N = 10.0F;
+static const float CROWD_P = 0.0F;
+static const float SPREAD_P = 0.6F;
+static const float STEP = 0.3F;
+
+// The logarithm of a factor on some scales.
+struct dial {
+    float spread;
+    float ease;
+    float turn;      // In standard deviations of the prior.
+    float gradient;  // By the logarithm.
+    float agitation; // The recent mean square of the force on it, which damps its steps.
+};
+
+struct relevance {
+    const struct column *columns;
+    size_t width;
+    float share;
+    struct scales scales;
+    struct dial signal;
+    struct dial noise;
+    struct dial all_weights;
+    struct dial all_doubts;
+    struct dial *groups;
+    size_t group_count;
+    struct dial *weights;
+    struct dial *doubts;
+};
+
+static struct dial *dials_new(size_t count, float spread, float ease)
+{
+    struct dial *dials = xcalloc(count, sizeof *dials);
+    for (size_t i = 0; i < count; i++) {
+        dials[i] = (struct dial){.spread = spread, .ease = ease};
+    }
+    return dials;
+}
+
+static float reading(const struct dial *dial)
+{
+    return dial->spread * dial->turn;
+}
+
+static void set_scales(struct relevance *relevance)
+{
+    struct scales *scales = &relevance->scales;
+    for (size_t i = 0; i < relevance->width; i++) {
+        const struct column *column = &relevance->columns[i];
+        float group = reading(&relevance->groups[column->group]);
+        float weight = reading(&relevance->all_weights) + group + reading(&relevance->weights[i]);
+        float doubt =
+            reading(&relevance->all_doubts) + TIE * group + reading(&relevance->doubts[i]);
+        scales->weights[i] = relevance->share * column->weight * expf(weight);
+        scales->doubts[i] = relevance->share * column->doubt * expf(doubt);
+    }
+    scales->signal = SIGNAL * expf(reading(&relevance->signal));
+    scales->noise = MIN_NOISE + NOISE * expf(reading(&relevance->noise));
+}
+
+struct relevance *relevance_new(const struct column *columns, size_t width)
+{
+    size_t group_count = width ? columns[width - 1].group + 1 : 0;
+    float crowd = fmaxf(1, group_count / CROWD_N);
+    struct relevance *relevance = xcalloc(1, sizeof *relevance);
+    *relevance = (struct relevance){
+        .columns = columns,
+        .width = width,
+        .share = powf(crowd, -CROWD_P),
+        .scales = scales_new(width),
+        .signal.spread = SPREAD_SIGNAL,
+        .noise.spread = SPREAD_NOISE,
+        .all_weights.spread = SPREAD_ALL,
+        .all_doubts.spread = SPREAD_TREND,
+        .groups = dials_new(group_count, SPREAD_GROUP * powf(crowd, SPREAD_P),
+                            (1 + SKEW) * powf(crowd, SKEW_P) - 1),
+        .group_count = group_count,
+        .weights = dials_new(width, SPREAD_COLUMN, 0),
+        .doubts = dials_new(width, SPREAD_DOUBT, 0),
+    };
+    set_scales(relevance);
+    return relevance;
+}
+
+void relevance_free(struct relevance *relevance)
+{
+    scales_clear(&relevance->scales);
+    free(relevance->groups);
+    free(relevance->weights);
+    free(relevance->doubts);
+    free(relevance);
+}
+
+const struct scales *relevance_scales(const struct relevance *relevance)
+{
+    return &relevance->scales;
+}
+
+static void turn(struct dial *dial, float gradient)
+{
+    float force = dial->spread * gradient - dial->turn / (dial->turn < 0 ? 1 + dial->ease : 1);
+    dial->agitation = 0.8F * dial->agitation + 0.2F * force * force;
+    dial->turn += STEP * force / sqrtf(1 + dial->agitation);
+}
+
+void relevance_step(struct relevance *relevance, const struct scales *gradient)
+{
+    float all_weights = 0;
+    float all_doubts = 0;
+    float group = 0;
+    for (size_t i = 0; i < relevance->width; i++) {
+        turn(&relevance->weights[i], gradient->weights[i]);
+        turn(&relevance->doubts[i], gradient->doubts[i]);
+        all_weights += gradient->weights[i];
+        all_doubts += gradient->doubts[i];
+        group += gradient->weights[i] + TIE * gradient->doubts[i];
+        size_t number = relevance->columns[i].group;
+        if (i + 1 == relevance->width || relevance->columns[i + 1].group != number) {
+            turn(&relevance->groups[number], group);
+            group = 0;
+        }
+    }
+    turn(&relevance->all_weights, all_weights);
+    turn(&relevance->all_doubts, all_doubts);
+    turn(&relevance->signal, gradient->signal);
+    turn(&relevance->noise, gradient->noise);
+    set_scales(relevance);
+}

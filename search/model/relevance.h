@@ -1,0 +1,25 @@
+// Learns which columns matter: a kernel's scales, fitted to the data under a prior that holds them
+// near their first values until there is evidence.
+#pragma once
+
+#include "search/model/kernel.h"
+
+// What is believed of one column of a point before any data.
+struct column {
+    size_t group; // A group's columns matter, or not, together. They count up from 0 in order.
+    float weight; // As in struct scales.
+    float doubt;
+    float slope; // How much the score is expected to rise for each unit.
+};
+
+struct relevance;
+
+// Borrows the columns.
+struct relevance *relevance_new(const struct column *columns, size_t width);
+void relevance_free(struct relevance *relevance);
+
+// They last as long as `relevance`, and change with each step.
+const struct scales *relevance_scales(const struct relevance *relevance);
+
+// Takes one step up the gradient of the data's log likelihood and the prior.
+void relevance_step(struct relevance *relevance, const struct scales *gradient);
