@@ -3,7 +3,7 @@
     python3 bench/examples.py build/release sgemm     beside numpy's OpenBLAS on one thread
     python3 bench/examples.py build/release conv2d    beside the plain loop nest and random search
 
-Unset OPENBLAS_CORETYPE first, so that OpenBLAS picks its best kernel. Needs numpy and threadpoolctl.
+Needs numpy and threadpoolctl. Unset OPENBLAS_CORETYPE, so that OpenBLAS picks its best kernel.
 """
 
 import argparse
@@ -32,7 +32,7 @@ RESNET_LAYERS = [
 def tune(build: Path, spec: Path, options: str) -> dict[str, Any]:
     """One run on an empty store: its --json, with the seconds that it took."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [build / "bin/tune", "run", spec, "--db", f"{folder}/tune.db", "--json"]
+        command = [f"{build}/bin/tune", "run", str(spec), "--db", f"{folder}/tune.db", "--json"]
         start = time.perf_counter()
         done = subprocess.run([*command, *options.split()], capture_output=True, check=True)
         return {"seconds": time.perf_counter() - start, **json.loads(done.stdout)}

@@ -20,6 +20,7 @@ static const struct {
 } mishaps[] = {
     {"echo 'k.c:1: error: no'; exit 1", BUILD_ERROR},
     {"kill -SEGV $$", BUILD_ERROR},
+    {"ulimit -d 100000; exec gcc \"$@\" -include /dev/zero", BUILD_ERROR},
     {"kill -KILL $$", BUILD_FAULT},
     {"exec gcc \"$@\" -wrapper 'sh,-c,kill -KILL $$'", BUILD_FAULT},
     {"exec gcc -S -DA=2 k.c -o /dev/full", BUILD_FAULT},
