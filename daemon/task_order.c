@@ -91,6 +91,7 @@ void act_order(struct task_run *task, const struct action *action)
     }
     struct reply reply = {
         .lease = action->lease,
+        .roll_call = action->roll_call,
         .order = {.kind = action->order_kind,
                   .workload = task->workload,
                   .launches = launches,

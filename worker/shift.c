@@ -110,6 +110,9 @@ void shift_work(struct worker *worker, const struct reply *grant, struct report 
         *out = (struct report){.kind = REPORT_FAULT, .message = xstrdup("the order is empty")};
         return;
     }
+    if (grant->roll_call) {
+        send_heartbeat(&shift);
+    }
     measurer_run(worker->measurer, &grant->order, &host, out);
     if (out->kind != REPORT_MEASURED) {
         log_warning(&worker->log, "nothing measured: %s", out->message ? out->message : "");

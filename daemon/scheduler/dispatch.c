@@ -104,13 +104,13 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
     struct task *task = lease.task;
     lease.id = ++sched->last_id;
     lease_open(sched, worker, lease);
-    task->finals += lease.kind == ORDER_FINAL;
 
     struct action *action = emit(sched, ACTION_ORDER, task);
     action->worker = worker->id;
     action->lease = lease.id;
     action->order_kind = lease.kind;
     action->count = lease.count;
+    action->roll_call = lease.kind == ORDER_TRIAL && lease.candidates[0]->strikes > 0;
     for (size_t i = 0; i < lease.count; i++) {
         action->candidates[i] = lease.candidates[i]->id;
     }

@@ -6,7 +6,7 @@
 
 enum {
     MOST_FINALISTS = 6,
-    MOST_FINALS = 5, // Attempts, where workers are lost or finalists fail.
+    MOST_FINALS = 10, // Attempts, where workers are lost or finalists fail.
 };
 
 static const double FINAL_MARGIN = 0.10;
@@ -88,6 +88,7 @@ void leaders_take_final(struct scheduler *sched, struct worker *worker, const st
 {
     const struct lease *lease = &worker->lease;
     struct task *task = lease->task;
+    task->finals++;
     bool decided = replace_leaders(sched, lease, report);
     for (size_t i = 0; i < lease->count; i++) {
         struct candidate *finalist = lease->candidates[i];

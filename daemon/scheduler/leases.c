@@ -64,7 +64,7 @@ static void strike(struct scheduler *sched, struct worker *worker)
     struct candidate *candidate = worker->lease.candidates[0];
     double chance = ((double)sched->innocent_losses + 0.5) / ((double)sched->results + 10);
     if (++candidate->strikes < FEWEST_STRIKES ||
-        pow(fmin(chance, 0.7), candidate->strikes - 1) > 1e-4) {
+        pow(fmin(chance, 0.7), candidate->strikes - 1) > 1e-5) {
         return;
     }
     struct outcome outcome = {
@@ -76,12 +76,20 @@ static void strike(struct scheduler *sched, struct worker *worker)
     outcome_clear(&outcome);
 }
 
+// An order may never have reached its worker. So after a first loss, which puts the candidate under
+// a roll call, only those count that came after the worker said that it was starting.
 void lease_lose(struct scheduler *sched, struct worker *worker)
 {
     if (worker->lease.id && worker->lease.kind == ORDER_TRIAL && !worker->waiting) {
         worker->lost_lease = worker->lease.id;
         worker->lost_candidate = worker->lease.candidates[0]->id;
-        strike(sched, worker);
+        worker->lost_with_strike =
+            worker->lease.started || worker->lease.candidates[0]->strikes == 0;
+        if (worker->lost_with_strike) {
+            strike(sched, worker);
+        }
+    } else if (worker->lease.id && worker->lease.kind == ORDER_FINAL) {
+        worker->lease.task->finals++;
     }
     lease_close(sched, worker);
 }
@@ -89,10 +97,10 @@ void lease_lose(struct scheduler *sched, struct worker *worker)
 static bool awaits_worker(const struct candidate *candidate)
 {
     const struct task *task = candidate->task;
-    bool first = task->pipeline_count > 0 && task->pipeline[0] == candidate;
+
     for (size_t i = 0; i < task->pipeline_count; i++) {
         if (task->pipeline[i] == candidate) {
-            return candidate->state == CANDIDATE_READY && (first || task->counts[OUTCOME_OK] > 0);
+            return candidate->state == CANDIDATE_READY && (i == 0 || task->counts[OUTCOME_OK] > 0);
         }
     }
     return false;
@@ -103,7 +111,7 @@ void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease
 {
     struct candidate *candidate =
         worker->lost_lease ? find_by_id(&sched->candidates_by_id, worker->lost_candidate) : NULL;
-    if (candidate && candidate->strikes > 0) {
+    if (candidate && worker->lost_with_strike) {
         candidate->strikes--;
     }
     if (candidate && lease == worker->lost_lease && awaits_worker(candidate)) {

@@ -121,7 +121,7 @@ enum action_kind {
     ACTION_BUILD,    // candidates[0], config
     ACTION_RELEASE,  // candidates[0]: drop its artifact, or cancel its build
     ACTION_STAND_IN, // candidates[0], config: its outputs are the reference from now on
-    ACTION_ORDER,    // worker, lease, order_kind, candidates, count, rival_ns, promising
+    ACTION_ORDER,    // worker, lease, order_kind, candidates, count, and what follows them
     ACTION_RECORD,   // candidates[0], config, outcome, confirmed, rival, worker, progress
     ACTION_SETTLE,   // from_ns, winner_ns
     ACTION_NOTE,     // text, for the user
@@ -153,6 +153,7 @@ struct action {
     enum order_kind order_kind;
     double rival_ns;
     bool promising;
+    bool roll_call; // The worker is to send a heartbeat before it starts.
     struct outcome outcome;
     bool confirmed;
     char *rival;

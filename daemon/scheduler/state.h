@@ -81,7 +81,7 @@ struct task {
     size_t gauge_count;
 
     size_t checks;   // Yardsticks and finals that are out.
-    unsigned finals; // How many were sent.
+    unsigned finals; // How many were held or lost.
     unsigned faults; // In a row.
     uint64_t rest_until;
     bool drift_noted;
@@ -104,6 +104,7 @@ struct lease {
     struct task *task;
     struct candidate *candidates[SCHEDULER_LEADERS];
     size_t count;
+    bool started; // The worker has said so.
     char *rival;
     double yardstick_ns; // The scaled time that a yardstick is held against.
 };
@@ -119,6 +120,7 @@ struct worker {
     struct lease lease;
     uint64_t lost_lease; // The trial that was taken from it, in case it comes back.
     uint64_t lost_candidate;
+    bool lost_with_strike;
     unsigned faults; // In a row.
     uint64_t rest_until;
     uint64_t trials;

@@ -89,7 +89,9 @@ void on_heartbeat(struct scheduler *sched, const struct event *event)
     struct worker *worker = hear_from(sched, event->id);
     if (worker) {
         lease_regain(sched, worker, event->lease);
-        worker->waiting = event->waiting && worker->lease.id == event->lease;
+        bool current = worker->lease.id && worker->lease.id == event->lease;
+        worker->waiting = current && event->waiting;
+        worker->lease.started |= current;
     }
 }
 

@@ -87,6 +87,7 @@ static const struct field reply_fields[] = {
     FIELD(error),
     FIELD(error_kind),
     FIELD(denied),
+    FIELD(roll_call),
     FIELD(lease),
     RECORD(order, order_record),
     FIELD(file),

@@ -159,6 +159,7 @@ struct reply {
     bool denied; // The token or the protocol version is wrong, so trying again is of no use.
     uint64_t lease;
     struct order order; // If `payload` is not empty, it is the first launch's artifact.
+    bool roll_call;     // The worker is to send a heartbeat before it starts on the order.
     struct digest file;
     uint64_t file_size;
     int64_t job_id;

@@ -1,0 +1,126 @@
+// A farm under a virtual clock: the real scheduler, with a simulated search, compiler, store,
+// network and workers, all of which misbehave as the seed dictates.
+#pragma once
+
+#include "base/map.h"
+#include "base/rng.h"
+#include "daemon/scheduler/scheduler.h"
+
+enum {
+    WORLD_JOBS = 3,
+    WORLD_TASKS = 2 * WORLD_JOBS,
+    WORLD_WORKERS = 5,
+    WORLD_CONFIGS = 40,
+    WORLD_LEASE_MS = 3000,
+};
+
+// What a configuration really does.
+struct nature {
+    enum built_kind built;
+    enum outcome_status status;
+    double time_ns;
+    size_t code; // Equal for twins.
+    bool kills_worker;
+};
+
+struct stored_trial {
+    bool present;
+    enum outcome_status status;
+    double time_ns;
+    bool confirmed;
+};
+
+struct sim_task {
+    size_t job;
+    size_t size;
+    uint64_t budget;
+    struct nature natures[WORLD_CONFIGS];
+    struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.
+    struct stored_trial committed[WORLD_CONFIGS]; // As a restart finds it.
+    bool seen[WORLD_CONFIGS];                     // By the search.
+    bool asking;
+    bool ended;
+    bool end_committed;
+    uint64_t ended_at;
+    unsigned runs[WORLD_CONFIGS]; // As trials.
+    enum ending ending;
+};
+
+struct sim_order {
+    uint64_t lease;
+    enum order_kind kind;
+    size_t task;
+    size_t configs[SCHEDULER_LEADERS];
+    size_t count;
+    double rival_ns;
+    bool roll_call;
+};
+
+struct sim_worker {
+    uint64_t session; // 0 while it is dead.
+    double pace;
+    uint64_t cut_off_until;
+    uint64_t call;   // The poll that it awaits an answer to, or 0.
+    uint64_t parked; // The poll that the server holds, or 0.
+    bool measuring;
+    struct sim_order order; // In hand, or finished and not yet acknowledged.
+};
+
+struct world;
+struct happening;
+typedef void happening_handler(struct world *world, const struct happening *happening);
+
+struct happening {
+    uint64_t at;
+    happening_handler *handle;
+    uint64_t server; // If set, it is void once that server is gone.
+    size_t index;    // Of a worker or a task.
+    uint64_t session;
+    uint64_t number;
+    struct sim_order order;
+};
+
+struct world {
+    uint64_t seed;
+    struct rng rng;
+    uint64_t now;
+    bool calm;     // Nothing dies or is cut off, and every order takes the same time.
+    double mishap; // The chance that a message is lost, and again that it is late or repeated.
+    struct happening *agenda;
+    size_t agenda_count;
+    uint64_t last_number;
+
+    uint64_t server; // How many have started.
+    struct scheduler *scheduler;
+    struct map artifacts; // Candidate -> its configuration, and whether it is built.
+    struct job_start jobs[WORLD_JOBS];
+    struct sim_task tasks[WORLD_TASKS];
+    struct sim_worker workers[WORLD_WORKERS];
+    size_t worker_count;
+};
+
+// Draws jobs, configurations and workers from the seed. They may be changed before it runs.
+void world_create(struct world *world, uint64_t seed);
+
+// Runs until every task has ended, and fails the test if a promise is broken on the way.
+void world_run(struct world *world);
+
+void world_plan(struct world *world, uint64_t delay_ms, struct happening happening);
+bool world_chance(struct world *world, double probability);
+
+#define world_expect(world, holds) \
+    ((holds) ? (void)0 : world_fail(world, #holds, __FILE__, __LINE__))
+_Noreturn void world_fail(const struct world *world, const char *promise, const char *file,
+                          int line);
+
+// server_model.c
+void server_model_start(struct world *world);
+void server_model_stop(struct world *world);
+void server_model_notify(struct world *world, const struct event *event);
+void server_model_tick(struct world *world);
+uint64_t stored_count(const struct stored_trial *trials);
+
+// worker_model.c
+void worker_model_start(struct world *world, const struct happening *happening);
+void worker_model_kill(struct world *world, size_t index);
+void worker_model_send_order(struct world *world, uint64_t session, const struct sim_order *order);
