@@ -1,0 +1,197 @@
+// What the cost model learns. The limits are loose: random search needs thousands of trials here.
+#include "tests/search/landscape.h"
+
+static const double NEAR = 1.2; // Met by the bowl's optimum and three of its neighbours.
+
+static struct result shifted_below_zero(const struct space *space, const uint32_t *config)
+{
+    return (struct result){OUTCOME_OK, bowl(space, config).cost - 1000};
+}
+
+// All but the nearly best come back as a lower bound, and most of those as the same one.
+static struct result cut_off(const struct space *space, const uint32_t *config)
+{
+    double cost = bowl(space, config).cost;
+    return (struct result){cost > 1.5 ? OUTCOME_SLOW : OUTCOME_OK, fmin(cost, 4)};
+}
+
+// Over half of the space fails, right beside the optimum.
+static struct result cliff(const struct space *space, const uint32_t *config)
+{
+    bool fits = knob_value(space, config, 0, 0) <= 6 && knob_value(space, config, 2, 0) <= 8;
+    return fits ? bowl(space, config) : (struct result){OUTCOME_BUILD_ERROR, 0};
+}
+
+START_TEST(needs_far_fewer_trials_than_a_direct_chain_or_chance)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    double guided = mean_trials(&strategy_anneal, space, bowl, NEAR);
+    double direct = mean_trials(&strategy_anneal_direct, space, bowl, NEAR);
+    ck_assert_double_lt(guided, direct / 1.5);
+    ck_assert_double_lt(direct, mean_trials(&strategy_random, space, bowl, NEAR));
+    space_free(space);
+}
+END_TEST
+
+START_TEST(learns_from_negative_costs_lower_bounds_and_failures)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    ck_assert_double_lt(mean_trials(&strategy_anneal, space, shifted_below_zero, NEAR - 1000), 100);
+    ck_assert_double_lt(mean_trials(&strategy_anneal, space, cut_off, NEAR), 100);
+    ck_assert_double_lt(mean_trials(&strategy_anneal, space, cliff, NEAR), 100);
+    space_free(space);
+}
+END_TEST
+
+START_TEST(sees_through_knobs_that_change_nothing)
+{
+    struct text members = {0};
+    text_add(&members, "'knobs': {" BOWL_KNOBS);
+    for (int i = 0; i < 15; i++) {
+        text_format(&members, ", 'IDLE%d': [1, 2, 4]", i);
+    }
+    text_add(&members, "}");
+    struct space *space = space_of(members.data);
+    ck_assert_double_lt(mean_trials(&strategy_anneal, space, bowl, NEAR), 150);
+    text_clear(&members);
+    space_free(space);
+}
+END_TEST
+
+// Best with an inner tile of 8, the last loop innermost, the third method, and a depth of 4.
+static struct result schedule(const struct space *space, const uint32_t *config)
+{
+    double cost = 1 + fabs(log2(knob_value(space, config, 0, 2) / 8));
+    cost += (3 - knob_value(space, config, 1, 0)) / 2;
+    cost +=
+        space_knob_active(space, config, 3) ? fabs(log2(knob_value(space, config, 3, 0) / 4)) : 2.5;
+    return (struct result){OUTCOME_OK, cost};
+}
+
+START_TEST(tunes_compound_categorical_and_conditional_knobs)
+{
+    struct space *space =
+        space_of("'knobs': {'ROWS': {'split': 720, 'parts': 3},"
+                 "'ORDER': {'reorder': ['i', 'j', 'k', 'l']},"
+                 "'METHOD': ['a', 'b', 'c', 'd', 'e', 'f'],"
+                 "'DEPTH': {'values': [1, 2, 4, 8, 16, 32], 'when': 'METHOD == \\'c\\''}}");
+    ck_assert_double_lt(mean_trials(&strategy_anneal, space, schedule, 1), 80);
+    space_free(space);
+}
+END_TEST
+
+START_TEST(makes_progress_with_many_trials_pending)
+{
+    enum {
+        FLIGHT = 8
+    };
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    const uint32_t *pending[FLIGHT] = {0};
+    double best = INFINITY;
+    for (int trial = 0; trial < 150 && best > NEAR; trial++) {
+        const uint32_t **slot = &pending[trial % FLIGHT];
+        if (*slot) {
+            best = fmin(best, bowl(space, *slot).cost);
+            search_tell(search, *slot, OUTCOME_OK, bowl(space, *slot).cost);
+        }
+        *slot = ask_ready(search, space);
+    }
+    ck_assert_double_le(best, NEAR);
+    search_free(search);
+    space_free(space);
+}
+END_TEST
+
+// Gives `search` random trials of the bowl: as its own if `source` is 0, else as history.
+static void feed(struct search *search, const struct space *space, uint64_t source, int count,
+                 double scale)
+{
+    struct search *sampler = search_new(&strategy_random, space, 100 + source);
+    for (int i = 0; i < count; i++) {
+        const uint32_t *config = ask_ready(sampler, space);
+        double cost = scale * bowl(space, config).cost;
+        if (source) {
+            search_hint(search, source, config, OUTCOME_OK, cost);
+        } else {
+            search_tell(search, config, OUTCOME_OK, cost);
+        }
+    }
+    search_free(sampler);
+}
+
+START_TEST(resumes_from_more_trials_than_the_model_holds)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    feed(search, space, 0, 600, 1);
+    ck_assert_int_lt(trials_to_reach(search, space, bowl, NEAR), 20);
+    space_free(space);
+}
+END_TEST
+
+START_TEST(history_in_any_unit_gives_a_head_start)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    feed(search, space, 1, 300, 1e-3);
+    feed(search, space, 2, 300, 1e6);
+    ck_assert_int_le(trials_to_reach(search, space, bowl, NEAR), 15);
+    space_free(space);
+}
+END_TEST
+
+START_TEST(learns_to_distrust_misleading_history)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    feed(search, space, 1, 200, -1);
+    ck_assert_int_lt(trials_to_reach(search, space, bowl, NEAR), 100);
+    space_free(space);
+}
+END_TEST
+
+START_TEST(takes_history_at_any_time_from_any_number_of_sources)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    for (uint64_t source = 1; source <= 40; source++) {
+        feed(search, space, source, (int)source, 1);
+        if (source % 10 == 0) {
+            step(search, space, bowl);
+        }
+    }
+    ck_assert_int_lt(trials_to_reach(search, space, bowl, NEAR), 60);
+    space_free(space);
+}
+END_TEST
+
+START_TEST(a_hint_is_never_a_result_and_may_be_invalid)
+{
+    struct space *space = space_of("'knobs': {'A': [1, 2, 3, 4, 5]}, 'constraints': ['A > 1']");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    for (uint32_t choice = 0; choice < 5; choice++) {
+        search_hint(search, 7, &choice, OUTCOME_OK, choice);
+    }
+    ck_assert_int_eq(*ask_ready(search, space), 1);
+    for (int i = 0; i < 3; i++) {
+        ask_ready(search, space);
+    }
+    search_free(search);
+    space_free(space);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, needs_far_fewer_trials_than_a_direct_chain_or_chance);
+    tcase_add_test(tests, learns_from_negative_costs_lower_bounds_and_failures);
+    tcase_add_test(tests, sees_through_knobs_that_change_nothing);
+    tcase_add_test(tests, tunes_compound_categorical_and_conditional_knobs);
+    tcase_add_test(tests, makes_progress_with_many_trials_pending);
+    tcase_add_test(tests, resumes_from_more_trials_than_the_model_holds);
+    tcase_add_test(tests, history_in_any_unit_gives_a_head_start);
+    tcase_add_test(tests, learns_to_distrust_misleading_history);
+    tcase_add_test(tests, takes_history_at_any_time_from_any_number_of_sources);
+    tcase_add_test(tests, a_hint_is_never_a_result_and_may_be_invalid);
+}

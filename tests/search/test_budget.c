@@ -1,0 +1,87 @@
+// When a search stops, and which task gets the next trial.
+#include "search/share.h"
+#include "tests/search/landscape.h"
+
+START_TEST(stops_near_the_optimum_and_so_does_a_resumed_search)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *first = search_new(&strategy_anneal, space, 0);
+    struct search *resumed = search_new(&strategy_anneal, space, 1);
+    double best = INFINITY;
+    for (int trial = 0; !search_outlook(first).converged; trial++) {
+        ck_assert_int_lt(trial, GIVE_UP);
+        ck_assert(!search_outlook(resumed).converged);
+        const uint32_t *config = ask_ready(first, space);
+        double cost = bowl(space, config).cost;
+        search_tell(first, config, OUTCOME_OK, cost);
+        search_tell(resumed, config, OUTCOME_OK, cost);
+        best = fmin(best, cost);
+    }
+    ck_assert_double_eq(best, 1);
+    assert_contains(search_outlook(first).reason, "no gain above");
+    ck_assert(search_outlook(resumed).converged);
+    search_free(first);
+    search_free(resumed);
+    space_free(space);
+}
+END_TEST
+
+// Tells costs that change by `factor` a trial. Returns the outlook after GIVE_UP of them.
+static struct outlook outlook_after(const struct strategy_ops *strategy, double cost, double factor)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(strategy, space, 0);
+    for (int trial = 0; trial < GIVE_UP; trial++) {
+        search_tell(search, ask_ready(search, space), OUTCOME_OK, cost *= factor);
+    }
+    struct outlook outlook = search_outlook(search);
+    search_free(search);
+    space_free(space);
+    return outlook;
+}
+
+START_TEST(goes_on_while_small_gains_add_up)
+{
+    struct outlook gaining = outlook_after(&strategy_random, 5, 0.999);
+    struct outlook flat = outlook_after(&strategy_random, 5, 1);
+    ck_assert(!gaining.converged);
+    ck_assert(!outlook_after(&strategy_random, -5, 1.001).converged);
+    ck_assert(flat.converged);
+    ck_assert_double_gt(gaining.likely_gain, flat.likely_gain);
+}
+END_TEST
+
+START_TEST(an_exhaustive_search_never_stops_early)
+{
+    ck_assert(!outlook_after(&strategy_exhaustive, 5, 1).converged);
+}
+END_TEST
+
+START_TEST(time_goes_where_the_weighted_total_can_fall_most)
+{
+    const struct share base = {
+        .weight = 1, .best_ns = 1e6, .likely_gain = 0.01, .trial_ms = 100, .trials = 20};
+    struct share needier[] = {base, base, base, base, base};
+    needier[0].weight = 2;
+    needier[1].best_ns = 2e6;
+    needier[2].likely_gain = 0.02;
+    needier[3].trial_ms = 50;
+    needier[4] = (struct share){.weight = 1e-6};
+    for (size_t i = 0; i < COUNT_OF(needier); i++) {
+        ck_assert_double_gt(share_priority(&needier[i]), share_priority(&base));
+    }
+    struct share busy = base;
+    busy.pending = 4;
+    ck_assert_double_lt(share_priority(&busy), share_priority(&base));
+    const struct share hopeless = {.weight = 100, .trials = 100};
+    ck_assert_double_lt(share_priority(&hopeless), share_priority(&base));
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, stops_near_the_optimum_and_so_does_a_resumed_search);
+    tcase_add_test(tests, goes_on_while_small_gains_add_up);
+    tcase_add_test(tests, an_exhaustive_search_never_stops_early);
+    tcase_add_test(tests, time_goes_where_the_weighted_total_can_fall_most);
+}
