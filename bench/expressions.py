@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import functools
 import json
 import math
 import random
@@ -21,7 +22,7 @@ NUMBER_FORMS = [
     *("(@) ** ((@) % 5 - 1)", "(-2 ** 2)", "((@) << (@) % 70)", "((@) >> (@) % 70)"),
     *("abs(@)", "min(@, @)", "max(@, @, @)", "int(@)", "float(@)", "round(@)", "bool(@)"),
     *("math.floor(@)", "math.ceil(@)", "math.sqrt(@)", "math.log2(@)"),
-    *("(@ in #)", "(@ not in #)", "#[@]", "#[-1]", "len(#)", "sum(#)", "math.prod(#)"),
+    *("(@ in #)", "(@ not in #)", "#[@]", "#[-1]", "len(#)", "sum(#)", "prod(#)"),
     *("min(#)", "max(#)", "any(#)", "all(#)", "#.count(@)", "(# < #)", "(# == #)"),
 ]
 LIST_FORMS = [
@@ -38,28 +39,35 @@ def generate(rng: random.Random, symbol: str, depth: int) -> str:
     return "".join(generate(rng, c, depth - 1) if c in "@#" else c for c in rng.choice(forms))
 
 
-def refuse_overflow(value: Any) -> Any:
+def refuse_unsupported(value: Any) -> Any:
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise OverflowError
     if isinstance(value, float) and not math.isfinite(value):
         raise OverflowError
+    if isinstance(value, complex):
+        raise ValueError
     return value
 
 
+def prod(factors: list[Any]) -> Any:
+    """As math.prod(), with each partial product checked."""
+    return functools.reduce(lambda a, b: refuse_unsupported(a * b), factors, 1)
+
+
 class CheckResults(ast.NodeTransformer):
-    """Passes each operation's result through refuse_overflow(), as tune has 64-bit integers."""
+    """Passes each operation's result through refuse_unsupported(): tune has no big integers."""
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         node = super().generic_visit(node)
         if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call):
-            return ast.Call(ast.Name("refuse_overflow", ast.Load()), [node], [])
+            return ast.Call(ast.Name("refuse_unsupported", ast.Load()), [node], [])
         return node
 
 
 def python_value(text: str) -> Any:
     try:
         tree = ast.fix_missing_locations(CheckResults().visit(ast.parse(text, mode="eval")))
-        names = {"math": math, "refuse_overflow": refuse_overflow}
+        names = {"math": math, "prod": prod, "refuse_unsupported": refuse_unsupported}
         return eval(compile(tree, "", "eval"), names)
     except OverflowError:
         return "overflow"

@@ -1,6 +1,6 @@
 // usage: bench-space_timing SPEC
-// Times reading a spec and listing its whole space into memory, and then samples and moves in it.
-// Prints the count, the median seconds to build, and the nanoseconds a sample and a move.
+// Prints a space's size, the median seconds to build it and to build and list it into memory, and
+// the nanoseconds that a sample and a move take.
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -9,20 +9,17 @@
 #include "space/walk.h"
 
 enum {
-    REPEATS = 5,
+    REPEATS = 21,
     STEPS = 100000,
 };
 
-static size_t list_all(const struct space *space, struct walker *walker)
+static void list_all(const struct space *space, struct walker *walker, size_t count)
 {
-    size_t width = space_knob_count(space);
-    size_t count = (size_t)walker_count(walker, EFFORT_MUCH).count;
     uint32_t *configs = xcalloc(count + 1, space_config_size(space));
-    for (count = 0; walker_next(walker, configs + count * width);) {
-        count++;
+    for (uint32_t *next = configs; walker_next(walker, next);) {
+        next += space_knob_count(space);
     }
     free(configs);
-    return count;
 }
 
 static void print_step_times(const struct space *space, struct walker *walker)
@@ -43,28 +40,39 @@ static void print_step_times(const struct space *space, struct walker *walker)
     free(configs[1]);
 }
 
-int main(int argc, char **argv)
+static bool time_space(const struct spec *spec, struct error *err)
 {
-    double seconds[REPEATS];
-    for (int repeat = 0; argc == 2 && repeat < REPEATS; repeat++) {
-        struct error err;
+    double built[REPEATS];
+    double listed[REPEATS];
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
         uint64_t start = clock_now_ns();
-        struct spec *spec = spec_load(argv[1], &err);
-        struct space *space = spec ? spec_space(spec, &spec->shapes[0].shape, &err) : NULL;
+        struct space *space = spec_space(spec, &spec->shapes[0].shape, err);
         if (!space) {
-            fprintf(stderr, "%s\n", err.message);
-            return ERROR_INPUT;
+            return false;
         }
         struct walker *walker = walker_new(space);
-        size_t count = list_all(space, walker);
-        seconds[repeat] = (double)(clock_now_ns() - start) / 1e9;
+        double count = walker_count(walker, EFFORT_MUCH).count;
+        built[repeat] = (double)(clock_now_ns() - start) / 1e9;
+        list_all(space, walker, (size_t)count);
+        listed[repeat] = (double)(clock_now_ns() - start) / 1e9;
         if (repeat == REPEATS - 1) {
-            printf("%zu %g", count, quantile(seconds, REPEATS, 0.5));
+            printf("%.0f %g %g", count, quantile(built, REPEATS, 0.5), quantile(listed, REPEATS, 0.5));
             print_step_times(space, walker);
         }
         walker_free(walker);
         space_free(space);
-        spec_free(spec);
     }
-    return argc == 2 ? 0 : ERROR_INPUT;
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    struct error err = {ERROR_INPUT, "usage: bench-space_timing SPEC"};
+    struct spec *spec = argc == 2 ? spec_load(argv[1], &err) : NULL;
+    bool ok = spec && time_space(spec, &err);
+    if (!ok) {
+        fprintf(stderr, "%s\n", err.message);
+    }
+    spec_free(spec);
+    return ok ? 0 : (int)err.kind;
 }

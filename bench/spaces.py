@@ -1,7 +1,9 @@
 """Times building spaces against Kernel Tuner and pyATF, and sampling spaces of 10^15 and more.
 
-Each tool gets the knobs and constraints and must hold every valid configuration at the end. No
-tool's start-up or imports are timed.
+Each tool gets the same lists of values and constraints. A space is built once the tool has its exact
+size and can give any valid configuration: Kernel Tuner then holds a list, pyATF trees, and tune a
+graph. Listing into memory is timed too, for tune. No start-up or imports are timed, nor the compiling
+of pyATF's constraints.
 """
 
 import argparse
@@ -108,9 +110,9 @@ def pyatf_builder(spec: Spec) -> Callable[[], int]:
 
 
 def median_seconds(build: Callable[[], int], expected: int) -> float:
-    """Repeats five times, or until two seconds have gone."""
+    """Repeats 21 times, or until two seconds have gone."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 2:
+    while len(times) < 21 and sum(times) < 2:
         start = time.perf_counter()
         count = build()
         times.append(time.perf_counter() - start)
@@ -118,16 +120,17 @@ def median_seconds(build: Callable[[], int], expected: int) -> float:
     return statistics.median(times)
 
 
-def compare(build: Path, name: str, path: Path, spec: Spec) -> None:
+def compare(build: Path, name: str, path: Path, spec: Spec) -> int:
     output = subprocess.check_output([build / "bench/bench-space_timing", path], text=True)
-    count, ours, sample_ns, move_ns = map(float, output.split())
+    count, ours, listed, sample_ns, move_ns = map(float, output.split())
     peers = [median_seconds(f(spec), int(count)) for f in (kernel_tuner_builder, pyatf_builder)]
-    times = " | ".join(f"{seconds * 1000:.3g}" for seconds in (ours, *peers))
+    times = " | ".join(f"{seconds * 1000:.3g}" for seconds in (ours, listed, *peers))
     print(
         f"| {name} | {count:,.0f} | {times} | {min(peers) / ours:.1f}x "
         f"| {sample_ns:.0f} | {move_ns:.0f} |",
         flush=True,
     )
+    return int(count)
 
 
 def sample(build: Path, name: str, path: Path, spec: Spec) -> None:
@@ -152,9 +155,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "spec.json")
-        print("| Space | Valid | tune, ms | Kernel Tuner | pyATF | Lead | Sample, ns | Move, ns |")
+        print("| Space | Valid | tune, ms | and list | Kernel Tuner | pyATF | Lead ", end="")
+        print("| Sample, ns | Move, ns |")
         for file in args.t1 if args.only in (None, "t1") else []:
-            compare(args.build, file.stem, file, read_t1(file))
+            path.write_text(json.dumps(read_t1(file)))
+            count = compare(args.build, file.stem, path, read_t1(file))
+            command = [args.build / "bin/tune", "space", file, "--count"]
+            assert int(subprocess.check_output(command)) == count
         for name, spec in TIGHT.items() if args.only in (None, "tight") else []:
             path.write_text(json.dumps(spec))
             compare(args.build, name, path, spec)

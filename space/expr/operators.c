@@ -224,6 +224,12 @@ __attribute__((noinline)) static struct value apply_to_others(enum operation op,
 
 struct value value_apply(enum operation op, struct value a, struct value b, struct arena *arena)
 {
-    return value_is_whole(a) && value_is_whole(b) ? apply_to_integers(op, a.integer, b.integer)
-                                                  : apply_to_others(op, a, b, arena);
+    if (!value_is_whole(a) || !value_is_whole(b)) {
+        return apply_to_others(op, a, b, arena);
+    }
+    struct value result = apply_to_integers(op, a.integer, b.integer);
+    if (a.kind == VALUE_BOOLEAN && b.kind == VALUE_BOOLEAN && op >= OP_BIT_AND && op <= OP_BIT_XOR) {
+        result.kind = VALUE_BOOLEAN;
+    }
+    return result;
 }
