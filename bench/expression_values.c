@@ -1,4 +1,5 @@
-// Prints the value of each line of standard input as JSON, with the types of its numbers, or "error".
+// Prints the value of each line of standard input as JSON, with the types of its numbers, or
+// "error".
 #include <stdio.h>
 
 #include "space/expr/expr.h"

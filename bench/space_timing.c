@@ -56,7 +56,8 @@ static bool time_space(const struct spec *spec, struct error *err)
         list_all(space, walker, (size_t)count);
         listed[repeat] = (double)(clock_now_ns() - start) / 1e9;
         if (repeat == REPEATS - 1) {
-            printf("%.0f %g %g", count, quantile(built, REPEATS, 0.5), quantile(listed, REPEATS, 0.5));
+            printf("%.0f %g %g", count, quantile(built, REPEATS, 0.5),
+                   quantile(listed, REPEATS, 0.5));
             print_step_times(space, walker);
         }
         walker_free(walker);

@@ -26,7 +26,7 @@ def knobs_named(names: str, values: Any) -> dict[str, list[int]]:
 
 
 def joined(term: str, joint: str, count: int = 15) -> str:
-    return joint.join(term.format(i=i, j=i + 1, weight=101**(i % 8) + i) for i in range(count))
+    return joint.join(term.format(i=i, j=i + 1, weight=101 ** (i % 8) + i) for i in range(count))
 
 
 POWERS = [2**i for i in range(10)]
@@ -54,7 +54,10 @@ HUGE: dict[str, Spec] = {
     "sum, 1 in 10^9": {"knobs": DIGITS, "constraints": [joined("k{i}", " + ") + " == 24"]},
     "two budgets": {
         "knobs": DIGITS,
-        "constraints": [joined("k{i}", " * ") + " <= 100000", joined("k{i} ** 2", " + ") + " > 150"],
+        "constraints": [
+            joined("k{i}", " * ") + " <= 100000",
+            joined("k{i} ** 2", " + ") + " > 150",
+        ],
     },
     "uncountable": {
         "knobs": DIGITS,
@@ -65,7 +68,11 @@ HUGE: dict[str, Spec] = {
             **{name: {"split": 5040, "parts": 4} for name in "XYZ"},
             "O": {"reorder": list("abcdefg")},
         },
-        "constraints": ["X[3] * Y[3] * Z[3] <= 64", "X[2] * Y[2] <= 1024", "O[6] != 'a' or Z[3] > 1"],
+        "constraints": [
+            "X[3] * Y[3] * Z[3] <= 64",
+            "X[2] * Y[2] <= 1024",
+            "O[6] != 'a' or Z[3] > 1",
+        ],
     },
 }
 

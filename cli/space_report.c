@@ -90,7 +90,7 @@ static void add_rules(struct text *out, const struct explanation *explanation)
     for (size_t i = 0; i < explanation->rule_count; i++) {
         const struct rule_account *rule = &explanation->rules[i];
         text_format(out, "%*s %6.1f%%  %*s  %s%s\n", width, size_text(rule->removes, raw).text,
-                    100 * rule->removes.count / raw, width, size_text(rule->only_removes, raw).text,
+                    rule->removes.count / raw * 100, width, size_text(rule->only_removes, raw).text,
                     rule->text, verdicts[rule->verdict]);
         if (rule->bounds) {
             text_format(out, "%*s%s\n", 2 * width + 14, "", rule->bounds);
@@ -114,7 +114,7 @@ void space_report_print(FILE *out, const char *title, const struct space *space,
         add_rules(&report, &explanation);
     }
     text_format(&report, "\nRaw    %s\nValid  %s%s (%.3g%%%s)\n", explanation.raw,
-                size.exact ? "" : "~", valid, 100 * size.count / explanation.raw_count,
+                size.exact ? "" : "~", valid, size.count / explanation.raw_count * 100,
                 size.exact ? "" : ", an estimate");
     struct text printable = {0};
     text_add_printable(&printable, report.data);

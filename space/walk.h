@@ -21,8 +21,8 @@ struct space_size walker_size(struct walker *walker);
 // How hard to try for an exact count, in time on a current processor and in memory.
 enum effort {
     EFFORT_LITTLE, // Tens of milliseconds.
-    EFFORT_SOME,   // Half a second, and 24 MB.
-    EFFORT_MUCH,   // Several seconds, and 512 MB.
+    EFFORT_SOME,   // A third of a second, and 24 MB.
+    EFFORT_MUCH,   // Several seconds, and 256 MB.
 };
 
 struct space_size walker_count(struct walker *walker, enum effort effort);

@@ -228,7 +228,8 @@ struct value value_apply(enum operation op, struct value a, struct value b, stru
         return apply_to_others(op, a, b, arena);
     }
     struct value result = apply_to_integers(op, a.integer, b.integer);
-    if (a.kind == VALUE_BOOLEAN && b.kind == VALUE_BOOLEAN && op >= OP_BIT_AND && op <= OP_BIT_XOR) {
+    if (a.kind == VALUE_BOOLEAN && b.kind == VALUE_BOOLEAN && op >= OP_BIT_AND &&
+        op <= OP_BIT_XOR) {
         result.kind = VALUE_BOOLEAN;
     }
     return result;

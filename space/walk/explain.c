@@ -1,5 +1,7 @@
 #include "space/explain.h"
 
+#include <float.h>
+
 #include "space/walk/walker.h"
 
 enum {
@@ -136,7 +138,7 @@ struct explanation walker_explain(struct walker *walker)
             account_for_unused(walker, i, account);
         }
         tally_multiply(&raw, tally_of(knob->variable.count));
-        out.raw_count *= knob->variable.count;
+        out.raw_count = fmin(out.raw_count * knob->variable.count, DBL_MAX);
     }
     out.raw = tally_take_text(&raw);
     for (size_t i = 0; i < space->rule_count && i < MOST_RULES_EXPLAINED; i++) {

@@ -33,6 +33,9 @@ void graph_draw(const struct graph *graph, struct rng *rng, uint32_t *config)
         for (uint32_t left = vertex->edge_count; left > 1; left -= left / 2) {
             edge += edge[left / 2 - 1].paths <= path ? left / 2 : 0;
         }
+        if (isinf(vertex->paths)) { // Beyond 10^308 the weights are lost.
+            edge = &graph->edges[vertex->first_edge + rng_below(rng, vertex->edge_count)];
+        }
         const struct domain *domain = &graph->levels[i].domain;
         config[domain->knob->variable.index] = run_draw(domain, edge->run, rng);
         vertex = &graph->vertices[edge->next];

@@ -4,14 +4,14 @@
 
 static const struct budget budgets[] = {
     [EFFORT_LITTLE] = {2000000, 8 << 20},
-    [EFFORT_SOME] = {40000000, 24 << 20},
-    [EFFORT_MUCH] = {600000000, 512 << 20},
+    [EFFORT_SOME] = {30000000, 24 << 20},
+    [EFFORT_MUCH] = {600000000, 256 << 20},
 };
 
 enum {
     ENOUGH_HITS = 16,
     PROBES_A_SAMPLE = 4,
-    MOST_STEPS_A_BLIND_SAMPLE = 60000,
+    MOST_STEPS_A_SAMPLE = 60000,
     FIRST_SEARCH_STEPS = 10000,
     MEND_STEPS = 20000,
 };
@@ -60,15 +60,16 @@ static void estimate(struct group *group, uint64_t steps)
     for (uint64_t limit = narrowing->steps + steps; narrowing->steps < limit; tries++) {
         sum += hunt_blindly(narrowing, &rng, config);
     }
-    group->blind_draws_suffice = sum >= ENOUGH_HITS && sum * MOST_STEPS_A_BLIND_SAMPLE >= steps;
+    group->blind_draws_suffice = sum >= ENOUGH_HITS && sum * MOST_STEPS_A_SAMPLE >= steps;
     group->count = sum / tries * hunt_blind_count(narrowing);
-    if (sum < ENOUGH_HITS * ENOUGH_HITS && !group->blind_draws_suffice) {
+    if (!group->blind_draws_suffice) {
         sum = tries = 0;
         for (uint64_t limit = narrowing->steps + steps; narrowing->steps < limit; tries++) {
             sum += hunt_probe(narrowing, &rng, config);
         }
         group->count = sum > 0 ? sum / tries : group->count;
     }
+    group->seems_empty = group->count == 0;
     group->count = fmax(group->count, 1);
     free(config);
 }
@@ -85,7 +86,7 @@ void group_count(struct group *group, enum effort effort, uint64_t share)
     if (group->graph) {
         group->count = graph_count(group->graph);
     } else {
-        estimate(group, budget.steps / 4);
+        estimate(group, budget.steps / (effort == EFFORT_MUCH ? 8 : 4));
     }
 }
 
@@ -94,7 +95,8 @@ static bool sample_by_probes(struct group *group, struct rng *rng, uint32_t *con
 {
     uint32_t *probe = xmemdup(config, group->narrowing.config_size);
     double total = 0;
-    for (int i = 0; i < PROBES_A_SAMPLE; i++) {
+    uint64_t limit = group->narrowing.steps + MOST_STEPS_A_SAMPLE;
+    for (int i = 0; i < PROBES_A_SAMPLE && group->narrowing.steps < limit; i++) {
         double weight = hunt_probe(&group->narrowing, rng, probe);
         total += weight;
         if (weight > 0 && !(rng_unit(rng) * total > weight)) {
@@ -107,6 +109,9 @@ static bool sample_by_probes(struct group *group, struct rng *rng, uint32_t *con
 
 bool group_sample(struct group *group, struct rng *rng, uint32_t *config)
 {
+    if (group->gave_up_sampling) {
+        return false;
+    }
     if (!group->blind_draws_suffice) {
         group_count(group, EFFORT_SOME, 1);
     }
@@ -120,7 +125,8 @@ bool group_sample(struct group *group, struct rng *rng, uint32_t *config)
         group_count(group, EFFORT_MUCH, 1);
     }
     if (!group->graph) {
-        return search(group, rng, budgets[EFFORT_MUCH].steps, config);
+        group->gave_up_sampling = !search(group, rng, budgets[EFFORT_MUCH].steps / 4, config);
+        return !group->gave_up_sampling;
     }
     if (group->count > 0) {
         graph_draw(group->graph, rng, config);

@@ -11,6 +11,8 @@ struct group {
     int efforts_spent;        // The efforts below this have been tried.
     double count;             // An estimate, if there is no graph.
     bool blind_draws_suffice; // They are valid often enough to sample by.
+    bool seems_empty;         // The estimate met nothing valid, though `count` is 1.
+    bool gave_up_sampling;
 
     struct cursor *cursors;
     bool lists_by_graph;

@@ -1,7 +1,9 @@
 #include "space/walk/hunt.h"
 
 enum {
-    MOST_RUNS = 256, // That one level gathers before it draws.
+    MOST_RUNS = 256,   // That one level gathers before it draws.
+    FEW_RUNS = 8,      // Will do if they took long to find:
+    LONG_STEPS = 4096, // this long.
     PROBE_STEPS = 1 << 22,
 };
 
@@ -52,17 +54,24 @@ double hunt_blind_count(const struct narrowing *narrowing)
     return count;
 }
 
+static bool wants_more(const struct options *options, uint64_t steps)
+{
+    return options->count < (steps < LONG_STEPS ? MOST_RUNS : FEW_RUNS);
+}
+
 // Goes round the domain from a random class, until it has seen all of it or enough.
 static void gather(const struct hunt *hunt, struct level *level, struct options *options)
 {
     uint32_t count = level->domain.class_count;
     uint32_t start = count > MOST_RUNS ? rng_below(hunt->rng, count) : 0;
     uint64_t seen = 0;
+    uint64_t steps_before = hunt->narrowing->steps;
     options->count = options->width = 0;
     for (int lap = 0; lap < 2; lap++) {
         const struct run stretch = lap ? (struct run){0, start} : (struct run){start, count};
         struct run run = {.end = stretch.first};
-        while (options->count < MOST_RUNS && run.end < stretch.end &&
+        while (wants_more(options, hunt->narrowing->steps - steps_before) &&
+               run.end < stretch.end &&
                narrowing_next(hunt->narrowing, level, &run, hunt->step_limit) &&
                run.first < stretch.end) {
             run.end = run.end < stretch.end ? run.end : stretch.end;

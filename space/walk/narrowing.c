@@ -195,6 +195,6 @@ size_t narrowing_key(struct narrowing *narrowing, uint32_t level, struct key_ent
             out = add_to_key(check->root, level, out);
         }
     }
-    narrowing->steps += 8 + narrowing->check_count / 4 + 2 * (out - key);
+    narrowing->steps += narrowing->check_count / 4 + (out - key);
     return (out - key) * sizeof *key;
 }

@@ -1,5 +1,6 @@
 // Turns a group's constraints into terms.
 #include "space/walk/narrowing.h"
+#include "space/walk/rewrite.h"
 
 struct setup {
     struct narrowing *narrowing;
@@ -79,7 +80,7 @@ static void add_levels(const struct setup *setup, const struct space *space,
 }
 
 static void build(struct narrowing *narrowing, const struct space *space,
-                  const struct plan_group *plan, const uint32_t *pins, bool regroup)
+                  const struct plan_group *plan, const uint32_t *pins, bool rewrite)
 {
     struct arena *arena = &narrowing->arena;
     *narrowing = (struct narrowing){
@@ -92,7 +93,9 @@ static void build(struct narrowing *narrowing, const struct space *space,
     narrowing->checks = arena_take(arena, plan->test_count * sizeof *narrowing->checks);
     for (size_t i = 0; i < plan->test_count; i++) {
         const struct node *node = plan->tests[i].node;
-        node = regroup ? plan_regroup(node, setup.level_of, arena) : node;
+        if (rewrite) {
+            node = rewrite_remainders(space, rewrite_order(node, setup.level_of, arena), arena);
+        }
         narrowing->checks[i] = (struct check){plan->tests[i], add_term(&setup, node), false};
         add_watches(&setup, &narrowing->checks[i]);
     }
@@ -188,7 +191,7 @@ struct bound narrowing_bound(const struct space *space, const struct node *node)
     struct plan_group plan = {.tests = &(struct test){.node = node}, .test_count = 1};
     plan_add_knobs(node, &plan.knobs, &plan.knob_count);
     struct narrowing narrowing;
-    narrowing_init(&narrowing, space, &plan, NULL);
+    build(&narrowing, space, &plan, NULL, false);
     struct bound bound = narrowing.checks[0].root->state.bound;
     narrowing_clear(&narrowing);
     free(plan.knobs);

@@ -28,8 +28,3 @@ void plan_free_groups(struct plan *plan);
 
 // Appends the knobs that `node` uses and the list lacks, in the order of the text.
 void plan_add_knobs(const struct node *node, uint32_t **knobs, size_t *count);
-
-// A copy of `node` in which sums and products take their operands in the order of `level_of` their
-// knobs, so that the knobs fixed so far make up one subtotal. New operations have `regrouped` set.
-const struct node *plan_regroup(const struct node *node, const uint32_t *level_of,
-                                struct arena *arena);

@@ -113,6 +113,9 @@ struct space_size walker_size(struct walker *walker)
 char *walker_count_text(const struct walker *walker)
 {
     struct space_size size = known_size(walker);
+    for (size_t i = 0; i < walker->group_count; i++) {
+        size.count *= walker->groups[i].graph || !walker->groups[i].seems_empty;
+    }
     if (!size.exact || size.count == 0) {
         return xformat("%.3g", size.count);
     }

@@ -124,7 +124,8 @@ void add_random_expression(struct text *out, struct rng *rng, const char *const 
 static void add_test(struct text *out, struct rng *rng, const char *const *operands)
 {
     static const char *const forms[] = {
-        "@ <= @", "@ > @", "@ != @", "@ % @ == 0", "@ <= @ < @ + 9", "@ == @ or @ < @", "@",
+        "(@ * @ - @ + @) % 3 == 1", "@ <= @",          "@ > @", "@ != @", "@ % @ == 0",
+        "@ <= @ < @ + 9",           "@ == @ or @ < @", "@",
     };
     text_add(out, "'");
     add_form(out, rng, operands, (int)rng_below(rng, 3), PICK(rng, forms));

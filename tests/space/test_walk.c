@@ -1,4 +1,5 @@
 // Spaces that are too large, too sparse or too rigid to treat by brute force.
+#include "space/walk/walker.h"
 #include "tests/space/spaces.h"
 
 // Knobs k0, k1... with equal values. In `constraint`, @ stands for `term` joined over all knobs by
@@ -69,6 +70,28 @@ START_TEST(counts_a_sum_whose_knobs_come_in_another_order)
 }
 END_TEST
 
+START_TEST(remembers_only_the_remainder_of_a_subtotal)
+{
+    struct space *space = make_wide(8, "range(100)", "k%d * 101 ** %d", " + ", "'(@) % 50 == 1'");
+    assert_count(space, "200000000000000");
+    assert_walkable(space);
+}
+END_TEST
+
+START_TEST(counts_on_when_memory_runs_short)
+{
+    struct space *space = make_wide(5, "range(10)", "k%d * 10 ** %d", " + ", "'(@) & 1'");
+    struct walker *walker = walker_new(space);
+    struct budget budget = {.steps = UINT32_MAX, .bytes = 20000};
+    struct graph *graph = graph_explore(&walker->groups[0].narrowing, budget);
+    ck_assert(graph);
+    ck_assert_double_eq(graph_count(graph), 50000);
+    graph_free(graph);
+    walker_free(walker);
+    space_free(space);
+}
+END_TEST
+
 START_TEST(counts_every_digit_beyond_a_double)
 {
     struct space *space = make_wide(30, "range(10)", "k%d", " + ", "'@ != 1'");
@@ -95,7 +118,7 @@ END_TEST
 
 START_TEST(estimates_what_it_cannot_count)
 {
-    const char *constraint = _i ? "'(@) % 5000 == 1'" : "'(@) % 4 == 1'";
+    const char *constraint = _i ? "'(@) // 3 % 5000 == 1'" : "'(@) // 3 % 4 == 1'";
     struct space *space = make_wide(8, "range(100)", "k%d * 101 ** %d", " + ", constraint);
     struct walker *walker = walker_new(space);
     struct space_size size = walker_count(walker, _i ? EFFORT_SOME : EFFORT_LITTLE);
@@ -155,6 +178,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, counts_sums_and_products_of_many_knobs);
     tcase_add_test(tests, counts_a_sum_whose_knobs_come_in_another_order);
+    tcase_add_test(tests, remembers_only_the_remainder_of_a_subtotal);
+    tcase_add_test(tests, counts_on_when_memory_runs_short);
     tcase_add_test(tests, counts_every_digit_beyond_a_double);
     tcase_add_test(tests, moves_where_no_single_knob_can);
     tcase_add_test(tests, prunes_long_ranges_by_their_bounds);
