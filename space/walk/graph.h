@@ -39,8 +39,9 @@ struct budget {
     size_t bytes;
 };
 
-// Null if that would take more than the budget.
-struct graph *graph_explore(struct narrowing *narrowing, struct budget budget);
+// Null if that would take more than the budget. `count` is then extrapolated from the part that was
+// explored, which may be far from typical.
+struct graph *graph_explore(struct narrowing *narrowing, struct budget budget, double *count);
 
 // The graph of a restricted space. The narrowing has every knob, in order, and no constraints.
 struct graph *graph_of_listed(struct narrowing *narrowing, const struct space *space);

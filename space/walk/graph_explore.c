@@ -14,6 +14,7 @@ struct explorer {
     struct narrowing *narrowing;
     uint64_t step_limit;
     size_t byte_limit;
+    double explored; // The part of the last vertex that was explored before the budget ran out.
 
     struct map memo; // From a key to its vertex. It is emptied when memory runs short.
     struct key_entry *key;
@@ -73,10 +74,15 @@ static uint32_t expand(struct explorer *explorer, uint32_t depth)
     struct level *level = &narrowing->levels[depth];
     size_t base = explorer->draft.pending_count;
     narrowing_enter(level);
-    for (struct run run = {0}; narrowing_next(narrowing, level, &run, explorer->step_limit);) {
+    struct run run = {0};
+    while (narrowing_next(narrowing, level, &run, explorer->step_limit)) {
         draft_add_edge(&explorer->draft, base, run, explore(explorer, depth + 1));
     }
     narrowing_leave(level);
+    if (narrowing->steps >= explorer->step_limit) {
+        explorer->explored =
+            (run.first + (run.end - run.first) * explorer->explored) / level->domain.class_count;
+    }
     return add_or_match_vertex(explorer, base, depth);
 }
 
@@ -112,13 +118,14 @@ static uint32_t explore(struct explorer *explorer, uint32_t depth)
     return expand(explorer, depth);
 }
 
-struct graph *graph_explore(struct narrowing *narrowing, struct budget budget)
+struct graph *graph_explore(struct narrowing *narrowing, struct budget budget, double *count)
 {
     struct explorer explorer = {
         .draft = draft_start(narrowing),
         .narrowing = narrowing,
         .step_limit = narrowing->steps + budget.steps,
         .byte_limit = budget.bytes,
+        .explored = 1,
         .key = xrealloc(NULL, narrowing->term_count + 1, sizeof(struct key_entry)),
         .misses = xcalloc(narrowing->level_count + 1, sizeof(int64_t)),
     };
@@ -128,6 +135,7 @@ struct graph *graph_explore(struct narrowing *narrowing, struct budget budget)
     map_clear(&explorer.twins, NULL);
     free(explorer.key);
     free(explorer.misses);
+    *count = explorer.explored > 0 ? graph_count(graph) / explorer.explored : 0;
     if (narrowing->steps >= explorer.step_limit) {
         graph_free(graph);
         return NULL;

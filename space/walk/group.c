@@ -5,7 +5,7 @@
 static const struct budget budgets[] = {
     [EFFORT_LITTLE] = {2000000, 8 << 20},
     [EFFORT_SOME] = {30000000, 24 << 20},
-    [EFFORT_MUCH] = {600000000, 256 << 20},
+    [EFFORT_MUCH] = {400000000, 256 << 20},
 };
 
 enum {
@@ -49,25 +49,29 @@ static bool search(struct group *group, struct rng *rng, uint64_t steps, uint32_
     return false;
 }
 
-// From blind draws if enough of them are valid, and else from probes.
+// From blind draws if enough of them are valid, else from probes, else from the partial count.
 static void estimate(struct group *group, uint64_t steps)
 {
     struct narrowing *narrowing = &group->narrowing;
     struct rng rng = {0};
     uint32_t *config = xmemdup(narrowing->choices, narrowing->config_size);
     double tries = 0;
-    double sum = 0;
+    double hits = 0;
     for (uint64_t limit = narrowing->steps + steps; narrowing->steps < limit; tries++) {
-        sum += hunt_blindly(narrowing, &rng, config);
+        hits += hunt_blindly(narrowing, &rng, config);
     }
-    group->blind_draws_suffice = sum >= ENOUGH_HITS && sum * MOST_STEPS_A_SAMPLE >= steps;
-    group->count = sum / tries * hunt_blind_count(narrowing);
+    group->blind_draws_suffice = hits >= ENOUGH_HITS && hits * MOST_STEPS_A_SAMPLE >= steps;
+    double sum = hits * hunt_blind_count(narrowing);
     if (!group->blind_draws_suffice) {
-        sum = tries = 0;
+        sum = hits = tries = 0;
         for (uint64_t limit = narrowing->steps + steps; narrowing->steps < limit; tries++) {
-            sum += hunt_probe(narrowing, &rng, config);
+            double weight = hunt_probe(narrowing, &rng, config);
+            sum += weight;
+            hits += weight > 0;
         }
-        group->count = sum > 0 ? sum / tries : group->count;
+    }
+    if (hits >= ENOUGH_HITS || group->count == 0) {
+        group->count = sum / tries;
     }
     group->seems_empty = group->count == 0;
     group->count = fmax(group->count, 1);
@@ -82,10 +86,8 @@ void group_count(struct group *group, enum effort effort, uint64_t share)
     group->efforts_spent = (int)effort + 1;
     struct budget budget = budgets[effort];
     budget.steps = budget.steps / share + FIRST_SEARCH_STEPS;
-    group->graph = graph_explore(&group->narrowing, budget);
-    if (group->graph) {
-        group->count = graph_count(group->graph);
-    } else {
+    group->graph = graph_explore(&group->narrowing, budget, &group->count);
+    if (!group->graph) {
         estimate(group, budget.steps / (effort == EFFORT_MUCH ? 8 : 4));
     }
 }

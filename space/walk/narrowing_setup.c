@@ -94,7 +94,8 @@ static void build(struct narrowing *narrowing, const struct space *space,
     for (size_t i = 0; i < plan->test_count; i++) {
         const struct node *node = plan->tests[i].node;
         if (rewrite) {
-            node = rewrite_remainders(space, rewrite_order(node, setup.level_of, arena), arena);
+            node = rewrite_order(node, setup.level_of, arena);
+            node = rewrite_cap(space, rewrite_remainders(space, node, arena), arena);
         }
         narrowing->checks[i] = (struct check){plan->tests[i], add_term(&setup, node), false};
         add_watches(&setup, &narrowing->checks[i]);

@@ -1,10 +1,7 @@
 #include "space/walk/rewrite.h"
 
-#include "space/walk/narrowing.h"
-
 enum {
-    MOST_OPERANDS = 1000,
-    LARGEST_MODULUS = 1 << 25,
+    MOST_OPERANDS = 1000
 };
 
 struct operand {
@@ -47,9 +44,8 @@ static void gather(struct chain *chain, struct node *node)
     *slot = operand;
 }
 
-// A new operation like `model`.
-static struct node *combine(const struct node *model, struct node *a, struct node *b,
-                            struct arena *arena)
+struct node *rewrite_pair(const struct node *model, struct node *a, struct node *b,
+                          struct arena *arena)
 {
     struct node *children[] = {a, b};
     struct node node = {
@@ -65,23 +61,18 @@ static struct node *combine(const struct node *model, struct node *a, struct nod
     return arena_copy(arena, &node, sizeof node);
 }
 
-static struct node *copy_node(const struct node *node, struct arena *arena)
+struct node *rewrite_copy(const struct node *node, struct arena *arena)
 {
     struct node *copy = arena_copy(arena, node, sizeof *node);
     copy->children = arena_copy(arena, node->children, node->child_count * sizeof *node->children);
     return copy;
 }
 
-static bool joins_knobs(const struct node *node)
-{
-    return node->varies && !node->sole && node->op != OP_COMPREHENSION;
-}
-
 // `parent` is the operation above, whose chain has been found to be in order already.
 static struct node *regroup(struct node *node, enum operation parent, const uint32_t *level_of,
                             struct arena *arena)
 {
-    if (!joins_knobs(node)) {
+    if (!node_joins_knobs(node)) {
         return node;
     }
     struct chain chain = {.op = node->op, .level_of = level_of, .in_order = true};
@@ -90,7 +81,7 @@ static struct node *regroup(struct node *node, enum operation parent, const uint
     }
     struct node *result = NULL;
     if (chain.in_order || chain.count == 2) {
-        result = copy_node(node, arena);
+        result = rewrite_copy(node, arena);
         for (uint32_t i = 0; i < node->child_count; i++) {
             result->children[i] = regroup(node->children[i], node->op, level_of, arena);
         }
@@ -98,7 +89,7 @@ static struct node *regroup(struct node *node, enum operation parent, const uint
         const struct node model = {.op = node->op, .position = node->position, .regrouped = true};
         for (size_t i = 0; i < chain.count; i++) {
             struct node *operand = regroup(chain.operands[i].node, node->op, level_of, arena);
-            result = result ? combine(&model, result, operand, arena) : operand;
+            result = result ? rewrite_pair(&model, result, operand, arena) : operand;
         }
     }
     free(chain.operands);
@@ -109,51 +100,4 @@ const struct node *rewrite_order(const struct node *node, const uint32_t *level_
                                  struct arena *arena)
 {
     return regroup((struct node *)node, OP_CONSTANT, level_of, arena);
-}
-
-static bool keeps_remainders(const struct node *node)
-{
-    return joins_knobs(node) &&
-           (node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_MULTIPLY);
-}
-
-// `node` modulo the right operand of `modulo`, and likewise all the way down.
-static struct node *reduce(const struct node *modulo, struct node *node, struct arena *arena)
-{
-    if (keeps_remainders(node)) {
-        node = combine(node, reduce(modulo, node->children[0], arena),
-                       reduce(modulo, node->children[1], arena), arena);
-    }
-    return combine(modulo, node, modulo->children[1], arena);
-}
-
-static bool is_worth_reducing(const struct space *space, const struct node *node)
-{
-    if (node->op != OP_MODULO || !keeps_remainders(node->children[0])) {
-        return false;
-    }
-    const struct node *divisor = node->children[1];
-    if (divisor->op != OP_CONSTANT || divisor->constant.kind != VALUE_INTEGER ||
-        divisor->constant.integer < 1 || divisor->constant.integer > LARGEST_MODULUS) {
-        return false;
-    }
-    struct bound bound = narrowing_bound(space, node->children[0]);
-    return bound.whole && !bound.may_fail &&
-           bound.high - bound.low > 2.0 * divisor->constant.integer;
-}
-
-const struct node *rewrite_remainders(const struct space *space, const struct node *node,
-                                      struct arena *arena)
-{
-    if (!joins_knobs(node)) {
-        return node;
-    }
-    if (is_worth_reducing(space, node)) {
-        return reduce(node, node->children[0], arena);
-    }
-    struct node *copy = copy_node(node, arena);
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        copy->children[i] = (struct node *)rewrite_remainders(space, node->children[i], arena);
-    }
-    return copy;
 }

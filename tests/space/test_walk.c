@@ -83,12 +83,31 @@ START_TEST(counts_on_when_memory_runs_short)
     struct space *space = make_wide(5, "range(10)", "k%d * 10 ** %d", " + ", "'(@) & 1'");
     struct walker *walker = walker_new(space);
     struct budget budget = {.steps = UINT32_MAX, .bytes = 20000};
-    struct graph *graph = graph_explore(&walker->groups[0].narrowing, budget);
+    double count;
+    struct graph *graph = graph_explore(&walker->groups[0].narrowing, budget, &count);
     ck_assert(graph);
-    ck_assert_double_eq(graph_count(graph), 50000);
+    ck_assert_double_eq(count, 50000);
     graph_free(graph);
     walker_free(walker);
     space_free(space);
+}
+END_TEST
+
+START_TEST(counts_long_ranges_under_a_cap_on_their_product)
+{
+    const int64_t cap = 72000;
+    int64_t count = 0;
+    for (int64_t a = 1; a <= 500; a++) {
+        for (int64_t b = 1; b <= 500; b++) {
+            for (int64_t c = 1; c <= 500 && a * b * c < cap + _i; c++) {
+                count++;
+            }
+        }
+    }
+    const char *constraint = _i ? "'@ <= 72000'" : "'@ < 72000'";
+    struct space *space = make_wide(3, "range(1, 501)", "k%d", " * ", constraint);
+    assert_count(space, until_test_ends(xformat("%lld", (long long)count)));
+    assert_walkable(space);
 }
 END_TEST
 
@@ -180,6 +199,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, counts_a_sum_whose_knobs_come_in_another_order);
     tcase_add_test(tests, remembers_only_the_remainder_of_a_subtotal);
     tcase_add_test(tests, counts_on_when_memory_runs_short);
+    tcase_add_loop_test(tests, counts_long_ranges_under_a_cap_on_their_product, 0, 2);
     tcase_add_test(tests, counts_every_digit_beyond_a_double);
     tcase_add_test(tests, moves_where_no_single_knob_can);
     tcase_add_test(tests, prunes_long_ranges_by_their_bounds);
