@@ -13,11 +13,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-ATOMS = "0 1 2 3 7 12 64 1000 0.5 2.0 0.1 1e3 True False 4294967296 9007199254740993".split()
+ATOMS = [0, 1, 2, 3, 7, 12, 64, 1000, 0.5, 2.0, 0.1, 1e3, True, False, 2**32, 2**53 + 1]
+OPERATORS = "+ - * / // % + - * / // % < <= > >= == != and or & | ^"
 
 # Most have no brackets, so that precedence is tested too. @ is a number, and # a list.
 NUMBER_FORMS = [
-    *(f"@ {op} @" for op in "+ - * / // % + - * / // % < <= > >= == != and or & | ^".split()),
+    *(f"@ {op} @" for op in OPERATORS.split()),
     *("(@)", "(@)", "(@)", "-@", "+@", "~@", "(not @)", "not @", "@ < @ <= @", "(@ if @ else @)"),
     *("(@) ** ((@) % 5 - 1)", "(-2 ** 2)", "((@) << (@) % 70)", "((@) >> (@) % 70)"),
     *("abs(@)", "min(@, @)", "max(@, @, @)", "int(@)", "float(@)", "round(@)", "bool(@)"),
@@ -34,7 +35,7 @@ LIST_FORMS = [
 
 def generate(rng: random.Random, symbol: str, depth: int) -> str:
     if symbol == "@" and (depth <= 0 or rng.random() < 0.2):
-        return rng.choice(ATOMS)
+        return str(rng.choice(ATOMS))
     forms = NUMBER_FORMS if symbol == "@" else LIST_FORMS if depth > 0 else LIST_FORMS[:2]
     return "".join(generate(rng, c, depth - 1) if c in "@#" else c for c in rng.choice(forms))
 

@@ -1,9 +1,9 @@
 """Times building spaces against Kernel Tuner and pyATF, and sampling spaces of 10^15 and more.
 
-Each tool gets the same lists of values and constraints. A space is built once the tool has its exact
-size and can give any valid configuration: Kernel Tuner then holds a list, pyATF trees, and tune a
-graph. Listing into memory is timed too, for tune. No start-up or imports are timed, nor the compiling
-of pyATF's constraints.
+Each tool gets the same lists of values and constraints. A space is built once the tool has its
+exact size and can give any valid configuration: Kernel Tuner then holds a list, pyATF trees, and
+tune a graph. Listing into memory is timed too, for tune. No start-up or imports are timed, nor
+the compiling of pyATF's constraints.
 """
 
 import argparse

@@ -23,8 +23,7 @@ char *space_config_json(const struct space *space, const uint32_t *config)
     for (size_t i = 0; i < space->knob_count; i++) {
         const struct variable *knob = &space->knobs[space->by_name[i]].variable;
         text_add(&out, i ? "," : "");
-        json_write_string(&out, knob->name);
-        text_add(&out, ":");
+        text_add(&out, space->knobs[knob->index].json_key);
         value_write_json(&out, variable_value(knob, config[knob->index], &arena));
     }
     text_add(&out, "}");

@@ -18,10 +18,20 @@ static bool refuse_kind(const struct json *source, struct error *err)
                       suggestion_text(&suggestion).text);
 }
 
+static void set_name(struct knob *knob, const char *name)
+{
+    struct text key = {0};
+    json_write_string(&key, name);
+    text_add(&key, ":");
+    knob->json_key = arena_text(&knob->arena, key.data, key.length);
+    knob->variable.name = arena_text(&knob->arena, name, strlen(name));
+    text_clear(&key);
+}
+
 bool knob_read(struct knob *knob, const struct json *source, const struct scope *scope,
                struct error *err)
 {
-    knob->variable.name = arena_text(&knob->arena, source->key, strlen(source->key));
+    set_name(knob, source->key);
     knob->ops = cJSON_IsObject(source->item) ? NULL : &knob_values;
     for (size_t i = 0; !knob->ops && i < COUNT_OF(kinds); i++) {
         if (json_member(source, kinds[i]->name).item) {

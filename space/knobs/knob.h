@@ -12,7 +12,8 @@ struct knob {
     struct variable variable; // First, so that `compute` can find its knob.
     const struct knob_ops *ops;
     struct arena arena;
-    struct expr *when; // Null if it always matters.
+    const char *json_key; // The name in quotes, and a colon.
+    struct expr *when;    // Null if it always matters.
 
     // Values are either listed, or spelt by paths.
     uint32_t *sorted; // The listed choices, in order of value.

@@ -18,14 +18,11 @@ static size_t settle(struct term *term, const uint32_t *choices)
     return stands_alone ? node->size * (node->op == OP_COMPREHENSION ? 8 : 1) : 1;
 }
 
-// The child whose value an `and`, `or` or `if` is known to have, or null.
+// The child whose value an `and`, `or` or `if` has, once its first is an exact number.
 static const struct term *chosen_child(const struct term *term)
 {
     enum operation op = term->node->op;
     const struct term *first = term->children[0];
-    if ((op != OP_AND && op != OP_OR && op != OP_CHOOSE) || !is_exact_number(first)) {
-        return NULL;
-    }
     bool truth = value_is_true(first->state.value);
     if (op == OP_CHOOSE) {
         return term->children[truth ? 1 : 2];
@@ -64,12 +61,13 @@ static struct bound bound_from_children(const struct term *term)
 
 static size_t update_other(struct term *term, const uint32_t *choices)
 {
-    const struct term *chosen = chosen_child(term);
-    if (chosen && is_exact_number(chosen)) {
-        term->state = chosen->state;
+    enum operation op = term->node->op;
+    bool chooses = op == OP_AND || op == OP_OR || op == OP_CHOOSE;
+    if (chooses && is_exact_number(term->children[0]) && is_exact_number(chosen_child(term))) {
+        term->state = chosen_child(term)->state;
         return 1;
     }
-    if (term->node->op == OP_NOT && is_exact_number(term->children[0])) {
+    if (op == OP_NOT && is_exact_number(term->children[0])) {
         term_set_value(term, value_boolean(!value_is_true(term->children[0]->state.value)));
         return 1;
     }
