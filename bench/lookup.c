@@ -11,7 +11,8 @@
 
 enum {
     TRIALS = 100,
-    LOOKUPS = 20000,
+    LOOKUPS = 10000,
+    LARGE_PRIME = 1000003,
 };
 
 struct layout {
@@ -124,19 +125,21 @@ static bool fill(struct layout *layout, struct error *err)
     return ok && store_commit(store, err);
 }
 
-// Prints the median and the 99th percentile, in microseconds, over random kernels and shapes.
-static bool time_lookups(struct layout *layout, enum tune_match match, struct error *err)
+// Asks about distinct tasks, in a scattered order. Prints the median in microseconds.
+static bool time_pass(const struct layout *layout, struct tune_store *store, enum tune_match match,
+                      struct error *err)
 {
-    struct tune_store *store = tune_open(layout->path);
-    double *times = xcalloc(LOOKUPS, sizeof *times);
+    size_t tasks = layout->kernels * layout->shapes;
+    size_t count = tasks < LOOKUPS ? tasks : LOOKUPS;
+    double *times = xcalloc(count, sizeof *times);
     bool ok = true;
-    for (size_t i = 0; ok && i < LOOKUPS; i++) {
-        char *kernel = kernel_number(layout, rng_below(&layout->rng, layout->kernels));
-        struct shape shape =
-            shape_number(rng_below(&layout->rng, layout->shapes), match == TUNE_NEAREST ? 32 : 0);
+    for (size_t i = 0; ok && i < count; i++) {
+        size_t task = i * LARGE_PRIME % tasks;
+        char *kernel = kernel_number(layout, task / layout->shapes);
+        struct shape shape = shape_number(task % layout->shapes, match == TUNE_NEAREST ? 32 : 0);
         char *text = shape_text(&shape);
         uint64_t start = clock_now_ns();
-        struct tune_answer *answer = tune_lookup(store, kernel, text, NULL, match);
+        const struct tune_answer *answer = tune_lookup(store, kernel, text, NULL, match);
         ok = answer->status == TUNE_OK || error_failed(err, "%s", answer->message);
         tune_answer_free(answer);
         times[i] = (double)(clock_now_ns() - start) / 1000;
@@ -144,8 +147,20 @@ static bool time_lookups(struct layout *layout, enum tune_match match, struct er
         shape_clear(&shape);
         free(kernel);
     }
-    printf("%.1f %.1f\n", quantile(times, LOOKUPS, 0.5), quantile(times, LOOKUPS, 0.99));
+    printf("%.1f ", quantile(times, count, 0.5));
     free(times);
+    return ok;
+}
+
+// The second pass repeats the questions of the first.
+static bool time_lookups(const struct layout *layout, enum tune_match match, struct error *err)
+{
+    struct tune_store *store = tune_open(layout->path);
+    bool ok = true;
+    for (int pass = 0; ok && pass < 2; pass++) {
+        ok = time_pass(layout, store, match, err);
+    }
+    putchar('\n');
     tune_close(store);
     return ok;
 }

@@ -5,7 +5,7 @@
     python bench/lookup.py build/release FOLDER 100x100 --autotvm     needs apache-tvm 0.14
 
 A layout is KERNELSxSHAPES, with 100 trials for each pair. FOLDER keeps the stores between runs: a
-million trials take 280 MB.
+million trials take 360 MB.
 """
 
 import argparse
@@ -49,13 +49,13 @@ def time_tune(build: Path, folder: Path, kernels: int, shapes: int) -> None:
         subprocess.run([program, "fill", *layout], check=True)
     figures = subprocess.check_output([program, "time", *layout], text=True).splitlines()
     for match, rows, line in zip(("exact", "nearest"), (128, 160), figures, strict=True):
-        median, worst = line.split()
+        first, again = line.split()
         options = ("--db", store, "--shape", f"M={rows}", "--json")
         by_name, by_spec = (
             process_ms(build / "bin/tune", "best", kernel, *options) for kernel in ("gemm", spec)
         )
         print(
-            f"  {match:8} library {median} us (99%: {worst}),"
+            f"  {match:8} library {first} us, asked again {again} us,"
             f" tune best NAME {by_name:.1f} ms, SPEC {by_spec:.1f} ms"
         )
 

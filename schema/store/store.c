@@ -131,8 +131,7 @@ static bool prepare_to_write(struct store *store, struct error *err)
     } else if (!enter_wal(store, err)) {
         return false;
     }
-    return query_run(store, "sync_fully", NULL, NULL, err) &&
-           query_run(store, "enlarge_cache", NULL, NULL, err);
+    return query_run(store, "sync_fully", NULL, NULL, err);
 }
 
 const char *store_default_path(void)
@@ -146,7 +145,8 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     struct store *store = xcalloc(1, sizeof *store);
     *store = (struct store){.path = xstrdup(path), .mode = mode, .claims = -1};
     store->recognised = check_path(store, err) && open_database(store, err) && migrate(store, err);
-    if (!store->recognised || (mode != STORE_READ && !prepare_to_write(store, err))) {
+    if (!store->recognised || !query_run(store, "enlarge_cache", NULL, NULL, err) ||
+        (mode != STORE_READ && !prepare_to_write(store, err))) {
         store_close(store);
         return NULL;
     }

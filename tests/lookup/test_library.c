@@ -13,7 +13,7 @@ static void tune_usual_kernel(void)
 // -1 if there is no answer.
 static long long ask_for_t(struct tune_store *store, const char *shape, enum tune_match match)
 {
-    struct tune_answer *answer = tune_lookup(store, "k", shape, NULL, match);
+    const struct tune_answer *answer = tune_lookup(store, "k", shape, NULL, match);
     long long value = tune_integer(answer, "T", -1);
     tune_answer_free(answer);
     return value;
@@ -23,9 +23,9 @@ START_TEST(answers_as_tune_best_does)
 {
     tune_usual_kernel();
     struct tune_store *store = tune_open(NULL);
-    struct tune_answer *answer = tune_lookup(store, "k", "N=72", NULL, TUNE_NEAREST);
-    struct tune_answer *refusal = tune_lookup(store, "k", "N=72", NULL, TUNE_SAME_SHAPE);
-    struct tune_answer *mistake = tune_lookup(store, "k", "N:72", NULL, TUNE_EXACT);
+    const struct tune_answer *answer = tune_lookup(store, "k", "N=72", NULL, TUNE_NEAREST);
+    const struct tune_answer *refusal = tune_lookup(store, "k", "N=72", NULL, TUNE_SAME_SHAPE);
+    const struct tune_answer *mistake = tune_lookup(store, "k", "N:72", NULL, TUNE_EXACT);
     tune_close(store);
     ck_assert(answer->status == TUNE_OK && !answer->verified && answer->time_ns == 200);
     ck_assert_str_eq(answer->config, "{\"S\":[9,8],\"T\":8}");

@@ -1,12 +1,14 @@
 #include "schema/lookup/library/reply.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 
 #include "schema/lookup/macros.h"
 #include "schema/lookup/neighbours.h"
 
 struct reply {
     struct tune_answer public;
+    atomic_size_t other_holders;
     struct strings macros;
     struct strings owned;
 };
@@ -44,10 +46,16 @@ struct tune_answer *reply_with_error(const struct error *err)
     return &reply->public;
 }
 
-void tune_answer_free(struct tune_answer *answer)
+const struct tune_answer *reply_share(const struct tune_answer *answer)
+{
+    atomic_fetch_add(&((struct reply *)answer)->other_holders, 1);
+    return answer;
+}
+
+void tune_answer_free(const struct tune_answer *answer)
 {
     struct reply *reply = (struct reply *)answer;
-    if (reply) {
+    if (reply && atomic_fetch_sub(&reply->other_holders, 1) == 0) {
         strings_clear(&reply->macros);
         strings_clear(&reply->owned);
         free(reply);

@@ -43,10 +43,11 @@ struct tune_answer {
 };
 
 /* Asks for the kernel's newest version, at a shape such as "M=64,N=64". With a null shape it means
-   the only tuned one, and with a null device this CPU, or the only device. Never returns null. */
-struct tune_answer *tune_lookup(struct tune_store *store, const char *kernel, const char *shape,
-                                const char *device, enum tune_match match);
-void tune_answer_free(struct tune_answer *answer);
+   the only tuned one, and with a null device this CPU, or the only device. Never returns null.
+   An answer lasts until it is freed, even if the handle is closed first. */
+const struct tune_answer *tune_lookup(struct tune_store *store, const char *kernel,
+                                      const char *shape, const char *device, enum tune_match match);
+void tune_answer_free(const struct tune_answer *answer);
 
 /* The value of one of the answer's macros, as text or as a number. Null or `fallback` if none. */
 const char *tune_value(const struct tune_answer *answer, const char *name);

@@ -19,7 +19,7 @@ PRAGMA journal_mode = DELETE;
 -- name: sync_fully
 PRAGMA synchronous = FULL;
 
--- A large import then seldom spills, which would lock readers out until it commits.
+-- 8 MiB holds the tasks of a large store, and spares a large group some spilling.
 -- name: enlarge_cache
 PRAGMA cache_size = -8192;
 
