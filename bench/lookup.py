@@ -2,7 +2,7 @@
 
     ./dev build tune bench-lookup
     python bench/lookup.py build/release FOLDER 100x100 1000x100 1x10000
-    python bench/lookup.py build/release FOLDER 100x100 --autotvm     needs apache-tvm 0.14
+    python bench/lookup.py build/release FOLDER --kernel-tuner
 
 A layout is KERNELSxSHAPES, with 100 trials for each pair. FOLDER keeps the stores between runs: a
 million trials take 360 MB.
@@ -13,6 +13,7 @@ import json
 import random
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -60,49 +61,35 @@ def time_tune(build: Path, folder: Path, kernels: int, shapes: int) -> None:
         )
 
 
-def write_log(path: Path, kernels: int, shapes: int) -> None:
+def write_cache(path: Path, entries: int) -> None:
     rng = random.Random(1)
-    with path.open("w") as log:
-        for number in range(kernels * shapes * TRIALS):
-            kernel, shape = divmod(number // TRIALS, shapes)
-            entity = [["ROWS", "sp", [-1, 4, 2]], ["ORDER", "re", [0, 2, 1]]]
-            entity += [[name, "ot", 2 ** rng.randrange(6)] for name in ("VEC", "KC", "UNROLL")]
-            record = {
-                "input": ["llvm -keys=cpu", f"gemm{kernel}", [shape, 64, 64], {}],
-                "config": {"index": number % TRIALS, "code_hash": None, "entity": entity},
-                "result": [[0.001 + rng.random() / 1000] * 3, 0, 1.0, 1.6e9],
-                "version": 0.2,
-            }
-            print(json.dumps(record), file=log)
+    knobs = ["VEC", "KC", "ROWS", "ORDER", "UNROLL"]
+    cache = {}
+    for number in range(entries):
+        values = [number // 16**place % 16 for place in range(len(knobs))]
+        ms = 1 + rng.random()
+        entry = {**dict(zip(knobs, values, strict=True)), "time": ms, "times": [ms] * 3}
+        cache[",".join(map(str, values))] = entry
+    path.write_text(json.dumps({"tune_params_keys": knobs, "objective": "time", "cache": cache}))
 
 
-def time_autotvm(folder: Path, kernels: int, shapes: int) -> None:
-    from tvm import autotvm
-    from tvm.target import Target
-
-    path = folder / f"{kernels}x{shapes}.log"
+def time_kernel_tuner(folder: Path, entries: int) -> None:
+    path = folder / f"cache-{entries}.json"
     if not path.exists():
-        write_log(path, kernels, shapes)
-    target = Target("llvm -keys=cpu")
+        write_cache(path, entries)
+    script = Path(__file__).with_name("lookup_kernel_tuner.py")
     start = time.perf_counter()
-    history = autotvm.apply_history_best(str(path))
-    loading = time.perf_counter() - start
-    times = []
-    for _ in range(20000):
-        workload = (f"gemm{random.randrange(kernels)}", random.randrange(shapes), 64, 64)
-        start = time.perf_counter()
-        config = history.query(target, workload)
-        times.append(time.perf_counter() - start)
-        assert not config.is_fallback
-    print(f"  AutoTVM  loads in {loading:.1f} s, then {1e6 * statistics.median(times):.1f} us")
+    lookup_ms = float(subprocess.check_output([sys.executable, script, path], text=True))
+    whole_ms = 1000 * (time.perf_counter() - start)
+    print(f"Kernel Tuner, {entries:,} trials: {lookup_ms:.2f} ms, whole process {whole_ms:.0f} ms")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("layouts", nargs="+")
-    parser.add_argument("--autotvm", action="store_true", help="time apply_history_best too")
+    parser.add_argument("layouts", nargs="*")
+    parser.add_argument("--kernel-tuner", action="store_true", help="time loading its caches too")
     args = parser.parse_args()
     args.folder.mkdir(exist_ok=True)
     (args.folder / "gemm.c").write_text("void gemm(float *c) {}\n")
@@ -111,8 +98,9 @@ def main() -> None:
         kernels, shapes = map(int, layout.split("x"))
         print(f"{kernels} kernels x {shapes} shapes, {kernels * shapes * TRIALS:,} trials")
         time_tune(args.build, args.folder, kernels, shapes)
-        if args.autotvm:
-            time_autotvm(args.folder, kernels, shapes)
+    if args.kernel_tuner:
+        time_kernel_tuner(args.folder, TRIALS)  # It keeps a file for each task.
+        time_kernel_tuner(args.folder, 1_000_000)
 
 
 if __name__ == "__main__":

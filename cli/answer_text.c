@@ -55,7 +55,7 @@ static void write_pick(struct text *out, const struct answer *answer, const stru
         text_format(out, " ±%.1f%%", 100 * pick->spread);
     }
     if (answer->flops > 0 && !answer->objective && pick->time_ns > 0) {
-        text_format(out, "  %.4g GFLOP/s", answer->flops / pick->time_ns);
+        text_format(out, "  %.1f GFLOP/s", answer->flops / pick->time_ns);
     }
     struct strings words = {0};
     answer_words(answer, pick, &words);

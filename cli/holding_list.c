@@ -3,6 +3,10 @@
 #include "cli/answer_text.h"
 #include "schema/lookup/neighbours.h"
 
+enum {
+    WIDEST_SHAPE = 60
+};
+
 struct listing holding_list_new(bool as_json)
 {
     static const char *const headings[] = {
@@ -18,7 +22,8 @@ static void add_row(struct listing *listing, const struct holding *holding)
     listing_cell(listing, "%s", task->kernel);
     listing_cell(listing, "%.*s", task->origin ? 32 : 8,
                  task->origin ? task->origin : task->version);
-    listing_cell(listing, "%s", *shape ? shape : "-");
+    listing_cell(listing, "%.*s%s", WIDEST_SHAPE, *shape ? shape : "-",
+                 strlen(shape) > WIDEST_SHAPE ? "..." : "");
     listing_cell(listing, "%lld", (long long)holding->counts.trials);
     listing_cell(listing, "%lld", (long long)holding->counts.ok);
     const struct short_text best = cost_text(holding->best_ns, task->objective, task->maximize);

@@ -6,7 +6,7 @@
 
 // clang-format off
 #define OPTION_LOOKUP_DEVICE {"device", OPTION_TEXT, "KIND", \
-    "a kind of device, or a part of its name (default: this CPU, or the only one)"}
+    "a device, or part of its name (default: this CPU, or the only one)"}
 #define OPTION_EXACT {"exact", OPTION_FLAG, NULL, "refuse another shape's or compiler's result"}
 #define OPTION_NEAREST {"nearest", OPTION_FLAG, NULL, "borrow from the nearest tuned shape"}
 // clang-format on

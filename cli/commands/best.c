@@ -105,7 +105,7 @@ const struct command command_best = {
                 "A SPEC is checked against its sources as they are now; a NAME means the kernel's\n"
                 "newest version. An untuned shape borrows from the nearest tuned one, unverified,\n"
                 "but --cflags does so only with --nearest. With no answer, the exit status is 3.",
-            .example = "cc $(tune best sgemm.json --shape M=512 --cflags) -O3 -c sgemm.c",
+            .example = "cc $(tune best sgemm.json --cflags) -O3 -c sgemm.c",
             .options = options,
         },
     .run = run,

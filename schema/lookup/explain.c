@@ -31,8 +31,8 @@ bool explain_unknown_kernel(struct store *store, const char *kernel, struct erro
         for (size_t i = 0; i < kernels.count; i++) {
             suggestion_offer(&suggestion, kernels.items[i]);
         }
-        error_set(err, ERROR_NO_ANSWER, "%s was never tuned%s\nThe store has%s", kernel,
-                  suggestion_text(&suggestion).text, kernels.count ? ":" : " no results.");
+        error_set(err, ERROR_NO_ANSWER, "%s was never tuned%s%s", kernel,
+                  suggestion_text(&suggestion).text, kernels.count ? "\nThe store has:" : "");
         list_names(&kernels, xstrdup, err);
     }
     strings_clear(&kernels);
@@ -51,25 +51,41 @@ static const char *const reasons[] = {
                      "configuration, so there is no winner; give the spec a \"reference\"",
 };
 
+static void list_alternatives(const struct harvest *harvest, struct neighbours *tuned,
+                              struct error *err)
+{
+    struct strings nearest = {0};
+    struct neighbour_cursor cursor = {0};
+    for (const char *next; nearest.count < MOST_LISTED &&
+                           (next = neighbours_next(tuned, &harvest->answer->shape, &cursor));) {
+        strings_add(&nearest, next);
+    }
+    if (nearest.count == 0) {
+        error_append(err, "\nThe tuned shapes have other variables:");
+    } else if (harvest->reach == LOOKUP_NEAREST) {
+        error_append(err, "\nNo tuned shape has a configuration that is valid there. The nearest:");
+    } else {
+        error_append(err, "\nWith --nearest it could borrow, unverified, from these tuned shapes:");
+    }
+    explain_list_shapes(nearest.count ? &nearest : neighbours_all(tuned), err);
+    strings_clear(&nearest);
+}
+
 bool explain_miss(const struct harvest *harvest, struct error *err)
 {
     const struct lookup *lookup = harvest->lookup;
-    const struct neighbours *neighbours = lookup_shapes(harvest->lookup, err);
-    if (!neighbours) {
+    struct neighbours *tuned = lookup_shapes(harvest->lookup, err);
+    if (!tuned) {
         return false;
     }
-    const struct strings *tuned = neighbours_all(neighbours);
-    enum miss miss = tuned->count ? harvest->miss : MISS_OTHER_VERSION;
+    bool has_shapes = neighbours_all(tuned)->count > 0;
+    enum miss miss = has_shapes ? harvest->miss : MISS_OTHER_VERSION;
     char *shape = shape_text(&harvest->answer->shape);
     error_set(err, ERROR_NO_ANSWER, "no result for %s%s%s on %s: %s", lookup->kernel,
               *shape ? " at " : "", shape, lookup->device, reasons[miss]);
     free(shape);
-    if (miss <= MISS_OTHER_VERSION && tuned->count > 0) {
-        error_append(err, "\n%s:",
-                     harvest->reach == LOOKUP_NEAREST
-                         ? "No configuration from these tuned shapes is valid there"
-                         : "With --nearest, an unverified answer may come from these tuned shapes");
-        explain_list_shapes(tuned, err);
+    if (miss <= MISS_OTHER_VERSION && has_shapes) {
+        list_alternatives(harvest, tuned, err);
     }
     return false;
 }

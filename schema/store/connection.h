@@ -7,6 +7,10 @@
 #include "base/map.h"
 #include "schema/store/store.h"
 
+enum {
+    BUSY_TIMEOUT_MS = 60000 // How long we wait for another process's lock.
+};
+
 struct store {
     sqlite3 *db;
     char *path;

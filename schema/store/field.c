@@ -33,6 +33,7 @@ int field_bind(const struct field *field, const void *record, sqlite3_stmt *stat
     case FIELD_BOOL:
         return sqlite3_bind_int(statement, index, *(const bool *)member);
     case FIELD_TEXT:
+    case FIELD_KEY:
         return sqlite3_bind_text(statement, index, *(const char *const *)member, -1, SQLITE_STATIC);
     case FIELD_STATUS:
         return sqlite3_bind_text(statement, index, outcome_status_name(outcome->status), -1,
@@ -79,8 +80,9 @@ bool field_read(const struct field *field, void *record, sqlite3_stmt *statement
         *(bool *)member = sqlite3_column_int(statement, column) != 0;
         break;
     case FIELD_TEXT:
+    case FIELD_KEY:
         *(const char **)member = read_text(statement, column);
-        break;
+        return field->type == FIELD_TEXT || *(const char **)member;
     case FIELD_STATUS: {
         const char *name = read_text(statement, column);
         return name && outcome_status_parse(name, &outcome->status);

@@ -10,6 +10,7 @@ enum field_type {
     FIELD_REAL,
     FIELD_BOOL,
     FIELD_TEXT,
+    FIELD_KEY,     // Text that is never null when read.
     FIELD_STATUS,  // struct outcome
     FIELD_SAMPLES, // struct outcome
     FIELD_DIGEST,

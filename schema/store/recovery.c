@@ -82,7 +82,9 @@ static bool copy_files(const struct store *store, const char *copy, struct error
 {
     sqlite3_file *file = main_file(store);
     int status;
-    while ((status = file->pMethods->xLock(file, SQLITE_LOCK_SHARED)) == SQLITE_BUSY) {
+    uint64_t deadline = clock_now_ms() + BUSY_TIMEOUT_MS;
+    while ((status = file->pMethods->xLock(file, SQLITE_LOCK_SHARED)) == SQLITE_BUSY &&
+           clock_now_ms() < deadline) {
         clock_sleep_ms(5);
     }
     bool ok = (status == SQLITE_OK || store_fail(store, status, err)) &&

@@ -1,14 +1,11 @@
 #include <errno.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "schema/store/query.h"
 #include "schema/store/transfer.h"
-
-enum {
-    BUSY_TIMEOUT_MS = 60000
-};
 
 static const struct {
     uint32_t magic;
@@ -62,12 +59,26 @@ static bool check_local_disk(const char *path, struct error *err)
     return true;
 }
 
+static bool check_creatable(const char *path, struct error *err)
+{
+    char *folder = path_folder(path);
+    bool ok = access(folder, W_OK) == 0;
+    if (!ok) {
+        error_set_errno(err, ERROR_INPUT, "cannot create a store in the folder '%s'", folder);
+    }
+    free(folder);
+    return ok;
+}
+
 static bool check_path(struct store *store, struct error *err)
 {
     const char *path = store->path;
     if (stat(path, &store->opened) != 0) {
         if (store->mode == STORE_READ && errno == ENOENT) {
             return error_input(err, "the store '%s' is missing: no such file", path);
+        }
+        if (store->mode != STORE_READ && !check_creatable(path, err)) {
+            return false;
         }
     } else if (!S_ISREG(store->opened.st_mode)) {
         return error_input(err, "'%s' is not a tune store: it is not a file", path);

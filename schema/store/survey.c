@@ -2,18 +2,36 @@
 
 #include "schema/store/query.h"
 
+// Steps through an index, which never goes backwards unless it is damaged.
+static bool step_to(struct query *query, struct task_record *task, const char *const *key)
+{
+    const char *from = *key;
+    if (query_next(query, task) && strcmp(*key, from) < 0) {
+        query->status = SQLITE_CORRUPT;
+    }
+    return query->status == SQLITE_ROW;
+}
+
+// The least string that is greater.
+static char *successor(const char *string)
+{
+    return xformat("%s\1", string);
+}
+
 bool store_kernels(struct store *store, struct strings *out, struct error *err)
 {
     bool ok = true;
-    for (const char *last = ""; ok && last;) {
-        struct task_record task = {.kernel = last};
+    for (char *from = xstrdup(""); from;) {
+        struct task_record task = {.kernel = from};
         struct query query = query_start(store, "next_kernel", task_fields, &task);
-        last = NULL;
-        if (query_next(&query, &task)) {
+        char *next = NULL;
+        if (step_to(&query, &task, &task.kernel)) {
             strings_add(out, task.kernel);
-            last = out->items[out->count - 1];
+            next = successor(task.kernel);
         }
         ok = query_end(&query, err);
+        free(from);
+        from = next;
     }
     return ok;
 }
@@ -23,17 +41,15 @@ bool store_each_device(struct store *store, const char *kernel,
                        void *context, struct error *err)
 {
     bool ok = true;
-    char *from = xstrdup("");
-    while (ok && from) {
+    for (char *from = xstrdup(""); from;) {
         struct task_record task = {.kernel = kernel, .device = from};
         struct query query = query_start(store, "next_device", task_fields, &task);
-        bool more = query_next(&query, &task) && visit(context, &task);
-        char *successor = more ? xformat("%s\1", task.device) : NULL;
+        bool more = step_to(&query, &task, &task.device) && visit(context, &task);
+        char *next = more ? successor(task.device) : NULL;
         ok = query_end(&query, err);
         free(from);
-        from = successor;
+        from = next;
     }
-    free(from);
     return ok;
 }
 

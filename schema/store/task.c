@@ -3,9 +3,9 @@
 #include "schema/store/transfer.h"
 
 const struct field task_fields[] = {
-    FIELD(task_record, id, FIELD_INTEGER),         FIELD(task_record, kernel, FIELD_TEXT),
-    FIELD(task_record, version, FIELD_TEXT),       FIELD(task_record, shape, FIELD_TEXT),
-    FIELD(task_record, device, FIELD_TEXT),        FIELD(task_record, compiler, FIELD_TEXT),
+    FIELD(task_record, id, FIELD_INTEGER),         FIELD(task_record, kernel, FIELD_KEY),
+    FIELD(task_record, version, FIELD_KEY),        FIELD(task_record, shape, FIELD_KEY),
+    FIELD(task_record, device, FIELD_KEY),         FIELD(task_record, compiler, FIELD_KEY),
     FIELD(task_record, device_json, FIELD_TEXT),   FIELD(task_record, backend, FIELD_TEXT),
     FIELD(task_record, macro_prefix, FIELD_TEXT),  FIELD(task_record, default_config, FIELD_TEXT),
     FIELD(task_record, stand_in, FIELD_TEXT),      FIELD(task_record, flops, FIELD_REAL),
@@ -90,7 +90,7 @@ bool store_task_judge(struct store *store, int64_t task, const char *stand_in, b
 
 static bool accepts(const char *wanted, const char *value)
 {
-    return value && (!wanted || strcmp(wanted, value) == 0);
+    return !wanted || strcmp(wanted, value) == 0;
 }
 
 // Each uses an index for part of the filter.

@@ -5,7 +5,7 @@
 
 const struct field trial_fields[] = {
     FIELD(trial_record, task, FIELD_INTEGER),
-    FIELD(trial_record, config, FIELD_TEXT),
+    FIELD(trial_record, config, FIELD_KEY),
     {"status", FIELD_STATUS, offsetof(struct trial_record, outcome)},
     {"samples_ns", FIELD_SAMPLES, offsetof(struct trial_record, outcome)},
     {"time_ns", FIELD_REAL, offsetof(struct trial_record, outcome.time_ns)},
@@ -75,12 +75,7 @@ bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
     const char *name = order == TRIALS_BY_RANK ? "trials_by_rank" : by_arrival;
     struct trial_record trial = {.task = task};
     struct query query = query_start(store, name, trial_fields, &trial);
-    while (query_next(&query, &trial)) {
-        if (!trial.config) {
-            query.status = SQLITE_CORRUPT;
-        } else if (!visit(context, &trial)) {
-            break;
-        }
+    while (query_next(&query, &trial) && visit(context, &trial)) {
     }
     return query_end(&query, err);
 }

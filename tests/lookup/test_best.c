@@ -199,6 +199,7 @@ START_TEST(marks_imported_results_and_ranks_all_their_versions)
     ck_assert_str_eq(shell("tune best old --shape H=14 --cflags").out, "-Dtile_0=-1 -Dtile_1=8\n");
     ck_assert(number_at(best("old --shape H=16,W=7"), "from_shape.H") == 14);
     assert_contains(shell_expect(2, "tune best old --shape W=7").err, "several shapes");
+    assert_contains(refusal("old --shape C=3"), "other variables");
     pretend_import("llvm", "", "a", "{'tile':1}", 1);
     assert_contains(shell_expect(2, "tune best old").err, "several devices");
     ck_assert(number_at(best("old --device llvm"), "config.tile") == 1);

@@ -108,6 +108,7 @@ START_TEST(merges_nothing_if_one_store_is_bad)
     make_history();
     shell_expect(2, "tune merge tune.db k.c --db new.db");
     shell_expect(1, "test -e new.db");
+    assert_contains(shell_expect(2, "tune merge tune.db --db no/new.db").err, "the folder 'no'");
 }
 END_TEST
 

@@ -1,5 +1,5 @@
 -- name: next_kernel
-SELECT kernel FROM task WHERE kernel > :kernel ORDER BY kernel LIMIT 1;
+SELECT kernel FROM task WHERE kernel >= :kernel ORDER BY kernel LIMIT 1;
 
 -- name: next_device
 SELECT * FROM task_record WHERE id = (
