@@ -1,0 +1,120 @@
+// Ctrl-C and kill -9 of a run's processes.
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "tests/e2e/kernel.h"
+#include "tests/support/background.h"
+
+#define MANY REFERENCE "'knobs': {'X': 'range(1000)'}"
+#define VARY "volatile int x_ = X; (void)x_;"
+
+// Everything that a run starts inherits or extends this TMPDIR, which is how it is found.
+static const char *mark_processes(void)
+{
+    char *folder = until_test_ends(xformat("%s/tmp", (char *)until_test_ends(realpath(".", NULL))));
+    shell_expect(0, "mkdir tmp");
+    return folder;
+}
+
+static bool mentions(const char *process, const char *file, const char *text)
+{
+    struct error ignored;
+    struct text contents = {0};
+    char *path = path_join(process, file);
+    bool found = file_read(path, 1 << 20, &contents, &ignored) &&
+                 memmem(contents.data, contents.length, text, strlen(text));
+    text_clear(&contents);
+    free(path);
+    return found;
+}
+
+// The first of the run's processes that has this name, or any if it is "". 0 if there is none.
+static pid_t find_process(const char *mark, const char *name)
+{
+    glob_t all;
+    pid_t found = 0;
+    ck_assert(glob("/proc/[0-9]*", 0, NULL, &all) == 0);
+    for (size_t i = 0; !found && i < all.gl_pathc; i++) {
+        const char *process = all.gl_pathv[i];
+        if (mentions(process, "comm", name) &&
+            (mentions(process, "cmdline", mark) || mentions(process, "environ", mark))) {
+            found = (pid_t)strtol(path_name(process), NULL, 10);
+        }
+    }
+    globfree(&all);
+    return found;
+}
+
+static struct process start_run(const char *mark, const char *options)
+{
+    write_file("log", "");
+    return background_start("log", "env TMPDIR='%s' tune run k.json %s", mark, options);
+}
+
+static void assert_nothing_is_left(const char *mark)
+{
+    wait_until(!find_process(mark, ""));
+    ck_assert_str_eq(shell_expect(0, "ls tmp").out, "");
+}
+
+START_TEST(ctrl_c_keeps_everything_and_prints_the_best_so_far)
+{
+    kernel_write(VARY, MANY);
+    const char *mark = mark_processes();
+    struct process run = start_run(mark, "--trials 1000");
+    wait_until(strstr(read_file("log"), "trial "));
+    kill(run.pid, SIGINT);
+    ck_assert_int_eq(background_wait(&run), 0);
+    assert_contains(read_file("log"), "winner    X=");
+    assert_contains(read_file("log"), "stopped   cancelled");
+    assert_nothing_is_left(mark);
+    shell_expect(0, "tune best k.json");
+}
+END_TEST
+
+static const char *const victims[] = {"tune\n", "tune-server", "tune-worker"};
+
+START_TEST(after_kill_9_nothing_stays_running_and_the_same_command_carries_on)
+{
+    kernel_write("usleep(2000);" VARY, MANY);
+    const char *mark = mark_processes();
+    struct process run = start_run(mark, "--trials 20");
+    wait_until(strstr(read_file("log"), "trial "));
+    pid_t victim = find_process(mark, victims[_i]);
+    ck_assert_int_gt(victim, 0);
+    kill(victim, SIGKILL);
+    static const int statuses[] = {128 + SIGKILL, 1, 0};
+    ck_assert_int_eq(background_wait(&run), statuses[_i]);
+    assert_nothing_is_left(mark);
+
+    struct ran ran = shell_expect(0, "tune run k.json --trials 20");
+    assert_contains(ran.out, "trials    20 of 1000");
+    assert_contains(ran.out, "from before");
+    assert_lacks(ran.out, "crash");
+}
+END_TEST
+
+START_TEST(a_hung_build_and_a_hung_kernel_die_with_the_run)
+{
+    kernel_write("if (X == 0) for (;;) pause();", REFERENCE
+                 "'timeout': 1000, 'generate': ['sh', 'make.sh'], 'knobs': {'X': [0, 1]}");
+    write_file("make.sh", "grep -q '\"X\": *1' && sleep 1000\necho 'int generated;'\n");
+    const char *mark = mark_processes();
+    struct process run = start_run(mark, "");
+    wait_until(find_process(mark, "sleep") || strstr(read_file("log"), "waiting"));
+    kill(find_process(mark, victims[_i]), SIGKILL);
+    background_wait(&run);
+    assert_nothing_is_left(mark);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, ctrl_c_keeps_everything_and_prints_the_best_so_far);
+    tcase_add_loop_test(tests, after_kill_9_nothing_stays_running_and_the_same_command_carries_on,
+                        0, COUNT_OF(victims));
+    tcase_add_loop_test(tests, a_hung_build_and_a_hung_kernel_die_with_the_run, 0, 2);
+}
