@@ -18,6 +18,13 @@ void puppet_free(struct puppet *puppet)
     reply_clear(&puppet->grant);
 }
 
+void puppet_hang_up(struct puppet *puppet)
+{
+    const struct token token = *link_token(puppet->link);
+    link_free(puppet->link);
+    puppet->link = link_new(&token);
+}
+
 enum link_result puppet_poll(struct puppet *puppet, uint64_t timeout_ms)
 {
     struct error err;

@@ -13,6 +13,9 @@ struct puppet {
 struct puppet puppet_new(const char *name);
 void puppet_free(struct puppet *puppet);
 
+// The next poll connects again.
+void puppet_hang_up(struct puppet *puppet);
+
 // One poll, which carries the report if there is one. The report stays, and can be sent again.
 enum link_result puppet_poll(struct puppet *puppet, uint64_t timeout_ms);
 

@@ -1,5 +1,4 @@
 #include <signal.h>
-#include <unistd.h>
 
 #include "tests/farm/puppet.h"
 
@@ -51,50 +50,23 @@ START_TEST(a_result_that_is_sent_twice_counts_once)
 }
 END_TEST
 
-START_TEST(a_frozen_workers_trial_goes_to_another)
+START_TEST(a_lost_workers_trial_goes_to_another_and_its_late_result_is_ignored)
 {
     farm_start_server("");
     farm_write_spec(3, "");
     farm_submit("");
-    struct puppet frozen = puppet_new("frozen");
-    puppet_await_trial(&frozen, 1e6);
+    struct puppet lost = puppet_new("lost");
+    puppet_await_trial(&lost, 1e6);
+    puppet_hang_up(&lost);
     farm_start_worker("");
     wait_until(farm_job_is(1, "done"));
 
-    puppet_measure(&frozen, 0.125);
-    frozen.poll.worker.leaving = true;
-    ck_assert_int_eq(puppet_poll(&frozen, PATIENCE_MS), LINK_OK);
+    puppet_measure(&lost, 0.125);
+    lost.poll.worker.leaving = true;
+    ck_assert_int_eq(puppet_poll(&lost, PATIENCE_MS), LINK_OK);
     ck_assert(!store_has_time(0.125));
     farm_assert_complete(3);
-    puppet_free(&frozen);
-}
-END_TEST
-
-static bool keep_worker_up(struct process *worker)
-{
-    if (process_ended(worker, 0)) {
-        process_stop(worker);
-        *worker = farm_start_worker("--name board");
-    }
-    write_file("worker.pid", until_test_ends(xformat("%d", worker->pid)));
-    return farm_job_is(1, "done");
-}
-
-START_TEST(a_configuration_that_keeps_rebooting_its_worker_is_quarantined)
-{
-    farm_start_server("");
-    char *folder = until_test_ends(get_current_dir_name());
-    farm_write_spec(4, until_test_ends(xformat(
-                           "while (X == 2) system(\"kill -9 $(cat %s/worker.pid)\")", folder)));
-    farm_submit("");
-    struct process worker = farm_start_worker("--name board");
-    wait_until(keep_worker_up(&worker));
-    size_t count = 0;
-    const struct farm_trial *trials = farm_trials(&count);
-    ck_assert_uint_eq(count, 4);
-    for (size_t i = 0; i < count; i++) {
-        ck_assert_int_eq(trials[i].status == OUTCOME_CRASH, trials[i].x == 2);
-    }
+    puppet_free(&lost);
 }
 END_TEST
 
@@ -112,7 +84,7 @@ START_TEST(a_crash_and_a_timeout_are_told_apart_and_the_limit_is_reported)
     for (size_t i = 0; i < count; i++) {
         ck_assert_int_eq(trials[i].status, expected[trials[i].x]);
         if (trials[i].status == OUTCOME_TIMEOUT) {
-            assert_contains(trials[i].message, "0.75");
+            assert_contains(trials[i].message, "750 ms");
         }
     }
 }
@@ -151,8 +123,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_result_is_in_the_store_by_the_time_it_is_acknowledged);
     tcase_add_test(tests, a_result_that_is_sent_twice_counts_once);
-    tcase_add_test(tests, a_frozen_workers_trial_goes_to_another);
-    tcase_add_test(tests, a_configuration_that_keeps_rebooting_its_worker_is_quarantined);
+    tcase_add_test(tests, a_lost_workers_trial_goes_to_another_and_its_late_result_is_ignored);
     tcase_add_test(tests, a_crash_and_a_timeout_are_told_apart_and_the_limit_is_reported);
     tcase_add_loop_test(tests, a_restarted_server_resumes_and_everyone_comes_back, 0,
                         COUNT_OF(stop_signals));

@@ -1,4 +1,5 @@
-// Faults that need a network and mounts of the test's own.
+// Faults that outlast a lease, or need a network and mounts of the test's own.
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -67,8 +68,56 @@ START_TEST(a_full_disk_pauses_work_until_there_is_room)
 }
 END_TEST
 
+static bool keep_worker_up(struct process *worker)
+{
+    if (process_ended(worker, 0)) {
+        process_stop(worker);
+        *worker = farm_start_worker("--name board");
+    }
+    write_file("worker.pid", until_test_ends(xformat("%d", worker->pid)));
+    return farm_job_is(1, "done");
+}
+
+START_TEST(a_configuration_that_keeps_rebooting_its_worker_is_quarantined)
+{
+    farm_start_server("");
+    char *folder = until_test_ends(get_current_dir_name());
+    farm_write_spec(4, until_test_ends(xformat(
+                           "while (X == 2) system(\"kill -9 $(cat %s/worker.pid)\")", folder)));
+    farm_submit("");
+    struct process worker = farm_start_worker("--name board");
+    wait_until(keep_worker_up(&worker));
+    size_t count = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    ck_assert_uint_eq(count, 4);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert_int_eq(trials[i].status == OUTCOME_CRASH, trials[i].x == 2);
+    }
+}
+END_TEST
+
+START_TEST(a_frozen_workers_lease_expires_and_it_rejoins_when_it_thaws)
+{
+    farm_start_server("");
+    farm_write_spec(20, "usleep(5000)");
+    farm_submit("--trials 20");
+    struct process frozen = farm_start_worker("--name frozen");
+    wait_until(farm_job_trials(1) >= 2);
+    kill(frozen.pid, SIGSTOP);
+    farm_start_worker("--name other");
+    wait_until(farm_job_is(1, "done"));
+    wait_until(!strstr(shell_expect(0, "tune workers" JOIN).out, "frozen"));
+
+    kill(frozen.pid, SIGCONT);
+    wait_until(strstr(shell_expect(0, "tune workers" JOIN).out, "frozen"));
+    farm_assert_complete(20);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_partition_loses_nothing_and_blames_nothing);
     tcase_add_test(tests, a_full_disk_pauses_work_until_there_is_room);
+    tcase_add_test(tests, a_configuration_that_keeps_rebooting_its_worker_is_quarantined);
+    tcase_add_test(tests, a_frozen_workers_lease_expires_and_it_rejoins_when_it_thaws);
 }
