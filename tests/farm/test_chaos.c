@@ -13,10 +13,6 @@ enum role {
     ROLE_COUNT,
 };
 
-enum {
-    TRIALS_PER_ROUND = 8
-};
-
 static long setting(const char *name, long fallback)
 {
     const char *text = getenv(name);
@@ -44,33 +40,42 @@ static void strike(struct process *victim, enum role role, bool kills, struct rn
     }
 }
 
+static size_t stored_trials(void)
+{
+    size_t count = 0;
+    farm_trials(&count);
+    return count;
+}
+
 START_TEST(nothing_is_lost_counted_twice_or_blamed)
 {
-    long rounds = setting("CHAOS_ROUNDS", 2 * ROLE_COUNT);
-    size_t configurations = TRIALS_PER_ROUND * rounds;
     struct rng rng = {setting("CHAOS_SEED", 1)};
     struct process cast[ROLE_COUNT] = {start(SERVER)};
-    farm_write_spec(configurations, "");
-    farm_submit(until_test_ends(xformat("--strategy random --trials %zu", configurations)));
+    farm_write_spec(100000, "usleep(1000)");
+    farm_submit("--strategy random --trials 100000");
     for (enum role role = CLIENT; role < ROLE_COUNT; role++) {
         cast[role] = start(role);
     }
 
     size_t counted = 0;
-    for (long round = 0; round < rounds; round++) {
-        wait_until(farm_job_trials(1) > counted || counted == configurations);
+    for (long round = 0; round < setting("CHAOS_ROUNDS", 2 * ROLE_COUNT); round++) {
+        wait_until(farm_job_trials(1) > counted);
         counted = farm_job_trials(1);
         clock_sleep_ms(rng_below(&rng, 50));
         enum role role = round % ROLE_COUNT;
         strike(&cast[role], role, round / ROLE_COUNT % 2 == 0, &rng);
-        size_t stored = 0;
-        farm_trials(&stored);
-        ck_assert_uint_ge(stored, counted);
+        ck_assert_uint_ge(stored_trials(), counted);
     }
+    for (enum role role = SERVER; role < ROLE_COUNT; role++) {
+        ck_assert(!process_ended(&cast[role], 0));
+    }
+    shell_expect(0, "tune cancel 1" JOIN);
     ck_assert_msg(background_wait(&cast[CLIENT]) == 0, "%.3000s", read_file("client.log"));
-    ck_assert(!process_ended(&cast[WORKER], 0) && !process_ended(&cast[OTHER_WORKER], 0));
-    ck_assert_uint_eq(farm_job_trials(1), configurations);
-    farm_assert_complete(configurations);
+    ck_assert_uint_eq(farm_job_trials(1), stored_trials());
+
+    size_t total = stored_trials() + 5;
+    shell_expect(0, "tune run k.json --strategy random --trials %zu" JOIN, total);
+    farm_assert_complete(total);
 }
 END_TEST
 

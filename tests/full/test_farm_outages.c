@@ -114,10 +114,26 @@ START_TEST(a_frozen_workers_lease_expires_and_it_rejoins_when_it_thaws)
 }
 END_TEST
 
+START_TEST(a_server_frozen_for_longer_than_a_lease_blames_nobody)
+{
+    struct process server = farm_start_server("");
+    farm_start_worker("");
+    farm_write_spec(20, "usleep(5000)");
+    struct process client = background_start("client.log", "tune run k.json --trials 20" JOIN);
+    wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
+    kill(server.pid, SIGSTOP);
+    wait_until(strstr(read_file("worker.log"), "trying again"));
+    kill(server.pid, SIGCONT);
+    ck_assert_msg(background_wait(&client) == 0, "%s", read_file("client.log"));
+    farm_assert_complete(20);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_partition_loses_nothing_and_blames_nothing);
     tcase_add_test(tests, a_full_disk_pauses_work_until_there_is_room);
     tcase_add_test(tests, a_configuration_that_keeps_rebooting_its_worker_is_quarantined);
     tcase_add_test(tests, a_frozen_workers_lease_expires_and_it_rejoins_when_it_thaws);
+    tcase_add_test(tests, a_server_frozen_for_longer_than_a_lease_blames_nobody);
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/map.h"
 #include "schema/store/store.h"
 
 // Tests freeze and kill workers, which must not hold up anyone else's timing.
@@ -76,19 +77,18 @@ size_t farm_job_trials(int job)
     return task ? (size_t)number_at(task, "trials") : 0;
 }
 
-const char *farm_query(const char *sql)
+static void assert_store_is_sound(void)
 {
     sqlite3 *database = NULL;
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *check = NULL;
     ck_assert(sqlite3_open_v2("state/tune.db", &database, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK);
     sqlite3_busy_timeout(database, PATIENCE_MS);
-    ck_assert_msg(sqlite3_prepare_v2(database, sql, -1, &query, NULL) == SQLITE_OK, "%s",
-                  sqlite3_errmsg(database));
-    bool found = sqlite3_step(query) == SQLITE_ROW;
-    char *value = xstrdup(found ? (const char *)sqlite3_column_text(query, 0) : "");
-    sqlite3_finalize(query);
+    ck_assert(sqlite3_prepare_v2(database, "PRAGMA integrity_check", -1, &check, NULL) ==
+              SQLITE_OK);
+    ck_assert(sqlite3_step(check) == SQLITE_ROW);
+    ck_assert_str_eq((const char *)sqlite3_column_text(check, 0), "ok");
+    sqlite3_finalize(check);
     sqlite3_close(database);
-    return until_test_ends(value);
 }
 
 struct trial_list {
@@ -124,15 +124,16 @@ void farm_assert_complete(size_t configurations)
 {
     size_t count = 0;
     const struct farm_trial *trials = farm_trials(&count);
-    bool *seen = until_test_ends(xcalloc(configurations, sizeof *seen));
-    ck_assert_uint_eq(count, configurations);
+    struct map distinct = {0};
     for (size_t i = 0; i < count; i++) {
         ck_assert_msg(outcome_has_time(trials[i].status), "X=%d was blamed: %s", trials[i].x,
                       trials[i].message);
-        ck_assert_msg(!seen[trials[i].x], "X=%d counts twice", trials[i].x);
-        seen[trials[i].x] = true;
+        map_put(&distinct, &trials[i].x, sizeof trials[i].x, NULL);
     }
-    ck_assert_str_eq(farm_query("PRAGMA integrity_check"), "ok");
+    ck_assert_uint_eq(count, configurations);
+    ck_assert_uint_eq(distinct.count, configurations);
+    map_clear(&distinct, NULL);
+    assert_store_is_sound();
 }
 
 static bool write_setting(const char *path, char *value)

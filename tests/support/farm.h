@@ -28,9 +28,6 @@ bool farm_job_is(int job, const char *state);
 // Those of its first task.
 size_t farm_job_trials(int job);
 
-// The first column of the first row that this gives on the server's store, as text, or "".
-const char *farm_query(const char *sql);
-
 struct farm_trial {
     int x;
     enum outcome_status status;
@@ -42,7 +39,7 @@ struct farm_trial {
 // All that the server's store holds. They last until the test ends.
 struct farm_trial *farm_trials(size_t *count);
 
-// Fails unless the store is sound, and has just one trial, with a time, for each configuration.
+// Fails unless the store is sound, and holds this many distinct trials, each with a time.
 void farm_assert_complete(size_t configurations);
 
 // Gives the test its own network, with only loopback, and its own mounts. False if the system does
