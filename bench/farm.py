@@ -19,6 +19,7 @@ from pathlib import Path
 
 SPEC = {
     "source": "k.c",
+    "shape": {"JOB": 0},
     "knobs": {name: "range(16)" for name in "ABCDEFG"},
     "args": [{"name": "y", "type": "float", "size": 64, "role": "out"}],
 }

@@ -45,9 +45,6 @@ enum link_result link_upload(struct link *link, const char *path, const struct d
     do {
         result = upload_chunk(link, fd, &request, err);
     } while (result == LINK_OK && request.offset < request.file_size);
-    if (result != LINK_OK) {
-        error_prefix(err, "send '%s'", path);
-    }
     request_clear(&request);
     close(fd);
     return result;

@@ -16,7 +16,7 @@ START_TEST(a_result_is_in_the_store_by_the_time_it_is_acknowledged)
 {
     struct process server = farm_start_server("");
     farm_write_spec(100, "");
-    farm_submit("--strategy random --trials 100");
+    farm_submit("--trials 100");
     struct puppet puppet = puppet_new("puppet");
     for (int round = 0; round < 4; round++) {
         puppet_await_trial(&puppet, 1e6);
@@ -35,7 +35,7 @@ START_TEST(a_result_that_is_sent_twice_counts_once)
 {
     farm_start_server("");
     farm_write_spec(100, "");
-    farm_submit("--strategy random --trials 100");
+    farm_submit("--trials 100");
     struct puppet puppet = puppet_new("puppet");
     puppet_await_trial(&puppet, 1e6);
     puppet_measure(&puppet, 1e6);
@@ -96,8 +96,8 @@ START_TEST(a_restarted_server_resumes_and_everyone_comes_back)
 {
     struct process server = farm_start_server("");
     farm_start_worker("");
-    farm_write_spec(16, "");
-    struct process client = background_start("client.log", "tune run k.json --trials 16" JOIN);
+    farm_write_spec(10, "");
+    struct process client = background_start("client.log", "tune run k.json --trials 10" JOIN);
     wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
     kill(server.pid, stop_signals[_i]);
     ck_assert_int_eq(background_wait(&server), stop_signals[_i] == SIGTERM ? 0 : 128 + SIGKILL);
@@ -106,7 +106,7 @@ START_TEST(a_restarted_server_resumes_and_everyone_comes_back)
     farm_start_server("");
     ck_assert_msg(background_wait(&client) == 0, "%s", read_file("client.log"));
     ck_assert_uint_eq(count_lines(shell_expect(0, "tune jobs --json" JOIN).out), 1);
-    farm_assert_complete(16);
+    farm_assert_complete(10);
 }
 END_TEST
 

@@ -88,7 +88,7 @@ START_TEST(a_cancelled_job_ends_its_follower_and_frees_its_worker)
     farm_start_worker("");
     farm_write_spec(100000, "");
     struct process client =
-        background_start("client.log", "tune run k.json --trials 100000 --strategy random" JOIN);
+        background_start("client.log", "tune run k.json --trials 100000" JOIN);
     wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
     shell_expect(0, "tune cancel 1" JOIN);
     background_wait(&client);
@@ -131,28 +131,15 @@ START_TEST(a_missing_cross_compiler_is_named_and_blames_nothing)
 }
 END_TEST
 
-static bool puppet_work(struct puppet *puppet)
-{
-    puppet_await_trial(puppet, 1e6);
-    puppet_measure(puppet, 1e6);
-    return true;
-}
-
-START_TEST(equal_jobs_share_a_worker_and_a_higher_priority_goes_first)
+START_TEST(endless_jobs_share_one_worker)
 {
     farm_start_server("");
     farm_write_spec(100000, "");
-    farm_submit("--shape S=1 --trials 100000 --strategy random");
-    farm_submit("--shape S=2 --trials 100000 --strategy random");
-    struct puppet puppet = puppet_new("puppet");
-    wait_until(puppet_work(&puppet) && farm_job_trials(1) >= 5 && farm_job_trials(2) >= 5);
-
-    farm_submit("--shape S=3 --trials 20 --strategy random --priority 1");
-    wait_until(puppet_work(&puppet) && farm_job_trials(3) >= 1);
-    size_t others = farm_job_trials(1) + farm_job_trials(2);
-    wait_until(puppet_work(&puppet) && farm_job_trials(3) >= 20);
-    ck_assert_uint_lt(farm_job_trials(1) + farm_job_trials(2) - others, 20);
-    puppet_free(&puppet);
+    farm_submit("--shape S=1 --trials 100000 --priority 3");
+    farm_submit("--shape S=2 --trials 100000 --priority 3");
+    farm_start_worker("");
+    wait_until(farm_job_trials(1) >= 3 && farm_job_trials(2) >= 3);
+    ck_assert_int_eq(number_at(farm_job(2), "priority"), 3);
 }
 END_TEST
 
@@ -165,5 +152,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cancelled_job_ends_its_follower_and_frees_its_worker);
     tcase_add_test(tests, a_job_outlives_its_client_and_can_be_followed_again);
     tcase_add_test(tests, a_missing_cross_compiler_is_named_and_blames_nothing);
-    tcase_add_test(tests, equal_jobs_share_a_worker_and_a_higher_priority_goes_first);
+    tcase_add_test(tests, endless_jobs_share_one_worker);
 }

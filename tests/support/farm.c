@@ -48,7 +48,8 @@ void farm_write_spec(size_t configurations, const char *statement)
                                               "}\n",
                                               statement)));
     write_json("k.json",
-               until_test_ends(xformat("{'source': 'k.c', 'knobs': {'X': 'range(%zu)'}, 'args': ["
+               until_test_ends(xformat("{'source': 'k.c', 'shape': {'S': 1},"
+                                       " 'knobs': {'X': 'range(%zu)'}, 'args': ["
                                        " {'name': 'y', 'type': 'int32', 'size': 64, 'role': 'out'},"
                                        " {'name': 'x', 'type': 'int32', 'size': 64}]}",
                                        configurations)));
