@@ -64,7 +64,9 @@ static bool fill_task(struct layout *layout, struct store *store, struct task_re
         const struct trial_record trial = {
             .task = task.id,
             .config = configs->items[i],
-            .outcome = {OUTCOME_OK, time_ns, {time_ns, time_ns, time_ns}, 3},
+            .outcome = {.time_ns = time_ns,
+                        .samples_ns = {time_ns, time_ns, time_ns},
+                        .sample_count = 3},
             .launch = task.version,
             .worker = "worker",
         };

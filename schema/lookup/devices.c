@@ -87,15 +87,14 @@ static size_t count_granting(const struct tuned_devices *devices, const struct w
     return count;
 }
 
-// All of them, if `wish` is null.
-static void list_devices(const struct tuned_devices *devices, const struct wish *wish,
+static void list_devices(const struct tuned_devices *devices, const struct wish *wish, bool all,
                          struct error *err)
 {
     for (size_t i = 0; i < devices->count; i++) {
         const struct tuned_device *device = &devices->items[i];
-        if (!wish || grants(device, wish)) {
+        if (all || grants(device, wish)) {
             error_append(err, "\n  %s%s", device->kind,
-                         device->imported ? " (imported, so only for a lookup by NAME)" : "");
+                         device->imported && wish->measured ? " (imported: ask by NAME)" : "");
         }
     }
 }
@@ -111,14 +110,14 @@ static const struct tuned_device *grant(const struct tuned_devices *devices, con
     if (count > 1) {
         error_set(err, ERROR_INPUT,
                   "%s has results for several devices; choose with --device:", kernel);
-        list_devices(devices, wish, err);
+        list_devices(devices, wish, false, err);
     } else if (count == 0) {
         error_set(err, ERROR_NO_ANSWER,
                   "%s was not tuned for %s%s. Another device's result is used only if --device "
                   "names it. The store has:",
                   kernel, wish->whole ? "this machine's CPU, " : "the device ",
                   wish->kind ? wish->kind : "that it needs");
-        list_devices(devices, NULL, err);
+        list_devices(devices, wish, true, err);
     }
     return count == 1 ? chosen : NULL;
 }
