@@ -34,7 +34,7 @@ class Farm:
         (folder / "k.json").write_text(json.dumps(SPEC))
         options = "--state state --listen 127.0.0.1:0 --log-level warning"
         self.server = self.start("bench/bench-farm_server", *options.split())
-        while not (folder / "state/worker.token").exists():
+        while not (folder / "state/admin.token").exists():
             if self.server.poll() is not None:
                 raise RuntimeError("the server did not start")
             time.sleep(0.01)

@@ -103,30 +103,38 @@ static bool store_grant(struct store *store, const struct grant *grant, struct e
 
 // Keeps the secret that the file holds, unless that has been revoked. `store` may be null.
 static bool issue_own_token(struct server *server, struct store *store, enum role role,
+                            struct token *token, struct error *err)
+{
+    if (read_own_token(server, role, token) && access_check(server, token->secret)) {
+        return true;
+    }
+    token_new_secret(token);
+    const struct digest secret = token_secret_digest(token->secret);
+    const struct grant *grant = set_grant(server, role_names[role], role, &secret);
+    return !store || store_grant(store, grant, err);
+}
+
+static bool write_own_token(const struct server *server, enum role role, struct token *token,
                             struct error *err)
 {
-    struct token token = {0};
-    if (!read_own_token(server, role, &token) || !access_check(server, token.secret)) {
-        token_new_secret(&token);
-        const struct digest secret = token_secret_digest(token.secret);
-        const struct grant *grant = set_grant(server, role_names[role], role, &secret);
-        if (store && !store_grant(store, grant, err)) {
-            return false;
-        }
-    }
-    listener_describe(server->listener, &token);
+    listener_describe(server->listener, token);
     char *path = token_path(server, role);
-    bool ok = token_write(path, &token, err);
+    bool ok = token_write(path, token, err);
     free(path);
     return ok;
 }
 
+// The files appear together, after the commits, since scripts wait for one and use both.
 bool access_start(struct server *server, struct store *store, struct error *err)
 {
+    struct token worker = {0};
+    struct token admin = {0};
     store = server->options->private_db ? NULL : store;
     return (!store || store_each_token(store, load_grant, server, err)) &&
-           issue_own_token(server, store, ROLE_WORKER, err) &&
-           issue_own_token(server, store, ROLE_ADMIN, err);
+           issue_own_token(server, store, ROLE_WORKER, &worker, err) &&
+           issue_own_token(server, store, ROLE_ADMIN, &admin, err) &&
+           write_own_token(server, ROLE_WORKER, &worker, err) &&
+           write_own_token(server, ROLE_ADMIN, &admin, err);
 }
 
 static void print_command(const struct server *server, const char *start, enum role role)
