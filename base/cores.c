@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/hash.h"
 
 struct core {
     int id;         // Its lowest CPU, whether or not we may use that one: equal in all processes.
@@ -174,6 +175,19 @@ bool cores_claim_timing(const struct cores *cores, size_t threads, bool everythi
         cores_release(claim);
     }
     return held;
+}
+
+// A GPU has one byte, far beyond those of the cores.
+bool cores_claim_gpu(const struct cores *cores, const char *name, struct cores_claim *claim,
+                     struct error *err)
+{
+    *claim = (struct cores_claim){open_lock_file(cores, err), cores_timing_cpus(cores, SIZE_MAX)};
+    off_t byte = (off_t)(hash_quick(name, strlen(name)) >> 2 | UINT64_C(1) << 32);
+    if (claim->fd >= 0 && !lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, byte)) {
+        error_set_errno(err, ERROR_FAILED, "wait for the GPU");
+        cores_release(claim);
+    }
+    return claim->fd >= 0;
 }
 
 static bool is_wanted_for_timing(int fd, const struct core *core)

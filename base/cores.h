@@ -29,6 +29,10 @@ cpu_set_t cores_timing_cpus(const struct cores *cores, size_t threads);
 bool cores_claim_timing(const struct cores *cores, size_t threads, bool everything,
                         struct cores_claim *claim, struct error *err);
 
+// Blocks until it alone holds the GPU with this machine-wide name. Fails as the above does.
+bool cores_claim_gpu(const struct cores *cores, const char *name, struct cores_claim *claim,
+                     struct error *err);
+
 // Blocks while core number `core` is timing, or wanted for it. Compilers share a core. Gives up,
 // returning false, soon after `cancel` is set.
 bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,

@@ -11,6 +11,11 @@ enum {
     MAX_FEATURES = 8000,
 };
 
+const char *const device_limit_names[DEVICE_LIMIT_COUNT] = {
+    "DEVICE_MAX_THREADS",  "DEVICE_MAX_X",         "DEVICE_MAX_Y", "DEVICE_MAX_Z",
+    "DEVICE_LOCAL_MEMORY", "DEVICE_COMPUTE_UNITS", "DEVICE_CACHE",
+};
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -38,10 +43,12 @@ char *device_kind(const struct device *device)
     hasher_add_text(hasher, device->abi);
     hasher_add_text(hasher, device->features);
     struct digest digest = hasher_finish(hasher);
-    const char *vectors = cpu_vector_feature(device->features);
+    bool is_gpu = device->limit_count > 0;
+    const char *family = is_gpu ? device->backend : device->abi;
+    const char *vectors = is_gpu ? NULL : cpu_vector_feature(device->features);
 
     struct text kind = {0};
-    text_format(&kind, "%s (%.*s", device->model, (int)strcspn(device->abi, "-"), device->abi);
+    text_format(&kind, "%s (%.*s", device->model, (int)strcspn(family, "-"), family);
     if (vectors) {
         text_format(&kind, " %s", vectors);
     }
@@ -62,7 +69,7 @@ char *device_json(const struct device *device)
 {
     const char *const members[][2] = {
         {"backend", device->backend},   {"model", device->model}, {"abi", device->abi},
-        {"features", device->features}, {"label", device->label},
+        {"features", device->features}, {"label", device->label}, {"driver", device->driver},
     };
     struct text json = {0};
     for (size_t i = 0; i < COUNT_OF(members); i++) {
@@ -70,6 +77,9 @@ char *device_json(const struct device *device)
             text_format(&json, "%s\"%s\":", json.length ? "," : "{", members[i][0]);
             json_write_string(&json, members[i][1]);
         }
+    }
+    for (size_t i = 0; i < device->limit_count; i++) {
+        text_format(&json, ",\"%s\":%lld", device_limit_names[i], (long long)device->limits[i]);
     }
     text_add(&json, "}");
     return text_take(&json);
@@ -106,6 +116,19 @@ static bool check_abi(const struct json *object, const char *abi, struct error *
     return true;
 }
 
+static bool read_driver_and_limits(struct device *out, const struct json *object, struct error *err)
+{
+    for (size_t i = 0; i < DEVICE_LIMIT_COUNT; i++) {
+        struct json limit = json_member(object, device_limit_names[i]);
+        if (!json_get_integer(&limit, &out->limits[i], err)) {
+            return false;
+        }
+        out->limit_count = limit.item ? i + 1 : out->limit_count;
+    }
+    return !json_member(object, "driver").item ||
+           read_line(object, "driver", MAX_NAME, &out->driver, err);
+}
+
 bool device_read(struct device *out, const struct json *object, struct error *err)
 {
     *out = (struct device){0};
@@ -116,6 +139,7 @@ bool device_read(struct device *out, const struct json *object, struct error *er
         read_line(object, "model", MAX_NAME, &out->model, err) &&
         read_line(object, "abi", MAX_NAME, &out->abi, err) && check_abi(object, out->abi, err) &&
         read_line(object, "features", MAX_FEATURES, &out->features, err) &&
+        read_driver_and_limits(out, object, err) &&
         (!label || cJSON_IsNull(label) || read_line(object, "label", MAX_NAME, &out->label, err));
     if (!ok) {
         device_clear(out);
@@ -125,11 +149,14 @@ bool device_read(struct device *out, const struct json *object, struct error *er
 
 struct device device_copy(const struct device *device)
 {
-    return (struct device){.backend = xstrdup(device->backend),
-                           .model = xstrdup(device->model),
-                           .abi = xstrdup(device->abi),
-                           .features = xstrdup(device->features),
-                           .label = xstrdup(device->label)};
+    struct device copy = *device;
+    copy.backend = xstrdup(device->backend);
+    copy.model = xstrdup(device->model);
+    copy.abi = xstrdup(device->abi);
+    copy.features = xstrdup(device->features);
+    copy.label = xstrdup(device->label);
+    copy.driver = xstrdup(device->driver);
+    return copy;
 }
 
 void device_clear(struct device *device)
@@ -139,5 +166,6 @@ void device_clear(struct device *device)
     free(device->abi);
     free(device->features);
     free(device->label);
+    free(device->driver);
     *device = (struct device){0};
 }

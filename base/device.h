@@ -3,12 +3,30 @@
 
 #include "base/json.h"
 
+// What an OpenCL or CUDA device can take. Constraints may name these.
+enum device_limit {
+    DEVICE_MAX_THREADS, // In a work-group,
+    DEVICE_MAX_X,       // and along each of its axes.
+    DEVICE_MAX_Y,
+    DEVICE_MAX_Z,
+    DEVICE_LOCAL_MEMORY, // Bytes for a work-group.
+    DEVICE_COMPUTE_UNITS,
+    DEVICE_CACHE, // Bytes in the last level.
+    DEVICE_LIMIT_COUNT,
+};
+
+extern const char *const device_limit_names[DEVICE_LIMIT_COUNT];
+
+// For OpenCL and CUDA, `abi` is the host's, and `features` is the platform or the architecture.
 struct device {
-    char *backend;  // "cpu".
+    char *backend;  // "cpu", "opencl" or "cuda".
     char *model;    // "AMD EPYC 7763".
     char *abi;      // A GNU triplet: "x86_64-linux-gnu".
     char *features; // Sorted, separated by spaces, and usable here (the OS supports them).
     char *label;    // Null unless the worker was given one.
+    char *driver;   // Its version, which is no part of the kind. Null for a processor.
+    int64_t limits[DEVICE_LIMIT_COUNT];
+    size_t limit_count; // 0 for a processor.
 };
 
 // This machine's processor, without a label. Takes microseconds.

@@ -34,6 +34,8 @@ struct digest launch_digest(const struct launch *launch)
     hasher_add(hasher, &launch->artifact, sizeof launch->artifact);
     hasher_add(hasher, &launch->threads, sizeof launch->threads);
     hasher_add(hasher, launch->values, launch->value_count * sizeof *launch->values);
+    hasher_add(hasher, launch->groups.sizes, launch->groups.count * sizeof(uint64_t));
+    hasher_add(hasher, launch->local.sizes, launch->local.count * sizeof(uint64_t));
     return hasher_finish(hasher);
 }
 
@@ -47,6 +49,7 @@ struct workload workload_copy(const struct workload *workload)
     }
     copy.setup = launch_copy(&workload->setup);
     copy.reference = launch_copy(&workload->reference);
+    copy.screen = launch_copy(&workload->screen);
     copy.libraries = xmemdup(workload->libraries, workload->library_count * sizeof *copy.libraries);
     return copy;
 }
@@ -61,5 +64,6 @@ void workload_clear(struct workload *workload)
     free(workload->libraries);
     launch_clear(&workload->setup);
     launch_clear(&workload->reference);
+    launch_clear(&workload->screen);
     *workload = (struct workload){0};
 }

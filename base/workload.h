@@ -41,6 +41,16 @@ enum arg_role {
     ARG_ROLE_COUNT,
 };
 
+// Where an OpenCL or CUDA kernel finds a buffer.
+enum arg_memory {
+    MEMORY_GLOBAL,
+    MEMORY_LOCAL,    // Scratch for a work-group. In CUDA it is dynamic shared memory, and no
+                     // parameter.
+    MEMORY_CONSTANT, // In CUDA it is the __constant__ variable of its name, and no parameter.
+    MEMORY_GLOBAL_AND_CONSTANT, // In CUDA it is that variable, and a parameter too.
+    MEMORY_COUNT,
+};
+
 // Raw elements, from `offset` to the end of a file. No file if the digest is not set.
 struct arg_data {
     struct digest file;
@@ -51,6 +61,7 @@ struct workload_arg {
     char *name;
     enum element_type type;
     enum arg_role role;
+    enum arg_memory memory;
     uint64_t count; // Elements. A launch gives a scratch buffer's.
     bool has_range; // Inputs are uniform in [low, high]; equal ends give a constant.
     double low;
@@ -68,18 +79,30 @@ struct arg_value {
     double real;
 };
 
+enum {
+    LAUNCH_AXES = 3
+};
+
+struct extent {
+    uint64_t sizes[LAUNCH_AXES];
+    size_t count;
+};
+
 // One candidate, ready to run. An artifact for the CPU is a shared library that exports
 // `void tune_call(void **args)`, where args[i] points to a buffer or to a scalar's value.
+// One for OpenCL or CUDA is the kernel's name, a NUL, build options, a NUL, and source or a cubin.
 struct launch {
     struct digest artifact;
     uint32_t threads;         // At least 1.
     struct arg_value *values; // One an arg.
     size_t value_count;
+    struct extent groups; // For OpenCL and CUDA: how many work-groups,
+    struct extent local;  // and how many threads in each.
 };
 
 // All that a task's candidates share.
 struct workload {
-    char *backend; // Names the runner: "cpu".
+    char *backend; // Names the runner: "cpu", "opencl" or "cuda".
     struct workload_arg *args;
     size_t arg_count;
     struct launch setup;     // If its artifact is set, it runs on the host once inputs are filled.
@@ -88,7 +111,9 @@ struct workload {
     struct digest *libraries;    // Shared libraries to load, in order, before any artifact.
     size_t library_count;
     bool cold_cache;
-    double timeout_s; // For one run.
+    double timeout_s;       // For one run.
+    double build_timeout_s; // For a driver's compiler.
+    struct launch screen;   // For OpenCL and CUDA: the kernel that checks buffers on the device.
 };
 
 struct launch launch_copy(const struct launch *launch);

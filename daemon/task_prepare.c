@@ -218,7 +218,8 @@ static bool pose_problem(struct task_run *task, struct step *step)
 {
     const struct job_run *job = task->job;
     const struct spec *spec = task->source->spec;
-    task->problem = problem_new(spec, &task->source->manifest, &task->shape->shape, &step->err);
+    task->problem = problem_new_on(spec, &task->source->manifest, &task->shape->shape,
+                                   &task->device, &step->err);
     if (!task->problem || !(task->compiler = compiler_identify(spec, &task->device, &step->err))) {
         return false;
     }

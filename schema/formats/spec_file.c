@@ -53,7 +53,10 @@ static struct spec *convert(const struct foreign_space *format, const cJSON *doc
     }
     struct spec *spec = spec_new(ours, path, err);
     if (spec) {
-        spec->foreign_format = format->name;
+        spec->remarks.obstacle =
+            xformat("only the space is read from this %s file, for `tune space`; to tune its "
+                    "kernel, write a spec with `tune init`",
+                    format->name);
     }
     return spec;
 }

@@ -7,7 +7,8 @@
 
 #define OWNER struct device
 static const struct field device_fields[] = {
-    REQUIRED_TEXT(backend), REQUIRED_TEXT(model), FIELD(abi), FIELD(features), FIELD(label), {0},
+    REQUIRED_TEXT(backend), REQUIRED_TEXT(model),       FIELD(abi), FIELD(features), FIELD(label),
+    FIELD(driver),          ARRAY(limits, limit_count), {0},
 };
 #undef OWNER
 const struct record device_record = {device_fields, NULL};
@@ -26,6 +27,7 @@ static const struct field workload_arg_fields[] = {
     REQUIRED_TEXT(name),
     ENUM(type, ELEMENT_TYPE_COUNT),
     ENUM(role, ARG_ROLE_COUNT),
+    ENUM(memory, MEMORY_COUNT),
     FIELD(count),
     FIELD(has_range),
     FIELD(low),
@@ -49,15 +51,25 @@ static const struct field arg_value_fields[] = {
 #undef OWNER
 static const struct record arg_value_record = {arg_value_fields, NULL};
 
+#define OWNER struct extent
+static const struct field extent_fields[] = {
+    ARRAY(sizes, count),
+    {0},
+};
+#undef OWNER
+static const struct record extent_record = {extent_fields, NULL};
+
 #define OWNER struct launch
 static const struct field launch_fields[] = {
     FIELD(artifact),
     FIELD(threads),
     RECORD_LIST(values, value_count, arg_value_record),
+    RECORD(groups, extent_record),
+    RECORD(local, extent_record),
     {0},
 };
 #undef OWNER
-static const struct record launch_record = {launch_fields, NULL};
+const struct record launch_record = {launch_fields, NULL};
 
 #define OWNER struct workload
 static const struct field workload_fields[] = {
@@ -69,6 +81,8 @@ static const struct field workload_fields[] = {
     LIST(libraries, library_count),
     FIELD(cold_cache),
     FIELD(timeout_s),
+    FIELD(build_timeout_s),
+    RECORD(screen, launch_record),
     {0},
 };
 #undef OWNER

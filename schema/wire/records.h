@@ -4,6 +4,7 @@
 #include "schema/wire/record.h"
 
 extern const struct record device_record;
+extern const struct record launch_record;
 extern const struct record order_record;
 extern const struct record outcome_record;
 extern const struct record report_record;

@@ -10,12 +10,20 @@ enum {
 };
 
 const char *const spec_arg_keys[] = {
-    "name", "type",     "role", "size", "value",   "file", "range",
-    "fill", "expected", "rtol", "atol", "partial", NULL,
+    "name",     "type", "role", "size",    "value",         "file",   "range", "fill",
+    "expected", "rtol", "atol", "partial", "expected_fill", "memory", NULL,
 };
 
 static const char *const role_names[] = {
     [ARG_IN] = "in", [ARG_OUT] = "out", [ARG_INOUT] = "inout", [ARG_SCRATCH] = "scratch", NULL,
+};
+
+static const char *const memory_names[] = {
+    [MEMORY_GLOBAL] = "global",
+    [MEMORY_LOCAL] = "local",
+    [MEMORY_CONSTANT] = "constant",
+    [MEMORY_GLOBAL_AND_CONSTANT] = "global+constant",
+    NULL,
 };
 
 // The keys that only some roles take.
@@ -23,9 +31,9 @@ static const struct {
     const char *key;
     unsigned roles;
 } role_keys[] = {
-    {"file", FOR_INPUTS},      {"range", FOR_INPUTS}, {"fill", FOR_INPUTS},
-    {"expected", FOR_OUTPUTS}, {"rtol", FOR_OUTPUTS}, {"atol", FOR_OUTPUTS},
-    {"partial", FOR_OUTPUTS},
+    {"file", FOR_INPUTS},      {"range", FOR_INPUTS},          {"fill", FOR_INPUTS},
+    {"expected", FOR_OUTPUTS}, {"rtol", FOR_OUTPUTS},          {"atol", FOR_OUTPUTS},
+    {"partial", FOR_OUTPUTS},  {"expected_fill", FOR_OUTPUTS},
 };
 
 static bool has(const struct json *object, const char *key)
@@ -87,6 +95,22 @@ static bool read_role(const struct json *object, struct spec_arg *arg, struct er
     return true;
 }
 
+static bool read_memory(const struct json *object, struct spec_arg *arg, struct error *err)
+{
+    struct json value = json_member(object, "memory");
+    size_t memory = MEMORY_GLOBAL;
+    if (!value_choice(object, "memory", memory_names, &memory, err)) {
+        return false;
+    }
+    arg->memory = memory;
+    if (memory == MEMORY_LOCAL && arg->role == ARG_IN && !has(object, "role")) {
+        arg->role = ARG_SCRATCH;
+    }
+    enum arg_role role = memory == MEMORY_LOCAL ? ARG_SCRATCH : ARG_IN;
+    return memory == MEMORY_GLOBAL || arg->role == role ||
+           json_error(&value, err, "this is for a buffer whose \"role\" is %s", role_names[role]);
+}
+
 static bool check_keys_suit_role(const struct json *object, const struct spec_arg *arg,
                                  struct error *err)
 {
@@ -136,7 +160,12 @@ static bool read_tolerance(const struct json *object, const char *key, enum elem
 static bool read_checks(const struct json *object, struct spec_arg *arg, struct error *err)
 {
     struct json partial = json_member(object, "partial");
+    struct json fill = json_member(object, "expected_fill");
+    if (fill.item && has(object, "expected")) {
+        return json_error(object, err, "give only one of \"expected\" and \"expected_fill\"");
+    }
     return value_text(object, "expected", &arg->expected, err) &&
+           value_expect_formula(&fill, err) &&
            read_tolerance(object, "rtol", arg->type, &arg->rtol, err) &&
            read_tolerance(object, "atol", arg->type, &arg->atol, err) &&
            json_get_bool(&partial, &arg->partial, err);
@@ -155,8 +184,9 @@ bool args_read(struct spec *spec, const struct json *root, struct error *err)
         struct spec_arg *arg = ARRAY_PUSH(spec->args, spec->arg_count);
         if (!json_expect_object(&object, spec_arg_keys, err) ||
             !read_name(spec, &object, arg, err) || !read_type(&object, arg, err) ||
-            !read_role(&object, arg, err) || !check_keys_suit_role(&object, arg, err) ||
-            !read_contents(&object, arg, err) || !read_checks(&object, arg, err)) {
+            !read_role(&object, arg, err) || !read_memory(&object, arg, err) ||
+            !check_keys_suit_role(&object, arg, err) || !read_contents(&object, arg, err) ||
+            !read_checks(&object, arg, err)) {
             return false;
         }
     }

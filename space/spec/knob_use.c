@@ -52,6 +52,12 @@ static void note_launch_names(struct map *names, const struct json *root)
 {
     struct json args = json_member(root, "args");
     note_names(names, cJSON_GetStringValue(json_member(root, "threads").item));
+    struct json sizes[] = {json_member(root, "global"), json_member(root, "local")};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        JSON_EACH(size, &sizes[i]) {
+            note_names(names, cJSON_GetStringValue(size.item));
+        }
+    }
     JSON_EACH(arg, &args) {
         note_names(names, cJSON_GetStringValue(json_member(&arg, "value").item));
     }
@@ -81,6 +87,7 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     struct map compiled = {0};
     struct map launched = {0};
     note_names(&compiled, source);
+    note_names(&compiled, spec->instance);
     for (size_t i = 0; i < spec->flags.count; i++) {
         note_names(&compiled, spec->flags.items[i]);
         note_names(&launched, spec->flags.items[i]);

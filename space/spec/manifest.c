@@ -4,16 +4,14 @@
 #include "base/file.h"
 #include "space/spec/args.h"
 #include "space/spec/gather.h"
+#include "space/spec/geometry.h"
 #include "space/spec/knob_use.h"
 #include "space/spec/version.h"
 
 static bool check_runnable(const struct spec *spec, struct error *err)
 {
-    if (spec->foreign_format) {
-        return error_input(err,
-                           "only the space is read from this %s file, for `tune space`; to tune "
-                           "its kernel, write a spec with `tune init`",
-                           spec->foreign_format);
+    if (spec->remarks.obstacle) {
+        return error_input(err, "%s", spec->remarks.obstacle);
     }
     if (!spec->sources.count && !spec->generate.count) {
         return error_input(err, "source: this is required, unless \"generate\" writes the source");
@@ -113,16 +111,17 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
     *out = (struct spec_manifest){0};
     struct inventory inventory = {.spec = spec, .manifest = out, .version = hasher_new()};
     version_add_settings(inventory.version, spec);
-    bool ok = check_runnable(spec, err) && gather_flags(&inventory, err) &&
-              gather_sources(&inventory, err) && gather_libraries(&inventory, err) &&
-              gather_generator(&inventory, err) && gather_depends(&inventory, err) &&
-              gather_data(&inventory, err);
+    bool ok = check_runnable(spec, err) && geometry_require(spec, err) &&
+              gather_flags(&inventory, err) && gather_sources(&inventory, err) &&
+              gather_libraries(&inventory, err) && gather_generator(&inventory, err) &&
+              gather_depends(&inventory, err) && gather_data(&inventory, err);
     if (ok) {
         warn_of_missing_folders(&inventory);
         ok = gather_computed_includes(&inventory, err);
     }
     out->version = hasher_finish(inventory.version);
     if (ok) {
+        strings_add_all(&out->warnings, &spec->remarks.warnings);
         knob_use_warn(spec, inventory.kernel_text.data, &out->warnings);
     } else {
         error_prefix(err, "%s", spec->path);

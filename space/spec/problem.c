@@ -5,7 +5,9 @@
 #include "space/spec/args.h"
 #include "space/spec/data_file.h"
 #include "space/spec/element.h"
+#include "space/spec/geometry.h"
 #include "space/spec/inventory.h"
+#include "space/spec/series.h"
 
 enum {
     MOST_THREADS = 4096
@@ -17,6 +19,8 @@ static const int64_t largest_buffer = INT64_C(1) << 40;
 struct problem_formulas {
     struct formula *threads; // Null for one.
     struct formula **args;   // A scalar's value, a scratch buffer's size, or null.
+    struct geometry *geometry;
+    struct series *(*fills)[2]; // For each arg, its inputs and its expected outputs, or null.
 };
 
 // `config` may be null, here and below, if the formula uses no knobs.
@@ -118,6 +122,23 @@ static bool resolve_range(const struct problem *problem, const struct json *obje
                                            arg->low, arg->high)));
 }
 
+// A "fill" that is one number needs no series, and is a range.
+static bool resolve_fills(struct problem *problem, const struct json *object,
+                          struct workload_arg *arg, struct error *err)
+{
+    struct series **fills = problem->formulas->fills[object->index];
+    struct json fill = json_member(object, "fill");
+    struct json expected = json_member(object, "expected_fill");
+    if (expected.item && !(fills[1] = series_new(problem->space, &expected, arg, err))) {
+        return false;
+    }
+    if (!series_uses_index(problem->space, &fill)) {
+        return resolve_range(problem, object, arg, err);
+    }
+    fills[0] = series_new(problem->space, &fill, arg, err);
+    return fills[0] != NULL;
+}
+
 static bool resolve_data(const struct problem *problem, const struct spec_manifest *manifest,
                          const struct json *object, const char *key, struct arg_data *out,
                          struct error *err)
@@ -152,17 +173,19 @@ static bool resolve_args(struct problem *problem, const struct spec_manifest *ma
             .name = xstrdup(given->name),
             .type = given->type,
             .role = given->role,
+            .memory = given->memory,
             .rtol = given->rtol,
             .atol = given->atol,
             .partial = given->partial,
         };
-        if (!resolve_amount(problem, &object, err) || !resolve_range(problem, &object, arg, err) ||
+        if (!resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||
             !resolve_data(problem, manifest, &object, "file", &arg->input, err) ||
             !resolve_data(problem, manifest, &object, "expected", &arg->expected, err)) {
             return false;
         }
-        workload->reference_is_candidate |=
-            arg_is_output(given) && !given->expected && !problem->spec->reference;
+        workload->reference_is_candidate |= arg_is_output(given) && !given->expected &&
+                                            !problem->formulas->fills[object.index][1] &&
+                                            !problem->spec->reference;
     }
     return true;
 }
@@ -192,7 +215,14 @@ static bool resolve_flops(struct problem *problem, const struct json *root, stru
 struct problem *problem_new(const struct spec *spec, const struct spec_manifest *manifest,
                             const struct shape *shape, struct error *err)
 {
-    struct space *space = spec_space(spec, shape, err);
+    return problem_new_on(spec, manifest, shape, NULL, err);
+}
+
+struct problem *problem_new_on(const struct spec *spec, const struct spec_manifest *manifest,
+                               const struct shape *shape, const struct device *device,
+                               struct error *err)
+{
+    struct space *space = spec_space_on(spec, shape, device, err);
     if (!space) {
         return NULL;
     }
@@ -200,16 +230,19 @@ struct problem *problem_new(const struct spec *spec, const struct spec_manifest 
     *problem = (struct problem){.spec = spec, .shape = shape_copy(shape), .space = space};
     problem->formulas = xcalloc(1, sizeof *problem->formulas);
     problem->formulas->args = xcalloc(spec->arg_count, sizeof *problem->formulas->args);
+    problem->formulas->fills = xcalloc(spec->arg_count, sizeof *problem->formulas->fills);
     problem->workload = (struct workload){
-        .backend = xstrdup("cpu"),
+        .backend = xstrdup(spec_is_for_gpu(spec) ? spec->language : "cpu"),
         .libraries = xmemdup(manifest->libraries, manifest->library_count * sizeof(struct digest)),
         .library_count = manifest->library_count,
         .cold_cache = spec->cold_cache,
         .timeout_s = spec->timeout_s,
+        .build_timeout_s = spec->build_timeout_s,
     };
     struct json root = json_root(spec->document);
     if (!resolve_args(problem, manifest, &root, err) || !resolve_threads(problem, &root, err) ||
-        !resolve_flops(problem, &root, err)) {
+        !resolve_flops(problem, &root, err) ||
+        !(problem->formulas->geometry = geometry_new(space, &root, err))) {
         error_prefix(err, "%s", spec->path);
         problem_free(problem);
         return NULL;
@@ -224,7 +257,11 @@ void problem_free(struct problem *problem)
     }
     for (size_t i = 0; i < problem->workload.arg_count; i++) {
         formula_free(problem->formulas->args[i]);
+        series_free(problem->formulas->fills[i][0]);
+        series_free(problem->formulas->fills[i][1]);
     }
+    geometry_free(problem->formulas->geometry);
+    free(problem->formulas->fills);
     formula_free(problem->formulas->threads);
     free(problem->formulas->args);
     free(problem->formulas);
@@ -244,6 +281,8 @@ bool problem_launch(const struct problem *problem, const uint32_t *config, struc
     bool ok = !formulas->threads ||
               evaluate_count(formulas->threads, config, 1, MOST_THREADS, &threads, err) ||
               error_wrap(err, "%s: threads", spec->path);
+    ok = ok && (geometry_evaluate(formulas->geometry, config, out, err) ||
+                error_wrap(err, "%s", spec->path));
     for (size_t i = 0; ok && i < spec->arg_count; i++) {
         ok = !formulas->args[i] ||
              evaluate_arg(formulas->args[i], config, &spec->args[i], &values[i], err) ||
@@ -258,4 +297,12 @@ bool problem_launch(const struct problem *problem, const uint32_t *config, struc
     out->values = values;
     out->value_count = spec->arg_count;
     return true;
+}
+
+bool problem_fill(const struct problem *problem, size_t arg, bool expected, struct text *out,
+                  struct error *err)
+{
+    const struct series *series = problem->formulas->fills[arg][expected];
+    return !series || series_write(series, out, err) ||
+           error_wrap(err, "args[%zu].%s", arg, expected ? "expected_fill" : "fill");
 }

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "space/spec/args.h"
+#include "space/spec/geometry.h"
 #include "space/spec/shapes.h"
 #include "space/spec/values.h"
 
@@ -20,7 +21,7 @@ const char *const spec_keys[] = {
     "$schema", "name",        "source",  "entry",         "language",     "compiler", "flags",
     "include", "libraries",   "depends", "generate",      "macro_prefix", "shape",    "shapes",
     "knobs",   "constraints", "default", "args",          "reference",    "setup",    "threads",
-    "cache",   "flops",       "timeout", "build_timeout", NULL,
+    "cache",   "flops",       "timeout", "build_timeout", "global",       "local",    NULL,
 };
 
 static const struct {
@@ -92,6 +93,20 @@ static bool read_macro_prefix(struct spec *spec, const struct json *root, struct
            json_error(&value, err, "expected the start of a C identifier, such as \"TUNE_\"");
 }
 
+// A reference, which is in C, is named without the namespace and the template's arguments.
+static void split_entry(struct spec *spec)
+{
+    spec->instance = xstrdup(spec->entry);
+    if (strcmp(spec->language, "cuda") == 0) {
+        const char *start = spec->instance;
+        const char *end = start + strcspn(start, " <");
+        const char *colon = memrchr(start, ':', end - start);
+        start = colon ? colon + 1 : start;
+        free(spec->entry);
+        spec->entry = xstrndup(start, end - start);
+    }
+}
+
 static bool read_toolchain(struct spec *spec, const struct json *root, struct error *err)
 {
     spec->language = xstrdup(spec->sources.count ? language_of(spec->sources.items[0]) : "c");
@@ -101,6 +116,7 @@ static bool read_toolchain(struct spec *spec, const struct json *root, struct er
     for (char *at = spec->language; *at; at++) {
         *at = tolower((unsigned char)*at);
     }
+    split_entry(spec);
     return value_text(root, "compiler", &spec->compiler, err) &&
            value_words(root, "flags", &spec->flags, err) && read_macro_prefix(spec, root, err);
 }
@@ -140,7 +156,7 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
     if (!json_expect_object(&root, spec_keys, err) || !read_files(spec, &root, err) ||
         !read_names(spec, &root, err) || !read_toolchain(spec, &root, err) ||
         !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
-        !args_read(spec, &root, err)) {
+        !args_read(spec, &root, err) || !geometry_read(spec, &root, err)) {
         error_prefix(err, "%s", path);
         spec_free(spec);
         return NULL;
@@ -157,6 +173,7 @@ void spec_free(struct spec *spec)
     free(spec->folder);
     free(spec->name);
     free(spec->entry);
+    free(spec->instance);
     free(spec->language);
     free(spec->compiler);
     free(spec->macro_prefix);
@@ -171,6 +188,8 @@ void spec_free(struct spec *spec)
     args_free(spec->args, spec->arg_count);
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);
+    free(spec->remarks.obstacle);
+    strings_clear(&spec->remarks.warnings);
     cJSON_Delete(spec->document);
     free(spec);
 }
@@ -181,14 +200,9 @@ bool spec_library_is_file(const char *library)
            text_ends_with(library, ".so") || strstr(library, ".so.");
 }
 
-struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err)
+bool spec_is_for_gpu(const struct spec *spec)
 {
-    struct json root = json_root(spec->document);
-    struct space *space = space_new(&root, shape, err);
-    if (!space) {
-        error_prefix(err, "%s", spec->path);
-    }
-    return space;
+    return strcmp(spec->language, "opencl") == 0 || strcmp(spec->language, "cuda") == 0;
 }
 
 void spec_macros(const struct spec *spec, const struct space *space, const struct shape *shape,

@@ -1,6 +1,7 @@
 // A user's description of a kernel, and all that follows from it on one shape.
 #pragma once
 
+#include "base/device.h"
 #include "base/workload.h"
 #include "space/space.h"
 
@@ -14,11 +15,20 @@ struct spec_arg {
     char *name;
     enum element_type type;
     enum arg_role role;
+    enum arg_memory memory;
     char *file;     // Of inputs, or null.
     char *expected; // Of outputs, or null.
     double rtol;    // Negative for the default.
     double atol;    // Negative for the default.
     bool partial;
+};
+
+// What another tool's file holds beyond a spec.
+struct spec_remarks {
+    char *obstacle;          // Why only its space was read, or null.
+    struct strings warnings; // What was not heeded.
+    uint64_t trials;         // Its budget, or 0.
+    double time_s;
 };
 
 // Paths are as the spec gives them: absolute, or relative to `folder`.
@@ -27,6 +37,7 @@ struct spec {
     char *folder;
     char *name;
     char *entry;
+    char *instance;     // The entry as the spec gives it, which in CUDA may be "ns::k<float, 4>".
     char *language;     // "c".
     char *compiler;     // Null for the toolchain's default.
     char *macro_prefix; // Never null.
@@ -46,9 +57,9 @@ struct spec {
     size_t arg_count;
     struct spec_shape *shapes; // At least one, which may have no variables.
     size_t shape_count;
-    char *shapes_file;          // The CSV file that they came from, or null.
-    const char *foreign_format; // "T1" or "MXNet" if only a space was read from such a file.
-    cJSON *document;            // Enough for spec_new() to read again, anywhere.
+    char *shapes_file; // The CSV file that they came from, or null.
+    struct spec_remarks remarks;
+    cJSON *document; // Enough for spec_new() to read again, anywhere.
 };
 
 // The keys that a spec and an arg may have. Each list ends in null.
@@ -59,6 +70,9 @@ extern const char *const spec_arg_keys[];
 // Here and below, an error about the spec starts with its path.
 struct spec *spec_new(cJSON *document, const char *path, struct error *err);
 void spec_free(struct spec *spec);
+
+// True for OpenCL and CUDA, whose back ends are named like their languages.
+bool spec_is_for_gpu(const struct spec *spec);
 
 bool spec_library_is_file(const char *library);
 
@@ -73,6 +87,11 @@ void spec_shapes_free(struct spec_shape *shapes, size_t count);
 
 // The space alone, which needs nothing but "knobs".
 struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err);
+
+// The same, less what a GPU's limits rule out. Constraints that name a limit hold if `device` is
+// null, as they do above.
+struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
+                            const struct device *device, struct error *err);
 
 struct spec_file {
     char *path; // As in `struct spec`, normalised.
@@ -106,11 +125,21 @@ struct problem {
 
 struct problem *problem_new(const struct spec *spec, const struct spec_manifest *manifest,
                             const struct shape *shape, struct error *err);
+
+// With the space of spec_space_on().
+struct problem *problem_new_on(const struct spec *spec, const struct spec_manifest *manifest,
+                               const struct shape *shape, const struct device *device,
+                               struct error *err);
 void problem_free(struct problem *problem);
 
 // Fills all of `out` but its artifact.
 bool problem_launch(const struct problem *problem, const uint32_t *config, struct launch *out,
                     struct error *err);
+
+// The raw elements that an arg's "fill" over `i`, or else its "expected_fill", comes to. Leaves
+// `out` empty if it has none. Takes tens of nanoseconds an element.
+bool problem_fill(const struct problem *problem, size_t arg, bool expected, struct text *out,
+                  struct error *err);
 
 // Appends "NAME=value", with the macro prefix, for each knob and shape variable that is a macro.
 void spec_macros(const struct spec *spec, const struct space *space, const struct shape *shape,

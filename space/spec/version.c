@@ -36,19 +36,25 @@ static void add_formula(struct hasher *version, const char *name, const cJSON *f
     }
 }
 
+static void add_formulas(struct hasher *version, const struct json *object, const char *key)
+{
+    struct json list = json_member(object, key);
+    JSON_EACH(formula, &list) {
+        add_formula(version, key, formula.item);
+    }
+}
+
 static void add_arg(struct hasher *version, const struct spec_arg *arg, const struct json *object)
 {
-    static const char *const formula_keys[] = {"size", "value", "fill"};
+    static const char *const formula_keys[] = {"size", "value", "fill", "expected_fill"};
     add_setting(version, "arg", arg->name);
     add_setting(version, "type", element_infos[arg->type].name);
     add_setting(version, "role", number_text(arg->role).text);
     for (size_t i = 0; i < COUNT_OF(formula_keys); i++) {
         add_formula(version, formula_keys[i], json_member(object, formula_keys[i]).item);
     }
-    struct json range = json_member(object, "range");
-    JSON_EACH(end, &range) {
-        add_formula(version, "range", end.item);
-    }
+    add_formulas(version, object, "range");
+    add_setting(version, "memory", arg->memory ? number_text(arg->memory).text : NULL);
     add_setting(version, "rtol", arg->rtol < 0 ? NULL : number_text(arg->rtol).text);
     add_setting(version, "atol", arg->atol < 0 ? NULL : number_text(arg->atol).text);
     add_setting(version, "partial", arg->partial ? "true" : NULL);
@@ -59,11 +65,13 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     struct json root = json_root(spec->document);
     struct json args = json_member(&root, "args");
     add_setting(version, "language", spec->language);
-    add_setting(version, "entry", spec->entry);
+    add_setting(version, "entry", spec->instance);
     add_setting(version, "macro_prefix", spec->macro_prefix);
     add_words(version, "flags", &spec->flags);
     add_words(version, "generate", &spec->generate);
     add_formula(version, "threads", json_member(&root, "threads").item);
+    add_formulas(version, &root, "global");
+    add_formulas(version, &root, "local");
     add_setting(version, "cache", spec->cold_cache ? "cold" : NULL);
     JSON_EACH(object, &args) {
         add_arg(version, &spec->args[object.index], &object);

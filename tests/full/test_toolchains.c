@@ -111,8 +111,10 @@ START_TEST(cross_builds_run_on_the_workers_processor)
     shell_expect(0, "aarch64-linux-gnu-gcc call.c -o call");
     struct rig rig = {
         .device = device_copy(&(struct device){
-            "cpu", "Cortex-A76", "aarch64-linux-gnu",
-            "aes bf16 crc dotprod fp16 fp16fml i8mm lse neon rcpc sha2 sha3 sm4", NULL})};
+            .backend = "cpu",
+            .model = "Cortex-A76",
+            .abi = "aarch64-linux-gnu",
+            .features = "aes bf16 crc dotprod fp16 fp16fml i8mm lse neon rcpc sha2 sha3 sm4"})};
     rig_open(&rig, until_test_ends(xformat("'source': 'k.c', 'compiler': '%s', 'flags': "
                                            "['-march=native'], " KNOBS,
                                            _i ? "clang" : "gcc")));

@@ -2,7 +2,8 @@
 #include "tests/support/rig.h"
 #include "tests/support/shell.h"
 
-static const struct device epyc = {"cpu", "AMD EPYC 7763", "x86_64-linux-gnu", "avx avx2", NULL};
+static const struct device epyc = {
+    .backend = "cpu", .model = "AMD EPYC 7763", .abi = "x86_64-linux-gnu", .features = "avx avx2"};
 
 static const char *kind_of(const struct device *device)
 {

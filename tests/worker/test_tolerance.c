@@ -1,7 +1,7 @@
+#include "base/elements.h"
 #include "base/rng.h"
 #include "tests/support/suite.h"
 #include "worker/measure/compare.h"
-#include "worker/measure/elements.h"
 
 enum {
     TERMS = 10000,

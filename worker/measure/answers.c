@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "worker/measure/elements.h"
+#include "base/elements.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
 // The reference runs over the first, and over the second too if any element came out like the

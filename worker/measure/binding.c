@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "worker/measure/elements.h"
+#include "base/elements.h"
 #include "worker/measure/memory.h"
 
 static bool check_scratch(const struct workload *workload, const struct launch *launch,

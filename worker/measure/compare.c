@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "worker/measure/elements.h"
+#include "base/elements.h"
 
 // Blocks are screened by loops of a fixed length, which compilers vectorise at -O2. Only a block
 // that fails is gone through with care. Written as a difference, the test fails for an infinite or

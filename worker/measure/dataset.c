@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "worker/measure/elements.h"
+#include "base/elements.h"
 
 static bool needs_start(const struct workload_arg *arg)
 {

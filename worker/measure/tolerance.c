@@ -3,9 +3,9 @@
 // is up to 3e-5 of the spread among such sums, while a lost term is 1e-2 of it.
 #include "worker/measure/tolerance.h"
 
+#include "base/elements.h"
 #include "base/outcome.h"
 #include "base/rng.h"
-#include "worker/measure/elements.h"
 
 enum {
     SAMPLE_SIZE = 1024,

@@ -1,4 +1,4 @@
-#include "worker/measure/elements.h"
+#include "base/elements.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,0 +1,111 @@
+// A spec's space on a device: its limits become constants, and constraints on the launch.
+#include "space/spec/spec.h"
+#include "space/spec/tokens.h"
+
+static bool names_a_limit(const cJSON *constraint)
+{
+    TOKEN_EACH(token, cJSON_IsString(constraint) ? constraint->valuestring : "") {
+        for (size_t i = 0; i < DEVICE_LIMIT_COUNT; i++) {
+            if (token_is(&token, device_limit_names[i])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// With no device, one that names a limit holds. It keeps its place, for the numbers in messages.
+static void add_own(cJSON *constraints, const cJSON *constraint, const struct device *device)
+{
+    bool is_moot = !device && names_a_limit(constraint);
+    cJSON_AddItemToArray(constraints,
+                         is_moot ? cJSON_CreateString("True") : cJSON_Duplicate(constraint, true));
+}
+
+static void add_term(struct text *out, const char *joint, const cJSON *formula)
+{
+    text_format(out, "%s(%s)", out->length ? joint : "",
+                cJSON_IsString(formula) ? formula->valuestring
+                                        : number_text(formula->valuedouble).text);
+}
+
+// Clears `amount`.
+static void add_bound(cJSON *constraints, struct text *amount, enum device_limit limit)
+{
+    if (amount->length) {
+        text_format(amount, " <= %s", device_limit_names[limit]);
+        cJSON_AddItemToArray(constraints, cJSON_CreateString(amount->data));
+    }
+    text_clear(amount);
+}
+
+static void add_launch_bounds(cJSON *constraints, const struct spec *spec, const struct json *root)
+{
+    struct json local = json_member(root, "local");
+    struct text threads = {0};
+    JSON_EACH(size, &local) {
+        struct text along = {0};
+        add_term(&along, "", size.item);
+        add_bound(constraints, &along, DEVICE_MAX_X + size.index);
+        add_term(&threads, " * ", size.item);
+    }
+    add_bound(constraints, &threads, DEVICE_MAX_THREADS);
+
+    struct json args = json_member(root, "args");
+    struct text bytes = {0};
+    JSON_EACH(object, &args) {
+        const struct spec_arg *arg = &spec->args[object.index];
+        if (arg->memory == MEMORY_LOCAL) {
+            add_term(&bytes, " + ", json_member(&object, "size").item);
+            text_format(&bytes, " * %zu", element_infos[arg->type].size);
+        }
+    }
+    add_bound(constraints, &bytes, DEVICE_LOCAL_MEMORY);
+}
+
+// The keys that make a space, which borrow from the spec.
+static cJSON *space_document(const struct spec *spec, const struct device *device)
+{
+    struct json root = json_root(spec->document);
+    struct json own = json_member(&root, "constraints");
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddItemReferenceToObject(document, "knobs", (cJSON *)json_member(&root, "knobs").item);
+    cJSON_AddItemReferenceToObject(document, "default",
+                                   (cJSON *)json_member(&root, "default").item);
+    cJSON *constraints = cJSON_AddArrayToObject(document, "constraints");
+    if (cJSON_IsArray(own.item)) {
+        JSON_EACH(constraint, &own) {
+            add_own(constraints, constraint.item, device);
+        }
+    } else if (own.item) {
+        add_own(constraints, own.item, device);
+    }
+    if (device) {
+        add_launch_bounds(constraints, spec, &root);
+    }
+    return document;
+}
+
+struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
+                            const struct device *device, struct error *err)
+{
+    device = spec_is_for_gpu(spec) && device && device->limit_count ? device : NULL;
+    cJSON *document = spec_is_for_gpu(spec) ? space_document(spec, device) : NULL;
+    struct json root = json_root(document ? document : spec->document);
+    struct shape constants = shape_copy(shape);
+    for (size_t i = 0; device && i < device->limit_count; i++) {
+        shape_set(&constants, device_limit_names[i], device->limits[i]);
+    }
+    struct space *space = space_new(&root, &constants, err);
+    if (!space) {
+        error_prefix(err, "%s", spec->path);
+    }
+    shape_clear(&constants);
+    cJSON_Delete(document);
+    return space;
+}
+
+struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err)
+{
+    return spec_space_on(spec, shape, NULL, err);
+}
