@@ -219,6 +219,10 @@ void roster_tidy(struct server *server)
 void roster_clear(struct server *server)
 {
     while (server->member_count > 0) {
+        struct member *member = server->members[server->member_count - 1];
+        if (member->poll && !member->receipt && !server->options->private_db) {
+            roster_send(member, &(struct reply){0}); // Its last report is safe.
+        }
         remove_member(server, server->member_count - 1);
     }
     free(server->members);

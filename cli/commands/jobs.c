@@ -94,9 +94,9 @@ static bool is_finished(const struct job_status *job)
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    static const char *const headings[] = {"JOB",    "STATE", "OWNER",  "PRIORITY",
-                                           "KERNEL", "TASKS", "TRIALS", "BEST",
-                                           "TIME",   "NOTE",  NULL};
+    static const char *const headings[] = {"JOB",     "STATE", "OWNER",  "PRIORITY",
+                                           "KERNEL",  "TASKS", "TRIALS", "BEST",
+                                           "ELAPSED", "NOTE",  NULL};
     struct listing listing = {headings, .as_json = arguments_has(args, "json")};
     struct reply reply;
     bool ok = remote_ask(args, &(struct request){.kind = REQUEST_JOBS}, &reply, err);

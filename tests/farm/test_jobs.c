@@ -87,8 +87,7 @@ START_TEST(a_cancelled_job_ends_its_follower_and_frees_its_worker)
     farm_start_server("");
     farm_start_worker("");
     farm_write_spec(100000, "");
-    struct process client =
-        background_start("client.log", "tune run k.json --trials 100000" JOIN);
+    struct process client = background_start("client.log", "tune run k.json --trials 100000" JOIN);
     wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
     shell_expect(0, "tune cancel 1" JOIN);
     background_wait(&client);
@@ -124,6 +123,7 @@ START_TEST(a_missing_cross_compiler_is_named_and_blames_nothing)
     farm_submit("");
     wait_until(puppet_poll(&board, 300) == LINK_DENIED ||
                strstr(shell("tune jobs --json" JOIN).out, "gcc-s390x-linux-gnu"));
+    wait_until(farm_job_is(1, "failed"));
     size_t trials = 0;
     farm_trials(&trials);
     ck_assert_uint_eq(trials, 0);

@@ -1,5 +1,7 @@
 // The real tune-worker, with the test in the server's place.
+#include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -199,6 +201,42 @@ START_TEST(starts_anew_when_its_helper_is_lost)
 }
 END_TEST
 
+// Leaves out vast reservations, such as a sanitizer's.
+static bool memory_holds(long pid, const char *text)
+{
+    FILE *maps = fopen(until_test_ends(xformat("/proc/%ld/maps", pid)), "r");
+    int memory = open(until_test_ends(xformat("/proc/%ld/mem", pid)), O_RDONLY);
+    ck_assert(maps && memory >= 0);
+    bool found = false;
+    for (char line[4096], *dash; !found && fgets(line, sizeof line, maps);) {
+        uint64_t start = strtoull(line, &dash, 16);
+        uint64_t size = strtoull(dash + 1, NULL, 16) - start;
+        if (size <= 16 << 20) {
+            char *bytes = xcalloc(size, 1);
+            found = pread(memory, bytes, size, (off_t)start) > 0 &&
+                    memmem(bytes, size, text, strlen(text));
+            free(bytes);
+        }
+    }
+    fclose(maps);
+    close(memory);
+    return found;
+}
+
+START_TEST(the_process_that_candidates_are_forked_from_never_sees_the_secret)
+{
+    start("");
+    grant(next(REQUEST_POLL), 1);
+    next_with_result(1);
+    const char *children =
+        read_file(until_test_ends(xformat("/proc/%d/task/%d/children", worker.pid, worker.pid)));
+    long helper = strtol(children, NULL, 10);
+    ck_assert(memory_holds(helper, "mock.token"));
+    ck_assert(!memory_holds(helper, server->token.secret));
+    stop();
+}
+END_TEST
+
 START_TEST(explains_bad_usage_and_lists_its_devices)
 {
     assert_contains(shell_expect(2, "tune-worker").err, "--join FILE is needed");
@@ -217,5 +255,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, leaves_when_it_has_idled_long_enough);
     tcase_add_test(tests, exits_when_its_token_is_denied);
     tcase_add_test(tests, starts_anew_when_its_helper_is_lost);
+    tcase_add_test(tests, the_process_that_candidates_are_forked_from_never_sees_the_secret);
     tcase_add_test(tests, explains_bad_usage_and_lists_its_devices);
 }
