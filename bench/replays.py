@@ -5,17 +5,26 @@ all runs spent, up to their first such trial or to 400, over the number of runs 
 """
 
 import json
+import shutil
 import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 BUDGET = 400
 NEAR = 1.05
 
 Config = dict[str, Any]
 Row = tuple[Config, float]  # A failure's time is infinite.
+
+
+def vary_example(name: str, folder: Path, changes: dict[str, Any]) -> Path:
+    """Copies an example into `folder`, with some of its spec's keys replaced."""
+    spec = Path(shutil.copytree(EXAMPLES / name, folder / name, dirs_exist_ok=True), f"{name}.json")
+    spec.write_text(json.dumps({**json.loads(spec.read_text()), **changes}))
+    return spec
 
 
 def replay(tune: Path, recording: Path, *options: object) -> dict[str, Any]:

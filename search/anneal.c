@@ -3,33 +3,44 @@
 #include "base/hash.h"
 #include "search/model/model.h"
 
-static const float RANDOM_STARTS = 1.0F;
-static const float CHAINS = 6.0F;
-static const float MOVES = 50.0F;
-static const float HEAT = 0.3F;
+enum {
+    CHAINS = 3, // From the best trials, and as many from anywhere.
+    HISTORY_CHAINS = 2,
+    MIN_MOVES = 50,
+    MAX_MOVES = 150,
+    MEMO_SLOTS = 1024,
+    SCOUT_MOVES = 150,
+};
 
 static const float PER_KNOB = 4.0F;
-enum {
-    MEMO_SLOTS = 1024
-};
+static const float HEAT = 0.3F;
+static const float PERIOD = 2.0F;
+static const float UNTIL = 40.0F;
+static const float H_TOP = 3.0F;
+
 struct memo {
     uint64_t key;
     float merit;
 };
+
 struct annealer {
-    struct memo memos[MEMO_SLOTS];
     struct terrain *terrain;
+    size_t config_size;
     struct model *model;
     uint32_t *here;
     uint32_t *next;
+
+    // Of the present proposal.
     struct proposal *out;
     float best_merit;
+    struct memo memos[MEMO_SLOTS];
 };
 
 static void *create(struct terrain *terrain)
 {
     struct annealer *annealer = xcalloc(1, sizeof *annealer);
     annealer->terrain = terrain;
+    annealer->config_size = space_config_size(terrain->space);
     annealer->model = model_new(terrain->space);
     annealer->here = space_config_new(terrain->space);
     annealer->next = space_config_new(terrain->space);
@@ -45,9 +56,10 @@ static void destroy(void *state)
     free(annealer);
 }
 
+// A valid configuration's merit. The best unseen one becomes the proposal.
 static float visit(struct annealer *annealer, const uint32_t *config)
 {
-    uint64_t key = hash_quick(config, space_config_size(annealer->terrain->space));
+    uint64_t key = hash_quick(config, annealer->config_size);
     struct memo *memo = &annealer->memos[key % MEMO_SLOTS];
     if (memo->key == key) {
         return memo->merit;
@@ -58,26 +70,61 @@ static float visit(struct annealer *annealer, const uint32_t *config)
         ledger_standing(annealer->terrain->ledger, config) == STANDING_UNSEEN) {
         annealer->best_merit = appraisal.merit;
         annealer->out->promising = appraisal.promising;
-        memcpy(annealer->out->config, config, space_config_size(annealer->terrain->space));
+        memcpy(annealer->out->config, config, annealer->config_size);
     }
     return appraisal.merit;
 }
 
-static void run_chain(struct annealer *annealer)
+// If `start` is invalid, the first move leads to a valid configuration near it.
+static void run_chain(struct annealer *annealer, const uint32_t *start, int moves)
 {
     struct terrain *terrain = annealer->terrain;
-    float merit = visit(annealer, annealer->here);
-    float moves = fmaxf(MOVES, PER_KNOB * space_knob_count(terrain->space));
+    memmove(annealer->here, start, annealer->config_size);
+    float merit = space_allows(terrain->space, start) ? visit(annealer, start) : -INFINITY;
     for (int move = 0; move < moves; move++) {
         if (!walker_move(terrain->walker, &terrain->rng, annealer->here, annealer->next)) {
             return;
         }
-        float temperature = HEAT * (1 - move / moves);
+        float temperature = HEAT * (moves - move) / moves;
         float next_merit = visit(annealer, annealer->next);
         if (next_merit >= merit + temperature * logf(1 - rng_unit(&terrain->rng))) {
-            memcpy(annealer->here, annealer->next, space_config_size(terrain->space));
+            memcpy(annealer->here, annealer->next, annealer->config_size);
             merit = next_merit;
         }
+    }
+}
+
+static void run_chains(struct annealer *annealer)
+{
+    struct terrain *terrain = annealer->terrain;
+    const struct trials *trials = model_trials(annealer->model);
+    const struct history *history = model_history(annealer->model);
+    size_t feature_count;
+    space_features(terrain->space, &feature_count);
+    int moves = fmin(fmax(PER_KNOB * feature_count, MIN_MOVES), MAX_MOVES);
+    for (size_t chain = 0; chain < CHAINS; chain++) {
+        if (chain < trials->count) {
+            run_chain(annealer, trials->ranked[chain]->config, moves);
+        }
+        ledger_draw(terrain->ledger, &terrain->rng, annealer->here);
+        run_chain(annealer, annealer->here, moves);
+    }
+    for (size_t chain = 0; chain < HISTORY_CHAINS && history_width(history); chain++) {
+        run_chain(annealer, history_draw(history, &terrain->rng, 32), moves);
+    }
+}
+
+// Another device's or shape's winner is often one knob away from ours, and slow until that knob is
+// put right. So some early proposals look only at those winners and their neighbours.
+static void scout(struct annealer *annealer)
+{
+    size_t turn = model_turn(annealer->model);
+    if (turn >= UNTIL || turn % (int)PERIOD != 0 || !model_trusts_history(annealer->model)) {
+        return;
+    }
+    const struct history *history = model_history(annealer->model);
+    for (int move = 0; move < SCOUT_MOVES; move++) {
+        run_chain(annealer, history_draw(history, &annealer->terrain->rng, H_TOP), 1);
     }
 }
 
@@ -85,53 +132,46 @@ static enum ask ask(void *state, struct proposal *out)
 {
     struct annealer *annealer = state;
     struct terrain *terrain = annealer->terrain;
-    const struct trials *trials = model_trials(annealer->model);
     if (!ledger_draw(terrain->ledger, &terrain->rng, out->config)) {
         return ASK_EXHAUSTED;
     }
     model_update(annealer->model);
-    if (trials->count < RANDOM_STARTS && !history_width(model_history(annealer->model))) {
+    if (model_turn(annealer->model) == 0 && !model_trusts_history(annealer->model)) {
         return ASK_READY;
     }
     annealer->out = out;
-    memset(annealer->memos, 0, sizeof annealer->memos);
     annealer->best_merit = -INFINITY;
-    for (size_t chain = 0; chain < CHAINS; chain++) {
-        if (chain % 2 == 0 && chain / 2 < trials->count) {
-            memcpy(annealer->here, trials->ranked[chain / 2]->config, trials->config_size);
-        } else {
-            ledger_draw(terrain->ledger, &terrain->rng, annealer->here);
-        }
-        run_chain(annealer);
-    }
-    for (int i = 0; i < 3; i++) {
-        const uint32_t *c = history_draw(model_history(annealer->model), &terrain->rng);
-        if (c && space_allows(terrain->space, c)) {
-            memcpy(annealer->here, c, trials->config_size);
-            run_chain(annealer);
-        }
+    memset(annealer->memos, 0, sizeof annealer->memos);
+    scout(annealer);
+    if (annealer->best_merit == -INFINITY) {
+        run_chains(annealer);
     }
     return ASK_READY;
 }
 
+static struct model *model_of(void *state)
+{
+    return ((struct annealer *)state)->model;
+}
+
 static void reserve(void *state, const uint32_t *config)
 {
-    model_reserve(((struct annealer *)state)->model, config);
+    model_reserve(model_of(state), config);
 }
 
 static void tell(void *state, const uint32_t *config, struct result result)
 {
-    model_tell(((struct annealer *)state)->model, config, result);
+    model_tell(model_of(state), config, result);
 }
 
 static void discard(void *state, const uint32_t *config)
 {
-    model_forget(((struct annealer *)state)->model, config);
+    model_forget(model_of(state), config);
 }
 
 static void hint(void *state, uint64_t source, const uint32_t *config, struct result result)
 {
-    history_add(model_history(((struct annealer *)state)->model), source, config, result);
+    history_add(model_history(model_of(state)), source, config, result);
 }
 
 const struct strategy_ops strategy_anneal = {

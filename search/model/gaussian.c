@@ -6,7 +6,7 @@
 static const float MIN_VARIANCE = 1e-4F;
 
 struct gaussian {
-    struct column *columns;
+    const struct column *columns;
     struct relevance *relevance;
     const struct scales *scales;
 
@@ -34,7 +34,7 @@ struct gaussian *gaussian_new(const struct column *columns, size_t width, size_t
     size_t stride = padded(capacity);
     struct gaussian *process = xcalloc(1, sizeof *process);
     *process = (struct gaussian){
-        .columns = xmemdup(columns, width * sizeof *columns),
+        .columns = columns,
         .points = points_new(width, capacity),
         .surprises = floats_new(stride),
         .stride = stride,
@@ -55,7 +55,6 @@ void gaussian_free(struct gaussian *process)
         return;
     }
     relevance_free(process->relevance);
-    free(process->columns);
     free(process->points.values);
     free(process->surprises);
     free(process->whitener);
@@ -72,6 +71,7 @@ void gaussian_reset(struct gaussian *process)
 {
     process->points.count = 0;
     process->scored = 0;
+    relevance_refresh(process->relevance);
 }
 
 static float prior_mean(const struct gaussian *process, const float *point)

@@ -11,11 +11,12 @@ struct prediction {
 
 struct gaussian;
 
-// Copies the columns. It can hold `capacity` points, scored and pending.
+// Borrows the columns. It can hold `capacity` points, scored and pending.
 struct gaussian *gaussian_new(const struct column *columns, size_t width, size_t capacity);
 void gaussian_free(struct gaussian *process);
 
-// Drops the points, and keeps what has been learnt about the columns.
+// Drops the points, and keeps what has been learnt. The columns, but not their groups, may have
+// changed.
 void gaussian_reset(struct gaussian *process);
 void gaussian_add(struct gaussian *process, const float *point, float score);
 

@@ -11,12 +11,12 @@ enum {
     FIT_STEPS = 8,
 };
 
-static const float H_SLOPE = 1.0F;
-static const float H_DOUBT = 0.2F;
-static const float H_WEIGHT = 0.1F;
-static const float E_DOUBT = 0.2F;
-static const float E_WEIGHT = 0.1F;
-static const float H_WARP = 0.0F;
+static const float H_SLOPE = 1.2F;
+static const float H_DOUBT = 0.06F;
+static const float H_WEIGHT = 0.05F;
+static const float E_DOUBT = 0.06F;
+static const float E_WEIGHT = 0.05F;
+static const float H_WARP = 0.2F;
 static const float H_MAX = 0.0F;
 static const float H_SCALE = 0.25F;
 
@@ -134,16 +134,22 @@ size_t history_width(const struct history *history)
     return history->fitted_count ? history->fitted_count + 1 : 0;
 }
 
-void history_columns(const struct history *history, size_t first_group, struct column *out)
+static const float H_REST = 0.2F;
+static const float H_DOUBT2 = 0.3F;
+static const float E_DOUBT2 = 0.2F;
+void history_columns(const struct history *history, size_t first_group, float faith,
+                     struct column *out)
 {
     size_t count = history->fitted_count;
     for (size_t i = 0; i < count; i++) {
-        out[i] = (struct column){first_group + i, E_WEIGHT / H_SCALE / count,
-                                 E_DOUBT / H_SCALE / H_SCALE / count, 0};
+        out[i] = (struct column){
+            first_group + i, E_WEIGHT / H_SCALE / count,
+            (faith * E_DOUBT + (1 - faith) * E_DOUBT2) / H_SCALE / H_SCALE / count, 0};
     }
     if (count) {
         out[count] = (struct column){first_group + count, H_WEIGHT / H_SCALE,
-                                     H_DOUBT / H_SCALE / H_SCALE, H_SLOPE / H_SCALE};
+                                     (faith * H_DOUBT + (1 - faith) * H_DOUBT2) / H_SCALE / H_SCALE,
+                                     (faith * H_SLOPE + (1 - faith) * H_REST) / H_SCALE};
     }
 }
 
@@ -172,12 +178,9 @@ void history_write(struct history *history, const uint32_t *config, const float 
     out[count] = (1 - H_MAX) * sum / count + H_MAX * most;
 }
 
-const uint32_t *history_draw(const struct history *history, struct rng *rng)
+const uint32_t *history_draw(const struct history *history, struct rng *rng, size_t depth)
 {
-    if (!history->fitted_count) {
-        return NULL;
-    }
     const struct trials *trials = &history->fitted[rng_below(rng, history->fitted_count)]->trials;
-    size_t rank = pow(rng_unit(rng), 3) * fmin(trials->count, 32);
+    size_t rank = pow(rng_unit(rng), 3) * fmin(trials->count, depth);
     return trials->ranked[rank]->config;
 }

@@ -20,9 +20,11 @@ bool history_update(struct history *history);
 
 // These three are as of the last update. Without a source the width is 0.
 size_t history_width(const struct history *history);
-void history_columns(const struct history *history, size_t first_group, struct column *out);
+void history_columns(const struct history *history, size_t first_group, float faith,
+                     struct column *out);
 void history_write(struct history *history, const uint32_t *config, const float *encoded,
                    float *out);
 
-// One of some source's best configurations, which may be invalid here. Null without a source.
-const uint32_t *history_draw(const struct history *history, struct rng *rng);
+// One of some source's `depth` best configurations, most often its best. It may be invalid here.
+// There must be a source.
+const uint32_t *history_draw(const struct history *history, struct rng *rng, size_t depth);

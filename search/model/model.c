@@ -12,10 +12,12 @@ static const float STEPS = 1.0F;
 static const float AUG = 0.1F;
 static const float AUG_N = 0.0F;
 static const float TOP = 1.0F;
-static const float H_OWN = 1.0F;
+static const float H_OWN = 0.4F;
 static const float BELIEVE = 1.0F;
 static const float BOLD_PENDING = 1.0F;
 
+static const float H_OWNW = 4.0F;
+static const float H_OWNS = 0.4F;
 struct model {
     struct encoding *encoding;
     struct history *history;
@@ -26,6 +28,7 @@ struct model {
     struct gaussian *process;
     size_t own_width; // A point is the encoding's columns, and then the history's.
     size_t history_width;
+    struct column *columns;
     float *point;
 
     bool stale;      // The process must be filled again.
@@ -34,29 +37,40 @@ struct model {
     float target;    // The score to beat.
 };
 
+static const float H_FADE = 5.0F;
+static const float H_POW = 3.0F;
+
+// History is followed closely at first, and after a few trials only as far as it has proved right.
+static void set_columns(struct model *model)
+{
+    const struct column *own = encoding_columns(model->encoding, &model->own_width);
+    float faith = model->history_width ? 1 / (1 + powf(model->trials.count / H_FADE, H_POW)) : 0;
+    size_t next_group = 0;
+    for (size_t i = 0; i < model->own_width; i++) {
+        model->columns[i] = (struct column){
+            .group = own[i].group,
+            .weight = own[i].weight * (1 + faith * (H_OWNW - 1)),
+            .doubt = own[i].doubt * (1 + faith * (H_OWN - 1)),
+            .slope = own[i].slope * (1 + faith * (H_OWNS - 1)),
+        };
+        next_group = own[i].group + 1;
+    }
+    history_columns(model->history, next_group, faith, model->columns + model->own_width);
+}
+
 // Makes the process anew, with columns for the history's present sources.
 static void build_process(struct model *model)
 {
-    const struct column *own = encoding_columns(model->encoding, &model->own_width);
+    gaussian_free(model->process);
+    encoding_columns(model->encoding, &model->own_width);
     model->history_width = history_width(model->history);
     size_t width = model->own_width + model->history_width;
-    struct column *columns = xcalloc(width, sizeof *columns);
-    size_t next_group = 0;
-    for (size_t i = 0; i < model->own_width; i++) {
-        columns[i] = own[i];
-        if (model->history_width) {
-            columns[i].doubt *= H_OWN;
-            columns[i].slope *= H_OWN;
-        }
-        next_group = own[i].group + 1;
-    }
-    history_columns(model->history, next_group, columns + model->own_width);
-    gaussian_free(model->process);
-    model->process = gaussian_new(columns, width, MAX_ACTIVE + MAX_PENDING);
+    model->columns = xrealloc(model->columns, width, sizeof *model->columns);
+    set_columns(model);
+    model->process = gaussian_new(model->columns, width, MAX_ACTIVE + MAX_PENDING);
     model->point = xrealloc(model->point, width, sizeof *model->point);
     model->news = model->trials.count;
     model->stale = true;
-    free(columns);
 }
 
 struct model *model_new(const struct space *space)
@@ -82,6 +96,7 @@ void model_free(struct model *model)
         drop_pending(model, 0);
     }
     free(model->pending);
+    free(model->columns);
     free(model->point);
     trials_clear(&model->trials);
     gaussian_free(model->process);
@@ -138,6 +153,7 @@ static void refit(struct model *model)
 {
     const struct trial *active[MAX_ACTIVE];
     size_t count = trials_select(&model->trials, MAX_ACTIVE, active);
+    set_columns(model);
     gaussian_reset(model->process);
     for (size_t i = 0; i < count; i++) {
         gaussian_add(model->process, point_of(model, active[i]->config),
@@ -166,6 +182,21 @@ void model_update(struct model *model)
         model->target += BELIEVE * fmaxf(0, gaussian_mean(model->process, point) - model->target);
         gaussian_expect(model->process, point);
     }
+}
+
+size_t model_turn(const struct model *model)
+{
+    return model->trials.count + model->pending_count;
+}
+
+static const float TRUST = 0.0F;
+bool model_trusts_history(struct model *model)
+{
+    if (!model->history_width || model->trials.count < 2) {
+        return model->history_width;
+    }
+    const float *point = point_of(model, model->trials.ranked[0]->config);
+    return point[model->own_width + model->history_width - 1] > TRUST;
 }
 
 // The logarithm of E[max(z + X, 0)] for a standard normal X.

@@ -20,6 +20,12 @@ const struct trials *model_trials(const struct model *model);
 // Call this between any change and model_appraise().
 void model_update(struct model *model);
 
+// How many trials are told or pending.
+size_t model_turn(const struct model *model);
+
+// True if there is history, and it would have rated the best trial so far above its average.
+bool model_trusts_history(struct model *model);
+
 struct appraisal {
     float merit; // The logarithm of the expected improvement.
     bool promising;

@@ -63,7 +63,7 @@ static float reading(const struct dial *dial)
     return dial->spread * dial->turn;
 }
 
-static void set_scales(struct relevance *relevance)
+void relevance_refresh(struct relevance *relevance)
 {
     struct scales *scales = &relevance->scales;
     for (size_t i = 0; i < relevance->width; i++) {
@@ -99,7 +99,7 @@ struct relevance *relevance_new(const struct column *columns, size_t width)
         .weights = dials_new(width, SPREAD_COLUMN, 0),
         .doubts = dials_new(width, SPREAD_DOUBT, 0),
     };
-    set_scales(relevance);
+    relevance_refresh(relevance);
     return relevance;
 }
 
@@ -145,5 +145,5 @@ void relevance_step(struct relevance *relevance, const struct scales *gradient)
     turn(&relevance->all_doubts, all_doubts);
     turn(&relevance->signal, gradient->signal);
     turn(&relevance->noise, gradient->noise);
-    set_scales(relevance);
+    relevance_refresh(relevance);
 }

@@ -21,5 +21,8 @@ void relevance_free(struct relevance *relevance);
 // They last as long as `relevance`, and change with each step.
 const struct scales *relevance_scales(const struct relevance *relevance);
 
+// Brings the scales up to date with the columns.
+void relevance_refresh(struct relevance *relevance);
+
 // Takes one step up the gradient of the data's log likelihood and the prior.
 void relevance_step(struct relevance *relevance, const struct scales *gradient);
