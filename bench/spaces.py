@@ -9,7 +9,6 @@ the compiling of pyATF's constraints.
 import argparse
 import ast
 import json
-import os
 import statistics
 import subprocess
 import tempfile
@@ -141,9 +140,9 @@ def compare(build: Path, name: str, path: Path, spec: Spec) -> int:
 
 
 def sample(build: Path, name: str, path: Path, spec: Spec) -> None:
-    command = [build / "bin/tune", "space", path]
+    command = [str(build / "bin/tune"), "space", str(path)]
     start = time.perf_counter()
-    timed = ["/usr/bin/time", "--format=%M", *map(os.fspath, command), "--sample", "1000"]
+    timed = ["/usr/bin/time", "--format=%M", *command, "--sample", "1000"]
     ran = subprocess.run(timed, capture_output=True, text=True, check=True)
     seconds = time.perf_counter() - start
     configs = [json.loads(line) for line in ran.stdout.splitlines()]

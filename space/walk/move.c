@@ -5,6 +5,7 @@ enum {
     ATTEMPTS = 48,
     PLAIN_ATTEMPTS = 8, // After these, every invalid move is mended.
     MEND_ODDS = 8,      // Before that, one in so many is, which links what single moves cannot.
+    JUMP_ODDS = 16, // One mend in so many is a fresh draw instead, so that nothing is out of reach.
     RESAMPLES = 32,
 };
 
@@ -42,6 +43,13 @@ static bool survives_change(const struct walker *walker, uint32_t knob, uint32_t
     return true;
 }
 
+static bool mend_or_jump(struct walker *walker, struct group *group, struct rng *rng, uint32_t *to)
+{
+    walker_size(walker);
+    bool jumps = group->graph && rng_next(rng) % JUMP_ODDS == 0;
+    return jumps ? group_sample(group, rng, to) : group_mend(group, rng, to);
+}
+
 static bool try_moves(struct walker *walker, struct rng *rng, const uint32_t *from, uint32_t *to)
 {
     const struct space *space = walker->space;
@@ -51,8 +59,7 @@ static bool try_moves(struct walker *walker, struct rng *rng, const uint32_t *fr
         to[knob] = knob_move(&space->knobs[knob], rng, from[knob]);
         bool valid = survives_change(walker, knob, to);
         if (!valid && (attempt >= PLAIN_ATTEMPTS || rng_next(rng) % MEND_ODDS == 0)) {
-            walker_size(walker);
-            valid = group_mend(walker->places[knob].group, rng, to);
+            valid = mend_or_jump(walker, walker->places[knob].group, rng, to);
         }
         if (valid && !same(walker, from, to)) {
             return true;
