@@ -60,7 +60,7 @@ HUGE: dict[str, Spec] = {
     },
     "uncountable": {
         "knobs": DIGITS,
-        "constraints": ["(" + joined("k{i} * {weight}", " + ") + ") % 97 == 5"],
+        "constraints": ["(" + joined("k{i} * {weight}", " + ") + ") // 3 % 97 == 5"],
     },
     "schedule": {
         "knobs": {

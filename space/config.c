@@ -95,6 +95,29 @@ void space_config_macros(const struct space *space, const uint32_t *config, stru
     arena_clear(&arena);
 }
 
+bool space_check_macros(const struct space *space, struct error *err)
+{
+    uint32_t *config = space_config_new(space);
+    struct strings macros = {0};
+    struct map names = {0};
+    space_config_macros(space, config, &macros);
+    bool ok = true;
+    for (size_t i = 0; ok && i < space->knob_count; i++) {
+        const char *name = space_knob_name(space, i);
+        ok = text_is_identifier(name) ||
+             error_input(err, "knobs: '%.80s' cannot be a macro: use letters, digits and _", name);
+    }
+    for (size_t i = 0; ok && i < macros.count; i++) {
+        int length = (int)strcspn(macros.items[i], "=");
+        map_put(&names, macros.items[i], length, &ok);
+        ok = ok || error_input(err, "knobs: two give the macro %.*s", length, macros.items[i]);
+    }
+    map_clear(&names, NULL);
+    strings_clear(&macros);
+    free(config);
+    return ok;
+}
+
 // What JSON makes of the text, or else the text itself.
 static struct value read_word(const char *text, size_t length, struct arena *arena)
 {

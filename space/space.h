@@ -65,6 +65,9 @@ bool space_config_fit(const struct space *space, const char *json, uint32_t *con
 // Appends "NAME=value" for each knob, and for each part of a compound one, without a prefix.
 void space_config_macros(const struct space *space, const uint32_t *config, struct strings *out);
 
+// An input error unless those macros' names are C identifiers, and all differ.
+bool space_check_macros(const struct space *space, struct error *err);
+
 // How a knob's values compare, for a cost model. Each kind of knob describes a value by a few
 // numbers: one for a plain value, one a level for a split, one a loop for an order.
 enum feature_kind {

@@ -240,7 +240,9 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
         .build_timeout_s = spec->build_timeout_s,
     };
     struct json root = json_root(spec->document);
-    if (!resolve_args(problem, manifest, &root, err) || !resolve_threads(problem, &root, err) ||
+    bool has_macros = strcmp(spec->language, "command") != 0;
+    if ((has_macros && !space_check_macros(space, err)) ||
+        !resolve_args(problem, manifest, &root, err) || !resolve_threads(problem, &root, err) ||
         !resolve_flops(problem, &root, err) ||
         !(problem->formulas->geometry = geometry_new(space, &root, err))) {
         error_prefix(err, "%s", spec->path);

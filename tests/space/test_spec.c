@@ -139,6 +139,8 @@ static const struct {
     {KERNEL "'flops': 'N * T', " ONE_OUTPUT, "flops: this is the same for all candidates"},
     {KERNEL "'args': [{'name': 'x', 'type': 'int', 'size': 1}]", "no result could be checked"},
     {KERNEL "'args': [{'type': 'int', 'size': 1}]", "args[0].name: this is required"},
+    {"'source': 'k.c', 'knobs': {'a b': [1]}, " ONE_OUTPUT, "'a b' cannot be a macro"},
+    {"'source': 'k.c', 'knobs': {'R': {'split': 4}, 'R_0': [1]}, " ONE_OUTPUT, "the macro R_0"},
     {"'knobs': {'T': [1]}, " ONE_OUTPUT, "source: this is required"},
     {WITH_ARG("'type': 'flaot', 'size': 1"), "did you mean 'float'?"},
     {WITH_ARG("'type': 'float *', 'size': 1"), "args[1].type: 'float *': give the element's type"},
