@@ -35,6 +35,16 @@ void device_probe_cpu(struct device *out)
     strings_clear(&features);
 }
 
+bool device_is_this_machine(const struct device *device)
+{
+    struct device here;
+    device_probe_cpu(&here);
+    bool same = strcmp(device->abi, here.abi) == 0 && strcmp(device->model, here.model) == 0 &&
+                strcmp(device->features, here.features) == 0;
+    device_clear(&here);
+    return same;
+}
+
 // The label stands inside the brackets, so that no kind is a part of another.
 char *device_kind(const struct device *device)
 {
@@ -144,6 +154,16 @@ bool device_read(struct device *out, const struct json *object, struct error *er
     if (!ok) {
         device_clear(out);
     }
+    return ok;
+}
+
+bool device_from_json(struct device *out, const char *json, struct error *err)
+{
+    *out = (struct device){0};
+    cJSON *object = json ? json_parse(json, strlen(json), err) : NULL;
+    struct json root = json_root(object);
+    bool ok = device_read(out, &root, err);
+    cJSON_Delete(object);
     return ok;
 }
 

@@ -32,6 +32,9 @@ struct device {
 // This machine's processor, without a label. Takes microseconds.
 void device_probe_cpu(struct device *out);
 
+// Whatever its label.
+bool device_is_this_machine(const struct device *device);
+
 // The short, readable name that tasks, lookups and --device use. Equal only for equal devices.
 NEVER_NULL char *device_kind(const struct device *device);
 
@@ -40,6 +43,9 @@ bool device_kind_matches(const char *kind, const char *wanted);
 
 NEVER_NULL char *device_json(const struct device *device);
 bool device_read(struct device *out, const struct json *object, struct error *err);
+
+// Reads what device_json() wrote. Null is an error.
+bool device_from_json(struct device *out, const char *json, struct error *err);
 
 struct device device_copy(const struct device *device);
 void device_clear(struct device *device);

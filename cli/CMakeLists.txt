@@ -4,6 +4,10 @@ list(TRANSFORM commands REPLACE "(.*)\\.c" "COMMAND(\\1)\n")
 list(JOIN commands "" rows)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/cli/commands.inc CONTENT "${rows}")
 
-tune_library(tune_cli FOLDERS commands
+file(GLOB templates CONFIGURE_DEPENDS dispatch/templates/*)
+tune_embed(${templates})
+tune_library(tune_cli FOLDERS commands dispatch
     LINKS tune_toolchains tune_search tune_lookup_core tune_wire)
 tune_program(tune tune_cli)
+
+add_subdirectory(cmake)

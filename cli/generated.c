@@ -31,6 +31,23 @@ bool generated_write(const char *path, const struct text *contents, struct error
     return replace(path, contents, GENERATED_MARK, err);
 }
 
+bool generated_write_flags(const char *path, const struct strings *flags, struct error *err)
+{
+    static const char mark[] = "-pipe"; // There are no comments either, and this changes nothing.
+    struct text lines = {0};
+    text_format(&lines, "%s\n", mark);
+    for (size_t i = 0; i < flags->count; i++) {
+        for (const char *at = flags->items[i]; *at; at++) {
+            text_add(&lines, strchr(" \t\n\r'\"\\", *at) ? "\\" : "");
+            text_add_bytes(&lines, at, 1);
+        }
+        text_add(&lines, "\n");
+    }
+    bool ok = replace(path, &lines, mark, err);
+    text_clear(&lines);
+    return ok;
+}
+
 // Absolute, since the build that reads a depfile may run in another folder.
 static void add_input(struct strings *inputs, const char *folder, const char *name)
 {

@@ -10,6 +10,9 @@
 // that lacks the mark, so that a slip destroys no source or store.
 bool generated_write(const char *path, const struct text *contents, struct error *err);
 
+// The same for a response file, which gcc and clang read when given "@FILE".
+bool generated_write_flags(const char *path, const struct strings *flags, struct error *err);
+
 // Writes a Makefile rule by which `target` depends on the spec, its files and the store.
 bool generated_write_depfile(const char *path, const char *target, const struct inquiry *inquiry,
                              struct error *err);

@@ -1,7 +1,10 @@
 #include "cli/answer_text.h"
+#include "cli/build_flags.h"
 #include "cli/command.h"
+#include "cli/dispatch/processor.h"
 #include "cli/generated.h"
 #include "cli/header.h"
+#include "daemon/toolchains/toolchain.h"
 
 static bool check_options(const struct inquiry *inquiry, struct error *err)
 {
@@ -9,11 +12,54 @@ static bool check_options(const struct inquiry *inquiry, struct error *err)
     if (arguments_has(args, "depfile") && !arguments_has(args, "output")) {
         return error_input(err, "--depfile needs --output");
     }
-    if (arguments_has(args, "or-default") && !inquiry->kernel.spec) {
-        return error_input(err, "--or-default needs a spec, and there is no file '%s'",
-                           inquiry->kernel.name);
+    static const char *const need_spec[] = {"or-default", "flags", "link-flags"};
+    for (size_t i = 0; !inquiry->kernel.spec && i < COUNT_OF(need_spec); i++) {
+        if (arguments_has(args, need_spec[i])) {
+            return error_input(err, "--%s needs a spec, and there is no file '%s'", need_spec[i],
+                               inquiry->kernel.name);
+        }
     }
     return inquiry_expect_one_shape(inquiry, err);
+}
+
+static bool read_device(void *context, const struct task_record *task)
+{
+    struct error ignored;
+    return !device_from_json(context, task->device_json, &ignored);
+}
+
+// With --device, "native" means that device's features, or none if it was never tuned.
+static bool fit_to_device(const struct inquiry *inquiry, const struct answer *answer,
+                          struct strings *flags, struct error *err)
+{
+    struct device device = {0};
+    const struct task_filter filter = {.kernel = answer->kernel, .device = answer->device};
+    bool ok =
+        !answer->device || store_each_task(inquiry->store, &filter, read_device, &device, err);
+    const struct device unknown = {.model = "", .abi = "", .features = ""};
+    flags_spell_out_native(flags, device.abi ? &device : &unknown);
+    device_clear(&device);
+    return ok;
+}
+
+static bool
+write_flags(const struct inquiry *inquiry, const struct answer *answer, const char *option,
+            void (*select)(const struct spec *, const struct strings *, struct strings *),
+            struct error *err)
+{
+    const char *path = arguments_text(inquiry->args, option, NULL);
+    if (!path) {
+        return true;
+    }
+    struct strings all = {0};
+    struct strings selected = {0};
+    toolchain_flags(answer->spec, answer->space, &answer->shape, answer->picks[0].choices, &all);
+    bool ok = !arguments_has(inquiry->args, "device") || fit_to_device(inquiry, answer, &all, err);
+    select(answer->spec, &all, &selected);
+    ok = ok && generated_write_flags(path, &selected, err);
+    strings_clear(&selected);
+    strings_clear(&all);
+    return ok;
 }
 
 static bool emit(const struct inquiry *inquiry, const struct answer *answer, struct error *err)
@@ -23,8 +69,10 @@ static bool emit(const struct inquiry *inquiry, const struct answer *answer, str
     struct strings flags = {0};
     struct text header = {0};
     bool ok = inquiry_knob_flags(inquiry, answer, &answer->picks[0], &flags, err) &&
-              header_write(&header, answer, &flags, err);
-    if (ok && flags.count > 0) {
+              header_write(&header, answer, &flags, err) &&
+              write_flags(inquiry, answer, "flags", build_flags_to_compile, err) &&
+              write_flags(inquiry, answer, "link-flags", build_flags_to_link, err);
+    if (ok && flags.count > 0 && !arguments_has(inquiry->args, "flags")) {
         fputs("note: knobs also choose compiler flags, which tune best --cflags prints\n", stderr);
     }
     if (ok && output) {
@@ -61,6 +109,8 @@ static bool run(const struct arguments *args, struct error *err)
 static const struct option options[] = {
     {"output", OPTION_TEXT, "FILE", "write the header here, unless it is unchanged"},
     {"depfile", OPTION_TEXT, "FILE", "also write what the header depends on, for Make or Ninja"},
+    {"flags", OPTION_TEXT, "FILE", "also write the flags that it was measured with, for cc @FILE"},
+    {"link-flags", OPTION_TEXT, "FILE", "the same for the libraries that it needs"},
     {"or-default", OPTION_FLAG, NULL, "with no result, use the spec's default and say so"},
     OPTION_DB,
     OPTION_JOIN,

@@ -13,15 +13,12 @@ struct spec *lookup_stored_spec(const char *text, const char *kernel)
 char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description)
 {
     struct error ignored;
-    cJSON *object = description ? json_parse(description, strlen(description), &ignored) : NULL;
-    struct json root = json_root(object);
     struct device device;
     char *compiler = NULL;
-    if (device_read(&device, &root, &ignored)) {
+    if (device_from_json(&device, description, &ignored)) {
         compiler = subject->identify_compiler(subject->spec, &device, &ignored);
         device_clear(&device);
     }
-    cJSON_Delete(object);
     return compiler;
 }
 

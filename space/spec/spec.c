@@ -18,10 +18,35 @@ enum {
 };
 
 const char *const spec_keys[] = {
-    "$schema", "name",        "source",  "entry",         "language",     "compiler", "flags",
-    "include", "libraries",   "depends", "generate",      "macro_prefix", "shape",    "shapes",
-    "knobs",   "constraints", "default", "args",          "reference",    "setup",    "threads",
-    "cache",   "flops",       "timeout", "build_timeout", "global",       "local",    NULL,
+    "$schema",
+    "name",
+    "source",
+    "entry",
+    "language",
+    "compiler",
+    "flags",
+    "include",
+    "libraries",
+    "depends",
+    "generate",
+    "macro_prefix",
+    "shape",
+    "shapes",
+    "knobs",
+    "constraints",
+    "constraints_complete",
+    "default",
+    "args",
+    "reference",
+    "setup",
+    "threads",
+    "cache",
+    "flops",
+    "timeout",
+    "build_timeout",
+    "global",
+    "local",
+    NULL,
 };
 
 static const struct {
@@ -153,10 +178,13 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
     spec->path = xstrdup(path);
     spec->folder = path_folder(path);
     struct json root = json_root(document);
+    struct json complete = json_member(&root, "constraints_complete");
     if (!json_expect_object(&root, spec_keys, err) || !read_files(spec, &root, err) ||
         !read_names(spec, &root, err) || !read_toolchain(spec, &root, err) ||
         !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
-        !args_read(spec, &root, err) || !geometry_read(spec, &root, err)) {
+        !args_read(spec, &root, err) ||
+        !json_get_bool(&complete, &spec->constraints_complete, err) ||
+        !geometry_read(spec, &root, err)) {
         error_prefix(err, "%s", path);
         spec_free(spec);
         return NULL;

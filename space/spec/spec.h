@@ -51,6 +51,7 @@ struct spec {
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
     bool uses_threads;       // It has "threads", so it is built with OpenMP.
     bool cold_cache;
+    bool constraints_complete; // A configuration is right on every shape that they admit.
     double timeout_s;
     double build_timeout_s;
     struct spec_arg *args;

@@ -104,16 +104,6 @@ char *compiler_version(const struct compiler *compiler, const struct spec *spec,
     return version;
 }
 
-static bool is_this_machine(const struct device *device)
-{
-    struct device here;
-    device_probe_cpu(&here);
-    bool same = strcmp(device->abi, here.abi) == 0 && strcmp(device->model, here.model) == 0 &&
-                strcmp(device->features, here.features) == 0;
-    device_clear(&here);
-    return same;
-}
-
 // Takes the processor's options from the line on which gcc's driver shows its call of cc1.
 static void read_native_flags(char *listing, struct strings *out)
 {
@@ -144,7 +134,7 @@ static void ask_driver(struct compiler *compiler, struct job *job)
 void compiler_learn_native(struct compiler *compiler, const struct device *device, bool portable,
                            struct job *job)
 {
-    compiler->is_remote = !is_this_machine(device);
+    compiler->is_remote = !device_is_this_machine(device);
     if (!compiler->is_remote && !compiler->is_clang) {
         ask_driver(compiler, job);
     }

@@ -1,0 +1,118 @@
+#include "cli/build_flags.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "daemon/toolchains/cpu/language.h"
+
+static char *absolute_folder(const struct spec *spec)
+{
+    char *real = realpath(spec->folder, NULL);
+    return real ? real : xstrdup(spec->folder);
+}
+
+// What follows the option in the flag at `*index`, or else the next flag, to which it then moves.
+static const char *option_value(const struct strings *flags, size_t *index, const char *option)
+{
+    const char *rest = flags->items[*index] + strlen(option);
+    return *rest || *index + 1 == flags->count ? rest : flags->items[++*index];
+}
+
+static void add_from_flags(const struct strings *flags, const char *folder, struct strings *out)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (text_starts_with(flag, "-l") || text_starts_with(flag, "-L")) {
+            const char *value = option_value(flags, &i, "-l");
+            char *word = flag[1] == 'L' ? path_join(folder, value) : xstrdup(value);
+            strings_add_owned(out, xformat("%.2s%s", flag, word));
+            if (flag[1] == 'L') {
+                strings_add_owned(out, xformat("-Wl,-rpath,%s", word));
+            }
+            free(word);
+        } else if (text_starts_with(flag, "-Wl,") || strcmp(flag, "-pthread") == 0 ||
+                   (text_starts_with(flag, "-fopenmp") && strcmp(flag, "-fopenmp-simd") != 0)) {
+            strings_add(out, flag);
+        }
+    }
+}
+
+static void add_library(const char *library, const char *folder, struct strings *out)
+{
+    if (!spec_library_is_file(library)) {
+        strings_add_owned(out, xformat("-l%s", library));
+        return;
+    }
+    char *path = path_join(folder, library);
+    strings_add(out, path);
+    if (strstr(path_name(path), ".so")) {
+        char *home = path_folder(path);
+        strings_add_owned(out, xformat("-Wl,-rpath,%s", home));
+        free(home);
+    }
+    free(path);
+}
+
+static void add_runtime(const struct language *language, struct strings *out)
+{
+    if (language && language->runtime && !strings_contain(out, language->runtime)) {
+        strings_add(out, language->runtime);
+    }
+}
+
+void build_flags_to_link(const struct spec *spec, const struct strings *flags, struct strings *out)
+{
+    char *folder = absolute_folder(spec);
+    add_from_flags(flags, folder, out);
+    for (size_t i = 0; i < spec->libraries.count; i++) {
+        add_library(spec->libraries.items[i], folder, out);
+    }
+    add_runtime(language_named(spec->language), out);
+    for (size_t i = 0; i < spec->sources.count; i++) {
+        add_runtime(language_of_file(spec->sources.items[i]), out);
+    }
+    strings_add(out, "-lm");
+    free(folder);
+}
+
+// The option that `flag` starts with, if it takes a path. Else null.
+static const char *path_option(const char *flag)
+{
+    static const char *const options[] = {"-I",         "-iquote",  "-isystem",
+                                          "-idirafter", "-include", "-imacros"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (text_starts_with(flag, options[i])) {
+            return options[i];
+        }
+    }
+    return NULL;
+}
+
+// A header that is not beside the spec, such as "-include stdint.h", is left to the compiler.
+static void add_path(const char *option, const char *folder, const char *path, struct strings *out)
+{
+    char *absolute = path_join(folder, path);
+    strings_add_owned(out, xformat("%s%s", option, access(absolute, F_OK) == 0 ? absolute : path));
+    free(absolute);
+}
+
+void build_flags_to_compile(const struct spec *spec, const struct strings *flags,
+                            struct strings *out)
+{
+    char *folder = absolute_folder(spec);
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        const char *option = path_option(flag);
+        if (option) {
+            add_path(option, folder, option_value(flags, &i, option), out);
+        } else if (text_starts_with(flag, "-l") || text_starts_with(flag, "-L")) {
+            option_value(flags, &i, "-l");
+        } else if (!text_starts_with(flag, "-Wl,")) {
+            strings_add(out, flag);
+        }
+    }
+    for (size_t i = 0; i < spec->includes.count; i++) {
+        add_path("-I", folder, spec->includes.items[i], out);
+    }
+    free(folder);
+}

@@ -1,0 +1,177 @@
+#include "base/cpu.h"
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/dispatch/source.h"
+#include "cli/dispatch/steps.h"
+#include "cli/generated.h"
+#include "cli/terminal.h"
+#include "daemon/toolchains/toolchain.h"
+
+static bool read_tolerance(const struct arguments *args, double *out, struct error *err)
+{
+    const char *text = arguments_text(args, "tolerance", "3");
+    char *end;
+    *out = strtod(text, &end) / 100;
+    return (end > text && *out >= 0 && (!*end || strcmp(end, "%") == 0)) ||
+           error_input(err, "--tolerance: expected a percentage, such as 2.5, not '%s'", text);
+}
+
+static bool check_target(const struct library_wishes *wishes, struct error *err)
+{
+    const char *abi = wishes->abi;
+    if (!cpu_family_of(abi) || !(abi_is_windows(abi) || strstr(abi, "-linux-"))) {
+        return error_input(err,
+                           "cannot build for '%s': the targets are x86_64-linux-gnu, "
+                           "aarch64-linux-gnu, x86_64-w64-mingw32 and their like",
+                           abi);
+    }
+    return strcmp(abi, cpu_abi()) == 0 || wishes->devices->count > 0 ||
+           error_input(err, "a cross build must name its devices: give --device KIND, or all");
+}
+
+static bool check_output(const char *output, const char *abi, struct error *err)
+{
+    const char *shared = abi_is_windows(abi) ? ".dll" : ".so";
+    if (!output) {
+        return error_input(err, "name the library with --output, such as libkernel.a");
+    }
+    return text_ends_with(output, ".a") || text_ends_with(output, shared) ||
+           (!abi_is_windows(abi) && strstr(path_name(output), ".so.")) ||
+           error_input(err, "--output: for %s, a library's name ends in .a or %s", abi, shared);
+}
+
+static bool read_wishes(const struct arguments *args, struct library_wishes *out, struct error *err)
+{
+    *out = (struct library_wishes){
+        .abi = arguments_text(args, "target", cpu_abi()),
+        .devices = arguments_list(args, "device"),
+        .strict = arguments_has(args, "strict"),
+    };
+    return read_tolerance(args, &out->tolerance, err) && check_target(out, err) &&
+           check_output(arguments_text(args, "output", NULL), out->abi, err);
+}
+
+static bool check_kernel(const struct kernel_operand *kernel, struct error *err)
+{
+    if (!kernel->spec) {
+        return error_input(err, "a library is built from a spec, and there is no file '%s'",
+                           kernel->name);
+    }
+    return toolchain_check(kernel->spec, err) &&
+           (strcmp(toolchain_backend(kernel->spec), "cpu") == 0 ||
+            error_input(err,
+                        "only C, C++ and Fortran kernels can go into a library: use tune emit"));
+}
+
+static bool holds(const char *path, const char *fingerprint)
+{
+    struct text bytes = {0};
+    struct error ignored;
+    bool found = file_exists(path) && file_read(path, SIZE_MAX, &bytes, &ignored) && bytes.length &&
+                 memmem(bytes.data, bytes.length, fingerprint, strlen(fingerprint));
+    text_clear(&bytes);
+    return found;
+}
+
+static bool make_folder(struct library *library, struct error *err)
+{
+    char *pattern = path_join(folder_temporary(), "tune-build-XXXXXX");
+    library->folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+    free(pattern);
+    return library->folder || error_errno(err, "make a folder in '%s'", folder_temporary());
+}
+
+static bool write_header(const struct library *library, const char *path, const char *fingerprint,
+                         struct error *err)
+{
+    char *header = source_of_header(library, fingerprint);
+    bool ok = generated_write(path, &(struct text){header, strlen(header), 0}, err);
+    free(header);
+    return ok;
+}
+
+static bool make(struct library *library, const struct arguments *args, struct error *err)
+{
+    const char *output = arguments_text(args, "output", NULL);
+    const char *header = arguments_text(args, "header", NULL);
+    char *compiler = compiler_identify(library->spec, &library->processors.items[0].device, err);
+    if (!compiler) {
+        return false;
+    }
+    const struct digest_hex fingerprint = library_fingerprint(library, compiler, path_name(output));
+    free(compiler);
+    if (holds(output, fingerprint.text) && (!header || holds(header, fingerprint.text))) {
+        terminal_say(stderr, "%s is up to date\n", output);
+        return true;
+    }
+    bool ok = make_folder(library, err) && library_compile(library, err) &&
+              library_check(library, err) &&
+              (!header || write_header(library, header, fingerprint.text, err)) &&
+              library_link(library, output, fingerprint.text, err);
+    if (ok) {
+        library_report(library);
+    }
+    return ok;
+}
+
+static bool write_companions(const struct library *library, const struct inquiry *inquiry,
+                             struct error *err)
+{
+    const char *output = arguments_text(inquiry->args, "output", NULL);
+    const char *depfile = arguments_text(inquiry->args, "depfile", NULL);
+    const char *flags_file = arguments_text(inquiry->args, "link-flags", NULL);
+    struct strings flags = {0};
+    library_link_flags(library, &flags);
+    bool ok = (!flags_file || generated_write_flags(flags_file, &flags, err)) &&
+              (!depfile || generated_write_depfile(depfile, output, inquiry, err));
+    strings_clear(&flags);
+    return ok;
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    struct library_wishes wishes;
+    struct inquiry inquiry = {0};
+    struct library library = {0};
+    bool ok = read_wishes(args, &wishes, err) && inquiry_read(&inquiry, args, true, err) &&
+              check_kernel(&inquiry.kernel, err) &&
+              library_plan(&library, &inquiry, &wishes, err) && make(&library, args, err) &&
+              write_companions(&library, &inquiry, err);
+    library_clear(&library);
+    inquiry_clear(&inquiry);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"output", OPTION_TEXT, "FILE", "the library: libNAME.a, libNAME.so or NAME.dll"},
+    {"header", OPTION_TEXT, "FILE", "also write a header that declares its functions"},
+    {"link-flags", OPTION_TEXT, "FILE", "also write what a static library needs, for cc @FILE"},
+    {"depfile", OPTION_TEXT, "FILE", "also write what the library depends on, for Make or Ninja"},
+    {"tolerance", OPTION_TEXT, "PERCENT", "merge variants that are this close (default: 3)"},
+    {"strict", OPTION_FLAG, NULL, "fail if a shape has no result, and do not use the default"},
+    {"exact", OPTION_FLAG, NULL, "refuse another compiler's results"},
+    {"target", OPTION_TEXT, "TRIPLET", "cross-compile, as for x86_64-w64-mingw32"},
+    {"device", OPTION_LIST, "KIND", "only processors with KIND in their name (default: all)"},
+    {"shape", OPTION_LIST, "M=64,N=64", "only this shape (default: the spec's and the store's)"},
+    OPTION_DB,
+    OPTION_JOIN,
+    {0},
+};
+
+const struct command command_build = {
+    .name = "build",
+    .group = GROUP_RESULTS,
+    .usage =
+        {
+            .operands = "SPEC",
+            .min_operands = 1,
+            .max_operands = 1,
+            .summary = "Build a library that picks the best variant at run time.",
+            .details =
+                "It has the kernel's own signature, and holds the winners for each tuned shape\n"
+                "and kind of processor, with the spec's default as the fallback.",
+            .example = "tune build gemv.json --output libgemv.a --header gemv.h",
+            .options = options,
+        },
+    .run = run,
+};

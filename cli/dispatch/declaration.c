@@ -1,0 +1,75 @@
+#include "cli/dispatch/declaration.h"
+
+#include "space/spec/element.h"
+#include "space/spec/tokens.h"
+
+static const struct token *find_definition(const struct token *tokens, const char *entry)
+{
+    for (const struct token *token = tokens + 1; token->kind; token++) {
+        if (token_is(token, entry) && token_is_mark(token + 1, "(")) {
+            const struct token *after = tokens_skip(token + 1);
+            if (token_is_mark(after, "{") || token_is(after, "noexcept")) {
+                return token;
+            }
+        }
+    }
+    return NULL;
+}
+
+// Attributes and macros may stand on either side, so this takes the longest run of words that
+// spells a type.
+static const char *find_type(const struct token *first, const struct token *name)
+{
+    for (const struct token *start = first; start < name; start = tokens_skip(start)) {
+        for (const struct token *end = name; end > start; end--) {
+            struct text words = {0};
+            for (const struct token *token = start; token < end; token++) {
+                text_format(&words, "%s%.*s", words.length ? " " : "", (int)token->length,
+                            token->start);
+            }
+            struct error ignored;
+            enum element_type type;
+            const char *found = strcmp(words.data, "void") == 0 ? "void"
+                                : element_parse(words.data, &type, &ignored)
+                                    ? element_infos[type].c_type
+                                    : NULL;
+            text_clear(&words);
+            if (found) {
+                return found;
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *declaration_result_type(const char *source, const char *entry, struct error *err)
+{
+    struct token *tokens = tokens_of_code(source);
+    const struct token *name = find_definition(tokens, entry);
+    const struct token *first = name;
+    while (first && first[-1].kind && !token_is_mark(first - 1, ";{}")) {
+        first--;
+    }
+    const char *type = !name                          ? "void"
+                       : token_is_mark(name - 1, "*") ? "void *"
+                                                      : find_type(first, name);
+    if (!type) {
+        error_set(err, ERROR_INPUT,
+                  "cannot tell what %s() returns: spell out the type, such as void or double",
+                  entry);
+    }
+    free(tokens);
+    return type;
+}
+
+bool declaration_uses_long(const char *source)
+{
+    bool uses = false;
+    TOKEN_EACH(token, source) {
+        if (token_is(&token, "long")) {
+            token = token_next(&token);
+            uses |= !token_is(&token, "long") && !token_is(&token, "double");
+        }
+    }
+    return uses;
+}

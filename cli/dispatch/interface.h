@@ -1,0 +1,27 @@
+// What a kernel's arguments tell a dispatcher about the shape of a call.
+#pragma once
+
+#include "space/spec/spec.h"
+
+struct interface {
+    size_t *keys; // The integer scalar args whose values follow from the shape alone.
+    size_t key_count;
+    struct strings told; // The shape variables that a key passes as they are.
+
+    // Those of them that no variant's code depends on, and for each, its key in C.
+    struct strings open;
+    struct strings open_spellings;
+};
+
+void interface_read(struct interface *out, const struct spec *spec);
+void interface_clear(struct interface *interface);
+
+// A variable that the shapes differ in, though no key tells it. Null if there is none.
+const char *interface_hidden_difference(const struct interface *interface, const struct shape *a,
+                                        const struct shape *b);
+
+// A scalar's value or a buffer's size, as an expression. Null if it is a plain number.
+const char *arg_formula(const struct spec *spec, size_t arg);
+
+// True for a scalar or a scratch buffer that the configuration decides, so that a caller cannot.
+bool arg_follows_knobs(const struct spec *spec, size_t arg);

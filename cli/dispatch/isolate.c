@@ -1,0 +1,110 @@
+#include "cli/dispatch/isolate.h"
+
+#include <ctype.h>
+
+#include "base/map.h"
+
+enum {
+    POINTER_SIZE = 8 // On both of the architectures that a library can be built for.
+};
+
+// `listing` is from nm -P: a name and a letter a line. A lower-case letter is local, but for a weak
+// or unique symbol's, an indirect function's and the name of a section group.
+static void list_renames(char *listing, const char *suffix, struct map *seen, struct text *out)
+{
+    for (char *rest = listing; rest;) {
+        char *line = strsep(&rest, "\n");
+        const char *name = strsep(&line, " ");
+        bool added = false;
+        if (line && (isupper((unsigned char)*line) || (strchr("uvwin", *line) && *name != '.'))) {
+            map_put(seen, name, strlen(name), &added);
+        }
+        if (added) {
+            text_format(out, "%s %s%s\n", name, name, suffix);
+        }
+    }
+}
+
+static bool write_renames(struct workshop *shop, const struct strings *objects, const char *suffix,
+                          const char *path)
+{
+    struct map seen = {0};
+    struct text renames = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < objects->count; i++) {
+        char *listing;
+        ok = workshop_run(shop, "nm",
+                          (const char *[]){"-P", "--defined-only", objects->items[i], NULL},
+                          &listing);
+        list_renames(listing, suffix, &seen, &renames);
+        free(listing);
+    }
+    const char *entry = shop->library->spec->entry;
+    ok = ok &&
+         (map_find(&seen, entry, strlen(entry)) ||
+          job_fail(&shop->job, BUILD_ERROR, "no function '%s' is defined", entry)) &&
+         job_write(&shop->job, path, renames.data);
+    text_clear(&renames);
+    map_clear(&seen, NULL);
+    return ok;
+}
+
+// Turns a table of constructors into plain data, which the dispatcher finds by a name.
+static void capture_constructors(const struct workshop *shop, const char *section, size_t size,
+                                 struct variant *variant, struct strings *words)
+{
+    char *symbol = xformat("constructors%zu%s", variant->constructor_count, variant->suffix);
+    char *data = xformat(".data%c%s", abi_is_windows(shop->library->abi) ? '$' : '.', symbol);
+    strings_add_owned(words,
+                      xformat("--rename-section=%s=%s,alloc,load,data,contents", section, data));
+    strings_add_owned(words, xformat("--add-symbol=%s=%s:0,global", symbol, data));
+    *ARRAY_PUSH(variant->constructors, variant->constructor_count) =
+        (struct constructors){symbol, size / POINTER_SIZE};
+    free(data);
+}
+
+// `listing` is from size -A. Windows merges sections whose names agree after a dollar sign.
+static void list_section_changes(const struct workshop *shop, char *listing,
+                                 struct variant *variant, struct strings *words)
+{
+    for (char *rest = listing; rest;) {
+        char *line = strsep(&rest, "\n");
+        const char *name = strsep(&line, " ");
+        if (text_starts_with(name, ".init_array") || text_starts_with(name, ".ctors")) {
+            capture_constructors(shop, name, strtoul(line, NULL, 10), variant, words);
+        } else if (*name == '.' && strchr(name, '$')) {
+            strings_add_owned(words,
+                              xformat("--rename-section=%s=%s%s", name, name, variant->suffix));
+        }
+    }
+}
+
+static bool copy_object(struct workshop *shop, const char *object, const char *renames,
+                        struct variant *variant)
+{
+    struct strings words = {0};
+    char *listing;
+    bool ok = workshop_run(shop, "size", (const char *[]){"-A", object, NULL}, &listing);
+    list_section_changes(shop, listing, variant, &words);
+    char *copy =
+        xformat("%s/%zu%s.o", shop->library->folder, variant->objects.count, variant->suffix);
+    strings_add_owned(&variant->objects, copy);
+    strings_add_owned(&words, xformat("--redefine-syms=%s", renames));
+    strings_add(&words, object);
+    strings_add(&words, copy);
+    ok = ok && workshop_run(shop, "objcopy", (const char *const *)words.items, NULL);
+    free(listing);
+    strings_clear(&words);
+    return ok;
+}
+
+bool isolate_objects(struct workshop *shop, const struct strings *objects, struct variant *variant)
+{
+    char *renames = job_path(&shop->job, "renames");
+    bool ok = write_renames(shop, objects, variant->suffix, renames);
+    for (size_t i = 0; ok && i < objects->count; i++) {
+        ok = copy_object(shop, objects->items[i], renames, variant);
+    }
+    free(renames);
+    return ok;
+}

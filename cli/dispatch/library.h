@@ -1,0 +1,81 @@
+// A dispatching library, as `tune build` plans it: variants of one kernel, and the shapes and
+// processors that each of them serves.
+#pragma once
+
+#include "cli/dispatch/interface.h"
+#include "cli/dispatch/processor.h"
+#include "cli/inquiry.h"
+
+// A run of a variant's constructors, which only a processor that has its features may call.
+struct constructors {
+    char *symbol;
+    size_t count;
+};
+
+// One configuration, compiled for one kind of processor.
+struct variant {
+    size_t processor;
+    bool is_fallback;        // It is the spec's default, not a winner.
+    struct problem *problem; // On the first shape that it was chosen for.
+    uint32_t *config;
+    size_t *shapes; // Those of the library's that it serves. With none, it is left out.
+    size_t shape_count;
+    double loss; // The most by which it trails a shape's own winner, as a fraction.
+    char *guard; // In C, the untuned shapes that it serves too. Null if there are none.
+
+    // Set by compiling it.
+    char *suffix; // Ends each of its global names.
+    const char *result_type;
+    struct strings objects;
+    struct constructors *constructors;
+    size_t constructor_count;
+};
+
+struct library {
+    const struct kernel_operand *kernel;
+    const struct spec *spec;
+    const char *abi; // The triplet that it is built for.
+    struct interface interface;
+    const struct spec_shape *shapes;
+    size_t shape_count;
+    struct processors processors;
+    struct variant *variants;
+    size_t variant_count;
+    char *folder; // Temporary, and absolute.
+};
+
+struct library_wishes {
+    const char *abi;
+    const struct strings *devices; // Parts of kinds' names. Empty for all that fit `abi`.
+    double tolerance;              // A fraction.
+    bool strict;                   // A shape without a winner is an error.
+};
+
+// Chooses the variants. Borrows the inquiry, opens its store, and adds the store's other shapes to
+// it unless --shape was given. Clear `out` whatever the result.
+bool library_plan(struct library *out, struct inquiry *inquiry, const struct library_wishes *wishes,
+                  struct error *err);
+void library_clear(struct library *library);
+
+// Equal for plans that lead to the same file.
+struct digest_hex library_fingerprint(const struct library *library, const char *compiler,
+                                      const char *file_name);
+
+// Appends what the kernel needs of the link that takes it in.
+void library_link_flags(const struct library *library, struct strings *out);
+
+// Adds a variant that serves no shape yet. `config` is JSON, and valid on that shape.
+struct variant *variant_add(struct library *library, size_t processor, size_t shape,
+                            const char *config, struct error *err);
+
+// Equal for a configuration on shapes that give it the same code.
+NEVER_NULL char *variant_identity(const struct library *library, size_t shape, const char *config);
+
+// Appends the spec's flags for its configuration, not yet fitted to a processor.
+void variant_flags(const struct variant *variant, struct strings *out);
+
+// "VEC=8 UNROLL=2", as a shell would take it.
+NEVER_NULL char *variant_words(const struct variant *variant);
+
+// "VEC=8 UNROLL=2 for KIND".
+NEVER_NULL char *variant_title(const struct library *library, const struct variant *variant);

@@ -1,0 +1,116 @@
+// Compiles the dispatcher, and puts it together with the variants.
+#include "base/cpu.h"
+#include "base/file.h"
+#include "cli/dispatch/source.h"
+#include "cli/dispatch/steps.h"
+#include "cli/dispatch/workshop.h"
+
+static bool compile_dispatcher(struct workshop *shop, const char *text, const char *object)
+{
+    char *source = job_path(&shop->job, "dispatcher.c");
+    struct strings words = {0};
+    cpu_feature_flags(shop->library->abi, "", &words);
+    strings_add(&words, "-O2");
+    strings_add(&words, "-fPIC");
+    bool ok =
+        job_write(&shop->job, source, text) &&
+        host_compile_with(&shop->host, &shop->job, &languages[LANGUAGE_C], &words, source, object);
+    strings_clear(&words);
+    free(source);
+    return ok;
+}
+
+static bool make_archive(struct workshop *shop, const struct strings *objects, const char *made)
+{
+    struct strings words = {0};
+    strings_add(&words, "rcsD");
+    strings_add(&words, made);
+    strings_add_all(&words, objects);
+    bool ok = workshop_run(shop, "ar", (const char *const *)words.items, NULL);
+    strings_clear(&words);
+    return ok;
+}
+
+// A DLL takes the compiler's run-time libraries inside it, since Windows has none of them.
+static bool add_export_options(struct workshop *shop, const char *made, struct strings *words)
+{
+    bool windows = abi_is_windows(shop->library->abi);
+    char *exports = job_path(&shop->job, windows ? "exports.def" : "exports.map");
+    char *text = source_of_exports(shop->library);
+    bool ok = job_write(&shop->job, exports, text);
+    if (windows) {
+        strings_add(words, exports);
+        strings_add(words, "-static");
+        strings_add(words, "-Wl,--no-insert-timestamp,--disable-auto-image-base");
+        strings_add_owned(words, xformat("-Wl,--out-implib,%s.a", made));
+    } else {
+        strings_add_owned(words, xformat("-Wl,--version-script=%s", exports));
+        strings_add_owned(words, xformat("-Wl,-soname,%s", path_name(made)));
+        strings_add(words, "-Wl,--no-undefined,--as-needed");
+    }
+    free(text);
+    free(exports);
+    return ok;
+}
+
+static bool make_shared(struct workshop *shop, const struct strings *objects, const char *made)
+{
+    struct strings words = {0};
+    strings_add(&words, "-shared");
+    bool ok = add_export_options(shop, made, &words);
+    strings_add_all(&words, objects);
+    library_link_flags(shop->library, &words);
+    strings_add(&words, "-o");
+    strings_add(&words, made);
+    const struct host *host = &shop->host;
+    ok = ok && compiler_run(&host->compilers[host->language->id], &shop->job, NULL, &words);
+    strings_clear(&words);
+    return ok;
+}
+
+static bool deliver(const char *made, const char *path, const char *ending, mode_t mode,
+                    struct error *err)
+{
+    char *from = xformat("%s%s", made, ending);
+    char *to = xformat("%s%s", path, ending);
+    struct text bytes = {0};
+    bool ok = file_read(from, SIZE_MAX, &bytes, err) &&
+              file_write(to, bytes.data, bytes.length, mode, err);
+    text_clear(&bytes);
+    free(to);
+    free(from);
+    return ok;
+}
+
+static bool assemble(const struct library *library, const char *source, const char *made,
+                     struct error *err)
+{
+    struct strings objects = {0};
+    strings_add_owned(&objects,
+                      xformat("%s/%s_dispatcher.o", library->folder, library->spec->entry));
+    for (size_t i = 0; i < library->variant_count; i++) {
+        if (library->variants[i].shape_count > 0) {
+            strings_add_all(&objects, &library->variants[i].objects);
+        }
+    }
+    struct workshop shop;
+    if (workshop_open(&shop, library, &library->variants[0]) &&
+        compile_dispatcher(&shop, source, objects.items[0])) {
+        (text_ends_with(made, ".a") ? make_archive : make_shared)(&shop, &objects, made);
+    }
+    strings_clear(&objects);
+    return workshop_close(&shop, err) || error_wrap(err, "link '%s'", path_name(made));
+}
+
+bool library_link(const struct library *library, const char *path, const char *fingerprint,
+                  struct error *err)
+{
+    char *made = path_join(library->folder, path_name(path));
+    char *source = source_of_dispatcher(library, fingerprint, err);
+    bool ok = source && assemble(library, source, made, err) &&
+              (!text_ends_with(path, ".dll") || deliver(made, path, ".a", 0666, err)) &&
+              deliver(made, path, "", text_ends_with(path, ".a") ? 0666 : 0777, err);
+    free(source);
+    free(made);
+    return ok;
+}

@@ -1,0 +1,112 @@
+// Greedy set cover: the candidate that is good enough on the most shapes takes them, and so on.
+#include "cli/dispatch/merge.h"
+
+#include "base/map.h"
+
+struct offer {
+    size_t shape;
+    double loss;
+};
+
+struct candidate {
+    const char *config;
+    struct offer *offers;
+    size_t offer_count;
+};
+
+struct cover {
+    struct candidate *candidates;
+    size_t count;
+    bool *is_served; // For each shape.
+};
+
+static void gather(struct cover *cover, const struct library *library, const struct answer *answers,
+                   double tolerance)
+{
+    struct map known = {0};
+    for (size_t shape = 0; shape < library->shape_count; shape++) {
+        const struct pick *picks = answers[shape].picks;
+        for (size_t i = 0; i < answers[shape].pick_count; i++) {
+            // A finalist's time is a median, and another trial's may be a lucky low.
+            double loss =
+                picks[i].time_ns > picks[0].time_ns ? picks[i].time_ns / picks[0].time_ns - 1 : 0;
+            if (i > 0 && (tolerance == 0 || loss > tolerance)) {
+                continue;
+            }
+            char *identity = variant_identity(library, shape, picks[i].config);
+            bool added;
+            union map_value *index = map_put(&known, identity, strlen(identity), &added);
+            free(identity);
+            if (added) {
+                index->number = cover->count;
+                ARRAY_PUSH(cover->candidates, cover->count)->config = picks[i].config;
+            }
+            struct candidate *candidate = &cover->candidates[index->number];
+            *ARRAY_PUSH(candidate->offers, candidate->offer_count) = (struct offer){shape, loss};
+        }
+    }
+    map_clear(&known, NULL);
+}
+
+// Of equally wide ones, that which loses least, and then the better ranked. Null once all is
+// served.
+static const struct candidate *widest(const struct cover *cover)
+{
+    const struct candidate *best = NULL;
+    size_t best_width = 0;
+    double best_loss = 0;
+    for (size_t i = 0; i < cover->count; i++) {
+        const struct candidate *candidate = &cover->candidates[i];
+        size_t width = 0;
+        double loss = 0;
+        for (size_t j = 0; j < candidate->offer_count; j++) {
+            if (!cover->is_served[candidate->offers[j].shape]) {
+                width++;
+                loss += candidate->offers[j].loss;
+            }
+        }
+        if (width > best_width || (width == best_width && loss < best_loss)) {
+            best = candidate;
+            best_width = width;
+            best_loss = loss;
+        }
+    }
+    return best;
+}
+
+static bool adopt(struct cover *cover, const struct candidate *candidate, struct library *library,
+                  size_t processor, struct error *err)
+{
+    struct variant *variant = NULL;
+    for (size_t i = 0; i < candidate->offer_count; i++) {
+        const struct offer *offer = &candidate->offers[i];
+        if (cover->is_served[offer->shape]) {
+            continue;
+        }
+        if (!variant &&
+            !(variant = variant_add(library, processor, offer->shape, candidate->config, err))) {
+            return false;
+        }
+        cover->is_served[offer->shape] = true;
+        *ARRAY_PUSH(variant->shapes, variant->shape_count) = offer->shape;
+        variant->loss = offer->loss > variant->loss ? offer->loss : variant->loss;
+    }
+    return true;
+}
+
+bool merge_winners(struct library *library, size_t processor, const struct answer *answers,
+                   double tolerance, struct error *err)
+{
+    struct cover cover = {.is_served = xcalloc(library->shape_count, sizeof(bool))};
+    gather(&cover, library, answers, tolerance);
+    bool ok = true;
+    for (const struct candidate *next; ok && (next = widest(&cover));) {
+        ok = adopt(&cover, next, library, processor, err);
+    }
+    for (size_t i = 0; i < cover.count; i++) {
+        free(cover.candidates[i].offers);
+    }
+    free(cover.candidates);
+    free(cover.is_served);
+    return ok;
+}

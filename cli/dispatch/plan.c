@@ -1,0 +1,261 @@
+// Decides which shapes, processors and variants a library has.
+#include "base/cpu.h"
+#include "base/map.h"
+#include "cli/answer_text.h"
+#include "cli/dispatch/merge.h"
+#include "cli/terminal.h"
+#include "daemon/toolchains/toolchain.h"
+
+enum {
+    MOST_PICKS = 64, // Of one shape, as candidates for merging.
+};
+
+struct planner {
+    struct library *library;
+    struct inquiry *inquiry;
+    const struct library_wishes *wishes;
+    size_t asked_count; // The shapes after these come from the store.
+    bool *is_won;       // For each shape, whether some processor has a winner.
+    struct error *why; // The first of the asked shapes has none. Its kind is ERROR_NONE if unknown.
+};
+
+static bool check_shapes(const struct planner *planner, struct error *err)
+{
+    const struct inquiry *inquiry = planner->inquiry;
+    for (size_t i = 1; i < inquiry->shape_count; i++) {
+        const char *name = interface_hidden_difference(
+            &planner->library->interface, &inquiry->shapes[0].shape, &inquiry->shapes[i].shape);
+        if (name) {
+            return error_input(err,
+                               "the shapes differ in %s, which no argument passes, so a call could "
+                               "not choose between them: make it an integer arg, or choose with "
+                               "--shape",
+                               name);
+        }
+    }
+    return true;
+}
+
+// Takes over `shape`. Kept in order, so that equal results give an equal library.
+static void add_shape(const struct planner *planner, struct shape shape)
+{
+    struct inquiry *inquiry = planner->inquiry;
+    const struct shape *first = &inquiry->shapes[0].shape;
+    bool wanted = !arguments_has(inquiry->args, "shape") && shape.count == first->count &&
+                  !interface_hidden_difference(&planner->library->interface, first, &shape);
+    for (size_t i = 0; wanted && i < inquiry->shape_count; i++) {
+        wanted = !shape_equal(&inquiry->shapes[i].shape, &shape);
+    }
+    if (!wanted) {
+        shape_clear(&shape);
+        return;
+    }
+    inquiry->shapes = xrealloc(inquiry->shapes, inquiry->shape_count + 1, sizeof *inquiry->shapes);
+    inquiry->shapes[inquiry->shape_count++] = (struct spec_shape){shape, 1};
+}
+
+static int compare_shapes(const void *one, const void *other)
+{
+    const struct shape *a = &((const struct spec_shape *)one)->shape;
+    const struct shape *b = &((const struct spec_shape *)other)->shape;
+    for (size_t i = 0; i < a->count; i++) {
+        if (a->variables[i].value != b->variables[i].value) {
+            return a->variables[i].value < b->variables[i].value ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static bool is_wished(const struct library_wishes *wishes, const char *kind)
+{
+    bool wished = wishes->devices->count == 0;
+    for (size_t i = 0; i < wishes->devices->count; i++) {
+        wished |= device_kind_matches(kind, wishes->devices->items[i]);
+    }
+    return wished;
+}
+
+static bool note_holding(void *context, const struct holding *holding, struct error *err)
+{
+    const struct planner *planner = context;
+    const struct task_record *task = holding->task;
+    if (!holding->best_config || task->origin || standing_is_stale(holding->standing) ||
+        !is_wished(planner->wishes, task->device)) {
+        return true;
+    }
+    struct device device;
+    struct shape shape = {0};
+    bool ok = device_from_json(&device, task->device_json, err);
+    if (ok && abi_same_architecture(device.abi, planner->wishes->abi)) {
+        processors_add(&planner->library->processors, &device, planner->wishes->abi, true);
+        ok = shape_from_json(&shape, task->shape, err);
+        add_shape(planner, shape);
+    }
+    device_clear(&device);
+    return ok;
+}
+
+static bool survey_store(struct planner *planner, struct error *err)
+{
+    struct inquiry *inquiry = planner->inquiry;
+    const struct lookup_subject subject = kernel_operand_subject(&inquiry->kernel, NULL);
+    if (!inquiry_open(inquiry, planner->why) && !inquiry->store) {
+        return true;
+    }
+    if (planner->why->kind != ERROR_NO_ANSWER) {
+        planner->why->kind = ERROR_NONE; // Several devices are no mistake here.
+    }
+    bool ok = holdings_each(inquiry->store, &subject, note_holding, planner, err) ||
+              err->kind == ERROR_NO_ANSWER;
+    qsort(inquiry->shapes + planner->asked_count, inquiry->shape_count - planner->asked_count,
+          sizeof *inquiry->shapes, compare_shapes);
+    return ok;
+}
+
+static bool add_winners(struct planner *planner, size_t processor, struct error *err)
+{
+    struct inquiry *inquiry = planner->inquiry;
+    const struct lookup_subject subject = kernel_operand_subject(
+        &inquiry->kernel, planner->library->processors.items[processor].name);
+    lookup_free(inquiry->lookup);
+    inquiry->lookup = lookup_new(inquiry->store, &subject, err);
+    struct answer *answers = xcalloc(inquiry->shape_count, sizeof *answers);
+    bool ok = inquiry->lookup != NULL;
+    bool warned = false;
+    for (size_t i = 0; ok && i < inquiry->shape_count; i++) {
+        bool found = inquiry_find(inquiry, i, MOST_PICKS, &answers[i], err);
+        ok = found || err->kind == ERROR_NO_ANSWER;
+        planner->is_won[i] |= found;
+        if (found && answers[i].new_compiler && !warned) {
+            answer_warn(&answers[i]);
+            warned = true;
+        }
+    }
+    ok = ok && merge_winners(planner->library, processor, answers, planner->wishes->tolerance, err);
+    for (size_t i = 0; i < inquiry->shape_count; i++) {
+        answer_clear(&answers[i]);
+    }
+    free(answers);
+    return ok;
+}
+
+// Says why the first shape without a winner has none, as a note or, if strict, as the error.
+static bool report_untuned(struct planner *planner, struct error *err)
+{
+    size_t count = 0;
+    size_t first = 0;
+    for (size_t i = planner->asked_count; i-- > 0;) {
+        first = planner->is_won[i] ? first : i;
+        count += !planner->is_won[i];
+    }
+    if (count == 0) {
+        return true;
+    }
+    struct answer answer = {0};
+    *err = *planner->why;
+    if (planner->inquiry->lookup ? inquiry_find(planner->inquiry, first, 1, &answer, err)
+                                 : err->kind == ERROR_NONE) {
+        error_set(err, ERROR_NO_ANSWER, "no %s device has a result for this version of %s",
+                  planner->wishes->abi, planner->library->spec->name);
+    }
+    if (count > 1) {
+        error_append(err, "\nIn all, %zu shapes have no result.", count);
+    }
+    bool ok = !planner->wishes->strict && inquiry_fall_back(planner->inquiry, first, &answer, err);
+    answer_clear(&answer);
+    return ok;
+}
+
+static bool add_fallback(struct library *library, size_t processor, size_t shape, struct map *known,
+                         struct error *err)
+{
+    struct space *space = spec_space(library->spec, &library->shapes[shape].shape, err);
+    uint32_t *choices = space ? space_config_new(space) : NULL;
+    bool ok = space && space_default(space, choices, err);
+    if (ok) {
+        char *config = space_config_json(space, choices);
+        char *identity = variant_identity(library, shape, config);
+        bool added;
+        union map_value *index = map_put(known, identity, strlen(identity), &added);
+        index->number = added ? library->variant_count : index->number;
+        ok = !added || variant_add(library, processor, shape, config, err);
+        if (ok) {
+            struct variant *variant = &library->variants[index->number];
+            variant->is_fallback = true;
+            *ARRAY_PUSH(variant->shapes, variant->shape_count) = shape;
+        }
+        free(identity);
+        free(config);
+    }
+    free(choices);
+    space_free(space);
+    return ok;
+}
+
+static bool add_fallbacks(struct library *library, size_t processor, struct error *err)
+{
+    struct map known = {0};
+    bool ok = true;
+    for (size_t shape = 0; ok && shape < library->shape_count; shape++) {
+        ok = add_fallback(library, processor, shape, &known, err);
+    }
+    map_clear(&known, NULL);
+    return ok;
+}
+
+// A processor gets a fallback of its own where that can be checked, is likely to be called, and
+// differs from the baseline's.
+static bool add_all_fallbacks(const struct planner *planner, struct error *err)
+{
+    struct library *library = planner->library;
+    size_t baseline = library->processors.count - 1;
+    bool may_be_called = library->interface.open.count > 0;
+    for (size_t i = 0; i < library->shape_count; i++) {
+        may_be_called |= !planner->is_won[i];
+    }
+    if (!add_fallbacks(library, baseline, err)) {
+        return false;
+    }
+    struct strings flags = {0};
+    variant_flags(&library->variants[library->variant_count - 1], &flags);
+    bool differs = flags_choose_instructions(&flags, library->abi);
+    strings_clear(&flags);
+    bool ok = true;
+    for (size_t i = 0; ok && may_be_called && differs && i < baseline; i++) {
+        ok = !processor_runs_here(&library->processors.items[i]) || add_fallbacks(library, i, err);
+    }
+    return ok;
+}
+
+// With nothing tuned, -march=native keeps its meaning: this machine gets the default, built for it.
+static void add_untuned_processors(const struct planner *planner)
+{
+    struct processors *processors = &planner->library->processors;
+    if (processors->count == 0 && planner->wishes->devices->count == 0) {
+        struct device here;
+        device_probe_cpu(&here);
+        processors_add(processors, &here, planner->wishes->abi, false);
+        device_clear(&here);
+    }
+    processors_add_baseline(processors, planner->wishes->abi);
+}
+
+bool library_plan(struct library *out, struct inquiry *inquiry, const struct library_wishes *wishes,
+                  struct error *err)
+{
+    *out = (struct library){&inquiry->kernel, inquiry->kernel.spec, .abi = wishes->abi};
+    interface_read(&out->interface, out->spec);
+    struct error why = {0};
+    struct planner planner = {out, inquiry, wishes, inquiry->shape_count, .why = &why};
+    bool ok = check_shapes(&planner, err) && survey_store(&planner, err);
+    out->shapes = inquiry->shapes;
+    out->shape_count = inquiry->shape_count;
+    planner.is_won = xcalloc(out->shape_count, sizeof *planner.is_won);
+    for (size_t i = 0; ok && i < out->processors.count; i++) {
+        ok = add_winners(&planner, i, err);
+    }
+    add_untuned_processors(&planner);
+    ok = ok && report_untuned(&planner, err) && add_all_fallbacks(&planner, err);
+    free(planner.is_won);
+    return ok;
+}

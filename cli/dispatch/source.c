@@ -1,0 +1,163 @@
+#include "cli/dispatch/source.h"
+
+#include <inttypes.h>
+
+#include "base/cpu.h"
+#include "cli/dispatch/prototype.h"
+#include "cli/generated.h"
+
+static const char dispatcher_template[] = {
+#include "cli/dispatch/templates/dispatcher.c.in.inc"
+};
+static const char detection_template[] = {
+#include "cli/dispatch/templates/detection.c.in.inc"
+};
+static const char variant_template[] = {
+#include "cli/dispatch/templates/variant.c.in.inc"
+};
+static const char header_template[] = {
+#include "cli/dispatch/templates/header.h.in.inc"
+};
+
+struct translation variant_translation(const struct library *library, const struct variant *variant)
+{
+    return (struct translation){variant->problem->space, variant->config, &library->interface.open,
+                                &library->interface.open_spellings};
+}
+
+static void add_processor(const struct library *library, size_t index, struct fields *fields)
+{
+    const struct device *device = &library->processors.items[index].device;
+    const struct cpu_family *family = cpu_family_of(library->abi);
+    text_add_c_string(field(fields, "MODELS"), device->model);
+    text_add(field(fields, "MODELS"), ", ");
+    for (size_t i = 0; i < family->feature_count; i++) {
+        const struct cpu_feature *feature = &family->features[i];
+        if (cpu_features_contain(device->features, feature->name)) {
+            text_format(field(fields, "NEEDS"), "    {%zu, %#x, %u, %u, %u, %#x}, // %s\n", index,
+                        feature->leaf, feature->subleaf, feature->word, feature->bit,
+                        feature->os_state, feature->name);
+        }
+    }
+}
+
+// Appends the statements that provide what a call needs that its caller cannot know.
+static bool prepare_call(const struct library *library, const struct variant *variant,
+                         struct text *out, struct error *err)
+{
+    const struct spec *spec = library->spec;
+    const struct translation translation = variant_translation(library, variant);
+    bool ok = true;
+    for (size_t i = 0; ok && i < spec->arg_count; i++) {
+        if (arg_follows_knobs(spec, i)) {
+            bool is_scalar = spec->args[i].role == ARG_SCALAR;
+            text_format(out, "    TUNE_%s(arg%zu, %zu, ", is_scalar ? "SCALAR" : "SCRATCH", i,
+                        element_infos[spec->args[i].type].size);
+            ok = translate_formula(&translation, arg_formula(spec, i), out, err);
+            text_add(out, ");\n");
+        }
+    }
+    const cJSON *threads = cJSON_GetObjectItemCaseSensitive(spec->document, "threads");
+    if (ok && threads) {
+        struct short_text number = number_text(threads->valuedouble);
+        text_add(out, "    TUNE_THREADS(");
+        ok = translate_formula(
+            &translation, cJSON_IsString(threads) ? threads->valuestring : number.text, out, err);
+        text_add(out, ");\n");
+    }
+    return ok || error_wrap(err, "%s", spec->path);
+}
+
+static void add_route(const struct library *library, const struct variant *variant, size_t shape,
+                      struct text *out)
+{
+    struct error ignored; // The spec has been resolved on this shape.
+    struct space *space = spec_space(library->spec, &library->shapes[shape].shape, &ignored);
+    text_format(out, "    {&tune_variant%s, {{", variant->suffix);
+    for (size_t i = 0; i < library->interface.key_count; i++) {
+        cJSON text = {.type = cJSON_String,
+                      .valuestring =
+                          (char *)arg_formula(library->spec, library->interface.keys[i])};
+        const struct json source = json_root(&text);
+        struct formula *formula = formula_new(space, &source, &ignored);
+        int64_t key = 0;
+        formula_integer(formula, NULL, &key, &ignored);
+        text_format(out, "%" PRId64 ", ", key);
+        formula_free(formula);
+    }
+    text_add(out, "}}},\n");
+    space_free(space);
+}
+
+static bool add_variant(const struct library *library, const struct variant *variant,
+                        struct fields *whole, struct error *err)
+{
+    struct fields fields = {0};
+    prototype_fields(library, &fields);
+    char *title = variant_title(library, variant);
+    text_add_c_string(field(&fields, "TITLE"), title);
+    text_add(field(&fields, "SUFFIX"), variant->suffix);
+    text_add(field(&fields, "GUARD"), variant->guard ? variant->guard : "0");
+    text_format(field(&fields, "PROCESSOR"), "%zu", variant->processor);
+    text_format(field(&fields, "IS_FALLBACK"), "%d", variant->is_fallback);
+    bool ok = prepare_call(library, variant, field(&fields, "PREPARE"), err);
+    struct text *variants = field(whole, "VARIANTS");
+    template_fill(variant_template, &fields, variants);
+    for (size_t i = 0; i < variant->constructor_count; i++) {
+        text_format(variants, "TUNE_CONSTRUCTORS(%s, %zu, %zu)\n", variant->constructors[i].symbol,
+                    variant->constructors[i].count, variant->processor);
+    }
+    for (size_t i = 0; i < variant->shape_count; i++) {
+        add_route(library, variant, variant->shapes[i], field(whole, "ROUTES"));
+    }
+    free(title);
+    fields_clear(&fields);
+    return ok;
+}
+
+// Frees the fields.
+static char *finish(const char *template, struct fields *fields, const char *fingerprint)
+{
+    struct text text = {0};
+    text_add(field(fields, "FINGERPRINT"), fingerprint);
+    text_add(field(fields, "MARK"), GENERATED_MARK);
+    template_fill(template, fields, &text);
+    fields_clear(fields);
+    return text_take(&text);
+}
+
+char *source_of_dispatcher(const struct library *library, const char *fingerprint,
+                           struct error *err)
+{
+    struct fields fields = {0};
+    prototype_fields(library, &fields);
+    text_add(field(&fields, "ARITHMETIC"), translate_prelude());
+    text_format(field(&fields, "SHAPE_COUNT"), "%zu", library->shape_count);
+    for (size_t i = 0; i < library->processors.count; i++) {
+        add_processor(library, i, &fields);
+    }
+    template_fill(detection_template, &fields, field(&fields, "DETECTION"));
+    for (size_t i = 0; i < library->variant_count; i++) {
+        const struct variant *variant = &library->variants[i];
+        if (variant->shape_count > 0 && !add_variant(library, variant, &fields, err)) {
+            fields_clear(&fields);
+            return NULL;
+        }
+    }
+    return finish(dispatcher_template, &fields, fingerprint);
+}
+
+char *source_of_header(const struct library *library, const char *fingerprint)
+{
+    struct fields fields = {0};
+    prototype_fields(library, &fields);
+    return finish(header_template, &fields, fingerprint);
+}
+
+char *source_of_exports(const struct library *library)
+{
+    const char *entry = library->spec->entry;
+    return abi_is_windows(library->abi)
+               ? xformat("EXPORTS\n\"%s\"\n\"%s_variant\"\n", entry, entry)
+               : xformat("{ global: \"%s\"; \"%s_variant\"; local: *; };\n", entry, entry);
+}

@@ -1,0 +1,27 @@
+// The toolchain that tuning used, set up to build one variant in a folder of its own.
+#pragma once
+
+#include "cli/dispatch/library.h"
+#include "daemon/toolchains/cpu/host.h"
+
+// Must not move once open.
+struct workshop {
+    const struct library *library;
+    struct strings launcher;
+    struct build_place place;
+    struct build_task task;
+    struct build build;
+    struct job job;
+    struct host host;
+};
+
+// Close it whatever the result.
+bool workshop_open(struct workshop *shop, const struct library *library,
+                   const struct variant *variant);
+
+// False if a step has failed, with what the tools said.
+bool workshop_close(struct workshop *shop, struct error *err);
+
+// Runs one of the target's binutils. `words` ends in null. Unless it is null, `output` is set to
+// what the tool printed, to be freed, even if it fails.
+bool workshop_run(struct workshop *shop, const char *tool, const char *const *words, char **output);
