@@ -12,7 +12,7 @@
 enum {
     TRIALS = 100,
     LOOKUPS = 10000,
-    LARGE_PRIME = 1000003,
+    LARGE_PRIME = 1640531513,
 };
 
 struct layout {

@@ -48,6 +48,7 @@ def time_tune(build: Path, folder: Path, kernels: int, shapes: int) -> None:
     layout = [str(word) for word in (spec, store, kernels, shapes)]
     if not store.exists():
         subprocess.run([program, "fill", *layout], check=True)
+    subprocess.check_output([program, "time", *layout])  # Fills the page cache.
     figures = subprocess.check_output([program, "time", *layout], text=True).splitlines()
     for match, rows, line in zip(("exact", "nearest"), (128, 160), figures, strict=True):
         first, again = line.split()

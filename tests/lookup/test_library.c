@@ -94,16 +94,16 @@ START_TEST(exports_only_its_own_names_and_links_no_networking)
 }
 END_TEST
 
-START_TEST(installs_for_cpp_with_pkg_config)
+START_TEST(installs_movably_with_pkg_config)
 {
     write_file(
-        "user.cc",
+        "user.c",
         "#include <tune.h>\n"
-        "int main() { return tune_lookup(tune_open(0), \"k\", 0, 0, TUNE_EXACT)->status; }\n");
+        "int main(void) { return tune_lookup(tune_open(0), \"k\", 0, 0, TUNE_EXACT)->status; }\n");
     shell_expect(0,
                  "cmake --install '%s/schema/lookup/library' --prefix here && mv here moved &&"
                  " export PKG_CONFIG_PATH=$(dirname $(find $PWD/moved -name tune.pc)) &&"
-                 " c++ -Wall -Wpedantic -Werror user.cc $(pkg-config --cflags --libs tune)"
+                 " cc -std=c99 -Wall -Wpedantic -Werror user.c $(pkg-config --cflags --libs tune)"
                  " -Wl,--allow-shlib-undefined && readelf -d a.out | grep -q libtune.so.0",
                  BUILD_DIR);
 }
@@ -115,5 +115,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, follows_a_store_that_appears_grows_and_is_replaced);
     tcase_add_test(tests, serves_many_threads_through_one_handle);
     tcase_add_test(tests, exports_only_its_own_names_and_links_no_networking);
-    tcase_add_test(tests, installs_for_cpp_with_pkg_config);
+    tcase_add_test(tests, installs_movably_with_pkg_config);
 }
