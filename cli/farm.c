@@ -21,13 +21,20 @@ enum {
     STALE_S = 60,
 };
 
+// One for each back end that the job needs.
+struct private_worker {
+    struct strings argv;
+    struct process process;
+};
+
 struct farm {
     struct link *link;
     char *folder; // Null unless it is private.
     char *programs;
     int messages; // What the server and the worker print, shown only if one fails.
     struct process server;
-    struct process worker;
+    struct private_worker *workers;
+    size_t worker_count;
     unsigned worker_starts;
 };
 
@@ -107,26 +114,60 @@ static bool start_server(struct farm *farm, const char *db, struct error *err)
     return ok;
 }
 
-static bool start_worker(struct farm *farm, struct error *err)
+static bool start_worker(struct farm *farm, struct private_worker *worker, struct error *err)
 {
-    char *program = path_join(farm->programs, "tune-worker");
-    char *token = path_join(farm->folder, "worker.token");
-    const struct process_options options = {
-        .argv = (char *[]){program, "--join", token, "--log-level=error", NULL}};
-    bool ok = process_start(&farm->worker, &options, (int[]){-1, -1, farm->messages}, err);
+    const struct process_options options = {.argv = worker->argv.items};
     farm->worker_starts++;
-    free(token);
-    free(program);
+    return process_start(&worker->process, &options, (int[]){-1, -1, farm->messages}, err);
+}
+
+// A worker for GPUs settles which are meant before any joins, so the first to come is not taken for
+// the only one.
+static struct strings worker_command(const struct farm *farm, const struct spec *spec,
+                                     const struct strings *devices)
+{
+    struct strings argv = {0};
+    strings_add_owned(&argv, path_join(farm->programs, "tune-worker"));
+    strings_add_owned(&argv, xformat("--join=%s/worker.token", farm->folder));
+    strings_add(&argv, "--log-level=error");
+    if (spec_is_for_gpu(spec)) {
+        strings_add_owned(&argv, xformat("--backend=%s", spec->language));
+        for (size_t i = 0; i < devices->count; i++) {
+            strings_add_owned(&argv, xformat("--device=%s", devices->items[i]));
+        }
+    }
+    return argv;
+}
+
+static bool start_workers(struct farm *farm, const struct submission *submission, struct error *err)
+{
+    struct strings lines = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < submission->spec_count; i++) {
+        struct strings argv =
+            worker_command(farm, submission->specs[i], &submission->request.devices);
+        char *line = strings_command_line(&argv);
+        if (strings_contain(&lines, line)) {
+            strings_clear(&argv);
+        } else {
+            ARRAY_PUSH(farm->workers, farm->worker_count)->argv = argv;
+            ok = start_worker(farm, &farm->workers[farm->worker_count - 1], err);
+        }
+        strings_add_owned(&lines, line);
+    }
+    strings_clear(&lines);
     return ok;
 }
 
-static bool start_private(struct farm *farm, const char *db, struct error *err)
+static bool start_private(struct farm *farm, const char *db, const struct submission *submission,
+                          struct error *err)
 {
     char *self = realpath("/proc/self/exe", NULL);
     farm->programs = path_folder(self ? self : "");
     free(self);
     farm->messages = memfd_create("messages", MFD_CLOEXEC);
-    if (!make_folder(farm, err) || !start_server(farm, db, err) || !start_worker(farm, err)) {
+    if (!make_folder(farm, err) || !start_server(farm, db, err) ||
+        !start_workers(farm, submission, err)) {
         return false;
     }
     struct token token;
@@ -136,12 +177,13 @@ static bool start_private(struct farm *farm, const char *db, struct error *err)
     return farm->link != NULL;
 }
 
-struct farm *farm_open(const struct arguments *args, const char *db, struct error *err)
+struct farm *farm_open(const struct arguments *args, const char *db,
+                       const struct submission *submission, struct error *err)
 {
     struct farm *farm = xcalloc(1, sizeof *farm);
     farm->messages = -1;
     bool ok = arguments_has(args, "join") ? (farm->link = remote_open(args, err)) != NULL
-                                          : start_private(farm, db, err);
+                                          : start_private(farm, db, submission, err);
     if (!ok) {
         farm_close(farm);
         return NULL;
@@ -155,7 +197,11 @@ void farm_close(struct farm *farm)
         return;
     }
     link_free(farm->link);
-    process_stop(&farm->worker);
+    for (size_t i = 0; i < farm->worker_count; i++) {
+        process_stop(&farm->workers[i].process);
+        strings_clear(&farm->workers[i].argv);
+    }
+    free(farm->workers);
     if (farm->server.pid) {
         kill(farm->server.pid, SIGTERM);
         process_ended(&farm->server, SERVER_EXIT_MS);
@@ -180,23 +226,30 @@ bool farm_is_private(const struct farm *farm)
     return farm->folder != NULL;
 }
 
-bool farm_tend(struct farm *farm, struct error *err)
+static bool tend_worker(struct farm *farm, struct private_worker *worker, struct error *err)
 {
-    if (!farm_is_private(farm)) {
-        return true;
-    }
-    if (process_ended(&farm->server, 0)) {
-        return explain_end(farm, &farm->server, "tune-server", err);
-    }
-    if (!process_ended(&farm->worker, 0)) {
+    if (!process_ended(&worker->process, 0)) {
         return true;
     }
     siginfo_t end = {0};
-    waitid(P_PID, farm->worker.pid, &end, WEXITED | WNOWAIT);
+    waitid(P_PID, worker->process.pid, &end, WEXITED | WNOWAIT);
     bool gave_up = end.si_code == CLD_EXITED && end.si_status != 0;
     if (gave_up || farm->worker_starts >= MOST_WORKER_STARTS) {
-        return explain_end(farm, &farm->worker, "tune-worker", err);
+        return explain_end(farm, &worker->process, "tune-worker", err);
     }
-    process_stop(&farm->worker);
-    return start_worker(farm, err);
+    process_stop(&worker->process);
+    return start_worker(farm, worker, err);
+}
+
+bool farm_tend(struct farm *farm, struct error *err)
+{
+    if (farm_is_private(farm) && process_ended(&farm->server, 0)) {
+        return explain_end(farm, &farm->server, "tune-server", err);
+    }
+    for (size_t i = 0; i < farm->worker_count; i++) {
+        if (!tend_worker(farm, &farm->workers[i], err)) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -1,13 +1,14 @@
 // Where a job runs: the server of --join, or a private server and worker that end when we do.
 #pragma once
 
-#include "base/options.h"
-#include "schema/wire/link.h"
+#include "cli/submission.h"
 
 struct farm;
 
-// Without --join, the private server uses the store at `db`, or a throwaway one if that is null.
-struct farm *farm_open(const struct arguments *args, const char *db, struct error *err);
+// Without --join, the private server uses the store at `db`, or a throwaway one if that is null,
+// and there are workers for the devices that the submission needs.
+struct farm *farm_open(const struct arguments *args, const char *db,
+                       const struct submission *submission, struct error *err);
 
 // Once it returns, a private server has closed its store.
 void farm_close(struct farm *farm);

@@ -20,6 +20,19 @@ static bool shelve_file(struct task_run *task, const struct digest *file, struct
     return true;
 }
 
+// Leaves `digest` alone if there are none.
+static void shelve_bytes(struct task_run *task, const struct text *bytes, struct digest *digest)
+{
+    if (bytes->length == 0) {
+        return;
+    }
+    struct text copy = {0};
+    text_add_bytes(&copy, bytes->data, bytes->length);
+    *digest = digest_of(copy.data, copy.length);
+    shelf_put_bytes(&task->server->shelf, digest, &copy);
+    *ARRAY_PUSH(task->shelved, task->shelved_count) = *digest;
+}
+
 // The set-up and the reference get the default configuration's scalars and scratch buffers.
 static bool shelve_program(struct task_run *task, const struct text *program, struct launch *launch,
                            struct error *err)
@@ -31,11 +44,7 @@ static bool shelve_program(struct task_run *task, const struct text *program, st
     if (!problem_launch(task->problem, task->default_config, launch, err)) {
         return false;
     }
-    struct text copy = {0};
-    text_add_bytes(&copy, program->data, program->length);
-    launch->artifact = digest_of(copy.data, copy.length);
-    shelf_put_bytes(&task->server->shelf, &launch->artifact, &copy);
-    *ARRAY_PUSH(task->shelved, task->shelved_count) = launch->artifact;
+    shelve_bytes(task, program, &launch->artifact);
     return true;
 }
 
@@ -49,9 +58,12 @@ bool task_make_workload(struct task_run *task, struct error *err)
     *workload = workload_copy(&task->problem->workload);
     bool ok = shelve_program(task, builder_setup(task->builder), &workload->setup, err) &&
               shelve_program(task, builder_reference(task->builder), &workload->reference, err);
+    shelve_bytes(task, builder_screen(task->builder), &workload->screen.artifact);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
         ok = shelve_file(task, &workload->args[i].input.file, err) &&
              shelve_file(task, &workload->args[i].expected.file, err);
+        shelve_bytes(task, builder_fill(task->builder, i, false), &workload->args[i].input.file);
+        shelve_bytes(task, builder_fill(task->builder, i, true), &workload->args[i].expected.file);
     }
     for (size_t i = 0; ok && i < workload->library_count; i++) {
         ok = shelve_file(task, &workload->libraries[i], err);
@@ -79,6 +91,10 @@ static struct digest identify(const struct task_run *task, const struct workload
     struct hasher *hasher = hasher_new();
     hasher_add(hasher, parts, sizeof parts);
     hasher_add(hasher, &workload->timeout_s, sizeof workload->timeout_s);
+    hasher_add(hasher, &workload->build_timeout_s, sizeof workload->build_timeout_s);
+    for (size_t i = 0; i < workload->arg_count; i++) { // A size may follow a knob's largest value.
+        hasher_add(hasher, &workload->args[i].count, sizeof workload->args[i].count);
+    }
     hasher_add_text(hasher, task_run_status(task)->shape);
     return hasher_finish(hasher);
 }

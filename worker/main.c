@@ -1,13 +1,21 @@
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/options.h"
+#include "worker/lanes.h"
 #include "worker/stop_signals.h"
+#include "worker/units.h"
 
 static const struct option options[] = {
     {"join", OPTION_TEXT, "FILE", "the token file, such as worker.token from the server's folder"},
+    {"backend", OPTION_TEXT, "NAME", "cpu (the default), opencl or cuda"},
+    {"device", OPTION_LIST, "TEXT|all", "serve each of its GPUs whose name has TEXT in it"},
+    {"index", OPTION_INTEGER, "N", "serve only the GPU that --devices gives this index"},
+    {"lanes", OPTION_COUNT, "N",
+     "candidates that one OpenCL device builds at once (default: up to 4)"},
     {"label", OPTION_TEXT, "TEXT", "keep this device's results apart from those of others like it"},
     {"name", OPTION_TEXT, "NAME", "what `tune workers` calls it (default: the host's name)"},
     {"idle-exit", OPTION_NUMBER, "SECONDS", "leave after this long without work"},
@@ -42,20 +50,40 @@ static bool list_devices(const struct arguments *args)
            device.features);
     free(kind);
     device_clear(&device);
+    for (const struct gpu_ops *const *ops = gpu_runners; *ops; ops++) {
+        struct gpu_units units;
+        units_find(*ops, arguments_text(args, "label", NULL), &units);
+        units_print(&units, (*ops)->backend);
+        units_clear(&units);
+    }
     return true;
 }
 
-static bool serve(const struct arguments *args, struct worker *worker, struct error *err)
+static void introduce(const struct arguments *args, const struct lane *lane,
+                      struct worker_identity *out)
+{
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    const char *name = arguments_text(args, "name", host);
+    out->session = token_new_nonce();
+    if (lane->unit) {
+        out->name = xformat("%s/%s%" PRIu64 ".%zu", name, lane->unit->device.backend,
+                            lane->unit->index, lane->number);
+        out->device = device_copy(&lane->unit->device);
+    } else {
+        out->name = xstrdup(name);
+        probe_device(args, &out->device);
+    }
+}
+
+static bool serve(const struct arguments *args, const struct lane *lane, struct worker *worker,
+                  struct error *err)
 {
     struct token token;
     if (!token_read(worker->token_path, &token, err)) {
         return false;
     }
-    char host[256] = "";
-    gethostname(host, sizeof host - 1);
-    worker->identity.session = token_new_nonce();
-    worker->identity.name = xstrdup(arguments_text(args, "name", host));
-    probe_device(args, &worker->identity.device);
+    introduce(args, lane, &worker->identity);
     worker->link = link_new(&token);
 
     char *kind = device_kind(&worker->identity.device);
@@ -91,33 +119,68 @@ static bool start_anew(const struct arguments *args, struct error *err)
     return false;
 }
 
-static bool run(const struct arguments *args, struct error *err)
+// The lane has no unit if it is the processor's.
+static bool run_lane(struct lane *lane, const void *context, struct error *err)
 {
-    if (arguments_has(args, "devices")) {
-        return list_devices(args);
-    }
+    const struct arguments *args = context;
     struct worker worker = {
         .token_path = arguments_text(args, "join", NULL),
         .idle_exit_ms = (uint64_t)ceil(arguments_number(args, "idle-exit", 0) * 1000),
     };
-    if (!worker.token_path) {
-        return error_input(err, "--join FILE is needed, as in: %s", usage.example);
-    }
     double mebibytes = fmin((double)arguments_integer(args, "memory-limit", 0), 0x1p40);
-    const struct measurer_limits limits = {.memory_bytes = (uint64_t)mebibytes << 20};
+    const struct measurer_limits limits = {(uint64_t)mebibytes << 20, lane->unit, lane->number};
     if (!log_init(&worker.log, arguments_text(args, "log-level", "info"), err) ||
         !(worker.measurer = measurer_new(&limits, err))) {
         return false;
     }
     prctl(PR_SET_DUMPABLE, 0); // Keeps the secret from core files, and from candidates' ptrace().
-    bool ok = serve(args, &worker, err);
-    bool lost = ok && !worker.stopping && !measurer_alive(worker.measurer);
+    bool ok = serve(args, lane, &worker, err);
+    lane->start_anew = ok && !worker.stopping && !measurer_alive(worker.measurer);
     measurer_free(worker.measurer);
-    if (lost) {
+    if (lane->start_anew) {
         log_warning(&worker.log, "the measuring helper was lost; starting anew");
-        return start_anew(args, err);
     }
     return ok;
+}
+
+static bool run_gpus(const struct arguments *args, const struct gpu_ops *ops, struct error *err)
+{
+    const int64_t MOST_LANES = 64;
+    const struct unit_wishes wishes = {arguments_list(args, "device"),
+                                       arguments_integer(args, "index", -1)};
+    int64_t lanes = arguments_integer(args, "lanes", 0);
+    if (lanes > MOST_LANES) {
+        return error_input(err, "--lanes is above the limit of %" PRId64, MOST_LANES);
+    }
+    struct gpu_units units;
+    units_find(ops, arguments_text(args, "label", NULL), &units);
+    bool ok = units_choose(&units, ops->backend, &wishes, err) &&
+              lanes_run(&(struct lanes_options){&units, (size_t)lanes, run_lane, args}, err);
+    units_clear(&units);
+    return ok;
+}
+
+static bool run(const struct arguments *args, struct error *err)
+{
+    if (arguments_has(args, "devices")) {
+        return list_devices(args);
+    }
+    if (!arguments_has(args, "join")) {
+        return error_input(err, "--join FILE is needed, as in: %s", usage.example);
+    }
+    const char *backend = arguments_text(args, "backend", "cpu");
+    if (gpu_runner_find(backend)) {
+        return run_gpus(args, gpu_runner_find(backend), err);
+    }
+    if (strcasecmp(backend, "cpu") != 0) {
+        return error_input(err, "--backend takes cpu, opencl or cuda, not '%s'", backend);
+    }
+    if (arguments_has(args, "device") || arguments_has(args, "index") ||
+        arguments_has(args, "lanes")) {
+        return error_input(err, "--device, --index and --lanes need --backend opencl or cuda");
+    }
+    struct lane lane = {0};
+    return run_lane(&lane, args, err) && (!lane.start_anew || start_anew(args, err));
 }
 
 int main(int argc, char **argv)

@@ -42,7 +42,7 @@ static void announce(const struct arguments *args, int64_t job)
 static bool run_job(const struct arguments *args, const struct submission *submission,
                     struct error *err)
 {
-    struct farm *farm = farm_open(args, source_path(args), err);
+    struct farm *farm = farm_open(args, source_path(args), submission, err);
     int64_t job = 0;
     bool ok = farm && submission_send(submission, farm_link(farm), &job, err);
     if (ok) {

@@ -6,7 +6,7 @@
 static const struct option options[] = {
     {"shape", OPTION_TEXT, "M=64,N=64", "this shape, in place of the spec's first"},
     OPTION_JOIN,
-    {"device", OPTION_TEXT, "TEXT", "on a farm, the kind of device whose name has TEXT in it"},
+    {"device", OPTION_TEXT, "TEXT", "the kind of device whose name has TEXT in it"},
     {0},
 };
 
@@ -101,7 +101,8 @@ static bool run(const struct arguments *args, struct error *err)
     struct job_status status = {0};
     struct farm *farm = NULL;
     int64_t job = 0;
-    bool ok = prepare(args, &submission, &attempt, err) && (farm = farm_open(args, NULL, err)) &&
+    bool ok = prepare(args, &submission, &attempt, err) &&
+              (farm = farm_open(args, NULL, &submission, err)) &&
               submission_send(&submission, farm_link(farm), &job, err) &&
               follow_job(farm, job, FOLLOW_QUIETLY, &status, err) &&
               print_result(&status, &attempt, err);

@@ -28,8 +28,9 @@ static bool run(const struct arguments *args, struct error *err)
         return error_input(err, "--join FILE is needed, as in: %s", args->usage->example);
     }
     struct job_status status = {0};
-    struct farm *farm =
-        remote_job_id(args->operands.items[0], &job, err) ? farm_open(args, NULL, err) : NULL;
+    struct farm *farm = remote_job_id(args->operands.items[0], &job, err)
+                            ? farm_open(args, NULL, &(struct submission){0}, err)
+                            : NULL;
     bool ok = farm && follow_job(farm, job, FOLLOW_AS_VISITOR, &status, err);
     for (size_t i = 0; ok && i < status.task_count; i++) {
         print_task(&status.tasks[i], &status);

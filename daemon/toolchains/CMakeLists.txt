@@ -1,2 +1,3 @@
-tune_embed(templates/shim.c)
-tune_library(tune_toolchains FOLDERS cpu LINKS tune_space)
+tune_embed(templates/shim.c templates/screen.cl)
+tune_library(tune_toolchains FOLDERS cpu gpu LINKS tune_space)
+add_subdirectory(gpu/nvrtc)

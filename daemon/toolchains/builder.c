@@ -12,6 +12,9 @@ struct builder {
     uint32_t *default_config;
     struct text setup;
     struct text reference;
+    struct text screen;
+    struct text *fills; // For each arg, its inputs and then its expected outputs.
+    size_t fill_count;
 };
 
 // Turns a failed job into an error: the user's, unless the surroundings failed.
@@ -40,6 +43,32 @@ static bool build_helper(struct builder *builder, struct job *job, const char *r
     return true;
 }
 
+static bool build_screen(struct builder *builder, struct job *job, struct error *err)
+{
+    if (!builder->ops->build_screen) {
+        return true;
+    }
+    if (!builder->ops->build_screen(builder->state, job)) {
+        report_failure(job, err);
+        return error_wrap(err, "build the kernel that checks outputs");
+    }
+    builder->screen = job->out->artifact;
+    job->out->artifact = (struct text){0};
+    return true;
+}
+
+static bool work_out_fills(struct builder *builder, struct error *err)
+{
+    const struct problem *problem = builder->task.problem;
+    for (size_t i = 0; i < 2 * problem->spec->arg_count; i++) {
+        if (!problem_fill(problem, i / 2, i % 2, ARRAY_PUSH(builder->fills, builder->fill_count),
+                          err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool prepare(struct builder *builder, const struct build_place *place, struct error *err)
 {
     const struct spec *spec = builder->task.problem->spec;
@@ -51,7 +80,8 @@ static bool prepare(struct builder *builder, const struct build_place *place, st
     bool ok = (builder->state || report_failure(&job, err)) &&
               build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
               build_helper(builder, &job, "reference", spec->reference, spec->entry,
-                           &builder->reference, err);
+                           &builder->reference, err) &&
+              build_screen(builder, &job, err) && work_out_fills(builder, err);
     job_end(&job);
     build_clear(&build);
     return ok;
@@ -99,6 +129,11 @@ void builder_free(struct builder *builder)
     free(builder->default_config);
     text_clear(&builder->setup);
     text_clear(&builder->reference);
+    text_clear(&builder->screen);
+    for (size_t i = 0; i < builder->fill_count; i++) {
+        text_clear(&builder->fills[i]);
+    }
+    free(builder->fills);
     free(builder);
 }
 
@@ -110,6 +145,16 @@ const struct text *builder_setup(const struct builder *builder)
 const struct text *builder_reference(const struct builder *builder)
 {
     return &builder->reference;
+}
+
+const struct text *builder_screen(const struct builder *builder)
+{
+    return &builder->screen;
+}
+
+const struct text *builder_fill(const struct builder *builder, size_t arg, bool expected)
+{
+    return &builder->fills[2 * arg + expected];
 }
 
 static void attempt(struct builder *builder, const uint32_t *config,

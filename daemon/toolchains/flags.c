@@ -57,7 +57,7 @@ void toolchain_flags(const struct spec *spec, const struct space *space, const s
     for (size_t i = 0; i < spec->flags.count; i++) {
         add_expanded(spec->flags.items[i], &values, &flags);
     }
-    if (!chooses_optimisation(&flags)) {
+    if (!chooses_optimisation(&flags) && !spec_is_for_gpu(spec)) {
         strings_add(out, "-O3");
     }
     strings_add_all(out, &flags);

@@ -29,8 +29,13 @@ struct toolchain_ops {
 
     // A set-up or a reference, which runs on the worker's processor whatever the back end.
     bool (*build_helper)(void *state, struct job *job, const char *source, const char *entry);
+
+    // The kernel that checks buffers on the device. Null if the back end needs none.
+    bool (*build_screen)(void *state, struct job *job);
 };
 
 extern const struct toolchain_ops cpu_toolchain;
+extern const struct toolchain_ops opencl_toolchain;
+extern const struct toolchain_ops cuda_toolchain;
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err);

@@ -1,7 +1,8 @@
 #include "daemon/toolchains/generator.h"
 #include "daemon/toolchains/ops.h"
 
-static const struct toolchain_ops *const toolchains[] = {&cpu_toolchain};
+static const struct toolchain_ops *const toolchains[] = {&cpu_toolchain, &opencl_toolchain,
+                                                         &cuda_toolchain};
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err)
 {
@@ -11,7 +12,8 @@ const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error
             return toolchains[i];
         }
     }
-    error_set(err, ERROR_INPUT, "cannot build the language '%s': use c, c++ or fortran", language);
+    error_set(err, ERROR_INPUT,
+              "cannot build the language '%s': use c, c++, fortran, opencl or cuda", language);
     return NULL;
 }
 

@@ -19,7 +19,8 @@ bool toolchain_check(const struct spec *spec, struct error *err);
 char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err);
 
 // Appends the flags that a configuration is compiled with, apart from its macros: the spec's, with
-// each "{KNOB}" replaced, -O3 if they choose no level, and -fopenmp if the spec has threads.
+// each "{KNOB}" replaced, -O3 if they choose no level for a processor, and -fopenmp if the spec has
+// threads.
 void toolchain_flags(const struct spec *spec, const struct space *space, const struct shape *shape,
                      const uint32_t *config, struct strings *out);
 
@@ -47,6 +48,10 @@ void builder_free(struct builder *builder);
 // Empty where the spec has none.
 const struct text *builder_setup(const struct builder *builder);
 const struct text *builder_reference(const struct builder *builder);
+const struct text *builder_screen(const struct builder *builder);
+
+// What problem_fill() gives, which builder_new() has worked out.
+const struct text *builder_fill(const struct builder *builder, size_t arg, bool expected);
 
 enum build_status {
     BUILD_DONE,

@@ -42,14 +42,19 @@ static void note_defined_headers(struct inventory *inventory)
     strings_clear(&macros);
 }
 
-bool gather_flags(struct inventory *inventory, struct error *err)
+void spec_header_folders(const struct spec *spec, struct strings *out)
 {
     static const char *const folder_options[] = {"-iquote", "-I", "-isystem", "-idirafter"};
-    const struct strings *flags = &inventory->spec->flags;
-    strings_add_all(&inventory->header_folders, &inventory->spec->includes);
+    strings_add_all(out, &spec->includes);
     for (size_t i = 0; i < COUNT_OF(folder_options); i++) {
-        flag_values(flags, folder_options[i], &inventory->header_folders);
+        flag_values(&spec->flags, folder_options[i], out);
     }
+}
+
+bool gather_flags(struct inventory *inventory, struct error *err)
+{
+    const struct strings *flags = &inventory->spec->flags;
+    spec_header_folders(inventory->spec, &inventory->header_folders);
     note_defined_headers(inventory);
     struct strings forced = {0};
     flag_values(flags, "-include", &forced);

@@ -75,6 +75,9 @@ void spec_free(struct spec *spec);
 // True for OpenCL and CUDA, whose back ends are named like their languages.
 bool spec_is_for_gpu(const struct spec *spec);
 
+// Appends the folders in which #include looks: those of "include", and those that flags name.
+void spec_header_folders(const struct spec *spec, struct strings *out);
+
 bool spec_library_is_file(const char *library);
 
 // True if `word`, a library's file or "-lNAME", is a shared library that travels to the worker.

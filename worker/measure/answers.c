@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/elements.h"
+#include "worker/measure/resident.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
 // The reference runs over the first, and over the second too if any element came out like the
@@ -26,6 +27,22 @@ static const char *reference_name(const struct workload *workload)
                                             : "the reference";
 }
 
+// A candidate that stands in for the reference runs on its own device.
+static enum child_result take_turn(const struct nursery *nursery, const struct turn_plan *plan,
+                                   struct stand_in *run, struct error *err)
+{
+    bool on_gpu = nursery->resident && plan->kind == TURN_REFERENCE &&
+                  plan->dataset->workload.reference_is_candidate;
+    struct child child = {0};
+    enum child_result result = on_gpu ? resident_run_alone(nursery, plan, &run->outcome, err)
+                                      : child_run_alone(&child, nursery, plan, &run->outcome, err);
+    const struct slate *slate = on_gpu ? nursery->resident->child.slate : child.slate;
+    run->lap = result == CHILD_RESTS ? slate->lap : (struct lap){0};
+    child_clear(&child);
+    resident_dismiss(nursery->resident);
+    return result;
+}
+
 static bool run_once(const struct inquiry *inquiry, enum turn_kind kind, struct error *err)
 {
     const struct workload *workload = &inquiry->dataset->workload;
@@ -43,16 +60,13 @@ static bool run_once(const struct inquiry *inquiry, enum turn_kind kind, struct 
     if (plan.artifact < 0) {
         return false;
     }
-    struct child child = {0};
-    enum child_result result = child_run_alone(&child, inquiry->nursery, &plan, &run->outcome, err);
-    run->lap = result == CHILD_RESTS ? child.slate->lap : (struct lap){0};
+    enum child_result result = take_turn(inquiry->nursery, &plan, run, err);
     run->failed = result == CHILD_FAILED;
     if (run->failed) {
         error_set(err, ERROR_INPUT, "%s failed: %s",
                   kind == TURN_SETUP ? "the set-up" : reference_name(workload),
                   run->outcome.message);
     }
-    child_clear(&child);
     close(plan.artifact);
     outcome_clear(&unasked.outcome);
     return result == CHILD_RESTS;

@@ -1,7 +1,5 @@
 #include "worker/measure/binding.h"
 
-#include <math.h>
-
 #include "base/elements.h"
 #include "worker/measure/memory.h"
 
@@ -77,22 +75,9 @@ const struct buffer *binding_buffer(const struct binding *binding, size_t index)
 static void describe_access(const struct binding *binding, size_t index, uintptr_t address,
                             const char *verb, struct error *why)
 {
-    const struct workload_arg *arg = binding->dataset->args[index].spec;
     const struct buffer *buffer = binding_buffer(binding, index);
-    size_t size = element_infos[arg->type].size;
-    intptr_t offset = (intptr_t)(address - (uintptr_t)buffer->data);
-    double element = floor((double)offset / (double)size);
-    if (offset >= 0 && (size_t)offset < buffer->size) {
-        error_set(why, ERROR_INPUT,
-                  "it wrote to its input '%s', at index %.0f; if it is meant to, give that arg "
-                  "\"role\": \"inout\"",
-                  arg->name, element);
-    } else {
-        error_set(why, ERROR_INPUT,
-                  "it %s out of bounds of '%s', at index %.0f of %zu elements; check the kernel's "
-                  "limits against that arg's \"size\"",
-                  verb, arg->name, element, buffer->size / size);
-    }
+    arg_describe_access(binding->dataset->args[index].spec, buffer->size,
+                        (intptr_t)(address - (uintptr_t)buffer->data), verb, why);
 }
 
 bool binding_check_bounds(const struct binding *binding, bool inputs_too, struct error *why)
@@ -110,7 +95,7 @@ bool binding_check_bounds(const struct binding *binding, bool inputs_too, struct
 
 bool binding_explain_fault(const struct binding *binding, uintptr_t address, struct error *why)
 {
-    for (size_t i = 0; i < binding->dataset->workload.arg_count; i++) {
+    for (size_t i = 0; binding->dataset && i < binding->dataset->workload.arg_count; i++) {
         if (buffer_covers(binding_buffer(binding, i), address)) {
             describe_access(binding, i, address, "read or wrote", why);
             return true;

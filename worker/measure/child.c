@@ -11,6 +11,7 @@
 #include "worker/measure/confine.h"
 #include "worker/measure/inquest.h"
 #include "worker/measure/tether.h"
+#include "worker/measure/visitor.h"
 
 bool nursery_claim(const struct nursery *nursery, size_t threads, bool everything,
                    struct cores_claim *claim, struct error *err)
@@ -22,8 +23,7 @@ bool nursery_claim(const struct nursery *nursery, size_t threads, bool everythin
 }
 
 // Nobody reads the pipe while the candidate runs, and once it is full, writes fail without waiting.
-static bool spawn(struct child *child, const struct nursery *nursery, const struct turn_plan *plan,
-                  int lock, struct error *err)
+pid_t child_fork(struct child *child, struct error *err)
 {
     void *slate =
         mmap(NULL, sizeof *child->slate, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -31,19 +31,35 @@ static bool spawn(struct child *child, const struct nursery *nursery, const stru
     int output[2] = {-1, -1};
     bool ready = child->slate && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0;
     pid_t pid = ready ? tether_fork(&child->process) : -1;
-    if (pid == 0) {
-        close(nursery->private_fd);
-        if (confine_child(output[1], lock, nursery->own_data + nursery->memory_limit)) {
-            turn_take(plan, &child->binding, child->slate);
-        }
-        _exit(1);
-    }
     if (pid < 0) {
         error_set_errno(err, ERROR_FAILED, "start a process for the candidate");
     }
-    child->output = output[0];
-    close(output[1]);
+    child->output = output[pid == 0];
+    if (pid != 0) {
+        close(output[1]);
+    }
+    return pid;
+}
+
+static bool spawn(struct child *child, const struct nursery *nursery, const struct turn_plan *plan,
+                  int lock, struct error *err)
+{
+    pid_t pid = child_fork(child, err);
+    if (pid == 0) {
+        close(nursery->private_fd);
+        if (confine_child(child->output, lock, nursery->own_data + nursery->memory_limit)) {
+            visitor_serve(plan, &child->binding, child->slate);
+        }
+        _exit(1);
+    }
     return pid > 0;
+}
+
+void child_forget_output(const struct child *child)
+{
+    char chunk[16384];
+    while (read(child->output, chunk, sizeof chunk) > 0) {
+    }
 }
 
 // Also waits for the rest of the group, which could otherwise still write to the buffers.
@@ -75,15 +91,18 @@ static bool await(const struct child *child, struct ending *ending, struct error
     return true;
 }
 
-static enum child_result finish_turn(struct child *child, struct outcome *out, struct error *err)
+enum child_result child_await(struct child *child, struct outcome *out, struct error *err)
 {
     struct ending ending = {
         .slate = child->slate, .binding = &child->binding, .output = child->output};
     bool changed = await(child, &ending, err);
-    if (changed && WIFSTOPPED(ending.status) && child->slate->phase == PHASE_RESTING) {
+    bool is_stopped = changed && WIFSTOPPED(ending.status);
+    if (is_stopped && child->slate->phase == PHASE_RESTING) {
         return CHILD_RESTS;
     }
-    kill_group(child);
+    if (!is_stopped || child->slate->phase != PHASE_FAILED) {
+        kill_group(child); // Otherwise it is a lasting child that could not load a candidate.
+    }
     if (!changed || !inquest_hold(&ending, out, err)) {
         return CHILD_FAULT;
     }
@@ -108,13 +127,13 @@ enum child_result child_start(struct child *child, const struct nursery *nursery
         outcome_set_message(out, err->message);
         return CHILD_FAILED;
     }
-    return started ? finish_turn(child, out, err) : CHILD_FAULT;
+    return started ? child_await(child, out, err) : CHILD_FAULT;
 }
 
 enum child_result child_resume(struct child *child, struct outcome *out, struct error *err)
 {
     kill(-child->process.pid, SIGCONT);
-    return finish_turn(child, out, err);
+    return child_await(child, out, err);
 }
 
 enum child_result child_run_alone(struct child *child, const struct nursery *nursery,

@@ -11,10 +11,11 @@
 // What all of a helper's children are started with.
 struct nursery {
     const struct cores *cores;
-    atomic_bool *waiting; // Set while the cores are someone else's.
-    double memory_limit;  // What a candidate may allocate.
-    double own_data;      // What it inherits of ours, which does not count.
-    int private_fd;       // Not for children.
+    atomic_bool *waiting;      // Set while the cores are someone else's.
+    double memory_limit;       // What a candidate may allocate.
+    double own_data;           // What it inherits of ours, which does not count.
+    int private_fd;            // Not for children.
+    struct resident *resident; // Null unless the worker serves a GPU.
 };
 
 // Starts as {0}.
@@ -42,6 +43,14 @@ bool nursery_claim(const struct nursery *nursery, size_t threads, bool everythin
 enum child_result child_start(struct child *child, const struct nursery *nursery,
                               const struct turn_plan *plan, struct cores_claim *claim, bool release,
                               struct outcome *out, struct error *err);
+
+// The parts of that, for a child of another sort. The first is as fork(), and in the child `output`
+// is the end to write to.
+pid_t child_fork(struct child *child, struct error *err);
+enum child_result child_await(struct child *child, struct outcome *out, struct error *err);
+
+// So that what it has printed is not shown with a later failure.
+void child_forget_output(const struct child *child);
 
 // Gives a resting child another turn.
 enum child_result child_resume(struct child *child, struct outcome *out, struct error *err);

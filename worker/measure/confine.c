@@ -13,7 +13,15 @@
 static int cores_lock;
 static struct slate *fault_slate;
 
-static void close_descriptors(int keep, int keep_too)
+static bool is_kept(int fd, const int *kept)
+{
+    while (*kept >= 0 && *kept != fd) {
+        kept++;
+    }
+    return *kept >= 0;
+}
+
+void confine_descriptors(const int *kept)
 {
     DIR *folder = opendir("/proc/self/fd");
     if (!folder) {
@@ -21,7 +29,7 @@ static void close_descriptors(int keep, int keep_too)
     }
     for (struct dirent *entry; (entry = readdir(folder));) {
         int fd = (int)strtol(entry->d_name, NULL, 10);
-        if (fd > STDERR_FILENO && fd != keep && fd != keep_too && fd != dirfd(folder)) {
+        if (fd > STDERR_FILENO && !is_kept(fd, kept) && fd != dirfd(folder)) {
             close(fd);
         }
     }
@@ -57,7 +65,7 @@ static void wipe_secrets(void)
 
 void confine_helper(int keep, int keep_too)
 {
-    close_descriptors(keep, keep_too);
+    confine_descriptors((int[]){keep, keep_too, -1});
     wipe_secrets();
     for (int number = 1; number < NSIG; number++) {
         // A service manager sends SIGTERM to every process, and the worker finishes its trial

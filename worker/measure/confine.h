@@ -7,6 +7,9 @@
 // resets signals, and wipes the variables whose names suggest a secret.
 void confine_helper(int keep, int keep_too);
 
+// Closes every descriptor but the standard three and those in the list, which ends in -1.
+void confine_descriptors(const int *kept);
+
 // For a child. Its output goes to `output`, and it may hold `data_bytes` of private memory.
 // What it forks dies with it, and does not inherit `lock`.
 bool confine_child(int output, int lock, double data_bytes);

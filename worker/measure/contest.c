@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "worker/measure/dissent.h"
 #include "worker/measure/final.h"
+#include "worker/measure/resident.h"
 
 struct race_rules contest_rules(const struct contest *contest)
 {
@@ -28,26 +29,51 @@ static struct turn_plan plan_for(const struct contest *contest, size_t index, en
     };
 }
 
-bool contest_trial(const struct contest *contest, size_t index, struct error *err)
+static void conclude_race(const struct contest *contest, const struct child *child,
+                          struct outcome *out)
 {
-    struct turn_plan plan = plan_for(contest, index, TURN_RACE);
-    struct outcome *out = &contest->outcomes[index];
+    race_conclude(&child->slate->race, out);
+    contest->dataset->start_up_ns = race_start_up_ns(&child->slate->race);
+}
+
+static enum child_result race_here(const struct contest *contest, struct turn_plan *plan,
+                                   struct outcome *out, struct error *err)
+{
     enum child_result result = CHILD_FAULT;
     bool deserves_another = true;
     for (int attempt = 0; attempt < 2 && deserves_another; attempt++) {
         struct child child = {0};
-        plan.cutoff_ns = race_cutoff_ns(&plan.rules, attempt > 0);
+        plan->cutoff_ns = race_cutoff_ns(&plan->rules, attempt > 0);
         out->time_ns = 0;
         outcome_set_message(out, NULL);
-        result = child_run_alone(&child, contest->nursery, &plan, out, err);
+        result = child_run_alone(&child, contest->nursery, plan, out, err);
         if (result == CHILD_RESTS) {
-            race_conclude(&child.slate->race, out);
-            contest->dataset->start_up_ns = race_start_up_ns(&child.slate->race);
+            conclude_race(contest, &child, out);
         }
         deserves_another = result == CHILD_FAILED && out->status == OUTCOME_SLOW &&
-                           (child.was_stalled || plan.rules.promising);
+                           (child.was_stalled || plan->rules.promising);
         child_clear(&child);
     }
+    return result;
+}
+
+// No run is cut off, since that would cost the device's context.
+static enum child_result race_on_gpu(const struct contest *contest, const struct turn_plan *plan,
+                                     struct outcome *out, struct error *err)
+{
+    enum child_result result = resident_run_alone(contest->nursery, plan, out, err);
+    if (result == CHILD_RESTS) {
+        conclude_race(contest, &contest->nursery->resident->child, out);
+    }
+    return result;
+}
+
+bool contest_trial(const struct contest *contest, size_t index, struct error *err)
+{
+    struct turn_plan plan = plan_for(contest, index, TURN_RACE);
+    struct outcome *out = &contest->outcomes[index];
+    enum child_result result = contest->nursery->resident ? race_on_gpu(contest, &plan, out, err)
+                                                          : race_here(contest, &plan, out, err);
     if (result == CHILD_FAILED && out->status == OUTCOME_WRONG) {
         out->dissents = dissent_record(contest->dataset, plan.launch);
     }
@@ -74,15 +100,27 @@ static enum child_result start_finalist(struct tournament *tournament, size_t in
                        is_last, &contest->outcomes[index], err);
 }
 
-static bool take_turn(struct tournament *tournament, size_t index, struct error *err)
+static enum child_result sample_here(struct tournament *tournament, size_t index, struct error *err)
 {
-    struct child *child = &tournament->children[index];
-    struct finalist *finalist = &tournament->final.finalists[index];
     struct outcome *out = &tournament->contest->outcomes[index];
     uint64_t start = clock_now_ns();
-    enum child_result result = tournament->round == 0 ? start_finalist(tournament, index, err)
-                                                      : child_resume(child, out, err);
+    enum child_result result = tournament->round == 0
+                                   ? start_finalist(tournament, index, err)
+                                   : child_resume(&tournament->children[index], out, err);
     out->wall_ms += (double)(clock_now_ns() - start) / 1e6;
+    return result;
+}
+
+static bool take_turn(struct tournament *tournament, size_t index, struct error *err)
+{
+    const struct contest *contest = tournament->contest;
+    const struct resident *resident = contest->nursery->resident;
+    const struct child *child = resident ? &resident->child : &tournament->children[index];
+    struct finalist *finalist = &tournament->final.finalists[index];
+    struct turn_plan plan = plan_for(contest, index, TURN_SAMPLE);
+    enum child_result result =
+        resident ? resident_take_turn(contest->nursery, &plan, &contest->outcomes[index], err)
+                 : sample_here(tournament, index, err);
     if (result == CHILD_RESTS) {
         finalist->samples_ns[finalist->sample_count++] = child->slate->lap.call_ns;
     } else {
@@ -105,29 +143,66 @@ static bool play_round(struct tournament *tournament, struct error *err)
     return true;
 }
 
+static bool play(struct tournament *tournament, struct error *err)
+{
+    struct outcome *outcomes = tournament->contest->outcomes;
+    uint64_t start = clock_now_ns();
+    do {
+        if (!play_round(tournament, err)) {
+            return false;
+        }
+    } while (final_end_round(&tournament->final, (double)(clock_now_ns() - start)));
+    for (size_t i = 0; i < tournament->final.count; i++) {
+        if (outcomes[i].status == OUTCOME_OK) {
+            final_conclude(&tournament->final, i, &outcomes[i]);
+        }
+    }
+    return true;
+}
+
+static bool play_here(struct tournament *tournament, struct error *err)
+{
+    size_t count = tournament->final.count;
+    if (!nursery_claim(tournament->contest->nursery, 1, true, &tournament->claim, err)) {
+        return false;
+    }
+    tournament->children = xcalloc(count, sizeof(struct child));
+    bool ok = play(tournament, err);
+    for (size_t i = 0; i < count; i++) {
+        child_clear(&tournament->children[i]);
+    }
+    nursery_kill_strays();
+    cores_release(&tournament->claim);
+    free(tournament->children);
+    return ok;
+}
+
+// All are built before the first is timed.
+static bool play_on_gpu(struct tournament *tournament, struct error *err)
+{
+    const struct contest *contest = tournament->contest;
+    for (size_t i = 0; i < tournament->final.count; i++) {
+        struct turn_plan plan = plan_for(contest, i, TURN_LOAD);
+        enum child_result result =
+            resident_load(contest->nursery, &plan, &contest->outcomes[i], err);
+        if (result == CHILD_FAULT) {
+            return false;
+        }
+        tournament->final.finalists[i].is_out = result == CHILD_FAILED;
+    }
+    struct resident_claim claim;
+    bool ok = resident_claim(contest->nursery, true, &claim, err) && play(tournament, err);
+    resident_release(&claim);
+    return ok;
+}
+
 bool contest_final(const struct contest *contest, struct error *err)
 {
     size_t count = contest->order->launch_count;
-    struct tournament tournament = {.contest = contest};
-    if (!nursery_claim(contest->nursery, 1, true, &tournament.claim, err)) {
-        return false;
-    }
-    tournament.final = (struct final){xcalloc(count, sizeof(struct finalist)), count};
-    tournament.children = xcalloc(count, sizeof(struct child));
-    uint64_t start = clock_now_ns();
-    bool ok;
-    do {
-        ok = play_round(&tournament, err);
-    } while (ok && final_end_round(&tournament.final, (double)(clock_now_ns() - start)));
-    for (size_t i = 0; i < count; i++) {
-        if (ok && contest->outcomes[i].status == OUTCOME_OK) {
-            final_conclude(&tournament.final, i, &contest->outcomes[i]);
-        }
-        child_clear(&tournament.children[i]);
-    }
-    nursery_kill_strays();
-    cores_release(&tournament.claim);
-    free(tournament.children);
+    struct tournament tournament = {contest,
+                                    .final = {xcalloc(count, sizeof(struct finalist)), count}};
+    bool ok =
+        contest->nursery->resident ? play_on_gpu(&tournament, err) : play_here(&tournament, err);
     free(tournament.final.finalists);
     return ok;
 }

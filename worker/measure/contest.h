@@ -19,5 +19,5 @@ struct race_rules contest_rules(const struct contest *contest);
 // Races one launch against the order's rival.
 bool contest_trial(const struct contest *contest, size_t index, struct error *err);
 
-// Times them all in turns, each in a process of its own, with every core claimed.
+// Times them all in turns, with every core claimed. On the processor each has its own process.
 bool contest_final(const struct contest *contest, struct error *err);

@@ -1,5 +1,6 @@
 #include "worker/measure/dataset.h"
 
+#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -190,4 +191,22 @@ bool dataset_verify(const struct dataset *dataset, struct error *why)
         }
     }
     return true;
+}
+
+void arg_describe_access(const struct workload_arg *arg, size_t buffer_size, intptr_t offset,
+                         const char *verb, struct error *why)
+{
+    size_t size = element_infos[arg->type].size;
+    double element = floor((double)offset / (double)size);
+    if (offset >= 0 && (size_t)offset < buffer_size) {
+        error_set(why, ERROR_INPUT,
+                  "it wrote to its input '%s', at index %.0f; if it is meant to, give that arg "
+                  "\"role\": \"inout\"",
+                  arg->name, element);
+    } else {
+        error_set(why, ERROR_INPUT,
+                  "it %s out of bounds of '%s', at index %.0f of %zu elements; check the kernel's "
+                  "limits against that arg's \"size\"",
+                  verb, arg->name, element, buffer_size / size);
+    }
 }

@@ -57,6 +57,10 @@ bool dataset_verify(const struct dataset *dataset, struct error *why);
 // The live output against the expected one.
 struct comparison dataset_comparison(const struct dataset_arg *arg);
 
+// The message for a kernel that did as `verb` says, `offset` bytes into a buffer or beside it.
+void arg_describe_access(const struct workload_arg *arg, size_t buffer_size, intptr_t offset,
+                         const char *verb, struct error *why);
+
 static inline bool arg_is_output(const struct workload_arg *arg)
 {
     return arg->role == ARG_OUT || arg->role == ARG_INOUT;

@@ -10,11 +10,13 @@
 #include "worker/measure/contest.h"
 #include "worker/measure/mail.h"
 #include "worker/measure/memory.h"
+#include "worker/measure/resident.h"
 #include "worker/measure/shelf.h"
 
 struct helper {
     int socket;
     struct nursery nursery;
+    struct resident resident;
     struct shelf shelf;
     struct file_source files;
     cpu_set_t all_cpus;
@@ -51,6 +53,7 @@ static struct dataset *make_dataset(struct helper *helper, const struct order *o
 {
     // Filling buffers is done without a claim, so it must be free to avoid the timing cores.
     sched_setaffinity(0, sizeof helper->all_cpus, &helper->all_cpus);
+    resident_dismiss(helper->nursery.resident);
     if (!shelf_make_room(&helper->shelf, &order->workload, err)) {
         return NULL;
     }
@@ -110,7 +113,8 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
 {
     const char *backend = order->workload.backend ? order->workload.backend : "";
     struct contest contest = {order, &helper->nursery, runner_find(backend), .outcomes = outcomes};
-    if (!contest.runner) {
+    const struct gpu_unit *unit = helper->resident.unit;
+    if (unit ? strcmp(backend, unit->device.backend) != 0 : !contest.runner) {
         error_set(err, ERROR_FAILED, "this worker has no back end called '%s'", backend);
         return REPORT_FAULT;
     }
@@ -167,15 +171,17 @@ void helper_serve(const struct helper_options *options)
     confine_helper(options->socket, options->lifeline);
     take_charge_of_children();
     madvise(options->waiting, sizeof *options->waiting, MADV_DONTFORK);
+    const struct measurer_limits *limits = &options->limits;
     double total = memory_total();
     struct helper helper = {
         .socket = options->socket,
         .nursery = {.cores = options->cores,
                     .waiting = options->waiting,
-                    .memory_limit =
-                        options->memory_bytes ? (double)options->memory_bytes : total / 2,
+                    .memory_limit = limits->memory_bytes ? (double)limits->memory_bytes : total / 2,
                     .own_data = memory_own_data(),
-                    .private_fd = options->socket},
+                    .private_fd = options->socket,
+                    .resident = limits->unit ? &helper.resident : NULL},
+        .resident = {limits->unit, limits->lane, .files = &helper.files},
         .shelf = {.budget_bytes = total / 4},
         .files = {ask_for_file, &helper},
     };

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/cores.h"
+#include "worker/measure/measurer.h"
 
 enum {
     HELPER_ABANDON_SIGNAL = SIGUSR1 // Ends the wait that the helper is in, and with it the order.
@@ -17,7 +18,7 @@ struct helper_options {
     int lifeline;
     const struct cores *cores;
     atomic_bool *waiting; // In shared memory: set while the device is someone else's.
-    uint64_t memory_bytes;
+    struct measurer_limits limits;
 };
 
 // Answers orders until the socket closes.

@@ -88,6 +88,9 @@ static enum outcome_status explain_deadline(const struct slate *slate, struct er
     case PHASE_RUNNING_TO_CUTOFF:
         error_set(why, ERROR_INPUT, "stopped after %s, far behind the best", limit.text);
         return OUTCOME_SLOW;
+    case PHASE_BUILDING:
+        error_set(why, ERROR_INPUT, "the build exceeded \"build_timeout\" (%s)", limit.text);
+        return OUTCOME_BUILD_ERROR;
     case PHASE_RUNNING:
     case PHASE_LOADING:
         error_set(why, ERROR_INPUT,
@@ -134,7 +137,7 @@ bool inquest_hold(const struct ending *ending, struct outcome *out, struct error
     out->status = status;
     if (status == OUTCOME_SLOW) {
         out->time_ns = phase_limit_ns(ending->slate);
-    } else {
+    } else if (!WIFSTOPPED(ending->status)) { // A driver's compiler prints what its log holds.
         append_output(ending->output, err);
     }
     outcome_set_message(out, err->message);

@@ -52,7 +52,7 @@ struct measurer *measurer_new(const struct measurer_limits *limits, struct error
         return NULL;
     }
     struct measurer *measurer = xcalloc(1, sizeof *measurer);
-    struct helper_options options = {.cores = cores, .memory_bytes = limits->memory_bytes};
+    struct helper_options options = {.cores = cores, .limits = *limits};
     bool started = start_helper(measurer, &options, err);
     cores_free(cores);
     if (!started) {

@@ -11,6 +11,7 @@
 #include "worker/runners/runner.h"
 
 enum turn_kind {
+    TURN_LOAD,      // No call: a lasting child builds and loads the candidate.
     TURN_SETUP,     // One call, on the buffers as they are.
     TURN_REFERENCE, // One call, with nothing to verify it against.
     TURN_RACE,      // As many as the race needs.
@@ -32,6 +33,7 @@ struct turn_plan {
 enum phase {
     PHASE_PREPARING, // Nothing of the candidate's has run.
     PHASE_LOADING,
+    PHASE_BUILDING, // In a driver's compiler.
     PHASE_RUNNING_TO_CUTOFF,
     PHASE_RUNNING,
     PHASE_CHECKING,
@@ -58,5 +60,46 @@ struct slate {
 double turn_excuse_ns(const struct rusage *before, const struct rusage *after, double run_ns,
                       bool slept);
 
-_Noreturn void turn_take(const struct turn_plan *plan, const struct binding *binding,
-                         struct slate *slate);
+// Enough to go through any buffers that fit in memory.
+#define TURN_OWN_WORK_NS 120e9
+
+struct turn;
+
+// Where the buffers lie and the candidate runs: this process, or a device. All but `check` fail the
+// turn if they cannot be done.
+struct venue_ops {
+    void (*reset)(const struct turn *turn, enum arg_role role); // As dataset_reset().
+    void (*evict)(const struct turn *turn);
+    double (*run)(const struct turn *turn, size_t calls); // The nanoseconds of them all.
+
+    // That the candidate kept within its outputs, and with `compare` that they are right.
+    bool (*check)(const struct turn *turn, bool compare, struct error *why);
+
+    double needs_no_warm_up_ns; // A first run that is longer serves as a sample.
+};
+
+struct turn {
+    const struct venue_ops *venue;
+    const struct turn_plan *plan;
+    const struct binding *binding; // Only in this process.
+    struct slate *slate;
+    void *loaded;
+    timer_t timer;
+    pid_t pid;
+};
+
+// Once in a child, before anything else.
+void turn_begin(struct turn *turn, const struct venue_ops *venue, struct slate *slate);
+void turn_enter(const struct turn *turn, enum phase phase, double limit_ns);
+
+// Runs the loaded candidate as the plan says. A sample is a single one.
+void turn_perform(const struct turn *turn);
+
+// Stops in this phase, with no deadline, until the helper wants another turn.
+void turn_pause(const struct turn *turn, enum phase phase);
+
+// For a failure that is already in the slate.
+_Noreturn void turn_fail(const struct turn *turn, enum outcome_status status);
+
+// Gives a warm candidate's next sample.
+void turn_sample(const struct turn *turn);

@@ -76,6 +76,18 @@ static void *find_entry(const struct runner_job *job, struct error *err)
     return entry;
 }
 
+// A GPU kernel's reference has no use for local memory, and no parameter for it.
+static void **host_args(const struct runner_job *job)
+{
+    void **args = xcalloc(job->workload->arg_count, sizeof *args);
+    for (size_t i = 0, count = 0; i < job->workload->arg_count; i++) {
+        if (job->workload->args[i].memory != MEMORY_LOCAL) {
+            args[count++] = job->args[i];
+        }
+    }
+    return args;
+}
+
 static void *cpu_load(const struct runner_job *job, struct error *err)
 {
     cache_flusher *flush = job->workload->cold_cache ? cache_flusher_find() : NULL;
@@ -93,7 +105,7 @@ static void *cpu_load(const struct runner_job *job, struct error *err)
     fegetenv(&kernel->float_mode);
     fesetenv(FE_DFL_ENV);
     kernel->call = (void (*)(void **))entry;
-    kernel->args = job->args;
+    kernel->args = host_args(job);
     kernel->clock_ns = clock_cost_ns();
     kernel->flush = flush;
     return kernel;

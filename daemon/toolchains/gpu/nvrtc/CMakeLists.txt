@@ -1,0 +1,1 @@
+tune_program(tune-nvrtc tune_base)

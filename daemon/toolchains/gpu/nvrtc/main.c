@@ -1,0 +1,141 @@
+// tune-nvrtc: NVRTC as a program, so that a build can be timed out, capped and killed like any
+// other.
+#include <stdio.h>
+
+#include "base/file.h"
+#include "base/symbols.h"
+
+// clang-format off
+#define NVRTC_CALLS(X) \
+    X(int, nvrtcVersion, (int *, int *)) \
+    X(const char *, nvrtcGetErrorString, (int)) \
+    X(int, nvrtcCreateProgram, \
+      (void **, const char *, const char *, int, const char *const *, const char *const *)) \
+    X(int, nvrtcAddNameExpression, (void *, const char *)) \
+    X(int, nvrtcCompileProgram, (void *, int, char *const *)) \
+    X(int, nvrtcGetProgramLogSize, (void *, size_t *)) \
+    X(int, nvrtcGetProgramLog, (void *, char *)) \
+    X(int, nvrtcGetLoweredName, (void *, const char *, const char **)) \
+    X(int, nvrtcGetCUBINSize, (void *, size_t *)) \
+    X(int, nvrtcGetCUBIN, (void *, char *)) \
+    X(int, nvrtcDestroyProgram, (void **))
+// clang-format on
+
+struct nvrtc {
+    NVRTC_CALLS(SYMBOL_MEMBER)
+};
+
+enum operand {
+    SOURCE = 1,
+    ENTRY,
+    CUBIN,
+    LISTING, // Gets the line "tune_entry = SYMBOL;".
+    FIRST_FLAG,
+};
+
+static bool load(struct nvrtc *nvrtc, struct error *err)
+{
+    static const char *const names[] = {NVRTC_CALLS(SYMBOL_NAME) NULL};
+    static const char *const libraries[] = {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12",
+                                            "libnvrtc.so.11.2"};
+    const char *root = getenv("CUDA_HOME");
+    char *own = xformat("%s/lib64/libnvrtc.so", root && *root ? root : "/usr/local/cuda");
+    bool loaded = symbols_load(own, names, nvrtc, err);
+    free(own);
+    for (size_t i = 0; !loaded && i < COUNT_OF(libraries); i++) {
+        loaded = symbols_load(libraries[i], names, nvrtc, err);
+    }
+    return loaded || error_failed(err, "NVRTC is not installed, or is older than 11.2");
+}
+
+static bool check(const struct nvrtc *nvrtc, int result, struct error *err)
+{
+    return result == 0 || error_failed(err, "%s", nvrtc->nvrtcGetErrorString(result));
+}
+
+static void print_log(const struct nvrtc *nvrtc, void *program)
+{
+    size_t size = 0;
+    nvrtc->nvrtcGetProgramLogSize(program, &size);
+    char *log = xcalloc(size + 1, 1);
+    nvrtc->nvrtcGetProgramLog(program, log);
+    fputs(log, stderr);
+    free(log);
+}
+
+// Not file_write(), which waits for the disk.
+static bool save(const char *path, const void *bytes, size_t size, struct error *err)
+{
+    FILE *file = fopen(path, "we");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    bool closed = file && fclose(file) == 0;
+    return (written && closed) || error_errno(err, "write '%s'", path);
+}
+
+static bool save_results(const struct nvrtc *nvrtc, void *program, char **argv, struct error *err)
+{
+    const char *symbol = NULL;
+    size_t size = 0;
+    if (!check(nvrtc, nvrtc->nvrtcGetLoweredName(program, argv[ENTRY], &symbol), err) ||
+        !check(nvrtc, nvrtc->nvrtcGetCUBINSize(program, &size), err)) {
+        return false;
+    }
+    char *cubin = xcalloc(size + 1, 1);
+    char *listing = xformat("tune_entry = %s;\n", symbol);
+    bool ok = (size > 0 || error_failed(err, "a cubin needs a real architecture, such as sm_80")) &&
+              check(nvrtc, nvrtc->nvrtcGetCUBIN(program, cubin), err) &&
+              save(argv[CUBIN], cubin, size, err) &&
+              save(argv[LISTING], listing, strlen(listing), err);
+    free(listing);
+    free(cubin);
+    return ok;
+}
+
+// The program's name is fixed, so that equal code gives equal bytes.
+static bool compile(const struct nvrtc *nvrtc, int argc, char **argv, struct error *err)
+{
+    struct text source = {0};
+    void *program = NULL;
+    bool ok =
+        file_read(argv[SOURCE], 1 << 30, &source, err) &&
+        check(nvrtc, nvrtc->nvrtcCreateProgram(&program, source.data, "kernel.cu", 0, NULL, NULL),
+              err) &&
+        check(nvrtc, nvrtc->nvrtcAddNameExpression(program, argv[ENTRY]), err);
+    if (ok) {
+        int result = nvrtc->nvrtcCompileProgram(program, argc - FIRST_FLAG, argv + FIRST_FLAG);
+        print_log(nvrtc, program);
+        ok = check(nvrtc, result, err) && save_results(nvrtc, program, argv, err);
+    }
+    if (program) {
+        nvrtc->nvrtcDestroyProgram(&program);
+    }
+    text_clear(&source);
+    return ok;
+}
+
+static bool print_version(const struct nvrtc *nvrtc, struct error *err)
+{
+    int major;
+    int minor;
+    return check(nvrtc, nvrtc->nvrtcVersion(&major, &minor), err) &&
+           printf("NVRTC %d.%d\n", major, minor) > 0;
+}
+
+int main(int argc, char **argv)
+{
+    bool wants_version = argc == 2 && strcmp(argv[1], "--version") == 0;
+    if (!wants_version && argc < FIRST_FLAG) {
+        fputs("usage: tune-nvrtc SOURCE ENTRY CUBIN LISTING [FLAG]...\n"
+              "tune-server runs this, to compile CUDA kernels.\n",
+              stderr);
+        return ERROR_INPUT;
+    }
+    struct nvrtc nvrtc;
+    struct error err = {0};
+    if (load(&nvrtc, &err) &&
+        (wants_version ? print_version(&nvrtc, &err) : compile(&nvrtc, argc, argv, &err))) {
+        return 0;
+    }
+    fprintf(stderr, "tune-nvrtc: %s\n", err.message);
+    return ERROR_FAILED;
+}

@@ -1,0 +1,12 @@
+// A GPU kernel's sources as one text, with the project's headers inside it, since the compiler may
+// be on another machine.
+#pragma once
+
+#include "space/spec/spec.h"
+
+// Appends one of the spec's sources, or with `generated` that text in place of a file.
+bool source_flatten(const struct spec *spec, const char *path, const char *generated,
+                    struct text *out, struct error *err);
+
+// All of the spec's sources, in order.
+bool source_flatten_all(const struct spec *spec, struct text *out, struct error *err);
