@@ -18,6 +18,7 @@ file(RELATIVE_PATH program_from_package
 configure_file(TuneConfig.cmake.in installed/TuneConfig.cmake @ONLY)
 
 install(PROGRAMS $<TARGET_FILE:tune> $<TARGET_FILE:tune-server> $<TARGET_FILE:tune-worker>
+    $<TARGET_FILE:tune-nvrtc>
     TYPE BIN COMPONENT programs)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/TuneConfig.cmake ${version_file}
     TuneFunctions.cmake

@@ -10,7 +10,7 @@ static bool start(struct trials *trials, struct error *err)
     const struct usage usage = {.options = (const struct option[]){{0}}};
     const struct arguments none = {.usage = &usage};
     return submission_prepare(&trials->submission, &trials->library->spec->path, 1, &none, err) &&
-           (trials->farm = farm_open(&none, NULL, err));
+           (trials->farm = farm_open(&none, NULL, &trials->submission, err));
 }
 
 // Puts a spec with these flags in place of the user's, which is the submission's first file.
