@@ -64,6 +64,7 @@ static void serve(void *argument)
 {
     struct slot *slot = argument;
     struct compile_pool *pool = slot->pool;
+    pthread_setname_np(pthread_self(), "compile");
     while (await_work(slot)) {
         struct cores_claim claim;
         struct compile_work work;

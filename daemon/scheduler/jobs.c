@@ -69,7 +69,8 @@ static void take_leaders(struct scheduler *sched, struct task *task,
         rank_ns = fmax(rank_ns, trial->time_ns);
         task->lowest_ns = fmin(task->lowest_ns, trial->time_ns);
         leaders_add(sched, task,
-                    (struct leader){candidate, rank_ns, trial->time_ns, known->items[0].confirmed});
+                    (struct leader){candidate, rank_ns, trial->time_ns,
+                                    .settled = known->items[0].confirmed});
         candidate_release(sched, candidate);
     }
 }

@@ -10,6 +10,7 @@ enum {
 };
 
 static const double FINAL_MARGIN = 0.10;
+static const double ROUGH_MARGIN = 0.25;
 
 static void remove_at(struct scheduler *sched, struct task *task, size_t at)
 {
@@ -53,11 +54,13 @@ size_t leaders_finalists(const struct task *task)
     double best_ns = task->leaders[0].scaled_ns;
     bool owed = false;
     size_t count = 0;
-    for (; count < task->leader_count && count < MOST_FINALISTS; count++) {
-        if (task->leaders[count].scaled_ns > best_ns + FINAL_MARGIN * fabs(best_ns)) {
-            break;
+    for (size_t i = 0; i < task->leader_count; i++) {
+        const struct leader *leader = &task->leaders[i];
+        double margin = leader->rough ? ROUGH_MARGIN : i < MOST_FINALISTS ? FINAL_MARGIN : 0;
+        if (leader->scaled_ns <= best_ns + margin * fabs(best_ns)) {
+            count = i + 1;
+            owed = owed || !leader->settled;
         }
-        owed = owed || !task->leaders[count].settled;
     }
     return owed ? count : 0;
 }
@@ -78,7 +81,8 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
     for (size_t i = 0; i < lease->count; i++) {
         double time_ns = report->outcomes[i].time_ns;
         if (report->outcomes[i].status == OUTCOME_OK) {
-            leaders_add(sched, task, (struct leader){lease->candidates[i], time_ns, time_ns, true});
+            leaders_add(sched, task,
+                        (struct leader){lease->candidates[i], time_ns, time_ns, .settled = true});
         }
     }
     return any;

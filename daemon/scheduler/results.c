@@ -38,7 +38,8 @@ static void rank(struct scheduler *sched, struct candidate *candidate, const str
     task->lowest_ns = fmin(task->lowest_ns, time_ns);
     if (!result->is_twin || task->leader_count == 0) {
         leaders_add(sched, task,
-                    (struct leader){candidate, time_ns / result->pace, time_ns, false});
+                    (struct leader){candidate, time_ns / result->pace, time_ns,
+                                    .rough = result->outcome->sample_count == 1});
     }
     if (task->needs_stand_in && !task->stand_in) {
         task->stand_in = candidate;

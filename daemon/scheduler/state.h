@@ -29,6 +29,7 @@ struct leader {
     struct candidate *candidate;
     double scaled_ns; // Comparable among workers.
     double time_ns;   // As measured.
+    bool rough;       // It ran once, which noise may have slowed.
     bool settled;     // It has met the best in a final, or was stored behind one that had.
 };
 

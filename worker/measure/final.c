@@ -6,6 +6,7 @@
 static const double TIE = 0.01;        // A smaller difference is not worth finding.
 static const double FIRST_DROP = 0.15; // The margin for dropping one; it shrinks with each round.
 static const double BRIEF_NS = 20e6;   // Short kernels get more rounds than they seem to need.
+static const double OPEN_BUDGET_NS = 0.4e9;
 static const double BUDGET_NS = 1.5e9;
 static const double LONG_BUDGET_NS = 5e9;
 
@@ -80,7 +81,7 @@ static bool has_lost(const struct gap *gap, size_t rounds)
 
 static bool may_yet_win(const struct gap *gap)
 {
-    return gap->median - 2 * gap->error < -TIE || gap->of_quickest < -2 * TIE;
+    return gap->median - 2 * gap->error < -2 * TIE || gap->of_quickest < -2 * TIE;
 }
 
 bool final_end_round(struct final *final, double spent_ns)
@@ -107,7 +108,7 @@ bool final_end_round(struct final *final, double spent_ns)
     if (left > 1 && rounds < CLOSE_ROUNDS && spent_ns < BUDGET_NS) {
         return true;
     }
-    double budget_ns = rounds < 2 * USUAL_ROUNDS ? 2 * LONG_BUDGET_NS : BUDGET_NS;
+    double budget_ns = rounds < 2 * USUAL_ROUNDS ? 2 * LONG_BUDGET_NS : OPEN_BUDGET_NS;
     return rounds < OUTCOME_MAX_SAMPLES && spent_ns < (is_open ? budget_ns : BRIEF_NS);
 }
 

@@ -14,7 +14,8 @@ static const double HOPELESS = 3;
 static const double LOST_AFTER_ONE_RUN = 1.5;
 static const double LOST = 1.3;
 static const double BEHIND = 1.1;
-static const double AHEAD = 0.7;
+static const double LEVEL = 1.05;
+static const double AHEAD = 0.9;
 
 static const double COLD_START_NS = 300e3; // Cold caches, and threads to be started.
 static const double WARM_UP_NS = 250e3;    // Until then, a short kernel is still speeding up.
@@ -67,7 +68,7 @@ static enum race_verdict judge_first_run(const struct race *race, const struct l
     if (at_best_ns > LOST_AFTER_ONE_RUN * rules->rival_ns && !rules->promising) {
         return RACE_LOST;
     }
-    bool clear_lead = lap->call_ns < AHEAD * rules->rival_ns && race->spent_ns > BRIEF_NS;
+    bool clear_lead = lap->call_ns < AHEAD * rules->rival_ns && lap->call_ns > LONG_RUN_NS;
     return clear_lead ? RACE_TIMED : RACE_GOES_ON;
 }
 
@@ -87,7 +88,8 @@ static enum race_verdict judge_against_rival(const struct race *race)
     }
     bool agree = sample_quantile(race, 1.0 / (double)(count - 1)) < quickest * (1 + AGREEMENT);
     bool enough = count >= FEW_SAMPLES || quickest > LONG_RUN_NS;
-    bool is_clear = ratio < AHEAD || (agree && (enough || ratio > BEHIND)) ||
+    bool is_clear = ratio < AHEAD || (ratio < LEVEL && quickest > LONG_RUN_NS) ||
+                    (agree && (enough || ratio > BEHIND)) ||
                     (count >= FEW_SAMPLES && ratio > BEHIND);
     return is_clear || count >= FULL_SAMPLES || race->spent_ns > BUDGET_NS ? RACE_TIMED
                                                                            : RACE_GOES_ON;
