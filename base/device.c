@@ -46,8 +46,27 @@ bool device_is_this_machine(const struct device *device)
 }
 
 // The label stands inside the brackets, so that no kind is a part of another.
+bool device_check_board(const char *name, struct error *err)
+{
+    bool plain = *name && strlen(name) <= MAX_NAME / 2 && !strpbrk(name, "{}");
+    for (const char *at = name; *at; at++) {
+        plain = plain && !iscntrl((unsigned char)*at);
+    }
+    return plain || error_input(err, "board: '%.100s' is not a short name without braces", name);
+}
+
+void device_become_board(struct device *device, const char *name)
+{
+    xstrset(&device->backend, DEVICE_BOARD);
+    xstrset(&device->model, name);
+    xstrset(&device->features, "");
+}
+
 char *device_kind(const struct device *device)
 {
+    if (strcmp(device->backend, DEVICE_BOARD) == 0) {
+        return xformat(device->label ? "%s (%s)" : "%s", device->model, device->label);
+    }
     struct hasher *hasher = hasher_new();
     hasher_add_text(hasher, device->backend);
     hasher_add_text(hasher, device->abi);

@@ -35,6 +35,15 @@ void device_probe_cpu(struct device *out);
 // Whatever its label.
 bool device_is_this_machine(const struct device *device);
 
+// The back end of a board, on which a worker beside it runs commands. Its model is its name.
+#define DEVICE_BOARD "board"
+
+// An input error unless `name` can be a board's.
+bool device_check_board(const char *name, struct error *err);
+
+// Turns the host's processor into the board that is attached to it.
+void device_become_board(struct device *device, const char *name);
+
 // The short, readable name that tasks, lookups and --device use. Equal only for equal devices.
 NEVER_NULL char *device_kind(const struct device *device);
 

@@ -3,9 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <glob.h>
 #include <stdio.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+enum {
+    STALE_S = 60
+};
 
 static bool read_to_end(int fd, size_t limit, struct text *out)
 {
@@ -70,6 +78,23 @@ bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, s
     return ok;
 }
 
+bool file_copy_part(int from, off_t offset, size_t size, const char *path, mode_t mode,
+                    struct error *err)
+{
+    char *folder = path_folder(path);
+    bool ok = folder_make(folder, 0700, err);
+    free(folder);
+    if (!ok) {
+        return false;
+    }
+    unlink(path);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    for (off_t end = offset + (off_t)size; ok && fd >= 0 && offset < end;) {
+        ok = TEMP_FAILURE_RETRY(sendfile(fd, from, &offset, end - offset)) > 0;
+    }
+    return (fd >= 0 && close(fd) == 0 && ok) || error_errno(err, "write '%s'", path);
+}
+
 bool file_exists(const char *path)
 {
     struct stat status;
@@ -109,6 +134,54 @@ const char *folder_temporary(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
+}
+
+static void remove_stale_folders(const char *pattern)
+{
+    glob_t found;
+    if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0) {
+        return;
+    }
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct stat status;
+        int fd = open(found.gl_pathv[i], O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
+            time(NULL) - status.st_mtime > STALE_S && flock(fd, LOCK_EX | LOCK_NB) == 0) {
+            folder_remove(found.gl_pathv[i]);
+        }
+        close(fd);
+    }
+    globfree(&found);
+}
+
+char *folder_make_scratch(const char *prefix, struct error *err)
+{
+    char *path = xformat("%s/%s-??????", folder_temporary(), prefix);
+    remove_stale_folders(path);
+    memset(path + strlen(path) - 6, 'X', 6);
+    char *folder = mkdtemp(path) ? realpath(path, NULL) : NULL;
+    if (!folder) {
+        error_set_errno(err, ERROR_FAILED, "make a folder in '%s'", folder_temporary());
+    }
+    free(path);
+    return folder;
+}
+
+bool path_stays_inside(const char *path)
+{
+    char *closed = xformat("/%s/", path);
+    bool inside = closed[1] != '/' && !strstr(closed, "/../");
+    free(closed);
+    return inside;
+}
+
+size_t path_levels_up(const char *path)
+{
+    size_t levels = 0;
+    for (; text_starts_with(path, "../"); path += 3) {
+        levels++;
+    }
+    return levels;
 }
 
 char *path_join(const char *folder, const char *name)

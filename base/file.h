@@ -15,6 +15,10 @@ bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, s
 // Writes all of `bytes`, through short writes and signals. On failure errno says why.
 bool file_write_all(int fd, const void *bytes, size_t size);
 
+// Makes `path` anew, and its folders, from part of an open file.
+bool file_copy_part(int from, off_t offset, size_t size, const char *path, mode_t mode,
+                    struct error *err);
+
 // True for a regular file, or a link to one.
 bool file_exists(const char *path);
 
@@ -26,6 +30,16 @@ void folder_remove(const char *path);
 
 // $TMPDIR, else /tmp.
 NEVER_NULL const char *folder_temporary(void);
+
+// A new folder there, whose name starts with `prefix`, to be freed. Removes older ones that their
+// owners left behind, which are those that nobody holds a flock() on.
+char *folder_make_scratch(const char *prefix, struct error *err);
+
+// True for a relative path without "..".
+bool path_stays_inside(const char *path);
+
+// How many "../" it starts with.
+size_t path_levels_up(const char *path);
 
 // `name` itself if it is absolute.
 NEVER_NULL char *path_join(const char *folder, const char *name);

@@ -29,22 +29,31 @@ bool lifeline_attach(const struct lifeline *line, int signal)
            fcntl(fd, F_SETFD, 0) == 0 && close(line->parent_end) == 0;
 }
 
-// Our environment and the additions, which replace entries of the same name. Borrows the strings.
+static bool is_replaced(const char *entry, char *const *additions)
+{
+    for (; additions && *additions; additions++) {
+        if (strncmp(entry, *additions, strcspn(*additions, "=") + 1) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Our environment and the additions, which replace earlier entries of the same name. Borrows the
+// strings.
 static char **merge_environment(char *const *additions)
 {
     char **merged = NULL;
     size_t count = 0;
     for (char **entry = environ; *entry; entry++) {
-        bool replaced = false;
-        for (char *const *added = additions; added && *added; added++) {
-            replaced = replaced || strncmp(*entry, *added, strcspn(*added, "=") + 1) == 0;
-        }
-        if (!replaced) {
+        if (!is_replaced(*entry, additions)) {
             *ARRAY_PUSH(merged, count) = *entry;
         }
     }
     for (char *const *added = additions; added && *added; added++) {
-        *ARRAY_PUSH(merged, count) = *added;
+        if (!is_replaced(*added, added + 1)) {
+            *ARRAY_PUSH(merged, count) = *added;
+        }
     }
     return array_grow(merged, count, sizeof *merged);
 }

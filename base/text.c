@@ -147,6 +147,29 @@ void strings_clear(struct strings *list)
     *list = (struct strings){0};
 }
 
+// Null unless `text` starts with the "{NAME}" of one of `values`.
+static const char *find_value(const char *text, const struct strings *values)
+{
+    size_t length = *text == '{' ? strcspn(text + 1, "{}=") : 0;
+    for (size_t i = 0; length > 0 && text[1 + length] == '}' && i < values->count; i++) {
+        if (strncmp(values->items[i], text + 1, length) == 0 && values->items[i][length] == '=') {
+            return values->items[i] + length + 1;
+        }
+    }
+    return NULL;
+}
+
+char *text_fill(const char *pattern, const struct strings *values)
+{
+    struct text filled = {0};
+    for (const char *at = pattern; *at; at++) {
+        const char *value = at > pattern && at[-1] == '$' ? NULL : find_value(at, values);
+        text_add_bytes(&filled, value ? value : at, value ? strlen(value) : 1);
+        at = value ? strchr(at, '}') : at;
+    }
+    return text_take(&filled);
+}
+
 bool text_starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;

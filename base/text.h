@@ -42,6 +42,10 @@ NEVER_NULL char *strings_join(const struct strings *list, const char *separator)
 NEVER_NULL char *strings_command_line(const struct strings *list);
 void strings_clear(struct strings *list);
 
+// `pattern` with each "{NAME}" replaced by the first "NAME=value" among `values`. Other braces
+// stay, as does a shell's "${NAME}".
+NEVER_NULL char *text_fill(const char *pattern, const struct strings *values);
+
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
 bool text_is_identifier(const char *string);

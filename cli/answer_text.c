@@ -1,23 +1,9 @@
 #include "cli/answer_text.h"
 
+#include "cli/cost.h"
 #include "cli/terminal.h"
 #include "schema/lookup/macros.h"
 #include "schema/lookup/neighbours.h"
-
-static double objective_value(double cost, bool maximize)
-{
-    return maximize ? 0 - cost : cost;
-}
-
-struct short_text cost_text(double cost, const char *objective, bool maximize)
-{
-    struct short_text out = duration_text(cost);
-    if (objective) {
-        snprintf(out.text, sizeof out.text, "%.60s %.6g", objective,
-                 objective_value(cost, maximize));
-    }
-    return out;
-}
 
 void answer_caveats(const struct answer *answer, struct strings *out)
 {
@@ -117,13 +103,11 @@ void answer_print_json(const struct answer *answer)
     for (size_t i = 0; i < answer->pick_count; i++) {
         const struct pick *pick = &answer->picks[i];
         struct text out = {0};
-        text_format(&out, "{\"match\":\"%s\",\"config\":%s,\"time_ns\":%s",
+        text_format(&out, "{\"match\":\"%s\",\"config\":%s,%s",
                     answer->from_shape ? "nearest" : "exact", pick->config,
-                    number_text(pick->time_ns).text);
+                    cost_member(pick->time_ns, answer->objective, answer->maximize).text);
         if (answer->objective) {
             write_member(&out, "objective", answer->objective);
-            text_format(&out, ",\"value\":%s",
-                        number_text(objective_value(pick->time_ns, answer->maximize)).text);
         }
         write_provenance(&out, answer);
         printf("%s}\n", out.data);

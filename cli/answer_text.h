@@ -3,9 +3,6 @@
 
 #include "schema/lookup/lookup.h"
 
-// "8.23 ms", or an objective's name and value.
-struct short_text cost_text(double cost, const char *objective, bool maximize);
-
 // Appends a sentence for each reason to trust the answer less: borrowed, imported, old compiler.
 void answer_caveats(const struct answer *answer, struct strings *out);
 

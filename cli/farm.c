@@ -2,13 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <signal.h>
-#include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -18,7 +14,6 @@
 enum {
     MOST_WORKER_STARTS = 100,
     SERVER_EXIT_MS = 30000,
-    STALE_S = 60,
 };
 
 // One for each back end that the job needs.
@@ -37,38 +32,6 @@ struct farm {
     size_t worker_count;
     unsigned worker_starts;
 };
-
-// A server removes its folder, and so do we. Only if both are killed is one left, for this to find.
-static void remove_stale_folders(const char *pattern)
-{
-    glob_t found;
-    if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0) {
-        return;
-    }
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        struct stat status;
-        int fd = open(found.gl_pathv[i], O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
-            time(NULL) - status.st_mtime > STALE_S && flock(fd, LOCK_EX | LOCK_NB) == 0) {
-            folder_remove(found.gl_pathv[i]);
-        }
-        close(fd);
-    }
-    globfree(&found);
-}
-
-static bool make_folder(struct farm *farm, struct error *err)
-{
-    char *pattern = path_join(folder_temporary(), "tune-private-??????");
-    remove_stale_folders(pattern);
-    memset(pattern + strlen(pattern) - 6, 'X', 6);
-    farm->folder = mkdtemp(pattern);
-    if (!farm->folder) {
-        error_set_errno(err, ERROR_FAILED, "make a folder in '%s'", folder_temporary());
-        free(pattern);
-    }
-    return farm->folder != NULL;
-}
 
 // Turns what an ended program printed into our own error.
 static bool explain_end(struct farm *farm, struct process *process, const char *name,
@@ -114,11 +77,16 @@ static bool start_server(struct farm *farm, const char *db, struct error *err)
     return ok;
 }
 
+// Its temporary files go where they are removed, however it ends.
 static bool start_worker(struct farm *farm, struct private_worker *worker, struct error *err)
 {
-    const struct process_options options = {.argv = worker->argv.items};
+    char *temporary = xformat("TMPDIR=%s", farm->folder);
+    const struct process_options options = {.argv = worker->argv.items,
+                                            .environment = (char *[]){temporary, NULL}};
     farm->worker_starts++;
-    return process_start(&worker->process, &options, (int[]){-1, -1, farm->messages}, err);
+    bool ok = process_start(&worker->process, &options, (int[]){-1, -1, farm->messages}, err);
+    free(temporary);
+    return ok;
 }
 
 // A worker for GPUs settles which are meant before any joins, so the first to come is not taken for
@@ -130,7 +98,9 @@ static struct strings worker_command(const struct farm *farm, const struct spec 
     strings_add_owned(&argv, path_join(farm->programs, "tune-worker"));
     strings_add_owned(&argv, xformat("--join=%s/worker.token", farm->folder));
     strings_add(&argv, "--log-level=error");
-    if (spec_is_for_gpu(spec)) {
+    if (spec_board(spec)) {
+        strings_add_owned(&argv, xformat("--board=%s", spec_board(spec)));
+    } else if (spec_is_for_gpu(spec)) {
         strings_add_owned(&argv, xformat("--backend=%s", spec->language));
         for (size_t i = 0; i < devices->count; i++) {
             strings_add_owned(&argv, xformat("--device=%s", devices->items[i]));
@@ -166,8 +136,8 @@ static bool start_private(struct farm *farm, const char *db, const struct submis
     farm->programs = path_folder(self ? self : "");
     free(self);
     farm->messages = memfd_create("messages", MFD_CLOEXEC);
-    if (!make_folder(farm, err) || !start_server(farm, db, err) ||
-        !start_workers(farm, submission, err)) {
+    farm->folder = folder_make_scratch("tune-private", err);
+    if (!farm->folder || !start_server(farm, db, err) || !start_workers(farm, submission, err)) {
         return false;
     }
     struct token token;

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "cli/answer_text.h"
+#include "cli/cost.h"
 #include "cli/generated.h"
 #include "schema/lookup/macros.h"
 

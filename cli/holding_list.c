@@ -1,6 +1,6 @@
 #include "cli/holding_list.h"
 
-#include "cli/answer_text.h"
+#include "cli/cost.h"
 #include "schema/lookup/neighbours.h"
 
 enum {
@@ -51,7 +51,7 @@ static void print_object(const struct holding *holding)
     if (holding->best_config) {
         cJSON *best = cJSON_AddObjectToObject(object, "best");
         cJSON_AddRawToObject(best, "config", holding->best_config);
-        cJSON_AddItemToObject(best, "time_ns", json_exact_number(holding->best_ns));
+        cost_add(best, "time_ns", holding->best_ns, task->objective, task->maximize);
     } else {
         cJSON_AddNullToObject(object, "best");
     }

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/shape.h"
+#include "cli/cost.h"
 #include "cli/terminal.h"
 
 enum {
@@ -30,6 +31,11 @@ char *progress_title(const struct task_status *task, const struct job_status *jo
     free(sizes);
     shape_clear(&shape);
     return title;
+}
+
+struct short_text progress_best(const struct task_status *task)
+{
+    return cost_text(task->best_ns, task->objective, task->maximize);
 }
 
 char *progress_counts(const uint64_t *counts)
@@ -114,7 +120,7 @@ static void draw_task(const struct task_status *task, const struct job_status *j
     char *title = progress_title(task, job);
     terminal_say(stderr, "%s: ", title);
     if (task->best_config) {
-        terminal_tint(stderr, TINT_GOOD, "%s", duration_text(task->best_ns).text);
+        terminal_tint(stderr, TINT_GOOD, "%s", progress_best(task).text);
         terminal_say(stderr, "  %s\n", task->best_config);
     } else {
         terminal_tint(stderr, TINT_DIM, "%s\n", task->error ? "failed" : "no result yet");
@@ -169,7 +175,7 @@ static void print_gains(struct progress_display *display, const struct job_statu
             char *title = progress_title(task, job);
             progress_say(display, "%6.1f s  trial %" PRIu64 "  %s%s%s  %s", job->elapsed_s,
                          outcome_counts_total(task->counts), job->task_count > 1 ? title : "",
-                         job->task_count > 1 ? "  " : "", duration_text(task->best_ns).text,
+                         job->task_count > 1 ? "  " : "", progress_best(task).text,
                          task->best_config);
             display->printed_best[i] = task->best_ns;
             free(title);

@@ -28,3 +28,6 @@ char *progress_title(const struct task_status *task, const struct job_status *jo
 
 // "12 ok, 30 slow, 1 crash".
 char *progress_counts(const uint64_t *counts);
+
+// Its best time, or other objective, so far.
+struct short_text progress_best(const struct task_status *task);

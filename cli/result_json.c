@@ -1,6 +1,6 @@
 #include "cli/result_json.h"
 
-#include "base/json.h"
+#include "cli/cost.h"
 
 static void print_text(FILE *out, const char *before, const char *string)
 {
@@ -10,19 +10,24 @@ static void print_text(FILE *out, const char *before, const char *string)
     text_clear(&quoted);
 }
 
-struct result_json result_json_begin(FILE *out, const char *kernel, const char *device,
-                                     const char *shape, const char *best_config, double best_ns)
+void result_json_begin(const struct result_json *result, const char *kernel, const char *device,
+                       const char *shape, const char *best_config, double best_ns)
 {
+    FILE *out = result->out;
     print_text(out, "{\"kernel\":", kernel);
     print_text(out, ",\"device\":", device);
+    if (result->objective) {
+        print_text(out, ",\"objective\":", result->objective);
+        print_text(out, ",\"goal\":", result->maximize ? "maximize" : "minimize");
+    }
     fprintf(out, ",\"shape\":%s,\"best\":", shape);
     if (best_config) {
-        fprintf(out, "{\"config\":%s,\"time_ns\":%s}", best_config, number_text(best_ns).text);
+        fprintf(out, "{\"config\":%s,%s}", best_config,
+                cost_member(best_ns, result->objective, result->maximize).text);
     } else {
         fputs("null", out);
     }
     fputs(",\"trials\":[", out);
-    return (struct result_json){.out = out};
 }
 
 void result_json_trial(struct result_json *result, const char *config,
@@ -31,7 +36,8 @@ void result_json_trial(struct result_json *result, const char *config,
     fprintf(result->out, "%s{\"config\":%s,\"status\":\"%s\"", result->trials++ ? "," : "", config,
             outcome_status_name(outcome->status));
     if (outcome_has_time(outcome->status)) {
-        fprintf(result->out, ",\"time_ns\":%s", number_text(outcome->time_ns).text);
+        fprintf(result->out, ",%s",
+                cost_member(outcome->time_ns, result->objective, result->maximize).text);
     }
     if (outcome->message) {
         print_text(result->out, ",\"message\":", outcome->message);

@@ -5,14 +5,17 @@
 
 #include "base/outcome.h"
 
+// Starts with all but `trials` set.
 struct result_json {
     FILE *out;
+    const char *objective; // As in cli/cost.h.
+    bool maximize;
     size_t trials;
 };
 
 // `shape` and the configurations are JSON. `best_config` is null if there is no winner.
-struct result_json result_json_begin(FILE *out, const char *kernel, const char *device,
-                                     const char *shape, const char *best_config, double best_ns);
+void result_json_begin(const struct result_json *result, const char *kernel, const char *device,
+                       const char *shape, const char *best_config, double best_ns);
 void result_json_trial(struct result_json *result, const char *config,
                        const struct outcome *outcome);
 void result_json_end(struct result_json *result, const char *stop_reason);

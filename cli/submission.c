@@ -24,15 +24,6 @@ static char *plain_path(char *path)
     return plain;
 }
 
-static size_t levels_up(const char *path)
-{
-    size_t levels = 0;
-    for (; text_starts_with(path, "../"); path += 3) {
-        levels++;
-    }
-    return levels;
-}
-
 // Where the spec's folder lies in the server's copy: deep enough for every "..", under the folders'
 // real names, so that a path that leaves one and comes back finds its way.
 static char *copy_folder(const struct spec *spec, const struct spec_manifest *manifest,
@@ -40,12 +31,12 @@ static char *copy_folder(const struct spec *spec, const struct spec_manifest *ma
 {
     size_t levels = 0;
     for (size_t i = 0; i < manifest->file_count; i++) {
-        size_t needed = levels_up(manifest->files[i].path);
+        size_t needed = path_levels_up(manifest->files[i].path);
         levels = needed > levels ? needed : levels;
     }
     for (size_t i = 0; i < spec->includes.count; i++) {
         char *folder = xformat("%s/", spec->includes.items[i]);
-        levels = levels_up(folder) > levels ? levels_up(folder) : levels;
+        levels = path_levels_up(folder) > levels ? path_levels_up(folder) : levels;
         free(folder);
     }
     char *real = realpath(spec->folder, NULL);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "cli/cost.h"
 #include "cli/progress.h"
 #include "cli/result_json.h"
 #include "cli/source.h"
@@ -83,29 +84,41 @@ static bool read_trial(void *context, const struct trial_record *trial)
     return true;
 }
 
-static void print_winner(const struct digested *task)
+static void print_gain(const struct digested *task, const struct task_status *status)
+{
+    const struct short_text baseline =
+        cost_text(task->baseline.time_ns, status->objective, status->maximize);
+    if (task->default_config && strcmp(task->winner, task->default_config) == 0) {
+        printf("  %-9s none: the default is the winner\n", status->objective ? "gain" : "speed-up");
+    } else if (task->has_baseline && status->objective) {
+        terminal_say(stdout, "  default   %s\n", baseline.text);
+    } else if (task->has_baseline) {
+        printf("  speed-up  %s%.2fx over the default (%s)\n",
+               task->baseline.status == OUTCOME_SLOW ? "at least " : "",
+               task->baseline.time_ns / task->best.time_ns, baseline.text);
+    }
+}
+
+static void print_winner(const struct digested *task, const struct task_status *status)
 {
     char *words = words_of(task, task->winner);
     terminal_say(stdout, "  winner    ");
     terminal_tint(stdout, TINT_BOLD, "%s", words);
-    terminal_say(stdout, "\n  time      ");
-    terminal_tint(stdout, TINT_GOOD, "%s", duration_text(task->best.time_ns).text);
+    terminal_say(stdout, "\n  %-9s ",
+                 !status->objective ? "time"
+                 : status->maximize ? "highest"
+                                    : "lowest");
+    terminal_tint(stdout, TINT_GOOD, "%s",
+                  cost_text(task->best.time_ns, status->objective, status->maximize).text);
     if (task->best.sample_count > 1) {
         printf(" ± %.1f%% over %zu runs", 100 * outcome_spread(&task->best),
                task->best.sample_count);
     }
-    if (task->flops > 0) {
+    if (task->flops > 0 && !status->objective) {
         printf(", %.3g GFLOP/s", task->flops / task->best.time_ns);
     }
     putchar('\n');
-    if (task->default_config && strcmp(task->winner, task->default_config) == 0) {
-        puts("  speed-up  none: the default is the winner");
-    } else if (task->has_baseline) {
-        printf("  speed-up  %s%.2fx over the default (%s)\n",
-               task->baseline.status == OUTCOME_SLOW ? "at least " : "",
-               task->baseline.time_ns / task->best.time_ns,
-               duration_text(task->baseline.time_ns).text);
-    }
+    print_gain(task, status);
     free(words);
 }
 
@@ -116,7 +129,7 @@ static void print_text(const struct digested *task, const struct task_status *st
     terminal_tint(stdout, TINT_BOLD, "%s", title);
     terminal_say(stdout, " on %s\n", status->device);
     if (task->winner) {
-        print_winner(task);
+        print_winner(task, status);
     }
     printf("  trials    %" PRIu64 " of %.6g%s%s", outcome_counts_total(status->counts),
            status->space_size, *counts ? ": " : "", counts);
@@ -143,10 +156,10 @@ static bool print_task(struct store *store, struct digested *task, const struct 
         !store_each_trial(store, status->id, TRIALS_BY_RANK, read_winner, task, err)) {
         return false;
     }
-    struct result_json json;
+    struct result_json json = {stdout, status->objective, status->maximize, 0};
     if (as_json) {
-        json = result_json_begin(stdout, status->kernel, status->device, status->shape,
-                                 task->winner, task->best.time_ns);
+        result_json_begin(&json, status->kernel, status->device, status->shape, task->winner,
+                          task->best.time_ns);
         task->json = &json;
     }
     bool ok = store_each_trial(store, status->id, TRIALS_BY_ARRIVAL, read_trial, task, err);
@@ -199,8 +212,9 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
     char *line = strings_command_line(&words);
     char *source = source_option(args);
     fflush(stdout);
-    terminal_say(stderr, "\nTo hand the winner to your compiler:\n  tune best %s%s --cflags\n",
-                 line, source);
+    terminal_say(stderr, "\nTo hand the winner to %s:\n  tune best %s%s %s\n",
+                 spec->command ? "a script" : "your compiler", line, source,
+                 spec->command ? "--json" : "--cflags");
     free(source);
     free(line);
     strings_clear(&words);

@@ -32,6 +32,8 @@ static size_t find_or_add_task(struct job_run *job, size_t spec, const struct sh
     *ARRAY_PUSH(job->status.tasks, job->status.task_count) =
         (struct task_status){.spec = spec,
                              .kernel = xstrdup(job->specs[spec].spec->name),
+                             .objective = xstrdup(spec_objective(job->specs[spec].spec)),
+                             .maximize = spec_maximizes(job->specs[spec].spec),
                              .shape = json,
                              .device = xstrdup(kind)};
     return count - 1;
@@ -61,6 +63,7 @@ static struct kinds list_kinds(const struct server *server, const struct spec *s
     for (size_t i = 0; i < server->member_count; i++) {
         const struct member *member = server->members[i];
         if (strcmp(member->device.backend, toolchain_backend(spec)) == 0 &&
+            (!spec_board(spec) || strcmp(member->device.model, spec_board(spec)) == 0) &&
             !strings_contain(&kinds.names, member->kind)) {
             *ARRAY_PUSH(kinds.members, kinds.count) = member;
             strings_add(&kinds.names, member->kind);
@@ -133,6 +136,10 @@ char *job_lacks(const struct job_run *job)
             if (!has_task(job, spec, patterns->items[i])) {
                 return xformat("a worker whose device matches '%s'", patterns->items[i]);
             }
+        }
+        const char *board = spec_board(job->specs[spec].spec);
+        if (board && !has_task(job, spec, NULL)) {
+            return xformat("a worker that was started with --board '%s'", board);
         }
         if (!has_task(job, spec, NULL)) {
             return xformat("a worker with a %s device", toolchain_backend(job->specs[spec].spec));

@@ -65,6 +65,7 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     start->trials = task->try_config ? start->queue.count : job->request.trials;
     start->learns = job->strategy->tell != NULL;
     start->no_final = task->try_config != NULL;
+    start->is_score = spec_objective(task->source->spec) != NULL;
     start->needs_stand_in = task->problem->workload.reference_is_candidate;
     start->stand_in = resumption->stand_in;
     show_start(task, resumption);
@@ -164,6 +165,8 @@ static bool open_task(struct store *store, void *context, struct error *err)
         .backend = task->device.backend,
         .macro_prefix = spec->macro_prefix,
         .default_config = default_config,
+        .objective = spec_objective(spec),
+        .maximize = spec_maximizes(spec),
         .flops = task->problem->flops,
         .spec = document.data,
     };

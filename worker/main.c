@@ -16,6 +16,7 @@ static const struct option options[] = {
     {"index", OPTION_INTEGER, "N", "serve only the GPU that --devices gives this index"},
     {"lanes", OPTION_COUNT, "N",
      "candidates that one OpenCL device builds at once (default: up to 4)"},
+    {"board", OPTION_TEXT, "NAME", "offer the board of this name, in place of the processor"},
     {"label", OPTION_TEXT, "TEXT", "keep this device's results apart from those of others like it"},
     {"name", OPTION_TEXT, "NAME", "what `tune workers` calls it (default: the host's name)"},
     {"idle-exit", OPTION_NUMBER, "SECONDS", "leave after this long without work"},
@@ -38,6 +39,9 @@ static const struct usage usage = {
 static void probe_device(const struct arguments *args, struct device *out)
 {
     device_probe_cpu(out);
+    if (arguments_has(args, "board")) {
+        device_become_board(out, arguments_text(args, "board", NULL));
+    }
     xstrset(&out->label, arguments_text(args, "label", NULL));
 }
 
@@ -162,6 +166,11 @@ static bool run_gpus(const struct arguments *args, const struct gpu_ops *ops, st
 
 static bool run(const struct arguments *args, struct error *err)
 {
+    const char *board = arguments_text(args, "board", NULL);
+    if (!arguments_exclude(args, "board", "backend", err) ||
+        (board && !device_check_board(board, err))) {
+        return false;
+    }
     if (arguments_has(args, "devices")) {
         return list_devices(args);
     }

@@ -1,7 +1,9 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
+#include "cli/cost.h"
 #include "cli/listing.h"
+#include "cli/progress.h"
 #include "cli/remote.h"
 
 enum {
@@ -29,7 +31,7 @@ static cJSON *task_json(const struct task_status *task)
         cJSON_AddNumberToObject(counts, outcome_status_name(i), (double)task->counts[i]);
     }
     if (task->counts[OUTCOME_OK]) {
-        cJSON_AddNumberToObject(object, "best_ns", task->best_ns);
+        cost_add(object, "best_ns", task->best_ns, task->objective, task->maximize);
     }
     cJSON_AddStringToObject(object, "stop_reason", task->stop_reason);
     cJSON_AddStringToObject(object, "error", task->error);
@@ -70,7 +72,7 @@ static void add_task_cells(struct listing *listing, const struct job_status *job
                  kernels.count ? kernels.items[0] : "-", kernels.count - 1);
     listing_cell(listing, "%zu", job->task_count);
     listing_cell(listing, "%" PRIu64, trials);
-    listing_cell(listing, "%s", has_best ? duration_text(job->tasks[0].best_ns).text : "-");
+    listing_cell(listing, "%s", has_best ? progress_best(&job->tasks[0]).text : "-");
     strings_clear(&kernels);
 }
 

@@ -33,9 +33,9 @@ static bool add_priors(struct search *search, const struct space *space,
 static void print_json(const struct recording *recording, const struct replay *replay)
 {
     const struct recording_row *best = replay->best;
-    struct result_json result =
-        result_json_begin(stdout, recording->kernel, recording->device, recording->shape,
-                          best ? best->config : NULL, best ? best->time_ns : 0);
+    struct result_json result = {.out = stdout};
+    result_json_begin(&result, recording->kernel, recording->device, recording->shape,
+                      best ? best->config : NULL, best ? best->time_ns : 0);
     for (size_t i = 0; i < replay->count; i++) {
         const struct recording_row *row = replay->trials[i];
         result_json_trial(&result, row->config,

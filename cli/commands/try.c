@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/cost.h"
 #include "cli/follow.h"
 #include "cli/submission.h"
 #include "cli/terminal.h"
@@ -77,17 +78,20 @@ static bool print_result(const struct job_status *job, const struct attempt *att
     if (job->task_count == 0 || outcome_counts_total(job->tasks[0].counts) == 0) {
         return follow_verdict(job, err);
     }
+    const struct task_status *task = &job->tasks[0];
     terminal_say(stdout, "%s: ", attempt->words);
     if (outcome->status != OUTCOME_OK) {
+        bool is_repeat = outcome->status == OUTCOME_BUILD_ERROR && outcome->wall_ms == 0;
         terminal_tint(stdout, TINT_BAD, "%s\n", outcome_status_name(outcome->status));
-        print_block(outcome->status == OUTCOME_BUILD_ERROR ? NULL : outcome->message);
+        print_block(is_repeat ? NULL : outcome->message);
         return error_failed(err, "%s", "");
     }
-    terminal_tint(stdout, TINT_GOOD, "ok, %s", duration_text(outcome->time_ns).text);
+    terminal_tint(stdout, TINT_GOOD, "ok, %s",
+                  cost_text(outcome->time_ns, task->objective, task->maximize).text);
     if (outcome->sample_count > 1) {
         printf(" ± %.1f%% over %zu runs", 100 * outcome_spread(outcome), outcome->sample_count);
     }
-    if (attempt->flops > 0) {
+    if (attempt->flops > 0 && !task->objective) {
         printf(", %.3g GFLOP/s", attempt->flops / outcome->time_ns);
     }
     putchar('\n');

@@ -12,8 +12,8 @@ static void print_task(const struct task_status *task, const struct job_status *
     char *counts = progress_counts(task->counts);
     terminal_tint(stdout, TINT_BOLD, "%s\n", title);
     if (task->best_config && !task->error) {
-        terminal_say(stdout, "  winner    %s\n  time      %s\n", task->best_config,
-                     duration_text(task->best_ns).text);
+        terminal_say(stdout, "  winner    %s\n  %-9s %s\n", task->best_config,
+                     task->objective ? "result" : "time", progress_best(task).text);
     }
     terminal_say(stdout, "  trials    %s\n  stopped   %s\n", *counts ? counts : "none",
                  task->stop_reason ? task->stop_reason : "cancelled");

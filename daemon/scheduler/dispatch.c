@@ -114,7 +114,7 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
     for (size_t i = 0; i < lease.count; i++) {
         action->candidates[i] = lease.candidates[i]->id;
     }
-    if (lease.kind == ORDER_TRIAL && task->leader_count > 0) {
+    if (lease.kind == ORDER_TRIAL && task->leader_count > 0 && !task->is_score) {
         action->rival_ns = task->leaders[0].scaled_ns * pace_of(task, worker->id);
         action->promising = lease.candidates[0]->promising;
     }

@@ -103,6 +103,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .trial_limit = start->trials,
         .learns = start->learns,
         .no_final = start->no_final,
+        .is_score = start->is_score,
         .needs_stand_in = start->needs_stand_in,
         .lowest_ns = INFINITY,
     };

@@ -47,6 +47,7 @@ struct task_start {
     uint64_t trials; // 0 for no limit.
     bool learns;     // Its proposals depend on results, so few should be made ahead.
     bool no_final;
+    bool is_score;        // Its costs are not times, so they have no cut-off, yardstick or pace.
     bool needs_stand_in;  // It has no reference, so the first candidate that runs serves as one.
     const char *stand_in; // The one that already does, or null.
     uint64_t counts[OUTCOME_STATUS_COUNT]; // Of the stored trials.

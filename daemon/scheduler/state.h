@@ -58,6 +58,7 @@ struct task {
     uint64_t trial_limit;
     bool learns;
     bool no_final;
+    bool is_score;
     bool needs_stand_in;
     struct candidate *stand_in;
 

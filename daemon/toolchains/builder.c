@@ -43,16 +43,19 @@ static bool build_helper(struct builder *builder, struct job *job, const char *r
     return true;
 }
 
-static bool build_screen(struct builder *builder, struct job *job, struct error *err)
+// `build` may be null.
+static bool build_part(struct builder *builder, struct job *job,
+                       bool (*build)(void *, struct job *), const char *action,
+                       struct text *artifact, struct error *err)
 {
-    if (!builder->ops->build_screen) {
+    if (!build) {
         return true;
     }
-    if (!builder->ops->build_screen(builder->state, job)) {
+    if (!build(builder->state, job)) {
         report_failure(job, err);
-        return error_wrap(err, "build the kernel that checks outputs");
+        return error_wrap(err, "%s", action);
     }
-    builder->screen = job->out->artifact;
+    *artifact = job->out->artifact;
     job->out->artifact = (struct text){0};
     return true;
 }
@@ -78,10 +81,14 @@ static bool prepare(struct builder *builder, const struct build_place *place, st
         builder->state = builder->ops->create(&builder->task, &job);
     }
     bool ok = (builder->state || report_failure(&job, err)) &&
+              build_part(builder, &job, builder->ops->build_shared, "pack the spec's files",
+                         &builder->setup, err) &&
               build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
               build_helper(builder, &job, "reference", spec->reference, spec->entry,
                            &builder->reference, err) &&
-              build_screen(builder, &job, err) && work_out_fills(builder, err);
+              build_part(builder, &job, builder->ops->build_screen,
+                         "build the kernel that checks outputs", &builder->screen, err) &&
+              work_out_fills(builder, err);
     job_end(&job);
     build_clear(&build);
     return ok;

@@ -9,8 +9,7 @@ enum {
     MAX_SOURCE = 64 << 20,
 };
 
-// Appends the words of a script's "#!" line, less a leading `env`.
-static void add_interpreter(const char *path, struct strings *argv)
+void script_add_interpreter(const char *path, struct strings *argv)
 {
     char line[256] = "";
     FILE *script = fopen(path, "re");
@@ -37,7 +36,7 @@ static struct strings generator_argv(const struct spec *spec)
 {
     struct strings argv = {0};
     char *path = path_join(spec->folder, spec->generate.items[0]);
-    add_interpreter(path, &argv);
+    script_add_interpreter(path, &argv);
     free(path);
     strings_add_all(&argv, &spec->generate);
     return argv;

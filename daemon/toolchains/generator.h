@@ -3,6 +3,9 @@
 
 #include "daemon/toolchains/job.h"
 
+// Appends the words of a script's "#!" line, if it has one, less a leading `env`.
+void script_add_interpreter(const char *path, struct strings *argv);
+
 // Fails if the generator, or the interpreter that its first line names, is missing.
 bool generator_check(const struct spec *spec, struct error *err);
 

@@ -95,15 +95,20 @@ static bool check_ending(struct job *job, const char *program, const struct proc
 
 bool job_run(struct job *job, const struct process_options *options, struct process_result *result)
 {
-    char *temporary = xformat("TMPDIR=%s", job->folder);
+    struct strings environment = {0};
+    strings_add_owned(&environment, xformat("TMPDIR=%s", job->folder));
     // Messages are read, to tell whose fault a failure is, so they must be in English.
-    char *environment[] = {temporary, "LANGUAGE=C", "PYTHONDONTWRITEBYTECODE=1", NULL};
+    strings_add(&environment, "LANGUAGE=C");
+    strings_add(&environment, "PYTHONDONTWRITEBYTECODE=1");
+    if (job->environment) {
+        strings_add_all(&environment, job->environment);
+    }
     uint64_t now_ms = clock_now_ms();
     uint64_t left_ms = job->deadline_ms > now_ms ? job->deadline_ms - now_ms : 1;
 
     struct process_options placed = *options;
-    placed.folder = job->spec->folder;
-    placed.environment = environment;
+    placed.folder = job->workplace ? job->workplace : job->spec->folder;
+    placed.environment = environment.items;
     placed.cpus = job->place->cpus;
     placed.cancel = job->place->cancel;
     placed.memory_limit = MEMORY_CAP;
@@ -112,7 +117,7 @@ bool job_run(struct job *job, const struct process_options *options, struct proc
 
     struct error err;
     bool started = process_run(&placed, result, &err);
-    free(temporary);
+    strings_clear(&environment);
     return started ? check_ending(job, options->argv[0], result)
                    : job_fail(job, BUILD_FAULT, "%s", err.message);
 }

@@ -8,6 +8,8 @@ struct job {
     const struct spec *spec;
     const struct build_place *place;
     char *folder;
+    const char *workplace;             // Where programs run. Null for the spec's folder.
+    const struct strings *environment; // What they get besides. May be null.
     uint64_t deadline_ms;
     struct build *out; // Steps add to its commands and output. One that fails sets its status.
 };
@@ -25,7 +27,7 @@ NEVER_NULL char *job_path(const struct job *job, const char *name);
 
 bool job_write(struct job *job, const char *path, const char *contents);
 
-// Runs `options->argv` in the spec's folder, in the job's place and under its limits. True if the
+// Runs `options->argv` in the job's workplace and place, and under its limits. True if the
 // program came to an end by itself, whatever its exit status. Clear `result` either way.
 bool job_run(struct job *job, const struct process_options *options, struct process_result *result);
 

@@ -32,10 +32,14 @@ struct toolchain_ops {
 
     // The kernel that checks buffers on the device. Null if the back end needs none.
     bool (*build_screen)(void *state, struct job *job);
+
+    // What the worker needs for every candidate, in place of a set-up. May be null.
+    bool (*build_shared)(void *state, struct job *job);
 };
 
 extern const struct toolchain_ops cpu_toolchain;
 extern const struct toolchain_ops opencl_toolchain;
 extern const struct toolchain_ops cuda_toolchain;
+extern const struct toolchain_ops command_toolchain;
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err);

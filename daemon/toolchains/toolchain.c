@@ -2,7 +2,7 @@
 #include "daemon/toolchains/ops.h"
 
 static const struct toolchain_ops *const toolchains[] = {&cpu_toolchain, &opencl_toolchain,
-                                                         &cuda_toolchain};
+                                                         &cuda_toolchain, &command_toolchain};
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err)
 {
@@ -13,7 +13,8 @@ const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error
         }
     }
     error_set(err, ERROR_INPUT,
-              "cannot build the language '%s': use c, c++, fortran, opencl or cuda", language);
+              "cannot build the language '%s': use c, c++, fortran, opencl, cuda or command",
+              language);
     return NULL;
 }
 
@@ -21,7 +22,7 @@ const char *toolchain_backend(const struct spec *spec)
 {
     struct error ignored;
     const struct toolchain_ops *ops = toolchain_find(spec, &ignored);
-    return ops ? ops->backend : NULL;
+    return spec_board(spec) ? DEVICE_BOARD : ops ? ops->backend : NULL;
 }
 
 bool toolchain_check(const struct spec *spec, struct error *err)

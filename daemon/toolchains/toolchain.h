@@ -18,6 +18,10 @@ bool toolchain_check(const struct spec *spec, struct error *err);
 // missing, the error names its package. Takes a millisecond or two.
 char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err);
 
+// Appends "NAME=value" for each knob, part of a knob and shape variable, as text_fill() takes them.
+void toolchain_values(const struct space *space, const struct shape *shape, const uint32_t *config,
+                      struct strings *out);
+
 // Appends the flags that a configuration is compiled with, apart from its macros: the spec's, with
 // each "{KNOB}" replaced, -O3 if they choose no level for a processor, and -fopenmp if the spec has
 // threads.
@@ -45,7 +49,7 @@ struct builder *builder_new(const struct problem *problem, const struct device *
                             struct error *err);
 void builder_free(struct builder *builder);
 
-// Empty where the spec has none.
+// Empty where the spec has none. A command's set-up is the parcel of its files.
 const struct text *builder_setup(const struct builder *builder);
 const struct text *builder_reference(const struct builder *builder);
 const struct text *builder_screen(const struct builder *builder);

@@ -58,14 +58,21 @@ static bool is_cpu(const char *backend)
 
 struct wish {
     const char *kind; // Null for any device but a CPU that we measured.
-    bool whole;       // A part of the kind will not do.
-    bool measured;    // Imported results will not do.
+    const char
+        *board;    // If there is no `kind`, only this board will do, with any label. May be null.
+    bool whole;    // A part of the kind will not do.
+    bool measured; // Imported results will not do.
 };
 
 static bool grants(const struct tuned_device *device, const struct wish *wish)
 {
     if (wish->measured && device->imported) {
         return false;
+    }
+    if (!wish->kind && wish->board) {
+        size_t length = strlen(wish->board);
+        return text_starts_with(device->kind, wish->board) &&
+               (!device->kind[length] || text_starts_with(device->kind + length, " ("));
     }
     if (!wish->kind) {
         return device->imported || !is_cpu(device->backend);
@@ -116,7 +123,9 @@ static const struct tuned_device *grant(const struct tuned_devices *devices, con
                   "%s was not tuned for %s%s. Another device's result is used only if --device "
                   "names it. The store has:",
                   kernel, wish->whole ? "this machine's CPU, " : "the device ",
-                  wish->kind ? wish->kind : "that it needs");
+                  wish->kind    ? wish->kind
+                  : wish->board ? wish->board
+                                : "that it needs");
         list_devices(devices, wish, true, err);
     }
     return count == 1 ? chosen : NULL;
@@ -128,7 +137,9 @@ const struct tuned_device *tuned_devices_choose(const struct tuned_devices *devi
 {
     const struct tuned_device *newest = tuned_devices_newest(devices);
     const char *backend = subject->spec ? subject->backend : newest ? newest->backend : NULL;
-    struct wish wish = {.kind = subject->device, .measured = subject->spec != NULL};
+    struct wish wish = {.kind = subject->device,
+                        .board = subject->spec ? spec_board(subject->spec) : NULL,
+                        .measured = subject->spec != NULL};
     char *host = NULL;
     if (!wish.kind && is_cpu(backend)) {
         struct device cpu;

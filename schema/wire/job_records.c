@@ -95,6 +95,8 @@ static const struct field task_status_fields[] = {
     FIELD(resumed),
     FIELD(space_size),
     FIELD(best_ns),
+    FIELD(objective),
+    FIELD(maximize),
     FIELD(best_config),
     FIELD(stop_reason),
     FIELD(error),

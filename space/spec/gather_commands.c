@@ -149,8 +149,7 @@ bool gather_libraries(struct inventory *inventory, struct error *err)
     return ok;
 }
 
-// An interpreter, even one behind a virtual environment's link, belongs to the machine.
-static bool is_system_program(const char *path)
+bool program_is_the_systems(const char *path)
 {
     char real[PATH_MAX];
     return *path == '/' && realpath(path, real) &&
@@ -164,7 +163,8 @@ bool gather_generator(struct inventory *inventory, struct error *err)
         const char *word = argv->items[i];
         bool own_program = i == 0 && strchr(word, '/') && *word != '/';
         const char *file = own_program ? word : file_in_word(inventory, word);
-        if (file && !is_system_program(file) && !inventory_add(inventory, file, FILE_CODE, err)) {
+        if (file && !program_is_the_systems(file) &&
+            !inventory_add(inventory, file, FILE_CODE, err)) {
             return error_wrap(err, "generate[%zu]", i);
         }
     }

@@ -80,8 +80,39 @@ static void warn_of_macro(const struct spec *spec, const char *macro, const stru
     }
 }
 
+// `templates` may be null.
+static void warn_for_command(const struct spec *spec, const char *templates,
+                             struct strings *warnings)
+{
+    struct json root = json_root(spec->document);
+    struct json knobs = json_member(&root, "knobs");
+    struct map launched = {0};
+    struct text uses = {0};
+    note_launch_names(&launched, &root);
+    json_write(&uses, spec->document);
+    text_add(&uses, templates ? templates : "");
+    for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
+        char *whole = xformat("{%s}", knob.key);
+        char *part = xformat("{%s_", knob.key);
+        if (!strstr(uses.data, whole) && !strstr(uses.data, part) &&
+            !facts_about(&launched, knob.key)) {
+            strings_add_owned(warnings, xformat("knobs.%s: no argument, variable or template has "
+                                                "%s in it, so this knob changes nothing",
+                                                knob.key, whole));
+        }
+        free(whole);
+        free(part);
+    }
+    text_clear(&uses);
+    map_clear(&launched, NULL);
+}
+
 void knob_use_warn(const struct spec *spec, const char *source, struct strings *warnings)
 {
+    if (spec->command) {
+        warn_for_command(spec, source, warnings);
+        return;
+    }
     struct json root = json_root(spec->document);
     struct json knobs = json_member(&root, "knobs");
     struct map compiled = {0};

@@ -13,6 +13,10 @@ static bool check_runnable(const struct spec *spec, struct error *err)
     if (spec->remarks.obstacle) {
         return error_input(err, "%s", spec->remarks.obstacle);
     }
+    if (spec->command) {
+        return spec->command->run.count ||
+               error_input(err, "run: this is required: the program and its arguments, as a list");
+    }
     if (!spec->sources.count && !spec->generate.count) {
         return error_input(err, "source: this is required, unless \"generate\" writes the source");
     }
@@ -111,10 +115,11 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
     *out = (struct spec_manifest){0};
     struct inventory inventory = {.spec = spec, .manifest = out, .version = hasher_new()};
     version_add_settings(inventory.version, spec);
-    bool ok = check_runnable(spec, err) && geometry_require(spec, err) &&
-              gather_flags(&inventory, err) && gather_sources(&inventory, err) &&
-              gather_libraries(&inventory, err) && gather_generator(&inventory, err) &&
-              gather_depends(&inventory, err) && gather_data(&inventory, err);
+    bool ok =
+        check_runnable(spec, err) && geometry_require(spec, err) && gather_flags(&inventory, err) &&
+        (!spec->command || gather_program(&inventory, err)) && gather_sources(&inventory, err) &&
+        gather_libraries(&inventory, err) && gather_generator(&inventory, err) &&
+        gather_depends(&inventory, err) && gather_data(&inventory, err);
     if (ok) {
         warn_of_missing_folders(&inventory);
         ok = gather_computed_includes(&inventory, err);

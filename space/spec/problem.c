@@ -212,6 +212,18 @@ static bool resolve_flops(struct problem *problem, const struct json *root, stru
             (problem->flops >= 0 || json_error(&source, err, "this cannot be negative")));
 }
 
+static void resolve_command(struct problem *problem, const struct spec_manifest *manifest)
+{
+    const struct spec_command *command = problem->spec->command;
+    xstrset(&problem->workload.backend, "command");
+    problem->workload.reference_is_candidate = command->checksum.name && !command->expected;
+    for (size_t i = 0; i < manifest->file_count; i++) {
+        if (manifest->files[i].path[0] != '/') {
+            strings_add(&problem->files, manifest->files[i].path);
+        }
+    }
+}
+
 struct problem *problem_new(const struct spec *spec, const struct spec_manifest *manifest,
                             const struct shape *shape, struct error *err)
 {
@@ -239,6 +251,9 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
         .timeout_s = spec->timeout_s,
         .build_timeout_s = spec->build_timeout_s,
     };
+    if (spec->command) {
+        resolve_command(problem, manifest);
+    }
     struct json root = json_root(spec->document);
     bool has_macros = strcmp(spec->language, "command") != 0;
     if ((has_macros && !space_check_macros(space, err)) ||
@@ -267,6 +282,7 @@ void problem_free(struct problem *problem)
     formula_free(problem->formulas->threads);
     free(problem->formulas->args);
     free(problem->formulas);
+    strings_clear(&problem->files);
     workload_clear(&problem->workload);
     space_free(problem->space);
     shape_clear(&problem->shape);

@@ -46,6 +46,16 @@ const char *const spec_keys[] = {
     "build_timeout",
     "global",
     "local",
+    "run",
+    "build",
+    "check",
+    "reset",
+    "env",
+    "templates",
+    "outputs",
+    "objective",
+    "checksum",
+    "board",
     NULL,
 };
 
@@ -181,8 +191,8 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
     struct json complete = json_member(&root, "constraints_complete");
     if (!json_expect_object(&root, spec_keys, err) || !read_files(spec, &root, err) ||
         !read_names(spec, &root, err) || !read_toolchain(spec, &root, err) ||
-        !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
-        !args_read(spec, &root, err) ||
+        !command_read(spec, &root, err) || !read_measuring(spec, &root, err) ||
+        !shapes_read(spec, &root, err) || !args_read(spec, &root, err) ||
         !json_get_bool(&complete, &spec->constraints_complete, err) ||
         !geometry_read(spec, &root, err)) {
         error_prefix(err, "%s", path);
@@ -216,6 +226,7 @@ void spec_free(struct spec *spec)
     args_free(spec->args, spec->arg_count);
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);
+    command_free(spec->command);
     free(spec->remarks.obstacle);
     strings_clear(&spec->remarks.warnings);
     cJSON_Delete(spec->document);

@@ -4,6 +4,7 @@
 #include "base/device.h"
 #include "base/workload.h"
 #include "space/space.h"
+#include "space/spec/command.h"
 
 struct spec_shape {
     struct shape shape;
@@ -58,7 +59,8 @@ struct spec {
     size_t arg_count;
     struct spec_shape *shapes; // At least one, which may have no variables.
     size_t shape_count;
-    char *shapes_file; // The CSV file that they came from, or null.
+    char *shapes_file;            // The CSV file that they came from, or null.
+    struct spec_command *command; // Null unless the language is "command".
     struct spec_remarks remarks;
     cJSON *document; // Enough for spec_new() to read again, anywhere.
 };
@@ -77,6 +79,13 @@ bool spec_is_for_gpu(const struct spec *spec);
 
 // Appends the folders in which #include looks: those of "include", and those that flags name.
 void spec_header_folders(const struct spec *spec, struct strings *out);
+
+// Null unless it is a command for a board.
+const char *spec_board(const struct spec *spec);
+
+// The name of the number that a command prints, or null if what counts is time.
+const char *spec_objective(const struct spec *spec);
+bool spec_maximizes(const struct spec *spec);
 
 bool spec_library_is_file(const char *library);
 
@@ -124,6 +133,7 @@ struct problem {
     struct space *space;
     struct workload workload; // Lacks what has to be built: set-up and reference.
     double flops;             // 0 if unknown.
+    struct strings files;     // For a command: the manifest's relative paths.
     struct problem_formulas *formulas;
 };
 

@@ -60,12 +60,28 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
     add_setting(version, "partial", arg->partial ? "true" : NULL);
 }
 
+static void add_command(struct hasher *version, const struct spec_command *command)
+{
+    add_words(version, "build", &command->build);
+    add_words(version, "run", &command->run);
+    add_words(version, "check", &command->check);
+    add_words(version, "env", &command->environment);
+    add_words(version, "templates", &command->rendered);
+    add_words(version, "outputs", &command->outputs);
+    add_setting(version, "objective", command->objective.name);
+    add_setting(version, "objective.pattern", command->objective.pattern);
+    add_setting(version, "goal", command->maximize ? "maximize" : NULL);
+    add_setting(version, "checksum", command->checksum.name);
+    add_setting(version, "checksum.pattern", command->checksum.pattern);
+    add_setting(version, "expected", command->expected);
+}
+
 void version_add_settings(struct hasher *version, const struct spec *spec)
 {
     struct json root = json_root(spec->document);
     struct json args = json_member(&root, "args");
     add_setting(version, "language", spec->language);
-    add_setting(version, "entry", spec->instance);
+    add_setting(version, "entry", spec->command ? NULL : spec->instance);
     add_setting(version, "macro_prefix", spec->macro_prefix);
     add_words(version, "flags", &spec->flags);
     add_words(version, "generate", &spec->generate);
@@ -75,5 +91,8 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     add_setting(version, "cache", spec->cold_cache ? "cold" : NULL);
     JSON_EACH(object, &args) {
         add_arg(version, &spec->args[object.index], &object);
+    }
+    if (spec->command) {
+        add_command(version, spec->command);
     }
 }

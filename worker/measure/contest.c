@@ -129,12 +129,11 @@ static bool take_turn(struct tournament *tournament, size_t index, struct error 
     return result != CHILD_FAULT;
 }
 
-// Every other round goes backwards, so that a steady drift favours nobody.
 static bool play_round(struct tournament *tournament, struct error *err)
 {
     size_t count = tournament->final.count;
     for (size_t place = 0; place < count; place++) {
-        size_t index = tournament->round % 2 ? count - 1 - place : place;
+        size_t index = final_whose_turn(&tournament->final, tournament->round, place);
         if (!tournament->final.finalists[index].is_out && !take_turn(tournament, index, err)) {
             return false;
         }

@@ -16,6 +16,12 @@ struct final {
     size_t count;
 };
 
+// Every other round goes backwards, so that a steady drift favours nobody.
+static inline size_t final_whose_turn(const struct final *final, size_t round, size_t place)
+{
+    return round % 2 ? final->count - 1 - place : place;
+}
+
 // Call it once each finalist that is not out has one more sample. Drops the clear losers, and says
 // whether another round is needed.
 bool final_end_round(struct final *final, double spent_ns);

@@ -6,6 +6,7 @@
 
 #include "schema/wire/records.h"
 #include "worker/measure/answers.h"
+#include "worker/measure/commands.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/contest.h"
 #include "worker/measure/mail.h"
@@ -20,6 +21,7 @@ struct helper {
     struct shelf shelf;
     struct file_source files;
     cpu_set_t all_cpus;
+    struct command_memory commands;
 };
 
 static int ask_for_file(void *context, const struct digest *file, struct error *err)
@@ -112,6 +114,10 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
                                   struct outcome *outcomes, struct error *err)
 {
     const char *backend = order->workload.backend ? order->workload.backend : "";
+    if (strcmp(backend, "command") == 0) {
+        return commands_measure(order, &helper->nursery, &helper->files, &helper->commands,
+                                outcomes, err);
+    }
     struct contest contest = {order, &helper->nursery, runner_find(backend), .outcomes = outcomes};
     const struct gpu_unit *unit = helper->resident.unit;
     if (unit ? strcmp(backend, unit->device.backend) != 0 : !contest.runner) {

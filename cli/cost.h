@@ -1,0 +1,15 @@
+// A trial's cost as users know it: a time, or the number that a command printed. `objective` names
+// that number, and is null for a time. Where it is to be maximised, the cost is its negative.
+#pragma once
+
+#include "base/json.h"
+
+// "8.23 ms", or an objective's name and value.
+struct short_text cost_text(double cost, const char *objective, bool maximize);
+
+// The JSON member: "time_ns":8230000, or "value":-3.5.
+struct short_text cost_member(double cost, const char *objective, bool maximize);
+
+// Adds that member to an object, as `time_key` if it is a time, and the objective's name.
+void cost_add(cJSON *object, const char *time_key, double cost, const char *objective,
+              bool maximize);

@@ -1,0 +1,219 @@
+#include "space/spec/command.h"
+
+#include <regex.h>
+
+#include "base/file.h"
+#include "space/spec/makefile.h"
+#include "space/spec/spec.h"
+#include "space/spec/values.h"
+
+static const char *const command_keys[] = {
+    "run",     "build",     "check",    "reset", "env", "templates",
+    "outputs", "objective", "checksum", "board", NULL,
+};
+
+static const char *const kernel_keys[] = {
+    "entry", "flags", "libraries", "generate", "args", "reference", "setup", "cache", NULL,
+};
+
+static bool refuse_keys(const struct json *root, const char *const *keys, const char *why,
+                        struct error *err)
+{
+    for (; *keys; keys++) {
+        struct json value = json_member(root, *keys);
+        if (value.item) {
+            return json_error(&value, err, "%s", why);
+        }
+    }
+    return true;
+}
+
+static bool read_argv(const struct json *root, const char *key, struct strings *out,
+                      struct error *err)
+{
+    struct json value = json_member(root, key);
+    return value_words(root, key, out, err) &&
+           (!value.item || (out->count && *out->items[0]) ||
+            json_error(&value, err, "expected a program and its arguments"));
+}
+
+static bool read_environment(struct spec_command *command, const struct json *root,
+                             struct error *err)
+{
+    struct json object = json_member(root, "env");
+    if (!json_expect_object(&object, NULL, err)) {
+        return false;
+    }
+    JSON_EACH(value, &object) {
+        const struct short_text number = number_text(cJSON_GetNumberValue(value.item));
+        const char *text = number.text;
+        if (!*value.key || strchr(value.key, '=')) {
+            return json_error(&value, err, "this cannot be the name of a variable");
+        }
+        if (!cJSON_IsNumber(value.item) && !json_get_text(&value, &text, err)) {
+            return false;
+        }
+        strings_add_owned(&command->environment, xformat("%s=%s", value.key, text));
+    }
+    return true;
+}
+
+static bool read_templates(struct spec_command *command, const struct json *root, struct error *err)
+{
+    struct json object = json_member(root, "templates");
+    if (!json_expect_object(&object, NULL, err)) {
+        return false;
+    }
+    JSON_EACH(value, &object) {
+        const char *source = "";
+        if (!json_get_text(&value, &source, err)) {
+            return false;
+        }
+        if (!path_stays_inside(value.key)) {
+            return json_error(&value, err, "expected a file inside the trial's folder");
+        }
+        strings_add(&command->rendered, value.key);
+        strings_add(&command->templates, source);
+    }
+    return true;
+}
+
+static bool read_outputs(struct spec_command *command, const struct json *root, struct error *err)
+{
+    bool ok = value_strings(root, "outputs", &command->outputs, err);
+    for (size_t i = 0; ok && i < command->outputs.count; i++) {
+        ok = path_stays_inside(command->outputs.items[i]) ||
+             error_input(err, "outputs[%zu]: expected a path inside the trial's folder", i);
+    }
+    return ok;
+}
+
+static bool check_pattern(const struct json *object, const char *pattern, struct error *err)
+{
+    struct json value = json_member(object, "pattern");
+    regex_t compiled;
+    char why[200];
+    int fault = regcomp(&compiled, pattern, REG_EXTENDED);
+    if (fault) {
+        regerror(fault, &compiled, why, sizeof why);
+        return json_error(&value, err, "%s", why);
+    }
+    size_t groups = compiled.re_nsub;
+    regfree(&compiled);
+    if (strstr(pattern, "\\d")) {
+        return json_error(&value, err, "a POSIX expression has no \\d: write [0-9]");
+    }
+    return groups > 0 || json_error(&value, err, "put the value's part in (brackets)");
+}
+
+// A name, or an object with `keys`.
+static bool read_reading(const struct json *root, const char *key, const char *const *keys,
+                         struct spec_reading *out, struct error *err)
+{
+    struct json value = json_member(root, key);
+    if (!cJSON_IsObject(value.item)) {
+        return value_text(root, key, &out->name, err);
+    }
+    out->name = xstrdup(key);
+    return json_expect_object(&value, keys, err) && value_text(&value, "name", &out->name, err) &&
+           value_text(&value, "pattern", &out->pattern, err) &&
+           (!out->pattern || check_pattern(&value, out->pattern, err));
+}
+
+static bool read_results(struct spec_command *command, const struct json *root, struct error *err)
+{
+    static const char *const objective_keys[] = {"name", "pattern", "goal", NULL};
+    static const char *const checksum_keys[] = {"name", "pattern", "expected", NULL};
+    static const char *const goals[] = {"minimize", "maximize", "minimise", "maximise", NULL};
+    struct json objective = json_member(root, "objective");
+    struct json checksum = json_member(root, "checksum");
+    size_t goal = 0;
+    bool ok = read_reading(root, "objective", objective_keys, &command->objective, err) &&
+              value_choice(&objective, "goal", goals, &goal, err) &&
+              read_reading(root, "checksum", checksum_keys, &command->checksum, err) &&
+              value_text(&checksum, "expected", &command->expected, err);
+    command->maximize = goal % 2;
+    if (ok && cJSON_IsString(objective.item) && strcmp(command->objective.name, "time") == 0) {
+        xstrset(&command->objective.name, NULL);
+    }
+    return ok;
+}
+
+static bool find_board(struct spec *spec, struct error *err)
+{
+    struct makefile makefile = {0};
+    bool ok = makefile_read(&makefile, spec->folder, &spec->command->build, err);
+    char *value = ok ? makefile_value(&makefile, "BOARD") : NULL;
+    if (value) {
+        const char *name = value + strspn(value, "\"'");
+        spec->command->board = xstrndup(name, strcspn(name, "\"'"));
+        ok = *spec->command->board ||
+             error_input(err, "the Makefile's BOARD is empty, or only make can work it out: set "
+                              "\"board\" to the board's name, or to false");
+    }
+    cJSON_AddItemToObject(spec->document, "board",
+                          value ? cJSON_CreateString(spec->command->board) : cJSON_CreateFalse());
+    free(value);
+    makefile_clear(&makefile);
+    return ok;
+}
+
+static bool read_board(struct spec *spec, const struct json *root, struct error *err)
+{
+    struct json value = json_member(root, "board");
+    char **board = &spec->command->board;
+    bool ok = value.item ? cJSON_IsFalse(value.item) || value_text(root, "board", board, err)
+                         : find_board(spec, err);
+    return ok && (!*board || device_check_board(*board, err));
+}
+
+bool command_read(struct spec *spec, const struct json *root, struct error *err)
+{
+    if (strcmp(spec->language, "command") != 0) {
+        return refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err);
+    }
+    struct spec_command *command = spec->command = xcalloc(1, sizeof *command);
+    return refuse_keys(root, kernel_keys, "this is for a kernel, and a command has no use for it",
+                       err) &&
+           read_argv(root, "run", &command->run, err) &&
+           read_argv(root, "build", &command->build, err) &&
+           read_argv(root, "check", &command->check, err) &&
+           read_argv(root, "reset", &command->reset, err) && read_environment(command, root, err) &&
+           read_templates(command, root, err) && read_outputs(command, root, err) &&
+           read_results(command, root, err) && read_board(spec, root, err);
+}
+
+void command_free(struct spec_command *command)
+{
+    if (!command) {
+        return;
+    }
+    struct strings *lists[] = {&command->build,    &command->run,         &command->check,
+                               &command->reset,    &command->environment, &command->templates,
+                               &command->rendered, &command->outputs};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        strings_clear(lists[i]);
+    }
+    free(command->objective.name);
+    free(command->objective.pattern);
+    free(command->checksum.name);
+    free(command->checksum.pattern);
+    free(command->expected);
+    free(command->board);
+    free(command);
+}
+
+const char *spec_board(const struct spec *spec)
+{
+    return spec->command ? spec->command->board : NULL;
+}
+
+const char *spec_objective(const struct spec *spec)
+{
+    return spec->command ? spec->command->objective.name : NULL;
+}
+
+bool spec_maximizes(const struct spec *spec)
+{
+    return spec->command && spec->command->maximize;
+}

@@ -1,0 +1,34 @@
+// What a spec whose language is "command" adds: a program to tune, in place of a kernel.
+#pragma once
+
+#include "base/json.h"
+
+// A value that the program prints.
+struct spec_reading {
+    char *name;    // Null if there is none to read.
+    char *pattern; // A regular expression whose first group is the value. Null to look by name.
+};
+
+// Arguments, the environment and templates may have "{KNOB}" in them.
+struct spec_command {
+    struct strings build; // Each is an argv. Only `run` is never empty.
+    struct strings run;
+    struct strings check;
+    struct strings reset;
+    struct strings environment;    // "NAME=value".
+    struct strings templates;      // Files to read,
+    struct strings rendered;       // and the file to make from each.
+    struct strings outputs;        // What travels to the worker. Empty for all that was made.
+    struct spec_reading objective; // Wall time if it has no name.
+    bool maximize;
+    struct spec_reading checksum;
+    char *expected; // The checksum's value. Null if the default configuration's serves.
+    char *board;    // Null if it runs on the worker's own processor.
+};
+
+struct spec;
+
+// Sets `spec->command` if the language is "command". Refuses keys that do not suit the language.
+// Writes a board that it finds in the Makefile into the spec's document.
+bool command_read(struct spec *spec, const struct json *root, struct error *err);
+void command_free(struct spec_command *command);

@@ -1,0 +1,188 @@
+// Finds the files that a command's steps name.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "space/spec/gather.h"
+#include "space/spec/makefile.h"
+
+enum {
+    LARGEST_CODE = 1 << 20, // A larger file is data, and is not searched for #include.
+};
+
+static const char separators[] = " \t\n=,@;&|<()'\"";
+
+struct finder {
+    struct inventory *inventory;
+    struct map made; // The normal paths of what the steps make. Copies beside the spec are stale.
+};
+
+static void note_made(struct finder *finder, const char *path)
+{
+    char *normal = path_normal(finder->inventory->spec->folder, path);
+    map_put(&finder->made, normal, strlen(normal), NULL);
+    free(normal);
+}
+
+static void note_all_made(struct finder *finder, const struct strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        note_made(finder, paths->items[i]);
+    }
+}
+
+static bool is_program(const char *path)
+{
+    static const char *const extensions[] = {".sh",  ".bash", ".py",  ".pl", ".rb", ".js",  ".jl",
+                                             ".lua", ".R",    ".jar", ".c",  ".cc", ".cpp", ".f90"};
+    bool found = access(path, X_OK) == 0;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        found = found || text_ends_with(path, extensions[i]);
+    }
+    return found && !program_is_the_systems(path);
+}
+
+// Any other file with an absolute path belongs to the machine, and may be one that is written.
+static bool add_if_input(struct finder *finder, const char *path, struct error *err)
+{
+    struct inventory *inventory = finder->inventory;
+    char *normal = path_normal(inventory->spec->folder, path);
+    char *full = path_join(inventory->spec->folder, path);
+    struct stat status;
+    bool is_input = stat(full, &status) == 0 && S_ISREG(status.st_mode) &&
+                    (*path != '/' || is_program(path)) &&
+                    !map_find(&finder->made, normal, strlen(normal));
+    free(full);
+    free(normal);
+    return !is_input || inventory_add(inventory, path,
+                                      status.st_size > LARGEST_CODE ? FILE_DATA : FILE_CODE, err);
+}
+
+// An argument may be a file, or have files in it: "--input=a.txt", or a line for `sh -c`.
+static void split_arguments(const struct strings *argv, struct strings *out)
+{
+    for (size_t i = 0; i < argv->count; i++) {
+        strings_add(out, argv->items[i]);
+        char *copy = xstrdup(argv->items[i]);
+        for (char *rest = strpbrk(copy, separators) ? copy : NULL; rest;) {
+            const char *word = strsep(&rest, separators);
+            if (*word) {
+                strings_add(out, word);
+            }
+        }
+        free(copy);
+    }
+}
+
+// Heeds a compiler's -I, and the usual ways to name an output.
+static void note_options(struct finder *finder, const struct strings *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        const char *next = i + 1 < words->count ? words->items[i + 1] : "";
+        const char *redirected = strrchr(word, '>');
+        if (redirected) {
+            note_made(finder, redirected[1] ? redirected + 1 : next);
+        } else if (strcmp(word, "-o") == 0 || text_starts_with(word, "--out")) {
+            note_made(finder, next);
+        } else if (text_starts_with(word, "-I")) {
+            strings_add(&finder->inventory->header_folders, word[2] ? word + 2 : next);
+        }
+    }
+}
+
+static bool add_words(struct finder *finder, const struct strings *words, struct error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < words->count; i++) {
+        ok = add_if_input(finder, words->items[i], err);
+    }
+    return ok;
+}
+
+// An object file stands for the source that make's pattern rules would take.
+static bool add_prerequisite(struct finder *finder, const char *path, struct error *err)
+{
+    static const char *const extensions[] = {"c", "cc", "cpp", "S", "s", "f90"};
+    if (!text_ends_with(path, ".o")) {
+        return add_if_input(finder, path, err);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(extensions); i++) {
+        char *source = xformat("%.*s%s", (int)strlen(path) - 1, path, extensions[i]);
+        ok = add_if_input(finder, source, err);
+        free(source);
+    }
+    return ok;
+}
+
+// Unless make runs it, a Makefile only names the board: the server needs it, and the version not.
+static bool add_makefile(struct finder *finder, struct error *err)
+{
+    const struct spec *spec = finder->inventory->spec;
+    struct makefile makefile = {0};
+    bool is_run = makefile_is_run_by(&spec->command->build);
+    bool ok = makefile_read(&makefile, spec->folder, &spec->command->build, err);
+    for (size_t i = 0; ok && (is_run || spec->command->board) && i < makefile.files.count; i++) {
+        const char *path = makefile.files.items[i];
+        ok = is_run ? add_if_input(finder, path, err)
+                    : inventory_list(finder->inventory, path, err) != NULL;
+    }
+    if (is_run) {
+        note_all_made(finder, &makefile.targets);
+    }
+    for (size_t i = 0; ok && is_run && i < makefile.prerequisites.count; i++) {
+        ok = add_prerequisite(finder, makefile.prerequisites.items[i], err);
+    }
+    makefile_clear(&makefile);
+    return ok;
+}
+
+// A board's flasher is no part of what is tuned, and the server may well lack it.
+static bool add_main_program(struct finder *finder, struct error *err)
+{
+    const struct spec *spec = finder->inventory->spec;
+    const struct spec_command *command = spec->command;
+    const char *program = command->run.items[0];
+    if (strchr(program, '/')) {
+        bool must_exist = *program != '/' && !strchr(program, '{') && !command->build.count &&
+                          !command->templates.count;
+        return !must_exist || inventory_list(finder->inventory, program, err);
+    }
+    char *found = command->board ? NULL : process_find(program, NULL);
+    bool ok = !found || *found != '/' || add_if_input(finder, found, err);
+    free(found);
+    return ok;
+}
+
+static bool add_templates(struct inventory *inventory, struct error *err)
+{
+    const struct strings *templates = &inventory->spec->command->templates;
+    bool ok = true;
+    for (size_t i = 0; ok && i < templates->count; i++) {
+        ok = inventory_add(inventory, templates->items[i], FILE_KERNEL, err);
+    }
+    return ok || error_wrap(err, "templates");
+}
+
+bool gather_program(struct inventory *inventory, struct error *err)
+{
+    const struct spec_command *command = inventory->spec->command;
+    struct finder finder = {.inventory = inventory};
+    struct strings words = {0};
+    split_arguments(&command->build, &words);
+    split_arguments(&command->run, &words);
+    split_arguments(&command->check, &words);
+    split_arguments(&command->reset, &words);
+    split_arguments(&command->environment, &words);
+    note_all_made(&finder, &command->rendered);
+    note_all_made(&finder, &command->outputs);
+    note_options(&finder, &words);
+    bool ok = add_templates(inventory, err) && add_makefile(&finder, err) &&
+              (add_main_program(&finder, err) || error_wrap(err, "run[0]")) &&
+              add_words(&finder, &words, err);
+    strings_clear(&words);
+    map_clear(&finder.made, NULL);
+    return ok;
+}
