@@ -60,6 +60,23 @@ static bool run_job(const struct arguments *args, const struct submission *submi
     return ok;
 }
 
+// A T1 file may bring a budget, which any on the command line replaces.
+static void adopt_budget(struct submission *submission)
+{
+    struct job_request *request = &submission->request;
+    const struct spec_remarks *own = &submission->specs[0]->remarks;
+    if (request->trials || request->total_trials || request->time_s > 0 ||
+        submission->spec_count > 1) {
+        return;
+    }
+    request->trials = own->trials;
+    request->time_s = own->time_s;
+    if (own->trials || own->time_s > 0) {
+        terminal_say(stderr,
+                     "note: keeping to the file's Budget; --trials or --time replaces it\n");
+    }
+}
+
 static bool run(const struct arguments *args, struct error *err)
 {
     if (!arguments_exclude(args, "db", "join", err)) {
@@ -70,8 +87,11 @@ static bool run(const struct arguments *args, struct error *err)
     }
     struct submission submission;
     bool ok =
-        submission_prepare(&submission, args->operands.items, args->operands.count, args, err) &&
-        run_job(args, &submission, err);
+        submission_prepare(&submission, args->operands.items, args->operands.count, args, err);
+    if (ok) {
+        adopt_budget(&submission);
+        ok = run_job(args, &submission, err);
+    }
     submission_clear(&submission);
     return ok;
 }

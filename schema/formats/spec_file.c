@@ -41,6 +41,31 @@ static cJSON *read_document(const char *path, struct error *err)
     return document;
 }
 
+// Null, with the obstacle in the remarks, if the file's kernel cannot be run.
+static struct spec *complete(const struct foreign_space *format, const struct json *root,
+                             const cJSON *space, const char *path, struct spec_remarks *remarks)
+{
+    if (!format->complete) {
+        remarks->obstacle = xformat("only the space is read from this %s file, for `tune space`; "
+                                    "to tune its kernel, write a spec with `tune init`",
+                                    format->name);
+        return NULL;
+    }
+    struct error err;
+    cJSON *whole = cJSON_Duplicate(space, true);
+    if (!format->complete(root, whole, remarks, &err)) {
+        remarks->obstacle = xstrdup(err.message);
+        cJSON_Delete(whole);
+        return NULL;
+    }
+    struct spec *spec = spec_new(whole, path, &err);
+    if (!spec) {
+        remarks->obstacle =
+            xformat("read as a spec%s", err.message + strnlen(path, strlen(err.message)));
+    }
+    return spec;
+}
+
 static struct spec *convert(const struct foreign_space *format, const cJSON *document,
                             const char *path, const char *part, struct error *err)
 {
@@ -51,12 +76,17 @@ static struct spec *convert(const struct foreign_space *format, const cJSON *doc
         cJSON_Delete(ours);
         return NULL;
     }
-    struct spec *spec = spec_new(ours, path, err);
+    struct spec_remarks remarks = {0};
+    struct spec *spec = complete(format, &root, ours, path, &remarks);
     if (spec) {
-        spec->remarks.obstacle =
-            xformat("only the space is read from this %s file, for `tune space`; to tune its "
-                    "kernel, write a spec with `tune init`",
-                    format->name);
+        cJSON_Delete(ours);
+    } else {
+        spec = spec_new(ours, path, err);
+    }
+    if (spec) {
+        spec->remarks = remarks;
+    } else {
+        spec_remarks_clear(&remarks);
     }
     return spec;
 }

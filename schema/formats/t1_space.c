@@ -1,39 +1,18 @@
 // The space of a T1 tuning problem, as Kernel Tuner, KTT and BAT write it.
-#include <strings.h>
-
-#include "schema/formats/foreign_space.h"
-
-// Files differ in their keys' letter case, and some write snake_case.
-static bool same_key(const char *found, const char *wanted)
-{
-    for (; *found; found++) {
-        if (*found != '_' && strncasecmp(found, wanted++, 1) != 0) {
-            return false;
-        }
-    }
-    return !*wanted;
-}
-
-static struct json member(const struct json *object, const char *key)
-{
-    JSON_EACH(child, object) {
-        if (child.key && same_key(child.key, key)) {
-            return child;
-        }
-    }
-    return (struct json){.parent = object, .key = key};
-}
+#include "schema/formats/t1.h"
 
 static bool matches(const cJSON *document)
 {
     struct json root = json_root(document);
-    return member(&root, "ConfigurationSpace").item || member(&root, "KernelSpecification").item;
+    return t1_member(&root, "ConfigurationSpace").item ||
+           t1_member(&root, "KernelSpecification").item;
 }
 
-static bool convert_parameter(const struct json *parameter, cJSON *knobs, struct error *err)
+static bool convert_parameter(const struct json *parameter, cJSON *knobs, cJSON *defaults,
+                              struct error *err)
 {
-    struct json name = member(parameter, "Name");
-    struct json values = member(parameter, "Values");
+    struct json name = t1_member(parameter, "Name");
+    struct json values = t1_member(parameter, "Values");
     const char *knob = NULL;
     if (!json_expect_object(parameter, NULL, err) || !json_require(&name, err) ||
         !json_get_text(&name, &knob, err) || !json_require(&values, err)) {
@@ -43,12 +22,17 @@ static bool convert_parameter(const struct json *parameter, cJSON *knobs, struct
         return json_error(&values, err, "expected a list, or an expression in a string");
     }
     cJSON_AddItemToObject(knobs, knob, cJSON_Duplicate(values.item, true));
+    const cJSON *wish = t1_member(parameter, "Default").item;
+    wish = cJSON_IsArray(wish) ? wish->child : wish;
+    if (wish) {
+        cJSON_AddItemToObject(defaults, knob, cJSON_Duplicate(wish, true));
+    }
     return true;
 }
 
 static bool convert_condition(const struct json *condition, cJSON *constraints, struct error *err)
 {
-    struct json expression = member(condition, "Expression");
+    struct json expression = t1_member(condition, "Expression");
     const char *text = NULL;
     if (!json_expect_object(condition, NULL, err) || !json_require(&expression, err) ||
         !json_get_text(&expression, &text, err)) {
@@ -60,11 +44,11 @@ static bool convert_condition(const struct json *condition, cJSON *constraints, 
 
 static void convert_name(const struct json *root, cJSON *spec)
 {
-    struct json general = member(root, "General");
-    struct json kernel = member(root, "KernelSpecification");
-    const char *name = cJSON_GetStringValue(member(&general, "BenchmarkName").item);
+    struct json general = t1_member(root, "General");
+    struct json kernel = t1_member(root, "KernelSpecification");
+    const char *name = cJSON_GetStringValue(t1_member(&general, "BenchmarkName").item);
     if (!name || !*name) {
-        name = cJSON_GetStringValue(member(&kernel, "KernelName").item);
+        name = cJSON_GetStringValue(t1_member(&kernel, "KernelName").item);
     }
     if (name && *name) {
         cJSON_AddStringToObject(spec, "name", name);
@@ -74,16 +58,16 @@ static void convert_name(const struct json *root, cJSON *spec)
 static bool convert(const struct json *root, const char *part, cJSON *spec, struct error *err)
 {
     (void)part;
-    struct json space = member(root, "ConfigurationSpace");
-    struct json parameters = member(&space, "TuningParameters");
-    struct json conditions = member(&space, "Conditions");
+    struct json space = t1_member(root, "ConfigurationSpace");
+    struct json parameters = t1_member(&space, "TuningParameters");
+    struct json conditions = t1_member(&space, "Conditions");
     cJSON *knobs = cJSON_AddObjectToObject(spec, "knobs");
+    cJSON *defaults = cJSON_AddObjectToObject(spec, "default");
     cJSON *constraints = cJSON_AddArrayToObject(spec, "constraints");
     bool ok = json_require(&space, err) && json_require(&parameters, err) &&
-              json_expect_array(&parameters, err) &&
-              (cJSON_IsNull(conditions.item) || json_expect_array(&conditions, err));
+              json_expect_array(&parameters, err) && json_expect_array(&conditions, err);
     JSON_EACH(parameter, &parameters) {
-        ok = ok && convert_parameter(&parameter, knobs, err);
+        ok = ok && convert_parameter(&parameter, knobs, defaults, err);
     }
     JSON_EACH(condition, &conditions) {
         ok = ok && convert_condition(&condition, constraints, err);
@@ -92,4 +76,5 @@ static bool convert(const struct json *root, const char *part, cJSON *spec, stru
     return ok;
 }
 
-const struct foreign_space t1_space = {.name = "T1", .matches = matches, .convert = convert};
+const struct foreign_space t1_space = {
+    .name = "T1", .matches = matches, .convert = convert, .complete = t1_complete};

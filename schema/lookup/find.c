@@ -41,7 +41,8 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
         .version = lookup->version,
         .spec = lookup->spec,
     };
-    if (lookup->spec && !(out->space = spec_space(lookup->spec, shape, err))) {
+    if (lookup->spec &&
+        !(out->space = lookup_space(lookup->spec, shape, lookup->description, err))) {
         return false;
     }
     struct harvest harvest = {.lookup = lookup, .reach = reach, .top = top, .answer = out};

@@ -62,7 +62,8 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
         struct error ignored;
         struct shape shape = {0};
         shape_from_json(&shape, pass->tuned, &ignored);
-        pass->tuned_space = spec_space(pass->harvest->lookup->spec, &shape, &ignored);
+        const struct lookup *lookup = pass->harvest->lookup;
+        pass->tuned_space = lookup_space(lookup->spec, &shape, lookup->description, &ignored);
         shape_clear(&shape);
     }
     const struct space *space = pass->harvest->answer->space;

@@ -10,15 +10,34 @@ struct spec *lookup_stored_spec(const char *text, const char *kernel)
     return document ? spec_new(document, kernel, &ignored) : NULL;
 }
 
-char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description)
+static bool read_device(const char *description, struct device *out)
 {
     struct error ignored;
+    cJSON *object = description ? json_parse(description, strlen(description), &ignored) : NULL;
+    struct json root = json_root(object);
+    bool ok = device_read(out, &root, &ignored);
+    cJSON_Delete(object);
+    return ok;
+}
+
+struct space *lookup_space(const struct spec *spec, const struct shape *shape,
+                           const char *description, struct error *err)
+{
+    struct device device = {0};
+    bool has_limits = spec_is_for_gpu(spec) && read_device(description, &device);
+    struct space *space = spec_space_on(spec, shape, has_limits ? &device : NULL, err);
+    device_clear(&device);
+    return space;
+}
+
+char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description)
+{
     struct device device;
-    char *compiler = NULL;
-    if (device_from_json(&device, description, &ignored)) {
-        compiler = subject->identify_compiler(subject->spec, &device, &ignored);
-        device_clear(&device);
-    }
+    struct error ignored;
+    char *compiler = read_device(description, &device)
+                         ? subject->identify_compiler(subject->spec, &device, &ignored)
+                         : NULL;
+    device_clear(&device);
     return compiler;
 }
 
@@ -33,6 +52,7 @@ static bool settle(struct lookup *lookup, const struct lookup_subject *subject,
         return false;
     }
     lookup->device = xstrdup(device->kind);
+    lookup->description = xstrdup(device->description);
     if (subject->spec) {
         lookup->version = xstrdup(subject->version);
         lookup->compiler = lookup_installed_compiler(subject, device->description);
@@ -73,6 +93,7 @@ void lookup_free(struct lookup *lookup)
     }
     free(lookup->kernel);
     free(lookup->device);
+    free(lookup->description);
     free(lookup->version);
     free(lookup->compiler);
     spec_free(lookup->stored_spec);

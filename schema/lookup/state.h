@@ -8,6 +8,7 @@ struct lookup {
     struct store *store;
     char *kernel;
     char *device;
+    char *description;        // The device's device_json(), or null.
     char *version;            // Null for imported results, which have no newest version.
     char *compiler;           // The one in force.
     const struct spec *spec;  // The subject's, else `stored_spec`. Null if there is neither.
@@ -20,6 +21,10 @@ struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err);
 
 // A task's spec, whose files are not at hand. Null if there is none that we can read.
 struct spec *lookup_stored_spec(const char *text, const char *kernel);
+
+// As spec_space_on(), for a device_json(), which may be null.
+struct space *lookup_space(const struct spec *spec, const struct shape *shape,
+                           const char *description, struct error *err);
 
 // What would build the subject's spec for a device_json(). Null if there is no such compiler here.
 char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description);

@@ -202,6 +202,12 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
     return spec;
 }
 
+void spec_remarks_clear(struct spec_remarks *remarks)
+{
+    free(remarks->obstacle);
+    strings_clear(&remarks->warnings);
+}
+
 void spec_free(struct spec *spec)
 {
     if (!spec) {
@@ -227,8 +233,7 @@ void spec_free(struct spec *spec)
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);
     command_free(spec->command);
-    free(spec->remarks.obstacle);
-    strings_clear(&spec->remarks.warnings);
+    spec_remarks_clear(&spec->remarks);
     cJSON_Delete(spec->document);
     free(spec);
 }

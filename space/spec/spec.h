@@ -32,6 +32,8 @@ struct spec_remarks {
     double time_s;
 };
 
+void spec_remarks_clear(struct spec_remarks *remarks);
+
 // Paths are as the spec gives them: absolute, or relative to `folder`.
 struct spec {
     char *path;

@@ -39,14 +39,14 @@ START_TEST(a_t1_file_gives_its_space_in_any_letter_case)
 }
 END_TEST
 
-START_TEST(running_a_t1_file_says_what_to_do)
+START_TEST(a_t1_file_with_only_a_space_cannot_run)
 {
     struct error err;
     struct spec_manifest manifest;
     write_json("t1.json", t1);
     struct spec *spec = spec_load("t1.json", &err);
     ck_assert(spec && !spec_manifest(spec, &manifest, &err) && err.kind == ERROR_INPUT);
-    assert_contains(err.message, "t1.json: only the space is read from this T1 file");
+    assert_contains(err.message, "t1.json: KernelSpecification: this is required");
     spec_free(spec);
 }
 END_TEST
@@ -95,7 +95,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_t1_file_gives_its_space_in_any_letter_case);
-    tcase_add_test(tests, running_a_t1_file_says_what_to_do);
+    tcase_add_test(tests, a_t1_file_with_only_a_space_cannot_run);
     tcase_add_test(tests, an_mxnet_operator_is_picked_by_name_and_its_fallback_is_the_default);
     tcase_add_test(tests, a_lone_mxnet_operator_needs_no_name);
     tcase_add_loop_test(tests, a_mistake_is_located_in_the_foreign_file, 0, COUNT_OF(mistakes));
