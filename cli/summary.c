@@ -7,11 +7,13 @@
 #include "cli/result_json.h"
 #include "cli/source.h"
 #include "cli/terminal.h"
+#include "schema/lookup/lookup.h"
 
 // What the store holds on one task, as far as it is valid in the present space.
 struct digested {
     struct space *space;
     uint32_t *config;
+    char *description; // Of its device.
     char *default_config;
     double flops;
     bool doubted;
@@ -43,6 +45,7 @@ static bool read_task(void *context, const struct task_record *record)
 {
     struct digested *task = context;
     task->default_config = xstrdup(record->default_config);
+    task->description = xstrdup(record->device_json);
     task->flops = record->flops;
     task->doubted = record->doubted;
     return false;
@@ -152,8 +155,7 @@ static void print_text(const struct digested *task, const struct task_status *st
 static bool print_task(struct store *store, struct digested *task, const struct task_status *status,
                        bool as_json, struct error *err)
 {
-    if (!store_each_task(store, &(struct task_filter){.id = status->id}, read_task, task, err) ||
-        !store_each_trial(store, status->id, TRIALS_BY_RANK, read_winner, task, err)) {
+    if (!store_each_trial(store, status->id, TRIALS_BY_RANK, read_winner, task, err)) {
         return false;
     }
     struct result_json json = {stdout, status->objective, status->maximize, 0};
@@ -178,7 +180,9 @@ static bool summarize_task(struct store *store, const struct spec *spec,
     struct shape shape = {0};
     struct digested task = {0};
     bool ok =
-        shape_from_json(&shape, status->shape, err) && (task.space = spec_space(spec, &shape, err));
+        shape_from_json(&shape, status->shape, err) &&
+        store_each_task(store, &(struct task_filter){.id = status->id}, read_task, &task, err) &&
+        (task.space = lookup_space(spec, &shape, task.description, err));
     if (ok) {
         task.config = space_config_new(task.space);
         ok = print_task(store, &task, status, as_json, err);
@@ -187,6 +191,7 @@ static bool summarize_task(struct store *store, const struct spec *spec,
         free(task.failures[i]);
     }
     outcome_clear(&task.best);
+    free(task.description);
     free(task.winner);
     free(task.default_config);
     free(task.config);

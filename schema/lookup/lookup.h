@@ -74,3 +74,7 @@ static inline bool answer_is_verified(const struct answer *answer)
 {
     return !answer->from_shape && !answer->origin;
 }
+
+// As spec_space_on(), for a device_json(), which may be null.
+struct space *lookup_space(const struct spec *spec, const struct shape *shape,
+                           const char *description, struct error *err);
