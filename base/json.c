@@ -4,6 +4,19 @@
 
 #include "base/map.h"
 
+// cJSON stops at the bracket of a list, and just after that of an object.
+static bool ends_after_comma(const char *text, const char *fault)
+{
+    const char *at = fault > text && fault[-1] == '}' ? fault - 1 : fault;
+    if (*at != ']' && *at != '}') {
+        return false;
+    }
+    while (at > text && strchr(" \t\r\n", at[-1])) {
+        at--;
+    }
+    return at > text && at[-1] == ',';
+}
+
 static void report_syntax(const char *text, const char *fault, const char *end, struct error *err)
 {
     size_t line = 1;
@@ -19,7 +32,7 @@ static void report_syntax(const char *text, const char *fault, const char *end, 
         hint = ": the file is UTF-16; save it as UTF-8";
     } else if (!before && fault + strspn(fault, " \t\r\n") >= end) {
         hint = ": it is empty";
-    } else if (before == ',' && (*fault == ']' || *fault == '}')) {
+    } else if (ends_after_comma(text, fault)) {
         hint = ": remove the comma before the bracket";
     } else if (*fault == '/' || *fault == '#' || before == '/' || before == '#') {
         hint = ": JSON has no comments";

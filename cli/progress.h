@@ -19,7 +19,7 @@ struct progress_display {
 
 // A quiet one shows only notes, and what the job waits for.
 struct progress_display progress_begin(bool quiet);
-void progress_show(struct progress_display *display, const struct job_status *status);
+void progress_show(struct progress_display *display, const struct job_status *job);
 void progress_say(struct progress_display *display, const char *format, ...) PRINTF_LIKE(2);
 void progress_end(struct progress_display *display);
 

@@ -12,7 +12,8 @@ void add(float *y, const float *x)
     struct timespec end;
     clock_gettime(CLOCK_MONOTONIC, &start);
     if (!total_ns) {
-        int fd = open(getenv("KERNEL_CLOCK"), O_RDWR);
+        const char *path = getenv("KERNEL_CLOCK");
+        int fd = open(path ? path : "", O_RDWR);
         total_ns = mmap(NULL, sizeof *total_ns, PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
     }
     volatile int unique = X; // No two candidates have the same code.

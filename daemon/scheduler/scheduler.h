@@ -189,7 +189,7 @@ struct worker_view {
 };
 
 // False unless the worker counts as present.
-bool scheduler_view_worker(const struct scheduler *sched, uint64_t worker, struct worker_view *out);
+bool scheduler_view_worker(const struct scheduler *sched, uint64_t id, struct worker_view *out);
 
 enum task_wait {
     TASK_NOT_WAITING,
@@ -197,10 +197,10 @@ enum task_wait {
     TASK_WAITS_FOR_DEVICE,
 };
 
-enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t task);
+enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t id);
 
 // The time that counts against the job's budget: while it has a task with a worker.
-uint64_t scheduler_job_elapsed_ms(const struct scheduler *sched, uint64_t job);
+uint64_t scheduler_job_elapsed_ms(const struct scheduler *sched, uint64_t id);
 
 // True while that kind of device has a trial running or ready.
 bool scheduler_device_wanted(const struct scheduler *sched, const char *device);

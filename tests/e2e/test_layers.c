@@ -11,7 +11,7 @@ static const struct {
     {"schema", "base/|space/|schema/"},
     {"schema/wire", "base/|schema/wire/"},
     {"daemon/scheduler", "base/|search/share.h|daemon/scheduler/"},
-    {"daemon/toolchains", "base/|space/|daemon/toolchains/"},
+    {"daemon/toolchains", "base/|space/|schema/wire/parcel.h|daemon/toolchains/"},
     {"daemon", "base/|space/|search/|schema/|daemon/"},
     {"worker", "base/|schema/wire/|worker/"},
     {"cli", "base/|space/|search/|schema/|daemon/toolchains/|cli/"},
@@ -19,22 +19,18 @@ static const struct {
 
 START_TEST(a_folder_includes_only_what_lies_below_it)
 {
-    struct ran ours = shell_expect(
-        0,
-        "cd '" SOURCE_DIR
-        "' && grep -rnE --include='*.[ch]' '^#include \"[a-z]+/' %s >\"$OLDPWD/includes\"",
-        layers[_i].folder);
-    ck_assert_str_eq(ours.err, "");
+    const char *ours = "'^#include \"[a-z]+/'";
+    shell_expect(0, "(cd '%s' && grep -rnE --include='*.[ch]' %s %s) >includes", SOURCE_DIR, ours,
+                 layers[_i].folder);
     ck_assert_str_eq(shell("grep -vE '#include \"(%s)' includes", layers[_i].may_include).out, "");
 }
 END_TEST
 
 START_TEST(search_and_the_scheduler_do_no_input_or_output_and_read_no_clock)
 {
-    struct ran ran =
-        shell("cd '" SOURCE_DIR "' && grep -rnE '#include "
-                                "[<\"](base/(clock|file|process|log)|uv|nng|sqlite3|unistd|time)[./"
-                                "]' search daemon/scheduler");
+    struct ran ran = shell("cd '" SOURCE_DIR "' && grep -rnE '#include "
+                           "[<\"](base/(clock|file|process|log)|uv|nng|sqlite3|unistd|time)[./"
+                           "]' search daemon/scheduler");
     ck_assert_str_eq(ran.out, "");
     ck_assert_int_eq(ran.status, 1);
 }

@@ -158,7 +158,7 @@ static void resume_task(struct world *world, size_t id)
         .trials = task->budget,
         .learns = id % 2,
         .queue = {&(struct known_trial){.config = "0"}, !task->committed[0].present},
-        .leaders = {leaders},
+        .leaders.items = leaders,
     };
     for (size_t i = 0; i < task->size; i++) {
         const struct stored_trial *trial = &task->committed[i];
