@@ -22,7 +22,7 @@ enum {
 
 struct outcome {
     enum outcome_status status;
-    double time_ns; // Only if outcome_has_time().
+    double time_ns; // Only if outcome_has_time(). For a command's printed number, its cost.
     double samples_ns[OUTCOME_MAX_SAMPLES];
     size_t sample_count;
     char *message;  // Owned. Null if there is nothing to say.
@@ -37,6 +37,13 @@ bool outcome_status_parse(const char *name, enum outcome_status *out);
 static inline bool outcome_has_time(enum outcome_status status)
 {
     return status == OUTCOME_OK || status == OUTCOME_SLOW;
+}
+
+// Lower costs are better, so an objective that is to be maximised has its negative as its cost.
+// This turns either into the other.
+static inline double objective_flip(double number, bool maximize)
+{
+    return maximize ? 0 - number : number;
 }
 
 // Adds up counts by status.

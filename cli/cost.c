@@ -2,16 +2,14 @@
 
 #include <stdio.h>
 
-static double value_of(double cost, bool maximize)
-{
-    return maximize ? 0 - cost : cost;
-}
+#include "base/outcome.h"
 
 struct short_text cost_text(double cost, const char *objective, bool maximize)
 {
     struct short_text out = duration_text(cost);
     if (objective) {
-        snprintf(out.text, sizeof out.text, "%.60s %.12g", objective, value_of(cost, maximize));
+        snprintf(out.text, sizeof out.text, "%.60s %.12g", objective,
+                 objective_flip(cost, maximize));
     }
     return out;
 }
@@ -20,7 +18,7 @@ struct short_text cost_member(double cost, const char *objective, bool maximize)
 {
     struct short_text out;
     snprintf(out.text, sizeof out.text, "\"%s\":%.40s", objective ? "value" : "time_ns",
-             number_text(value_of(cost, maximize)).text);
+             number_text(objective_flip(cost, maximize)).text);
     return out;
 }
 
@@ -29,5 +27,5 @@ void cost_add(cJSON *object, const char *time_key, double cost, const char *obje
 {
     cJSON_AddStringToObject(object, "objective", objective);
     cJSON_AddItemToObject(object, objective ? "value" : time_key,
-                          json_exact_number(value_of(cost, maximize)));
+                          json_exact_number(objective_flip(cost, maximize)));
 }

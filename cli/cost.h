@@ -1,5 +1,5 @@
 // A trial's cost as users know it: a time, or the number that a command printed. `objective` names
-// that number, and is null for a time. Where it is to be maximised, the cost is its negative.
+// that number, and is null for a time.
 #pragma once
 
 #include "base/json.h"

@@ -75,7 +75,11 @@ static bool list_source(void *context, const struct task_record *record)
 {
     struct recall *recall = context;
     const struct task_run *task = recall->task;
-    if (record->id == task->store_id || record->doubted) {
+    const struct spec *spec = task->source->spec;
+    const char *objective = spec_objective(spec);
+    bool ranks_alike = record->maximize == spec_maximizes(spec) &&
+                       (objective ? !differ(record->objective, objective) : !record->objective);
+    if (record->id == task->store_id || record->doubted || !ranks_alike) {
         return true;
     }
     struct source *source = ARRAY_PUSH(recall->sources, recall->source_count);

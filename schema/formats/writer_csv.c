@@ -4,13 +4,18 @@
 #include "schema/formats/writer.h"
 
 static const char *const fixed_columns[] = {
-    "task",   "kernel",  "version",  "device",      "shape",   "compiler",
-    "status", "time_ns", "build_ms", "measured_at", "message",
+    "task",    "kernel",   "version",     "device",  "shape",     "compiler", "status",
+    "time_ns", "build_ms", "measured_at", "message", "objective", "value",
+};
+
+enum {
+    OBJECTIVE_COLUMNS = 2 // The last ones, which are left out where all results are times.
 };
 
 struct csv_writer {
     FILE *out;
     bool started;
+    bool has_objectives; // Some task ranks a printed number, and not a time.
     struct strings knobs;
     struct map knob_set;
     struct slices config;
@@ -33,6 +38,7 @@ static const struct slice *scan_config(struct csv_writer *writer, const struct r
 static void survey_knobs(void *state, const struct result *result)
 {
     struct csv_writer *writer = state;
+    writer->has_objectives |= result->task->objective != NULL;
     const struct slice *config = scan_config(writer, result);
     SLICE_EACH(value, config)
     {
@@ -89,12 +95,13 @@ static void end_row(struct csv_writer *writer)
 
 static void write_heading(struct csv_writer *writer)
 {
-    for (size_t i = 0; i < COUNT_OF(fixed_columns); i++) {
+    size_t count = COUNT_OF(fixed_columns) - (writer->has_objectives ? 0 : OBJECTIVE_COLUMNS);
+    for (size_t i = 0; i < count; i++) {
         add_plain(&writer->line, fixed_columns[i]);
     }
     for (size_t knob = 0; knob < writer->knobs.count; knob++) {
         bool clashes = false;
-        for (size_t i = 0; i < COUNT_OF(fixed_columns); i++) {
+        for (size_t i = 0; i < count; i++) {
             clashes = clashes || strcmp(writer->knobs.items[knob], fixed_columns[i]) == 0;
         }
         char *name = xformat("%s%s", clashes ? "knob." : "", writer->knobs.items[knob]);
@@ -114,14 +121,23 @@ static void add_task(struct text *line, const struct task_record *task)
     add_text(line, task->compiler);
 }
 
-static void add_trial(struct text *line, const struct trial_record *trial)
+static void add_trial(struct csv_writer *writer, const struct result *result)
 {
+    struct text *line = &writer->line;
+    const struct task_record *task = result->task;
+    const struct trial_record *trial = result->trial;
     const struct outcome *outcome = &trial->outcome;
+    const struct short_text number = number_text(objective_flip(outcome->time_ns, task->maximize));
+    const char *figure = outcome_has_time(outcome->status) ? number.text : "";
     add_plain(line, outcome_status_name(outcome->status));
-    add_plain(line, outcome_has_time(outcome->status) ? number_text(outcome->time_ns).text : "");
+    add_plain(line, task->objective ? "" : figure);
     add_plain(line, trial->build_ms > 0 ? number_text(trial->build_ms).text : "");
     add_plain(line, trial->measured_at > 0 ? timestamp_text(trial->measured_at).text : "");
     add_text(line, outcome->message);
+    if (writer->has_objectives) {
+        add_text(line, task->objective);
+        add_plain(line, task->objective ? figure : "");
+    }
 }
 
 static void write_row(void *state, const struct result *result)
@@ -132,7 +148,7 @@ static void write_row(void *state, const struct result *result)
         writer->started = true;
     }
     add_task(&writer->line, result->task);
-    add_trial(&writer->line, result->trial);
+    add_trial(writer, result);
     const struct slice *config = scan_config(writer, result);
     for (size_t i = 0; i < writer->knobs.count; i++) {
         add_value(&writer->line, slice_member(config, writer->knobs.items[i]));

@@ -77,28 +77,38 @@ static struct figures imported_figures(const struct entry *entry, enum time_unit
     return figures;
 }
 
-static struct figures own_figures(const struct trial_record *trial, enum time_unit unit)
+static struct figures own_figures(const struct result *result, enum time_unit unit)
 {
+    const struct task_record *task = result->task;
+    const struct trial_record *trial = result->trial;
     const struct outcome *outcome = &trial->outcome;
     double unit_ns = pow(10, unit);
     struct figures figures = {
-        .time = outcome->time_ns / unit_ns,
+        .time = task->objective ? objective_flip(outcome->time_ns, task->maximize)
+                                : outcome->time_ns / unit_ns,
         .build_time = trial->build_ms * (1e6 / unit_ns),
     };
-    for (size_t i = 0; outcome->status == OUTCOME_OK && i < outcome->sample_count; i++) {
+    bool has_runtimes = outcome->status == OUTCOME_OK && !task->objective;
+    for (size_t i = 0; has_runtimes && i < outcome->sample_count; i++) {
         add_converted_sample(&figures, outcome->samples_ns[i] / unit_ns);
     }
     return figures;
 }
 
-static void add_measurement(struct t4_writer *writer, const struct outcome *outcome, double time)
+static void add_measurement(struct t4_writer *writer, const struct result *result, double time)
 {
     struct text *line = &writer->line;
-    text_format(line, "{\"name\":\"%s\",\"value\":",
-                outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : "time");
+    const struct outcome *outcome = &result->trial->outcome;
+    const char *objective = result->task->objective;
+    const char *name = objective ? objective : "time";
+    text_add(line, "\"objectives\":[");
+    json_write_string(line, name);
+    text_add(line, "],\"measurements\":[{\"name\":");
+    json_write_string(line, outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : name);
+    text_add(line, ",\"value\":");
     if (outcome_has_time(outcome->status)) {
         text_format(line, "%s,\"unit\":\"%s\"}", number_text(time).text,
-                    t4_unit_symbol(writer->unit));
+                    objective ? "" : t4_unit_symbol(writer->unit));
     } else {
         json_write_string(line, outcome->message ? outcome->message
                                                  : outcome_status_name(outcome->status));
@@ -111,7 +121,7 @@ static void add_result(struct t4_writer *writer, const struct result *result)
     const struct trial_record *trial = result->trial;
     const struct entry *entry = result->original ? &result->original->entry : NULL;
     struct figures figures =
-        entry ? imported_figures(entry, writer->unit) : own_figures(trial, writer->unit);
+        entry ? imported_figures(entry, writer->unit) : own_figures(result, writer->unit);
     struct text *line = &writer->line;
     text_add(line, "{");
     if (trial->measured_at > 0) {
@@ -121,11 +131,11 @@ static void add_result(struct t4_writer *writer, const struct result *result)
                 trial->config, number_text(figures.build_time).text);
     text_add_bytes(line, figures.samples.data, figures.samples.length);
     text_clear(&figures.samples);
-    text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,\"measurements\":[",
+    text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,",
                 t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints),
                 trial->outcome.status == OUTCOME_OK);
-    add_measurement(writer, &trial->outcome, figures.time);
-    text_add(line, "],\"objectives\":[\"time\"]}");
+    add_measurement(writer, result, figures.time);
+    text_add(line, "]}");
 }
 
 static void write_result(void *state, const struct result *result)

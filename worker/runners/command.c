@@ -154,7 +154,7 @@ static void read_values(const struct parcel *parcel, const struct program_end *e
         set_failure(out, OUTCOME_WRONG, text_take(&message));
         return;
     }
-    out->time_ns = parcel->maximize ? 0 - value : value;
+    out->time_ns = objective_flip(value, parcel->maximize);
 }
 
 // The check reads the run's standard output.

@@ -30,7 +30,9 @@ struct tune_answer *reply_with_answer(const struct answer *answer, struct error 
     }
     out->macros = reply->macros.count ? (const char *const *)reply->macros.items : no_macros;
     out->config = keep(reply, xstrdup(answer->picks[0].config));
-    out->time_ns = answer->picks[0].time_ns;
+    out->objective = answer->objective ? keep(reply, xstrdup(answer->objective)) : NULL;
+    *(answer->objective ? &out->value : &out->time_ns) =
+        objective_flip(answer->picks[0].time_ns, answer->maximize);
     out->verified = answer_is_verified(answer);
     out->from_shape = answer->from_shape ? keep(reply, shape_json_text(answer->from_shape)) : NULL;
     out->device = keep(reply, xstrdup(answer->device));

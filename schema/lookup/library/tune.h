@@ -40,6 +40,10 @@ struct tune_answer {
     const char *from_shape; /* "M=64,N=64" if it is borrowed, else null. */
     const char *device;
     const char *compiler; /* That it was measured with. */
+
+    /* For a command that was tuned for a number that it prints. `time_ns` is then 0. */
+    const char *objective; /* The number's name, or null. */
+    double value;
 };
 
 /* Asks for the kernel's newest version, at a shape such as "M=64,N=64". With a null shape it means
