@@ -14,6 +14,22 @@ struct short_text cost_text(double cost, const char *objective, bool maximize)
     return out;
 }
 
+struct short_text cost_details(const struct outcome *outcome, double flops)
+{
+    struct short_text out = {""};
+    if (outcome->sample_count > 1) {
+        snprintf(out.text, sizeof out.text, " ± %.1f%% over %zu runs",
+                 100 * outcome_spread(outcome), outcome->sample_count);
+    }
+    if (flops > 0 && outcome->time_ns > 0) {
+        double rate = flops / outcome->time_ns;
+        size_t used = strlen(out.text);
+        snprintf(out.text + used, sizeof out.text - used, ", %.*f GFLOP/s", rate < 10 ? 2 : 1,
+                 rate);
+    }
+    return out;
+}
+
 struct short_text cost_member(double cost, const char *objective, bool maximize)
 {
     struct short_text out;

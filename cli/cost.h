@@ -3,9 +3,13 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/outcome.h"
 
 // "8.23 ms", or an objective's name and value.
 struct short_text cost_text(double cost, const char *objective, bool maximize);
+
+// What follows a cost: " ± 1.1% over 7 runs, 249.0 GFLOP/s", as far as it is known.
+struct short_text cost_details(const struct outcome *outcome, double flops);
 
 // The JSON member: "time_ns":8230000, or "value":-3.5.
 struct short_text cost_member(double cost, const char *objective, bool maximize);

@@ -19,8 +19,7 @@ static bool copy_from_start(int from, int to)
 // SQLite needs a name. The file has one only for this moment, and not during the transfer.
 static struct store *open_copy(int fetched, struct error *err)
 {
-    const char *folder = getenv("TMPDIR");
-    char *path = path_join(folder && *folder ? folder : "/tmp", "tune-store-XXXXXX");
+    char *path = path_join(folder_temporary(), "tune-store-XXXXXX");
     int fd = mkstemp(path);
     struct store *store = NULL;
     if (fd >= 0 && copy_from_start(fetched, fd) && close(fd) == 0) {

@@ -33,12 +33,8 @@ static bool is_valid(const struct digested *task, const char *json)
 
 static char *words_of(const struct digested *task, const char *json)
 {
-    struct strings words = {0};
     space_config_parse(task->space, json, task->config);
-    space_config_words(task->space, task->config, &words);
-    char *line = strings_command_line(&words);
-    strings_clear(&words);
-    return line;
+    return space_config_line(task->space, task->config);
 }
 
 static bool read_task(void *context, const struct task_record *record)
@@ -113,14 +109,7 @@ static void print_winner(const struct digested *task, const struct task_status *
                                     : "lowest");
     terminal_tint(stdout, TINT_GOOD, "%s",
                   cost_text(task->best.time_ns, status->objective, status->maximize).text);
-    if (task->best.sample_count > 1) {
-        printf(" ± %.1f%% over %zu runs", 100 * outcome_spread(&task->best),
-               task->best.sample_count);
-    }
-    if (task->flops > 0 && !status->objective) {
-        printf(", %.3g GFLOP/s", task->flops / task->best.time_ns);
-    }
-    putchar('\n');
+    puts(cost_details(&task->best, status->objective ? 0 : task->flops).text);
     print_gain(task, status);
     free(words);
 }

@@ -42,12 +42,8 @@ char *task_config_words(const struct task_run *task, const char *json)
 {
     const struct space *space = task->problem->space;
     uint32_t *config = space_config_new(space);
-    struct strings words = {0};
-    if (space_config_parse(space, json, config)) {
-        space_config_words(space, config, &words);
-    }
-    char *line = strings_command_line(&words);
-    strings_clear(&words);
+    space_config_parse(space, json, config);
+    char *line = space_config_line(space, config);
     free(config);
     return line;
 }

@@ -63,6 +63,15 @@ void space_config_words(const struct space *space, const uint32_t *config, struc
     }
 }
 
+char *space_config_line(const struct space *space, const uint32_t *config)
+{
+    struct strings words = {0};
+    space_config_words(space, config, &words);
+    char *line = strings_command_line(&words);
+    strings_clear(&words);
+    return line;
+}
+
 static void add_macros(const char *name, struct value value, struct strings *out)
 {
     if (value.kind == VALUE_LIST) {

@@ -30,10 +30,7 @@ static bool settle(struct submission *submission, const struct shape *shape, str
               space_config_assign(problem->space, &request->try_words, config, err) &&
               space_check(problem->space, config, err);
     if (ok) {
-        struct strings words = {0};
-        space_config_words(problem->space, config, &words);
-        *out = (struct attempt){strings_command_line(&words), problem->flops};
-        strings_clear(&words);
+        *out = (struct attempt){space_config_line(problem->space, config), problem->flops};
         strings_clear(&request->shapes);
         strings_add_owned(&request->shapes, shape_text(shape));
     }
@@ -88,13 +85,7 @@ static bool print_result(const struct job_status *job, const struct attempt *att
     }
     terminal_tint(stdout, TINT_GOOD, "ok, %s",
                   cost_text(outcome->time_ns, task->objective, task->maximize).text);
-    if (outcome->sample_count > 1) {
-        printf(" ± %.1f%% over %zu runs", 100 * outcome_spread(outcome), outcome->sample_count);
-    }
-    if (attempt->flops > 0 && !task->objective) {
-        printf(", %.3g GFLOP/s", attempt->flops / outcome->time_ns);
-    }
-    putchar('\n');
+    puts(cost_details(outcome, task->objective ? 0 : attempt->flops).text);
     return true;
 }
 

@@ -58,11 +58,7 @@ void library_link_flags(const struct library *library, struct strings *out)
 
 char *variant_words(const struct variant *variant)
 {
-    struct strings words = {0};
-    space_config_words(variant->problem->space, variant->config, &words);
-    char *line = strings_command_line(&words);
-    strings_clear(&words);
-    return line;
+    return space_config_line(variant->problem->space, variant->config);
 }
 
 char *variant_title(const struct library *library, const struct variant *variant)
