@@ -1,0 +1,77 @@
+// examples/project, as a user would configure, tune, build and run it, away from our tree.
+#include "tests/support/shell.h"
+
+// One small shape and two trials keep it quick.
+static void copy_project(const char *folder)
+{
+    shell_expect(0,
+                 "cp -r '" SOURCE_DIR "/examples/project' '%s' && cd '%s' && "
+                 "sed -i 's/, {\"m\": 2048.*/],/' gemv.json && "
+                 "sed -i 's/\\(TRIALS\\|trials\\) 8/\\1 2/' CMakeLists.txt Makefile",
+                 folder, folder);
+}
+
+static const char *build(int status)
+{
+    return shell_expect(status,
+                        "cmake --build 'b é' >out 2>&1; s=$?; tee /dev/stderr <out; exit $s")
+        .out;
+}
+
+static void expect_right_answers(const char *folder)
+{
+    ck_assert_str_eq(shell_expect(0, "'%s/one-shape'", folder).out, "right\n");
+    assert_contains(shell_expect(0, "'%s/any-shape' 101 37", folder).out, "\nright\n");
+}
+
+START_TEST(cmake_tunes_builds_and_follows_the_store_and_the_headers)
+{
+    copy_project("my project");
+    shell_expect(0, "cd 'my project' && touch extra.h && sed -i '1i #include \"extra.h\"' gemv.c");
+    shell_expect(0, "cmake -S 'my project' -B 'b é' -G Ninja -DCMAKE_PREFIX_PATH='" BUILD_DIR "'");
+    shell_expect(0, "cmake --build 'b é' --target one-shape >&2");
+    assert_contains(read_file("b é/tuned/one_shape_gemv_lookup.h"), "not tuned");
+
+    shell_expect(0, "cmake --build 'b é' --target tune-gemv >&2");
+    assert_contains(build(0), "gemv.c.o");
+    expect_right_answers("b é");
+    assert_lacks(shell_expect(0, "'b é/any-shape'").out, "default");
+    assert_contains(build(0), "no work to do");
+
+    shell_expect(0, "echo '// changed' > 'my project/extra.h'");
+    assert_contains(build(0), "default configuration");
+    assert_contains(shell_expect(0, "'b é/any-shape'").out, "default");
+}
+END_TEST
+
+START_TEST(an_installed_package_may_move_and_be_strict)
+{
+    copy_project("project");
+    shell_expect(0, "cmake --install '" BUILD_DIR "' --component programs --prefix $PWD/first && "
+                    "mv first moved");
+    shell_expect(
+        0, "cmake -S project -B 'b é' -G 'Unix Makefiles' -DCMAKE_PREFIX_PATH=$PWD/moved "
+           "-DTUNE_STRICT=ON && sed -i 's/(gemv SPEC/(gemv SHARED SPEC/' project/CMakeLists.txt");
+    assert_contains(build(2), "To tune it: tune run");
+    shell_expect(0, "cmake --build 'b é' --target tune-gemv >&2");
+    build(0);
+    expect_right_answers("b é");
+    assert_contains(shell_expect(0, "objdump -p 'b é/any-shape'").out, "libgemv.so");
+}
+END_TEST
+
+START_TEST(the_makefile_tunes_and_builds)
+{
+    copy_project("project");
+    shell_expect(0, "cd project && make tune && make && make -q any-shape one-shape");
+    expect_right_answers("project");
+    shell_expect(1, "cd project && touch -d '1 minute' tune.db && make -q any-shape");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, cmake_tunes_builds_and_follows_the_store_and_the_headers);
+    tcase_add_test(tests, an_installed_package_may_move_and_be_strict);
+    tcase_add_test(tests, the_makefile_tunes_and_builds);
+}
