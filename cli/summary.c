@@ -91,6 +91,9 @@ static void print_gain(const struct digested *task, const struct task_status *st
         printf("  %-9s none: the default is the winner\n", status->objective ? "gain" : "speed-up");
     } else if (task->has_baseline && status->objective) {
         terminal_say(stdout, "  default   %s\n", baseline.text);
+    } else if (task->has_baseline && task->baseline.time_ns < 0.95 * task->best.time_ns) {
+        printf("  speed-up  unknown: the default (%s) was timed while the machine was quicker\n",
+               baseline.text);
     } else if (task->has_baseline) {
         printf("  speed-up  %s%.2fx over the default (%s)\n",
                task->baseline.status == OUTCOME_SLOW ? "at least " : "",

@@ -11,6 +11,7 @@ enum {
 
 static const double FINAL_MARGIN = 0.10;
 static const double ROUGH_MARGIN = 0.25;
+static const double LETDOWN = 1.3; // A final that is this much slower than the trials is doubted.
 
 static void remove_at(struct scheduler *sched, struct task *task, size_t at)
 {
@@ -52,12 +53,13 @@ size_t leaders_finalists(const struct task *task)
         return 0;
     }
     double best_ns = task->leaders[0].scaled_ns;
+    double bar_ns = task->letdown_ns > 0 ? task->letdown_ns : best_ns;
     bool owed = false;
     size_t count = 0;
     for (size_t i = 0; i < task->leader_count; i++) {
         const struct leader *leader = &task->leaders[i];
         double margin = leader->rough ? ROUGH_MARGIN : i < MOST_FINALISTS ? FINAL_MARGIN : 0;
-        if (leader->scaled_ns <= best_ns + margin * fabs(best_ns)) {
+        if (leader->scaled_ns <= fmax(best_ns + margin * fabs(best_ns), bar_ns)) {
             count = i + 1;
             owed = owed || !leader->settled;
         }
@@ -88,11 +90,46 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
     return any;
 }
 
+// The final's best time, if it lets the best trial down. Else 0, as it is if a finalist failed.
+static double find_letdown(const struct worker *worker, const struct report *report)
+{
+    const struct task *task = worker->lease.task;
+    double lowest_ns = INFINITY;
+    for (size_t i = 0; i < report->outcome_count; i++) {
+        bool held = report->outcomes[i].status == OUTCOME_OK;
+        lowest_ns = fmin(lowest_ns, held ? report->outcomes[i].time_ns : 0);
+    }
+    lowest_ns /= task->gauge_count > 1 ? pace_of(task, worker->id) : 1;
+    return !task->is_score && lowest_ns > LETDOWN * worker->lease.yardstick_ns ? lowest_ns : 0;
+}
+
+// Either the machine was busy or the best trial was lucky. So the final is held once more, with
+// every leader that may then be better. False if this final stands.
+static bool replay_letdown(struct scheduler *sched, struct worker *worker,
+                           const struct report *report)
+{
+    struct task *task = worker->lease.task;
+    double letdown_ns = find_letdown(worker, report);
+    if (letdown_ns > 0 && task->letdown_ns <= 0) {
+        task->letdown_ns = letdown_ns;
+        return true;
+    }
+    if (letdown_ns > 0) {
+        emit(sched, ACTION_NOTE, task)->text = xstrdup(
+            "warning: the best candidates were much slower when timed again, so the winner and its "
+            "time are unsure. If the machine was busy, run again with --fresh once it is quiet");
+    }
+    return false;
+}
+
 void leaders_take_final(struct scheduler *sched, struct worker *worker, const struct report *report)
 {
     const struct lease *lease = &worker->lease;
     struct task *task = lease->task;
     task->finals++;
+    if (replay_letdown(sched, worker, report)) {
+        return;
+    }
     bool decided = replace_leaders(sched, lease, report);
     for (size_t i = 0; i < lease->count; i++) {
         struct candidate *finalist = lease->candidates[i];

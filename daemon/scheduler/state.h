@@ -82,9 +82,10 @@ struct task {
     struct gauge *gauges;
     size_t gauge_count;
 
-    size_t checks;   // Yardsticks and finals that are out.
-    unsigned finals; // How many were held or lost.
-    unsigned faults; // In a row.
+    size_t checks;     // Yardsticks and finals that are out.
+    unsigned finals;   // How many were held or lost.
+    double letdown_ns; // The best time in a final that was thrown out, or 0.
+    unsigned faults;   // In a row.
     uint64_t rest_until;
     bool drift_noted;
     char *stop_reason; // Once set, nothing more is proposed.
@@ -108,7 +109,7 @@ struct lease {
     size_t count;
     bool started; // The worker has said so.
     char *rival;
-    double yardstick_ns; // The scaled time that a yardstick is held against.
+    double yardstick_ns; // The scaled time that a yardstick or a final is held against.
 };
 
 struct worker {

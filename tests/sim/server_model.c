@@ -114,6 +114,8 @@ static void carry_out(struct world *world, const struct action *action)
         send_order(world, action);
     } else if (action->kind == ACTION_RECORD) {
         check_record(world, task, action);
+    } else if (action->kind == ACTION_NOTE) {
+        task->notes++;
     } else if (action->kind == ACTION_TASK_END) {
         task->ended = true;
         task->ended_at = world->now;

@@ -58,6 +58,26 @@ START_TEST(trials_on_a_worker_that_throttles_are_measured_again)
 }
 END_TEST
 
+START_TEST(a_disturbed_final_is_held_again)
+{
+    struct world *world = calm_world(_i, 1, 1, 35);
+    world->tasks[0].disturbed_finals = 1;
+    world_run(world);
+    ck_assert_uint_eq(winner_of(&world->tasks[0]), 35);
+    ck_assert_double_lt(world->tasks[0].committed[35].time_ns, 1.1e6);
+}
+END_TEST
+
+START_TEST(a_machine_that_stays_busy_gets_a_warning_and_a_winner)
+{
+    struct world *world = calm_world(_i, 1, 1, 35);
+    world->tasks[0].disturbed_finals = 100;
+    world_run(world);
+    ck_assert_uint_eq(winner_of(&world->tasks[0]), 35);
+    ck_assert_uint_eq(world->tasks[0].notes, 1);
+}
+END_TEST
+
 START_TEST(equal_jobs_share_a_worker_evenly)
 {
     struct world *world = calm_world(_i, 2, 1, 0);
@@ -118,6 +138,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_slower_worker_does_not_decide_the_winner, 0, WORLD_CONFIGS);
     tcase_add_loop_test(tests, trials_on_a_worker_that_throttles_are_measured_again, 0, 10);
+    tcase_add_loop_test(tests, a_disturbed_final_is_held_again, 0, 10);
+    tcase_add_loop_test(tests, a_machine_that_stays_busy_gets_a_warning_and_a_winner, 0, 10);
     tcase_add_loop_test(tests, equal_jobs_share_a_worker_evenly, 0, 10);
     tcase_add_loop_test(tests, a_job_of_higher_priority_goes_first, 0, 10);
     tcase_add_loop_test(tests, equal_launches_are_measured_once_and_each_recorded, 0, 10);

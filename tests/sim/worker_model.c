@@ -29,9 +29,12 @@ static void report_on(struct world *world, const struct happening *poll)
 {
     const struct sim_order *order = &poll->order;
     struct outcome outcomes[SCHEDULER_LEADERS] = {0};
+    struct sim_task *task = &world->tasks[order->task];
+    bool disturbed = order->kind == ORDER_FINAL && task->disturbed_finals > 0;
+    task->disturbed_finals -= disturbed;
     for (size_t i = 0; i < order->count; i++) {
-        const struct nature *nature = &world->tasks[order->task].natures[order->configs[i]];
-        double time_ns = nature->time_ns * world->workers[poll->index].pace;
+        const struct nature *nature = &task->natures[order->configs[i]];
+        double time_ns = nature->time_ns * (disturbed ? 3 : world->workers[poll->index].pace);
         bool slow =
             nature->status == OUTCOME_OK && order->rival_ns > 0 && time_ns > 1.1 * order->rival_ns;
         outcomes[i] =

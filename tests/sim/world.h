@@ -43,6 +43,8 @@ struct sim_task {
     bool end_committed;
     uint64_t ended_at;
     unsigned runs[WORLD_CONFIGS]; // As trials.
+    unsigned disturbed_finals;    // So many more are slowed threefold.
+    unsigned notes;
     enum ending ending;
 };
 

@@ -143,6 +143,23 @@ START_TEST(a_final_drops_clear_losers_early_and_is_soon_over)
 }
 END_TEST
 
+START_TEST(a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time)
+{
+    struct finalist finalist = {0};
+    struct final final = {&finalist, 1};
+    double spent_ns = 0;
+    do {
+        size_t round = finalist.sample_count++;
+        finalist.samples_ns[round] = round % 4 == 3 ? MS : 7 * MS;
+        spent_ns += finalist.samples_ns[round];
+    } while (final_end_round(&final, spent_ns));
+    struct outcome outcome = {0};
+    final_conclude(&final, 0, &outcome);
+    ck_assert_uint_eq(outcome.sample_count, OUTCOME_MAX_SAMPLES);
+    ck_assert_double_eq_tol(outcome.time_ns, MS, 1);
+}
+END_TEST
+
 // Races candidates of which about six are within 10% of the best, and holds a final of the
 // quickest.
 static bool tuning_finds_a_near_best(struct machine *machine, double scale_ns)
@@ -191,6 +208,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_stall_does_not_lose_a_winner);
     tcase_add_test(tests, the_cutoff_has_a_floor_and_needs_a_rival);
     tcase_add_test(tests, a_final_drops_clear_losers_early_and_is_soon_over);
+    tcase_add_test(tests, a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time);
     tcase_add_loop_test(tests, under_noise_the_winner_is_within_3_percent_in_19_of_20_tunings, 0,
                         COUNT_OF(scales_ns));
 }

@@ -5,6 +5,7 @@
 
 static const double TIE = 0.01;        // A smaller difference is not worth finding.
 static const double FIRST_DROP = 0.15; // The margin for dropping one; it shrinks with each round.
+static const double STALL = 1.5;       // A run that is this much slower was disturbed.
 static const double BRIEF_NS = 20e6;   // Short kernels get more rounds than they seem to need.
 static const double OPEN_BUDGET_NS = 0.4e9;
 static const double BUDGET_NS = 1.5e9;
@@ -30,6 +31,30 @@ static double time_at(const struct finalist *finalist, size_t rounds, double fra
 {
     struct finalist sorted = *finalist;
     return quantile(sorted.samples_ns, rounds, fraction);
+}
+
+// How many of its runs were not disturbed.
+static size_t calm_count(const struct finalist *finalist)
+{
+    double most_ns = STALL * time_at(finalist, finalist->sample_count, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < finalist->sample_count; i++) {
+        count += finalist->samples_ns[i] <= most_ns;
+    }
+    return count;
+}
+
+static bool is_disturbed(const struct finalist *finalist)
+{
+    return 2 * calm_count(finalist) <= finalist->sample_count;
+}
+
+static double typical_time(const struct finalist *finalist)
+{
+    size_t count = finalist->sample_count;
+    double share =
+        is_disturbed(finalist) ? (double)(calm_count(finalist) - 1) / (double)(count - 1) : 1;
+    return time_at(finalist, count, share / 2);
 }
 
 static struct gap gap_between(const struct finalist *one, const struct finalist *other)
@@ -105,6 +130,9 @@ bool final_end_round(struct final *final, double spent_ns)
     if (rounds < USUAL_ROUNDS) {
         return rounds < FEW_ROUNDS || spent_ns < LONG_BUDGET_NS;
     }
+    if (is_disturbed(leader) && rounds < OUTCOME_MAX_SAMPLES && spent_ns < BUDGET_NS) {
+        return true;
+    }
     if (left > 1 && rounds < CLOSE_ROUNDS && spent_ns < BUDGET_NS) {
         return true;
     }
@@ -120,7 +148,7 @@ void final_conclude(const struct final *final, size_t index, struct outcome *out
     double gap = gap_between(finalist, level).estimate;
     gap = fmax(gap, finalist->is_out && leader ? TIE : gap);
     out->status = OUTCOME_OK;
-    out->time_ns = time_at(level, level->sample_count, 0.5) * exp(gap);
+    out->time_ns = typical_time(level) * exp(gap);
     out->sample_count = finalist->sample_count;
     memcpy(out->samples_ns, finalist->samples_ns, sizeof out->samples_ns);
 }
