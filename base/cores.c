@@ -218,6 +218,21 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
     return false;
 }
 
+bool cores_seat_is_due(const struct cores_seat *seat)
+{
+    enum {
+        PATIENCE_MS = 250
+    };
+    return clock_now_ms() - seat->taken_ms > PATIENCE_MS &&
+           is_wanted_for_timing(seat->claim.fd, &seat->cores->items[seat->core]);
+}
+
+void cores_seat_yield(struct cores_seat *seat, const atomic_bool *cancel)
+{
+    cores_release(&seat->claim);
+    cores_claim_compiling(seat->cores, seat->core, cancel, &seat->claim);
+}
+
 void cores_release(struct cores_claim *claim)
 {
     if (claim->fd >= 0) {

@@ -5,6 +5,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -37,6 +38,20 @@ bool cores_claim_gpu(const struct cores *cores, const char *name, struct cores_c
 // returning false, soon after `cancel` is set.
 bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
                            struct cores_claim *claim);
+
+// One build's claim, which it gives up for a while if it keeps timing waiting.
+struct cores_seat {
+    const struct cores *cores;
+    size_t core;
+    struct cores_claim claim; // From cores_claim_compiling().
+    uint64_t taken_ms;
+};
+
+// True if the build has had as long as most builds need, and timing wants its core.
+bool cores_seat_is_due(const struct cores_seat *seat);
+
+// Lets timing have the core, and blocks until it is ours again or `cancel` is set.
+void cores_seat_yield(struct cores_seat *seat, const atomic_bool *cancel);
 
 // The claim lasts while a child that was forked with it lives.
 void cores_release(struct cores_claim *claim);

@@ -186,6 +186,17 @@ static bool drain(int fd, struct text *into, size_t limit, bool *truncated)
     return got > 0;
 }
 
+// Returns for how many milliseconds.
+static uint64_t stop_for_timing(const struct process *process,
+                                const struct process_options *options)
+{
+    uint64_t started = clock_now_ms();
+    kill(-process->pid, SIGSTOP);
+    cores_seat_yield(options->seat, options->cancel);
+    kill(-process->pid, SIGCONT);
+    return clock_now_ms() - started;
+}
+
 // Returns once the program has ended and its pipes are empty, or it has to be killed.
 static void collect(const struct process *process, const struct process_options *options,
                     struct pollfd pipes[2], struct process_result *result)
@@ -212,9 +223,13 @@ static void collect(const struct process *process, const struct process_options 
             ended = true;
             kill(-process->pid, SIGKILL);
         }
+        if (!ended && options->seat && cores_seat_is_due(options->seat)) {
+            result->stopped_ms += stop_for_timing(process, options);
+        }
+        uint64_t ran_ms = clock_now_ms() - started - result->stopped_ms;
         result->cancelled = options->cancel && atomic_load(options->cancel);
-        result->timed_out = !ended && options->timeout_s > 0 &&
-                            (double)(clock_now_ms() - started) > 1000 * options->timeout_s;
+        result->timed_out =
+            !ended && options->timeout_s > 0 && (double)ran_ms > 1000 * options->timeout_s;
         if (result->cancelled || result->timed_out) {
             return;
         }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "base/cores.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -35,6 +36,7 @@ struct process_options {
     size_t output_limit;       // Bytes kept of each stream; 0 for 1 MiB. The rest is dropped.
     double timeout_s;          // 0 for none.
     const atomic_bool *cancel; // Another thread may set it, to kill the program. May be null.
+    struct cores_seat *seat;   // The program is stopped while this is yielded. May be null.
 };
 
 struct process {
@@ -58,7 +60,8 @@ struct process_result {
     int signal;      // What ended it, or 0.
     bool timed_out;
     bool cancelled;
-    bool truncated; // `output` is incomplete.
+    bool truncated;      // `output` is incomplete.
+    uint64_t stopped_ms; // For timing, which does not count towards the timeout.
     struct text output;
     struct text errors;
 };

@@ -1,6 +1,6 @@
 #include "daemon/compile_pool.h"
 
-#include "base/cores.h"
+#include "base/clock.h"
 
 struct slot {
     struct compile_pool *pool;
@@ -66,17 +66,18 @@ static void serve(void *argument)
     struct compile_pool *pool = slot->pool;
     pthread_setname_np(pthread_self(), "compile");
     while (await_work(slot)) {
-        struct cores_claim claim;
+        struct cores_seat seat = {pool->cores, .core = slot->core};
         struct compile_work work;
-        if (!cores_claim_compiling(pool->cores, slot->core, &pool->closing, &claim)) {
+        if (!cores_claim_compiling(pool->cores, slot->core, &pool->closing, &seat.claim)) {
             uv_sleep(pool->closing ? 0 : 100);
             continue;
         }
         bool found = take_work(slot, &work);
         if (found) {
-            work.run(work.context, &claim.cpus);
+            seat.taken_ms = clock_now_ms();
+            work.run(work.context, &seat);
         }
-        cores_release(&claim);
+        cores_release(&seat.claim);
         if (found) {
             uv_mutex_lock(&pool->lock);
             *ARRAY_PUSH(pool->finished, pool->finished_count) = work;

@@ -3,13 +3,14 @@
 
 #include <uv.h>
 
-#include "base/error.h"
+#include "base/cores.h"
 
 struct compile_pool;
 
-// `run` is called on one of the pool's threads, and then `done` on the loop.
+// `run` is called on one of the pool's threads, and then `done` on the loop. It gets no seat if the
+// pool is closing.
 struct compile_work {
-    void (*run)(void *context, const cpu_set_t *cpus);
+    void (*run)(void *context, struct cores_seat *seat);
     void (*done)(void *context);
     void *context;
 };

@@ -3,6 +3,7 @@
 #include "daemon/task_run.h"
 
 enum {
+    SHORTEST_WATCH_MS = 250,
     LONGEST_WATCH_MS = 1000,
     MOST_LISTED_TASKS = 8000, // So that the list fits in one message.
 };
@@ -39,15 +40,16 @@ static struct job_status view_of(const struct job_run *job)
     return view;
 }
 
-// Progress waits for the next tick, so that a busy job costs its watchers little.
+// Progress waits a little, so that a busy job costs its watchers little.
 void job_answer_watchers(struct job_run *job)
 {
     uint64_t now = uv_now(&job->server->loop);
     for (size_t i = job->watcher_count; i-- > 0;) {
         struct call *call = job->watchers[i].call;
         const struct request *request = call_request(call);
-        if (request->revision == job->status.revision && job->status.state < JOB_DONE &&
-            now - job->watchers[i].since < LONGEST_WATCH_MS) {
+        bool has_news = request->revision != job->status.revision;
+        uint64_t due = job->watchers[i].since + (has_news ? SHORTEST_WATCH_MS : LONGEST_WATCH_MS);
+        if (request->revision != 0 && job->status.state < JOB_DONE && now < due) {
             continue;
         }
         ARRAY_REMOVE(job->watchers, job->watcher_count, i);

@@ -24,13 +24,15 @@ static void artifact_free(struct artifact *artifact)
 }
 
 // The builder is made by the first build, so that a task with nothing to build costs nothing.
+// That never stops for timing, which would be waiting in turn for the builds that wait here.
 static struct builder *get_builder(struct task_run *task, const struct build_place *place,
                                    struct error *err)
 {
     const struct builder_options options = {task->folder, &task->server->options->launcher};
+    const struct build_place fixed = {place->cpus, .cancel = place->cancel};
     uv_mutex_lock(&task->builder_lock);
     if (!task->builder && folder_make(task->folder, 0700, err)) {
-        task->builder = builder_new(task->problem, &task->device, &options, place, err);
+        task->builder = builder_new(task->problem, &task->device, &options, &fixed, err);
     }
     struct builder *builder = task->builder;
     uv_mutex_unlock(&task->builder_lock);
@@ -57,10 +59,10 @@ static void build_config(struct artifact *artifact, struct builder *builder,
     free(config);
 }
 
-static void compile(void *context, const cpu_set_t *cpus)
+static void compile(void *context, struct cores_seat *seat)
 {
     struct artifact *artifact = context;
-    const struct build_place place = {cpus, &artifact->released};
+    const struct build_place place = {seat ? &seat->claim.cpus : NULL, &artifact->released, seat};
     struct error err = {.kind = ERROR_FAILED};
     struct builder *builder = artifact->released ? NULL : get_builder(artifact->task, &place, &err);
     if (builder) {

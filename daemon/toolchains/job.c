@@ -111,12 +111,14 @@ bool job_run(struct job *job, const struct process_options *options, struct proc
     placed.environment = environment.items;
     placed.cpus = job->place->cpus;
     placed.cancel = job->place->cancel;
+    placed.seat = job->place->seat;
     placed.memory_limit = MEMORY_CAP;
     placed.niceness = NICENESS;
     placed.timeout_s = (double)left_ms / 1000;
 
     struct error err;
     bool started = process_run(&placed, result, &err);
+    job->deadline_ms += result->stopped_ms;
     strings_clear(&environment);
     return started ? check_ending(job, options->argv[0], result)
                    : job_fail(job, BUILD_FAULT, "%s", err.message);

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "base/cores.h"
 #include "base/device.h"
 #include "space/spec/spec.h"
 
@@ -32,6 +33,7 @@ void toolchain_flags(const struct spec *spec, const struct space *space, const s
 struct build_place {
     const cpu_set_t *cpus;     // May be null.
     const atomic_bool *cancel; // May be null.
+    struct cores_seat *seat;   // Null if the build is never to stop for timing.
 };
 
 // Builds one problem's candidates for one device. Any number of threads may build at once.

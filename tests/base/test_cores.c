@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/cores.h"
 #include "base/file.h"
+#include "base/process.h"
 #include "tests/support/suite.h"
 
 static struct cores *open_cores(void)
@@ -109,6 +110,32 @@ START_TEST(a_waiting_timer_goes_before_new_compilers)
 }
 END_TEST
 
+START_TEST(a_long_build_stops_for_timing_and_then_goes_on)
+{
+    struct cores *cores = open_cores();
+    struct cores_seat seat = {cores, cores_count(cores) - 1, .taken_ms = clock_now_ms()};
+    ck_assert(cores_claim_compiling(cores, seat.core, NULL, &seat.claim));
+    pid_t timer = fork();
+    if (timer == 0) {
+        cores_release(&seat.claim);
+        bool timed = cores_claim_timing(cores, 1, false, &seat.claim, &(struct error){0});
+        _exit(!timed || !folder_make("timed", 0700, &(struct error){0}));
+    }
+    const struct process_options build = {
+        .argv = (char *[]){"sh", "-c", "until [ -e timed ]; do sleep 0.01; done", NULL},
+        .seat = &seat};
+    struct process_result result;
+    struct error err;
+    assert_ok(process_run(&build, &result, &err), err);
+    ck_assert_int_eq(result.exit_status, 0);
+    ck_assert_int_ge(seat.claim.fd, 0);
+    process_result_clear(&result);
+    cores_release(&seat.claim);
+    kill_timer(timer);
+    cores_free(cores);
+}
+END_TEST
+
 START_TEST(timers_take_turns_and_a_killed_one_leaves_no_lock)
 {
     struct cores *cores = open_cores();
@@ -145,6 +172,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, timing_keeps_compilers_off_its_own_cores_alone);
     tcase_add_test(tests, a_waiting_timer_goes_before_new_compilers);
+    tcase_add_test(tests, a_long_build_stops_for_timing_and_then_goes_on);
     tcase_add_test(tests, timers_take_turns_and_a_killed_one_leaves_no_lock);
     tcase_add_test(tests, the_lock_file_is_open_to_all_users_and_is_never_a_link);
 }

@@ -1,5 +1,6 @@
 #include "worker/measure/helper.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -20,13 +21,20 @@ struct helper {
     struct resident resident;
     struct shelf shelf;
     struct file_source files;
+    struct digest enclosed; // The file that came with the order, until it is asked for.
+    int enclosed_fd;
     cpu_set_t all_cpus;
     struct command_memory commands;
 };
 
 static int ask_for_file(void *context, const struct digest *file, struct error *err)
 {
-    const struct helper *helper = context;
+    struct helper *helper = context;
+    int fd = helper->enclosed_fd;
+    if (fd >= 0 && digest_equal(file, &helper->enclosed)) {
+        helper->enclosed_fd = -1;
+        return fd;
+    }
     struct message answer;
     if (!mail_send(helper->socket, MESSAGE_WANT_FILE, file, sizeof *file, -1) ||
         !mail_receive(helper->socket, &answer)) {
@@ -138,15 +146,20 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
     return measured ? REPORT_MEASURED : REPORT_FAULT;
 }
 
-static void answer(struct helper *helper, const struct text *request)
+static void answer(struct helper *helper, const struct message *request)
 {
     struct error err = {0};
     struct order order = {0};
     struct report report = {.kind = REPORT_FAULT};
-    if (record_parse(&order_record, request->data, request->length, &order, &err)) {
+    helper->enclosed_fd = request->fd;
+    if (record_parse(&order_record, request->body.data, request->body.length, &order, &err)) {
+        helper->enclosed = order.launch_count ? order.launches[0].artifact : (struct digest){0};
         report.outcomes = xcalloc(order.launch_count, sizeof *report.outcomes);
         report.outcome_count = order.launch_count;
         report.kind = carry_out(helper, &order, report.outcomes, &err);
+    }
+    if (helper->enclosed_fd >= 0) {
+        close(helper->enclosed_fd);
     }
     struct report sent = {report.kind, .message = err.message};
     struct text text = {0};
@@ -176,6 +189,7 @@ void helper_serve(const struct helper_options *options)
 {
     confine_helper(options->socket, options->lifeline);
     take_charge_of_children();
+    mallopt(M_MXFAST, 0); // A child would copy many pages to merge the small blocks that we freed.
     madvise(options->waiting, sizeof *options->waiting, MADV_DONTFORK);
     const struct measurer_limits *limits = &options->limits;
     double total = memory_total();
@@ -194,7 +208,7 @@ void helper_serve(const struct helper_options *options)
     sched_getaffinity(0, sizeof helper.all_cpus, &helper.all_cpus);
     struct message message;
     while (mail_receive(helper.socket, &message)) {
-        answer(&helper, &message.body);
+        answer(&helper, &message);
         text_clear(&message.body);
     }
     _exit(0);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 enum message_kind {
-    MESSAGE_ORDER,     // To the helper.
+    MESSAGE_ORDER,     // To the helper, with the first launch's artifact if it has one.
     MESSAGE_WANT_FILE, // From it: a digest.
     MESSAGE_FILE,      // To it: a descriptor, or else why there is none.
     MESSAGE_REPORT,    // From it.

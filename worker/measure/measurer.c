@@ -117,13 +117,40 @@ static bool send_file(const struct errand *errand, const struct text *digest)
     return sent;
 }
 
-// False if the helper is lost.
-static bool exchange(struct errand *errand, const struct order *order, struct report *out)
+static void report_fault(struct report *out, const char *message)
+{
+    report_clear(out);
+    *out = (struct report){.kind = REPORT_FAULT, .message = xstrdup(message)};
+}
+
+// Closes `artifact`, which may be -1.
+static bool send_order(const struct errand *errand, const struct order *order, int artifact)
 {
     struct text text = {0};
     record_write(&order_record, order, &text);
-    bool ok = mail_send(errand->measurer->socket, MESSAGE_ORDER, text.data, text.length, -1);
+    bool sent =
+        mail_send(errand->measurer->socket, MESSAGE_ORDER, text.data, text.length, artifact);
     text_clear(&text);
+    if (artifact >= 0) {
+        close(artifact);
+    }
+    return sent;
+}
+
+// False if the helper is lost.
+static bool exchange(struct errand *errand, const struct order *order, struct report *out)
+{
+    struct error err = {0};
+    int artifact = -1;
+    if (order->launch_count > 0 && digest_is_set(&order->launches[0].artifact)) {
+        artifact =
+            errand->host->open_file(errand->host->context, &order->launches[0].artifact, &err);
+        if (artifact < 0) {
+            report_fault(out, err.message);
+            return true;
+        }
+    }
+    bool ok = send_order(errand, order, artifact);
     for (bool reported = false; ok && !reported;) {
         struct message message;
         if (!await_message(errand, &message)) {
@@ -136,12 +163,6 @@ static bool exchange(struct errand *errand, const struct order *order, struct re
         text_clear(&message.body);
     }
     return ok;
-}
-
-static void report_fault(struct report *out, const char *message)
-{
-    report_clear(out);
-    *out = (struct report){.kind = REPORT_FAULT, .message = xstrdup(message)};
 }
 
 void measurer_run(struct measurer *measurer, const struct order *order,
