@@ -5,18 +5,21 @@
 
 enum {
     CHAINS = 3, // From the best trials, and as many from anywhere.
-    HISTORY_CHAINS = 2,
+    MOVES_PER_FEATURE = 4,
     MIN_MOVES = 50,
     MAX_MOVES = 150,
     MEMO_SLOTS = 1024,
+
+    HISTORY_CHAINS = 2,
+    HISTORY_DEPTH = 32, // They start from among this many of a source's best.
+
+    SCOUT_TURNS = 40,
+    SCOUT_DEPTH = 3,
     SCOUT_MOVES = 150,
 };
 
-static const float PER_KNOB = 4.0F;
+// A chain's first temperature, in units of merit. It falls to zero.
 static const float HEAT = 0.3F;
-static const float PERIOD = 2.0F;
-static const float UNTIL = 40.0F;
-static const float H_TOP = 3.0F;
 
 struct memo {
     uint64_t key;
@@ -101,7 +104,7 @@ static void run_chains(struct annealer *annealer)
     const struct history *history = model_history(annealer->model);
     size_t feature_count;
     space_features(terrain->space, &feature_count);
-    int moves = fmin(fmax(PER_KNOB * feature_count, MIN_MOVES), MAX_MOVES);
+    int moves = fmin(fmax(MOVES_PER_FEATURE * feature_count, MIN_MOVES), MAX_MOVES);
     for (size_t chain = 0; chain < CHAINS; chain++) {
         if (chain < trials->count) {
             run_chain(annealer, trials->ranked[chain]->config, moves);
@@ -110,24 +113,42 @@ static void run_chains(struct annealer *annealer)
         run_chain(annealer, annealer->here, moves);
     }
     for (size_t chain = 0; chain < HISTORY_CHAINS && history_width(history); chain++) {
-        run_chain(annealer, history_draw(history, &terrain->rng, 32), moves);
+        run_chain(annealer, history_draw(history, &terrain->rng, HISTORY_DEPTH), moves);
     }
 }
 
-// Another device's or shape's winner is often one knob away from ours, and slow until that knob is
-// put right. So some early proposals look only at those winners and their neighbours.
+// The source of history that has got further than this search, if any.
+static const struct trials *leader_of(const struct annealer *annealer)
+{
+    const struct trials *largest = history_largest(model_history(annealer->model));
+    return largest && largest->count > model_turn(annealer->model) ? largest : NULL;
+}
+
+static bool has_proposal(const struct annealer *annealer)
+{
+    return annealer->best_merit > -INFINITY;
+}
+
+// Another shape's or device's winner is often ours too, or is one knob away and slow until that
+// knob is put right. So the leader's winner is always tried, and every other early proposal looks
+// only at the sources' winners and their neighbours.
 static void scout(struct annealer *annealer)
 {
     size_t turn = model_turn(annealer->model);
-    if (turn >= UNTIL || turn % (int)PERIOD != 0 || !model_trusts_history(annealer->model)) {
+    const struct trials *leader = leader_of(annealer);
+    if (leader && turn > 0) {
+        run_chain(annealer, leader->ranked[0]->config, 0);
+    }
+    if (has_proposal(annealer) || turn >= SCOUT_TURNS || turn % 2) {
         return;
     }
     const struct history *history = model_history(annealer->model);
     for (int move = 0; move < SCOUT_MOVES; move++) {
-        run_chain(annealer, history_draw(history, &annealer->terrain->rng, H_TOP), 1);
+        run_chain(annealer, history_draw(history, &annealer->terrain->rng, SCOUT_DEPTH), 1);
     }
 }
 
+// The random draw stands if there is nothing to go on yet, or the chains meet nothing unseen.
 static enum ask ask(void *state, struct proposal *out)
 {
     struct annealer *annealer = state;
@@ -136,14 +157,13 @@ static enum ask ask(void *state, struct proposal *out)
         return ASK_EXHAUSTED;
     }
     model_update(annealer->model);
-    if (model_turn(annealer->model) == 0 && !model_trusts_history(annealer->model)) {
-        return ASK_READY;
-    }
     annealer->out = out;
     annealer->best_merit = -INFINITY;
     memset(annealer->memos, 0, sizeof annealer->memos);
-    scout(annealer);
-    if (annealer->best_merit == -INFINITY) {
+    if (model_trusts_history(annealer->model)) {
+        scout(annealer);
+    }
+    if (!has_proposal(annealer) && model_turn(annealer->model) > 0) {
         run_chains(annealer);
     }
     return ASK_READY;
@@ -174,6 +194,11 @@ static void hint(void *state, uint64_t source, const uint32_t *config, struct re
     history_add(model_history(model_of(state)), source, config, result);
 }
 
+static bool follows(void *state)
+{
+    return leader_of(state) != NULL;
+}
+
 const struct strategy_ops strategy_anneal = {
     .name = "anneal",
     .create = create,
@@ -183,4 +208,5 @@ const struct strategy_ops strategy_anneal = {
     .tell = tell,
     .discard = discard,
     .hint = hint,
+    .follows = follows,
 };

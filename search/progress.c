@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+static const double DECAY = 1;
+static const double IDLE = 20;
 static const double MIN_GAIN = 0.02;
 static const double PATIENCE_PER_BIT = 7;
 static const double MIN_PATIENCE = 40;
@@ -22,7 +24,7 @@ struct outlook progress_outlook(const struct progress *progress, double space_si
     double patience = fmax(MIN_PATIENCE, PATIENCE_PER_BIT * fmin(log2(space_size + 1), 16));
     struct outlook outlook = {
         .converged = idle >= patience,
-        .likely_gain = 1.0 / ((progress->trials + 1) * (1 + idle / 8.0)),
+        .likely_gain = 1.0 / (pow(progress->trials + 1, DECAY) * (1 + idle / IDLE)),
     };
     if (outlook.converged && progress->last_gain) {
         snprintf(outlook.reason, sizeof outlook.reason, "no gain above %g%% in the last %zu trials",

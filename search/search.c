@@ -6,6 +6,10 @@ const struct strategy_ops *const strategies[] = {
     &strategy_anneal, &strategy_anneal_direct, &strategy_random, &strategy_exhaustive, NULL,
 };
 
+// A task that can copy another's finds gains little by exploring for itself. Saying so makes one of
+// a job's shapes explore for all of them.
+static const double FOLLOWER_GAIN = 0.2;
+
 struct search {
     const struct strategy_ops *ops;
     void *state;
@@ -123,5 +127,8 @@ struct outlook search_outlook(struct search *search)
 {
     struct outlook outlook = progress_outlook(&search->progress, search->space_size);
     outlook.converged &= !search->ops->never_converges;
+    if (search->ops->follows && search->ops->follows(search->state)) {
+        outlook.likely_gain *= FOLLOWER_GAIN;
+    }
     return outlook;
 }

@@ -44,6 +44,9 @@ struct strategy_ops {
     void (*tell)(void *state, const uint32_t *config, struct result result);
     void (*discard)(void *state, const uint32_t *config);
     void (*hint)(void *state, uint64_t source, const uint32_t *config, struct result result);
+
+    // True while another task, from which it has hints, has got further.
+    bool (*follows)(void *state);
 };
 
 extern const struct strategy_ops strategy_anneal;

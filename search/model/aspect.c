@@ -2,16 +2,20 @@
 
 #include "base/hash.h"
 
-static const float W_SCALE = 0.35F;
-static const float W_LABEL = 0.025F;
-static const float W_CATEGORY = 0.25F;
-static const float W_POWER = 0.035F;
-static const float S_POWER = 0.45F;
-static const float D_SCALE = 0.3F;
-static const float D_POWER = 0.04F;
-static const float D_MIDDLE = 0.06F;
-static const float D_CATEGORY = 0.04F;
-static const float RANGE = 0.5F;
+static const struct column PLACE = {.weight = 0.35F, .doubt = 0.3F};
+static const struct column SWITCH = {.weight = 0.25F, .doubt = 0.04F};
+static const struct column CATEGORY = {.weight = 0.25F};
+
+// Each size has quirks of its own, beyond its place among the others.
+static const struct column QUIRK = {.weight = 0.025F};
+
+// Vectors, warps, banks and cache lines all come in powers of two.
+static const struct column POWER = {.weight = 0.035F, .doubt = 0.04F, .slope = 0.45F};
+
+// Lets the trend have a peak within the range.
+static const struct column MIDDLE = {.doubt = 0.06F};
+
+static const struct column NONE = {0};
 
 static bool is_graded(const struct trait *trait)
 {
@@ -30,7 +34,8 @@ float trait_doublings(const struct trait *trait)
     return multiplies ? log2(feature->high / feature->low) : 0;
 }
 
-float feature_place(const struct feature *feature, double value)
+// Where `value` lies in the feature's range, from -0.5 to 0.5: for a size, on a logarithmic scale.
+static float place(const struct feature *feature, double value)
 {
     double low = feature->low;
     double high = feature->high;
@@ -44,26 +49,25 @@ float feature_place(const struct feature *feature, double value)
 // A wide range of sizes tends to matter more than a narrow one.
 static struct column place_column(const struct trait *trait)
 {
-    if (trait->two_valued) {
-        return (struct column){.weight = W_CATEGORY, .doubt = D_CATEGORY};
-    }
     if (!is_graded(trait)) {
-        return (struct column){0};
+        return trait->two_valued ? SWITCH : NONE;
     }
+    struct column column = PLACE;
     float doublings = trait_doublings(trait);
-    float breadth = doublings ? powf(fminf(doublings, 12) / 3, RANGE) : 1;
-    return (struct column){.weight = W_SCALE * (trait->enumerated ? 0.5F : breadth),
-                           .doubt = D_SCALE};
+    if (doublings > 0) {
+        column.weight *= sqrtf(fminf(doublings, 12) / 3);
+    } else if (trait->enumerated) {
+        column.weight /= 2;
+    }
+    return column;
 }
 
 static struct column label_column(const struct trait *trait)
 {
-    if (trait->two_valued) {
-        return (struct column){0};
+    if (!is_graded(trait)) {
+        return trait->two_valued ? NONE : CATEGORY;
     }
-    return (struct column){.weight = is_size(trait)     ? W_LABEL
-                                     : is_graded(trait) ? W_CATEGORY / 3
-                                                        : W_CATEGORY};
+    return is_size(trait) ? QUIRK : (struct column){.weight = CATEGORY.weight / 3};
 }
 
 // A whole number that a float holds exactly.
@@ -73,13 +77,9 @@ static float label(const struct feature *feature, double value)
     return hash_quick(&value, sizeof value) >> 41;
 }
 
-// Vectors, warps, banks and cache lines all come in powers of two.
 static struct column power_column(const struct trait *trait)
 {
-    if (!is_size(trait) || trait->outermost || trait->feature.high <= 2) {
-        return (struct column){0};
-    }
-    return (struct column){.weight = W_POWER, .doubt = D_POWER, .slope = S_POWER};
+    return is_size(trait) && !trait->outermost && trait->feature.high > 2 ? POWER : NONE;
 }
 
 static float power(const struct feature *feature, double value)
@@ -89,22 +89,19 @@ static float power(const struct feature *feature, double value)
     return value == 0 || frexp(value, &exponent) == 0.5 ? 0.5F : -0.5F;
 }
 
-// Lets the trend have a peak within the range.
 static struct column middle_column(const struct trait *trait)
 {
-    return (struct column){.doubt = is_size(trait) ? D_MIDDLE : 0};
+    return is_size(trait) ? MIDDLE : NONE;
 }
 
 static float middle(const struct feature *feature, double value)
 {
-    float place = feature_place(feature, value);
-    return 0.5F - 4 * place * place;
+    return 0.5F - 4 * powf(place(feature, value), 2);
 }
 
-const struct aspect aspects[] = {
-    {place_column, feature_place},
-    {label_column, label},
-    {power_column, power},
-    {middle_column, middle},
-    {0},
+const struct aspect aspects[ASPECT_COUNT] = {
+    [ASPECT_PLACE] = {place_column, place},
+    [ASPECT_LABEL] = {label_column, label},
+    [ASPECT_POWER] = {power_column, power},
+    [ASPECT_MIDDLE] = {middle_column, middle},
 };

@@ -20,12 +20,16 @@ struct aspect {
     float (*value)(const struct feature *feature, double value);
 };
 
-// Ends in a row of nulls.
-extern const struct aspect aspects[];
+enum {
+    ASPECT_PLACE,
+    ASPECT_LABEL,
+    ASPECT_POWER,
+    ASPECT_MIDDLE,
+    ASPECT_COUNT
+};
+
+extern const struct aspect aspects[ASPECT_COUNT];
 
 // How many doublings the trait's range spans, if it is a size that multiplies the work that one
 // step of a kernel does; else 0.
 float trait_doublings(const struct trait *trait);
-
-// Where `value` lies in the feature's range, from -0.5 to 0.5: for a size, on a logarithmic scale.
-float feature_place(const struct feature *feature, double value);

@@ -4,13 +4,14 @@
 
 enum {
     MAX_SAMPLES = 256, // Of a knob's values, looked at to see what varies.
+    MAX_ENUMERATED = 8,
     MEMO_SLOTS = 256,
 };
 
-static const float W_TOTAL = 0.2F;
-static const float D_TOTAL = 0.5F;
-static const float S_TOTAL = 0.0F;
-static const float D_VOLUME = 0.0F;
+// The volume is the product of all sizes. Registers, caches and occupancy limit such products, so
+// the best configurations tend to lie along a ridge on which it is constant.
+static const struct column VOLUME = {.weight = 0.2F};
+static const struct column VOLUME_RIDGE = {.doubt = 0.5F};
 
 // Where a column's values come from.
 struct view {
@@ -63,24 +64,31 @@ static struct trait trait_of(struct encoding *encoding, size_t knob, size_t inde
     const struct knob_code *code = &encoding->knobs[knob];
     const struct feature *feature = &code->features[index];
     uint32_t choices = space_choice_count(encoding->space, knob);
+    struct view labels = {index, &aspects[ASPECT_LABEL], 0};
     return (struct trait){
         .feature = *feature,
-        .two_valued = count_values(encoding, knob, (struct view){index, &aspects[0], 0}) == 2,
-        .enumerated = feature->low == 0 && feature->high + 1 == choices && choices <= 8,
+        .two_valued = count_values(encoding, knob, labels) == 2,
+        .enumerated =
+            feature->low == 0 && feature->high + 1 == choices && choices <= MAX_ENUMERATED,
         .outermost = index == 0 && code->feature_count > 1,
     };
+}
+
+// To the present group.
+static void add_column(struct encoding *encoding, struct column column)
+{
+    column.group = encoding->group_count;
+    *ARRAY_PUSH(encoding->columns, encoding->width) = column;
 }
 
 static void add_feature(struct encoding *encoding, size_t knob, size_t index)
 {
     struct trait trait = trait_of(encoding, knob, index);
-    for (const struct aspect *aspect = aspects; aspect->column; aspect++) {
-        struct column column = aspect->column(&trait);
-        struct view view = {index, aspect,
-                            aspect->value == feature_place ? trait_doublings(&trait) : 0};
+    for (size_t i = 0; i < ASPECT_COUNT; i++) {
+        struct column column = aspects[i].column(&trait);
+        struct view view = {index, &aspects[i], i == ASPECT_PLACE ? trait_doublings(&trait) : 0};
         if (column.weight + column.doubt > 0 && count_values(encoding, knob, view) > 1) {
-            column.group = encoding->group_count;
-            *ARRAY_PUSH(encoding->columns, encoding->width) = column;
+            add_column(encoding, column);
             *ARRAY_PUSH(encoding->views, encoding->view_count) = view;
             encoding->volume_range = hypotf(encoding->volume_range, view.doublings);
         }
@@ -101,17 +109,6 @@ static void add_knob(struct encoding *encoding, size_t knob)
     code->memo = xcalloc(MEMO_SLOTS * code->width, sizeof *code->memo);
 }
 
-// The volume is the product of all sizes. Registers, caches and occupancy limit such products, so
-// the best configurations tend to lie along a ridge on which it is constant.
-static void add_volume(struct encoding *encoding)
-{
-    size_t group = encoding->group_count++;
-    *ARRAY_PUSH(encoding->columns, encoding->width) =
-        (struct column){group, .weight = W_TOTAL, .doubt = D_VOLUME};
-    *ARRAY_PUSH(encoding->columns, encoding->width) =
-        (struct column){group, .doubt = D_TOTAL, .slope = S_TOTAL};
-}
-
 struct encoding *encoding_new(const struct space *space)
 {
     size_t feature_count;
@@ -128,7 +125,8 @@ struct encoding *encoding_new(const struct space *space)
         add_knob(encoding, knob);
     }
     if (encoding->volume_range > 0) {
-        add_volume(encoding);
+        add_column(encoding, VOLUME);
+        add_column(encoding, VOLUME_RIDGE);
     }
     return encoding;
 }

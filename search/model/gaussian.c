@@ -178,6 +178,5 @@ struct prediction gaussian_predict(struct gaussian *process, const float *point)
     return (struct prediction){
         prior_mean(process, point) + dot_product(covariances, process->loads, process->scored),
         sqrtf(fmaxf(variance, MIN_VARIANCE)),
-        sqrtf(process->scales->noise),
     };
 }

@@ -5,8 +5,7 @@
 
 struct prediction {
     float mean;
-    float deviation; // Of the true score...
-    float noise;     // ...and of a measurement of it.
+    float deviation; // Of the true score, without the noise of measuring it.
 };
 
 struct gaussian;

@@ -4,21 +4,19 @@
 
 enum {
     MAX_SOURCES = 32,   // Later ones are ignored.
-    MIN_TRIALS = 4,     // Fewer say nothing.
+    MIN_TRIALS = 2,     // One has no rank.
     MAX_POINTS = 200,   // In one source's model...
-    POINT_BUDGET = 800, // ...and in all of them.
-    MEMO_SLOTS = 4096,
+    POINT_BUDGET = 600, // ...and in all of them.
+    MEMO_SLOTS = 1024,
     FIT_STEPS = 8,
 };
 
-static const float H_SLOPE = 1.2F;
-static const float H_DOUBT = 0.06F;
-static const float H_WEIGHT = 0.05F;
-static const float E_DOUBT = 0.06F;
-static const float E_WEIGHT = 0.05F;
-static const float H_WARP = 0.2F;
-static const float H_MAX = 0.0F;
-static const float H_SCALE = 0.25F;
+// Scores span about this much, and a column's values about one.
+static const float SCORE_SPAN = 4.0F;
+
+// The consensus column, with full faith and with none.
+static const struct column TRUSTED = {.weight = 0.2F, .doubt = 1.0F, .slope = 4.8F};
+static const struct column DOUBTED = {.weight = 0.2F, .doubt = 4.0F, .slope = 0.8F};
 
 struct memo {
     uint64_t key;
@@ -80,11 +78,6 @@ void history_add(struct history *history, uint64_t id, const uint32_t *config, s
     }
 }
 
-static float warp(float y)
-{
-    return H_WARP ? (expf(H_WARP * y) - 1) / H_WARP : y;
-}
-
 static void fit(struct history *history, struct source *source)
 {
     size_t width;
@@ -109,6 +102,7 @@ static void fit(struct history *history, struct source *source)
     free(point);
 }
 
+// A source that is still being tuned is fitted again when it has grown, or has a new best.
 static bool is_stale(const struct source *source)
 {
     const struct trials *trials = &source->trials;
@@ -134,48 +128,54 @@ size_t history_width(const struct history *history)
     return history->fitted_count ? history->fitted_count + 1 : 0;
 }
 
-static const float H_REST = 0.2F;
-static const float H_DOUBT2 = 0.3F;
-static const float E_DOUBT2 = 0.2F;
 void history_columns(const struct history *history, size_t first_group, float faith,
                      struct column *out)
 {
     size_t count = history->fitted_count;
+    struct column consensus = {
+        .group = first_group + count,
+        .weight = faith * TRUSTED.weight + (1 - faith) * DOUBTED.weight,
+        .doubt = faith * TRUSTED.doubt + (1 - faith) * DOUBTED.doubt,
+        .slope = faith * TRUSTED.slope + (1 - faith) * DOUBTED.slope,
+    };
     for (size_t i = 0; i < count; i++) {
-        out[i] = (struct column){
-            first_group + i, E_WEIGHT / H_SCALE / count,
-            (faith * E_DOUBT + (1 - faith) * E_DOUBT2) / H_SCALE / H_SCALE / count, 0};
+        out[i] = (struct column){.group = first_group + i,
+                                 .weight = consensus.weight / count,
+                                 .doubt = consensus.doubt / count};
     }
     if (count) {
-        out[count] = (struct column){first_group + count, H_WEIGHT / H_SCALE,
-                                     (faith * H_DOUBT + (1 - faith) * H_DOUBT2) / H_SCALE / H_SCALE,
-                                     (faith * H_SLOPE + (1 - faith) * H_REST) / H_SCALE};
+        out[count] = consensus;
     }
+}
+
+// What the source measured, or else what its model predicts.
+static float source_score(struct source *source, const uint32_t *config, const float *encoded)
+{
+    const struct trial *trial = trials_find(&source->trials, config);
+    return trial ? trials_score(&source->trials, trial) : gaussian_mean(source->process, encoded);
 }
 
 void history_write(struct history *history, const uint32_t *config, const float *encoded,
                    float *out)
 {
-    size_t count = history->fitted_count;
-    if (!count) {
+    if (!history->fitted_count) {
         return;
     }
     uint64_t key = hash_quick(config, history->config_size);
-    float sum = 0, most = -1e9;
-    for (size_t i = 0; i < count; i++) {
+    float sum = 0;
+    float votes = 0;
+    for (size_t i = 0; i < history->fitted_count; i++) {
         struct source *source = history->fitted[i];
         struct memo *memo = &source->memos[key % MEMO_SLOTS];
         if (memo->key != key) {
-            const struct trial *trial = trials_find(&source->trials, config);
-            memo->key = key;
-            memo->score = H_SCALE * warp(trial ? trials_score(&source->trials, trial)
-                                               : gaussian_mean(source->process, encoded));
+            *memo = (struct memo){key, source_score(source, config, encoded)};
         }
-        out[i] = memo->score;
-        sum += memo->score;
-        most = fmaxf(most, memo->score);
+        float vote = fminf(source->trials.count, MAX_POINTS);
+        out[i] = memo->score / SCORE_SPAN;
+        sum += vote * out[i];
+        votes += vote;
     }
-    out[count] = (1 - H_MAX) * sum / count + H_MAX * most;
+    out[history->fitted_count] = sum / votes;
 }
 
 const uint32_t *history_draw(const struct history *history, struct rng *rng, size_t depth)
@@ -183,4 +183,13 @@ const uint32_t *history_draw(const struct history *history, struct rng *rng, siz
     const struct trials *trials = &history->fitted[rng_below(rng, history->fitted_count)]->trials;
     size_t rank = pow(rng_unit(rng), 3) * fmin(trials->count, depth);
     return trials->ranked[rank]->config;
+}
+const struct trials *history_largest(const struct history *history)
+{
+    const struct trials *largest = NULL;
+    for (size_t i = 0; i < history->fitted_count; i++) {
+        const struct trials *trials = &history->fitted[i]->trials;
+        largest = !largest || trials->count > largest->count ? trials : largest;
+    }
+    return largest;
 }

@@ -18,12 +18,20 @@ void history_add(struct history *history, uint64_t source, const uint32_t *confi
 // Catches up with what was added. True if any prediction changed.
 bool history_update(struct history *history);
 
-// These three are as of the last update. Without a source the width is 0.
+// The rest are as of the last update. There is a column for each source, and a last one for their
+// consensus; without a source there are none.
 size_t history_width(const struct history *history);
+
+// With a `faith` of 1, the consensus is expected to hold here. With 0, the data decide.
 void history_columns(const struct history *history, size_t first_group, float faith,
                      struct column *out);
+
+// `encoded` is the configuration's encoding. A value above 0 is above that source's median.
 void history_write(struct history *history, const uint32_t *config, const float *encoded,
                    float *out);
+
+// The source with the most trials. Null if there is none.
+const struct trials *history_largest(const struct history *history);
 
 // One of some source's `depth` best configurations, most often its best. It may be invalid here.
 // There must be a source.

@@ -7,10 +7,10 @@
 static const float LEVEL_DOUBT = 1.0F;
 
 // The strength of the trend's quadratic terms, beside its linear ones.
-static const float QUAD = 0.35F;
+static const float CURVATURE = 0.35F;
 
 // Distance grows with a column's difference at 0, and with its square at 1, which is smoother.
-static const float SQUARE = 0.6F;
+static const float SMOOTHNESS = 0.6F;
 
 struct scales scales_new(size_t width)
 {
@@ -56,12 +56,12 @@ static inline float gap(float a, float b)
 {
     float difference = fabsf(a - b);
     difference = difference < 1 ? difference : 1;
-    return difference * (1 - SQUARE + SQUARE * difference);
+    return difference * (1 - SMOOTHNESS + SMOOTHNESS * difference);
 }
 
 static inline float covariance(float signal, float closeness, float trend)
 {
-    return LEVEL_DOUBT + signal * closeness * closeness + trend * (1 + QUAD * trend);
+    return LEVEL_DOUBT + signal * closeness * closeness + trend * (1 + CURVATURE * trend);
 }
 
 void kernel_compare(const struct scales *scales, const struct points *points, size_t count,
@@ -111,7 +111,7 @@ void kernel_differentiate(const struct scales *scales, const struct points *poin
     for (size_t i = 0; i < padded(count); i++) {
         float local = factors[i] * scales->signal * likeness.closeness[i] * likeness.closeness[i];
         gradient->signal += local;
-        by_trend[i] = factors[i] * (1 + 2 * QUAD * likeness.trends[i]);
+        by_trend[i] = factors[i] * (1 + 2 * CURVATURE * likeness.trends[i]);
         by_distance[i] = -local * likeness.closeness[i];
     }
     for (size_t column = 0; column < points->width; column++) {

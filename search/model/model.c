@@ -3,21 +3,24 @@
 enum {
     MAX_ACTIVE = 128, // Trials that the process holds, however many there are.
     MAX_PENDING = 32, // The newest count.
-    MAX_STEPS = 20,
+    MAX_STEPS = 20,   // Of learning at a time. Each new result earns one.
 };
 
-static const float BOLD = 1.0F;
-static const float MARGIN = 0.0F;
-static const float STEPS = 1.0F;
-static const float AUG = 0.1F;
-static const float AUG_N = 0.0F;
-static const float TOP = 1.0F;
-static const float H_OWN = 0.4F;
-static const float BELIEVE = 1.0F;
-static const float BOLD_PENDING = 1.0F;
+// After this many trials, half is left of the faith in history, and of that in rules of thumb.
+static const float HISTORY_HALF_LIFE = 5.0F;
+static const float SLOPE_HALF_LIFE = 40.0F;
 
-static const float H_OWNW = 4.0F;
-static const float H_OWNS = 0.4F;
+// With full faith in history, the knobs' own columns describe only how this task differs from it:
+// which is more local, and has less of a trend.
+static const float FAITHFUL_WEIGHT = 4.0F;
+static const float FAITHFUL_TREND = 0.4F;
+
+// A measurement teaches little if its outcome is already known to within this.
+static const float BLUR = 0.1F;
+
+// A trial is promising if it is expected within this many deviations of the best.
+static const float PROMISING = 0.5F;
+
 struct model {
     struct encoding *encoding;
     struct history *history;
@@ -37,21 +40,20 @@ struct model {
     float target;    // The score to beat.
 };
 
-static const float H_FADE = 5.0F;
-static const float H_POW = 3.0F;
-
 // History is followed closely at first, and after a few trials only as far as it has proved right.
 static void set_columns(struct model *model)
 {
     const struct column *own = encoding_columns(model->encoding, &model->own_width);
-    float faith = model->history_width ? 1 / (1 + powf(model->trials.count / H_FADE, H_POW)) : 0;
+    float trials = model->trials.count;
+    float faith = model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
+    float trend = 1 + faith * (FAITHFUL_TREND - 1);
     size_t next_group = 0;
     for (size_t i = 0; i < model->own_width; i++) {
         model->columns[i] = (struct column){
             .group = own[i].group,
-            .weight = own[i].weight * (1 + faith * (H_OWNW - 1)),
-            .doubt = own[i].doubt * (1 + faith * (H_OWN - 1)),
-            .slope = own[i].slope * (1 + faith * (H_OWNS - 1)),
+            .weight = own[i].weight * (1 + faith * (FAITHFUL_WEIGHT - 1)),
+            .doubt = own[i].doubt * trend,
+            .slope = own[i].slope * trend / (1 + powf(trials / SLOPE_HALF_LIFE, 2)),
         };
         next_group = own[i].group + 1;
     }
@@ -159,10 +161,8 @@ static void refit(struct model *model)
         gaussian_add(model->process, point_of(model, active[i]->config),
                      trials_score(&model->trials, active[i]));
     }
-    gaussian_fit(model->process, fminf(model->news * STEPS, MAX_STEPS));
-    model->target = count ? TOP * trials_top_score(&model->trials) +
-                                (1 - TOP) * trials_score(&model->trials, active[0])
-                          : 0;
+    gaussian_fit(model->process, model->news < MAX_STEPS ? (int)model->news : MAX_STEPS);
+    model->target = count ? trials_top_score(&model->trials) : 0;
     model->news = 0;
     model->expected = 0;
     model->stale = false;
@@ -179,7 +179,7 @@ void model_update(struct model *model)
     }
     for (; model->expected < model->pending_count; model->expected++) {
         const float *point = point_of(model, model->pending[model->expected]);
-        model->target += BELIEVE * fmaxf(0, gaussian_mean(model->process, point) - model->target);
+        model->target = fmaxf(model->target, gaussian_mean(model->process, point));
         gaussian_expect(model->process, point);
     }
 }
@@ -189,14 +189,13 @@ size_t model_turn(const struct model *model)
     return model->trials.count + model->pending_count;
 }
 
-static const float TRUST = 0.0F;
 bool model_trusts_history(struct model *model)
 {
     if (!model->history_width || model->trials.count < 2) {
         return model->history_width;
     }
     const float *point = point_of(model, model->trials.ranked[0]->config);
-    return point[model->own_width + model->history_width - 1] > TRUST;
+    return point[model->own_width + model->history_width - 1] > 0;
 }
 
 // The logarithm of E[max(z + X, 0)] for a standard normal X.
@@ -212,9 +211,10 @@ static float log_improvement(double z)
 struct appraisal model_appraise(struct model *model, const uint32_t *config)
 {
     struct prediction guess = gaussian_predict(model->process, point_of(model, config));
-    float deviation = BOLD * guess.deviation * (model->pending_count ? BOLD_PENDING : 1);
-    float z = (guess.mean - model->target - MARGIN) / deviation;
-    float blur = hypotf(AUG, AUG_N * guess.noise);
-    float novelty = 1 - blur / hypotf(blur, guess.deviation);
-    return (struct appraisal){logf(deviation * novelty) + log_improvement(z), z > -0.5F};
+    float z = (guess.mean - model->target) / guess.deviation;
+    float novelty = 1 - BLUR / hypotf(BLUR, guess.deviation);
+    return (struct appraisal){
+        .merit = logf(guess.deviation * novelty) + log_improvement(z),
+        .promising = z > -PROMISING,
+    };
 }

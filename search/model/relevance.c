@@ -12,32 +12,26 @@ static const float MIN_NOISE = 0.002F;
 static const float SPREAD_SIGNAL = 0.3F;
 static const float SPREAD_NOISE = 1.0F;
 static const float SPREAD_ALL = 0.5F;
-static const float SPREAD_TREND = 0.5F;
 static const float SPREAD_GROUP = 0.7F;
 static const float SPREAD_COLUMN = 0.45F;
-static const float SPREAD_DOUBT = 0.45F;
-static const float TIE = 0.7F;
-static const float SKEW = 0.0F;
-static const float SKEW_P = 1.0F;
 
-static const float CROWD_N = 10.0F;
-static const float CROWD_P = 0.0F;
-static const float SPREAD_P = 0.6F;
+// Beyond this many groups, most are likely to be idle: the prior widens, above all downwards.
+static const float CROWD = 10.0F;
+static const float CROWD_WIDENING = 0.8F;
+
 static const float STEP = 0.3F;
 
-// The logarithm of a factor on some scales.
+// A factor on some of the scales.
 struct dial {
     float spread;
-    float ease;
-    float turn;      // In standard deviations of the prior.
-    float gradient;  // By the logarithm.
+    float slack;     // Below zero, the prior pulls 1 + slack times more weakly.
+    float turn;      // The factor's logarithm, in units of `spread`.
     float agitation; // The recent mean square of the force on it, which damps its steps.
 };
 
 struct relevance {
     const struct column *columns;
     size_t width;
-    float share;
     struct scales scales;
     struct dial signal;
     struct dial noise;
@@ -49,11 +43,11 @@ struct relevance {
     struct dial *doubts;
 };
 
-static struct dial *dials_new(size_t count, float spread, float ease)
+static struct dial *dials_new(size_t count, float spread, float slack)
 {
     struct dial *dials = xcalloc(count, sizeof *dials);
     for (size_t i = 0; i < count; i++) {
-        dials[i] = (struct dial){.spread = spread, .ease = ease};
+        dials[i] = (struct dial){.spread = spread, .slack = slack};
     }
     return dials;
 }
@@ -70,10 +64,9 @@ void relevance_refresh(struct relevance *relevance)
         const struct column *column = &relevance->columns[i];
         float group = reading(&relevance->groups[column->group]);
         float weight = reading(&relevance->all_weights) + group + reading(&relevance->weights[i]);
-        float doubt =
-            reading(&relevance->all_doubts) + TIE * group + reading(&relevance->doubts[i]);
-        scales->weights[i] = relevance->share * column->weight * expf(weight);
-        scales->doubts[i] = relevance->share * column->doubt * expf(doubt);
+        float doubt = reading(&relevance->all_doubts) + group + reading(&relevance->doubts[i]);
+        scales->weights[i] = column->weight * expf(weight);
+        scales->doubts[i] = column->doubt * expf(doubt);
     }
     scales->signal = SIGNAL * expf(reading(&relevance->signal));
     scales->noise = MIN_NOISE + NOISE * expf(reading(&relevance->noise));
@@ -82,22 +75,20 @@ void relevance_refresh(struct relevance *relevance)
 struct relevance *relevance_new(const struct column *columns, size_t width)
 {
     size_t group_count = width ? columns[width - 1].group + 1 : 0;
-    float crowd = fmaxf(1, group_count / CROWD_N);
+    float crowd = fmaxf(1, group_count / CROWD);
     struct relevance *relevance = xcalloc(1, sizeof *relevance);
     *relevance = (struct relevance){
         .columns = columns,
         .width = width,
-        .share = powf(crowd, -CROWD_P),
         .scales = scales_new(width),
         .signal.spread = SPREAD_SIGNAL,
         .noise.spread = SPREAD_NOISE,
         .all_weights.spread = SPREAD_ALL,
-        .all_doubts.spread = SPREAD_TREND,
-        .groups = dials_new(group_count, SPREAD_GROUP * powf(crowd, SPREAD_P),
-                            (1 + SKEW) * powf(crowd, SKEW_P) - 1),
+        .all_doubts.spread = SPREAD_ALL,
+        .groups = dials_new(group_count, SPREAD_GROUP * powf(crowd, CROWD_WIDENING), crowd - 1),
         .group_count = group_count,
         .weights = dials_new(width, SPREAD_COLUMN, 0),
-        .doubts = dials_new(width, SPREAD_DOUBT, 0),
+        .doubts = dials_new(width, SPREAD_COLUMN, 0),
     };
     relevance_refresh(relevance);
     return relevance;
@@ -119,7 +110,7 @@ const struct scales *relevance_scales(const struct relevance *relevance)
 
 static void turn(struct dial *dial, float gradient)
 {
-    float force = dial->spread * gradient - dial->turn / (dial->turn < 0 ? 1 + dial->ease : 1);
+    float force = dial->spread * gradient - dial->turn / (dial->turn < 0 ? 1 + dial->slack : 1);
     dial->agitation = 0.8F * dial->agitation + 0.2F * force * force;
     dial->turn += STEP * force / sqrtf(1 + dial->agitation);
 }
@@ -134,7 +125,7 @@ void relevance_step(struct relevance *relevance, const struct scales *gradient)
         turn(&relevance->doubts[i], gradient->doubts[i]);
         all_weights += gradient->weights[i];
         all_doubts += gradient->doubts[i];
-        group += gradient->weights[i] + TIE * gradient->doubts[i];
+        group += gradient->weights[i] + gradient->doubts[i];
         size_t number = relevance->columns[i].group;
         if (i + 1 == relevance->width || relevance->columns[i + 1].group != number) {
             turn(&relevance->groups[number], group);

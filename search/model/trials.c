@@ -1,5 +1,13 @@
 #include "search/model/trials.h"
 
+// Results count as equal within this fraction of their size, or of their spread if that is less.
+// Otherwise noise, and knobs that change nothing, would shuffle the ranks that matter most.
+static const double TIE_OF_SIZE = 0.01;
+static const double TIE_OF_SPREAD = 0.1;
+
+// The best configurations often stand at the edge of a cliff, so failures score mildly.
+static const float FAILURE_WEIGHT = 0.6F;
+
 static double sort_key(const struct trial *trial)
 {
     return result_key(trial->result);
@@ -77,15 +85,10 @@ static float normal_quantile(float fraction)
     return 4.91F * (powf(fraction, 0.14F) - powf(1 - fraction, 0.14F));
 }
 
-static const float SOFT = 0.01F;
-static const float SOFT_S = 0.1F;
-static const float FAIL = 0.4F;
-
-// Results this close count as equal.
 static double tolerance(const struct trials *trials, double key)
 {
     double spread = sort_key(trials->ranked[trials->count * 9 / 10]) - sort_key(trials->ranked[0]);
-    return isfinite(key) ? fmin(SOFT * fabs(key), SOFT_S * spread) : 0;
+    return isfinite(key) ? fmin(TIE_OF_SIZE * fabs(key), TIE_OF_SPREAD * spread) : 0;
 }
 
 float trials_score(const struct trials *trials, const struct trial *trial)
@@ -94,7 +97,7 @@ float trials_score(const struct trials *trials, const struct trial *trial)
     double blur = tolerance(trials, key);
     size_t ranks = count_ahead(trials, key - blur, false) + count_ahead(trials, key + blur, true);
     float score = -normal_quantile(ranks / 2.0F / trials->count);
-    return isfinite(key) ? score : score * (1 - FAIL);
+    return isfinite(key) ? score : score * FAILURE_WEIGHT;
 }
 
 float trials_top_score(const struct trials *trials)
