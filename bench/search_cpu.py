@@ -87,7 +87,7 @@ def kernel_tuner_run(space: Space, folder: Path, strategy: str, seed: int) -> li
             [],
             {name: list(range(len(values[name]))) for name in space.names},
             lang="C",
-            restrictions=lambda p: tuple(p[name] for name in space.names) in valid,
+            restrictions=[f"({', '.join(space.names)}) in {valid}"],
             cache=str(replays.write_cache(folder / "peer.json", rows)),
             simulation_mode=True,
             strategy=strategy,

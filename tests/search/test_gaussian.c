@@ -10,7 +10,7 @@ enum {
 // Fitted to points whose score depends on the first column alone.
 static struct gaussian *fitted(int count, int steps)
 {
-    const struct column columns[WIDTH] = {{0, 1, 0.3F, 0}, {1, 1, 0.3F, 0}, {2, 1, 0.3F, 0}};
+    static const struct column columns[WIDTH] = {{0, 1, 0.3F, 0}, {1, 1, 0.3F, 0}, {2, 1, 0.3F, 0}};
     struct gaussian *process = gaussian_new(columns, WIDTH, CAPACITY);
     struct rng rng = {1};
     for (int i = 0; i < count; i++) {
