@@ -1,189 +1,73 @@
-// A call goes round from spare to receiving, to its owner, to sending and to spare again.
+// One request, from its arrival to its reply.
 #include "base/clock.h"
 #include "schema/wire/listener_state.h"
 
-enum {
-    MAX_OPEN_CALLS = 16,    // For one connection. Our own programs have one, or two when leaving.
-    DENIED_LINGER_MS = 100, // For the answer to leave before the connection is closed.
-};
-
 struct call {
     struct listener *listener;
-    nng_ctx context;
-    nng_aio *aio;
-    bool sending;
     uint32_t connection;
+    uint32_t number;
     struct request request;
-    struct call *next_spare;
+    LIST_ENTRY(call) siblings;
 };
 
-static void make_spare(struct call *call)
+enum verdict {
+    VERDICT_NONE,
+    VERDICT_TRUSTED,
+    VERDICT_DENIED,
+};
+
+// `bytes` is null if there is no reply.
+static void end_call(struct call *call, const struct text *bytes, enum verdict verdict)
 {
     struct listener *listener = call->listener;
     pthread_mutex_lock(&listener->lock);
-    struct peer *peer = peers_find(&listener->peers, call->connection);
+    struct peer *peer = peer_find(listener, call->connection);
     if (peer) {
         peer->open_calls--;
     }
-    call->next_spare = listener->spares;
-    listener->spares = call;
-    pthread_mutex_unlock(&listener->lock);
-}
-
-static void send_bytes(struct call *call, const struct text *bytes)
-{
-    nng_msg *message = NULL;
-    if (nng_msg_alloc(&message, bytes->length) != 0) {
-        call_drop(call);
-        return;
+    if (peer && verdict != VERDICT_NONE) {
+        peer_judge(peer, verdict == VERDICT_DENIED);
     }
-    memcpy(nng_msg_body(message), bytes->data, bytes->length);
+    if (peer && bytes) {
+        pipe_send(peer->pipe, call->number, bytes);
+        listener->last_reply_ms = clock_now_ms();
+    }
+    LIST_REMOVE(call, siblings);
+    pthread_mutex_unlock(&listener->lock);
     request_clear(&call->request);
-    call->sending = true;
-    nng_aio_set_msg(call->aio, message);
-    nng_ctx_send(call->context, call->aio);
+    free(call);
 }
 
-static void send_reply(struct call *call, const struct reply *reply)
+static void answer(struct call *call, const struct reply *reply, enum verdict verdict)
 {
     struct text bytes = {0};
     reply_encode(reply, &bytes);
-    if (bytes.length > PROTOCOL_MAX_BODY) {
+    if (bytes.length > PROTOCOL_MAX_MESSAGE) {
         text_clear(&bytes);
         reply_encode(&(struct reply){.error = "the answer is too large to send"}, &bytes);
     }
-    send_bytes(call, &bytes);
+    end_call(call, &bytes, verdict);
     text_clear(&bytes);
 }
 
-static void judge_peer(struct call *call, bool denied)
+void call_receive(struct peer *peer, uint32_t number, const struct text *message)
 {
-    struct listener *listener = call->listener;
-    pthread_mutex_lock(&listener->lock);
-    struct peer *peer = peers_find(&listener->peers, call->connection);
-    listener->last_reply_ms = clock_now_ms();
-    if (peer && denied && !peer->denied) {
-        peer->denied = true;
-        peers_set_deadline(&listener->peers, call->connection,
-                           listener->last_reply_ms + DENIED_LINGER_MS);
-    } else if (peer && !denied) {
-        peer->trusted = true;
-    }
-    pthread_mutex_unlock(&listener->lock);
-}
-
-// False if the peer has gone, has been denied, or floods us with requests.
-static bool admit(struct call *call, nng_pipe pipe)
-{
-    struct listener *listener = call->listener;
-    pthread_mutex_lock(&listener->lock);
-    call->connection = nng_pipe_id(pipe);
-    struct peer *peer = peers_find(&listener->peers, call->connection);
-    bool admitted = peer && ++peer->open_calls <= MAX_OPEN_CALLS && !peer->denied;
-    pthread_mutex_unlock(&listener->lock);
-    return admitted;
-}
-
-// A call never follows its connection's hang-up.
-static void hand_over(struct call *call)
-{
-    struct listener *listener = call->listener;
-    pthread_mutex_lock(&listener->lock);
-    bool connected = peers_find(&listener->peers, call->connection);
-    if (connected) {
-        listener_queue(listener, (struct listener_event){LISTENER_CALL, call->connection, call});
-    }
-    pthread_mutex_unlock(&listener->lock);
-    if (!connected) {
-        call_drop(call);
-    }
-}
-
-static void receive(struct call *call, nng_msg *message)
-{
+    struct listener *listener = peer->listener;
+    struct call *call = xcalloc(1, sizeof *call);
+    *call = (struct call){listener, peer->connection, .number = number};
     struct error err;
-    const void *bytes = nng_msg_body(message);
-    size_t size = nng_msg_len(message);
-    if (!admit(call, nng_msg_get_pipe(message))) {
-        nng_pipe_close(nng_msg_get_pipe(message));
-        call_drop(call);
-    } else if (request_decode(bytes, size, &call->request, &err)) {
-        hand_over(call);
-    } else {
-        bool denied = protocol_version_of(bytes, size) != PROTOCOL_VERSION;
-        if (denied) {
-            judge_peer(call, true);
-        }
-        send_reply(call,
-                   &(struct reply){.error = err.message, .error_kind = err.kind, .denied = denied});
-    }
-    nng_msg_free(message);
-}
-
-static void on_finished(void *context)
-{
-    struct call *call = context;
-    int status = nng_aio_result(call->aio);
-    if (call->sending) {
-        if (status != 0) {
-            nng_msg_free(nng_aio_get_msg(call->aio));
-        }
-        make_spare(call);
-        return;
-    }
-    calls_await(call->listener);
-    if (status == 0) {
-        receive(call, nng_aio_get_msg(call->aio));
-    } else {
-        make_spare(call);
-    }
-}
-
-static struct call *take_call(struct listener *listener)
-{
-    struct call *call = listener->spares;
-    if (call) {
-        listener->spares = call->next_spare;
-        return call;
-    }
-    call = xcalloc(1, sizeof *call);
-    call->listener = listener;
-    if (nng_ctx_open(&call->context, listener->socket) != 0 ||
-        nng_aio_alloc(&call->aio, on_finished, call) != 0) {
-        abort(); // Out of memory.
-    }
-    *ARRAY_PUSH(listener->calls, listener->call_count) = call;
-    return call;
-}
-
-void calls_await(struct listener *listener)
-{
+    bool valid = request_decode(message->data, message->length, &call->request, &err);
     pthread_mutex_lock(&listener->lock);
-    struct call *call = listener->closing ? NULL : take_call(listener);
+    LIST_INSERT_HEAD(&listener->calls, call, siblings);
+    if (valid) {
+        listener_queue(listener, (struct listener_event){LISTENER_CALL, peer->connection, call});
+    }
     pthread_mutex_unlock(&listener->lock);
-    if (call) {
-        call->sending = false;
-        call->connection = 0;
-        nng_ctx_recv(call->context, call->aio);
+    if (!valid) {
+        bool denied = protocol_version_of(message->data, message->length) != PROTOCOL_VERSION;
+        const struct reply reply = {.error = err.message, .error_kind = err.kind, .denied = denied};
+        answer(call, &reply, denied ? VERDICT_DENIED : VERDICT_NONE);
     }
-}
-
-void calls_free(struct listener *listener)
-{
-    for (size_t i = 0; i < listener->call_count; i++) {
-        nng_aio_stop(listener->calls[i]->aio);
-    }
-    for (size_t i = 0; i < listener->call_count; i++) {
-        nng_aio_free(listener->calls[i]->aio);
-        request_clear(&listener->calls[i]->request);
-        free(listener->calls[i]);
-    }
-    free(listener->calls);
-}
-
-uint32_t call_connection(const struct call *call)
-{
-    return call->connection;
 }
 
 struct request *call_request(struct call *call)
@@ -191,19 +75,27 @@ struct request *call_request(struct call *call)
     return &call->request;
 }
 
+uint32_t call_connection(const struct call *call)
+{
+    return call->connection;
+}
+
 void call_reply(struct call *call, const struct reply *reply)
 {
-    judge_peer(call, reply->denied);
-    send_reply(call, reply);
+    answer(call, reply, reply->denied ? VERDICT_DENIED : VERDICT_TRUSTED);
 }
 
 void call_drop(struct call *call)
 {
-    request_clear(&call->request);
-    make_spare(call);
+    end_call(call, NULL, VERDICT_NONE);
 }
 
 void call_trust(struct call *call)
 {
-    judge_peer(call, false);
+    pthread_mutex_lock(&call->listener->lock);
+    struct peer *peer = peer_find(call->listener, call->connection);
+    if (peer) {
+        peer_judge(peer, false);
+    }
+    pthread_mutex_unlock(&call->listener->lock);
 }

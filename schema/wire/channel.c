@@ -1,7 +1,6 @@
 #include "schema/wire/channel.h"
 
 #include <limits.h>
-#include <nng/protocol/reqrep0/req.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -9,16 +8,18 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "schema/wire/pipe.h"
 #include "schema/wire/protocol.h"
 
 struct channel {
-    nng_socket socket;
-    nng_dialer dialer;
-    nng_aio *aio;
+    struct pipe *pipe;
     int wake_fd;
-    int dial_status;
-    atomic_bool done; // The step in progress has ended.
-    atomic_bool lost;
+    atomic_bool done; // What is awaited has happened.
+    atomic_int lost;  // Why it is of no more use, or 0.
+
+    pthread_mutex_t lock; // For the rest.
+    uint32_t awaited;     // The number of the last request. The server's greeting has 0.
+    struct text reply;
 };
 
 static void on_done(void *context)
@@ -28,22 +29,31 @@ static void on_done(void *context)
     eventfd_write(channel->wake_fd, 1);
 }
 
-static void on_pipe_removed(nng_pipe pipe, nng_pipe_ev event, void *context)
+// The reply to an interrupted request is dropped.
+static void on_message(void *context, uint32_t number, struct text message)
 {
-    (void)pipe;
-    (void)event;
     struct channel *channel = context;
-    channel->lost = true;
+    pthread_mutex_lock(&channel->lock);
+    if (number == channel->awaited && !channel->reply.data) {
+        channel->reply = message;
+        on_done(channel);
+    } else {
+        text_clear(&message);
+    }
+    pthread_mutex_unlock(&channel->lock);
+}
+
+static void on_ended(void *context, int status)
+{
+    struct channel *channel = context;
+    channel->lost = status;
     eventfd_write(channel->wake_fd, 1);
 }
 
-static int await_step(struct channel *channel, const struct channel_wait *wait)
+static int await(struct channel *channel, const struct channel_wait *wait)
 {
-    while (!channel->done) {
-        uint64_t now = clock_now_ms();
-        if (channel->lost || now >= wait->deadline_ms) {
-            return channel->lost ? NNG_ECONNSHUT : NNG_ETIMEDOUT;
-        }
+    for (uint64_t now = clock_now_ms(); !channel->done && !channel->lost && now < wait->deadline_ms;
+         now = clock_now_ms()) {
         uint64_t left = wait->deadline_ms - now;
         struct pollfd fds[] = {{channel->wake_fd, POLLIN, 0}, {wait->interrupt_fd, POLLIN, 0}};
         poll(fds, COUNT_OF(fds), left < INT_MAX ? (int)left : INT_MAX);
@@ -52,57 +62,55 @@ static int await_step(struct channel *channel, const struct channel_wait *wait)
         }
         eventfd_read(channel->wake_fd, &(eventfd_t){0});
     }
-    return 0;
+    int lost = channel->lost;
+    return channel->done ? 0 : lost ? lost : NNG_ETIMEDOUT;
 }
 
-static int configure(struct channel *channel, const char *address, nng_tls_config *tls)
+static int dial(struct channel *channel, nng_stream_dialer *dialer, const struct channel_wait *wait)
 {
-    int status = nng_req0_open(&channel->socket);
-    nng_socket socket = channel->socket;
-    char *url = xformat("tls+tcp://%s", address);
-    status = status ? status : nng_aio_alloc(&channel->aio, on_done, channel);
-    status = status ? status : nng_socket_set_ms(socket, NNG_OPT_REQ_RESENDTIME, -1);
-    status = status ? status : nng_socket_set_ms(socket, NNG_OPT_RECONNMINT, INT32_MAX / 2);
-    status = status ? status : nng_socket_set_size(socket, NNG_OPT_RECVMAXSZ, PROTOCOL_MAX_MESSAGE);
-    status =
-        status ? status : nng_pipe_notify(socket, NNG_PIPE_EV_REM_POST, on_pipe_removed, channel);
-    status = status ? status : nng_dialer_create(&channel->dialer, socket, url);
-    status = status ? status : nng_dialer_set_ptr(channel->dialer, NNG_OPT_TLS_CONFIG, tls);
-    status = status ? status : nng_dialer_set_bool(channel->dialer, NNG_OPT_TCP_NODELAY, true);
-    free(url);
+    nng_aio *aio = NULL;
+    if (nng_aio_alloc(&aio, on_done, channel) != 0) {
+        return NNG_ENOMEM;
+    }
+    nng_stream_dialer_dial(dialer, aio);
+    int status = await(channel, wait);
+    nng_aio_cancel(aio);
+    nng_aio_wait(aio);
+    if (nng_aio_result(aio) == 0) {
+        const struct pipe_owner owner = {channel, on_message, on_ended};
+        channel->pipe = pipe_new(nng_aio_get_output(aio, 0), PROTOCOL_MAX_MESSAGE, &owner);
+    }
+    status = status ? status : nng_aio_result(aio);
+    nng_aio_free(aio);
     return status;
 }
 
-// Only a blocking dial says why it failed, and only closing its socket ends it: hence a thread.
-static void *dial(void *context)
+static int connect_to(struct channel *channel, const char *address, nng_tls_config *tls,
+                      const struct channel_wait *wait)
 {
-    struct channel *channel = context;
-    channel->dial_status = nng_dialer_start(channel->dialer, 0);
-    on_done(channel);
-    return NULL;
-}
-
-static int connect_channel(struct channel *channel, const struct channel_wait *wait)
-{
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, dial, channel) != 0) {
-        return NNG_ENOMEM;
-    }
-    int status = await_step(channel, wait);
-    if (status != 0) {
-        nng_close(channel->socket);
-    }
-    pthread_join(thread, NULL);
-    return status ? status : channel->dial_status;
+    nng_stream_dialer *dialer = NULL;
+    char *url = xformat("tls+tcp://%s", address);
+    int status = nng_stream_dialer_alloc(&dialer, url);
+    status = status ? status : nng_stream_dialer_set_ptr(dialer, NNG_OPT_TLS_CONFIG, tls);
+    status = status ? status : nng_stream_dialer_set_bool(dialer, NNG_OPT_TCP_NODELAY, true);
+    status = status ? status : dial(channel, dialer, wait);
+    nng_stream_dialer_free(dialer);
+    free(url);
+    return status;
 }
 
 int channel_open(struct channel **out, const char *address, nng_tls_config *tls,
                  const struct channel_wait *wait)
 {
     struct channel *channel = xcalloc(1, sizeof *channel);
+    pthread_mutex_init(&channel->lock, NULL);
     channel->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    int status = channel->wake_fd < 0 ? NNG_ENOFILES : configure(channel, address, tls);
-    status = status ? status : connect_channel(channel, wait);
+    int status = channel->wake_fd < 0 ? NNG_ENOFILES : connect_to(channel, address, tls, wait);
+    if (status == 0) {
+        channel->done = false;
+        pipe_start(channel->pipe);
+        status = await(channel, wait);
+    }
     if (status != 0) {
         channel_close(channel);
     }
@@ -110,42 +118,29 @@ int channel_open(struct channel **out, const char *address, nng_tls_config *tls,
     return status;
 }
 
-// Gives the operation's own result if it ended in time, whatever else happened meanwhile.
-static int run_step(struct channel *channel, void (*start)(nng_socket, nng_aio *),
-                    const struct channel_wait *wait)
+// Gives up on the last request, and returns its reply, if that has come.
+static struct text move_on(struct channel *channel)
 {
+    pthread_mutex_lock(&channel->lock);
+    struct text reply = channel->reply;
+    channel->reply = (struct text){0};
+    channel->awaited++;
     channel->done = false;
-    start(channel->socket, channel->aio);
-    int status = await_step(channel, wait);
-    if (status != 0) {
-        nng_aio_cancel(channel->aio);
-    }
-    nng_aio_wait(channel->aio);
-    int result = nng_aio_result(channel->aio);
-    return result && status ? status : result;
+    pthread_mutex_unlock(&channel->lock);
+    return reply;
 }
 
-int channel_exchange(struct channel *channel, const struct text *request, nng_msg **out,
+int channel_exchange(struct channel *channel, const struct text *request, struct text *reply,
                      const struct channel_wait *wait)
 {
-    nng_msg *message = NULL;
-    *out = NULL;
-    if (nng_msg_alloc(&message, request->length) != 0) {
-        return NNG_ENOMEM;
-    }
-    memcpy(nng_msg_body(message), request->data, request->length);
-    nng_aio_set_msg(channel->aio, message);
-    int status = run_step(channel, nng_send_aio, wait);
-    if (status != 0) {
-        nng_msg_free(message);
-    }
-
-    // nng 1.5.2 crashes if a receive is cancelled while its send is pending, so they take turns.
-    status = status ? status : run_step(channel, nng_recv_aio, wait);
+    struct text stale = move_on(channel);
+    text_clear(&stale);
+    pipe_send(channel->pipe, channel->awaited, request);
+    int status = await(channel, wait);
     if (status == 0) {
-        *out = nng_aio_get_msg(channel->aio);
+        *reply = move_on(channel);
     } else if (status != NNG_EINTR) {
-        channel->lost = true;
+        channel->lost = status;
     }
     return status;
 }
@@ -157,13 +152,11 @@ bool channel_usable(const struct channel *channel)
 
 void channel_close(struct channel *channel)
 {
-    if (!channel) {
-        return;
+    if (channel) {
+        pipe_free(channel->pipe);
+        close(channel->wake_fd);
+        text_clear(&channel->reply);
+        pthread_mutex_destroy(&channel->lock);
+        free(channel);
     }
-    nng_close(channel->socket);
-    if (channel->aio) {
-        nng_aio_free(channel->aio);
-    }
-    close(channel->wake_fd);
-    free(channel);
 }

@@ -1,4 +1,4 @@
-// One TLS connection, carrying one request and its reply at a time. It never redials by itself.
+// A client's end of one connection, carrying one request and its reply at a time.
 #pragma once
 
 #include "base/text.h"
@@ -13,10 +13,10 @@ struct channel_wait {
     uint64_t deadline_ms;
 };
 
-// These give 0 or one of nng's errors. On failure `*out` is null.
+// These give 0 or one of nng's errors. Opening fails unless the server has proved its key.
 int channel_open(struct channel **out, const char *address, nng_tls_config *tls,
                  const struct channel_wait *wait);
-int channel_exchange(struct channel *channel, const struct text *request, nng_msg **out,
+int channel_exchange(struct channel *channel, const struct text *request, struct text *reply,
                      const struct channel_wait *wait);
 
 // False once the peer has hung up, or an exchange has failed other than by an interruption.

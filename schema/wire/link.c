@@ -120,10 +120,11 @@ static enum link_result explain_failure(struct link *link, struct error *err)
     return LINK_BROKEN;
 }
 
-static enum link_result read_reply(nng_msg *message, struct reply *reply, struct error *err)
+static enum link_result read_reply(const struct text *message, struct reply *reply,
+                                   struct error *err)
 {
-    if (!reply_decode(nng_msg_body(message), nng_msg_len(message), reply, err)) {
-        long version = protocol_version_of(nng_msg_body(message), nng_msg_len(message));
+    if (!reply_decode(message->data, message->length, reply, err)) {
+        long version = protocol_version_of(message->data, message->length);
         err->kind = ERROR_FAILED;
         return version && version != PROTOCOL_VERSION ? LINK_DENIED : LINK_BROKEN;
     }
@@ -143,14 +144,14 @@ static enum link_result exchange(struct link *link, const struct text *bytes, st
     if (!link->tls && !(link->tls = tls_for_client(&link->token, err))) {
         return LINK_DENIED;
     }
-    nng_msg *message = NULL;
+    struct text message = {0};
     link->status = take_interrupt(link) ? NNG_EINTR : ensure_channel(link, &wait);
     if (link->status == 0) {
         link->status = channel_exchange(link->channel, bytes, &message, &wait);
     }
     enum link_result result =
-        message ? read_reply(message, reply, err) : explain_failure(link, err);
-    nng_msg_free(message);
+        link->status ? explain_failure(link, err) : read_reply(&message, reply, err);
+    text_clear(&message);
     if (!channel_usable(link->channel) || result == LINK_DENIED) {
         channel_close(link->channel);
         link->channel = NULL;
@@ -169,7 +170,7 @@ enum link_result link_call(struct link *link, const struct request *request, str
 
     // The server would drop the connection without a word.
     enum link_result result = LINK_REFUSED;
-    if (bytes.length > PROTOCOL_MAX_BODY ||
+    if (bytes.length > PROTOCOL_MAX_MESSAGE ||
         bytes.length - sent.payload.length > PROTOCOL_MAX_REQUEST_HEAD) {
         error_set(err, ERROR_INPUT, "the request is too large to send (%zu bytes)", bytes.length);
     } else {

@@ -1,15 +1,13 @@
-#include <nng/nng.h>
-#include <nng/protocol/reqrep0/rep.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "schema/wire/listener_state.h"
+#include "schema/wire/tls.h"
 
 enum {
-    RECEIVERS = 32, // More than nng has threads, so that a request always finds one waiting.
-    SWEEP_MS = 200,
+    SWEEP_MS = 100,
     DEFAULT_GRACE_MS = 10000,
     FLUSH_MS = 50,
 };
@@ -39,67 +37,66 @@ bool listener_next(struct listener *listener, struct listener_event *out)
     return found;
 }
 
-static void on_pipe_event(nng_pipe pipe, nng_pipe_ev event, void *context)
+// Call it with the lock held.
+static void accept_next(struct listener *listener)
+{
+    listener->accepting = !listener->closing;
+    if (listener->accepting) {
+        nng_stream_listener_accept(listener->endpoint, listener->acceptor);
+    }
+}
+
+// After a failure, such as having no descriptor left, the next sweep tries again.
+static void on_accepted(void *context)
 {
     struct listener *listener = context;
-    uint32_t connection = nng_pipe_id(pipe);
+    bool accepted = nng_aio_result(listener->acceptor) == 0;
+    if (accepted) {
+        peer_add(listener, nng_aio_get_output(listener->acceptor, 0));
+    }
     pthread_mutex_lock(&listener->lock);
-    if (event == NNG_PIPE_EV_ADD_PRE) {
-        peers_add(&listener->peers, connection);
-        peers_set_deadline(&listener->peers, connection, clock_now_ms() + listener->grace_ms);
-    } else {
-        peers_remove(&listener->peers, connection);
-        listener_queue(listener, (struct listener_event){LISTENER_HANG_UP, connection, NULL});
+    listener->accepting = false;
+    if (accepted) {
+        accept_next(listener);
     }
     pthread_mutex_unlock(&listener->lock);
 }
 
-static void on_sweep(void *context)
+// Freeing a pipe waits for nng's threads, so this has one of its own.
+static void *sweep(void *context)
 {
     struct listener *listener = context;
-    if (nng_aio_result(listener->sweep) != 0) {
-        return;
-    }
-    size_t count = 0;
     pthread_mutex_lock(&listener->lock);
-    uint32_t *due = peers_expire(&listener->peers, clock_now_ms(), &count);
+    while (!listener->closing) {
+        if (!listener->accepting) {
+            accept_next(listener);
+        }
+        uint64_t at_ms = clock_now_ms() + SWEEP_MS;
+        const struct timespec at = {.tv_sec = at_ms / 1000, .tv_nsec = at_ms % 1000 * 1000000};
+        pthread_cond_clockwait(&listener->closed, &listener->lock, CLOCK_MONOTONIC, &at);
+        pthread_mutex_unlock(&listener->lock);
+        peers_sweep(listener, false);
+        pthread_mutex_lock(&listener->lock);
+    }
     pthread_mutex_unlock(&listener->lock);
-    for (size_t i = 0; i < count; i++) {
-        nng_pipe_close((nng_pipe){due[i]});
-    }
-    free(due);
-    nng_sleep_aio(SWEEP_MS, listener->sweep);
-}
-
-static int open_socket(struct listener *listener)
-{
-    int status = nng_rep0_open(&listener->socket);
-    nng_socket socket = listener->socket;
-    status = status ? status : nng_socket_set_size(socket, NNG_OPT_RECVMAXSZ, PROTOCOL_MAX_MESSAGE);
-    status =
-        status ? status : nng_pipe_notify(socket, NNG_PIPE_EV_ADD_PRE, on_pipe_event, listener);
-    status =
-        status ? status : nng_pipe_notify(socket, NNG_PIPE_EV_REM_POST, on_pipe_event, listener);
-    status = status ? status : nng_aio_alloc(&listener->sweep, on_sweep, listener);
-    for (int i = 0; status == 0 && i < RECEIVERS; i++) {
-        calls_await(listener);
-    }
-    return status;
+    return NULL;
 }
 
 static int start_listening(struct listener *listener, const char *address, nng_tls_config *tls,
                            int *port)
 {
-    nng_listener endpoint = NNG_LISTENER_INITIALIZER;
     char *url = xformat("tls+tcp://%s", address);
-    int status = nng_listener_create(&endpoint, listener->socket, url);
-    status = status ? status : nng_listener_set_ptr(endpoint, NNG_OPT_TLS_CONFIG, tls);
-    status = status ? status : nng_listener_set_bool(endpoint, NNG_OPT_TCP_NODELAY, true);
-    status = status ? status : nng_listener_set_bool(endpoint, NNG_OPT_TCP_KEEPALIVE, true);
-    status = status ? status : nng_listener_start(endpoint, 0);
-    status = status ? status : nng_listener_get_int(endpoint, NNG_OPT_TCP_BOUND_PORT, port);
+    int status = nng_stream_listener_alloc(&listener->endpoint, url);
+    nng_stream_listener *endpoint = listener->endpoint;
+    status = status ? status : nng_stream_listener_set_ptr(endpoint, NNG_OPT_TLS_CONFIG, tls);
+    status = status ? status : nng_stream_listener_set_bool(endpoint, NNG_OPT_TCP_NODELAY, true);
+    status = status ? status : nng_stream_listener_listen(endpoint);
+    status = status ? status : nng_stream_listener_get_int(endpoint, NNG_OPT_TCP_BOUND_PORT, port);
+    status = status ? status : nng_aio_alloc(&listener->acceptor, on_accepted, listener);
+    listener->started =
+        status == 0 && pthread_create(&listener->sweeper, NULL, sweep, listener) == 0;
     free(url);
-    return status;
+    return status || listener->started ? status : NNG_ENOMEM;
 }
 
 static bool is_wildcard(const char *host)
@@ -112,8 +109,7 @@ static bool listen_on(struct listener *listener, const char *address, nng_tls_co
                       struct error *err)
 {
     int port = 0;
-    int status = open_socket(listener);
-    status = status ? status : start_listening(listener, address, tls, &port);
+    int status = start_listening(listener, address, tls, &port);
     if (status != 0) {
         return error_failed(err, "listen on %s: %s", address, nng_strerror(status));
     }
@@ -123,7 +119,6 @@ static bool listen_on(struct listener *listener, const char *address, nng_tls_co
         gethostname(host, sizeof host);
     }
     snprintf(listener->token.address, sizeof listener->token.address, "%s:%d", host, port);
-    nng_sleep_aio(SWEEP_MS, listener->sweep);
     return true;
 }
 
@@ -148,6 +143,7 @@ struct listener *listener_new(const struct listener_options *options, struct err
     listener->wake = options->wake;
     listener->context = options->context;
     pthread_mutex_init(&listener->lock, NULL);
+    pthread_cond_init(&listener->closed, NULL);
     raise_file_limit();
     nng_tls_config *tls = tls_for_server(options->key_path, &listener->token, err);
     bool ok = tls && listen_on(listener, options->address, tls, err);
@@ -166,8 +162,9 @@ static void stop_and_flush(struct listener *listener)
 {
     pthread_mutex_lock(&listener->lock);
     listener->closing = true;
+    pthread_cond_signal(&listener->closed);
     uint64_t until = listener->last_reply_ms + FLUSH_MS;
-    while (listener->peers.by_connection.count && clock_now_ms() < until) {
+    while (listener->peers_by_connection.count && clock_now_ms() < until) {
         pthread_mutex_unlock(&listener->lock);
         clock_sleep_ms(1);
         pthread_mutex_lock(&listener->lock);
@@ -181,13 +178,21 @@ void listener_free(struct listener *listener)
         return;
     }
     stop_and_flush(listener);
-    if (listener->sweep) {
-        nng_aio_stop(listener->sweep);
-        nng_aio_free(listener->sweep);
+    if (listener->started) {
+        pthread_join(listener->sweeper, NULL);
     }
-    nng_close(listener->socket);
-    calls_free(listener);
-    peers_clear(&listener->peers);
+    if (listener->acceptor) {
+        nng_stream_listener_close(listener->endpoint);
+        nng_aio_stop(listener->acceptor);
+        nng_aio_free(listener->acceptor);
+    }
+    peers_sweep(listener, true);
+    nng_stream_listener_free(listener->endpoint);
+    while (!LIST_EMPTY(&listener->calls)) {
+        call_drop(LIST_FIRST(&listener->calls));
+    }
+    map_clear(&listener->peers_by_connection, NULL);
+    pthread_cond_destroy(&listener->closed);
     free(listener->events);
     pthread_mutex_destroy(&listener->lock);
     free(listener);

@@ -48,7 +48,8 @@ struct request *call_request(struct call *call);
 uint32_t call_connection(const struct call *call);
 
 // Each ends the call. An accepted one marks its connection as trusted: others are closed after
-// `grace_ms`, and a denied one is closed once it has its answer.
+// `grace_ms`, and a denied one is closed once it has its answer. Any is closed after five idle
+// minutes.
 void call_reply(struct call *call, const struct reply *reply);
 void call_drop(struct call *call);
 

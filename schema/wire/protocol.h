@@ -10,7 +10,6 @@
 enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_MAX_MESSAGE = 8 << 20,
-    PROTOCOL_MAX_BODY = PROTOCOL_MAX_MESSAGE - 64, // Leaves room for nng's own header.
     PROTOCOL_MAX_REQUEST_HEAD = 2 << 20, // All but the payload: some 10,000 files of a job.
     PROTOCOL_CHUNK = 1 << 20,            // Of a file.
     PROTOCOL_HEARTBEAT_MS = 1000,        // How often a busy worker speaks.

@@ -109,16 +109,14 @@ static const char *send_raw(const char *bytes)
     struct token token = read_token("state/admin.token");
     const struct channel_wait wait = {-1, clock_now_ms() + PATIENCE_MS};
     struct channel *channel = NULL;
-    nng_msg *message = NULL;
+    struct text message = {0};
     nng_tls_config *tls = tls_for_client(&token, &err);
     ck_assert_int_eq(channel_open(&channel, token.address, tls, &wait), 0);
     const struct text request = {(char *)bytes, strlen(bytes), 0};
     ck_assert_int_eq(channel_exchange(channel, &request, &message, &wait), 0);
-    char *answer = xstrndup(nng_msg_body(message), nng_msg_len(message));
-    nng_msg_free(message);
     channel_close(channel);
     nng_tls_config_free(tls);
-    return until_test_ends(answer);
+    return until_test_ends(text_take(&message));
 }
 
 START_TEST(no_kind_of_request_is_served_without_a_secret)

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/rng.h"
 #include "schema/wire/channel.h"
 #include "tests/wire/mock_server.h"
 
@@ -162,7 +163,7 @@ static const char *be_dropped(const char *bytes, size_t size)
 {
     const struct channel_wait wait = {-1, clock_now_ms() + PATIENCE_MS};
     struct channel *channel = NULL;
-    nng_msg *message = NULL;
+    struct text message = {0};
     nng_tls_config *tls = tls_for_client(&server->token, &err);
     ck_assert_int_eq(channel_open(&channel, server->token.address, tls, &wait), 0);
     if (bytes) {
@@ -172,11 +173,9 @@ static const char *be_dropped(const char *bytes, size_t size)
         clock_sleep_ms(5);
     }
     ck_assert(clock_now_ms() < wait.deadline_ms);
-    char *said = message ? xstrndup(nng_msg_body(message), nng_msg_len(message)) : xstrdup("");
-    nng_msg_free(message);
     channel_close(channel);
     nng_tls_config_free(tls);
-    return until_test_ends(said);
+    return until_test_ends(text_take(&message));
 }
 
 START_TEST(drops_oversize_foreign_and_denied_peers)
@@ -201,6 +200,41 @@ START_TEST(drops_a_peer_that_says_nothing)
 }
 END_TEST
 
+// Gives up on large exchanges at random moments, so that both ends close in mid-message.
+static void *ask_impatiently(void *context)
+{
+    struct rng rng = {*(uint64_t *)context};
+    struct request request = {.kind = REQUEST_FETCH, .payload = stored};
+    struct link *link = link_new(&server->token);
+    struct reply reply;
+    struct error ignored;
+    for (int round = 0; round < 12; round++) {
+        link_call(link, &(struct request){.kind = REQUEST_JOBS}, &reply, PATIENCE_MS, &ignored);
+        request.payload.length = round % 2 * stored.length;
+        link_call(link, &request, &reply, rng_below(&rng, 8), &ignored);
+        reply_clear(&reply);
+    }
+    link_free(link);
+    return NULL;
+}
+
+START_TEST(closing_in_the_middle_of_a_message_hangs_neither_end)
+{
+    pthread_t threads[8];
+    uint64_t seeds[COUNT_OF(threads)] = {1, 2, 3, 4, 5, 6, 7, 8};
+    start(0);
+    text_format(&stored, "%*s", PROTOCOL_CHUNK, "");
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        ck_assert(pthread_create(&threads[i], NULL, ask_impatiently, &seeds[i]) == 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        pthread_join(threads[i], NULL);
+    }
+    ck_assert_int_eq(ask_for(REQUEST_JOBS), LINK_OK);
+    stop();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, tells_an_answer_from_a_refusal_and_a_denial);
@@ -211,4 +245,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_oversize_request_is_refused_before_it_is_sent);
     tcase_add_test(tests, drops_oversize_foreign_and_denied_peers);
     tcase_add_test(tests, drops_a_peer_that_says_nothing);
+    tcase_add_test(tests, closing_in_the_middle_of_a_message_hangs_neither_end);
 }

@@ -41,15 +41,16 @@ static void grant(struct call *poll, uint64_t lease)
 {
     const struct arg_data data = {digest_of(input, sizeof input), 0};
     struct workload_arg args[] = {
-        {"y", ELEMENT_INT32, ARG_OUT, 1, .expected = data, .rtol = -1, .atol = -1},
-        {"x", ELEMENT_INT32, ARG_IN, 1, .input = data},
+        {"y", ELEMENT_INT32, ARG_OUT, .count = 1, .expected = data, .rtol = -1, .atol = -1},
+        {"x", ELEMENT_INT32, ARG_IN, .count = 1, .input = data},
     };
-    struct launch launch = {digest_of(artifact.data, artifact.length), 1,
-                            (struct arg_value[2]){{0}}, 2};
-    const struct order order = {.workload_id = digest_of(&lease, sizeof lease),
-                                .workload = {"cpu", args, 2, .timeout_s = PATIENCE_MS},
-                                .launches = &launch,
-                                .launch_count = 1};
+    struct launch launch = {digest_of(artifact.data, artifact.length), .threads = 1,
+                            .values = (struct arg_value[2]){{0}}, .value_count = 2};
+    const struct order order = {
+        .workload_id = digest_of(&lease, sizeof lease),
+        .workload = {"cpu", .args = args, .arg_count = 2, .timeout_s = PATIENCE_MS},
+        .launches = &launch,
+        .launch_count = 1};
     call_reply(poll, &(struct reply){.lease = lease, .order = order, .payload = artifact});
 }
 
