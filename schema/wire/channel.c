@@ -74,9 +74,11 @@ static int dial(struct channel *channel, nng_stream_dialer *dialer, const struct
     }
     nng_stream_dialer_dial(dialer, aio);
     int status = await(channel, wait);
-    nng_aio_cancel(aio);
+    if (status != 0) {
+        nng_aio_cancel(aio);
+    }
     nng_aio_wait(aio);
-    if (nng_aio_result(aio) == 0) {
+    if (nng_aio_get_output(aio, 0)) { // A late cancel may have replaced the result.
         const struct pipe_owner owner = {channel, on_message, on_ended};
         channel->pipe = pipe_new(nng_aio_get_output(aio, 0), PROTOCOL_MAX_MESSAGE, &owner);
     }
