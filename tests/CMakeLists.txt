@@ -28,3 +28,11 @@ foreach(source ${tests})
     add_test(NAME ${folder}/${name} COMMAND test_${folder}_${name})
     set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 900)
 endforeach()
+
+# These link only with the fuzz preset: ./dev fuzz NAME.
+foreach(name expression results spec wire)
+    add_executable(fuzz-${name} EXCLUDE_FROM_ALL fuzz/libfuzzer/entry.c fuzz/walk.c fuzz/${name}.c)
+    target_compile_definitions(fuzz-${name} PRIVATE TARGET=fuzz_${name})
+    target_link_libraries(fuzz-${name} PRIVATE tune_formats tune_wire)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
