@@ -128,6 +128,18 @@ static char *join(const struct strings *list, const char *separator,
     return text_take(&text);
 }
 
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort(struct strings *list)
+{
+    if (list->count > 0) {
+        qsort(list->items, list->count, sizeof *list->items, compare_strings);
+    }
+}
+
 char *strings_join(const struct strings *list, const char *separator)
 {
     return join(list, separator, text_add);

@@ -36,6 +36,7 @@ void strings_add(struct strings *list, const char *string);
 void strings_add_owned(struct strings *list, char *string);
 void strings_add_all(struct strings *list, const struct strings *more);
 bool strings_contain(const struct strings *list, const char *string);
+void strings_sort(struct strings *list);
 NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
 
 // The list as a line to paste into a shell.

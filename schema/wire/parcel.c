@@ -107,6 +107,19 @@ bool parcel_unpack(const struct parcel *parcel, int fd, const char *root, struct
     return ok;
 }
 
+const char *parcel_advice(const char *messages)
+{
+    static const char *const signs[] = {"No such file", "No module named", "No rule to make",
+                                        ": not found"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strstr(messages, signs[i])) {
+            return "\nA trial's folder has only the files that the spec names: list any others in "
+                   "\"depends\".";
+        }
+    }
+    return "";
+}
+
 void parcel_clear(struct parcel *parcel)
 {
     record_free(&parcel_record, parcel);

@@ -44,4 +44,7 @@ bool parcel_read(int fd, struct parcel *out, struct error *err);
 // Writes the files of the parcel that `fd` holds under `root`, over any that are there.
 bool parcel_unpack(const struct parcel *parcel, int fd, const char *root, struct error *err);
 
+// Advice to add to a step's failure, if its `messages` tell of a missing file. Otherwise "".
+NEVER_NULL const char *parcel_advice(const char *messages);
+
 void parcel_clear(struct parcel *parcel);

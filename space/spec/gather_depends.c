@@ -23,13 +23,7 @@ static int compare_entries(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-// The spec's layout and its shapes stay out of the version, whatever folder they lie in.
-static bool describes_the_space(const struct spec *spec, const struct stat *status)
+bool file_describes_the_space(const struct spec *spec, const struct stat *status)
 {
     char *shapes = spec->shapes_file ? path_join(spec->folder, spec->shapes_file) : NULL;
     const char *paths[] = {spec->path, shapes};
@@ -90,7 +84,7 @@ static bool add_path(struct dependency *dependency, const char *path, size_t dep
         return true;
     }
     dependency->file_count++;
-    if (exists && describes_the_space(inventory->spec, &status)) {
+    if (exists && file_describes_the_space(inventory->spec, &status)) {
         return true;
     }
     hasher_add_text(inventory->version, depth ? path + dependency->root_length : path_name(path));
@@ -105,9 +99,7 @@ bool gather_depends(struct inventory *inventory, struct error *err)
     for (size_t i = 0; i < spec->depends.count; i++) {
         strings_add_owned(&paths, path_normal(spec->folder, spec->depends.items[i]));
     }
-    if (paths.count) {
-        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
-    }
+    strings_sort(&paths);
     bool ok = true;
     for (size_t i = 0; ok && i < paths.count; i++) {
         struct dependency dependency = {inventory, .root_length = strlen(paths.items[i])};

@@ -4,14 +4,13 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "space/spec/command_words.h"
 #include "space/spec/gather.h"
 #include "space/spec/makefile.h"
 
 enum {
     LARGEST_CODE = 1 << 20, // A larger file is data, and is not searched for #include.
 };
-
-static const char separators[] = " \t\n=,@;&|<()'\"";
 
 struct finder {
     struct inventory *inventory;
@@ -32,6 +31,14 @@ static void note_all_made(struct finder *finder, const struct strings *paths)
     }
 }
 
+static bool is_made(const struct finder *finder, const char *path)
+{
+    char *normal = path_normal(finder->inventory->spec->folder, path);
+    bool found = map_find(&finder->made, normal, strlen(normal)) != NULL;
+    free(normal);
+    return found;
+}
+
 static bool is_program(const char *path)
 {
     static const char *const extensions[] = {".sh",  ".bash", ".py",  ".pl", ".rb", ".js",  ".jl",
@@ -47,32 +54,14 @@ static bool is_program(const char *path)
 static bool add_if_input(struct finder *finder, const char *path, struct error *err)
 {
     struct inventory *inventory = finder->inventory;
-    char *normal = path_normal(inventory->spec->folder, path);
     char *full = path_join(inventory->spec->folder, path);
     struct stat status;
     bool is_input = stat(full, &status) == 0 && S_ISREG(status.st_mode) &&
-                    (*path != '/' || is_program(path)) &&
-                    !map_find(&finder->made, normal, strlen(normal));
+                    (*path != '/' || is_program(path)) && !is_made(finder, path) &&
+                    !file_describes_the_space(inventory->spec, &status);
     free(full);
-    free(normal);
     return !is_input || inventory_add(inventory, path,
                                       status.st_size > LARGEST_CODE ? FILE_DATA : FILE_CODE, err);
-}
-
-// An argument may be a file, or have files in it: "--input=a.txt", or a line for `sh -c`.
-static void split_arguments(const struct strings *argv, struct strings *out)
-{
-    for (size_t i = 0; i < argv->count; i++) {
-        strings_add(out, argv->items[i]);
-        char *copy = xstrdup(argv->items[i]);
-        for (char *rest = strpbrk(copy, separators) ? copy : NULL; rest;) {
-            const char *word = strsep(&rest, separators);
-            if (*word) {
-                strings_add(out, word);
-            }
-        }
-        free(copy);
-    }
 }
 
 // Heeds a compiler's -I, and the usual ways to name an output.
@@ -98,6 +87,22 @@ static bool add_words(struct finder *finder, const struct strings *words, struct
     for (size_t i = 0; ok && i < words->count; i++) {
         ok = add_if_input(finder, words->items[i], err);
     }
+    return ok;
+}
+
+static bool add_chosen_by_knobs(struct finder *finder, const struct strings *words,
+                                struct error *err)
+{
+    struct strings paths = {0};
+    command_knob_words(finder->inventory->spec, &paths);
+    for (size_t i = 0; i < words->count; i++) {
+        if (!is_made(finder, words->items[i])) {
+            command_word_matches(finder->inventory->spec, words->items[i], &paths);
+        }
+    }
+    strings_sort(&paths);
+    bool ok = add_words(finder, &paths, err);
+    strings_clear(&paths);
     return ok;
 }
 
@@ -171,17 +176,13 @@ bool gather_program(struct inventory *inventory, struct error *err)
     const struct spec_command *command = inventory->spec->command;
     struct finder finder = {.inventory = inventory};
     struct strings words = {0};
-    split_arguments(&command->build, &words);
-    split_arguments(&command->run, &words);
-    split_arguments(&command->check, &words);
-    split_arguments(&command->reset, &words);
-    split_arguments(&command->environment, &words);
+    command_words(command, &words);
     note_all_made(&finder, &command->rendered);
     note_all_made(&finder, &command->outputs);
     note_options(&finder, &words);
     bool ok = add_templates(inventory, err) && add_makefile(&finder, err) &&
               (add_main_program(&finder, err) || error_wrap(err, "run[0]")) &&
-              add_words(&finder, &words, err);
+              add_words(&finder, &words, err) && add_chosen_by_knobs(&finder, &words, err);
     strings_clear(&words);
     map_clear(&finder.made, NULL);
     return ok;

@@ -6,6 +6,7 @@
 
 void command_write(const char *keys)
 {
+    setenv("TUNE_CORES_LOCK", absolute("cores.lock"), true); // A command waits for every core.
     write_json("c.json",
                until_test_ends(xformat("{'name': 'c', 'language': 'command', %s}", keys)));
 }

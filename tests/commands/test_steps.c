@@ -93,6 +93,31 @@ START_TEST(only_the_listed_outputs_travel_and_equal_ones_are_measured_once)
 }
 END_TEST
 
+START_TEST(a_knob_may_choose_the_program_or_a_file)
+{
+    script_write("my [dir]/a.sh", "echo $(($(cat $1) + 10))");
+    script_write("my [dir]/b.sh", "echo $(($(cat $1) + 20))");
+    write_file("my [dir]/in_1.json", "4");
+    write_file("my [dir]/in_2.json", "3");
+    command_write(
+        SCORED "'run': ['{P}', 'in_{X}.json'], 'knobs': {'P': ['./b.sh', './a.sh'], 'X': [1, 2]}");
+    assert_contains(shell_expect(0, "mv c.json 'my [dir]/in_.json' && tune run my*/in_.json").out,
+                    "score 13");
+    shell_expect(0, "echo >> 'my [dir]/in_.json' && tune best my*/in_.json");
+}
+END_TEST
+
+START_TEST(a_file_that_the_build_only_moves_travels_too)
+{
+    write_file("1.txt", "6");
+    write_file("2.txt", "5");
+    write_file("chosen", "0");
+    command_write(SCORED
+                  "'build': 'mv {X}.txt chosen', 'run': 'cat chosen', 'knobs': {'X': [1, 2]}");
+    ck_assert_double_eq(score_of(""), 5);
+}
+END_TEST
+
 START_TEST(a_check_sees_the_output_and_the_files_of_its_own_run)
 {
     write_file("result", "1\n");
@@ -213,6 +238,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, make_gets_the_files_that_its_rules_name_and_rebuilds_stale_ones, 0,
                         2);
     tcase_add_test(tests, only_the_listed_outputs_travel_and_equal_ones_are_measured_once);
+    tcase_add_test(tests, a_knob_may_choose_the_program_or_a_file);
+    tcase_add_test(tests, a_file_that_the_build_only_moves_travels_too);
     tcase_add_test(tests, a_check_sees_the_output_and_the_files_of_its_own_run);
     tcase_add_test(tests, a_script_needs_neither_its_mode_nor_a_clean_first_line);
     tcase_add_test(tests, a_missing_file_points_to_depends);

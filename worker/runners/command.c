@@ -108,10 +108,7 @@ static char *describe_failure(const char *who, const struct program_end *end)
     text_add(&message,
              end->was_stopped ? "; if it needs longer, raise the spec's \"timeout\"" : "");
     program_quote(end, &message);
-    if (strstr(end->errors.data, "No such file")) {
-        text_add(&message, "\nA trial's folder has only the files that the spec names: list any "
-                           "others in \"depends\".");
-    }
+    text_add(&message, parcel_advice(end->errors.data));
     return text_take(&message);
 }
 

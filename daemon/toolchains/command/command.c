@@ -160,6 +160,7 @@ static bool run_build(const struct workspace *workspace, const struct build_task
     job->environment = &environment;
     job_record(job, &argv);
     bool ok = job_run_tool(job, &argv);
+    text_add(&job->out->output, ok ? "" : parcel_advice(job->out->output.data));
     job->workplace = NULL;
     job->environment = NULL;
     strings_clear(&environment);

@@ -6,10 +6,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "space/spec/inventory.h"
 
 enum {
     LARGEST_TEMPLATE = 64 << 20,
-    COPY_DATE = 946684800, // Copies are given this one, so whatever has another was made here.
+    COPY_DATE = 946684800, // Plus a file's index. It tells a copy from what was made here.
 };
 
 static bool fail_with(const struct workspace *workspace, const struct error *err)
@@ -18,13 +19,14 @@ static bool fail_with(const struct workspace *workspace, const struct error *err
                     err->message);
 }
 
-static bool copy_in(const struct workspace *workspace, const char *path, struct error *err)
+static bool copy_in(const struct workspace *workspace, size_t index, struct error *err)
 {
+    const char *path = workspace->files->items[index];
     char *from = path_join(workspace->job->spec->folder, path);
     char *to = path_join(workspace->folder, path);
     int fd = open(from, O_RDONLY | O_CLOEXEC);
     struct stat status;
-    const struct timespec dates[2] = {{COPY_DATE, 0}, {COPY_DATE, 0}};
+    const struct timespec dates[2] = {{0, UTIME_OMIT}, {COPY_DATE + (time_t)index, 0}};
     bool ok = ((fd >= 0 && fstat(fd, &status) == 0) || error_errno(err, "read '%s'", from)) &&
               file_copy_part(fd, 0, status.st_size, to, (status.st_mode & S_IXUSR) | 0600, err) &&
               (utimensat(AT_FDCWD, to, dates, 0) == 0 || error_errno(err, "date '%s'", to));
@@ -45,12 +47,12 @@ bool workspace_open(struct workspace *workspace, struct job *job, const struct p
             text_add(&inner, "/trial");
         }
     }
-    *workspace = (struct workspace){job, job_path(job, "files"), text_take(&inner), NULL};
+    *workspace = (struct workspace){job, files, job_path(job, "files"), text_take(&inner), NULL};
     workspace->folder = xformat("%s/%s", workspace->root, workspace->inner);
     struct error err;
     bool ok = folder_make(workspace->folder, 0700, &err);
     for (size_t i = 0; ok && with_files && i < files->count; i++) {
-        ok = copy_in(workspace, files->items[i], &err);
+        ok = copy_in(workspace, i, &err);
     }
     return ok || fail_with(workspace, &err);
 }
@@ -100,6 +102,21 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+// A build may have moved a copy, or copied it with its date.
+static bool is_untouched_copy(const struct workspace *workspace, const char *path, time_t date)
+{
+    size_t index = (size_t)(date - COPY_DATE);
+    if (index >= workspace->files->count) {
+        return false;
+    }
+    char *original = path_join(workspace->inner, workspace->files->items[index]);
+    char *normal = path_normal(workspace->root, original);
+    bool is_copy = strcmp(normal, path) == 0;
+    free(normal);
+    free(original);
+    return is_copy;
+}
+
 // Adds the files at or under `path`, in a fixed order. A link to a file travels as that file.
 static void list_files(const struct workspace *workspace, char *path, bool with_copies,
                        struct parcel *parcel)
@@ -107,10 +124,10 @@ static void list_files(const struct workspace *workspace, char *path, bool with_
     FTS *tree = fts_open((char *[]){path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, compare_entries);
     for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
         struct stat status;
+        const char *name = entry->fts_path + strlen(workspace->root) + 1;
         if (stat(entry->fts_path, &status) == 0 && S_ISREG(status.st_mode) &&
-            (with_copies || status.st_mtime != COPY_DATE || entry->fts_info == FTS_SL)) {
-            ARRAY_PUSH(parcel->files, parcel->file_count)->path =
-                xstrdup(entry->fts_path + strlen(workspace->root) + 1);
+            (with_copies || !is_untouched_copy(workspace, name, status.st_mtime))) {
+            ARRAY_PUSH(parcel->files, parcel->file_count)->path = xstrdup(name);
         }
     }
     if (tree) {

@@ -6,6 +6,7 @@
 
 struct workspace {
     struct job *job;
+    const struct strings *files; // The spec's, from its folder.
     char *root;
     char *inner;  // Where the spec's folder lies under the root: deep enough for every "..".
     char *folder; // The same, as an absolute path.
