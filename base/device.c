@@ -16,18 +16,11 @@ const char *const device_limit_names[DEVICE_LIMIT_COUNT] = {
     "DEVICE_LOCAL_MEMORY", "DEVICE_COMPUTE_UNITS", "DEVICE_CACHE",
 };
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void device_probe_cpu(struct device *out)
 {
     struct strings features = {0};
     char *model = cpu_probe(&features);
-    if (features.count) {
-        qsort(features.items, features.count, sizeof *features.items, compare_names);
-    }
+    strings_sort(&features);
     *out = (struct device){.backend = xstrdup("cpu"),
                            .model = model,
                            .abi = xstrdup(cpu_abi()),

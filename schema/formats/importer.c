@@ -14,11 +14,6 @@ struct importer {
     struct text scratch;
 };
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 // No file holds a kernel's source, but kernels that share a name seldom share their knobs too.
 // In a log, the task's name says which knobs there are.
 static struct digest_hex hash_version(const struct importer *importer)
@@ -29,7 +24,7 @@ static struct digest_hex hash_version(const struct importer *importer)
     for (size_t i = 0; !first->subject.kernel && i < first->setting_count; i++) {
         strings_add_owned(&names, slice_text(first->settings[i].name));
     }
-    qsort(names.items, names.count, sizeof *names.items, compare_names);
+    strings_sort(&names);
     struct hasher *hasher = hasher_new();
     hasher_add_text(hasher, importer->stated_unit);
     for (size_t i = 0; i < names.count; i++) {
