@@ -2,11 +2,16 @@
 
 #include <stdio.h>
 
-static const double DECAY = 1;
-static const double IDLE = 20;
+// A smaller gain may be noise. Several of them add up.
 static const double MIN_GAIN = 0.02;
-static const double PATIENCE_PER_BIT = 7;
+
+// Trials without a gain before it stops: so many for each doubling of the space, within limits.
+static const double PATIENCE_PER_DOUBLING = 7;
 static const double MIN_PATIENCE = 40;
+static const double MAX_PATIENCE = 112;
+
+// This many trials without a gain halve the hope of one.
+static const double HOPE_HALF_LIFE = 20;
 
 void progress_note(struct progress *progress, struct result result, bool repeat)
 {
@@ -21,10 +26,10 @@ void progress_note(struct progress *progress, struct result result, bool repeat)
 struct outlook progress_outlook(const struct progress *progress, double space_size)
 {
     size_t idle = progress->trials - progress->last_gain;
-    double patience = fmax(MIN_PATIENCE, PATIENCE_PER_BIT * fmin(log2(space_size + 1), 16));
+    double patience = PATIENCE_PER_DOUBLING * log2(space_size + 1);
     struct outlook outlook = {
-        .converged = idle >= patience,
-        .likely_gain = 1.0 / (pow(progress->trials + 1, DECAY) * (1 + idle / IDLE)),
+        .converged = idle >= fmin(fmax(patience, MIN_PATIENCE), MAX_PATIENCE),
+        .likely_gain = 1 / ((progress->trials + 1) * (1 + idle / HOPE_HALF_LIFE)),
     };
     if (outlook.converged && progress->last_gain) {
         snprintf(outlook.reason, sizeof outlook.reason, "no gain above %g%% in the last %zu trials",

@@ -44,12 +44,10 @@ void search_hint(struct search *search, uint64_t source, const uint32_t *config,
                  enum outcome_status status, double cost);
 
 struct outlook {
-    bool converged;   // More trials are unlikely to help.
-    char reason[160]; // Why, for the user: "no gain above 1% in the last 60 trials".
-    double
-        likely_gain; // The fraction of the best cost that the next trial may be expected to save.
+    bool converged;     // More trials are unlikely to help.
+    char reason[160];   // Why, for the user: "no gain above 2% in the last 87 trials".
+    double likely_gain; // The fraction of the best cost that the next trial may save.
 };
 
-// As of the last ask. A search that is told a converged run's trials, and asked once, converges
-// too.
+// A search that is told a converged run's trials, in their order, converges too.
 struct outlook search_outlook(struct search *search);

@@ -1,4 +1,5 @@
 // What the cost model learns. The limits are loose: random search needs thousands of trials here.
+#include "search/model/model.h"
 #include "tests/search/landscape.h"
 
 static const double NEAR = 1.2; // Met by the bowl's optimum and three of its neighbours.
@@ -103,6 +104,43 @@ START_TEST(makes_progress_with_many_trials_pending)
 }
 END_TEST
 
+// Only the first knob matters, so nearly every trial repeats another as far as the model can tell.
+static struct result one_of_many(const struct space *space, const uint32_t *config)
+{
+    return (struct result){OUTCOME_OK, knob_value(space, config, 0, 0)};
+}
+
+START_TEST(stays_sound_with_very_many_knobs_and_equal_results)
+{
+    struct text members = {0};
+    text_add(&members, "'knobs': {'A': [1e-9, 1, 3, 1e12]");
+    for (int i = 0; i < 60; i++) {
+        text_format(&members, ", 'IDLE%d': [1, 2, 3, 64]", i);
+    }
+    text_add(&members, "}");
+    struct space *space = space_of(members.data);
+    struct model *model = model_new(space);
+    struct search *sampler = search_new(&strategy_random, space, 0);
+    for (int trial = 1; trial <= 200; trial++) {
+        const uint32_t *config = ask_ready(sampler, space);
+        model_tell(model, config, one_of_many(space, config));
+        if (trial % 20 == 0) {
+            model_update(model);
+        }
+    }
+    uint32_t *probe = ask_ready(sampler, space);
+    probe[0] = 0;
+    float best = model_appraise(model, probe).merit;
+    probe[0] = 3;
+    ck_assert_float_finite(best);
+    ck_assert_float_gt(best, model_appraise(model, probe).merit);
+    search_free(sampler);
+    model_free(model);
+    text_clear(&members);
+    space_free(space);
+}
+END_TEST
+
 // Gives `search` random trials of the bowl: as its own if `source` is 0, else as history.
 static void feed(struct search *search, const struct space *space, uint64_t source, int count,
                  double scale)
@@ -166,6 +204,22 @@ START_TEST(takes_history_at_any_time_from_any_number_of_sources)
 }
 END_TEST
 
+START_TEST(a_follower_tries_the_leaders_winner_and_claims_less_of_the_budget)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *follower = search_new(&strategy_anneal, space, 0);
+    feed(follower, space, 0, 1, 1);
+    double gain_alone = search_outlook(follower).likely_gain;
+    const uint32_t winner[] = {7, 0, 7, 0, 7};
+    feed(follower, space, 1, 20, 1);
+    search_hint(follower, 1, winner, OUTCOME_OK, 0.5);
+    ck_assert_mem_eq(ask_ready(follower, space), winner, sizeof winner);
+    ck_assert_double_lt(search_outlook(follower).likely_gain, gain_alone);
+    search_free(follower);
+    space_free(space);
+}
+END_TEST
+
 START_TEST(a_hint_is_never_a_result_and_may_be_invalid)
 {
     struct space *space = space_of("'knobs': {'A': [1, 2, 3, 4, 5]}, 'constraints': ['A > 1']");
@@ -189,9 +243,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sees_through_knobs_that_change_nothing);
     tcase_add_test(tests, tunes_compound_categorical_and_conditional_knobs);
     tcase_add_test(tests, makes_progress_with_many_trials_pending);
+    tcase_add_test(tests, stays_sound_with_very_many_knobs_and_equal_results);
     tcase_add_test(tests, resumes_from_more_trials_than_the_model_holds);
     tcase_add_test(tests, history_in_any_unit_gives_a_head_start);
     tcase_add_test(tests, learns_to_distrust_misleading_history);
     tcase_add_test(tests, takes_history_at_any_time_from_any_number_of_sources);
+    tcase_add_test(tests, a_follower_tries_the_leaders_winner_and_claims_less_of_the_budget);
     tcase_add_test(tests, a_hint_is_never_a_result_and_may_be_invalid);
 }
