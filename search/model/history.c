@@ -184,6 +184,7 @@ const uint32_t *history_draw(const struct history *history, struct rng *rng, siz
     size_t rank = pow(rng_unit(rng), 3) * fmin(trials->count, depth);
     return trials->ranked[rank]->config;
 }
+
 const struct trials *history_largest(const struct history *history)
 {
     const struct trials *largest = NULL;
