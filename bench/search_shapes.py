@@ -28,8 +28,8 @@ WEIGHTS: dict[tuple[int, ...], int] = {
     (320, 320, 128): 2,
 }
 KNOBS = ["VEC", "MR", "NV", "KC", "NC", "UNROLL"]
-COLD_TRIALS = 50
-JOINT_TRIALS = 200
+COLD_TRIALS = 30
+JOINT_TRIALS = 120
 
 Shape = tuple[int, ...]
 Config = tuple[int, ...]

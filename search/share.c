@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-// Until it has a time, a task outranks all that have one.
-static const double UNTIMED_PRIORITY = 1e100;
+// Until it has a time and an outlook, a task outranks all that have both.
+static const double FIRST_PRIORITY = 1e100;
 
 // A task that has failed this often without a success waits for the others.
 enum {
@@ -12,9 +12,12 @@ enum {
 
 double share_priority(const struct share *task)
 {
+    double tried = task->trials + task->pending;
     if (task->best_ns == 0) {
-        double tried = task->trials + task->pending;
-        return (task->trials < MAX_UNTIMED_TRIALS ? UNTIMED_PRIORITY : 0) / (1 + tried);
+        return (task->trials < MAX_UNTIMED_TRIALS ? FIRST_PRIORITY : 0) / (1 + tried);
+    }
+    if (task->likely_gain == 0) {
+        return FIRST_PRIORITY / (1 + tried);
     }
     double saving_ns = task->weight * fabs(task->best_ns) * task->likely_gain;
     return saving_ns / (1 + task->pending) / fmax(task->trial_ms, 1);
