@@ -1,0 +1,19 @@
+// What every back end owes. Each has a kernel in contract/ whose knob CASE makes it wrong (1), fail
+// to build (3), crash (5) or hang (7). With an even CASE it is right.
+#pragma once
+
+#include "tests/support/shell.h"
+
+struct backend {
+    const char *name;
+    const char *members; // Those of its spec that differ between back ends.
+    bool is_light;       // It needs nothing from `./dev deps --full`.
+    const char *device;  // If set, what `tune-worker --devices` must show for it to be tested.
+};
+
+extern const struct backend backends[];
+extern const int backend_count;
+
+// Tunes its kernel, and fails the test unless each candidate gets its status, and the one after a
+// failure is sound.
+void contract_check(const struct backend *backend);
