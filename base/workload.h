@@ -61,7 +61,6 @@ struct workload_arg {
     char *name;
     enum element_type type;
     enum arg_role role;
-    enum arg_memory memory;
     uint64_t count; // Elements. A launch gives a scratch buffer's.
     bool has_range; // Inputs are uniform in [low, high]; equal ends give a constant.
     double low;
@@ -71,6 +70,7 @@ struct workload_arg {
     double rtol; // Negative for the default.
     double atol; // Negative for the default.
     bool partial;
+    enum arg_memory memory;
 };
 
 // A scalar's value, in the member that suits its type, or a scratch buffer's count.

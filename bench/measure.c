@@ -51,7 +51,7 @@ static struct launch launch_of(const struct bench *bench, int rows)
 {
     const struct arg_value values[ARG_COUNT] = {
         [3].integer = bench->size, [4].integer = bench->depth, [5].integer = rows};
-    return (struct launch){{{1}}, 1, xmemdup(values, sizeof values), ARG_COUNT};
+    return (struct launch){{{1}}, 1, xmemdup(values, sizeof values), .value_count = ARG_COUNT};
 }
 
 static struct workload workload_of(const struct bench *bench)

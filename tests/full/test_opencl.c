@@ -51,7 +51,8 @@ START_TEST(the_example_tunes_and_is_looked_up)
         shell_expect(0, "tune run '%s' --shape M=32,N=64,K=48 --trials 3 --no-cutoff", spec);
     assert_contains(ran.out, ": 3 ok");
     assert_contains(shell_expect(0, "tune best gemm_opencl --cflags").out, "-DGROUP_X=");
-    const cJSON *best = json_line(shell_expect(0, "tune best '%s' --exact --json", spec).out, 0);
+    const cJSON *best =
+        json_line(shell_expect(0, "tune best '%s' --shape M=32,N=64,K=48 --json", spec).out, 0);
     assert_contains(text_at(best, "device"), "(opencl ");
     assert_contains(text_at(best, "compiler"), "Portable Computing Language");
 }

@@ -11,7 +11,8 @@ struct rig *rig_new(void)
 {
     setenv("TUNE_CORES_LOCK", "cores.lock", true);
     struct error err;
-    struct measurer *measurer = measurer_new(&(struct measurer_limits){256 << 20}, &err);
+    struct measurer *measurer =
+        measurer_new(&(struct measurer_limits){.memory_bytes = 256 << 20}, &err);
     assert_ok(measurer, err);
     struct rig *rig = xcalloc(1, sizeof *rig);
     rig->measurer = measurer;
@@ -63,7 +64,8 @@ struct workload_arg *rig_add_arg(struct rig *rig, const char *name, enum element
 struct launch rig_launch(const struct rig *rig, struct digest artifact)
 {
     size_t count = rig->order.workload.arg_count;
-    return (struct launch){artifact, 1, xcalloc(count, sizeof(struct arg_value)), count};
+    return (struct launch){artifact, 1, xcalloc(count, sizeof(struct arg_value)),
+                           .value_count = count};
 }
 
 struct launch zoo_launch(const struct rig *rig, enum habit habit, int amount)

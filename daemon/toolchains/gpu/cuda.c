@@ -47,25 +47,27 @@ static bool unroll_pragma_names(const char *text, const char *name)
     return false;
 }
 
-// nvcc expands no macro in `#pragma unroll`, so one that stands there is a constant too. And
-// macros follow the toolkit's own headers, which a -DN would break.
-static void add_macro(const char *macro, const char *text, struct text *out)
+// nvcc expands no macro in `#pragma unroll`, so one that stands there has to be a constant too.
+static void add_unroll_constant(const char *macro, const char *text, struct text *out)
 {
     char *name = xstrndup(macro, strcspn(macro, "="));
     const char *value = macro + strlen(name) + 1;
     if (isdigit((unsigned char)*value) && unroll_pragma_names(text, name)) {
         text_format(out, "constexpr int %s = %s;\n", name, value);
     }
-    gpu_add_define(macro, out);
     free(name);
 }
 
+// Here the macros follow the toolkit's own headers, which a -DN would break.
 static bool write_source(const struct cuda_compiler *compiler, struct job *job,
                          const struct gpu_source *source, const char *path)
 {
     struct text text = {0};
     for (size_t i = 0; i < source->macros.count; i++) {
-        add_macro(source->macros.items[i], source->text.data, &text);
+        if (!compiler->is_nvrtc) {
+            add_unroll_constant(source->macros.items[i], source->text.data, &text);
+        }
+        gpu_add_define(source->macros.items[i], &text);
     }
     text_add(&text, source->text.data);
     if (!compiler->is_nvrtc) {
