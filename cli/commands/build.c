@@ -5,6 +5,7 @@
 #include "cli/dispatch/steps.h"
 #include "cli/generated.h"
 #include "cli/terminal.h"
+#include "daemon/toolchains/cpu/language.h"
 #include "daemon/toolchains/toolchain.h"
 
 static bool read_tolerance(const struct arguments *args, double *out, struct error *err)
@@ -57,10 +58,11 @@ static bool check_kernel(const struct kernel_operand *kernel, struct error *err)
         return error_input(err, "a library is built from a spec, and there is no file '%s'",
                            kernel->name);
     }
-    return toolchain_check(kernel->spec, err) &&
-           (strcmp(toolchain_backend(kernel->spec), "cpu") == 0 ||
-            error_input(err,
-                        "only C, C++ and Fortran kernels can go into a library: use tune emit"));
+    if (!language_named(kernel->spec->language)) {
+        return error_input(err,
+                           "only C, C++ and Fortran kernels can go into a library: use tune emit");
+    }
+    return toolchain_check(kernel->spec, err);
 }
 
 static bool holds(const char *path, const char *fingerprint)
@@ -71,14 +73,6 @@ static bool holds(const char *path, const char *fingerprint)
                  memmem(bytes.data, bytes.length, fingerprint, strlen(fingerprint));
     text_clear(&bytes);
     return found;
-}
-
-static bool make_folder(struct library *library, struct error *err)
-{
-    char *pattern = path_join(folder_temporary(), "tune-build-XXXXXX");
-    library->folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
-    free(pattern);
-    return library->folder || error_errno(err, "make a folder in '%s'", folder_temporary());
 }
 
 static bool write_header(const struct library *library, const char *path, const char *fingerprint,
@@ -104,7 +98,7 @@ static bool make(struct library *library, const struct arguments *args, struct e
         terminal_say(stderr, "%s is up to date\n", output);
         return true;
     }
-    bool ok = make_folder(library, err) && library_compile(library, err) &&
+    bool ok = library_make_folder(library, err) && library_compile(library, err) &&
               library_check(library, err) &&
               (!header || write_header(library, header, fingerprint.text, err)) &&
               library_link(library, output, fingerprint.text, err);

@@ -2,24 +2,20 @@
 #include "cli/command.h"
 #include "cli/listing.h"
 #include "cli/terminal.h"
+#include "daemon/toolchains/cpu/language.h"
 #include "daemon/toolchains/toolchain.h"
 #include "schema/formats/format.h"
 #include "search/strategy.h"
 
-static const char *const known_languages[] = {"c", "c++", "fortran", "opencl", "cuda", "command"};
+// Every build has these. Their drivers are looked for when a kernel is tuned.
+static const char *const other_languages[] = {"opencl", "cuda", "command"};
 static const char *const library_targets[] = {"x86_64-linux-gnu", "aarch64-linux-gnu",
                                               "x86_64-w64-mingw32"};
-
-// A spec with nothing but its language.
-static struct spec spec_in(const char *language)
-{
-    return (struct spec){.folder = ".", .language = (char *)language};
-}
 
 // The compiler's name and version, or null if it is not installed.
 static cJSON *compiler_for(const char *language, const struct device *device)
 {
-    const struct spec spec = spec_in(language);
+    const struct spec spec = {.folder = ".", .language = (char *)language};
     struct error ignored;
     char *compiler = compiler_identify(&spec, device, &ignored);
     cJSON *item = compiler ? cJSON_CreateString(compiler) : cJSON_CreateNull();
@@ -49,17 +45,15 @@ static void add_processor(cJSON *facts, const struct device *device)
 
 static void add_toolchains(cJSON *facts, const struct device *device)
 {
-    cJSON *languages = cJSON_AddArrayToObject(facts, "languages");
+    cJSON *names = cJSON_AddArrayToObject(facts, "languages");
     cJSON *compilers = cJSON_AddObjectToObject(facts, "compilers");
-    for (size_t i = 0; i < COUNT_OF(known_languages); i++) {
-        const struct spec spec = spec_in(known_languages[i]);
-        const char *backend = toolchain_backend(&spec);
-        if (backend) {
-            append(languages, spec.language);
-        }
-        if (backend && strcmp(backend, "cpu") == 0) {
-            cJSON_AddItemToObject(compilers, spec.language, compiler_for(spec.language, device));
-        }
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
+        append(names, languages[i].name);
+        cJSON_AddItemToObject(compilers, languages[i].name,
+                              compiler_for(languages[i].name, device));
+    }
+    for (size_t i = 0; i < COUNT_OF(other_languages); i++) {
+        append(names, other_languages[i]);
     }
     cJSON *targets = cJSON_AddObjectToObject(facts, "targets");
     for (size_t i = 0; i < COUNT_OF(library_targets); i++) {

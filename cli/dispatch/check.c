@@ -7,14 +7,6 @@
 #include "cli/dispatch/trial.h"
 #include "cli/terminal.h"
 
-// Only a reference can vouch for the default on a shape that nobody has declared safe.
-static bool may_serve_untuned(const struct library *library, const struct variant *variant)
-{
-    const struct spec *spec = library->spec;
-    return library->interface.open.count > 0 &&
-           (spec->constraints_complete || (variant->is_fallback && spec->reference));
-}
-
 static void withdraw_guard(const struct library *library, struct variant *variant, const char *why)
 {
     char *title = variant_title(library, variant);
@@ -132,7 +124,8 @@ static void choose_shapes(const struct library *library, struct variant *variant
 static bool check_variant(struct trials *trials, struct variant *variant, struct error *err)
 {
     const struct library *library = trials->library;
-    if (may_serve_untuned(library, variant) && !write_guard(library, variant, err)) {
+    if (library_may_serve_untuned(library, variant->is_fallback) &&
+        !write_guard(library, variant, err)) {
         if (library->spec->constraints_complete) {
             return error_wrap(err, "%s", library->spec->path);
         }

@@ -48,7 +48,7 @@ static bool inspect_source(struct workshop *shop, const char *path, struct varia
     struct error err;
     const char *type = declaration_result_type(text ? text : "", shop->library->spec->entry, &err);
     bool ok = type || job_fail(&shop->job, BUILD_FAULT, "%s", err.message);
-    if (ok && (!variant->result_type || strcmp(type, "void") != 0)) {
+    if (type && (!variant->result_type || strcmp(type, "void") != 0)) {
         variant->result_type = type;
     }
     if (ok && text && abi_is_windows(shop->library->abi) && declaration_uses_long(text)) {

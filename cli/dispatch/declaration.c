@@ -16,30 +16,34 @@ static const struct token *find_definition(const struct token *tokens, const cha
     return NULL;
 }
 
-// Attributes and macros may stand on either side, so this takes the longest run of words that
-// spells a type.
+// Null unless the words from `start` up to `end` spell a type that we know.
+static const char *type_spelt(const struct token *start, const struct token *end)
+{
+    struct strings words = {0};
+    for (const struct token *token = start; token < end; token++) {
+        strings_add_owned(&words, token_text(token));
+    }
+    char *name = strings_join(&words, " ");
+    struct error ignored;
+    enum element_type type;
+    const char *found = strcmp(name, "void") == 0              ? "void"
+                        : element_parse(name, &type, &ignored) ? element_infos[type].c_type
+                                                               : NULL;
+    free(name);
+    strings_clear(&words);
+    return found;
+}
+
+// Attributes and macros may stand on either side, so this takes the longest run that is a type.
 static const char *find_type(const struct token *first, const struct token *name)
 {
-    for (const struct token *start = first; start < name; start = tokens_skip(start)) {
-        for (const struct token *end = name; end > start; end--) {
-            struct text words = {0};
-            for (const struct token *token = start; token < end; token++) {
-                text_format(&words, "%s%.*s", words.length ? " " : "", (int)token->length,
-                            token->start);
-            }
-            struct error ignored;
-            enum element_type type;
-            const char *found = strcmp(words.data, "void") == 0 ? "void"
-                                : element_parse(words.data, &type, &ignored)
-                                    ? element_infos[type].c_type
-                                    : NULL;
-            text_clear(&words);
-            if (found) {
-                return found;
-            }
+    const char *found = NULL;
+    for (const struct token *start = first; !found && start < name; start = tokens_skip(start)) {
+        for (const struct token *end = name; !found && end > start; end--) {
+            found = type_spelt(start, end);
         }
     }
-    return NULL;
+    return found;
 }
 
 const char *declaration_result_type(const char *source, const char *entry, struct error *err)

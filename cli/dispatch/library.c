@@ -1,5 +1,9 @@
 #include "cli/dispatch/library.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include "base/file.h"
 #include "cli/build_flags.h"
 #include "daemon/toolchains/toolchain.h"
@@ -32,6 +36,14 @@ char *variant_identity(const struct library *library, size_t shape, const char *
     free(sizes);
     shape_clear(&baked);
     return identity;
+}
+
+// Only a reference can vouch for the default on a shape that nobody has declared safe.
+bool library_may_serve_untuned(const struct library *library, bool is_fallback)
+{
+    const struct spec *spec = library->spec;
+    return library->interface.open.count > 0 &&
+           (spec->constraints_complete || (is_fallback && spec->reference));
 }
 
 void variant_flags(const struct variant *variant, struct strings *out)
@@ -93,6 +105,17 @@ struct digest_hex library_fingerprint(const struct library *library, const char 
     return digest_hex(&digest);
 }
 
+bool library_make_folder(struct library *library, struct error *err)
+{
+    library->folder = folder_make_scratch("tune-build", err);
+    if (!library->folder) {
+        return false;
+    }
+    library->folder_lock = open(library->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return flock(library->folder_lock, LOCK_SH) == 0 ||
+           error_errno(err, "lock the folder '%s'", library->folder);
+}
+
 static void variant_clear(struct variant *variant)
 {
     problem_free(variant->problem);
@@ -117,6 +140,7 @@ void library_clear(struct library *library)
     interface_clear(&library->interface);
     if (library->folder) {
         folder_remove(library->folder);
+        close(library->folder_lock);
     }
     free(library->folder);
 }

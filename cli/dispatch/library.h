@@ -42,6 +42,7 @@ struct library {
     struct variant *variants;
     size_t variant_count;
     char *folder; // Temporary, and absolute.
+    int folder_lock;
 };
 
 struct library_wishes {
@@ -57,9 +58,15 @@ bool library_plan(struct library *out, struct inquiry *inquiry, const struct lib
                   struct error *err);
 void library_clear(struct library *library);
 
+// Gives it a folder to be built in, which library_clear() removes.
+bool library_make_folder(struct library *library, struct error *err);
+
 // Equal for plans that lead to the same file.
 struct digest_hex library_fingerprint(const struct library *library, const char *compiler,
                                       const char *file_name);
+
+// Whether the spec lets a fallback, or a winner, serve untuned shapes once it passes its checks.
+bool library_may_serve_untuned(const struct library *library, bool is_fallback);
 
 // Appends what the kernel needs of the link that takes it in.
 void library_link_flags(const struct library *library, struct strings *out);

@@ -17,13 +17,28 @@ struct candidate {
 struct cover {
     struct candidate *candidates;
     size_t count;
-    bool *is_served; // For each shape.
+    struct map indexes; // By identity.
+    bool *is_served;    // For each shape.
 };
+
+// Frees `identity`.
+static struct candidate *enrol(struct cover *cover, char *identity, const char *config)
+{
+    bool added;
+    union map_value *index = map_put(&cover->indexes, identity, strlen(identity), &added);
+    free(identity);
+    if (!added && index->number < cover->count) {
+        return &cover->candidates[index->number];
+    }
+    index->number = cover->count;
+    struct candidate *candidate = ARRAY_PUSH(cover->candidates, cover->count);
+    candidate->config = config;
+    return candidate;
+}
 
 static void gather(struct cover *cover, const struct library *library, const struct answer *answers,
                    double tolerance)
 {
-    struct map known = {0};
     for (size_t shape = 0; shape < library->shape_count; shape++) {
         const struct pick *picks = answers[shape].picks;
         for (size_t i = 0; i < answers[shape].pick_count; i++) {
@@ -33,19 +48,11 @@ static void gather(struct cover *cover, const struct library *library, const str
             if (i > 0 && (tolerance == 0 || loss > tolerance)) {
                 continue;
             }
-            char *identity = variant_identity(library, shape, picks[i].config);
-            bool added;
-            union map_value *index = map_put(&known, identity, strlen(identity), &added);
-            free(identity);
-            if (added) {
-                index->number = cover->count;
-                ARRAY_PUSH(cover->candidates, cover->count)->config = picks[i].config;
-            }
-            struct candidate *candidate = &cover->candidates[index->number];
+            struct candidate *candidate =
+                enrol(cover, variant_identity(library, shape, picks[i].config), picks[i].config);
             *ARRAY_PUSH(candidate->offers, candidate->offer_count) = (struct offer){shape, loss};
         }
     }
-    map_clear(&known, NULL);
 }
 
 // Of equally wide ones, that which loses least, and then the better ranked. Null once all is
@@ -106,6 +113,7 @@ bool merge_winners(struct library *library, size_t processor, const struct answe
     for (size_t i = 0; i < cover.count; i++) {
         free(cover.candidates[i].offers);
     }
+    map_clear(&cover.indexes, NULL);
     free(cover.candidates);
     free(cover.is_served);
     return ok;

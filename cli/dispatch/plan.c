@@ -1,10 +1,7 @@
 // Decides which shapes, processors and variants a library has.
-#include "base/cpu.h"
-#include "base/map.h"
 #include "cli/answer_text.h"
+#include "cli/dispatch/fallback.h"
 #include "cli/dispatch/merge.h"
-#include "cli/terminal.h"
-#include "daemon/toolchains/toolchain.h"
 
 enum {
     MOST_PICKS = 64, // Of one shape, as candidates for merging.
@@ -36,7 +33,7 @@ static bool check_shapes(const struct planner *planner, struct error *err)
     return true;
 }
 
-// Takes over `shape`. Kept in order, so that equal results give an equal library.
+// Takes over `shape`.
 static void add_shape(const struct planner *planner, struct shape shape)
 {
     struct inquiry *inquiry = planner->inquiry;
@@ -107,6 +104,7 @@ static bool survey_store(struct planner *planner, struct error *err)
     }
     bool ok = holdings_each(inquiry->store, &subject, note_holding, planner, err) ||
               err->kind == ERROR_NO_ANSWER;
+    // The order in which they were tuned must not show in the library.
     qsort(inquiry->shapes + planner->asked_count, inquiry->shape_count - planner->asked_count,
           sizeof *inquiry->shapes, compare_shapes);
     return ok;
@@ -166,67 +164,6 @@ static bool report_untuned(struct planner *planner, struct error *err)
     return ok;
 }
 
-static bool add_fallback(struct library *library, size_t processor, size_t shape, struct map *known,
-                         struct error *err)
-{
-    struct space *space = spec_space(library->spec, &library->shapes[shape].shape, err);
-    uint32_t *choices = space ? space_config_new(space) : NULL;
-    bool ok = space && space_default(space, choices, err);
-    if (ok) {
-        char *config = space_config_json(space, choices);
-        char *identity = variant_identity(library, shape, config);
-        bool added;
-        union map_value *index = map_put(known, identity, strlen(identity), &added);
-        index->number = added ? library->variant_count : index->number;
-        ok = !added || variant_add(library, processor, shape, config, err);
-        if (ok) {
-            struct variant *variant = &library->variants[index->number];
-            variant->is_fallback = true;
-            *ARRAY_PUSH(variant->shapes, variant->shape_count) = shape;
-        }
-        free(identity);
-        free(config);
-    }
-    free(choices);
-    space_free(space);
-    return ok;
-}
-
-static bool add_fallbacks(struct library *library, size_t processor, struct error *err)
-{
-    struct map known = {0};
-    bool ok = true;
-    for (size_t shape = 0; ok && shape < library->shape_count; shape++) {
-        ok = add_fallback(library, processor, shape, &known, err);
-    }
-    map_clear(&known, NULL);
-    return ok;
-}
-
-// A processor gets a fallback of its own where that can be checked, is likely to be called, and
-// differs from the baseline's.
-static bool add_all_fallbacks(const struct planner *planner, struct error *err)
-{
-    struct library *library = planner->library;
-    size_t baseline = library->processors.count - 1;
-    bool may_be_called = library->interface.open.count > 0;
-    for (size_t i = 0; i < library->shape_count; i++) {
-        may_be_called |= !planner->is_won[i];
-    }
-    if (!add_fallbacks(library, baseline, err)) {
-        return false;
-    }
-    struct strings flags = {0};
-    variant_flags(&library->variants[library->variant_count - 1], &flags);
-    bool differs = flags_choose_instructions(&flags, library->abi);
-    strings_clear(&flags);
-    bool ok = true;
-    for (size_t i = 0; ok && may_be_called && differs && i < baseline; i++) {
-        ok = !processor_runs_here(&library->processors.items[i]) || add_fallbacks(library, i, err);
-    }
-    return ok;
-}
-
 // With nothing tuned, -march=native keeps its meaning: this machine gets the default, built for it.
 static void add_untuned_processors(const struct planner *planner)
 {
@@ -255,7 +192,7 @@ bool library_plan(struct library *out, struct inquiry *inquiry, const struct lib
         ok = add_winners(&planner, i, err);
     }
     add_untuned_processors(&planner);
-    ok = ok && report_untuned(&planner, err) && add_all_fallbacks(&planner, err);
+    ok = ok && report_untuned(&planner, err) && fallbacks_add(out, planner.is_won, err);
     free(planner.is_won);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "cli/dispatch/source.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/cpu.h"
 #include "cli/dispatch/prototype.h"
@@ -68,24 +69,33 @@ static bool prepare_call(const struct library *library, const struct variant *va
     return ok || error_wrap(err, "%s", spec->path);
 }
 
-static void add_route(const struct library *library, const struct variant *variant, size_t shape,
-                      struct text *out)
+// The spec has been resolved on the space's shape, so this cannot fail.
+static int64_t key_value(const struct spec *spec, size_t arg, const struct space *space)
 {
-    struct error ignored; // The spec has been resolved on this shape.
+    struct error ignored;
+    const cJSON text = {.type = cJSON_String, .valuestring = (char *)arg_formula(spec, arg)};
+    const struct json source = json_root(&text);
+    struct formula *formula = formula_new(space, &source, &ignored);
+    int64_t value = 0;
+    formula_integer(formula, NULL, &value, &ignored);
+    formula_free(formula);
+    return value;
+}
+
+static void add_route(const struct library *library, size_t shape, struct text *out)
+{
+    struct error ignored;
     struct space *space = spec_space(library->spec, &library->shapes[shape].shape, &ignored);
-    text_format(out, "    {&tune_variant%s, {{", variant->suffix);
+    struct text logarithms = {0};
+    text_add(&logarithms, "");
+    text_add(out, "    {{{");
     for (size_t i = 0; i < library->interface.key_count; i++) {
-        cJSON text = {.type = cJSON_String,
-                      .valuestring =
-                          (char *)arg_formula(library->spec, library->interface.keys[i])};
-        const struct json source = json_root(&text);
-        struct formula *formula = formula_new(space, &source, &ignored);
-        int64_t key = 0;
-        formula_integer(formula, NULL, &key, &ignored);
+        int64_t key = key_value(library->spec, library->interface.keys[i], space);
         text_format(out, "%" PRId64 ", ", key);
-        formula_free(formula);
+        text_format(&logarithms, "%.3f, ", key > 1 ? log2((double)key) : 0);
     }
-    text_add(out, "}}},\n");
+    text_format(out, "}}, {%s}},\n", logarithms.data);
+    text_clear(&logarithms);
     space_free(space);
 }
 
@@ -100,6 +110,9 @@ static bool add_variant(const struct library *library, const struct variant *var
     text_add(field(&fields, "GUARD"), variant->guard ? variant->guard : "0");
     text_format(field(&fields, "PROCESSOR"), "%zu", variant->processor);
     text_format(field(&fields, "IS_FALLBACK"), "%d", variant->is_fallback);
+    for (size_t i = 0; i < variant->shape_count; i++) {
+        add_route(library, variant->shapes[i], field(&fields, "ROUTES"));
+    }
     bool ok = prepare_call(library, variant, field(&fields, "PREPARE"), err);
     struct text *variants = field(whole, "VARIANTS");
     template_fill(variant_template, &fields, variants);
@@ -107,9 +120,7 @@ static bool add_variant(const struct library *library, const struct variant *var
         text_format(variants, "TUNE_CONSTRUCTORS(%s, %zu, %zu)\n", variant->constructors[i].symbol,
                     variant->constructors[i].count, variant->processor);
     }
-    for (size_t i = 0; i < variant->shape_count; i++) {
-        add_route(library, variant, variant->shapes[i], field(whole, "ROUTES"));
-    }
+    text_format(field(whole, "VARIANT_LIST"), "&tune_variant%s, ", variant->suffix);
     free(title);
     fields_clear(&fields);
     return ok;

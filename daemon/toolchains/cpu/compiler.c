@@ -45,6 +45,7 @@ static bool report_missing(const char *program, const char *wanted, const char *
 {
     error_set(err, ERROR_FAILED, "the compiler '%s' is not installed", program);
     if (is_plain_gnu(wanted) || text_starts_with(wanted, "clang")) {
+        abi = strstr(abi, "-mingw") ? "mingw-w64-x86-64" : abi;
         char *package = text_starts_with(wanted, "clang++") ? xformat("clang%s", wanted + 7)
                         : strcmp(program, wanted) == 0      ? xstrdup(wanted)
                                                             : xformat("%s-%s", wanted, abi);
