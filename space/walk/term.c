@@ -33,6 +33,9 @@ static const struct term *chosen_child(const struct term *term)
 static struct bound bound_call(const struct term *term)
 {
     const struct function *function = term->node->function;
+    if (function->max_arguments > 1 && term->node->child_count == 1) {
+        return BOUND_UNKNOWN; // min(x) takes a list, and is an error for a number.
+    }
     struct bound bound = function->bound ? term->children[0]->state.bound : BOUND_UNKNOWN;
     for (uint32_t i = 0; function->bound && i < term->node->child_count; i++) {
         bound = function->bound(&bound, &term->children[i]->state.bound);
