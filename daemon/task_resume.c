@@ -7,6 +7,7 @@ struct reading {
     struct resumption *out;
     uint32_t *config;
     struct map winners; // The valid configurations that are ok: those that a slow one may lose to.
+    struct map leading; // The leaders' launches.
     bool has_default;
 };
 
@@ -36,11 +37,15 @@ static bool read_ranked(void *context, const struct trial_record *trial)
 {
     struct reading *reading = context;
     struct known_trials *leaders = &reading->out->start.leaders;
-    if (is_valid(reading, trial->config)) {
-        map_put(&reading->winners, trial->config, strlen(trial->config), NULL);
-        if (leaders->count < SCHEDULER_LEADERS) {
-            add_known(leaders, trial);
-        }
+    if (!is_valid(reading, trial->config)) {
+        return true;
+    }
+    map_put(&reading->winners, trial->config, strlen(trial->config), NULL);
+    const char *launch = trial->launch ? trial->launch : trial->config;
+    if (leaders->count < SCHEDULER_LEADERS &&
+        !map_find(&reading->leading, launch, strlen(launch))) {
+        map_put(&reading->leading, launch, strlen(launch), NULL);
+        add_known(leaders, trial);
     }
     return true;
 }
@@ -117,6 +122,7 @@ bool task_resume(struct task_run *task, struct store *store, struct resumption *
         queue_default_first(task, &out->start.queue);
     }
     map_clear(&reading.winners, NULL);
+    map_clear(&reading.leading, NULL);
     free(reading.config);
     return ok;
 }

@@ -142,6 +142,7 @@ void leaders_take_final(struct scheduler *sched, struct worker *worker, const st
             .confirmed = report->outcomes[i].status == OUTCOME_OK,
         };
         result_record(sched, finalist, &result);
+        twins_follow(sched, finalist, &result);
     }
     if (decided) {
         struct action *action = emit(sched, ACTION_SETTLE, task);

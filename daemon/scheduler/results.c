@@ -3,6 +3,17 @@
 
 #include "daemon/scheduler/state.h"
 
+static void note_failure(struct task *task, const struct candidate *candidate,
+                         const struct outcome *outcome)
+{
+    task->dissenters += outcome->dissents;
+    if (!task->first_failure && !outcome_has_time(outcome->status)) {
+        task->first_failure =
+            xformat("%s (%s):\n%s", candidate->config, outcome_status_name(outcome->status),
+                    outcome->message ? outcome->message : "");
+    }
+}
+
 void result_record(struct scheduler *sched, struct candidate *candidate,
                    const struct result *result)
 {
@@ -10,6 +21,7 @@ void result_record(struct scheduler *sched, struct candidate *candidate,
     const struct outcome *outcome = result->outcome;
     task->counts[candidate->before] -= candidate->again;
     task->counts[outcome->status]++;
+    note_failure(task, candidate, outcome);
 
     struct action *action = emit(sched, ACTION_RECORD, task);
     action->candidates[0] = candidate->id;
@@ -50,17 +62,6 @@ static void rank(struct scheduler *sched, struct candidate *candidate, const str
     }
 }
 
-static void note_failure(struct task *task, const struct candidate *candidate,
-                         const struct outcome *outcome)
-{
-    task->dissenters += outcome->dissents;
-    if (!task->first_failure && !outcome_has_time(outcome->status)) {
-        task->first_failure =
-            xformat("%s (%s):\n%s", candidate->config, outcome_status_name(outcome->status),
-                    outcome->message ? outcome->message : "");
-    }
-}
-
 void trial_finish(struct scheduler *sched, struct candidate *candidate, const struct result *result)
 {
     struct task *task = candidate->task;
@@ -68,7 +69,6 @@ void trial_finish(struct scheduler *sched, struct candidate *candidate, const st
     task->new_trials += !candidate->again;
     task->faults = 0;
     candidate->state = CANDIDATE_READY;
-    note_failure(task, candidate, outcome);
     rank(sched, candidate, result);
     result_record(sched, candidate, result);
 

@@ -217,6 +217,10 @@ void trial_finish(struct scheduler *sched, struct candidate *candidate,
 // twins.c: equal launches are measured once.
 void twins_remember(struct task *task, const struct known_trial *trial, const char *message);
 void twins_resolve(struct scheduler *sched, struct task *task, const struct digest *launch);
+
+// Records a finalist's result for the configurations that had copied its trial.
+void twins_follow(struct scheduler *sched, const struct candidate *finalist,
+                  const struct result *result);
 void twins_clear(struct task *task);
 
 // leaders.c: the best trials, and their final.

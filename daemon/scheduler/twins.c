@@ -1,4 +1,5 @@
 // Configurations that come to the same launch are measured once.
+#include "base/text.h"
 #include "daemon/scheduler/state.h"
 
 struct twin {
@@ -6,6 +7,7 @@ struct twin {
     double time_ns;
     char *rival;
     char *message;
+    struct strings copies; // The ok configurations that may not have run themselves.
 };
 
 static void twin_free(void *pointer)
@@ -14,6 +16,7 @@ static void twin_free(void *pointer)
     if (twin) {
         free(twin->rival);
         free(twin->message);
+        strings_clear(&twin->copies);
         free(twin);
     }
 }
@@ -29,12 +32,14 @@ void twins_remember(struct task *task, const struct known_trial *trial, const ch
         twins_clear(task);
     }
     union map_value *slot = map_put(&task->twins, &trial->launch, sizeof trial->launch, NULL);
-    twin_free(slot->pointer);
-    struct twin *twin = xcalloc(1, sizeof *twin);
+    struct twin *twin = slot->pointer ? slot->pointer : xcalloc(1, sizeof *twin);
     twin->status = trial->status;
     twin->time_ns = trial->time_ns;
-    twin->rival = trial->status == OUTCOME_SLOW ? xstrdup(trial->rival) : NULL;
-    twin->message = outcome_has_time(trial->status) ? NULL : xstrdup(message);
+    xstrset(&twin->rival, trial->status == OUTCOME_SLOW ? trial->rival : NULL);
+    xstrset(&twin->message, outcome_has_time(trial->status) ? NULL : message);
+    if (trial->stored && trial->status == OUTCOME_OK) {
+        strings_add(&twin->copies, trial->config);
+    }
     slot->pointer = twin;
 }
 
@@ -44,7 +49,7 @@ void twins_resolve(struct scheduler *sched, struct task *task, const struct dige
     if (!slot) {
         return;
     }
-    const struct twin *twin = slot->pointer;
+    struct twin *twin = slot->pointer;
     const struct outcome outcome = {
         .status = twin->status,
         .time_ns = twin->time_ns,
@@ -56,9 +61,33 @@ void twins_resolve(struct scheduler *sched, struct task *task, const struct dige
         struct candidate *candidate = task->pipeline[i];
         if (candidate->state == CANDIDATE_READY && !candidate->again &&
             digest_equal(&candidate->launch, launch)) {
+            if (twin->status == OUTCOME_OK) {
+                strings_add(&twin->copies, candidate->config);
+            }
             trial_finish(sched, candidate, &result);
         } else {
             i++;
         }
+    }
+}
+
+void twins_follow(struct scheduler *sched, const struct candidate *finalist,
+                  const struct result *result)
+{
+    const union map_value *slot =
+        map_find(&finalist->task->twins, &finalist->launch, sizeof finalist->launch);
+    if (!slot) {
+        return;
+    }
+    struct twin *twin = slot->pointer;
+    struct candidate copy = *finalist;
+    for (size_t i = 0; i < twin->copies.count; i++) {
+        copy.config = twin->copies.items[i];
+        if (strcmp(copy.config, finalist->config) != 0) {
+            result_record(sched, &copy, result);
+        }
+    }
+    if (result->outcome->status != OUTCOME_OK) {
+        strings_clear(&twin->copies);
     }
 }

@@ -51,6 +51,30 @@ START_TEST(a_task_with_no_success_retries_its_failures)
 }
 END_TEST
 
+// X=1 and X=2 are the same code, which is quick, and right only in the first process to run it.
+static void write_flaky_kernel(void)
+{
+    char *folder = until_test_ends(realpath(".", NULL));
+    kernel_write(until_test_ends(xformat("static int calls, is_late;"
+                                         "int mkdir(const char *, unsigned);"
+                                         "if (X == 0) usleep(60000);"
+                                         "if (X == 3) usleep(15000);"
+                                         "if ((X == 1 || X == 2) && !calls++)"
+                                         "    is_late = mkdir(\"%s/ran\", 0700);"
+                                         "if (is_late) y[0] = 7;",
+                                         folder)),
+                 REFERENCE "'knobs': {'X': 'range(4)'}");
+}
+
+START_TEST(code_that_fails_in_the_final_does_not_win_under_another_name)
+{
+    write_flaky_kernel();
+    const cJSON *result = kernel_run(0, "--strategy exhaustive");
+    ck_assert_str_eq(text_at(trial_with(result, 1), "status"), "wrong");
+    ck_assert_str_eq(text_at(trial_with(result, 2), "status"), "wrong");
+}
+END_TEST
+
 START_TEST(a_raised_timeout_retries_the_trials_that_hit_it)
 {
     const char *statement = "if (X == 0) usleep(400000);";
@@ -162,6 +186,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_failure_is_recorded_as_what_it_is_and_never_wins);
     tcase_add_test(tests, it_stops_early_with_the_first_error_when_everything_fails);
     tcase_add_test(tests, a_task_with_no_success_retries_its_failures);
+    tcase_add_test(tests, code_that_fails_in_the_final_does_not_win_under_another_name);
     tcase_add_test(tests, a_raised_timeout_retries_the_trials_that_hit_it);
     tcase_add_test(tests, a_reference_that_all_contradict_is_pointed_at);
     tcase_add_test(tests, with_no_reference_the_first_that_runs_serves_and_the_run_says_so);
