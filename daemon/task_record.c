@@ -163,5 +163,10 @@ void act_end(struct task_run *task, const struct action *action)
     if (action->ending == ENDING_DOUBTED) {
         task_record_judgement(task, NULL, true);
     }
+    if (action->ending == ENDING_AGAIN) {
+        job_note(task->job, "%s: %s", task->source->spec->name, action->text);
+        task_run_end(task, NULL, NULL);
+        return;
+    }
     task_run_end(task, failed ? "it failed" : action->text, failed ? action->text : NULL);
 }

@@ -21,8 +21,8 @@ struct task_run *task_run_start(struct job_run *job, size_t index, const struct 
         .kind = device_kind(device),
         .fresh = job->request.fresh && status->id == 0, // Not again after a restart.
         .error_kind = ERROR_FAILED,
-        .folder = xformat("%s/task-%zu", job->folder, index),
     };
+    task->folder = xformat("%s/task-%llu", job->folder, (unsigned long long)task->id);
     uv_mutex_init(&task->builder_lock);
     map_put(&server->tasks, &task->id, sizeof task->id, NULL)->pointer = task;
     job_hold(job);
@@ -101,6 +101,9 @@ static void finish(void *context, const struct error *err)
     job->tasks[task->index] = NULL;
     job->status.revision++;
     job->changed = true;
+    if (!farewell->reason) {
+        jobs_meet_workers(task->server);
+    }
     job_review(job);
     task_run_release(task);
     free(farewell->reason);

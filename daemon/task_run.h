@@ -89,7 +89,8 @@ void task_run_hold(struct task_run *task);
 void task_run_release(struct task_run *task);
 struct task_status *task_run_status(const struct task_run *task);
 
-// Ends it once all of its trials are committed. `error` is null unless it failed.
+// Ends it once all of its trials are committed. `error` is null unless it failed. With no
+// `reason`, it then starts again.
 void task_run_end(struct task_run *task, const char *reason, const char *error);
 void task_run_give_up_waiting(struct task_run *task);
 

@@ -168,7 +168,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     action->text = xstrdup(text);
 
     struct job *job = task->job;
-    job->start.ended_trials += task_trials(task);
+    job->start.ended_trials += ending == ENDING_AGAIN ? 0 : task_trials(task);
     size_t at = 0;
     while (job->tasks[at] != task) {
         at++;

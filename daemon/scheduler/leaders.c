@@ -130,6 +130,7 @@ void leaders_take_final(struct scheduler *sched, struct worker *worker, const st
     if (replay_letdown(sched, worker, report)) {
         return;
     }
+    task->winner_fell |= report->outcomes[0].status != OUTCOME_OK;
     bool decided = replace_leaders(sched, lease, report);
     for (size_t i = 0; i < lease->count; i++) {
         struct candidate *finalist = lease->candidates[i];

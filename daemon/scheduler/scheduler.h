@@ -135,6 +135,7 @@ enum ending {
     ENDING_CANCELLED,
     ENDING_FAILED,
     ENDING_DOUBTED, // The other candidates outvoted the stand-in.
+    ENDING_AGAIN,   // It is to be started again, from what the store holds.
 };
 
 struct progress {

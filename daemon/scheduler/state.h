@@ -87,6 +87,7 @@ struct task {
     double letdown_ns; // The best time in a final that was thrown out, or 0.
     unsigned faults;   // In a row.
     uint64_t rest_until;
+    bool winner_fell; // The best trial failed in the final.
     bool drift_noted;
     char *stop_reason; // Once set, nothing more is proposed.
     bool out_of_time;

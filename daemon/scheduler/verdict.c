@@ -134,6 +134,10 @@ static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t j
     } else if (ok == 0 &&
                (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {
         end_without_winner(sched, task);
+    } else if (task->winner_fell && task->counts[OUTCOME_SLOW] > 0 && !task->out_of_time) {
+        task_end(sched, task, ENDING_AGAIN,
+                 "the best candidate failed when it was run again, so those that were stopped "
+                 "behind it get another run");
     } else if (closing && task->checks == 0 && !leaders_finalists(task) &&
                !pace_checks_owed(sched, task)) {
         task_end(sched, task, ENDING_DONE, task->stop_reason);

@@ -75,6 +75,14 @@ START_TEST(code_that_fails_in_the_final_does_not_win_under_another_name)
 }
 END_TEST
 
+START_TEST(those_that_lost_to_a_winner_that_fails_in_the_final_run_again)
+{
+    write_flaky_kernel();
+    const cJSON *result = kernel_run(0, "--strategy exhaustive --total-trials 4");
+    ck_assert_double_eq(number_at(result, "best.config.X"), 3);
+}
+END_TEST
+
 START_TEST(a_raised_timeout_retries_the_trials_that_hit_it)
 {
     const char *statement = "if (X == 0) usleep(400000);";
@@ -187,6 +195,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, it_stops_early_with_the_first_error_when_everything_fails);
     tcase_add_test(tests, a_task_with_no_success_retries_its_failures);
     tcase_add_test(tests, code_that_fails_in_the_final_does_not_win_under_another_name);
+    tcase_add_test(tests, those_that_lost_to_a_winner_that_fails_in_the_final_run_again);
     tcase_add_test(tests, a_raised_timeout_retries_the_trials_that_hit_it);
     tcase_add_test(tests, a_reference_that_all_contradict_is_pointed_at);
     tcase_add_test(tests, with_no_reference_the_first_that_runs_serves_and_the_run_says_so);
