@@ -2,6 +2,10 @@
 // present space rules out.
 #include "daemon/task_run.h"
 
+enum {
+    MOST_WITNESSES = 32 // Wrong trials that are run again to see whether they agree.
+};
+
 struct reading {
     struct task_run *task;
     struct resumption *out;
@@ -9,6 +13,7 @@ struct reading {
     struct map winners; // The valid configurations that are ok: those that a slow one may lose to.
     struct map leading; // The leaders' launches.
     bool has_default;
+    struct known_trials witnesses; // Wrong trials that stand.
 };
 
 static bool is_valid(const struct reading *reading, const char *json)
@@ -81,6 +86,9 @@ static bool read_in_order(void *context, const struct trial_record *trial)
         return true;
     }
     search_tell(task->search, reading->config, trial->outcome.status, trial->outcome.time_ns);
+    if (trial->outcome.status == OUTCOME_WRONG && reading->witnesses.count < MOST_WITNESSES) {
+        add_known(&reading->witnesses, trial);
+    }
     if (trial->launch && outcome_has_time(trial->outcome.status) &&
         start->twins.count < SCHEDULER_TWINS / 2) {
         add_known(&start->twins, trial);
@@ -98,6 +106,33 @@ static bool read_stand_in(void *context, const struct task_record *record)
         reading->out->stand_in = xstrdup(leaders->items[0].config); // It matched the old one.
     }
     return false;
+}
+
+// Only a worker can tell whether wrong outputs agree, and it keeps none from earlier runs. So if
+// the task goes on while they might outvote the stand-in, the wrong trials run again.
+static void recall_witnesses(struct reading *reading)
+{
+    const struct task_run *task = reading->task;
+    struct task_start *start = &reading->out->start;
+    uint64_t trials = outcome_counts_total(start->counts);
+    uint64_t budget = task->job->request.trials;
+    if (!reading->out->stand_in || start->counts[OUTCOME_WRONG] < start->counts[OUTCOME_OK] ||
+        (budget && trials >= budget) || (double)trials >= task->space_size) {
+        return;
+    }
+    for (size_t i = 0; i < reading->witnesses.count; i++) {
+        *ARRAY_PUSH(start->queue.items, start->queue.count) = reading->witnesses.items[i];
+    }
+    reading->witnesses.count = 0;
+}
+
+static void clear_known(struct known_trials *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].config);
+        free(list->items[i].rival);
+    }
+    free(list->items);
 }
 
 static void queue_default_first(struct task_run *task, struct known_trials *queue)
@@ -121,19 +156,12 @@ bool task_resume(struct task_run *task, struct store *store, struct resumption *
     if (ok && !reading.has_default) {
         queue_default_first(task, &out->start.queue);
     }
+    recall_witnesses(&reading);
+    clear_known(&reading.witnesses);
     map_clear(&reading.winners, NULL);
     map_clear(&reading.leading, NULL);
     free(reading.config);
     return ok;
-}
-
-static void clear_known(struct known_trials *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].config);
-        free(list->items[i].rival);
-    }
-    free(list->items);
 }
 
 void resumption_clear(struct resumption *resumption)

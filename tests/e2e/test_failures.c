@@ -126,6 +126,14 @@ START_TEST(a_default_that_the_others_outvote_leaves_no_winner)
 }
 END_TEST
 
+START_TEST(a_default_is_outvoted_across_runs_too)
+{
+    kernel_write("if (X == 0) y[1] = 7;" VARY, "'knobs': {'X': 'range(4)'}");
+    kernel_run(0, "--trials 2");
+    assert_contains(shell_expect(1, "tune run k.json --trials 3").err, "agree with each other");
+}
+END_TEST
+
 START_TEST(a_broken_reference_stops_the_run_and_blames_no_candidate)
 {
     kernel_write(VARY, REFERENCE "'knobs': {'X': [0, 1]}");
@@ -200,6 +208,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_reference_that_all_contradict_is_pointed_at);
     tcase_add_test(tests, with_no_reference_the_first_that_runs_serves_and_the_run_says_so);
     tcase_add_loop_test(tests, a_default_that_the_others_outvote_leaves_no_winner, 0, 2);
+    tcase_add_test(tests, a_default_is_outvoted_across_runs_too);
     tcase_add_test(tests, a_broken_reference_stops_the_run_and_blames_no_candidate);
     tcase_add_test(tests, a_missing_compiler_is_named_and_is_no_trial);
     tcase_add_test(tests, bad_input_is_explained_before_anything_is_made);
