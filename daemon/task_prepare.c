@@ -46,6 +46,7 @@ static void show_start(struct task_run *task, const struct resumption *resumptio
     memcpy(status->counts, start->counts, sizeof status->counts);
     status->resumed = outcome_counts_total(status->counts);
     status->space_size = task->space_size;
+    xstrset(&status->best_config, NULL);
     if (start->leaders.count > 0) {
         task_show_best(task, start->leaders.items[0].config, start->leaders.items[0].time_ns);
     }
@@ -68,6 +69,7 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     start->is_score = spec_objective(task->source->spec) != NULL;
     start->needs_stand_in = task->problem->workload.reference_is_candidate;
     start->stand_in = resumption->stand_in;
+    start->arbiter = resumption->arbiter;
     show_start(task, resumption);
     task->phase = TASK_SCHEDULED;
     server_notify(task->server,

@@ -160,10 +160,10 @@ void task_record_judgement(struct task_run *task, const char *stand_in, bool dou
 void act_end(struct task_run *task, const struct action *action)
 {
     bool failed = action->ending == ENDING_FAILED || action->ending == ENDING_DOUBTED;
-    if (action->ending == ENDING_DOUBTED) {
+    if (action->ending == ENDING_DOUBTED || action->ending == ENDING_OVERRULED) {
         task_record_judgement(task, NULL, true);
     }
-    if (action->ending == ENDING_AGAIN) {
+    if (ending_restarts(action->ending)) {
         job_note(task->job, "%s: %s", task->source->spec->name, action->text);
         task_run_end(task, NULL, NULL);
         return;

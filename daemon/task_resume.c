@@ -13,6 +13,7 @@ struct reading {
     struct map winners; // The valid configurations that are ok: those that a slow one may lose to.
     struct map leading; // The leaders' launches.
     bool has_default;
+    bool default_is_late;          // It was not among the trials that came before the first ok one.
     struct known_trials witnesses; // Wrong trials that stand.
 };
 
@@ -69,6 +70,21 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
            (reading->winners.count == 0 || (trial->limit_s > 0 && limit_s > trial->limit_s));
 }
 
+// True if the spec names a default, and named it after another had come to serve as the reference.
+static bool default_overrules(const struct reading *reading)
+{
+    const struct task_run *task = reading->task;
+    return reading->default_is_late && task->problem->workload.reference_is_candidate &&
+           cJSON_HasObjectItem(task->source->spec->document, "default");
+}
+
+static void move_last_to_front(struct known_trials *queue)
+{
+    const struct known_trial last = queue->items[queue->count - 1];
+    memmove(queue->items + 1, queue->items, (queue->count - 1) * sizeof last);
+    queue->items[0] = last;
+}
+
 static bool read_in_order(void *context, const struct trial_record *trial)
 {
     struct reading *reading = context;
@@ -78,10 +94,16 @@ static bool read_in_order(void *context, const struct trial_record *trial)
         return true;
     }
     size_t size = space_config_size(task->problem->space);
-    reading->has_default |= memcmp(reading->config, task->default_config, size) == 0;
+    bool is_default = memcmp(reading->config, task->default_config, size) == 0;
+    reading->has_default |= is_default;
+    reading->default_is_late |= trial->outcome.status == OUTCOME_OK && !reading->has_default;
     start->counts[trial->outcome.status]++;
-    if (needs_redoing(reading, trial)) {
+    if (needs_redoing(reading, trial) ||
+        (is_default && trial->outcome.status == OUTCOME_WRONG && default_overrules(reading))) {
         add_known(&start->queue, trial);
+        if (is_default) {
+            move_last_to_front(&start->queue);
+        }
         search_reserve(task->search, reading->config);
         return true;
     }
@@ -137,10 +159,9 @@ static void clear_known(struct known_trials *list)
 
 static void queue_default_first(struct task_run *task, struct known_trials *queue)
 {
-    ARRAY_PUSH(queue->items, queue->count)->config = NULL;
-    memmove(queue->items + 1, queue->items, (queue->count - 1) * sizeof *queue->items);
-    queue->items[0] = (struct known_trial){
-        .config = space_config_json(task->problem->space, task->default_config)};
+    ARRAY_PUSH(queue->items, queue->count)->config =
+        space_config_json(task->problem->space, task->default_config);
+    move_last_to_front(queue);
     search_reserve(task->search, task->default_config);
 }
 
@@ -156,6 +177,9 @@ bool task_resume(struct task_run *task, struct store *store, struct resumption *
     if (ok && !reading.has_default) {
         queue_default_first(task, &out->start.queue);
     }
+    if (default_overrules(&reading)) {
+        out->arbiter = space_config_json(task->problem->space, task->default_config);
+    }
     recall_witnesses(&reading);
     clear_known(&reading.witnesses);
     map_clear(&reading.winners, NULL);
@@ -170,5 +194,6 @@ void resumption_clear(struct resumption *resumption)
     clear_known(&resumption->start.leaders);
     clear_known(&resumption->start.twins);
     free(resumption->stand_in);
+    free(resumption->arbiter);
     free(resumption->history);
 }

@@ -105,6 +105,7 @@ void task_run_tick(struct task_run *task);
 struct resumption {
     struct task_start start;
     char *stand_in;
+    char *arbiter;
     char *history; // What it drew on, for the user. May be null.
 };
 

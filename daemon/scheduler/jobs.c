@@ -105,6 +105,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .no_final = start->no_final,
         .is_score = start->is_score,
         .needs_stand_in = start->needs_stand_in,
+        .arbiter = xstrdup(start->arbiter),
         .lowest_ns = INFINITY,
     };
     memcpy(task->counts, start->counts, sizeof task->counts);
@@ -168,7 +169,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     action->text = xstrdup(text);
 
     struct job *job = task->job;
-    job->start.ended_trials += ending == ENDING_AGAIN ? 0 : task_trials(task);
+    job->start.ended_trials += ending_restarts(ending) ? 0 : task_trials(task);
     size_t at = 0;
     while (job->tasks[at] != task) {
         at++;
@@ -178,6 +179,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     twins_clear(task);
     pace_clear(task);
     free(task->pipeline);
+    free(task->arbiter);
     free(task->first_failure);
     free(task->stop_reason);
     free(task->failure);

@@ -7,6 +7,8 @@ static void note_failure(struct task *task, const struct candidate *candidate,
                          const struct outcome *outcome)
 {
     task->dissenters += outcome->dissents;
+    task->overruled |= outcome->status == OUTCOME_WRONG && task->arbiter &&
+                       strcmp(candidate->config, task->arbiter) == 0;
     if (!task->first_failure && !outcome_has_time(outcome->status)) {
         task->first_failure =
             xformat("%s (%s):\n%s", candidate->config, outcome_status_name(outcome->status),

@@ -50,6 +50,7 @@ struct task_start {
     bool is_score;        // Its costs are not times, so they have no cut-off, yardstick or pace.
     bool needs_stand_in;  // It has no reference, so the first candidate that runs serves as one.
     const char *stand_in; // The one that already does, or null.
+    const char *arbiter;  // If this one comes out wrong, it is the stand-in that is. May be null.
     uint64_t counts[OUTCOME_STATUS_COUNT]; // Of the stored trials.
     struct known_trials queue;   // Measured first and in order: the default, and trials to redo.
     struct known_trials leaders; // The best stored trials, best first.
@@ -134,9 +135,15 @@ enum ending {
     ENDING_DONE,
     ENDING_CANCELLED,
     ENDING_FAILED,
-    ENDING_DOUBTED, // The other candidates outvoted the stand-in.
-    ENDING_AGAIN,   // It is to be started again, from what the store holds.
+    ENDING_DOUBTED,   // The other candidates outvoted the stand-in.
+    ENDING_AGAIN,     // It is to be started again, from what the store holds.
+    ENDING_OVERRULED, // By the arbiter. It is to be started again, from nothing.
 };
+
+static inline bool ending_restarts(enum ending ending)
+{
+    return ending == ENDING_AGAIN || ending == ENDING_OVERRULED;
+}
 
 struct progress {
     uint64_t counts[OUTCOME_STATUS_COUNT];

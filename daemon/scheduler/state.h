@@ -61,6 +61,8 @@ struct task {
     bool is_score;
     bool needs_stand_in;
     struct candidate *stand_in;
+    char *arbiter;
+    bool overruled;
 
     struct candidate **pipeline; // Candidates on their way to a result, oldest first.
     size_t pipeline_count;

@@ -129,6 +129,10 @@ static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t j
     uint64_t dissent = task->stand_in ? dissenting_majority(task) : 0;
     if (task->failure) {
         task_end(sched, task, ENDING_FAILED, task->failure);
+    } else if (task->overruled) {
+        task_end(sched, task, ENDING_OVERRULED,
+                 "the new default disagrees with the outputs that served as the reference until "
+                 "now, so everything is measured anew");
     } else if (dissent && (closing || (dissent >= DISSENT_TO_GIVE_UP && ok == 1))) {
         end_in_doubt(sched, task);
     } else if (ok == 0 &&

@@ -134,6 +134,18 @@ START_TEST(a_default_is_outvoted_across_runs_too)
 }
 END_TEST
 
+START_TEST(a_default_that_is_named_later_overrules_the_one_that_served)
+{
+    const char *statement = "if (X == 0) y[1] = 7;";
+    kernel_write(statement, "'knobs': {'X': [0, 1]}");
+    kernel_run(0, _i ? "--trials 1" : "");
+    kernel_write(statement, "'knobs': {'X': [0, 1]}, 'default': {'X': 1}");
+    const cJSON *result = kernel_run(0, "");
+    ck_assert_double_eq(number_at(result, "best.config.X"), 1);
+    ck_assert_str_eq(text_at(trial_with(result, 0), "status"), "wrong");
+}
+END_TEST
+
 START_TEST(a_broken_reference_stops_the_run_and_blames_no_candidate)
 {
     kernel_write(VARY, REFERENCE "'knobs': {'X': [0, 1]}");
@@ -209,6 +221,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, with_no_reference_the_first_that_runs_serves_and_the_run_says_so);
     tcase_add_loop_test(tests, a_default_that_the_others_outvote_leaves_no_winner, 0, 2);
     tcase_add_test(tests, a_default_is_outvoted_across_runs_too);
+    tcase_add_loop_test(tests, a_default_that_is_named_later_overrules_the_one_that_served, 0, 2);
     tcase_add_test(tests, a_broken_reference_stops_the_run_and_blames_no_candidate);
     tcase_add_test(tests, a_missing_compiler_is_named_and_is_no_trial);
     tcase_add_test(tests, bad_input_is_explained_before_anything_is_made);
