@@ -33,7 +33,7 @@ static bool disk_is_full(const char *folder)
 
 static void note_trouble(struct server *server, char *trouble)
 {
-    if (trouble && !server->trouble) {
+    if (trouble && !server->trouble && !server->options->private_db) {
         log_error(server->log, "work is paused, waiting for %s", trouble);
     } else if (!trouble && server->trouble) {
         log_info(server->log, "work goes on");
@@ -42,13 +42,26 @@ static void note_trouble(struct server *server, char *trouble)
     server->trouble = trouble;
 }
 
+// Someone is waiting at a terminal, so a private server waits only for what may pass, such as a
+// full disk, and only until its job is cancelled.
+static void give_up_if_private(struct server *server, const struct error *cause)
+{
+    bool cancelled = server->job_count > 0 && server->jobs[0]->verdict == JOB_CANCELLED;
+    if (cause && server->options->private_db && !server->failure &&
+        (cause->kind == ERROR_INPUT || cancelled)) {
+        server->failure = xformat("results can no longer be stored: %s", cause->message);
+        server->phase = SERVER_DRAINING;
+    }
+}
+
 // Nothing is measured that could not be kept.
 static void pause_or_resume(struct server *server)
 {
-    const char *cause = storage_trouble(server->storage);
+    const struct error *cause = storage_trouble(server->storage);
+    give_up_if_private(server, cause);
     note_trouble(server, disk_is_full(server->work_folder)
                              ? xformat("room in '%s': the disk is full", server->options->state)
-                         : cause ? xformat("the store to take writes again: %s", cause)
+                         : cause ? xformat("the store to take writes again: %s", cause->message)
                                  : NULL);
     bool paused = server->trouble || server->phase != SERVER_SERVING ||
                   storage_backlog(server->storage) > LONGEST_BACKLOG;
@@ -217,6 +230,7 @@ static void finish(struct server *server)
     map_clear(&server->tasks, NULL);
     free(server->extracts);
     free(server->trouble);
+    free(server->failure);
     free(server->own_kind);
     free(server->files_folder);
     free(server->work_folder);
@@ -240,6 +254,7 @@ bool server_run(const struct server_options *options, struct error *err)
         start_handles(&server);
         access_announce(&server);
         uv_run(&server.loop, UV_RUN_DEFAULT);
+        ok = !server.failure || error_failed(err, "%s", server.failure);
     }
     if (mine) {
         folder_remove(options->private_db ? options->state : server.work_folder);

@@ -44,6 +44,7 @@ struct server {
     uint64_t sweep_at;
     bool paused;
     char *trouble; // Why work is paused, if the user should know.
+    char *failure; // Why it is stopping by itself.
 
     struct listener *listener;
     struct scheduler *scheduler;

@@ -17,7 +17,7 @@ struct storage {
     bool succeeded;
     struct error error;
     bool flush_wanted;
-    char *trouble;
+    struct error *trouble;
     bool giving_up;
 };
 
@@ -66,7 +66,8 @@ static void finish_batch(uv_work_t *request, int status)
     (void)status;
     struct storage *storage = request->data;
     bool retry = !storage->succeeded && storage->batch[0].is_write && !storage->giving_up;
-    xstrset(&storage->trouble, retry ? storage->error.message : NULL);
+    free(storage->trouble);
+    storage->trouble = retry ? xmemdup(&storage->error, sizeof storage->error) : NULL;
     for (size_t i = 0; !retry && i < storage->batch_count; i++) {
         const struct storage_work *work = &storage->batch[i].work;
         work->done(work->context, storage->succeeded ? NULL : &storage->error);
@@ -130,7 +131,7 @@ void storage_give_up(struct storage *storage)
     storage->giving_up = true;
 }
 
-const char *storage_trouble(const struct storage *storage)
+const struct error *storage_trouble(const struct storage *storage)
 {
     return storage->trouble;
 }

@@ -32,5 +32,5 @@ void storage_flush(struct storage *storage);
 void storage_give_up(struct storage *storage);
 
 // Why writes are failing, or null.
-const char *storage_trouble(const struct storage *storage);
+const struct error *storage_trouble(const struct storage *storage);
 size_t storage_backlog(const struct storage *storage);

@@ -32,6 +32,9 @@ bool store_fail(const struct store *store, int status, struct error *err)
     case SQLITE_BUSY:
         return error_failed(err, "another process has kept the store '%s' locked", path);
     case SQLITE_READONLY:
+        if (sqlite3_extended_errcode(store->db) == SQLITE_READONLY_DBMOVED) {
+            return error_input(err, "the store '%s' was moved or deleted while in use", path);
+        }
         return error_input(err, "the store '%s', or its folder, is read-only", path);
     case SQLITE_CANTOPEN:
         return error_input(err, "cannot open the store '%s': %s", path,

@@ -75,6 +75,19 @@ START_TEST(ctrl_c_keeps_everything_and_prints_the_best_so_far)
 }
 END_TEST
 
+START_TEST(a_run_whose_store_is_deleted_ends_and_says_so)
+{
+    kernel_write(VARY, MANY);
+    const char *mark = mark_processes();
+    struct process run = start_run(mark, "--trials 1000");
+    wait_until(strstr(read_file("log"), "trial "));
+    unlink("tune.db");
+    ck_assert_int_eq(background_wait(&run), 1);
+    assert_contains(read_file("log"), "can no longer be stored");
+    assert_nothing_is_left(mark);
+}
+END_TEST
+
 static const char *const victims[] = {"tune\n", "tune-server", "tune-worker"};
 
 START_TEST(after_kill_9_nothing_stays_running_and_the_same_command_carries_on)
@@ -114,6 +127,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, ctrl_c_keeps_everything_and_prints_the_best_so_far);
+    tcase_add_test(tests, a_run_whose_store_is_deleted_ends_and_says_so);
     tcase_add_loop_test(tests, after_kill_9_nothing_stays_running_and_the_same_command_carries_on,
                         0, COUNT_OF(victims));
     tcase_add_loop_test(tests, a_hung_build_and_a_hung_kernel_die_with_the_run, 0, 2);
