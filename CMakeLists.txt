@@ -28,7 +28,8 @@ if(TUNE_WORKER_ONLY)
     return()
 endif()
 
-foreach(folder space search schema/store schema/formats schema/lookup daemon/toolchains daemon cli)
+foreach(folder space search schema/store schema/formats schema/lookup schema/insight
+        daemon/toolchains daemon cli)
     add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)

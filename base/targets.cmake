@@ -43,15 +43,20 @@ function(tune_program name library)
     tune_strict(${name})
 endfunction()
 
-# tune_embed(FILE...) turns each file into generated/<its path>.inc, a list of its bytes and a NUL,
-# to be included between the braces of an array.
+# tune_embed_as(NAME PATH) turns a file into generated/NAME.inc, a list of its bytes and a NUL, to be
+# included between the braces of an array.
+function(tune_embed_as name path)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "${bytes}0\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+endfunction()
+
+# tune_embed(FILE...) does so for files of the project, each under its own path.
 function(tune_embed)
     foreach(file ${ARGN})
         get_filename_component(path ${file} ABSOLUTE)
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
-        file(READ ${path} bytes HEX)
-        string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
-        file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "${bytes}0\n")
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+        tune_embed_as(${name} ${path})
     endforeach()
 endfunction()

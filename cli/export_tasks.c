@@ -1,7 +1,5 @@
 #include "cli/export_tasks.h"
 
-#include "base/device.h"
-#include "base/shape.h"
 #include "schema/lookup/holdings.h"
 
 enum {
@@ -11,35 +9,8 @@ enum {
 struct choice {
     struct export_tasks *tasks;
     const struct writer_ops *format;
-    int64_t id; // 0 for any.
-    const char *device;
-    struct shape shape;
-    bool with_history;
+    struct holding_filter filter;
 };
-
-// An imported shape may have dozens of variables, so a few of them will do.
-static bool has_shape(const struct task_record *task, const struct shape *wanted)
-{
-    struct error ignored;
-    struct shape shape = {0};
-    bool matches = wanted->count == 0 || shape_from_json(&shape, task->shape, &ignored);
-    for (size_t i = 0; matches && i < wanted->count; i++) {
-        const int64_t *value = shape_get(&shape, wanted->variables[i].name);
-        matches = value && *value == wanted->variables[i].value;
-    }
-    shape_clear(&shape);
-    return matches;
-}
-
-static bool is_wanted(const struct choice *choice, const struct holding *holding)
-{
-    const struct task_record *task = holding->task;
-    return holding->counts.trials > 0 &&
-           (choice->with_history || !standing_is_stale(holding->standing)) &&
-           (!choice->id || task->id == choice->id) &&
-           (!choice->device || device_kind_matches(task->device, choice->device)) &&
-           has_shape(task, &choice->shape);
-}
 
 static void add_task(struct export_tasks *tasks, const struct task_record *task)
 {
@@ -64,7 +35,7 @@ static bool consider(void *context, const struct holding *holding, struct error 
     struct choice *choice = context;
     const struct task_record *task = holding->task;
     const struct format *origin = choice->format->only_from;
-    if (!is_wanted(choice, holding)) {
+    if (!holding_passes(holding, &choice->filter)) {
         return true;
     }
     if (origin && (!task->origin || strcmp(task->origin, origin->name) != 0)) {
@@ -83,9 +54,9 @@ static bool explain_none(const struct choice *choice, struct error *err)
                            "these were not; try t4 or csv",
                            choice->format->only_from->title);
     }
-    bool narrowed = choice->id || choice->device || choice->shape.count;
+    bool narrowed = choice->filter.id || choice->filter.device || choice->filter.shape.count;
     return error_input(err, "there are no %sresults %s; `tune list` shows what the store holds",
-                       choice->with_history ? "" : "current ",
+                       choice->filter.with_history ? "" : "current ",
                        narrowed ? "that match --shape, --device or --task" : "to export");
 }
 
@@ -114,11 +85,12 @@ bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
     struct choice choice = {
         .tasks = tasks,
         .format = format,
-        .id = arguments_integer(args, "task", 0),
-        .device = arguments_text(args, "device", NULL),
-        .with_history = arguments_has(args, "task") || !(subject.kernel || format->holds_one_task),
+        .filter.id = arguments_integer(args, "task", 0),
+        .filter.device = arguments_text(args, "device", NULL),
+        .filter.with_history =
+            arguments_has(args, "task") || !(subject.kernel || format->holds_one_task),
     };
-    bool ok = shape_parse(&choice.shape, arguments_text(args, "shape", ""), err) &&
+    bool ok = shape_parse(&choice.filter.shape, arguments_text(args, "shape", ""), err) &&
               holdings_each(store, &subject, consider, &choice, err);
     if (!ok && err->kind == ERROR_NO_ANSWER) {
         err->kind = ERROR_INPUT; // An unknown name, and this is no lookup.
@@ -127,7 +99,7 @@ bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
     } else if (ok && tasks->count > 1 && format->holds_one_task) {
         ok = explain_many(tasks, format->name, err);
     }
-    shape_clear(&choice.shape);
+    shape_clear(&choice.filter.shape);
     return ok;
 }
 

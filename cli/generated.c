@@ -6,7 +6,7 @@
 #include "cli/source.h"
 
 enum {
-    LARGEST_GENERATED = 1 << 24
+    LARGEST_GENERATED = 1 << 28
 };
 
 static bool replace(const char *path, const struct text *contents, const char *mark,

@@ -26,7 +26,7 @@ void listing_json(cJSON *object)
     cJSON_Delete(object);
 }
 
-static size_t width_of(const char *cell)
+size_t listing_width(const char *cell)
 {
     size_t width = 0;
     for (; *cell; cell++) {
@@ -41,7 +41,7 @@ static void print_row(const char *const *cells, const size_t *widths, size_t col
         columns--;
     }
     for (size_t i = 0; i + 1 < columns; i++) {
-        printf("%s%*s", cells[i], (int)(widths[i] - width_of(cells[i]) + 2), "");
+        printf("%s%*s", cells[i], (int)(widths[i] - listing_width(cells[i]) + 2), "");
     }
     puts(cells[columns - 1]);
 }
@@ -55,7 +55,7 @@ static void print_columns(const struct listing *listing)
     }
     size_t *widths = xcalloc(columns, sizeof *widths);
     for (size_t i = 0; i < columns + listing->cells.count; i++) {
-        size_t width = width_of(i < columns ? listing->headings[i] : cells[i - columns]);
+        size_t width = listing_width(i < columns ? listing->headings[i] : cells[i - columns]);
         widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
     }
     print_row(listing->headings, widths, columns);

@@ -19,5 +19,8 @@ void listing_json(cJSON *object);
 // Prints the columns, or `if_empty` on stderr, and frees the cells. Prints nothing `as_json`.
 void listing_finish(struct listing *listing, const char *if_empty);
 
+// The columns of a terminal that a cell takes.
+size_t listing_width(const char *cell);
+
 // "45 s", "12 min", "3.5 h" or "20 days".
 struct short_text span_text(double seconds);

@@ -1,5 +1,6 @@
 tune_import(uv uv.h uv libuv1-dev)
-tune_library(tune_daemon FOLDERS scheduler
-    LINKS tune_toolchains tune_search tune_store tune_formats tune_wire system::uv)
+tune_import(microhttpd microhttpd.h microhttpd libmicrohttpd-dev)
+tune_library(tune_daemon FOLDERS scheduler web
+    LINKS tune_toolchains tune_search tune_insight tune_wire system::uv system::microhttpd)
 tune_program(tune-server tune_daemon)
 add_dependencies(tune-server tune-nvrtc)

@@ -72,7 +72,8 @@ void job_stop(struct job_run *job, const struct error *err);
 // Ends the job if its tasks have all ended.
 void job_review(struct job_run *job);
 
-// job_watch.c: what clients see.
+// job_watch.c: what clients see. A view borrows all but `waiting_for`.
+struct job_status job_view(const struct job_run *job);
 void job_answer_watchers(struct job_run *job);
 void serve_watch(struct server *server, const struct grant *grant, struct call *call);
 void serve_cancel(struct server *server, const struct grant *grant, struct call *call);

@@ -25,8 +25,7 @@ static char *tasks_wait_for(const struct job_run *job)
     return reason ? reason : job_lacks(job);
 }
 
-// A view that borrows all but `waiting_for`.
-static struct job_status view_of(const struct job_run *job)
+struct job_status job_view(const struct job_run *job)
 {
     struct job_status view = job->status;
     view.waiting_for = NULL;
@@ -57,7 +56,7 @@ void job_answer_watchers(struct job_run *job)
             call_deny(call);
             continue;
         }
-        struct job_status view = view_of(job);
+        struct job_status view = job_view(job);
         call_reply(call, &(struct reply){.jobs = &view, .job_count = 1});
         free(view.waiting_for);
     }
@@ -114,7 +113,7 @@ void serve_jobs(struct server *server, const struct grant *grant, struct call *c
     size_t tasks = 0;
     for (size_t i = count; i-- > 0;) {
         struct job_status *view = &reply.jobs[i];
-        *view = view_of(server->jobs[i]);
+        *view = job_view(server->jobs[i]);
         view->notes = (struct strings){0};
         view->build_commands = view->build_output = NULL;
         tasks += view->task_count;

@@ -10,6 +10,7 @@ enum {
 static const struct option options[] = {
     {"state", OPTION_TEXT, "DIR", "its folder, on a local disk: the store, tokens and jobs' files"},
     {"listen", OPTION_TEXT, "HOST:PORT", "where to listen (default: loopback, on a lasting port)"},
+    {"dashboard", OPTION_TEXT, "HOST:PORT", "the same for the dashboard and metrics, or off"},
     {"launcher", OPTION_TEXT, "COMMAND", "put this before compile commands: ccache, distcc"},
     {"builds", OPTION_COUNT, "N", "how many builds run at once (default: one a core)"},
     {"log-level", OPTION_TEXT, "LEVEL", "debug, info (the default), warning or error"},
@@ -41,6 +42,7 @@ static bool run(const struct arguments *args, struct error *err)
     struct server_options chosen = {
         .state = arguments_text(args, "state", NULL),
         .listen = arguments_text(args, "listen", NULL),
+        .dashboard = arguments_text(args, "dashboard", NULL),
         .private_db = arguments_text(args, "private", NULL),
         .build_slots = arguments_integer(args, "builds", 0),
     };

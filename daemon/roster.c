@@ -230,15 +230,15 @@ void roster_clear(struct server *server)
     map_clear(&server->members_by_session, NULL);
 }
 
-void serve_workers(struct server *server, const struct grant *grant, struct call *call)
+struct worker_status *roster_view(const struct server *server, size_t *count)
 {
-    (void)grant;
-    struct reply reply = {.workers = xcalloc(server->member_count, sizeof *reply.workers)};
+    struct worker_status *workers = xcalloc(server->member_count, sizeof *workers);
+    *count = 0;
     for (size_t i = 0; i < server->member_count; i++) {
         const struct member *member = server->members[i];
         struct worker_view view;
         if (scheduler_view_worker(server->scheduler, member->session, &view)) {
-            reply.workers[reply.worker_count++] = (struct worker_status){
+            workers[(*count)++] = (struct worker_status){
                 .name = member->name,
                 .device = member->kind,
                 .state = view.waiting    ? "waiting for its device"
@@ -251,6 +251,14 @@ void serve_workers(struct server *server, const struct grant *grant, struct call
             };
         }
     }
+    return workers;
+}
+
+void serve_workers(struct server *server, const struct grant *grant, struct call *call)
+{
+    (void)grant;
+    struct reply reply = {0};
+    reply.workers = roster_view(server, &reply.worker_count);
     call_reply(call, &reply);
     free(reply.workers);
 }

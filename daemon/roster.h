@@ -30,6 +30,9 @@ void roster_expel(struct server *server, const char *token_name);
 void roster_tidy(struct server *server);
 void roster_clear(struct server *server);
 
+// What clients see of them. Free the array, which borrows its strings.
+NEVER_NULL struct worker_status *roster_view(const struct server *server, size_t *count);
+
 void serve_poll(struct server *server, const struct grant *grant, struct call *call);
 void serve_heartbeat(struct server *server, const struct grant *grant, struct call *call);
 void serve_workers(struct server *server, const struct grant *grant, struct call *call);

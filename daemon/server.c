@@ -13,6 +13,7 @@
 #include "daemon/requests.h"
 #include "daemon/roster.h"
 #include "daemon/uploads.h"
+#include "daemon/web/web.h"
 
 enum {
     TICK_MS = 100,
@@ -194,6 +195,13 @@ static bool listen_for_peers(struct server *server, struct error *err)
     return server->listener != NULL;
 }
 
+static bool open_dashboard(struct server *server, struct error *err)
+{
+    const struct server_options *options = server->options;
+    bool is_off = options->dashboard && strcasecmp(options->dashboard, "off") == 0;
+    return options->private_db || is_off || (server->web = web_start(server, err));
+}
+
 static bool start(struct server *server, struct error *err)
 {
     const struct server_options *options = server->options;
@@ -211,12 +219,14 @@ static bool start(struct server *server, struct error *err)
     }
     const struct scheduler_limits limits = {compile_pool_slots(server->compilers), LEASE_MS};
     server->scheduler = scheduler_new(&limits, token_new_nonce());
-    return listen_for_peers(server, err) && access_start(server, store, err) &&
+    return listen_for_peers(server, err) && open_dashboard(server, err) &&
+           access_start(server, store, err) &&
            (options->private_db || jobs_restore(server, store, err));
 }
 
 static void finish(struct server *server)
 {
+    web_stop(server->web);
     compile_pool_close(server->compilers);
     jobs_clear(server);
     listener_free(server->listener);
@@ -253,6 +263,9 @@ bool server_run(const struct server_options *options, struct error *err)
     if (ok) {
         start_handles(&server);
         access_announce(&server);
+        if (server.web) {
+            web_announce(server.web);
+        }
         uv_run(&server.loop, UV_RUN_DEFAULT);
         ok = !server.failure || error_failed(err, "%s", server.failure);
     }

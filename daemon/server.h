@@ -12,6 +12,7 @@
 struct server_options {
     const char *state;      // Its folder.
     const char *listen;     // Null for loopback, on the port that it had last time.
+    const char *dashboard;  // The same for HTTP, or "off". A private server has none.
     const char *private_db; // If set, it serves one `tune run` with this store, and keeps no jobs.
     struct strings launcher;
     size_t build_slots; // 0 for one a core.
@@ -51,6 +52,8 @@ struct server {
     struct storage *storage;
     struct compile_pool *compilers;
     struct shelf shelf;
+    struct web *web;                             // Null without a dashboard.
+    uint64_t trial_counts[OUTCOME_STATUS_COUNT]; // Committed since it started.
 
     struct grant *grants; // access.c
     size_t grant_count;

@@ -68,6 +68,7 @@ static void show_trial(void *context, const struct error *err)
         if (entry->progress.best_config) {
             task_show_best(task, entry->progress.best_config, entry->progress.best_ns);
         }
+        task->server->trial_counts[entry->trial.outcome.status] += !entry->trial.confirmed;
         task->job->status.revision++;
         task->job->changed = true;
     }

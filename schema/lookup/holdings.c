@@ -41,6 +41,30 @@ bool holding_allows(const struct holding *holding, const char *config)
     return valid;
 }
 
+// An imported shape may have dozens of variables, so a few of them will do.
+static bool has_shape(const struct task_record *task, const struct shape *wanted)
+{
+    struct error ignored;
+    struct shape shape = {0};
+    bool matches = wanted->count == 0 || shape_from_json(&shape, task->shape, &ignored);
+    for (size_t i = 0; matches && i < wanted->count; i++) {
+        const int64_t *value = shape_get(&shape, wanted->variables[i].name);
+        matches = value && *value == wanted->variables[i].value;
+    }
+    shape_clear(&shape);
+    return matches;
+}
+
+bool holding_passes(const struct holding *holding, const struct holding_filter *filter)
+{
+    const struct task_record *task = holding->task;
+    return holding->counts.trials > 0 &&
+           (filter->with_history || !standing_is_stale(holding->standing)) &&
+           (!filter->id || task->id == filter->id) &&
+           (!filter->device || device_kind_matches(task->device, filter->device)) &&
+           has_shape(task, &filter->shape);
+}
+
 static const char *compiler_in_force(struct review *review, const struct task_record *task)
 {
     union map_value *known = map_put(&review->compilers, task->device, strlen(task->device), NULL);

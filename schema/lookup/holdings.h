@@ -41,3 +41,14 @@ bool holdings_each(struct store *store, const struct lookup_subject *subject,
 
 // True if the configuration is valid in the holding's space, or that is unknown.
 bool holding_allows(const struct holding *holding, const char *config);
+
+// Null, 0 or an empty shape matches anything.
+struct holding_filter {
+    int64_t id;
+    const char *device; // A part of its kind.
+    struct shape shape; // Some of its variables.
+    bool with_history;  // Stale tasks pass too.
+};
+
+// A task without trials never passes.
+bool holding_passes(const struct holding *holding, const struct holding_filter *filter);

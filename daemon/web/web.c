@@ -1,0 +1,209 @@
+#include "daemon/web/web.h"
+
+#include <microhttpd.h>
+#include <stdio.h>
+
+#include "base/file.h"
+#include "daemon/web/bulletin.h"
+#include "daemon/web/door.h"
+#include "daemon/web/results.h"
+#include "schema/insight/page.h"
+
+enum {
+    MOST_CONNECTIONS = 128,
+    IDLE_CONNECTION_S = 15,
+};
+
+static const char plain_type[] = "text/plain; charset=utf-8";
+static const char json_type[] = "application/json";
+
+struct web {
+    const char *folder;
+    struct door door;
+    struct bulletins *bulletins;
+    struct results *results;
+    struct MHD_Daemon *daemon;
+};
+
+struct response {
+    unsigned status;
+    const char *type;
+    char *body; // Owned. May be null.
+    const char *header;
+    char value[32]; // Of that header.
+};
+
+static struct response refuse(unsigned status, const char *why)
+{
+    return (struct response){status, plain_type, .body = xformat("%s\n", why)};
+}
+
+// It holds no data, and asks for the token itself.
+static struct response serve_page(struct web *web, struct MHD_Connection *connection)
+{
+    (void)web;
+    (void)connection;
+    struct text page = {0};
+    page_write(NULL, &page);
+    return (struct response){MHD_HTTP_OK, "text/html; charset=utf-8", .body = text_take(&page)};
+}
+
+static struct response pass_on(struct web *web, enum bulletin_kind kind, const char *type)
+{
+    char *text = bulletins_fetch(web->bulletins, kind);
+    return text ? (struct response){MHD_HTTP_OK, type, .body = text}
+                : refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "not answering");
+}
+
+static struct response serve_health(struct web *web, struct MHD_Connection *connection)
+{
+    (void)connection;
+    struct response response = pass_on(web, BULLETIN_HEALTH, plain_type);
+    if (strcmp(response.body, "ok\n") != 0) {
+        response.status = MHD_HTTP_SERVICE_UNAVAILABLE;
+    }
+    return response;
+}
+
+static struct response serve_metrics(struct web *web, struct MHD_Connection *connection)
+{
+    (void)connection;
+    return pass_on(web, BULLETIN_METRICS, "text/plain; version=0.0.4; charset=utf-8");
+}
+
+static struct response serve_farm(struct web *web, struct MHD_Connection *connection)
+{
+    (void)connection;
+    return pass_on(web, BULLETIN_FARM, json_type);
+}
+
+static struct response serve_results(struct web *web, struct MHD_Connection *connection)
+{
+    const char *task = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "task");
+    const struct results_query query = {
+        .kernel = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "kernel"),
+        .task = task ? strtoll(task, NULL, 10) : 0,
+        .held = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "If-None-Match"),
+    };
+    struct results_answer answer;
+    struct error err;
+    if (!results_fetch(web->results, &query, &answer, &err)) {
+        return refuse(MHD_HTTP_INTERNAL_SERVER_ERROR, err.message);
+    }
+    struct response response = {answer.json ? MHD_HTTP_OK : MHD_HTTP_NOT_MODIFIED, json_type,
+                                answer.json, .header = "ETag"};
+    snprintf(response.value, sizeof response.value, "%s", answer.tag);
+    return response;
+}
+
+static const struct route {
+    const char *path;
+    bool needs_token;
+    struct response (*serve)(struct web *web, struct MHD_Connection *connection);
+} routes[] = {
+    {"/", false, serve_page},          {"/health", false, serve_health},
+    {"/metrics", true, serve_metrics}, {"/farm", true, serve_farm},
+    {"/results", true, serve_results},
+};
+
+static struct response respond(struct web *web, struct MHD_Connection *connection, const char *path)
+{
+    const char *authorization =
+        MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Authorization");
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        if (strcmp(route->path, path) != 0) {
+            continue;
+        }
+        if (route->needs_token && !door_admits(&web->door, authorization)) {
+            return (struct response){MHD_HTTP_UNAUTHORIZED, plain_type,
+                                     xstrdup("this needs the secret in dashboard.token\n"),
+                                     "WWW-Authenticate", "Bearer"};
+        }
+        return route->serve(web, connection);
+    }
+    return refuse(MHD_HTTP_NOT_FOUND, "there is no such page");
+}
+
+static enum MHD_Result send_response(struct MHD_Connection *connection, struct response response)
+{
+    struct MHD_Response *message = MHD_create_response_from_buffer_with_free_callback(
+        response.body ? strlen(response.body) : 0, response.body, free);
+    if (!message) {
+        free(response.body);
+        return MHD_NO;
+    }
+    MHD_add_response_header(message, "Content-Type", response.type);
+    MHD_add_response_header(message, "Cache-Control", "no-store");
+    MHD_add_response_header(message, "X-Content-Type-Options", "nosniff");
+    MHD_add_response_header(message, "X-Frame-Options", "DENY");
+    if (response.header) {
+        MHD_add_response_header(message, response.header, response.value);
+    }
+    enum MHD_Result result = MHD_queue_response(connection, response.status, message);
+    MHD_destroy_response(message);
+    return result;
+}
+
+// An answer at the first call, which has only the headers, also closes the connection.
+static enum MHD_Result on_request(void *web, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *upload,
+                                  size_t *upload_size, void **seen)
+{
+    (void)version;
+    (void)upload;
+    if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0) {
+        return send_response(connection,
+                             (struct response){MHD_HTTP_METHOD_NOT_ALLOWED, plain_type,
+                                               xstrdup("it is read-only\n"), "Allow", "GET, HEAD"});
+    }
+    if (!*seen) {
+        *seen = web;
+        return MHD_YES;
+    }
+    return *upload_size > 0 ? MHD_NO : send_response(connection, respond(web, connection, path));
+}
+
+struct web *web_start(struct server *server, struct error *err)
+{
+    struct door door;
+    const char *folder = server->options->state;
+    if (!door_open(&door, folder, server->options->dashboard, err)) {
+        return NULL;
+    }
+    struct web *web = xcalloc(1, sizeof *web);
+    *web = (struct web){folder, door, bulletins_new(server), results_new(folder), NULL};
+    web->daemon = MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
+        on_request, web, MHD_OPTION_LISTEN_SOCKET, door.socket, MHD_OPTION_CONNECTION_LIMIT,
+        (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_CONNECTION_S,
+        MHD_OPTION_END);
+    if (!web->daemon) {
+        error_set_errno(err, ERROR_FAILED, "serve the dashboard at %s", door.url);
+        web_stop(web);
+        return NULL;
+    }
+    return web;
+}
+
+void web_announce(const struct web *web)
+{
+    char *path = path_join(web->folder, "dashboard.url");
+    printf("The dashboard is at %s; for a link with its token, see\n  %s\n", web->door.url, path);
+    fflush(stdout);
+    free(path);
+}
+
+void web_stop(struct web *web)
+{
+    if (!web) {
+        return;
+    }
+    bulletins_end(web->bulletins);
+    if (web->daemon) {
+        MHD_stop_daemon(web->daemon);
+    }
+    bulletins_free(web->bulletins);
+    results_free(web->results);
+    free(web->door.url);
+    free(web);
+}
