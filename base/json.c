@@ -236,6 +236,12 @@ void json_write_string(struct text *out, const char *string)
         text_add(out, "null");
         return;
     }
+    if (text_is_identifier(string)) { // Most are, and need no escapes.
+        text_add(out, "\"");
+        text_add(out, string);
+        text_add(out, "\"");
+        return;
+    }
     const cJSON item = {.type = cJSON_String, .valuestring = (char *)string};
     char *quoted = cJSON_PrintUnformatted(&item);
     text_add(out, quoted);

@@ -174,7 +174,7 @@ static bool summarize_task(struct store *store, const struct spec *spec,
     bool ok =
         shape_from_json(&shape, status->shape, err) &&
         store_each_task(store, &(struct task_filter){.id = status->id}, read_task, &task, err) &&
-        (task.space = lookup_space(spec, &shape, task.description, err));
+        (task.space = lookup_space(spec, NULL, &shape, task.description, err));
     if (ok) {
         task.config = space_config_new(task.space);
         ok = print_task(store, &task, status, as_json, err);

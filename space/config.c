@@ -83,7 +83,8 @@ static void add_macros(const char *name, struct value value, struct strings *out
         return;
     }
     struct text macro = {0};
-    text_format(&macro, "%s=", name);
+    text_add(&macro, name);
+    text_add(&macro, "=");
     size_t start = macro.length;
     if (value.kind != VALUE_NONE) {
         write_word(&macro, value_is_whole(value) ? value_integer(value.integer) : value);

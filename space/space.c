@@ -1,4 +1,5 @@
 // Reads a space from a spec.
+#include "space/knobs/stock.h"
 #include "space/layout.h"
 
 static void add_to_scope(struct space *space, const struct variable *variable)
@@ -46,17 +47,17 @@ static void index_knobs(struct space *space)
     for (size_t i = 0; i < space->knob_count; i++) {
         space->knobs[i].variable.index = space->by_name[i] = i;
         add_to_scope(space, &space->knobs[i].variable);
-        size_t first = space->feature_count;
         for (uint32_t j = 0; j < space->knobs[i].feature_count; j++) {
-            ARRAY_PUSH(space->features, space->feature_count)->knob = i;
+            struct feature *feature = ARRAY_PUSH(space->features, space->feature_count);
+            *feature = space->knobs[i].features[j];
+            feature->knob = i;
         }
-        knob_describe_features(&space->knobs[i], &space->features[first]);
     }
     qsort_r(space->by_name, space->knob_count, sizeof *space->by_name, compare_names, space->knobs);
 }
 
-static bool read_knobs(struct space *space, const struct json *knobs, const struct shape *shape,
-                       struct error *err)
+static bool read_knobs(struct space *space, struct knob_stock *stock, const struct json *knobs,
+                       const struct shape *shape, struct error *err)
 {
     if (!json_require(knobs, err) || !json_expect_object(knobs, NULL, err)) {
         return false;
@@ -68,7 +69,8 @@ static bool read_knobs(struct space *space, const struct json *knobs, const stru
     space->knobs = xcalloc(count + 1, sizeof *space->knobs);
     JSON_EACH(source, knobs) {
         if (!check_name(&source, shape, err) ||
-            !knob_read(&space->knobs[space->knob_count++], &source, &space->scope, err)) {
+            !knob_stock_read(stock, &space->knobs[space->knob_count++], &source, &space->scope,
+                             err)) {
             return false;
         }
     }
@@ -143,19 +145,26 @@ static bool read_default(struct space *space, const struct json *wishes, struct 
     return true;
 }
 
-struct space *space_new(const struct json *spec, const struct shape *shape, struct error *err)
+struct space *space_new_from(struct knob_stock *stock, const struct json *spec,
+                             const struct shape *shape, struct error *err)
 {
     struct json knobs = json_member(spec, "knobs");
     struct json constraints = json_member(spec, "constraints");
     struct json wishes = json_member(spec, "default");
     struct space *space = xcalloc(1, sizeof *space);
     add_shape(space, shape);
-    if (!read_knobs(space, &knobs, shape, err) || !read_constraints(space, &constraints, err) ||
-        !space_read_conditions(space, &knobs, err) || !read_default(space, &wishes, err)) {
+    if (!read_knobs(space, stock, &knobs, shape, err) ||
+        !read_constraints(space, &constraints, err) || !space_read_conditions(space, &knobs, err) ||
+        !read_default(space, &wishes, err)) {
         space_free(space);
         return NULL;
     }
     return space;
+}
+
+struct space *space_new(const struct json *spec, const struct shape *shape, struct error *err)
+{
+    return space_new_from(NULL, spec, shape, err);
 }
 
 void space_free(struct space *space)

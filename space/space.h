@@ -18,6 +18,17 @@ struct space;
 struct space *space_new(const struct json *spec, const struct shape *shape, struct error *err);
 void space_free(struct space *space);
 
+// Makes one spec's spaces quicker, by sharing knobs among them. It belongs to one thread at a time,
+// and must outlive those spaces.
+struct knob_stock;
+
+NEVER_NULL struct knob_stock *knob_stock_new(void);
+void knob_stock_free(struct knob_stock *stock);
+
+// As space_new(). `stock` may be null.
+struct space *space_new_from(struct knob_stock *stock, const struct json *spec,
+                             const struct shape *shape, struct error *err);
+
 // Makes the listed configurations the only valid ones, as in a recording. Copies them. Call it
 // before any other use.
 void space_restrict(struct space *space, const uint32_t *configs, size_t count);

@@ -41,8 +41,8 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
         .version = lookup->version,
         .spec = lookup->spec,
     };
-    if (lookup->spec &&
-        !(out->space = lookup_space(lookup->spec, shape, lookup->description, err))) {
+    if (lookup->spec && !(out->space = lookup_space(lookup->spec, lookup->knobs, shape,
+                                                    lookup->description, err))) {
         return false;
     }
     struct harvest harvest = {.lookup = lookup, .reach = reach, .top = top, .answer = out};

@@ -1,7 +1,10 @@
 #include "schema/lookup/harvest.h"
 
+#include "schema/store/survey.h"
+
 struct source {
     int64_t task;
+    double opened_at;
     char *compiler;
     char *origin;
     char *objective;
@@ -27,19 +30,20 @@ static void note_miss(struct pass *pass, enum miss miss)
     pass->miss = miss > pass->miss ? miss : pass->miss;
 }
 
-static bool add_source(void *context, const struct task_record *task)
+static void add_source(void *context, const struct task_record *task)
 {
     struct pass *pass = context;
     const char *version = pass->harvest->lookup->version;
-    if (task->superseded || !task->origin != (version != NULL)) {
-        return true;
+    if (!task->origin != (version != NULL)) {
+        return;
     }
     if (version && strcmp(task->version, version) != 0) {
         note_miss(pass, MISS_OTHER_VERSION);
-        return true;
+        return;
     }
     *ARRAY_PUSH(pass->sources, pass->source_count) = (struct source){
         .task = task->id,
+        .opened_at = task->opened_at,
         .compiler = xstrdup(task->compiler),
         .origin = xstrdup(task->origin),
         .objective = xstrdup(task->objective),
@@ -47,7 +51,16 @@ static bool add_source(void *context, const struct task_record *task)
         .doubted = task->doubted,
         .flops = task->flops,
     };
-    return true;
+}
+
+static int compare_newest_first(const void *left, const void *right)
+{
+    const struct source *a = left;
+    const struct source *b = right;
+    if (a->opened_at != b->opened_at) {
+        return a->opened_at > b->opened_at ? -1 : 1;
+    }
+    return (a->task < b->task) - (a->task > b->task);
 }
 
 bool lookup_is_valid(const struct space *space, const char *json, uint32_t *choices)
@@ -63,7 +76,8 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
         struct shape shape = {0};
         shape_from_json(&shape, pass->tuned, &ignored);
         const struct lookup *lookup = pass->harvest->lookup;
-        pass->tuned_space = lookup_space(lookup->spec, &shape, lookup->description, &ignored);
+        pass->tuned_space =
+            lookup_space(lookup->spec, lookup->knobs, &shape, lookup->description, &ignored);
         shape_clear(&shape);
     }
     const struct space *space = pass->harvest->answer->space;
@@ -199,8 +213,11 @@ bool harvest_shape(struct harvest *harvest, const char *tuned, bool borrowed, st
     const struct task_filter filter = {
         .kernel = lookup->kernel, .shape = tuned, .device = lookup->device};
     struct pass pass = {.harvest = harvest, .tuned = tuned, .borrowed = borrowed};
-    bool ok = store_each_task(lookup->store, &filter, add_source, &pass, err) &&
-              read_sources(&pass, false, err) && read_sources(&pass, true, err);
+    bool ok = store_each_outline(lookup->store, &filter, add_source, &pass, err);
+    if (pass.source_count > 1) {
+        qsort(pass.sources, pass.source_count, sizeof *pass.sources, compare_newest_first);
+    }
+    ok = ok && read_sources(&pass, false, err) && read_sources(&pass, true, err);
     if (!borrowed) {
         harvest->miss = pass.miss;
     }

@@ -110,7 +110,7 @@ static struct space *space_in_force(const struct review *review, const struct ho
     struct error ignored;
     struct shape shape = {0};
     shape_from_json(&shape, holding->task->shape, &ignored);
-    struct space *space = lookup_space(spec, &shape, holding->task->device_json, &ignored);
+    struct space *space = lookup_space(spec, NULL, &shape, holding->task->device_json, &ignored);
     shape_clear(&shape);
     return space;
 }

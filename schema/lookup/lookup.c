@@ -20,12 +20,12 @@ static bool read_device(const char *description, struct device *out)
     return ok;
 }
 
-struct space *lookup_space(const struct spec *spec, const struct shape *shape,
-                           const char *description, struct error *err)
+struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
+                           const struct shape *shape, const char *description, struct error *err)
 {
     struct device device = {0};
     bool has_limits = spec_is_for_gpu(spec) && read_device(description, &device);
-    struct space *space = spec_space_on(spec, shape, has_limits ? &device : NULL, err);
+    struct space *space = spec_space_from(spec, stock, shape, has_limits ? &device : NULL, err);
     device_clear(&device);
     return space;
 }
@@ -75,6 +75,7 @@ struct lookup *lookup_new(struct store *store, const struct lookup_subject *subj
         .store = store,
         .kernel = xstrdup(subject->kernel),
         .spec = subject->spec,
+        .knobs = knob_stock_new(),
     };
     struct tuned_devices devices = {0};
     if (!tuned_devices_read(store, subject->kernel, &devices, err) ||
@@ -97,6 +98,7 @@ void lookup_free(struct lookup *lookup)
     free(lookup->version);
     free(lookup->compiler);
     spec_free(lookup->stored_spec);
+    knob_stock_free(lookup->knobs);
     neighbours_free(lookup->shapes);
     free(lookup);
 }

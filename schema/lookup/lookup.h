@@ -48,7 +48,7 @@ struct answer {
     struct pick *picks; // Best first. At least one.
     size_t pick_count;
     struct shape shape;
-    struct space *space; // On `shape`. Null if the store does not know the spec.
+    struct space *space; // On `shape`. Null without a spec. Use it only while the lookup lasts.
     char *from_shape;    // JSON. Null unless the answer is borrowed from another shape.
     char *compiler;      // What the picks were measured with. Empty if unknown.
     char *origin;        // Null unless they were imported.
@@ -75,6 +75,6 @@ static inline bool answer_is_verified(const struct answer *answer)
     return !answer->from_shape && !answer->origin;
 }
 
-// As spec_space_on(), for a device_json(), which may be null.
-struct space *lookup_space(const struct spec *spec, const struct shape *shape,
-                           const char *description, struct error *err);
+// As spec_space_from(), for a device_json(), which may be null.
+struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
+                           const struct shape *shape, const char *description, struct error *err);

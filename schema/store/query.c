@@ -30,6 +30,7 @@ enum {
 
 struct statement {
     sqlite3_stmt *handle;
+    int column_count;
     const struct field *parameters[MAX_FIELDS];
     const struct field *columns[MAX_FIELDS]; // Null where no member takes the column.
 };
@@ -73,6 +74,7 @@ static int prepare(struct query *query, const struct field *fields)
     }
     for (int i = 0; i < sqlite3_column_count(handle) && i < MAX_FIELDS; i++) {
         statement->columns[i] = field_find(fields, sqlite3_column_name(handle, i));
+        statement->column_count++;
     }
     return SQLITE_OK;
 }
@@ -108,7 +110,7 @@ bool query_next(struct query *query, void *record)
     }
     struct statement *statement = query->statement;
     query->status = sqlite3_step(statement->handle);
-    for (int i = 0; record && query->status == SQLITE_ROW && i < MAX_FIELDS; i++) {
+    for (int i = 0; record && query->status == SQLITE_ROW && i < statement->column_count; i++) {
         if (statement->columns[i] &&
             !field_read(statement->columns[i], record, statement->handle, i)) {
             query->status = SQLITE_CORRUPT;

@@ -65,6 +65,19 @@ bool store_shapes(struct store *store, const struct task_filter *filter, struct 
     return query_end(&query, err);
 }
 
+bool store_each_outline(struct store *store, const struct task_filter *filter,
+                        void (*visit)(void *context, const struct task_record *task), void *context,
+                        struct error *err)
+{
+    struct task_record task = {
+        .kernel = filter->kernel, .shape = filter->shape, .device = filter->device};
+    struct query query = query_start(store, "task_outlines", task_fields, &task);
+    while (query_next(&query, &task)) {
+        visit(context, &task);
+    }
+    return query_end(&query, err);
+}
+
 static const struct field count_fields[] = {
     FIELD(trial_counts, task, FIELD_INTEGER),
     FIELD(trial_counts, trials, FIELD_INTEGER),

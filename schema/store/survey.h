@@ -17,6 +17,13 @@ bool store_each_device(struct store *store, const char *kernel,
 bool store_shapes(struct store *store, const struct task_filter *filter, struct strings *out,
                   struct error *err);
 
+// The tasks of the filter's kernel, shape and device that are not superseded, in no order. Quicker
+// than store_each_task(), but of their strings only version, compiler, origin and objective are
+// read.
+bool store_each_outline(struct store *store, const struct task_filter *filter,
+                        void (*visit)(void *context, const struct task_record *task), void *context,
+                        struct error *err);
+
 struct trial_counts {
     int64_t task;
     int64_t trials;

@@ -28,6 +28,27 @@ static void set_name(struct knob *knob, const char *name)
     text_clear(&key);
 }
 
+static void describe_features(struct knob *knob)
+{
+    struct feature *out = knob->features =
+        arena_take(&knob->arena, knob->feature_count * sizeof *out);
+    bool held = knob->variable.values != NULL;
+    bool is_size = knob->feature_kind == FEATURE_SIZE;
+    for (uint32_t i = 0; i < knob->feature_count; i++) {
+        out[i].kind = knob->feature_kind;
+        out[i].low = held ? INFINITY : (double)is_size;
+        out[i].high = held ? -INFINITY : is_size ? (double)knob->extent : knob->labels.length - 1.0;
+    }
+    for (uint32_t choice = 0; held && choice < knob->variable.count; choice++) {
+        double features[KNOB_MAX_PARTS];
+        knob->ops->features(knob, choice, features);
+        for (uint32_t i = 0; i < knob->feature_count; i++) {
+            out[i].low = features[i] < out[i].low ? features[i] : out[i].low;
+            out[i].high = features[i] > out[i].high ? features[i] : out[i].high;
+        }
+    }
+}
+
 bool knob_read(struct knob *knob, const struct json *source, const struct scope *scope,
                struct error *err)
 {
@@ -41,14 +62,20 @@ bool knob_read(struct knob *knob, const struct json *source, const struct scope 
             }
         }
     }
-    return knob->ops ? knob->ops->read(knob, source, scope, err) : refuse_kind(source, err);
+    bool ok = knob->ops ? knob->ops->read(knob, source, scope, err) : refuse_kind(source, err);
+    if (ok) {
+        describe_features(knob);
+    }
+    return ok;
 }
 
 void knob_clear(struct knob *knob)
 {
     expr_free(knob->when);
-    paths_free(knob->paths);
-    arena_clear(&knob->arena);
+    if (!knob->is_borrowed) {
+        paths_free(knob->paths);
+        arena_clear(&knob->arena);
+    }
 }
 
 void knob_parts(const struct knob *knob, uint32_t choice, struct value *parts)
@@ -128,23 +155,4 @@ uint32_t knob_move(const struct knob *knob, struct rng *rng, uint32_t choice)
     }
     uint32_t other = rng_below(rng, count - 1);
     return other + (other >= choice);
-}
-
-void knob_describe_features(const struct knob *knob, struct feature *out)
-{
-    bool held = knob->variable.values != NULL;
-    bool is_size = knob->feature_kind == FEATURE_SIZE;
-    for (uint32_t i = 0; i < knob->feature_count; i++) {
-        out[i].kind = knob->feature_kind;
-        out[i].low = held ? INFINITY : (double)is_size;
-        out[i].high = held ? -INFINITY : is_size ? (double)knob->extent : knob->labels.length - 1.0;
-    }
-    for (uint32_t choice = 0; held && choice < knob->variable.count; choice++) {
-        double features[KNOB_MAX_PARTS];
-        knob->ops->features(knob, choice, features);
-        for (uint32_t i = 0; i < knob->feature_count; i++) {
-            out[i].low = fmin(out[i].low, features[i]);
-            out[i].high = fmax(out[i].high, features[i]);
-        }
-    }
 }

@@ -14,12 +14,14 @@ struct knob {
     struct arena arena;
     const char *json_key; // The name in quotes, and a colon.
     struct expr *when;    // Null if it always matters.
+    bool is_borrowed;     // From a stock, which owns all but `when`.
 
     // Values are either listed, or spelt by paths.
     uint32_t *sorted; // The listed choices, in order of value.
     uint32_t *ranks;  // Each listed choice's place in `sorted`.
     struct paths *paths;
 
+    struct feature *features; // With their `knob` unset.
     uint32_t feature_count;
     enum feature_kind feature_kind;
     struct value labels; // A list: a reorder's loops, an annotate's words, a split's factors.
@@ -73,9 +75,6 @@ uint32_t knob_nearest(const struct knob *knob, struct value value);
 
 // Another choice, usually a near one. The knob must have at least two.
 uint32_t knob_move(const struct knob *knob, struct rng *rng, uint32_t choice);
-
-// Writes `feature_count` features, leaving their `knob` alone.
-void knob_describe_features(const struct knob *knob, struct feature *out);
 
 // 0 for equal values, and about 1 for unrelated ones or a factor of e.
 double value_distance(struct value a, struct value b);

@@ -86,8 +86,9 @@ static cJSON *space_document(const struct spec *spec, const struct device *devic
     return document;
 }
 
-struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
-                            const struct device *device, struct error *err)
+struct space *spec_space_from(const struct spec *spec, struct knob_stock *stock,
+                              const struct shape *shape, const struct device *device,
+                              struct error *err)
 {
     device = spec_is_for_gpu(spec) && device && device->limit_count ? device : NULL;
     cJSON *document = spec_is_for_gpu(spec) ? space_document(spec, device) : NULL;
@@ -96,13 +97,19 @@ struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
     for (size_t i = 0; device && i < device->limit_count; i++) {
         shape_set(&constants, device_limit_names[i], device->limits[i]);
     }
-    struct space *space = space_new(&root, &constants, err);
+    struct space *space = space_new_from(stock, &root, &constants, err);
     if (!space) {
         error_prefix(err, "%s", spec->path);
     }
     shape_clear(&constants);
     cJSON_Delete(document);
     return space;
+}
+
+struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
+                            const struct device *device, struct error *err)
+{
+    return spec_space_from(spec, NULL, shape, device, err);
 }
 
 struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err)

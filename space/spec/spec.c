@@ -262,7 +262,10 @@ void spec_macros(const struct spec *spec, const struct space *space, const struc
         char *name = xstrndup(macros.items[i], strcspn(macros.items[i], "="));
         const struct spec_arg *arg = args_find(spec, name);
         if (!arg || arg->role != ARG_SCALAR) {
-            strings_add_owned(out, xformat("%s%s", spec->macro_prefix, macros.items[i]));
+            struct text macro = {0};
+            text_add(&macro, spec->macro_prefix);
+            text_add(&macro, macros.items[i]);
+            strings_add_owned(out, text_take(&macro));
         }
         free(name);
     }

@@ -108,6 +108,11 @@ struct space *spec_space(const struct spec *spec, const struct shape *shape, str
 struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
                             const struct device *device, struct error *err);
 
+// As spec_space_on(), with a stock that serves this spec alone.
+struct space *spec_space_from(const struct spec *spec, struct knob_stock *stock,
+                              const struct shape *shape, const struct device *device,
+                              struct error *err);
+
 struct spec_file {
     char *path; // As in `struct spec`, normalised.
     struct digest digest;

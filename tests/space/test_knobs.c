@@ -32,6 +32,30 @@ START_TEST(each_kind_has_its_values)
 }
 END_TEST
 
+START_TEST(a_stocked_knob_is_shared_only_where_its_shape_variables_agree)
+{
+    const char *text = "{\"knobs\": {\"K\": {\"split\": \"M\"}}}";
+    static const char *const shapes[] = {"M=4,N=1", "M=6,N=1", "M=4,N=2"};
+    struct error err;
+    cJSON *document = json_parse(text, strlen(text), &err);
+    const struct json spec = json_root(document);
+    struct knob_stock *stock = knob_stock_new();
+    const struct paths *paths[COUNT_OF(shapes)];
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        struct shape shape = {0};
+        assert_ok(shape_parse(&shape, shapes[i], &err), err);
+        struct space *space = space_new_from(stock, &spec, &shape, &err);
+        ck_assert_str_eq(config_text(space, &(uint32_t){0}), i == 1 ? "K=6,1" : "K=4,1");
+        paths[i] = space->knobs[0].paths;
+        space_free(space);
+        shape_clear(&shape);
+    }
+    ck_assert_ptr_eq(paths[0], paths[2]);
+    knob_stock_free(stock);
+    cJSON_Delete(document);
+}
+END_TEST
+
 static const struct {
     const char *source;
     uint32_t count;
@@ -174,6 +198,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_kind_has_its_values, 0, COUNT_OF(listings));
+    tcase_add_test(tests, a_stocked_knob_is_shared_only_where_its_shape_variables_agree);
     tcase_add_loop_test(tests, large_knobs_round_trip_without_a_list, 0, COUNT_OF(large_knobs));
     tcase_add_loop_test(tests, a_move_changes_at_most_two_parts, 0, COUNT_OF(large_knobs));
     tcase_add_loop_test(tests, explains_mistakes, 0, COUNT_OF(mistakes));

@@ -33,6 +33,11 @@ SELECT * FROM task_record WHERE id = :id;
 SELECT * FROM task_record WHERE kernel = :kernel AND shape = :shape
 ORDER BY opened_at DESC, id DESC;
 
+-- Sorting these few rows here would double the cost.
+-- name: task_outlines
+SELECT id, version, compiler, origin, opened_at, doubted, objective, maximize, flops
+FROM task_record WHERE kernel = :kernel AND shape = :shape AND device = :device AND NOT superseded;
+
 -- name: tasks_by_kernel
 SELECT * FROM task_record WHERE kernel = :kernel ORDER BY opened_at DESC, id DESC;
 
