@@ -11,8 +11,8 @@ struct history;
 struct history *history_new(const struct space *space, struct encoding *encoding);
 void history_free(struct history *history);
 
-// Of a source's results for one configuration, the best counts.
-void history_add(struct history *history, uint64_t source, const uint32_t *config,
+// `id` names the source. Of its results for one configuration, the best counts.
+void history_add(struct history *history, uint64_t id, const uint32_t *config,
                  struct result result);
 
 // Catches up with what was added. True if any prediction changed.
