@@ -28,7 +28,8 @@ END_TEST
 
 START_TEST(equal_code_gives_equal_bytes_and_leaves_no_files)
 {
-    write_file("k.c", "void k(int *out) { *out = A > 2; }");
+    write_file("k.c", _i ? "int rand(void); void k(int *out) { *out = rand() + (A > 2); }"
+                         : "void k(int *out) { *out = A > 2; }");
     struct rig rig = {0};
     rig_open(&rig, KERNEL ", 'flags': ['-g']");
     const char *before = shell_expect(0, "find 'build folder'").out;
@@ -182,7 +183,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, passes_buffers_scalars_knobs_and_shape);
-    tcase_add_test(tests, equal_code_gives_equal_bytes_and_leaves_no_files);
+    tcase_add_loop_test(tests, equal_code_gives_equal_bytes_and_leaves_no_files, 0, 2);
     tcase_add_test(tests, names_of_the_c_library_bind_to_the_kernel);
     tcase_add_test(tests, a_missing_entry_or_symbol_is_a_build_error);
     tcase_add_test(tests, links_the_c_and_maths_libraries_when_needed);

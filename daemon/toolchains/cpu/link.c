@@ -15,8 +15,10 @@ struct link {
 };
 
 // -Bsymbolic keeps a global that is named like one of the C library's bound to the kernel's own.
-static const char *const linker_options[] = {"-Bsymbolic", "-s", "--build-id=none", "--as-needed",
-                                             "--eh-frame-hdr"};
+// With no soname, gold writes the output's path into it, and equal code would differ.
+static const char *const linker_options[] = {
+    "-soname=tune-candidate.so", "-Bsymbolic",  "-s",
+    "--build-id=none",           "--as-needed", "--eh-frame-hdr"};
 
 // True if the spec asks something of the link that only the compiler's driver would see to.
 static bool needs_driver(const struct link *link)
