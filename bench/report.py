@@ -42,11 +42,10 @@ def time_in_browser(page: Path) -> None:
 
 
 def report(farm: Farm) -> None:
-    workers = farm.add_workers(64, 0, "active")
+    farm.add_workers(64, 0, "active")
     farm.submit("random", TRIALS)
     while json.loads(farm.tune("jobs --json"))["state"] != "done":
         time.sleep(0.5)
-    workers.kill()
     for name in ("show", "report"):
         command = [str(farm.build / "bin/tune"), name, "--db", "state/tune.db"]
         times = []

@@ -21,7 +21,7 @@ static void write_task(const struct task_status *task, struct text *out)
     stream_number(out, "best", task->counts[OUTCOME_OK] ? task->best_ns : NAN);
     stream_text(out, "objective", task->objective);
     stream_bool(out, "maximize", task->maximize);
-    stream_text(out, "note", task->error ? task->error : task->stop_reason);
+    stream_text(out, "error", task->error);
     stream_close(out, '}');
 }
 

@@ -73,12 +73,18 @@ static size_t choose_full(struct dossier *dossier, const struct dossier_request 
     return focus;
 }
 
-// The newest tasks that have a winner, with a place kept for the one in focus.
+// Many logs keep only each task's best result, in which no other's winner will be found.
+static bool is_comparable(const struct dossier_task *task)
+{
+    return task->winner && task->trials > 1;
+}
+
+// The newest, with a place kept for the one in focus.
 static void choose_compared(struct dossier *dossier, size_t focus)
 {
     for (size_t i = 0; i < dossier->task_count; i++) {
-        bool keeps_place = i < focus && dossier->tasks[focus].winner;
-        if (dossier->tasks[i].winner &&
+        bool keeps_place = i < focus && is_comparable(&dossier->tasks[focus]);
+        if (is_comparable(&dossier->tasks[i]) &&
             dossier->compared_count + keeps_place < DOSSIER_MOST_COMPARED) {
             dossier->compared[dossier->compared_count++] = i;
         }

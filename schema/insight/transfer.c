@@ -26,9 +26,12 @@ static int compare_ranks(const void *left, const void *right)
 
 static const struct row *median_neighbour(const struct table *table, const uint32_t *cells)
 {
+    enum {
+        LEAST_KNOBS = 3 // With fewer, a neighbour has too little in common.
+    };
     const struct row **neighbours = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < table->row_count; i++) {
+    for (size_t i = 0; table->column_count >= LEAST_KNOBS && i < table->row_count; i++) {
         if (outcome_has_time(table->rows[i].status) && table_distance(table, i, cells) == 1) {
             *ARRAY_PUSH(neighbours, count) = &table->rows[i];
         }
@@ -44,18 +47,11 @@ static const struct row *median_neighbour(const struct table *table, const uint3
 
 static void look_for(const struct study *study, const uint32_t *cells, struct transfer *transfer)
 {
-    enum {
-        LEAST_KNOBS = 3, // With fewer, a neighbour has too little in common.
-        LEAST_ROWS = 3,
-    };
     const struct table *table = &study->table;
     uint32_t found = table_find(table, cells);
-    const struct row *row = found == TABLE_NONE ? NULL : &table->rows[found];
-    transfer->kind = TRANSFER_MEASURED;
-    if (!row && table->column_count >= LEAST_KNOBS && table->row_count >= LEAST_ROWS) {
-        row = median_neighbour(table, cells);
-        transfer->kind = TRANSFER_NEIGHBOURS;
-    }
+    transfer->kind = found == TABLE_NONE ? TRANSFER_NEIGHBOURS : TRANSFER_MEASURED;
+    const struct row *row =
+        found == TABLE_NONE ? median_neighbour(table, cells) : &table->rows[found];
     if (!row) {
         transfer->kind = TRANSFER_UNTRIED;
         return;

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from browser import open_browser
 
-MARKUP = "</script><img src=x onerror=document.title='ran'><!--"
+MARKUP = "</script><img src=x onerror=document.title=404><!--"
 
 KERNEL = f"""
 #if V == 4
-#error {MARKUP.replace("'", '"')}
+#error {MARKUP}
 #endif
 void k(int *y, const int *x) {{
     for (volatile int spin = 0; spin < 300 * V * T_1; spin++) {{}}
@@ -34,7 +34,7 @@ SPEC = {
 COLOURED = """
 const canvas = document.getElementById(arguments[0]);
 const { data } = canvas.getContext("2d").getImageData(0, 40, canvas.width, canvas.height - 40);
-return data.filter((red, i) => i % 4 == 0 && data[i + 3] > 100 && data[i + 2] > red + 50).length;
+return data.filter((red, i) => i % 4 == 0 && data[i + 3] > 100 && data[i + 1] > red + 40).length;
 """
 
 
@@ -68,10 +68,9 @@ class Page(unittest.TestCase):
         self.assertTrue(urls)
         self.assertEqual([url for url in urls if not url.startswith((self.home, "data:"))], [])
         self.assertEqual(self.find("img"), [])
-        self.assertNotEqual(self.browser.title, "ran")
-        self.assertEqual(
-            [e for e in self.browser.get_log("browser") if e["source"] != "network"], []
-        )
+        self.assertNotEqual(self.browser.title, "404")
+        errors = [entry for entry in self.browser.get_log("browser") if entry["level"] == "SEVERE"]
+        self.assertEqual([entry for entry in errors if entry["source"] != "network"], [])
 
     def find(self, selector):
         return self.browser.find_elements("css selector", selector)

@@ -168,6 +168,24 @@ START_TEST(a_winner_is_priced_on_other_devices_and_refitted_to_other_shapes)
 }
 END_TEST
 
+START_TEST(a_winner_that_was_not_measured_elsewhere_is_judged_by_its_neighbours)
+{
+    struct pretence there = {.origin = "t4", .device = "there"};
+    pretend_begin(&there);
+    pretend_trial(&there, TIMED(10), "{'A':1,'B':1,'C':1}");
+    pretend_trial(&there, TIMED(11), "{'A':1,'B':0,'C':0}");
+    pretend_trial(&there, TIMED(13), "{'A':0,'B':1,'C':0}");
+    pretend_trial(&there, TIMED(90), "{'A':0,'B':0,'C':1}");
+    pretend_end(&there);
+    struct pretence here = {.origin = "t4", .device = "here"};
+    pretend_begin(&here);
+    pretend_trial(&here, TIMED(1), "{'A':0,'B':0,'C':0}");
+    pretend_trial(&here, TIMED(2), "{'A':0,'B':0,'C':1}");
+    pretend_end(&here);
+    ck_assert_str_eq(text_at(shown("k"), "winner_on.1.text"), "~ +30%");
+}
+END_TEST
+
 START_TEST(stale_tasks_are_left_out_unless_asked_for_and_nothing_is_no_answer)
 {
     shell_expect(2, "tune show");
@@ -211,6 +229,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_objective_to_maximise_is_shown_as_its_own_number);
     tcase_add_test(tests, an_imported_configuration_is_listed_once_at_its_best);
     tcase_add_test(tests, a_winner_is_priced_on_other_devices_and_refitted_to_other_shapes);
+    tcase_add_test(tests, a_winner_that_was_not_measured_elsewhere_is_judged_by_its_neighbours);
     tcase_add_test(tests, stale_tasks_are_left_out_unless_asked_for_and_nothing_is_no_answer);
     tcase_add_test(tests, a_report_replaces_only_a_report_and_keeps_markup_out_of_its_elements);
 }

@@ -26,13 +26,13 @@ function jobRows(job) {
     span("", job.limit > 0 ? bar(task.trials / job.limit) : null, counted(task.trials)),
     task.best === null ? "–" : valueText(task, valueOf(task, task.best)),
     clipped(task.device ?? ""),
-    clipped(note ?? task.note ?? ""),
   ]);
   const more = job.task_count - rows.length;
-  if (rows.length === 0 || more > 0) {
-    rows.push([more > 0 ? `and ${more} more` : "", "", "", "", "", clipped(note ?? "")]);
+  const notes = new Set([more > 0 && `and ${more} more`, note, ...job.tasks.map((task) => task.error)]);
+  for (const text of [...notes].filter(Boolean)) {
+    rows.push([make("td", { colSpan: 5, className: "remark" }, text)]);
   }
-  return rows.map((row, i) => [...(i === 0 ? lead : lead.map(() => "")), ...row]);
+  return (rows.length > 0 ? rows : [[]]).map((row, i) => [...(i === 0 ? lead : lead.map(() => "")), ...row]);
 }
 
 const isAiling = (worker) => worker.state === "unsteady" || worker.silent_s >= SILENT_S;
@@ -66,9 +66,9 @@ function drawFarm(farm) {
   const ailing = workers.filter(isAiling).length;
   fill("farm-tiles",
     tile("Unfinished jobs", counted(farm.unfinished), `${waiting} waiting`),
-    tile("Workers", counted(workers.length), `${busy} measuring, ${ailing} unsteady or silent`),
-    tile("Trials a second", trialRate(farm), `${counted(farm.trials)} since the server started`));
-  const headings = ["job", "state", "owner", "elapsed", "kernel", "shape", "trials", "best", "device", ""];
+    tile("Workers", counted(workers.length), `${busy} measuring, ${ailing} ailing`),
+    tile("Trials a second", trialRate(farm), `${counted(farm.trials)} in all`));
+  const headings = ["job", "state", "owner", "elapsed", "kernel", "shape", "trials", "best", "device"];
   fill("jobs", jobs.length > 0 ? table(headings, jobs.flatMap(jobRows)) : span("note", "There are none."));
   drawWorkers(workers);
 }

@@ -94,9 +94,10 @@ function drawSpending(task) {
 
 function drawTask(task) {
   const extent = survey(task);
-  const hasCosts = extent.low <= extent.high;
+  const hasCosts = extent.rows[OK].length + extent.rows[SLOW].length > 1;
   byId("convergence-card").hidden = byId("spread-card").hidden = !hasCosts;
-  byId("knobs-card").hidden = byId("top-card").hidden = task.top.length === 0;
+  byId("knobs-card").hidden = task.top.length < 2;
+  byId("top-card").hidden = task.top.length === 0;
   drawTitle(task);
   drawTiles(task);
   drawKnobs(task);
