@@ -20,8 +20,11 @@ void k(int *y, const int *x) {{
 }}
 """
 
+REFERENCE = "void k(int *y, const int *x) { for (int i = 0; i < N; i++) y[i] = x[i]; }"
+
 SPEC = {
     "source": "k.c",
+    "reference": "plain.c",
     "shape": {"N": 16},
     "knobs": {"V": [1, 2, 3, 4, 5], "T": {"split": "N", "parts": 2}},
     "args": [
@@ -44,6 +47,7 @@ def tune(line):
 
 def write_kernel():
     Path("k.c").write_text(KERNEL)
+    Path("plain.c").write_text(REFERENCE)
     Path("k.json").write_text(json.dumps(SPEC))
 
 
