@@ -1,6 +1,6 @@
 """The same OpenCL candidates with us and with Kernel Tuner, from command to answer.
 
-    python bench/opencl.py BIN [--sizes 128 512] [--repeats 3]
+    python bench/opencl.py BIN [--sizes 512 1024] [--repeats 3]
 
 BIN is the folder that holds `tune`. Every run starts with empty compiler caches. Needs kernel_tuner,
 pyopencl, a machine with one OpenCL device, and nothing else running on it.
@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from run import timed
 
@@ -36,7 +37,7 @@ def write_spec(folder: Path, size: int) -> Path:
     return path
 
 
-def run_cold(command: list[str], size: int) -> tuple[float, dict]:
+def run_cold(command: list[Any], size: int) -> tuple[float, Any]:
     with tempfile.TemporaryDirectory() as folder:
         for name in ("POCL_CACHE_DIR", "XDG_CACHE_HOME", "CUDA_CACHE_PATH"):
             os.environ[name] = folder
@@ -46,7 +47,7 @@ def run_cold(command: list[str], size: int) -> tuple[float, dict]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[128, 512])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[512, 1024])
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     our_command = [str(args.bin.resolve() / "tune"), "run", "--json", "--strategy", "exhaustive"]

@@ -96,7 +96,7 @@ START_TEST(arguments_keep_their_types_places_and_contents)
     ck_assert(args[4].memory == MEMORY_LOCAL && posed.launch.values[4].integer == 96);
     struct text fill = {0};
     assert_ok(problem_fill(posed.problem, 2, false, &fill, &posed.err), posed.err);
-    ck_assert_mem_eq(fill.data, ((int16_t[]){0, 1, 3}), 3 * sizeof(int16_t));
+    ck_assert(memcmp(fill.data, (int16_t[]){0, 1, 3}, 3 * sizeof(int16_t)) == 0);
     text_clear(&fill);
     posed_clear(&posed);
 }

@@ -91,7 +91,7 @@ void *opencl_open(size_t index, struct error *err);
 
 // opencl_memory.c
 void *opencl_allocate(void *gpu, size_t size, struct error *err);
-void opencl_release(void *gpu, void *buffer);
+void opencl_release(void *gpu, void *opaque);
 bool opencl_upload(void *gpu, void *to, size_t offset, const void *from, size_t size,
                    struct error *err);
 bool opencl_download(void *gpu, void *from, size_t offset, void *to, size_t size,

@@ -26,9 +26,9 @@ struct gpu_dialect {
 
 // These serve as, or in, a `struct toolchain_ops`.
 void *gpu_create(const struct gpu_dialect *dialect, const struct build_task *task, struct job *job);
-void gpu_destroy(void *state);
-bool gpu_build(void *state, struct job *job, const uint32_t *config, const char *generated);
-bool gpu_build_helper(void *state, struct job *job, const char *source, const char *entry);
+void gpu_destroy(void *opaque);
+bool gpu_build(void *opaque, struct job *job, const uint32_t *config, const char *generated);
+bool gpu_build_helper(void *opaque, struct job *job, const char *source, const char *entry);
 bool gpu_build_screen(void *state, struct job *job);
 
 // Appends "#define NAME value", from "NAME=value".
