@@ -18,8 +18,7 @@ static const char *board_of(const char *makefile, const char *keys)
 // Each means "uno", and make itself agrees.
 static const char *const makefiles[] = {
     "BOARD=uno",
-    "\xef\xbb\xbf"
-    "BOARD := uno\r\n",
+    "\357\273\277BOARD := uno\r\n",
     "# BOARD = a\n#\\\nBOARD = b\n  BOARD\t?= uno  # BOARD = c\r\n",
     "BOARD ?= a\nBOARD = uno\nBOARD ?= b\nBOARDS = c\nMY_BOARD = d\n",
     "x:\n\tBOARD=a true\n\n# c\n\tBOARD=b true\nexport BOARD ::= \\\r\n  uno\nx: BOARD = c\n",

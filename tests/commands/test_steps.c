@@ -228,8 +228,16 @@ START_TEST(a_bad_spec_is_refused_with_its_cause)
 }
 END_TEST
 
+START_TEST(no_library_is_built_from_a_command)
+{
+    command_write("'run': 'echo {X}', 'knobs': {'X': [1]}");
+    assert_contains(shell_expect(2, "tune build c.json --output libc.a").err, "only C, C++");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, no_library_is_built_from_a_command);
     tcase_add_test(tests, the_quickest_command_wins_and_a_far_slower_one_is_cut_off);
     tcase_add_test(tests, an_argument_stays_one_argument_and_meets_no_shell);
     tcase_add_test(tests, knobs_reach_the_environment_and_templates);

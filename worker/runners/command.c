@@ -65,13 +65,13 @@ static struct strings resolve(const struct site *site, const struct strings *ste
     struct strings argv = {0};
     strings_add_owned(&port, xformat("TUNE_PORT=%s", command_port()));
     for (size_t i = 0; i < step->count; i++) {
-        strings_add_owned(&argv, text_fill(step->items[i], &port));
+        char *word = text_fill(step->items[i], &port);
+        char *own = path_join(site->folder, word);
+        bool is_here = i == 0 && !strchr(word, '/') && file_exists(own) && access(own, X_OK) == 0;
+        strings_add(&argv, is_here ? own : word);
+        free(own);
+        free(word);
     }
-    char *own = path_join(site->folder, argv.items[0]);
-    if (!strchr(argv.items[0], '/') && file_exists(own) && access(own, X_OK) == 0) {
-        xstrset(&argv.items[0], own);
-    }
-    free(own);
     strings_clear(&port);
     return argv;
 }
