@@ -40,7 +40,7 @@ def main() -> None:
     for seed in range(arguments.runs):
         options = ["--json", "--trials", arguments.trials, "--seed", str(seed)]
         print("tune     ", contest(tune, spec, [tune, "run", spec, *options]))
-        peer = [sys.executable, BENCH / "commands_opentuner.py", spec, arguments.trials]
+        peer = [sys.executable, f"{BENCH}/commands_opentuner.py", str(spec), arguments.trials]
         print("OpenTuner", contest(tune, spec, peer), flush=True)
 
 

@@ -26,8 +26,7 @@ static const char *const makefiles[] = {
     "A = uno\nBOARD := $(A)\nA = b\n",
     "override BOARD = uno\nBOARD = a\n",
     "ifndef BOARD\n\tBOARD = uno\nendif\nifndef BOARD\nBOARD = a\nendif\n",
-    "M = 2\nifeq ($(M),1)\nBOARD = a\nelse ifeq \"$(M)\" '2'\nBOARD = uno\nelse\nBOARD = "
-    "b\nendif\n",
+    "M=2\nifeq ($(M),1)\nBOARD=a\nelse ifeq \"$(M)\" '2'\nBOARD=uno\nelse\nBOARD=b\nendif\n",
     "BOARD = uno\nifneq ($(BOARD), uno)\nifdef BOARD\nBOARD = a\nendif\nBOARD = b\nendif\n",
     "BOARD = uno\ndefine HELP\nBOARD = a\nendef\n",
     "BOARD = a\n-include absent.mk board.mk\n",

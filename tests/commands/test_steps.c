@@ -84,11 +84,13 @@ END_TEST
 START_TEST(only_the_listed_outputs_travel_and_equal_ones_are_measured_once)
 {
     script_write("make.sh", "echo $1 > junk; test $1 = 3 || echo 1 > result");
-    script_write("run.sh", "test ! -e junk && cat result");
+    script_write("run.sh", until_test_ends(
+                               xformat("test ! -e junk && tee -a '%s' < result", absolute("log"))));
     command_write(SCORED "'build': ['./make.sh', '{X}'], 'outputs': 'result', 'run': ['./run.sh'],"
                          "'knobs': {'X': [1, 2, 3]}");
     const cJSON *result = command_tune(0, "");
-    assert_contains(text_at(command_trial(result, 2), "message"), "the same code");
+    ck_assert_str_eq(text_at(command_trial(result, 2), "status"), "ok");
+    ck_assert_uint_eq(count_lines(read_file("log")), 3); // One trial, and two runs in the final.
     assert_contains(text_at(command_trial(result, 3), "message"), "made no 'result'");
 }
 END_TEST
