@@ -7,6 +7,7 @@ static void note_failure(struct task *task, const struct candidate *candidate,
                          const struct outcome *outcome)
 {
     task->dissenters += outcome->dissents;
+    task->unchecked += outcome->status == OUTCOME_SLOW && outcome->sample_count == 0;
     task->overruled |= outcome->status == OUTCOME_WRONG && task->arbiter &&
                        strcmp(candidate->config, task->arbiter) == 0;
     if (!task->first_failure && !outcome_has_time(outcome->status)) {

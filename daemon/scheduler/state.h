@@ -76,6 +76,7 @@ struct task {
     uint64_t counts[OUTCOME_STATUS_COUNT];
     uint64_t new_trials; // In this run, and not measured before.
     uint64_t dissenters;
+    uint64_t unchecked; // Slow trials that were cut off before they had outputs.
     char *first_failure;
     struct leader leaders[SCHEDULER_LEADERS];
     size_t leader_count;

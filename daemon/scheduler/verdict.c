@@ -45,12 +45,17 @@ bool task_is_closing(const struct task *task)
     return task->stop_reason && task->pipeline_count == 0;
 }
 
+static uint64_t trials_that_match(const struct task *task)
+{
+    return task->counts[OUTCOME_OK] + left_of(task->counts[OUTCOME_SLOW], task->unchecked);
+}
+
 // The size of the group that agrees on other outputs, if it outnumbers those that match. Else 0.
 static uint64_t dissenting_majority(const struct task *task)
 {
     uint64_t group = task->dissenters + 1;
     bool united = task->dissenters > 0 && 4 * group >= 3 * task->counts[OUTCOME_WRONG];
-    return united && group > task->counts[OUTCOME_OK] ? group : 0;
+    return united && group > trials_that_match(task) ? group : 0;
 }
 
 static void end_with(struct scheduler *sched, struct task *task, enum ending ending, char *text)
@@ -133,7 +138,8 @@ static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t j
         task_end(sched, task, ENDING_OVERRULED,
                  "the new default disagrees with the outputs that served as the reference until "
                  "now, so everything is measured anew");
-    } else if (dissent && (closing || (dissent >= DISSENT_TO_GIVE_UP && ok == 1))) {
+    } else if (dissent &&
+               (closing || (dissent >= DISSENT_TO_GIVE_UP && trials_that_match(task) == 1))) {
         end_in_doubt(sched, task);
     } else if (ok == 0 &&
                (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {

@@ -146,6 +146,16 @@ START_TEST(a_default_that_is_named_later_overrules_the_one_that_served)
 }
 END_TEST
 
+START_TEST(slow_candidates_that_match_the_default_count_as_its_supporters)
+{
+    kernel_write("if (X > 6) y[1] = 7; else usleep(X ? 8000 : 2000);" VARY,
+                 "'knobs': {'X': 'range(9)'}");
+    const cJSON *result = kernel_run(0, "");
+    ck_assert_str_eq(text_at(trial_with(result, 8), "status"), "wrong");
+    ck_assert_double_le(number_at(result, "best.config.X"), 6);
+}
+END_TEST
+
 START_TEST(a_broken_reference_stops_the_run_and_blames_no_candidate)
 {
     kernel_write(VARY, REFERENCE "'knobs': {'X': [0, 1]}");
@@ -222,6 +232,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_default_that_the_others_outvote_leaves_no_winner, 0, 2);
     tcase_add_test(tests, a_default_is_outvoted_across_runs_too);
     tcase_add_loop_test(tests, a_default_that_is_named_later_overrules_the_one_that_served, 0, 2);
+    tcase_add_test(tests, slow_candidates_that_match_the_default_count_as_its_supporters);
     tcase_add_test(tests, a_broken_reference_stops_the_run_and_blames_no_candidate);
     tcase_add_test(tests, a_missing_compiler_is_named_and_is_no_trial);
     tcase_add_test(tests, bad_input_is_explained_before_anything_is_made);
