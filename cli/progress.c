@@ -103,40 +103,69 @@ static struct totals add_up(const struct job_status *job)
     return totals;
 }
 
-// With no end in sight, a block goes back and forth.
-static void draw_bar(double fraction, double elapsed_s)
+// Prints part of a line, of which `*room` columns are left. A line that is cut ends with an
+// ellipsis.
+static void draw_part(size_t *room, enum tint tint, const char *text)
 {
-    int start =
-        fraction < 0 ? abs((int)(elapsed_s * 8) % (2 * (BAR_WIDTH - 4)) - (BAR_WIDTH - 4)) : 0;
-    int end = fraction < 0 ? start + 4 : (int)(fmin(fraction, 1) * BAR_WIDTH);
-    for (int i = 0; i < BAR_WIDTH; i++) {
-        bool filled = i >= start && i < end;
-        terminal_tint(stderr, filled ? TINT_GOOD : TINT_DIM, filled ? "━" : "─");
+    const char *end = text;
+    bool is_open = *room > 0;
+    for (; *end && *room > 1; (*room)--) {
+        do {
+            end++;
+        } while ((*end & 0xc0) == 0x80);
     }
+    *room = *end ? 0 : *room;
+    terminal_tint(stderr, tint, "%.*s%s", (int)(end - text), text, *end && is_open ? "…" : "");
+}
+
+// With no end in sight, a block goes back and forth.
+static void draw_bar(size_t *room, double fraction, double elapsed_s)
+{
+    int width = *room >= 3 * BAR_WIDTH ? BAR_WIDTH : BAR_WIDTH / 2;
+    int start = fraction < 0 ? abs((int)(elapsed_s * 8) % (2 * (width - 4)) - (width - 4)) : 0;
+    int end = fraction < 0 ? start + 4 : (int)(fmin(fraction, 1) * width);
+    for (int i = 0; i < width; i++) {
+        bool filled = i >= start && i < end;
+        draw_part(room, filled ? TINT_GOOD : TINT_DIM, filled ? "━" : "─");
+    }
+}
+
+static void draw_totals(const struct job_status *job)
+{
+    const struct totals totals = add_up(job);
+    char *trials = xformat(" %" PRIu64 " trials in %.0f s  ", totals.trials, job->elapsed_s);
+    char *counts = progress_counts(totals.counts);
+    size_t room = terminal_width(stderr);
+    draw_bar(&room, totals.fraction, job->elapsed_s);
+    draw_part(&room, TINT_NONE, trials);
+    draw_part(&room, TINT_DIM, counts);
+    fputc('\n', stderr);
+    free(counts);
+    free(trials);
 }
 
 static void draw_task(const struct task_status *task, const struct job_status *job)
 {
     char *title = progress_title(task, job);
-    terminal_say(stderr, "%s: ", title);
+    size_t room = terminal_width(stderr);
+    draw_part(&room, TINT_NONE, title);
+    draw_part(&room, TINT_NONE, ": ");
     if (task->best_config) {
-        terminal_tint(stderr, TINT_GOOD, "%s", progress_best(task).text);
-        terminal_say(stderr, "  %s\n", task->best_config);
+        draw_part(&room, TINT_GOOD, progress_best(task).text);
+        draw_part(&room, TINT_NONE, "  ");
+        draw_part(&room, TINT_NONE, task->best_config);
     } else {
-        terminal_tint(stderr, TINT_DIM, "%s\n", task->error ? "failed" : "no result yet");
+        draw_part(&room, TINT_DIM, task->error ? "failed" : "no result yet");
     }
+    fputc('\n', stderr);
     free(title);
 }
 
 static void draw(struct progress_display *display, const struct job_status *job)
 {
-    const struct totals totals = add_up(job);
-    char *counts = progress_counts(totals.counts);
     erase(display);
-    fputs("\x1b[?7l", stderr); // Long lines are cut and not wrapped, so that they can be counted.
-    draw_bar(totals.fraction, job->elapsed_s);
-    terminal_say(stderr, " %" PRIu64 " trials in %.0f s  ", totals.trials, job->elapsed_s);
-    terminal_tint(stderr, TINT_DIM, "%s\n", counts);
+    fputs("\x1b[?7l", stderr); // Lines are counted, so not even wide characters may wrap one.
+    draw_totals(job);
     for (display->lines = 1; display->lines <= job->task_count; display->lines++) {
         if (display->lines > MOST_TASKS_DRAWN) {
             terminal_say(stderr, "and %zu more\n", job->task_count - MOST_TASKS_DRAWN);
@@ -146,7 +175,6 @@ static void draw(struct progress_display *display, const struct job_status *job)
         draw_task(&job->tasks[display->lines - 1], job);
     }
     fputs("\x1b[?7h", stderr);
-    free(counts);
 }
 
 static void print_totals(struct progress_display *display, const struct job_status *job)

@@ -173,8 +173,19 @@ START_TEST(a_kernel_goes_from_init_to_best)
 }
 END_TEST
 
+START_TEST(the_live_display_is_cut_to_fit_and_heeds_no_color)
+{
+    kernel_write("usleep(100000 + X);", REFERENCE "'knobs': {'X': [0, 1]}");
+    struct ran ran = shell_expect(0, "TERM=xterm NO_COLOR=1 script -qec 'stty cols 20; tune run "
+                                     "k.json' /dev/null </dev/null");
+    assert_contains(ran.out, " tria…");
+    assert_lacks(ran.out, "\x1b[0m");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_live_display_is_cut_to_fit_and_heeds_no_color);
     tcase_add_test(tests, measures_the_default_first_and_names_the_winner);
     tcase_add_test(tests, ends_with_a_summary_in_plain_text_when_piped);
     tcase_add_test(tests, the_budget_counts_stored_trials_and_a_finished_run_costs_nothing);
