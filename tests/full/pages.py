@@ -33,6 +33,14 @@ SPEC = {
     ],
 }
 
+SCORE = {
+    "name": "score",
+    "language": "command",
+    "run": ["sh", "-c", "echo points: $(({A} * {B} - 4))"],
+    "objective": {"name": "points", "goal": "maximize"},
+    "knobs": {"A": [1, 2, 3], "B": [1, 5]},
+}
+
 # Counts the pixels of a canvas that have a series' colour, which grid lines and labels lack.
 COLOURED = """
 const canvas = document.getElementById(arguments[0]);
@@ -106,6 +114,8 @@ class Report(Page):
         super().setUpClass()
         write_kernel()
         tune("run k.json --strategy exhaustive --no-cutoff --shape N=16 --shape N=8")
+        Path("score.json").write_text(json.dumps(SCORE))
+        tune("run score.json")
         cache = {
             "kernel_name": MARKUP,
             "device_name": MARKUP,
@@ -153,6 +163,16 @@ class Report(Page):
         self.assertEqual(self.text("#range"), "1–3 of 3")
         command = self.texts("#trials code")[0]
         self.assertIn("V=5 T=2,8: ok", tune(command.removeprefix("tune ")).stdout)
+
+    def test_an_objective_is_shown_as_its_own_number_and_highest_first(self):
+        self.visit(self.home)
+        self.pick("#kernel option", "score")
+        self.assertIn("Highest points11", self.text("#tiles"))
+        self.assertEqual(self.texts("#trials td:nth-child(3)"), ["11", "6", "1", "-1", "-2", "-3"])
+        self.assert_plots_draw()
+        self.pick("#across option", "A")
+        self.pick("#down option", "B")
+        self.assertIn("--good-tint", self.find("#two-knobs td")[-1].get_attribute("style"))
 
     def test_markup_in_names_and_compilers_messages_stays_text(self):
         self.open_task()

@@ -28,11 +28,13 @@ function jobRows(job) {
     clipped(task.device ?? ""),
   ]);
   const more = job.task_count - rows.length;
-  const notes = new Set([more > 0 && `and ${more} more`, note, ...job.tasks.map((task) => task.error)]);
+  const errors = job.tasks.map((task) => task.error);
+  const notes = new Set([more > 0 && `and ${more} more`, note, ...errors]);
   for (const text of [...notes].filter(Boolean)) {
     rows.push([make("td", { colSpan: 5, className: "remark" }, text)]);
   }
-  return (rows.length > 0 ? rows : [[]]).map((row, i) => [...(i === 0 ? lead : lead.map(() => "")), ...row]);
+  const [first = [], ...rest] = rows;
+  return [[...lead, ...first], ...rest.map((row) => [...lead.map(() => ""), ...row])];
 }
 
 const isAiling = (worker) => worker.state === "unsteady" || worker.silent_s >= SILENT_S;
@@ -68,7 +70,8 @@ function drawFarm(farm) {
     tile("Unfinished jobs", counted(farm.unfinished), `${waiting} waiting`),
     tile("Workers", counted(workers.length), `${busy} measuring, ${ailing} ailing`),
     tile("Trials a second", trialRate(farm), `${counted(farm.trials)} in all`));
-  const headings = ["job", "state", "owner", "elapsed", "kernel", "shape", "trials", "best", "device"];
-  fill("jobs", jobs.length > 0 ? table(headings, jobs.flatMap(jobRows)) : span("note", "There are none."));
+  const headings = "job state owner elapsed kernel shape trials best device".split(" ");
+  fill("jobs",
+    jobs.length > 0 ? table(headings, jobs.flatMap(jobRows)) : span("note", "There are none."));
   drawWorkers(workers);
 }

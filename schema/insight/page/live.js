@@ -29,7 +29,8 @@ async function update(round) {
   byId("login").hidden = true;
   byId("farm").hidden = false;
   drawFarm(farm);
-  fill("link", farm.trouble ? span("bad", `paused, waiting for ${farm.trouble}`) : span("good", "● live"));
+  fill("link",
+    farm.trouble ? span("bad", `paused, waiting for ${farm.trouble}`) : span("good", "● live"));
   const wanted = live.wanted ?? newestTask(farm);
   const held = live.tag ? { "If-None-Match": live.tag } : {};
   const { tag, body } = await ask(`results?${new URLSearchParams(wanted)}`, held);

@@ -1,6 +1,8 @@
 // One task's findings, as the analysis gave them.
 
-const spreadText = ({ spread, runs }) => (runs > 1 ? `± ${percent(spread, 1)} over ${runs} runs` : "");
+const spreadText = ({ spread, runs }) => {
+  return runs > 1 ? `± ${percent(spread, 1)} over ${runs} runs` : "";
+};
 
 function drawTitle(task) {
   const shape = shapeText(task.shape);
@@ -11,7 +13,7 @@ function drawTitle(task) {
     isLong && shape,
     task.compiler,
     task.imported ? `imported from ${task.imported}, and not verified here` : task.state,
-    task.invalid > 0 && `${counted(task.invalid)} trials left out, as not valid in the present space`,
+    task.invalid > 0 && `${counted(task.invalid)} left out, as not valid in the present space`,
   ];
   fill("task-note", notes.filter(Boolean).join(" · "));
 }
@@ -31,7 +33,8 @@ function drawTiles(task) {
   const tally = Object.entries(task.spending)
     .filter(([, { trials }]) => trials > 0)
     .map(([status, { trials }]) => `${counted(trials)} ${status}`);
-  const name = task.objective ? `${task.maximize ? "Highest" : "Lowest"} ${task.objective}` : "Best time";
+  const extreme = task.maximize ? "Highest" : "Lowest";
+  const name = task.objective ? `${extreme} ${task.objective}` : "Best time";
   const tiles = [
     best ? tile(name, valueText(task, valueIn(best)), spreadText(best)) : tile(name, "none", ""),
     best && task.default && defaultTile(task, best),
@@ -73,9 +76,9 @@ function drawFailures(task) {
   const opened = [...byId("failures").querySelectorAll("[open]")].map((group) => group.title);
   const groups = task.failures.map(({ status, count, cause, shared, example, message }) => {
     const pattern = shared.length > 0 ? `, all with ${shared.join(" ")}` : "";
-    const heading = [span("bad", `${counted(count)} ${status}`), `${pattern}: `, span("faint", cause)];
+    const tally = span("bad", `${counted(count)} ${status}`);
     return make("details", { title: example, open: opened.includes(example) },
-      make("summary", {}, ...heading),
+      make("summary", {}, tally, `${pattern}: `, span("faint", cause)),
       make("p", {}, commandLine(task, example)),
       message ? make("pre", {}, message) : null);
   });

@@ -4,7 +4,9 @@ const PAGE = 20;
 const listing = { key: "result", direction: 1, first: 0 };
 
 // As a shell takes them.
-const rowWords = (task, row) => task.table.columns.map(({ values, cells }) => values[cells[row]][1]);
+function rowWords(task, row) {
+  return task.table.columns.map(({ values, cells }) => values[cells[row]][1]);
+}
 
 function knobField(task, column, index) {
   const parts = task.table.axes.filter((axis) => axis.column === index);
@@ -63,7 +65,8 @@ function sortButton(field) {
   const isChosen = field.key === listing.key;
   const arrow = !isChosen ? "" : listing.direction > 0 ? " ▲" : " ▼";
   return link(field.name + arrow, () => {
-    Object.assign(listing, { key: field.key, direction: isChosen ? -listing.direction : 1, first: 0 });
+    const direction = isChosen ? -listing.direction : 1;
+    Object.assign(listing, { key: field.key, direction, first: 0 });
     drawTrials(view.task);
   });
 }
