@@ -2,8 +2,8 @@
 
     python bench/opencl.py BIN [--sizes 512 1024] [--repeats 3]
 
-BIN is the folder that holds `tune`. Every run starts with empty compiler caches. Needs kernel_tuner,
-pyopencl, a machine with one OpenCL device, and nothing else running on it.
+BIN is the folder that holds `tune`. Every run starts with empty compiler caches. Needs
+kernel_tuner, pyopencl, and an idle machine with one OpenCL device.
 """
 
 import argparse

@@ -7,8 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "cli/local_gpus.h"
 #include "cli/remote.h"
 
 enum {
@@ -129,6 +131,36 @@ static bool start_workers(struct farm *farm, const struct submission *submission
     return ok;
 }
 
+static bool await_kind(struct farm *farm, const char *kind, struct error *err)
+{
+    bool ok = true;
+    for (bool present = false; ok && !present; clock_sleep_ms(2)) {
+        struct reply reply = {0};
+        ok = farm_tend(farm, err) &&
+             remote_call(farm->link, &(struct request){.kind = REQUEST_WORKERS}, &reply, err);
+        for (size_t i = 0; ok && i < reply.worker_count; i++) {
+            present = present || strcmp(reply.workers[i].device, kind) == 0;
+        }
+        reply_clear(&reply);
+    }
+    return ok;
+}
+
+// A job could otherwise finish on the first kind to join, before the server knew of the rest.
+static bool await_gpus(struct farm *farm, const struct submission *submission, struct error *err)
+{
+    char *worker = path_join(farm->programs, "tune-worker");
+    struct strings kinds = {0};
+    local_gpus_wanted(worker, submission, &kinds);
+    bool ok = true;
+    for (size_t i = 0; ok && i < kinds.count; i++) {
+        ok = await_kind(farm, kinds.items[i], err);
+    }
+    strings_clear(&kinds);
+    free(worker);
+    return ok;
+}
+
 static bool start_private(struct farm *farm, const char *db, const struct submission *submission,
                           struct error *err)
 {
@@ -144,7 +176,7 @@ static bool start_private(struct farm *farm, const char *db, const struct submis
     char *path = path_join(farm->folder, "admin.token");
     farm->link = token_read(path, &token, err) ? link_new(&token) : NULL;
     free(path);
-    return farm->link != NULL;
+    return farm->link && await_gpus(farm, submission, err);
 }
 
 struct farm *farm_open(const struct arguments *args, const char *db,
