@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import threadpoolctl
+from live_kernel import random_floats
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
@@ -43,10 +44,7 @@ def best_ms(result: dict[str, Any]) -> float:
 
 
 def random_matrix(rows: int, columns: int) -> Any:
-    """Aligned to 64 bytes, as the tuner's buffers are."""
-    memory = np.random.default_rng(0).random(rows * columns + 16, dtype=np.float32)
-    start = -memory.ctypes.data % 64 // 4
-    return memory[start : start + rows * columns].reshape(rows, columns)
+    return random_floats(rows * columns).reshape(rows, columns)
 
 
 def median_ms_in_turns(calls: list[Callable[[], object]]) -> list[float]:
@@ -69,8 +67,8 @@ def load_sgemm(macros: dict[str, int]) -> Any:
         return ctypes.CDLL(library).sgemm
 
 
-def compare_sgemm(build: Path, seconds: float) -> None:
-    result = tune(build, EXAMPLES / "sgemm/sgemm.json", f"--time {seconds}")
+def compare_sgemm(build: Path) -> None:
+    result = tune(build, EXAMPLES / "sgemm/sgemm.json", "")
     shape, config = result["shape"], result["best"]["config"]
     default_ms = result["trials"][0]["time_ns"] / 1e6
     print(f"{len(result['trials'])} trials in {result['seconds']:.1f} s: ", end="")
@@ -113,12 +111,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("example", choices=["sgemm", "conv2d"])
-    parser.add_argument("--time", type=float, default=45, help="seconds to tune sgemm")
     parser.add_argument("--trials", type=int, default=100, help="for each run of conv2d")
     parser.add_argument("--seeds", type=int, default=3, help="runs of conv2d a strategy")
     arguments = parser.parse_args()
     if arguments.example == "sgemm":
-        compare_sgemm(arguments.build, arguments.time)
+        compare_sgemm(arguments.build)
     else:
         compare_conv2d(arguments.build, arguments.trials, arguments.seeds)
 

@@ -4,13 +4,12 @@
     python bench/run.py BIN accuracy   how often our winner is within 3% of the true best
     python bench/run.py BIN overhead   our own processor time a trial, and the server's memory
 
-BIN is the folder that holds `tune`. Needs numpy, threadpoolctl and kernel_tuner, and an idle machine.
+BIN is the folder that holds `tune`. Needs numpy and kernel_tuner, and an idle machine.
 """
 
 import argparse
 import collections
 import contextlib
-import ctypes
 import itertools
 import json
 import os
@@ -23,7 +22,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from examples import random_matrix
+from live_kernel import Kernel
 
 HERE = Path(__file__).resolve().parent
 SGEMM = HERE.parent / "examples" / "sgemm"
@@ -74,28 +73,17 @@ def compare_with_peer(tune: Path, folder: Path, repeats: int) -> None:
 
 
 def retime(spec_path: Path, rounds: int) -> dict[tuple[int, ...], float]:
-    """Each candidate's median over interleaved rounds, with nothing of ours involved."""
-    spec = json.loads(spec_path.read_text())
-    kernels = {}
-    for values in itertools.product(*KNOBS.values()):
-        macros = {**spec["shape"], **dict(zip(KNOBS, values, strict=True))}
-        library = spec_path.parent / ("-".join(map(str, values)) + ".so")
-        flags = [*spec["flags"], *(f"-D{name}={value}" for name, value in macros.items())]
-        subprocess.run(
-            ["gcc", "-shared", "-fPIC", *flags, spec["source"], "-o", library],
-            cwd=spec_path.parent,
-            check=True,
-        )
-        kernels[values] = ctypes.CDLL(str(library)).sgemm
-    buffers = [random_matrix(spec["shape"]["M"], spec["shape"]["N"]) for _ in range(3)]
-    pointers = [ctypes.c_void_p(buffer.ctypes.data) for buffer in buffers]
-    times: dict[tuple[int, ...], list[float]] = {values: [] for values in kernels}
+    """Each candidate's median milliseconds over interleaved rounds, apart from any tuner."""
+    kernel = Kernel(spec_path)
+    runs = {
+        values: kernel.build(dict(zip(KNOBS, values, strict=True)))
+        for values in itertools.product(*KNOBS.values())
+    }
+    times: dict[tuple[int, ...], list[float]] = {values: [] for values in runs}
     for _ in range(rounds):
-        for values, kernel in kernels.items():
-            kernel(*pointers)
-            start = time.perf_counter()
-            kernel(*pointers)
-            times[values].append(time.perf_counter() - start)
+        for values, run in runs.items():
+            run()
+            times[values].append(run())
     return {values: statistics.median(samples) for values, samples in times.items()}
 
 
@@ -109,11 +97,10 @@ def check_accuracy(tune: Path, folder: Path, runs: int) -> None:
             tune, spec, "--strategy", "random", "--trials", "64", "--seed", str(seed)
         )
         behind.append(truth[tuple(result["best"]["config"][name] for name in KNOBS)] / best - 1)
-    near = sum(seconds <= 1.03 * best for seconds in truth.values())
-    print(f"{near} of {len(truth)} candidates are within 3% of the best, {1e3 * best:.2f} ms")
-    print(
-        f"the winner was in {sum(gap <= 0.03 for gap in behind)} of {runs} runs; at worst {max(behind):.1%} behind"
-    )
+    near = sum(ms <= 1.03 * best for ms in truth.values())
+    print(f"{near} of {len(truth)} candidates are within 3% of the best, {best:.2f} ms")
+    good = sum(gap <= 0.03 for gap in behind)
+    print(f"the winner was in {good} of {runs} runs; at worst {max(behind):.1%} behind")
 
 
 def sample_threads(pid: int, seen: dict[str, tuple[str, float]]) -> float:
