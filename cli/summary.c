@@ -212,6 +212,7 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
     terminal_say(stderr, "\nTo hand the winner to %s:\n  tune best %s%s %s\n",
                  spec->command ? "a script" : "your compiler", line, source,
                  spec->command ? "--json" : "--cflags");
+    terminal_say(stderr, "To see which knobs mattered:\n  tune show %s%s\n", line, source);
     free(source);
     free(line);
     strings_clear(&words);

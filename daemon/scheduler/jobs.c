@@ -26,7 +26,7 @@ void on_job_end(struct scheduler *sched, const struct event *event)
         struct job *job = sched->jobs[i];
         if (job->id == event->id) {
             while (job->task_count > 0) {
-                task_end(sched, job->tasks[job->task_count - 1], ENDING_CANCELLED, "cancelled");
+                task_cancel(sched, job->tasks[job->task_count - 1]);
             }
             ARRAY_REMOVE(sched->jobs, sched->job_count, i);
             free(job->tasks);

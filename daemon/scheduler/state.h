@@ -270,6 +270,9 @@ void leases_close_for(struct scheduler *sched, const struct task *task);
 // verdict.c: when tasks stop, and how they end.
 void verdicts_reach(struct scheduler *sched);
 
+// Ends it now. A stand-in that is being outvoted does not remain as the winner.
+void task_cancel(struct scheduler *sched, struct task *task);
+
 // How many more new trials the task's and its job's budgets allow to be started.
 uint64_t task_room(const struct task *task);
 

@@ -73,6 +73,15 @@ static void end_in_doubt(struct scheduler *sched, struct task *task)
                      dissenting_majority(task), task->stand_in->config, task->first_failure));
 }
 
+void task_cancel(struct scheduler *sched, struct task *task)
+{
+    if (task->stand_in && dissenting_majority(task)) {
+        end_in_doubt(sched, task);
+    } else {
+        task_end(sched, task, ENDING_CANCELLED, "cancelled");
+    }
+}
+
 static void end_without_winner(struct scheduler *sched, struct task *task)
 {
     if (!task->first_failure) {

@@ -41,7 +41,9 @@ bool store_fail(const struct store *store, int status, struct error *err)
                            strerror(sqlite3_system_errno(store->db)));
     case SQLITE_IOERR:
         return error_failed(err, "store '%s': %s: %s", path, cause,
-                            strerror(sqlite3_system_errno(store->db)));
+                            sqlite3_system_errno(store->db)
+                                ? strerror(sqlite3_system_errno(store->db))
+                                : "was it moved or deleted?");
     default:
         return error_failed(err, "store '%s': %s", path, cause);
     }

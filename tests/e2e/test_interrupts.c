@@ -48,6 +48,13 @@ static pid_t find_process(const char *mark, const char *name)
     return found;
 }
 
+static void kill_process(const char *mark, const char *name)
+{
+    pid_t victim = find_process(mark, name);
+    ck_assert_int_gt(victim, 0);
+    kill(victim, SIGKILL);
+}
+
 static struct process start_run(const char *mark, const char *options)
 {
     write_file("log", "");
@@ -88,6 +95,19 @@ START_TEST(a_run_whose_store_is_deleted_ends_and_says_so)
 }
 END_TEST
 
+START_TEST(ctrl_c_leaves_no_winner_while_the_default_is_being_outvoted)
+{
+    kernel_write("if (X == 0) { y[1] = 7; usleep(1000); }" VARY,
+                 "'generate': ['sh', 'make.sh'], 'knobs': {'X': 'range(5)'}");
+    write_file("make.sh", "grep -q '\"X\": *4' && sleep 1000\necho 'int generated;'\n");
+    struct process run = start_run(mark_processes(), "--strategy exhaustive");
+    wait_until(count_lines(shell("tune export --format csv | grep wrong").out) >= 3);
+    kill(run.pid, SIGINT);
+    ck_assert_int_eq(background_wait(&run), 1);
+    shell_expect(3, "tune best k.json");
+}
+END_TEST
+
 static const char *const victims[] = {"tune\n", "tune-server", "tune-worker"};
 
 START_TEST(after_kill_9_nothing_stays_running_and_the_same_command_carries_on)
@@ -96,9 +116,7 @@ START_TEST(after_kill_9_nothing_stays_running_and_the_same_command_carries_on)
     const char *mark = mark_processes();
     struct process run = start_run(mark, "--trials 20");
     wait_until(strstr(read_file("log"), "trial "));
-    pid_t victim = find_process(mark, victims[_i]);
-    ck_assert_int_gt(victim, 0);
-    kill(victim, SIGKILL);
+    kill_process(mark, victims[_i]);
     static const int statuses[] = {128 + SIGKILL, 1, 0};
     ck_assert_int_eq(background_wait(&run), statuses[_i]);
     assert_nothing_is_left(mark);
@@ -118,7 +136,7 @@ START_TEST(a_hung_build_and_a_hung_kernel_die_with_the_run)
     const char *mark = mark_processes();
     struct process run = start_run(mark, "");
     wait_until(find_process(mark, "sleep") || strstr(read_file("log"), "waiting"));
-    kill(find_process(mark, victims[_i]), SIGKILL);
+    kill_process(mark, victims[_i]);
     background_wait(&run);
     assert_nothing_is_left(mark);
 }
@@ -128,6 +146,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, ctrl_c_keeps_everything_and_prints_the_best_so_far);
     tcase_add_test(tests, a_run_whose_store_is_deleted_ends_and_says_so);
+    tcase_add_test(tests, ctrl_c_leaves_no_winner_while_the_default_is_being_outvoted);
     tcase_add_loop_test(tests, after_kill_9_nothing_stays_running_and_the_same_command_carries_on,
                         0, COUNT_OF(victims));
     tcase_add_loop_test(tests, a_hung_build_and_a_hung_kernel_die_with_the_run, 0, 2);
