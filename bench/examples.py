@@ -74,7 +74,8 @@ def compare_sgemm(build: Path) -> None:
     print(f"{len(result['trials'])} trials in {result['seconds']:.1f} s: ", end="")
     print(f"{default_ms:.1f} ms became {best_ms(result):.3f} ms with {config}")
 
-    c, a, b = (random_matrix(shape[rows], shape[columns]) for rows, columns in ("MN", "MK", "KN"))
+    m, n, k = shape["M"], shape["N"], shape["K"]
+    c, a, b = random_matrix(m, n), random_matrix(m, k), random_matrix(k, n)
     pointers = [ctypes.c_void_p(matrix.ctypes.data) for matrix in (c, a, b)]
     sgemm = load_sgemm(shape | config)
     with threadpoolctl.threadpool_limits(1):
