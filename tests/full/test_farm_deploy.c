@@ -53,8 +53,9 @@ static void start_slurm(void)
     shell_expect(0, "mkdir slurm && sed \"s|@HOST@|$(hostname -s)|; s|@FOLDER@|$PWD|\" " SOURCE_DIR
                     "/tests/full/slurm.conf >slurm.conf");
     setenv("SLURM_CONF", until_test_ends(realpath("slurm.conf", NULL)), true);
-    background_start("slurm.log", "slurmctld -D");
-    background_start("slurm.log", "slurmd -D -N node");
+    // They close the descriptors that they inherit, and with them our lifeline.
+    background_start("slurm.log", "setpriv --pdeathsig KILL slurmctld -D");
+    background_start("slurm.log", "setpriv --pdeathsig KILL slurmd -D -N node");
     wait_until(strstr(shell("sinfo").out, "idle"));
 }
 
