@@ -100,7 +100,7 @@ const struct command command_best = {
             .operands = "SPEC|NAME",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "print the best configuration that a store holds",
+            .summary = "Print the best configuration that a store holds.",
             .details =
                 "A SPEC is checked against its sources as they are now; a NAME means the kernel's\n"
                 "newest version. An untuned shape borrows from the nearest tuned one, unverified,\n"

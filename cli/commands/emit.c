@@ -129,7 +129,7 @@ const struct command command_emit = {
             .operands = "SPEC|NAME",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "write the best configuration as a header of macros",
+            .summary = "Write the best configuration as a header of macros.",
             .details = "Equal stores give equal bytes. With no result, the exit status is 3 and\n"
                        "nothing is written, unless --or-default is given.",
             .example = "tune emit sgemm.json --output tuned.h && cc -include tuned.h -c sgemm.c",

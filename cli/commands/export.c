@@ -75,7 +75,7 @@ const struct command command_export = {
         {
             .operands = "[NAME]",
             .max_operands = 1,
-            .summary = "Print results as T4, an AutoTVM log or CSV",
+            .summary = "Print results as T4, an AutoTVM log or CSV.",
             .details = "NAME takes a kernel's current tasks; without it, the whole store is "
                        "written. A T4 file\nholds one task, and `tune replay` reads it. An AutoTVM "
                        "log holds what was imported\nfrom AutoTVM.",

@@ -120,7 +120,7 @@ const struct command command_import = {
             .operands = "FILE...",
             .min_operands = 1,
             .max_operands = SIZE_MAX,
-            .summary = "Add results from AutoTVM, Kernel Tuner or T4 files to a store",
+            .summary = "Add results from AutoTVM, Kernel Tuner or T4 files to a store.",
             .details = "Files may be plain or gzip. Each goes in whole or not at all, and a result "
                        "that the\nstore already holds is not added again. Imported results answer "
                        "`tune best NAME`, and\nwarm the search of a kernel with that name.",

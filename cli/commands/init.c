@@ -228,7 +228,7 @@ const struct command command_init = {
             .operands = "KERNEL.c",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "Write a starter spec for a C kernel",
+            .summary = "Write a starter spec for a C kernel.",
             .details =
                 "Writes KERNEL.json beside the source, and never overwrites. The args come from "
                 "the\n"

@@ -35,7 +35,7 @@ const struct command command_list = {
         {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
-            .summary = "show what a store holds, and what is stale",
+            .summary = "Show what a store holds, and what is stale.",
             .details =
                 "A SPEC's tasks are compared with its sources and compiler as they are now.\n"
                 "Other tasks are compared with their kernel's newest run.",

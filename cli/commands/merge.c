@@ -64,7 +64,7 @@ const struct command command_merge = {
             .operands = "STORE...",
             .min_operands = 1,
             .max_operands = SIZE_MAX,
-            .summary = "add other stores' results to a store",
+            .summary = "Add other stores' results to a store.",
             .details =
                 "All of them go into the store of --db, or none does. Merging again changes\n"
                 "nothing. The others, which may be snapshots, are only read.",

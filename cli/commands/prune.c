@@ -93,7 +93,7 @@ const struct command command_prune = {
         {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
-            .summary = "show the stale tasks of a store, and drop them",
+            .summary = "Show the stale tasks of a store, and drop them.",
             .details = "Stale are old versions, what --fresh has replaced, and an old compiler's\n"
                        "tasks once the new one has a result. Imported results are always kept.",
             .example = "tune prune sgemm.json --yes",

@@ -133,7 +133,7 @@ const struct command command_replay = {
             .operands = "RECORDING",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "Run a search strategy against recorded times",
+            .summary = "Run a search strategy against recorded times.",
             .details = "A recording is a Kernel Tuner cache or a T4 file, plain or gzip. Its rows "
                        "are the space,\nand the strategy sees a time only by measuring it.",
             .example = "tune replay gemm_A100.json.gz --trials 100 --prior gemm_A4000.json.gz",

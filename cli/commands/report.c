@@ -61,7 +61,7 @@ const struct command command_report = {
         {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
-            .summary = "Write plots and tables of the results as one HTML file",
+            .summary = "Write plots and tables of the results as one HTML file.",
             .details = "The file works offline. With no operand it covers every kernel. It "
                        "replaces an older\nreport, and no other file.",
             .example = "tune report sgemm.json --output sgemm.html",

@@ -126,7 +126,7 @@ const struct command command_show = {
         {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
-            .summary = "Show what the trials found: convergence, knobs that matter, failures",
+            .summary = "Show what the trials found: convergence, knobs that matter, failures.",
             .details = "With no operand it covers every kernel. Stale tasks, and trials that are "
                        "not valid in\nthe present space, are left out. With no results, the exit "
                        "status is 3.",

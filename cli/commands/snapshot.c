@@ -133,7 +133,7 @@ const struct command command_snapshot = {
         {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
-            .summary = "write a small, read-only store of winners and runners-up",
+            .summary = "Write a small, read-only store of winners and runners-up.",
             .details =
                 "Commit it beside the code, and give it to any lookup as --db. Equal stores\n"
                 "give equal bytes, and an unchanged snapshot is not touched.",

@@ -135,7 +135,7 @@ const struct command command_space = {
             .operands = "SPEC",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "explain, count, list or sample a spec's configurations",
+            .summary = "Explain, count, list or sample a spec's configurations.",
             .details = "With no option, shows the knobs, the raw and valid sizes, and what each\n"
                        "constraint removes. Several shapes are shown one after another.",
             .example = "tune space sgemm.json --shape M=512 --sample 5",

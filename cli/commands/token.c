@@ -137,7 +137,7 @@ const struct command command_token = {
     .usage.operands = "add NAME | list | revoke NAME",
     .usage.min_operands = 1,
     .usage.max_operands = 2,
-    .usage.summary = "Add, list or revoke the tokens that a server accepts",
+    .usage.summary = "Add, list or revoke the tokens that a server accepts.",
     .usage.details =
         "Each needs an admin's token, and takes effect at once. A worker's token can only\n"
         "measure. A client's can submit jobs, and so run code on the server and on every\n"

@@ -54,7 +54,7 @@ static const struct option options[] = {OPTION_JOIN, OPTION_JSON, {0}};
 const struct command command_workers = {
     .name = "workers",
     .group = GROUP_FARM,
-    .usage.summary = "List a server's workers, their devices and how steady they are",
+    .usage.summary = "List a server's workers, their devices and how steady they are.",
     .usage.details =
         "PACE is a worker's latest time for a known kernel, over the usual time: at 1.20\n"
         "it is a fifth slower. `tune run --device` takes any part of DEVICE.",
