@@ -33,17 +33,26 @@ struct candidate *pipeline_add(struct scheduler *sched, struct task *task, const
     return candidate;
 }
 
+ptrdiff_t pipeline_place(const struct candidate *candidate)
+{
+    const struct task *task = candidate->task;
+    for (size_t i = 0; i < task->pipeline_count; i++) {
+        if (task->pipeline[i] == candidate) {
+            return (ptrdiff_t)i;
+        }
+    }
+    return -1;
+}
+
 // False if it was not there.
 static bool pipeline_take(struct candidate *candidate)
 {
     struct task *task = candidate->task;
-    for (size_t i = 0; i < task->pipeline_count; i++) {
-        if (task->pipeline[i] == candidate) {
-            ARRAY_REMOVE(task->pipeline, task->pipeline_count, i);
-            return true;
-        }
+    ptrdiff_t place = pipeline_place(candidate);
+    if (place >= 0) {
+        ARRAY_REMOVE(task->pipeline, task->pipeline_count, (size_t)place);
     }
-    return false;
+    return place >= 0;
 }
 
 void pipeline_drop(struct scheduler *sched, struct candidate *candidate)
@@ -90,17 +99,6 @@ void on_proposed(struct scheduler *sched, const struct event *event)
     }
 }
 
-static bool in_pipeline(const struct candidate *candidate)
-{
-    const struct task *task = candidate->task;
-    for (size_t i = 0; i < task->pipeline_count; i++) {
-        if (task->pipeline[i] == candidate) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void take_artifact(struct scheduler *sched, struct candidate *candidate,
                           const struct built *built)
 {
@@ -121,7 +119,7 @@ static void take_refusal(struct scheduler *sched, struct candidate *candidate,
     struct task *task = candidate->task;
     if (built->kind == BUILT_HOPELESS) {
         xstrset(&task->failure, built->message);
-    } else if (!in_pipeline(candidate)) {
+    } else if (pipeline_place(candidate) < 0) {
         // It built once, from the same files, so the surroundings have changed.
         free(task->failure);
         task->failure = xformat("%s was measured before, and now does not build: %s",

@@ -96,14 +96,9 @@ void lease_lose(struct scheduler *sched, struct worker *worker)
 
 static bool awaits_worker(const struct candidate *candidate)
 {
-    const struct task *task = candidate->task;
-
-    for (size_t i = 0; i < task->pipeline_count; i++) {
-        if (task->pipeline[i] == candidate) {
-            return candidate->state == CANDIDATE_READY && (i == 0 || task->counts[OUTCOME_OK] > 0);
-        }
-    }
-    return false;
+    ptrdiff_t place = pipeline_place(candidate);
+    return place >= 0 && candidate->state == CANDIDATE_READY &&
+           (place == 0 || candidate->task->counts[OUTCOME_OK] > 0);
 }
 
 // The same process is back, so it was the link that failed, and not the candidate.

@@ -198,6 +198,9 @@ void task_fault(struct scheduler *sched, struct task *task, unsigned limit, cons
 struct candidate *candidate_new(struct scheduler *sched, struct task *task, const char *config);
 void candidate_release(struct scheduler *sched, struct candidate *candidate);
 struct candidate *pipeline_add(struct scheduler *sched, struct task *task, const char *config);
+
+// Counts from 0. Negative if it is not in its task's pipeline.
+ptrdiff_t pipeline_place(const struct candidate *candidate);
 void pipeline_drop(struct scheduler *sched, struct candidate *candidate);
 void pipeline_requeue(struct candidate *candidate);
 void on_proposed(struct scheduler *sched, const struct event *event);
