@@ -5,9 +5,9 @@
 #include <stdarg.h>
 
 #include "base/clock.h"
-#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/terminal.h"
+#include "schema/lookup/neighbours.h"
 
 enum {
     BAR_WIDTH = 24,
@@ -18,18 +18,14 @@ enum {
 
 char *progress_title(const struct task_status *task, const struct job_status *job)
 {
-    struct shape shape = {0};
-    struct error ignored;
-    shape_from_json(&shape, task->shape, &ignored);
     bool several = false;
     for (size_t i = 0; job && i < job->task_count; i++) {
         several = several || strcmp(job->tasks[i].device, task->device) != 0;
     }
-    char *sizes = shape_text(&shape);
+    char *sizes = shape_json_text(task->shape);
     char *title = xformat("%s%s%s%s%s", task->kernel, *sizes ? " " : "", sizes,
                           several ? " on " : "", several ? task->device : "");
     free(sizes);
-    shape_clear(&shape);
     return title;
 }
 
