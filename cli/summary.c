@@ -5,7 +5,7 @@
 #include "cli/cost.h"
 #include "cli/progress.h"
 #include "cli/result_json.h"
-#include "cli/source.h"
+#include "cli/stores/source.h"
 #include "cli/terminal.h"
 #include "schema/lookup/lookup.h"
 

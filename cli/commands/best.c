@@ -1,6 +1,6 @@
-#include "cli/answer_text.h"
+#include "cli/answers/answer_text.h"
+#include "cli/answers/inquiry.h"
 #include "cli/command.h"
-#include "cli/inquiry.h"
 #include "schema/lookup/macros.h"
 
 static bool print_flags(const struct inquiry *inquiry, const struct answer *answer,

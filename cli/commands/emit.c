@@ -1,9 +1,9 @@
-#include "cli/answer_text.h"
-#include "cli/build_flags.h"
+#include "cli/answers/answer_text.h"
+#include "cli/answers/build_flags.h"
+#include "cli/answers/generated.h"
+#include "cli/answers/header.h"
 #include "cli/command.h"
 #include "cli/dispatch/processor.h"
-#include "cli/generated.h"
-#include "cli/header.h"
 #include "daemon/toolchains/toolchain.h"
 
 static bool check_options(const struct inquiry *inquiry, struct error *err)

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/export_tasks.h"
-#include "cli/source.h"
+#include "cli/stores/export_tasks.h"
+#include "cli/stores/source.h"
 
 // One pass over the chosen tasks' results, in the order that they arrived.
 struct pass {

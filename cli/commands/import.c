@@ -1,6 +1,6 @@
 #include "base/shape.h"
 #include "cli/command.h"
-#include "cli/source.h"
+#include "cli/stores/source.h"
 #include "cli/terminal.h"
 #include "schema/formats/importer.h"
 

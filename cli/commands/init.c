@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/init_plan.h"
+#include "cli/init/plan.h"
 
 // What is written, and where.
 struct starter {

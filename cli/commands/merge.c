@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
 #include "cli/command.h"
-#include "cli/source.h"
+#include "cli/stores/source.h"
 #include "schema/store/transfer.h"
 
 static bool is_same_file(const char *one, const char *other)

@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/holding_list.h"
-#include "cli/kernel_operand.h"
-#include "cli/source.h"
+#include "cli/stores/holding_list.h"
+#include "cli/stores/kernel_operand.h"
+#include "cli/stores/source.h"
 #include "schema/store/transfer.h"
 
 struct stale_tasks {

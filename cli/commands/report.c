@@ -1,6 +1,6 @@
+#include "cli/answers/generated.h"
 #include "cli/command.h"
-#include "cli/dossiers.h"
-#include "cli/generated.h"
+#include "cli/stores/dossiers.h"
 #include "cli/terminal.h"
 #include "schema/insight/page.h"
 

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/follow.h"
-#include "cli/source.h"
+#include "cli/stores/source.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/cost.h"
-#include "cli/dossiers.h"
 #include "cli/listing.h"
-#include "cli/study_text.h"
+#include "cli/stores/dossiers.h"
+#include "cli/stores/study_text.h"
 #include "cli/terminal.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include "base/map.h"
 #include "cli/command.h"
-#include "cli/kernel_operand.h"
-#include "cli/source.h"
+#include "cli/stores/kernel_operand.h"
+#include "cli/stores/source.h"
 #include "schema/store/transfer.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/build_flags.h"
+#include "cli/answers/build_flags.h"
 #include "daemon/toolchains/toolchain.h"
 
 struct variant *variant_add(struct library *library, size_t processor, size_t shape,

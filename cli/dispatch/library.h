@@ -2,9 +2,9 @@
 // processors that each of them serves.
 #pragma once
 
+#include "cli/answers/inquiry.h"
 #include "cli/dispatch/interface.h"
 #include "cli/dispatch/processor.h"
-#include "cli/inquiry.h"
 
 // A run of a variant's constructors, which only a processor that has its features may call.
 struct constructors {

@@ -1,5 +1,5 @@
 // Decides which shapes, processors and variants a library has.
-#include "cli/answer_text.h"
+#include "cli/answers/answer_text.h"
 #include "cli/dispatch/fallback.h"
 #include "cli/dispatch/merge.h"
 

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "base/cpu.h"
+#include "cli/answers/generated.h"
 #include "cli/dispatch/prototype.h"
-#include "cli/generated.h"
 
 static const char dispatcher_template[] = {
 #include "cli/dispatch/templates/dispatcher.c.in.inc"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "cli/kernel_operand.h"
+#include "cli/stores/kernel_operand.h"
 #include "daemon/toolchains/toolchain.h"
 
 void write_kernel(const char *t_values, const char *more)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/kernel_operand.h"
+#include "cli/stores/kernel_operand.h"
 #include "daemon/toolchains/toolchain.h"
 
 void write_step_kernel(const char *members)

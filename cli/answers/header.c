@@ -1,10 +1,10 @@
-#include "cli/header.h"
+#include "cli/answers/header.h"
 
 #include <ctype.h>
 
-#include "cli/answer_text.h"
+#include "cli/answers/answer_text.h"
+#include "cli/answers/generated.h"
 #include "cli/cost.h"
-#include "cli/generated.h"
 #include "schema/lookup/macros.h"
 
 // Replaces whatever could end the comment, open another or join two lines.

@@ -1,4 +1,4 @@
-#include "cli/init_plan.h"
+#include "cli/init/plan.h"
 
 #include <strings.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // The largest values of a kernel's index expressions, taking each tile to divide its loop.
 #pragma once
 
-#include "cli/init_polynomial.h"
+#include "cli/init/polynomial.h"
 
 struct binding {
     const struct token *name;

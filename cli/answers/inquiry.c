@@ -1,9 +1,9 @@
-#include "cli/inquiry.h"
+#include "cli/answers/inquiry.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "cli/source.h"
+#include "cli/stores/source.h"
 #include "cli/terminal.h"
 #include "daemon/toolchains/toolchain.h"
 

@@ -1,4 +1,4 @@
-#include "cli/init_signature.h"
+#include "cli/init/signature.h"
 
 #include "space/spec/element.h"
 

@@ -1,4 +1,4 @@
-#include "cli/export_tasks.h"
+#include "cli/stores/export_tasks.h"
 
 #include "schema/lookup/holdings.h"
 

@@ -2,7 +2,7 @@
 // and --exact or --nearest.
 #pragma once
 
-#include "cli/kernel_operand.h"
+#include "cli/stores/kernel_operand.h"
 
 // clang-format off
 #define OPTION_LOOKUP_DEVICE {"device", OPTION_TEXT, "KIND", \

@@ -1,4 +1,4 @@
-#include "cli/kernel_operand.h"
+#include "cli/stores/kernel_operand.h"
 
 #include <unistd.h>
 

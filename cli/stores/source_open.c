@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "cli/remote.h"
-#include "cli/source.h"
+#include "cli/stores/source.h"
 
 static bool copy_from_start(int from, int to)
 {

@@ -1,6 +1,6 @@
-#include "cli/init_usage.h"
+#include "cli/init/usage.h"
 
-#include "cli/init_bounds.h"
+#include "cli/init/bounds.h"
 
 enum {
     DEEPEST_LOOP = 64,

@@ -1,8 +1,8 @@
 // What a kernel's body shows of how it uses its parameters.
 #pragma once
 
-#include "cli/init_polynomial.h"
-#include "cli/init_signature.h"
+#include "cli/init/polynomial.h"
+#include "cli/init/signature.h"
 
 struct buffer_usage {
     struct polynomial size; // At least what it touches. May be unknown.

@@ -1,4 +1,4 @@
-#include "cli/init_bounds.h"
+#include "cli/init/bounds.h"
 
 enum {
     DEEPEST_BRACKET = 32

@@ -1,4 +1,4 @@
-#include "cli/init_macros.h"
+#include "cli/init/macros.h"
 
 #include "base/file.h"
 #include "base/process.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/shape.h"
-#include "cli/init_macros.h"
-#include "cli/init_usage.h"
+#include "cli/init/macros.h"
+#include "cli/init/usage.h"
 
 struct planned_knob {
     const char *name;

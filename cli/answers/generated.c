@@ -1,9 +1,9 @@
-#include "cli/generated.h"
+#include "cli/answers/generated.h"
 
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/source.h"
+#include "cli/stores/source.h"
 
 enum {
     LARGEST_GENERATED = 1 << 28

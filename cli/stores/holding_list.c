@@ -1,4 +1,4 @@
-#include "cli/holding_list.h"
+#include "cli/stores/holding_list.h"
 
 #include "cli/cost.h"
 #include "schema/lookup/neighbours.h"

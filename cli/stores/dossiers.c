@@ -1,7 +1,7 @@
-#include "cli/dossiers.h"
+#include "cli/stores/dossiers.h"
 
-#include "cli/kernel_operand.h"
-#include "cli/source.h"
+#include "cli/stores/kernel_operand.h"
+#include "cli/stores/source.h"
 
 struct survey {
     const struct dossier_reader *reader;

@@ -1,7 +1,7 @@
 // Files that a build reads, and the depfile that tells it when to make them again.
 #pragma once
 
-#include "cli/inquiry.h"
+#include "cli/answers/inquiry.h"
 
 // The first line of each such file holds this, in a comment.
 #define GENERATED_MARK "Written by tune. Do not edit."

@@ -1,4 +1,4 @@
-#include "cli/source.h"
+#include "cli/stores/source.h"
 
 const char *source_path(const struct arguments *args)
 {

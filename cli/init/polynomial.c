@@ -1,4 +1,4 @@
-#include "cli/init_polynomial.h"
+#include "cli/init/polynomial.h"
 
 #include <math.h>
 

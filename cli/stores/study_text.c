@@ -1,4 +1,4 @@
-#include "cli/study_text.h"
+#include "cli/stores/study_text.h"
 
 #include "cli/cost.h"
 #include "cli/listing.h"

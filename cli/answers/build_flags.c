@@ -1,4 +1,4 @@
-#include "cli/build_flags.h"
+#include "cli/answers/build_flags.h"
 
 #include <unistd.h>
 

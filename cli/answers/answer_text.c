@@ -1,4 +1,4 @@
-#include "cli/answer_text.h"
+#include "cli/answers/answer_text.h"
 
 #include "cli/cost.h"
 #include "cli/terminal.h"
