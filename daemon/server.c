@@ -19,7 +19,6 @@ enum {
     TICK_MS = 100,
     CHORES_MS = 1000,
     SWEEP_MS = 600000,
-    LEASE_MS = 10000,
     DRAIN_MS = 30000,
     LONGEST_BACKLOG = 20000, // Uncommitted trials.
     LEAST_FREE_BYTES = 8 << 20,
@@ -217,7 +216,8 @@ static bool start(struct server *server, struct error *err)
     if (!server->compilers) {
         return false;
     }
-    const struct scheduler_limits limits = {compile_pool_slots(server->compilers), LEASE_MS};
+    const struct scheduler_limits limits = {compile_pool_slots(server->compilers),
+                                            PROTOCOL_LEASE_MS};
     server->scheduler = scheduler_new(&limits, token_new_nonce());
     return listen_for_peers(server, err) && open_dashboard(server, err) &&
            access_start(server, store, err) &&

@@ -13,6 +13,7 @@ enum {
     PROTOCOL_MAX_REQUEST_HEAD = 2 << 20, // All but the payload: some 10,000 files of a job.
     PROTOCOL_CHUNK = 1 << 20,            // Of a file.
     PROTOCOL_HEARTBEAT_MS = 1000,        // How often a busy worker speaks.
+    PROTOCOL_LEASE_MS = 10000,           // How long it may stay silent.
     PROTOCOL_POLL_MS = 5000,             // The longest that the server parks a poll or a watch.
 };
 

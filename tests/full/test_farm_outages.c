@@ -1,5 +1,6 @@
 // Faults that outlast a lease, or need a network and mounts of the test's own.
 #include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -118,11 +119,14 @@ START_TEST(a_server_frozen_for_longer_than_a_lease_blames_nobody)
 {
     struct process server = farm_start_server("");
     farm_start_worker("");
-    farm_write_spec(20, "usleep(5000)");
+    // The default, which runs first and alone, stops the server and so is leased all the while.
+    char *folder = until_test_ends(get_current_dir_name());
+    farm_write_spec(
+        20, until_test_ends(xformat("if (X == 0) system(\"mkdir %s/frozen 2>&- && kill -STOP %d\")",
+                                    folder, server.pid)));
     struct process client = background_start("client.log", "tune run k.json --trials 20" JOIN);
-    wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
-    kill(server.pid, SIGSTOP);
-    wait_until(strstr(read_file("worker.log"), "trying again"));
+    wait_until(waitpid(server.pid, NULL, WNOHANG | WUNTRACED) == server.pid);
+    clock_sleep_ms(2 * PROTOCOL_LEASE_MS);
     kill(server.pid, SIGCONT);
     ck_assert_msg(background_wait(&client) == 0, "%s", read_file("client.log"));
     farm_assert_complete(20);
