@@ -40,7 +40,7 @@ END_TEST
 START_TEST(endless_output_is_cut_and_timed_out)
 {
     const struct process_options options = {
-        .argv = (char *[]){"yes", NULL}, .output_limit = 100, .timeout_s = 0.3};
+        .argv = (char *[]){"yes", NULL}, .output_limit = 100, .timeout_s = 1.5};
     struct error err;
     struct process_result result;
     assert_ok(process_run(&options, &result, &err), err);

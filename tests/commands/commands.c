@@ -2,11 +2,10 @@
 
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/alloc.h"
 
 void command_write(const char *keys)
 {
-    setenv("TUNE_CORES_LOCK", absolute("cores.lock"), true); // A command waits for every core.
     write_json("c.json",
                until_test_ends(xformat("{'name': 'c', 'language': 'command', %s}", keys)));
 }
@@ -32,9 +31,4 @@ const cJSON *command_trial(const cJSON *result, int x)
     }
     ck_abort_msg("no trial has X=%d", x);
     return NULL;
-}
-
-const char *absolute(const char *name)
-{
-    return until_test_ends(path_join(until_test_ends(realpath(".", NULL)), name));
 }

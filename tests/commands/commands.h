@@ -14,6 +14,3 @@ const cJSON *command_tune(int status, const char *options);
 
 // The trial whose knob X has this value.
 const cJSON *command_trial(const cJSON *result, int x);
-
-// A path in the test's folder, as a trial that runs elsewhere needs it.
-const char *absolute(const char *name);

@@ -80,24 +80,24 @@ START_TEST(a_board_that_only_make_can_work_out_is_not_guessed)
 }
 END_TEST
 
-// The folder $TUNE_PORT stands for the board. X=2 wedges it until it is reset.
-static void write_project(const char *reset)
+// The folder $TUNE_PORT stands for the board. An even X wedges it until it is reset.
+static void write_project(const char *reset, const char *values)
 {
     write_file("Makefile", "BOARD ?= uno\nimage:\n\techo $(X) $(BOARD) > $@\n");
     script_write("flash", "grep -q $2 image && test $BOARD = $2 || exit 1; read x _ < image\n"
-                          "test $x != 2 || touch $1/wedged\n"
+                          "test $((x % 2)) = 1 || touch $1/wedged\n"
                           "test ! -e $1/wedged || sleep 300; echo cycles $((10 - x))");
     command_write(until_test_ends(xformat(
         "'build': 'make X={X}', 'run': './flash {TUNE_PORT} {BOARD}', 'objective': 'cycles',"
-        "'reset': %s, 'timeout': 1, 'knobs': {'X': [1, 2, 3]}",
-        reset)));
+        "'reset': %s, 'timeout': 2, 'knobs': {'X': %s}",
+        reset, values)));
     shell_expect(0, "mkdir -p port");
-    setenv("TUNE_PORT", absolute("port"), true);
+    setenv("TUNE_PORT", absolute_path("port"), true);
 }
 
 START_TEST(a_board_that_hangs_is_reset_and_the_run_goes_on)
 {
-    write_project("'rm -f {TUNE_PORT}/wedged'");
+    write_project("'rm -f {TUNE_PORT}/wedged'", "[1, 2, 3]");
     write_file("port/wedged", ""); // By whoever used it last.
     const cJSON *result = command_tune(0, "--strategy exhaustive");
     ck_assert_str_eq(text_at(result, "device"), "uno");
@@ -109,7 +109,7 @@ END_TEST
 
 START_TEST(a_board_that_cannot_be_reset_blames_no_candidate)
 {
-    write_project("'test ! -e {TUNE_PORT}/wedged'");
+    write_project("'test ! -e {TUNE_PORT}/wedged'", "[1, 2, 4]");
     struct ran ran = shell_expect(1, "tune run c.json --strategy exhaustive --json");
     assert_contains(ran.err, "\"reset\" exited with status 1");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(json_line(ran.out, 0), "trials")), 2);
@@ -118,7 +118,7 @@ END_TEST
 
 START_TEST(only_the_worker_beside_the_board_serves_it)
 {
-    write_project("'true'");
+    write_project("'true'", "[1]");
     farm_start_server("");
     farm_start_worker("");
     farm_start_worker("--board uno-r4");

@@ -60,7 +60,7 @@ START_TEST(a_run_that_takes_longer_is_not_cut_off_or_run_again_as_a_yardstick)
     script_write("run.sh", "echo $1 >> $2; test $1 != 1 || sleep 0.3; echo $1");
     command_write(until_test_ends(
         xformat("'run': ['./run.sh', '{X}', '%s'], 'objective': 'n', 'knobs': {'X': [9, 5, 1]}",
-                absolute("log"))));
+                absolute_path("log"))));
     ck_assert_double_eq(number_at(command_tune(0, ""), "best.value"), 1);
     ck_assert_str_eq(shell_expect(0, "sort log | tr -d '\\n'").out, "11159");
 }
@@ -72,7 +72,7 @@ START_TEST(a_lucky_first_run_does_not_win)
                  "if test $1 = 1; then echo 100; elif mkdir $2; then echo 99; else echo 120; fi");
     command_write(until_test_ends(
         xformat("'run': ['./run.sh', '{X}', '%s'], 'objective': 'n', 'knobs': {'X': [1, 2]}",
-                absolute("spent"))));
+                absolute_path("spent"))));
     ck_assert_double_eq(number_at(command_tune(0, ""), "best.config.X"), 1);
 }
 END_TEST

@@ -84,8 +84,8 @@ END_TEST
 START_TEST(only_the_listed_outputs_travel_and_equal_ones_are_measured_once)
 {
     script_write("make.sh", "echo $1 > junk; test $1 = 3 || echo 1 > result");
-    script_write("run.sh", until_test_ends(
-                               xformat("test ! -e junk && tee -a '%s' < result", absolute("log"))));
+    script_write("run.sh", until_test_ends(xformat("test ! -e junk && tee -a '%s' < result",
+                                                   absolute_path("log"))));
     command_write(SCORED "'build': ['./make.sh', '{X}'], 'outputs': 'result', 'run': ['./run.sh'],"
                          "'knobs': {'X': [1, 2, 3]}");
     const cJSON *result = command_tune(0, "");
@@ -167,12 +167,12 @@ END_TEST
 START_TEST(the_program_is_in_the_version_and_its_log_is_not)
 {
     const char *runs[] = {"'bin/p'", "'p'", "'sh', 'bin/p'",
-                          until_test_ends(xformat("'sh', '%s'", absolute("bin/p")))};
+                          until_test_ends(xformat("'sh', '%s'", absolute_path("bin/p")))};
     script_write("bin/p", "echo ran >> $1; echo 1");
     write_file("log", "");
-    setenv("PATH", until_test_ends(xformat("%s:%s", absolute("bin"), getenv("PATH"))), true);
+    setenv("PATH", until_test_ends(xformat("%s:%s", absolute_path("bin"), getenv("PATH"))), true);
     command_write(until_test_ends(xformat(SCORED "'run': [%s, '%s', '{X}'], 'knobs': {'X': [1]}",
-                                          runs[_i], absolute("log"))));
+                                          runs[_i], absolute_path("log"))));
     ck_assert_double_eq(score_of(""), 1);
     shell_expect(0, "tune best c.json --exact");
     script_write("bin/p", "echo 2");
@@ -185,7 +185,7 @@ START_TEST(nothing_that_a_program_started_outlives_it)
 {
     script_write("spawn", "setsid sleep 300 & echo $! > $1; echo 1");
     command_write(until_test_ends(
-        xformat(SCORED "'run': ['./spawn', '%s'], 'knobs': {'X': [1]}", absolute("pid"))));
+        xformat(SCORED "'run': ['./spawn', '%s'], 'knobs': {'X': [1]}", absolute_path("pid"))));
     command_tune(0, "");
     ck_assert_int_ne(kill((pid_t)strtol(read_file("pid"), NULL, 10), 0), 0);
 }
@@ -194,15 +194,15 @@ END_TEST
 START_TEST(an_interrupted_run_leaves_no_program_and_no_folder)
 {
     script_write("hang", "echo $$ > $1.part; mv $1.part $1; exec sleep 300");
-    command_write(until_test_ends(
-        xformat("'run': ['./hang', '%s'], 'knobs': {'X': [1]}, 'timeout': 300", absolute("pid"))));
+    command_write(until_test_ends(xformat(
+        "'run': ['./hang', '%s'], 'knobs': {'X': [1]}, 'timeout': 300", absolute_path("pid"))));
     shell_expect(0, "mkdir t");
     struct process run = background_start("log", "env TMPDIR=t tune run c.json");
     wait_until(file_exists("pid"));
     kill(run.pid, SIGINT);
     background_wait(&run);
     wait_until(shell("grep -q sleep /proc/$(cat pid)/cmdline").status != 0);
-    shell_expect(0, "rmdir t");
+    wait_until(shell("rmdir t").status == 0);
 }
 END_TEST
 

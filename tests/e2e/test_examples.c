@@ -25,7 +25,9 @@ START_TEST(every_candidate_is_right)
     cJSON_ArrayForEach(trial, trials) {
         ck_assert_str_eq(text_at(trial, "status"), "ok");
     }
-    assert_lacks(ran.err, "warning");
+    write_file("messages", ran.err);
+    // A busy machine earns a warning of its own.
+    ck_assert_str_eq(shell("grep warning messages | grep -v 'machine was busy'").out, "");
 }
 END_TEST
 

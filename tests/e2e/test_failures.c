@@ -13,7 +13,7 @@ START_TEST(each_failure_is_recorded_as_what_it_is_and_never_wins)
                  "if (X == 4) y[5] += 1;"
                  "if (X == 5) ((volatile float *)y)[N] = 1;"
                  "if (X == 6) *(volatile float *)x = 1;",
-                 REFERENCE "'timeout': 1, 'knobs': {'X': 'range(7)'}");
+                 REFERENCE "'timeout': 2, 'knobs': {'X': 'range(7)'}");
     const cJSON *result = kernel_run(0, "--no-cutoff");
     static const char *const statuses[] = {"ok", "build_error", "crash", "timeout", "wrong"};
     for (int x = 0; x < 7; x++) {
@@ -39,37 +39,35 @@ END_TEST
 
 START_TEST(a_task_with_no_success_retries_its_failures)
 {
-    const char *flag =
-        until_test_ends(xformat("%s/mended", (char *)until_test_ends(realpath(".", NULL))));
+    const char *flag = absolute_path("mended");
     kernel_write(until_test_ends(xformat("if (access(\"%s\", F_OK)) raise(SIGSEGV);" VARY, flag)),
                  REFERENCE "'knobs': {'X': [0, 1]}");
     kernel_run(1, "--trials 2");
     write_file("mended", "");
-    const cJSON *result = kernel_run(0, "--trials 2");
+    const cJSON *result = kernel_run(0, "--trials 2 --no-cutoff");
     ck_assert_uint_eq(trial_count(result), 2);
     ck_assert_str_eq(text_at(trial_with(result, 0), "status"), "ok");
 }
 END_TEST
 
 // X=1 and X=2 are the same code, which is quick, and right only in the first process to run it.
-static void write_flaky_kernel(void)
+static void write_flaky_kernel(int default_ms)
 {
-    char *folder = until_test_ends(realpath(".", NULL));
     kernel_write(until_test_ends(xformat("static int calls, is_late;"
                                          "int mkdir(const char *, unsigned);"
-                                         "if (X == 0) usleep(60000);"
+                                         "if (X == 0) usleep(1000 * %d);"
                                          "if (X == 3) usleep(15000);"
                                          "if ((X == 1 || X == 2) && !calls++)"
-                                         "    is_late = mkdir(\"%s/ran\", 0700);"
+                                         "    is_late = mkdir(\"%s\", 0700);"
                                          "if (is_late) y[0] = 7;",
-                                         folder)),
+                                         default_ms, absolute_path("ran"))),
                  REFERENCE "'knobs': {'X': 'range(4)'}");
 }
 
 START_TEST(code_that_fails_in_the_final_does_not_win_under_another_name)
 {
-    write_flaky_kernel();
-    const cJSON *result = kernel_run(0, "--strategy exhaustive");
+    write_flaky_kernel(60);
+    const cJSON *result = kernel_run(0, "--strategy exhaustive --no-cutoff");
     ck_assert_str_eq(text_at(trial_with(result, 1), "status"), "wrong");
     ck_assert_str_eq(text_at(trial_with(result, 2), "status"), "wrong");
 }
@@ -77,7 +75,7 @@ END_TEST
 
 START_TEST(those_that_lost_to_a_winner_that_fails_in_the_final_run_again)
 {
-    write_flaky_kernel();
+    write_flaky_kernel(1000);
     const cJSON *result = kernel_run(0, "--strategy exhaustive --total-trials 4");
     ck_assert_double_eq(number_at(result, "best.config.X"), 3);
 }
@@ -85,10 +83,10 @@ END_TEST
 
 START_TEST(a_raised_timeout_retries_the_trials_that_hit_it)
 {
-    const char *statement = "if (X == 0) usleep(400000);";
-    kernel_write(statement, REFERENCE "'timeout': 0.2, 'knobs': {'X': [0, 1]}");
+    const char *statement = "if (X == 0) sleep(100);";
+    kernel_write(statement, REFERENCE "'timeout': 2, 'knobs': {'X': [0, 1]}");
     ck_assert_str_eq(text_at(trial_with(kernel_run(0, ""), 0), "status"), "timeout");
-    kernel_write(statement, REFERENCE "'timeout': 20, 'knobs': {'X': [0, 1]}");
+    kernel_write(statement, REFERENCE "'timeout': 200, 'knobs': {'X': [0, 1]}");
     ck_assert_str_eq(text_at(trial_with(kernel_run(0, ""), 0), "status"), "slow");
 }
 END_TEST

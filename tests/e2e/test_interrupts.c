@@ -7,16 +7,16 @@
 #include "base/file.h"
 #include "tests/e2e/kernel.h"
 #include "tests/support/background.h"
+#include "tests/support/gate.h"
 
-#define MANY REFERENCE "'knobs': {'X': 'range(1000)'}"
+#define MANY REFERENCE "'knobs': {'X': 'range(1000000)'}"
 #define VARY "volatile int x_ = X; (void)x_;"
 
 // Everything that a run starts inherits or extends this TMPDIR, which is how it is found.
 static const char *mark_processes(void)
 {
-    char *folder = until_test_ends(xformat("%s/tmp", (char *)until_test_ends(realpath(".", NULL))));
     shell_expect(0, "mkdir tmp");
-    return folder;
+    return absolute_path("tmp");
 }
 
 static bool mentions(const char *process, const char *file, const char *text)
@@ -31,28 +31,26 @@ static bool mentions(const char *process, const char *file, const char *text)
     return found;
 }
 
-// The first of the run's processes that has this name, or any if it is "". 0 if there is none.
-static pid_t find_process(const char *mark, const char *name)
+static bool any_process_has(const char *mark)
 {
     glob_t all;
-    pid_t found = 0;
+    bool found = false;
     ck_assert(glob("/proc/[0-9]*", 0, NULL, &all) == 0);
     for (size_t i = 0; !found && i < all.gl_pathc; i++) {
         const char *process = all.gl_pathv[i];
-        if (mentions(process, "comm", name) &&
-            (mentions(process, "cmdline", mark) || mentions(process, "environ", mark))) {
-            found = (pid_t)strtol(path_name(process), NULL, 10);
-        }
+        found = mentions(process, "cmdline", mark) || mentions(process, "environ", mark);
     }
     globfree(&all);
     return found;
 }
 
-static void kill_process(const char *mark, const char *name)
+// Only the run and its own children are considered, since their forks bear the same names.
+static void kill_program(const struct process *run, const char *name)
 {
-    pid_t victim = find_process(mark, name);
-    ck_assert_int_gt(victim, 0);
-    kill(victim, SIGKILL);
+    shell_expect(0,
+                 "run=%d; for pid in $run $(cat /proc/$run/task/$run/children); do"
+                 " grep -qx %s /proc/$pid/comm && kill -9 $pid && exit; done; exit 1",
+                 run->pid, name);
 }
 
 static struct process start_run(const char *mark, const char *options)
@@ -63,7 +61,7 @@ static struct process start_run(const char *mark, const char *options)
 
 static void assert_nothing_is_left(const char *mark)
 {
-    wait_until(!find_process(mark, ""));
+    wait_until(!any_process_has(mark));
     ck_assert_str_eq(shell_expect(0, "ls tmp").out, "");
 }
 
@@ -71,7 +69,7 @@ START_TEST(ctrl_c_keeps_everything_and_prints_the_best_so_far)
 {
     kernel_write(VARY, MANY);
     const char *mark = mark_processes();
-    struct process run = start_run(mark, "--trials 1000");
+    struct process run = start_run(mark, "--trials 1000000");
     wait_until(strstr(read_file("log"), "trial "));
     kill(run.pid, SIGINT);
     ck_assert_int_eq(background_wait(&run), 0);
@@ -86,7 +84,7 @@ START_TEST(a_run_whose_store_is_deleted_ends_and_says_so)
 {
     kernel_write(VARY, MANY);
     const char *mark = mark_processes();
-    struct process run = start_run(mark, "--trials 1000");
+    struct process run = start_run(mark, "--trials 1000000");
     wait_until(strstr(read_file("log"), "trial "));
     unlink("tune.db");
     ck_assert_int_eq(background_wait(&run), 1);
@@ -101,6 +99,7 @@ START_TEST(ctrl_c_leaves_no_winner_while_the_default_is_being_outvoted)
                  "'generate': ['sh', 'make.sh'], 'knobs': {'X': 'range(5)'}");
     write_file("make.sh", "grep -q '\"X\": *4' && sleep 1000\necho 'int generated;'\n");
     struct process run = start_run(mark_processes(), "--strategy exhaustive");
+    wait_until(strstr(read_file("log"), "trial "));
     wait_until(count_lines(shell("tune export --format csv | grep wrong").out) >= 3);
     kill(run.pid, SIGINT);
     ck_assert_int_eq(background_wait(&run), 1);
@@ -108,21 +107,22 @@ START_TEST(ctrl_c_leaves_no_winner_while_the_default_is_being_outvoted)
 }
 END_TEST
 
-static const char *const victims[] = {"tune\n", "tune-server", "tune-worker"};
+static const char *const victims[] = {"tune", "tune-server", "tune-worker"};
 
 START_TEST(after_kill_9_nothing_stays_running_and_the_same_command_carries_on)
 {
-    kernel_write("usleep(2000);" VARY, MANY);
+    kernel_write(until_test_ends(xformat(VARY "%s", gate_close("X > 0"))), GATE_TIMEOUT MANY);
     const char *mark = mark_processes();
-    struct process run = start_run(mark, "--trials 20");
-    wait_until(strstr(read_file("log"), "trial "));
-    kill_process(mark, victims[_i]);
+    struct process run = start_run(mark, "--trials 20" GATE_OPTION);
+    wait_until(gate_is_reached() && strstr(read_file("log"), "trial "));
+    kill_program(&run, victims[_i]);
+    gate_open();
     static const int statuses[] = {128 + SIGKILL, 1, 0};
     ck_assert_int_eq(background_wait(&run), statuses[_i]);
     assert_nothing_is_left(mark);
 
     struct ran ran = shell_expect(0, "tune run k.json --trials 20");
-    assert_contains(ran.out, "trials    20 of 1000");
+    assert_contains(ran.out, "trials    20 of ");
     assert_contains(ran.out, "from before");
     assert_lacks(ran.out, "crash");
 }
@@ -130,13 +130,15 @@ END_TEST
 
 START_TEST(a_hung_build_and_a_hung_kernel_die_with_the_run)
 {
-    kernel_write("if (X == 0) for (;;) pause();", REFERENCE
-                 "'timeout': 1000, 'generate': ['sh', 'make.sh'], 'knobs': {'X': [0, 1]}");
-    write_file("make.sh", "grep -q '\"X\": *1' && sleep 1000\necho 'int generated;'\n");
+    kernel_write(gate_close("1"),
+                 REFERENCE GATE_TIMEOUT "'generate': ['sh', 'make.sh'], 'knobs': {'X': [0]}");
+    bool build_hangs = _i % 2;
+    write_file("make.sh", build_hangs ? "touch \"$SIGN\"; sleep 1000" : "echo 'int generated;'");
+    setenv("SIGN", absolute_path("building"), true);
     const char *mark = mark_processes();
     struct process run = start_run(mark, "");
-    wait_until(find_process(mark, "sleep") || strstr(read_file("log"), "waiting"));
-    kill_process(mark, victims[_i]);
+    wait_until(build_hangs ? file_exists("building") : gate_is_reached());
+    kill_program(&run, victims[_i / 2]);
     background_wait(&run);
     assert_nothing_is_left(mark);
 }
@@ -149,5 +151,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, ctrl_c_leaves_no_winner_while_the_default_is_being_outvoted);
     tcase_add_loop_test(tests, after_kill_9_nothing_stays_running_and_the_same_command_carries_on,
                         0, COUNT_OF(victims));
-    tcase_add_loop_test(tests, a_hung_build_and_a_hung_kernel_die_with_the_run, 0, 2);
+    tcase_add_loop_test(tests, a_hung_build_and_a_hung_kernel_die_with_the_run, 0, 4);
 }

@@ -74,9 +74,8 @@ START_TEST(a_crash_and_a_timeout_are_told_apart_and_the_limit_is_reported)
 {
     farm_start_server("");
     farm_start_worker("");
-    farm_write_spec(3, "if (X == 1) abort(); while (X == 2) pause()");
-    shell_expect(0,
-                 "sed -i 's/^{/{\"timeout\": 0.75, /' k.json && tune run k.json --no-cutoff" JOIN);
+    farm_write_spec_with(3, "if (X == 1) abort(); while (X == 2) pause()", "'timeout': 2.25,");
+    shell_expect(0, "tune run k.json --no-cutoff" JOIN);
     size_t count = 0;
     const struct farm_trial *trials = farm_trials(&count);
     const enum outcome_status expected[] = {OUTCOME_OK, OUTCOME_CRASH, OUTCOME_TIMEOUT};
@@ -84,7 +83,7 @@ START_TEST(a_crash_and_a_timeout_are_told_apart_and_the_limit_is_reported)
     for (size_t i = 0; i < count; i++) {
         ck_assert_int_eq(trials[i].status, expected[trials[i].x]);
         if (trials[i].status == OUTCOME_TIMEOUT) {
-            assert_contains(trials[i].message, "750 ms");
+            assert_contains(trials[i].message, "2.25 s");
         }
     }
 }
@@ -96,10 +95,12 @@ START_TEST(a_restarted_server_resumes_and_everyone_comes_back)
 {
     struct process server = farm_start_server("");
     farm_start_worker("");
-    farm_write_spec(10, "");
-    struct process client = background_start("client.log", "tune run k.json --trials 10" JOIN);
-    wait_until(*shell("tune jobs --json" JOIN).out && farm_job_trials(1) >= 2);
+    farm_write_gated_spec(10);
+    struct process client = background_start("client.log", "tune run k.json" GATE_OPTION JOIN);
+    wait_until(gate_is_reached());
     kill(server.pid, stop_signals[_i]);
+    wait_until(process_ended(&server, 0) || strstr(read_file("server.log"), "stopping"));
+    gate_open();
     ck_assert_int_eq(background_wait(&server), stop_signals[_i] == SIGTERM ? 0 : 128 + SIGKILL);
     shell_expect(0, "tune best k --db state/tune.db");
 

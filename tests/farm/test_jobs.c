@@ -121,7 +121,7 @@ START_TEST(a_missing_cross_compiler_is_named_and_blames_nothing)
     xstrset(&board.poll.worker.device.abi, "s390x-linux-gnu");
     xstrset(&board.poll.worker.device.features, "");
     farm_submit("");
-    wait_until(puppet_poll(&board, 300) == LINK_DENIED ||
+    wait_until(puppet_poll(&board, 2000) == LINK_DENIED ||
                strstr(shell("tune jobs --json" JOIN).out, "gcc-s390x-linux-gnu"));
     wait_until(farm_job_is(1, "failed"));
     size_t trials = 0;

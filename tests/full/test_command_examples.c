@@ -3,6 +3,9 @@
 
 #define EXAMPLES "'" SOURCE_DIR "/examples'"
 
+// What a search that learns proposes depends on the order in which results arrive.
+#define TWELVE_FIXED "--strategy random --seed 1 --trials 12"
+
 static const cJSON *tune(const char *spec, const char *options)
 {
     return json_line(shell_expect(0, "tune run %s %s --json", spec, options).out, 0);
@@ -19,14 +22,14 @@ static void assert_improves_with_no_failure(const cJSON *result)
 
 START_TEST(xz_packs_smaller_than_by_default)
 {
-    assert_improves_with_no_failure(tune(EXAMPLES "/compress/compress.json", "--trials 12"));
+    assert_improves_with_no_failure(tune(EXAMPLES "/compress/compress.json", TWELVE_FIXED));
 }
 END_TEST
 
 START_TEST(the_filter_takes_fewer_cycles_and_the_count_is_exact)
 {
     const char *spec = EXAMPLES "/cortex_m/firmware.json";
-    const cJSON *result = tune(spec, "--trials 12");
+    const cJSON *result = tune(spec, TWELVE_FIXED);
     ck_assert_str_eq(text_at(result, "device"), "mps2-an385");
     assert_improves_with_no_failure(result);
     ck_assert_double_eq(number_at(tune(spec, "--trials 1 --fresh"), "best.value"),

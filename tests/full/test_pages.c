@@ -6,7 +6,7 @@ static const char *const pages[] = {"Report", "Dashboard"};
 START_TEST(the_page_works_in_chromium)
 {
     shell_expect(0,
-                 "TUNE_CORES_LOCK=$PWD/cores.lock PYTHONPATH='" SOURCE_DIR "/bench' "
+                 "PYTHONPATH='" SOURCE_DIR "/bench' "
                  "/usr/bin/python3 -B '" SOURCE_DIR "/tests/full/pages.py' %s",
                  pages[_i]);
 }

@@ -35,7 +35,7 @@ void contract_check(const struct backend *backend)
     }
     shell_expect(0, "cp '" SOURCE_DIR "'/tests/support/contract/* .");
     write_json("k.json", until_test_ends(xformat(
-                             "{'name': 'k', 'knobs': {'CASE': 'list(range(9))'}, 'timeout': 2, %s}",
+                             "{'name': 'k', 'knobs': {'CASE': 'list(range(9))'}, 'timeout': 3, %s}",
                              backend->members)));
     struct ran ran = shell_expect(0, "tune run k.json --strategy exhaustive --no-cutoff --json");
     const cJSON *trials = json_at(json_line(ran.out, 0), "trials");

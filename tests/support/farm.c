@@ -10,18 +10,10 @@
 #include "base/map.h"
 #include "schema/store/store.h"
 
-// Tests freeze and kill workers, which must not hold up anyone else's timing.
-static void use_own_core_lock(void)
-{
-    char *folder = until_test_ends(get_current_dir_name());
-    setenv("TUNE_CORES_LOCK", until_test_ends(path_join(folder, "cores.lock")), true);
-}
-
 struct process farm_start_server(const char *options)
 {
     struct error err;
     struct token token;
-    use_own_core_lock();
     bool known = token_read("state/admin.token", &token, &err);
     struct process server =
         background_start("server.log", "tune-server --state state --listen %s %s",
@@ -37,7 +29,7 @@ struct process farm_start_worker(const char *options)
     return background_start("worker.log", "tune-worker --join state/worker.token %s", options);
 }
 
-void farm_write_spec(size_t configurations, const char *statement)
+void farm_write_spec_with(size_t configurations, const char *statement, const char *keys)
 {
     write_file("k.c", until_test_ends(xformat("#include <stdlib.h>\n"
                                               "#include <unistd.h>\n"
@@ -48,11 +40,21 @@ void farm_write_spec(size_t configurations, const char *statement)
                                               "}\n",
                                               statement)));
     write_json("k.json",
-               until_test_ends(xformat("{'source': 'k.c', 'shape': {'S': 1},"
+               until_test_ends(xformat("{'source': 'k.c', %s 'shape': {'S': 1},"
                                        " 'knobs': {'X': 'range(%zu)'}, 'args': ["
                                        " {'name': 'y', 'type': 'int32', 'size': 64, 'role': 'out'},"
                                        " {'name': 'x', 'type': 'int32', 'size': 64}]}",
-                                       configurations)));
+                                       keys, configurations)));
+}
+
+void farm_write_spec(size_t configurations, const char *statement)
+{
+    farm_write_spec_with(configurations, statement, "");
+}
+
+void farm_write_gated_spec(size_t configurations)
+{
+    farm_write_spec_with(configurations, gate_close("X > 0"), GATE_TIMEOUT);
 }
 
 void farm_submit(const char *options)

@@ -3,6 +3,7 @@
 
 #include "schema/wire/link.h"
 #include "tests/support/background.h"
+#include "tests/support/gate.h"
 #include "tests/support/shell.h"
 
 #define JOIN " --join state/admin.token"
@@ -17,6 +18,12 @@ struct process farm_start_worker(const char *options);
 // Writes k.json, for a quick and correct kernel with the knob X in range(`configurations`).
 // `statement` runs first in the kernel, and may use unistd.h and stdlib.h.
 void farm_write_spec(size_t configurations, const char *statement);
+
+// `keys` are more of the spec's, each with a comma after it.
+void farm_write_spec_with(size_t configurations, const char *statement, const char *keys);
+
+// The second trial waits at the gate, by when the first is in the store.
+void farm_write_gated_spec(size_t configurations);
 
 // Submits k.json without following it.
 void farm_submit(const char *options);

@@ -76,8 +76,6 @@ void write_caller(void)
 struct ran build_caller(const char *options)
 {
     write_caller();
-    setenv("TUNE_CORES_LOCK", until_test_ends(path_join(until_test_ends(getcwd(NULL, 0)), "lock")),
-           true);
     struct ran built = shell_expect(
         0, "tune build k.json --output libk.a --header k.h --link-flags k.link %s", options);
     shell_expect(0, "cc -Wall -Werror main.c libk.a @k.link -o main");

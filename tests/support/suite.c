@@ -43,6 +43,11 @@ const char *read_file(const char *path)
     return until_test_ends(text_take(&text));
 }
 
+const char *absolute_path(const char *name)
+{
+    return until_test_ends(path_join(until_test_ends(get_current_dir_name()), name));
+}
+
 static void enter_new_folder(void)
 {
     char name[] = "test-XXXXXX";
@@ -63,6 +68,8 @@ int main(int argc, char **argv)
         return 1;
     }
     unsetenv("TUNE_DB");
+    // Tests neither wait for the machine's other runs nor, frozen or hung, hold them up.
+    setenv("TUNE_CORES_LOCK", absolute_path("cores.lock"), true);
     setenv("PATH", until_test_ends(xformat(BUILD_DIR "/bin:%s", getenv("PATH"))), true);
     check_set_max_msg_size(16384);
 

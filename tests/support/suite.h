@@ -24,5 +24,8 @@ void write_json(const char *path, const char *contents);
 // The text lasts until the test ends.
 const char *read_file(const char *path);
 
+// Of a file in the test's folder. It lasts until the test ends.
+const char *absolute_path(const char *name);
+
 // Frees `memory` when the test ends.
 void *until_test_ends(void *memory);

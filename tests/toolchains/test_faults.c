@@ -66,7 +66,7 @@ START_TEST(a_build_times_out_after_two_attempts)
     rig_close(&rig);
 
     open_with_mishap(&rig, "mkdir stalled && sleep 100");
-    rig.spec->build_timeout_s = 2;
+    rig.spec->build_timeout_s = 4;
     ck_assert_int_eq(rig_result(&rig, "A=2"), 2);
     rig_close(&rig);
 }

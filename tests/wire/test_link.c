@@ -194,7 +194,7 @@ END_TEST
 
 START_TEST(drops_a_peer_that_says_nothing)
 {
-    start(300);
+    start(2000);
     be_dropped(NULL, 0);
     stop();
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "tests/support/gate.h"
 #include "tests/support/shell.h"
 #include "tests/wire/mock_server.h"
 
@@ -14,18 +15,24 @@ static struct text artifact;
 static const char input[4] = {1, 2, 3, 4};
 static struct error err;
 
-// The kernel copies its input. It first waits for as long as the file "hold" exists.
-static void start(const char *options)
+// The kernel runs `statement`, and then copies its input.
+static void start_with(const char *statement, const char *options)
 {
-    write_file("k.c", "#include <unistd.h>\n"
-                      "void tune_call(void **args) {\n"
-                      "    while (access(HOLD, F_OK) == 0) usleep(1000);\n"
-                      "    *(int *)args[0] = *(int *)args[1];\n"
-                      "}\n");
-    shell_expect(0, "cc -shared -fPIC -DHOLD=\\\"$PWD/hold\\\" k.c -o k.so");
+    write_file("k.c", until_test_ends(xformat("#include <unistd.h>\n"
+                                              "void tune_call(void **args) {\n"
+                                              "    %s\n"
+                                              "    *(int *)args[0] = *(int *)args[1];\n"
+                                              "}\n",
+                                              statement)));
+    shell_expect(0, "cc -shared -fPIC k.c -o k.so");
     assert_ok(file_read("k.so", 1 << 20, &artifact, &err), err);
     server = mock_start("127.0.0.1:0", 0);
     worker = background_start("log", "tune-worker --join mock.token --log-level debug %s", options);
+}
+
+static void start(const char *options)
+{
+    start_with("", options);
 }
 
 static void stop(void)
@@ -84,11 +91,10 @@ static struct call *next_with_result(uint64_t lease)
 
 static struct call *start_long_order(void)
 {
-    start("");
-    write_file("hold", "");
+    start_with(gate_close("1"), "");
     grant(next(REQUEST_POLL), 1);
     struct call *heartbeat = next(REQUEST_HEARTBEAT);
-    while (call_request(heartbeat)->waiting || !fetches) {
+    while (call_request(heartbeat)->waiting || !gate_is_reached()) {
         call_reply(heartbeat, &(struct reply){.lease = 1});
         heartbeat = next(REQUEST_HEARTBEAT);
     }
@@ -144,7 +150,7 @@ START_TEST(finishes_an_order_while_the_server_is_away)
     start_long_order();
     restart_server();
     wait_until(strstr(read_file("log"), "heartbeat: "));
-    unlink("hold");
+    gate_open();
     next_with_result(1);
     stop();
 }
@@ -153,10 +159,9 @@ END_TEST
 START_TEST(reports_the_trial_in_hand_before_it_obeys_sigterm)
 {
     call_reply(start_long_order(), &(struct reply){.lease = 1});
-    clock_sleep_ms(50);
     kill(-worker.pid, SIGTERM);
     wait_until(strstr(read_file("log"), "stopping"));
-    unlink("hold");
+    gate_open();
     struct call *poll = next_with_result(1);
     ck_assert(call_request(poll)->worker.leaving);
     call_reply(poll, &(struct reply){0});

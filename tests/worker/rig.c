@@ -9,7 +9,6 @@
 
 struct rig *rig_new(void)
 {
-    setenv("TUNE_CORES_LOCK", "cores.lock", true);
     struct error err;
     struct measurer *measurer =
         measurer_new(&(struct measurer_limits){.memory_bytes = 256 << 20}, &err);

@@ -1,4 +1,4 @@
-// A measurer with a lock of its own, and an order for it that a test fills in.
+// A measurer, and an order for it that a test fills in.
 #pragma once
 
 #include "tests/support/suite.h"

@@ -31,7 +31,7 @@ static const struct misdeed {
 #ifndef __SANITIZE_ADDRESS__ // Its malloc() keeps to no limit.
     {HOARDS_MEMORY, 0, OUTCOME_CRASH, "memory limit"},
 #endif
-    {HANGS, 0, OUTCOME_TIMEOUT, "still running after 300 ms"},
+    {HANGS, 0, OUTCOME_TIMEOUT, "still running after 1.5"},
     {PRINTS_FOR_EVER, 0, OUTCOME_TIMEOUT, "chatter\nchatter"},
     {LEAVES_PROCESSES, 0, OUTCOME_CRASH, "SIGABRT"},
     {CLOSES_DESCRIPTORS, 0, OUTCOME_OK, NULL},
@@ -45,7 +45,7 @@ START_TEST(a_misdeed_is_recorded_as_what_it_is_and_harms_no_later_trial)
     struct rig *rig = rig_new_zoo();
     assert_status(rig_trial(rig, zoo_launch(rig, BEHAVES, 0)), OUTCOME_OK);
 
-    rig->order.workload.timeout_s = misdeed->status == OUTCOME_TIMEOUT ? 0.3 : 60;
+    rig->order.workload.timeout_s = misdeed->status == OUTCOME_TIMEOUT ? 1.5 : 60;
     const struct outcome *outcome =
         rig_trial(rig, zoo_launch(rig, misdeed->habit, misdeed->amount));
     assert_status(outcome, misdeed->status);

@@ -43,8 +43,8 @@ END_TEST
 START_TEST(a_stall_past_the_cutoff_earns_a_second_run)
 {
     struct rig *rig = rig_new_zoo();
-    rig->order.rival_ns = 20e6;
-    assert_status(rig_trial(rig, zoo_launch(rig, SLEEPS_ONCE, 900000)), OUTCOME_OK);
+    rig->order.rival_ns = 750e6;
+    assert_status(rig_trial(rig, zoo_launch(rig, SLEEPS_ONCE, 50000000)), OUTCOME_OK);
     rig_free(rig);
 }
 END_TEST
@@ -53,7 +53,7 @@ START_TEST(a_slow_first_call_is_not_mistaken_for_a_slow_kernel)
 {
     struct rig *rig = rig_new_zoo();
     rig->order.no_cutoff = true;
-    assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 200000)), OUTCOME_OK);
+    assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 1200000)), OUTCOME_OK);
     rig->order.no_cutoff = false;
     rig->order.rival_ns = 20e6;
     assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 200000)), OUTCOME_OK);
@@ -68,6 +68,7 @@ START_TEST(very_short_kernels_are_timed_in_batches)
     struct digest plain = rig_kernel("*(int *)args[0] = 1;", "");
     struct digest counting = rig_kernel("static int calls; *(int *)args[0] = ++calls < 50;", "");
     rig->order.workload.reference = rig_launch(rig, plain);
+    rig->order.no_cutoff = true; // Otherwise one stalled call could be all that is timed.
     ck_assert(rig_trial(rig, rig_launch(rig, plain))->time_ns > 0);
     assert_status(rig_trial(rig, rig_launch(rig, counting)), OUTCOME_WRONG);
     rig_free(rig);
@@ -124,7 +125,8 @@ START_TEST(each_openmp_thread_gets_a_core_of_its_own)
     struct cores *cores = cores_new(&err);
     assert_ok(cores, err);
     uint32_t threads = _i ? 2 : 1;
-    const int32_t expected[] = {(int32_t)threads, threads == 2 && cores_count(cores) > 1};
+    cpu_set_t cpus = cores_timing_cpus(cores, threads);
+    const int32_t expected[] = {(int32_t)threads, CPU_COUNT(&cpus) > 1};
     rig_add_arg(rig, "seen", ELEMENT_INT32, ARG_OUT, 2)->expected.file =
         rig_file(expected, sizeof expected);
     struct launch launch =
