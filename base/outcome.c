@@ -45,14 +45,16 @@ double quantile(double *values, size_t count, double fraction)
 double outcome_spread(const struct outcome *outcome)
 {
     size_t count = outcome->sample_count;
-    if (count < 2) {
-        return 0;
+    if (count < 3) {
+        return NAN;
     }
-    double samples[OUTCOME_MAX_SAMPLES];
-    memcpy(samples, outcome->samples_ns, sizeof samples);
-    double median = fabs(quantile(samples, count, 0.5));
-    double range = quantile(samples, count, 0.75) - quantile(samples, count, 0.25);
-    return median > 0 ? range / 2 / median : 0;
+    double values[OUTCOME_MAX_SAMPLES];
+    memcpy(values, outcome->samples_ns, sizeof values);
+    double median = quantile(values, count, 0.5);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = fabs(values[i] - median);
+    }
+    return median != 0 ? quantile(values, count, 0.5) / fabs(median) : 0;
 }
 
 static void replace_invalid_utf8(char *text)

@@ -56,7 +56,8 @@ static inline uint64_t outcome_counts_total(const uint64_t counts[OUTCOME_STATUS
     return total;
 }
 
-// Half the samples' interquartile range, as a fraction of their median. 0 for a single sample.
+// The samples' median distance from their median, as a fraction of it, which one stall does not
+// move. NaN for fewer than three, where a stall cannot be told from the rest.
 double outcome_spread(const struct outcome *outcome);
 
 // Sets a message, cut to OUTCOME_MAX_MESSAGE, with bytes that are not UTF-8 replaced.

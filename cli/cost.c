@@ -1,5 +1,6 @@
 #include "cli/cost.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/outcome.h"
@@ -17,9 +18,12 @@ struct short_text cost_text(double cost, const char *objective, bool maximize)
 struct short_text cost_details(const struct outcome *outcome, double flops)
 {
     struct short_text out = {""};
-    if (outcome->sample_count > 1) {
-        snprintf(out.text, sizeof out.text, " ± %.1f%% over %zu runs",
-                 100 * outcome_spread(outcome), outcome->sample_count);
+    double spread = outcome_spread(outcome);
+    if (!isnan(spread)) {
+        snprintf(out.text, sizeof out.text, " ± %.1f%% over %zu runs", 100 * spread,
+                 outcome->sample_count);
+    } else if (outcome->sample_count > 1) {
+        snprintf(out.text, sizeof out.text, " over %zu runs", outcome->sample_count);
     }
     if (flops > 0 && outcome->time_ns > 0) {
         double rate = flops / outcome->time_ns;

@@ -11,6 +11,8 @@
 
 // What the store holds on one task, as far as it is valid in the present space.
 struct digested {
+    const struct spec *spec; // The submitted one, else `stored_spec`.
+    struct spec *stored_spec;
     struct space *space;
     uint32_t *config;
     char *description; // Of its device.
@@ -42,6 +44,8 @@ static bool read_task(void *context, const struct task_record *record)
     struct digested *task = context;
     task->default_config = xstrdup(record->default_config);
     task->description = xstrdup(record->device_json);
+    task->stored_spec = task->spec ? NULL : lookup_stored_spec(record->spec, record->kernel);
+    task->spec = task->spec ? task->spec : task->stored_spec;
     task->flops = record->flops;
     task->doubted = record->doubted;
     return false;
@@ -170,11 +174,12 @@ static bool summarize_task(struct store *store, const struct spec *spec,
                            const struct task_status *status, bool as_json, struct error *err)
 {
     struct shape shape = {0};
-    struct digested task = {0};
+    struct digested task = {.spec = spec};
     bool ok =
         shape_from_json(&shape, status->shape, err) &&
         store_each_task(store, &(struct task_filter){.id = status->id}, read_task, &task, err) &&
-        (task.space = lookup_space(spec, NULL, &shape, task.description, err));
+        (task.spec || error_failed(err, "the store has lost the spec of %s", status->kernel)) &&
+        (task.space = lookup_space(task.spec, NULL, &shape, task.description, err));
     if (ok) {
         task.config = space_config_new(task.space);
         ok = print_task(store, &task, status, as_json, err);
@@ -188,6 +193,7 @@ static bool summarize_task(struct store *store, const struct spec *spec,
     free(task.default_config);
     free(task.config);
     space_free(task.space);
+    spec_free(task.stored_spec);
     shape_clear(&shape);
     return ok;
 }
@@ -218,27 +224,42 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
     strings_clear(&words);
 }
 
-bool summary_print(const struct arguments *args, const struct submission *submission,
-                   const struct job_status *job, struct error *err)
+static struct store *open_results(const struct arguments *args, const struct job_status *job,
+                                  struct error *err)
 {
     struct strings kernels = {0};
-    for (size_t i = 0; i < submission->spec_count; i++) {
-        strings_add(&kernels, submission->specs[i]->name);
+    for (size_t i = 0; i < job->task_count; i++) {
+        if (!strings_contain(&kernels, job->tasks[i].kernel)) {
+            strings_add(&kernels, job->tasks[i].kernel);
+        }
     }
     struct store *store = source_open(args, kernels.items, kernels.count, err);
     strings_clear(&kernels);
+    return store;
+}
+
+static const struct spec *spec_of(const struct submission *submission,
+                                  const struct task_status *task)
+{
+    return task->spec < submission->spec_count ? submission->specs[task->spec] : NULL;
+}
+
+bool summary_print(const struct arguments *args, const struct submission *submission,
+                   const struct job_status *job, struct error *err)
+{
+    if (job->task_count == 0) {
+        return true;
+    }
+    struct store *store = open_results(args, job, err);
     bool as_json = arguments_has(args, "json");
     bool ok = store != NULL;
     for (size_t i = 0; ok && i < job->task_count; i++) {
         const struct task_status *task = &job->tasks[i];
-        if (task->id && task->spec < submission->spec_count) {
-            ok = summarize_task(store, submission->specs[task->spec], task, as_json, err);
-        }
+        ok = !task->id || summarize_task(store, spec_of(submission, task), task, as_json, err);
     }
-    const struct task_status *first = job->task_count > 0 ? &job->tasks[0] : NULL;
-    if (ok && !as_json && first && first->best_config && !first->error &&
-        first->spec < submission->spec_count) {
-        suggest_lookup(args, submission->specs[first->spec], first);
+    const struct task_status *first = &job->tasks[0];
+    if (ok && !as_json && first->best_config && !first->error && spec_of(submission, first)) {
+        suggest_lookup(args, spec_of(submission, first), first);
     }
     store_close(store);
     return ok;

@@ -1,7 +1,8 @@
-// What `tune run` prints at its end, from the store: each task's winner, or its JSON line.
+// What `tune run` and `watch` print at the end: each task's winner, or its JSON line.
 #pragma once
 
 #include "cli/submission.h"
 
+// For a job that another client submitted, `submission` is empty, and the store gives the specs.
 bool summary_print(const struct arguments *args, const struct submission *submission,
                    const struct job_status *job, struct error *err);

@@ -78,8 +78,13 @@ void act_stand_in(struct task_run *task, const struct action *action)
     task->workload.reference = launch_copy(&artifact_find(task, action->candidates[0])->launch);
     task_record_judgement(task, action->config, false);
     char *words = task_config_words(task, action->config);
-    job_note(task->job, "%s has no reference, so outputs are checked against those of %s",
-             task->source->spec->name, words);
+    const char *name = task->source->spec->name;
+    if (space_knob_count(task->problem->space) > 0) {
+        job_note(task->job, "%s has no reference, so outputs are checked against those of %s", name,
+                 words);
+    } else {
+        job_note(task->job, "%s has no reference, so its outputs need only repeat", name);
+    }
     free(words);
 }
 

@@ -67,7 +67,7 @@ char *space_config_line(const struct space *space, const uint32_t *config)
 {
     struct strings words = {0};
     space_config_words(space, config, &words);
-    char *line = strings_command_line(&words);
+    char *line = words.count ? strings_command_line(&words) : xstrdup("(no knobs)");
     strings_clear(&words);
     return line;
 }

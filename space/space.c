@@ -59,7 +59,7 @@ static void index_knobs(struct space *space)
 static bool read_knobs(struct space *space, struct knob_stock *stock, const struct json *knobs,
                        const struct shape *shape, struct error *err)
 {
-    if (!json_require(knobs, err) || !json_expect_object(knobs, NULL, err)) {
+    if (!json_expect_object(knobs, NULL, err)) {
         return false;
     }
     size_t count = cJSON_GetArraySize(knobs->item);

@@ -1,8 +1,5 @@
 #include "cli/answers/inquiry.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "cli/stores/source.h"
 #include "cli/terminal.h"
 #include "daemon/toolchains/toolchain.h"
@@ -66,24 +63,17 @@ static void suggest_run(const struct inquiry *inquiry, const struct shape *shape
     text_clear(&command);
 }
 
-static bool needs_tuning(const struct inquiry *inquiry, const struct error *err)
-{
-    return err->kind == ERROR_NO_ANSWER ||
-           (!arguments_has(inquiry->args, "join") &&
-            access(source_path(inquiry->args), F_OK) != 0 && errno == ENOENT);
-}
-
 bool inquiry_open(struct inquiry *inquiry, struct error *err)
 {
     const struct arguments *args = inquiry->args;
     const struct lookup_subject subject =
         kernel_operand_subject(&inquiry->kernel, arguments_text(args, "device", NULL));
-    inquiry->store = source_open(args, (char *const *)&subject.kernel, 1, err);
+    inquiry->store = source_open_for_lookup(args, (char *const *)&subject.kernel, 1, err);
     bool ok = inquiry->store && (inquiry->lookup = lookup_new(inquiry->store, &subject, err));
     for (size_t i = 0; ok && !subject.spec && i < inquiry->shape_count; i++) {
         ok = lookup_complete_shape(inquiry->lookup, &inquiry->shapes[i].shape, err);
     }
-    if (!ok && needs_tuning(inquiry, err)) {
+    if (!ok && err->kind == ERROR_NO_ANSWER) {
         suggest_run(inquiry, NULL, err);
     }
     return ok;
@@ -103,7 +93,7 @@ bool inquiry_find(struct inquiry *inquiry, size_t shape, size_t top, struct answ
 bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answer *out,
                        struct error *err)
 {
-    if (!needs_tuning(inquiry, err)) {
+    if (err->kind != ERROR_NO_ANSWER) {
         return false;
     }
     const struct kernel_operand *kernel = &inquiry->kernel;

@@ -57,14 +57,17 @@ static bool write_tasks(struct store *store, const struct export_tasks *tasks,
 static bool run(const struct arguments *args, struct error *err)
 {
     const struct writer_ops *format = writer_find(arguments_text(args, "format", NULL), err);
-    struct store *store =
-        format ? source_open(args, args->operands.items, args->operands.count, err) : NULL;
+    struct kernel_operands kernels = {0};
+    struct store *store = format && kernel_operands_read(&kernels, args, err)
+                              ? source_open(args, kernels.names.items, kernels.names.count, err)
+                              : NULL;
     struct export_tasks tasks = {0};
     bool ok = store && store_begin(store, err) &&
-              export_tasks_choose(&tasks, store, args, format, err) &&
+              export_tasks_choose(&tasks, store, kernels.items, args, format, err) &&
               write_tasks(store, &tasks, format, err) && store_commit(store, err);
     export_tasks_clear(&tasks);
     store_close(store);
+    kernel_operands_clear(&kernels);
     return ok;
 }
 
@@ -73,7 +76,7 @@ const struct command command_export = {
     .group = GROUP_STORES,
     .usage =
         {
-            .operands = "[NAME]",
+            .operands = "[SPEC|NAME]",
             .max_operands = 1,
             .summary = "Print results as T4, an AutoTVM log or CSV.",
             .details = "NAME takes a kernel's current tasks; without it, the whole store is "

@@ -6,10 +6,12 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/init/plan.h"
+#include "daemon/toolchains/cpu/language.h"
 
 // What is written, and where.
 struct starter {
     const char *source;
+    bool is_cxx;
     char *stem;
     char *path;
     struct strings includes; // As the spec gives them.
@@ -71,10 +73,13 @@ static void add_args(struct text *out, const struct plan *plan)
     text_add(out, "  \"args\": [");
     for (size_t i = 0; i < plan->arg_count; i++) {
         const struct planned_arg *arg = &plan->args[i];
-        const char *quote = arg->amount[strspn(arg->amount, "0123456789.")] ? "\"" : "";
-        text_format(out, "%s\n    {\"name\": \"%s\", \"type\": \"%s\", \"%s\": %s%s%s",
-                    i ? "," : "", arg->name, arg->type, arg->is_buffer ? "size" : "value", quote,
-                    arg->amount, quote);
+        text_format(out, "%s\n    {\"name\": \"%s\", \"type\": \"%s\"", i ? "," : "", arg->name,
+                    arg->type);
+        if (arg->amount) {
+            const char *quote = arg->amount[strspn(arg->amount, "0123456789.")] ? "\"" : "";
+            text_format(out, ", \"%s\": %s%s%s", arg->is_buffer ? "size" : "value", quote,
+                        arg->amount, quote);
+        }
         if (arg->role) {
             text_format(out, ", \"role\": \"%s\"", arg->role);
         }
@@ -168,7 +173,7 @@ static bool study_source(struct starter *starter, const struct arguments *args, 
     strings_add(&flags, "-march=native");
     strings_add(&flags, "-fopenmp");
     bool ok = read_includes(starter, arguments_list(args, "include"), &flags, err) &&
-              macro_survey_take(starter->source, &flags, &starter->survey, err);
+              macro_survey_take(starter->source, starter->is_cxx, &flags, &starter->survey, err);
     strings_clear(&flags);
     if (!ok) {
         return false;
@@ -193,11 +198,14 @@ static bool run_init(const struct arguments *args, struct error *err)
 {
     const char *source = args->operands.items[0];
     const char *extension = path_extension(source);
-    if (strcmp(extension, ".c") != 0) {
-        return error_input(err, "%s: expected a C source, whose name ends in .c", source);
+    const struct language *language = language_of_file(source);
+    if (!language || language->id == LANGUAGE_FORTRAN) {
+        return error_input(err, "%s: expected a C or C++ source, such as kernel.c or kernel.cpp",
+                           source);
     }
     struct starter starter = {
         .source = source,
+        .is_cxx = language->id == LANGUAGE_CXX,
         .stem = path_stem(source),
         .path = xformat("%.*s.json", (int)(extension - source), source),
     };
@@ -225,12 +233,12 @@ const struct command command_init = {
     .group = GROUP_TUNING,
     .usage =
         {
-            .operands = "KERNEL.c",
+            .operands = "SOURCE",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "Write a starter spec for a C kernel.",
+            .summary = "Write a starter spec for a C or C++ kernel.",
             .details =
-                "Writes KERNEL.json beside the source, and never overwrites. The args come from "
+                "Writes kernel.json beside kernel.c, and never overwrites. The args come from "
                 "the\n"
                 "function's signature, and their sizes from its loops. Macros that the source "
                 "leaves\n"

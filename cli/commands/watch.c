@@ -1,25 +1,9 @@
 #include "cli/command.h"
 #include "cli/follow.h"
-#include "cli/progress.h"
 #include "cli/remote.h"
-#include "cli/terminal.h"
+#include "cli/summary.h"
 
-static const struct option options[] = {OPTION_JOIN, {0}};
-
-static void print_task(const struct task_status *task, const struct job_status *job)
-{
-    char *title = progress_title(task, job);
-    char *counts = progress_counts(task->counts);
-    terminal_tint(stdout, TINT_BOLD, "%s\n", title);
-    if (task->best_config && !task->error) {
-        terminal_say(stdout, "  winner    %s\n  %-9s %s\n", task->best_config,
-                     task->objective ? "result" : "time", progress_best(task).text);
-    }
-    terminal_say(stdout, "  trials    %s\n  stopped   %s\n", *counts ? counts : "none",
-                 task->stop_reason ? task->stop_reason : "cancelled");
-    free(counts);
-    free(title);
-}
+static const struct option options[] = {OPTION_JOIN, OPTION_JSON, {0}};
 
 static bool run(const struct arguments *args, struct error *err)
 {
@@ -27,15 +11,13 @@ static bool run(const struct arguments *args, struct error *err)
     if (!arguments_has(args, "join")) {
         return error_input(err, "--join FILE is needed, as in: %s", args->usage->example);
     }
+    struct submission none = {0};
     struct job_status status = {0};
     struct farm *farm = remote_job_id(args->operands.items[0], &job, err)
-                            ? farm_open(args, NULL, &(struct submission){0}, err)
+                            ? farm_open(args, NULL, &none, err)
                             : NULL;
-    bool ok = farm && follow_job(farm, job, FOLLOW_AS_VISITOR, &status, err);
-    for (size_t i = 0; ok && i < status.task_count; i++) {
-        print_task(&status.tasks[i], &status);
-    }
-    ok = ok && follow_verdict(&status, err);
+    bool ok = farm && follow_job(farm, job, FOLLOW_AS_VISITOR, &status, err) &&
+              summary_print(args, &none, &status, err) && follow_verdict(&status, err);
     job_status_clear(&status);
     farm_close(farm);
     return ok;
@@ -50,7 +32,7 @@ const struct command command_watch = {
             .min_operands = 1,
             .max_operands = 1,
             .summary = "Follow a job to its end.",
-            .details = "Ctrl-C leaves the job running.",
+            .details = "It ends as `tune run` does. Ctrl-C leaves the job running.",
             .example = "tune watch 7 --join admin.token",
             .options = options,
         },

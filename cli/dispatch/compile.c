@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "cli/dispatch/declaration.h"
 #include "cli/dispatch/isolate.h"
 #include "cli/dispatch/steps.h"
 #include "cli/terminal.h"
+#include "daemon/toolchains/declaration.h"
 #include "daemon/toolchains/generator.h"
 
 struct pool {
@@ -46,7 +46,10 @@ static bool inspect_source(struct workshop *shop, const char *path, struct varia
 {
     char *text = host_read(&shop->host, path);
     struct error err;
-    const char *type = declaration_result_type(text ? text : "", shop->library->spec->entry, &err);
+    const struct spec *spec = shop->library->spec;
+    const struct spec_arg *returned = spec_returned(spec);
+    const char *type = returned ? element_infos[returned->type].c_type
+                                : declaration_result_type(text ? text : "", spec->entry, &err);
     bool ok = type || job_fail(&shop->job, BUILD_FAULT, "%s", err.message);
     if (type && (!variant->result_type || strcmp(type, "void") != 0)) {
         variant->result_type = type;

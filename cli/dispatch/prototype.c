@@ -30,7 +30,7 @@ void prototype_fields(const struct library *library, struct fields *out)
     const struct spec *spec = library->spec;
     text_add(field(out, "ENTRY"), spec->entry);
     text_add(field(out, "RESULT"), result_type(library));
-    for (size_t i = 0; i < spec->arg_count; i++) {
+    for (size_t i = 0; i < spec_parameter_count(spec); i++) {
         add_parameter(spec, i, field(out, "PARAMETERS"));
         text_format(field(out, "ARGUMENTS"), "%sarg%zu", i ? ", " : "", i);
     }

@@ -143,8 +143,9 @@ static bool run_compiler(const struct macro_survey *survey, const struct strings
         .output_limit = LARGEST_SOURCE,
         .timeout_s = COMPILER_TIMEOUT_S,
     };
-    bool ok = process_run(&options, result, err) ||
-              error_wrap(err, "a C compiler is needed to read the source: install gcc");
+    bool ok =
+        process_run(&options, result, err) ||
+        error_wrap(err, "a compiler is needed to read the source: install gcc, or g++ for C++");
     strings_clear(&argv);
     return ok;
 }
@@ -155,7 +156,8 @@ static void read_message(struct macro_survey *survey, const char *line)
     const char *error = strstr(line, "error: ");
     const char *message = error ? error : strstr(line, "warning: ");
     const char *quote = message ? strpbrk(message, "'\"") : NULL;
-    bool undeclared = error && strstr(error, "undeclared") && !strstr(error, "undeclared function");
+    bool undeclared = error && (strstr(error, "undeclared") || strstr(error, "was not declared")) &&
+                      !strstr(error, "undeclared function");
     if (quote && (undeclared || strstr(message, "is not defined"))) {
         struct token name = token_first(quote + 1);
         if (name.kind == TOKEN_NAME && *name.start != '_') {
@@ -186,20 +188,21 @@ static bool find_undeclared(struct macro_survey *survey, const struct strings *c
     return ok;
 }
 
-bool macro_survey_take(const char *path, const struct strings *flags, struct macro_survey *out,
-                       struct error *err)
+bool macro_survey_take(const char *path, bool is_cxx, const struct strings *flags,
+                       struct macro_survey *out, struct error *err)
 {
     *out = (struct macro_survey){0};
     struct text source = {0};
     struct strings command = {0};
     struct process_result result = {0};
-    strings_add(&command, "cc");
+    strings_add(&command, is_cxx ? "c++" : "cc");
     strings_add(&command, "-Wundef");
     strings_add_all(&command, flags);
     strings_add_owned(&command, xformat("%s%s", strchr("-@", *path) ? "./" : "", path));
     bool ok = read_with_headers(path, &source, err);
     if (ok) {
         read_definitions(out, source.data);
+        out->lacks_c_linkage = is_cxx && !strstr(source.data, "\"C\"");
         ok = find_undeclared(out, &command, err) && run_compiler(out, &command, true, &result, err);
         read_conditions(out, source.data);
     }

@@ -22,12 +22,13 @@ struct macro_survey {
     struct strings fixed; // Whole numbers that the source defines with no #ifndef.
     bool uses_openmp;
     bool uses_math;
+    bool lacks_c_linkage; // It is C++, with no `extern "C"`.
     bool unrolls_by_name; // It has `#pragma GCC unroll NAME`.
     char *preprocessed;   // The source, with every macro but the open ones expanded.
     char *complaint;      // The compiler's first error once the open ones are set, or null.
 };
 
-// Runs `cc`, with `flags`. Clear `out` whatever the result.
-bool macro_survey_take(const char *path, const struct strings *flags, struct macro_survey *out,
-                       struct error *err);
+// Runs `cc` or `c++`, with `flags`. Clear `out` whatever the result.
+bool macro_survey_take(const char *path, bool is_cxx, const struct strings *flags,
+                       struct macro_survey *out, struct error *err);
 void macro_survey_clear(struct macro_survey *survey);

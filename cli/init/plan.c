@@ -152,7 +152,8 @@ static void plan_buffer(struct plan *plan, const struct kernel *kernel, size_t i
         strings_add_owned(&plan->checks,
                           xformat("the size of %s, %s, is a guess", arg->name, arg->amount));
     }
-    if (usage->is_index && !element_infos[parameter->type].is_real) {
+    if (usage->is_index && !element_infos[parameter->type].is_real &&
+        parameter->type != ELEMENT_UINT8) {
         strings_add_owned(
             &plan->checks,
             xformat("%s holds indices: give it a \"range\", or fill it in a \"setup\" source",
@@ -184,19 +185,33 @@ static void plan_arg(struct plan *plan, const struct kernel *kernel, size_t inde
     }
 }
 
-static void add_advice(struct plan *plan, const struct kernel *kernel)
+// Beside outputs, what a kernel returns is as often a status or a time as a result.
+static void plan_result(struct plan *plan, const struct signature *signature)
 {
-    const struct macro_survey *survey = kernel->survey;
     bool has_output = false;
     for (size_t i = 0; i < plan->arg_count; i++) {
         has_output = has_output || plan->args[i].role;
     }
-    if (!has_output) {
+    if (has_output && signature->returns_number) {
         strings_add(
-            &plan->musts,
-            "args: the kernel must write its result through a pointer, whose \"role\" is \"out\"");
-    } else if (kernel->signature->returns_value) {
-        strings_add(&plan->checks, "the value that the kernel returns is not checked");
+            &plan->checks,
+            "to check what the kernel returns, add a last arg whose \"role\" is \"return\"");
+    } else if (signature->returns_number) {
+        *ARRAY_PUSH(plan->args, plan->arg_count) = (struct planned_arg){
+            .name = xformat("%s_result", signature->name),
+            .type = element_infos[signature->result].name,
+            .role = "return",
+        };
+    } else if (!has_output) {
+        strings_add(&plan->musts,
+                    "args: the kernel must return a number, or write its result through a pointer");
+    }
+}
+
+static void add_advice(struct plan *plan, const struct macro_survey *survey)
+{
+    if (survey->lacks_c_linkage) {
+        strings_add(&plan->musts, "put extern \"C\" before the kernel");
     }
     if (survey->complaint) {
         strings_add_owned(&plan->musts,
@@ -248,7 +263,8 @@ struct plan plan_make(const struct macro_survey *survey, const struct signature 
     for (size_t i = 0; i < signature->count; i++) {
         plan_arg(&plan, &kernel, i);
     }
-    add_advice(&plan, &kernel);
+    plan_result(&plan, signature);
+    add_advice(&plan, survey);
     kernel_usage_clear(&kernel.usage);
     return plan;
 }

@@ -15,7 +15,7 @@ struct planned_arg {
     char *name;
     const char *type;
     const char *role; // Null for an input or a scalar.
-    char *amount;     // A buffer's size or a scalar's value, as an expression.
+    char *amount;     // A buffer's size or a scalar's value, as an expression. Null if returned.
     bool is_buffer;
 };
 

@@ -11,22 +11,32 @@ static bool is_attribute(const struct token *token)
     return token_is(token, "__attribute__") || token_is(token, "_Alignas");
 }
 
+static bool is_among(const struct token *token, const char *const *words)
+{
+    while (*words && !token_is(token, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 static bool is_qualifier(const struct token *token)
 {
     static const char *const words[] = {"const",        "volatile", "restrict", "__restrict",
-                                        "__restrict__", "register", "typedef"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (token_is(token, words[i])) {
-            return true;
-        }
-    }
-    return false;
+                                        "__restrict__", "register", "typedef",  "extern",
+                                        "std",          NULL};
+    return is_among(token, words);
+}
+
+static bool starts_c_linkage(const struct token *token)
+{
+    return token_is(token, "extern") && token_is(token + 1, "\"C\"");
 }
 
 // The start of the declaration after the one that starts at `token`.
 static const struct token *next_declaration(const struct token *token)
 {
-    return tokens_skip(tokens_find(token, ";{"));
+    bool opens_block = starts_c_linkage(token) && token_is(token + 2, "{");
+    return opens_block ? token + 3 : tokens_skip(tokens_find(token, ";{"));
 }
 
 // What a declaration says, with its words in order. The last word is the name that it declares.
@@ -51,7 +61,7 @@ static struct declaration read_declaration(const struct token *token, const stru
             continue;
         }
         out.is_const |= token_is(token, "const") && !out.stars;
-        out.stars += token_is(token, "*");
+        out.stars += token_is_mark(token, "*&");
         if (token->kind == TOKEN_NAME && !is_qualifier(token)) {
             strings_add_owned(&out.words, token_text(token));
             out.name = token;
@@ -62,14 +72,23 @@ static struct declaration read_declaration(const struct token *token, const stru
     return out;
 }
 
+// Has no name unless a typedef or C++'s `using` starts at `start`.
+static struct declaration read_alias(const struct token *start)
+{
+    if (token_is(start, "using") && start[1].kind && token_is(start + 2, "=")) {
+        struct declaration alias = read_declaration(start + 3, tokens_find(start, ";{"));
+        alias.name = start + 1;
+        strings_add_owned(&alias.words, token_text(alias.name));
+        return alias;
+    }
+    return read_declaration(start, token_is(start, "typedef") ? tokens_find(start, ";{") : start);
+}
+
 // Replaces `type` with the typedef that defines its one word, adding up the stars.
 static bool expand_typedef(const struct token *tokens, struct declaration *type)
 {
     for (const struct token *at = tokens; at->kind; at = next_declaration(at)) {
-        if (!token_is(at, "typedef")) {
-            continue;
-        }
-        struct declaration found = read_declaration(at, tokens_find(at, ";{"));
+        struct declaration found = read_alias(at);
         if (found.name && token_is(found.name, type->words.items[0])) {
             strings_clear(&type->words);
             type->words = found.words;
@@ -119,13 +138,17 @@ static void read_parameter(const struct token *tokens, const struct token *start
 // The name of the function that this declaration defines for other files to call, or null.
 static const struct token *exported_name(const struct token *start)
 {
+    static const char *const hiding[] = {"static",   "extern",    "=",        "inline",
+                                         "template", "constexpr", "operator", NULL};
     const struct token *body = tokens_find(start, ";{");
     const struct token *name = NULL;
-    for (const struct token *at = start; at < body; at = tokens_skip(at)) {
-        if (token_is(at, "static") || token_is(at, "extern") || token_is(at, "=")) {
+    for (const struct token *at = start + starts_c_linkage(start); at < body;
+         at = tokens_skip(at)) {
+        if (is_among(at, hiding)) {
             return NULL;
         }
-        if (at->kind == TOKEN_NAME && !is_attribute(at) && token_is(at + 1, "(")) {
+        if (at->kind == TOKEN_NAME && !is_attribute(at) && !token_is(at, "noexcept") &&
+            token_is(at + 1, "(")) {
             name = at;
         }
     }
@@ -138,10 +161,9 @@ static void read_function(const struct token *tokens, const struct token *start,
     const struct token *name = exported_name(start);
     out->name = token_text(name);
     out->body = tokens_find(name, "{");
-    out->returns_value = true;
-    for (const struct token *at = start; at < name; at++) {
-        out->returns_value &= !token_is(at, "void");
-    }
+    struct declaration result = read_declaration(start, name + 1);
+    out->returns_number = resolve_type(tokens, &result, &out->result) && !result.stars;
+    strings_clear(&result.words);
     for (const struct token *before = name + 1; token_is_mark(before, "(,");) {
         const struct token *end = tokens_find(before + 1, ",");
         read_parameter(tokens, before + 1, end, out);

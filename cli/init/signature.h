@@ -1,4 +1,4 @@
-// Finds a kernel in preprocessed C, and reads its parameters. Borrows the tokens.
+// Finds a kernel in preprocessed C or C++, and reads its parameters. Borrows the tokens.
 #pragma once
 
 #include "base/workload.h"
@@ -16,7 +16,8 @@ struct parameter {
 
 struct signature {
     char *name;
-    bool returns_value;
+    bool returns_number;
+    enum element_type result;
     struct parameter *parameters;
     size_t count;
     const struct token *body; // Its opening brace.

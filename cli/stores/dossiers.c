@@ -73,7 +73,8 @@ bool dossiers_read(const struct arguments *args, const struct dossier_reader *re
     struct kernel_operands kernels;
     bool ok = kernel_operands_read(&kernels, args, err) &&
               shape_parse(&survey.request.filter.shape, arguments_text(args, "shape", ""), err) &&
-              (survey.store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
+              (survey.store =
+                   source_open_for_lookup(args, kernels.names.items, kernels.names.count, err)) &&
               read_kernels(&survey, &kernels, err) &&
               (survey.tasks > 0 || explain_none(&survey, err));
     store_close(survey.store);

@@ -76,12 +76,10 @@ static bool explain_many(const struct export_tasks *tasks, const char *format, s
 }
 
 bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
-                         const struct arguments *args, const struct writer_ops *format,
-                         struct error *err)
+                         const struct kernel_operand *kernel, const struct arguments *args,
+                         const struct writer_ops *format, struct error *err)
 {
-    const struct lookup_subject subject = {
-        .kernel = args->operands.count ? args->operands.items[0] : NULL,
-    };
+    const struct lookup_subject subject = kernel_operand_subject(kernel, NULL);
     struct choice choice = {
         .tasks = tasks,
         .format = format,

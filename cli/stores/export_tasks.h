@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "base/options.h"
+#include "cli/stores/kernel_operand.h"
 #include "schema/formats/writer.h"
 
 // Starts as {0}. The tasks own their strings, and have only those that a writer needs.
@@ -13,11 +14,11 @@ struct export_tasks {
     size_t left_out; // Tasks that were asked for, but that the format cannot hold.
 };
 
-// Reads NAME, --shape, --device and --task. Fails, saying what there is, unless the format can hold
-// the tasks that have results, and there is at least one.
+// Reads --shape, --device and --task. `kernel` is zeroed for all. Fails, saying what there is,
+// unless the format can hold the tasks that have results, and there is at least one.
 bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
-                         const struct arguments *args, const struct writer_ops *format,
-                         struct error *err);
+                         const struct kernel_operand *kernel, const struct arguments *args,
+                         const struct writer_ops *format, struct error *err);
 
 // Null unless it was chosen.
 const struct task_record *export_tasks_find(const struct export_tasks *tasks, int64_t id);

@@ -11,5 +11,9 @@ const char *source_path(const struct arguments *args);
 struct store *source_open(const struct arguments *args, char *const *kernels, size_t kernel_count,
                           struct error *err);
 
+// The same, but a missing file is no answer. Its error names a store that may have been meant.
+struct store *source_open_for_lookup(const struct arguments *args, char *const *kernels,
+                                     size_t kernel_count, struct error *err);
+
 // " --db FILE" or " --join FILE" if the user gave one, to end a command that we suggest.
 NEVER_NULL char *source_option(const struct arguments *args);

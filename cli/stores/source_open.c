@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
@@ -5,6 +6,7 @@
 #include "base/file.h"
 #include "cli/remote.h"
 #include "cli/stores/source.h"
+#include "schema/lookup/lookup.h"
 
 static bool copy_from_start(int from, int to)
 {
@@ -63,5 +65,38 @@ struct store *source_open(const struct arguments *args, char *const *kernels, si
     struct link *link = remote_open(args, err);
     struct store *store = link ? fetch_store(link, &extract, err) : NULL;
     link_free(link);
+    return store;
+}
+
+static void suggest_store(const char *path, struct error *err)
+{
+    char *folder = path_folder(path);
+    struct strings stores = {0};
+    struct suggestion suggestion = {.typed = path_name(path)};
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (text_ends_with(entry->d_name, ".db") || text_ends_with(entry->d_name, ".snapshot")) {
+            strings_add(&stores, entry->d_name);
+            suggestion_offer(&suggestion, stores.items[stores.count - 1]);
+        }
+    }
+    error_append(err, "%s", suggestion_text(&suggestion).text);
+    if (listing) {
+        closedir(listing);
+    }
+    strings_clear(&stores);
+    free(folder);
+}
+
+struct store *source_open_for_lookup(const struct arguments *args, char *const *kernels,
+                                     size_t kernel_count, struct error *err)
+{
+    if (arguments_has(args, "join")) {
+        return source_open(args, kernels, kernel_count, err);
+    }
+    struct store *store = lookup_open_store(source_path(args), err);
+    if (!store && err->kind == ERROR_NO_ANSWER) {
+        suggest_store(source_path(args), err);
+    }
     return store;
 }

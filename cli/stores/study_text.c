@@ -1,5 +1,7 @@
 #include "cli/stores/study_text.h"
 
+#include <math.h>
+
 #include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
@@ -56,8 +58,9 @@ static void print_result(const struct dossier_task *task, uint32_t index, const 
     char *words = table_words(&task->study->table, index);
     char *cost =
         xformat("%s%s", row->status == OUTCOME_SLOW ? "≥ " : "", task_cost(task, row->cost).text);
-    char *spread = row->runs > 1 ? xformat("± %.1f%% of %u", 100 * row->spread, row->runs)
-                                 : xstrdup(row->runs ? "1 run" : "");
+    char *spread = !isnan(row->spread) ? xformat("± %.1f%% of %u", 100 * row->spread, row->runs)
+                   : row->runs         ? xformat("%u run%s", row->runs, row->runs > 1 ? "s" : "")
+                                       : xstrdup("");
     const struct short_text gap = gap_text(study_gap(task->study, row), row->status);
     const char *cells[] = {cost, spread, gap.text};
     const int widths[] = {task->objective ? (int)strlen(task->objective) + 14 : 9, 13, 8};

@@ -1,7 +1,7 @@
 #include "daemon/toolchains/signature.h"
 
+#include "daemon/toolchains/declaration.h"
 #include "space/spec/element.h"
-#include "space/spec/tokens.h"
 
 struct parameter {
     const struct token *first;
@@ -101,14 +101,24 @@ static bool check_definition(const struct spec *spec, const struct token *open, 
          first = parameters[count - 1].end + 1) {
         *ARRAY_PUSH(parameters, count) = read_parameter(first);
     }
-    bool ok = count == spec->arg_count ||
+    bool ok = count == spec_parameter_count(spec) ||
               error_input(err, "it takes %zu parameter%s, and \"args\" lists %zu", count,
-                          count == 1 ? "" : "s", spec->arg_count);
+                          count == 1 ? "" : "s", spec_parameter_count(spec));
     for (size_t i = 0; ok && i < count; i++) {
         ok = check_parameter(&parameters[i], &spec->args[i], err);
     }
     free(parameters);
     return ok;
+}
+
+// A set-up returns nothing, whatever the kernel does.
+static bool check_result(const struct spec *spec, const struct token *name, struct error *err)
+{
+    const struct spec_arg *arg = spec_returned(spec);
+    const char *type = arg && token_is(name, spec->entry) ? declaration_type_of(name) : NULL;
+    return !type || strcmp(type, element_infos[arg->type].c_type) == 0 ||
+           error_input(err, "it returns %s where \"args\" has '%s', of type %s", type, arg->name,
+                       element_infos[arg->type].name);
 }
 
 bool signature_check(const struct spec *spec, const char *source, const char *entry,
@@ -117,14 +127,10 @@ bool signature_check(const struct spec *spec, const char *source, const char *en
     struct token *tokens = tokens_of_code(source);
     bool defined = false;
     bool agrees = false;
-    for (const struct token *token = tokens + 1; token->kind && !agrees; token++) {
-        if (token_is(token, entry) && token_is_mark(token + 1, "(")) {
-            const struct token *after = tokens_skip(token + 1);
-            if (token_is_mark(after, "{") || token_is(after, "noexcept")) {
-                defined = true;
-                agrees = check_definition(spec, token + 1, err);
-            }
-        }
+    for (const struct token *name = tokens;
+         !agrees && (name = declaration_find(name + 1, entry));) {
+        defined = true;
+        agrees = check_definition(spec, name + 1, err) && check_result(spec, name, err);
     }
     free(tokens);
     return agrees || !defined || error_wrap(err, "%s() does not match the spec", entry);

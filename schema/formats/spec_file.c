@@ -1,5 +1,7 @@
 #include "schema/formats/spec_file.h"
 
+#include <sys/stat.h>
+
 #include "base/file.h"
 #include "schema/formats/foreign_space.h"
 
@@ -26,6 +28,19 @@ bool spec_file_exists(const char *path)
     return exists;
 }
 
+// For a user who gave a kernel's source, or its name, in place of its spec.
+static void suggest_spec(const char *path, struct error *err)
+{
+    const char *extension = path_extension(path);
+    char *spec = xformat("%.*s.json", (int)(strlen(path) - strlen(extension)), path);
+    if (strcmp(spec, path) != 0 && file_exists(spec)) {
+        error_append(err, "\nDid you mean its spec, '%s'?", spec);
+    } else if (text_starts_with(extension, ".c") && strcmp(extension, ".csv") != 0) {
+        error_append(err, "\nFor a C or C++ source, `tune init %s` writes a spec.", path);
+    }
+    free(spec);
+}
+
 static cJSON *read_document(const char *path, struct error *err)
 {
     struct text text = {0};
@@ -33,9 +48,9 @@ static cJSON *read_document(const char *path, struct error *err)
     if (file_read(path, LARGEST_SPEC, &text, err) &&
         !(document = json_parse(text.data, text.length, err))) {
         error_prefix(err, "%s", path);
-        if (text_ends_with(path, ".c")) {
-            error_append(err, "\nThis is a source. `tune init %s` writes a spec for it.", path);
-        }
+    }
+    if (!document) {
+        suggest_spec(path, err);
     }
     text_clear(&text);
     return document;
@@ -91,12 +106,10 @@ static struct spec *convert(const struct foreign_space *format, const cJSON *doc
     return spec;
 }
 
-static struct spec *read_spec(const char *path, const char *part, struct error *err)
+// Takes over `document`.
+static struct spec *read_spec(cJSON *document, const char *path, const char *part,
+                              struct error *err)
 {
-    cJSON *document = read_document(path, err);
-    if (!document) {
-        return NULL;
-    }
     if (part && !mxnet_space.matches(document)) {
         error_set(err, ERROR_INPUT, "%s: it has no operators for '#%s' to pick from", path, part);
         cJSON_Delete(document);
@@ -112,11 +125,45 @@ static struct spec *read_spec(const char *path, const char *part, struct error *
     return spec_new(document, path, err);
 }
 
+// How many of the strings in `item` name a file in the folder of `path`.
+static size_t count_files_beside(const cJSON *item, const char *path)
+{
+    size_t count = 0;
+    if (cJSON_IsString(item)) {
+        char *folder = path_folder(path);
+        char *file = path_join(folder, item->valuestring);
+        count = file_exists(file);
+        free(file);
+        free(folder);
+    }
+    for (const cJSON *child = item->child; child; child = child->next) {
+        count += count_files_beside(child, path);
+    }
+    return count;
+}
+
+// A link to a spec usually stands for one in another folder. In a tree made of links, as build
+// systems make, the spec's files lie beside the link.
+static char *place_of_spec(const cJSON *document, const char *path)
+{
+    struct stat status;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    char *target = is_link ? realpath(path, NULL) : NULL;
+    if (target && count_files_beside(document, target) > count_files_beside(document, path)) {
+        return target;
+    }
+    free(target);
+    return xstrdup(path);
+}
+
 struct spec *spec_load(const char *path, struct error *err)
 {
     const char *part;
     char *file = split_path(path, &part);
-    struct spec *spec = read_spec(file, part, err);
+    cJSON *document = read_document(file, err);
+    char *place = document ? place_of_spec(document, file) : NULL;
+    struct spec *spec = place ? read_spec(document, place, part, err) : NULL;
+    free(place);
     free(file);
     return spec;
 }

@@ -66,7 +66,7 @@ static double cause_of(const struct row *row)
 
 static double spread_of(const struct row *row)
 {
-    return row->runs > 1 ? row->spread : NAN;
+    return row->spread;
 }
 
 static double build_of(const struct row *row)

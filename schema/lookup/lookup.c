@@ -1,7 +1,20 @@
 // Settles what a lookup is about: the device, the version, the compiler and the spec.
+#include <errno.h>
+#include <unistd.h>
+
 #include "schema/lookup/devices.h"
 #include "schema/lookup/explain.h"
 #include "schema/store/survey.h"
+
+struct store *lookup_open_store(const char *path, struct error *err)
+{
+    if (access(path, F_OK) != 0 && errno == ENOENT) {
+        error_set(err, ERROR_NO_ANSWER,
+                  "the store '%s' is missing: nothing has been tuned there yet", path);
+        return NULL;
+    }
+    return store_open(path, STORE_READ, err);
+}
 
 struct spec *lookup_stored_spec(const char *text, const char *kernel)
 {

@@ -23,6 +23,9 @@ struct lookup_subject {
 // the store has changed. It belongs to one thread at a time.
 struct lookup;
 
+// For reading. A missing file is no answer, and not bad input: nothing has been tuned into it.
+struct store *lookup_open_store(const char *path, struct error *err);
+
 // Borrows the store and the spec. Where the device is ambiguous, an input error lists them.
 struct lookup *lookup_new(struct store *store, const struct lookup_subject *subject,
                           struct error *err);
@@ -41,7 +44,7 @@ struct pick {
     char *config;      // JSON.
     uint32_t *choices; // In the answer's space, if it has one.
     double time_ns;    // On the shape that it was measured on.
-    double spread;
+    double spread;     // From outcome_spread().
 };
 
 struct answer {
@@ -74,6 +77,9 @@ static inline bool answer_is_verified(const struct answer *answer)
 {
     return !answer->from_shape && !answer->origin;
 }
+
+// A task's spec, whose files are not at hand. Null if there is none that we can read.
+struct spec *lookup_stored_spec(const char *text, const char *kernel);
 
 // As spec_space_from(), for a device_json(), which may be null.
 struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,

@@ -20,9 +20,6 @@ struct lookup {
 // The tuned shapes, read on first use.
 struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err);
 
-// A task's spec, whose files are not at hand. Null if there is none that we can read.
-struct spec *lookup_stored_spec(const char *text, const char *kernel);
-
 // What would build the subject's spec for a device_json(). Null if there is no such compiler here.
 char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description);
 

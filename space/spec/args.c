@@ -5,6 +5,7 @@
 
 enum {
     MOST_ARGS = 256,
+    ROLE_RETURN = ARG_SCRATCH + 1,
     FOR_INPUTS = 1 << ARG_IN | 1 << ARG_INOUT,
     FOR_OUTPUTS = 1 << ARG_OUT | 1 << ARG_INOUT,
 };
@@ -15,7 +16,8 @@ const char *const spec_arg_keys[] = {
 };
 
 static const char *const role_names[] = {
-    [ARG_IN] = "in", [ARG_OUT] = "out", [ARG_INOUT] = "inout", [ARG_SCRATCH] = "scratch", NULL,
+    [ARG_IN] = "in",           [ARG_OUT] = "out",        [ARG_INOUT] = "inout",
+    [ARG_SCRATCH] = "scratch", [ROLE_RETURN] = "return", NULL,
 };
 
 static const char *const memory_names[] = {
@@ -77,6 +79,14 @@ static bool read_role(const struct json *object, struct spec_arg *arg, struct er
     if (!value_choice(object, "role", role_names, &role, err) ||
         !value_expect_formula(&size, err) || !value_expect_formula(&value, err)) {
         return false;
+    }
+    if (role == ROLE_RETURN) {
+        arg->role = ARG_OUT;
+        arg->is_returned = true;
+        return (!size.item && !value.item && !object->item->next) ||
+               json_error(
+                   object, err,
+                   "what the kernel returns is the last arg, and has no \"size\" or \"value\"");
     }
     if (size.item && value.item) {
         return json_error(&value, err, "a buffer takes no \"value\": \"fill\" sets its elements");
@@ -201,6 +211,17 @@ void args_free(struct spec_arg *args, size_t count)
         free(args[i].expected);
     }
     free(args);
+}
+
+const struct spec_arg *spec_returned(const struct spec *spec)
+{
+    const struct spec_arg *last = spec->arg_count ? &spec->args[spec->arg_count - 1] : NULL;
+    return last && last->is_returned ? last : NULL;
+}
+
+size_t spec_parameter_count(const struct spec *spec)
+{
+    return spec->arg_count - (spec_returned(spec) != NULL);
 }
 
 const struct spec_arg *args_find(const struct spec *spec, const char *name)

@@ -48,7 +48,9 @@ bool geometry_read(struct spec *spec, const struct json *root, struct error *err
     struct json global = json_member(root, "global");
     struct json local = json_member(root, "local");
     if (spec_is_for_gpu(spec)) {
-        return refuse_keys(root, (const char *[]){"threads", NULL},
+        return (!spec_returned(spec) ||
+                error_input(err, "args: an OpenCL or CUDA kernel returns nothing")) &&
+               refuse_keys(root, (const char *[]){"threads", NULL},
                            "this is for OpenMP: \"global\" and \"local\" size a launch", err) &&
                check_sizes(&global, err) && check_sizes(&local, err);
     }

@@ -31,9 +31,9 @@ static bool check_runnable(const struct spec *spec, struct error *err)
             return true;
         }
     }
-    return error_input(err,
-                       "args: none has the \"role\" out or inout, so no result could be checked, "
-                       "and a candidate that does nothing would win");
+    return error_input(
+        err, "args: none has the \"role\" out, inout or return, so no result could be checked, "
+             "and a candidate that does nothing would win");
 }
 
 // `path` may be null.

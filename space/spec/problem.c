@@ -81,6 +81,10 @@ static struct formula *fixed_formula(const struct problem *problem, const struct
 static bool resolve_amount(struct problem *problem, const struct json *object, struct error *err)
 {
     const struct spec_arg *arg = &problem->spec->args[object->index];
+    if (arg->is_returned) {
+        problem->workload.args[object->index].count = 1;
+        return true;
+    }
     struct json source = json_member(object, arg->role == ARG_SCALAR ? "value" : "size");
     bool may_vary = arg->role == ARG_SCALAR || arg->role == ARG_SCRATCH;
     struct formula *formula =

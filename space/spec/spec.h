@@ -22,6 +22,7 @@ struct spec_arg {
     double rtol;    // Negative for the default.
     double atol;    // Negative for the default.
     bool partial;
+    bool is_returned; // An output of one element, which is the function's value and no parameter.
 };
 
 // What another tool's file holds beyond a spec.
@@ -76,6 +77,12 @@ extern const char *const spec_arg_keys[];
 struct spec *spec_new(cJSON *document, const char *path, struct error *err);
 void spec_free(struct spec *spec);
 
+// The last arg if the kernel returns it, else null.
+const struct spec_arg *spec_returned(const struct spec *spec);
+
+// The other args, which come first.
+size_t spec_parameter_count(const struct spec *spec);
+
 // True for OpenCL and CUDA, whose back ends are named like their languages.
 bool spec_is_for_gpu(const struct spec *spec);
 
@@ -100,7 +107,7 @@ bool spec_choose_shapes(const struct spec *spec, const struct strings *texts,
                         struct spec_shape **shapes, size_t *count, struct error *err);
 void spec_shapes_free(struct spec_shape *shapes, size_t count);
 
-// The space alone, which needs nothing but "knobs".
+// The space alone, which needs no file.
 struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err);
 
 // The same, less what a GPU's limits rule out. Constraints that name a limit hold if `device` is

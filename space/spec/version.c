@@ -58,6 +58,7 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
     add_setting(version, "rtol", arg->rtol < 0 ? NULL : number_text(arg->rtol).text);
     add_setting(version, "atol", arg->atol < 0 ? NULL : number_text(arg->atol).text);
     add_setting(version, "partial", arg->partial ? "true" : NULL);
+    add_setting(version, "returned", arg->is_returned ? "true" : NULL);
 }
 
 static void add_command(struct hasher *version, const struct spec_command *command)

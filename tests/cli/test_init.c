@@ -69,6 +69,9 @@ static const struct {
      "{'name': 'n', 'type': 'int64', 'value': 'n'},\n    {'name': 'y', 'type': 'float', 'size': "
      "'n', 'role': 'out'}",
      "at n=1048576.\nKnobs: step."},
+    {"typedef double real;\nreal k(const real *x) { real sum = 0; for (int i = 0; i < N; i += "
+     "STEP) sum += x[i]; return sum; }",
+     "{'name': 'k_result', 'type': 'double', 'role': 'return'}", "Knobs: STEP."},
     {"void k(int *y) {\n#if MODE == 2\n*y = 1;\n#else\n*y = 2 - 1;\n#endif\n}", "'MODE': [0, 1, 2]",
      "Knobs: MODE."},
     {"void k(float *y) { for (int i = 1; i < N - 1; i++) y[i] = 1; }",
@@ -99,10 +102,10 @@ END_TEST
 START_TEST(says_what_must_be_filled_in)
 {
     write_file("k.c",
-               "struct grid { int n; };\nfloat k(const struct grid *grid) { return grid->n; }");
+               "struct grid { int n; };\nvoid k(const struct grid *grid) { (void)grid->n; }");
     struct ran ran = shell_expect(0, "tune init k.c");
     assert_contains(ran.out, "Before it can run:\n  - args[0].type: grid is neither");
-    assert_contains(ran.out, "must write its result through a pointer");
+    assert_contains(ran.out, "or write its result through a pointer");
 }
 END_TEST
 

@@ -1,5 +1,6 @@
 // `tune show` and `tune report`, on stores with known contents.
 #include "base/file.h"
+#include "cli/cost.h"
 #include "tests/insight/fixture.h"
 
 #define WIDE "{'knobs': {'X': 'range(100000)'}}"
@@ -47,7 +48,7 @@ START_TEST(the_top_is_what_a_lookup_gives_whatever_lower_bounds_and_invalid_tria
     ck_assert_str_eq(text_at(task, "top.0.words"), "X=3");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(task, "convergence.steps")), 1);
     const char *text = shell_expect(0, "tune show k").out;
-    assert_contains(text, "± 4.5% of 3");
+    assert_contains(text, "± 9.1% of 3");
     assert_contains(text, "≥ 90.0 ns");
     assert_contains(text, "+50%");
     assert_contains(text, "1 left out");
@@ -188,7 +189,7 @@ END_TEST
 
 START_TEST(stale_tasks_are_left_out_unless_asked_for_and_nothing_is_no_answer)
 {
-    shell_expect(2, "tune show");
+    shell_expect(3, "tune show");
     pretend_gain_at(2, 3);
     struct pretence run = {.spec = WIDE, .version = "2"};
     pretend_begin(&run);
@@ -218,8 +219,18 @@ START_TEST(a_report_replaces_only_a_report_and_keeps_markup_out_of_its_elements)
 }
 END_TEST
 
+START_TEST(one_stall_does_not_make_a_spread)
+{
+    const struct outcome three = {OUTCOME_OK, 100, {100, 9000, 101}, .sample_count = 3};
+    const struct outcome two = {OUTCOME_OK, 100, {100, 9000}, .sample_count = 2};
+    ck_assert_str_eq(cost_details(&three, 0).text, " ± 1.0% over 3 runs");
+    ck_assert_str_eq(cost_details(&two, 0).text, " over 2 runs");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, one_stall_does_not_make_a_spread);
     tcase_add_loop_test(tests, a_run_has_settled_once_a_third_of_it_has_gained_little, 0,
                         COUNT_OF(histories));
     tcase_add_test(tests,

@@ -223,10 +223,19 @@ START_TEST(takes_a_program_named_after_its_kernel_for_a_name)
 }
 END_TEST
 
+START_TEST(a_mistyped_store_has_no_answer_and_gets_its_near_match)
+{
+    tune_usual_kernel();
+    assert_contains(shell_expect(3, "tune best k --db tnue.db").err, "did you mean 'tune.db'?");
+    assert_lacks(shell_expect(3, "tune best k --db no/tune.db").err, "did you mean");
+    shell_expect(2, "tune best k --db k.c");
+}
+END_TEST
+
 START_TEST(creates_no_file)
 {
     write_kernel("[1]", "");
-    const char *message = shell_expect(2, "tune best k.json").err;
+    const char *message = shell_expect(3, "tune best k.json").err;
     assert_contains(message, "'tune.db' is missing");
     assert_contains(message, "tune run k.json");
     shell_expect(2, "ls tune.db*");
@@ -255,5 +264,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, marks_imported_results_and_ranks_all_their_versions);
     tcase_add_test(tests, prints_the_flags_that_knobs_choose);
     tcase_add_test(tests, takes_a_program_named_after_its_kernel_for_a_name);
+    tcase_add_test(tests, a_mistyped_store_has_no_answer_and_gets_its_near_match);
     tcase_add_test(tests, creates_no_file);
 }

@@ -1,7 +1,7 @@
 // One task's findings, as the analysis gave them.
 
 const spreadText = ({ spread, runs }) => {
-  return runs > 1 ? `± ${percent(spread, 1)} over ${runs} runs` : "";
+  return spread === null ? "" : `± ${percent(spread, 1)} over ${runs} runs`;
 };
 
 function drawTitle(task) {

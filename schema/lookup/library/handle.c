@@ -82,7 +82,7 @@ static bool begin(struct tune_store *handle, struct error *err)
     if (!handle->store || store_is_outdated(handle->store) || !store_begin(handle->store, err) ||
         !store_revision(handle->store, &revision, err)) {
         disconnect(handle);
-        handle->store = store_open(handle->path, STORE_READ, err);
+        handle->store = lookup_open_store(handle->path, err);
         if (!handle->store || !store_begin(handle->store, err) ||
             !store_revision(handle->store, &revision, err)) {
             disconnect(handle);

@@ -24,8 +24,8 @@ enum tune_match {
 enum tune_status {
     TUNE_OK,
     TUNE_FAILED,
-    TUNE_BAD_INPUT, /* Also a missing, damaged, foreign or newer store. */
-    TUNE_NO_ANSWER
+    TUNE_BAD_INPUT, /* Also a damaged, foreign or newer store. */
+    TUNE_NO_ANSWER  /* Also a missing store. */
 };
 
 /* Only the library makes these, and later versions may add members at the end. */

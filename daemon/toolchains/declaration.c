@@ -1,11 +1,10 @@
-#include "cli/dispatch/declaration.h"
+#include "daemon/toolchains/declaration.h"
 
 #include "space/spec/element.h"
-#include "space/spec/tokens.h"
 
-static const struct token *find_definition(const struct token *tokens, const char *entry)
+const struct token *declaration_find(const struct token *from, const char *entry)
 {
-    for (const struct token *token = tokens + 1; token->kind; token++) {
+    for (const struct token *token = from; token->kind; token++) {
         if (token_is(token, entry) && token_is_mark(token + 1, "(")) {
             const struct token *after = tokens_skip(token + 1);
             if (token_is_mark(after, "{") || token_is(after, "noexcept")) {
@@ -46,17 +45,20 @@ static const char *find_type(const struct token *first, const struct token *name
     return found;
 }
 
+const char *declaration_type_of(const struct token *name)
+{
+    const struct token *first = name;
+    while (first[-1].kind && !token_is_mark(first - 1, ";{}")) {
+        first--;
+    }
+    return token_is_mark(name - 1, "*") ? "void *" : find_type(first, name);
+}
+
 const char *declaration_result_type(const char *source, const char *entry, struct error *err)
 {
     struct token *tokens = tokens_of_code(source);
-    const struct token *name = find_definition(tokens, entry);
-    const struct token *first = name;
-    while (first && first[-1].kind && !token_is_mark(first - 1, ";{}")) {
-        first--;
-    }
-    const char *type = !name                          ? "void"
-                       : token_is_mark(name - 1, "*") ? "void *"
-                                                      : find_type(first, name);
+    const struct token *name = declaration_find(tokens + 1, entry);
+    const char *type = name ? declaration_type_of(name) : "void";
     if (!type) {
         error_set(err, ERROR_INPUT,
                   "cannot tell what %s() returns: spell out the type, such as void or double",
