@@ -48,6 +48,7 @@ static void start_tasks(struct job_run *job, size_t spec, const struct member *m
             job->tasks[index] = task_run_start(job, index, shape, &member->device);
         }
     }
+    job_gather(job);
 }
 
 // One worker of each kind that can run the spec.

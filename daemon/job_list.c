@@ -89,6 +89,7 @@ void jobs_tick(struct server *server)
             }
         }
         if (job->started && !job->ending) {
+            job_gather(job);
             job->status.elapsed_s =
                 (double)scheduler_job_elapsed_ms(server->scheduler, job->status.id) / 1000;
         }

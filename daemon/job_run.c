@@ -66,6 +66,19 @@ void job_start(struct job_run *job)
     job_review(job);
 }
 
+void job_gather(struct job_run *job)
+{
+    if (!job->request.total_trials || job->ending) {
+        return;
+    }
+    struct event event = {.kind = EVENT_JOB_GATHER, .id = job->status.id};
+    for (size_t i = 0; i < job->status.task_count; i++) {
+        const struct task_run *task = job->tasks[i];
+        event.waiting |= task && task->phase < TASK_SCHEDULED && !task->has_waited;
+    }
+    server_notify(job->server, &event);
+}
+
 struct saving {
     struct job_run *job;
     struct call *call;

@@ -63,6 +63,10 @@ void job_hold(struct job_run *job);
 void job_release(struct job_run *job);
 void job_note(struct job_run *job, const char *format, ...) PRINTF_LIKE(2);
 
+// Holds back a shared budget while tasks are being prepared, or the first to start could take it
+// all.
+void job_gather(struct job_run *job);
+
 // Writes the job to the store, and then answers `call`, if there is one, with its id.
 void job_save(struct job_run *job, struct call *call);
 

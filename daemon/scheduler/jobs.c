@@ -20,6 +20,14 @@ void on_job_start(struct scheduler *sched, const struct event *event)
     *ARRAY_PUSH(sched->jobs, sched->job_count) = job;
 }
 
+void on_job_gather(struct scheduler *sched, const struct event *event)
+{
+    struct job *job = job_find(sched, event->id);
+    if (job) {
+        job->is_gathering = event->waiting;
+    }
+}
+
 void on_job_end(struct scheduler *sched, const struct event *event)
 {
     for (size_t i = 0; i < sched->job_count; i++) {

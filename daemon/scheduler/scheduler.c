@@ -89,6 +89,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct scheduler *, const struct
     [EVENT_RESUME] = on_pause_or_resume,
     [EVENT_JOB_START] = on_job_start,
     [EVENT_JOB_END] = on_job_end,
+    [EVENT_JOB_GATHER] = on_job_gather,
     [EVENT_TASK_START] = on_task_start,
     [EVENT_PROPOSED] = on_proposed,
     [EVENT_BUILT] = on_built,

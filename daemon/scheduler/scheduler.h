@@ -91,6 +91,7 @@ enum event_kind {
     EVENT_RESUME,
     EVENT_JOB_START,  // id, job
     EVENT_JOB_END,    // id. Its tasks end at once.
+    EVENT_JOB_GATHER, // id, waiting: whether some of its tasks are about to start.
     EVENT_TASK_START, // id, task
     EVENT_PROPOSED,   // id of the task, proposals. Answers ACTION_ASK.
     EVENT_BUILT,      // id of the candidate, built. Answers ACTION_BUILD, even after a release.

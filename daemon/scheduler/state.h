@@ -101,6 +101,7 @@ struct job {
     uint64_t id;
     struct job_start start; // Its elapsed_ms and ended_trials run on.
     double used_ms;         // Of workers' time, counted from where other jobs stood at its start.
+    bool is_gathering;      // Tasks that will share its budget have yet to start.
     struct task **tasks;
     size_t task_count;
 };
@@ -185,6 +186,7 @@ struct pool *pool_of(struct scheduler *sched, const char *device);
 // jobs.c: the life of jobs and tasks.
 struct job *job_find(const struct scheduler *sched, uint64_t id);
 void on_job_start(struct scheduler *sched, const struct event *event);
+void on_job_gather(struct scheduler *sched, const struct event *event);
 void on_job_end(struct scheduler *sched, const struct event *event);
 void on_task_start(struct scheduler *sched, const struct event *event);
 void jobs_spend(struct scheduler *sched, uint64_t passed_ms);

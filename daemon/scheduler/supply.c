@@ -136,7 +136,8 @@ void supply_candidates(struct scheduler *sched)
 {
     for (size_t i = 0; i < sched->pool_count; i++) {
         for (size_t j = 0; sched->pools[i]->present > 0 && j < sched->job_count; j++) {
-            while (ask_one(sched, sched->jobs[j], sched->pools[i])) {
+            while (!sched->jobs[j]->is_gathering &&
+                   ask_one(sched, sched->jobs[j], sched->pools[i])) {
             }
         }
     }

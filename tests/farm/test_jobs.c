@@ -143,6 +143,20 @@ START_TEST(endless_jobs_share_one_worker)
 }
 END_TEST
 
+START_TEST(the_first_task_to_start_does_not_take_a_whole_shared_budget)
+{
+    farm_start_server("--builds 32");
+    farm_start_worker("");
+    farm_write_spec(100, "");
+    for (int run = 0; run < 2; run++) {
+        shell_expect(0, "tune run k.json $(seq -f '--shape S=%%g' 12) --total-trials 14" JOIN);
+        size_t trials = 0;
+        farm_trials(&trials);
+        ck_assert_uint_eq(trials, 14);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_job_needs_no_shared_disk);
@@ -153,4 +167,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_job_outlives_its_client_and_can_be_followed_again);
     tcase_add_test(tests, a_missing_cross_compiler_is_named_and_blames_nothing);
     tcase_add_test(tests, endless_jobs_share_one_worker);
+    tcase_add_test(tests, the_first_task_to_start_does_not_take_a_whole_shared_budget);
 }
