@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/inquest.h"
 #include "worker/measure/tether.h"
@@ -163,18 +162,18 @@ void child_clear(struct child *child)
     *child = (struct child){0};
 }
 
-// Kills and reaps each of our children, whose own then become ours. False if it finds none.
+// Kills and reaps a batch of our children, whose own then become ours. False if it finds none.
 static bool kill_children(void)
 {
-    char *path = xformat("/proc/self/task/%d/children", getpid());
-    struct text list = {0};
+    char list[4096] = "";
+    int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+    char *next = read(fd, list, sizeof list - 1) > 0 ? list : NULL;
+    close(fd);
     bool found = false;
-    char *next = file_read(path, 1 << 24, &list, &(struct error){0}) ? list.data : NULL;
-    for (pid_t pid; next && (pid = (pid_t)strtol(next, &next, 10)) > 0;) {
+    // A space follows each number that is whole.
+    for (pid_t pid; next && (pid = (pid_t)strtol(next, &next, 10)) > 0 && *next == ' ';) {
         found |= kill(pid, SIGKILL) == 0 && TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0)) == pid;
     }
-    text_clear(&list);
-    free(path);
     return found;
 }
 

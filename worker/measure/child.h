@@ -64,4 +64,5 @@ enum child_result child_run_alone(struct child *child, const struct nursery *nur
                                   struct error *err);
 
 // Once no child is wanted: kills whatever candidates started outside their process groups.
+// Safe in a signal handler.
 void nursery_kill_strays(void);

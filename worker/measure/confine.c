@@ -116,6 +116,7 @@ bool confine_child(int output, int lock, double data_bytes)
     lower_limit(RLIMIT_DATA, data_bytes);
     lower_limit(RLIMIT_FSIZE, data_bytes);
     prctl(PR_SET_PDEATHSIG, SIGKILL); // In case the candidate closes the lifeline.
+    signal(SIGHUP, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     return sigprocmask(SIG_SETMASK, &none, NULL) == 0 && on_exit(exit_at_once, NULL) == 0 &&

@@ -1,5 +1,6 @@
 #include "worker/measure/helper.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -175,8 +176,17 @@ static void interrupt(int number)
     (void)number;
 }
 
-static void take_charge_of_children(void)
+// A daemon that a candidate started is in no group that a lifeline reaches. Only we can find it.
+static void follow_worker(int number)
 {
+    nursery_kill_strays();
+    _exit(128 + number);
+}
+
+static void take_charge_of_children(int lifeline)
+{
+    sigaction(SIGHUP, &(struct sigaction){.sa_handler = follow_worker}, NULL);
+    fcntl(lifeline, F_SETSIG, SIGHUP);
     sigaction(HELPER_ABANDON_SIGNAL, &(struct sigaction){.sa_handler = interrupt}, NULL);
     sigset_t changes;
     sigemptyset(&changes);
@@ -188,7 +198,7 @@ static void take_charge_of_children(void)
 void helper_serve(const struct helper_options *options)
 {
     confine_helper(options->socket, options->lifeline);
-    take_charge_of_children();
+    take_charge_of_children(options->lifeline);
     mallopt(M_MXFAST, 0); // A child would copy many pages to merge the small blocks that we freed.
     madvise(options->waiting, sizeof *options->waiting, MADV_DONTFORK);
     const struct measurer_limits *limits = &options->limits;

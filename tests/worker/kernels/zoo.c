@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -106,6 +107,7 @@ static void upset_process(enum habit habit, float *c, int amount)
     case FORKS_AND_HANGS:
         if (fork() == 0 && amount) {
             setsid();
+            prctl(PR_SET_PDEATHSIG, 0); // As for a daemon that system() starts.
         }
         append("alive", ".", open("alive", O_WRONLY) >= 0);
         // Falls through.
