@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/hash.h"
 
 struct core {
@@ -136,11 +137,6 @@ void cores_free(struct cores *cores)
     }
 }
 
-static bool lock_byte(int fd, int command, short type, off_t byte)
-{
-    return fcntl(fd, command, &(struct flock){.l_type = type, .l_start = byte, .l_len = 1}) == 0;
-}
-
 cpu_set_t cores_timing_cpus(const struct cores *cores, size_t threads)
 {
     cpu_set_t cpus;
@@ -165,10 +161,10 @@ bool cores_claim_timing(const struct cores *cores, size_t threads, bool everythi
     size_t first = everything || threads >= cores->count ? 0 : cores->count - threads;
     bool held = true;
     for (size_t i = first; held && i < cores->count; i++) {
-        held = lock_byte(claim->fd, F_OFD_SETLKW, F_RDLCK, gate_byte(&cores->items[i]));
+        held = file_lock_byte(claim->fd, F_OFD_SETLKW, F_RDLCK, gate_byte(&cores->items[i]));
     }
     for (size_t i = first; held && i < cores->count; i++) {
-        held = lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, seat_byte(&cores->items[i]));
+        held = file_lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, seat_byte(&cores->items[i]));
     }
     if (!held) {
         error_set_errno(err, ERROR_FAILED, "wait for the timing cores");
@@ -183,7 +179,7 @@ bool cores_claim_gpu(const struct cores *cores, const char *name, struct cores_c
 {
     *claim = (struct cores_claim){open_lock_file(cores, err), cores_timing_cpus(cores, SIZE_MAX)};
     off_t byte = (off_t)(hash_quick(name, strlen(name)) >> 2 | UINT64_C(1) << 32);
-    if (claim->fd >= 0 && !lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, byte)) {
+    if (claim->fd >= 0 && !file_lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, byte)) {
         error_set_errno(err, ERROR_FAILED, "wait for the GPU");
         cores_release(claim);
     }
@@ -209,7 +205,7 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
             claim->fd = open_lock_file(cores, &(struct error){0});
         }
         if (claim->fd >= 0 && !is_wanted_for_timing(claim->fd, wanted) &&
-            lock_byte(claim->fd, F_OFD_SETLK, F_RDLCK, seat_byte(wanted))) {
+            file_lock_byte(claim->fd, F_OFD_SETLK, F_RDLCK, seat_byte(wanted))) {
             return true;
         }
         clock_sleep_ms(RETRY_MS);

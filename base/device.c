@@ -41,10 +41,8 @@ bool device_is_this_machine(const struct device *device)
 // The label stands inside the brackets, so that no kind is a part of another.
 bool device_check_board(const char *name, struct error *err)
 {
-    bool plain = *name && strlen(name) <= MAX_NAME / 2 && !strpbrk(name, "{}");
-    for (const char *at = name; *at; at++) {
-        plain = plain && !iscntrl((unsigned char)*at);
-    }
+    bool plain =
+        *name && strlen(name) <= MAX_NAME / 2 && !strpbrk(name, "{}") && !text_has_control(name);
     return plain || error_input(err, "board: '%.100s' is not a short name without braces", name);
 }
 
@@ -87,6 +85,15 @@ bool device_kind_matches(const char *kind, const char *wanted)
     return strcasecmp(wanted, "all") == 0 || strcasestr(kind, wanted);
 }
 
+bool device_kind_is_wanted(const char *kind, const struct strings *wanted)
+{
+    bool matches = wanted->count == 0;
+    for (size_t i = 0; !matches && i < wanted->count; i++) {
+        matches = device_kind_matches(kind, wanted->items[i]);
+    }
+    return matches;
+}
+
 char *device_json(const struct device *device)
 {
     const char *const members[][2] = {
@@ -118,10 +125,8 @@ static bool read_line(const struct json *object, const char *key, size_t limit, 
     if (strlen(text) > limit) {
         return json_error(&value, err, "is longer than %zu bytes", limit);
     }
-    for (const char *at = text; *at; at++) {
-        if (iscntrl((unsigned char)*at)) {
-            return json_error(&value, err, "holds a control character");
-        }
+    if (text_has_control(text)) {
+        return json_error(&value, err, "holds a control character");
     }
     *out = xstrdup(text);
     return true;

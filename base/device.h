@@ -50,6 +50,9 @@ NEVER_NULL char *device_kind(const struct device *device);
 // True if `wanted` is "all", the kind, or a part of it in any letter case.
 bool device_kind_matches(const char *kind, const char *wanted);
 
+// True if it matches one of `wanted`, or the list is empty.
+bool device_kind_is_wanted(const char *kind, const struct strings *wanted);
+
 NEVER_NULL char *device_json(const struct device *device);
 bool device_read(struct device *out, const struct json *object, struct error *err);
 

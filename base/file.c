@@ -6,6 +6,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -95,6 +96,21 @@ bool file_copy_part(int from, off_t offset, size_t size, const char *path, mode_
     return (fd >= 0 && close(fd) == 0 && ok) || error_errno(err, "write '%s'", path);
 }
 
+int file_in_memory(const void *bytes, size_t size)
+{
+    int fd = memfd_create("tune", MFD_CLOEXEC);
+    if (fd >= 0 && (!file_write_all(fd, bytes, size) || lseek(fd, 0, SEEK_SET) != 0)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+bool file_lock_byte(int fd, int command, short type, off_t byte)
+{
+    return fcntl(fd, command, &(struct flock){.l_type = type, .l_start = byte, .l_len = 1}) == 0;
+}
+
 bool file_exists(const char *path)
 {
     struct stat status;
@@ -165,54 +181,4 @@ char *folder_make_scratch(const char *prefix, struct error *err)
     }
     free(path);
     return folder;
-}
-
-bool path_stays_inside(const char *path)
-{
-    char *closed = xformat("/%s/", path);
-    bool inside = closed[1] != '/' && !strstr(closed, "/../");
-    free(closed);
-    return inside;
-}
-
-size_t path_levels_up(const char *path)
-{
-    size_t levels = 0;
-    for (; text_starts_with(path, "../"); path += 3) {
-        levels++;
-    }
-    return levels;
-}
-
-char *path_join(const char *folder, const char *name)
-{
-    if (name[0] == '/' || strcmp(folder, ".") == 0) {
-        return xformat("%s", name);
-    }
-    return xformat("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
-}
-
-char *path_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? xstrndup(path, slash == path ? 1 : slash - path) : xformat(".");
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_extension(const char *path)
-{
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? dot : name + strlen(name);
-}
-
-char *path_stem(const char *path)
-{
-    const char *name = path_name(path);
-    return xstrndup(name, path_extension(path) - name);
 }

@@ -19,6 +19,12 @@ bool file_write_all(int fd, const void *bytes, size_t size);
 bool file_copy_part(int from, off_t offset, size_t size, const char *path, mode_t mode,
                     struct error *err);
 
+// A nameless file that holds `bytes`, open at its start. On failure -1, and errno says why.
+int file_in_memory(const void *bytes, size_t size);
+
+// fcntl() on one byte: `command` is F_OFD_SETLK or F_OFD_SETLKW, and `type` F_WRLCK or its like.
+bool file_lock_byte(int fd, int command, short type, off_t byte);
+
 // True for a regular file, or a link to one.
 bool file_exists(const char *path);
 
@@ -49,3 +55,7 @@ NEVER_NULL char *path_folder(const char *path);
 NEVER_NULL const char *path_name(const char *path);
 NEVER_NULL char *path_stem(const char *path);
 NEVER_NULL const char *path_extension(const char *path);
+
+// `path` without "." and "name/..". Unless `folder` is null, the path is followed from there, and a
+// ".." stays where a link gives it another meaning.
+NEVER_NULL char *path_normal(const char *folder, const char *path);

@@ -1,10 +1,10 @@
 #include "base/log.h"
 
-#include <ctype.h>
+#include "base/clock.h"
+#include "base/text.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
-#include <time.h>
 
 static const char *const level_names[] = {"debug", "info", "warning", "error"};
 
@@ -29,11 +29,7 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     va_start(args, format);
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
-    for (char *at = message; *at; at++) {
-        *at = iscntrl((unsigned char)*at) ? ' ' : *at;
-    }
-    char date[32];
-    time_t now = time(NULL);
-    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
-    fprintf(stderr, "%s %-7s %s\n", date, level_names[level], message);
+    text_blank_controls(message);
+
+    fprintf(stderr, "%s %-7s %s\n", date_text(clock_date()).text, level_names[level], message);
 }

@@ -40,12 +40,18 @@ struct shape shape_copy(const struct shape *shape)
 
 bool shape_equal(const struct shape *a, const struct shape *b)
 {
-    bool equal = a->count == b->count;
-    for (size_t i = 0; equal && i < a->count; i++) {
-        equal = strcmp(a->variables[i].name, b->variables[i].name) == 0 &&
-                a->variables[i].value == b->variables[i].value;
+    return a->count == b->count && shape_includes(a, b);
+}
+
+bool shape_includes(const struct shape *whole, const struct shape *part)
+{
+    for (size_t i = 0; i < part->count; i++) {
+        const int64_t *value = shape_get(whole, part->variables[i].name);
+        if (!value || *value != part->variables[i].value) {
+            return false;
+        }
     }
-    return equal;
+    return true;
 }
 
 void shape_clear(struct shape *shape)
@@ -116,14 +122,21 @@ bool shape_from_json(struct shape *shape, const char *json, struct error *err)
     return ok;
 }
 
+void shape_words(const struct shape *shape, struct strings *out)
+{
+    for (size_t i = 0; i < shape->count; i++) {
+        const struct shape_variable *variable = &shape->variables[i];
+        strings_add_owned(out, xformat("%s=%" PRId64, variable->name, variable->value));
+    }
+}
+
 char *shape_text(const struct shape *shape)
 {
-    struct text text = {0};
-    for (size_t i = 0; i < shape->count; i++) {
-        text_format(&text, "%s%s=%" PRId64, i ? "," : "", shape->variables[i].name,
-                    shape->variables[i].value);
-    }
-    return text_take(&text);
+    struct strings words = {0};
+    shape_words(shape, &words);
+    char *text = strings_join(&words, ",");
+    strings_clear(&words);
+    return text;
 }
 
 char *shape_json(const struct shape *shape)
@@ -137,4 +150,14 @@ char *shape_json(const struct shape *shape)
     }
     text_add(&text, "}");
     return text_take(&text);
+}
+
+char *shape_json_text(const char *json)
+{
+    struct error ignored;
+    struct shape shape = {0};
+    shape_from_json(&shape, json, &ignored);
+    char *text = shape_text(&shape);
+    shape_clear(&shape);
+    return text;
 }

@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -44,6 +43,20 @@ void text_format(struct text *text, const char *format, ...)
     text->length += needed;
 }
 
+void text_add_integer(struct text *text, int64_t integer)
+{
+    char digits[20];
+    char *first = digits + sizeof digits;
+    uint64_t rest = integer < 0 ? 0 - (uint64_t)integer : (uint64_t)integer;
+    do {
+        *--first = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    if (integer < 0) {
+        *--first = '-';
+    }
+    text_add_bytes(text, first, digits + sizeof digits - first);
+}
+
 void text_add_shell_word(struct text *text, const char *word)
 {
     bool plain = *word != '\0';
@@ -84,79 +97,6 @@ void text_clear(struct text *text)
 {
     free(text->data);
     *text = (struct text){0};
-}
-
-void strings_add_owned(struct strings *list, char *string)
-{
-    if (!list->items) {
-        list->items = array_grow(NULL, 0, sizeof *list->items);
-    }
-    list->items[list->count++] = string;
-    list->items = array_grow(list->items, list->count, sizeof *list->items);
-}
-
-void strings_add(struct strings *list, const char *string)
-{
-    strings_add_owned(list, xstrdup(string));
-}
-
-void strings_add_all(struct strings *list, const struct strings *more)
-{
-    for (size_t i = 0; i < more->count; i++) {
-        strings_add(list, more->items[i]);
-    }
-}
-
-bool strings_contain(const struct strings *list, const char *string)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        if (strcmp(list->items[i], string) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static char *join(const struct strings *list, const char *separator,
-                  void (*add)(struct text *, const char *))
-{
-    struct text text = {0};
-    for (size_t i = 0; i < list->count; i++) {
-        text_add(&text, i ? separator : "");
-        add(&text, list->items[i]);
-    }
-    return text_take(&text);
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-void strings_sort(struct strings *list)
-{
-    if (list->count > 0) {
-        qsort(list->items, list->count, sizeof *list->items, compare_strings);
-    }
-}
-
-char *strings_join(const struct strings *list, const char *separator)
-{
-    return join(list, separator, text_add);
-}
-
-char *strings_command_line(const struct strings *list)
-{
-    return join(list, " ", text_add_shell_word);
-}
-
-void strings_clear(struct strings *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
-    }
-    free(list->items);
-    *list = (struct strings){0};
 }
 
 // Null unless `text` starts with the "{NAME}" of one of `values`.
@@ -203,87 +143,28 @@ bool text_is_identifier(const char *string)
     return at != string && !*at && !isdigit((unsigned char)*string);
 }
 
-enum {
-    LONGEST_WORD = 64
-};
-
-static size_t smaller(size_t a, size_t b)
+bool text_has_control(const char *string)
 {
-    return a < b ? a : b;
-}
-
-static bool same_letter(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-// Insertions, deletions, replacements and swaps of neighbours; letter case is free.
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            cost[i][j] = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                 cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
-                same_letter(a[i - 2], b[j - 1])) {
-                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
-            }
-        }
+    while (*string && !iscntrl((unsigned char)*string)) {
+        string++;
     }
-    return cost[a_length][b_length];
+    return *string != '\0';
 }
 
-void suggestion_offer(struct suggestion *suggestion, const char *known)
+void text_blank_controls(char *string)
 {
-    size_t typed_length = strlen(suggestion->typed);
-    size_t known_length = strlen(known);
-    if (typed_length > LONGEST_WORD || known_length > LONGEST_WORD) {
-        return;
-    }
-    size_t distance = edit_distance(suggestion->typed, typed_length, known, known_length);
-    bool near = distance <= 1 + typed_length / 4 && distance < known_length;
-    if (near && (!suggestion->best || distance < suggestion->distance)) {
-        suggestion->best = known;
-        suggestion->distance = distance;
+    for (; *string; string++) {
+        *string = iscntrl((unsigned char)*string) ? ' ' : *string;
     }
 }
 
-struct short_text suggestion_text(const struct suggestion *suggestion)
+size_t text_mark_length(const char *contents)
 {
-    struct short_text out = {""};
-    if (suggestion->best) {
-        snprintf(out.text, sizeof out.text, "; did you mean '%s'?", suggestion->best);
-    }
-    return out;
+    static const char mark[] = "\xef\xbb\xbf";
+    return text_starts_with(contents, mark) ? strlen(mark) : 0;
 }
 
-struct short_text duration_text(double nanoseconds)
+bool text_is_utf16(const char *contents)
 {
-    static const char *const units[] = {"ns", "µs", "ms", "s"};
-    size_t unit = 0;
-    double amount = nanoseconds;
-    for (; fabs(amount) >= 999.5 && unit + 1 < COUNT_OF(units); unit++) {
-        amount /= 1000;
-    }
-    int decimals = fabs(amount) < 9.995 ? 2 : fabs(amount) < 99.95;
-    struct short_text out;
-    snprintf(out.text, sizeof out.text, "%.*f %s", decimals, amount, units[unit]);
-    return out;
-}
-
-struct short_text number_text(double number)
-{
-    struct short_text out;
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(out.text, sizeof out.text, "%.*g", digits, number);
-        if (strtod(out.text, NULL) == number) {
-            break;
-        }
-    }
-    return out;
+    return text_starts_with(contents, "\xff\xfe") || text_starts_with(contents, "\xfe\xff");
 }

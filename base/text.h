@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/alloc.h"
 
@@ -15,6 +16,9 @@ struct text {
 void text_add(struct text *text, const char *string);
 void text_add_bytes(struct text *text, const void *bytes, size_t size);
 void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+
+// In decimal, several times quicker than text_format().
+void text_add_integer(struct text *text, int64_t integer);
 
 // Adds `word` so that a POSIX shell reads it back as one word.
 void text_add_shell_word(struct text *text, const char *word);
@@ -50,6 +54,14 @@ NEVER_NULL char *text_fill(const char *pattern, const struct strings *values);
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
 bool text_is_identifier(const char *string);
+bool text_has_control(const char *string);
+
+// Turns control characters, newlines among them, into spaces.
+void text_blank_controls(char *string);
+
+// What a file's byte order mark says: the length of UTF-8's, or 0, and whether it is UTF-16's.
+size_t text_mark_length(const char *contents);
+bool text_is_utf16(const char *contents);
 
 // Finds the known word that a mistyped one was meant to be: set `typed`, offer each known word,
 // and read `best`, which stays null if none is near.
@@ -73,3 +85,6 @@ struct short_text duration_text(double nanoseconds);
 
 // The shortest decimal that reads back as the same double.
 struct short_text number_text(double number);
+
+// "2027-01-02T11:20:00Z", from seconds since 1970.
+struct short_text date_text(double seconds);

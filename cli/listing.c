@@ -1,6 +1,5 @@
 #include "cli/listing.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -11,9 +10,7 @@ void listing_cell(struct listing *listing, const char *format, ...)
     va_start(args, format);
     vsnprintf(cell, sizeof cell, format, args);
     va_end(args);
-    for (char *at = cell; *at; at++) {
-        *at = iscntrl((unsigned char)*at) ? ' ' : *at;
-    }
+    text_blank_controls(cell);
     strings_add(&listing->cells, cell);
 }
 

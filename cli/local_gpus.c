@@ -2,15 +2,6 @@
 
 #include "base/process.h"
 
-static bool is_named(const struct strings *patterns, const char *kind)
-{
-    bool named = false;
-    for (size_t i = 0; i < patterns->count; i++) {
-        named = named || device_kind_matches(kind, patterns->items[i]);
-    }
-    return named;
-}
-
 // In the listing, a device's kind is the line before that of its back end.
 static void add_kinds(const char *worker, const char *backend, const struct strings *patterns,
                       struct strings *out)
@@ -20,7 +11,7 @@ static void add_kinds(const char *worker, const char *backend, const struct stri
     char *rest = process_run(&options, &result, &(struct error){0}) ? result.output.data : NULL;
     char *mark = xformat("  back end: %s", backend);
     for (const char *before = "", *line; (line = strsep(&rest, "\n")); before = line) {
-        if (strcmp(line, mark) == 0 && is_named(patterns, before)) {
+        if (strcmp(line, mark) == 0 && device_kind_is_wanted(before, patterns)) {
             strings_add(out, before);
         }
     }

@@ -1,5 +1,6 @@
 #include "cli/space_report.h"
 
+#include "cli/terminal.h"
 #include "space/explain.h"
 
 enum {
@@ -116,10 +117,7 @@ void space_report_print(FILE *out, const char *title, const struct space *space,
     text_format(&report, "\nRaw    %s\nValid  %s%s (%.3g%%%s)\n", explanation.raw,
                 size.exact ? "" : "~", valid, size.count / explanation.raw_count * 100,
                 size.exact ? "" : ", an estimate");
-    struct text printable = {0};
-    text_add_printable(&printable, report.data);
-    fputs(printable.data, out);
-    text_clear(&printable);
+    terminal_say(out, "%s", report.data);
     text_clear(&report);
     free(valid);
     explanation_clear(&explanation);

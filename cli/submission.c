@@ -6,24 +6,6 @@
 #include "schema/formats/spec_file.h"
 #include "search/search.h"
 
-// Resolves "." and ".." in an absolute path, and drops its first slash. Frees `path`.
-static char *plain_path(char *path)
-{
-    struct strings parts = {0};
-    for (char *rest = path; rest;) {
-        const char *part = strsep(&rest, "/");
-        if (strcmp(part, "..") == 0 && parts.count > 0) {
-            free(parts.items[--parts.count]);
-        } else if (*part && strcmp(part, ".") != 0 && strcmp(part, "..") != 0) {
-            strings_add(&parts, part);
-        }
-    }
-    char *plain = strings_join(&parts, "/");
-    strings_clear(&parts);
-    free(path);
-    return plain;
-}
-
 // Where the spec's folder lies in the server's copy: deep enough for every "..", under the folders'
 // real names, so that a path that leaves one and comes back finds its way.
 static char *copy_folder(const struct spec *spec, const struct spec_manifest *manifest,
@@ -53,8 +35,12 @@ static void add_file(struct submission *out, const struct spec *spec, const char
                      const struct spec_file *file)
 {
     struct job_request *request = &out->request;
-    *ARRAY_PUSH(request->files, request->file_count) = (struct job_file){
-        plain_path(path_join(folder, file->path)), file->digest, file->executable};
+    char *path = path_join(folder, file->path);
+    char *normal = path_normal(NULL, path);
+    *ARRAY_PUSH(request->files, request->file_count) =
+        (struct job_file){xstrdup(normal + strlen("/")), file->digest, file->executable};
+    free(normal);
+    free(path);
     strings_add_owned(&out->local_paths, path_join(spec->folder, file->path));
 }
 

@@ -1,6 +1,5 @@
 #include "daemon/access.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -198,10 +197,7 @@ static void save_change(struct server *server, struct call *call, struct grant g
 static bool check_name(const struct request *request, struct error *err)
 {
     const char *name = request->names.count == 1 ? request->names.items[0] : "";
-    bool plain = *name && strlen(name) <= LONGEST_NAME;
-    for (const char *at = name; *at; at++) {
-        plain = plain && !iscntrl((unsigned char)*at);
-    }
+    bool plain = *name && strlen(name) <= LONGEST_NAME && !text_has_control(name);
     return plain || error_input(err, "a token's name takes 1 to %d bytes of text", LONGEST_NAME);
 }
 

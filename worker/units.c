@@ -84,11 +84,8 @@ void units_clear(struct gpu_units *units)
 static bool is_wanted(const struct gpu_unit *unit, const char *kind,
                       const struct unit_wishes *wishes)
 {
-    bool matches = wishes->kinds->count == 0;
-    for (size_t i = 0; i < wishes->kinds->count; i++) {
-        matches = matches || device_kind_matches(kind, wishes->kinds->items[i]);
-    }
-    return matches && (wishes->index < 0 || (uint64_t)wishes->index == unit->index);
+    return device_kind_is_wanted(kind, wishes->kinds) &&
+           (wishes->index < 0 || (uint64_t)wishes->index == unit->index);
 }
 
 bool units_choose(struct gpu_units *units, const char *backend, const struct unit_wishes *wishes,

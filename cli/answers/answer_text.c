@@ -2,6 +2,7 @@
 
 #include "cli/cost.h"
 #include "cli/terminal.h"
+#include "schema/insight/stream.h"
 #include "schema/lookup/macros.h"
 #include "schema/lookup/neighbours.h"
 
@@ -70,32 +71,26 @@ void answer_print(const struct answer *answer)
     text_clear(&out);
 }
 
-static void write_member(struct text *out, const char *key, const char *string)
-{
-    text_format(out, ",\"%s\":", key);
-    json_write_string(out, string);
-}
-
 static void write_provenance(struct text *out, const struct answer *answer)
 {
-    write_member(out, "kernel", answer->kernel);
+    stream_text(out, "kernel", answer->kernel);
     char *shape = shape_json(&answer->shape);
-    text_format(out, ",\"shape\":%s", shape);
+    stream_raw(out, "shape", shape);
     free(shape);
     if (answer->from_shape) {
-        text_format(out, ",\"from_shape\":%s", answer->from_shape);
+        stream_raw(out, "from_shape", answer->from_shape);
     }
-    write_member(out, "device", answer->device);
-    write_member(out, "compiler", answer->compiler);
+    stream_text(out, "device", answer->device);
+    stream_text(out, "compiler", answer->compiler);
     if (answer->new_compiler) {
-        write_member(out, "new_compiler", answer->new_compiler);
+        stream_text(out, "new_compiler", answer->new_compiler);
     }
     if (answer->origin) {
-        write_member(out, "imported", answer->origin);
+        stream_text(out, "imported", answer->origin);
     } else {
-        write_member(out, "version", answer->version);
+        stream_text(out, "version", answer->version);
     }
-    text_format(out, ",\"verified\":%s", answer_is_verified(answer) ? "true" : "false");
+    stream_bool(out, "verified", answer_is_verified(answer));
 }
 
 void answer_print_json(const struct answer *answer)
@@ -107,7 +102,7 @@ void answer_print_json(const struct answer *answer)
                     answer->from_shape ? "nearest" : "exact", pick->config,
                     cost_member(pick->time_ns, answer->objective, answer->maximize).text);
         if (answer->objective) {
-            write_member(&out, "objective", answer->objective);
+            stream_text(&out, "objective", answer->objective);
         }
         write_provenance(&out, answer);
         printf("%s}\n", out.data);

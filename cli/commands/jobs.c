@@ -10,22 +10,13 @@ enum {
     FINISHED_SHOWN = 20
 };
 
-static uint64_t task_trials(const struct task_status *task)
-{
-    uint64_t trials = 0;
-    for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
-        trials += task->counts[i];
-    }
-    return trials;
-}
-
 static cJSON *task_json(const struct task_status *task)
 {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddStringToObject(object, "kernel", task->kernel);
     cJSON_AddStringToObject(object, "device", task->device);
     cJSON_AddItemToObject(object, "shape", cJSON_Parse(task->shape));
-    cJSON_AddNumberToObject(object, "trials", (double)task_trials(task));
+    cJSON_AddNumberToObject(object, "trials", (double)outcome_counts_total(task->counts));
     cJSON *counts = cJSON_AddObjectToObject(object, "counts");
     for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
         cJSON_AddNumberToObject(counts, outcome_status_name(i), (double)task->counts[i]);
@@ -65,7 +56,7 @@ static void add_task_cells(struct listing *listing, const struct job_status *job
         if (task->kernel && !strings_contain(&kernels, task->kernel)) {
             strings_add(&kernels, task->kernel);
         }
-        trials += task_trials(task);
+        trials += outcome_counts_total(task->counts);
     }
     bool has_best = job->task_count == 1 && job->tasks[0].counts[OUTCOME_OK];
     listing_cell(listing, kernels.count > 1 ? "%s +%zu" : "%s",

@@ -1,12 +1,13 @@
 #include "cli/replay.h"
 #include "cli/command.h"
 #include "cli/result_json.h"
+#include "cli/terminal.h"
 
 static struct recording *load(const char *path, struct error *err)
 {
     struct recording *recording = recording_load(path, err);
     for (size_t i = 0; recording && i < recording->remarks.count; i++) {
-        fprintf(stderr, "%s\n", recording->remarks.items[i]);
+        terminal_say(stderr, "%s\n", recording->remarks.items[i]);
     }
     return recording;
 }
@@ -20,10 +21,11 @@ static bool add_priors(struct search *search, const struct space *space,
             return false;
         }
         if (replay_hint(search, space, prior, i)) {
-            fprintf(stderr, "history: %zu trials from %s\n", prior->row_count, paths->items[i]);
+            terminal_say(stderr, "history: %zu trials from %s\n", prior->row_count,
+                         paths->items[i]);
         } else {
-            fprintf(stderr, "warning: %s shares no knob with the recording, and is ignored\n",
-                    paths->items[i]);
+            terminal_say(stderr, "warning: %s shares no knob with the recording, and is ignored\n",
+                         paths->items[i]);
         }
         recording_free(prior);
     }
@@ -70,10 +72,7 @@ static void print_summary(const struct recording *recording, const struct replay
         add_gains(&summary, replay, recording->rows[recording->best].time_ns);
         text_format(&summary, "best: %s\n", replay->best->config);
     }
-    struct text printable = {0};
-    text_add_printable(&printable, summary.data);
-    fputs(printable.data, stdout);
-    text_clear(&printable);
+    terminal_say(stdout, "%s", summary.data);
     text_clear(&summary);
 }
 
@@ -91,7 +90,7 @@ static void play(struct search *search, const struct recording *recording,
         print_summary(recording, &replay);
     }
     if (!replay.best) {
-        fprintf(stderr, "warning: no trial was ok\n");
+        terminal_say(stderr, "warning: no trial was ok\n");
     }
     replay_clear(&replay);
 }

@@ -1,4 +1,3 @@
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -44,21 +43,17 @@ static bool add_token(const struct arguments *args, struct link *link, struct er
 
 static void list_token(struct listing *listing, const struct token_status *token)
 {
-    char created[32] = "";
-    struct tm date;
-    if (gmtime_r(&(time_t){(time_t)token->created_at}, &date)) {
-        strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", &date);
-    }
+    const struct short_text created = date_text(token->created_at);
     if (listing->as_json) {
         cJSON *object = cJSON_CreateObject();
         cJSON_AddStringToObject(object, "name", token->name);
         cJSON_AddStringToObject(object, "role", token->role);
-        cJSON_AddStringToObject(object, "created", created);
+        cJSON_AddStringToObject(object, "created", created.text);
         listing_json(object);
     } else {
         listing_cell(listing, "%s", token->name);
         listing_cell(listing, "%s", token->role);
-        listing_cell(listing, "%s", created);
+        listing_cell(listing, "%s", created.text);
     }
 }
 

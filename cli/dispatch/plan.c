@@ -63,28 +63,19 @@ static int compare_shapes(const void *one, const void *other)
     return 0;
 }
 
-static bool is_wished(const struct library_wishes *wishes, const char *kind)
-{
-    bool wished = wishes->devices->count == 0;
-    for (size_t i = 0; i < wishes->devices->count; i++) {
-        wished |= device_kind_matches(kind, wishes->devices->items[i]);
-    }
-    return wished;
-}
-
 static bool note_holding(void *context, const struct holding *holding, struct error *err)
 {
     const struct planner *planner = context;
     const struct task_record *task = holding->task;
     if (!holding->best_config || task->origin || standing_is_stale(holding->standing) ||
-        !is_wished(planner->wishes, task->device)) {
+        !device_kind_is_wanted(task->device, planner->wishes->devices)) {
         return true;
     }
     struct device device;
     struct shape shape = {0};
     bool ok = device_from_json(&device, task->device_json, err);
     if (ok && abi_same_architecture(device.abi, planner->wishes->abi)) {
-        processors_add(&planner->library->processors, &device, planner->wishes->abi, true);
+        processors_add(&planner->library->processors, &device, planner->wishes->abi);
         ok = shape_from_json(&shape, task->shape, err);
         add_shape(planner, shape);
     }
@@ -171,7 +162,7 @@ static void add_untuned_processors(const struct planner *planner)
     if (processors->count == 0 && planner->wishes->devices->count == 0) {
         struct device here;
         device_probe_cpu(&here);
-        processors_add(processors, &here, planner->wishes->abi, false);
+        processors_add(processors, &here, planner->wishes->abi);
         device_clear(&here);
     }
     processors_add_baseline(processors, planner->wishes->abi);

@@ -19,8 +19,7 @@ static int compare_processors(const void *one, const void *other)
     return lead ? lead : strcmp(a->name, b->name);
 }
 
-void processors_add(struct processors *list, const struct device *device, const char *abi,
-                    bool is_tuned)
+void processors_add(struct processors *list, const struct device *device, const char *abi)
 {
     char *kind = device_kind(device);
     for (size_t i = 0; i < list->count; i++) {
@@ -30,7 +29,7 @@ void processors_add(struct processors *list, const struct device *device, const 
         }
     }
     struct processor *added = ARRAY_PUSH(list->items, list->count);
-    *added = (struct processor){kind, device_copy(device), .is_tuned = is_tuned};
+    *added = (struct processor){kind, device_copy(device), .is_baseline = false};
     xstrset(&added->device.abi, abi);
     qsort(list->items, list->count, sizeof *list->items, compare_processors);
 }

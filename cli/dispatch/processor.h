@@ -7,7 +7,6 @@ struct processor {
     char *name;           // Its kind, or what stands for any processor.
     struct device device; // With the library's ABI.
     bool is_baseline;     // It stands for any processor of the architecture.
-    bool is_tuned;
 };
 
 struct processors {
@@ -16,8 +15,7 @@ struct processors {
 };
 
 // Adds the device unless it is there. Those with more features come first.
-void processors_add(struct processors *list, const struct device *device, const char *abi,
-                    bool is_tuned);
+void processors_add(struct processors *list, const struct device *device, const char *abi);
 void processors_add_baseline(struct processors *list, const char *abi);
 void processors_clear(struct processors *list);
 

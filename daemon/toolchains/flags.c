@@ -1,5 +1,4 @@
 // Compiler flags, with knobs in them.
-#include <inttypes.h>
 
 #include "daemon/toolchains/toolchain.h"
 
@@ -31,10 +30,7 @@ void toolchain_values(const struct space *space, const struct shape *shape, cons
                       struct strings *out)
 {
     space_config_macros(space, config, out);
-    for (size_t i = 0; i < shape->count; i++) {
-        const struct shape_variable *variable = &shape->variables[i];
-        strings_add_owned(out, xformat("%s=%" PRId64, variable->name, variable->value));
-    }
+    shape_words(shape, out);
 }
 
 void toolchain_flags(const struct spec *spec, const struct space *space, const struct shape *shape,

@@ -18,7 +18,7 @@ void script_add_interpreter(const char *path, struct strings *argv)
     }
     char *rest = fgets(line, sizeof line, script);
     fclose(script);
-    rest = rest && text_starts_with(rest, "\xef\xbb\xbf") ? rest + 3 : rest;
+    rest = rest ? rest + text_mark_length(rest) : NULL;
     if (!rest || !text_starts_with(rest, "#!")) {
         return;
     }

@@ -64,14 +64,11 @@ char *job_path(const struct job *job, const char *name)
     return path_join(job->folder, name);
 }
 
-// Not file_write(): nothing here has to survive a crash, so nothing waits for the disk.
 bool job_write(struct job *job, const char *path, const char *contents)
 {
-    FILE *file = fopen(path, "we");
-    bool written = file && fputs(contents, file) >= 0;
-    bool closed = file && fclose(file) == 0;
-    return (written && closed) ||
-           job_fail(job, BUILD_FAULT, "write '%s': %s", path, strerror(errno));
+    struct error err;
+    return file_write(path, contents, strlen(contents), 0666, &err) ||
+           job_fail(job, BUILD_FAULT, "%s", err.message);
 }
 
 static bool check_ending(struct job *job, const char *program, const struct process_result *result)

@@ -89,7 +89,7 @@ static double best_seconds_of(const struct task_status *task)
 
 static double best_value_of(const struct task_status *task)
 {
-    double value = task->maximize ? 0 - task->best_ns : task->best_ns;
+    double value = objective_flip(task->best_ns, task->maximize);
     return task->counts[OUTCOME_OK] && task->objective ? value : NAN;
 }
 

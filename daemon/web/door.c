@@ -25,7 +25,7 @@ static char *read_word(const char *path, struct error *err)
     struct text text = {0};
     char *word = NULL;
     if (file_read(path, LARGEST_FILE, &text, err)) {
-        const char *start = text.data + (text_starts_with(text.data, "\xef\xbb\xbf") ? 3 : 0);
+        const char *start = text.data + text_mark_length(text.data);
         start += strspn(start, blanks);
         size_t length = strcspn(start, blanks);
         bool is_alone = start[length + strspn(start + length, blanks)] == '\0';

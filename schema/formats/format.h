@@ -26,7 +26,7 @@ struct format {
     bool may_stay_open;             // The tool leaves its closing brackets off while it runs.
     bool (*read_header)(struct header *header, struct error *err);
 
-    // Fills a entry that has just been begun.
+    // Fills an entry that has just been begun.
     bool (*decode)(const struct header *header, struct entry *entry, struct error *err);
 };
 

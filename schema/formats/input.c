@@ -81,10 +81,10 @@ static bool read_more(struct input *input, struct error *err)
 
 static bool skip_byte_order_mark(struct input *input, struct error *err)
 {
-    if (text_starts_with(input->at, "\xff\xfe") || text_starts_with(input->at, "\xfe\xff")) {
+    if (text_is_utf16(input->at)) {
         return error_input(err, "the file is UTF-16; save it as UTF-8");
     }
-    input->at += text_starts_with(input->at, "\xef\xbb\xbf") ? 3 : 0;
+    input->at += text_mark_length(input->at);
     return true;
 }
 

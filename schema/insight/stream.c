@@ -59,17 +59,10 @@ void stream_rounded(struct text *out, const char *key, double number, int digits
     text_format(out, "%.*g", digits, number);
 }
 
-// There are millions in a large report, and printf() would take most of its time.
 void stream_count(struct text *out, const char *key, uint64_t count)
 {
-    char digits[20];
-    size_t start = sizeof digits;
-    do {
-        digits[--start] = (char)('0' + count % 10);
-        count /= 10;
-    } while (count > 0);
     begin(out, key);
-    text_add_bytes(out, digits + start, sizeof digits - start);
+    text_add_integer(out, (int64_t)count);
 }
 
 void stream_bool(struct text *out, const char *key, bool truth)

@@ -8,7 +8,7 @@ enum {
 
 void study_write_cost(const struct dossier_task *task, double cost, struct text *out)
 {
-    stream_number(out, task->objective ? "value" : "time_ns", task->maximize ? 0 - cost : cost);
+    stream_number(out, task->objective ? "value" : "time_ns", objective_flip(cost, task->maximize));
 }
 
 static void write_result(const struct dossier_task *task, uint32_t index, struct text *out)

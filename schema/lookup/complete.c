@@ -1,17 +1,6 @@
 // Works out which shape is meant by one that names only some variables, or none.
 #include "schema/lookup/explain.h"
 
-static bool includes(const struct shape *whole, const struct shape *part)
-{
-    for (size_t i = 0; i < part->count; i++) {
-        const int64_t *value = shape_get(whole, part->variables[i].name);
-        if (!value || *value != part->variables[i].value) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool check_variables(const struct lookup *lookup, const struct shape *shape,
                             const struct shape *known, struct error *err)
 {
@@ -53,7 +42,7 @@ static void find_fitting(const struct strings *tuned, const struct shape *part, 
     for (size_t i = 0; i < tuned->count; i++) {
         struct error ignored;
         struct shape whole = {0};
-        if (shape_from_json(&whole, tuned->items[i], &ignored) && includes(&whole, part)) {
+        if (shape_from_json(&whole, tuned->items[i], &ignored) && shape_includes(&whole, part)) {
             strings_add(out, tuned->items[i]);
         }
         shape_clear(&whole);

@@ -46,11 +46,8 @@ static bool has_shape(const struct task_record *task, const struct shape *wanted
 {
     struct error ignored;
     struct shape shape = {0};
-    bool matches = wanted->count == 0 || shape_from_json(&shape, task->shape, &ignored);
-    for (size_t i = 0; matches && i < wanted->count; i++) {
-        const int64_t *value = shape_get(&shape, wanted->variables[i].name);
-        matches = value && *value == wanted->variables[i].value;
-    }
+    bool matches = wanted->count == 0 || (shape_from_json(&shape, task->shape, &ignored) &&
+                                          shape_includes(&shape, wanted));
     shape_clear(&shape);
     return matches;
 }

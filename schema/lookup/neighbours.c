@@ -39,16 +39,6 @@ const struct strings *neighbours_all(const struct neighbours *neighbours)
     return &neighbours->shapes;
 }
 
-char *shape_json_text(const char *json)
-{
-    struct error ignored;
-    struct shape shape = {0};
-    shape_from_json(&shape, json, &ignored);
-    char *text = shape_text(&shape);
-    shape_clear(&shape);
-    return text;
-}
-
 // A logarithm that also takes zero and negative values.
 static double coordinate(int64_t value)
 {

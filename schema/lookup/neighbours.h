@@ -21,6 +21,3 @@ struct neighbour_cursor {
 // The nearest shape that the cursor has not passed, or null. Ties go by the order of the list.
 const char *neighbours_next(struct neighbours *neighbours, const struct shape *shape,
                             struct neighbour_cursor *cursor);
-
-// A shape_json() as people read it: "M=64,N=64".
-NEVER_NULL char *shape_json_text(const char *json);

@@ -6,13 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "schema/store/connection.h"
-
-static bool lock_byte(int fd, int command, short type, int64_t offset)
-{
-    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
-    return fcntl(fd, command, &lock) == 0;
-}
 
 static char *claims_path(const struct store *store)
 {
@@ -30,7 +25,7 @@ static void claims_open(struct store *store)
 {
     char *path = claims_path(store);
     while ((store->claims = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0) {
-        lock_byte(store->claims, F_OFD_SETLKW, F_RDLCK, 0);
+        file_lock_byte(store->claims, F_OFD_SETLKW, F_RDLCK, 0);
         if (!was_removed(store->claims, path)) {
             break;
         }
@@ -44,7 +39,7 @@ void claims_close(struct store *store)
     if (store->claims < 0) {
         return;
     }
-    if (lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, 0)) {
+    if (file_lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, 0)) {
         char *path = claims_path(store);
         unlink(path);
         free(path);
@@ -58,11 +53,11 @@ bool store_task_claim(struct store *store, int64_t task)
     if (store->claims < 0) {
         claims_open(store);
     }
-    return lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, task) ||
+    return file_lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, task) ||
            (errno != EAGAIN && errno != EACCES);
 }
 
 void store_task_release(struct store *store, int64_t task)
 {
-    lock_byte(store->claims, F_OFD_SETLK, F_UNLCK, task);
+    file_lock_byte(store->claims, F_OFD_SETLK, F_UNLCK, task);
 }

@@ -31,7 +31,7 @@ int address_host_length(const char *address)
 static bool parse_token(const char *text, struct token *out)
 {
     char extra[2];
-    text += text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
+    text += text_mark_length(text);
     return sscanf(text, "%271s %127s %47s %1s", out->address, out->key, out->secret, extra) == 3 &&
            address_host_length(out->address) > 0 && strlen(out->secret) == SECRET_LENGTH &&
            tls_key_is_valid(out);
@@ -43,10 +43,9 @@ bool token_read(const char *path, struct token *out, struct error *err)
     struct token token = {0};
     bool ok = file_read(path, MAX_FILE, &text, err);
     if (ok && !parse_token(text.data, &token)) {
-        bool is_utf16 = text.data[0] == '\xff' || text.data[0] == '\xfe';
         ok = error_input(err, "'%s' is not a whole token (HOST:PORT, key and secret): %s", path,
-                         is_utf16 ? "it is UTF-16; save it as UTF-8"
-                                  : "copy the file again from the server");
+                         text_is_utf16(text.data) ? "it is UTF-16; save it as UTF-8"
+                                                  : "copy the file again from the server");
     }
     if (ok) {
         *out = token;

@@ -107,6 +107,12 @@ static inline void node_inherit(struct node *node, const struct node *child)
     }
 }
 
+// False for a comprehension's clause, and for a part that uses its locals.
+static inline bool node_stands_alone(const struct node *node)
+{
+    return !node->free_locals && node->op != OP_FOR && node->op != OP_FILTER;
+}
+
 // The tree of `text`, with its names unresolved.
 struct node *node_parse(const char *text, struct arena *arena, struct error *err);
 

@@ -131,26 +131,11 @@ struct value value_from_json(const cJSON *item, struct arena *arena)
     return cJSON_IsNull(item) ? (struct value){.kind = VALUE_NONE} : value_fault(FAULT_TYPE);
 }
 
-// Listing a space is mostly this, and printf() takes several times as long.
-static void write_integer(struct text *out, int64_t integer)
-{
-    char digits[20];
-    char *first = digits + sizeof digits;
-    uint64_t rest = integer < 0 ? 0 - (uint64_t)integer : (uint64_t)integer;
-    do {
-        *--first = (char)('0' + rest % 10);
-    } while (rest /= 10);
-    if (integer < 0) {
-        *--first = '-';
-    }
-    text_add_bytes(out, first, digits + sizeof digits - first);
-}
-
 void value_write_json(struct text *out, struct value value)
 {
     switch (value.kind) {
     case VALUE_INTEGER:
-        write_integer(out, value.integer);
+        text_add_integer(out, value.integer);
         break;
     case VALUE_BOOLEAN:
         text_add(out, value.integer ? "true" : "false");

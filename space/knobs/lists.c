@@ -11,10 +11,8 @@ static bool check_value(struct value value, const struct json *source, struct er
             return false;
         }
     }
-    for (uint32_t i = 0; value.kind == VALUE_STRING && i < value.length; i++) {
-        if ((unsigned char)value.string[i] < ' ' || value.string[i] == 0x7f) {
-            return json_error(source, err, "a value may not hold a control character");
-        }
+    if (value.kind == VALUE_STRING && text_has_control(value.string)) {
+        return json_error(source, err, "a value may not hold a control character");
     }
     if (value.kind == VALUE_INTEGER && fabs((double)value.integer) >= 0x1p53) {
         bool survives = value_order(value, value_real((double)value.integer)) == 0;

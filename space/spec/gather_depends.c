@@ -6,8 +6,7 @@
 #include "space/spec/gather.h"
 
 enum {
-    DEEPEST_FOLDER = 32,
-    LARGEST_TEMPLATE = 1 << 20, // A larger file is data, and is not searched for #include.
+    DEEPEST_FOLDER = 32
 };
 
 // Leaves out what editors, Python and tuning itself leave lying about.
@@ -88,8 +87,7 @@ static bool add_path(struct dependency *dependency, const char *path, size_t dep
         return true;
     }
     hasher_add_text(inventory->version, depth ? path + dependency->root_length : path_name(path));
-    return inventory_add(inventory, path, status.st_size > LARGEST_TEMPLATE ? FILE_DATA : FILE_CODE,
-                         err);
+    return inventory_add(inventory, path, file_use_by_size(status.st_size), err);
 }
 
 bool gather_depends(struct inventory *inventory, struct error *err)

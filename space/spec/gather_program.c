@@ -8,10 +8,6 @@
 #include "space/spec/gather.h"
 #include "space/spec/makefile.h"
 
-enum {
-    LARGEST_CODE = 1 << 20, // A larger file is data, and is not searched for #include.
-};
-
 struct finder {
     struct inventory *inventory;
     struct map made; // The normal paths of what the steps make. Copies beside the spec are stale.
@@ -60,8 +56,7 @@ static bool add_if_input(struct finder *finder, const char *path, struct error *
                     (*path != '/' || is_program(path)) && !is_made(finder, path) &&
                     !file_describes_the_space(inventory->spec, &status);
     free(full);
-    return !is_input || inventory_add(inventory, path,
-                                      status.st_size > LARGEST_CODE ? FILE_DATA : FILE_CODE, err);
+    return !is_input || inventory_add(inventory, path, file_use_by_size(status.st_size), err);
 }
 
 // Heeds a compiler's -I, and the usual ways to name an output.

@@ -24,37 +24,6 @@ void inventory_clear(struct inventory *inventory)
     text_clear(&inventory->kernel_text);
 }
 
-// Whether "path/.." is the folder that holds `path`.
-static bool can_step_back(const char *folder, const char *path)
-{
-    char *full = path_join(folder, path);
-    struct stat status;
-    bool is_link = lstat(full, &status) == 0 && S_ISLNK(status.st_mode);
-    free(full);
-    return !is_link && strcmp(path_name(path), "..") != 0 && *path_name(path);
-}
-
-char *path_normal(const char *folder, const char *path)
-{
-    struct text normal = {0};
-    size_t root = *path == '/';
-    text_add_bytes(&normal, path, root);
-    for (const char *part = path; *(part += strspn(part, "/"));) {
-        size_t length = strcspn(part, "/");
-        if (length == 2 && text_starts_with(part, "..") && can_step_back(folder, normal.data)) {
-            size_t name_at = path_name(normal.data) - normal.data;
-            normal.length = name_at > root ? name_at - 1 : root;
-            normal.data[normal.length] = '\0';
-        } else if (length != 1 || *part != '.') {
-            text_add(&normal, normal.length > root ? "/" : "");
-            text_add_bytes(&normal, part, length);
-        }
-        part += length;
-    }
-    text_add(&normal, normal.length ? "" : ".");
-    return text_take(&normal);
-}
-
 bool inventory_has_file(const struct inventory *inventory, const char *path)
 {
     char *full = path_join(inventory->spec->folder, path);

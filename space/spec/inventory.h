@@ -13,6 +13,12 @@ enum file_use {
     FILE_KERNEL, // The same, and it is compiled into candidates, so it can use their knobs.
 };
 
+// For a file that may be either. A large one is data, and is not searched for #include.
+static inline enum file_use file_use_by_size(int64_t bytes)
+{
+    return bytes > 1 << 20 ? FILE_DATA : FILE_CODE;
+}
+
 struct inventory {
     const struct spec *spec;
     struct spec_manifest *manifest;
@@ -43,6 +49,3 @@ bool inventory_add(struct inventory *inventory, const char *path, enum file_use 
 // As inventory_add(), for each file that `#include "name"` in `folder` could mean.
 bool inventory_add_header(struct inventory *inventory, const char *folder, const char *name,
                           enum file_use use, struct error *err);
-
-// `path` without "." and, unless a link on the way gives it another meaning, without "name/..".
-NEVER_NULL char *path_normal(const char *folder, const char *path);

@@ -169,7 +169,7 @@ static bool read_line(struct reader *reader, char *line, struct error *err)
 static void join_lines(struct text *text)
 {
     size_t kept = 0;
-    for (size_t i = text_starts_with(text->data, "\xef\xbb\xbf") ? 3 : 0; i < text->length; i++) {
+    for (size_t i = text_mark_length(text->data); i < text->length; i++) {
         if (text->data[i] == '\n' && kept > 0 && text->data[kept - 1] == '\\') {
             text->data[kept - 1] = ' ';
         } else if (text->data[i] != '\r') {

@@ -88,16 +88,6 @@ static bool read_files(struct spec *spec, const struct json *root, struct error 
            value_text(root, "setup", &spec->setup, err);
 }
 
-static bool is_plain_name(const char *name)
-{
-    for (const char *at = name; *at; at++) {
-        if (iscntrl((unsigned char)*at)) {
-            return false;
-        }
-    }
-    return strlen(name) <= LONGEST_NAME;
-}
-
 static bool read_names(struct spec *spec, const struct json *root, struct error *err)
 {
     if (!value_text(root, "name", &spec->name, err) ||
@@ -112,7 +102,7 @@ static bool read_names(struct spec *spec, const struct json *root, struct error 
     if (!spec->entry) {
         spec->entry = spec->sources.count ? path_stem(spec->sources.items[0]) : xstrdup(spec->name);
     }
-    return is_plain_name(spec->name) ||
+    return (strlen(spec->name) <= LONGEST_NAME && !text_has_control(spec->name)) ||
            error_input(err, "name: expected one line of at most %d bytes", LONGEST_NAME);
 }
 
@@ -254,10 +244,7 @@ void spec_macros(const struct spec *spec, const struct space *space, const struc
 {
     struct strings macros = {0};
     space_config_macros(space, config, &macros);
-    for (size_t i = 0; i < shape->count; i++) {
-        const struct shape_variable *variable = &shape->variables[i];
-        strings_add_owned(&macros, xformat("%s=%lld", variable->name, (long long)variable->value));
-    }
+    shape_words(shape, &macros);
     for (size_t i = 0; i < macros.count; i++) {
         char *name = xstrndup(macros.items[i], strcspn(macros.items[i], "="));
         const struct spec_arg *arg = args_find(spec, name);

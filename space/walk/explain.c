@@ -73,9 +73,7 @@ static char *rule_text(const struct rule *rule)
     char *text = rule->unless
                      ? xformat("%s only when %s", rule->unless->variable.name, rule->expr->text)
                      : xstrdup(rule->expr->text);
-    for (char *at = text; *at; at++) {
-        *at = (unsigned char)*at < ' ' ? ' ' : *at;
-    }
+    text_blank_controls(text);
     return text;
 }
 

@@ -13,7 +13,7 @@ static struct term *add_term(const struct setup *setup, const struct node *node)
     struct term *term = arena_take(arena, sizeof *term);
     *term = (struct term){
         .node = node, .first_level = UINT32_MAX, .number = setup->narrowing->term_count++};
-    bool stands_alone = !node->free_locals && node->op != OP_FOR && node->op != OP_FILTER;
+    bool stands_alone = node_stands_alone(node);
     if (!node->varies) {
         term_set_value(term, stands_alone ? node_try(node, NULL) : value_list(NULL, 0));
     } else if (node->sole && stands_alone) {

@@ -9,7 +9,7 @@ static bool is_exact_number(const struct term *term)
 static size_t settle(struct term *term, const uint32_t *choices)
 {
     const struct node *node = term->node;
-    bool stands_alone = !node->free_locals && node->op != OP_FOR && node->op != OP_FILTER;
+    bool stands_alone = node_stands_alone(node);
     struct value value = stands_alone ? node_try(node, choices) : value_list(NULL, 0);
     term_set_value(term, value);
     if (value.kind == VALUE_LIST || value.kind == VALUE_STRING) {

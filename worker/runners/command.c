@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <math.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -159,10 +158,8 @@ static bool check(const struct site *site, const struct program_end *run, struct
                   struct error *err)
 {
     struct program_end end = {0};
-    int input = memfd_create("output", MFD_CLOEXEC);
-    bool ok = ((input >= 0 && file_write_all(input, run->output.data, run->output.length) &&
-                lseek(input, 0, SEEK_SET) == 0) ||
-               error_errno(err, "keep the program's output")) &&
+    int input = file_in_memory(run->output.data, run->output.length);
+    bool ok = (input >= 0 || error_errno(err, "keep the program's output")) &&
               take_step(site, &site->parcel->check, input, step_limit_ns(site), &end, err);
     if (ok && end.status != 0) {
         set_failure(out, OUTCOME_WRONG, describe_failure("\"check\"", &end));

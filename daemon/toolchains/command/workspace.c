@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "space/spec/inventory.h"
 
 enum {
     LARGEST_TEMPLATE = 64 << 20,

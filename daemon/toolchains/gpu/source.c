@@ -144,15 +144,13 @@ static bool add_text(const struct inclusion *file, const char *text, struct text
 static bool add_file(const struct inclusion *outer, const char *path, const char *generated,
                      struct text *out, struct error *err)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     char *full = path_join(outer->spec->folder, path);
     struct text text = {0};
     text_add(&text, generated ? generated : "");
     bool ok = generated || file_read(full, LARGEST_TEXT, &text, err);
     if (ok) {
         const struct inclusion file = {outer->spec, path, digest_of(text.data, text.length), outer};
-        size_t skipped = text_starts_with(text.data, byte_order_mark) ? strlen(byte_order_mark) : 0;
-        ok = add_text(&file, text.data + skipped, out, err);
+        ok = add_text(&file, text.data + text_mark_length(text.data), out, err);
     }
     text_clear(&text);
     free(full);
