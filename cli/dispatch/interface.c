@@ -1,25 +1,10 @@
 #include "cli/dispatch/interface.h"
 
-#include "space/spec/tokens.h"
+#include "space/expr/expr.h"
 
 static const cJSON *member(const cJSON *object, const char *key)
 {
     return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-// `formula` may be null.
-static bool formula_mentions(const char *formula, const char *name)
-{
-    char *plain = xstrdup(formula ? formula : "");
-    for (char *at = plain; (at = strchr(at, '/'));) {
-        *at = ' '; // The lexer would take a floor division for a comment.
-    }
-    bool found = false;
-    TOKEN_EACH(token, plain) {
-        found |= token_is(&token, name);
-    }
-    free(plain);
-    return found;
 }
 
 static bool formula_is(const char *formula, const char *name)
@@ -40,7 +25,7 @@ bool arg_follows_knobs(const struct spec *spec, size_t arg)
 {
     const cJSON *knob;
     cJSON_ArrayForEach(knob, member(spec->document, "knobs")) {
-        if (formula_mentions(arg_formula(spec, arg), knob->string)) {
+        if (expr_mentions(arg_formula(spec, arg), knob->string)) {
             return spec->args[arg].role == ARG_SCALAR || spec->args[arg].role == ARG_SCRATCH;
         }
     }
@@ -52,7 +37,7 @@ static bool is_key(const struct spec *spec, size_t arg)
     const struct shape *shape = &spec->shapes[0].shape;
     bool uses_shape = false;
     for (size_t i = 0; i < shape->count; i++) {
-        uses_shape |= formula_mentions(arg_formula(spec, arg), shape->variables[i].name);
+        uses_shape |= expr_mentions(arg_formula(spec, arg), shape->variables[i].name);
     }
     return uses_shape && spec->args[arg].role == ARG_SCALAR &&
            !element_infos[spec->args[arg].type].is_real && !arg_follows_knobs(spec, arg);
@@ -65,9 +50,9 @@ static bool shapes_a_knob(const struct spec *spec, const char *variable)
     bool found = false;
     const cJSON *knob;
     cJSON_ArrayForEach(knob, member(spec->document, "knobs")) {
-        found |= formula_mentions(cJSON_GetStringValue(knob), variable);
+        found |= expr_mentions(cJSON_GetStringValue(knob), variable);
         for (size_t i = 0; cJSON_IsObject(knob) && i < COUNT_OF(keys); i++) {
-            found |= formula_mentions(cJSON_GetStringValue(member(knob, keys[i])), variable);
+            found |= expr_mentions(cJSON_GetStringValue(member(knob, keys[i])), variable);
         }
     }
     return found;

@@ -1,5 +1,6 @@
 // Binds a parsed expression's names, and folds its constants.
 #include "space/expr/node.h"
+#include "space/expr/scanner.h"
 
 struct local_name {
     const char *name;
@@ -115,8 +116,7 @@ static void expand_extreme(const struct resolver *resolver, struct node *call,
 // A fault is folded like any value, since a short circuit may yet skip it. A passed limit is not.
 static bool fold(const struct resolver *resolver, struct node *node)
 {
-    bool is_clause = node->op == OP_FOR || node->op == OP_FILTER;
-    if (node->varies || node->free_locals || is_clause || node->op == OP_CONSTANT) {
+    if (node->varies || !node_stands_alone(node) || node->op == OP_CONSTANT) {
         return true;
     }
     struct value value = node_evaluate(node, NULL, &resolver->expr->arena);
@@ -186,6 +186,17 @@ static bool node_uses(const struct node *node, const struct variable *variable)
 bool expr_uses(const struct expr *expr, const struct variable *variable)
 {
     return node_uses(expr->root, variable);
+}
+
+bool expr_mentions(const char *text, const char *name)
+{
+    struct arena arena = {0};
+    struct scanner scanner = {.text = text ? text : "", .arena = &arena};
+    do {
+        scanner_advance(&scanner);
+    } while (scanner.kind != TOKEN_END && !scanner_at(&scanner, name));
+    arena_clear(&arena);
+    return scanner.kind != TOKEN_END;
 }
 
 struct value expr_evaluate(const struct expr *expr, const uint32_t *choices, struct arena *arena)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/map.h"
+#include "space/expr/expr.h"
 #include "space/spec/args.h"
 #include "space/spec/tokens.h"
 
@@ -47,20 +48,27 @@ static unsigned facts_about(const struct map *names, const char *name)
     return facts ? facts->number : 0;
 }
 
+static bool formula_uses(struct json formula, const char *knob)
+{
+    return expr_mentions(cJSON_GetStringValue(formula.item), knob);
+}
+
 // A knob may act through the launch, and not be compiled in at all.
-static void note_launch_names(struct map *names, const struct json *root)
+static bool launch_uses(const struct json *root, const char *knob)
 {
     struct json args = json_member(root, "args");
-    note_names(names, cJSON_GetStringValue(json_member(root, "threads").item));
     struct json sizes[] = {json_member(root, "global"), json_member(root, "local")};
+    bool found = formula_uses(json_member(root, "threads"), knob);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         JSON_EACH(size, &sizes[i]) {
-            note_names(names, cJSON_GetStringValue(size.item));
+            found = found || formula_uses(size, knob);
         }
     }
     JSON_EACH(arg, &args) {
-        note_names(names, cJSON_GetStringValue(json_member(&arg, "value").item));
+        found = found || formula_uses(json_member(&arg, "value"), knob) ||
+                formula_uses(json_member(&arg, "size"), knob);
     }
+    return found;
 }
 
 static void warn_of_macro(const struct spec *spec, const char *macro, const struct map *compiled,
@@ -86,16 +94,14 @@ static void warn_for_command(const struct spec *spec, const char *templates,
 {
     struct json root = json_root(spec->document);
     struct json knobs = json_member(&root, "knobs");
-    struct map launched = {0};
     struct text uses = {0};
-    note_launch_names(&launched, &root);
     json_write(&uses, spec->document);
     text_add(&uses, templates ? templates : "");
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
         char *whole = xformat("{%s}", knob.key);
         char *part = xformat("{%s_", knob.key);
         if (!strstr(uses.data, whole) && !strstr(uses.data, part) &&
-            !facts_about(&launched, knob.key)) {
+            !launch_uses(&root, knob.key)) {
             strings_add_owned(warnings, xformat("knobs.%s: no argument, variable or template has "
                                                 "%s in it, so this knob changes nothing",
                                                 knob.key, whole));
@@ -104,7 +110,6 @@ static void warn_for_command(const struct spec *spec, const char *templates,
         free(part);
     }
     text_clear(&uses);
-    map_clear(&launched, NULL);
 }
 
 void knob_use_warn(const struct spec *spec, const char *source, struct strings *warnings)
@@ -116,18 +121,17 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     struct json root = json_root(spec->document);
     struct json knobs = json_member(&root, "knobs");
     struct map compiled = {0};
-    struct map launched = {0};
+    struct map in_flags = {0};
     note_names(&compiled, source);
     note_names(&compiled, spec->instance);
     for (size_t i = 0; i < spec->flags.count; i++) {
         note_names(&compiled, spec->flags.items[i]);
-        note_names(&launched, spec->flags.items[i]);
+        note_names(&in_flags, spec->flags.items[i]);
     }
-    note_launch_names(&launched, &root);
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
         char *macro = xformat("%s%s", spec->macro_prefix, knob.key);
         if (!spec->generate.count && !facts_about(&compiled, macro) &&
-            !facts_about(&launched, knob.key)) {
+            !facts_about(&in_flags, knob.key) && !launch_uses(&root, knob.key)) {
             strings_add_owned(warnings,
                               xformat("knobs.%s: no source mentions %s, so this knob changes "
                                       "nothing",
@@ -142,5 +146,5 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
         free(macro);
     }
     map_clear(&compiled, NULL);
-    map_clear(&launched, NULL);
+    map_clear(&in_flags, NULL);
 }

@@ -1,14 +1,12 @@
 // A spec's space on a device: its limits become constants, and constraints on the launch.
+#include "space/expr/expr.h"
 #include "space/spec/spec.h"
-#include "space/spec/tokens.h"
 
 static bool names_a_limit(const cJSON *constraint)
 {
-    TOKEN_EACH(token, cJSON_IsString(constraint) ? constraint->valuestring : "") {
-        for (size_t i = 0; i < DEVICE_LIMIT_COUNT; i++) {
-            if (token_is(&token, device_limit_names[i])) {
-                return true;
-            }
+    for (size_t i = 0; i < DEVICE_LIMIT_COUNT; i++) {
+        if (expr_mentions(cJSON_GetStringValue(constraint), device_limit_names[i])) {
+            return true;
         }
     }
     return false;

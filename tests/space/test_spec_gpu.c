@@ -28,7 +28,7 @@ START_TEST(the_limits_of_a_device_narrow_the_space)
 {
     struct loaded loaded = loaded_from(
         OPENCL "'knobs': {'X': [1, 2, 4, 8], 'Y': [1, 2, 4, 8]}, 'global': [64, 64], "
-               "'local': ['X', 'Y'], 'constraints': 'X <= DEVICE_COMPUTE_UNITS', 'args': ["
+               "'local': ['X', 'Y'], 'constraints': '2 * X // 2 <= DEVICE_COMPUTE_UNITS', 'args': ["
                "{'name': 'y', 'type': 'float', 'size': 4, 'role': 'out'},"
                "{'name': 'near', 'type': 'float', 'size': 'X', 'memory': 'local'}]");
     struct device device = {.limits = {64, 64, 64, 64, 64, 64, 64},

@@ -187,6 +187,7 @@ static const struct {
     {"#ifndef T\n#define T 4\n#endif\n", "", NULL},
     {"#define LEVEL(i) T_##i\n", "", NULL},
     {"", ", 'threads': 'T'", NULL},
+    {"", ", 'threads': '8 // T'", NULL},
     {"", ", 'flags': ['-O{T}']", NULL},
 };
 
