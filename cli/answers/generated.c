@@ -9,14 +9,42 @@ enum {
     LARGEST_GENERATED = 1 << 28
 };
 
-static bool replace(const char *path, const struct text *contents, const char *mark,
-                    struct error *err)
+// A response file has no comments, and this flag changes nothing.
+static const char flags_mark[] = "-pipe\n";
+
+// Nor has a depfile, for Ninja. This ends its first line, which names the target.
+static const char target_mark[] = ": \\\n";
+
+static bool starts_source(const char *first_line)
+{
+    return strstr(first_line, GENERATED_MARK) != NULL;
+}
+
+static bool starts_flags(const char *first_line)
+{
+    return strcmp(first_line, flags_mark) == 0;
+}
+
+static bool starts_depfile(const char *first_line)
+{
+    return text_ends_with(first_line, target_mark);
+}
+
+static bool is_marked(const char *contents, bool (*has_mark)(const char *first_line))
+{
+    char *first_line = xstrndup(contents, strcspn(contents, "\n") + 1);
+    bool marked = has_mark(first_line);
+    free(first_line);
+    return marked;
+}
+
+static bool replace(const char *path, const struct text *contents,
+                    bool (*has_mark)(const char *first_line), struct error *err)
 {
     struct text old = {0};
-    bool ours =
-        access(path, F_OK) != 0 ||
-        (file_exists(path) && file_read(path, LARGEST_GENERATED, &old, err) &&
-         (old.length == 0 || memmem(old.data, strcspn(old.data, "\n"), mark, strlen(mark))));
+    bool ours = access(path, F_OK) != 0 ||
+                (file_exists(path) && file_read(path, LARGEST_GENERATED, &old, err) &&
+                 (old.length == 0 || is_marked(old.data, has_mark)));
     bool same = old.data && strcmp(old.data, contents->data) == 0;
     text_clear(&old);
     if (!ours) {
@@ -28,14 +56,13 @@ static bool replace(const char *path, const struct text *contents, const char *m
 
 bool generated_write(const char *path, const struct text *contents, struct error *err)
 {
-    return replace(path, contents, GENERATED_MARK, err);
+    return replace(path, contents, starts_source, err);
 }
 
 bool generated_write_flags(const char *path, const struct strings *flags, struct error *err)
 {
-    static const char mark[] = "-pipe"; // There are no comments either, and this changes nothing.
     struct text lines = {0};
-    text_format(&lines, "%s\n", mark);
+    text_add(&lines, flags_mark);
     for (size_t i = 0; i < flags->count; i++) {
         for (const char *at = flags->items[i]; *at; at++) {
             text_add(&lines, strchr(" \t\n\r'\"\\", *at) ? "\\" : "");
@@ -43,7 +70,7 @@ bool generated_write_flags(const char *path, const struct strings *flags, struct
         }
         text_add(&lines, "\n");
     }
-    bool ok = replace(path, &lines, mark, err);
+    bool ok = replace(path, &lines, starts_flags, err);
     text_clear(&lines);
     return ok;
 }
@@ -94,9 +121,9 @@ bool generated_write_depfile(const char *path, const char *target, const struct 
     struct strings inputs = {0};
     list_inputs(inquiry, &inputs);
     struct text rules = {0};
-    write_path(&rules, target, ":");
+    write_path(&rules, target, target_mark);
     for (size_t i = 0; i < inputs.count; i++) {
-        text_add(&rules, " \\\n  ");
+        text_add(&rules, i ? " \\\n  " : "  ");
         write_path(&rules, inputs.items[i], "");
     }
     text_add(&rules, "\n");
@@ -104,7 +131,7 @@ bool generated_write_depfile(const char *path, const char *target, const struct 
     for (size_t i = 0; i < inputs.count; i++) {
         write_path(&rules, inputs.items[i], ":\n");
     }
-    bool ok = replace(path, &rules, ":", err); // Ninja takes no comment, so there is no mark.
+    bool ok = replace(path, &rules, starts_depfile, err);
     text_clear(&rules);
     strings_clear(&inputs);
     return ok;

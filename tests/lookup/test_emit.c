@@ -35,6 +35,10 @@ START_TEST(replaces_no_other_file)
     assert_contains(shell_expect(2, "tune emit k.json --output k.c").err, "not written by tune");
     shell_expect(2, "tune emit k.json --output tune.db");
     shell_expect(2, "tune emit k.json --output t.h --depfile tune.db");
+    shell_expect(2, "tune emit k.json --output t.h --depfile k.json");
+    write_file("Makefile", "CFLAGS := -O2 -pipe\n");
+    shell_expect(2, "tune emit k.json --output t.h --depfile Makefile");
+    shell_expect(2, "tune emit k.json --flags Makefile");
     shell_expect(0, "tune best k.json");
 }
 END_TEST
