@@ -92,6 +92,9 @@ bool arguments_parse(struct arguments *args, const struct usage *usage, char *co
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             args->help = true;
             return true;
+        } else if (strcmp(word, "--version") == 0) {
+            args->version = true;
+            return true;
         } else if (!parse_option(args, &cursor, err)) {
             return false;
         }
@@ -153,6 +156,19 @@ bool arguments_exclude(const struct arguments *args, const char *one, const char
            error_input(err, "--%s and --%s cannot be used together", one, other);
 }
 
+const struct option *usage_option(const struct usage *usage, size_t index)
+{
+    static const struct option common[] = {
+        {"help", OPTION_FLAG, NULL, "show how to use it"},
+        {"version", OPTION_FLAG, NULL, "show the version"},
+    };
+    size_t count = option_count(usage);
+    if (index < count) {
+        return &usage->options[index];
+    }
+    return index - count < COUNT_OF(common) ? &common[index - count] : NULL;
+}
+
 void usage_print(FILE *out, const char *program, const struct usage *usage)
 {
     fprintf(out, "usage: %s %s%s[OPTION]...\n\n%s\n", program,
@@ -161,27 +177,25 @@ void usage_print(FILE *out, const char *program, const struct usage *usage)
         fprintf(out, "\n%s\n", usage->details);
     }
     fputs("\nOptions:\n", out);
-    for (size_t i = 0; i < option_count(usage); i++) {
-        const struct option *option = &usage->options[i];
+    for (size_t i = 0; usage_option(usage, i); i++) {
+        const struct option *option = usage_option(usage, i);
         char *left = xformat("--%s %s", option->name, option->value ? option->value : "");
         fprintf(out, "  %-22s %s\n", left, option->help);
         free(left);
     }
-    fprintf(out, "  %-22s %s\n\nExample:\n  %s\n", "--help", "show this text", usage->example);
+    fprintf(out, "\nExample:\n  %s\n", usage->example);
 }
 
 int program_run(const char *program, const struct usage *usage, char *const *argv,
                 bool (*run)(const struct arguments *args, struct error *err))
 {
-    if (argv[0] && strcmp(argv[0], "--version") == 0) {
-        printf("%s %s\n", program, TUNE_VERSION);
-        return 0;
-    }
     struct error err = {.kind = ERROR_FAILED};
     struct arguments args;
     bool ok = arguments_parse(&args, usage, argv, &err);
     if (ok && args.help) {
         usage_print(stdout, program, usage);
+    } else if (ok && args.version) {
+        printf("%s %s\n", program, TUNE_VERSION);
     } else if (ok) {
         ok = run(&args, &err);
     }

@@ -38,6 +38,7 @@ struct arguments {
     struct strings operands;
     struct strings *values; // One list an option.
     bool help;              // --help was given, and nothing else was checked.
+    bool version;           // The same for --version.
 };
 
 // `argv` starts after the command's name. Call arguments_clear() whatever the result.
@@ -55,6 +56,9 @@ double arguments_number(const struct arguments *args, const char *name, double f
 // Fails if both options were given.
 bool arguments_exclude(const struct arguments *args, const char *one, const char *other,
                        struct error *err);
+
+// Row `index` of its options, which go on with --help and --version. Null after those.
+const struct option *usage_option(const struct usage *usage, size_t index);
 
 void usage_print(FILE *out, const char *program, const struct usage *usage);
 

@@ -36,11 +36,12 @@ function(tune_library name)
     tune_strict(${name})
 endfunction()
 
-# tune_program(NAME LIBRARY) builds this folder's main.c.
-function(tune_program name library)
+# tune_program(NAME LIBRARY COMPONENT) builds this folder's main.c, and installs it.
+function(tune_program name library component)
     add_executable(${name} main.c)
     target_link_libraries(${name} PRIVATE ${library})
     tune_strict(${name})
+    install(TARGETS ${name} COMPONENT ${component})
 endfunction()
 
 # tune_embed_as(NAME PATH) turns a file into generated/NAME.inc, a list of its bytes and a NUL, to be

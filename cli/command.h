@@ -1,7 +1,7 @@
 // One of `tune`'s commands. commands/NAME.c defines `const struct command command_NAME`.
 #pragma once
 
-#include "base/options.h"
+#include "base/program.h"
 
 // The headings of `tune --help`, in order.
 enum command_group {
@@ -12,17 +12,10 @@ enum command_group {
     GROUP_COUNT,
 };
 
-struct command {
-    const char *name;
-    enum command_group group;
-    struct usage usage;
-
-    // On failure, the error's kind is the exit status, and its message is printed unless empty.
-    bool (*run)(const struct arguments *args, struct error *err);
-};
-
 // Ends in null.
 extern const struct command *const commands[];
+
+extern const struct program cli_program;
 
 // Rows that several commands' option tables share.
 // clang-format off

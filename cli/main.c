@@ -2,26 +2,17 @@
 
 static void print_help(FILE *out)
 {
-    static const char *const headings[GROUP_COUNT] = {
-        [GROUP_TUNING] = "Tune a kernel",
-        [GROUP_RESULTS] = "Use the results",
-        [GROUP_STORES] = "Look after stores",
-        [GROUP_FARM] = "Work with a farm",
-    };
-    fputs("usage: tune COMMAND [ARGUMENT]...\n\n"
-          "Finds the fastest correct configuration of a kernel, and hands it to your build.\n",
-          out);
-    for (enum command_group group = 0; group < GROUP_COUNT; group++) {
-        fprintf(out, "\n%s:\n", headings[group]);
+    const struct usage *usage = &cli_program.usage;
+    fprintf(out, "usage: tune %s\n\n%s\n", usage->operands, usage->summary);
+    for (int group = 0; group < GROUP_COUNT; group++) {
+        fprintf(out, "\n%s:\n", cli_program.headings[group]);
         for (const struct command *const *command = commands; *command; command++) {
             if ((*command)->group == group) {
                 fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->usage.summary);
             }
         }
     }
-    fputs("\n`tune COMMAND --help` tells more.\n\n"
-          "Example:\n  tune init kernel.c && tune run kernel.json && tune best kernel.json\n",
-          out);
+    fprintf(out, "\n%s\n\nExample:\n  %s\n", usage->details, usage->example);
 }
 
 static int dispatch(const char *name, char *const *argv)

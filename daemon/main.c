@@ -1,31 +1,10 @@
 #include <signal.h>
 
-#include "base/options.h"
 #include "daemon/server.h"
+#include "daemon/usage.h"
 
 enum {
     MOST_BUILD_SLOTS = 1024
-};
-
-static const struct option options[] = {
-    {"state", OPTION_TEXT, "DIR", "its folder, on a local disk: the store, tokens and jobs' files"},
-    {"listen", OPTION_TEXT, "HOST:PORT", "where to listen (default: loopback, on a lasting port)"},
-    {"dashboard", OPTION_TEXT, "HOST:PORT", "the same for the dashboard and metrics, or off"},
-    {"launcher", OPTION_TEXT, "COMMAND", "put this before compile commands: ccache, distcc"},
-    {"builds", OPTION_COUNT, "N", "how many builds run at once (default: one a core)"},
-    {"log-level", OPTION_TEXT, "LEVEL", "debug, info (the default), warning or error"},
-    {"private", OPTION_TEXT, "FILE", "for `tune run`: use this store, and remove DIR at the end"},
-    {0},
-};
-
-static const struct usage usage = {
-    .summary = "Runs tuning jobs: searches, compiles, and farms candidates out to workers.",
-    .details =
-        "DIR gets tune.db, admin.token and worker.token. Whoever holds admin.token can run\n"
-        "code here and on every worker. SIGTERM waits for the running trials, and a restart\n"
-        "carries on with the unfinished jobs.",
-    .example = "tune-server --state /var/lib/tune --listen 0.0.0.0:7557",
-    .options = options,
 };
 
 static void split_words(const char *text, struct strings *out)
@@ -47,7 +26,7 @@ static bool run(const struct arguments *args, struct error *err)
         .build_slots = arguments_integer(args, "builds", 0),
     };
     if (!chosen.state) {
-        return error_input(err, "--state DIR is needed, as in: %s", usage.example);
+        return error_input(err, "--state DIR is needed, as in: %s", server_program.usage.example);
     }
     if (chosen.build_slots > MOST_BUILD_SLOTS) {
         return error_input(err, "--builds may be at most %d", MOST_BUILD_SLOTS);
@@ -66,5 +45,5 @@ static bool run(const struct arguments *args, struct error *err)
 int main(int argc, char **argv)
 {
     (void)argc;
-    return program_run("tune-server", &usage, argv + 1, run);
+    return program_run(server_program.name, &server_program.usage, argv + 1, run);
 }

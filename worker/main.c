@@ -4,37 +4,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "base/options.h"
 #include "worker/lanes.h"
 #include "worker/stop_signals.h"
 #include "worker/units.h"
-
-static const struct option options[] = {
-    {"join", OPTION_TEXT, "FILE", "the token file, such as worker.token from the server's folder"},
-    {"backend", OPTION_TEXT, "NAME", "cpu (the default), opencl or cuda"},
-    {"device", OPTION_LIST, "TEXT|all", "serve each of its GPUs whose name has TEXT in it"},
-    {"index", OPTION_INTEGER, "N", "serve only the GPU that --devices gives this index"},
-    {"lanes", OPTION_COUNT, "N",
-     "candidates that one OpenCL device builds at once (default: up to 4)"},
-    {"board", OPTION_TEXT, "NAME", "offer the board of this name, in place of the processor"},
-    {"label", OPTION_TEXT, "TEXT", "keep this device's results apart from those of others like it"},
-    {"name", OPTION_TEXT, "NAME", "what `tune workers` calls it (default: the host's name)"},
-    {"idle-exit", OPTION_NUMBER, "SECONDS", "leave after this long without work"},
-    {"memory-limit", OPTION_COUNT, "MIB",
-     "what a candidate may allocate (default: half of memory)"},
-    {"log-level", OPTION_TEXT, "LEVEL", "debug, info (the default), warning or error"},
-    {"devices", OPTION_FLAG, NULL, "list the devices that it sees, and exit"},
-    {0},
-};
-
-static const struct usage usage = {
-    .summary = "Measures candidates for a tune-server, on this machine's device.",
-    .details =
-        "It dials out, and keeps trying while the server is away. SIGTERM lets it finish and\n"
-        "report the trial in hand. It runs whatever code the server sends.",
-    .example = "tune-worker --join worker.token",
-    .options = options,
-};
+#include "worker/usage.h"
 
 static void probe_device(const struct arguments *args, struct device *out)
 {
@@ -110,7 +83,7 @@ static bool start_anew(const struct arguments *args, struct error *err)
 {
     struct strings argv = {0};
     strings_add(&argv, program_invocation_name);
-    for (const struct option *option = options; option->name; option++) {
+    for (const struct option *option = args->usage->options; option->name; option++) {
         const struct strings *values = arguments_list(args, option->name);
         for (size_t i = 0; i < values->count; i++) {
             strings_add_owned(&argv, xformat("--%s%s%s", option->name, option->value ? "=" : "",
@@ -175,7 +148,7 @@ static bool run(const struct arguments *args, struct error *err)
         return list_devices(args);
     }
     if (!arguments_has(args, "join")) {
-        return error_input(err, "--join FILE is needed, as in: %s", usage.example);
+        return error_input(err, "--join FILE is needed, as in: %s", worker_program.usage.example);
     }
     const char *backend = arguments_text(args, "backend", "cpu");
     if (gpu_runner_find(backend)) {
@@ -195,5 +168,5 @@ static bool run(const struct arguments *args, struct error *err)
 int main(int argc, char **argv)
 {
     (void)argc;
-    return program_run("tune-worker", &usage, argv + 1, run);
+    return program_run(worker_program.name, &worker_program.usage, argv + 1, run);
 }

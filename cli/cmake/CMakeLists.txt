@@ -1,6 +1,4 @@
-# Installs the programs, and makes the package that find_package(Tune) reads, both in the build tree
-# and in an installation.
-include(GNUInstallDirs)
+# The package that find_package(Tune) reads, both in the build tree and in an installation.
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tune)
@@ -17,9 +15,6 @@ file(RELATIVE_PATH program_from_package
     ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Tune ${CMAKE_INSTALL_FULL_BINDIR}/tune)
 configure_file(TuneConfig.cmake.in installed/TuneConfig.cmake @ONLY)
 
-install(PROGRAMS $<TARGET_FILE:tune> $<TARGET_FILE:tune-server> $<TARGET_FILE:tune-worker>
-    $<TARGET_FILE:tune-nvrtc>
-    TYPE BIN COMPONENT programs)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/TuneConfig.cmake ${version_file}
     TuneFunctions.cmake
     DESTINATION ${package_folder} COMPONENT programs)

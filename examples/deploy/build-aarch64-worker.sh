@@ -51,7 +51,14 @@ if [ ! -f "$sysroot/usr/lib/$target/libcjson.a" ]; then
     (cd "$folder/downloads" && download_libraries && unpack_libraries)
 fi
 
-cmake -S "$project" -B "$folder" -DTUNE_WORKER_ONLY=ON \
+# Packages of this worker (`cpack` in FOLDER) must carry the licences of what is linked into it.
+mkdir -p "$folder/licences"
+cp "$sysroot/usr/share/doc/libnng-dev/copyright" "$folder/licences/nng"
+cp "$folder"/downloads/cjson-*/LICENSE "$folder/licences/cJSON"
+cat "$sysroot/usr/share/doc/libmbedtls-dev/copyright" /usr/share/common-licenses/Apache-2.0 \
+    >"$folder/licences/mbedTLS"
+
+cmake -S "$project" -B "$folder" -DTUNE_WORKER_ONLY=ON -DTUNE_STATIC_LICENCES="$folder/licences" \
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=$target-gcc \
     -DCMAKE_FIND_ROOT_PATH="$sysroot" \
     -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY

@@ -47,8 +47,9 @@ END_TEST
 START_TEST(an_installed_package_may_move_and_be_strict)
 {
     copy_project("project");
-    shell_expect(0, "cmake --install '" BUILD_DIR "' --component programs --prefix $PWD/first && "
-                    "mv first moved");
+    shell_expect(0,
+                 "for part in programs worker; do cmake --install '" BUILD_DIR "' --component $part"
+                 " --prefix $PWD/first || exit 1; done; mv first moved");
     shell_expect(
         0, "cmake -S project -B 'b é' -G 'Unix Makefiles' -DCMAKE_PREFIX_PATH=$PWD/moved "
            "-DTUNE_STRICT=ON && sed -i 's/(gemv SPEC/(gemv SHARED SPEC/' project/CMakeLists.txt");

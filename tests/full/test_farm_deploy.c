@@ -13,6 +13,9 @@ START_TEST(a_server_tunes_on_an_aarch64_worker_that_has_no_compiler)
     assert_lacks(needed, "nng");
     assert_lacks(needed, "mbed");
     assert_lacks(needed, "cjson");
+    shell_expect(0, "cpack --config " BUILD_DIR "/aarch64/CPackConfig.cmake -B $PWD");
+    assert_contains(shell_expect(0, "dpkg-deb --field *_arm64.deb Depends").out, "libc6");
+    assert_contains(shell_expect(0, "tar tf tune-worker-*-aarch64.tar.gz").out, "licences/nng");
 
     farm_start_server("");
     background_start("worker.log",
@@ -78,7 +81,8 @@ END_TEST
 START_TEST(the_systemd_units_are_valid_and_their_commands_parse)
 {
     shell_expect(0, "for unit in tune-server tune-worker; do"
-                    " sed 's|/usr/local|" BUILD_DIR "|' " DEPLOY "/$unit.service >$unit.service &&"
+                    " sed 's|^ExecStart=|&" BUILD_DIR "/bin/|' " DEPLOY
+                    "/$unit.service >$unit.service &&"
                     " $(sed -n 's/^ExecStart=//p' $unit.service) --help || exit 1; done");
     assert_lacks(shell_expect(0, "systemd-analyze verify ./*.service").err, "tune-");
 }

@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(tune_lookup SHARED handle.c reply.c)
 target_link_libraries(tune_lookup PRIVATE tune_lookup_core)
@@ -17,7 +15,7 @@ file(RELATIVE_PATH prefix_from_pkgconfig
     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 configure_file(tune.pc.in tune.pc @ONLY)
 install(TARGETS tune_lookup
-    LIBRARY COMPONENT library
-    PUBLIC_HEADER COMPONENT library)
+    LIBRARY COMPONENT library NAMELINK_COMPONENT development
+    PUBLIC_HEADER COMPONENT development)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tune.pc
-    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)

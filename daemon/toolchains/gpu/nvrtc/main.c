@@ -118,7 +118,7 @@ static bool print_version(const struct nvrtc *nvrtc, struct error *err)
     int major;
     int minor;
     return check(nvrtc, nvrtc->nvrtcVersion(&major, &minor), err) &&
-           printf("NVRTC %d.%d\n", major, minor) > 0;
+           printf("tune-nvrtc " TUNE_VERSION ", with NVRTC %d.%d\n", major, minor) > 0;
 }
 
 int main(int argc, char **argv)
@@ -136,6 +136,6 @@ int main(int argc, char **argv)
         (wants_version ? print_version(&nvrtc, &err) : compile(&nvrtc, argc, argv, &err))) {
         return 0;
     }
-    fprintf(stderr, "tune-nvrtc: %s\n", err.message);
+    fprintf(stderr, "tune-nvrtc%s: %s\n", wants_version ? " " TUNE_VERSION : "", err.message);
     return ERROR_FAILED;
 }
