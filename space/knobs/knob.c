@@ -14,8 +14,14 @@ static bool refuse_kind(const struct json *source, struct error *err)
             suggestion_offer(&suggestion, kinds[i]->name);
         }
     }
-    return json_error(source, err, "expected \"values\", \"split\", \"reorder\" or \"annotate\"%s",
-                      suggestion_text(&suggestion).text);
+    error_set(err, ERROR_INPUT, "expected");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *joint = i == 0 ? "" : i + 1 < COUNT_OF(kinds) ? "," : " or";
+        error_append(err, "%s \"%s\"", joint, kinds[i]->name);
+    }
+    error_append(err, "%s", suggestion_text(&suggestion).text);
+    json_locate(source, err);
+    return false;
 }
 
 static void set_name(struct knob *knob, const char *name)
