@@ -30,6 +30,7 @@ struct job_run {
     enum job_state verdict; // The state that it gets then.
     bool closed;            // That state is on its way to the store.
     bool changed;           // Since it was last saved.
+    uint64_t gain_revision; // The status's, when a task last got a better best.
     struct watcher *watchers;
     size_t watcher_count;
 };

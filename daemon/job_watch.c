@@ -39,16 +39,26 @@ struct job_status job_view(const struct job_run *job)
     return view;
 }
 
-// Progress waits a little, so that a busy job costs its watchers little.
+// Progress waits a little, so that a busy job costs its watchers little. A better best waits only
+// in proportion to the size of the answer.
+static uint64_t patience_ms(const struct job_run *job, uint64_t revision)
+{
+    if (revision == 0 || job->status.state >= JOB_DONE) {
+        return 0;
+    }
+    if (revision < job->gain_revision && job->status.task_count <= SHORTEST_WATCH_MS) {
+        return job->status.task_count - 1;
+    }
+    return revision != job->status.revision ? SHORTEST_WATCH_MS : LONGEST_WATCH_MS;
+}
+
 void job_answer_watchers(struct job_run *job)
 {
     uint64_t now = uv_now(&job->server->loop);
     for (size_t i = job->watcher_count; i-- > 0;) {
         struct call *call = job->watchers[i].call;
         const struct request *request = call_request(call);
-        bool has_news = request->revision != job->status.revision;
-        uint64_t due = job->watchers[i].since + (has_news ? SHORTEST_WATCH_MS : LONGEST_WATCH_MS);
-        if (request->revision != 0 && job->status.state < JOB_DONE && now < due) {
+        if (now < job->watchers[i].since + patience_ms(job, request->revision)) {
             continue;
         }
         ARRAY_REMOVE(job->watchers, job->watcher_count, i);
@@ -83,9 +93,7 @@ void serve_watch(struct server *server, const struct grant *grant, struct call *
         return;
     }
     *ARRAY_PUSH(job->watchers, job->watcher_count) = (struct watcher){call, uv_now(&server->loop)};
-    if (call_request(call)->revision == 0 || job->status.state >= JOB_DONE) {
-        job_answer_watchers(job);
-    }
+    job_answer_watchers(job);
 }
 
 void serve_cancel(struct server *server, const struct grant *grant, struct call *call)

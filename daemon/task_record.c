@@ -9,6 +9,7 @@ struct entry {
     struct trial_record trial;
     struct digest_hex launch;
     struct progress progress;
+    bool is_gain; // The trial is the best so far, which someone may be waiting to see.
     double from_ns;
     double winner_ns;
     bool doubted;
@@ -72,6 +73,10 @@ static void show_trial(void *context, const struct error *err)
         task->job->status.revision++;
         task->job->changed = true;
     }
+    if (!err && entry->is_gain) {
+        task->job->gain_revision = task->job->status.revision;
+        job_answer_watchers(task->job);
+    }
     entry_free(entry, err);
 }
 
@@ -111,6 +116,8 @@ void act_record(struct task_run *task, const struct action *action)
     entry->launch = digest_hex(&launch);
     entry->progress = action->progress;
     entry->progress.best_config = xstrdup(action->progress.best_config);
+    entry->is_gain = !action->confirmed && action->progress.best_config &&
+                     strcmp(action->progress.best_config, action->config) == 0;
     entry->trial = (struct trial_record){
         .task = task->store_id,
         .config = xstrdup(action->config),
@@ -124,6 +131,9 @@ void act_record(struct task_run *task, const struct action *action)
         .measured_at = clock_date(),
     };
     storage_write(task->server->storage, (struct storage_work){write_trial, show_trial, entry});
+    if (entry->is_gain) {
+        storage_flush(task->server->storage);
+    }
 }
 
 static bool write_settlement(struct store *store, void *context, struct error *err)
