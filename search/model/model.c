@@ -18,7 +18,8 @@ static const float FAITHFUL_TREND = 0.4F;
 // A measurement teaches little if its outcome is already known to within this.
 static const float BLUR = 0.1F;
 
-// A trial is promising if it is expected within this many deviations of the best.
+// A trial is promising if it is expected within this many deviations of the best, and is unlikely
+// to be below average. Until the model knows something, anything is within a deviation of the best.
 static const float PROMISING = 0.5F;
 
 struct model {
@@ -215,6 +216,6 @@ struct appraisal model_appraise(struct model *model, const uint32_t *config)
     float novelty = 1 - BLUR / hypotf(BLUR, guess.deviation);
     return (struct appraisal){
         .merit = logf(guess.deviation * novelty) + log_improvement(z),
-        .promising = z > -PROMISING,
+        .promising = z > -PROMISING && guess.mean > guess.deviation,
     };
 }

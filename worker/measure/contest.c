@@ -52,6 +52,7 @@ static enum child_result race_here(const struct contest *contest, struct turn_pl
         }
         deserves_another = result == CHILD_FAILED && out->status == OUTCOME_SLOW &&
                            (child.was_stalled || plan->rules.promising);
+        plan->rules.promising = false; // The next attempt is its second run.
         child_clear(&child);
     }
     return result;
