@@ -86,8 +86,9 @@ static bool time_problem(const struct problem *problem, struct error *err)
     uint64_t start = clock_now_ns();
     struct builder *builder =
         builder_new(problem, &device, &(struct builder_options){.folder = folder}, &anywhere, err);
+    bool ok = builder && builder_build_helpers(builder, &anywhere, err);
     printf("%-12s %6.1f ms to prepare, ", problem->spec->name, ms_since(start));
-    bool ok = builder && compare(problem, builder, folder, err);
+    ok = ok && compare(problem, builder, folder, err);
     builder_free(builder);
     device_clear(&device);
     folder_remove(folder);

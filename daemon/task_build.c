@@ -24,23 +24,36 @@ static void artifact_free(struct artifact *artifact)
 }
 
 // The builder is made by the first build, so that a task with nothing to build costs nothing.
-// That never stops for timing, which would be waiting in turn for the builds that wait here.
-static struct builder *get_builder(struct task_run *task, const struct build_place *place,
-                                   struct error *err)
+static bool make_builder(struct task_run *task, const struct build_place *place, bool *is_first,
+                         struct error *err)
 {
     const struct builder_options options = {task->folder, &task->server->options->launcher};
-    const struct build_place fixed = {place->cpus, .cancel = place->cancel};
     uv_mutex_lock(&task->builder_lock);
+    *is_first = !task->builder;
     if (!task->builder && folder_make(task->folder, 0700, err)) {
-        task->builder = builder_new(task->problem, &task->device, &options, &fixed, err);
+        task->builder = builder_new(task->problem, &task->device, &options, place, err);
     }
-    struct builder *builder = task->builder;
+    bool made = task->builder != NULL;
     uv_mutex_unlock(&task->builder_lock);
-    return builder;
+    return made;
 }
 
-static void build_config(struct artifact *artifact, struct builder *builder,
-                         const struct build_place *place)
+// Unless it is to `wait`, it leaves them to any thread that is at it already.
+static bool make_helpers(struct task_run *task, const struct build_place *place, bool wait,
+                         struct error *err)
+{
+    if (wait) {
+        uv_mutex_lock(&task->helpers_lock);
+    } else if (uv_mutex_trylock(&task->helpers_lock) != 0) {
+        return true;
+    }
+    bool made = task->has_helpers || builder_build_helpers(task->builder, place, err);
+    task->has_helpers = made;
+    uv_mutex_unlock(&task->helpers_lock);
+    return made;
+}
+
+static void build_config(struct artifact *artifact, const struct build_place *place)
 {
     const struct problem *problem = artifact->task->problem;
     struct build *build = &artifact->build;
@@ -49,7 +62,7 @@ static void build_config(struct artifact *artifact, struct builder *builder,
     space_config_parse(problem->space, artifact->config, config);
     if (problem_launch(problem, config, &artifact->launch, &err)) {
         uint64_t started = clock_now_ns();
-        builder_build(builder, config, place, build);
+        builder_build(artifact->task->builder, config, place, build);
         artifact->build_ms = (double)(clock_now_ns() - started) / 1e6;
         artifact->launch.artifact = digest_of(build->artifact.data, build->artifact.length);
     } else {
@@ -59,19 +72,33 @@ static void build_config(struct artifact *artifact, struct builder *builder,
     free(config);
 }
 
+// The first build goes straight on to its candidate, and the second sees to the reference. What
+// they share never stops for timing, which would be waiting in turn for the builds that wait on it.
+static bool build_with_helpers(struct artifact *artifact, struct cores_seat *seat,
+                               struct error *err)
+{
+    struct task_run *task = artifact->task;
+    const struct build_place place = {seat ? &seat->claim.cpus : NULL, &artifact->released, seat};
+    const struct build_place fixed = {place.cpus, .cancel = place.cancel};
+    bool is_first = false;
+    if (!make_builder(task, &fixed, &is_first, err) ||
+        (!is_first && !make_helpers(task, &fixed, false, err))) {
+        return false;
+    }
+    build_config(artifact, &place);
+    return make_helpers(task, &fixed, true, err);
+}
+
 static void compile(void *context, struct cores_seat *seat)
 {
     struct artifact *artifact = context;
-    const struct build_place place = {seat ? &seat->claim.cpus : NULL, &artifact->released, seat};
     struct error err = {.kind = ERROR_FAILED};
-    struct builder *builder = artifact->released ? NULL : get_builder(artifact->task, &place, &err);
-    if (builder) {
-        build_config(artifact, builder, &place);
-        return;
+    if (artifact->released || !build_with_helpers(artifact, seat, &err)) {
+        build_clear(&artifact->build);
+        artifact->build.status = BUILD_FAULT;
+        text_add(&artifact->build.output, err.message);
+        artifact->hopeless = err.kind == ERROR_INPUT ? xmemdup(&err, sizeof err) : NULL;
     }
-    artifact->build.status = BUILD_FAULT;
-    text_add(&artifact->build.output, err.message);
-    artifact->hopeless = err.kind == ERROR_INPUT ? xmemdup(&err, sizeof err) : NULL;
 }
 
 static void show_try(const struct artifact *artifact)

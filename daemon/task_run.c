@@ -24,6 +24,7 @@ struct task_run *task_run_start(struct job_run *job, size_t index, const struct 
     };
     task->folder = xformat("%s/task-%llu", job->folder, (unsigned long long)task->id);
     uv_mutex_init(&task->builder_lock);
+    uv_mutex_init(&task->helpers_lock);
     map_put(&server->tasks, &task->id, sizeof task->id, NULL)->pointer = task;
     job_hold(job);
     task_prepare(task);
@@ -48,6 +49,7 @@ void task_run_release(struct task_run *task)
     workload_clear(&task->workload);
     builder_free(task->builder);
     uv_mutex_destroy(&task->builder_lock);
+    uv_mutex_destroy(&task->helpers_lock);
     folder_remove(task->folder);
     lessons_clear(&task->lessons);
     search_free(task->search);

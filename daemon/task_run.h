@@ -74,6 +74,8 @@ struct task_run {
 
     uv_mutex_t builder_lock;
     struct builder *builder; // Made by the first build.
+    uv_mutex_t helpers_lock;
+    bool has_helpers;
     char *folder;
     struct map artifacts; // By candidate.
     struct workload workload;

@@ -6,7 +6,8 @@
 #include "search/share.h"
 
 enum {
-    BLIND_DEPTH = 32 // Further candidates ahead, where results do not shape proposals.
+    BLIND_DEPTH = 32,  // Further candidates ahead, where results do not shape proposals.
+    OPENING_DEPTH = 4, // So many proposals know next to nothing, whenever they are made.
 };
 
 static size_t count_ahead(const struct task *task)
@@ -18,6 +19,15 @@ static size_t count_ahead(const struct task *task)
     return ahead;
 }
 
+static size_t count_ready(const struct task *task)
+{
+    size_t ready = 0;
+    for (size_t i = 0; i < task->pipeline_count; i++) {
+        ready += task->pipeline[i]->state == CANDIDATE_READY;
+    }
+    return ready;
+}
+
 // As many as the workers get through while one is built, with a margin, and one for each that
 // idles.
 static size_t wanted_ahead(const struct scheduler *sched, const struct task *task)
@@ -27,8 +37,8 @@ static size_t wanted_ahead(const struct scheduler *sched, const struct task *tas
     if (!task->learns) {
         return most + BLIND_DEPTH;
     }
-    if (task->run_ms <= 0) {
-        return most;
+    if (task->run_ms <= 0) { // The reference and the default may run long. Compilers need not idle.
+        return (size_t)fmax(fmin(count_ready(task) + 1, OPENING_DEPTH), most);
     }
     double consumed = 1.5 * (double)pool->present * (task->build_ms + 5) / task->run_ms;
     return (size_t)fmin(ceil(consumed + 0.5) + (double)pool->idle_count, (double)most);

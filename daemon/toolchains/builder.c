@@ -80,15 +80,35 @@ static bool prepare(struct builder *builder, const struct build_place *place, st
     if (job_begin(&job, spec, builder->folder, place, &build)) {
         builder->state = builder->ops->create(&builder->task, &job);
     }
-    bool ok = (builder->state || report_failure(&job, err)) &&
-              build_part(builder, &job, builder->ops->build_shared, "pack the spec's files",
-                         &builder->setup, err) &&
-              build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
-              build_helper(builder, &job, "reference", spec->reference, spec->entry,
-                           &builder->reference, err) &&
-              build_part(builder, &job, builder->ops->build_screen,
-                         "build the kernel that checks outputs", &builder->screen, err) &&
-              work_out_fills(builder, err);
+    bool ok = (builder->state || report_failure(&job, err)) && work_out_fills(builder, err);
+    job_end(&job);
+    build_clear(&build);
+    return ok;
+}
+
+static void clear_helpers(struct builder *builder)
+{
+    text_clear(&builder->setup);
+    text_clear(&builder->reference);
+    text_clear(&builder->screen);
+}
+
+bool builder_build_helpers(struct builder *builder, const struct build_place *place,
+                           struct error *err)
+{
+    const struct spec *spec = builder->task.problem->spec;
+    struct build build;
+    struct job job;
+    clear_helpers(builder);
+    bool ok =
+        (job_begin(&job, spec, builder->folder, place, &build) || report_failure(&job, err)) &&
+        build_part(builder, &job, builder->ops->build_shared, "pack the spec's files",
+                   &builder->setup, err) &&
+        build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
+        build_helper(builder, &job, "reference", spec->reference, spec->entry, &builder->reference,
+                     err) &&
+        build_part(builder, &job, builder->ops->build_screen,
+                   "build the kernel that checks outputs", &builder->screen, err);
     job_end(&job);
     build_clear(&build);
     return ok;
@@ -134,9 +154,7 @@ void builder_free(struct builder *builder)
     free(builder->folder);
     strings_clear(&builder->launcher);
     free(builder->default_config);
-    text_clear(&builder->setup);
-    text_clear(&builder->reference);
-    text_clear(&builder->screen);
+    clear_helpers(builder);
     for (size_t i = 0; i < builder->fill_count; i++) {
         text_clear(&builder->fills[i]);
     }

@@ -44,14 +44,19 @@ struct builder_options {
     const struct strings *launcher; // Goes before compile commands: ccache, distcc. May be empty.
 };
 
-// Borrows the problem. Blocks while it builds the shim, the set-up and the reference: a mistake in
-// those is an input error that quotes the compiler.
+// Borrows the problem. Blocks while it builds what all candidates share, such as the shim.
 struct builder *builder_new(const struct problem *problem, const struct device *device,
                             const struct builder_options *options, const struct build_place *place,
                             struct error *err);
 void builder_free(struct builder *builder);
 
-// Empty where the spec has none. A command's set-up is the parcel of its files.
+// Builds the set-up, the reference and the screen, while other threads may build candidates. A
+// mistake in those is an input error that quotes the compiler. One thread at a time.
+bool builder_build_helpers(struct builder *builder, const struct build_place *place,
+                           struct error *err);
+
+// Once those are built. Empty where the spec has none. A command's set-up is the parcel of its
+// files.
 const struct text *builder_setup(const struct builder *builder);
 const struct text *builder_reference(const struct builder *builder);
 const struct text *builder_screen(const struct builder *builder);
