@@ -33,6 +33,15 @@ struct json json_next(const struct json *child);
 // Puts the value's path, as in "args[1].size: ", before the message.
 void json_locate(const struct json *value, struct error *err);
 
+// Gives `ok`, having located the error if that is false.
+static inline bool json_located(bool ok, const struct json *value, struct error *err)
+{
+    if (!ok) {
+        json_locate(value, err);
+    }
+    return ok;
+}
+
 // An input error at `value`. False.
 #define json_error(value, err, ...) \
     (error_set(err, ERROR_INPUT, __VA_ARGS__), json_locate(value, err), error_false())

@@ -78,7 +78,8 @@ static bool parse_option(struct arguments *args, char *const **cursor, struct er
     return check_value(option, value, err);
 }
 
-bool arguments_parse(struct arguments *args, const struct usage *usage, char *const *argv,
+// Call arguments_clear() whatever the result.
+static bool arguments_parse(struct arguments *args, const struct usage *usage, char *const *argv,
                      struct error *err)
 {
     *args = (struct arguments){usage, .values = xcalloc(option_count(usage), sizeof *args->values)};
@@ -109,7 +110,7 @@ bool arguments_parse(struct arguments *args, const struct usage *usage, char *co
     return true;
 }
 
-void arguments_clear(struct arguments *args)
+static void arguments_clear(struct arguments *args)
 {
     for (size_t i = 0; args->values && i < option_count(args->usage); i++) {
         strings_clear(&args->values[i]);
@@ -169,7 +170,7 @@ const struct option *usage_option(const struct usage *usage, size_t index)
     return index - count < COUNT_OF(common) ? &common[index - count] : NULL;
 }
 
-void usage_print(FILE *out, const char *program, const struct usage *usage)
+static void usage_print(FILE *out, const char *program, const struct usage *usage)
 {
     fprintf(out, "usage: %s %s%s[OPTION]...\n\n%s\n", program,
             usage->operands ? usage->operands : "", usage->operands ? " " : "", usage->summary);

@@ -41,10 +41,7 @@ struct arguments {
     bool version;           // The same for --version.
 };
 
-// `argv` starts after the command's name. Call arguments_clear() whatever the result.
-bool arguments_parse(struct arguments *args, const struct usage *usage, char *const *argv,
-                     struct error *err);
-void arguments_clear(struct arguments *args);
+
 
 // An option that is not in the table counts as not given, so commands can share code.
 const struct strings *arguments_list(const struct arguments *args, const char *name);
@@ -60,9 +57,9 @@ bool arguments_exclude(const struct arguments *args, const char *one, const char
 // Row `index` of its options, which go on with --help and --version. Null after those.
 const struct option *usage_option(const struct usage *usage, size_t index);
 
-void usage_print(FILE *out, const char *program, const struct usage *usage);
+
 
 // All of a `main`: parses, answers --help and --version, calls `run`, and prints its error.
-// Returns the exit status.
+// `argv` starts after the command's name. Returns the exit status.
 int program_run(const char *program, const struct usage *usage, char *const *argv,
                 bool (*run)(const struct arguments *args, struct error *err));

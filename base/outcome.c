@@ -6,6 +6,8 @@
 
 #include "base/alloc.h"
 
+enum { LONGEST_CAUSE = 240 };
+
 static const char *const status_names[OUTCOME_STATUS_COUNT] = {
     "ok", "slow", "wrong", "crash", "timeout", "build_error",
 };
@@ -95,4 +97,19 @@ void outcome_clear(struct outcome *outcome)
 {
     free(outcome->message);
     *outcome = (struct outcome){0};
+}
+
+char *outcome_cause(enum outcome_status status, const char *message)
+{
+    
+    message = message ? message : "";
+    const char *error = status == OUTCOME_BUILD_ERROR ? strcasestr(message, "error:") : NULL;
+    const char *start = error ? error : message + strspn(message, " \t\r\n");
+    size_t length = strcspn(start, "\r\n");
+    if (length > LONGEST_CAUSE) {
+        for (length = LONGEST_CAUSE; length > 0 && (start[length] & 0xc0) == 0x80;) {
+            length--;
+        }
+    }
+    return length ? xstrndup(start, length) : xstrdup("no message");
 }

@@ -30,7 +30,7 @@ struct outcome {
     double wall_ms; // What it cost to measure, without waiting for the device.
 };
 
-// As the Contract spells them: "ok", "slow", "wrong", "crash", "timeout", "build_error".
+// As stores and --json spell them: "ok", "slow", "wrong", "crash", "timeout", "build_error".
 const char *outcome_status_name(enum outcome_status status);
 bool outcome_status_parse(const char *name, enum outcome_status *out);
 
@@ -59,6 +59,10 @@ static inline uint64_t outcome_counts_total(const uint64_t counts[OUTCOME_STATUS
 // The samples' median distance from their median, as a fraction of it, which one stall does not
 // move. NaN for fewer than three, where a stall cannot be told from the rest.
 double outcome_spread(const struct outcome *outcome);
+
+// One line of a failure's message, which may be null, to be freed: a compiler's first error,
+// without the file and line before it, or else the first line.
+char *outcome_cause(enum outcome_status status, const char *message);
 
 // Sets a message, cut to OUTCOME_MAX_MESSAGE, with bytes that are not UTF-8 replaced.
 void outcome_set_message(struct outcome *outcome, const char *message);

@@ -27,12 +27,6 @@ struct digested {
     struct result_json *json;
 };
 
-static bool is_valid(const struct digested *task, const char *json)
-{
-    return space_config_parse(task->space, json, task->config) &&
-           space_allows(task->space, task->config);
-}
-
 static char *words_of(const struct digested *task, const char *json)
 {
     space_config_parse(task->space, json, task->config);
@@ -54,7 +48,7 @@ static bool read_task(void *context, const struct task_record *record)
 static bool read_winner(void *context, const struct trial_record *trial)
 {
     struct digested *task = context;
-    if (!task->doubted && is_valid(task, trial->config)) {
+    if (!task->doubted && space_allows_json(task->space, trial->config, task->config)) {
         task->winner = xstrdup(trial->config);
         task->best = outcome_copy(&trial->outcome);
     }
@@ -65,19 +59,16 @@ static bool read_trial(void *context, const struct trial_record *trial)
 {
     struct digested *task = context;
     const struct outcome *outcome = &trial->outcome;
-    if (!is_valid(task, trial->config)) {
+    if (!space_allows_json(task->space, trial->config, task->config)) {
         return true;
     }
     if (task->json) {
         result_json_trial(task->json, trial->config, outcome);
     } else if (!outcome_has_time(outcome->status) && !task->failures[outcome->status]) {
         char *words = words_of(task, trial->config);
-        const char *message = outcome->message ? outcome->message : "";
-        const char *error =
-            outcome->status == OUTCOME_BUILD_ERROR ? strstr(message, "error") : NULL;
-        message = error ? error : message;
-        task->failures[outcome->status] =
-            xformat("%s: %.*s", words, (int)strcspn(message, "\n"), message);
+        char *cause = outcome_cause(outcome->status, outcome->message);
+        task->failures[outcome->status] = xformat("%s: %s", words, cause);
+        free(cause);
         free(words);
     }
     if (task->default_config && strcmp(trial->config, task->default_config) == 0) {

@@ -20,7 +20,7 @@ struct reading {
 static bool is_valid(const struct reading *reading, const char *json)
 {
     const struct space *space = reading->task->problem->space;
-    return space_config_parse(space, json, reading->config) && space_allows(space, reading->config);
+    return space_allows_json(space, json, reading->config);
 }
 
 static void add_known(struct known_trials *list, const struct trial_record *trial)

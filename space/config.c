@@ -243,6 +243,11 @@ bool space_config_parse(const struct space *space, const char *json, uint32_t *c
     return fill_gaps(space, config) == space->knob_count && members == space->knob_count;
 }
 
+bool space_allows_json(const struct space *space, const char *json, uint32_t *config)
+{
+    return space_config_parse(space, json, config) && space_allows(space, config);
+}
+
 bool space_config_fit(const struct space *space, const char *json, uint32_t *config)
 {
     read_choices(space, json, knob_nearest, config);

@@ -23,11 +23,7 @@ static void add_shape(struct space *space, const struct shape *shape)
 
 static bool check_name(const struct json *knob, const struct shape *shape, struct error *err)
 {
-    bool printable = *knob->key;
-    for (const char *at = knob->key; *at; at++) {
-        printable &= (unsigned char)*at >= ' ' && *at != 0x7f;
-    }
-    if (!printable) {
+    if (!*knob->key || text_has_control(knob->key)) {
         return json_error(knob->parent, err, "a name is empty, or holds a control character");
     }
     return !shape || !shape_get(shape, knob->key) ||

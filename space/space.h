@@ -71,6 +71,9 @@ bool space_config_assign(const struct space *space, const struct strings *words,
 // True if the JSON names exactly these knobs, each with one of its values. It may yet be invalid.
 bool space_config_parse(const struct space *space, const char *json, uint32_t *config);
 
+// As space_config_parse(), and true only if it is valid too.
+bool space_allows_json(const struct space *space, const char *json, uint32_t *config);
+
 // The closest thing here to a configuration from another shape or version: splits are refitted to
 // the new extents, missing values take their nearest, and missing knobs their first. It may be
 // invalid. False if they share no knob.

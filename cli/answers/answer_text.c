@@ -1,10 +1,10 @@
 #include "cli/answers/answer_text.h"
 
+#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/terminal.h"
 #include "schema/insight/stream.h"
 #include "schema/lookup/macros.h"
-#include "schema/lookup/neighbours.h"
 
 void answer_caveats(const struct answer *answer, struct strings *out)
 {

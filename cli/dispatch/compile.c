@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "base/outcome.h"
 #include "cli/dispatch/isolate.h"
 #include "cli/dispatch/steps.h"
 #include "cli/terminal.h"
@@ -117,10 +118,9 @@ static void run_pool(struct pool *pool)
 
 static void note_omission(const char *title, const char *messages)
 {
-    const char *complaint = strstr(messages, "error");
-    complaint = complaint ? complaint : messages;
-    terminal_say(stderr, "note: %s is left out, as it does not compile: %.*s\n", title,
-                 (int)strcspn(complaint, "\n"), complaint);
+    char *cause = outcome_cause(OUTCOME_BUILD_ERROR, messages);
+    terminal_say(stderr, "note: %s is left out, as it does not compile: %s\n", title, cause);
+    free(cause);
 }
 
 bool library_compile(struct library *library, struct error *err)

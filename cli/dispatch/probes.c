@@ -35,8 +35,7 @@ static bool admits(const struct prober *prober, const struct shape *shape)
     struct problem *problem =
         problem_new(library->spec, &library->kernel->manifest, shape, &ignored);
     uint32_t *config = problem ? space_config_new(problem->space) : NULL;
-    bool admitted = problem && space_config_parse(problem->space, prober->config, config) &&
-                    space_allows(problem->space, config);
+    bool admitted = problem && space_allows_json(problem->space, prober->config, config);
     free(config);
     problem_free(problem);
     return admitted;

@@ -1,8 +1,8 @@
 #include "cli/dispatch/trial.h"
 
 #include "base/file.h"
+#include "base/shape.h"
 #include "cli/follow.h"
-#include "schema/lookup/neighbours.h"
 
 // The build's own --join, --device and --shape are not meant for the farm.
 static bool start(struct trials *trials, struct error *err)

@@ -1,7 +1,7 @@
 #include "cli/stores/holding_list.h"
 
+#include "base/shape.h"
 #include "cli/cost.h"
-#include "schema/lookup/neighbours.h"
 
 enum {
     WIDEST_SHAPE = 60

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
-#include "schema/lookup/neighbours.h"
 
 enum {
     LINE_WIDTH = 48,

@@ -17,7 +17,7 @@ static const double DRIFT = 0.12;  // A larger one puts trials in doubt.
 static const double NEAR = 0.03;   // How close to the best such a trial might have come.
 static const double SUSPECT = 2.5; // The most that drift is assumed to inflate a time.
 
-struct gauge *gauge_find(const struct task *task, uint64_t worker)
+static struct gauge *gauge_find(const struct task *task, uint64_t worker)
 {
     for (size_t i = 0; i < task->gauge_count; i++) {
         if (task->gauges[i].worker == worker) {

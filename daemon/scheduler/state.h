@@ -242,7 +242,6 @@ void leaders_take_final(struct scheduler *sched, struct worker *worker,
                         const struct report *report);
 
 // pace.c: times that compare among workers.
-struct gauge *gauge_find(const struct task *task, uint64_t worker);
 double pace_of(const struct task *task, uint64_t worker);
 bool pace_check_due(const struct task *task, uint64_t worker);
 bool pace_checks_owed(const struct scheduler *sched, const struct task *task);

@@ -4,23 +4,8 @@
 
 enum {
     MOST_CAUSES = 40, // The rest make one group a status.
-    LONGEST_CAUSE = 240,
     LEAST_FOR_A_PATTERN = 3,
 };
-
-// A compiler's first error, without the file and line before it, or else the first line.
-static char *cause_of(enum outcome_status status, const char *message)
-{
-    const char *error = status == OUTCOME_BUILD_ERROR ? strcasestr(message, "error:") : NULL;
-    const char *start = error ? error : message + strspn(message, " \t\r\n");
-    size_t length = strcspn(start, "\r\n");
-    if (length > LONGEST_CAUSE) {
-        for (length = LONGEST_CAUSE; length > 0 && (start[length] & 0xc0) == 0x80;) {
-            length--;
-        }
-    }
-    return length ? xstrndup(start, length) : xstrdup("no message");
-}
 
 static bool is_word_letter(char letter)
 {
@@ -47,7 +32,7 @@ void failures_add(struct failures *failures, struct table *table, const char *me
 {
     struct row *row = &table->rows[table->row_count - 1];
     message = message ? message : "";
-    char *cause = cause_of(row->status, message);
+    char *cause = outcome_cause(row->status, message);
     struct text pattern = pattern_of(row->status, cause);
     if (failures->count >= MOST_CAUSES &&
         !map_find(&failures->by_pattern, pattern.data, pattern.length)) {

@@ -1,6 +1,5 @@
 #include "schema/insight/naming.h"
-
-#include "schema/lookup/neighbours.h"
+#include "base/shape.h"
 
 enum {
     SHORT_SHAPE = 4 // Variables.

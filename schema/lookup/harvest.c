@@ -63,11 +63,6 @@ static int compare_newest_first(const void *left, const void *right)
     return (a->task < b->task) - (a->task > b->task);
 }
 
-bool lookup_is_valid(const struct space *space, const char *json, uint32_t *choices)
-{
-    return space && space_config_parse(space, json, choices) && space_allows(space, choices);
-}
-
 // Only a configuration that is still valid on its own shape may be refitted to ours.
 static bool refit(struct pass *pass, const char *json, uint32_t *choices)
 {
@@ -81,7 +76,7 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
         shape_clear(&shape);
     }
     const struct space *space = pass->harvest->answer->space;
-    return lookup_is_valid(pass->tuned_space, json, choices) &&
+    return pass->tuned_space && space_allows_json(pass->tuned_space, json, choices) &&
            space_config_fit(space, json, choices) && space_allows(space, choices);
 }
 
@@ -90,7 +85,7 @@ static bool adapt(struct pass *pass, const char *json, struct pick *pick)
 {
     const struct space *space = pass->harvest->answer->space;
     pick->choices = space ? space_config_new(space) : NULL;
-    if (!space || lookup_is_valid(space, json, pick->choices)) {
+    if (!space || space_allows_json(space, json, pick->choices)) {
         pick->config = xstrdup(json);
     } else if (pass->borrowed && refit(pass, json, pick->choices)) {
         pick->config = space_config_json(space, pick->choices);

@@ -36,7 +36,7 @@ bool holding_allows(const struct holding *holding, const char *config)
         return true;
     }
     uint32_t *choices = space_config_new(holding->space);
-    bool valid = lookup_is_valid(holding->space, config, choices);
+    bool valid = space_allows_json(holding->space, config, choices);
     free(choices);
     return valid;
 }

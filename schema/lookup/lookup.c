@@ -23,21 +23,12 @@ struct spec *lookup_stored_spec(const char *text, const char *kernel)
     return document ? spec_new(document, kernel, &ignored) : NULL;
 }
 
-static bool read_device(const char *description, struct device *out)
-{
-    struct error ignored;
-    cJSON *object = description ? json_parse(description, strlen(description), &ignored) : NULL;
-    struct json root = json_root(object);
-    bool ok = device_read(out, &root, &ignored);
-    cJSON_Delete(object);
-    return ok;
-}
-
 struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
                            const struct shape *shape, const char *description, struct error *err)
 {
+    struct error ignored;
     struct device device = {0};
-    bool has_limits = spec_is_for_gpu(spec) && read_device(description, &device);
+    bool has_limits = spec_is_for_gpu(spec) && device_from_json(&device, description, &ignored);
     struct space *space = spec_space_from(spec, stock, shape, has_limits ? &device : NULL, err);
     device_clear(&device);
     return space;
@@ -47,7 +38,7 @@ char *lookup_installed_compiler(const struct lookup_subject *subject, const char
 {
     struct device device;
     struct error ignored;
-    char *compiler = read_device(description, &device)
+    char *compiler = device_from_json(&device, description, &ignored)
                          ? subject->identify_compiler(subject->spec, &device, &ignored)
                          : NULL;
     device_clear(&device);

@@ -22,6 +22,3 @@ struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err);
 
 // What would build the subject's spec for a device_json(). Null if there is no such compiler here.
 char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description);
-
-// True if `json` is valid in `space`, which may be null. Sets `choices`.
-bool lookup_is_valid(const struct space *space, const char *json, uint32_t *choices);

@@ -125,11 +125,7 @@ static bool read_record(const struct record *record, const struct json *object, 
             return false;
         }
     }
-    if (record->check && !record->check(out, err)) {
-        json_locate(object, err);
-        return false;
-    }
-    return true;
+    return !record->check || json_located(record->check(out, err), object, err);
 }
 
 bool record_parse(const struct record *record, const char *json, size_t length, void *out,

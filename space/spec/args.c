@@ -64,11 +64,7 @@ static bool read_type(const struct json *object, struct spec_arg *arg, struct er
     if (!json_require(&type, err) || !json_get_text(&type, &name, err)) {
         return false;
     }
-    if (!element_parse(name, &arg->type, err)) {
-        json_locate(&type, err);
-        return false;
-    }
-    return true;
+    return json_located(element_parse(name, &arg->type, err), &type, err);
 }
 
 static bool read_role(const struct json *object, struct spec_arg *arg, struct error *err)

@@ -16,18 +16,6 @@ static const char *const kernel_keys[] = {
     "entry", "flags", "libraries", "generate", "args", "reference", "setup", "cache", NULL,
 };
 
-static bool refuse_keys(const struct json *root, const char *const *keys, const char *why,
-                        struct error *err)
-{
-    for (; *keys; keys++) {
-        struct json value = json_member(root, *keys);
-        if (value.item) {
-            return json_error(&value, err, "%s", why);
-        }
-    }
-    return true;
-}
-
 static bool read_argv(const struct json *root, const char *key, struct strings *out,
                       struct error *err)
 {
@@ -170,11 +158,11 @@ static bool read_board(struct spec *spec, const struct json *root, struct error 
 bool command_read(struct spec *spec, const struct json *root, struct error *err)
 {
     if (strcmp(spec->language, "command") != 0) {
-        return refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err);
+        return value_refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err);
     }
     struct spec_command *command = spec->command = xcalloc(1, sizeof *command);
-    return refuse_keys(root, kernel_keys, "this is for a kernel, and a command has no use for it",
-                       err) &&
+    return value_refuse_keys(root, kernel_keys,
+                             "this is for a kernel, and a command has no use for it", err) &&
            read_argv(root, "run", &command->run, err) &&
            read_argv(root, "build", &command->build, err) &&
            read_argv(root, "check", &command->check, err) &&

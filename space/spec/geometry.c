@@ -30,18 +30,6 @@ static bool check_sizes(const struct json *sizes, struct error *err)
     return true;
 }
 
-static bool refuse_keys(const struct json *object, const char *const *keys, const char *why,
-                        struct error *err)
-{
-    for (; *keys; keys++) {
-        struct json value = json_member(object, *keys);
-        if (value.item) {
-            return json_error(&value, err, "%s", why);
-        }
-    }
-    return true;
-}
-
 bool geometry_read(struct spec *spec, const struct json *root, struct error *err)
 {
     static const char gpus_only[] = "this is for the languages opencl and cuda";
@@ -50,17 +38,18 @@ bool geometry_read(struct spec *spec, const struct json *root, struct error *err
     if (spec_is_for_gpu(spec)) {
         return (!spec_returned(spec) ||
                 error_input(err, "args: an OpenCL or CUDA kernel returns nothing")) &&
-               refuse_keys(root, (const char *[]){"threads", NULL},
-                           "this is for OpenMP: \"global\" and \"local\" size a launch", err) &&
+               value_refuse_keys(root, (const char *[]){"threads", NULL},
+                                 "this is for OpenMP: \"global\" and \"local\" size a launch",
+                                 err) &&
                check_sizes(&global, err) && check_sizes(&local, err);
     }
     struct json args = json_member(root, "args");
     JSON_EACH(arg, &args) {
-        if (!refuse_keys(&arg, (const char *[]){"memory", NULL}, gpus_only, err)) {
+        if (!value_refuse_keys(&arg, (const char *[]){"memory", NULL}, gpus_only, err)) {
             return false;
         }
     }
-    return refuse_keys(root, (const char *[]){"global", "local", NULL}, gpus_only, err);
+    return value_refuse_keys(root, (const char *[]){"global", "local", NULL}, gpus_only, err);
 }
 
 bool geometry_require(const struct spec *spec, struct error *err)

@@ -80,11 +80,8 @@ static bool read_listed(struct shape_list *list, const struct json *object, stru
     struct json unweighted = *object;
     unweighted.item = variables;
     struct shape shape = shape_copy(list->base);
-    bool ok = read_variables(&shape, &unweighted, err);
-    if (ok && !shape_list_add(list, &shape, weight, err)) {
-        json_locate(object, err);
-        ok = false;
-    }
+    bool ok = read_variables(&shape, &unweighted, err) &&
+              json_located(shape_list_add(list, &shape, weight, err), object, err);
     shape_clear(&shape);
     cJSON_Delete(variables);
     return ok;

@@ -79,3 +79,15 @@ bool value_expect_formula(const struct json *value, struct error *err)
     return !value->item || cJSON_IsNumber(value->item) || cJSON_IsString(value->item) ||
            json_error(value, err, "expected a number, or an expression in a string");
 }
+
+bool value_refuse_keys(const struct json *object, const char *const *keys, const char *why,
+                       struct error *err)
+{
+    for (; *keys; keys++) {
+        struct json value = json_member(object, *keys);
+        if (value.item) {
+            return json_error(&value, err, "%s", why);
+        }
+    }
+    return true;
+}

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+#include "base/shape.h"
 #include "schema/lookup/macros.h"
-#include "schema/lookup/neighbours.h"
 
 struct reply {
     struct tune_answer public;

@@ -63,15 +63,6 @@ static void print_log(const struct nvrtc *nvrtc, void *program)
     free(log);
 }
 
-// Not file_write(), which waits for the disk.
-static bool save(const char *path, const void *bytes, size_t size, struct error *err)
-{
-    FILE *file = fopen(path, "we");
-    bool written = file && fwrite(bytes, 1, size, file) == size;
-    bool closed = file && fclose(file) == 0;
-    return (written && closed) || error_errno(err, "write '%s'", path);
-}
-
 static bool save_results(const struct nvrtc *nvrtc, void *program, char **argv, struct error *err)
 {
     const char *symbol = NULL;
@@ -84,8 +75,8 @@ static bool save_results(const struct nvrtc *nvrtc, void *program, char **argv, 
     char *listing = xformat("tune_entry = %s;\n", symbol);
     bool ok = (size > 0 || error_failed(err, "a cubin needs a real architecture, such as sm_80")) &&
               check(nvrtc, nvrtc->nvrtcGetCUBIN(program, cubin), err) &&
-              save(argv[CUBIN], cubin, size, err) &&
-              save(argv[LISTING], listing, strlen(listing), err);
+              file_write(argv[CUBIN], cubin, size, 0666, err) &&
+              file_write(argv[LISTING], listing, strlen(listing), 0666, err);
     free(listing);
     free(cubin);
     return ok;
