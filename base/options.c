@@ -80,7 +80,7 @@ static bool parse_option(struct arguments *args, char *const **cursor, struct er
 
 // Call arguments_clear() whatever the result.
 static bool arguments_parse(struct arguments *args, const struct usage *usage, char *const *argv,
-                     struct error *err)
+                            struct error *err)
 {
     *args = (struct arguments){usage, .values = xcalloc(option_count(usage), sizeof *args->values)};
     bool only_operands = false;

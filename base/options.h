@@ -41,8 +41,6 @@ struct arguments {
     bool version;           // The same for --version.
 };
 
-
-
 // An option that is not in the table counts as not given, so commands can share code.
 const struct strings *arguments_list(const struct arguments *args, const char *name);
 bool arguments_has(const struct arguments *args, const char *name);
@@ -56,8 +54,6 @@ bool arguments_exclude(const struct arguments *args, const char *one, const char
 
 // Row `index` of its options, which go on with --help and --version. Null after those.
 const struct option *usage_option(const struct usage *usage, size_t index);
-
-
 
 // All of a `main`: parses, answers --help and --version, calls `run`, and prints its error.
 // `argv` starts after the command's name. Returns the exit status.

@@ -6,7 +6,9 @@
 
 #include "base/alloc.h"
 
-enum { LONGEST_CAUSE = 240 };
+enum {
+    LONGEST_CAUSE = 240
+};
 
 static const char *const status_names[OUTCOME_STATUS_COUNT] = {
     "ok", "slow", "wrong", "crash", "timeout", "build_error",
@@ -101,7 +103,6 @@ void outcome_clear(struct outcome *outcome)
 
 char *outcome_cause(enum outcome_status status, const char *message)
 {
-    
     message = message ? message : "";
     const char *error = status == OUTCOME_BUILD_ERROR ? strcasestr(message, "error:") : NULL;
     const char *start = error ? error : message + strspn(message, " \t\r\n");
