@@ -118,7 +118,10 @@ static bool run(const struct arguments *args, struct error *err)
     struct spec *spec = spec_load(args->operands.items[0], err);
     struct spec_shape *shapes = NULL;
     size_t count = 0;
-    bool ok = spec && spec_choose_shapes(spec, arguments_list(args, "shape"), &shapes, &count, err);
+    bool ok = spec &&
+              (cJSON_HasObjectItem(spec->document, "knobs") ||
+               error_input(err, "%s: it has no \"knobs\"", spec->path)) &&
+              spec_choose_shapes(spec, arguments_list(args, "shape"), &shapes, &count, err);
     for (size_t i = 0; ok && i < count; i++) {
         ok = show_shape(args, spec, &shapes[i].shape, err);
     }

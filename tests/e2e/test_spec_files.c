@@ -7,6 +7,7 @@ START_TEST(a_kernel_without_knobs_is_checked_and_timed)
     ck_assert_uint_eq(trial_count(kernel_run(0, "")), 1);
     assert_contains(shell_expect(0, "tune try k.json").out, "(no knobs): ok");
     assert_contains(shell_expect(0, "tune export k.json --format csv").out, ",ok,");
+    assert_contains(shell_expect(2, "tune space k.json").err, "no \"knobs\"");
     kernel_write("y[0] = 7;", "'reference': 'reference.c'");
     ck_assert_str_eq(text_at(kernel_run(1, ""), "trials.0.status"), "wrong");
 }

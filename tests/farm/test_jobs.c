@@ -109,6 +109,10 @@ START_TEST(a_job_outlives_its_client_and_can_be_followed_again)
     process_stop(&client);
     farm_start_worker("");
     assert_contains(shell_expect(0, "tune watch 1" JOIN).out, "winner");
+    const cJSON *watched = json_line(shell_expect(0, "tune watch 1 --json" JOIN).out, 0);
+    const cJSON *best = json_line(shell_expect(0, "tune best k --json" JOIN).out, 0);
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(watched, "trials")), 4);
+    ck_assert_int_eq(number_at(watched, "best.config.X"), number_at(best, "config.X"));
     farm_assert_complete(4);
 }
 END_TEST
