@@ -193,11 +193,10 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
                            const struct task_status *task)
 {
     struct strings words = {0};
-    const struct strings *shapes = arguments_list(args, "shape");
     strings_add(&words, spec->path);
-    if (shapes->count > 0) {
+    if (arguments_has(args, "shape") || spec->shape_count > 1) {
         strings_add(&words, "--shape");
-        strings_add(&words, shapes->items[0]);
+        strings_add_owned(&words, shape_json_text(task->shape));
     }
     if (arguments_has(args, "join")) {
         strings_add(&words, "--device");

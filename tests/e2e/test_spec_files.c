@@ -31,8 +31,18 @@ START_TEST(a_source_or_a_name_in_place_of_the_spec_gets_the_spec_named)
 }
 END_TEST
 
+START_TEST(the_lookup_that_a_run_of_several_shapes_suggests_succeeds)
+{
+    kernel_write("", REFERENCE "'shapes': [{'N': 8}, {'N': 16}]");
+    const char *lookup = strstr(shell_expect(0, "tune run k.json").err, "  tune best ");
+    ck_assert_ptr_nonnull(lookup);
+    assert_contains(shell_expect(0, "%.*s", (int)strcspn(lookup, "\n"), lookup).out, "-DN=");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_lookup_that_a_run_of_several_shapes_suggests_succeeds);
     tcase_add_test(tests, a_kernel_without_knobs_is_checked_and_timed);
     tcase_add_test(tests, a_linked_spec_finds_its_files_beside_the_link_or_else_beside_its_target);
     tcase_add_test(tests, a_source_or_a_name_in_place_of_the_spec_gets_the_spec_named);
