@@ -75,10 +75,10 @@ static int dial(struct channel *channel, nng_stream_dialer *dialer, const struct
     nng_stream_dialer_dial(dialer, aio);
     int status = await(channel, wait);
     if (status != 0) {
-        nng_aio_cancel(aio);
+        nng_stream_dialer_close(dialer); // In nng 1.12, a cancel may leak the connection.
     }
     nng_aio_wait(aio);
-    if (nng_aio_get_output(aio, 0)) { // A late cancel may have replaced the result.
+    if (nng_aio_get_output(aio, 0)) { // It may have connected just as we gave up.
         const struct pipe_owner owner = {channel, on_message, on_ended};
         channel->pipe = pipe_new(nng_aio_get_output(aio, 0), PROTOCOL_MAX_MESSAGE, &owner);
     }
