@@ -44,6 +44,17 @@ START_TEST(cmake_tunes_builds_and_follows_the_store_and_the_headers)
 }
 END_TEST
 
+START_TEST(cmake_finds_the_sources_of_a_linked_spec)
+{
+    copy_project("project");
+    shell_expect(0, "mkdir kernels && cd project && mv gemv.json gemv.c plain.c ../kernels && "
+                    "ln -s ../kernels/gemv.json . && "
+                    "cmake -B b -G Ninja -DCMAKE_PREFIX_PATH='" BUILD_DIR "' && "
+                    "cmake --build b --target one-shape >&2");
+    ck_assert_str_eq(shell_expect(0, "project/b/one-shape").out, "right\n");
+}
+END_TEST
+
 START_TEST(an_installed_package_may_move_and_be_strict)
 {
     copy_project("project");
@@ -73,6 +84,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, cmake_tunes_builds_and_follows_the_store_and_the_headers);
+    tcase_add_test(tests, cmake_finds_the_sources_of_a_linked_spec);
     tcase_add_test(tests, an_installed_package_may_move_and_be_strict);
     tcase_add_test(tests, the_makefile_tunes_and_builds);
 }
