@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "tests/e2e/kernel.h"
 
-#define VARY "volatile int x_ = X; (void)x_;"
-
 START_TEST(each_failure_is_recorded_as_what_it_is_and_never_wins)
 {
     kernel_write("\n#if X == 1\n#error broken\n#endif\n"

@@ -10,7 +10,6 @@
 #include "tests/support/gate.h"
 
 #define MANY REFERENCE "'knobs': {'X': 'range(1000000)'}"
-#define VARY "volatile int x_ = X; (void)x_;"
 
 // Everything that a run starts inherits or extends this TMPDIR, which is how it is found.
 static const char *mark_processes(void)

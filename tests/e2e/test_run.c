@@ -5,7 +5,6 @@
 // X=0 is by far the quickest, and X=3 the default.
 #define SLEEP "if (X) usleep(30000 + X);"
 #define FOUR "'knobs': {'X': [3, 2, 1, 0]}"
-#define VARY "volatile int x_ = X; (void)x_;"
 
 START_TEST(measures_the_default_first_and_names_the_winner)
 {
