@@ -26,7 +26,8 @@ foreach(source ${tests})
     set_target_properties(test_${folder}_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_test(NAME ${folder}/${name} COMMAND test_${folder}_${name})
-    set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 900)
+    set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 900
+        ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'")
 endforeach()
 
 # These link only with the fuzz preset: ./dev fuzz NAME.
