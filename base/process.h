@@ -34,6 +34,7 @@ struct process_options {
     const char *input;         // Its standard input; null for none.
     bool merge_errors;         // Standard error goes to `output` too.
     size_t output_limit;       // Bytes kept of each stream; 0 for 1 MiB. The rest is dropped.
+    bool ends_at_limit;        // The program is killed once `output` is incomplete.
     double timeout_s;          // 0 for none.
     const atomic_bool *cancel; // Another thread may set it, to kill the program. May be null.
     struct cores_seat *seat;   // The program is stopped while this is yielded. May be null.

@@ -67,7 +67,8 @@ static void collect(const struct process *process, const struct process_options 
         result->cancelled = options->cancel && atomic_load(options->cancel);
         result->timed_out =
             !ended && options->timeout_s > 0 && (double)ran_ms > 1000 * options->timeout_s;
-        if (result->cancelled || result->timed_out) {
+        if (result->cancelled || result->timed_out ||
+            (result->truncated && options->ends_at_limit)) {
             return;
         }
     }

@@ -6,6 +6,12 @@
 
 #include "base/hash.h"
 
+// Limits on what travels: any one file, and all of a command's files together.
+enum {
+    WORKLOAD_FILE_GIB = 16,
+    WORKLOAD_PARCEL_GIB = 1,
+};
+
 enum element_type {
     ELEMENT_INT8,
     ELEMENT_UINT8,

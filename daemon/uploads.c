@@ -13,7 +13,7 @@ enum {
     KEEP_S = 7 * 24 * 3600,
 };
 
-static const uint64_t LARGEST_FILE = 16ULL << 30;
+static const uint64_t LARGEST_FILE = (uint64_t)WORKLOAD_FILE_GIB << 30;
 static const uint64_t KEEP_BYTES = 4ULL << 30;
 
 static char *upload_path(const struct server *server, const struct digest *file, const char *suffix)
@@ -59,7 +59,7 @@ static bool write_chunk(const struct server *server, const struct request *reque
     uint64_t size = request->file_size;
     if (size > LARGEST_FILE || request->offset > size ||
         request->payload.length > size - request->offset) {
-        return error_input(err, "a job's file may be at most %d GiB", (int)(LARGEST_FILE >> 30));
+        return error_input(err, "a job's file may be at most %d GiB", WORKLOAD_FILE_GIB);
     }
     char *draft = upload_path(server, &request->file, ".part");
     int fd = open(draft, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);

@@ -5,6 +5,10 @@
 #include "base/outcome.h"
 #include "space/space.h"
 
+enum {
+    SEARCH_MAX_SOURCES = 32 // Of hints. Later ones are ignored.
+};
+
 struct search;
 struct strategy_ops;
 

@@ -8,6 +8,7 @@
 enum {
     SPACE_MAX_KNOBS = 1000,
     SPACE_MAX_CONSTRAINTS = 10000,
+    SPACE_MAX_HELD_MIB = 256,
 };
 
 // What a valid configuration satisfies: a constraint, or "this knob matters, or has its first
@@ -20,6 +21,7 @@ struct rule {
 
 struct space {
     struct arena arena;
+    size_t held_bytes;  // By its knobs and constraints.
     struct scope scope; // The shape's variables, and then the knobs.
     struct knob *knobs;
     size_t knob_count;

@@ -52,6 +52,15 @@ static void index_knobs(struct space *space)
     qsort_r(space->by_name, space->knob_count, sizeof *space->by_name, compare_names, space->knobs);
 }
 
+static bool count_held(struct space *space, const struct arena *arena, const struct json *source,
+                       struct error *err)
+{
+    space->held_bytes += arena->total;
+    return space->held_bytes >> 20 < SPACE_MAX_HELD_MIB ||
+           json_error(source, err, "the space's lists come to over the limit of %d MiB",
+                      SPACE_MAX_HELD_MIB);
+}
+
 static bool read_knobs(struct space *space, struct knob_stock *stock, const struct json *knobs,
                        const struct shape *shape, struct error *err)
 {
@@ -64,9 +73,10 @@ static bool read_knobs(struct space *space, struct knob_stock *stock, const stru
     }
     space->knobs = xcalloc(count + 1, sizeof *space->knobs);
     JSON_EACH(source, knobs) {
+        struct knob *knob = &space->knobs[space->knob_count++];
         if (!check_name(&source, shape, err) ||
-            !knob_stock_read(stock, &space->knobs[space->knob_count++], &source, &space->scope,
-                             err)) {
+            !knob_stock_read(stock, knob, &source, &space->scope, err) ||
+            !count_held(space, &knob->arena, &source, err)) {
             return false;
         }
     }
@@ -103,7 +113,7 @@ static bool add_constraint(struct space *space, const struct json *source, struc
         *ARRAY_PUSH(space->rules, space->rule_count) = (struct rule){expr->root, expr, NULL};
         space->constraint_count++;
     }
-    return expr != NULL;
+    return expr && count_held(space, &expr->arena, source, err);
 }
 
 static bool read_constraints(struct space *space, const struct json *constraints, struct error *err)

@@ -15,6 +15,9 @@ static struct recording *load(const char *path, struct error *err)
 static bool add_priors(struct search *search, const struct space *space,
                        const struct strings *paths, struct error *err)
 {
+    if (paths->count > SEARCH_MAX_SOURCES) {
+        return error_input(err, "--prior may be given at most %d times", SEARCH_MAX_SOURCES);
+    }
     for (size_t i = 0; i < paths->count; i++) {
         struct recording *prior = load(paths->items[i], err);
         if (!prior) {

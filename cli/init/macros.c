@@ -10,6 +10,7 @@ enum {
     MOST_HEADERS = 64,
     MOST_ROUNDS = 16,
     COMPILER_TIMEOUT_S = 60,
+    COMPILER_MEMORY = 1 << 30,
 };
 
 static struct open_macro *find_macro(const struct macro_survey *survey, const struct token *name)
@@ -140,14 +141,19 @@ static bool run_compiler(const struct macro_survey *survey, const struct strings
     const struct process_options options = {
         .argv = argv.items,
         .environment = plain_messages,
+        .memory_limit = COMPILER_MEMORY,
         .output_limit = LARGEST_SOURCE,
+        .ends_at_limit = true,
         .timeout_s = COMPILER_TIMEOUT_S,
     };
     bool ok =
         process_run(&options, result, err) ||
         error_wrap(err, "a compiler is needed to read the source: install gcc, or g++ for C++");
     strings_clear(&argv);
-    return ok;
+    return ok &&
+           (!(result->timed_out || result->truncated) ||
+            error_input(err, "the source takes the compiler over %d s, or expands to over %d MiB",
+                        COMPILER_TIMEOUT_S, LARGEST_SOURCE >> 20));
 }
 
 // gcc and clang word these differently, but both quote the name first.

@@ -74,9 +74,6 @@ static bool check_result(struct job *job, const struct process_result *result)
         return job_fail(job, BUILD_ERROR, "the generator exited with status %d",
                         result->exit_status);
     }
-    if (result->truncated) {
-        return job_fail(job, BUILD_ERROR, "the generator wrote more than %d MiB", MAX_SOURCE >> 20);
-    }
     return result->output.length ||
            job_fail(job, BUILD_ERROR, "the generator wrote nothing to its standard output");
 }
@@ -91,7 +88,7 @@ char *generator_run(struct job *job, const struct problem *problem, const uint32
     job_record(job, &argv);
 
     const struct process_options options = {
-        .argv = argv.items, .input = request, .output_limit = MAX_SOURCE};
+        .argv = argv.items, .input = request, .output_limit = MAX_SOURCE, .ends_at_limit = true};
     struct process_result result;
     bool ended = job_run(job, &options, &result);
     text_format(&job->out->output, "%.65536s", result.errors.data);

@@ -71,14 +71,20 @@ bool job_write(struct job *job, const char *path, const char *contents)
            job_fail(job, BUILD_FAULT, "%s", err.message);
 }
 
-static bool check_ending(struct job *job, const char *program, const struct process_result *result)
+static bool check_ending(struct job *job, const struct process_options *options,
+                         const struct process_result *result)
 {
+    const char *program = options->argv[0];
     if (result->cancelled) {
         return job_fail(job, BUILD_FAULT, "the build was cancelled");
     }
     if (result->timed_out) {
         return job_fail(job, BUILD_TIMEOUT, "the build exceeded \"build_timeout\" (%g s) in %s",
                         job->spec->build_timeout_s, program);
+    }
+    if (result->truncated && options->ends_at_limit) {
+        return job_fail(job, BUILD_ERROR, "%s wrote more than %zu MiB", program,
+                        options->output_limit >> 20);
     }
     int signal = result->signal;
     if (signal) {
@@ -117,7 +123,7 @@ bool job_run(struct job *job, const struct process_options *options, struct proc
     bool started = process_run(&placed, result, &err);
     job->deadline_ms += result->stopped_ms;
     strings_clear(&environment);
-    return started ? check_ending(job, options->argv[0], result)
+    return started ? check_ending(job, options, result)
                    : job_fail(job, BUILD_FAULT, "%s", err.message);
 }
 

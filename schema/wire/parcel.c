@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/workload.h"
 #include "schema/wire/record.h"
 
-static const uint64_t LARGEST_PARCEL = UINT64_C(1) << 30;
+static const uint64_t LARGEST_PARCEL = (uint64_t)WORKLOAD_PARCEL_GIB << 30;
 
 static bool check_file(const void *value, struct error *err)
 {
@@ -60,8 +61,10 @@ static bool measure_files(struct parcel *parcel, const char *root, struct error 
         total += status.st_size;
     }
     return total <= LARGEST_PARCEL ||
-           error_input(err, "the files for the worker come to more than the limit of 1 GiB: keep "
-                            "large data on the worker, and name it by an absolute path");
+           error_input(err,
+                       "the files for the worker come to more than the limit of %d GiB: keep "
+                       "large data on the worker, and name it by an absolute path",
+                       WORKLOAD_PARCEL_GIB);
 }
 
 bool parcel_pack(struct parcel *parcel, const char *root, struct text *out, struct error *err)

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 
 enum {
-    MAX_SOURCES = 32,   // Later ones are ignored.
     MIN_TRIALS = 2,     // One has no rank.
     MAX_POINTS = 200,   // In one source's model...
     POINT_BUDGET = 600, // ...and in all of them.
@@ -34,9 +33,9 @@ struct source {
 struct history {
     struct encoding *encoding;
     size_t config_size;
-    struct source sources[MAX_SOURCES];
+    struct source sources[SEARCH_MAX_SOURCES];
     size_t count;
-    struct source *fitted[MAX_SOURCES];
+    struct source *fitted[SEARCH_MAX_SOURCES];
     size_t fitted_count;
 };
 
@@ -64,7 +63,7 @@ void history_add(struct history *history, uint64_t id, const uint32_t *config, s
     while (at < history->count && history->sources[at].id != id) {
         at++;
     }
-    if (at == MAX_SOURCES) {
+    if (at == SEARCH_MAX_SOURCES) {
         return;
     }
     if (at == history->count) {

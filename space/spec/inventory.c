@@ -52,7 +52,23 @@ static void suggest_neighbour(const char *path, struct error *err)
     free(folder);
 }
 
-static bool describe_file(const char *path, struct spec_file *file, struct error *err)
+// Before the file is hashed, which could take minutes. One with an absolute path is never sent.
+static bool check_size(struct inventory *inventory, const char *path, uint64_t size,
+                       struct error *err)
+{
+    if (*path == '/') {
+        return true;
+    }
+    inventory->travelling_bytes += size;
+    bool is_command = inventory->spec->command;
+    int most_gib = is_command ? WORKLOAD_PARCEL_GIB : WORKLOAD_FILE_GIB;
+    return (is_command ? inventory->travelling_bytes : size) <= (uint64_t)most_gib << 30 ||
+           error_input(err, "'%s' %s over the limit of %d GiB: name large data by an absolute path",
+                       path, is_command ? "takes the command's files" : "is", most_gib);
+}
+
+static bool describe_file(struct inventory *inventory, const char *path, struct spec_file *file,
+                          struct error *err)
 {
     struct stat status;
     if (stat(path, &status) != 0) {
@@ -62,9 +78,12 @@ static bool describe_file(const char *path, struct spec_file *file, struct error
         }
         return false;
     }
+    if (!S_ISREG(status.st_mode)) {
+        return error_input(err, "'%s' is not a regular file", path);
+    }
     file->executable = (status.st_mode & S_IXUSR) != 0;
-    return S_ISREG(status.st_mode) ? digest_of_file(path, &file->digest, err)
-                                   : error_input(err, "'%s' is not a regular file", path);
+    return check_size(inventory, file->path, status.st_size, err) &&
+           digest_of_file(path, &file->digest, err);
 }
 
 const struct spec_file *inventory_list(struct inventory *inventory, const char *path,
@@ -83,7 +102,7 @@ const struct spec_file *inventory_list(struct inventory *inventory, const char *
     file->path = normal;
     char *full = path_join(inventory->spec->folder, path);
     bool ok = manifest->file_count <= MOST_FILES
-                  ? describe_file(full, file, err)
+                  ? describe_file(inventory, full, file, err)
                   : error_input(err, "more than the limit of %d files", MOST_FILES);
     free(full);
     return ok ? file : NULL;

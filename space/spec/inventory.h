@@ -31,6 +31,7 @@ struct inventory {
     char *missing_header;           // A name in quotes that no folder has, or null.
     struct text kernel_text;        // Of every FILE_KERNEL, each followed by a newline.
     size_t depth;
+    uint64_t travelling_bytes; // Of the files with relative paths.
 };
 
 void inventory_clear(struct inventory *inventory);
