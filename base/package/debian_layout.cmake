@@ -11,11 +11,6 @@ foreach(component ${CPACK_COMPONENTS_ALL})
         "On Debian, the LGPL and the Apache licence are in /usr/share/common-licenses/LGPL-2.1 and\n"
         "/usr/share/common-licenses/Apache-2.0.\n")
     file(WRITE ${documents}/changelog "${changes}")
-    file(CHMOD ${documents}/copyright ${documents}/changelog
-        PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
-    file(CHMOD ${share} ${share}/doc ${documents}
-        PERMISSIONS ${CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS})
-    file(REMOVE ${documents}/LICENSE ${documents}/NOTICE.md ${documents}/CHANGELOG.md)
 
     file(GLOB pages ${share}/man/man1/*.1)
     execute_process(COMMAND gzip -9n ${documents}/changelog ${pages} COMMAND_ERROR_IS_FATAL ANY)

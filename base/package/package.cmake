@@ -6,9 +6,6 @@
 #   library       libtune0
 #   development   libtune-dev
 
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-
 set(worker_documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/tune-worker)
 install(FILES LICENSE NOTICE.md DESTINATION ${worker_documents} COMPONENT worker)
 install(FILES examples/deploy/tune-worker.service examples/deploy/workers.sbatch
@@ -23,7 +20,8 @@ endif()
 if(NOT TUNE_WORKER_ONLY)
     install(FILES README.md CHANGELOG.md LICENSE NOTICE.md TYPE DOC COMPONENT programs)
     install(DIRECTORY docs examples TYPE DOC COMPONENT programs
-        PATTERN *.sh PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS}
+        PATTERN *.sh PERMISSIONS
+            OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
         REGEX "/(compile_flags\\.txt|\\.clang-format|tune\\.db[^/]*|__pycache__)$" EXCLUDE
         REGEX "/examples/[^/]*/build[^/.]*$" EXCLUDE
         PATTERN build-aarch64-worker.sh EXCLUDE) # It needs the sources.
@@ -44,7 +42,7 @@ set(CPACK_ARCHIVE_WORKER_FILE_NAME tune-worker-${platform})
 set(CPACK_PACKAGE_CONTACT "The tune authors" CACHE STRING "The maintainer of the Debian packages")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS})
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/permissions.cmake)
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/build/" "^${PROJECT_BINARY_DIR}/" "/\\.git/")
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -12,7 +12,8 @@
 
 static void make_packages(const char *generator)
 {
-    shell_expect(0, "cpack --config '" BUILD_DIR "/CPackConfig.cmake' -G %s -B \"$PWD\"",
+    shell_expect(0,
+                 "umask 077 && cpack --config '" BUILD_DIR "/CPackConfig.cmake' -G %s -B \"$PWD\"",
                  generator);
 }
 
@@ -67,6 +68,7 @@ static void expect_a_farm_with_a_dashboard(void)
 static void expect_a_working_installation(void)
 {
     ck_assert_str_eq(shell("ls alone/usr/bin").out, "tune-worker\n");
+    ck_assert_str_eq(shell("find usr/* alone/usr/* ! -perm -o=r").out, "");
     assert_lacks(shell_expect(0, "readelf --sections usr/bin/*").out, ".symtab");
     assert_contains(read_file("usr/share/tune/spec.schema.json"), "knobs");
     hide_the_checkout();
@@ -106,8 +108,8 @@ START_TEST(the_archives_work_wherever_they_are_unpacked)
 {
     make_packages("TGZ");
     shell_expect(0, "mkdir -p usr alone/usr &&"
-                    " tar xf tune-" TUNE_VERSION "-*.tar.gz --strip-components=1 -C usr &&"
-                    " tar xf tune-worker-*.tar.gz --strip-components=1 -C alone/usr");
+                    " tar xpf tune-" TUNE_VERSION "-*.tar.gz --strip-components=1 -C usr &&"
+                    " tar xpf tune-worker-*.tar.gz --strip-components=1 -C alone/usr");
     assert_contains(read_file("alone/usr/share/doc/tune-worker/LICENSE"), "MIT License");
     expect_a_working_installation();
 }

@@ -223,8 +223,10 @@ START_TEST(one_stall_does_not_make_a_spread)
 {
     const struct outcome three = {OUTCOME_OK, 100, {100, 9000, 101}, .sample_count = 3};
     const struct outcome two = {OUTCOME_OK, 100, {100, 9000}, .sample_count = 2};
-    ck_assert_str_eq(cost_details(&three, 0).text, " ± 1.0% over 3 runs");
-    ck_assert_str_eq(cost_details(&two, 0).text, " over 2 runs");
+    const struct short_text of_three = cost_details(&three, 0);
+    const struct short_text of_two = cost_details(&two, 0);
+    ck_assert_str_eq(of_three.text, " ± 1.0% over 3 runs");
+    ck_assert_str_eq(of_two.text, " over 2 runs");
 }
 END_TEST
 

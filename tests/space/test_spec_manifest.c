@@ -92,7 +92,8 @@ START_TEST(a_copy_of_the_manifest_alone_has_the_same_version)
         write_file(until_test_ends(path_join("far/away", path)),
                    read_file(until_test_ends(path_join("p/app", path))));
     }
-    ck_assert_str_eq(version_at("far/away/k.json"), digest_hex(&loaded.manifest.version).text);
+    ck_assert(strcmp(version_at("far/away/k.json"), digest_hex(&loaded.manifest.version).text) ==
+              0);
     loaded_clear(&loaded);
 }
 END_TEST
