@@ -277,8 +277,9 @@ void verdicts_reach(struct scheduler *sched);
 // Ends it now. A stand-in that is being outvoted does not remain as the winner.
 void task_cancel(struct scheduler *sched, struct task *task);
 
-// How many more new trials the task's and its job's budgets allow to be started.
+// How many more new trials may be started. The second ignores the job's shared budget.
 uint64_t task_room(const struct task *task);
+uint64_t task_own_room(const struct task *task);
 
 // True once only the checks and the final remain.
 bool task_is_closing(const struct task *task);

@@ -67,7 +67,7 @@ static bool ask_one(struct scheduler *sched, struct job *job, const struct pool 
         struct task *task = job->tasks[i];
         ahead += task->pool == pool ? count_ahead(task) : 0;
         if (task->pool != pool || task->stop_reason || task->exhausted || task->ask_later ||
-            (task->trial_limit && task_room(task) == 0)) {
+            task_own_room(task) == 0) {
             continue;
         }
         open++;

@@ -31,11 +31,29 @@ static uint64_t left_of(uint64_t limit, uint64_t used)
     return used < limit ? limit - used : 0;
 }
 
+// A build fails sooner than a trial succeeds, so with more in flight, the failures alone could make
+// a sound task give up.
+static uint64_t room_before_success(const struct task *task)
+{
+    if (task->counts[OUTCOME_OK] > 0 || task->new_trials >= FAILURES_TO_GIVE_UP) {
+        return UINT64_MAX;
+    }
+    uint64_t stored = task_trials(task) - task->new_trials;
+    return left_of(stored + FAILURES_TO_GIVE_UP, trials_promised(task));
+}
+
+uint64_t task_own_room(const struct task *task)
+{
+    uint64_t budget =
+        task->trial_limit ? left_of(task->trial_limit, trials_promised(task)) : UINT64_MAX;
+    uint64_t early = room_before_success(task);
+    return budget < early ? budget : early;
+}
+
 uint64_t task_room(const struct task *task)
 {
     uint64_t shared = task->job->start.total_trials;
-    uint64_t own =
-        task->trial_limit ? left_of(task->trial_limit, trials_promised(task)) : UINT64_MAX;
+    uint64_t own = task_own_room(task);
     uint64_t common = shared ? left_of(shared, job_total(task->job, trials_promised)) : UINT64_MAX;
     return own < common ? own : common;
 }

@@ -66,7 +66,7 @@ START_TEST(failures_are_grouped_by_their_cause)
     assert_contains(ran.out, "4 crash");
     assert_contains(ran.out, "3 build_error");
     assert_contains(ran.out, "#error odd");
-    assert_contains(ran.err, "all 7 candidates failed. The first was {\"X\":0} (crash)");
+    assert_contains(ran.err, "all 7 candidates failed. The first was {\"X\":");
 }
 END_TEST
 

@@ -161,6 +161,22 @@ START_TEST(the_first_task_to_start_does_not_take_a_whole_shared_budget)
 }
 END_TEST
 
+START_TEST(quick_build_errors_do_not_end_a_task_before_its_default_has_run)
+{
+    farm_start_server("--builds 32");
+    setenv("TUNE_CORES_LOCK", "worker.lock", true); // Its wait at the gate must hold up no build.
+    farm_start_worker("");
+    const char *statement =
+        until_test_ends(xformat("\n#if X\n#error\n#endif\n%s", gate_close("1")));
+    farm_write_spec_with(30, statement, GATE_TIMEOUT);
+    farm_submit("--strategy exhaustive");
+    wait_until(farm_job_trials(1) >= 11);
+    gate_open();
+    shell_expect(0, "tune watch 1" JOIN);
+    ck_assert_uint_eq(farm_job_trials(1), 30);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_job_needs_no_shared_disk);
@@ -172,4 +188,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_missing_cross_compiler_is_named_and_blames_nothing);
     tcase_add_test(tests, endless_jobs_share_one_worker);
     tcase_add_test(tests, the_first_task_to_start_does_not_take_a_whole_shared_budget);
+    tcase_add_test(tests, quick_build_errors_do_not_end_a_task_before_its_default_has_run);
 }
