@@ -149,6 +149,24 @@ static int connect_plainly(void)
     return fd;
 }
 
+START_TEST(a_request_outside_tls_is_not_served_even_with_the_secret)
+{
+    farm_start_server("");
+    struct token token = read_token("state/admin.token");
+    struct text request = {0};
+    request_encode(&(struct request){.kind = REQUEST_JOBS, .secret = token.secret}, &request);
+    assert_lacks(send_raw(until_test_ends(request.data)), "denied");
+
+    int fd = connect_plainly();
+    const uint32_t frame_head[] = {htonl(request.length), htonl(1)};
+    send(fd, frame_head, sizeof frame_head, MSG_NOSIGNAL);
+    send(fd, request.data, request.length, MSG_NOSIGNAL);
+    char answer[4096];
+    ssize_t size = recv(fd, answer, sizeof answer, MSG_WAITALL); // Until the server hangs up.
+    ck_assert(size <= 0 || !memmem(answer, size, "tune/", strlen("tune/")));
+}
+END_TEST
+
 START_TEST(peers_that_stall_babble_or_vanish_hold_up_nobody)
 {
     farm_start_server("");
@@ -175,5 +193,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, revoking_a_token_ends_its_idle_worker_and_outlasts_a_crash);
     tcase_add_test(tests, a_wrong_secret_is_denied);
     tcase_add_test(tests, no_kind_of_request_is_served_without_a_secret);
+    tcase_add_test(tests, a_request_outside_tls_is_not_served_even_with_the_secret);
     tcase_add_test(tests, peers_that_stall_babble_or_vanish_hold_up_nobody);
 }

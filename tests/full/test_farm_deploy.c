@@ -69,7 +69,7 @@ START_TEST(a_slurm_array_lends_workers_that_leave_when_idle)
     farm_start_server("");
     farm_write_spec(5, "");
     farm_submit("");
-    shell_expect(0, "sbatch --wait --array=1-2 " DEPLOY "/workers.sbatch state/worker.token 2");
+    shell_expect(0, "sbatch --wait --array=1-2 " DEPLOY "/workers.sbatch state/worker.token 5");
     assert_contains(read_file("tune-worker-1-2.log"), "idle");
     ck_assert(farm_job_is(1, "done"));
     farm_assert_complete(5);
