@@ -10,7 +10,7 @@ enum {
     MOST_HEADERS = 64,
     MOST_ROUNDS = 16,
     COMPILER_TIMEOUT_S = 60,
-    COMPILER_MEMORY = 1 << 30,
+    COMPILER_MEMORY_GIB = 4,
 };
 
 static struct open_macro *find_macro(const struct macro_survey *survey, const struct token *name)
@@ -141,7 +141,7 @@ static bool run_compiler(const struct macro_survey *survey, const struct strings
     const struct process_options options = {
         .argv = argv.items,
         .environment = plain_messages,
-        .memory_limit = COMPILER_MEMORY,
+        .memory_limit = (uint64_t)COMPILER_MEMORY_GIB << 30,
         .output_limit = LARGEST_SOURCE,
         .ends_at_limit = true,
         .timeout_s = COMPILER_TIMEOUT_S,
