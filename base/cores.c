@@ -195,9 +195,6 @@ static bool is_wanted_for_timing(int fd, const struct core *core)
 bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
                            struct cores_claim *claim)
 {
-    enum {
-        RETRY_MS = 2
-    };
     const struct core *wanted = &cores->items[core];
     *claim = (struct cores_claim){.fd = -1, .cpus = wanted->cpus};
     while (!cancel || !atomic_load(cancel)) {
@@ -208,7 +205,7 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
             file_lock_byte(claim->fd, F_OFD_SETLK, F_RDLCK, seat_byte(wanted))) {
             return true;
         }
-        clock_sleep_ms(RETRY_MS);
+        clock_sleep_ms(CORES_POLL_MS);
     }
     cores_release(claim);
     return false;
@@ -216,17 +213,24 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
 
 bool cores_seat_is_due(const struct cores_seat *seat)
 {
-    enum {
-        PATIENCE_MS = 250
-    };
-    return clock_now_ms() - seat->taken_ms > PATIENCE_MS &&
+    return clock_now_ms() >= seat->keeps_until_ms &&
            is_wanted_for_timing(seat->claim.fd, &seat->cores->items[seat->core]);
 }
 
 void cores_seat_yield(struct cores_seat *seat, const atomic_bool *cancel)
 {
+    enum {
+        PATIENCE_MS = 500,
+        TURN_MS = 100,
+    };
+    uint64_t started_ms = clock_now_ms();
     cores_release(&seat->claim);
     cores_claim_compiling(seat->cores, seat->core, cancel, &seat->claim);
+    seat->yielded_ms += clock_now_ms() - started_ms;
+    if (seat->yielded_ms > PATIENCE_MS) {
+        seat->yielded_ms = 0;
+        seat->keeps_until_ms = clock_now_ms() + TURN_MS;
+    }
 }
 
 void cores_release(struct cores_claim *claim)

@@ -39,15 +39,21 @@ bool cores_claim_gpu(const struct cores *cores, const char *name, struct cores_c
 bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
                            struct cores_claim *claim);
 
-// One build's claim, which it gives up for a while if it keeps timing waiting.
+// One build's claim, which it gives up whenever timing wants the core.
 struct cores_seat {
     const struct cores *cores;
     size_t core;
     struct cores_claim claim; // From cores_claim_compiling().
-    uint64_t taken_ms;
+    uint64_t yielded_ms;      // Since its last turn.
+    uint64_t keeps_until_ms;  // A build that has long been kept off its core gets a turn.
 };
 
-// True if the build has had as long as most builds need, and timing wants its core.
+// How often a build should ask the next.
+enum {
+    CORES_POLL_MS = 2
+};
+
+// True if it is to yield.
 bool cores_seat_is_due(const struct cores_seat *seat);
 
 // Lets timing have the core, and blocks until it is ours again or `cancel` is set.

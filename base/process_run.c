@@ -38,15 +38,13 @@ static uint64_t stop_for_timing(const struct process *process,
 static void collect(const struct process *process, const struct process_options *options,
                     struct pollfd pipes[2], struct process_result *result)
 {
-    enum {
-        POLL_MS = 20
-    };
+    int poll_ms = options->seat ? CORES_POLL_MS : 20;
     size_t limit = options->output_limit ? options->output_limit : 1 << 20;
     uint64_t started = clock_now_ms();
     bool ended = false;
     for (;;) {
         bool open = pipes[0].fd >= 0 || pipes[1].fd >= 0;
-        int ready = open ? poll(pipes, 2, ended ? 0 : POLL_MS) : 0;
+        int ready = open ? poll(pipes, 2, ended ? 0 : poll_ms) : 0;
         for (int i = 0; ready > 0 && i < 2; i++) {
             if (pipes[i].revents && !drain(pipes[i].fd, i ? &result->errors : &result->output,
                                            limit, i ? &(bool){false} : &result->truncated)) {
@@ -56,7 +54,7 @@ static void collect(const struct process *process, const struct process_options 
         if (ended && ready == 0) {
             return;
         }
-        if (!ended && process_ended(process, open ? 0 : POLL_MS)) {
+        if (!ended && process_ended(process, open ? 0 : poll_ms)) {
             ended = true;
             kill(-process->pid, SIGKILL);
         }

@@ -1,7 +1,5 @@
 #include "daemon/compile_pool.h"
 
-#include "base/clock.h"
-
 struct slot {
     struct compile_pool *pool;
     size_t core;
@@ -59,12 +57,24 @@ static bool take_work(struct slot *slot, struct compile_work *work)
     return found;
 }
 
+// A thread wakes often while it tends a build, and must not do so where a kernel is being timed.
+static void avoid_timing_core(const struct cores *cores)
+{
+    cpu_set_t cpus;
+    const cpu_set_t timing = cores_timing_cpus(cores, 1);
+    if (sched_getaffinity(0, sizeof cpus, &cpus) == 0) {
+        CPU_XOR(&cpus, &cpus, &timing);
+        sched_setaffinity(0, sizeof cpus, &cpus); // It is refused if that leaves none.
+    }
+}
+
 // A slot gets its core before it takes work, so that no build waits behind a core that is timing.
 static void serve(void *argument)
 {
     struct slot *slot = argument;
     struct compile_pool *pool = slot->pool;
     pthread_setname_np(pthread_self(), "compile");
+    avoid_timing_core(pool->cores);
     while (await_work(slot)) {
         struct cores_seat seat = {pool->cores, .core = slot->core};
         struct compile_work work;
@@ -74,7 +84,6 @@ static void serve(void *argument)
         }
         bool found = take_work(slot, &work);
         if (found) {
-            seat.taken_ms = clock_now_ms();
             work.run(work.context, &seat);
         }
         cores_release(&seat.claim);

@@ -113,7 +113,7 @@ END_TEST
 START_TEST(a_long_build_stops_for_timing_and_then_goes_on)
 {
     struct cores *cores = open_cores();
-    struct cores_seat seat = {cores, cores_count(cores) - 1, .taken_ms = clock_now_ms()};
+    struct cores_seat seat = {cores, .core = cores_count(cores) - 1};
     ck_assert(cores_claim_compiling(cores, seat.core, NULL, &seat.claim));
     pid_t timer = fork();
     if (timer == 0) {
