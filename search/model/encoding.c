@@ -9,9 +9,10 @@ enum {
 };
 
 // The volume is the product of all sizes. Registers, caches and occupancy limit such products, so
-// the best configurations tend to lie along a ridge on which it is constant.
-static const struct column VOLUME = {.weight = 0.2F};
-static const struct column VOLUME_RIDGE = {.doubt = 0.5F};
+// the best configurations tend to lie along a ridge on which it is constant. It is sought from
+// above, where the first trials are likely to be quick ones.
+static const struct column VOLUME = {.weight = 0.2F, .slope = 1.5F, .half_life = 4};
+static const struct column VOLUME_RIDGE = {.doubt = 1.25F};
 
 // Where a column's values come from.
 struct view {

@@ -25,6 +25,7 @@ struct memo {
 struct source {
     uint64_t id;
     struct trials trials;
+    struct column *columns;
     struct gaussian *process; // Null until it has enough trials.
     uint64_t fitted_arrivals;
     struct memo *memos;
@@ -52,6 +53,7 @@ void history_free(struct history *history)
     for (size_t i = 0; i < history->count; i++) {
         trials_clear(&history->sources[i].trials);
         gaussian_free(history->sources[i].process);
+        free(history->sources[i].columns);
         free(history->sources[i].memos);
     }
     free(history);
@@ -82,8 +84,12 @@ static void fit(struct history *history, struct source *source)
     size_t width;
     const struct column *columns = encoding_columns(history->encoding, &width);
     size_t limit = fmin(MAX_POINTS, (double)POINT_BUDGET / history->count);
+    source->columns = source->columns ? source->columns : xcalloc(width, sizeof *columns);
+    for (size_t i = 0; i < width; i++) {
+        source->columns[i] = column_after(columns[i], source->trials.count);
+    }
     if (!source->process) {
-        source->process = gaussian_new(columns, width, limit);
+        source->process = gaussian_new(source->columns, width, limit);
         source->memos = xcalloc(MEMO_SLOTS, sizeof *source->memos);
         history->fitted[history->fitted_count++] = source;
     }

@@ -6,14 +6,13 @@ enum {
     MAX_STEPS = 20,   // Of learning at a time. Each new result earns one.
 };
 
-// After this many trials, half is left of the faith in history, and of that in rules of thumb.
+// After this many trials, half is left of the faith in history.
 static const float HISTORY_HALF_LIFE = 5.0F;
-static const float SLOPE_HALF_LIFE = 40.0F;
 
 // With full faith in history, the knobs' own columns describe only how this task differs from it:
 // which is more local, and has less of a trend.
 static const float FAITHFUL_WEIGHT = 4.0F;
-static const float FAITHFUL_TREND = 0.4F;
+static const float FAITHFUL_TREND = 0.16F;
 
 // A measurement teaches little if its outcome is already known to within this.
 static const float BLUR = 0.1F;
@@ -54,7 +53,7 @@ static void set_columns(struct model *model)
             .group = own[i].group,
             .weight = own[i].weight * (1 + faith * (FAITHFUL_WEIGHT - 1)),
             .doubt = own[i].doubt * trend,
-            .slope = own[i].slope * trend / (1 + powf(trials / SLOPE_HALF_LIFE, 2)),
+            .slope = column_after(own[i], model->trials.count).slope * trend,
         };
         next_group = own[i].group + 1;
     }

@@ -43,6 +43,14 @@ struct relevance {
     struct dial *doubts;
 };
 
+struct column column_after(struct column column, size_t trials)
+{
+    if (column.half_life > 0) {
+        column.slope /= 1 + powf(trials / column.half_life, 2);
+    }
+    return column;
+}
+
 static struct dial *dials_new(size_t count, float spread, float slack)
 {
     struct dial *dials = xcalloc(count, sizeof *dials);

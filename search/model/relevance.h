@@ -9,8 +9,12 @@ struct column {
     size_t group; // A group's columns matter, or not, together. They count up from 0 in order.
     float weight; // As in struct scales.
     float doubt;
-    float slope; // How much the score is expected to rise for each unit.
+    float slope;     // How much the score is expected to rise for each unit.
+    float half_life; // If that is only a rule of thumb, the trials that halve it. Else 0.
 };
+
+// The column as it stands after so many trials.
+struct column column_after(struct column column, size_t trials);
 
 struct relevance;
 

@@ -10,7 +10,9 @@ enum {
 // Fitted to points whose score depends on the first column alone.
 static struct gaussian *fitted(int count, int steps)
 {
-    static const struct column columns[WIDTH] = {{0, 1, 0.3F, 0}, {1, 1, 0.3F, 0}, {2, 1, 0.3F, 0}};
+    static const struct column columns[WIDTH] = {{0, .weight = 1, .doubt = 0.3F},
+                                                 {1, .weight = 1, .doubt = 0.3F},
+                                                 {2, .weight = 1, .doubt = 0.3F}};
     struct gaussian *process = gaussian_new(columns, WIDTH, CAPACITY);
     struct rng rng = {1};
     for (int i = 0; i < count; i++) {
