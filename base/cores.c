@@ -67,17 +67,19 @@ static int compare_ids(const void *left, const void *right)
 }
 
 // The file appears with its final mode, so that no other user finds it closed to them.
-static void create_lock_file(const char *path)
+static bool create_lock_file(const char *path)
 {
     char *draft = xformat("%s.XXXXXX", path);
     int fd = mkostemp(draft, O_CLOEXEC);
+    bool exists = fd >= 0 && fchmod(fd, 0666) == 0 && (link(draft, path) == 0 || errno == EEXIST);
+    int cause = errno;
     if (fd >= 0) {
-        bool linked = fchmod(fd, 0666) == 0 && link(draft, path) == 0;
-        (void)linked; // If not, either someone else was first or opening it will fail.
         unlink(draft);
         close(fd);
     }
     free(draft);
+    errno = cause;
+    return exists;
 }
 
 // Never with O_CREAT, which Linux refuses on another user's file in a sticky folder.
@@ -85,13 +87,14 @@ static int open_lock_file(const struct cores *cores, struct error *err)
 {
     const int flags = O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
     int fd = open(cores->path, flags);
-    if (fd < 0 && errno == ENOENT) {
-        create_lock_file(cores->path);
+    bool is_missing = fd < 0 && errno == ENOENT;
+    if (is_missing && create_lock_file(cores->path)) {
         fd = open(cores->path, flags);
     }
     if (fd < 0) {
         error_set_errno(err, ERROR_FAILED, "open the lock on the cores, '%s'", cores->path);
-        error_append(err, "; remove it, or set TUNE_CORES_LOCK to a file that every run can write");
+        error_append(err, "; %sset TUNE_CORES_LOCK to a file that every run can write",
+                     is_missing ? "" : "remove it, or ");
     }
     return fd;
 }

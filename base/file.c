@@ -79,6 +79,22 @@ bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, s
     return ok;
 }
 
+static bool sync_one(const char *path, struct error *err)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = (fd >= 0 && fsync(fd) == 0) || error_errno(err, "write '%s' to disk", path);
+    close(fd);
+    return ok;
+}
+
+bool file_sync(const char *path, struct error *err)
+{
+    char *folder = path_folder(path);
+    bool ok = sync_one(path, err) && sync_one(folder, err);
+    free(folder);
+    return ok;
+}
+
 bool file_copy_part(int from, off_t offset, size_t size, const char *path, mode_t mode,
                     struct error *err)
 {

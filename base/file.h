@@ -12,6 +12,9 @@ bool file_read(const char *path, size_t limit, struct text *out, struct error *e
 // Replaces `path` in one step, so that readers see the old contents or the new.
 bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err);
 
+// Returns once the file and its name would outlast a power cut.
+bool file_sync(const char *path, struct error *err);
+
 // Writes all of `bytes`, through short writes and signals. On failure errno says why.
 bool file_write_all(int fd, const void *bytes, size_t size);
 

@@ -118,7 +118,8 @@ static bool write_own_token(const struct server *server, enum role role, struct 
 {
     listener_describe(server->listener, token);
     char *path = token_path(server, role);
-    bool ok = token_write(path, token, err);
+    bool ok =
+        token_write(path, token, err) && (server->options->private_db || file_sync(path, err));
     free(path);
     return ok;
 }

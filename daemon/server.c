@@ -189,9 +189,10 @@ static bool listen_for_peers(struct server *server, struct error *err)
     const struct listener_options options = {
         .address = address, .key_path = key_path, .wake = wake, .context = server};
     server->listener = listener_new(&options, err);
+    bool ok = server->listener && (server->options->private_db || file_sync(key_path, err));
     free(key_path);
     free(address);
-    return server->listener != NULL;
+    return ok;
 }
 
 static bool open_dashboard(struct server *server, struct error *err)

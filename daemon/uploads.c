@@ -39,7 +39,7 @@ struct upload {
 
 // A job outlives a power cut, so its files must too.
 static bool complete(const struct server *server, const struct digest *file, const char *draft,
-                     int fd, struct error *err)
+                     struct error *err)
 {
     struct digest found;
     if (!digest_of_file(draft, &found, err) || !digest_equal(&found, file)) {
@@ -47,8 +47,10 @@ static bool complete(const struct server *server, const struct digest *file, con
         return error_failed(err, "a file changed while it was being sent");
     }
     char *path = upload_path(server, file, "");
-    bool ok = ((server->options->private_db || fsync(fd) == 0) && rename(draft, path) == 0) ||
-              error_errno(err, "keep a file on the server");
+    bool is_durable = !server->options->private_db;
+    bool ok = (!is_durable || file_sync(draft, err)) &&
+              (rename(draft, path) == 0 || error_errno(err, "keep a file on the server")) &&
+              (!is_durable || file_sync(path, err));
     free(path);
     return ok;
 }
@@ -67,7 +69,7 @@ static bool write_chunk(const struct server *server, const struct request *reque
                file_write_all(fd, request->payload.data, request->payload.length)) ||
               error_errno(err, "write a file on the server");
     if (ok && request->offset + request->payload.length == size) {
-        ok = complete(server, &request->file, draft, fd, err);
+        ok = complete(server, &request->file, draft, err);
     }
     close(fd);
     free(draft);
