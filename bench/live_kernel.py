@@ -4,6 +4,7 @@ It takes specs whose knobs are lists and whose args are buffers of floats.
 """
 
 import ctypes
+import functools
 import json
 import subprocess
 import tempfile
@@ -14,6 +15,8 @@ from typing import Any
 import numpy as np
 
 Config = dict[str, Any]
+
+TOLERANCE = 1e-3
 
 # Kernel Tuner's C back end wants a function that times itself, in milliseconds. The first line
 # keeps it from wrapping the source in C++, so that every tuner compiles the same C.
@@ -43,11 +46,17 @@ class Kernel:
         self.path = path
         self.spec = json.loads(path.read_text())
         self.knobs: dict[str, list[Any]] = self.spec["knobs"]
+        self.constraints: list[str] = self.spec.get("constraints", [])
         shape = self.spec["shape"]
         self.flags = self.spec["flags"] + [f"-D{name}={size}" for name, size in shape.items()]
+        self.flags.append("-fno-semantic-interposition")  # Python may have loaded another `sgemm`.
         sizes = [eval(arg["size"], dict(shape)) for arg in self.spec["args"]]
         self.buffers = [random_floats(size, seed) for seed, size in enumerate(sizes)]
 
+    def allows(self, config: Config) -> bool:
+        return all(eval(rule, self.spec["shape"] | config) for rule in self.constraints)
+
+    @functools.cached_property
     def answers(self) -> list[Any]:
         """The reference's outputs, with None for each input."""
         self.build({}, "reference")()
@@ -55,6 +64,14 @@ class Kernel:
             buffer.copy() if arg.get("role") == "out" else None
             for buffer, arg in zip(self.buffers, self.spec["args"], strict=True)
         ]
+
+    def verify(self, run: Callable[[], float]) -> None:
+        pairs = zip(self.buffers, self.answers, strict=True)
+        outputs = [(buffer, answer) for buffer, answer in pairs if answer is not None]
+        for buffer, _ in outputs:
+            buffer.fill(np.nan)
+        run()
+        assert all(np.allclose(buffer, answer, atol=TOLERANCE) for buffer, answer in outputs)
 
     def source(self, which: str = "source") -> str:
         names = [f"arg{i}" for i in range(len(self.buffers))]
@@ -69,18 +86,10 @@ class Kernel:
         """The result runs the kernel once, and gives its milliseconds."""
         macros = [f"-D{name}={value}" for name, value in config.items()]
         with tempfile.NamedTemporaryFile(suffix=".so") as library:
-            command = [
-                "gcc",
-                "-shared",
-                "-fPIC",
-                *self.flags,
-                *macros,
-                "-xc",
-                "-",
-                "-o",
-                library.name,
-            ]
-            subprocess.run(command, input=self.source(which), text=True, check=True)
+            command = ["gcc", "-shared", "-fPIC", *self.flags, *macros, "-xc", "-"]
+            subprocess.run(
+                [*command, "-o", library.name], input=self.source(which), text=True, check=True
+            )
             timed = ctypes.CDLL(library.name).timed
         timed.restype = ctypes.c_float
         pointers = [ctypes.c_void_p(buffer.ctypes.data) for buffer in self.buffers]

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from kernel_tuner import tune_kernel
-from live_kernel import Kernel
+from live_kernel import TOLERANCE, Kernel
 
 
 def main() -> None:
@@ -20,8 +20,8 @@ def main() -> None:
         1,
         kernel.buffers,
         kernel.knobs,
-        answer=kernel.answers(),
-        atol=1e-3,
+        answer=kernel.answers,
+        atol=TOLERANCE,
         lang="C",
         compiler="gcc",
         compiler_options=kernel.flags,
