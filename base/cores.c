@@ -229,9 +229,9 @@ void cores_seat_yield(struct cores_seat *seat, const atomic_bool *cancel)
     uint64_t started_ms = clock_now_ms();
     cores_release(&seat->claim);
     cores_claim_compiling(seat->cores, seat->core, cancel, &seat->claim);
+    uint64_t turns = seat->yielded_ms / PATIENCE_MS;
     seat->yielded_ms += clock_now_ms() - started_ms;
-    if (seat->yielded_ms > PATIENCE_MS) {
-        seat->yielded_ms = 0;
+    if (seat->yielded_ms / PATIENCE_MS > turns) {
         seat->keeps_until_ms = clock_now_ms() + TURN_MS;
     }
 }

@@ -44,7 +44,7 @@ struct cores_seat {
     const struct cores *cores;
     size_t core;
     struct cores_claim claim; // From cores_claim_compiling().
-    uint64_t yielded_ms;      // Since its last turn.
+    uint64_t yielded_ms;      // In all.
     uint64_t keeps_until_ms;  // A build that has long been kept off its core gets a turn.
 };
 

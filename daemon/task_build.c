@@ -1,4 +1,6 @@
 // Builds a task's candidates in the compile pool, and keeps their artifacts while they are wanted.
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/file.h"
 #include "daemon/task_run.h"
@@ -63,7 +65,8 @@ static void build_config(struct artifact *artifact, const struct build_place *pl
     if (problem_launch(problem, config, &artifact->launch, &err)) {
         uint64_t started = clock_now_ns();
         builder_build(artifact->task->builder, config, place, build);
-        artifact->build_ms = (double)(clock_now_ns() - started) / 1e6;
+        double stopped_ms = place->seat ? (double)place->seat->yielded_ms : 0;
+        artifact->build_ms = fmax((double)(clock_now_ns() - started) / 1e6 - stopped_ms, 0);
         artifact->launch.artifact = digest_of(build->artifact.data, build->artifact.length);
     } else {
         build->status = BUILD_ERROR;

@@ -108,6 +108,8 @@ static bool read_in_order(void *context, const struct trial_record *trial)
         return true;
     }
     search_tell(task->search, reading->config, trial->outcome.status, trial->outcome.time_ns);
+    search_charge(task->search, reading->config,
+                  (struct expense){trial->build_ms, trial->outcome.wall_ms});
     if (trial->outcome.status == OUTCOME_WRONG && reading->witnesses.count < MOST_WITNESSES) {
         add_known(&reading->witnesses, trial);
     }

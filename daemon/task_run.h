@@ -16,6 +16,7 @@ struct lesson {
     enum outcome_status status;
     double cost;
     uint64_t source;
+    struct expense expense;
 };
 
 struct lessons {

@@ -35,6 +35,7 @@ static void learn(const struct task_run *task, const struct lesson *lesson, uint
         return;
     } else if (lesson->kind == LESSON_RESULT) {
         search_tell(task->search, config, lesson->status, lesson->cost);
+        search_charge(task->search, config, lesson->expense);
     } else {
         search_discard(task->search, config);
     }
@@ -127,8 +128,14 @@ static bool learns_from(struct task_run *pupil, const struct task_run *teacher)
 void act_tell(struct task_run *task, const struct action *action)
 {
     const struct job_run *job = task->job;
-    struct lesson lesson = {LESSON_RESULT, action->config, action->outcome.status,
-                            action->outcome.time_ns, task->store_id};
+    struct lesson lesson = {
+        .kind = LESSON_RESULT,
+        .config = action->config,
+        .status = action->outcome.status,
+        .cost = action->outcome.time_ns,
+        .source = task->store_id,
+        .expense = {artifact_find(task, action->candidates[0])->build_ms, action->outcome.wall_ms},
+    };
     teach(task, lesson);
     lesson.kind = LESSON_HINT;
     for (size_t i = 0;

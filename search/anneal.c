@@ -184,6 +184,11 @@ static void tell(void *state, const uint32_t *config, struct result result)
     model_tell(model_of(state), config, result);
 }
 
+static void charge(void *state, const uint32_t *config, struct expense expense)
+{
+    outlay_add(model_outlay(model_of(state)), config, expense);
+}
+
 static void discard(void *state, const uint32_t *config)
 {
     model_forget(model_of(state), config);
@@ -206,6 +211,7 @@ const struct strategy_ops strategy_anneal = {
     .ask = ask,
     .reserve = reserve,
     .tell = tell,
+    .charge = charge,
     .discard = discard,
     .hint = hint,
     .follows = follows,

@@ -107,6 +107,13 @@ void search_tell(struct search *search, const uint32_t *config, enum outcome_sta
     }
 }
 
+void search_charge(struct search *search, const uint32_t *config, struct expense expense)
+{
+    if (search->ops->charge) {
+        search->ops->charge(search->state, config, expense);
+    }
+}
+
 void search_discard(struct search *search, const uint32_t *config)
 {
     ledger_mark(search->terrain.ledger, config, STANDING_DISCARDED);

@@ -39,6 +39,14 @@ void search_reserve(struct search *search, const uint32_t *config);
 void search_tell(struct search *search, const uint32_t *config, enum outcome_status status,
                  double cost);
 
+// What a trial took. A search that is told puts off configurations that would be slow to build.
+struct expense {
+    double build_ms;
+    double run_ms; // Of all its runs.
+};
+
+void search_charge(struct search *search, const uint32_t *config, struct expense expense);
+
 // It turned out to be invalid: it is never proposed again, and teaches the model nothing.
 void search_discard(struct search *search, const uint32_t *config);
 

@@ -42,6 +42,7 @@ struct strategy_ops {
     // An unseen configuration became pending, whoever chose it.
     void (*reserve)(void *state, const uint32_t *config);
     void (*tell)(void *state, const uint32_t *config, struct result result);
+    void (*charge)(void *state, const uint32_t *config, struct expense expense);
     void (*discard)(void *state, const uint32_t *config);
     void (*hint)(void *state, uint64_t source, const uint32_t *config, struct result result);
 

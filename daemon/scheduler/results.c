@@ -76,6 +76,8 @@ void trial_finish(struct scheduler *sched, struct candidate *candidate, const st
     result_record(sched, candidate, result);
 
     struct action *tell = emit(sched, ACTION_TELL, task);
+    tell->candidates[0] = candidate->id;
+    tell->outcome.wall_ms = outcome->wall_ms;
     tell->config = xstrdup(candidate->config);
     tell->outcome.status = outcome->status;
     tell->outcome.time_ns = outcome->time_ns / result->pace;

@@ -119,7 +119,7 @@ struct event {
 
 enum action_kind {
     ACTION_ASK,      // count
-    ACTION_TELL,     // config, and outcome's status and time, on one scale for all workers
+    ACTION_TELL,     // candidates[0], config, outcome, whose time is on one scale for all workers
     ACTION_DISCARD,  // config
     ACTION_BUILD,    // candidates[0], config
     ACTION_RELEASE,  // candidates[0]: drop its artifact, or cancel its build

@@ -38,7 +38,7 @@ static size_t wanted_ahead(const struct scheduler *sched, const struct task *tas
         return most + BLIND_DEPTH;
     }
     if (task->run_ms <= 0) { // The reference and the default may run long. Compilers need not idle.
-        return (size_t)fmax(fmin(count_ready(task) + 1, OPENING_DEPTH), most);
+        return (size_t)fmax(fmin(count_ready(task) + most, OPENING_DEPTH), most);
     }
     double consumed = 1.5 * (double)pool->present * (task->build_ms + 5) / task->run_ms;
     return (size_t)fmin(ceil(consumed + 0.5) + (double)pool->idle_count, (double)most);

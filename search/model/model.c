@@ -17,6 +17,11 @@ static const float FAITHFUL_TREND = 0.16F;
 // A measurement teaches little if its outcome is already known to within this.
 static const float BLUR = 0.1F;
 
+// At 1, merit would be the expected improvement for the time spent. But a quick trial also teaches
+// the model as much as a slow one. Thrift fades, so that no run stops without a look at the slow.
+static const float THRIFT = 2.0F;
+static const float THRIFT_HALF_LIFE = 50.0F;
+
 // A trial is promising if it is expected within this many deviations of the best, and is unlikely
 // to be below average. Until the model knows something, anything is within a deviation of the best.
 static const float PROMISING = 0.5F;
@@ -24,6 +29,7 @@ static const float PROMISING = 0.5F;
 struct model {
     struct encoding *encoding;
     struct history *history;
+    struct outlay *outlay;
     struct trials trials;
     uint32_t **pending;
     size_t pending_count;
@@ -80,6 +86,7 @@ struct model *model_new(const struct space *space)
     struct model *model = xcalloc(1, sizeof *model);
     model->encoding = encoding_new(space);
     model->history = history_new(space, model->encoding);
+    model->outlay = outlay_new(model->encoding);
     model->trials.config_size = space_config_size(space);
     build_process(model);
     return model;
@@ -102,6 +109,7 @@ void model_free(struct model *model)
     free(model->point);
     trials_clear(&model->trials);
     gaussian_free(model->process);
+    outlay_free(model->outlay);
     history_free(model->history);
     encoding_free(model->encoding);
     free(model);
@@ -139,6 +147,11 @@ struct history *model_history(struct model *model)
     return model->history;
 }
 
+struct outlay *model_outlay(struct model *model)
+{
+    return model->outlay;
+}
+
 const struct trials *model_trials(const struct model *model)
 {
     return &model->trials;
@@ -170,6 +183,7 @@ static void refit(struct model *model)
 
 void model_update(struct model *model)
 {
+    outlay_update(model->outlay);
     model->stale |= history_update(model->history);
     if (model->history_width != history_width(model->history)) {
         build_process(model);
@@ -210,11 +224,14 @@ static float log_improvement(double z)
 
 struct appraisal model_appraise(struct model *model, const uint32_t *config)
 {
-    struct prediction guess = gaussian_predict(model->process, point_of(model, config));
+    const float *point = point_of(model, config);
+    struct prediction guess = gaussian_predict(model->process, point);
     float z = (guess.mean - model->target) / guess.deviation;
+    float thrift = THRIFT / (1 + powf(model->trials.count / THRIFT_HALF_LIFE, 2));
     float novelty = 1 - BLUR / hypotf(BLUR, guess.deviation);
     return (struct appraisal){
-        .merit = logf(guess.deviation * novelty) + log_improvement(z),
+        .merit = logf(guess.deviation * novelty) + log_improvement(z) -
+                 thrift * outlay_excess(model->outlay, point),
         .promising = z > -PROMISING && guess.mean > guess.deviation,
     };
 }

@@ -44,6 +44,49 @@ START_TEST(learns_from_negative_costs_lower_bounds_and_failures)
 }
 END_TEST
 
+// The milliseconds spent on builds until it is near. From `slow_from` up, A makes them take long.
+static double build_time_to_reach(double slow_from, bool is_told)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    double spent_ms = 0;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        struct search *search = search_new(&strategy_anneal, space, seed);
+        double cost = INFINITY;
+        for (int trial = 0; cost > NEAR; trial++) {
+            ck_assert_int_lt(trial, GIVE_UP);
+            const uint32_t *config = ask_ready(search, space);
+            struct expense expense = {knob_value(space, config, 0, 0) >= slow_from ? 2000 : 40, 1};
+            cost = bowl(space, config).cost;
+            spent_ms += expense.build_ms;
+            search_tell(search, config, OUTCOME_OK, cost);
+            if (is_told) {
+                search_charge(search, config, expense);
+            }
+        }
+        search_free(search);
+    }
+    space_free(space);
+    return spent_ms;
+}
+
+START_TEST(puts_off_long_builds)
+{
+    ck_assert_double_lt(build_time_to_reach(12, true), 0.7 * build_time_to_reach(12, false));
+}
+END_TEST
+
+START_TEST(finds_an_optimum_that_takes_long_to_build)
+{
+    ck_assert_double_gt(build_time_to_reach(4, true), 8 * 2000);
+}
+END_TEST
+
+START_TEST(builds_that_take_equally_long_change_nothing)
+{
+    ck_assert_double_eq(build_time_to_reach(0, true), build_time_to_reach(0, false));
+}
+END_TEST
+
 START_TEST(sees_through_knobs_that_change_nothing)
 {
     struct text members = {0};
@@ -240,6 +283,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, needs_far_fewer_trials_than_a_direct_chain_or_chance);
     tcase_add_test(tests, learns_from_negative_costs_lower_bounds_and_failures);
+    tcase_add_test(tests, puts_off_long_builds);
+    tcase_add_test(tests, finds_an_optimum_that_takes_long_to_build);
+    tcase_add_test(tests, builds_that_take_equally_long_change_nothing);
     tcase_add_test(tests, sees_through_knobs_that_change_nothing);
     tcase_add_test(tests, tunes_compound_categorical_and_conditional_knobs);
     tcase_add_test(tests, makes_progress_with_many_trials_pending);
