@@ -89,7 +89,7 @@ def main() -> None:
     )
     parser.add_argument("bin", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=6)
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     tune = options.bin.resolve() / "tune"

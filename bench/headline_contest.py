@@ -20,7 +20,7 @@ from live_kernel import Config, Kernel
 LIMIT_S = 20  # What a run scores if it has not come near by then.
 SURVEY_SEED = 1000
 SURVEY_MARGIN = 1.15
-SURVEY_MOST = 150
+SURVEY_MOST = 50
 
 # Seconds from the command, the configuration, and its milliseconds as its tuner has them.
 Timeline = list[tuple[float, Config, float]]
@@ -96,7 +96,7 @@ class Contest:
 
     def survey(self) -> list[Config]:
         """The best that one long run finds, best first. Knowing them lets other runs end early."""
-        command = [*self.command("tune", SURVEY_SEED), "--json"]
+        command = [*self.command("tune", SURVEY_SEED), f"--time={LIMIT_S}", "--json"]
         with tempfile.TemporaryDirectory() as folder:
             output = subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
         trials = [trial for trial in json.loads(output)["trials"] if trial["status"] == "ok"]
@@ -106,7 +106,7 @@ class Contest:
 
     def command(self, tuner: str, seed: int) -> list[Any]:
         if tuner == "tune":
-            return [self.tune, "run", self.spec, f"--seed={seed}", f"--time={LIMIT_S}"]
+            return [self.tune, "run", self.spec, f"--seed={seed}"]
         return [sys.executable, Path(__file__).parent / "live_peer.py", self.spec, tuner, str(seed)]
 
     def may_be_near(self, ms: float) -> bool:

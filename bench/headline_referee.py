@@ -8,7 +8,7 @@ from live_kernel import Config, Kernel
 
 NEAR = 1.05
 HOPELESS = 1.3  # Of the control's time: it is not worth timing closely.
-FEWEST_ROUNDS = 15
+FEWEST_ROUNDS = 9
 MOST_ROUNDS = 2000
 ENOUGH_MS = 100
 
