@@ -35,6 +35,7 @@ def play(contest: Contest, seeds: int) -> Runs:
     for seed in range(seeds):
         for tuner in COLOURS:
             contest.seconds(tuner, seed)
+    contest.review()
     return {tuner: [contest.seconds(tuner, seed) for seed in range(seeds)] for tuner in COLOURS}
 
 

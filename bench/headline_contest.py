@@ -120,23 +120,31 @@ class Contest:
             self.referee.ratio(config)
         return self.referee.is_known_to_be_near(config)
 
-    def play(self, tuner: str, seed: int) -> Timeline:
-        timeline = []
+    def play(self, tuner: str, seed: int) -> tuple[Timeline, bool]:
+        """Also says whether it was cut short, on an incumbent that then seemed near."""
+        timeline, was_cut = [], False
         with tempfile.TemporaryDirectory() as folder:
             run = Run(self.command(tuner, seed), folder)
             for line in run.process.stdout or []:
                 if incumbent := parse_incumbent(line):
                     timeline.append((run.seconds(), *incumbent))
-                    if self.is_over(tuner, run, *incumbent):
+                    if was_cut := self.is_over(tuner, run, *incumbent):
                         break
             run.end()
         assert timeline, f"{tuner} found nothing"
-        return timeline
+        return timeline, was_cut
 
     def seconds(self, tuner: str, seed: int) -> float:
-        """Until the incumbent was near the best known. A run is made only once."""
-        timeline = kept(self.folder / f"{tuner}-{seed}.json", lambda: self.play(tuner, seed))
-        for seconds, config, ms in timeline:
-            if self.may_be_near(ms) and self.referee.is_near(config):
-                return min(float(seconds), LIMIT_S)
-        return LIMIT_S
+        """Until the incumbent was near the best known. A run is repeated if it was cut too soon."""
+        path = self.folder / f"{tuner}-{seed}.json"
+        while True:
+            timeline, was_cut = kept(path, lambda: self.play(tuner, seed))
+            for seconds, config, ms in timeline:
+                if self.may_be_near(ms) and self.referee.is_near(config):
+                    return min(float(seconds), LIMIT_S)
+            if not was_cut:
+                return LIMIT_S
+            path.unlink()
+
+    def review(self) -> None:
+        kept(self.folder / "review.json", self.referee.review)

@@ -7,10 +7,11 @@ from pathlib import Path
 from live_kernel import Config, Kernel
 
 NEAR = 1.05
-HOPELESS = 1.3  # Of the control's time: it is not worth timing closely.
+HOPELESS = 1.4  # Of the best time.
 FEWEST_ROUNDS = 9
-MOST_ROUNDS = 2000
-ENOUGH_MS = 100
+MOST_ROUNDS = 1000
+ENOUGH_MS = 50
+LONG_MS = 10
 
 
 def key_of(config: Config) -> str:
@@ -18,7 +19,7 @@ def key_of(config: Config) -> str:
 
 
 class Referee:
-    """Each configuration takes turns with a good one, the control, so that drift cancels out."""
+    """Keeps times as multiples of a control's, with which they take turns, so drift cancels out."""
 
     def __init__(self, kernel: Kernel, control: Config, path: Path) -> None:
         self.kernel, self.path = kernel, path
@@ -27,20 +28,32 @@ class Referee:
         self.ratios: dict[str, float] = json.loads(path.read_text()) if path.exists() else {}
         self.ratio(control)
 
-    def time_against_control(self, config: Config) -> float:
-        run = self.kernel.build(config)
-        self.kernel.verify(run)
-        ratios: list[float] = []
-        rounds = max(FEWEST_ROUNDS, min(MOST_ROUNDS, ENOUGH_MS / self.control_ms))
-        while len(ratios) < rounds and (len(ratios) < 2 or min(ratios) < HOPELESS):
-            ratios.append(min(run(), run()) / min(self.control(), self.control()))
-        return statistics.median(ratios)
+    def time_together(self, keys: list[str]) -> dict[str, float]:
+        """Noise only adds time, so it takes the lower quartile of each one's turns."""
+        runs = [self.kernel.build(json.loads(key)) for key in keys]
+        for run in runs:
+            self.kernel.verify(run)
+        rounds = max(FEWEST_ROUNDS, min(MOST_ROUNDS, int(ENOUGH_MS / self.control_ms)))
+        calls = 2 if self.control_ms < LONG_MS else 1  # A short run needs warming up.
+        turns = [
+            [min(run() for _ in range(calls)) for run in (self.control, *runs)]
+            for _ in range(rounds)
+        ]
+        control, *times = (statistics.quantiles(each)[0] for each in zip(*turns, strict=True))
+        ratios = {key: ms / control for key, ms in zip(keys, times, strict=True)}
+        self.ratios |= ratios
+        self.path.write_text(json.dumps(self.ratios))
+        return ratios
 
     def ratio(self, config: Config) -> float:
         if key_of(config) not in self.ratios:
-            self.ratios[key_of(config)] = self.time_against_control(config)
-            self.path.write_text(json.dumps(self.ratios))
+            self.time_together([key_of(config)])
         return self.ratios[key_of(config)]
+
+    def review(self) -> dict[str, float]:
+        """Times all contenders side by side, since one may have been timed in a noisy spell."""
+        bar = HOPELESS * min(self.ratios.values())
+        return self.time_together([key for key, ratio in self.ratios.items() if ratio < bar])
 
     def best_ms(self) -> float:
         return self.control_ms * min(self.ratios.values())

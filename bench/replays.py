@@ -20,9 +20,10 @@ Config = dict[str, Any]
 Row = tuple[Config, float]  # A failure's time is infinite.
 
 
-def vary_example(name: str, folder: Path, changes: dict[str, Any]) -> Path:
+def vary_example(name: str, folder: Path, changes: dict[str, Any], stem: str = "") -> Path:
     """Copies an example into `folder`, with some of its spec's keys replaced."""
-    spec = Path(shutil.copytree(EXAMPLES / name, folder / name, dirs_exist_ok=True), f"{name}.json")
+    shutil.copytree(EXAMPLES / name, folder / name, dirs_exist_ok=True)
+    spec = folder / name / f"{stem or name}.json"
     spec.write_text(json.dumps({**json.loads(spec.read_text()), **changes}))
     return spec
 
