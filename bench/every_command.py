@@ -113,7 +113,7 @@ def server(desk: Desk, is_large: bool) -> Timings:
         for job in range(500 if is_large else REPEATS + 1):
             farm.submit("random", 10, f"--shape JOB={job}")
         farm.tune("run k.json --device idle --trials 1")
-        finished = json.loads(farm.tune("jobs --json").splitlines()[-1])["id"]
+        finished = json.loads(farm.tune("jobs --json").splitlines()[-1])["job"]
         desk = Desk(desk.build, farm.folder)
         for line in ("jobs", "workers", "token add t# --output #", f"watch {finished}", "cancel 1"):
             yield desk.time(f"{line} --join state/admin.token")

@@ -22,6 +22,7 @@ void job_release(struct job_run *job)
     }
     for (size_t i = 0; i < job->request.specs.count; i++) {
         spec_shapes_free(job->specs[i].shapes, job->specs[i].shape_count);
+        build_cache_free(job->specs[i].cache);
         spec_manifest_clear(&job->specs[i].manifest);
         spec_free(job->specs[i].spec);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/access.h"
+#include "daemon/toolchains/build_cache.h"
 #include "space/spec/spec.h"
 
 struct job_spec {
@@ -9,6 +10,7 @@ struct job_spec {
     struct spec_manifest manifest;
     struct spec_shape *shapes;
     size_t shape_count;
+    struct build_cache *cache; // Null unless it has several shapes.
 };
 
 struct watcher {

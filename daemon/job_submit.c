@@ -24,10 +24,12 @@ static bool load_spec(const struct job_run *job, size_t index, struct error *err
     char *path = xformat("%s/files/%s", job->folder, job->request.specs.items[index]);
     loaded->spec = spec_load(path, err);
     free(path);
-    return loaded->spec && spec_manifest(loaded->spec, &loaded->manifest, err) &&
-           spec_choose_shapes(loaded->spec, &job->request.shapes, &loaded->shapes,
-                              &loaded->shape_count, err) &&
-           toolchain_check(loaded->spec, err);
+    bool ok = loaded->spec && spec_manifest(loaded->spec, &loaded->manifest, err) &&
+              spec_choose_shapes(loaded->spec, &job->request.shapes, &loaded->shapes,
+                                 &loaded->shape_count, err) &&
+              toolchain_check(loaded->spec, err);
+    loaded->cache = loaded->shape_count > 1 ? build_cache_new() : NULL;
+    return ok;
 }
 
 static void stage(uv_work_t *work)

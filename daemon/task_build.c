@@ -1,7 +1,4 @@
 // Builds a task's candidates in the compile pool, and keeps their artifacts while they are wanted.
-#include <math.h>
-
-#include "base/clock.h"
 #include "base/file.h"
 #include "daemon/task_run.h"
 
@@ -29,7 +26,8 @@ static void artifact_free(struct artifact *artifact)
 static bool make_builder(struct task_run *task, const struct build_place *place, bool *is_first,
                          struct error *err)
 {
-    const struct builder_options options = {task->folder, &task->server->options->launcher};
+    const struct builder_options options = {task->folder, &task->server->options->launcher,
+                                            task->source->cache};
     uv_mutex_lock(&task->builder_lock);
     *is_first = !task->builder;
     if (!task->builder && folder_make(task->folder, 0700, err)) {
@@ -63,10 +61,7 @@ static void build_config(struct artifact *artifact, const struct build_place *pl
     uint32_t *config = space_config_new(problem->space);
     space_config_parse(problem->space, artifact->config, config);
     if (problem_launch(problem, config, &artifact->launch, &err)) {
-        uint64_t started = clock_now_ns();
         builder_build(artifact->task->builder, config, place, build);
-        double stopped_ms = place->seat ? (double)place->seat->yielded_ms : 0;
-        artifact->build_ms = fmax((double)(clock_now_ns() - started) / 1e6 - stopped_ms, 0);
         artifact->launch.artifact = digest_of(build->artifact.data, build->artifact.length);
     } else {
         build->status = BUILD_ERROR;
@@ -122,7 +117,7 @@ static struct built take_build(struct artifact *artifact, struct error *err)
     };
     struct task_run *task = artifact->task;
     struct built built = {kinds[artifact->build.status], .message = artifact->build.output.data,
-                          .took_ms = artifact->build_ms};
+                          .took_ms = artifact->build.took_ms};
     show_try(artifact);
     if (artifact->hopeless) {
         task->error_kind = artifact->hopeless->kind;

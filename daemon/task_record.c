@@ -127,7 +127,7 @@ void act_record(struct task_run *task, const struct action *action)
         .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
         .launch = artifact->shelved ? entry->launch.text : NULL,
         .worker = member ? xstrdup(member->name) : NULL,
-        .build_ms = artifact->build_ms,
+        .build_ms = artifact->build.took_ms,
         .measured_at = clock_date(),
     };
     storage_write(task->server->storage, (struct storage_work){write_trial, show_trial, entry});

@@ -34,7 +34,6 @@ struct artifact {
     bool shelved;
     struct build build;
     struct launch launch;
-    double build_ms;
     struct error *hopeless; // Why nothing of its task can be built, or null.
 };
 

@@ -134,7 +134,8 @@ void act_tell(struct task_run *task, const struct action *action)
         .status = action->outcome.status,
         .cost = action->outcome.time_ns,
         .source = task->store_id,
-        .expense = {artifact_find(task, action->candidates[0])->build_ms, action->outcome.wall_ms},
+        .expense = {artifact_find(task, action->candidates[0])->build.took_ms,
+                    action->outcome.wall_ms},
     };
     teach(task, lesson);
     lesson.kind = LESSON_HINT;

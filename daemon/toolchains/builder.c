@@ -1,4 +1,7 @@
 // What building has in common for all toolchains: folders, generators and the second attempt.
+#include <math.h>
+
+#include "base/clock.h"
 #include "daemon/toolchains/generator.h"
 #include "daemon/toolchains/ops.h"
 
@@ -27,6 +30,24 @@ static bool report_failure(const struct job *job, struct error *err)
     return false;
 }
 
+struct digest build_recipe(const struct build_task *task, const uint32_t *config, const char *what)
+{
+    const struct problem *problem = task->problem;
+    struct strings words = {0};
+    strings_add(&words, what);
+    strings_add_owned(&words, device_kind(task->device));
+    if (config) {
+        toolchain_flags(problem->spec, problem->space, &problem->shape, config, &words);
+        spec_macros(problem->spec, problem->space, &problem->shape, config, &words);
+    }
+    struct hasher *hasher = hasher_new();
+    for (size_t i = 0; i < words.count; i++) {
+        hasher_add_text(hasher, words.items[i]);
+    }
+    strings_clear(&words);
+    return hasher_finish(hasher);
+}
+
 static bool build_helper(struct builder *builder, struct job *job, const char *role,
                          const char *source, const char *entry, struct text *artifact,
                          struct error *err)
@@ -34,10 +55,13 @@ static bool build_helper(struct builder *builder, struct job *job, const char *r
     if (!source) {
         return true;
     }
-    if (!builder->ops->build_helper(builder->state, job, source, entry)) {
+    const struct digest recipe = build_recipe(&builder->task, builder->default_config, role);
+    if (!build_cache_recall(builder->task.cache, &recipe, job->out) &&
+        !builder->ops->build_helper(builder->state, job, source, entry)) {
         report_failure(job, err);
         return error_wrap(err, "build the %s '%s'", role, source);
     }
+    build_cache_keep(builder->task.cache, &recipe, job->out);
     *artifact = job->out->artifact;
     job->out->artifact = (struct text){0};
     return true;
@@ -130,8 +154,12 @@ struct builder *builder_new(const struct problem *problem, const struct device *
         strings_add_all(&builder->launcher, options->launcher);
     }
     builder->folder = realpath(options->folder, NULL);
-    builder->task = (struct build_task){problem, &builder->device, builder->folder,
-                                        &builder->launcher, builder->default_config};
+    builder->task = (struct build_task){problem,
+                                        &builder->device,
+                                        builder->folder,
+                                        &builder->launcher,
+                                        builder->default_config,
+                                        ops->shares_builds ? options->cache : NULL};
     bool ok = (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
               space_default(problem->space, builder->default_config, err) &&
               prepare(builder, place, err);
@@ -182,15 +210,29 @@ const struct text *builder_fill(const struct builder *builder, size_t arg, bool 
     return &builder->fills[2 * arg + expected];
 }
 
+// A clock that stands while the build does, for timing.
+static double running_ms(const struct build_place *place)
+{
+    return (double)clock_now_ns() / 1e6 - (place->seat ? (double)place->seat->yielded_ms : 0);
+}
+
 static void attempt(struct builder *builder, const uint32_t *config,
                     const struct build_place *place, struct build *out)
 {
     const struct problem *problem = builder->task.problem;
+    double started_ms = running_ms(place);
     char *generated = NULL;
     struct job job;
-    if (job_begin(&job, problem->spec, builder->folder, place, out) &&
-        (!problem->spec->generate.count || (generated = generator_run(&job, problem, config)))) {
-        builder->ops->build(builder->state, &job, config, generated);
+    bool ready =
+        job_begin(&job, problem->spec, builder->folder, place, out) &&
+        (!problem->spec->generate.count || (generated = generator_run(&job, problem, config)));
+    const struct digest recipe = build_recipe(&builder->task, config, generated ? generated : "");
+    if (!ready || !build_cache_recall(builder->task.cache, &recipe, out)) {
+        if (ready) {
+            builder->ops->build(builder->state, &job, config, generated);
+        }
+        out->took_ms = fmax(running_ms(place) - started_ms, 0);
+        build_cache_keep(builder->task.cache, &recipe, out);
     }
     free(generated);
     job_end(&job);

@@ -1,6 +1,7 @@
 // The daemon's half of a back end. A new one is a file, and a row in toolchain.c.
 #pragma once
 
+#include "daemon/toolchains/build_cache.h"
 #include "daemon/toolchains/job.h"
 
 // What stays the same for all of a builder's candidates. Its members outlive the toolchain's state.
@@ -10,10 +11,17 @@ struct build_task {
     const char *folder; // Absolute. For files that outlast a job.
     const struct strings *launcher;
     const uint32_t *default_config;
+    struct build_cache
+        *cache; // Null unless the toolchain shares builds, and has other shapes to share with.
 };
+
+// Names a build for the cache. `what` tells apart those of one configuration, which may be null if
+// neither its flags nor its macros matter.
+struct digest build_recipe(const struct build_task *task, const uint32_t *config, const char *what);
 
 struct toolchain_ops {
     const char *backend;
+    bool shares_builds; // A shape reaches an artifact only by flags, macros and generated source.
     bool (*speaks)(const char *language);
 
     // As compiler_identify().

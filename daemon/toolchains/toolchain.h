@@ -39,9 +39,12 @@ struct build_place {
 // Builds one problem's candidates for one device. Any number of threads may build at once.
 struct builder;
 
+struct build_cache;
+
 struct builder_options {
     const char *folder;             // An empty folder for its own files; the caller removes it.
     const struct strings *launcher; // Goes before compile commands: ccache, distcc. May be empty.
+    struct build_cache *cache; // Shared with the builders of the spec's other shapes. May be null.
 };
 
 // Borrows the problem. Blocks while it builds what all candidates share, such as the shim.
@@ -77,6 +80,7 @@ struct build {
     struct text artifact; // Equal code gives equal bytes, whatever the macros or the folder.
     struct text commands; // A line each, as a shell would take them.
     struct text output;   // The compiler's messages, or why it failed.
+    double took_ms;       // When it was first made, apart from standing still for timing.
 };
 
 // Blocks. Leaves no file behind.

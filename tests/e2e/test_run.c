@@ -1,4 +1,6 @@
 // `tune run` on kernels that work.
+#include <sched.h>
+
 #include "tests/e2e/kernel.h"
 #include "tests/support/background.h"
 
@@ -182,8 +184,35 @@ START_TEST(the_live_display_is_cut_to_fit_and_heeds_no_color)
 }
 END_TEST
 
+START_TEST(shapes_share_a_build_only_if_they_give_it_the_same_macros)
+{
+    static const struct {
+        const char *parameter;
+        const char *arg;
+        int builds;
+    } cases[] = {{", int n", ", {'name': 'n', 'type': 'int', 'value': 'n'}", 1}, {"", "", 3}};
+    write_file("k.c", until_test_ends(xformat("void k(int *y%s) { for (int i = 0; i < n; i++) "
+                                              "y[i] = n; }",
+                                              cases[_i].parameter)));
+    write_file("logging-cc", "#!/bin/sh\necho \"$*\" >> \"$LOG\"; exec cc \"$@\"\n");
+    write_json(
+        "k.json",
+        until_test_ends(xformat(
+            "{'source': 'k.c', 'compiler': 'logging-cc', 'shapes': [{'n': 1}, {'n': 2}, {'n': 3}],"
+            " 'args': [{'name': 'y', 'type': 'int', 'size': 'n', 'role': 'out'}%s]}",
+            cases[_i].arg)));
+    // On one core, no two builds begin before either is done.
+    shell_expect(0,
+                 "chmod +x logging-cc && LOG=$PWD/log PATH=$PWD:$PATH "
+                 "taskset -c %d tune run k.json",
+                 sched_getcpu());
+    ck_assert_int_eq(count_lines(shell_expect(0, "grep ' k.c' log").out), cases[_i].builds);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, shapes_share_a_build_only_if_they_give_it_the_same_macros, 0, 2);
     tcase_add_test(tests, the_live_display_is_cut_to_fit_and_heeds_no_color);
     tcase_add_test(tests, measures_the_default_first_and_names_the_winner);
     tcase_add_test(tests, ends_with_a_summary_in_plain_text_when_piped);

@@ -3,6 +3,10 @@
 #include "daemon/toolchains/cpu/unit.h"
 #include "daemon/toolchains/signature.h"
 
+enum {
+    MAX_SHIM = 1 << 20
+};
+
 struct cpu_state {
     struct host host;
     struct precompiled precompiled;
@@ -63,12 +67,32 @@ static bool read_sources(struct cpu_state *state, struct job *job)
     return ok;
 }
 
+static bool make_shim(const struct cpu_state *state, struct job *job)
+{
+    const struct build_task *task = state->host.task;
+    const struct digest recipe = build_recipe(task, NULL, "shim");
+    struct text *object = &job->out->artifact;
+    struct error err;
+    bool ok = true;
+    if (build_cache_recall(task->cache, &recipe, job->out)) {
+        ok = file_write(state->shim, object->data, object->length, 0666, &err);
+    } else if (host_compile_shim(&state->host, job, job->spec->entry, state->shim)) {
+        ok = file_read(state->shim, MAX_SHIM, object, &err);
+    }
+    if (!ok) {
+        job_fail(job, BUILD_FAULT, "%s", err.message);
+    }
+    build_cache_keep(task->cache, &recipe, job->out);
+    text_clear(object);
+    return job->out->status == BUILD_DONE;
+}
+
 static void *cpu_create(const struct build_task *task, struct job *job)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
     state->shim = path_join(task->folder, "tune_call.o");
     if (!host_init(&state->host, task, job) || !read_sources(state, job) ||
-        !host_compile_shim(&state->host, job, job->spec->entry, state->shim)) {
+        !make_shim(state, job)) {
         cpu_destroy(state);
         return NULL;
     }
@@ -119,6 +143,7 @@ static bool cpu_build_helper(void *opaque, struct job *job, const char *source, 
 
 const struct toolchain_ops cpu_toolchain = {
     .backend = "cpu",
+    .shares_builds = true,
     .speaks = cpu_speaks,
     .identify = cpu_identify,
     .create = cpu_create,
