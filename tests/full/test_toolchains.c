@@ -77,10 +77,11 @@ static const char *probe_emulated(const char *compiler, const char *emulator)
     write_file("probe.c", "#include <stdio.h>\n#include \"base/cpu.h\"\n"
                           "int main(void) { struct strings f = {0}; puts(cpu_probe(&f));\n"
                           "printf(\"%s: %s \", cpu_abi(), strings_join(&f, \" \")); }");
-    return shell_expect(0,
-                        "%s -D_GNU_SOURCE -static -I'%s' probe.c '%s'/base/cpu*.c '%s'/base/text.c "
-                        "'%s'/base/alloc.c -lm && %s ./a.out",
-                        compiler, SOURCE_DIR, SOURCE_DIR, SOURCE_DIR, SOURCE_DIR, emulator)
+    return shell_expect(
+               0,
+               "ln -sfn '%s/base' base && %s -D_GNU_SOURCE -static -I. probe.c base/cpu*.c "
+               "base/text.c base/strings.c base/alloc.c -lm && %s ./a.out",
+               SOURCE_DIR, compiler, emulator)
         .out;
 }
 
