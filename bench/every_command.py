@@ -115,7 +115,8 @@ def server(desk: Desk, is_large: bool) -> Timings:
         farm.tune("run k.json --device idle --trials 1")
         finished = json.loads(farm.tune("jobs --json").splitlines()[-1])["job"]
         desk = Desk(desk.build, farm.folder)
-        for line in ("jobs", "workers", "token add t# --output #", f"watch {finished}", "cancel 1"):
+        add_token = "token add t# --role worker --output #.token"
+        for line in ("jobs", "workers", add_token, f"watch {finished}", "cancel 1"):
             yield desk.time(f"{line} --join state/admin.token")
 
 
