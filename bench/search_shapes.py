@@ -7,9 +7,9 @@ that ever led is timed again, and judged by that time, so that a lucky measureme
 """
 
 import argparse
-import csv
-import io
+import contextlib
 import json
+import sqlite3
 import subprocess
 import tempfile
 from pathlib import Path
@@ -31,6 +31,10 @@ KNOBS = ["VEC", "MR", "NV", "KC", "NC", "UNROLL"]
 COLD_TRIALS = 30
 JOINT_TRIALS = 120
 
+# A final renews a trial's date, so only the store has the order of arrival across tasks.
+IN_ORDER = """SELECT shape, config, status, time_ns FROM trial JOIN task ON task.id = trial.task
+              ORDER BY trial.id"""
+
 Shape = tuple[int, ...]
 Config = tuple[int, ...]
 
@@ -50,15 +54,15 @@ def run(tune: Path, shapes: list[Shape], options: str, **changes: object) -> lis
         subprocess.run(
             [tune, "run", spec, store, *options.split()], capture_output=True, check=True
         )
-        table = subprocess.check_output([tune, "export", store, "--format=csv"], text=True)
-    rows = sorted(csv.DictReader(io.StringIO(table)), key=lambda row: row["measured_at"])
+        with contextlib.closing(sqlite3.connect(f"{folder}/tune.db")) as database:
+            rows = database.execute(IN_ORDER).fetchall()
     return [
         Trial(
-            tuple(json.loads(row["shape"])[name] for name in "MNK"),
-            tuple(int(row[name]) for name in KNOBS),
-            float(row["time_ns"] if row["status"] == "ok" else "inf"),
+            tuple(json.loads(shape)[name] for name in "MNK"),
+            tuple(json.loads(config)[name] for name in KNOBS),
+            time_ns if status == "ok" else float("inf"),
         )
-        for row in rows
+        for shape, config, status, time_ns in rows
     ]
 
 
