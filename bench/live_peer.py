@@ -36,15 +36,13 @@ class Incumbent:
         return ms
 
 
-def tune_with_kernel_tuner(kernel: Kernel, strategy: str, seed: int) -> None:
+def call_kernel_tuner(kernel: Kernel, **options: Any) -> list[Config]:
+    """Its results. With no `options`, it times every configuration."""
     sys.modules["torch"] = None  # type: ignore[assignment]  # Or it spends a second importing that.
     from kernel_tuner import tune_kernel
 
-    random.seed(seed)
-    np.random.seed(seed)
-    incumbent = Incumbent(kernel)
     Path("timed.c").write_text(kernel.source())
-    tune_kernel(
+    results, _ = tune_kernel(
         "timed",
         "timed.c",
         1,
@@ -56,10 +54,21 @@ def tune_with_kernel_tuner(kernel: Kernel, strategy: str, seed: int) -> None:
         lang="C",
         compiler="gcc",
         compiler_options=kernel.flags,
-        strategy=strategy,
-        strategy_options={} if strategy == "brute_force" else {"max_fevals": 100000},
-        metrics={"noted": lambda result: incumbent.offer(result, float(result["time"]))},
         quiet=True,
+        **options,
+    )
+    return list(results)
+
+
+def tune_with_kernel_tuner(kernel: Kernel, strategy: str, seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    incumbent = Incumbent(kernel)
+    call_kernel_tuner(
+        kernel,
+        strategy=strategy,
+        strategy_options={"max_fevals": 100000},
+        metrics={"noted": lambda result: incumbent.offer(result, float(result["time"]))},
     )
 
 

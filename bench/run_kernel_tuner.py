@@ -7,28 +7,8 @@ import json
 import sys
 from pathlib import Path
 
-from kernel_tuner import tune_kernel
-from live_kernel import TOLERANCE, Kernel
-
-
-def main() -> None:
-    kernel = Kernel(Path(sys.argv[1]))
-    Path("timed.c").write_text(kernel.source())
-    results, _ = tune_kernel(
-        "timed",
-        "timed.c",
-        1,
-        kernel.buffers,
-        kernel.knobs,
-        answer=kernel.answers,
-        atol=TOLERANCE,
-        lang="C",
-        compiler="gcc",
-        compiler_options=kernel.flags,
-        quiet=True,
-    )
-    print(json.dumps({"trials": len(results)}))
-
+from live_kernel import Kernel
+from live_peer import call_kernel_tuner
 
 if __name__ == "__main__":
-    main()
+    print(json.dumps({"trials": len(call_kernel_tuner(Kernel(Path(sys.argv[1]))))}))
