@@ -121,7 +121,7 @@ enum action_kind {
     ACTION_ASK,      // count
     ACTION_TELL,     // candidates[0], config, outcome, whose time is on one scale for all workers
     ACTION_DISCARD,  // config
-    ACTION_BUILD,    // candidates[0], config
+    ACTION_BUILD,    // candidates[0], config, for_audit
     ACTION_RELEASE,  // candidates[0]: drop its artifact, or cancel its build
     ACTION_STAND_IN, // candidates[0], config: its outputs are the reference from now on
     ACTION_ORDER,    // worker, lease, order_kind, candidates, count, and what follows them
@@ -158,12 +158,14 @@ struct action {
     uint64_t candidates[SCHEDULER_LEADERS];
     size_t count;
     char *config;
+    bool for_audit;  // Build it together with all that its audit needs.
     uint64_t worker; // 0 for a trial that reached none.
     uint64_t lease;
     enum order_kind order_kind;
     double rival_ns;
     bool promising;
-    bool roll_call; // The worker is to send a heartbeat before it starts.
+    bool roll_call;           // The worker is to send a heartbeat before it starts.
+    uint64_t audit_budget_ms; // For an audit's checks beyond the essential ones.
     struct outcome outcome;
     bool confirmed;
     char *rival;
