@@ -97,6 +97,7 @@ static void pick_clear(struct pick *pick)
 {
     free(pick->config);
     free(pick->choices);
+    free(pick->assumptions);
 }
 
 static void credit(struct answer *answer, const struct source *source)

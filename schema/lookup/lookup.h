@@ -45,6 +45,8 @@ struct pick {
     uint32_t *choices; // In the answer's space, if it has one.
     double time_ns;    // On the shape that it was measured on.
     double spread;     // From outcome_spread().
+    bool audited;      // It has passed the audit on this shape, under today's terms.
+    char *assumptions; // If so, what it was found to assume, a sentence a line. Or null.
 };
 
 struct answer {

@@ -1,4 +1,5 @@
 #include "schema/store/query.h"
+#include "schema/store/transfer.h"
 
 enum {
     APPLICATION_ID = 0x74756e65
@@ -8,8 +9,21 @@ static const char first_migration[] = {
 #include "schema/store/migrations/1.sql.inc"
 };
 
-// A store's user_version counts those that it has had.
-static const char *const migrations[] = {first_migration};
+static const char second_migration[] = {
+#include "schema/store/migrations/2.sql.inc"
+};
+static const char first_format_views[] = {
+#include "schema/store/migrations/read_1.sql.inc"
+};
+
+// A store's user_version, or format, counts the migrations that it has had.
+static const struct {
+    const char *script;
+    const char *views; // What lets a reader use a store that lacks this migration, and later ones.
+} migrations[] = {
+    {first_migration, NULL},
+    {second_migration, first_format_views},
+};
 
 // A database that nobody has put anything in has version 0.
 static bool read_version(struct store *store, size_t *out, struct error *err)
@@ -42,7 +56,7 @@ static bool apply_from(struct store *store, size_t version, struct error *err)
 {
     int status = SQLITE_OK;
     for (; status == SQLITE_OK && version < COUNT_OF(migrations); version++) {
-        status = sqlite3_exec(store->db, migrations[version], NULL, NULL, NULL);
+        status = sqlite3_exec(store->db, migrations[version].script, NULL, NULL, NULL);
     }
     char *format = query_text("set_user_version");
     char *stamp = xformat(format, version);
@@ -52,17 +66,32 @@ static bool apply_from(struct store *store, size_t version, struct error *err)
     return status == SQLITE_OK || store_fail(store, status, err);
 }
 
+static bool read_through_views(struct store *store, size_t version, struct error *err)
+{
+    if (version == 0) {
+        return error_input(err, "'%s' is not a tune store: it is empty", store->path);
+    }
+    int status = sqlite3_exec(store->db, migrations[version].views, NULL, NULL, NULL);
+    return status == SQLITE_OK || store_fail(store, status, err);
+}
+
 bool migrate(struct store *store, struct error *err)
 {
     size_t version = 0;
     if (!read_version(store, &version, err)) {
         return false;
     }
+    if (store->mode != STORE_READ && version > 0 && store_is_snapshot(store)) {
+        return error_input(
+            err,
+            "'%s' is a snapshot, which is read-only: tune merge can copy its results into a store",
+            store->path);
+    }
     if (version == COUNT_OF(migrations)) {
         return true;
     }
     if (store->mode == STORE_READ) {
-        return error_input(err, "'%s' is not a tune store: it is empty", store->path);
+        return read_through_views(store, version, err);
     }
     // Another process may get there first, so look again under the lock.
     return store_begin(store, err) &&

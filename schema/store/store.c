@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "schema/store/query.h"
-#include "schema/store/transfer.h"
 
 static const struct {
     uint32_t magic;
@@ -136,12 +135,6 @@ static bool enter_wal(struct store *store, struct error *err)
 
 static bool prepare_to_write(struct store *store, struct error *err)
 {
-    if (store_is_snapshot(store)) {
-        return error_input(
-            err,
-            "'%s' is a snapshot, which is read-only: tune merge can copy its results into a store",
-            store->path);
-    }
     if (store->mode == STORE_WRITE) {
         try_to_leave_wal(store);
     } else if (!enter_wal(store, err)) {

@@ -101,10 +101,20 @@ struct trial_record {
     double rank_ns;            // Read only: what an ok trial ranks by. See store_task_settle().
     const char *record;        // For an imported trial, the original. Opaque.
     struct digest record_hash; // For an imported trial, equal only if every field is.
+    const char *audit;       // The spec_audit_terms() that it passed or, if wrong, failed. Or null.
+    const char *assumptions; // What that audit found it to assume, a sentence a line. Or null.
 };
 
-// A configuration has one trial in a task: putting it again replaces it, in its old place.
+// A configuration has one trial in a task: putting it again replaces it, in its old place. One that
+// was and stays ok keeps its audit and assumptions, unless it brings an audit of its own.
 bool store_trial_put(struct store *store, const struct trial_record *trial, struct error *err);
+
+// Records that an ok trial has passed the audit. Any other trial is left as it is.
+bool store_trial_audit(struct store *store, int64_t task, const char *config, const char *terms,
+                       const char *assumptions, struct error *err);
+
+// True if it is ok, and has passed an audit on these terms. Null terms are unknown, and never met.
+bool trial_is_audited(const struct trial_record *trial, const char *terms);
 
 // An imported configuration may have many trials. Adds this one unless its task has its hash.
 bool store_trial_import(struct store *store, const struct trial_record *trial, bool *added,
@@ -124,6 +134,13 @@ enum trial_order {
 bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
                       bool (*visit)(void *context, const struct trial_record *trial), void *context,
                       struct error *err);
+
+// The ok trials, in the order that they are recommended: the recorded winner, which is the best
+// that trial_is_audited(), and then the others by rank. The answer is the first that today's space
+// allows.
+bool store_each_winner_first(struct store *store, int64_t task, const char *terms,
+                             bool (*visit)(void *context, const struct trial_record *trial),
+                             void *context, struct error *err);
 
 // Writes a new, closed store with the tasks of the named kernels (all, if there is no name) and all
 // of their trials. Ids are kept. Jobs and tokens are left out.

@@ -22,6 +22,8 @@ const struct field trial_fields[] = {
     FIELD(trial_record, rank_ns, FIELD_REAL),
     FIELD(trial_record, record, FIELD_TEXT),
     FIELD(trial_record, record_hash, FIELD_DIGEST),
+    FIELD(trial_record, audit, FIELD_TEXT),
+    FIELD(trial_record, assumptions, FIELD_TEXT),
     {0},
 };
 
@@ -43,6 +45,20 @@ bool store_trial_import(struct store *store, const struct trial_record *trial, b
     bool ok = store_trial_put(store, trial, err);
     *added = ok && sqlite3_changes(store->db) > 0;
     return ok;
+}
+
+bool store_trial_audit(struct store *store, int64_t task, const char *config, const char *terms,
+                       const char *assumptions, struct error *err)
+{
+    const struct trial_record passed = {
+        .task = task, .config = config, .audit = terms, .assumptions = assumptions};
+    return query_run(store, "trial_audit", trial_fields, &passed, err);
+}
+
+bool trial_is_audited(const struct trial_record *trial, const char *terms)
+{
+    return terms && trial->outcome.status == OUTCOME_OK &&
+           strcmp(trial->audit ? trial->audit : "", terms) == 0;
 }
 
 struct settlement {
@@ -78,4 +94,28 @@ bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
     while (query_next(&query, &trial) && visit(context, &trial)) {
     }
     return query_end(&query, err);
+}
+
+bool store_each_winner_first(struct store *store, int64_t task, const char *terms,
+                             bool (*visit)(void *context, const struct trial_record *trial),
+                             void *context, struct error *err)
+{
+    // Empty terms are met by every trial, so that the best is the winner.
+    struct trial_record winner = {.task = task, .audit = terms};
+    if (!terms || !*terms) {
+        return store_each_trial(store, task, TRIALS_BY_RANK, visit, context, err);
+    }
+    struct query first = query_start(store, "trial_best_audited", trial_fields, &winner);
+    bool has_winner = query_next(&first, &winner);
+    bool ok = true;
+    if (!has_winner || visit(context, &winner)) {
+        struct trial_record trial = {.task = task};
+        struct query rest = query_start(store, "trials_by_rank", trial_fields, &trial);
+        while (
+            query_next(&rest, &trial) &&
+            ((has_winner && strcmp(trial.config, winner.config) == 0) || visit(context, &trial))) {
+        }
+        ok = query_end(&rest, err);
+    }
+    return query_end(&first, err) && ok;
 }

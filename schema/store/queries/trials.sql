@@ -1,16 +1,26 @@
 -- name: trial_put
 INSERT INTO trial (task, config, status, time_ns, rank_ns, confirmed, dissents, samples_ns, rival,
-    limit_s, launch, worker, build_ms, wall_ms, measured_at, record_hash, message, record)
+    limit_s, launch, worker, build_ms, wall_ms, measured_at, record_hash, message, record, audit,
+    assumptions)
 VALUES (:task, :config, :status, iif(:status IN ('ok', 'slow'), :time_ns, NULL),
     iif(:status = 'ok', :rank_ns, NULL), :confirmed, :dissents, :samples_ns, :rival, :limit_s,
-    :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record)
+    :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record, :audit,
+    :assumptions)
 ON CONFLICT (task, config) WHERE record_hash IS NULL DO UPDATE SET
     status = excluded.status, time_ns = excluded.time_ns, rank_ns = excluded.rank_ns,
     confirmed = excluded.confirmed, dissents = excluded.dissents,
     samples_ns = excluded.samples_ns, rival = excluded.rival, limit_s = excluded.limit_s,
     launch = excluded.launch, worker = excluded.worker, build_ms = excluded.build_ms,
-    wall_ms = excluded.wall_ms, measured_at = excluded.measured_at, message = excluded.message
+    wall_ms = excluded.wall_ms, measured_at = excluded.measured_at, message = excluded.message,
+    audit = iif(excluded.audit IS NULL AND status = 'ok' AND excluded.status = 'ok',
+        audit, excluded.audit),
+    assumptions = iif(excluded.audit IS NULL AND status = 'ok' AND excluded.status = 'ok',
+        assumptions, excluded.assumptions)
 ON CONFLICT DO NOTHING;
+
+-- name: trial_audit
+UPDATE trial SET audit = :audit, assumptions = :assumptions
+WHERE task = :task AND config = :config AND record_hash IS NULL AND status = 'ok';
 
 -- name: trials_settle
 UPDATE trial SET rank_ns = :rank_ns
@@ -22,6 +32,10 @@ SELECT * FROM trial WHERE task = :task ORDER BY id;
 
 -- name: trials_by_rank
 SELECT * FROM trial WHERE task = :task AND rank_ns IS NOT NULL ORDER BY rank_ns, time_ns, id;
+
+-- name: trial_best_audited
+SELECT * FROM trial WHERE task = :task AND audit = :audit AND rank_ns IS NOT NULL
+ORDER BY rank_ns, time_ns, id LIMIT 1;
 
 -- name: trials
 SELECT * FROM trial ORDER BY id;
