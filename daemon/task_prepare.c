@@ -61,6 +61,7 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     const struct job_run *job = task->job;
     struct task_start *start = &resumption->start;
     start->job = job->status.id;
+    start->index = task->index;
     start->device = task->kind;
     start->weight = task->shape->weight;
     start->trials = task->try_config ? start->queue.count : job->request.trials;

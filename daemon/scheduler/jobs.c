@@ -37,6 +37,7 @@ void on_job_end(struct scheduler *sched, const struct event *event)
                 task_cancel(sched, job->tasks[job->task_count - 1]);
             }
             ARRAY_REMOVE(sched->jobs, sched->job_count, i);
+            map_clear(&job->restarting, NULL);
             free(job->tasks);
             free(job);
             return;
@@ -106,6 +107,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     *task = (struct task){
         .id = event->id,
         .job = job,
+        .index = start->index,
         .pool = pool_of(sched, start->device),
         .weight = start->weight,
         .trial_limit = start->trials,
@@ -117,6 +119,9 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .lowest_ns = INFINITY,
     };
     memcpy(task->counts, start->counts, sizeof task->counts);
+    const union map_value *counted = map_find(&job->restarting, &task->index, sizeof task->index);
+    job->start.ended_trials -= counted ? counted->number : 0;
+    map_remove(&job->restarting, &task->index, sizeof task->index);
     catch_up(sched, job, task->pool);
     *ARRAY_PUSH(job->tasks, job->task_count) = task;
     map_put(&sched->tasks_by_id, &task->id, sizeof task->id, NULL)->pointer = task;
@@ -126,6 +131,14 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     take_queue(sched, task, &start->queue);
     for (size_t i = 0; i < start->twins.count; i++) {
         twins_remember(task, &start->twins.items[i], NULL);
+    }
+}
+
+void on_task_preempt(struct scheduler *sched, const struct event *event)
+{
+    struct task *task = find_by_id(&sched->tasks_by_id, event->id);
+    if (task) {
+        task_end(sched, task, ENDING_AGAIN, "a more urgent job has taken over its task for now");
     }
 }
 
@@ -177,7 +190,11 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     action->text = xstrdup(text);
 
     struct job *job = task->job;
-    job->start.ended_trials += ending_restarts(ending) ? 0 : task_trials(task);
+    job->start.ended_trials += ending == ENDING_OVERRULED ? 0 : task_trials(task);
+    if (ending == ENDING_AGAIN) {
+        map_put(&job->restarting, &task->index, sizeof task->index, NULL)->number =
+            task_trials(task);
+    }
     size_t at = 0;
     while (job->tasks[at] != task) {
         at++;

@@ -91,6 +91,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct scheduler *, const struct
     [EVENT_JOB_END] = on_job_end,
     [EVENT_JOB_GATHER] = on_job_gather,
     [EVENT_TASK_START] = on_task_start,
+    [EVENT_TASK_PREEMPT] = on_task_preempt,
     [EVENT_PROPOSED] = on_proposed,
     [EVENT_BUILT] = on_built,
     [EVENT_POLL] = on_poll,

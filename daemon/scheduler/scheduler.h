@@ -42,6 +42,7 @@ struct known_trials {
 
 struct task_start {
     uint64_t job;
+    uint64_t index; // In its job, and the same each time that it is started.
     const char *device;
     double weight;
     uint64_t trials; // 0 for no limit.
@@ -89,18 +90,19 @@ enum event_kind {
     EVENT_TICK,  // Due several times a second.
     EVENT_PAUSE, // Nothing new starts until EVENT_RESUME.
     EVENT_RESUME,
-    EVENT_JOB_START,  // id, job
-    EVENT_JOB_END,    // id. Its tasks end at once.
-    EVENT_JOB_GATHER, // id, waiting: whether some of its tasks are about to start.
-    EVENT_TASK_START, // id, task
-    EVENT_PROPOSED,   // id of the task, proposals. Answers ACTION_ASK.
-    EVENT_BUILT,      // id of the candidate, built. Answers ACTION_BUILD, even after a release.
-    EVENT_POLL,       // id of the worker, device. It is free for an order.
-    EVENT_WITHDRAW,   // id. Its poll has been answered with no order.
-    EVENT_HANG_UP,    // id. It may yet come back.
-    EVENT_LEAVE,      // id
-    EVENT_HEARTBEAT,  // id, lease, waiting
-    EVENT_REPORT,     // id, lease, report
+    EVENT_JOB_START,    // id, job
+    EVENT_JOB_END,      // id. Its tasks end at once.
+    EVENT_JOB_GATHER,   // id, waiting: whether some of its tasks are about to start.
+    EVENT_TASK_START,   // id, task
+    EVENT_TASK_PREEMPT, // id. It ends at once, to be started again later.
+    EVENT_PROPOSED,     // id of the task, proposals. Answers ACTION_ASK.
+    EVENT_BUILT,        // id of the candidate, built. Answers ACTION_BUILD, even after a release.
+    EVENT_POLL,         // id of the worker, device. It is free for an order.
+    EVENT_WITHDRAW,     // id. Its poll has been answered with no order.
+    EVENT_HANG_UP,      // id. It may yet come back.
+    EVENT_LEAVE,        // id
+    EVENT_HEARTBEAT,    // id, lease, waiting
+    EVENT_REPORT,       // id, lease, report
     EVENT_KIND_COUNT,
 };
 

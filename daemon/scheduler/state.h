@@ -53,6 +53,7 @@ struct gauge {
 struct task {
     uint64_t id;
     struct job *job;
+    uint64_t index;
     struct pool *pool;
     double weight;
     uint64_t trial_limit;
@@ -102,6 +103,7 @@ struct job {
     struct job_start start; // Its elapsed_ms and ended_trials run on.
     double used_ms;         // Of workers' time, counted from where other jobs stood at its start.
     bool is_gathering;      // Tasks that will share its budget have yet to start.
+    struct map restarting;  // Index of a task that is to start again -> its part of ended_trials.
     struct task **tasks;
     size_t task_count;
 };
@@ -189,6 +191,7 @@ void on_job_start(struct scheduler *sched, const struct event *event);
 void on_job_gather(struct scheduler *sched, const struct event *event);
 void on_job_end(struct scheduler *sched, const struct event *event);
 void on_task_start(struct scheduler *sched, const struct event *event);
+void on_task_preempt(struct scheduler *sched, const struct event *event);
 void jobs_spend(struct scheduler *sched, uint64_t passed_ms);
 void task_end(struct scheduler *sched, struct task *task, enum ending ending, const char *text);
 uint64_t task_trials(const struct task *task);
