@@ -62,7 +62,8 @@ struct process_result {
     bool timed_out;
     bool cancelled;
     bool truncated;      // `output` is incomplete.
-    uint64_t stopped_ms; // For timing, which does not count towards the timeout.
+    bool was_frozen;     // Someone else stopped a part of it, for a time that is unknown.
+    uint64_t stopped_ms; // For timing, or frozen with us. It does not count towards the timeout.
     struct text output;
     struct text errors;
 };

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/freeze.h"
 #include "base/process.h"
 
 // Reads what is ready. False at the end of the stream.
@@ -34,13 +35,26 @@ static uint64_t stop_for_timing(const struct process *process,
     return clock_now_ms() - started;
 }
 
+// Keeps count of the time in which the program could not run, and stops it if timing is due.
+static void tend(const struct process *process, const struct process_options *options,
+                 struct freeze_watch *watch, struct process_result *result)
+{
+    result->stopped_ms += freeze_watch_gap_ms(watch);
+    result->was_frozen |= freeze_watch_finds_stopped(watch, process->pid);
+    if (options->seat && cores_seat_is_due(options->seat)) {
+        result->stopped_ms += stop_for_timing(process, options);
+        freeze_watch_gap_ms(watch);
+    }
+}
+
 // Returns once the program has ended and its pipes are empty, or it has to be killed.
 static void collect(const struct process *process, const struct process_options *options,
                     struct pollfd pipes[2], struct process_result *result)
 {
     int poll_ms = options->seat ? CORES_POLL_MS : 20;
     size_t limit = options->output_limit ? options->output_limit : 1 << 20;
-    uint64_t started = clock_now_ms();
+    struct freeze_watch watch = freeze_watch_begin();
+    uint64_t started_ns = watch.polled_ns;
     bool ended = false;
     for (;;) {
         bool open = pipes[0].fd >= 0 || pipes[1].fd >= 0;
@@ -58,13 +72,12 @@ static void collect(const struct process *process, const struct process_options 
             ended = true;
             kill(-process->pid, SIGKILL);
         }
-        if (!ended && options->seat && cores_seat_is_due(options->seat)) {
-            result->stopped_ms += stop_for_timing(process, options);
+        if (!ended) {
+            tend(process, options, &watch, result);
         }
-        uint64_t ran_ms = clock_now_ms() - started - result->stopped_ms;
+        double ran_ms = (double)(watch.polled_ns - started_ns) / 1e6 - (double)result->stopped_ms;
         result->cancelled = options->cancel && atomic_load(options->cancel);
-        result->timed_out =
-            !ended && options->timeout_s > 0 && (double)ran_ms > 1000 * options->timeout_s;
+        result->timed_out = !ended && options->timeout_s > 0 && ran_ms > 1000 * options->timeout_s;
         if (result->cancelled || result->timed_out ||
             (result->truncated && options->ends_at_limit)) {
             return;

@@ -27,7 +27,7 @@ static bool make_builder(struct task_run *task, const struct build_place *place,
                          struct error *err)
 {
     const struct builder_options options = {task->folder, &task->server->options->launcher,
-                                            task->source->cache};
+                                            task->source->cache, task->compiler};
     uv_mutex_lock(&task->builder_lock);
     *is_first = !task->builder;
     if (!task->builder && folder_make(task->folder, 0700, err)) {
@@ -113,7 +113,7 @@ static struct built take_build(struct artifact *artifact, struct error *err)
     static const enum built_kind kinds[] = {
         [BUILD_DONE] = BUILT_READY,     [BUILD_ERROR] = BUILT_FAILED,
         [BUILD_TIMEOUT] = BUILT_FAILED, [BUILD_INVALID] = BUILT_INVALID,
-        [BUILD_FAULT] = BUILT_FAULT,
+        [BUILD_FAULT] = BUILT_FAULT,    [BUILD_OUTDATED] = BUILT_OUTDATED,
     };
     struct task_run *task = artifact->task;
     struct built built = {kinds[artifact->build.status], .message = artifact->build.output.data,

@@ -1,5 +1,6 @@
 // Sorts a task's stored trials into those that stand, those to measure again, and those that the
 // present space rules out.
+#include "base/shortage.h"
 #include "daemon/task_run.h"
 
 enum {
@@ -67,7 +68,8 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
     double limit_s = status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s
                                                : task->source->spec->build_timeout_s;
     return status != OUTCOME_OK &&
-           (reading->winners.count == 0 || (trial->limit_s > 0 && limit_s > trial->limit_s));
+           (reading->winners.count == 0 || shortage_is_named(trial->outcome.message) ||
+            (trial->limit_s > 0 && limit_s > trial->limit_s));
 }
 
 // True if the spec names a default, and named it after another had come to serve as the reference.

@@ -119,6 +119,8 @@ static void take_refusal(struct scheduler *sched, struct candidate *candidate,
     struct task *task = candidate->task;
     if (built->kind == BUILT_HOPELESS) {
         xstrset(&task->failure, built->message);
+    } else if (built->kind == BUILT_OUTDATED) {
+        task_end(sched, task, ENDING_AGAIN, built->message);
     } else if (pipeline_place(candidate) < 0) {
         // It built once, from the same files, so the surroundings have changed.
         free(task->failure);

@@ -77,6 +77,7 @@ enum built_kind {
     BUILT_INVALID,
     BUILT_FAULT,    // Of the surroundings.
     BUILT_HOPELESS, // Nothing of this task can be built.
+    BUILT_OUTDATED, // The compiler has changed, so the task is to start again as another.
 };
 
 struct built {

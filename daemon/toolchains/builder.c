@@ -35,6 +35,7 @@ struct digest build_recipe(const struct build_task *task, const uint32_t *config
     const struct problem *problem = task->problem;
     struct strings words = {0};
     strings_add(&words, what);
+    strings_add(&words, task->compiler ? task->compiler : "");
     strings_add_owned(&words, device_kind(task->device));
     if (config) {
         toolchain_flags(problem->spec, problem->space, &problem->shape, config, &words);
@@ -159,7 +160,8 @@ struct builder *builder_new(const struct problem *problem, const struct device *
                                         builder->folder,
                                         &builder->launcher,
                                         builder->default_config,
-                                        ops->shares_builds ? options->cache : NULL};
+                                        ops->shares_builds ? options->cache : NULL,
+                                        options->compiler};
     bool ok = (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
               space_default(problem->space, builder->default_config, err) &&
               prepare(builder, place, err);
@@ -216,6 +218,16 @@ static double running_ms(const struct build_place *place)
     return (double)clock_now_ns() / 1e6 - (place->seat ? (double)place->seat->yielded_ms : 0);
 }
 
+// Whatever came of a build, it may have been another compiler's doing.
+static void confirm_compiler(const struct builder *builder, struct job *job)
+{
+    const struct toolchain_ops *ops = builder->ops;
+    if (job->out->status != BUILD_FAULT &&
+        !(ops->is_untouched && ops->is_untouched(builder->state))) {
+        toolchain_confirm(&builder->task, job);
+    }
+}
+
 static void attempt(struct builder *builder, const uint32_t *config,
                     const struct build_place *place, struct build *out)
 {
@@ -232,6 +244,7 @@ static void attempt(struct builder *builder, const uint32_t *config,
             builder->ops->build(builder->state, &job, config, generated);
         }
         out->took_ms = fmax(running_ms(place) - started_ms, 0);
+        confirm_compiler(builder, &job);
         build_cache_keep(builder->task.cache, &recipe, out);
     }
     free(generated);

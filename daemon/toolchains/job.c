@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/outcome.h"
+#include "base/shortage.h"
 
 enum {
     NICENESS = 5,
@@ -37,6 +38,9 @@ bool job_begin(struct job *job, const struct spec *spec, const char *parent,
 
 void job_end(struct job *job)
 {
+    if (job->folder && job->out->status == BUILD_ERROR) {
+        text_add(&job->out->output, shortage_of_disk(job->folder));
+    }
     if (job->folder) {
         folder_remove(job->folder);
     }
@@ -77,6 +81,10 @@ static bool check_ending(struct job *job, const struct process_options *options,
     const char *program = options->argv[0];
     if (result->cancelled) {
         return job_fail(job, BUILD_FAULT, "the build was cancelled");
+    }
+    if (result->timed_out && job->was_frozen) {
+        return job_fail(job, BUILD_FAULT, "%s was stopped by a signal, and ran out of time",
+                        program);
     }
     if (result->timed_out) {
         return job_fail(job, BUILD_TIMEOUT, "the build exceeded \"build_timeout\" (%g s) in %s",
@@ -122,6 +130,7 @@ bool job_run(struct job *job, const struct process_options *options, struct proc
     struct error err;
     bool started = process_run(&placed, result, &err);
     job->deadline_ms += result->stopped_ms;
+    job->was_frozen |= result->was_frozen;
     strings_clear(&environment);
     return started ? check_ending(job, options, result)
                    : job_fail(job, BUILD_FAULT, "%s", err.message);

@@ -11,6 +11,7 @@ struct job {
     const char *workplace;             // Where programs run. Null for the spec's folder.
     const struct strings *environment; // What they get besides. May be null.
     uint64_t deadline_ms;
+    bool was_frozen;   // So missing the deadline is not the configuration's fault.
     struct build *out; // Steps add to its commands and output. One that fails sets its status.
 };
 

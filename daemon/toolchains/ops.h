@@ -13,6 +13,7 @@ struct build_task {
     const uint32_t *default_config;
     struct build_cache
         *cache; // Null unless the toolchain shares builds, and has other shapes to share with.
+    const char *compiler; // As in builder_options.
 };
 
 // Names a build for the cache. `what` tells apart those of one configuration, which may be null if
@@ -26,6 +27,10 @@ struct toolchain_ops {
 
     // As compiler_identify().
     char *(*identify)(const struct spec *spec, const struct device *device, struct error *err);
+
+    // True if what `identify` reads has surely not changed since `create`, which found it as the
+    // task names it. Spares a call of `identify` after each build. May be null.
+    bool (*is_untouched)(const void *state);
 
     // Prepares what candidates share. Returns null, with the job failed, if it cannot.
     void *(*create)(const struct build_task *task, struct job *job);
@@ -51,3 +56,6 @@ extern const struct toolchain_ops cuda_toolchain;
 extern const struct toolchain_ops command_toolchain;
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err);
+
+// Fails the job as BUILD_OUTDATED unless the compiler is still the task's.
+bool toolchain_confirm(const struct build_task *task, struct job *job);

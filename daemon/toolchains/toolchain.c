@@ -35,3 +35,29 @@ char *compiler_identify(const struct spec *spec, const struct device *device, st
     const struct toolchain_ops *ops = toolchain_find(spec, err);
     return ops ? ops->identify(spec, device, err) : NULL;
 }
+
+// A compiler that gives another version each time that it is asked has not been upgraded.
+bool toolchain_confirm(const struct build_task *task, struct job *job)
+{
+    if (!task->compiler) {
+        return true;
+    }
+    struct error err;
+    char *now = compiler_identify(job->spec, task->device, &err);
+    bool differs = now && strcmp(now, task->compiler) != 0;
+    char *again = differs ? compiler_identify(job->spec, task->device, &err) : NULL;
+    bool ok = true;
+    if (!now || (differs && !again)) {
+        ok = job_fail(job, BUILD_FAULT, "%s", err.message);
+    } else if (differs && strcmp(now, again) == 0) {
+        text_clear(&job->out->output);
+        text_format(&job->out->output,
+                    "the compiler changed from '%s' to '%s', so tuning starts again with that",
+                    task->compiler, now);
+        job->out->status = BUILD_OUTDATED;
+        ok = false;
+    }
+    free(again);
+    free(now);
+    return ok;
+}

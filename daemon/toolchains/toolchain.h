@@ -45,6 +45,7 @@ struct builder_options {
     const char *folder;             // An empty folder for its own files; the caller removes it.
     const struct strings *launcher; // Goes before compile commands: ccache, distcc. May be empty.
     struct build_cache *cache; // Shared with the builders of the spec's other shapes. May be null.
+    const char *compiler; // From compiler_identify(), and borrowed. If null, any compiler will do.
 };
 
 // Borrows the problem. Blocks while it builds what all candidates share, such as the shim.
@@ -73,6 +74,7 @@ enum build_status {
     BUILD_TIMEOUT, // The same, having twice exceeded `build_timeout`.
     BUILD_INVALID, // The generator ruled it out, which costs no trial.
     BUILD_FAULT, // Of the surroundings (no compiler, a full disk, a killed compiler), or cancelled.
+    BUILD_OUTDATED, // The compiler is no longer the one in the builder's options.
 };
 
 struct build {

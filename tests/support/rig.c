@@ -20,7 +20,7 @@ bool rig_try_open(struct rig *rig, const char *members)
     }
     folder_remove("build folder");
     assert_ok(folder_make("build folder", 0700, err), *err);
-    const struct builder_options options = {"build folder", &rig->launcher, NULL};
+    const struct builder_options options = {"build folder", .launcher = &rig->launcher};
     rig->builder = builder_new(rig->problem, &rig->device, &options, &rig->place, err);
     return rig->builder && builder_build_helpers(rig->builder, &rig->place, err);
 }

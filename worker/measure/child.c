@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/freeze.h"
 #include "worker/measure/confine.h"
+#include "worker/measure/helper.h"
 #include "worker/measure/inquest.h"
 #include "worker/measure/tether.h"
 #include "worker/measure/visitor.h"
@@ -18,6 +20,7 @@ bool nursery_claim(const struct nursery *nursery, size_t threads, bool everythin
     atomic_store(nursery->waiting, true);
     bool claimed = cores_claim_timing(nursery->cores, threads, everything, claim, err);
     atomic_store(nursery->waiting, false);
+    freeze_was_continued(); // An earlier freeze is of no account.
     return claimed;
 }
 
@@ -70,24 +73,32 @@ static void kill_group(struct child *child)
     }
 }
 
-// Until the child stops or ends. Fails if the worker interrupts, which is how it abandons an order.
-static bool await(const struct child *child, struct ending *ending, struct error *err)
+// Until the child stops or ends. Fails if the worker interrupts, which is how it abandons an order,
+// or if we were frozen: being stopped, or put in a freezer, makes sigtimedwait() fail with EINTR.
+static bool await(struct child *child, struct ending *ending, struct error *err)
 {
     const uint64_t GRACE_NS = 1000000000;
+    const struct timespec nap = {.tv_nsec = FREEZE_POLL_MS * 1000000L};
     pid_t pid = child->process.pid;
+    struct freeze_watch watch = freeze_watch_begin();
     sigset_t changes;
     sigemptyset(&changes);
     sigaddset(&changes, SIGCHLD);
-    while (wait4(pid, &ending->status, WNOHANG | WUNTRACED, &ending->usage) == 0) {
-        if (sigtimedwait(&changes, NULL, &(struct timespec){.tv_sec = 1}) < 0 && errno == EINTR) {
+    sigaddset(&changes, HELPER_ABANDON_SIGNAL);
+    while (!child->was_frozen &&
+           wait4(pid, &ending->status, WNOHANG | WUNTRACED, &ending->usage) == 0) {
+        int signal = sigtimedwait(&changes, NULL, &nap);
+        if (signal == HELPER_ABANDON_SIGNAL) {
             return error_failed(err, "the measurement was interrupted");
         }
+        child->was_frozen = (signal < 0 && errno == EINTR) || freeze_watch_gap_ms(&watch);
         uint64_t deadline_ns = child->slate->deadline_ns;
         if (deadline_ns && clock_now_ns() > deadline_ns + GRACE_NS) {
             kill(pid, SIGKILL); // Its timer is gone, as after an exec().
         }
     }
-    return true;
+    child->was_frozen |= freeze_was_continued() || freeze_watch_gap_ms(&watch);
+    return !child->was_frozen || error_failed(err, FREEZE_MESSAGE);
 }
 
 enum child_result child_await(struct child *child, struct outcome *out, struct error *err)
@@ -100,6 +111,7 @@ enum child_result child_await(struct child *child, struct outcome *out, struct e
         return CHILD_RESTS;
     }
     if (!is_stopped || child->slate->phase != PHASE_FAILED) {
+        child->was_frozen |= is_stopped;
         kill_group(child); // Otherwise it is a lasting child that could not load a candidate.
     }
     if (!changed || !inquest_hold(&ending, out, err)) {
@@ -135,7 +147,7 @@ enum child_result child_resume(struct child *child, struct outcome *out, struct 
     return child_await(child, out, err);
 }
 
-enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
+static enum child_result run_once(struct child *child, const struct nursery *nursery,
                                   const struct turn_plan *plan, struct outcome *out,
                                   struct error *err)
 {
@@ -147,7 +159,21 @@ enum child_result child_run_alone(struct child *child, const struct nursery *nur
     enum child_result result = child_start(child, nursery, plan, &claim, true, out, err);
     kill_group(child);
     nursery_kill_strays();
-    out->wall_ms += (double)(clock_now_ns() - start) / 1e6;
+    out->wall_ms += child->was_frozen ? 0 : (double)(clock_now_ns() - start) / 1e6;
+    return result;
+}
+
+// A set-up works on the buffers as they are, so it cannot start anew.
+enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
+                                  const struct turn_plan *plan, struct outcome *out,
+                                  struct error *err)
+{
+    int attempts = plan->kind == TURN_SETUP ? 1 : FREEZE_ATTEMPTS;
+    enum child_result result = run_once(child, nursery, plan, out, err);
+    while (child->was_frozen && --attempts > 0) {
+        child_clear(child);
+        result = run_once(child, nursery, plan, out, err);
+    }
     return result;
 }
 

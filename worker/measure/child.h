@@ -25,6 +25,7 @@ struct child {
     struct slate *slate;
     int output;
     bool was_stalled; // It was cut off, but see inquest_finds_stall().
+    bool was_frozen;  // Its turn ended in a fault because it or we stood still.
 };
 
 enum child_result {
@@ -58,7 +59,8 @@ enum child_result child_resume(struct child *child, struct outcome *out, struct 
 // Kills it, and its process group.
 void child_clear(struct child *child);
 
-// As child_start(), under a claim of its own. Adds what it took to the outcome's `wall_ms`.
+// As child_start(), under a claim of its own, and anew after a freeze. Adds what it took to the
+// outcome's `wall_ms`.
 enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
                                   const struct turn_plan *plan, struct outcome *out,
                                   struct error *err);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/freeze.h"
 #include "worker/measure/checksums.h"
 #include "worker/measure/final.h"
 #include "worker/runners/command.h"
@@ -40,6 +41,26 @@ static void close_parcel(struct command_parcel *parcel)
     parcel_clear(&parcel->parcel);
 }
 
+// A program in which a process is stopped at every attempt does that itself.
+static bool run_unfrozen(struct command_job job, struct outcome *out, char **checksum,
+                         struct error *err)
+{
+    bool ok = false;
+    bool was_frozen = true;
+    job.was_frozen = &was_frozen;
+    *checksum = NULL;
+    for (int attempt = 1; !ok && was_frozen && attempt <= FREEZE_ATTEMPTS; attempt++) {
+        was_frozen = false;
+        job.may_stop = attempt == FREEZE_ATTEMPTS;
+        free(*checksum);
+        uint64_t start = clock_now_ns();
+        ok = command_run(&job, out, checksum, err);
+        nursery_kill_strays();
+        out->wall_ms += ok ? (double)(clock_now_ns() - start) / 1e6 : 0;
+    }
+    return ok;
+}
+
 // The first checksum to be read is the stand-in's, and becomes the expected one.
 static bool run_once(struct meeting *meeting, const struct launch *launch,
                      const struct command_parcel *own, double cutoff_ns, struct outcome *out,
@@ -55,13 +76,10 @@ static bool run_once(struct meeting *meeting, const struct launch *launch,
                                     (uint64_t)meeting->nursery->memory_limit,
                                     1e9 * meeting->order->workload.timeout_s,
                                     cutoff_ns,
-                                    &meeting->is_sound};
+                                    .is_sound = &meeting->is_sound};
     struct checksums *checksums = meeting->checksums;
     char *checksum;
-    uint64_t start = clock_now_ns();
-    bool ok = command_run(&job, out, &checksum, err);
-    nursery_kill_strays();
-    out->wall_ms += (double)(clock_now_ns() - start) / 1e6;
+    bool ok = run_unfrozen(job, out, &checksum, err);
     if (ok && checksum && out->status == OUTCOME_OK) {
         const struct digest id = launch_digest(launch);
         if (!checksums->expected) {

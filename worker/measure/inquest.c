@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/shortage.h"
 #include "base/text.h"
 
 static double phase_limit_ns(const struct slate *slate)
@@ -139,6 +141,7 @@ bool inquest_hold(const struct ending *ending, struct outcome *out, struct error
         out->time_ns = phase_limit_ns(ending->slate);
     } else if (!WIFSTOPPED(ending->status)) { // A driver's compiler prints what its log holds.
         append_output(ending->output, err);
+        error_append(err, "%s", shortage_of_disk(folder_temporary()));
     }
     outcome_set_message(out, err->message);
     return true;

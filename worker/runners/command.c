@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/freeze.h"
+#include "base/shortage.h"
 #include "worker/runners/printed.h"
 
 static const double LEAST_STEP_LIMIT_NS = 30e9; // For a check or a reset.
@@ -85,13 +87,15 @@ static bool take_step(const struct site *site, const struct strings *step, int i
                                             .environment = site->environment.items,
                                             .cpus = site->job->cpus,
                                             .memory_limit = site->job->memory_limit};
-    bool ok = program_time(&options, input, limit_ns, out, err);
+    bool ok = program_time(&options, input, limit_ns, site->job->may_stop, out, err);
     bool is_own = strchr(step->items[0], '/') && step->items[0][0] != '/';
     if (!ok && is_own && (errno == ENOENT || errno == EACCES || errno == ENOEXEC)) {
         err->kind = ERROR_INPUT;
     }
     strings_clear(&argv);
-    return ok;
+    *site->job->was_frozen = out->was_frozen;
+    *site->job->is_sound &= !out->was_frozen;
+    return ok && (!out->was_frozen || error_failed(err, FREEZE_MESSAGE));
 }
 
 static double step_limit_ns(const struct site *site)
@@ -194,6 +198,13 @@ static bool run_and_judge(const struct site *site, struct outcome *out, char **c
     return ok;
 }
 
+static void note_full_disk(const struct site *site, struct outcome *out)
+{
+    if (!outcome_has_time(out->status)) {
+        set_failure(out, out->status, xformat("%s%s", out->message, shortage_of_disk(site->root)));
+    }
+}
+
 bool command_run(const struct command_job *job, struct outcome *out, char **checksum,
                  struct error *err)
 {
@@ -204,6 +215,7 @@ bool command_run(const struct command_job *job, struct outcome *out, char **chec
     bool ok = site_open(&site, err) && reset_if_owed(&site, err) &&
               run_and_judge(&site, out, checksum, err);
     if (ok) {
+        note_full_disk(&site, out);
         reset_if_owed(&site, err); // If it fails, the next run tries again, and reports that.
     } else if (err->kind == ERROR_INPUT) {
         set_failure(out, OUTCOME_BUILD_ERROR, xformat("error: %s", err->message));

@@ -24,6 +24,8 @@ struct command_job {
     double timeout_ns;
     double cutoff_ns; // 0 for none.
     bool *is_sound;   // Unless set, "reset" is owed. Kept up to date.
+    bool may_stop;    // As for program_time().
+    bool *was_frozen; // Set if that is why the run failed.
 };
 
 // An ok outcome's `time_ns` is the run's cost, and `checksum` is then set, to be freed, if the

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/signalfd.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/freeze.h"
 
 enum {
     KEPT = 4 << 20, // Of a stream's start, and at least this much of its end.
@@ -33,27 +35,54 @@ static bool drain(struct pollfd *pipe, struct text *into)
     return true;
 }
 
-// `watched` holds the two pipes, and a descriptor that SIGCHLD makes ready.
-static bool await(const struct process *process, struct pollfd watched[3], uint64_t start_ns,
-                  double limit_ns, struct program_end *out)
+struct timed_run {
+    struct process process;
+    struct pollfd watched[3]; // The two pipes, and a descriptor that SIGCHLD makes ready.
+    uint64_t start_ns;
+    double limit_ns;
+    bool may_stop;
+    bool has_stopped; // As SIGCHLD has told.
+    struct freeze_watch watch;
+};
+
+static bool is_frozen(struct timed_run *run, bool ended, bool is_late)
 {
-    for (;;) {
-        bool ended = process_ended(process, 0);
-        out->wall_ns = (double)(clock_now_ns() - start_ns);
-        out->was_stopped = !ended && out->wall_ns >= limit_ns;
-        if (ended || out->was_stopped) {
+    if (freeze_watch_gap_ms(&run->watch) || freeze_was_continued()) {
+        return true;
+    }
+    pid_t pid = run->process.pid;
+    return !run->may_stop &&
+           (run->has_stopped || (is_late ? freeze_finds_stopped(pid)
+                                         : !ended && freeze_watch_finds_stopped(&run->watch, pid)));
+}
+
+// False if a signal's handler interrupts.
+static bool await_change(struct timed_run *run, double left_ns)
+{
+    const struct timespec nap = {.tv_nsec = (long)fmin(left_ns, FREEZE_POLL_MS * 1e6)};
+    struct signalfd_siginfo change = {0};
+    if (ppoll(run->watched, 3, &nap, NULL) < 0 ||
+        (run->watched[2].revents && read(run->watched[2].fd, &change, sizeof change) < 0)) {
+        return false;
+    }
+    run->has_stopped |= (pid_t)change.ssi_pid == run->process.pid && change.ssi_code == CLD_STOPPED;
+    return true;
+}
+
+static bool await(struct timed_run *run, struct program_end *out)
+{
+    do {
+        bool ended = process_ended(&run->process, 0);
+        out->wall_ns = (double)(clock_now_ns() - run->start_ns);
+        out->was_stopped = !ended && out->wall_ns >= run->limit_ns;
+        out->was_frozen = is_frozen(run, ended, out->was_stopped);
+        if (ended || out->was_stopped || out->was_frozen) {
             return true;
         }
-        drain(&watched[0], &out->output);
-        drain(&watched[1], &out->errors);
-        uint64_t left_ns = (uint64_t)(limit_ns - out->wall_ns);
-        const struct timespec left = {(time_t)(left_ns / 1000000000), (long)(left_ns % 1000000000)};
-        struct signalfd_siginfo change;
-        if (ppoll(watched, 3, &left, NULL) < 0 ||
-            (watched[2].revents && read(watched[2].fd, &change, sizeof change) < 0)) {
-            return false;
-        }
-    }
+        drain(&run->watched[0], &out->output);
+        drain(&run->watched[1], &out->errors);
+    } while (await_change(run, run->limit_ns - out->wall_ns));
+    return false;
 }
 
 // A process that left the group may go on writing for ever.
@@ -75,7 +104,7 @@ static bool open_pipe(int ends[2])
     return fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
-bool program_time(const struct process_options *options, int input, double limit_ns,
+bool program_time(const struct process_options *options, int input, double limit_ns, bool may_stop,
                   struct program_end *out, struct error *err)
 {
     *out = (struct program_end){0};
@@ -87,16 +116,20 @@ bool program_time(const struct process_options *options, int input, double limit
     int fds[] = {-1, -1, -1, -1, signalfd(-1, &changes, SFD_CLOEXEC)};
     bool ok = (fds[4] >= 0 && open_pipe(&fds[0]) && open_pipe(&fds[2])) ||
               error_errno(err, "run '%s'", options->argv[0]);
-    struct pollfd watched[] = {{fds[0], POLLIN, 0}, {fds[2], POLLIN, 0}, {fds[4], POLLIN, 0}};
-    struct process process = {0};
-    uint64_t start_ns = clock_now_ns();
-    ok = ok && process_start(&process, options, (int[]){input, fds[1], fds[3]}, err) &&
-         (await(&process, watched, start_ns, limit_ns, out) ||
-          error_failed(err, "the measurement was interrupted"));
+    freeze_was_continued(); // An earlier freeze is of no account.
+    struct timed_run run = {
+        .watched = {{fds[0], POLLIN, 0}, {fds[2], POLLIN, 0}, {fds[4], POLLIN, 0}},
+        .start_ns = clock_now_ns(),
+        .limit_ns = limit_ns,
+        .may_stop = may_stop,
+        .watch = freeze_watch_begin(),
+    };
+    ok = ok && process_start(&run.process, options, (int[]){input, fds[1], fds[3]}, err) &&
+         (await(&run, out) || error_failed(err, "the measurement was interrupted"));
     int cause = errno;
-    out->status = process_stop(&process);
-    finish_stream(&watched[0], &out->output);
-    finish_stream(&watched[1], &out->errors);
+    out->status = process_stop(&run.process);
+    finish_stream(&run.watched[0], &out->output);
+    finish_stream(&run.watched[1], &out->errors);
     for (size_t i = 0; i < COUNT_OF(fds); i++) {
         close(fds[i]);
     }

@@ -1,7 +1,7 @@
 // Turns a command's configuration into a parcel: fills in its steps and templates, and builds.
 #include "base/file.h"
+#include "daemon/toolchains/command/tools.h"
 #include "daemon/toolchains/command/workspace.h"
-#include "daemon/toolchains/cpu/compiler.h"
 #include "daemon/toolchains/generator.h"
 #include "daemon/toolchains/ops.h"
 
@@ -10,64 +10,39 @@ static bool speaks(const char *language)
     return strcmp(language, "command") == 0;
 }
 
-// Not every program is safe to ask for its --version, so its contents stand for that.
-static bool add_identity(const char *program, struct strings *identities, struct error *err)
-{
-    char *path = process_find(program, NULL);
-    struct digest digest;
-    bool ok = path ? digest_of_file(path, &digest, err)
-                   : error_failed(err, "'%s' is not installed, or not on PATH", program);
-    if (ok) {
-        strings_add_owned(identities,
-                          xformat("%s %.8s", path_name(program), digest_hex(&digest).text));
-    }
-    free(path);
-    return ok;
-}
+struct command_state {
+    const struct build_task *task;
+    char *stamp; // Null unless it vouches for the tools that the task names.
+};
 
-// The project's own programs are in the version, and a knob's are not known here.
-static bool is_installed_tool(const struct spec *spec, const struct strings *argv)
-{
-    if (argv->count == 0 || strchr(argv->items[0], '{')) {
-        return false;
-    }
-    char *own = path_join(spec->folder, argv->items[0]);
-    bool is_own = strchr(argv->items[0], '/') || file_exists(own);
-    free(own);
-    return argv->items[0][0] == '/' || !is_own;
-}
-
-static char *identify(const struct spec *spec, const struct device *device, struct error *err)
-{
-    (void)device;
-    const struct spec_command *command = spec->command;
-    struct strings identities = {0};
-    bool ok = !is_installed_tool(spec, &command->build) ||
-              add_identity(command->build.items[0], &identities, err) || error_wrap(err, "build");
-    if (ok && spec->compiler) {
-        char *version = compiler_version(&(struct compiler){.program = spec->compiler}, spec, err);
-        if ((ok = version != NULL)) {
-            strings_add_owned(&identities, version);
-        }
-    }
-    if (!command->board && is_installed_tool(spec, &command->run)) {
-        add_identity(command->run.items[0], &identities,
-                     &(struct error){0}); // A worker may have it.
-    }
-    char *identity = ok ? strings_join(&identities, ", ") : NULL;
-    strings_clear(&identities);
-    return identity;
-}
-
+// The spec's "compiler" goes by what it prints, so its file vouches for nothing.
 static void *create(const struct build_task *task, struct job *job)
 {
-    (void)job;
-    return xmemdup(task, sizeof *task);
+    struct command_state state = {task, tools_stamp(job->spec)};
+    if (job->spec->compiler || !toolchain_confirm(task, job)) {
+        xstrset(&state.stamp, NULL);
+    }
+    return xmemdup(&state, sizeof state);
+}
+
+static void destroy(void *state)
+{
+    free(((struct command_state *)state)->stamp);
+    free(state);
+}
+
+static bool is_untouched(const void *opaque)
+{
+    const struct command_state *state = opaque;
+    char *stamp = tools_stamp(state->task->problem->spec);
+    bool is_same = state->stamp && strcmp(stamp, state->stamp) == 0;
+    free(stamp);
+    return is_same;
 }
 
 static bool pack_shared(void *state, struct job *job)
 {
-    const struct build_task *task = state;
+    const struct build_task *task = ((const struct command_state *)state)->task;
     struct workspace workspace;
     bool ok =
         workspace_open(&workspace, job, task->problem, true) && workspace_pack_all(&workspace);
@@ -171,7 +146,7 @@ static bool run_build(const struct workspace *workspace, const struct build_task
 static bool build(void *state, struct job *job, const uint32_t *config, const char *generated)
 {
     (void)generated;
-    const struct build_task *task = state;
+    const struct build_task *task = ((const struct command_state *)state)->task;
     bool builds = job->spec->command->build.count > 0;
     struct filling filling = filling_for(task->problem, config);
     struct parcel parcel = describe(job->spec, &filling);
@@ -193,9 +168,10 @@ static bool build(void *state, struct job *job, const uint32_t *config, const ch
 const struct toolchain_ops command_toolchain = {
     .backend = "cpu",
     .speaks = speaks,
-    .identify = identify,
+    .identify = tools_identify,
+    .is_untouched = is_untouched,
     .create = create,
-    .destroy = free,
+    .destroy = destroy,
     .build = build,
     .build_shared = pack_shared,
 };
