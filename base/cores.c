@@ -5,65 +5,87 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cgroup.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/topology.h"
 
 struct core {
     int id;         // Its lowest CPU, whether or not we may use that one: equal in all processes.
     int first_cpu;  // The lowest that we may use.
     cpu_set_t cpus; // All that we may use.
+    size_t kind;    // 0 for the quickest.
 };
 
 struct cores {
     char *path;
-    struct core *items; // By rising id, so that all timers lock in one order.
+    struct core *items; // The slowest kind first, and then by rising id.
     size_t count;
 };
 
-static off_t gate_byte(const struct core *core)
+static off_t gate_byte(int id)
 {
-    return 2 * (off_t)core->id;
+    return 2 * (off_t)id;
 }
 
-static off_t seat_byte(const struct core *core)
+static off_t seat_byte(int id)
 {
-    return gate_byte(core) + 1;
+    return gate_byte(id) + 1;
 }
 
-static int lowest_sibling(int cpu)
+static void add_cpu(struct cores *cores, int cpu, size_t kind)
 {
-    char path[96];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
-    char list[16] = "";
-    FILE *file = fopen(path, "re");
-    bool known = file && fgets(list, sizeof list, file);
-    if (file) {
-        fclose(file);
-    }
-    return known ? (int)strtol(list, NULL, 10) : cpu;
-}
-
-static void add_cpu(struct cores *cores, int cpu)
-{
-    int id = lowest_sibling(cpu);
+    int id = topology_core_id(cpu);
     size_t at = 0;
     while (at < cores->count && cores->items[at].id != id) {
         at++;
     }
     if (at == cores->count) {
-        *ARRAY_PUSH(cores->items, cores->count) = (struct core){.id = id, .first_cpu = cpu};
+        *ARRAY_PUSH(cores->items, cores->count) =
+            (struct core){.id = id, .first_cpu = cpu, .kind = kind};
     }
     CPU_SET(cpu, &cores->items[at].cpus);
 }
 
-static int compare_ids(const void *left, const void *right)
+static int compare_slowest_first(const void *left, const void *right)
 {
-    return ((const struct core *)left)->id - ((const struct core *)right)->id;
+    const struct core *a = left;
+    const struct core *b = right;
+    return a->kind != b->kind ? (int)b->kind - (int)a->kind : a->id - b->id;
+}
+
+// Keeps no more CPUs than the quota lets us keep busy, each on a core of its own.
+static void fit_quota(struct cores *cores, double quota)
+{
+    while (cores->count > 1 && (double)cores->count > quota) {
+        ARRAY_REMOVE(cores->items, cores->count, 0);
+    }
+    for (size_t i = 0; i < cores->count; i++) {
+        CPU_ZERO(&cores->items[i].cpus);
+        CPU_SET(cores->items[i].first_cpu, &cores->items[i].cpus);
+    }
+}
+
+static void add_cpus(struct cores *cores, const cpu_set_t *allowed)
+{
+    struct core_kinds kinds;
+    core_kinds_read(&kinds);
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (CPU_ISSET(cpu, allowed)) {
+            add_cpu(cores, cpu, core_kinds_find(&kinds, cpu));
+        }
+    }
+    if (cores->count > 1) {
+        qsort(cores->items, cores->count, sizeof *cores->items, compare_slowest_first);
+    }
+    double quota = cgroup_cpu_quota();
+    if (quota < CPU_COUNT(allowed)) {
+        fit_quota(cores, quota);
+    }
 }
 
 // The file appears with its final mode, so that no other user finds it closed to them.
@@ -106,6 +128,11 @@ struct cores *cores_new(struct error *err)
         error_set_errno(err, ERROR_FAILED, "list the processor's cores");
         return NULL;
     }
+    return cores_new_among(&allowed, err);
+}
+
+struct cores *cores_new_among(const cpu_set_t *allowed, struct error *err)
+{
     const char *path = getenv("TUNE_CORES_LOCK");
     struct cores *cores = xcalloc(1, sizeof *cores);
     cores->path = xstrdup(path && *path ? path : "/dev/shm/tune-cores.lock");
@@ -115,14 +142,7 @@ struct cores *cores_new(struct error *err)
         return NULL;
     }
     close(fd);
-    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        if (CPU_ISSET(cpu, &allowed)) {
-            add_cpu(cores, cpu);
-        }
-    }
-    if (cores->count > 1) {
-        qsort(cores->items, cores->count, sizeof *cores->items, compare_ids);
-    }
+    add_cpus(cores, allowed);
     return cores;
 }
 
@@ -154,6 +174,19 @@ cpu_set_t cores_timing_cpus(const struct cores *cores, size_t threads)
     return cpus;
 }
 
+// Goes by rising id, as all timers do, so that no two wait for each other.
+static bool lock_each(int fd, const cpu_set_t *ids, short type, off_t (*byte_of)(int id))
+{
+    bool held = true;
+    for (int id = 0, left = CPU_COUNT(ids); held && left > 0; id++) {
+        if (CPU_ISSET(id, ids)) {
+            held = file_lock_byte(fd, F_OFD_SETLKW, type, byte_of(id));
+            left--;
+        }
+    }
+    return held;
+}
+
 bool cores_claim_timing(const struct cores *cores, size_t threads, bool everything,
                         struct cores_claim *claim, struct error *err)
 {
@@ -162,13 +195,13 @@ bool cores_claim_timing(const struct cores *cores, size_t threads, bool everythi
         return false;
     }
     size_t first = everything || threads >= cores->count ? 0 : cores->count - threads;
-    bool held = true;
-    for (size_t i = first; held && i < cores->count; i++) {
-        held = file_lock_byte(claim->fd, F_OFD_SETLKW, F_RDLCK, gate_byte(&cores->items[i]));
+    cpu_set_t ids;
+    CPU_ZERO(&ids);
+    for (size_t i = first; i < cores->count; i++) {
+        CPU_SET(cores->items[i].id, &ids);
     }
-    for (size_t i = first; held && i < cores->count; i++) {
-        held = file_lock_byte(claim->fd, F_OFD_SETLKW, F_WRLCK, seat_byte(&cores->items[i]));
-    }
+    bool held = lock_each(claim->fd, &ids, F_RDLCK, gate_byte) &&
+                lock_each(claim->fd, &ids, F_WRLCK, seat_byte);
     if (!held) {
         error_set_errno(err, ERROR_FAILED, "wait for the timing cores");
         cores_release(claim);
@@ -191,7 +224,7 @@ bool cores_claim_gpu(const struct cores *cores, const char *name, struct cores_c
 
 static bool is_wanted_for_timing(int fd, const struct core *core)
 {
-    struct flock probe = {.l_type = F_WRLCK, .l_start = gate_byte(core), .l_len = 1};
+    struct flock probe = {.l_type = F_WRLCK, .l_start = gate_byte(core->id), .l_len = 1};
     return fcntl(fd, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
 }
 
@@ -205,7 +238,7 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
             claim->fd = open_lock_file(cores, &(struct error){0});
         }
         if (claim->fd >= 0 && !is_wanted_for_timing(claim->fd, wanted) &&
-            file_lock_byte(claim->fd, F_OFD_SETLK, F_RDLCK, seat_byte(wanted))) {
+            file_lock_byte(claim->fd, F_OFD_SETLK, F_RDLCK, seat_byte(wanted->id))) {
             return true;
         }
         clock_sleep_ms(CORES_POLL_MS);

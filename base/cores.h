@@ -9,10 +9,12 @@
 
 #include "base/error.h"
 
-// The cores that this process may run on, numbered from 0. Timing takes them from the last.
+// The cores that this process may run on, numbered from 0. Timing takes them from the last,
+// which are a hybrid processor's quickest. Under a cgroup's CPU quota, only as many as it covers.
 struct cores;
 
 struct cores *cores_new(struct error *err);
+struct cores *cores_new_among(const cpu_set_t *allowed, struct error *err);
 size_t cores_count(const struct cores *cores);
 void cores_free(struct cores *cores);
 

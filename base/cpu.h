@@ -49,8 +49,12 @@ void cpu_feature_flags(const char *abi, const char *features, struct strings *ou
 const char *cpu_vector_feature(const char *features);
 
 // This process's processor, or the one that it is being emulated on. Appends each usable feature,
-// and returns the model, to be freed.
-NEVER_NULL char *cpu_probe(struct strings *features);
+// and returns the model, to be freed. Where cores differ in model, it is that of CPU number `cpu`.
+NEVER_NULL char *cpu_probe(int cpu, struct strings *features);
+
+// Linux ends a process that uses AMX without having asked. Permission lasts through fork(), and
+// not through exec(). Does nothing on other processors.
+void cpu_request_amx(void);
 
 // The triplet that this program was built for.
 NEVER_NULL const char *cpu_abi(void);

@@ -3,6 +3,8 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #elif defined(__aarch64__)
 #include <sched.h>
 #include <sys/auxv.h>
@@ -49,6 +51,15 @@ const char *cpu_abi(void)
     return ARCHITECTURE "-linux-" C_LIBRARY CALLING_CONVENTION;
 }
 
+void cpu_request_amx(void)
+{
+#if defined(__x86_64__)
+    const long REQUEST_PERMISSION = 0x1023; // ARCH_REQ_XCOMP_PERM, from Linux 5.16.
+    const long TILE_DATA = 18;
+    syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA);
+#endif
+}
+
 #if defined(__x86_64__)
 
 // Leaves zeros if the processor lacks the leaf.
@@ -89,8 +100,9 @@ static char *read_model(void)
     return text_take(&model);
 }
 
-char *cpu_probe(struct strings *features)
+char *cpu_probe(int cpu, struct strings *features)
 {
+    (void)cpu;
     const struct cpu_family *family = cpu_family_of(cpu_abi());
     uint32_t state = read_os_state();
     uint32_t words[4];
@@ -110,28 +122,23 @@ char *cpu_probe(struct strings *features)
 
 #elif defined(__aarch64__)
 
-// Big and little cores differ, so this reads MIDR_EL1 on the last one, where timing starts.
-static uint64_t read_identity(void)
+// MIDR_EL1 describes the core that reads it.
+static uint64_t read_identity(int cpu)
 {
     cpu_set_t allowed;
-    cpu_set_t last;
+    cpu_set_t one;
     CPU_ZERO(&allowed);
-    CPU_ZERO(&last);
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
     sched_getaffinity(0, sizeof allowed, &allowed);
-    for (int cpu = CPU_SETSIZE - 1; cpu >= 0; cpu--) {
-        if (CPU_ISSET(cpu, &allowed)) {
-            CPU_SET(cpu, &last);
-            break;
-        }
-    }
     uint64_t identity = 0;
-    sched_setaffinity(0, sizeof last, &last);
+    sched_setaffinity(0, sizeof one, &one);
     __asm__ volatile("mrs %0, midr_el1" : "=r"(identity));
     sched_setaffinity(0, sizeof allowed, &allowed);
     return identity;
 }
 
-static char *read_model(void)
+static char *read_model(int cpu)
 {
     static const struct {
         unsigned implementer;
@@ -143,7 +150,7 @@ static char *read_model(void)
         {0x41, 0xd0c, "Neoverse-N1"}, {0x41, 0xd40, "Neoverse-V1"}, {0x41, 0xd41, "Cortex-A78"},
         {0x41, 0xd49, "Neoverse-N2"}, {0x41, 0xd4f, "Neoverse-V2"}, {0x46, 0x001, "A64FX"},
     };
-    uint64_t identity = getauxval(AT_HWCAP) & HWCAP_CPUID ? read_identity() : 0;
+    uint64_t identity = getauxval(AT_HWCAP) & HWCAP_CPUID ? read_identity(cpu) : 0;
     unsigned implementer = identity >> 24 & 0xff;
     unsigned part = identity >> 4 & 0xfff;
     for (size_t i = 0; i < COUNT_OF(models); i++) {
@@ -154,7 +161,7 @@ static char *read_model(void)
     return xformat("Arm %02x:%03x", implementer, part);
 }
 
-char *cpu_probe(struct strings *features)
+char *cpu_probe(int cpu, struct strings *features)
 {
     const struct cpu_family *family = cpu_family_of(cpu_abi());
     for (size_t i = 0; i < family->feature_count; i++) {
@@ -163,13 +170,14 @@ char *cpu_probe(struct strings *features)
             strings_add(features, feature->name);
         }
     }
-    return read_model();
+    return read_model(cpu);
 }
 
 #else
 
-char *cpu_probe(struct strings *features)
+char *cpu_probe(int cpu, struct strings *features)
 {
+    (void)cpu;
     (void)features;
     struct utsname system;
     return xstrdup(uname(&system) == 0 ? system.machine : ARCHITECTURE);

@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/hash.h"
+#include "base/topology.h"
 
 enum {
     MAX_NAME = 200,
@@ -16,16 +17,46 @@ const char *const device_limit_names[DEVICE_LIMIT_COUNT] = {
     "DEVICE_LOCAL_MEMORY", "DEVICE_COMPUTE_UNITS", "DEVICE_CACHE",
 };
 
-void device_probe_cpu(struct device *out)
+static void probe_core(const struct core_kinds *kinds, int cpu, struct device *out)
 {
     struct strings features = {0};
-    char *model = cpu_probe(&features);
+    char *model = cpu_probe(cpu, &features);
     strings_sort(&features);
-    *out = (struct device){.backend = xstrdup("cpu"),
-                           .model = model,
-                           .abi = xstrdup(cpu_abi()),
-                           .features = strings_join(&features, " ")};
+    *out =
+        (struct device){.backend = xstrdup("cpu"),
+                        .model = model,
+                        .abi = xstrdup(cpu_abi()),
+                        .features = strings_join(&features, " "),
+                        .core_kind = xstrdup(core_kinds_name(kinds, core_kinds_find(kinds, cpu)))};
     strings_clear(&features);
+}
+
+void device_probe_cpu(struct device *out)
+{
+    struct core_kinds kinds;
+    core_kinds_read(&kinds);
+    probe_core(&kinds, core_kinds_timing_cpu(&kinds), out);
+}
+
+static void add_kind_of_core(const struct core_kinds *kinds, int cpu, struct strings *out)
+{
+    struct device device;
+    probe_core(kinds, cpu, &device);
+    strings_add_owned(out, device_kind(&device));
+    device_clear(&device);
+}
+
+void device_list_cpu_kinds(struct strings *out)
+{
+    struct core_kinds kinds;
+    core_kinds_read(&kinds);
+    int own = core_kinds_timing_cpu(&kinds);
+    add_kind_of_core(&kinds, own, out);
+    for (size_t kind = 0; kind < kinds.count; kind++) {
+        if (kind != core_kinds_find(&kinds, own)) {
+            add_kind_of_core(&kinds, topology_last_cpu(&kinds.cpus[kind]), out);
+        }
+    }
 }
 
 bool device_is_this_machine(const struct device *device)
@@ -51,6 +82,7 @@ void device_become_board(struct device *device, const char *name)
     xstrset(&device->backend, DEVICE_BOARD);
     xstrset(&device->model, name);
     xstrset(&device->features, "");
+    xstrset(&device->core_kind, NULL);
 }
 
 char *device_kind(const struct device *device)
@@ -71,6 +103,9 @@ char *device_kind(const struct device *device)
     text_format(&kind, "%s (%.*s", device->model, (int)strcspn(family, "-"), family);
     if (vectors) {
         text_format(&kind, " %s", vectors);
+    }
+    if (device->core_kind) {
+        text_format(&kind, " %s", device->core_kind);
     }
     text_format(&kind, " %.8s", digest_hex(&digest).text);
     if (device->label) {
@@ -97,8 +132,9 @@ bool device_kind_is_wanted(const char *kind, const struct strings *wanted)
 char *device_json(const struct device *device)
 {
     const char *const members[][2] = {
-        {"backend", device->backend},   {"model", device->model}, {"abi", device->abi},
-        {"features", device->features}, {"label", device->label}, {"driver", device->driver},
+        {"backend", device->backend},     {"model", device->model}, {"abi", device->abi},
+        {"features", device->features},   {"label", device->label}, {"driver", device->driver},
+        {"core_kind", device->core_kind},
     };
     struct text json = {0};
     for (size_t i = 0; i < COUNT_OF(members); i++) {
@@ -167,6 +203,8 @@ bool device_read(struct device *out, const struct json *object, struct error *er
         read_line(object, "abi", MAX_NAME, &out->abi, err) && check_abi(object, out->abi, err) &&
         read_line(object, "features", MAX_FEATURES, &out->features, err) &&
         read_driver_and_limits(out, object, err) &&
+        (!json_member(object, "core_kind").item ||
+         read_line(object, "core_kind", MAX_NAME, &out->core_kind, err)) &&
         (!label || cJSON_IsNull(label) || read_line(object, "label", MAX_NAME, &out->label, err));
     if (!ok) {
         device_clear(out);
@@ -193,6 +231,7 @@ struct device device_copy(const struct device *device)
     copy.features = xstrdup(device->features);
     copy.label = xstrdup(device->label);
     copy.driver = xstrdup(device->driver);
+    copy.core_kind = xstrdup(device->core_kind);
     return copy;
 }
 
@@ -204,5 +243,6 @@ void device_clear(struct device *device)
     free(device->features);
     free(device->label);
     free(device->driver);
+    free(device->core_kind);
     *device = (struct device){0};
 }

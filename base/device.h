@@ -27,12 +27,18 @@ struct device {
     char *driver;   // Its version, which is no part of the kind. Null for a processor.
     int64_t limits[DEVICE_LIMIT_COUNT];
     size_t limit_count; // 0 for a processor.
+    char
+        *core_kind; // "P-cores". Null unless the processor is hybrid, with one model for all cores.
 };
 
-// This machine's processor, without a label. Takes microseconds.
+// This machine's processor, without a label, as the quickest cores that this thread may use make
+// it.
 void device_probe_cpu(struct device *out);
 
-// Whatever its label.
+// Appends the kind of that device, and then those of a hybrid processor's other cores, by speed.
+void device_list_cpu_kinds(struct strings *out);
+
+// Whatever its label and its kind of core.
 bool device_is_this_machine(const struct device *device);
 
 // The back end of a board, on which a worker beside it runs commands. Its model is its name.

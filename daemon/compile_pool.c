@@ -117,6 +117,9 @@ struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct erro
     if (!cores) {
         return NULL;
     }
+    // Under a CPU quota, a server that also searched on other CPUs would get timing throttled.
+    const cpu_set_t usable = cores_timing_cpus(cores, SIZE_MAX);
+    sched_setaffinity(0, sizeof usable, &usable);
     struct compile_pool *pool = xcalloc(1, sizeof *pool);
     size_t core_count = cores_count(cores);
     pool->cores = cores;

@@ -15,7 +15,8 @@ struct compile_work {
     void *context;
 };
 
-// 0 slots means one for each core.
+// 0 slots means one for each core. Keeps the calling thread, and those that it starts, on the
+// cores.
 struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct error *err);
 
 // Waits for running work, and runs what is queued, which the caller should have cancelled. Calls

@@ -1,6 +1,13 @@
 #include "cli/dispatch/processor.h"
 
 #include "base/cpu.h"
+#include "base/topology.h"
+
+static bool is_performance_core(const struct processor *processor)
+{
+    const char *kind = processor->device.core_kind;
+    return kind && strcmp(kind, CORE_KIND_QUICKEST) == 0;
+}
 
 static size_t count_features(const struct processor *processor)
 {
@@ -16,6 +23,7 @@ static int compare_processors(const void *one, const void *other)
     const struct processor *a = one;
     const struct processor *b = other;
     int lead = (int)count_features(b) - (int)count_features(a);
+    lead = lead ? lead : is_performance_core(b) - is_performance_core(a);
     return lead ? lead : strcmp(a->name, b->name);
 }
 

@@ -131,6 +131,22 @@ static const struct tuned_device *grant(const struct tuned_devices *devices, con
     return count == 1 ? chosen : NULL;
 }
 
+// A worker and a program may be kept to different cores of a hybrid processor. Returns the first of
+// its kinds that has results, or else the first, to be freed.
+static char *choose_host_kind(const struct tuned_devices *devices, struct wish wish)
+{
+    struct strings kinds = {0};
+    device_list_cpu_kinds(&kinds);
+    const struct tuned_device *found = NULL;
+    for (size_t i = 0; !found && i < kinds.count; i++) {
+        wish.kind = kinds.items[i];
+        count_granting(devices, &wish, &found);
+    }
+    char *kind = xstrdup(found ? found->kind : kinds.items[0]);
+    strings_clear(&kinds);
+    return kind;
+}
+
 const struct tuned_device *tuned_devices_choose(const struct tuned_devices *devices,
                                                 const struct lookup_subject *subject,
                                                 struct error *err)
@@ -142,11 +158,8 @@ const struct tuned_device *tuned_devices_choose(const struct tuned_devices *devi
                         .measured = subject->spec != NULL};
     char *host = NULL;
     if (!wish.kind && is_cpu(backend)) {
-        struct device cpu;
-        device_probe_cpu(&cpu);
-        wish.kind = host = device_kind(&cpu);
         wish.whole = true;
-        device_clear(&cpu);
+        wish.kind = host = choose_host_kind(devices, wish);
     }
     const struct tuned_device *chosen = grant(devices, subject->kernel, &wish, err);
     free(host);

@@ -7,8 +7,15 @@
 
 #define OWNER struct device
 static const struct field device_fields[] = {
-    REQUIRED_TEXT(backend), REQUIRED_TEXT(model),       FIELD(abi), FIELD(features), FIELD(label),
-    FIELD(driver),          ARRAY(limits, limit_count), {0},
+    REQUIRED_TEXT(backend),
+    REQUIRED_TEXT(model),
+    FIELD(abi),
+    FIELD(features),
+    FIELD(label),
+    FIELD(driver),
+    ARRAY(limits, limit_count),
+    FIELD(core_kind),
+    {0},
 };
 #undef OWNER
 const struct record device_record = {device_fields, NULL};

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/cpu.h"
 #include "schema/wire/records.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/mail.h"
@@ -53,6 +54,7 @@ struct measurer *measurer_new(const struct measurer_limits *limits, struct error
     }
     struct measurer *measurer = xcalloc(1, sizeof *measurer);
     struct helper_options options = {.cores = cores, .limits = *limits};
+    cpu_request_amx();
     bool started = start_helper(measurer, &options, err);
     cores_free(cores);
     if (!started) {
