@@ -167,6 +167,19 @@ static bool read_includes(struct starter *starter, const struct strings *folders
     return ok;
 }
 
+static void make_plan(struct starter *starter)
+{
+    const char *code = starter->survey.by_default;
+    struct token *tokens = tokens_of_code(code ? code : "");
+    struct signature by_default = {0};
+    bool found = signature_read(tokens + 1, starter->signature.name, starter->stem, &by_default,
+                                &(struct error){0});
+    starter->plan =
+        plan_make(&starter->survey, &starter->signature, found ? by_default.body : NULL);
+    signature_clear(&by_default);
+    free(tokens);
+}
+
 static bool study_source(struct starter *starter, const struct arguments *args, struct error *err)
 {
     struct strings flags = {0};
@@ -185,7 +198,7 @@ static bool study_source(struct starter *starter, const struct arguments *args, 
     ok =
         !lacks_header && signature_read(tokens + 1, entry, starter->stem, &starter->signature, err);
     if (ok) {
-        starter->plan = plan_make(&starter->survey, &starter->signature);
+        make_plan(starter);
     } else if (complaint) {
         error_set(err, ERROR_INPUT, "it does not compile: %s%s", complaint,
                   lacks_header ? "\n--include FOLDER adds a folder of headers." : "");

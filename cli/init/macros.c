@@ -123,19 +123,45 @@ static bool read_with_headers(const char *path, struct text *text, struct error 
     return ok;
 }
 
-// To preprocess, each open macro is defined as itself, so that it stays a name.
+enum pass {
+    PASS_CHECK,      // Compiles.
+    PASS_NAMES,      // Preprocesses, with each open macro left as a name, which an #if takes for 0.
+    PASS_BY_DEFAULT, // The same, but an #if sees their defaults.
+};
+
+static bool has_default_branch(const struct open_macro *macro)
+{
+    return macro->in_condition && macro->value != 0;
+}
+
+// A macro does not expand within itself, so an #if takes this for the default.
+static char *default_marker(const struct open_macro *macro)
+{
+    return xformat("(%s*0+%lld)", macro->name, (long long)macro->value);
+}
+
+static char *definition_in(enum pass pass, const struct open_macro *macro)
+{
+    if (pass == PASS_CHECK) {
+        return xstrdup(macro->in_condition ? "1" : "4");
+    }
+    return pass == PASS_BY_DEFAULT && has_default_branch(macro) ? default_marker(macro)
+                                                                : xstrdup(macro->name);
+}
+
 static bool run_compiler(const struct macro_survey *survey, const struct strings *command,
-                         bool preprocess, struct process_result *result, struct error *err)
+                         enum pass pass, struct process_result *result, struct error *err)
 {
     static char *const plain_messages[] = {"LC_ALL=C", NULL};
     struct strings argv = {0};
     strings_add_all(&argv, command);
-    strings_add(&argv, preprocess ? "-E" : "-fsyntax-only");
+    strings_add(&argv, pass == PASS_CHECK ? "-fsyntax-only" : "-E");
     for (size_t i = 0; i < survey->count; i++) {
         const struct open_macro *macro = &survey->macros[i];
-        if (preprocess || !macro->has_default) {
-            const char *value = preprocess ? macro->name : macro->in_condition ? "1" : "4";
+        if (pass != PASS_CHECK || !macro->has_default) {
+            char *value = definition_in(pass, macro);
             strings_add_owned(&argv, xformat("-D%s=%s", macro->name, value));
+            free(value);
         }
     }
     const struct process_options options = {
@@ -185,12 +211,44 @@ static bool find_undeclared(struct macro_survey *survey, const struct strings *c
         struct process_result result = {0};
         known = survey->count;
         xstrset(&survey->complaint, NULL);
-        ok = run_compiler(survey, command, false, &result, err);
+        ok = run_compiler(survey, command, PASS_CHECK, &result, err);
         for (char *rest = result.errors.data; rest;) {
             read_message(survey, strsep(&rest, "\n"));
         }
         process_result_clear(&result);
     }
+    return ok;
+}
+
+// Blanks all but the name in each of the macro's markers.
+static void restore_name(char *code, const struct open_macro *macro)
+{
+    char *marker = default_marker(macro);
+    size_t kept = 1 + strlen(macro->name);
+    for (char *at = code; (at = strstr(at, marker));) {
+        *at = ' ';
+        memset(at + kept, ' ', strlen(marker) - kept);
+    }
+    free(marker);
+}
+
+static bool preprocess_by_default(struct macro_survey *survey, const struct strings *command,
+                                  struct error *err)
+{
+    bool differs = false;
+    for (size_t i = 0; i < survey->count; i++) {
+        differs |= has_default_branch(&survey->macros[i]);
+    }
+    if (!differs) {
+        return true;
+    }
+    struct process_result result = {0};
+    bool ok = run_compiler(survey, command, PASS_BY_DEFAULT, &result, err);
+    survey->by_default = text_take(&result.output);
+    for (size_t i = 0; i < survey->count; i++) {
+        restore_name(survey->by_default, &survey->macros[i]);
+    }
+    process_result_clear(&result);
     return ok;
 }
 
@@ -209,8 +267,10 @@ bool macro_survey_take(const char *path, bool is_cxx, const struct strings *flag
     if (ok) {
         read_definitions(out, source.data);
         out->lacks_c_linkage = is_cxx && !strstr(source.data, "\"C\"");
-        ok = find_undeclared(out, &command, err) && run_compiler(out, &command, true, &result, err);
+        ok = find_undeclared(out, &command, err) &&
+             run_compiler(out, &command, PASS_NAMES, &result, err);
         read_conditions(out, source.data);
+        ok = ok && preprocess_by_default(out, &command, err);
     }
     out->preprocessed = text_take(&result.output);
     TOKEN_EACH(token, out->preprocessed) {
@@ -233,5 +293,6 @@ void macro_survey_clear(struct macro_survey *survey)
     free(survey->macros);
     strings_clear(&survey->fixed);
     free(survey->preprocessed);
+    free(survey->by_default);
     free(survey->complaint);
 }

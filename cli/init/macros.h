@@ -25,7 +25,8 @@ struct macro_survey {
     bool lacks_c_linkage; // It is C++, with no `extern "C"`.
     bool unrolls_by_name; // It has `#pragma GCC unroll NAME`.
     char *preprocessed;   // The source, with every macro but the open ones expanded.
-    char *complaint;      // The compiler's first error once the open ones are set, or null.
+    char *by_default; // The same, with the defaults' branches of each #if. Null if none reads one.
+    char *complaint;  // The compiler's first error once the open ones are set, or null.
 };
 
 // Runs `cc` or `c++`, with `flags`. Clear `out` whatever the result.

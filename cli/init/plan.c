@@ -3,6 +3,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "cli/init/values.h"
+
 // Extents that keep one run to milliseconds, by how many of them multiply.
 static const int64_t extents[] = {1 << 20, 1 << 20, 1024, 256, 64, 32, 16};
 
@@ -100,15 +102,28 @@ static void plan_threads(struct plan *plan)
     }
 }
 
+// A leading dimension is named like one, or is part of a size while no loop ends at it.
+static bool is_stride(const struct kernel *kernel, const char *name)
+{
+    const struct strings *loop_ends = &kernel->usage.loop_ends;
+    return !strings_contain(loop_ends, name) &&
+           (strncasecmp(name, "ld", 2) == 0 || strcasestr(name, "stride") ||
+            strcasestr(name, "pitch") ||
+            (loop_ends->count && is_in_a_size(kernel, name) && !is_size_name(name)));
+}
+
 static void plan_variables(struct plan *plan, const struct kernel *kernel)
 {
-    int64_t extent = choose_extent(kernel);
+    struct strings sizes = {0};
+    struct strings strides = {0};
     for (size_t i = 0; i < kernel->survey->count; i++) {
         const struct open_macro *macro = &kernel->survey->macros[i];
-        if (is_in_a_size(kernel, macro->name) || is_size_name(macro->name)) {
-            shape_set(&plan->shape, macro->name, macro->has_default ? macro->value : extent);
-        } else {
+        if (!is_in_a_size(kernel, macro->name) && !is_size_name(macro->name)) {
             plan_knob(plan, macro);
+        } else if (macro->has_default) {
+            shape_set(&plan->shape, macro->name, macro->value);
+        } else {
+            strings_add(is_stride(kernel, macro->name) ? &strides : &sizes, macro->name);
         }
     }
     for (size_t i = 0; i < kernel->signature->count; i++) {
@@ -117,10 +132,13 @@ static void plan_variables(struct plan *plan, const struct kernel *kernel)
         if (is_count(parameter) && element_infos[parameter->type].size >= 4 &&
             (kernel->has_unknown_size || is_in_a_size(kernel, name) ||
              strings_contain(&kernel->usage.loop_ends, name))) {
-            shape_set(&plan->shape, name, extent);
+            strings_add(is_stride(kernel, name) ? &strides : &sizes, name);
         }
         free(name);
     }
+    values_choose_shape(&plan->shape, &sizes, &strides, choose_extent(kernel));
+    strings_clear(&sizes);
+    strings_clear(&strides);
     if (kernel->survey->uses_openmp) {
         plan_threads(plan);
     }
@@ -139,6 +157,19 @@ static char *generous_size(const struct shape *shape)
     return text;
 }
 
+// Which of a buffer's uses reaches furthest may depend on the shape.
+static const struct polynomial *furthest_reach(const struct buffer_usage *usage,
+                                               const struct shape *shape)
+{
+    const struct polynomial *furthest = &usage->size;
+    for (size_t i = 0; !usage->is_declared && i < usage->reach_count; i++) {
+        if (polynomial_on(&usage->reaches[i], shape) > polynomial_on(furthest, shape)) {
+            furthest = &usage->reaches[i];
+        }
+    }
+    return furthest;
+}
+
 // "inout" is right for any buffer that may be written, and "out" only where all of it is.
 static void plan_buffer(struct plan *plan, const struct kernel *kernel, size_t index)
 {
@@ -147,7 +178,8 @@ static void plan_buffer(struct plan *plan, const struct kernel *kernel, size_t i
     struct planned_arg *arg = &plan->args[index];
     bool is_covered = usage->is_exact && !usage->is_read && !kernel->usage.has_halo;
     arg->role = parameter->is_const || !usage->is_written ? NULL : is_covered ? "out" : "inout";
-    arg->amount = usage->size.known ? polynomial_text(&usage->size) : generous_size(&plan->shape);
+    arg->amount = usage->size.known ? polynomial_text(furthest_reach(usage, &plan->shape))
+                                    : generous_size(&plan->shape);
     if (!usage->is_exact && !usage->is_declared) {
         strings_add_owned(&plan->checks,
                           xformat("the size of %s, %s, is a guess", arg->name, arg->amount));
@@ -179,7 +211,8 @@ static void plan_arg(struct plan *plan, const struct kernel *kernel, size_t inde
     } else if (shape_get(&plan->shape, arg->name)) {
         arg->amount = xstrdup(arg->name);
     } else {
-        arg->amount = xstrdup(is_count(parameter) ? "1" : "0.5");
+        arg->amount = xstrdup(
+            values_choose_scalar(&plan->shape, !is_count(parameter), plan->scalar_count++).text);
         strings_add_owned(&plan->checks,
                           xformat("the value of %s, %s, is arbitrary", arg->name, arg->amount));
     }
@@ -235,7 +268,8 @@ static void add_advice(struct plan *plan, const struct macro_survey *survey)
     }
 }
 
-static struct kernel study(const struct macro_survey *survey, const struct signature *signature)
+static struct kernel study(const struct macro_survey *survey, const struct signature *signature,
+                           const struct token *default_body)
 {
     struct strings symbols = {0};
     for (size_t i = 0; i < survey->count; i++) {
@@ -246,7 +280,8 @@ static struct kernel study(const struct macro_survey *survey, const struct signa
             strings_add_owned(&symbols, token_text(signature->parameters[i].name));
         }
     }
-    struct kernel kernel = {survey, signature, kernel_usage_read(signature, &symbols), false};
+    struct kernel kernel = {survey, signature, kernel_usage_read(signature, default_body, &symbols),
+                            false};
     for (size_t i = 0; i < signature->count; i++) {
         kernel.has_unknown_size |=
             signature->parameters[i].is_buffer && !kernel.usage.buffers[i].size.known;
@@ -255,10 +290,11 @@ static struct kernel study(const struct macro_survey *survey, const struct signa
     return kernel;
 }
 
-struct plan plan_make(const struct macro_survey *survey, const struct signature *signature)
+struct plan plan_make(const struct macro_survey *survey, const struct signature *signature,
+                      const struct token *default_body)
 {
     struct plan plan = {0};
-    struct kernel kernel = study(survey, signature);
+    struct kernel kernel = study(survey, signature, default_body);
     plan_variables(&plan, &kernel);
     for (size_t i = 0; i < signature->count; i++) {
         plan_arg(&plan, &kernel, i);

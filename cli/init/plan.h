@@ -26,10 +26,13 @@ struct plan {
     size_t knob_count;
     struct planned_arg *args;
     size_t arg_count;
+    size_t scalar_count;      // Of those, the ones with an arbitrary value.
     const char *threads_knob; // Null without OpenMP.
     struct strings musts;     // What must be filled in before it runs.
     struct strings checks;    // Guesses that the user should look over.
 };
 
-struct plan plan_make(const struct macro_survey *survey, const struct signature *signature);
+// `default_body` is the kernel's in the survey's `by_default`, or null.
+struct plan plan_make(const struct macro_survey *survey, const struct signature *signature,
+                      const struct token *default_body);
 void plan_clear(struct plan *plan);

@@ -110,6 +110,22 @@ double polynomial_at(const struct polynomial *polynomial, double x)
     return sum;
 }
 
+double polynomial_on(const struct polynomial *polynomial, const struct shape *shape)
+{
+    double sum = 0;
+    for (size_t i = 0; i < polynomial->count; i++) {
+        double product = polynomial->terms[i].coefficient;
+        for (size_t j = 0; j < polynomial->terms[i].degree; j++) {
+            char *name = token_text(polynomial->terms[i].factors[j]);
+            const int64_t *value = shape_get(shape, name);
+            product *= value ? (double)*value : NAN;
+            free(name);
+        }
+        sum += product;
+    }
+    return sum;
+}
+
 size_t polynomial_degree(const struct polynomial *polynomial)
 {
     size_t degree = 0;

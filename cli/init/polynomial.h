@@ -1,6 +1,7 @@
 // Small polynomials in named variables, for the sizes of a kernel's buffers.
 #pragma once
 
+#include "base/shape.h"
 #include "space/spec/tokens.h"
 
 enum {
@@ -35,6 +36,10 @@ bool polynomial_round_up(struct polynomial *polynomial);
 
 // Its value with every variable at `x`.
 double polynomial_at(const struct polynomial *polynomial, double x);
+
+// Its value on a shape. NaN if that lacks one of its variables.
+double polynomial_on(const struct polynomial *polynomial, const struct shape *shape);
+
 size_t polynomial_degree(const struct polynomial *polynomial);
 bool polynomial_uses(const struct polynomial *polynomial, const char *name);
 

@@ -55,6 +55,11 @@ static void note_reach(struct buffer_usage *buffer, const struct polynomial *rea
                                                     polynomial_at(&buffer->size, TYPICAL_EXTENT))) {
         buffer->size = *reach;
     }
+    struct polynomial rounded = *reach;
+    polynomial_round_up(&rounded);
+    if (rounded.known) {
+        *ARRAY_PUSH(buffer->reaches, buffer->reach_count) = rounded;
+    }
 }
 
 static void note_access(struct buffer_usage *buffer, const struct token *name)
@@ -182,22 +187,31 @@ static void settle_size(struct buffer_usage *buffer, const struct parameter *par
     buffer->is_exact &= polynomial_round_up(&buffer->size) && buffer->size.known;
 }
 
+static void walk_body(struct walker *walker, const struct token *body)
+{
+    walker->header_end = walker->index_end = body;
+    walker->scope.count = 0;
+    const struct token *end = tokens_skip(body);
+    for (const struct token *token = body; token < end; token++) {
+        (token->kind == TOKEN_NAME ? visit_name : visit_mark)(walker, token);
+    }
+}
+
 struct kernel_usage kernel_usage_read(const struct signature *signature,
-                                      const struct strings *symbols)
+                                      const struct token *other_body, const struct strings *symbols)
 {
     struct walker walker = {
         .signature = signature,
         .scope.symbols = symbols,
         .usage.buffers = xcalloc(signature->count, sizeof(struct buffer_usage)),
-        .header_end = signature->body,
-        .index_end = signature->body,
+        .usage.buffer_count = signature->count,
     };
     for (size_t i = 0; i < signature->count; i++) {
         walker.usage.buffers[i].is_exact = true;
     }
-    const struct token *end = tokens_skip(signature->body);
-    for (const struct token *token = signature->body; token < end; token++) {
-        (token->kind == TOKEN_NAME ? visit_name : visit_mark)(&walker, token);
+    walk_body(&walker, signature->body);
+    if (other_body) {
+        walk_body(&walker, other_body);
     }
     size_t top_degree = 1;
     for (size_t i = 0; i < signature->count; i++) {
@@ -214,6 +228,9 @@ struct kernel_usage kernel_usage_read(const struct signature *signature,
 
 void kernel_usage_clear(struct kernel_usage *usage)
 {
+    for (size_t i = 0; i < usage->buffer_count; i++) {
+        free(usage->buffers[i].reaches);
+    }
     free(usage->buffers);
     strings_clear(&usage->loop_ends);
 }

@@ -2,6 +2,7 @@
 
 #include "base/cgroup.h"
 #include "base/cores.h"
+#include "base/text.h"
 #include "base/topology.h"
 #include "tests/support/machine.h"
 #include "tests/support/suite.h"

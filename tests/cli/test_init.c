@@ -47,7 +47,7 @@ START_TEST(reads_types_sizes_roles_and_knobs_from_a_tiled_kernel)
     assert_contains(ran.out, "Next: tune run 'my dir/product.json'");
     assert_lacks(ran.out, "guess");
     const char *spec = spec_text("my dir/product.json");
-    assert_contains(spec, "'shape': {'K': 256, 'M': 256, 'N': 256}");
+    assert_contains(spec, "'shape': {'K': 256, 'M': 512, 'N': 128}");
     assert_contains(spec, "'TILE': [8, 16, 32, 64, 128]");
     assert_contains(spec, "'default': {'TILE': 32}");
     assert_contains(spec, "{'name': 'c', 'type': 'double', 'size': 'M * N', 'role': 'inout'}");
@@ -96,6 +96,49 @@ START_TEST(writes_a_spec_that_is_ready_to_run_and_says_what_it_guessed)
     assert_contains(ran.out, kernels[_i].in_report);
     assert_lacks(ran.out, "Before it can run");
     assert_contains(spec_text("k.json"), kernels[_i].in_spec);
+}
+END_TEST
+
+// With MISTAKE, each takes one size or scalar for another, or leaves one out.
+static const char *const mistaken[] = {
+    "void k(int h, int w, int *y, const int *x) { for (int i = 0; i < h; i++)"
+    " for (int j = 0; j < w; j++) y[i * w + j] = x[i * w + j] + (MISTAKE ? h : w); }",
+    "void k(int *y, const int *x) { for (int i = 0; i < ROWS; i++)"
+    " for (int j = 0; j < COLS; j++) y[i * COLS + j] = x[i * COLS + j] + (MISTAKE ? ROWS : COLS); "
+    "}",
+    "void k(int n, float a, float b, float *y) { for (int i = 0; i < n; i++)"
+    " y[i] = a * y[i] + (MISTAKE ? a : b); }",
+    "void k(int n, float a, float *y) { for (int i = 0; i < n; i++) y[i] *= MISTAKE ? 1 - a : a; }",
+    "void k(int n, int a, int *y) { for (int i = 0; i < n; i++) y[i] /= MISTAKE ? 1 : a; }",
+    "void k(int n, int a, int b, int *y) { for (int i = 0; i < n; i++) y[i] /= MISTAKE ? a : b; }",
+    // The default is out of bounds unless the stride is the largest, and x as long as either loop.
+    "void k(int m, int n, int lda, float *y, const float *a) { for (int i = 0; i < m; i++) { y[i] "
+    "= 0;"
+    " for (int j = 0; j < n; j++) y[i] += a[i * lda + j] * (MISTAKE ? n : lda); } }",
+    "void k(int m, int n, float *y, const float *x) { for (int j = 0; j < n; j++) y[j] = x[j];"
+    " for (int i = 0; i < m; i++) y[i] = x[i] * (MISTAKE ? m : n); }",
+};
+
+START_TEST(its_sizes_and_scalars_show_when_one_is_taken_for_another)
+{
+    write_file("k.c", until_test_ends(xformat("#ifndef MISTAKE\n#define MISTAKE 0\n#endif\n%s\n",
+                                              mistaken[_i])));
+    shell_expect(0, "tune init k.c && tune try k.json MISTAKE=0");
+    assert_contains(shell_expect(1, "tune try k.json MISTAKE=1 2>&1").out, "wrong");
+}
+END_TEST
+
+START_TEST(buffers_are_large_enough_for_the_defaults_branch)
+{
+    write_file("k.c", "#ifndef STEP\n#define STEP 1\n#endif\n"
+                      "void k(int rows, int columns, float *y) {\n#if STEP == 1\n"
+                      "for (int i = 0; i < rows; i += STEP) for (int j = 0; j < columns; j++) y[i "
+                      "* columns + j]++;\n#else\n"
+                      "for (int i = 0; i < columns; i += STEP) for (int j = 0; j < columns; j++) "
+                      "y[i * columns + j]++;\n#endif\n}\n");
+    shell_expect(0, "tune init k.c");
+    assert_contains(spec_text("k.json"), "'size': 'rows * columns'");
+    assert_contains(spec_text("k.json"), "'STEP': [1, 2, 4, 8, 16]");
 }
 END_TEST
 
@@ -153,6 +196,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reads_types_sizes_roles_and_knobs_from_a_tiled_kernel);
     tcase_add_loop_test(tests, writes_a_spec_that_is_ready_to_run_and_says_what_it_guessed, 0,
                         COUNT_OF(kernels));
+    tcase_add_loop_test(tests, its_sizes_and_scalars_show_when_one_is_taken_for_another, 0,
+                        COUNT_OF(mistaken));
+    tcase_add_test(tests, buffers_are_large_enough_for_the_defaults_branch);
     tcase_add_test(tests, says_what_must_be_filled_in);
     tcase_add_test(tests, asks_which_of_several_functions_is_the_kernel);
     tcase_add_test(tests, finds_headers_in_the_folders_that_it_is_given);

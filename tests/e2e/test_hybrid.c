@@ -13,13 +13,13 @@
 // The kernel is wrong unless it runs on `cpu`.
 static void write_kernel(int cpu)
 {
-    write_file("k.c", until_test_ends(xformat("int sched_getcpu(void);\n"
-                                              "void k(int *y, const int *x)\n"
-                                              "{ *y = *x + (sched_getcpu() != %d); }\n"
-                                              "void copy(int *y, const int *x) { *y = *x; }\n",
-                                              cpu)));
-    write_json("k.json", "{'source': 'k.c', 'entry': 'k', 'reference': {'entry': 'copy'},"
-                         " 'knobs': {'UNUSED': [1]}, 'args': ["
+    write_file("k.c", until_test_ends(xformat(
+                          "int sched_getcpu(void);\n"
+                          "void k(int *y, const int *x) { *y = *x + (sched_getcpu() != %d); }\n",
+                          cpu)));
+    write_file("copy.c", "void k(int *y, const int *x) { *y = *x; }\n");
+    write_json("k.json", "{'source': 'k.c', 'reference': 'copy.c',"
+                         " 'args': ["
                          "{'name': 'y', 'type': 'i32', 'size': 1, 'role': 'out'},"
                          "{'name': 'x', 'type': 'i32', 'size': 1}]}");
 }
