@@ -146,6 +146,11 @@ struct cores *cores_new_among(const cpu_set_t *allowed, struct error *err)
     return cores;
 }
 
+const char *cores_lock_path(const struct cores *cores)
+{
+    return cores->path;
+}
+
 size_t cores_count(const struct cores *cores)
 {
     return cores->count;

@@ -15,6 +15,7 @@ struct cores;
 
 struct cores *cores_new(struct error *err);
 struct cores *cores_new_among(const cpu_set_t *allowed, struct error *err);
+const char *cores_lock_path(const struct cores *cores);
 size_t cores_count(const struct cores *cores);
 void cores_free(struct cores *cores);
 

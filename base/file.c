@@ -1,8 +1,8 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
 #include <sys/file.h>
@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    STALE_S = 60
+    STALE_S = 60,
+    DEEPEST_REMOVAL = 256,
 };
 
 static bool read_to_end(int fd, size_t limit, struct text *out)
@@ -148,18 +149,31 @@ bool folder_make(const char *path, mode_t mode, struct error *err)
     return ok;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+// By descriptors, since a process that still runs there may put a link in place of a folder.
+static void remove_at(int parent, const char *name, int depth)
 {
-    (void)status;
-    (void)type;
-    (void)walk;
-    remove(path);
-    return 0;
+    if (unlinkat(parent, name, 0) == 0 || unlinkat(parent, name, AT_REMOVEDIR) == 0 ||
+        depth == DEEPEST_REMOVAL) {
+        return;
+    }
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!folder) {
+        close(fd);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            remove_at(fd, entry->d_name, depth + 1);
+        }
+    }
+    closedir(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void folder_remove(const char *path)
 {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_at(AT_FDCWD, path, 0);
 }
 
 const char *folder_temporary(void)

@@ -47,6 +47,9 @@ char *folder_make_scratch(const char *prefix, struct error *err);
 // True for a relative path without "..".
 bool path_stays_inside(const char *path);
 
+// True if `path` is `folder`, or lies beneath it. Both are absolute and normal.
+bool path_is_within(const char *path, const char *folder);
+
 // How many "../" it starts with.
 size_t path_levels_up(const char *path);
 

@@ -11,6 +11,12 @@ bool path_stays_inside(const char *path)
     return inside;
 }
 
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}
+
 size_t path_levels_up(const char *path)
 {
     size_t levels = 0;

@@ -2,13 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/close_range.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/sandbox.h"
 
 bool lifeline_open(struct lifeline *line)
 {
@@ -36,13 +39,12 @@ static bool is_replaced(const char *entry, char *const *additions)
     return false;
 }
 
-// Our environment and the additions, which replace earlier entries of the same name. Borrows the
-// strings.
-static char **merge_environment(char *const *additions)
+// The additions replace earlier entries of the same name. Borrows the strings.
+static char **merge_environment(char *const *base, char *const *additions)
 {
     char **merged = NULL;
     size_t count = 0;
-    for (char **entry = environ; *entry; entry++) {
+    for (char *const *entry = base; *entry; entry++) {
         if (!is_replaced(*entry, additions)) {
             *ARRAY_PUSH(merged, count) = *entry;
         }
@@ -59,6 +61,7 @@ struct launch_plan {
     const struct process_options *options;
     const int *streams;
     char **environment;
+    const struct ruleset *ruleset; // Null unless it is to be confined.
     struct lifeline line;
     int failure_pipe[2]; // Carries errno back if the program cannot be started.
 };
@@ -72,6 +75,14 @@ static bool redirect(const int streams[3])
         }
     }
     return true;
+}
+
+// It keeps none of the descriptors that we inherited, or that a library opened carelessly.
+static bool confine(const struct ruleset *ruleset)
+{
+    return !ruleset ||
+           (syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0 &&
+            ruleset_enforce(ruleset));
 }
 
 // Runs in the parent's memory, so it makes system calls and nothing else.
@@ -90,7 +101,8 @@ static _Noreturn __attribute__((noinline)) void become(const struct launch_plan 
     if (options->niceness) {
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + options->niceness);
     }
-    if (lifeline_attach(&plan->line, options->orphan_signal ? options->orphan_signal : SIGKILL) &&
+    if (confine(plan->ruleset) &&
+        lifeline_attach(&plan->line, options->orphan_signal ? options->orphan_signal : SIGKILL) &&
         redirect(plan->streams) && (!options->folder || chdir(options->folder) == 0)) {
         sigset_t none;
         sigemptyset(&none);
@@ -120,8 +132,15 @@ static pid_t spawn(const struct launch_plan *plan)
 bool process_start(struct process *process, const struct process_options *options,
                    const int streams[3], struct error *err)
 {
-    struct launch_plan plan = {options, streams, merge_environment(options->environment),
-                               .failure_pipe = {-1, -1}};
+    struct sandbox_terms terms;
+    if (!sandbox_terms(options->argv[0], &terms)) {
+        *process = (struct process){0};
+        return error_errno(err, "confine '%s'", options->argv[0]);
+    }
+    char **ours = merge_environment(environ, terms.environment);
+    struct launch_plan plan = {options, streams, merge_environment(ours, options->environment),
+                               terms.ruleset, .failure_pipe = {-1, -1}};
+    free(ours);
     bool ready = lifeline_open(&plan.line) && pipe2(plan.failure_pipe, O_CLOEXEC) == 0;
     pid_t pid = ready ? spawn(&plan) : -1;
     int cause = pid < 0 ? errno : 0;

@@ -46,7 +46,8 @@ struct process {
 };
 
 // `streams` become its standard input, output and error; -1 stands for /dev/null. Safe on any
-// thread. If the program cannot be started, errno says why.
+// thread, and confines the program if that thread uses a sandbox. If it cannot be started, errno
+// says why.
 bool process_start(struct process *process, const struct process_options *options,
                    const int streams[3], struct error *err);
 

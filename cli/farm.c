@@ -100,6 +100,7 @@ static struct strings worker_command(const struct farm *farm, const struct spec 
     strings_add_owned(&argv, path_join(farm->programs, "tune-worker"));
     strings_add_owned(&argv, xformat("--join=%s/worker.token", farm->folder));
     strings_add(&argv, "--log-level=error");
+    strings_add(&argv, "--unconfined"); // The code is the user's own.
     if (spec_board(spec)) {
         strings_add_owned(&argv, xformat("--board=%s", spec_board(spec)));
     } else if (spec_is_for_gpu(spec)) {

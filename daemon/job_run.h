@@ -54,6 +54,11 @@ void serve_submit(struct server *server, const struct grant *grant, struct call 
 // `call` is the submission to answer, or null for a job from before a restart.
 void job_stage(struct job_run *job, struct call *call);
 
+// Whatever reads the job's files or runs its programs goes through this, which is sandbox_call() on
+// its folder. Safe on any thread.
+bool job_call_confined(const struct job_run *job, bool (*work)(void *context, struct error *err),
+                       void *context, struct error *err);
+
 // job_devices.c: gives each job a task for each shape and wanted kind of device.
 void jobs_meet_workers(struct server *server);
 

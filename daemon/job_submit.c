@@ -32,16 +32,30 @@ static bool load_spec(const struct job_run *job, size_t index, struct error *err
     return ok;
 }
 
+bool job_call_confined(const struct job_run *job, bool (*work)(void *context, struct error *err),
+                       void *context, struct error *err)
+{
+    return sandbox_call(job->server->options->policy, job->folder, work, context, err);
+}
+
+static bool load_specs(void *context, struct error *err)
+{
+    const struct job_run *job = context;
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->request.specs.count; i++) {
+        ok = load_spec(job, i, err);
+    }
+    return ok;
+}
+
 static void stage(uv_work_t *work)
 {
     struct staging *staging = work->data;
     struct job_run *job = staging->job;
     char *folder = path_join(job->folder, "files");
     staging->ok = (job->strategy = strategy_find(job->request.strategy, &staging->err)) &&
-                  uploads_lay_out(job->server, &job->request, folder, &staging->err);
-    for (size_t i = 0; staging->ok && i < job->request.specs.count; i++) {
-        staging->ok = load_spec(job, i, &staging->err);
-    }
+                  uploads_lay_out(job->server, &job->request, folder, &staging->err) &&
+                  job_call_confined(job, load_specs, job, &staging->err);
     free(folder);
 }
 

@@ -18,12 +18,14 @@ static void split_words(const char *text, struct strings *out)
 
 static bool run(const struct arguments *args, struct error *err)
 {
+    struct sandbox_policy policy = {0};
     struct server_options chosen = {
         .state = arguments_text(args, "state", NULL),
         .listen = arguments_text(args, "listen", NULL),
         .dashboard = arguments_text(args, "dashboard", NULL),
         .private_db = arguments_text(args, "private", NULL),
         .build_slots = arguments_integer(args, "builds", 0),
+        .policy = &policy,
     };
     if (!chosen.state) {
         return error_input(err, "--state DIR is needed, as in: %s", server_program.usage.example);
@@ -37,7 +39,10 @@ static bool run(const struct arguments *args, struct error *err)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // A write past a limit fails, as on a full disk.
     split_words(arguments_text(args, "launcher", ""), &chosen.launcher);
-    bool ok = server_run(&chosen, err);
+    bool ok = (chosen.private_db ||
+               sandbox_policy_read(&policy, server_program.name, args, &chosen.log, err)) &&
+              server_run(&chosen, err);
+    sandbox_policy_clear(&policy);
     strings_clear(&chosen.launcher);
     return ok;
 }

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "daemon/extracts.h"
+#include "daemon/job_policy.h"
 #include "daemon/job_run.h"
 #include "daemon/requests.h"
 #include "daemon/roster.h"
@@ -260,7 +261,7 @@ bool server_run(const struct server_options *options, struct error *err)
 
     int lock = -1;
     bool mine = take_folder(&server, &lock, err);
-    bool ok = mine && start(&server, err);
+    bool ok = mine && job_policy_complete(options, err) && start(&server, err);
     if (ok) {
         start_handles(&server);
         access_announce(&server);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/log.h"
+#include "base/sandbox.h"
 #include "daemon/compile_pool.h"
 #include "daemon/scheduler/scheduler.h"
 #include "daemon/shelf.h"
@@ -17,6 +18,7 @@ struct server_options {
     struct strings launcher;
     size_t build_slots; // 0 for one a core.
     struct log log;
+    struct sandbox_policy *policy; // A private server's confines nothing.
 };
 
 // Serves until SIGTERM or SIGINT.

@@ -53,6 +53,17 @@ static bool make_helpers(struct task_run *task, const struct build_place *place,
     return made;
 }
 
+static void explain_denial(struct artifact *artifact)
+{
+    struct text *output = &artifact->build.output;
+    char *explained = sandbox_explain(artifact->task->server->options->policy, output->data);
+    if (explained) {
+        text_clear(output);
+        text_add(output, explained);
+    }
+    free(explained);
+}
+
 static void build_config(struct artifact *artifact, const struct build_place *place)
 {
     const struct problem *problem = artifact->task->problem;
@@ -67,14 +78,21 @@ static void build_config(struct artifact *artifact, const struct build_place *pl
         build->status = BUILD_ERROR;
         text_add(&build->output, err.message);
     }
+    explain_denial(artifact);
     free(config);
 }
 
+struct compilation {
+    struct artifact *artifact;
+    struct cores_seat *seat;
+};
+
 // The first build goes straight on to its candidate, and the second sees to the reference. What
 // they share never stops for timing, which would be waiting in turn for the builds that wait on it.
-static bool build_with_helpers(struct artifact *artifact, struct cores_seat *seat,
-                               struct error *err)
+static bool build_with_helpers(void *context, struct error *err)
 {
+    struct artifact *artifact = ((struct compilation *)context)->artifact;
+    struct cores_seat *seat = ((struct compilation *)context)->seat;
     struct task_run *task = artifact->task;
     const struct build_place place = {seat ? &seat->claim.cpus : NULL, &artifact->released, seat};
     const struct build_place fixed = {place.cpus, .cancel = place.cancel};
@@ -91,7 +109,8 @@ static void compile(void *context, struct cores_seat *seat)
 {
     struct artifact *artifact = context;
     struct error err = {.kind = ERROR_FAILED};
-    if (artifact->released || !build_with_helpers(artifact, seat, &err)) {
+    if (artifact->released || !job_call_confined(artifact->task->job, build_with_helpers,
+                                                 &(struct compilation){artifact, seat}, &err)) {
         build_clear(&artifact->build);
         artifact->build.status = BUILD_FAULT;
         text_add(&artifact->build.output, err.message);

@@ -2,15 +2,40 @@
 #include "base/file.h"
 #include "daemon/roster.h"
 #include "daemon/task_run.h"
+#include "daemon/uploads.h"
+
+struct input_file {
+    struct shelf *shelf;
+    const struct digest *digest;
+    char *path;
+};
+
+static bool open_input(void *context, struct error *err)
+{
+    const struct input_file *input = context;
+    return shelf_put_file(input->shelf, input->digest, input->path, err);
+}
+
+// Other jobs share the file by its digest, so the job's own copy, which it can change, will not do.
+static bool offer_input(struct task_run *task, const struct spec_file *file, struct error *err)
+{
+    struct server *server = task->server;
+    bool was_sent = uploads_have(server, &file->digest);
+    struct input_file input = {&server->shelf, &file->digest,
+                               was_sent ? uploads_path(server, &file->digest)
+                                        : path_join(task->source->spec->folder, file->path)};
+    bool ok =
+        was_sent ? open_input(&input, err) : job_call_confined(task->job, open_input, &input, err);
+    free(input.path);
+    return ok;
+}
 
 static bool shelve_file(struct task_run *task, const struct digest *file, struct error *err)
 {
     const struct spec_manifest *manifest = &task->source->manifest;
     for (size_t i = 0; digest_is_set(file) && i < manifest->file_count; i++) {
         if (digest_equal(&manifest->files[i].digest, file)) {
-            char *path = path_join(task->source->spec->folder, manifest->files[i].path);
-            bool ok = shelf_put_file(&task->server->shelf, file, path, err);
-            free(path);
+            bool ok = offer_input(task, &manifest->files[i], err);
             if (ok) {
                 *ARRAY_PUSH(task->shelved, task->shelved_count) = *file;
             }

@@ -220,13 +220,15 @@ static bool plan_try(struct task_run *task, struct known_trials *queue, struct e
     return ok;
 }
 
-static bool pose_problem(struct task_run *task, struct step *step)
+static bool pose_problem(void *context, struct error *err)
 {
+    struct step *step = context;
+    struct task_run *task = step->task;
     const struct job_run *job = task->job;
     const struct spec *spec = task->source->spec;
-    task->problem = problem_new_on(spec, &task->source->manifest, &task->shape->shape,
-                                   &task->device, &step->err);
-    if (!task->problem || !(task->compiler = compiler_identify(spec, &task->device, &step->err))) {
+    task->problem =
+        problem_new_on(spec, &task->source->manifest, &task->shape->shape, &task->device, err);
+    if (!task->problem || !(task->compiler = compiler_identify(spec, &task->device, err))) {
         return false;
     }
     const struct space *space = task->problem->space;
@@ -235,14 +237,14 @@ static bool pose_problem(struct task_run *task, struct step *step)
     struct walker *walker = walker_new(space);
     task->space_size = walker_size(walker).count;
     walker_free(walker);
-    return space_default(space, task->default_config, &step->err) &&
-           (!job->request.is_try || plan_try(task, &step->resumption.start.queue, &step->err));
+    return space_default(space, task->default_config, err) &&
+           (!job->request.is_try || plan_try(task, &step->resumption.start.queue, err));
 }
 
 static void pose(uv_work_t *work)
 {
     struct step *step = work->data;
-    step->ok = pose_problem(step->task, step);
+    step->ok = job_call_confined(step->task->job, pose_problem, step, &step->err);
 }
 
 static void after_posing(uv_work_t *work, int status)

@@ -21,6 +21,11 @@ static char *upload_path(const struct server *server, const struct digest *file,
     return xformat("%s/%s%s", server->files_folder, digest_hex(file).text, suffix);
 }
 
+char *uploads_path(const struct server *server, const struct digest *file)
+{
+    return upload_path(server, file, "");
+}
+
 bool uploads_have(const struct server *server, const struct digest *file)
 {
     char *path = upload_path(server, file, "");

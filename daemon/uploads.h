@@ -8,6 +8,9 @@ void serve_upload(struct server *server, const struct grant *grant, struct call 
 // True if the file is there. Counts as a use.
 bool uploads_have(const struct server *server, const struct digest *file);
 
+// Where it is, to be freed. No job can reach it there.
+NEVER_NULL char *uploads_path(const struct server *server, const struct digest *file);
+
 // Copies a job's files into `folder`. Safe on any thread.
 bool uploads_lay_out(const struct server *server, const struct job_request *request,
                      const char *folder, struct error *err);

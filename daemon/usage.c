@@ -1,11 +1,14 @@
 #include "daemon/usage.h"
 
+#include "base/sandbox_policy.h"
+
 static const struct option options[] = {
     {"state", OPTION_TEXT, "DIR", "its folder, on a local disk: the store, tokens and jobs' files"},
     {"listen", OPTION_TEXT, "HOST:PORT", "where to listen (default: loopback, on a lasting port)"},
     {"dashboard", OPTION_TEXT, "HOST:PORT", "the same for the dashboard and metrics, or off"},
     {"launcher", OPTION_TEXT, "COMMAND", "put this before compile commands: ccache, distcc"},
     {"builds", OPTION_COUNT, "N", "how many builds run at once (default: one a core)"},
+    SANDBOX_OPTIONS,
     {"log-level", OPTION_TEXT, "LEVEL", "debug, info (the default), warning or error"},
     {"private", OPTION_TEXT, "FILE", "for `tune run`: use this store, and remove DIR at the end"},
     {0},
@@ -18,9 +21,9 @@ const struct program server_program = {
             .summary = "Runs tuning jobs: searches, compiles, and farms candidates out to workers.",
             .details = "DIR gets tune.db, admin.token and worker.token. Whoever holds admin.token "
                        "can run\n"
-                       "code here and on every worker. SIGTERM waits for the running trials, and a "
-                       "restart\n"
-                       "carries on with the unfinished jobs.",
+                       "confined code here and on every worker. SIGTERM waits for the running "
+                       "trials, and a\n"
+                       "restart carries on with the unfinished jobs.",
             .example = "tune-server --state /var/lib/tune --listen 0.0.0.0:7557",
             .options = options,
         },

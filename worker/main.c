@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "worker/job_policy.h"
 #include "worker/lanes.h"
 #include "worker/stop_signals.h"
 #include "worker/units.h"
@@ -96,18 +97,27 @@ static bool start_anew(const struct arguments *args, struct error *err)
     return false;
 }
 
+// What all lanes share.
+struct settings {
+    const struct arguments *args;
+    struct log log;
+    struct sandbox_policy policy;
+};
+
 // The lane has no unit if it is the processor's.
 static bool run_lane(struct lane *lane, const void *context, struct error *err)
 {
-    const struct arguments *args = context;
+    const struct settings *settings = context;
+    const struct arguments *args = settings->args;
     struct worker worker = {
         .token_path = arguments_text(args, "join", NULL),
         .idle_exit_ms = (uint64_t)ceil(arguments_number(args, "idle-exit", 0) * 1000),
+        .log = settings->log,
     };
     double mebibytes = fmin((double)arguments_integer(args, "memory-limit", 0), 0x1p40);
-    const struct measurer_limits limits = {(uint64_t)mebibytes << 20, lane->unit, lane->number};
-    if (!log_init(&worker.log, arguments_text(args, "log-level", "info"), err) ||
-        !(worker.measurer = measurer_new(&limits, err))) {
+    const struct measurer_limits limits = {(uint64_t)mebibytes << 20, lane->unit, lane->number,
+                                           settings->policy};
+    if (!(worker.measurer = measurer_new(&limits, err))) {
         return false;
     }
     prctl(PR_SET_DUMPABLE, 0); // Keeps the secret from core files, and from candidates' ptrace().
@@ -120,8 +130,9 @@ static bool run_lane(struct lane *lane, const void *context, struct error *err)
     return ok;
 }
 
-static bool run_gpus(const struct arguments *args, const struct gpu_ops *ops, struct error *err)
+static bool run_gpus(const struct settings *settings, const struct gpu_ops *ops, struct error *err)
 {
+    const struct arguments *args = settings->args;
     const int64_t MOST_LANES = 64;
     const struct unit_wishes wishes = {arguments_list(args, "device"),
                                        arguments_integer(args, "index", -1)};
@@ -132,9 +143,27 @@ static bool run_gpus(const struct arguments *args, const struct gpu_ops *ops, st
     struct gpu_units units;
     units_find(ops, arguments_text(args, "label", NULL), &units);
     bool ok = units_choose(&units, ops->backend, &wishes, err) &&
-              lanes_run(&(struct lanes_options){&units, (size_t)lanes, run_lane, args}, err);
+              lanes_run(&(struct lanes_options){&units, (size_t)lanes, run_lane, settings}, err);
     units_clear(&units);
     return ok;
+}
+
+static bool run_backend(const struct settings *settings, struct error *err)
+{
+    const struct arguments *args = settings->args;
+    const char *backend = arguments_text(args, "backend", "cpu");
+    if (gpu_runner_find(backend)) {
+        return run_gpus(settings, gpu_runner_find(backend), err);
+    }
+    if (strcasecmp(backend, "cpu") != 0) {
+        return error_input(err, "--backend takes cpu, opencl or cuda, not '%s'", backend);
+    }
+    if (arguments_has(args, "device") || arguments_has(args, "index") ||
+        arguments_has(args, "lanes")) {
+        return error_input(err, "--device, --index and --lanes need --backend opencl or cuda");
+    }
+    struct lane lane = {0};
+    return run_lane(&lane, settings, err) && (!lane.start_anew || start_anew(args, err));
 }
 
 static bool run(const struct arguments *args, struct error *err)
@@ -150,19 +179,12 @@ static bool run(const struct arguments *args, struct error *err)
     if (!arguments_has(args, "join")) {
         return error_input(err, "--join FILE is needed, as in: %s", worker_program.usage.example);
     }
-    const char *backend = arguments_text(args, "backend", "cpu");
-    if (gpu_runner_find(backend)) {
-        return run_gpus(args, gpu_runner_find(backend), err);
-    }
-    if (strcasecmp(backend, "cpu") != 0) {
-        return error_input(err, "--backend takes cpu, opencl or cuda, not '%s'", backend);
-    }
-    if (arguments_has(args, "device") || arguments_has(args, "index") ||
-        arguments_has(args, "lanes")) {
-        return error_input(err, "--device, --index and --lanes need --backend opencl or cuda");
-    }
-    struct lane lane = {0};
-    return run_lane(&lane, args, err) && (!lane.start_anew || start_anew(args, err));
+    struct settings settings = {.args = args};
+    bool ok = log_init(&settings.log, arguments_text(args, "log-level", "info"), err) &&
+              job_policy_read(&settings.policy, args, &settings.log, err) &&
+              run_backend(&settings, err);
+    sandbox_policy_clear(&settings.policy);
+    return ok;
 }
 
 int main(int argc, char **argv)

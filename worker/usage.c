@@ -1,5 +1,7 @@
 #include "worker/usage.h"
 
+#include "base/sandbox_policy.h"
+
 static const struct option options[] = {
     {"join", OPTION_TEXT, "FILE", "the token file, such as worker.token from the server's folder"},
     {"backend", OPTION_TEXT, "NAME", "cpu (the default), opencl or cuda"},
@@ -13,6 +15,7 @@ static const struct option options[] = {
     {"idle-exit", OPTION_NUMBER, "SECONDS", "leave after this long without work"},
     {"memory-limit", OPTION_COUNT, "MIB",
      "what a candidate may allocate (default: half of memory)"},
+    SANDBOX_OPTIONS,
     {"log-level", OPTION_TEXT, "LEVEL", "debug, info (the default), warning or error"},
     {"devices", OPTION_FLAG, NULL, "list the devices that it sees, and exit"},
     {0},
@@ -23,9 +26,11 @@ const struct program worker_program = {
     .usage =
         {
             .summary = "Measures candidates for a tune-server, on this machine's device.",
-            .details = "It dials out, and keeps trying while the server is away. SIGTERM lets it "
-                       "finish and\n"
-                       "report the trial in hand. It runs whatever code the server sends.",
+            .details =
+                "It dials out, and keeps trying while the server is away. SIGTERM lets it "
+                "finish and\n"
+                "report the trial in hand. It runs the code that the server sends, confined to\n"
+                "the job's files and the system's.",
             .example = "tune-worker --join worker.token",
             .options = options,
         },

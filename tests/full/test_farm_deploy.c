@@ -18,9 +18,9 @@ START_TEST(a_server_tunes_on_an_aarch64_worker_that_has_no_compiler)
     assert_contains(shell_expect(0, "tar tf tune-worker-*-aarch64.tar.gz").out, "licences/nng");
 
     farm_start_server("");
-    background_start("worker.log",
-                     "env PATH=/nowhere $(command -v qemu-aarch64) -cpu cortex-a72 "
-                     "-L /usr/aarch64-linux-gnu " ARM_WORKER " --join state/worker.token");
+    background_start("worker.log", "env PATH=/nowhere $(command -v qemu-aarch64) -cpu cortex-a72 "
+                                   "-L /usr/aarch64-linux-gnu " ARM_WORKER
+                                   " --join state/worker.token --unconfined");
     farm_write_spec(4, "__asm__ volatile(\"movi v0.4s, #0\" ::: \"v0\"); if (X == 3) abort()");
     const cJSON *task = json_line(shell_expect(0, "tune run k.json --json" JOIN).out, 0);
     assert_contains(text_at(task, "device"), "aarch64");

@@ -16,8 +16,8 @@ struct process farm_start_server(const char *options)
     struct token token;
     bool known = token_read("state/admin.token", &token, &err);
     struct process server =
-        background_start("server.log", "tune-server --state state --listen %s %s",
-                         known ? token.address : "127.0.0.1:0", options);
+        background_start("server.log", "tune-server --state state --listen %s %s %s",
+                         known ? token.address : "127.0.0.1:0", gate_grant(), options);
     wait_until(process_ended(&server, 0) ||
                (file_exists("state/worker.token") && shell("tune workers" JOIN).status == 0));
     ck_assert_msg(!process_ended(&server, 0), "%.3000s", read_file("server.log"));
@@ -26,7 +26,8 @@ struct process farm_start_server(const char *options)
 
 struct process farm_start_worker(const char *options)
 {
-    return background_start("worker.log", "tune-worker --join state/worker.token %s", options);
+    return background_start("worker.log", "tune-worker --join state/worker.token %s %s",
+                            gate_grant(), options);
 }
 
 void farm_write_spec_with(size_t configurations, const char *statement, const char *keys)

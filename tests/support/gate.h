@@ -7,6 +7,12 @@
 #define GATE_TIMEOUT "'timeout': 1000, "
 #define GATE_OPTION " --no-cutoff"
 
+// Where a farm's jobs may write too, so that they can leave signs for the test.
+#define GATE_FOLDER "signs"
+
+// Makes that folder, and gives the option that grants it.
+const char *gate_grant(void);
+
 // Closes the gate. Gives a C statement, which needs unistd.h and waits there if `condition` holds.
 const char *gate_close(const char *condition);
 

@@ -27,7 +27,8 @@ static void start_with(const char *statement, const char *options)
     shell_expect(0, "cc -shared -fPIC k.c -o k.so");
     assert_ok(file_read("k.so", 1 << 20, &artifact, &err), err);
     server = mock_start("127.0.0.1:0", 0);
-    worker = background_start("log", "tune-worker --join mock.token --log-level debug %s", options);
+    worker = background_start("log", "tune-worker --join mock.token --log-level debug %s %s",
+                              gate_grant(), options);
 }
 
 static void start(const char *options)

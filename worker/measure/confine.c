@@ -9,6 +9,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/sandbox.h"
+
 // Handlers can find these no other way. They are set once, in a child.
 static int cores_lock;
 static struct slate *fault_slate;
@@ -36,37 +38,9 @@ void confine_descriptors(const int *kept)
     closedir(folder);
 }
 
-static bool is_secret(const char *name)
-{
-    static const char *const words[] = {"TOKEN", "SECRET", "PASSW", "_KEY", "CREDENTIAL", "AUTH"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasestr(name, words[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Unsetting alone would leave the value in /proc/self/environ.
-static void wipe_secrets(void)
-{
-    char **kept = environ;
-    for (char **entry = environ; *entry; entry++) {
-        char *name = xstrndup(*entry, strcspn(*entry, "="));
-        if (is_secret(name)) {
-            explicit_bzero(*entry, strlen(*entry));
-        } else {
-            *kept++ = *entry;
-        }
-        free(name);
-    }
-    *kept = NULL;
-}
-
 void confine_helper(int keep, int keep_too)
 {
     confine_descriptors((int[]){keep, keep_too, -1});
-    wipe_secrets();
     for (int number = 1; number < NSIG; number++) {
         // A service manager sends SIGTERM to every process, and the worker finishes its trial
         // first.
@@ -119,9 +93,9 @@ bool confine_child(int output, int lock, double data_bytes)
     signal(SIGHUP, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
-    return sigprocmask(SIG_SETMASK, &none, NULL) == 0 && on_exit(exit_at_once, NULL) == 0 &&
-           pthread_atfork(NULL, NULL, confine_offspring) == 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-           dup2(output, STDERR_FILENO) >= 0;
+    return sandbox_enter(false) && sigprocmask(SIG_SETMASK, &none, NULL) == 0 &&
+           on_exit(exit_at_once, NULL) == 0 && pthread_atfork(NULL, NULL, confine_offspring) == 0 &&
+           dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0;
 }
 
 static void note_fault(int number, siginfo_t *info, void *context)

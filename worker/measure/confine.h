@@ -4,14 +4,15 @@
 #include "worker/measure/turn.h"
 
 // For the helper, whose children inherit the result. Closes every descriptor but the two to keep,
-// resets signals, and wipes the variables whose names suggest a secret.
+// and resets signals.
 void confine_helper(int keep, int keep_too);
 
 // Closes every descriptor but the standard three and those in the list, which ends in -1.
 void confine_descriptors(const int *kept);
 
 // For a child. Its output goes to `output`, and it may hold `data_bytes` of private memory.
-// What it forks dies with it, and does not inherit `lock`.
+// It enters the helper's sandbox, if there is one. What it forks dies with it, and does not inherit
+// `lock`.
 bool confine_child(int output, int lock, double data_bytes);
 
 // From now on, a fault in any thread is noted in the slate, and ends the process without a core.

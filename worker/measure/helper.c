@@ -6,11 +6,13 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "schema/wire/records.h"
 #include "worker/measure/answers.h"
 #include "worker/measure/commands.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/contest.h"
+#include "worker/measure/job_folders.h"
 #include "worker/measure/mail.h"
 #include "worker/measure/memory.h"
 #include "worker/measure/resident.h"
@@ -26,6 +28,7 @@ struct helper {
     int enclosed_fd;
     cpu_set_t all_cpus;
     struct command_memory commands;
+    struct job_folders folders;
 };
 
 static int ask_for_file(void *context, const struct digest *file, struct error *err)
@@ -122,6 +125,9 @@ static bool hold_contest(const struct helper *helper, struct contest *contest, s
 static enum report_kind carry_out(struct helper *helper, const struct order *order,
                                   struct outcome *outcomes, struct error *err)
 {
+    if (!job_folders_use(&helper->folders, &order->workload_id, err)) {
+        return REPORT_FAULT;
+    }
     const char *backend = order->workload.backend ? order->workload.backend : "";
     if (strcmp(backend, "command") == 0) {
         return commands_measure(order, &helper->nursery, &helper->files, &helper->commands,
@@ -147,6 +153,19 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
     return measured ? REPORT_MEASURED : REPORT_FAULT;
 }
 
+static void explain_denials(const struct sandbox_policy *policy, struct report *report,
+                            struct error *err)
+{
+    sandbox_explain_error(policy, err);
+    for (size_t i = 0; i < report->outcome_count; i++) {
+        char *explained = sandbox_explain(policy, report->outcomes[i].message);
+        if (explained) {
+            outcome_set_message(&report->outcomes[i], explained);
+        }
+        free(explained);
+    }
+}
+
 static void answer(struct helper *helper, const struct message *request)
 {
     struct error err = {0};
@@ -162,6 +181,7 @@ static void answer(struct helper *helper, const struct message *request)
     if (helper->enclosed_fd >= 0) {
         close(helper->enclosed_fd);
     }
+    explain_denials(helper->folders.policy, &report, &err);
     struct report sent = {report.kind, .message = err.message};
     struct text text = {0};
     record_write(&report_record, report.kind == REPORT_MEASURED ? &report : &sent, &text);
@@ -198,6 +218,7 @@ static void take_charge_of_children(int lifeline)
 void helper_serve(const struct helper_options *options)
 {
     confine_helper(options->socket, options->lifeline);
+    environment_wipe_secrets(&options->limits.policy.variables);
     take_charge_of_children(options->lifeline);
     mallopt(M_MXFAST, 0); // A child would copy many pages to merge the small blocks that we freed.
     madvise(options->waiting, sizeof *options->waiting, MADV_DONTFORK);
@@ -214,6 +235,7 @@ void helper_serve(const struct helper_options *options)
         .resident = {limits->unit, limits->lane, .files = &helper.files},
         .shelf = {.budget_bytes = total / 4},
         .files = {ask_for_file, &helper},
+        .folders = {&limits->policy, options->folder},
     };
     sched_getaffinity(0, sizeof helper.all_cpus, &helper.all_cpus);
     struct message message;

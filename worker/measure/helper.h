@@ -19,6 +19,7 @@ struct helper_options {
     const struct cores *cores;
     atomic_bool *waiting; // In shared memory: set while the device is someone else's.
     struct measurer_limits limits;
+    const char *folder; // For jobs' folders. Null if jobs are not confined.
 };
 
 // Answers orders until the socket closes.

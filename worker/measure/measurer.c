@@ -1,12 +1,15 @@
 // The worker's side: hands orders and files to the helper, and waits for its reports.
 #include "worker/measure/measurer.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/cpu.h"
+#include "base/file.h"
 #include "schema/wire/records.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/mail.h"
@@ -21,7 +24,19 @@ struct measurer {
     struct process helper;
     int socket;
     atomic_bool *waiting;
+    char *folder;    // Null unless jobs are confined.
+    int folder_lock; // Shows that it is in use.
 };
+
+static bool make_folder(struct measurer *measurer, struct error *err)
+{
+    if (!(measurer->folder = folder_make_scratch("tune-worker", err))) {
+        return false;
+    }
+    measurer->folder_lock = open(measurer->folder, O_RDONLY | O_CLOEXEC);
+    flock(measurer->folder_lock, LOCK_EX);
+    return true;
+}
 
 static bool start_helper(struct measurer *measurer, struct helper_options *options,
                          struct error *err)
@@ -36,6 +51,7 @@ static bool start_helper(struct measurer *measurer, struct helper_options *optio
         options->socket = ends[1];
         options->lifeline = measurer->helper.lifeline;
         options->waiting = measurer->waiting;
+        options->folder = measurer->folder;
         helper_serve(options);
     }
     if (pid < 0) {
@@ -55,7 +71,9 @@ struct measurer *measurer_new(const struct measurer_limits *limits, struct error
     struct measurer *measurer = xcalloc(1, sizeof *measurer);
     struct helper_options options = {.cores = cores, .limits = *limits};
     cpu_request_amx();
-    bool started = start_helper(measurer, &options, err);
+    measurer->socket = -1;
+    bool started = (!limits->policy.abi || make_folder(measurer, err)) &&
+                   start_helper(measurer, &options, err);
     cores_free(cores);
     if (!started) {
         measurer_free(measurer);
@@ -74,6 +92,11 @@ void measurer_free(struct measurer *measurer)
     if (measurer->waiting) {
         munmap(measurer->waiting, sizeof *measurer->waiting);
     }
+    if (measurer->folder) {
+        folder_remove(measurer->folder);
+        close(measurer->folder_lock);
+    }
+    free(measurer->folder);
     free(measurer);
 }
 

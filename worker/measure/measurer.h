@@ -2,13 +2,15 @@
 #pragma once
 
 #include "base/order.h"
+#include "base/sandbox_policy.h"
 
 struct measurer;
 
 struct measurer_limits {
     uint64_t memory_bytes; // What a candidate may allocate. 0 for half of the machine's memory.
-    const struct gpu_unit *unit; // The only device to run candidates on. Null for the processor.
-    size_t lane;                 // Among the measurers that share that unit.
+    const struct gpu_unit *unit;  // The only device to run candidates on. Null for the processor.
+    size_t lane;                  // Among the measurers that share that unit.
+    struct sandbox_policy policy; // Its contents are borrowed.
 };
 
 // Forks the helper process, so call it before any thread starts and before any secret is read.

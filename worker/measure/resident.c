@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/sandbox.h"
 #include "schema/wire/records.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/mail.h"
@@ -35,7 +36,7 @@ static _Noreturn void become_tenant(const struct nursery *nursery, const struct 
     sched_setaffinity(0, sizeof cpus, &cpus);
     confine_descriptors((int[]){tenancy->socket, tenancy->screen_artifact, child->process.lifeline,
                                 child->output, -1});
-    if (confine_child(child->output, -1, INFINITY)) {
+    if (sandbox_enter(true) && confine_child(child->output, -1, INFINITY)) {
         tenant_serve(tenancy, child->slate);
     }
     _exit(1);
