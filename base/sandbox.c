@@ -67,13 +67,18 @@ void sandbox_use(struct sandbox *sandbox)
     in_use = sandbox;
 }
 
-// A path that is gone, or has become a link, is left out.
+// A path that is gone, is closed to us or has become a link is left out.
+static bool is_unreachable(int cause)
+{
+    return cause == ENOENT || cause == ELOOP || cause == EACCES || cause == ENOTDIR;
+}
+
 static bool allow_whole(const struct ruleset *ruleset, const char *path, bool writable)
 {
     const struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
     int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
     if (fd < 0) {
-        return errno == ENOENT || errno == ELOOP || errno == EACCES || errno == ENOTDIR;
+        return is_unreachable(errno);
     }
     bool ok = ruleset_allow(ruleset, fd, writable);
     close(fd);
@@ -91,9 +96,15 @@ static bool allow(const struct ruleset *ruleset, const struct strings *secrets, 
     if (!has_secret) {
         return allow_whole(ruleset, path, writable);
     }
-    DIR *folder = strings_contain(secrets, path) ? NULL : opendir(path);
+    if (strings_contain(secrets, path)) {
+        return true;
+    }
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return is_unreachable(errno);
+    }
     bool ok = true;
-    for (const struct dirent *entry; ok && folder && (entry = readdir(folder));) {
+    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
         const char *name = entry->d_name;
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !text_ends_with(name, ".token")) {
             char *inner = path_join(path, name);
@@ -101,9 +112,7 @@ static bool allow(const struct ruleset *ruleset, const struct strings *secrets, 
             free(inner);
         }
     }
-    if (folder) {
-        closedir(folder);
-    }
+    closedir(folder);
     return ok;
 }
 
@@ -195,13 +204,20 @@ struct confined_call {
     bool ok;
 };
 
+// Its processes' rulesets come first, since it may not list the folders that have a secret.
+static bool confine_thread(struct sandbox *sandbox)
+{
+    sandbox_use(sandbox);
+    return ruleset_for(sandbox, PARTY_JOB) &&
+           (!sandbox->policy->launcher || ruleset_for(sandbox, PARTY_LAUNCHER)) &&
+           ruleset_for(sandbox, PARTY_THREAD) && ruleset_enforce(&sandbox->rulesets[PARTY_THREAD]);
+}
+
 static void *make_call(void *argument)
 {
     struct confined_call *call = argument;
-    const struct ruleset *ruleset = ruleset_for(call->sandbox, PARTY_THREAD);
-    sandbox_use(call->sandbox);
-    call->ok = ruleset && ruleset_enforce(ruleset) ? call->work(call->context, call->err)
-                                                   : error_errno(call->err, "confine the job");
+    call->ok = confine_thread(call->sandbox) ? call->work(call->context, call->err)
+                                             : error_errno(call->err, "confine the job");
     return NULL;
 }
 

@@ -56,7 +56,8 @@ static const char *const steps[] = {
 static const char probe[] =
     "no() { if (eval \"$1\") >/dev/null 2>&1; then echo \"allowed: $1\" >&2; exit 1; fi; }\n"
     "set -e\n"
-    "echo own >$TMPDIR/own; mkdir -p $TMPDIR/a; mv $TMPDIR/own $TMPDIR/a; cat /etc/passwd >/dev/null\n"
+    "echo own >$TMPDIR/own; mkdir -p $TMPDIR/a; mv $TMPDIR/own $TMPDIR/a; cat /etc/passwd "
+    ">/dev/null\n"
     "test -e $T/state/note\n"
     "no 'cat $T/state/note'; no 'cat $T/state/worker.token'; no 'ls $T/state'\n"
     "no 'ln $T/state/note $TMPDIR/link'; no 'echo >$T/state/new'; no 'rm $T/state/note'\n"
@@ -102,15 +103,16 @@ END_TEST
 START_TEST(kernels_and_references_reach_only_their_own_files)
 {
     start_farm_with_secrets();
-    farm_write_spec_with(1,
-                         until_test_ends(xformat(
-                             "int open(const char *, int, ...), kill(int, int), creat(const char *, int);"
-                             "char c; if (open(\"%s\", 0) >= 0 || creat(\"%s\", 0600) >= 0 ||"
-                             " kill(getppid(), 0) == 0 || getenv(\"MADE_UP_PASSWORD\") ||"
-                             " (pread(9, &c, 1, 0) == 1 && c == 'm') || close(creat(\"own\", 0600)))"
-                             " abort()",
-                             absolute_path("state/worker.token"), absolute_path("new"))),
-                         "'reference': 'k.c',");
+    farm_write_spec_with(
+        1,
+        until_test_ends(
+            xformat("int open(const char *, int, ...), kill(int, int), creat(const char *, int);"
+                    "char c; if (open(\"%s\", 0) >= 0 || creat(\"%s\", 0600) >= 0 ||"
+                    " kill(getppid(), 0) == 0 || getenv(\"MADE_UP_PASSWORD\") ||"
+                    " (pread(9, &c, 1, 0) == 1 && c == 'm') || close(creat(\"own\", 0600)))"
+                    " abort()",
+                    absolute_path("state/worker.token"), absolute_path("new"))),
+        "'reference': 'k.c',");
     try_spec("k.json", true);
 }
 END_TEST
@@ -133,9 +135,11 @@ START_TEST(the_server_follows_no_link_that_a_build_leaves)
 {
     start_farm("");
     write_script("step.sh", "ln -s $T/state/note made");
-    assert_contains(try_command("'build': ['./step.sh'], 'run': ['sh', '-c', 'cat made; false']", false),
-                    "Permission denied");
-    write_script("cc.sh", "cc \"$@\" && if [ -e $TMPDIR/0.o ]; then ln -sf $T/state/note $TMPDIR/0.o; fi");
+    assert_contains(
+        try_command("'build': ['./step.sh'], 'run': ['sh', '-c', 'cat made; false']", false),
+        "Permission denied");
+    write_script("cc.sh",
+                 "cc \"$@\" && if [ -e $TMPDIR/0.o ]; then ln -sf $T/state/note $TMPDIR/0.o; fi");
     farm_write_spec_with(1, "", "'compiler': './cc.sh', 'depends': ['cc.sh'],");
     assert_contains(try_spec("k.json", false), "Permission denied");
 }
@@ -145,8 +149,9 @@ START_TEST(a_generator_cannot_change_the_inputs_that_workers_get)
 {
     start_farm("");
     write_file("x.bin", "twelve bytes");
-    write_script("generate.sh", "ln -sf $T/state/note x.bin;"
-                                "echo 'void k(char *y, char *x) { *y = *x == 116 ? 1 : *(char *)0; }'");
+    write_script("generate.sh",
+                 "ln -sf $T/state/note x.bin;"
+                 "echo 'void k(char *y, char *x) { *y = *x == 116 ? 1 : *(char *)0; }'");
     write_json("k.json", "{'generate': ['./generate.sh'], 'entry': 'k', 'flags': ['-O0'], 'args': ["
                          " {'name': 'y', 'type': 'int8', 'size': 1, 'role': 'out'},"
                          " {'name': 'x', 'type': 'int8', 'size': 12, 'file': 'x.bin'}]}");
@@ -160,12 +165,14 @@ START_TEST(a_job_cannot_reach_the_files_of_another)
     farm_write_spec(1, "");
     farm_submit("--device absent");
     const char *copies = shell_expect(0, "echo $(find $PWD/state -name k.c -o -regex '.*/[0-9a-f]*'"
-                                         " -type f)").out;
+                                         " -type f)")
+                             .out;
     assert_contains(copies, "/k.c");
     assert_contains(copies, " ");
     write_script("step.sh",
                  until_test_ends(xformat("for file in %sdo test -f $file && ! cat $file &&"
-                                         " ! (echo >>$file) && ! rm $file || exit 1; done", copies)));
+                                         " ! (echo >>$file) && ! rm $file || exit 1; done",
+                                         copies)));
     try_command(steps[0], true);
 }
 END_TEST
@@ -175,8 +182,9 @@ START_TEST(secrets_stay_hidden_beneath_a_folder_that_is_granted)
     setenv("PATH", until_test_ends(xformat("%s:%s", absolute_path(""), getenv("PATH"))), true);
     ck_assert(symlink("state", "shortcut") == 0);
     start_farm("--allow-write .");
-    write_script("step.sh", "echo >>$T/outside/note && ! cat $T/state/note && ! cat $T/shortcut/note"
-                            " && ! cat $T/state/admin.token && ! mv $T/state $T/outside");
+    write_script("step.sh",
+                 "echo >>$T/outside/note && ! cat $T/state/note && ! cat $T/shortcut/note"
+                 " && ! cat $T/state/admin.token && ! mv $T/state $T/outside");
     try_command("'build': ['./step.sh'], 'run': ['./step.sh']", true);
 }
 END_TEST
@@ -199,7 +207,8 @@ START_TEST(the_operators_paths_port_and_grants_are_open_to_jobs)
     write_script("tools/bin/greet", "cat $T/tools/lib/greeting $T/static/a $T/shared/a");
     shell_expect(0, "mkdir tools/lib static shared data && touch tools/lib/greeting static/a"
                     " shared/a data/a port");
-    setenv("PATH", until_test_ends(xformat("%s:%s", absolute_path("tools/bin"), getenv("PATH"))), 1);
+    setenv("PATH", until_test_ends(xformat("%s:%s", absolute_path("tools/bin"), getenv("PATH"))),
+           1);
     setenv("LIBRARY_PATH", absolute_path("static"), true);
     setenv("LD_LIBRARY_PATH", absolute_path("shared"), true);
     setenv("TUNE_PORT", absolute_path("port"), true);
@@ -247,7 +256,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_step_of_a_command_reaches_only_its_own_files, 0, COUNT_OF(steps));
+    tcase_add_loop_test(tests, each_step_of_a_command_reaches_only_its_own_files, 0,
+                        COUNT_OF(steps));
     tcase_add_test(tests, a_generator_and_a_compiler_are_confined_even_when_asked_their_version);
     tcase_add_test(tests, kernels_and_references_reach_only_their_own_files);
     tcase_add_test(tests, the_server_follows_no_path_of_a_spec_outside);
