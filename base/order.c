@@ -1,5 +1,35 @@
 #include "base/order.h"
 
+#include "base/alloc.h"
+
+void audit_plan_clear(struct audit_plan *plan)
+{
+    for (size_t i = 0; i < plan->size_count; i++) {
+        free(plan->sizes[i].shape);
+        workload_clear(&plan->sizes[i].workload);
+        launch_clear(&plan->sizes[i].contender);
+        launch_clear(&plan->sizes[i].baseline);
+    }
+    free(plan->sizes);
+    launch_clear(&plan->baseline);
+    *plan = (struct audit_plan){0};
+}
+
+struct audit_findings audit_findings_copy(const struct audit_findings *findings)
+{
+    struct audit_findings copy = *findings;
+    copy.assumptions = xstrdup(findings->assumptions);
+    copy.failed_size = xstrdup(findings->failed_size);
+    return copy;
+}
+
+void audit_findings_clear(struct audit_findings *findings)
+{
+    free(findings->assumptions);
+    free(findings->failed_size);
+    *findings = (struct audit_findings){0};
+}
+
 void order_clear(struct order *order)
 {
     for (size_t i = 0; i < order->launch_count; i++) {
@@ -7,6 +37,7 @@ void order_clear(struct order *order)
     }
     free(order->launches);
     workload_clear(&order->workload);
+    audit_plan_clear(&order->audit);
     *order = (struct order){0};
 }
 
@@ -17,5 +48,6 @@ void report_clear(struct report *report)
     }
     free(report->outcomes);
     free(report->message);
+    audit_findings_clear(&report->audit);
     *report = (struct report){0};
 }

@@ -68,7 +68,9 @@ struct workload_arg {
     enum element_type type;
     enum arg_role role;
     uint64_t count; // Elements. A launch gives a scratch buffer's.
-    bool has_range; // Inputs are uniform in [low, high]; equal ends give a constant.
+    uint32_t align; // What callers guarantee, in bytes. 0 for an element's size.
+    bool has_range; // Inputs are uniform in [low, high]. Equal ends give a constant, also to
+                    // scratch.
     double low;
     double high;
     struct arg_data input;
@@ -86,7 +88,8 @@ struct arg_value {
 };
 
 enum {
-    LAUNCH_AXES = 3
+    LAUNCH_AXES = 3,
+    LAUNCH_ALL_CORES = 0, // As its threads.
 };
 
 struct extent {
@@ -99,7 +102,7 @@ struct extent {
 // One for OpenCL or CUDA is the kernel's name, a NUL, build options, a NUL, and source or a cubin.
 struct launch {
     struct digest artifact;
-    uint32_t threads;         // At least 1.
+    uint32_t threads;
     struct arg_value *values; // One an arg.
     size_t value_count;
     struct extent groups; // For OpenCL and CUDA: how many work-groups,
@@ -117,6 +120,7 @@ struct workload {
     struct digest *libraries;    // Shared libraries to load, in order, before any artifact.
     size_t library_count;
     bool cold_cache;
+    bool one_caller;        // No two threads call the kernel at once.
     double timeout_s;       // For one run.
     double build_timeout_s; // For a driver's compiler.
     struct launch screen;   // For OpenCL and CUDA: the kernel that checks buffers on the device.
@@ -124,6 +128,12 @@ struct workload {
 
 struct launch launch_copy(const struct launch *launch);
 void launch_clear(struct launch *launch);
+
+// SIZE_MAX for all cores.
+static inline size_t launch_threads(const struct launch *launch)
+{
+    return launch->threads == LAUNCH_ALL_CORES ? SIZE_MAX : launch->threads;
+}
 
 // Equal for launches that would measure the same thing.
 struct digest launch_digest(const struct launch *launch);

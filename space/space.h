@@ -48,6 +48,9 @@ bool space_check(const struct space *space, const uint32_t *config, struct error
 // names the constraints that clash.
 bool space_default(const struct space *space, uint32_t *config, struct error *err);
 
+// What the default would be if no constraint stood in its way. This is quick on any space.
+void space_wished_default(const struct space *space, uint32_t *config);
+
 // A zeroed configuration, to be freed.
 NEVER_NULL uint32_t *space_config_new(const struct space *space);
 size_t space_config_size(const struct space *space);

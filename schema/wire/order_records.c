@@ -36,6 +36,7 @@ static const struct field workload_arg_fields[] = {
     ENUM(role, ARG_ROLE_COUNT),
     ENUM(memory, MEMORY_COUNT),
     FIELD(count),
+    FIELD(align),
     FIELD(has_range),
     FIELD(low),
     FIELD(high),
@@ -87,6 +88,7 @@ static const struct field workload_fields[] = {
     FIELD(reference_is_candidate),
     LIST(libraries, library_count),
     FIELD(cold_cache),
+    FIELD(one_caller),
     FIELD(timeout_s),
     FIELD(build_timeout_s),
     RECORD(screen, launch_record),
@@ -94,6 +96,30 @@ static const struct field workload_fields[] = {
 };
 #undef OWNER
 static const struct record workload_record = {workload_fields, NULL};
+
+#define OWNER struct audit_size
+static const struct field audit_size_fields[] = {
+    REQUIRED_TEXT(shape),
+    ENUM(kind, AUDIT_SIZE_KIND_COUNT),
+    RECORD(workload, workload_record),
+    RECORD(contender, launch_record),
+    RECORD(baseline, launch_record),
+    {0},
+};
+#undef OWNER
+static const struct record audit_size_record = {audit_size_fields, NULL};
+
+#define OWNER struct audit_plan
+static const struct field audit_plan_fields[] = {
+    RECORD(baseline, launch_record),
+    FIELD(sanitized),
+    FIELD(may_ask_for_sanitized),
+    RECORD_LIST(sizes, size_count, audit_size_record),
+    FIELD(budget_ms),
+    {0},
+};
+#undef OWNER
+static const struct record audit_plan_record = {audit_plan_fields, NULL};
 
 #define OWNER struct order
 static const struct field order_fields[] = {
@@ -104,6 +130,7 @@ static const struct field order_fields[] = {
     FIELD(rival_ns),
     FIELD(no_cutoff),
     FIELD(promising),
+    RECORD(audit, audit_plan_record),
     {0},
 };
 #undef OWNER
@@ -135,11 +162,19 @@ static const struct field outcome_fields[] = {
 #undef OWNER
 const struct record outcome_record = {outcome_fields, check_outcome};
 
+#define OWNER struct audit_findings
+static const struct field audit_findings_fields[] = {
+    FIELD(assumptions), FIELD(failed_size), FIELD(is_wrong_on_size), FIELD(sizes_passed), {0},
+};
+#undef OWNER
+const struct record audit_findings_record = {audit_findings_fields, NULL};
+
 #define OWNER struct report
 static const struct field report_fields[] = {
     ENUM(kind, REPORT_KIND_COUNT),
     RECORD_LIST(outcomes, outcome_count, outcome_record),
     FIELD(message),
+    RECORD(audit, audit_findings_record),
     {0},
 };
 #undef OWNER

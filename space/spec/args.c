@@ -5,6 +5,7 @@
 
 enum {
     MOST_ARGS = 256,
+    LARGEST_ALIGN = 4096,
     ROLE_RETURN = ARG_SCRATCH + 1,
     FOR_INPUTS = 1 << ARG_IN | 1 << ARG_INOUT,
     FOR_OUTPUTS = 1 << ARG_OUT | 1 << ARG_INOUT,
@@ -12,7 +13,7 @@ enum {
 
 const char *const spec_arg_keys[] = {
     "name",     "type", "role", "size",    "value",         "file",   "range", "fill",
-    "expected", "rtol", "atol", "partial", "expected_fill", "memory", NULL,
+    "expected", "rtol", "atol", "partial", "expected_fill", "memory", "align", NULL,
 };
 
 static const char *const role_names[] = {
@@ -33,9 +34,14 @@ static const struct {
     const char *key;
     unsigned roles;
 } role_keys[] = {
-    {"file", FOR_INPUTS},      {"range", FOR_INPUTS},          {"fill", FOR_INPUTS},
-    {"expected", FOR_OUTPUTS}, {"rtol", FOR_OUTPUTS},          {"atol", FOR_OUTPUTS},
-    {"partial", FOR_OUTPUTS},  {"expected_fill", FOR_OUTPUTS},
+    {"file", FOR_INPUTS},
+    {"range", FOR_INPUTS},
+    {"fill", FOR_INPUTS | 1 << ARG_SCRATCH},
+    {"expected", FOR_OUTPUTS},
+    {"rtol", FOR_OUTPUTS},
+    {"atol", FOR_OUTPUTS},
+    {"partial", FOR_OUTPUTS},
+    {"expected_fill", FOR_OUTPUTS},
 };
 
 static bool has(const struct json *object, const char *key)
@@ -117,6 +123,24 @@ static bool read_memory(const struct json *object, struct spec_arg *arg, struct 
            json_error(&value, err, "this is for a buffer whose \"role\" is %s", role_names[role]);
 }
 
+static bool read_align(const struct json *object, struct spec_arg *arg, struct error *err)
+{
+    struct json value = json_member(object, "align");
+    double bytes = 0;
+    if (!value.item) {
+        return true;
+    }
+    if (!has(object, "size")) {
+        return json_error(&value, err, "this is for a buffer");
+    }
+    if (!json_get_number(&value, &bytes, err)) {
+        return false;
+    }
+    arg->align = bytes >= 1 && bytes <= LARGEST_ALIGN ? (uint32_t)bytes : 0;
+    return (arg->align && arg->align == bytes && (arg->align & (arg->align - 1)) == 0) ||
+           json_error(&value, err, "expected bytes: a power of two, at most %d", LARGEST_ALIGN);
+}
+
 static bool check_keys_suit_role(const struct json *object, const struct spec_arg *arg,
                                  struct error *err)
 {
@@ -124,7 +148,7 @@ static bool check_keys_suit_role(const struct json *object, const struct spec_ar
         struct json value = json_member(object, role_keys[i].key);
         if (value.item && !(role_keys[i].roles & 1u << arg->role)) {
             return json_error(&value, err, "this is for a buffer whose \"role\" is %s or inout",
-                              role_keys[i].roles == FOR_INPUTS ? "in" : "out");
+                              role_keys[i].roles == FOR_OUTPUTS ? "out" : "in");
         }
     }
     return true;
@@ -192,7 +216,7 @@ bool args_read(struct spec *spec, const struct json *root, struct error *err)
             !read_name(spec, &object, arg, err) || !read_type(&object, arg, err) ||
             !read_role(&object, arg, err) || !read_memory(&object, arg, err) ||
             !check_keys_suit_role(&object, arg, err) || !read_contents(&object, arg, err) ||
-            !read_checks(&object, arg, err)) {
+            !read_align(&object, arg, err) || !read_checks(&object, arg, err)) {
             return false;
         }
     }

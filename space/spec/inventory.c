@@ -22,6 +22,7 @@ void inventory_clear(struct inventory *inventory)
     free(inventory->computed_include);
     free(inventory->missing_header);
     text_clear(&inventory->kernel_text);
+    text_clear(&inventory->other_code);
 }
 
 bool inventory_has_file(const struct inventory *inventory, const char *path)
@@ -166,8 +167,9 @@ static bool scan(struct inventory *inventory, const char *path, enum file_use us
     struct text text = {0};
     bool ok = file_read(full, LARGEST_SOURCE, &text, err) &&
               follow_includes(inventory, path, &text, use, err);
-    if (ok && use == FILE_KERNEL) {
-        text_format(&inventory->kernel_text, "%s\n", text.data);
+    if (ok) {
+        text_format(use == FILE_KERNEL ? &inventory->kernel_text : &inventory->other_code, "%s\n",
+                    text.data);
     }
     text_clear(&text);
     free(full);

@@ -30,6 +30,7 @@ struct inventory {
     char *computed_include;         // A file that has such an #include, or null.
     char *missing_header;           // A name in quotes that no folder has, or null.
     struct text kernel_text;        // Of every FILE_KERNEL, each followed by a newline.
+    struct text other_code;         // The same of every FILE_CODE.
     size_t depth;
     uint64_t travelling_bytes; // Of the files with relative paths.
 };

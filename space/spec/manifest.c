@@ -6,6 +6,7 @@
 #include "space/spec/gather.h"
 #include "space/spec/geometry.h"
 #include "space/spec/knob_use.h"
+#include "space/spec/runtime_sizes.h"
 #include "space/spec/version.h"
 
 static bool check_runnable(const struct spec *spec, struct error *err)
@@ -128,6 +129,8 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
     if (ok) {
         strings_add_all(&out->warnings, &spec->remarks.warnings);
         knob_use_warn(spec, inventory.kernel_text.data, &out->warnings);
+        const char *const code[] = {inventory.kernel_text.data, inventory.other_code.data};
+        runtime_sizes_find(spec, code, COUNT_OF(code), &out->runtime_sizes);
     } else {
         error_prefix(err, "%s", spec->path);
         spec_manifest_clear(out);
@@ -144,5 +147,6 @@ void spec_manifest_clear(struct spec_manifest *manifest)
     free(manifest->files);
     free(manifest->libraries);
     strings_clear(&manifest->warnings);
+    strings_clear(&manifest->runtime_sizes);
     *manifest = (struct spec_manifest){0};
 }

@@ -64,6 +64,7 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
         .libraries = xmemdup(manifest->libraries, manifest->library_count * sizeof(struct digest)),
         .library_count = manifest->library_count,
         .cold_cache = spec->cold_cache,
+        .one_caller = !spec->reentrant,
         .timeout_s = spec->timeout_s,
         .build_timeout_s = spec->build_timeout_s,
     };

@@ -119,6 +119,9 @@ static bool resolve_fills(struct problem *problem, const struct json *object,
     if (!series_uses_index(problem->space, &fill)) {
         return resolve_range(problem, object, arg, err);
     }
+    if (arg->role == ARG_SCRATCH) {
+        return json_error(&fill, err, "a scratch buffer is filled with one value, without `i`");
+    }
     fills[0] = series_new(problem->space, &fill, arg, err);
     return fills[0] != NULL;
 }
@@ -160,6 +163,7 @@ bool problem_resolve_args(struct problem *problem, const struct spec_manifest *m
             .memory = given->memory,
             .rtol = given->rtol,
             .atol = given->atol,
+            .align = given->align,
             .partial = given->partial,
         };
         if (!resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||

@@ -40,6 +40,7 @@ const char *const spec_keys[] = {
     "reference",
     "setup",
     "threads",
+    "reentrant",
     "cache",
     "flops",
     "timeout",
@@ -159,11 +160,14 @@ static bool read_measuring(struct spec *spec, const struct json *root, struct er
     static const char *const cache_modes[] = {"hot", "cold", NULL};
     struct json threads = json_member(root, "threads");
     struct json flops = json_member(root, "flops");
+    struct json reentrant = json_member(root, "reentrant");
     size_t cache_mode = 0;
+    spec->reentrant = true;
     spec->timeout_s = DEFAULT_TIMEOUT_S;
     spec->build_timeout_s = DEFAULT_BUILD_TIMEOUT_S;
     bool ok = value_choice(root, "cache", cache_modes, &cache_mode, err) &&
               value_expect_formula(&threads, err) && value_expect_formula(&flops, err) &&
+              json_get_bool(&reentrant, &spec->reentrant, err) &&
               read_seconds(root, "timeout", &spec->timeout_s, err) &&
               read_seconds(root, "build_timeout", &spec->build_timeout_s, err);
     spec->uses_threads = threads.item != NULL;

@@ -21,6 +21,7 @@ struct spec_arg {
     char *expected; // Of outputs, or null.
     double rtol;    // Negative for the default.
     double atol;    // Negative for the default.
+    uint32_t align; // What callers guarantee, in bytes. 0 for an element's size.
     bool partial;
     bool is_returned; // An output of one element, which is the function's value and no parameter.
 };
@@ -55,6 +56,7 @@ struct spec {
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
     bool uses_threads;       // It has "threads", so it is built with OpenMP.
     bool cold_cache;
+    bool reentrant;            // Two threads may call it at once.
     bool constraints_complete; // A configuration is right on every shape that they admit.
     double timeout_s;
     double build_timeout_s;
@@ -134,6 +136,9 @@ struct spec_manifest {
     size_t library_count;
     struct digest version;   // Of all that can change a result, and nothing else.
     struct strings warnings; // Such as a knob that no source mentions.
+
+    // The shape variables that integer args pass, and that no code depends on.
+    struct strings runtime_sizes;
 };
 
 // Reads every file. Fails if one is missing, or if the spec lacks what running needs.

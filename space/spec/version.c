@@ -2,6 +2,13 @@
 
 #include <ctype.h>
 
+#include "space/expr/expr.h"
+#include "space/spec/audit.h"
+
+enum {
+    AUDIT_TERMS_DIGITS = 16
+};
+
 // Each setting is hashed under its name, and only if it is given. So a key that a later release
 // adds leaves the versions in users' stores as they are.
 static void add_setting(struct hasher *version, const char *name, const char *value)
@@ -57,6 +64,7 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
     add_setting(version, "memory", arg->memory ? number_text(arg->memory).text : NULL);
     add_setting(version, "rtol", arg->rtol < 0 ? NULL : number_text(arg->rtol).text);
     add_setting(version, "atol", arg->atol < 0 ? NULL : number_text(arg->atol).text);
+    add_setting(version, "align", arg->align ? number_text(arg->align).text : NULL);
     add_setting(version, "partial", arg->partial ? "true" : NULL);
     add_setting(version, "returned", arg->is_returned ? "true" : NULL);
 }
@@ -77,6 +85,36 @@ static void add_command(struct hasher *version, const struct spec_command *comma
     add_setting(version, "expected", command->expected);
 }
 
+struct digest_hex spec_audit_terms(const struct spec *spec, const struct space *space)
+{
+    if (spec->command) {
+        return (struct digest_hex){""};
+    }
+    struct json root = json_root(spec->document);
+    struct json constraints = json_member(&root, "constraints");
+    const struct shape *shape = &spec->shapes[0].shape;
+    struct hasher *terms = hasher_new();
+    JSON_EACH(constraint, &constraints) {
+        bool is_on_shape = false;
+        for (size_t i = 0; i < shape->count; i++) {
+            is_on_shape |=
+                expr_mentions(cJSON_GetStringValue(constraint.item), shape->variables[i].name);
+        }
+        add_formula(terms, "constraint", is_on_shape ? constraint.item : NULL);
+    }
+    add_setting(terms, "complete", spec->constraints_complete ? "true" : NULL);
+    uint32_t *config = space_config_new(space);
+    space_wished_default(space, config);
+    char *wished = space_config_json(space, config);
+    add_setting(terms, "default", wished);
+    free(wished);
+    free(config);
+    const struct digest digest = hasher_finish(terms);
+    struct digest_hex hex = digest_hex(&digest);
+    hex.text[AUDIT_TERMS_DIGITS] = '\0';
+    return hex;
+}
+
 void version_add_settings(struct hasher *version, const struct spec *spec)
 {
     struct json root = json_root(spec->document);
@@ -90,6 +128,7 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     add_formulas(version, &root, "global");
     add_formulas(version, &root, "local");
     add_setting(version, "cache", spec->cold_cache ? "cold" : NULL);
+    add_setting(version, "reentrant", spec->reentrant ? NULL : "false");
     JSON_EACH(object, &args) {
         add_arg(version, &spec->args[object.index], &object);
     }

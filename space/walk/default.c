@@ -38,14 +38,21 @@ static bool grant_wishes(const struct space *space, uint32_t *config)
     return found;
 }
 
+void space_wished_default(const struct space *space, uint32_t *config)
+{
+    for (size_t i = 0; i < space->knob_count; i++) {
+        config[i] = space->wished[i] == KNOB_NO_CHOICE ? 0 : space->wished[i];
+    }
+    space_make_canonical(space, config);
+}
+
 bool space_default(const struct space *space, uint32_t *config, struct error *err)
 {
     bool has_wishes = false;
     for (size_t i = 0; i < space->knob_count; i++) {
         has_wishes |= space->wished[i] != KNOB_NO_CHOICE;
-        config[i] = space->wished[i] == KNOB_NO_CHOICE ? 0 : space->wished[i];
     }
-    space_make_canonical(space, config);
+    space_wished_default(space, config);
     bool found = space_allows(space, config);
     if (found && space->restricted) {
         return true;

@@ -1,0 +1,178 @@
+// Chooses the run-time sizes on which a contender is audited.
+#include "space/spec/audit.h"
+
+enum {
+    MOST_STEPS = 1024,
+    MOST_ENLARGED = 8, // Variables that get a large size of their own.
+};
+
+// Each variable takes another of a row's numbers, so that no two are alike.
+static const struct {
+    enum audit_size_kind kind;
+    int64_t goals[4];
+} small_rows[] = {
+    {AUDIT_SIZE_ESSENTIAL, {67, 71, 37, 41}}, {AUDIT_SIZE_ESSENTIAL, {19, 13, 11, 17}},
+    {AUDIT_SIZE_ESSENTIAL, {3, 5, 7, 2}},     {AUDIT_SIZE_ESSENTIAL, {1, 1, 1, 1}},
+    {AUDIT_SIZE_ROUND, {38, 22, 26, 34}},     {AUDIT_SIZE_ROUND, {44, 28, 20, 12}},
+    {AUDIT_SIZE_ROUND, {40, 24, 56, 72}},     {AUDIT_SIZE_ROUND, {48, 80, 16, 112}},
+    {AUDIT_SIZE_ROUND, {96, 32, 160, 32}},    {AUDIT_SIZE_ROUND, {192, 64, 64, 64}},
+    {AUDIT_SIZE_ROUND, {8, 4, 2, 16}},        {AUDIT_SIZE_ROUND, {32, 32, 32, 32}},
+    {AUDIT_SIZE_ROUND, {19, 19, 19, 19}},
+};
+
+struct chooser {
+    const struct problem *home;
+    const struct spec_manifest *manifest;
+    const struct device *device;
+    const char *contender;
+    const char *default_config;
+    bool needs_default; // A size must suit the default too.
+    struct knob_stock *stock;
+    uint32_t *config;
+    struct other_sizes *out;
+};
+
+static bool admits(const struct chooser *chooser, const struct shape *shape)
+{
+    struct space *space = spec_space_from(chooser->home->spec, chooser->stock, shape,
+                                          chooser->device, &(struct error){0});
+    bool admitted = space && space_allows_json(space, chooser->contender, chooser->config) &&
+                    (!chooser->needs_default ||
+                     space_allows_json(space, chooser->default_config, chooser->config));
+    space_free(space);
+    return admitted;
+}
+
+// Moves `count` variables together, from `goal` by `step` until the shape is admitted. If it never
+// is, leaves them alone.
+static void settle(const struct chooser *chooser, struct shape *shape, char *const *names,
+                   size_t count, int64_t goal, int64_t step)
+{
+    struct shape moved = shape_copy(shape);
+    bool found = false;
+    for (int64_t i = 0; !found && i < MOST_STEPS && goal + i * step >= 1; i++) {
+        for (size_t j = 0; j < count; j++) {
+            shape_set(&moved, names[j], goal + i * step);
+        }
+        found = admits(chooser, &moved);
+    }
+    shape_clear(found ? shape : &moved);
+    *shape = found ? moved : *shape;
+}
+
+static void offer(const struct chooser *chooser, const struct shape *shape,
+                  enum audit_size_kind kind)
+{
+    struct other_sizes *out = chooser->out;
+    bool is_new = !shape_equal(shape, &chooser->home->shape);
+    for (size_t i = 0; i < out->count; i++) {
+        is_new = is_new && !shape_equal(shape, &out->items[i].problem->shape);
+    }
+    struct problem *problem = is_new ? problem_new_on(chooser->home->spec, chooser->manifest, shape,
+                                                      chooser->device, &(struct error){0})
+                                     : NULL;
+    if (problem) {
+        *ARRAY_PUSH(out->items, out->count) = (struct other_size){
+            problem, kind,
+            space_allows_json(problem->space, chooser->default_config, chooser->config)};
+    }
+}
+
+// Moves the variables towards their goals: one by one or, as "m == n" needs, together.
+static void aim(const struct chooser *chooser, const int64_t *goals, size_t leader, int64_t step,
+                enum audit_size_kind kind)
+{
+    const struct strings *names = &chooser->manifest->runtime_sizes;
+    struct shape shape = shape_copy(&chooser->home->shape);
+    for (size_t i = 0; i < names->count; i++) {
+        settle(chooser, &shape, &names->items[i], 1, goals[i], step);
+    }
+    if (names->count > 1 && shape_equal(&shape, &chooser->home->shape)) {
+        settle(chooser, &shape, names->items, names->count, goals[leader], step);
+    }
+    offer(chooser, &shape, kind);
+    shape_clear(&shape);
+}
+
+static int64_t tuned_value(const struct chooser *chooser, size_t variable)
+{
+    const int64_t LARGEST = INT64_MAX / 16;
+    int64_t value =
+        *shape_get(&chooser->home->shape, chooser->manifest->runtime_sizes.items[variable]);
+    return value < 1 ? 1 : value < LARGEST ? value : LARGEST;
+}
+
+static void set_small_goals(size_t row, int64_t *goals, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        goals[i] = small_rows[row].goals[i % COUNT_OF(small_rows[row].goals)];
+    }
+}
+
+// One variable at a time is large, so that a product of sizes costs little.
+static void aim_large(const struct chooser *chooser, int64_t factor, enum audit_size_kind kind,
+                      int64_t *goals)
+{
+    size_t count = chooser->manifest->runtime_sizes.count;
+    for (size_t i = 0; i < count && i < MOST_ENLARGED; i++) {
+        set_small_goals(1, goals, count);
+        goals[i] = factor * tuned_value(chooser, i) + 3;
+        aim(chooser, goals, i, 1, kind);
+    }
+}
+
+static void aim_everywhere(const struct chooser *chooser)
+{
+    size_t count = chooser->manifest->runtime_sizes.count;
+    int64_t *goals = xcalloc(count, sizeof *goals);
+    for (size_t row = 0; row < COUNT_OF(small_rows); row++) {
+        set_small_goals(row, goals, count);
+        aim(chooser, goals, 0, 1, small_rows[row].kind);
+    }
+    aim_large(chooser, 2, AUDIT_SIZE_ESSENTIAL, goals);
+    for (int64_t step = -1; step <= 1; step += 2) {
+        for (size_t i = 0; i < count; i++) {
+            goals[i] = tuned_value(chooser, i) + step * (1 + 2 * (int64_t)i);
+        }
+        aim(chooser, goals, 0, step, AUDIT_SIZE_COSTLY);
+    }
+    aim_large(chooser, 8, AUDIT_SIZE_COSTLY, goals);
+    free(goals);
+}
+
+struct other_sizes other_sizes_choose(const struct problem *problem,
+                                      const struct spec_manifest *manifest,
+                                      const struct device *device, const char *contender,
+                                      const char *default_config)
+{
+    struct other_sizes sizes = {0};
+    if (manifest->runtime_sizes.count == 0) {
+        return sizes;
+    }
+    // With complete constraints, a library gives the winner sizes that the default does not take.
+    const struct spec *spec = problem->spec;
+    const struct chooser chooser = {
+        problem,
+        manifest,
+        device,
+        contender,
+        default_config,
+        .needs_default = !spec->constraints_complete,
+        .stock = knob_stock_new(),
+        .config = space_config_new(problem->space),
+        .out = &sizes,
+    };
+    aim_everywhere(&chooser);
+    free(chooser.config);
+    knob_stock_free(chooser.stock);
+    return sizes;
+}
+
+void other_sizes_clear(struct other_sizes *sizes)
+{
+    for (size_t i = 0; i < sizes->count; i++) {
+        problem_free(sizes->items[i].problem);
+    }
+    free(sizes->items);
+    *sizes = (struct other_sizes){0};
+}

@@ -1,0 +1,81 @@
+#include "space/spec/runtime_sizes.h"
+
+#include "space/expr/expr.h"
+#include "space/spec/args.h"
+#include "space/spec/tokens.h"
+
+static bool formula_mentions(struct json formula, const char *name)
+{
+    return expr_mentions(cJSON_GetStringValue(formula.item), name);
+}
+
+static bool is_passed(const struct spec *spec, const struct json *root, const char *variable)
+{
+    struct json args = json_member(root, "args");
+    bool found = false;
+    JSON_EACH(arg, &args) {
+        found |= !element_infos[spec->args[arg.index].type].is_real &&
+                 formula_mentions(json_member(&arg, "value"), variable);
+    }
+    return found;
+}
+
+// A value that a knob has on one shape, such as a split of that extent, it may lack on another.
+static bool shapes_a_knob(const struct json *root, const char *variable)
+{
+    static const char *const keys[] = {"values", "split", "parts", "candidates"};
+    struct json knobs = json_member(root, "knobs");
+    bool found = false;
+    for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
+        found |= formula_mentions(knob, variable);
+        for (size_t i = 0; cJSON_IsObject(knob.item) && i < COUNT_OF(keys); i++) {
+            found |= formula_mentions(json_member(&knob, keys[i]), variable);
+        }
+    }
+    return found;
+}
+
+// `code` may be null.
+static bool has_name(const char *code, const char *name)
+{
+    TOKEN_EACH(token, code && strstr(code, name) ? code : "") {
+        if (token.kind == TOKEN_NAME && token_is(&token, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool reaches_code(const struct spec *spec, const char *const *code, size_t code_count,
+                         const char *variable)
+{
+    const struct spec_arg *namesake = args_find(spec, variable);
+    bool is_macro = !namesake || namesake->role != ARG_SCALAR;
+    char *macro = xformat("%s%s", spec->macro_prefix, variable);
+    char *placeholder = xformat("{%s}", variable);
+    bool reaches = is_macro && has_name(spec->instance, macro);
+    for (size_t i = 0; i < spec->flags.count; i++) {
+        const char *flag = spec->flags.items[i];
+        reaches = reaches || strstr(flag, placeholder) || (is_macro && has_name(flag, macro));
+    }
+    for (size_t i = 0; is_macro && i < code_count; i++) {
+        reaches = reaches || has_name(code[i], macro);
+    }
+    free(placeholder);
+    free(macro);
+    return reaches;
+}
+
+void runtime_sizes_find(const struct spec *spec, const char *const *code, size_t code_count,
+                        struct strings *out)
+{
+    struct json root = json_root(spec->document);
+    const struct shape *shape = &spec->shapes[0].shape;
+    for (size_t i = 0; !spec->generate.count && i < shape->count; i++) {
+        const char *variable = shape->variables[i].name;
+        if (is_passed(spec, &root, variable) && !shapes_a_knob(&root, variable) &&
+            !reaches_code(spec, code, code_count, variable)) {
+            strings_add(out, variable);
+        }
+    }
+}
