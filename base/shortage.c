@@ -17,6 +17,7 @@ bool shortage_is_named(const char *message)
         "std::bad_alloc",
         "on signal 9 ",
         "with status 137",
+        "failed to map segment",
     };
     for (size_t i = 0; message && i < COUNT_OF(signs); i++) {
         if (strcasestr(message, signs[i])) {

@@ -20,7 +20,7 @@ START_TEST(a_frozen_kernel_runs_again)
 }
 END_TEST
 
-// The compiler turns into version 2 as it is about to build X=2. Only version 1 builds X=1 wrongly.
+// The compiler turns into version 2 as it is about to build X=2. Only version 1 builds wrongly.
 START_TEST(a_new_compiler_gets_a_task_and_builds_of_its_own)
 {
     const char *version = absolute_path("version");
@@ -34,18 +34,15 @@ START_TEST(a_new_compiler_gets_a_task_and_builds_of_its_own)
                                  "exec cc -DVERSION=$v \"$@\"\n",
                                  version, version, version, version, version)));
     chmod("cc", 0700);
-    kernel_write(VARY "y[0] += VERSION == 1 && X == 1;",
+    kernel_write(VARY "y[0] += VERSION == 1 && X > 0;",
                  until_test_ends(xformat(REFERENCE "'compiler': '%s', 'knobs': {'X': [0, 1, 2]}",
                                          absolute_path("cc"))));
     const struct ran run =
         shell_expect(0, "tune run k.json --json --strategy exhaustive --shape N=64 --shape N=32");
     assert_contains(run.err, "the compiler changed from 'cc 1' to 'cc 2'");
     assert_lacks(run.out, "\"wrong\"");
-    ck_assert_str_eq(shell_expect(0,
-                                  "sqlite3 tune.db \"SELECT DISTINCT compiler FROM trial JOIN task"
-                                  " ON task.id = task WHERE config LIKE '%%2%%'\"")
-                         .out,
-                     "cc 2\n");
+    write_file(version, "1");
+    ck_assert_str_eq(text_at(trial_with(kernel_run(0, ""), 2), "status"), "wrong");
 }
 END_TEST
 
