@@ -193,15 +193,21 @@ static void print_gains(struct progress_display *display, const struct job_statu
     for (size_t i = 0; i < job->task_count; i++) {
         const struct task_status *task = &job->tasks[i];
         if (i == display->task_count) {
-            *ARRAY_PUSH(display->printed_best, display->task_count) = INFINITY;
+            ARRAY_PUSH(display->printed_best, display->task_count)->time_ns = INFINITY;
         }
-        if (task->best_config && task->best_ns < display->printed_best[i]) {
+        struct printed_best *printed = &display->printed_best[i];
+        if (task->counts[OUTCOME_WRONG] > printed->failures &&
+            (!task->best_config || task->best_ns > printed->time_ns)) {
+            printed->time_ns = INFINITY; // That one has failed since.
+        }
+        printed->failures = task->counts[OUTCOME_WRONG];
+        if (task->best_config && task->best_ns < printed->time_ns) {
             char *title = progress_title(task, job);
             progress_say(display, "%6.1f s  trial %" PRIu64 "  %s%s%s  %s", job->elapsed_s,
                          outcome_counts_total(task->counts), job->task_count > 1 ? title : "",
                          job->task_count > 1 ? "  " : "", progress_best(task).text,
                          task->best_config);
-            display->printed_best[i] = task->best_ns;
+            printed->time_ns = task->best_ns;
             free(title);
         }
     }

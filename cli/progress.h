@@ -3,6 +3,12 @@
 
 #include "schema/wire/protocol.h"
 
+// The last lasting line about a task's best.
+struct printed_best {
+    double time_ns;
+    uint64_t failures; // Its wrong trials at the last look.
+};
+
 struct progress_display {
     bool live;
     bool quiet;
@@ -10,7 +16,7 @@ struct progress_display {
     size_t notes;
     uint64_t printed_at;
     uint64_t printed_trials;
-    double *printed_best; // For each task.
+    struct printed_best *printed_best; // For each task.
     size_t task_count;
     char *waiting_for;
     uint64_t waiting_since;

@@ -22,8 +22,12 @@ void result_json_begin(const struct result_json *result, const char *kernel, con
     }
     fprintf(out, ",\"shape\":%s,\"best\":", shape);
     if (best_config) {
-        fprintf(out, "{\"config\":%s,%s}", best_config,
+        fprintf(out, "{\"config\":%s,%s", best_config,
                 cost_member(best_ns, result->objective, result->maximize).text);
+        if (result->assumptions) {
+            fprintf(out, ",\"audited\":true,\"assumptions\":%s", result->assumptions);
+        }
+        fputc('}', out);
     } else {
         fputs("null", out);
     }
@@ -48,5 +52,8 @@ void result_json_trial(struct result_json *result, const char *config,
 void result_json_end(struct result_json *result, const char *stop_reason)
 {
     print_text(result->out, "],\"stopped\":", stop_reason);
+    if (result->rejected) {
+        fprintf(result->out, ",\"rejected\":%s", result->rejected);
+    }
     fputs("}\n", result->out);
 }

@@ -10,6 +10,8 @@ struct result_json {
     FILE *out;
     const char *objective; // As in cli/cost.h.
     bool maximize;
+    const char *assumptions; // The winner's, as JSON. Null unless it was audited.
+    const char *rejected;    // As JSON. May be null.
     size_t trials;
 };
 

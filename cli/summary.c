@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "cli/result_json.h"
 #include "cli/stores/source.h"
+#include "cli/summary_audit.h"
 #include "cli/terminal.h"
 #include "schema/lookup/lookup.h"
 
@@ -19,7 +20,11 @@ struct digested {
     char *default_config;
     double flops;
     bool doubted;
+    const char *terms; // Of its audits.
     char *winner;
+    char *assumptions;
+    char *unaudited; // The best trial, unless it is the winner.
+    struct rejected_trial rejected;
     struct outcome best;
     struct outcome baseline;
     bool has_baseline;
@@ -48,9 +53,15 @@ static bool read_task(void *context, const struct task_record *record)
 static bool read_winner(void *context, const struct trial_record *trial)
 {
     struct digested *task = context;
-    if (!task->doubted && space_allows_json(task->space, trial->config, task->config)) {
+    if (task->doubted || !space_allows_json(task->space, trial->config, task->config)) {
+        return true;
+    }
+    if (trial_is_audited(trial, task->terms)) {
         task->winner = xstrdup(trial->config);
+        task->assumptions = xstrdup(trial->assumptions);
         task->best = outcome_copy(&trial->outcome);
+    } else if (!task->unaudited) {
+        task->unaudited = xstrdup(trial->config);
     }
     return !task->winner;
 }
@@ -62,9 +73,11 @@ static bool read_trial(void *context, const struct trial_record *trial)
     if (!space_allows_json(task->space, trial->config, task->config)) {
         return true;
     }
+    rejected_trial_offer(&task->rejected, trial, task->terms);
     if (task->json) {
         result_json_trial(task->json, trial->config, outcome);
-    } else if (!outcome_has_time(outcome->status) && !task->failures[outcome->status]) {
+    } else if (!outcome_has_time(outcome->status) && !trial->audit &&
+               !task->failures[outcome->status]) {
         char *words = words_of(task, trial->config);
         char *cause = outcome_cause(outcome->status, outcome->message);
         task->failures[outcome->status] = xformat("%s: %s", words, cause);
@@ -109,7 +122,23 @@ static void print_winner(const struct digested *task, const struct task_status *
                   cost_text(task->best.time_ns, status->objective, status->maximize).text);
     puts(cost_details(&task->best, status->objective ? 0 : task->flops).text);
     print_gain(task, status);
+    assumptions_print(task->assumptions);
     free(words);
+}
+
+static void print_failures(const struct digested *task)
+{
+    for (enum outcome_status kind = 0; kind < OUTCOME_STATUS_COUNT; kind++) {
+        if (task->failures[kind]) {
+            terminal_tint(stdout, TINT_BAD, "  %-9s", outcome_status_name(kind));
+            terminal_say(stdout, " first at %s\n", task->failures[kind]);
+        }
+    }
+    if (task->rejected.config) {
+        char *words = words_of(task, task->rejected.config);
+        rejected_trial_print(&task->rejected, words, task->best.time_ns);
+        free(words);
+    }
 }
 
 static void print_text(const struct digested *task, const struct task_status *status)
@@ -120,6 +149,11 @@ static void print_text(const struct digested *task, const struct task_status *st
     terminal_say(stdout, " on %s\n", status->device);
     if (task->winner) {
         print_winner(task, status);
+    } else if (task->unaudited) {
+        char *words = words_of(task, task->unaudited);
+        terminal_say(stdout, "  unaudited %s is the best so far; the same command audits it\n",
+                     words);
+        free(words);
     }
     printf("  trials    %" PRIu64 " of %.6g%s%s", outcome_counts_total(status->counts),
            status->space_size, *counts ? ": " : "", counts);
@@ -127,37 +161,44 @@ static void print_text(const struct digested *task, const struct task_status *st
         printf(" (%" PRIu64 " from before)", status->resumed);
     }
     putchar('\n');
-    for (enum outcome_status kind = 0; kind < OUTCOME_STATUS_COUNT; kind++) {
-        if (task->failures[kind]) {
-            terminal_tint(stdout, TINT_BAD, "  %-9s", outcome_status_name(kind));
-            terminal_say(stdout, " first at %s\n", task->failures[kind]);
-        }
-    }
+    print_failures(task);
     terminal_say(stdout, "  stopped   %s\n",
                  status->stop_reason ? status->stop_reason : "cancelled");
     free(counts);
     free(title);
 }
 
+static bool print_json(struct store *store, struct digested *task, const struct task_status *status,
+                       struct error *err)
+{
+    char *assumptions = *task->terms ? assumptions_json(task->assumptions) : NULL;
+    struct result_json json = {stdout, status->objective, status->maximize,
+                               .assumptions = assumptions};
+    result_json_begin(&json, status->kernel, status->device, status->shape, task->winner,
+                      task->best.time_ns);
+    task->json = &json;
+    bool ok = store_each_trial(store, status->id, TRIALS_BY_ARRIVAL, read_trial, task, err);
+    task->json = NULL;
+    char *rejected =
+        task->rejected.config ? rejected_trial_json(&task->rejected, task->best.time_ns) : NULL;
+    json.rejected = rejected;
+    result_json_end(&json, status->stop_reason);
+    free(rejected);
+    free(assumptions);
+    return ok;
+}
+
 static bool print_task(struct store *store, struct digested *task, const struct task_status *status,
                        bool as_json, struct error *err)
 {
-    if (!store_each_trial(store, status->id, TRIALS_BY_RANK, read_winner, task, err)) {
+    if (!store_each_winner_first(store, status->id, task->terms, read_winner, task, err)) {
         return false;
     }
-    struct result_json json = {stdout, status->objective, status->maximize, 0};
     if (as_json) {
-        result_json_begin(&json, status->kernel, status->device, status->shape, task->winner,
-                          task->best.time_ns);
-        task->json = &json;
+        return print_json(store, task, status, err);
     }
     bool ok = store_each_trial(store, status->id, TRIALS_BY_ARRIVAL, read_trial, task, err);
-    if (as_json) {
-        result_json_end(&json, status->stop_reason);
-    } else {
-        print_text(task, status);
-    }
-    task->json = NULL;
+    print_text(task, status);
     return ok;
 }
 
@@ -165,7 +206,7 @@ static bool summarize_task(struct store *store, const struct spec *spec,
                            const struct task_status *status, bool as_json, struct error *err)
 {
     struct shape shape = {0};
-    struct digested task = {.spec = spec};
+    struct digested task = {.spec = spec, .terms = status->audit_terms ? status->audit_terms : ""};
     bool ok =
         shape_from_json(&shape, status->shape, err) &&
         store_each_task(store, &(struct task_filter){.id = status->id}, read_task, &task, err) &&
@@ -181,6 +222,9 @@ static bool summarize_task(struct store *store, const struct spec *spec,
     outcome_clear(&task.best);
     free(task.description);
     free(task.winner);
+    free(task.assumptions);
+    free(task.unaudited);
+    rejected_trial_clear(&task.rejected);
     free(task.default_config);
     free(task.config);
     space_free(task.space);

@@ -11,7 +11,7 @@ static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct a
     [ACTION_ASK] = act_ask,     [ACTION_TELL] = act_tell,       [ACTION_DISCARD] = act_discard,
     [ACTION_BUILD] = act_build, [ACTION_RELEASE] = act_release, [ACTION_STAND_IN] = act_stand_in,
     [ACTION_ORDER] = act_order, [ACTION_RECORD] = act_record,   [ACTION_SETTLE] = act_settle,
-    [ACTION_NOTE] = act_note,   [ACTION_TASK_END] = act_end,
+    [ACTION_NOTE] = act_note,   [ACTION_TASK_END] = act_end,    [ACTION_AUDITED] = act_audited,
 };
 
 void server_notify(struct server *server, const struct event *event)

@@ -153,7 +153,9 @@ static void begin_ending(struct job_run *job, enum job_state verdict)
     if (job->started) {
         job->status.elapsed_s =
             (double)scheduler_job_elapsed_ms(job->server->scheduler, job->status.id) / 1000;
-        server_notify(job->server, &(struct event){.kind = EVENT_JOB_END, .id = job->status.id});
+        bool may_audit = verdict == JOB_CANCELLED && job->server->phase == SERVER_SERVING;
+        enum event_kind kind = may_audit ? EVENT_JOB_CANCEL : EVENT_JOB_END;
+        server_notify(job->server, &(struct event){.kind = kind, .id = job->status.id});
     }
 }
 

@@ -2,6 +2,7 @@
 // claim on that row and all that the store knows.
 #include "daemon/task_run.h"
 #include "search/strategy.h"
+#include "space/spec/audit.h"
 #include "space/walk.h"
 
 struct step {
@@ -44,7 +45,10 @@ static void show_start(struct task_run *task, const struct resumption *resumptio
     struct task_status *status = task_run_status(task);
     const struct task_start *start = &resumption->start;
     memcpy(status->counts, start->counts, sizeof status->counts);
-    status->resumed = outcome_counts_total(status->counts);
+    uint64_t stored = outcome_counts_total(status->counts);
+    bool is_restart = status->space_size > 0;
+    status->resumed = is_restart && status->resumed < stored ? status->resumed : stored;
+    xstrset(&status->audit_terms, task->audit_terms);
     status->space_size = task->space_size;
     xstrset(&status->best_config, NULL);
     if (start->leaders.count > 0) {
@@ -66,7 +70,8 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     start->weight = task->shape->weight;
     start->trials = task->try_config ? start->queue.count : job->request.trials;
     start->learns = job->strategy->tell != NULL;
-    start->no_final = task->try_config != NULL;
+    start->try_config = task->try_config;
+    start->audits = *task->audit_terms != '\0';
     start->is_score = spec_objective(task->source->spec) != NULL;
     start->needs_stand_in = task->problem->workload.reference_is_candidate;
     start->stand_in = resumption->stand_in;
@@ -232,6 +237,8 @@ static bool pose_problem(void *context, struct error *err)
         return false;
     }
     const struct space *space = task->problem->space;
+    bool skips_audit = job->request.is_try && job->request.skip_audit;
+    task->audit_terms = xstrdup(skips_audit ? "" : spec_audit_terms(spec, space).text);
     task->default_config = space_config_new(space);
     task->search = search_new(job->strategy, space, job->request.seed);
     struct walker *walker = walker_new(space);

@@ -33,6 +33,7 @@ static void entry_free(void *context, const struct error *err)
     free((char *)entry->trial.config);
     free((char *)entry->trial.rival);
     free((char *)entry->trial.worker);
+    free((char *)entry->trial.assumptions);
     outcome_clear(&entry->trial.outcome);
     free(entry->progress.best_config);
     task_run_release(entry->task);
@@ -52,9 +53,9 @@ char *task_config_words(const struct task_run *task, const char *json)
 void task_show_best(struct task_run *task, const char *config, double time_ns)
 {
     struct task_status *status = task_run_status(task);
-    if (!status->best_config || status->best_ns != time_ns) {
+    if (!config || !status->best_config || status->best_ns != time_ns) {
         free(status->best_config);
-        status->best_config = task_config_words(task, config);
+        status->best_config = config ? task_config_words(task, config) : NULL;
         status->best_ns = time_ns;
     }
 }
@@ -66,9 +67,7 @@ static void show_trial(void *context, const struct error *err)
     if (!err) {
         memcpy(task_run_status(task)->counts, entry->progress.counts,
                sizeof entry->progress.counts);
-        if (entry->progress.best_config) {
-            task_show_best(task, entry->progress.best_config, entry->progress.best_ns);
-        }
+        task_show_best(task, entry->progress.best_config, entry->progress.best_ns);
         task->server->trial_counts[entry->trial.outcome.status] += !entry->trial.confirmed;
         task->job->status.revision++;
         task->job->changed = true;
@@ -99,7 +98,9 @@ static void record_try(struct task_run *task, const struct action *action)
     if (strcmp(task->try_config, action->config) == 0) {
         outcome_clear(&task->job->status.outcome);
         task->job->status.outcome = outcome_copy(&action->outcome);
-        task_run_status(task)->counts[action->outcome.status]++;
+        uint64_t *counts = task_run_status(task)->counts;
+        counts[OUTCOME_OK] = 0; // It may have been, until its audit.
+        counts[action->outcome.status]++;
     }
 }
 
@@ -129,10 +130,37 @@ void act_record(struct task_run *task, const struct action *action)
         .worker = member ? xstrdup(member->name) : NULL,
         .build_ms = artifact->build.took_ms,
         .measured_at = clock_date(),
+        .audit = action->failed_audit ? task->audit_terms : NULL,
     };
     storage_write(task->server->storage, (struct storage_work){write_trial, show_trial, entry});
     if (entry->is_gain) {
         storage_flush(task->server->storage);
+    }
+}
+
+static bool write_pass(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_trial_audit(store, entry->trial.task, entry->trial.config,
+                             entry->task->audit_terms, entry->trial.assumptions, err);
+}
+
+void act_audited(struct task_run *task, const struct action *action)
+{
+    if (task->try_config) {
+        struct task_status *status = task_run_status(task);
+        audit_findings_clear(&status->audit);
+        status->audit = audit_findings_copy(&action->findings);
+        status->audited = true;
+    } else if (action->outcome.status == OUTCOME_OK) {
+        struct entry *entry = entry_new(task);
+        entry->trial.config = xstrdup(action->config);
+        entry->trial.assumptions = xstrdup(action->findings.assumptions);
+        storage_write(task->server->storage, (struct storage_work){write_pass, entry_free, entry});
+    } else {
+        job_note(task->job,
+                 "%s: the best so far failed the audit, so the next best takes its place",
+                 task->source->spec->name);
     }
 }
 
@@ -175,7 +203,9 @@ void act_end(struct task_run *task, const struct action *action)
         task_record_judgement(task, NULL, true);
     }
     if (ending_restarts(action->ending)) {
-        job_note(task->job, "%s: %s", task->source->spec->name, action->text);
+        if (action->text) {
+            job_note(task->job, "%s: %s", task->source->spec->name, action->text);
+        }
         task_run_end(task, NULL, NULL);
         return;
     }

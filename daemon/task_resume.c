@@ -24,20 +24,31 @@ static bool is_valid(const struct reading *reading, const char *json)
     return space_allows_json(space, json, reading->config);
 }
 
-static void add_known(struct known_trials *list, const struct trial_record *trial)
+static struct known_trial known_from(const struct trial_record *trial)
 {
-    struct known_trial *known = ARRAY_PUSH(list->items, list->count);
-    *known = (struct known_trial){
+    struct known_trial known = {
         .config = xstrdup(trial->config),
         .stored = true,
         .status = trial->outcome.status,
         .time_ns = trial->outcome.time_ns,
+        .run_ms = outcome_sample_cost_ms(&trial->outcome),
         .confirmed = trial->confirmed,
         .rival = xstrdup(trial->rival),
     };
     if (trial->launch) {
-        digest_parse(trial->launch, &known->launch);
+        digest_parse(trial->launch, &known.launch);
     }
+    return known;
+}
+
+static void add_known(struct known_trials *list, const struct trial_record *trial)
+{
+    *ARRAY_PUSH(list->items, list->count) = known_from(trial);
+}
+
+static bool failed_audit(const struct trial_record *trial)
+{
+    return trial->outcome.status == OUTCOME_WRONG && trial->audit;
 }
 
 static bool read_ranked(void *context, const struct trial_record *trial)
@@ -61,6 +72,9 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
 {
     const struct task_run *task = reading->task;
     enum outcome_status status = trial->outcome.status;
+    if (failed_audit(trial)) {
+        return strcmp(trial->audit, task->audit_terms) != 0;
+    }
     if (status == OUTCOME_SLOW) {
         return task->job->request.no_cutoff || !trial->rival ||
                !map_find(&reading->winners, trial->rival, strlen(trial->rival));
@@ -87,6 +101,27 @@ static void move_last_to_front(struct known_trials *queue)
     queue->items[0] = last;
 }
 
+// Notes what the scheduler must know of a trial that is not measured again.
+static void keep_trial(struct reading *reading, const struct trial_record *trial)
+{
+    struct task_start *start = &reading->out->start;
+    enum outcome_status status = trial->outcome.status;
+    if (failed_audit(trial)) {
+        start->audit_failures++;
+    } else if (status == OUTCOME_WRONG && reading->witnesses.count < MOST_WITNESSES) {
+        add_known(&reading->witnesses, trial);
+    }
+    if (trial->audit && trial_is_audited(trial, reading->task->audit_terms)) {
+        add_known(&start->audited, trial);
+    }
+    if (status == OUTCOME_OK && !start->first_ok.config) {
+        start->first_ok = known_from(trial);
+    }
+    if (trial->launch && outcome_has_time(status) && start->twins.count < SCHEDULER_TWINS / 2) {
+        add_known(&start->twins, trial);
+    }
+}
+
 static bool read_in_order(void *context, const struct trial_record *trial)
 {
     struct reading *reading = context;
@@ -100,8 +135,8 @@ static bool read_in_order(void *context, const struct trial_record *trial)
     reading->has_default |= is_default;
     reading->default_is_late |= trial->outcome.status == OUTCOME_OK && !reading->has_default;
     start->counts[trial->outcome.status]++;
-    if (needs_redoing(reading, trial) ||
-        (is_default && trial->outcome.status == OUTCOME_WRONG && default_overrules(reading))) {
+    if (needs_redoing(reading, trial) || (is_default && trial->outcome.status == OUTCOME_WRONG &&
+                                          !trial->audit && default_overrules(reading))) {
         add_known(&start->queue, trial);
         if (is_default) {
             move_last_to_front(&start->queue);
@@ -112,13 +147,7 @@ static bool read_in_order(void *context, const struct trial_record *trial)
     search_tell(task->search, reading->config, trial->outcome.status, trial->outcome.time_ns);
     search_charge(task->search, reading->config,
                   (struct expense){trial->build_ms, trial->outcome.wall_ms});
-    if (trial->outcome.status == OUTCOME_WRONG && reading->witnesses.count < MOST_WITNESSES) {
-        add_known(&reading->witnesses, trial);
-    }
-    if (trial->launch && outcome_has_time(trial->outcome.status) &&
-        start->twins.count < SCHEDULER_TWINS / 2) {
-        add_known(&start->twins, trial);
-    }
+    keep_trial(reading, trial);
     return true;
 }
 
@@ -141,9 +170,11 @@ static void recall_witnesses(struct reading *reading)
     const struct task_run *task = reading->task;
     struct task_start *start = &reading->out->start;
     uint64_t trials = outcome_counts_total(start->counts);
+    uint64_t differing = start->counts[OUTCOME_WRONG] - start->audit_failures;
+    uint64_t matching = start->counts[OUTCOME_OK] + start->audit_failures;
     uint64_t budget = task->job->request.trials;
-    if (!reading->out->stand_in || start->counts[OUTCOME_WRONG] < start->counts[OUTCOME_OK] ||
-        (budget && trials >= budget) || (double)trials >= task->space_size) {
+    if (!reading->out->stand_in || differing < matching || (budget && trials >= budget) ||
+        (double)trials >= task->space_size) {
         return;
     }
     for (size_t i = 0; i < reading->witnesses.count; i++) {
@@ -197,6 +228,9 @@ void resumption_clear(struct resumption *resumption)
     clear_known(&resumption->start.queue);
     clear_known(&resumption->start.leaders);
     clear_known(&resumption->start.twins);
+    clear_known(&resumption->start.audited);
+    free(resumption->start.first_ok.config);
+    free(resumption->start.first_ok.rival);
     free(resumption->stand_in);
     free(resumption->arbiter);
     free(resumption->history);

@@ -58,6 +58,7 @@ void task_run_release(struct task_run *task)
     free(task->shelved);
     free(task->folder);
     free(task->try_config);
+    free(task->audit_terms);
     free(task->default_config);
     free(task->compiler);
     free(task->kind);

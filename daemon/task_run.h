@@ -52,7 +52,8 @@ struct task_run {
     struct problem *problem;
     char *compiler;
     uint32_t *default_config;
-    char *try_config; // Null unless the job is a try.
+    char *try_config;  // Null unless the job is a try.
+    char *audit_terms; // Empty if it has no audits.
     double space_size;
     int64_t store_id;
     bool fresh;
@@ -136,13 +137,14 @@ void act_stand_in(struct task_run *task, const struct action *action);
 void act_order(struct task_run *task, const struct action *action);
 
 void act_record(struct task_run *task, const struct action *action);
+void act_audited(struct task_run *task, const struct action *action);
 void act_settle(struct task_run *task, const struct action *action);
 void act_end(struct task_run *task, const struct action *action);
 
 // Stores which configuration serves as the reference, and whether it has been outvoted.
 void task_record_judgement(struct task_run *task, const char *stand_in, bool doubted);
 
-// Puts the best so far in the status.
+// Puts the best so far, which may be null, in the status.
 void task_show_best(struct task_run *task, const char *config, double time_ns);
 
 // A configuration as `tune try` takes it, to be freed.

@@ -13,14 +13,42 @@ static const double MAX_PATIENCE = 112;
 // This many trials without a gain halve the hope of one.
 static const double HOPE_HALF_LIFE = 20;
 
-void progress_note(struct progress *progress, struct result result, bool repeat)
+static void note_gain(struct progress *progress, const struct ok_trial *trial)
+{
+    if (!progress->last_gain || trial->cost < progress->mark - MIN_GAIN * fabs(progress->mark)) {
+        progress->last_gain = trial->number;
+        progress->mark = trial->cost;
+    }
+}
+
+static void forget(struct progress *progress, uint64_t key)
+{
+    size_t kept = 0;
+    progress->last_gain = 0;
+    for (size_t i = 0; i < progress->ok_count; i++) {
+        if (progress->ok_trials[i].key != key) {
+            note_gain(progress, &progress->ok_trials[i]);
+            progress->ok_trials[kept++] = progress->ok_trials[i];
+        }
+    }
+    progress->ok_count = kept;
+}
+
+void progress_note(struct progress *progress, uint64_t key, struct result result, bool repeat)
 {
     progress->trials += !repeat;
-    if (result.status == OUTCOME_OK &&
-        (!progress->last_gain || result.cost < progress->mark - MIN_GAIN * fabs(progress->mark))) {
-        progress->last_gain = progress->trials;
-        progress->mark = result.cost;
+    if (result.status == OUTCOME_OK) {
+        const struct ok_trial trial = {key, progress->trials, result.cost};
+        *ARRAY_PUSH(progress->ok_trials, progress->ok_count) = trial;
+        note_gain(progress, &trial);
+    } else if (repeat && !outcome_has_time(result.status)) {
+        forget(progress, key);
     }
+}
+
+void progress_clear(struct progress *progress)
+{
+    free(progress->ok_trials);
 }
 
 struct outlook progress_outlook(const struct progress *progress, double space_size)

@@ -3,13 +3,23 @@
 
 #include "search/strategy.h"
 
+struct ok_trial {
+    uint64_t key;
+    size_t number;
+    double cost;
+};
+
 // Starts as {0}.
 struct progress {
     size_t trials;
     size_t last_gain; // The number of the trial that set `mark`; 0 until one is ok.
     double mark;      // The best cost, as of the last gain that counted.
+    struct ok_trial *ok_trials;
+    size_t ok_count;
 };
 
-// `repeat` says that the configuration has been told before.
-void progress_note(struct progress *progress, struct result result, bool repeat);
+// `key` stands for the configuration, and `repeat` says that it has been told before. If it was ok
+// then and has now failed, it is as if it had always failed.
+void progress_note(struct progress *progress, uint64_t key, struct result result, bool repeat);
+void progress_clear(struct progress *progress);
 struct outlook progress_outlook(const struct progress *progress, double space_size);

@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "base/hash.h"
 #include "search/progress.h"
 
 const struct strategy_ops *const strategies[] = {
@@ -60,6 +61,7 @@ void search_free(struct search *search)
     if (search->ops->destroy) {
         search->ops->destroy(search->state);
     }
+    progress_clear(&search->progress);
     ledger_free(search->terrain.ledger);
     walker_free(search->terrain.walker);
     free(search);
@@ -101,7 +103,8 @@ void search_tell(struct search *search, const uint32_t *config, enum outcome_sta
 {
     struct result result = result_of(status, cost);
     enum standing before = ledger_mark(search->terrain.ledger, config, STANDING_TOLD);
-    progress_note(&search->progress, result, before == STANDING_TOLD);
+    uint64_t key = hash_quick(config, space_config_size(search->terrain.space));
+    progress_note(&search->progress, key, result, before == STANDING_TOLD);
     if (search->ops->tell) {
         search->ops->tell(search->state, config, result);
     }

@@ -2,6 +2,7 @@
 #include "cli/cost.h"
 #include "cli/follow.h"
 #include "cli/submission.h"
+#include "cli/summary_audit.h"
 #include "cli/terminal.h"
 
 static const struct option options[] = {
@@ -76,6 +77,9 @@ static bool print_result(const struct job_status *job, const struct attempt *att
         return follow_verdict(job, err);
     }
     const struct task_status *task = &job->tasks[0];
+    if (outcome->status == OUTCOME_OK && !task_status_is_checked(task)) {
+        return follow_verdict(job, err) && error_failed(err, "stopped before the audit");
+    }
     terminal_say(stdout, "%s: ", attempt->words);
     if (outcome->status != OUTCOME_OK) {
         bool is_repeat = outcome->status == OUTCOME_BUILD_ERROR && outcome->wall_ms == 0;
@@ -86,6 +90,7 @@ static bool print_result(const struct job_status *job, const struct attempt *att
     terminal_tint(stdout, TINT_GOOD, "ok, %s",
                   cost_text(outcome->time_ns, task->objective, task->maximize).text);
     puts(cost_details(outcome, task->objective ? 0 : attempt->flops).text);
+    assumptions_print(task->audit.assumptions);
     return true;
 }
 
@@ -116,7 +121,7 @@ const struct command command_try = {
             .operands = "SPEC [KNOB=VALUE]...",
             .min_operands = 1,
             .max_operands = SIZE_MAX,
-            .summary = "Build, check and time one configuration.",
+            .summary = "Build, check, time and audit one configuration.",
             .details = "Knobs that are not named keep their defaults. It shows the compiler's "
                        "command and\n"
                        "output, and stores nothing.",

@@ -104,6 +104,9 @@ static void take_artifact(struct scheduler *sched, struct candidate *candidate,
 {
     struct task *task = candidate->task;
     candidate->state = CANDIDATE_READY;
+    if (candidate->for_audit) {
+        return;
+    }
     candidate->launch = built->launch;
     if (candidate == task->stand_in) {
         struct action *action = emit(sched, ACTION_STAND_IN, task);
@@ -153,7 +156,10 @@ void on_built(struct scheduler *sched, const struct event *event)
         }
         return;
     }
-    running_mean(&candidate->task->build_ms, built->took_ms);
+    if (!candidate->for_audit) {
+        running_mean(&candidate->task->build_ms, built->took_ms);
+        candidate->task->spent_ms += built->took_ms / (double)sched->limits.build_slots;
+    }
     if (built->kind == BUILT_READY) {
         take_artifact(sched, candidate, built);
     } else {

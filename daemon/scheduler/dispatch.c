@@ -16,6 +16,9 @@ static double usage_of(const struct job *job)
 
 bool job_precedes(const struct job *a, const struct job *b)
 {
+    if (a->is_cancelled != b->is_cancelled) { // Someone is waiting for its last audits.
+        return a->is_cancelled;
+    }
     if (a->start.priority != b->start.priority) {
         return a->start.priority > b->start.priority;
     }
@@ -36,6 +39,9 @@ static bool twin_is_out(const struct task *task, const struct candidate *candida
 // Until one is ok they go singly and in order: the default is first, and may become the stand-in.
 static struct candidate *next_trial(const struct task *task)
 {
+    if (task->audits.current.candidate && !audits_rival(task)) {
+        return NULL;
+    }
     size_t eligible =
         task->counts[OUTCOME_OK] > 0 ? task->pipeline_count : task->pipeline_count > 0;
     for (size_t i = 0; i < eligible; i++) {
@@ -45,6 +51,12 @@ static struct candidate *next_trial(const struct task *task)
         }
     }
     return NULL;
+}
+
+static struct candidate *next_audit(const struct task *task)
+{
+    struct candidate *audit = task->audits.current.candidate;
+    return audit && audit->state == CANDIDATE_READY ? audit : NULL;
 }
 
 // A lease on the first `count` leaders, or an empty one if they are not all built.
@@ -64,9 +76,14 @@ static struct lease offer(const struct scheduler *sched, struct task *task,
                           const struct worker *worker)
 {
     struct candidate *trial = next_trial(task);
+    struct candidate *audit = next_audit(task);
     bool closing = task_is_closing(task);
-    if ((!trial && !closing) || (task->stand_in && task->stand_in->state < CANDIDATE_READY)) {
+    if ((!trial && !audit && !closing) ||
+        (task->stand_in && task->stand_in->state < CANDIDATE_READY)) {
         return (struct lease){0};
+    }
+    if (audit) {
+        return (struct lease){.kind = ORDER_AUDIT, .task = task, .candidates = {audit}, .count = 1};
     }
     if (pace_check_due(task, worker->id)) {
         return lease_on_leaders(task, ORDER_YARDSTICK, 1);
@@ -74,7 +91,8 @@ static struct lease offer(const struct scheduler *sched, struct task *task,
     if (trial) {
         return (struct lease){.kind = ORDER_TRIAL, .task = task, .candidates = {trial}, .count = 1};
     }
-    bool clear = task->checks == 0 && !pace_checks_owed(sched, task);
+    bool clear =
+        task->checks == 0 && !task->audits.current.candidate && !pace_checks_owed(sched, task);
     return lease_on_leaders(task, ORDER_FINAL, clear ? leaders_finalists(task) : 0);
 }
 
@@ -114,9 +132,14 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
     for (size_t i = 0; i < lease.count; i++) {
         action->candidates[i] = lease.candidates[i]->id;
     }
-    if (lease.kind == ORDER_TRIAL && task->leader_count > 0 && !task->is_score) {
-        action->rival_ns = task->leaders[0].scaled_ns * pace_of(task, worker->id);
+    const struct leader *rival = audits_rival(task);
+    if (lease.kind == ORDER_TRIAL && rival && !task->is_score) {
+        action->rival_ns = rival->scaled_ns * pace_of(task, worker->id);
         action->promising = lease.candidates[0]->promising;
+    } else if (lease.kind == ORDER_AUDIT) {
+        action->audit_budget_ms = audit_budget_ms(task);
+    } else if (lease.kind == ORDER_FINAL && task->job->start.time_ms) {
+        action->final_limit_ms = 1 + (uint64_t)final_limit_ms(task);
     }
 }
 
@@ -125,7 +148,8 @@ static bool has_work(const struct scheduler *sched, const struct pool *pool)
     for (size_t i = 0; i < sched->job_count; i++) {
         for (size_t j = 0; j < sched->jobs[i]->task_count; j++) {
             const struct task *task = sched->jobs[i]->tasks[j];
-            if (task->pool == pool && (task_is_closing(task) || next_trial(task))) {
+            if (task->pool == pool &&
+                (task_is_closing(task) || next_audit(task) || next_trial(task))) {
                 return true;
             }
         }

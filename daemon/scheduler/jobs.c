@@ -74,13 +74,15 @@ static void take_leaders(struct scheduler *sched, struct task *task,
     double rank_ns = -INFINITY; // The store's order holds, even where a lucky time is lower.
     for (size_t i = 0; i < known->count; i++) {
         const struct known_trial *trial = &known->items[i];
-        struct candidate *candidate = candidate_new(sched, task, trial->config);
-        rank_ns = fmax(rank_ns, trial->time_ns);
+        struct leader leader = leader_from_store(sched, task, trial);
+        leader.scaled_ns = rank_ns = fmax(rank_ns, trial->time_ns);
+        leader.settled = known->items[0].confirmed;
         task->lowest_ns = fmin(task->lowest_ns, trial->time_ns);
-        leaders_add(sched, task,
-                    (struct leader){candidate, rank_ns, trial->time_ns,
-                                    .settled = known->items[0].confirmed});
-        candidate_release(sched, candidate);
+        leaders_add(sched, task, leader);
+        candidate_release(sched, leader.candidate);
+    }
+    if (known->count == SCHEDULER_LEADERS) {
+        task->dropped_ns = rank_ns;
     }
 }
 
@@ -112,10 +114,11 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .weight = start->weight,
         .trial_limit = start->trials,
         .learns = start->learns,
-        .no_final = start->no_final,
+        .try_config = xstrdup(start->try_config),
         .is_score = start->is_score,
         .needs_stand_in = start->needs_stand_in,
         .arbiter = xstrdup(start->arbiter),
+        .dropped_ns = INFINITY,
         .lowest_ns = INFINITY,
     };
     memcpy(task->counts, start->counts, sizeof task->counts);
@@ -129,6 +132,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     task->stand_in = start->stand_in ? candidate_new(sched, task, start->stand_in) : NULL;
     take_leaders(sched, task, &start->leaders);
     take_queue(sched, task, &start->queue);
+    audits_start(sched, task, start);
     for (size_t i = 0; i < start->twins.count; i++) {
         twins_remember(task, &start->twins.items[i], NULL);
     }
@@ -170,7 +174,8 @@ void task_fault(struct scheduler *sched, struct task *task, unsigned limit, cons
 
 static void release_candidates(struct scheduler *sched, struct task *task)
 {
-    leases_close_for(sched, task);
+    leases_close_for(sched, task, NULL);
+    audits_clear(sched, task);
     while (task->pipeline_count > 0) {
         pipeline_drop(sched, task->pipeline[task->pipeline_count - 1]);
     }
@@ -190,6 +195,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     action->text = xstrdup(text);
 
     struct job *job = task->job;
+    task_reserve_time(task, (struct reserved_time){0});
     job->start.ended_trials += ending == ENDING_OVERRULED ? 0 : task_trials(task);
     if (ending == ENDING_AGAIN) {
         map_put(&job->restarting, &task->index, sizeof task->index, NULL)->number =
@@ -204,6 +210,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     twins_clear(task);
     pace_clear(task);
     free(task->pipeline);
+    free(task->try_config);
     free(task->arbiter);
     free(task->first_failure);
     free(task->stop_reason);

@@ -19,16 +19,28 @@ static void remove_at(struct scheduler *sched, struct task *task, size_t at)
     ARRAY_REMOVE(task->leaders, task->leader_count, at);
 }
 
+struct leader leader_from_store(struct scheduler *sched, struct task *task,
+                                const struct known_trial *trial)
+{
+    struct candidate *candidate = candidate_new(sched, task, trial->config);
+    candidate->launch = trial->launch;
+    return (struct leader){candidate, trial->time_ns, trial->time_ns, trial->run_ms,
+                           .is_stored = true};
+}
+
+// Nothing may join behind a trial that was dropped, or it could come to lead in that one's place.
 void leaders_add(struct scheduler *sched, struct task *task, struct leader leader)
 {
     size_t at = task->leader_count;
     while (at > 0 && task->leaders[at - 1].scaled_ns > leader.scaled_ns) {
         at--;
     }
-    if (at == SCHEDULER_LEADERS) {
+    if (at == SCHEDULER_LEADERS || leader.scaled_ns > task->dropped_ns) {
+        task->dropped_ns = fmin(task->dropped_ns, leader.scaled_ns);
         return;
     }
     if (task->leader_count == SCHEDULER_LEADERS) {
+        task->dropped_ns = task->leaders[SCHEDULER_LEADERS - 1].scaled_ns;
         remove_at(sched, task, SCHEDULER_LEADERS - 1);
     }
     memmove(&task->leaders[at + 1], &task->leaders[at],
@@ -47,9 +59,9 @@ void leaders_remove(struct scheduler *sched, struct task *task, const char *conf
     }
 }
 
-size_t leaders_finalists(const struct task *task)
+size_t leaders_in_contention(const struct task *task)
 {
-    if (task->leader_count == 0 || task->no_final || task->finals >= MOST_FINALS) {
+    if (task->leader_count == 0 || task->try_config || task->finals >= MOST_FINALS) {
         return 0;
     }
     double best_ns = task->leaders[0].scaled_ns;
@@ -80,6 +92,7 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
     while (any && task->leader_count > 0) {
         remove_at(sched, task, 0);
     }
+    task->dropped_ns = any ? INFINITY : task->dropped_ns;
     for (size_t i = 0; i < lease->count; i++) {
         double time_ns = report->outcomes[i].time_ns;
         if (report->outcomes[i].status == OUTCOME_OK) {
@@ -133,17 +146,14 @@ void leaders_take_final(struct scheduler *sched, struct worker *worker, const st
     task->winner_fell |= report->outcomes[0].status != OUTCOME_OK;
     bool decided = replace_leaders(sched, lease, report);
     for (size_t i = 0; i < lease->count; i++) {
-        struct candidate *finalist = lease->candidates[i];
-        finalist->again = true;
-        finalist->before = OUTCOME_OK;
         const struct result result = {
             .outcome = &report->outcomes[i],
             .worker = worker->id,
+            .pace = 1,
             .rival = decided ? task->leaders[0].candidate->config : NULL,
             .confirmed = report->outcomes[i].status == OUTCOME_OK,
         };
-        result_record(sched, finalist, &result);
-        twins_follow(sched, finalist, &result);
+        result_revise(sched, lease->candidates[i], &result);
     }
     if (decided) {
         struct action *action = emit(sched, ACTION_SETTLE, task);

@@ -18,14 +18,12 @@ void lease_open(struct scheduler *sched, struct worker *worker, struct lease lea
     for (size_t i = 0; i < lease.count; i++) {
         lease.candidates[i]->holders++;
     }
-    if (lease.kind != ORDER_TRIAL) {
-        lease.task->checks++;
-        return;
+    lease.task->checks += lease.kind != ORDER_TRIAL;
+    if (lease.kind == ORDER_TRIAL || lease.kind == ORDER_AUDIT) {
+        lease.candidates[0]->state = CANDIDATE_LEASED;
     }
-    lease.candidates[0]->state = CANDIDATE_LEASED;
-    if (lease.task->leader_count > 0) {
-        worker->lease.rival = xstrdup(lease.task->leaders[0].candidate->config);
-    }
+    const struct leader *rival = lease.kind == ORDER_TRIAL ? audits_rival(lease.task) : NULL;
+    worker->lease.rival = rival ? xstrdup(rival->candidate->config) : NULL;
 }
 
 void lease_close(struct scheduler *sched, struct worker *worker)
@@ -34,9 +32,9 @@ void lease_close(struct scheduler *sched, struct worker *worker)
     if (!lease->id) {
         return;
     }
-    if (lease->kind != ORDER_TRIAL) {
-        lease->task->checks--;
-    } else if (lease->candidates[0]->state == CANDIDATE_LEASED) {
+    lease->task->checks -= lease->kind != ORDER_TRIAL;
+    if ((lease->kind == ORDER_TRIAL || lease->kind == ORDER_AUDIT) &&
+        lease->candidates[0]->state == CANDIDATE_LEASED) {
         pipeline_requeue(lease->candidates[0]);
     }
     for (size_t i = 0; i < lease->count; i++) {
@@ -48,10 +46,12 @@ void lease_close(struct scheduler *sched, struct worker *worker)
     sched->leases--;
 }
 
-void leases_close_for(struct scheduler *sched, const struct task *task)
+void leases_close_for(struct scheduler *sched, const struct task *task,
+                      const struct candidate *spared)
 {
     for (size_t i = 0; i < sched->worker_count; i++) {
-        if (sched->workers[i]->lease.task == task) {
+        const struct lease *lease = &sched->workers[i]->lease;
+        if (lease->task == task && lease->candidates[0] != spared) {
             lease_close(sched, sched->workers[i]);
         }
     }
@@ -90,6 +90,8 @@ void lease_lose(struct scheduler *sched, struct worker *worker)
         }
     } else if (worker->lease.id && worker->lease.kind == ORDER_FINAL) {
         worker->lease.task->finals++;
+    } else if (worker->lease.id && worker->lease.kind == ORDER_AUDIT && !worker->waiting) {
+        audits_take_loss(worker->lease.candidates[0]);
     }
     lease_close(sched, worker);
 }
@@ -136,6 +138,7 @@ static void take_trial(struct scheduler *sched, struct worker *worker,
     sched->results++;
     sched->innocent_losses += candidate->strikes;
     running_mean(&task->run_ms, outcome->wall_ms);
+    task->spent_ms += outcome->wall_ms;
     pace_take_trial(task, worker->id, candidate, outcome);
 
     const struct known_trial trial = {.status = outcome->status,
@@ -154,7 +157,10 @@ void lease_report(struct scheduler *sched, struct worker *worker, const struct r
     const struct lease *lease = &worker->lease;
     if (report->kind == REPORT_BAD_WORKLOAD) {
         xstrset(&lease->task->failure, report->message ? report->message : "the reference failed");
-    } else if (report->kind == REPORT_FAULT || report->outcome_count != lease->count) {
+    } else if (report->kind == REPORT_WANTS_SANITIZED && lease->kind == ORDER_AUDIT &&
+               !lease->task->audits.sanitized) {
+        audits_build_sanitized(lease->candidates[0]);
+    } else if (report->kind != REPORT_MEASURED || report->outcome_count != lease->count) {
         take_fault(sched, worker, report->message);
     } else {
         worker->faults = 0;
@@ -165,6 +171,8 @@ void lease_report(struct scheduler *sched, struct worker *worker, const struct r
             take_trial(sched, worker, &report->outcomes[0]);
         } else if (lease->kind == ORDER_YARDSTICK) {
             pace_take_yardstick(sched, worker, &report->outcomes[0]);
+        } else if (lease->kind == ORDER_AUDIT) {
+            audits_take_report(sched, worker, report);
         } else {
             leaders_take_final(sched, worker, report);
         }

@@ -45,7 +45,7 @@ double pace_of(const struct task *task, uint64_t worker)
 
 static bool has_yardstick(const struct task *task)
 {
-    return task->leader_count > 0 && task->leaders[0].scaled_ns > 0 && !task->no_final &&
+    return task->leader_count > 0 && task->leaders[0].scaled_ns > 0 && !task->try_config &&
            !task->is_score;
 }
 

@@ -4,11 +4,12 @@
 #include "daemon/scheduler/state.h"
 
 static void note_failure(struct task *task, const struct candidate *candidate,
-                         const struct outcome *outcome)
+                         const struct result *result)
 {
+    const struct outcome *outcome = result->outcome;
     task->dissenters += outcome->dissents;
     task->unchecked += outcome->status == OUTCOME_SLOW && outcome->sample_count == 0;
-    task->overruled |= outcome->status == OUTCOME_WRONG && task->arbiter &&
+    task->overruled |= outcome->status == OUTCOME_WRONG && !result->failed_audit && task->arbiter &&
                        strcmp(candidate->config, task->arbiter) == 0;
     if (!task->first_failure && !outcome_has_time(outcome->status)) {
         task->first_failure =
@@ -17,26 +18,69 @@ static void note_failure(struct task *task, const struct candidate *candidate,
     }
 }
 
-void result_record(struct scheduler *sched, struct candidate *candidate,
-                   const struct result *result)
+static void record_trial(struct scheduler *sched, struct candidate *candidate,
+                         const struct result *result)
 {
     struct task *task = candidate->task;
     const struct outcome *outcome = result->outcome;
     task->counts[candidate->before] -= candidate->again;
     task->counts[outcome->status]++;
-    note_failure(task, candidate, outcome);
+    note_failure(task, candidate, result);
+    if (outcome->status != OUTCOME_OK) {
+        leaders_remove(sched, task, candidate->config);
+        audits_take_failure(sched, task, candidate->config, result->failed_audit);
+    }
 
     struct action *action = emit(sched, ACTION_RECORD, task);
     action->candidates[0] = candidate->id;
     action->config = xstrdup(candidate->config);
     action->outcome = outcome_copy(outcome);
     action->confirmed = result->confirmed;
+    action->failed_audit = result->failed_audit;
     action->rival = outcome->status == OUTCOME_SLOW ? xstrdup(result->rival) : NULL;
     action->worker = result->worker;
     memcpy(action->progress.counts, task->counts, sizeof task->counts);
     if (task->leader_count > 0) {
         action->progress.best_config = xstrdup(task->leaders[0].candidate->config);
         action->progress.best_ns = task->leaders[0].time_ns;
+    }
+}
+
+static void tell_search(struct scheduler *sched, const struct candidate *candidate,
+                        const struct result *result)
+{
+    struct action *tell = emit(sched, ACTION_TELL, candidate->task);
+    tell->candidates[0] = candidate->id;
+    tell->config = xstrdup(candidate->config);
+    tell->outcome.status = result->outcome->status;
+    tell->outcome.time_ns = result->outcome->time_ns / result->pace;
+    tell->outcome.wall_ms = result->outcome->wall_ms;
+}
+
+static void revise_one(struct scheduler *sched, struct candidate copy, char *config,
+                       const struct result *result)
+{
+    copy.config = config;
+    copy.again = true;
+    copy.before = OUTCOME_OK;
+    record_trial(sched, &copy, result);
+    if (result->outcome->status != OUTCOME_OK) {
+        tell_search(sched, &copy, result);
+    }
+}
+
+void result_revise(struct scheduler *sched, const struct candidate *candidate,
+                   const struct result *result)
+{
+    const struct strings *copies = twins_copies(candidate->task, &candidate->launch);
+    revise_one(sched, *candidate, candidate->config, result);
+    for (size_t i = 0; copies && i < copies->count; i++) {
+        if (strcmp(copies->items[i], candidate->config) != 0) {
+            revise_one(sched, *candidate, copies->items[i], result);
+        }
+    }
+    if (result->outcome->status != OUTCOME_OK) {
+        twins_take_failure(candidate->task, &candidate->launch, result);
     }
 }
 
@@ -51,10 +95,14 @@ static void rank(struct scheduler *sched, struct candidate *candidate, const str
         return;
     }
     task->lowest_ns = fmin(task->lowest_ns, time_ns);
-    if (!result->is_twin || task->leader_count == 0) {
-        leaders_add(sched, task,
-                    (struct leader){candidate, time_ns / result->pace, time_ns,
-                                    .rough = result->outcome->sample_count == 1});
+    const struct leader leader = {candidate, time_ns / result->pace, time_ns,
+                                  outcome_sample_cost_ms(result->outcome),
+                                  .rough = result->outcome->sample_count == 1};
+    if (!result->is_twin || task->leader_count == 0 || task->try_config) {
+        leaders_add(sched, task, leader);
+    }
+    if (task->counts[OUTCOME_OK] == 0) {
+        audits_take_first_ok(task, leader);
     }
     if (task->needs_stand_in && !task->stand_in) {
         task->stand_in = candidate;
@@ -68,18 +116,13 @@ static void rank(struct scheduler *sched, struct candidate *candidate, const str
 void trial_finish(struct scheduler *sched, struct candidate *candidate, const struct result *result)
 {
     struct task *task = candidate->task;
-    const struct outcome *outcome = result->outcome;
-    task->new_trials += !candidate->again;
     task->faults = 0;
     candidate->state = CANDIDATE_READY;
-    rank(sched, candidate, result);
-    result_record(sched, candidate, result);
-
-    struct action *tell = emit(sched, ACTION_TELL, task);
-    tell->candidates[0] = candidate->id;
-    tell->outcome.wall_ms = outcome->wall_ms;
-    tell->config = xstrdup(candidate->config);
-    tell->outcome.status = outcome->status;
-    tell->outcome.time_ns = outcome->time_ns / result->pace;
+    if (!audit_failed(task, candidate->config)) { // It may have, while it was measured again.
+        task->new_trials += !candidate->again;
+        rank(sched, candidate, result);
+        record_trial(sched, candidate, result);
+        tell_search(sched, candidate, result);
+    }
     pipeline_drop(sched, candidate);
 }

@@ -22,6 +22,7 @@ static void clear_actions(struct scheduler *sched)
         free(action->progress.best_config);
         free(action->text);
         outcome_clear(&action->outcome);
+        audit_findings_clear(&action->findings);
     }
     sched->action_count = 0;
     sched->actions_taken = 0;
@@ -89,6 +90,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct scheduler *, const struct
     [EVENT_RESUME] = on_pause_or_resume,
     [EVENT_JOB_START] = on_job_start,
     [EVENT_JOB_END] = on_job_end,
+    [EVENT_JOB_CANCEL] = on_job_cancel,
     [EVENT_JOB_GATHER] = on_job_gather,
     [EVENT_TASK_START] = on_task_start,
     [EVENT_TASK_PREEMPT] = on_task_preempt,
@@ -172,7 +174,8 @@ static bool wants_device(const struct task *task)
             return true;
         }
     }
-    return task->checks > 0;
+    const struct candidate *audit = task->audits.current.candidate;
+    return task->checks > 0 || (audit && audit->state == CANDIDATE_READY);
 }
 
 bool scheduler_device_wanted(const struct scheduler *sched, const char *device)

@@ -30,10 +30,17 @@ struct known_trial {
     bool stored; // If so, the rest describes it.
     enum outcome_status status;
     double time_ns;
+    double run_ms; // What each of its samples cost.
     bool confirmed;
     struct digest launch;
     char *rival;
 };
+
+// What each sample cost to take, with its share of the checks.
+static inline double outcome_sample_cost_ms(const struct outcome *outcome)
+{
+    return outcome->wall_ms / (double)(outcome->sample_count ? outcome->sample_count : 1);
+}
 
 struct known_trials {
     struct known_trial *items;
@@ -45,9 +52,10 @@ struct task_start {
     uint64_t index; // In its job, and the same each time that it is started.
     const char *device;
     double weight;
-    uint64_t trials; // 0 for no limit.
-    bool learns;     // Its proposals depend on results, so few should be made ahead.
-    bool no_final;
+    uint64_t trials;        // 0 for no limit.
+    bool learns;            // Its proposals depend on results, so few should be made ahead.
+    const char *try_config; // The one that the task is to check, with no final. Null for a search.
+    bool audits;
     bool is_score;        // Its costs are not times, so they have no cut-off, yardstick or pace.
     bool needs_stand_in;  // It has no reference, so the first candidate that runs serves as one.
     const char *stand_in; // The one that already does, or null.
@@ -56,6 +64,9 @@ struct task_start {
     struct known_trials queue;   // Measured first and in order: the default, and trials to redo.
     struct known_trials leaders; // The best stored trials, best first.
     struct known_trials twins;   // Stored trials whose results serve equal launches.
+    struct known_trials audited; // Stored trials that have passed the audit.
+    uint64_t audit_failures;     // How many of the wrong ones failed it.
+    struct known_trial first_ok; // The default, as a rule. Its `config` is null if none is stored.
 };
 
 struct proposed {
@@ -93,6 +104,7 @@ enum event_kind {
     EVENT_RESUME,
     EVENT_JOB_START,    // id, job
     EVENT_JOB_END,      // id. Its tasks end at once.
+    EVENT_JOB_CANCEL,   // id. Its tasks end within seconds, once their best trials are audited.
     EVENT_JOB_GATHER,   // id, waiting: whether some of its tasks are about to start.
     EVENT_TASK_START,   // id, task
     EVENT_TASK_PREEMPT, // id. It ends at once, to be started again later.
@@ -124,14 +136,16 @@ enum action_kind {
     ACTION_ASK,      // count
     ACTION_TELL,     // candidates[0], config, outcome, whose time is on one scale for all workers
     ACTION_DISCARD,  // config
-    ACTION_BUILD,    // candidates[0], config, for_audit
+    ACTION_BUILD,    // candidates[0], config, for_audit, sanitized
     ACTION_RELEASE,  // candidates[0]: drop its artifact, or cancel its build
     ACTION_STAND_IN, // candidates[0], config: its outputs are the reference from now on
     ACTION_ORDER,    // worker, lease, order_kind, candidates, count, and what follows them
-    ACTION_RECORD,   // candidates[0], config, outcome, confirmed, rival, worker, progress
+    ACTION_RECORD,   // candidates[0], config, outcome, confirmed, failed_audit, rival, worker,
+                     // progress
+    ACTION_AUDITED,  // config, outcome.status, findings. A failure is then recorded too.
     ACTION_SETTLE,   // from_ns, winner_ns
     ACTION_NOTE,     // text, for the user
-    ACTION_TASK_END, // ending, text. The task's last action.
+    ACTION_TASK_END, // ending, text (which a restart may lack). The task's last action.
     ACTION_KIND_COUNT,
 };
 
@@ -162,6 +176,7 @@ struct action {
     size_t count;
     char *config;
     bool for_audit;  // Build it together with all that its audit needs.
+    bool sanitized;  // That includes the sanitized artifact.
     uint64_t worker; // 0 for a trial that reached none.
     uint64_t lease;
     enum order_kind order_kind;
@@ -169,8 +184,11 @@ struct action {
     bool promising;
     bool roll_call;           // The worker is to send a heartbeat before it starts.
     uint64_t audit_budget_ms; // For an audit's checks beyond the essential ones.
+    uint64_t final_limit_ms;  // The longest that a final may take. 0 for no limit.
     struct outcome outcome;
     bool confirmed;
+    bool failed_audit;
+    struct audit_findings findings;
     char *rival;
     struct progress progress;
     double from_ns;

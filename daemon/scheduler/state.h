@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/text.h"
 #include "daemon/scheduler/scheduler.h"
 
 enum candidate_state {
     CANDIDATE_UNBUILT,
     CANDIDATE_BUILDING,
     CANDIDATE_READY,
-    CANDIDATE_LEASED, // As a trial. Yardsticks and finalists stay ready.
+    CANDIDATE_LEASED, // As a trial or an audit. Yardsticks and finalists stay ready.
 };
 
 // Held by its task's pipeline, leaders and stand-in, and by leases.
@@ -20,6 +21,7 @@ struct candidate {
     enum candidate_state state;
     struct digest launch;
     bool promising;
+    bool for_audit;
     bool again; // It has a trial already, with the status `before`.
     enum outcome_status before;
     unsigned strikes; // Workers lost while it ran.
@@ -29,8 +31,29 @@ struct leader {
     struct candidate *candidate;
     double scaled_ns; // Comparable among workers.
     double time_ns;   // As measured.
+    double run_ms;    // What each of its samples cost.
+    bool is_stored;   // It is from before the task's start.
     bool rough;       // It ran once, which noise may have slowed.
     bool settled;     // It has met the best in a final, or was stored behind one that had.
+};
+
+struct audits {
+    bool enabled;
+    bool sanitized; // A worker has asked for the sanitized artifact.
+    struct leader
+        current; // A copy of the leader under audit, with a candidate of its own, or none.
+    struct leader fallback; // The first ok trial, for when no time is left to find a better one.
+    struct map verdicts;    // By configuration.
+    uint64_t passes;
+    uint64_t failures;
+    double mean_ms; // Of a pass.
+    double spent_ms;
+};
+
+// What is kept back from a job's search.
+struct reserved_time {
+    double finals_ms;
+    double audits_ms;
 };
 
 // A trial that deserves another run if its worker turns out to have slowed down.
@@ -58,7 +81,7 @@ struct task {
     double weight;
     uint64_t trial_limit;
     bool learns;
-    bool no_final;
+    char *try_config;
     bool is_score;
     bool needs_stand_in;
     struct candidate *stand_in;
@@ -73,6 +96,7 @@ struct task {
     double likely_gain;
     double build_ms; // Running means.
     double run_ms;
+    double spent_ms; // About how long it has taken so far.
 
     uint64_t counts[OUTCOME_STATUS_COUNT];
     uint64_t new_trials; // In this run, and not measured before.
@@ -81,17 +105,21 @@ struct task {
     char *first_failure;
     struct leader leaders[SCHEDULER_LEADERS];
     size_t leader_count;
-    double lowest_ns; // Of all ok trials, as measured.
-    struct map twins; // Launch digest -> struct twin.
+    double dropped_ns; // The best scaled time of the ok trials that are not among the leaders.
+    double lowest_ns;  // Of all ok trials, as measured.
+    struct map twins;  // Launch digest -> struct twin.
     struct gauge *gauges;
     size_t gauge_count;
+    struct audits audits;
+    struct reserved_time reserved;
 
-    size_t checks;     // Yardsticks and finals that are out.
+    size_t checks;     // Yardsticks, finals and audits that are out.
     unsigned finals;   // How many were held or lost.
     double letdown_ns; // The best time in a final that was thrown out, or 0.
     unsigned faults;   // In a row.
     uint64_t rest_until;
-    bool winner_fell; // The best trial failed in the final.
+    bool winner_fell;  // The best trial failed in the final.
+    bool must_restart; // A failed audit has made its leaders or its slow trials out of date.
     bool drift_noted;
     char *stop_reason; // Once set, nothing more is proposed.
     bool out_of_time;
@@ -103,7 +131,11 @@ struct job {
     struct job_start start; // Its elapsed_ms and ended_trials run on.
     double used_ms;         // Of workers' time, counted from where other jobs stood at its start.
     bool is_gathering;      // Tasks that will share its budget have yet to start.
-    struct map restarting;  // Index of a task that is to start again -> its part of ended_trials.
+    bool is_cancelled;
+    uint64_t cancelled_at;
+    uint64_t audit_seen_at; // When an audit was last being built or run, once it is cancelled.
+    struct reserved_time reserved;
+    struct map restarting; // Index of a task that is to start again -> its part of ended_trials.
     struct task **tasks;
     size_t task_count;
 };
@@ -219,9 +251,11 @@ struct result {
     const char *rival;
     bool confirmed;
     bool is_twin;
+    bool failed_audit;
 };
 
-void result_record(struct scheduler *sched, struct candidate *candidate,
+// Replaces an ok trial, and those of the configurations that had copied it.
+void result_revise(struct scheduler *sched, const struct candidate *candidate,
                    const struct result *result);
 void trial_finish(struct scheduler *sched, struct candidate *candidate,
                   const struct result *result);
@@ -230,19 +264,62 @@ void trial_finish(struct scheduler *sched, struct candidate *candidate,
 void twins_remember(struct task *task, const struct known_trial *trial, const char *message);
 void twins_resolve(struct scheduler *sched, struct task *task, const struct digest *launch);
 
-// Records a finalist's result for the configurations that had copied its trial.
-void twins_follow(struct scheduler *sched, const struct candidate *finalist,
-                  const struct result *result);
+// The ok configurations that may have copied this launch's trial. May be null.
+const struct strings *twins_copies(const struct task *task, const struct digest *launch);
+
+// The launch was ok, and has now failed.
+void twins_take_failure(struct task *task, const struct digest *launch,
+                        const struct result *result);
 void twins_clear(struct task *task);
 
 // leaders.c: the best trials, and their final.
 void leaders_add(struct scheduler *sched, struct task *task, struct leader leader);
 void leaders_remove(struct scheduler *sched, struct task *task, const char *config);
 
-// How many of the leaders are owed a final. 0 if none is.
-size_t leaders_finalists(const struct task *task);
+// Its candidate is new, and is to be released.
+struct leader leader_from_store(struct scheduler *sched, struct task *task,
+                                const struct known_trial *trial);
+
+// How many of the leaders are owed a final, if time allows. 0 if none is.
+size_t leaders_in_contention(const struct task *task);
 void leaders_take_final(struct scheduler *sched, struct worker *worker,
                         const struct report *report);
+
+// audits.c: which trials are audited, and when.
+void audits_start(struct scheduler *sched, struct task *task, const struct task_start *start);
+void audits_clear(struct scheduler *sched, struct task *task);
+void audits_take_first_ok(struct task *task, struct leader leader);
+void audits_take_failure(struct scheduler *sched, struct task *task, const char *config,
+                         bool of_audit);
+void audits_take_report(struct scheduler *sched, struct worker *worker,
+                        const struct report *report);
+void audits_build_sanitized(struct candidate *candidate);
+void audits_take_loss(struct candidate *candidate);
+bool audit_passed(const struct task *task, const char *config);
+bool audit_failed(const struct task *task, const char *config);
+uint64_t audit_budget_ms(const struct task *task);
+double audit_expected_ms(const struct task *task);
+
+// Starts an audit if one is due. True while the task cannot end for want of one.
+bool audits_plan(struct scheduler *sched, struct task *task);
+
+// True once no time is left to replace leaders that failed, and an audited trial or the fallback
+// must do.
+bool audits_settle_for_less(const struct scheduler *sched, const struct task *task);
+
+// The leader that trials race: an audited one, once any has failed. May be null.
+const struct leader *audits_rival(const struct task *task);
+
+// deadlines.c: what a job's time, or its cancellation, leaves room for.
+void on_job_cancel(struct scheduler *sched, const struct event *event);
+void task_watch_time(struct scheduler *sched, struct task *task);
+void task_reserve_time(struct task *task, struct reserved_time wanted);
+bool job_is_overdue(const struct scheduler *sched, const struct job *job);
+bool cancelled_task_gives_up(struct scheduler *sched, const struct task *task);
+double final_limit_ms(const struct task *task);
+
+// How many of the leaders are to meet in a final. 0 if none is owed, or none fits.
+size_t leaders_finalists(const struct task *task);
 
 // pace.c: times that compare among workers.
 double pace_of(const struct task *task, uint64_t worker);
@@ -272,7 +349,10 @@ void lease_close(struct scheduler *sched, struct worker *worker);
 void lease_lose(struct scheduler *sched, struct worker *worker);
 void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease);
 void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report);
-void leases_close_for(struct scheduler *sched, const struct task *task);
+
+// All but the one on `spared`, which may be null.
+void leases_close_for(struct scheduler *sched, const struct task *task,
+                      const struct candidate *spared);
 
 // verdict.c: when tasks stop, and how they end.
 void verdicts_reach(struct scheduler *sched);
@@ -284,7 +364,7 @@ void task_cancel(struct scheduler *sched, struct task *task);
 uint64_t task_room(const struct task *task);
 uint64_t task_own_room(const struct task *task);
 
-// True once only the checks and the final remain.
+// True once only the checks, the final and the audit remain.
 bool task_is_closing(const struct task *task);
 
 // supply.c and dispatch.c: what to start next.

@@ -93,14 +93,19 @@ static bool is_unbuilt(const struct candidate *candidate)
     return candidate && candidate->state == CANDIDATE_UNBUILT;
 }
 
-// Stored trials are built again only when they are needed: as stand-in, yardstick or finalist.
+// Stored trials are built again only when they are needed: as stand-in, yardstick or finalist,
+// or for an audit.
 static struct candidate *next_to_build(const struct scheduler *sched, const struct task *task)
 {
     bool closing = task_is_closing(task);
     size_t leaders = closing ? leaders_finalists(task) : task->pipeline_count && task->leader_count;
     leaders = closing && !leaders && pace_checks_owed(sched, task) ? 1 : leaders;
-    if (is_unbuilt(task->stand_in) && (leaders || task->pipeline_count)) {
+    struct candidate *audit = task->audits.current.candidate;
+    if (is_unbuilt(task->stand_in) && (leaders || audit || task->pipeline_count)) {
         return task->stand_in;
+    }
+    if (is_unbuilt(audit)) {
+        return audit;
     }
     for (size_t i = 0; i < leaders; i++) {
         if (is_unbuilt(task->leaders[i].candidate)) {
@@ -138,6 +143,8 @@ static bool build_one(struct scheduler *sched)
         struct action *action = emit(sched, ACTION_BUILD, chosen->task);
         action->candidates[0] = chosen->id;
         action->config = xstrdup(chosen->config);
+        action->for_audit = chosen->for_audit;
+        action->sanitized = chosen->for_audit && chosen->task->audits.sanitized;
     }
     return chosen != NULL;
 }

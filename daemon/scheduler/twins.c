@@ -1,5 +1,4 @@
 // Configurations that come to the same launch are measured once.
-#include "base/text.h"
 #include "daemon/scheduler/state.h"
 
 struct twin {
@@ -7,6 +6,7 @@ struct twin {
     double time_ns;
     char *rival;
     char *message;
+    bool failed_audit;
     struct strings copies; // The ok configurations that may not have run themselves.
 };
 
@@ -33,6 +33,9 @@ void twins_remember(struct task *task, const struct known_trial *trial, const ch
     }
     union map_value *slot = map_put(&task->twins, &trial->launch, sizeof trial->launch, NULL);
     struct twin *twin = slot->pointer ? slot->pointer : xcalloc(1, sizeof *twin);
+    if (twin->failed_audit) {
+        return;
+    }
     twin->status = trial->status;
     twin->time_ns = trial->time_ns;
     xstrset(&twin->rival, trial->status == OUTCOME_SLOW ? trial->rival : NULL);
@@ -53,10 +56,13 @@ void twins_resolve(struct scheduler *sched, struct task *task, const struct dige
     const struct outcome outcome = {
         .status = twin->status,
         .time_ns = twin->time_ns,
+        .samples_ns = {twin->time_ns},
+        .sample_count = twin->failed_audit,
         .message = twin->message ? twin->message : "the same code as an earlier trial",
-        .dissents = twin->status == OUTCOME_WRONG,
+        .dissents = twin->status == OUTCOME_WRONG && !twin->failed_audit,
     };
-    const struct result result = {&outcome, .pace = 1, .rival = twin->rival, .is_twin = true};
+    const struct result result = {&outcome, .pace = 1, .rival = twin->rival, .is_twin = true,
+                                  .failed_audit = twin->failed_audit};
     for (size_t i = 0; i < task->pipeline_count;) {
         struct candidate *candidate = task->pipeline[i];
         if (candidate->state == CANDIDATE_READY && !candidate->again &&
@@ -71,23 +77,20 @@ void twins_resolve(struct scheduler *sched, struct task *task, const struct dige
     }
 }
 
-void twins_follow(struct scheduler *sched, const struct candidate *finalist,
-                  const struct result *result)
+const struct strings *twins_copies(const struct task *task, const struct digest *launch)
 {
-    const union map_value *slot =
-        map_find(&finalist->task->twins, &finalist->launch, sizeof finalist->launch);
-    if (!slot) {
-        return;
-    }
-    struct twin *twin = slot->pointer;
-    struct candidate copy = *finalist;
-    for (size_t i = 0; i < twin->copies.count; i++) {
-        copy.config = twin->copies.items[i];
-        if (strcmp(copy.config, finalist->config) != 0) {
-            result_record(sched, &copy, result);
-        }
-    }
-    if (result->outcome->status != OUTCOME_OK) {
+    const union map_value *slot = map_find(&task->twins, launch, sizeof *launch);
+    return slot ? &((struct twin *)slot->pointer)->copies : NULL;
+}
+
+void twins_take_failure(struct task *task, const struct digest *launch, const struct result *result)
+{
+    const union map_value *slot = map_find(&task->twins, launch, sizeof *launch);
+    if (slot) {
+        struct twin *twin = slot->pointer;
+        twin->status = result->outcome->status;
+        twin->failed_audit = result->failed_audit;
+        xstrset(&twin->message, result->outcome->message);
         strings_clear(&twin->copies);
     }
 }

@@ -63,16 +63,19 @@ bool task_is_closing(const struct task *task)
     return task->stop_reason && task->pipeline_count == 0;
 }
 
+// Those that failed the audit had matched before it.
 static uint64_t trials_that_match(const struct task *task)
 {
-    return task->counts[OUTCOME_OK] + left_of(task->counts[OUTCOME_SLOW], task->unchecked);
+    return task->counts[OUTCOME_OK] + task->audits.failures +
+           left_of(task->counts[OUTCOME_SLOW], task->unchecked);
 }
 
 // The size of the group that agrees on other outputs, if it outnumbers those that match. Else 0.
 static uint64_t dissenting_majority(const struct task *task)
 {
     uint64_t group = task->dissenters + 1;
-    bool united = task->dissenters > 0 && 4 * group >= 3 * task->counts[OUTCOME_WRONG];
+    uint64_t wrong = left_of(task->counts[OUTCOME_WRONG], task->audits.failures);
+    bool united = task->dissenters > 0 && 4 * group >= 3 * wrong;
     return united && group > trials_that_match(task) ? group : 0;
 }
 
@@ -117,26 +120,6 @@ static void end_without_winner(struct scheduler *sched, struct task *task)
     }
 }
 
-// A task gets one good trial however short the time, so that it has an answer.
-static void stop_on_time(struct scheduler *sched, struct task *task)
-{
-    const struct job_start *budget = &task->job->start;
-    if (task->out_of_time || !budget->time_ms || budget->elapsed_ms < budget->time_ms ||
-        task->counts[OUTCOME_OK] == 0) {
-        return;
-    }
-    task->out_of_time = true;
-    if (!task->stop_reason) {
-        task->stop_reason = xformat("the %g s were up", (double)budget->time_ms / 1000);
-    }
-    if (task->pipeline_count > 0) {
-        leases_close_for(sched, task);
-    }
-    while (task->pipeline_count > 0) {
-        pipeline_drop(sched, task->pipeline[task->pipeline_count - 1]);
-    }
-}
-
 static void stop_on_trials(struct task *task, uint64_t job_trials)
 {
     uint64_t shared = task->job->start.total_trials;
@@ -152,15 +135,29 @@ static void stop_on_trials(struct task *task, uint64_t job_trials)
     }
 }
 
+// The store then tells which slow trials to measure again, and which trials lead.
+static bool needs_restart(const struct scheduler *sched, const struct task *task)
+{
+    bool lacks_leaders = task->leader_count == 0 && task->counts[OUTCOME_OK] > 0;
+    bool wronged_others = task->winner_fell && task->counts[OUTCOME_SLOW] > 0 && !task->out_of_time;
+    return (task->must_restart || lacks_leaders || wronged_others) && !task->try_config &&
+           !audits_settle_for_less(sched, task);
+}
+
 static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t job_trials)
 {
-    stop_on_time(sched, task);
+    task_watch_time(sched, task);
     stop_on_trials(task, job_trials);
     bool closing = task_is_closing(task);
+    bool owes_audit = audits_plan(sched, task);
     uint64_t ok = task->counts[OUTCOME_OK];
     uint64_t dissent = task->stand_in ? dissenting_majority(task) : 0;
     if (task->failure) {
         task_end(sched, task, ENDING_FAILED, task->failure);
+    } else if (task->job->is_cancelled) {
+        if (!owes_audit || dissent || cancelled_task_gives_up(sched, task)) {
+            task_cancel(sched, task);
+        }
     } else if (task->overruled) {
         task_end(sched, task, ENDING_OVERRULED,
                  "the new default disagrees with the outputs that served as the reference until "
@@ -168,14 +165,15 @@ static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t j
     } else if (dissent &&
                (closing || (dissent >= DISSENT_TO_GIVE_UP && trials_that_match(task) == 1))) {
         end_in_doubt(sched, task);
+    } else if (needs_restart(sched, task) && (!owes_audit || task->winner_fell)) {
+        task_end(sched, task, ENDING_AGAIN,
+                 task->winner_fell ? "the best candidate failed when it was run again, so those "
+                                     "that were stopped behind it get another run"
+                                   : NULL);
     } else if (ok == 0 &&
                (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {
         end_without_winner(sched, task);
-    } else if (task->winner_fell && task->counts[OUTCOME_SLOW] > 0 && !task->out_of_time) {
-        task_end(sched, task, ENDING_AGAIN,
-                 "the best candidate failed when it was run again, so those that were stopped "
-                 "behind it get another run");
-    } else if (closing && task->checks == 0 && !leaders_finalists(task) &&
+    } else if (closing && !owes_audit && task->checks == 0 && !leaders_finalists(task) &&
                !pace_checks_owed(sched, task)) {
         task_end(sched, task, ENDING_DONE, task->stop_reason);
     }
@@ -183,11 +181,14 @@ static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t j
 
 void verdicts_reach(struct scheduler *sched)
 {
-    for (size_t i = 0; i < sched->job_count; i++) {
+    for (size_t i = sched->job_count; i-- > 0;) {
         struct job *job = sched->jobs[i];
         uint64_t job_trials = job_total(job, task_trials);
         for (size_t j = job->task_count; j-- > 0;) {
             reach_verdict(sched, job->tasks[j], job_trials);
+        }
+        if (job->is_cancelled && job->task_count == 0) {
+            on_job_end(sched, &(struct event){.id = job->id});
         }
     }
 }

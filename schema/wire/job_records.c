@@ -58,23 +58,15 @@ static bool check_job_request(const void *value, struct error *err)
 
 #define OWNER struct job_request
 static const struct field job_request_fields[] = {
-    FIELD(nonce),
-    RECORD_LIST(files, file_count, job_file_record),
-    FIELD(specs),
-    FIELD(shapes),
-    FIELD(devices),
-    FIELD(strategy),
-    FIELD(seed),
-    FIELD(trials),
-    FIELD(total_trials),
-    FIELD(time_s),
-    FIELD(priority),
-    FIELD(fresh),
-    FIELD(no_cutoff),
-    FIELD(no_history),
-    FIELD(is_try),
-    FIELD(try_words),
-    {0},
+    FIELD(nonce),        RECORD_LIST(files, file_count, job_file_record),
+    FIELD(specs),        FIELD(shapes),
+    FIELD(devices),      FIELD(strategy),
+    FIELD(seed),         FIELD(trials),
+    FIELD(total_trials), FIELD(time_s),
+    FIELD(priority),     FIELD(fresh),
+    FIELD(no_cutoff),    FIELD(no_history),
+    FIELD(is_try),       FIELD(try_words),
+    FIELD(skip_audit),   {0},
 };
 #undef OWNER
 const struct record job_request_record = {job_request_fields, check_job_request};
@@ -100,6 +92,9 @@ static const struct field task_status_fields[] = {
     FIELD(best_config),
     FIELD(stop_reason),
     FIELD(error),
+    FIELD(audit_terms),
+    FIELD(audited),
+    RECORD(audit, audit_findings_record),
     {0},
 };
 #undef OWNER

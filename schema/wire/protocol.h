@@ -41,6 +41,7 @@ struct job_request {
     bool no_history;
     bool is_try; // Measure the one configuration in `try_words`, and store nothing.
     struct strings try_words;
+    bool skip_audit; // Of a try.
 };
 
 enum job_state {
@@ -68,7 +69,18 @@ struct task_status {
     char *best_config; // As words.
     char *stop_reason; // Null until it ends.
     char *error;       // Null unless it failed.
+    char *audit_terms; // From spec_audit_terms(). Null or empty if it has no audits.
+
+    // Of a try.
+    bool audited; // The audit has been held, whatever its verdict.
+    struct audit_findings audit;
 };
+
+// Of a try whose outcome is ok: false if it ended before its audit.
+static inline bool task_status_is_checked(const struct task_status *task)
+{
+    return task->audited || !task->audit_terms || !*task->audit_terms;
+}
 
 struct job_status {
     int64_t id;

@@ -4,7 +4,8 @@
 #include "tests/sim/world.h"
 
 enum {
-    BUILT = 1 << 16
+    BUILT = 1 << 16,
+    FOR_AUDIT = 1 << 17,
 };
 
 static size_t config_index(const char *config)
@@ -21,9 +22,25 @@ uint64_t stored_count(const struct stored_trial *trials)
     return count;
 }
 
+size_t stored_best(const struct stored_trial *trials, bool audited)
+{
+    size_t best = WORLD_CONFIGS;
+    for (size_t i = 0; i < WORLD_CONFIGS; i++) {
+        if (trials[i].present && trials[i].status == OUTCOME_OK &&
+            (trials[i].audited || !audited) &&
+            (best == WORLD_CONFIGS || trials[i].rank_ns < trials[best].rank_ns)) {
+            best = i;
+        }
+    }
+    return best;
+}
+
 static void propose(struct world *world, const struct happening *happening)
 {
     struct sim_task *task = &world->tasks[happening->index];
+    if (task->restarting || happening->session != task->restarts) {
+        return;
+    }
     struct proposed items[WORLD_CONFIGS];
     char names[WORLD_CONFIGS][8];
     struct proposals proposals = {items, .likely_gain = 0.1};
@@ -63,9 +80,23 @@ static void check_record(struct world *world, struct sim_task *task, const struc
                                 : nature->kills_worker        ? OUTCOME_CRASH
                                                               : nature->status;
     world_expect(world, nature->built != BUILT_INVALID);
-    world_expect(world, status == truth || (status == OUTCOME_SLOW && truth == OUTCOME_OK));
-    task->written[index] =
-        (struct stored_trial){true, status, action->outcome.time_ns, action->confirmed};
+    struct stored_trial *trial = &task->written[index];
+    if (action->failed_audit) {
+        world_expect(world, status == OUTCOME_WRONG && nature->fails_audit);
+        world_expect(world, action->outcome.samples_ns[0] >= nature->time_ns);
+    } else {
+        world_expect(world, status == truth || (status == OUTCOME_SLOW && truth == OUTCOME_OK));
+        world_expect(world, !(trial->audited && trial->status == OUTCOME_WRONG));
+    }
+    *trial = (struct stored_trial){
+        .present = true,
+        .status = status,
+        .time_ns = action->outcome.time_ns,
+        .rank_ns = action->outcome.time_ns,
+        .confirmed = action->confirmed,
+        .audited = action->failed_audit || (trial->audited && status == OUTCOME_OK),
+        .rival = action->rival ? config_index(action->rival) : WORLD_CONFIGS,
+    };
 
     uint64_t counts[OUTCOME_STATUS_COUNT] = {0};
     for (size_t i = 0; i < task->size; i++) {
@@ -73,6 +104,38 @@ static void check_record(struct world *world, struct sim_task *task, const struc
     }
     world_expect(world, memcmp(counts, action->progress.counts, sizeof counts) == 0);
     world_expect(world, !task->budget || stored_count(task->written) <= task->budget);
+}
+
+static void check_pass(struct world *world, struct sim_task *task, const struct action *action)
+{
+    size_t index = config_index(action->config);
+    world_expect(world, !task->natures[index].fails_audit);
+    world_expect(world, task->written[index].present && task->written[index].status == OUTCOME_OK);
+    task->written[index].audited = true;
+}
+
+static void settle(struct sim_task *task, const struct action *action)
+{
+    for (size_t i = 0; i < task->size; i++) {
+        struct stored_trial *trial = &task->written[i];
+        if (!trial->confirmed && trial->time_ns >= action->from_ns &&
+            trial->time_ns <= action->winner_ns) {
+            trial->rank_ns = nextafter(action->winner_ns, INFINITY);
+        }
+    }
+}
+
+static void end_task(struct world *world, struct sim_task *task, const struct action *action)
+{
+    if (action->ending == ENDING_AGAIN) {
+        task->restarting = true;
+        task->restarts++;
+        task->asking = false;
+        return;
+    }
+    task->ended = true;
+    task->ended_at = world->now;
+    task->ending = action->ending;
 }
 
 static void send_order(struct world *world, const struct action *action)
@@ -84,9 +147,11 @@ static void send_order(struct world *world, const struct action *action)
         const union map_value *artifact =
             map_find(&world->artifacts, &action->candidates[i], sizeof(uint64_t));
         world_expect(world, artifact && (artifact->number & BUILT));
-        order.configs[i] = artifact->number - BUILT;
+        world_expect(world, (order.kind == ORDER_AUDIT) == !!(artifact->number & FOR_AUDIT));
+        order.configs[i] = artifact->number % BUILT;
     }
     world->tasks[order.task].runs[order.configs[0]] += order.kind == ORDER_TRIAL;
+    world->tasks[order.task].audits += order.kind == ORDER_AUDIT;
     worker_model_send_order(world, action->worker, &order);
 }
 
@@ -100,13 +165,14 @@ static void carry_out(struct world *world, const struct action *action)
         task->asking = true;
         later.handle = propose;
         later.number = action->count;
+        later.session = task->restarts;
         world_plan(world, rng_below(&world->rng, 10), later);
     } else if (action->kind == ACTION_BUILD) {
         later.handle = finish_build;
         later.number = action->candidates[0];
         later.order.configs[0] = config_index(action->config);
         map_put(&world->artifacts, &later.number, sizeof(uint64_t), NULL)->number =
-            later.order.configs[0];
+            later.order.configs[0] | (action->for_audit ? FOR_AUDIT : 0);
         world_plan(world, 20 + rng_below(&world->rng, 200), later);
     } else if (action->kind == ACTION_RELEASE) {
         map_remove(&world->artifacts, &action->candidates[0], sizeof(uint64_t));
@@ -114,12 +180,14 @@ static void carry_out(struct world *world, const struct action *action)
         send_order(world, action);
     } else if (action->kind == ACTION_RECORD) {
         check_record(world, task, action);
+    } else if (action->kind == ACTION_AUDITED && action->outcome.status == OUTCOME_OK) {
+        check_pass(world, task, action);
+    } else if (action->kind == ACTION_SETTLE) {
+        settle(task, action);
     } else if (action->kind == ACTION_NOTE) {
         task->notes++;
     } else if (action->kind == ACTION_TASK_END) {
-        task->ended = true;
-        task->ended_at = world->now;
-        task->ending = action->ending;
+        end_task(world, task, action);
     }
 }
 
@@ -131,49 +199,36 @@ void server_model_notify(struct world *world, const struct event *event)
     }
 }
 
+// A task that is to start again, or that a restart finds cancelled, has no scheduler to end it.
+static void take_up(struct world *world, size_t id)
+{
+    struct sim_task *task = &world->tasks[id];
+    task->restarting = false;
+    if (world->cancelled[task->job]) {
+        end_task(world, task, &(struct action){.ending = ENDING_CANCELLED});
+    } else {
+        resume_task(world, id);
+    }
+}
+
 void server_model_tick(struct world *world)
 {
     for (size_t i = 0; i < WORLD_TASKS; i++) {
         struct sim_task *task = &world->tasks[i];
         memcpy(task->committed, task->written, sizeof task->committed);
         task->end_committed = task->ended;
-    }
-    server_model_notify(world, &(struct event){.kind = EVENT_TICK});
-}
-
-static int by_time(const void *left, const void *right)
-{
-    double a = ((const struct known_trial *)left)->time_ns;
-    double b = ((const struct known_trial *)right)->time_ns;
-    return (a > b) - (a < b);
-}
-
-static void resume_task(struct world *world, size_t id)
-{
-    struct sim_task *task = &world->tasks[id];
-    struct known_trial leaders[WORLD_CONFIGS];
-    char names[WORLD_CONFIGS][8];
-    struct task_start start = {
-        .job = task->job,
-        .device = "board",
-        .weight = 1,
-        .trials = task->budget,
-        .learns = id % 2,
-        .queue = {&(struct known_trial){.config = "0"}, !task->committed[0].present},
-        .leaders.items = leaders,
-    };
-    for (size_t i = 0; i < task->size; i++) {
-        const struct stored_trial *trial = &task->committed[i];
-        task->seen[i] = trial->present || i == 0;
-        start.counts[trial->status] += trial->present;
-        snprintf(names[i], sizeof names[i], "%d", (int)i);
-        if (trial->present && trial->status == OUTCOME_OK) {
-            leaders[start.leaders.count++] = (struct known_trial){
-                names[i], true, OUTCOME_OK, trial->time_ns, .confirmed = trial->confirmed};
+        if (task->restarting) {
+            take_up(world, i);
         }
     }
-    qsort(leaders, start.leaders.count, sizeof *leaders, by_time);
-    server_model_notify(world, &(struct event){EVENT_TASK_START, id, .task = &start});
+    for (size_t i = 0; i < WORLD_JOBS; i++) {
+        if (world->cancelled_at[i] && world->now >= world->cancelled_at[i] &&
+            !world->cancelled[i]) {
+            world->cancelled[i] = true;
+            server_model_notify(world, &(struct event){.kind = EVENT_JOB_CANCEL, .id = i});
+        }
+    }
+    server_model_notify(world, &(struct event){.kind = EVENT_TICK});
 }
 
 void server_model_start(struct world *world)
@@ -191,7 +246,7 @@ void server_model_start(struct world *world)
     }
     for (size_t i = 0; i < WORLD_TASKS; i++) {
         if (!world->tasks[i].ended) {
-            resume_task(world, i);
+            take_up(world, i);
         }
     }
 }

@@ -15,6 +15,20 @@ static uint64_t trials_possible(const struct sim_task *task)
     return task->budget && task->budget < valid ? task->budget : valid;
 }
 
+// The winner is audited, and nothing remains slow for having lost to a wrong one.
+static void check_winner(const struct world *world, const struct sim_task *task)
+{
+    size_t winner = stored_best(task->committed, true);
+    world_expect(world, winner < WORLD_CONFIGS);
+    world_expect(world, !task->natures[winner].fails_audit);
+    for (size_t i = 0; i < task->size; i++) {
+        const struct stored_trial *trial = &task->committed[i];
+        if (trial->status == OUTCOME_SLOW && trial->rival < WORLD_CONFIGS) {
+            world_expect(world, task->committed[trial->rival].status == OUTCOME_OK);
+        }
+    }
+}
+
 static void check_job(const struct world *world, size_t job)
 {
     uint64_t shared = world->jobs[job].total_trials;
@@ -22,6 +36,11 @@ static void check_job(const struct world *world, size_t job)
     uint64_t stored = 0;
     for (size_t i = job; i < WORLD_TASKS; i += WORLD_JOBS) {
         const struct sim_task *task = &world->tasks[i];
+        if (task->ending == ENDING_CANCELLED) {
+            world_expect(world, task->ended_at < world->cancelled_at[job] + 11000);
+            continue;
+        }
+        check_winner(world, task);
         bool confirmed = false;
         for (size_t j = 0; j < task->size; j++) {
             confirmed = confirmed || task->committed[j].confirmed;
@@ -31,7 +50,8 @@ static void check_job(const struct world *world, size_t job)
         possible += trials_possible(task);
         stored += stored_count(task->committed);
     }
-    world_expect(world, stored == (shared && shared < possible ? shared : possible));
+    world_expect(world, world->cancelled[job] ||
+                            stored == (shared && shared < possible ? shared : possible));
 }
 
 // The world checks each step: no result counts twice or exceeds a budget, no configuration is

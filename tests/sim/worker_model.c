@@ -37,8 +37,11 @@ static void report_on(struct world *world, const struct happening *poll)
         double time_ns = nature->time_ns * (disturbed ? 3 : world->workers[poll->index].pace);
         bool slow =
             nature->status == OUTCOME_OK && order->rival_ns > 0 && time_ns > 1.1 * order->rival_ns;
-        outcomes[i] =
-            (struct outcome){slow ? OUTCOME_SLOW : nature->status, time_ns, .wall_ms = ORDER_MS};
+        outcomes[i] = (struct outcome){slow ? OUTCOME_SLOW : nature->status, time_ns,
+                                       .sample_count = 10, .wall_ms = ORDER_MS};
+        if (order->kind == ORDER_AUDIT && nature->fails_audit) {
+            outcomes[i].status = OUTCOME_WRONG;
+        }
     }
     const struct report report = {REPORT_MEASURED, outcomes, .outcome_count = order->count};
     server_model_notify(world, &(struct event){EVENT_REPORT, poll->session, .lease = order->lease,

@@ -42,6 +42,7 @@ static struct nature draw_nature(struct world *world, const struct sim_task *tas
     }
     nature.status = fate == 6 ? OUTCOME_CRASH : fate == 7 ? OUTCOME_WRONG : nature.status;
     nature.kills_worker |= fate == 8;
+    nature.fails_audit |= fate >= 3 && index > 0 && world_chance(world, task->audit_failure_rate);
     return nature;
 }
 
@@ -53,10 +54,12 @@ void world_create(struct world *world, uint64_t seed)
     for (size_t i = 0; i < WORLD_JOBS; i++) {
         world->jobs[i].priority = (int64_t)rng_below(rng, 2);
         world->jobs[i].total_trials = world_chance(world, 0.25) ? 20 + rng_below(rng, 30) : 0;
+        world->cancelled_at[i] = world_chance(world, 0.15) ? 1 + rng_below(rng, 30000) : 0;
     }
     for (size_t i = 0; i < WORLD_TASKS; i++) {
         struct sim_task *task = &world->tasks[i];
         task->job = i % WORLD_JOBS;
+        task->audit_failure_rate = world_chance(world, 0.5) ? rng_unit(rng) : 0;
         task->size = 1 + rng_below(rng, WORLD_CONFIGS);
         task->budget = world_chance(world, 0.5) ? 1 + rng_below(rng, WORLD_CONFIGS) : 0;
         for (size_t j = 0; j < task->size; j++) {

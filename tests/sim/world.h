@@ -21,19 +21,24 @@ struct nature {
     double time_ns;
     size_t code; // Equal for twins.
     bool kills_worker;
+    bool fails_audit;
 };
 
 struct stored_trial {
     bool present;
     enum outcome_status status;
     double time_ns;
+    double rank_ns;
     bool confirmed;
+    bool audited; // It passed or, if it is wrong, failed.
+    size_t rival;
 };
 
 struct sim_task {
     size_t job;
     size_t size;
     uint64_t budget;
+    double audit_failure_rate;
     struct nature natures[WORLD_CONFIGS];
     struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.
     struct stored_trial committed[WORLD_CONFIGS]; // As a restart finds it.
@@ -43,7 +48,10 @@ struct sim_task {
     bool end_committed;
     uint64_t ended_at;
     unsigned runs[WORLD_CONFIGS]; // As trials.
-    unsigned disturbed_finals;    // So many more are slowed threefold.
+    unsigned audits;
+    unsigned restarts;
+    bool restarting;
+    unsigned disturbed_finals; // So many more are slowed threefold.
     unsigned notes;
     enum ending ending;
 };
@@ -96,6 +104,8 @@ struct world {
     struct scheduler *scheduler;
     struct map artifacts; // Candidate -> its configuration, and whether it is built.
     struct job_start jobs[WORLD_JOBS];
+    uint64_t cancelled_at[WORLD_JOBS]; // 0 unless it is to be.
+    bool cancelled[WORLD_JOBS];
     struct sim_task tasks[WORLD_TASKS];
     struct sim_worker workers[WORLD_WORKERS];
     size_t worker_count;
@@ -120,7 +130,13 @@ void server_model_start(struct world *world);
 void server_model_stop(struct world *world);
 void server_model_notify(struct world *world, const struct event *event);
 void server_model_tick(struct world *world);
+
+// The best ok trial, among the audited ones if so asked. WORLD_CONFIGS if there is none.
+size_t stored_best(const struct stored_trial *trials, bool audited);
 uint64_t stored_count(const struct stored_trial *trials);
+
+// resume_model.c: starts a task from what is committed.
+void resume_task(struct world *world, size_t id);
 
 // worker_model.c
 void worker_model_start(struct world *world, const struct happening *happening);
