@@ -190,6 +190,46 @@ static struct strings command_for(const struct compiler *compiler, const struct 
     return argv;
 }
 
+// These would give the compiler headers or options that are no part of the kernel's version. To gcc
+// and clang, an empty one is as good as none.
+static const char *const withheld_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                                                 "CCC_OVERRIDE_OPTIONS"};
+
+static void explain_withheld(struct job *job)
+{
+    struct text *output = &job->out->output;
+    bool lacks_header = strstr(output->data, ": No such file or directory") ||
+                        strstr(output->data, "file not found");
+    for (size_t i = 0; lacks_header && i < COUNT_OF(withheld_variables); i++) {
+        const char *value = getenv(withheld_variables[i]);
+        if (value && *value && text_ends_with(withheld_variables[i], "PATH")) {
+            text_format(
+                output,
+                "%s is kept from the compiler: list its folders in the spec's \"include\"\n",
+                withheld_variables[i]);
+        }
+    }
+}
+
+static bool run_withholding(struct job *job, const struct strings *argv)
+{
+    struct strings environment = {0};
+    for (size_t i = 0; i < COUNT_OF(withheld_variables); i++) {
+        if (getenv(withheld_variables[i])) {
+            strings_add_owned(&environment, xformat("%s=", withheld_variables[i]));
+        }
+    }
+    const struct strings *usual = job->environment;
+    job->environment = &environment;
+    bool ok = job_run_tool(job, argv);
+    job->environment = usual;
+    strings_clear(&environment);
+    if (!ok) {
+        explain_withheld(job);
+    }
+    return ok;
+}
+
 // For this machine the record says -march=native, which means the same in a hundred fewer words.
 bool compiler_run(const struct compiler *compiler, struct job *job, const struct strings *launcher,
                   const struct strings *words)
@@ -198,7 +238,7 @@ bool compiler_run(const struct compiler *compiler, struct job *job, const struct
     struct strings argv =
         command_for(compiler, launcher, words, compiler->is_remote || compiler->native.count);
     job_record(job, &shown);
-    bool ok = job_run_tool(job, &argv);
+    bool ok = run_withholding(job, &argv);
     strings_clear(&shown);
     strings_clear(&argv);
     return ok;
