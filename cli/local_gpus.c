@@ -1,5 +1,6 @@
 #include "cli/local_gpus.h"
 
+#include "base/file.h"
 #include "base/process.h"
 
 // In the listing, a device's kind is the line before that of its back end.
@@ -31,4 +32,19 @@ void local_gpus_wanted(const char *worker, const struct submission *submission, 
         }
     }
     strings_clear(&asked);
+}
+
+bool local_gpu_is_present(const char *backend, const char *kind)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    char *folder = path_folder(self ? self : "");
+    char *worker = path_join(folder, "tune-worker");
+    struct strings kinds = {0};
+    add_kinds(worker, backend, &(struct strings){0}, &kinds);
+    bool present = strings_contain(&kinds, kind);
+    strings_clear(&kinds);
+    free(worker);
+    free(folder);
+    free(self);
+    return present;
 }

@@ -7,3 +7,6 @@
 // is the path of tune-worker, which is asked only if there can be any.
 void local_gpus_wanted(const char *worker, const struct submission *submission,
                        struct strings *out);
+
+// True if this machine has a device of just this kind.
+bool local_gpu_is_present(const char *backend, const char *kind);

@@ -29,6 +29,10 @@ void toolchain_values(const struct space *space, const struct shape *shape, cons
 void toolchain_flags(const struct spec *spec, const struct space *space, const struct shape *shape,
                      const uint32_t *config, struct strings *out);
 
+// Appends those of them that knobs or the shape choose, after that -O3.
+void toolchain_chosen_flags(const struct spec *spec, const struct space *space,
+                            const struct shape *shape, const uint32_t *config, struct strings *out);
+
 // Where and how one build runs.
 struct build_place {
     const cpu_set_t *cpus;     // May be null.

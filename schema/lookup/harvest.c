@@ -100,6 +100,12 @@ static void pick_clear(struct pick *pick)
     free(pick->assumptions);
 }
 
+void answer_remove_pick(struct answer *answer, size_t index)
+{
+    pick_clear(&answer->picks[index]);
+    ARRAY_REMOVE(answer->picks, answer->pick_count, index);
+}
+
 static void credit(struct answer *answer, const struct source *source)
 {
     xstrset(&answer->compiler, source->compiler);
@@ -125,8 +131,7 @@ static void insert(struct pass *pass, struct pick *pick)
             pick_clear(pick);
             return;
         }
-        pick_clear(&answer->picks[i]);
-        ARRAY_REMOVE(answer->picks, answer->pick_count, i);
+        answer_remove_pick(answer, i);
     }
     answer->picks = array_grow(answer->picks, answer->pick_count, sizeof *pick);
     memmove(&answer->picks[place + 1], &answer->picks[place],

@@ -73,6 +73,7 @@ struct answer {
 bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
                  size_t top, struct answer *out, struct error *err);
 void answer_clear(struct answer *answer);
+void answer_remove_pick(struct answer *answer, size_t index);
 
 // True if we checked the picks' outputs on this very shape.
 static inline bool answer_is_verified(const struct answer *answer)

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/stores/kernel_operand.h"
 #include "daemon/toolchains/toolchain.h"
+#include "space/spec/audit.h"
 
 void write_step_kernel(const char *members)
 {
@@ -24,8 +25,8 @@ void write_step_kernel(const char *members)
                            *members ? ", " : "", members)));
 }
 
-void record_trial(const struct device *device, const char *shape, const char *config,
-                  double time_ns)
+static void record(const struct device *device, const char *shape, const char *config,
+                   double time_ns, bool audited)
 {
     struct error err;
     struct device here;
@@ -49,11 +50,27 @@ void record_trial(const struct device *device, const char *shape, const char *co
     assert_ok(store && store_task_open(store, &task, false, &stand_in, &err), err);
     const struct trial_record trial = {task.id, config, {.time_ns = time_ns}, .confirmed = true};
     assert_ok(store_trial_put(store, &trial, &err), err);
+    struct space *space = spec_space(kernel.spec, &sizes, &err);
+    const struct digest_hex terms = spec_audit_terms(kernel.spec, space);
+    assert_ok(!audited || store_trial_audit(store, task.id, config, terms.text, NULL, &err), err);
+    space_free(space);
     free(stand_in);
     store_close(store);
     shape_clear(&sizes);
     kernel_operand_clear(&kernel);
     device_clear(&here);
+}
+
+void record_trial(const struct device *device, const char *shape, const char *config,
+                  double time_ns)
+{
+    record(device, shape, config, time_ns, true);
+}
+
+void record_unaudited(const struct device *device, const char *shape, const char *config,
+                      double time_ns)
+{
+    record(device, shape, config, time_ns, false);
 }
 
 void write_caller(void)

@@ -9,9 +9,11 @@
 // or 8.
 void write_step_kernel(const char *members);
 
-// Puts an ok trial of k.json into tune.db. A null device is this machine.
+// Puts an ok trial of k.json into tune.db, marked as audited. A null device is this machine.
 void record_trial(const struct device *device, const char *shape, const char *config,
                   double time_ns);
+void record_unaudited(const struct device *device, const char *shape, const char *config,
+                      double time_ns);
 
 // Writes main.c. For each n among its arguments, it prints what k() returns, or "wrong", or "none"
 // if no variant serves n. A negative n calls k(-n) without asking first.
