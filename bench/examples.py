@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 import threadpoolctl
 from live_kernel import random_floats
+from tune_run import tune
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
@@ -28,15 +29,6 @@ RESNET_LAYERS = [
     "H=28,W=28,C=64,K=128,R=3,STRIDE=2",
     "H=14,W=14,C=256,K=256,R=3,STRIDE=1",
 ]
-
-
-def tune(build: Path, spec: Path, options: str) -> dict[str, Any]:
-    """One run on an empty store: its --json, with the seconds that it took."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [f"{build}/bin/tune", "run", str(spec), "--db", f"{folder}/tune.db", "--json"]
-        start = time.perf_counter()
-        done = subprocess.run([*command, *options.split()], capture_output=True, check=True)
-        return {"seconds": time.perf_counter() - start, **json.loads(done.stdout)}
 
 
 def best_ms(result: dict[str, Any]) -> float:

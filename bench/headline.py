@@ -14,9 +14,8 @@ import statistics
 from pathlib import Path
 
 from headline_contest import LIMIT_S, Contest
+from tune_run import HEADLINE_SPECS
 
-HERE = Path(__file__).resolve().parent
-SPECS = [*sorted((HERE / "headline").glob("*.json")), HERE.parent / "examples/sgemm/sgemm.json"]
 PEERS = {
     "kernel_tuner:adaptive_tabu_greywolf": "#57606a",
     "kernel_tuner:hybrid_vndx": "#8c959f",
@@ -94,7 +93,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     tune = options.bin.resolve() / "tune"
-    contests = [Contest(tune, spec, options.folder / spec.stem) for spec in SPECS]
+    contests = [Contest(tune, spec, options.folder / spec.stem) for spec in HEADLINE_SPECS]
 
     print(f"Seconds, and in brackets the runs that had not come near in {LIMIT_S}")
     print(f"| Kernel | {' | '.join(COLOURS)} | Lead |\n{'|---' * (len(COLOURS) + 2)}|")

@@ -1,0 +1,4 @@
+#pragma once
+
+// Keeps the compiler from turning the branch that holds it into a conditional move.
+#define STAY_A_BRANCH() __asm__ volatile("")
