@@ -129,6 +129,16 @@ static bool allow_paths(const struct ruleset *ruleset, const struct sandbox_poli
     return ok;
 }
 
+static bool allow_own_folder(const struct ruleset *ruleset, const char *folder)
+{
+    int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    bool ok = fd >= 0 && ruleset_allow(ruleset, fd, true);
+    if (fd >= 0) {
+        close(fd);
+    }
+    return ok;
+}
+
 // Null on failure, and errno says why.
 static const struct ruleset *ruleset_for(struct sandbox *sandbox, enum party party)
 {
@@ -141,7 +151,7 @@ static const struct ruleset *ruleset_for(struct sandbox *sandbox, enum party par
     if (!ruleset_open(&made, policy->abi)) {
         return NULL;
     }
-    if (!allow_whole(&made, sandbox->folder, true) || !allow_paths(&made, policy, &policy->paths) ||
+    if (!allow_own_folder(&made, sandbox->folder) || !allow_paths(&made, policy, &policy->paths) ||
         (party >= PARTY_LAUNCHER && !allow_paths(&made, policy, &policy->launcher_paths)) ||
         (party >= PARTY_THREAD && !allow_paths(&made, policy, &policy->thread_paths))) {
         close(made.fd);

@@ -177,14 +177,46 @@ START_TEST(a_job_cannot_reach_the_files_of_another)
 }
 END_TEST
 
+// A worker keeps each workload's buffers, in shared mappings, and its libraries, in memory files.
+START_TEST(a_reference_inherits_no_buffer_or_library_of_the_job_before)
+{
+    start_farm("");
+    shell_expect(0, "echo 'int one(void) { return 1; }' | cc -shared -fPIC -xc - -o libone.so");
+    write_file("big.c", "int one(void); void big(char *y) { *y = one(); }");
+    write_json("big.json", "{'source': 'big.c', 'libraries': ['libone.so'], 'args': [{'name': 'y',"
+                           " 'type': 'int8', 'size': 3000000, 'role': 'inout'}]}");
+    try_spec("big.json", true);
+    write_file(
+        "k.c",
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
+        "void k(char *y) {\n"
+        "    char line[512], mode[8], bytes[32768], name[] = \"eno\";\n"
+        "    FILE *maps = fopen(\"/proc/self/maps\", \"r\");\n"
+        "    for (size_t from, to; fgets(line, sizeof line, maps);)\n"
+        "        if (sscanf(line, \"%zx-%zx %s\", &from, &to, mode) == 3 && mode[3] == 's' &&\n"
+        "            to - from >= 3000000 && to - from < 3010000) abort();\n"
+        "    fclose(maps);\n"
+        "    for (int fd = 3; fd < 64; fd++)\n"
+        "        for (long at = pread(fd, bytes, sizeof bytes, 0) - 5; at >= 0; at--)\n"
+        "            if (!bytes[at] && bytes[at + 1] == name[2] && bytes[at + 2] == name[1] &&\n"
+        "                bytes[at + 3] == name[0] && !bytes[at + 4]) abort();\n"
+        "    *y = 1;\n"
+        "}\n");
+    write_json("k.json", "{'source': 'k.c', 'reference': 'k.c', 'args': [{'name': 'y',"
+                         " 'type': 'int8', 'size': 1, 'role': 'out'}]}");
+    try_spec("k.json", true);
+    try_spec("big.json", true);
+}
+END_TEST
+
 START_TEST(secrets_stay_hidden_beneath_a_folder_that_is_granted)
 {
     setenv("PATH", until_test_ends(xformat("%s:%s", absolute_path(""), getenv("PATH"))), true);
-    ck_assert(symlink("state", "shortcut") == 0);
+    shell_expect(0, "mkdir private && ln -s private state && ln -s state shortcut");
     start_farm("--allow-write .");
     write_script("step.sh",
                  "echo >>$T/outside/note && ! cat $T/state/note && ! cat $T/shortcut/note"
-                 " && ! cat $T/state/admin.token && ! mv $T/state $T/outside");
+                 " && ! cat $T/state/admin.token && ! mv $T/private $T/outside");
     try_command("'build': ['./step.sh'], 'run': ['./step.sh']", true);
 }
 END_TEST
@@ -264,6 +296,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_server_follows_no_link_that_a_build_leaves);
     tcase_add_test(tests, a_generator_cannot_change_the_inputs_that_workers_get);
     tcase_add_test(tests, a_job_cannot_reach_the_files_of_another);
+    tcase_add_test(tests, a_reference_inherits_no_buffer_or_library_of_the_job_before);
     tcase_add_test(tests, secrets_stay_hidden_beneath_a_folder_that_is_granted);
     tcase_add_test(tests, a_copied_token_stays_hidden_when_it_is_replaced);
     tcase_add_test(tests, the_operators_paths_port_and_grants_are_open_to_jobs);

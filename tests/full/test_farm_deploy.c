@@ -50,6 +50,31 @@ START_TEST(candidates_are_compiled_by_a_distcc_server)
 }
 END_TEST
 
+START_TEST(the_launcher_alone_may_use_the_cache_of_ccache)
+{
+    setenv("CCACHE_DIR", absolute_path("cache"), true);
+    farm_start_server("--launcher ccache");
+    farm_start_worker("");
+    farm_write_spec(2, "");
+    shell_expect(0, "tune run k.json" JOIN " && tune run k.json --fresh" JOIN);
+    shell_expect(0, "ccache --print-stats | grep -E 'cache_hit.[1-9]'");
+    write_json("c.json", until_test_ends(xformat("{'language': 'command', 'run': ['true'],"
+                                                 " 'build': ['touch', '%s']}",
+                                                 absolute_path("cache/new"))));
+    assert_contains(shell_expect(1, "tune try c.json 2>&1" JOIN).out, "Permission denied");
+}
+END_TEST
+
+START_TEST(a_confined_kernel_can_use_clangs_openmp)
+{
+    farm_start_server("");
+    farm_start_worker("");
+    farm_write_spec_with(1, "\n#pragma omp parallel\n(void)getpid()",
+                         "'compiler': 'clang', 'threads': 1,");
+    shell_expect(0, "tune try k.json" JOIN);
+}
+END_TEST
+
 static void start_slurm(void)
 {
     shell_expect(0, "ip address add 10.77.0.1/24 dev lo"); // Slurm finds no address without one.
@@ -69,7 +94,8 @@ START_TEST(a_slurm_array_lends_workers_that_leave_when_idle)
     farm_start_server("");
     farm_write_spec(5, "");
     farm_submit("");
-    shell_expect(0, "sbatch --wait --array=1-2 " DEPLOY "/workers.sbatch state/worker.token 5");
+    shell_expect(0, "sbatch --wait --array=1-2 " DEPLOY
+                    "/workers.sbatch state/worker.token 5 --log-level debug");
     assert_contains(read_file("tune-worker-1-2.log"), "idle");
     ck_assert(farm_job_is(1, "done"));
     farm_assert_complete(5);
@@ -92,6 +118,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_server_tunes_on_an_aarch64_worker_that_has_no_compiler);
     tcase_add_test(tests, candidates_are_compiled_by_a_distcc_server);
+    tcase_add_test(tests, the_launcher_alone_may_use_the_cache_of_ccache);
+    tcase_add_test(tests, a_confined_kernel_can_use_clangs_openmp);
     tcase_add_test(tests, a_slurm_array_lends_workers_that_leave_when_idle);
     tcase_add_test(tests, the_systemd_units_are_valid_and_their_commands_parse);
 }

@@ -27,7 +27,8 @@ START_TEST(a_partition_loses_nothing_and_blames_nothing)
     farm_start_server("--listen 10.77.0.1:7557");
     farm_write_gated_spec(20);
     struct process worker = background_start(
-        "worker.log", "nsenter --net --target %d tune-worker --join state/worker.token", far.pid);
+        "worker.log", "nsenter --net --target %d tune-worker --join state/worker.token %s", far.pid,
+        gate_grant());
     struct process client = background_start(
         "client.log", "nsenter --net --target %d tune run k.json --trials 20" GATE_OPTION JOIN,
         far.pid);
@@ -76,7 +77,7 @@ static bool keep_worker_up(struct process *worker)
 {
     if (process_ended(worker, 0)) {
         process_stop(worker);
-        *worker = farm_start_worker("--name board");
+        *worker = farm_start_worker("--name board --unconfined");
     }
     write_file("worker.pid", until_test_ends(xformat("%d", worker->pid)));
     return farm_job_is(1, "done");
@@ -88,7 +89,7 @@ START_TEST(a_configuration_that_keeps_rebooting_its_worker_is_quarantined)
     farm_write_spec(4, until_test_ends(xformat("while (X == 2) system(\"kill -9 $(cat %s)\")",
                                                absolute_path("worker.pid"))));
     farm_submit("--no-cutoff");
-    struct process worker = farm_start_worker("--name board");
+    struct process worker = farm_start_worker("--name board --unconfined");
     wait_until(keep_worker_up(&worker));
     size_t count = 0;
     const struct farm_trial *trials = farm_trials(&count);
@@ -121,7 +122,7 @@ END_TEST
 START_TEST(a_server_frozen_for_longer_than_a_lease_blames_nobody)
 {
     struct process server = farm_start_server("");
-    farm_start_worker("");
+    farm_start_worker("--unconfined");
     // The default, which runs first and alone, stops the server and so is leased all the while.
     farm_write_spec(
         20, until_test_ends(xformat("if (X == 0) system(\"mkdir %s 2>&- && kill -STOP %d\")",

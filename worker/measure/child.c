@@ -11,6 +11,7 @@
 #include "worker/measure/confine.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/inquest.h"
+#include "worker/measure/shelf.h"
 #include "worker/measure/tether.h"
 #include "worker/measure/visitor.h"
 
@@ -49,6 +50,7 @@ static bool spawn(struct child *child, const struct nursery *nursery, const stru
     pid_t pid = child_fork(child, err);
     if (pid == 0) {
         close(nursery->private_fd);
+        shelf_close_others(nursery->shelf);
         if (confine_child(child->output, lock, nursery->own_data + nursery->memory_limit)) {
             visitor_serve(plan, &child->binding, child->slate);
         }

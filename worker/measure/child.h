@@ -15,6 +15,7 @@ struct nursery {
     double memory_limit;       // What a candidate may allocate.
     double own_data;           // What it inherits of ours, which does not count.
     int private_fd;            // Not for children.
+    const struct shelf *shelf; // Of which they may have only their own workload's part.
     struct resident *resident; // Null unless the worker serves a GPU.
 };
 

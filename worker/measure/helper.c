@@ -231,6 +231,7 @@ void helper_serve(const struct helper_options *options)
                     .memory_limit = limits->memory_bytes ? (double)limits->memory_bytes : total / 2,
                     .own_data = memory_own_data(),
                     .private_fd = options->socket,
+                    .shelf = &helper.shelf,
                     .resident = limits->unit ? &helper.resident : NULL},
         .resident = {limits->unit, limits->lane, .files = &helper.files},
         .shelf = {.budget_bytes = total / 4},

@@ -1,6 +1,7 @@
 #include "worker/measure/job_folders.h"
 
 #include "base/file.h"
+#include "worker/measure/shared_memory.h"
 
 enum {
     MOST_FOLDERS = 32
@@ -53,6 +54,7 @@ bool job_folders_use(struct job_folders *folders, const struct digest *workload,
     bool ok = is_in_use || (folder_make(folder, 0700, err) && open_sandbox(folders, folder, err));
     if (ok && !is_in_use) {
         note_use(&folders->recent, folder);
+        shared_memory_keep_in(folder);
     } else {
         free(folder);
     }

@@ -1,18 +1,40 @@
 #include "worker/measure/shelf.h"
 
+#include <unistd.h>
+
 #include "worker/measure/memory.h"
 
 enum {
     MAX_DATASETS = 64
 };
 
+// Children inherit the buffers of this dataset, which may be null, and of no other here.
+static void pass_on(struct shelf *shelf, const struct dataset *dataset)
+{
+    if (shelf->inherited && shelf->inherited != dataset) {
+        dataset_bequeath(shelf->inherited, false);
+    }
+    if (dataset && shelf->inherited != dataset) {
+        dataset_bequeath(dataset, true);
+    }
+    shelf->inherited = dataset;
+}
+
 void shelf_add(struct shelf *shelf, struct dataset *dataset)
 {
-    if (shelf->count > 0) {
-        dataset_bequeath(shelf->datasets[shelf->count - 1], false);
-    }
     *ARRAY_PUSH(shelf->datasets, shelf->count) = dataset;
-    dataset_bequeath(dataset, true);
+    pass_on(shelf, dataset);
+}
+
+void shelf_close_others(const struct shelf *shelf)
+{
+    for (size_t i = 0; i < shelf->count; i++) {
+        const struct dataset *dataset = shelf->datasets[i];
+        for (size_t j = 0; dataset != shelf->inherited && j < dataset->workload.library_count;
+             j++) {
+            close(dataset->libraries[j]);
+        }
+    }
 }
 
 struct dataset *shelf_find(struct shelf *shelf, const struct digest *id)
@@ -20,10 +42,8 @@ struct dataset *shelf_find(struct shelf *shelf, const struct digest *id)
     for (size_t i = 0; i < shelf->count; i++) {
         struct dataset *dataset = shelf->datasets[i];
         if (digest_equal(&dataset->id, id)) {
-            if (i + 1 < shelf->count) {
-                ARRAY_REMOVE(shelf->datasets, shelf->count, i);
-                shelf_add(shelf, dataset);
-            }
+            ARRAY_REMOVE(shelf->datasets, shelf->count, i);
+            shelf_add(shelf, dataset);
             return dataset;
         }
     }
@@ -43,6 +63,7 @@ static bool has_room(const struct shelf *shelf, double bytes)
 bool shelf_make_room(struct shelf *shelf, const struct workload *workload, struct error *err)
 {
     double bytes = dataset_estimate_bytes(workload);
+    pass_on(shelf, NULL); // The new workload's set-up and reference run before it is added.
     while (shelf->count > 0 && bytes < memory_total() && !has_room(shelf, bytes)) {
         dataset_free(shelf->datasets[0]);
         ARRAY_REMOVE(shelf->datasets, shelf->count, 0);

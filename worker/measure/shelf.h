@@ -8,6 +8,7 @@ struct shelf {
     double budget_bytes;       // One dataset may exceed it.
     struct dataset **datasets; // The most recently used is last.
     size_t count;
+    const struct dataset *inherited; // The only one whose buffers children get. May be null.
 };
 
 struct dataset *shelf_find(struct shelf *shelf, const struct digest *id);
@@ -18,3 +19,6 @@ bool shelf_make_room(struct shelf *shelf, const struct workload *workload, struc
 
 // Takes the dataset.
 void shelf_add(struct shelf *shelf, struct dataset *dataset);
+
+// For a child: closes the libraries of the datasets that are not its own.
+void shelf_close_others(const struct shelf *shelf);
