@@ -50,6 +50,7 @@ struct order {
     double rival_ns; // The best time so far, as this worker would measure it. 0 if there is none.
     bool no_cutoff;  // Time it in full, however slow.
     bool promising;  // The model rates it highly, so one slow run does not end it.
+    uint64_t final_limit_ms; // The longest that a final may take. 0 for no limit.
     struct audit_plan audit;
 };
 

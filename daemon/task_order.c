@@ -144,6 +144,7 @@ void act_order(struct task_run *task, const struct action *action)
                   .launch_count = action->count,
                   .rival_ns = task->try_config ? 0 : action->rival_ns,
                   .no_cutoff = task->job->request.no_cutoff || task->try_config,
+                  .final_limit_ms = action->final_limit_ms,
                   .promising = action->promising},
     };
     struct workload *workload = &reply.order.workload;

@@ -130,6 +130,7 @@ static const struct field order_fields[] = {
     FIELD(rival_ns),
     FIELD(no_cutoff),
     FIELD(promising),
+    FIELD(final_limit_ms),
     RECORD(audit, audit_plan_record),
     {0},
 };

@@ -106,7 +106,7 @@ enum {
 // Gives the winner's index.
 static size_t hold_final(struct machine *machine, const double *true_ns, struct finalist *finalists)
 {
-    struct final final = {finalists, FINALISTS};
+    struct final final = {finalists, .count = FINALISTS};
     double start_ns = machine->now_ns;
     do {
         for (size_t i = 0; i < FINALISTS; i++) {
@@ -146,7 +146,7 @@ END_TEST
 START_TEST(a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time)
 {
     struct finalist finalist = {0};
-    struct final final = {&finalist, 1};
+    struct final final = {&finalist, .count = 1};
     double spent_ns = 0;
     do {
         size_t round = finalist.sample_count++;
@@ -157,6 +157,21 @@ START_TEST(a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time
     final_conclude(&final, 0, &outcome);
     ck_assert_uint_eq(outcome.sample_count, OUTCOME_MAX_SAMPLES);
     ck_assert_double_eq_tol(outcome.time_ns, MS, 1);
+}
+END_TEST
+
+START_TEST(a_final_ends_within_its_limit)
+{
+    struct finalist finalists[2] = {0};
+    struct final final = {finalists, 2, .limit_ms = 900};
+    double spent_ns = 0;
+    do {
+        for (size_t i = 0; i < 2; i++) {
+            finalists[i].samples_ns[finalists[i].sample_count++] = 100 * MS;
+            spent_ns += 100 * MS;
+        }
+    } while (final_end_round(&final, spent_ns));
+    ck_assert_uint_eq(finalists[0].sample_count, 4);
 }
 END_TEST
 
@@ -207,6 +222,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_race_takes_only_the_runs_that_it_needs, 0, COUNT_OF(stories));
     tcase_add_test(tests, one_stall_does_not_lose_a_winner);
     tcase_add_test(tests, the_cutoff_has_a_floor_and_needs_a_rival);
+    tcase_add_test(tests, a_final_ends_within_its_limit);
     tcase_add_test(tests, a_final_drops_clear_losers_early_and_is_soon_over);
     tcase_add_test(tests, a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time);
     tcase_add_loop_test(tests, under_noise_the_winner_is_within_3_percent_in_19_of_20_tunings, 0,

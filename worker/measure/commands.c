@@ -118,7 +118,7 @@ static bool hold_trial(struct meeting *meeting, size_t index, struct error *err)
 
 // A printed number may be zero or negative, so it has no ratios to compare: its median stands. One
 // that comes out the same twice is taken to be exact.
-static bool end_score_round(struct final *final)
+static bool end_score_round(struct final *final, double spent_ns)
 {
     bool goes_on = false;
     for (size_t i = 0; i < final->count; i++) {
@@ -128,7 +128,7 @@ static bool end_score_round(struct final *final)
             (finalist->sample_count == 2 && finalist->samples_ns[0] == finalist->samples_ns[1]);
         goes_on |= !finalist->is_out;
     }
-    return goes_on;
+    return goes_on && final_has_time(final, spent_ns);
 }
 
 static void conclude_score(struct finalist *finalist, struct outcome *out)
@@ -161,14 +161,16 @@ static bool play_round(struct meeting *meeting, struct final *final, size_t roun
 static bool hold_final(struct meeting *meeting, struct error *err)
 {
     size_t count = meeting->order->launch_count;
-    struct final final = {xcalloc(count, sizeof(struct finalist)), count};
+    struct final final = {xcalloc(count, sizeof(struct finalist)), count,
+                          meeting->order->final_limit_ms};
     bool is_score = meeting->parcels[0].parcel.objective.name != NULL;
     uint64_t start = clock_now_ns();
     bool ok = true;
     for (size_t round = 0, goes_on = true; ok && goes_on; round++) {
         ok = play_round(meeting, &final, round, err);
-        goes_on = ok && (is_score ? end_score_round(&final)
-                                  : final_end_round(&final, (double)(clock_now_ns() - start)));
+        double spent_ns = (double)(clock_now_ns() - start);
+        goes_on = ok && (is_score ? end_score_round(&final, spent_ns)
+                                  : final_end_round(&final, spent_ns));
     }
     for (size_t i = 0; ok && i < count; i++) {
         if (meeting->outcomes[i].status == OUTCOME_OK && is_score) {

@@ -199,8 +199,8 @@ static bool play_on_gpu(struct tournament *tournament, struct error *err)
 bool contest_final(const struct contest *contest, struct error *err)
 {
     size_t count = contest->order->launch_count;
-    struct tournament tournament = {contest,
-                                    .final = {xcalloc(count, sizeof(struct finalist)), count}};
+    struct tournament tournament = {contest, .final = {xcalloc(count, sizeof(struct finalist)),
+                                                       count, contest->order->final_limit_ms}};
     bool ok =
         contest->nursery->resident ? play_on_gpu(&tournament, err) : play_here(&tournament, err);
     free(tournament.final.finalists);

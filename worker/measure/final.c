@@ -109,6 +109,18 @@ static bool may_yet_win(const struct gap *gap)
     return gap->median - 2 * gap->error < -2 * TIE || gap->of_quickest < -2 * TIE;
 }
 
+bool final_has_time(const struct final *final, double spent_ns)
+{
+    size_t samples = 0;
+    size_t left = 0;
+    for (size_t i = 0; i < final->count; i++) {
+        samples += final->finalists[i].sample_count;
+        left += !final->finalists[i].is_out;
+    }
+    return !final->limit_ms ||
+           spent_ns * (double)(samples + left) <= 1e6 * (double) final->limit_ms * (double)samples;
+}
+
 bool final_end_round(struct final *final, double spent_ns)
 {
     const struct finalist *leader = find_leader(final);
@@ -126,6 +138,9 @@ bool final_end_round(struct final *final, double spent_ns)
             is_open = is_open || (!finalist->is_out && may_yet_win(&gap));
             left += !finalist->is_out;
         }
+    }
+    if (rounds >= FEW_ROUNDS && !final_has_time(final, spent_ns)) {
+        return false;
     }
     if (rounds < USUAL_ROUNDS) {
         return rounds < FEW_ROUNDS || spent_ns < LONG_BUDGET_NS;

@@ -14,6 +14,7 @@ struct finalist {
 struct final {
     struct finalist *finalists;
     size_t count;
+    uint64_t limit_ms; // 0 for none.
 };
 
 // Every other round goes backwards, so that a steady drift favours nobody.
@@ -21,6 +22,9 @@ static inline size_t final_whose_turn(const struct final *final, size_t round, s
 {
     return round % 2 ? final->count - 1 - place : place;
 }
+
+// False if another round is likely to end after the limit.
+bool final_has_time(const struct final *final, double spent_ns);
 
 // Call it once each finalist that is not out has one more sample. Drops the clear losers, and says
 // whether another round is needed.
