@@ -1,16 +1,13 @@
 #include "cli/init/macros.h"
 
 #include "base/file.h"
-#include "base/process.h"
+#include "cli/init/passes.h"
 #include "space/spec/includes.h"
 #include "space/spec/tokens.h"
 
 enum {
-    LARGEST_SOURCE = 64 << 20,
     MOST_HEADERS = 64,
     MOST_ROUNDS = 16,
-    COMPILER_TIMEOUT_S = 60,
-    COMPILER_MEMORY_GIB = 4,
 };
 
 static struct open_macro *find_macro(const struct macro_survey *survey, const struct token *name)
@@ -123,65 +120,6 @@ static bool read_with_headers(const char *path, struct text *text, struct error 
     return ok;
 }
 
-enum pass {
-    PASS_CHECK,      // Compiles.
-    PASS_NAMES,      // Preprocesses, with each open macro left as a name, which an #if takes for 0.
-    PASS_BY_DEFAULT, // The same, but an #if sees their defaults.
-};
-
-static bool has_default_branch(const struct open_macro *macro)
-{
-    return macro->in_condition && macro->value != 0;
-}
-
-// A macro does not expand within itself, so an #if takes this for the default.
-static char *default_marker(const struct open_macro *macro)
-{
-    return xformat("(%s*0+%lld)", macro->name, (long long)macro->value);
-}
-
-static char *definition_in(enum pass pass, const struct open_macro *macro)
-{
-    if (pass == PASS_CHECK) {
-        return xstrdup(macro->in_condition ? "1" : "4");
-    }
-    return pass == PASS_BY_DEFAULT && has_default_branch(macro) ? default_marker(macro)
-                                                                : xstrdup(macro->name);
-}
-
-static bool run_compiler(const struct macro_survey *survey, const struct strings *command,
-                         enum pass pass, struct process_result *result, struct error *err)
-{
-    static char *const plain_messages[] = {"LC_ALL=C", NULL};
-    struct strings argv = {0};
-    strings_add_all(&argv, command);
-    strings_add(&argv, pass == PASS_CHECK ? "-fsyntax-only" : "-E");
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct open_macro *macro = &survey->macros[i];
-        if (pass != PASS_CHECK || !macro->has_default) {
-            char *value = definition_in(pass, macro);
-            strings_add_owned(&argv, xformat("-D%s=%s", macro->name, value));
-            free(value);
-        }
-    }
-    const struct process_options options = {
-        .argv = argv.items,
-        .environment = plain_messages,
-        .memory_limit = (uint64_t)COMPILER_MEMORY_GIB << 30,
-        .output_limit = LARGEST_SOURCE,
-        .ends_at_limit = true,
-        .timeout_s = COMPILER_TIMEOUT_S,
-    };
-    bool ok =
-        process_run(&options, result, err) ||
-        error_wrap(err, "a compiler is needed to read the source: install gcc, or g++ for C++");
-    strings_clear(&argv);
-    return ok &&
-           (!(result->timed_out || result->truncated) ||
-            error_input(err, "the source takes the compiler over %d s, or expands to over %d MiB",
-                        COMPILER_TIMEOUT_S, LARGEST_SOURCE >> 20));
-}
-
 // gcc and clang word these differently, but both quote the name first.
 static void read_message(struct macro_survey *survey, const char *line)
 {
@@ -211,44 +149,12 @@ static bool find_undeclared(struct macro_survey *survey, const struct strings *c
         struct process_result result = {0};
         known = survey->count;
         xstrset(&survey->complaint, NULL);
-        ok = run_compiler(survey, command, PASS_CHECK, &result, err);
+        ok = pass_run(survey, command, PASS_CHECK, &result, err);
         for (char *rest = result.errors.data; rest;) {
             read_message(survey, strsep(&rest, "\n"));
         }
         process_result_clear(&result);
     }
-    return ok;
-}
-
-// Blanks all but the name in each of the macro's markers.
-static void restore_name(char *code, const struct open_macro *macro)
-{
-    char *marker = default_marker(macro);
-    size_t kept = 1 + strlen(macro->name);
-    for (char *at = code; (at = strstr(at, marker));) {
-        *at = ' ';
-        memset(at + kept, ' ', strlen(marker) - kept);
-    }
-    free(marker);
-}
-
-static bool preprocess_by_default(struct macro_survey *survey, const struct strings *command,
-                                  struct error *err)
-{
-    bool differs = false;
-    for (size_t i = 0; i < survey->count; i++) {
-        differs |= has_default_branch(&survey->macros[i]);
-    }
-    if (!differs) {
-        return true;
-    }
-    struct process_result result = {0};
-    bool ok = run_compiler(survey, command, PASS_BY_DEFAULT, &result, err);
-    survey->by_default = text_take(&result.output);
-    for (size_t i = 0; i < survey->count; i++) {
-        restore_name(survey->by_default, &survey->macros[i]);
-    }
-    process_result_clear(&result);
     return ok;
 }
 
@@ -268,9 +174,9 @@ bool macro_survey_take(const char *path, bool is_cxx, const struct strings *flag
         read_definitions(out, source.data);
         out->lacks_c_linkage = is_cxx && !strstr(source.data, "\"C\"");
         ok = find_undeclared(out, &command, err) &&
-             run_compiler(out, &command, PASS_NAMES, &result, err);
+             pass_run(out, &command, PASS_NAMES, &result, err);
         read_conditions(out, source.data);
-        ok = ok && preprocess_by_default(out, &command, err);
+        ok = ok && pass_run_by_default(out, &command, err);
     }
     out->preprocessed = text_take(&result.output);
     TOKEN_EACH(token, out->preprocessed) {

@@ -1,8 +1,8 @@
 #include "cli/init/plan.h"
 
 #include <strings.h>
-#include <unistd.h>
 
+#include "cli/init/knobs.h"
 #include "cli/init/values.h"
 
 // Extents that keep one run to milliseconds, by how many of them multiply.
@@ -59,49 +59,6 @@ static int64_t choose_extent(const struct kernel *kernel)
     return extents[degree < COUNT_OF(extents) ? degree : COUNT_OF(extents) - 1];
 }
 
-static void add_value(struct planned_knob *knob, int64_t value)
-{
-    strings_add(&knob->values, number_text((double)value).text);
-}
-
-static bool looks_like_a_switch(const struct open_macro *macro)
-{
-    return macro->largest_case < 4 && macro->value < 4 &&
-           ((macro->in_condition && !macro->in_code) || (macro->has_default && !macro->value) ||
-            strncasecmp(macro->name, "use_", 4) == 0);
-}
-
-// A switch takes each of its cases. A size takes its default and two doublings to each side.
-static void plan_knob(struct plan *plan, const struct open_macro *macro)
-{
-    struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
-    knob->name = macro->name;
-    bool is_switch = looks_like_a_switch(macro);
-    int64_t middle = macro->has_default ? macro->value : is_switch ? 0 : 4;
-    if (is_switch) {
-        for (int64_t value = 0; value <= 1 || value <= macro->largest_case || value <= middle;
-             value++) {
-            add_value(knob, value);
-        }
-    } else {
-        int64_t value = middle % 4 == 0 ? middle / 4 : middle % 2 == 0 ? middle / 2 : middle;
-        for (size_t i = 0; i < 5 && (value || !i) && value < INT32_MAX; i++, value *= 2) {
-            add_value(knob, value);
-        }
-    }
-    knob->default_value = xstrdup(number_text((double)middle).text);
-}
-
-static void plan_threads(struct plan *plan)
-{
-    struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
-    knob->name = plan->threads_knob = "OMP_THREADS";
-    knob->default_value = xstrdup("1");
-    for (int64_t threads = 1; threads <= sysconf(_SC_NPROCESSORS_ONLN); threads *= 2) {
-        add_value(knob, threads);
-    }
-}
-
 // A leading dimension is named like one, or is part of a size while no loop ends at it.
 static bool is_stride(const struct kernel *kernel, const char *name)
 {
@@ -112,10 +69,19 @@ static bool is_stride(const struct kernel *kernel, const char *name)
             (loop_ends->count && is_in_a_size(kernel, name) && !is_size_name(name)));
 }
 
+static void add_dimension(struct dimensions *dimensions, const struct kernel *kernel,
+                          const char *name)
+{
+    if (strings_contain(&kernel->usage.windows, name)) {
+        strings_add(&dimensions->windows, name);
+    } else {
+        strings_add(is_stride(kernel, name) ? &dimensions->strides : &dimensions->extents, name);
+    }
+}
+
 static void plan_variables(struct plan *plan, const struct kernel *kernel)
 {
-    struct strings sizes = {0};
-    struct strings strides = {0};
+    struct dimensions dimensions = {0};
     for (size_t i = 0; i < kernel->survey->count; i++) {
         const struct open_macro *macro = &kernel->survey->macros[i];
         if (!is_in_a_size(kernel, macro->name) && !is_size_name(macro->name)) {
@@ -123,7 +89,7 @@ static void plan_variables(struct plan *plan, const struct kernel *kernel)
         } else if (macro->has_default) {
             shape_set(&plan->shape, macro->name, macro->value);
         } else {
-            strings_add(is_stride(kernel, macro->name) ? &strides : &sizes, macro->name);
+            add_dimension(&dimensions, kernel, macro->name);
         }
     }
     for (size_t i = 0; i < kernel->signature->count; i++) {
@@ -132,13 +98,11 @@ static void plan_variables(struct plan *plan, const struct kernel *kernel)
         if (is_count(parameter) && element_infos[parameter->type].size >= 4 &&
             (kernel->has_unknown_size || is_in_a_size(kernel, name) ||
              strings_contain(&kernel->usage.loop_ends, name))) {
-            strings_add(is_stride(kernel, name) ? &strides : &sizes, name);
+            add_dimension(&dimensions, kernel, name);
         }
         free(name);
     }
-    values_choose_shape(&plan->shape, &sizes, &strides, choose_extent(kernel));
-    strings_clear(&sizes);
-    strings_clear(&strides);
+    values_choose_shape(&plan->shape, &dimensions, choose_extent(kernel));
     if (kernel->survey->uses_openmp) {
         plan_threads(plan);
     }

@@ -161,6 +161,11 @@ static void visit_name(struct walker *walker, const struct token *token)
             return;
         }
     }
+    bool shortens =
+        token_is(token - 1, "-") || (token_is(token - 1, "+") && token_is(token + 1, "<"));
+    if (shortens && token < walker->header_end) {
+        strings_add_owned(&walker->usage.windows, token_text(token));
+    }
     if (token_is(token, "for") && token_is(token + 1, "(") && token[2].kind) {
         enter_loop(walker, token);
     } else if (token_is(token + 1, "=") && !token_is(token + 2, "=") &&
@@ -233,4 +238,5 @@ void kernel_usage_clear(struct kernel_usage *usage)
     }
     free(usage->buffers);
     strings_clear(&usage->loop_ends);
+    strings_clear(&usage->windows);
 }

@@ -21,7 +21,9 @@ struct kernel_usage {
     size_t buffer_count;
     struct strings loop_ends; // The symbols at which loops that start from a number end.
     size_t loop_depth;        // How deeply those nest.
-    bool has_halo;            // A loop starts above 0.
+    struct strings
+        windows;   // Names that shorten a loop, as `k` does in `i < n - k` or `i + k <= n`.
+    bool has_halo; // A loop starts above 0.
 };
 
 // `symbols` are the names that may be sizes: whole-number parameters, and open macros. Unless it is

@@ -10,8 +10,7 @@ static bool is_taken(const struct shape *shape, int64_t value)
     return false;
 }
 
-// Powers of two come first, for kernels that need them or whose tiles must divide. Sizes fall,
-// since a window or a filter is usually declared after what it must fit in.
+// Falling values. Powers of two come first, for kernels that need them or whose tiles must divide.
 static void choose_sizes(struct shape *shape, const struct strings *sizes, int64_t typical)
 {
     static const int64_t sixteenths[] = {32, 16, 8, 6, 4, 3, 2};
@@ -26,10 +25,11 @@ static void choose_sizes(struct shape *shape, const struct strings *sizes, int64
     }
 }
 
-void values_choose_shape(struct shape *shape, const struct strings *sizes,
-                         const struct strings *strides, int64_t typical)
+void values_choose_shape(struct shape *shape, struct dimensions *dimensions, int64_t typical)
 {
-    choose_sizes(shape, sizes, typical);
+    const struct strings *strides = &dimensions->strides;
+    strings_add_all(&dimensions->extents, &dimensions->windows);
+    choose_sizes(shape, &dimensions->extents, typical);
     int64_t largest = typical;
     for (size_t i = 0; i < shape->count; i++) {
         largest = shape->variables[i].value > largest ? shape->variables[i].value : largest;
@@ -37,6 +37,9 @@ void values_choose_shape(struct shape *shape, const struct strings *sizes,
     for (size_t i = 0; i < strides->count; i++) {
         shape_set(shape, strides->items[i], largest + largest / 4 * (int64_t)(i + 1));
     }
+    strings_clear(&dimensions->extents);
+    strings_clear(&dimensions->windows);
+    strings_clear(&dimensions->strides);
 }
 
 // They rise, as the ends of a range would. No two reals add up to 1, and none is a power of two.

@@ -5,9 +5,15 @@
 #include "base/shape.h"
 #include "base/text.h"
 
-// Sets each of `sizes` near `typical`, and then each of `strides` above all of them.
-void values_choose_shape(struct shape *shape, const struct strings *sizes,
-                         const struct strings *strides, int64_t typical);
+// The shape variables that need values, by what they are.
+struct dimensions {
+    struct strings extents;
+    struct strings windows; // These must fit in the extents,
+    struct strings strides; // and the extents in these.
+};
+
+// Extents get values near `typical`. Clears `dimensions`.
+void values_choose_shape(struct shape *shape, struct dimensions *dimensions, int64_t typical);
 
 // The value of a scalar that is no size. `earlier` counts those before it.
 struct short_text values_choose_scalar(const struct shape *shape, bool is_real, size_t earlier);

@@ -111,6 +111,9 @@ static const char *const mistaken[] = {
     "void k(int n, float a, float *y) { for (int i = 0; i < n; i++) y[i] *= MISTAKE ? 1 - a : a; }",
     "void k(int n, int a, int *y) { for (int i = 0; i < n; i++) y[i] /= MISTAKE ? 1 : a; }",
     "void k(int n, int a, int b, int *y) { for (int i = 0; i < n; i++) y[i] /= MISTAKE ? a : b; }",
+    // The loop never runs unless the window is the smaller.
+    "void k(int taps, int n, float *y) { for (int i = 0; i < n - taps; i++) y[i] += MISTAKE ? n : "
+    "taps; }",
     // The default is out of bounds unless the stride is the largest, and x as long as either loop.
     "void k(int m, int n, int lda, float *y, const float *a) { for (int i = 0; i < m; i++) { y[i] "
     "= 0;"
