@@ -8,23 +8,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/cgroup.h"
 #include "base/clock.h"
+#include "base/core_list.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/topology.h"
-
-struct core {
-    int id;         // Its lowest CPU, whether or not we may use that one: equal in all processes.
-    int first_cpu;  // The lowest that we may use.
-    cpu_set_t cpus; // All that we may use.
-    size_t kind;    // 0 for the quickest.
-};
 
 struct cores {
     char *path;
-    struct core *items; // The slowest kind first, and then by rising id.
-    size_t count;
+    struct core_list list;
 };
 
 static off_t gate_byte(int id)
@@ -35,57 +26,6 @@ static off_t gate_byte(int id)
 static off_t seat_byte(int id)
 {
     return gate_byte(id) + 1;
-}
-
-static void add_cpu(struct cores *cores, int cpu, size_t kind)
-{
-    int id = topology_core_id(cpu);
-    size_t at = 0;
-    while (at < cores->count && cores->items[at].id != id) {
-        at++;
-    }
-    if (at == cores->count) {
-        *ARRAY_PUSH(cores->items, cores->count) =
-            (struct core){.id = id, .first_cpu = cpu, .kind = kind};
-    }
-    CPU_SET(cpu, &cores->items[at].cpus);
-}
-
-static int compare_slowest_first(const void *left, const void *right)
-{
-    const struct core *a = left;
-    const struct core *b = right;
-    return a->kind != b->kind ? (int)b->kind - (int)a->kind : a->id - b->id;
-}
-
-// Keeps no more CPUs than the quota lets us keep busy, each on a core of its own.
-static void fit_quota(struct cores *cores, double quota)
-{
-    while (cores->count > 1 && (double)cores->count > quota) {
-        ARRAY_REMOVE(cores->items, cores->count, 0);
-    }
-    for (size_t i = 0; i < cores->count; i++) {
-        CPU_ZERO(&cores->items[i].cpus);
-        CPU_SET(cores->items[i].first_cpu, &cores->items[i].cpus);
-    }
-}
-
-static void add_cpus(struct cores *cores, const cpu_set_t *allowed)
-{
-    struct core_kinds kinds;
-    core_kinds_read(&kinds);
-    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        if (CPU_ISSET(cpu, allowed)) {
-            add_cpu(cores, cpu, core_kinds_find(&kinds, cpu));
-        }
-    }
-    if (cores->count > 1) {
-        qsort(cores->items, cores->count, sizeof *cores->items, compare_slowest_first);
-    }
-    double quota = cgroup_cpu_quota();
-    if (quota < CPU_COUNT(allowed)) {
-        fit_quota(cores, quota);
-    }
 }
 
 // The file appears with its final mode, so that no other user finds it closed to them.
@@ -142,7 +82,7 @@ struct cores *cores_new_among(const cpu_set_t *allowed, struct error *err)
         return NULL;
     }
     close(fd);
-    add_cpus(cores, allowed);
+    cores->list = core_list_read(allowed);
     return cores;
 }
 
@@ -153,14 +93,14 @@ const char *cores_lock_path(const struct cores *cores)
 
 size_t cores_count(const struct cores *cores)
 {
-    return cores->count;
+    return cores->list.count;
 }
 
 void cores_free(struct cores *cores)
 {
     if (cores) {
         free(cores->path);
-        free(cores->items);
+        free(cores->list.items);
         free(cores);
     }
 }
@@ -169,10 +109,10 @@ cpu_set_t cores_timing_cpus(const struct cores *cores, size_t threads)
 {
     cpu_set_t cpus;
     CPU_ZERO(&cpus);
-    for (size_t i = 0; i < threads && i < cores->count; i++) {
-        const struct core *core = &cores->items[cores->count - 1 - i];
+    for (size_t i = 0; i < threads && i < cores->list.count; i++) {
+        const struct core *core = &cores->list.items[cores->list.count - 1 - i];
         CPU_SET(core->first_cpu, &cpus);
-        if (threads > cores->count) {
+        if (threads > cores->list.count) {
             CPU_OR(&cpus, &cpus, &core->cpus);
         }
     }
@@ -199,11 +139,11 @@ bool cores_claim_timing(const struct cores *cores, size_t threads, bool everythi
     if (claim->fd < 0) {
         return false;
     }
-    size_t first = everything || threads >= cores->count ? 0 : cores->count - threads;
+    size_t first = everything || threads >= cores->list.count ? 0 : cores->list.count - threads;
     cpu_set_t ids;
     CPU_ZERO(&ids);
-    for (size_t i = first; i < cores->count; i++) {
-        CPU_SET(cores->items[i].id, &ids);
+    for (size_t i = first; i < cores->list.count; i++) {
+        CPU_SET(cores->list.items[i].id, &ids);
     }
     bool held = lock_each(claim->fd, &ids, F_RDLCK, gate_byte) &&
                 lock_each(claim->fd, &ids, F_WRLCK, seat_byte);
@@ -236,7 +176,7 @@ static bool is_wanted_for_timing(int fd, const struct core *core)
 bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_bool *cancel,
                            struct cores_claim *claim)
 {
-    const struct core *wanted = &cores->items[core];
+    const struct core *wanted = &cores->list.items[core];
     *claim = (struct cores_claim){.fd = -1, .cpus = wanted->cpus};
     while (!cancel || !atomic_load(cancel)) {
         if (claim->fd < 0) {
@@ -255,7 +195,7 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
 bool cores_seat_is_due(const struct cores_seat *seat)
 {
     return clock_now_ms() >= seat->keeps_until_ms &&
-           is_wanted_for_timing(seat->claim.fd, &seat->cores->items[seat->core]);
+           is_wanted_for_timing(seat->claim.fd, &seat->cores->list.items[seat->core]);
 }
 
 void cores_seat_yield(struct cores_seat *seat, const atomic_bool *cancel)
