@@ -85,6 +85,7 @@ void on_proposed(struct scheduler *sched, const struct event *event)
     if (!task) {
         return;
     }
+    task_touch(sched, task);
     task->ask_later = proposals->count < task->asked && task->pipeline_count > 0;
     task->asked = 0;
     task->exhausted = proposals->exhausted;
@@ -148,6 +149,7 @@ void on_built(struct scheduler *sched, const struct event *event)
     if (!candidate) {
         return;
     }
+    task_touch(sched, candidate->task);
     if (built->kind == BUILT_FAULT) {
         candidate->state = CANDIDATE_UNBUILT;
         if (!sched->paused) {

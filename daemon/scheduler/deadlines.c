@@ -76,7 +76,7 @@ static struct reserved_time time_to_close(const struct task *task)
                                   audit_expected_ms(task) / sharing};
 }
 
-static bool search_time_is_up(const struct job *job)
+bool search_time_is_up(const struct job *job)
 {
     double time_ms = (double)job->start.time_ms;
     double reserved_ms =
@@ -120,6 +120,7 @@ void on_job_cancel(struct scheduler *sched, const struct event *event)
     }
     job->is_cancelled = true;
     job->cancelled_at = job->audit_seen_at = sched->now;
+    job_touch(sched, job);
     bool noted = false;
     for (size_t i = 0; i < job->task_count; i++) {
         struct task *task = job->tasks[i];

@@ -4,14 +4,7 @@
 // Counts running trials at their likely cost, so that one job does not take every idle worker.
 static double usage_of(const struct job *job)
 {
-    double used_ms = job->used_ms;
-    for (size_t i = 0; i < job->task_count; i++) {
-        const struct task *task = job->tasks[i];
-        for (size_t j = 0; j < task->pipeline_count; j++) {
-            used_ms += task->pipeline[j]->state == CANDIDATE_LEASED ? task->run_ms : 0;
-        }
-    }
-    return used_ms;
+    return job->used_ms + (double)job->tally.leased_us / 1000;
 }
 
 bool job_precedes(const struct job *a, const struct job *b)
@@ -59,29 +52,56 @@ static struct candidate *next_audit(const struct task *task)
     return audit && audit->state == CANDIDATE_READY ? audit : NULL;
 }
 
+static bool leaders_are_built(const struct task *task, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (task->leaders[i].candidate->state != CANDIDATE_READY) {
+            return false;
+        }
+    }
+    return count > 0;
+}
+
+// How many leaders are to meet in a final, once no yardstick is owed.
+static size_t next_finalists(const struct task *task)
+{
+    return task->checks == 0 && !task->audits.current.candidate ? leaders_finalists(task) : 0;
+}
+
+const struct candidate *next_to_run(const struct task *task)
+{
+    if (task->stand_in && task->stand_in->state < CANDIDATE_READY) {
+        return NULL;
+    }
+    const struct candidate *single = next_audit(task) ? next_audit(task) : next_trial(task);
+    if (single || !task_is_closing(task)) {
+        return single;
+    }
+    bool has_order = leaders_are_built(task, next_finalists(task));
+    for (size_t i = 0; i < task->gauge_count; i++) {
+        has_order |= pace_check_due(task, task->gauges[i].worker) && leaders_are_built(task, 1);
+    }
+    return has_order ? task->leaders[0].candidate : NULL;
+}
+
 // A lease on the first `count` leaders, or an empty one if they are not all built.
 static struct lease lease_on_leaders(struct task *task, enum order_kind kind, size_t count)
 {
-    struct lease lease = {.kind = kind, .task = task, .count = count};
+    struct lease lease = {
+        .kind = kind, .task = task, .count = leaders_are_built(task, count) ? count : 0};
     for (size_t i = 0; i < count; i++) {
         lease.candidates[i] = task->leaders[i].candidate;
         lease.yardstick_ns = task->leaders[0].scaled_ns;
-        lease.count = lease.candidates[i]->state == CANDIDATE_READY ? lease.count : 0;
     }
     return lease;
 }
 
-// What the task has for this worker. Empty if nothing.
+// What a task that has something to run has for this worker. Empty if nothing.
 static struct lease offer(const struct scheduler *sched, struct task *task,
                           const struct worker *worker)
 {
     struct candidate *trial = next_trial(task);
     struct candidate *audit = next_audit(task);
-    bool closing = task_is_closing(task);
-    if ((!trial && !audit && !closing) ||
-        (task->stand_in && task->stand_in->state < CANDIDATE_READY)) {
-        return (struct lease){0};
-    }
     if (audit) {
         return (struct lease){.kind = ORDER_AUDIT, .task = task, .candidates = {audit}, .count = 1};
     }
@@ -91,30 +111,33 @@ static struct lease offer(const struct scheduler *sched, struct task *task,
     if (trial) {
         return (struct lease){.kind = ORDER_TRIAL, .task = task, .candidates = {trial}, .count = 1};
     }
-    bool clear =
-        task->checks == 0 && !task->audits.current.candidate && !pace_checks_owed(sched, task);
-    return lease_on_leaders(task, ORDER_FINAL, clear ? leaders_finalists(task) : 0);
+    return lease_on_leaders(task, ORDER_FINAL,
+                            pace_checks_owed(sched, task) ? 0 : next_finalists(task));
+}
+
+struct taker {
+    const struct scheduler *sched;
+    const struct worker *worker;
+};
+
+static bool has_offer(void *task, const void *context)
+{
+    const struct taker *taker = context;
+    return offer(taker->sched, task, taker->worker).count > 0;
 }
 
 static struct lease best_offer(const struct scheduler *sched, const struct worker *worker)
 {
-    struct lease best = {0};
+    struct task *best = NULL;
     for (size_t i = 0; i < sched->job_count; i++) {
-        const struct job *job = sched->jobs[i];
-        if (best.count && !job_precedes(job, best.task->job)) {
-            continue;
-        }
-        for (size_t j = 0; j < job->task_count; j++) {
-            struct task *task = job->tasks[j];
-            struct lease lease =
-                task->pool == worker->pool ? offer(sched, task, worker) : (struct lease){0};
-            if (lease.count && (!best.count || best.task->job != job ||
-                                lease.candidates[0]->id < best.candidates[0]->id)) {
-                best = lease;
-            }
+        const struct group *group = group_find(sched->jobs[i], worker->pool);
+        if (group && (!best || job_precedes(sched->jobs[i], best->job))) {
+            struct task *task =
+                heap_first(&group->queues[NEED_WORKER], has_offer, &(struct taker){sched, worker});
+            best = task ? task : best;
         }
     }
-    return best;
+    return best ? offer(sched, best, worker) : (struct lease){0};
 }
 
 static void send_order(struct scheduler *sched, struct worker *worker, struct lease lease)
@@ -141,17 +164,15 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
     } else if (lease.kind == ORDER_FINAL && task->job->start.time_ms) {
         action->final_limit_ms = 1 + (uint64_t)final_limit_ms(task);
     }
+    task_requeue(sched, task);
 }
 
 static bool has_work(const struct scheduler *sched, const struct pool *pool)
 {
     for (size_t i = 0; i < sched->job_count; i++) {
-        for (size_t j = 0; j < sched->jobs[i]->task_count; j++) {
-            const struct task *task = sched->jobs[i]->tasks[j];
-            if (task->pool == pool &&
-                (task_is_closing(task) || next_audit(task) || next_trial(task))) {
-                return true;
-            }
+        const struct group *group = group_find(sched->jobs[i], pool);
+        if (group && group->queues[NEED_WORKER].count > 0) {
+            return true;
         }
     }
     return false;

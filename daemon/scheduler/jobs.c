@@ -38,21 +38,12 @@ void on_job_end(struct scheduler *sched, const struct event *event)
             }
             ARRAY_REMOVE(sched->jobs, sched->job_count, i);
             map_clear(&job->restarting, NULL);
+            free(job->groups);
             free(job->tasks);
             free(job);
             return;
         }
     }
-}
-
-static bool uses_pool(const struct job *job, const struct pool *pool)
-{
-    for (size_t i = 0; i < job->task_count; i++) {
-        if (job->tasks[i]->pool == pool) {
-            return true;
-        }
-    }
-    return false;
 }
 
 // A newcomer is owed nothing for the time before it came.
@@ -61,7 +52,7 @@ static void catch_up(const struct scheduler *sched, struct job *job, const struc
     double least = INFINITY;
     for (size_t i = 0; i < sched->job_count; i++) {
         const struct job *other = sched->jobs[i];
-        if (other->start.priority == job->start.priority && uses_pool(other, pool)) {
+        if (other->start.priority == job->start.priority && group_find(other, pool)) {
             least = fmin(least, other->used_ms);
         }
     }
@@ -126,7 +117,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     job->start.ended_trials -= counted ? counted->number : 0;
     map_remove(&job->restarting, &task->index, sizeof task->index);
     catch_up(sched, job, task->pool);
-    *ARRAY_PUSH(job->tasks, job->task_count) = task;
+    group_add_task(task);
     map_put(&sched->tasks_by_id, &task->id, sizeof task->id, NULL)->pointer = task;
 
     task->stand_in = start->stand_in ? candidate_new(sched, task, start->stand_in) : NULL;
@@ -136,6 +127,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     for (size_t i = 0; i < start->twins.count; i++) {
         twins_remember(task, &start->twins.items[i], NULL);
     }
+    task_touch(sched, task);
 }
 
 void on_task_preempt(struct scheduler *sched, const struct event *event)
@@ -151,8 +143,8 @@ void jobs_spend(struct scheduler *sched, uint64_t passed_ms)
     for (size_t i = 0; passed_ms > 0 && !sched->paused && i < sched->job_count; i++) {
         struct job *job = sched->jobs[i];
         bool served = false;
-        for (size_t j = 0; !served && j < job->task_count; j++) {
-            served = job->tasks[j]->pool->present > 0;
+        for (size_t j = 0; !served && j < job->group_count; j++) {
+            served = job->groups[j]->pool->present > 0;
         }
         job->start.elapsed_ms += served ? passed_ms : 0;
     }
@@ -201,11 +193,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
         map_put(&job->restarting, &task->index, sizeof task->index, NULL)->number =
             task_trials(task);
     }
-    size_t at = 0;
-    while (job->tasks[at] != task) {
-        at++;
-    }
-    ARRAY_REMOVE(job->tasks, job->task_count, at);
+    group_remove_task(task);
     map_remove(&sched->tasks_by_id, &task->id, sizeof task->id);
     twins_clear(task);
     pace_clear(task);

@@ -15,6 +15,7 @@ void lease_open(struct scheduler *sched, struct worker *worker, struct lease lea
     worker_set_idle(worker, false);
     worker->deadline = sched->now + sched->limits.lease_ms;
     sched->leases++;
+    task_touch(sched, lease.task);
     for (size_t i = 0; i < lease.count; i++) {
         lease.candidates[i]->holders++;
     }
@@ -40,6 +41,7 @@ void lease_close(struct scheduler *sched, struct worker *worker)
     for (size_t i = 0; i < lease->count; i++) {
         candidate_release(sched, lease->candidates[i]);
     }
+    task_touch(sched, lease->task);
     free(lease->rival);
     *lease = (struct lease){0};
     worker->waiting = false;

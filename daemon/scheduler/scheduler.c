@@ -45,6 +45,7 @@ void scheduler_free(struct scheduler *sched)
     map_clear(&sched->workers_by_id, free);
     map_clear(&sched->tasks_by_id, NULL);
     map_clear(&sched->candidates_by_id, NULL);
+    free(sched->touched);
     free(sched->actions);
     free(sched->workers);
     free(sched->pools);
@@ -52,8 +53,9 @@ void scheduler_free(struct scheduler *sched)
     free(sched);
 }
 
-struct action *emit(struct scheduler *sched, enum action_kind kind, const struct task *task)
+struct action *emit(struct scheduler *sched, enum action_kind kind, struct task *task)
 {
+    task_touch(sched, task);
     struct action *action = ARRAY_PUSH(sched->actions, sched->action_count);
     action->kind = kind;
     action->task = task->id;
@@ -77,11 +79,19 @@ static void on_tick(struct scheduler *sched, const struct event *event)
 {
     (void)event;
     workers_expire(sched);
+    for (size_t i = 0; i < sched->job_count; i++) {
+        job_touch(sched, sched->jobs[i]);
+    }
 }
 
 static void on_pause_or_resume(struct scheduler *sched, const struct event *event)
 {
     sched->paused = event->kind == EVENT_PAUSE;
+    for (size_t i = 0; i < sched->job_count; i++) {
+        if (sched->jobs[i]->is_cancelled) { // It does not wait for a server that is closing.
+            job_touch(sched, sched->jobs[i]);
+        }
+    }
 }
 
 static void (*const handlers[EVENT_KIND_COUNT])(struct scheduler *, const struct event *) = {
@@ -167,23 +177,12 @@ uint64_t scheduler_job_elapsed_ms(const struct scheduler *sched, uint64_t id)
     return job ? job->start.elapsed_ms : 0;
 }
 
-static bool wants_device(const struct task *task)
-{
-    for (size_t i = 0; i < task->pipeline_count; i++) {
-        if (task->pipeline[i]->state >= CANDIDATE_READY) {
-            return true;
-        }
-    }
-    const struct candidate *audit = task->audits.current.candidate;
-    return task->checks > 0 || (audit && audit->state == CANDIDATE_READY);
-}
-
 bool scheduler_device_wanted(const struct scheduler *sched, const char *device)
 {
     for (size_t i = 0; i < sched->job_count; i++) {
-        for (size_t j = 0; j < sched->jobs[i]->task_count; j++) {
-            const struct task *task = sched->jobs[i]->tasks[j];
-            if (wants_device(task) && strcmp(task->pool->device, device) == 0) {
+        for (size_t j = 0; j < sched->jobs[i]->group_count; j++) {
+            const struct group *group = sched->jobs[i]->groups[j];
+            if (group->tally.wanting_device > 0 && strcmp(group->pool->device, device) == 0) {
                 return true;
             }
         }

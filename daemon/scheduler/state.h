@@ -1,6 +1,7 @@
 // What the scheduler's files share.
 #pragma once
 
+#include "base/heap.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "daemon/scheduler/scheduler.h"
@@ -73,8 +74,37 @@ struct gauge {
     size_t suspect_count;
 };
 
+enum need {
+    NEED_WORKER,    // Oldest candidate first.
+    NEED_COMPILER,  // The same.
+    NEED_PROPOSALS, // Highest priority first.
+    NEED_COUNT,
+};
+
+// A task's counts as of its last task_requeue(), or the sums of several tasks'.
+struct tally {
+    uint64_t trials;
+    uint64_t promised;       // Those, and the new ones that are on their way.
+    uint64_t ahead;          // Candidates that no worker has yet.
+    uint64_t wanting_device; // Tasks with work that is running or ready.
+    uint64_t leased_us;      // The likely cost of the running trials.
+};
+
+// A job's tasks on one kind of device.
+struct group {
+    struct pool *pool;
+    size_t task_count;
+    struct heap queues[NEED_COUNT];
+    struct tally tally;
+};
+
 struct task {
     uint64_t id;
+    struct group *group;
+    struct heap_node nodes[NEED_COUNT];
+    struct tally tally;
+    size_t place; // In its job's tasks.
+    bool is_touched;
     struct job *job;
     uint64_t index;
     struct pool *pool;
@@ -136,6 +166,10 @@ struct job {
     uint64_t audit_seen_at; // When an audit was last being built or run, once it is cancelled.
     struct reserved_time reserved;
     struct map restarting; // Index of a task that is to start again -> its part of ended_trials.
+    bool is_spent;         // Its shared trials or its time for searching have run out.
+    struct tally tally;
+    struct group **groups;
+    size_t group_count;
     struct task **tasks;
     size_t task_count;
 };
@@ -194,6 +228,8 @@ struct scheduler {
     size_t pool_count;
     struct worker **workers;
     size_t worker_count;
+    uint64_t *touched; // The tasks that may have changed since their last verdict.
+    size_t touched_count;
     struct map tasks_by_id;
     struct map candidates_by_id;
     struct map workers_by_id;
@@ -214,7 +250,7 @@ static inline void running_mean(double *mean, double sample)
 }
 
 // scheduler.c. An action's address lasts until the next is emitted.
-struct action *emit(struct scheduler *sched, enum action_kind kind, const struct task *task);
+struct action *emit(struct scheduler *sched, enum action_kind kind, struct task *task);
 struct pool *pool_of(struct scheduler *sched, const char *device);
 
 // jobs.c: the life of jobs and tasks.
@@ -230,6 +266,21 @@ uint64_t task_trials(const struct task *task);
 
 // Gives the task up, after several faults in a row, and rests it until then.
 void task_fault(struct scheduler *sched, struct task *task, unsigned limit, const char *message);
+
+// groups.c: which tasks need what.
+struct group *group_find(const struct job *job, const struct pool *pool);
+void group_add_task(struct task *task);
+void group_remove_task(struct task *task);
+struct tally task_tally(const struct task *task);
+void task_requeue(const struct scheduler *sched, struct task *task);
+
+// An event looks only at the tasks that are touched. Emitting an action touches its task, as does
+// opening or closing a lease, and each tick touches all.
+void task_touch(struct scheduler *sched, struct task *task);
+void job_touch(struct scheduler *sched, const struct job *job);
+
+// Null once none is left.
+struct task *take_touched_task(struct scheduler *sched);
 
 // candidates.c: the pipeline.
 struct candidate *candidate_new(struct scheduler *sched, struct task *task, const char *config);
@@ -314,6 +365,7 @@ const struct leader *audits_rival(const struct task *task);
 void on_job_cancel(struct scheduler *sched, const struct event *event);
 void task_watch_time(struct scheduler *sched, struct task *task);
 void task_reserve_time(struct task *task, struct reserved_time wanted);
+bool search_time_is_up(const struct job *job);
 bool job_is_overdue(const struct scheduler *sched, const struct job *job);
 bool cancelled_task_gives_up(struct scheduler *sched, const struct task *task);
 double final_limit_ms(const struct task *task);
@@ -370,6 +422,12 @@ bool task_is_closing(const struct task *task);
 // supply.c and dispatch.c: what to start next.
 void supply_candidates(struct scheduler *sched);
 void dispatch_orders(struct scheduler *sched);
+bool task_takes_proposals(const struct task *task);
+double task_priority(const struct task *task);
+struct candidate *next_to_build(const struct scheduler *sched, const struct task *task);
+
+// The candidate that some worker may be able to run. Null if none can.
+const struct candidate *next_to_run(const struct task *task);
 
 // True if `a` has the better claim to a worker or a compiler.
 bool job_precedes(const struct job *a, const struct job *b);

@@ -10,15 +10,6 @@ enum {
     OPENING_DEPTH = 4, // So many proposals know next to nothing, whenever they are made.
 };
 
-static size_t count_ahead(const struct task *task)
-{
-    size_t ahead = task->asked;
-    for (size_t i = 0; i < task->pipeline_count; i++) {
-        ahead += task->pipeline[i]->state != CANDIDATE_LEASED;
-    }
-    return ahead;
-}
-
 static size_t count_ready(const struct task *task)
 {
     size_t ready = 0;
@@ -33,7 +24,7 @@ static size_t count_ready(const struct task *task)
 static size_t wanted_ahead(const struct scheduler *sched, const struct task *task)
 {
     const struct pool *pool = task->pool;
-    size_t most = sched->limits.build_slots + pool->present - 1;
+    size_t most = sched->limits.build_slots + pool->present - (pool->present > 0);
     if (!task->learns) {
         return most + BLIND_DEPTH;
     }
@@ -44,7 +35,7 @@ static size_t wanted_ahead(const struct scheduler *sched, const struct task *tas
     return (size_t)fmin(ceil(consumed + 0.5) + (double)pool->idle_count, (double)most);
 }
 
-static double priority_of(const struct task *task)
+double task_priority(const struct task *task)
 {
     return share_priority(&(struct share){
         .weight = task->weight,
@@ -56,35 +47,25 @@ static double priority_of(const struct task *task)
     });
 }
 
-// Asks the job's neediest task on this kind of device. False if none should be asked now.
-static bool ask_one(struct scheduler *sched, struct job *job, const struct pool *pool)
+bool task_takes_proposals(const struct task *task)
 {
-    struct task *chosen = NULL;
-    double highest = -INFINITY;
-    size_t ahead = 0;
-    size_t open = 0;
-    for (size_t i = 0; i < job->task_count; i++) {
-        struct task *task = job->tasks[i];
-        ahead += task->pool == pool ? count_ahead(task) : 0;
-        if (task->pool != pool || task->stop_reason || task->exhausted || task->ask_later ||
-            task_own_room(task) == 0) {
-            continue;
-        }
-        open++;
-        double priority = priority_of(task);
-        if (!chosen || priority > highest) {
-            chosen = task;
-            highest = priority;
-        }
-    }
+    return !task->stop_reason && !task->exhausted && !task->ask_later && task_own_room(task) > 0;
+}
+
+// Asks the group's neediest task. False if none should be asked now.
+static bool ask_one(struct scheduler *sched, const struct group *group)
+{
+    const struct heap *open = &group->queues[NEED_PROPOSALS];
+    struct task *chosen = heap_first(open, NULL, NULL);
     size_t wanted = chosen && !chosen->asked ? wanted_ahead(sched, chosen) : 0;
-    uint64_t room = wanted > ahead ? task_room(chosen) : 0;
+    uint64_t room = wanted > group->tally.ahead ? task_room(chosen) : 0;
     if (room == 0) {
         return false;
     }
-    size_t share = (wanted - ahead + open - 1) / open;
+    size_t share = (wanted - group->tally.ahead + open->count - 1) / open->count;
     chosen->asked = share < room ? share : room;
     emit(sched, ACTION_ASK, chosen)->count = chosen->asked;
+    task_requeue(sched, chosen);
     return true;
 }
 
@@ -95,7 +76,7 @@ static bool is_unbuilt(const struct candidate *candidate)
 
 // Stored trials are built again only when they are needed: as stand-in, yardstick or finalist,
 // or for an audit.
-static struct candidate *next_to_build(const struct scheduler *sched, const struct task *task)
+struct candidate *next_to_build(const struct scheduler *sched, const struct task *task)
 {
     bool closing = task_is_closing(task);
     size_t leaders = closing ? leaders_finalists(task) : task->pipeline_count && task->leader_count;
@@ -121,15 +102,28 @@ static struct candidate *next_to_build(const struct scheduler *sched, const stru
     return NULL;
 }
 
+static bool can_build(void *owner, const void *context)
+{
+    const struct task *task = owner;
+    const struct scheduler *sched = context;
+    return task->rest_until <= sched->now && next_to_build(sched, task);
+}
+
+static struct candidate *first_to_build(const struct scheduler *sched, const struct group *group)
+{
+    const struct task *task = group->pool->present > 0
+                                  ? heap_first(&group->queues[NEED_COMPILER], can_build, sched)
+                                  : NULL;
+    return task ? next_to_build(sched, task) : NULL;
+}
+
 static bool build_one(struct scheduler *sched)
 {
     struct candidate *chosen = NULL;
     for (size_t i = 0; i < sched->job_count; i++) {
         const struct job *job = sched->jobs[i];
-        for (size_t j = 0; j < job->task_count; j++) {
-            const struct task *task = job->tasks[j];
-            bool able = task->pool->present > 0 && task->rest_until <= sched->now;
-            struct candidate *next = able ? next_to_build(sched, task) : NULL;
+        for (size_t j = 0; j < job->group_count; j++) {
+            struct candidate *next = first_to_build(sched, job->groups[j]);
             if (next &&
                 (!chosen || (chosen->task->job == job ? next->id < chosen->id
                                                       : job_precedes(job, chosen->task->job)))) {
@@ -145,16 +139,17 @@ static bool build_one(struct scheduler *sched)
         action->config = xstrdup(chosen->config);
         action->for_audit = chosen->for_audit;
         action->sanitized = chosen->for_audit && chosen->task->audits.sanitized;
+        task_requeue(sched, chosen->task);
     }
     return chosen != NULL;
 }
 
 void supply_candidates(struct scheduler *sched)
 {
-    for (size_t i = 0; i < sched->pool_count; i++) {
-        for (size_t j = 0; sched->pools[i]->present > 0 && j < sched->job_count; j++) {
-            while (!sched->jobs[j]->is_gathering &&
-                   ask_one(sched, sched->jobs[j], sched->pools[i])) {
+    for (size_t i = 0; i < sched->job_count; i++) {
+        const struct job *job = sched->jobs[i];
+        for (size_t j = 0; !job->is_gathering && j < job->group_count; j++) {
+            while (job->groups[j]->pool->present > 0 && ask_one(sched, job->groups[j])) {
             }
         }
     }

@@ -10,20 +10,13 @@ enum {
 
 static uint64_t trials_promised(const struct task *task)
 {
-    uint64_t promised = task_trials(task) + task->asked;
-    for (size_t i = 0; i < task->pipeline_count; i++) {
-        promised += !task->pipeline[i]->again;
-    }
-    return promised;
+    return task_tally(task).promised;
 }
 
-static uint64_t job_total(const struct job *job, uint64_t (*count)(const struct task *))
+static bool shared_trials_are_spent(const struct job *job)
 {
-    uint64_t total = job->start.ended_trials;
-    for (size_t i = 0; i < job->task_count; i++) {
-        total += count(job->tasks[i]);
-    }
-    return total;
+    uint64_t shared = job->start.total_trials;
+    return shared && job->start.ended_trials + job->tally.trials >= shared;
 }
 
 static uint64_t left_of(uint64_t limit, uint64_t used)
@@ -52,9 +45,11 @@ uint64_t task_own_room(const struct task *task)
 
 uint64_t task_room(const struct task *task)
 {
-    uint64_t shared = task->job->start.total_trials;
+    const struct job *job = task->job;
+    uint64_t shared = job->start.total_trials;
+    uint64_t others = job->start.ended_trials + job->tally.promised - task->tally.promised;
     uint64_t own = task_own_room(task);
-    uint64_t common = shared ? left_of(shared, job_total(task->job, trials_promised)) : UINT64_MAX;
+    uint64_t common = shared ? left_of(shared, others + trials_promised(task)) : UINT64_MAX;
     return own < common ? own : common;
 }
 
@@ -120,7 +115,7 @@ static void end_without_winner(struct scheduler *sched, struct task *task)
     }
 }
 
-static void stop_on_trials(struct task *task, uint64_t job_trials)
+static void stop_on_trials(struct task *task)
 {
     uint64_t shared = task->job->start.total_trials;
     if (task->stop_reason) {
@@ -130,7 +125,7 @@ static void stop_on_trials(struct task *task, uint64_t job_trials)
         task->stop_reason = xstrdup("every valid configuration has been tried");
     } else if (task->trial_limit && task_trials(task) >= task->trial_limit) {
         task->stop_reason = xformat("the budget of %" PRIu64 " trials is spent", task->trial_limit);
-    } else if (shared && job_trials >= shared) {
+    } else if (shared_trials_are_spent(task->job)) {
         task->stop_reason = xformat("the shared budget of %" PRIu64 " trials is spent", shared);
     }
 }
@@ -144,10 +139,10 @@ static bool needs_restart(const struct scheduler *sched, const struct task *task
            !audits_settle_for_less(sched, task);
 }
 
-static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t job_trials)
+static void reach_verdict(struct scheduler *sched, struct task *task)
 {
     task_watch_time(sched, task);
-    stop_on_trials(task, job_trials);
+    stop_on_trials(task);
     bool closing = task_is_closing(task);
     bool owes_audit = audits_plan(sched, task);
     uint64_t ok = task->counts[OUTCOME_OK];
@@ -179,13 +174,27 @@ static void reach_verdict(struct scheduler *sched, struct task *task, uint64_t j
     }
 }
 
+static void review_touched_tasks(struct scheduler *sched)
+{
+    for (struct task *task; (task = take_touched_task(sched));) {
+        uint64_t id = task->id;
+        reach_verdict(sched, task);
+        task = find_by_id(&sched->tasks_by_id, id);
+        if (task) {
+            task_requeue(sched, task);
+        }
+    }
+}
+
 void verdicts_reach(struct scheduler *sched)
 {
+    review_touched_tasks(sched);
     for (size_t i = sched->job_count; i-- > 0;) {
         struct job *job = sched->jobs[i];
-        uint64_t job_trials = job_total(job, task_trials);
-        for (size_t j = job->task_count; j-- > 0;) {
-            reach_verdict(sched, job->tasks[j], job_trials);
+        if (!job->is_spent && (shared_trials_are_spent(job) || search_time_is_up(job))) {
+            job->is_spent = true;
+            job_touch(sched, job);
+            review_touched_tasks(sched);
         }
         if (job->is_cancelled && job->task_count == 0) {
             on_job_end(sched, &(struct event){.id = job->id});

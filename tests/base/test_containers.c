@@ -1,3 +1,4 @@
+#include "base/heap.h"
 #include "base/map.h"
 #include "base/rng.h"
 #include "base/shape.h"
@@ -51,8 +52,38 @@ START_TEST(a_shape_has_one_form_however_it_was_typed)
 }
 END_TEST
 
+static bool has_odd_tie(void *owner, const void *context)
+{
+    (void)context;
+    return ((const struct heap_node *)owner)->tie % 2;
+}
+
+START_TEST(a_heap_agrees_with_an_array_under_random_changes)
+{
+    struct heap_node nodes[50] = {0};
+    struct heap heap = {0};
+    struct rng rng = {_i};
+    for (int step = 0; step < 2000; step++) {
+        size_t at = rng_below(&rng, COUNT_OF(nodes));
+        nodes[at].owner = &nodes[at];
+        if (rng_below(&rng, 2)) {
+            heap_put(&heap, &nodes[at], (double)rng_below(&rng, 20), at);
+        } else {
+            heap_remove(&heap, &nodes[at]);
+        }
+        const struct heap_node *least = NULL;
+        for (size_t i = 1; i < COUNT_OF(nodes); i += 2) {
+            least = nodes[i].place && (!least || nodes[i].key < least->key) ? &nodes[i] : least;
+        }
+        ck_assert_ptr_eq(heap_first(&heap, has_odd_tie, NULL), least);
+    }
+    heap_clear(&heap);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_heap_agrees_with_an_array_under_random_changes, 0, 3);
     tcase_add_loop_test(tests, a_map_agrees_with_an_array_under_random_changes, 0, 3);
     tcase_add_test(tests, a_shell_reads_quoted_words_back_unchanged);
     tcase_add_test(tests, a_shape_has_one_form_however_it_was_typed);
