@@ -1,5 +1,6 @@
 // Hands each of the scheduler's actions to the code that carries it out.
 #include "daemon/task_run.h"
+#include "space/spec/secrets.h"
 
 static void act_note(struct task_run *task, const struct action *action)
 {
@@ -14,12 +15,25 @@ static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct a
     [ACTION_NOTE] = act_note,   [ACTION_TASK_END] = act_end,    [ACTION_AUDITED] = act_audited,
 };
 
+// Its messages may quote what a job's programs printed, and go on to the store and to clients.
+static void carry_out(struct task_run *task, const struct action *action)
+{
+    struct action masked = *action;
+    masked.text = xstrdup(action->text);
+    masked.outcome.message = xstrdup(action->outcome.message);
+    spec_mask(task->source->spec, &masked.text);
+    spec_mask(task->source->spec, &masked.outcome.message);
+    outcome_set_message(&masked.outcome, masked.outcome.message); // It may have grown too long.
+    actors[action->kind](task, &masked);
+    free(masked.text);
+    free(masked.outcome.message);
+}
+
 void server_notify(struct server *server, const struct event *event)
 {
     scheduler_handle(server->scheduler, uv_now(&server->loop), event);
     for (const struct action *action; (action = scheduler_next_action(server->scheduler));) {
-        actors[action->kind](map_find(&server->tasks, &action->task, sizeof action->task)->pointer,
-                             action);
+        carry_out(map_find(&server->tasks, &action->task, sizeof action->task)->pointer, action);
     }
     if (server->compilers) {
         compile_pool_lend(server->compilers,

@@ -1,6 +1,7 @@
 // Builds a task's candidates in the compile pool, and keeps their artifacts while they are wanted.
 #include "base/file.h"
 #include "daemon/task_run.h"
+#include "space/spec/secrets.h"
 
 struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
 {
@@ -124,6 +125,7 @@ static void show_try(const struct artifact *artifact)
     if (task->try_config && strcmp(task->try_config, artifact->config) == 0) {
         xstrset(&task->job->status.build_commands, artifact->build.commands.data);
         xstrset(&task->job->status.build_output, artifact->build.output.data);
+        spec_mask(task->source->spec, &task->job->status.build_output);
     }
 }
 

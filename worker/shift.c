@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/mask.h"
 
 enum {
     HEARTBEAT_TIMEOUT_MS = 3000
@@ -114,6 +115,12 @@ void shift_work(struct worker *worker, const struct reply *grant, struct report 
         send_heartbeat(&shift);
     }
     measurer_run(worker->measurer, &grant->order, &host, out);
+    mask_environment(&out->message, NULL);
+    for (size_t i = 0; i < out->outcome_count; i++) {
+        struct outcome *outcome = &out->outcomes[i];
+        mask_environment(&outcome->message, NULL);
+        outcome_set_message(outcome, outcome->message); // It may have grown too long.
+    }
     if (out->kind != REPORT_MEASURED) {
         log_warning(&worker->log, "nothing measured: %s", out->message ? out->message : "");
     } else if (out->outcome_count) {
