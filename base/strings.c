@@ -73,3 +73,16 @@ void strings_clear(struct strings *list)
     free(list->items);
     *list = (struct strings){0};
 }
+
+struct strings strings_of_lines(const char *text)
+{
+    struct strings lines = {0};
+    for (const char *line = text; line && *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        if (length > 0) {
+            strings_add_owned(&lines, xstrndup(line, length));
+        }
+        line += length;
+    }
+    return lines;
+}

@@ -43,6 +43,9 @@ bool strings_contain(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
 NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
 
+// The lines of `text`, which may be null, less the empty ones.
+struct strings strings_of_lines(const char *text);
+
 // The list as a line to paste into a shell.
 NEVER_NULL char *strings_command_line(const struct strings *list);
 void strings_clear(struct strings *list);

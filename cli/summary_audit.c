@@ -25,22 +25,9 @@ void rejected_trial_clear(struct rejected_trial *rejected)
     *rejected = (struct rejected_trial){0};
 }
 
-static struct strings lines_of(const char *text)
-{
-    struct strings lines = {0};
-    for (const char *line = text; line && *line; line += *line == '\n') {
-        int length = (int)strcspn(line, "\n");
-        if (length > 0) {
-            strings_add_owned(&lines, xformat("%.*s", length, line));
-        }
-        line += length;
-    }
-    return lines;
-}
-
 static void print_lines(const char *label, const char *text)
 {
-    struct strings lines = lines_of(text);
+    struct strings lines = strings_of_lines(text);
     for (size_t i = 0; i < lines.count; i++) {
         terminal_say(stdout, "  %-9s %s\n", i == 0 ? label : "", lines.items[i]);
     }
@@ -87,7 +74,7 @@ void assumptions_print(const char *assumptions)
 
 char *assumptions_json(const char *assumptions)
 {
-    struct strings lines = lines_of(assumptions);
+    struct strings lines = strings_of_lines(assumptions);
     struct text json = {0};
     text_add(&json, "[");
     for (size_t i = 0; i < lines.count; i++) {

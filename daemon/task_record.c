@@ -196,8 +196,17 @@ void task_record_judgement(struct task_run *task, const char *stand_in, bool dou
     }
 }
 
+static bool write_finish(struct store *store, void *context, struct error *err)
+{
+    return store_task_finish(store, ((struct entry *)context)->trial.task, err);
+}
+
 void act_end(struct task_run *task, const struct action *action)
 {
+    if (action->ending == ENDING_DONE && !task->try_config) {
+        storage_write(task->server->storage,
+                      (struct storage_work){write_finish, entry_free, entry_new(task)});
+    }
     bool failed = action->ending == ENDING_FAILED || action->ending == ENDING_DOUBTED;
     if (action->ending == ENDING_DOUBTED || action->ending == ENDING_OVERRULED) {
         task_record_judgement(task, NULL, true);

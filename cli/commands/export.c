@@ -19,6 +19,7 @@ static bool pass_trial(void *context, const struct trial_record *trial)
     if (!result.task) {
         return true;
     }
+    result.audited = export_tasks_audited(pass->tasks, result.task, trial);
     if (result.task->origin && pass->original) {
         result.original = pass->original;
         pass->failed = !original_read(pass->original, result.task, trial, pass->err);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/stores/disposal.h"
 #include "cli/stores/holding_list.h"
 #include "cli/stores/kernel_operand.h"
 #include "cli/stores/source.h"
@@ -6,6 +7,8 @@
 
 struct stale_tasks {
     struct listing listing;
+    struct disposal disposal;
+    size_t spared;
     struct trial_counts *items;
     size_t count;
     int64_t trials;
@@ -15,7 +18,9 @@ static bool note_if_stale(void *context, const struct holding *holding, struct e
 {
     (void)err;
     struct stale_tasks *stale = context;
-    if (standing_is_stale(holding->standing)) {
+    if (!disposal_allows(&stale->disposal, holding)) {
+        stale->spared += standing_is_stale(holding->standing);
+    } else {
         holding_list_add(&stale->listing, holding);
         *ARRAY_PUSH(stale->items, stale->count) = holding->counts;
         stale->trials += holding->counts.trials;
@@ -66,14 +71,23 @@ static bool run(const struct arguments *args, struct error *err)
     struct stale_tasks stale = {.listing = holding_list_new(arguments_has(args, "json"))};
     bool ok = kernel_operands_read(&kernels, args, err) &&
               (store = store_open(source_path(args), STORE_READ, err)) &&
+              disposal_read(&stale.disposal, store, &kernels, err) &&
               kernel_operands_each_holding(&kernels, store, note_if_stale, &stale, err);
     store_close(store);
     if (ok) {
-        listing_finish(&stale.listing, "Nothing is stale.");
+        listing_finish(&stale.listing,
+                       stale.spared ? "Nothing is sure to be stale." : "Nothing is stale.");
         fflush(stdout);
+        if (stale.spared > 0) {
+            fprintf(stderr,
+                    "Kept, since the sources may still use them: %zu tasks. Give a kernel's spec "
+                    "to judge by that alone.\n",
+                    stale.spared);
+        }
         ok = stale.count == 0 || drop(args, &stale, err);
     }
     strings_clear(&stale.listing.cells);
+    disposal_clear(&stale.disposal);
     free(stale.items);
     kernel_operands_clear(&kernels);
     return ok;
@@ -95,7 +109,8 @@ const struct command command_prune = {
             .max_operands = SIZE_MAX,
             .summary = "Show the stale tasks of a store, and drop them.",
             .details = "Stale are old versions, what --fresh has replaced, and an old compiler's\n"
-                       "tasks once the new one has a result. Imported results are always kept.",
+                       "tasks once the new one has a result. Imported results are always kept,\n"
+                       "and so is whatever a spec in this folder would use.",
             .example = "tune prune sgemm.json --yes",
             .options = options,
         },

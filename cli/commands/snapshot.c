@@ -1,8 +1,9 @@
 #include <unistd.h>
 
-#include "base/map.h"
+#include "base/file.h"
 #include "cli/command.h"
-#include "cli/stores/kernel_operand.h"
+#include "cli/stores/disposal.h"
+#include "cli/stores/leaders.h"
 #include "cli/stores/source.h"
 #include "schema/store/transfer.h"
 
@@ -12,108 +13,119 @@ enum {
 
 struct snapshot {
     struct kernel_operands kernels;
-    struct store *from;
-    struct store *to;
-    size_t top;
-    size_t tasks;
-    size_t trials;
+    struct strings names; // Of the kernels to write, with repeats.
+    struct leaders_copy copy;
+    int64_t last_own; // Tasks with higher ids are the old snapshot's alone.
+    struct disposal disposal;
 };
 
-// The copying of one task.
-struct selection {
-    struct snapshot *snapshot;
-    const struct holding *holding;
-    struct map taken; // Configurations.
-    size_t valid;
-    struct error *err;
-    bool failed;
-};
-
-static bool copy_trial(void *context, const struct trial_record *trial)
-{
-    struct selection *selection = context;
-    struct trial_record copy = *trial;
-    copy.worker = NULL;
-    copy.launch = NULL;
-    copy.outcome.message = NULL;
-    selection->snapshot->trials++;
-    selection->failed = !store_trial_add(selection->snapshot->to, &copy, selection->err);
-    return !selection->failed;
-}
-
-// Takes the best few, and the best few that are valid now, which are usually the same.
-static bool copy_if_leading(void *context, const struct trial_record *trial)
-{
-    struct selection *selection = context;
-    size_t top = selection->snapshot->top;
-    bool valid = holding_allows(selection->holding, trial->config);
-    bool is_new = false;
-    if (valid || selection->taken.count < top) {
-        map_put(&selection->taken, trial->config, strlen(trial->config), &is_new);
-    }
-    selection->valid += is_new && valid;
-    return (!is_new || copy_trial(selection, trial)) && selection->valid < top;
-}
-
-// Lookups need these, so as not to borrow a configuration that is known to fail.
-static bool copy_if_failed(void *context, const struct trial_record *trial)
-{
-    return outcome_has_time(trial->outcome.status) || copy_trial(context, trial);
-}
-
+// What only the old snapshot has stays until `tune prune` would drop it.
 static bool copy_task(void *context, const struct holding *holding, struct error *err)
 {
     struct snapshot *snapshot = context;
-    struct task_record task = *holding->task;
-    if (task.superseded) {
-        return true;
+    const struct task_record *task = holding->task;
+    return task->superseded ||
+           (task->id > snapshot->last_own && disposal_allows(&snapshot->disposal, holding)) ||
+           leaders_copy_task(&snapshot->copy, holding, err);
+}
+
+static bool copy_kernel(struct snapshot *snapshot, const char *name, struct error *err)
+{
+    struct lookup_subject subject = {.kernel = name};
+    for (size_t i = 0; i < snapshot->kernels.names.count; i++) {
+        if (strcmp(snapshot->kernels.items[i].name, name) == 0) {
+            subject = kernel_operand_subject(&snapshot->kernels.items[i], NULL);
+        }
     }
-    snapshot->tasks++;
-    struct selection selection = {.snapshot = snapshot, .holding = holding, .err = err};
-    bool ok = store_task_add(snapshot->to, &task, err) &&
-              store_each_trial(snapshot->from, task.id, TRIALS_BY_RANK, copy_if_leading, &selection,
-                               err) &&
-              (holding->best_config || task.origin || selection.failed ||
-               store_each_trial(snapshot->from, task.id, TRIALS_BY_ARRIVAL, copy_if_failed,
-                                &selection, err));
-    map_clear(&selection.taken, NULL);
-    return ok && !selection.failed;
+    return holdings_each(snapshot->copy.from, &subject, copy_task, snapshot, err);
 }
 
 static bool fill(void *context, struct store *to, struct error *err)
 {
     struct snapshot *snapshot = context;
-    snapshot->to = to;
-    return store_begin(snapshot->from, err) &&
-           kernel_operands_each_holding(&snapshot->kernels, snapshot->from, copy_task, snapshot,
-                                        err) &&
-           store_commit(snapshot->from, err);
+    struct store *from = snapshot->copy.from;
+    snapshot->copy.to = to;
+    strings_sort(&snapshot->names);
+    bool ok = store_begin(from, err);
+    for (size_t i = 0; ok && i < snapshot->names.count; i++) {
+        bool is_repeat =
+            i > 0 && strcmp(snapshot->names.items[i - 1], snapshot->names.items[i]) == 0;
+        ok = is_repeat || copy_kernel(snapshot, snapshot->names.items[i], err);
+    }
+    return ok && store_commit(from, err);
 }
 
-static bool may_replace(const char *path, struct error *err)
+static bool note_id(void *context, const struct task_record *task)
+{
+    struct snapshot *snapshot = context;
+    snapshot->last_own = task->id > snapshot->last_own ? task->id : snapshot->last_own;
+    return true;
+}
+
+// Swaps the store for a private copy that has the old snapshot's results too.
+static bool add_old(struct snapshot *snapshot, struct store *old, const char *folder,
+                    struct error *err)
+{
+    struct store **from = &snapshot->copy.from;
+    const struct strings *named = &snapshot->kernels.names;
+    char *path = path_join(folder, "pool.db");
+    bool ok = store_extract(*from, named->items, named->count, path, err);
+    store_close(*from);
+    *from = ok ? store_open(path, STORE_WRITE, err) : NULL;
+    free(path);
+    snapshot->last_own = 0;
+    return *from && store_each_task(*from, NULL, note_id, snapshot, err) &&
+           store_merge_past(*from, old, err) && store_kernels(old, &snapshot->names, err) &&
+           disposal_read(&snapshot->disposal, *from, &snapshot->kernels, err);
+}
+
+static bool open_old(const char *path, struct store **out, struct error *err)
 {
     if (access(path, F_OK) != 0) {
         return true;
     }
-    struct store *old = store_open(path, STORE_READ, err);
-    bool ok = old && store_is_snapshot(old);
-    store_close(old);
-    return ok ||
-           error_input(err, "'%s' is not a snapshot: remove it, or choose another --output", path);
+    *out = store_open(path, STORE_READ, err);
+    return *out &&
+           (store_is_snapshot(*out) ||
+            error_input(err, "'%s' is not a snapshot: remove it, or choose another --output",
+                        path));
+}
+
+static bool write_snapshot(struct snapshot *snapshot, struct store *old, const char *path,
+                           struct error *err)
+{
+    char *folder = NULL;
+    strings_add_all(&snapshot->names, &snapshot->kernels.names);
+    bool ok =
+        (snapshot->names.count > 0 || store_kernels(snapshot->copy.from, &snapshot->names, err)) &&
+        (!old || ((folder = folder_make_scratch("tune-snapshot", err)) &&
+                  add_old(snapshot, old, folder, err))) &&
+        store_create(path, STORE_SNAPSHOT, fill, snapshot, err);
+    store_close(snapshot->copy.from);
+    if (folder) {
+        folder_remove(folder);
+    }
+    free(folder);
+    return ok;
 }
 
 static bool run(const struct arguments *args, struct error *err)
 {
     const char *path = arguments_text(args, "output", "tune.snapshot");
-    struct snapshot snapshot = {.top = arguments_integer(args, "top", DEFAULT_TOP)};
-    const struct strings *names = &snapshot.kernels.names;
-    bool ok = kernel_operands_read(&snapshot.kernels, args, err) && may_replace(path, err) &&
-              (snapshot.from = source_open(args, names->items, names->count, err)) &&
-              store_create(path, STORE_SNAPSHOT, fill, &snapshot, err);
+    struct snapshot snapshot = {.copy.top = arguments_integer(args, "top", DEFAULT_TOP),
+                                .last_own = INT64_MAX};
+    const struct strings *named = &snapshot.kernels.names;
+    struct store *old = NULL;
+    bool ok = kernel_operands_read(&snapshot.kernels, args, err) && open_old(path, &old, err) &&
+              (snapshot.copy.from = source_open(args, named->items, named->count, err)) &&
+              write_snapshot(&snapshot, old, path, err);
     if (ok) {
-        fprintf(stderr, "%s: %zu tasks, %zu trials\n", path, snapshot.tasks, snapshot.trials);
+        fprintf(stderr, "%s: %zu tasks, %zu trials\n", path, snapshot.copy.tasks,
+                snapshot.copy.trials);
     }
-    store_close(snapshot.from);
+    store_close(old);
+    disposal_clear(&snapshot.disposal);
+    strings_clear(&snapshot.names);
     kernel_operands_clear(&snapshot.kernels);
     return ok;
 }
@@ -134,9 +146,9 @@ const struct command command_snapshot = {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
             .summary = "Write a small, read-only store of winners and runners-up.",
-            .details =
-                "Commit it beside the code, and give it to any lookup as --db. Equal stores\n"
-                "give equal bytes, and an unchanged snapshot is not touched.",
+            .details = "Commit it beside the code, and give it to any lookup as --db. The results "
+                       "that it\n"
+                       "holds already are kept, and an unchanged snapshot is not touched.",
             .example = "tune snapshot --join admin.token --output tune.snapshot",
             .options = options,
         },

@@ -42,6 +42,7 @@ static bool consider(void *context, const struct holding *holding, struct error 
         choice->tasks->left_out++;
     } else {
         add_task(choice->tasks, task);
+        strings_add(&choice->tasks->audit_terms, holding->audit_terms ? holding->audit_terms : "");
     }
     return true;
 }
@@ -107,6 +108,12 @@ const struct task_record *export_tasks_find(const struct export_tasks *tasks, in
     return index ? &tasks->items[index->number] : NULL;
 }
 
+bool export_tasks_audited(const struct export_tasks *tasks, const struct task_record *task,
+                          const struct trial_record *trial)
+{
+    return trial->audit && trial_is_audited(trial, tasks->audit_terms.items[task - tasks->items]);
+}
+
 void export_tasks_clear(struct export_tasks *tasks)
 {
     for (size_t i = 0; i < tasks->count; i++) {
@@ -118,5 +125,6 @@ void export_tasks_clear(struct export_tasks *tasks)
         }
     }
     free(tasks->items);
+    strings_clear(&tasks->audit_terms);
     map_clear(&tasks->index_by_id, NULL);
 }

@@ -10,6 +10,7 @@
 struct export_tasks {
     struct task_record *items;
     size_t count;
+    struct strings audit_terms; // For each. Empty if they are unknown, or there is no audit.
     struct map index_by_id;
     size_t left_out; // Tasks that were asked for, but that the format cannot hold.
 };
@@ -22,5 +23,9 @@ bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
 
 // Null unless it was chosen.
 const struct task_record *export_tasks_find(const struct export_tasks *tasks, int64_t id);
+
+// `task` is one of the chosen.
+bool export_tasks_audited(const struct export_tasks *tasks, const struct task_record *task,
+                          const struct trial_record *trial);
 
 void export_tasks_clear(struct export_tasks *tasks);

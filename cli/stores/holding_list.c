@@ -2,6 +2,7 @@
 
 #include "base/shape.h"
 #include "cli/cost.h"
+#include "cli/summary_audit.h"
 
 enum {
     WIDEST_SHAPE = 60
@@ -52,6 +53,10 @@ static void print_object(const struct holding *holding)
         cJSON *best = cJSON_AddObjectToObject(object, "best");
         cJSON_AddRawToObject(best, "config", holding->best_config);
         cost_add(best, "time_ns", holding->best_ns, task->objective, task->maximize);
+        cJSON_AddBoolToObject(best, "audited", holding->audited);
+        char *assumptions = assumptions_json(holding->assumptions);
+        cJSON_AddRawToObject(best, "assumptions", assumptions);
+        free(assumptions);
     } else {
         cJSON_AddNullToObject(object, "best");
     }

@@ -6,6 +6,7 @@
 #include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
+#include "cli/summary_audit.h"
 #include "cli/terminal.h"
 
 enum {
@@ -88,6 +89,10 @@ static void print_top(const struct dossier_task *task)
     if (has_baseline) {
         print_result(task, study->baseline, "  (default)");
     }
+    if (!task->audited && !task->origin) {
+        puts("  The winner has not been audited. The next `tune run` does that.");
+    }
+    assumptions_print(task->assumptions);
 }
 
 // The best so far, from the first trial to the last. The logarithm shows late, small gains.

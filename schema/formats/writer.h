@@ -10,6 +10,7 @@ struct result {
     const struct task_record *task;
     const struct trial_record *trial;
     const struct original *original; // Null unless it was imported, and the format needs it.
+    bool audited;                    // It has passed an audit, on today's terms.
 };
 
 struct writer_ops {

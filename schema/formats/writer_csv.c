@@ -16,6 +16,7 @@ struct csv_writer {
     FILE *out;
     bool started;
     bool has_objectives; // Some task ranks a printed number, and not a time.
+    bool has_audits;     // If so, a last column says which results passed one.
     struct strings knobs;
     struct map knob_set;
     struct slices config;
@@ -39,6 +40,7 @@ static void survey_knobs(void *state, const struct result *result)
 {
     struct csv_writer *writer = state;
     writer->has_objectives |= result->task->objective != NULL;
+    writer->has_audits |= result->audited;
     const struct slice *config = scan_config(writer, result);
     SLICE_EACH(value, config)
     {
@@ -100,7 +102,7 @@ static void write_heading(struct csv_writer *writer)
         add_plain(&writer->line, fixed_columns[i]);
     }
     for (size_t knob = 0; knob < writer->knobs.count; knob++) {
-        bool clashes = false;
+        bool clashes = writer->has_audits && strcmp(writer->knobs.items[knob], "audited") == 0;
         for (size_t i = 0; i < count; i++) {
             clashes = clashes || strcmp(writer->knobs.items[knob], fixed_columns[i]) == 0;
         }
@@ -108,6 +110,7 @@ static void write_heading(struct csv_writer *writer)
         add_text(&writer->line, name);
         free(name);
     }
+    text_add(&writer->line, writer->has_audits ? "audited," : "");
     end_row(writer);
 }
 
@@ -152,6 +155,9 @@ static void write_row(void *state, const struct result *result)
     const struct slice *config = scan_config(writer, result);
     for (size_t i = 0; i < writer->knobs.count; i++) {
         add_value(&writer->line, slice_member(config, writer->knobs.items[i]));
+    }
+    if (writer->has_audits) {
+        add_plain(&writer->line, result->audited ? "true" : "false");
     }
     end_row(writer);
 }

@@ -134,6 +134,7 @@ static void add_result(struct t4_writer *writer, const struct result *result)
     text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,",
                 t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints),
                 trial->outcome.status == OUTCOME_OK);
+    text_add(line, result->audited ? "\"audited\":true," : "");
     add_measurement(writer, result, figures.time);
     text_add(line, "]}");
 }

@@ -55,6 +55,8 @@ static bool outline_task(void *context, const struct holding *holding, struct er
         .trials = holding->counts.trials,
         .winner = xstrdup(holding->best_config),
         .best = holding->best_ns,
+        .audited = holding->audited,
+        .assumptions = xstrdup(holding->assumptions),
         .command = naming_command(task, pass->request),
     };
     return true;
@@ -151,8 +153,9 @@ void dossier_clear(struct dossier *dossier)
 {
     for (size_t i = 0; i < dossier->task_count; i++) {
         struct dossier_task *task = &dossier->tasks[i];
-        char *strings[] = {task->shape,  task->label,     task->device, task->compiler,
-                           task->origin, task->objective, task->winner, task->command};
+        char *strings[] = {task->shape,    task->label,   task->device,
+                           task->compiler, task->origin,  task->objective,
+                           task->winner,   task->command, task->assumptions};
         for (size_t j = 0; j < COUNT_OF(strings); j++) {
             free(strings[j]);
         }

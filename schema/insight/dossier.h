@@ -22,6 +22,8 @@ struct dossier_task {
     int64_t trials; // Valid or not.
     char *winner;   // JSON, or null.
     double best;
+    bool audited; // As in `struct pick`.
+    char *assumptions;
     char *command;       // Repeats a trial, given its knobs as words. Null if nothing can.
     bool in_full;        // It has been analysed.
     struct study *study; // Null unless it is in full, or is compared.

@@ -23,6 +23,10 @@ static void write_outline(const struct dossier_task *task, struct text *out)
     stream_open(out, "best", '{');
     stream_raw(out, "config", task->winner);
     study_write_cost(task, task->best, out);
+    stream_bool(out, "audited", task->audited);
+    struct strings assumptions = strings_of_lines(task->assumptions);
+    stream_strings(out, "assumptions", &assumptions);
+    strings_clear(&assumptions);
     stream_close(out, '}');
 }
 

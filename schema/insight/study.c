@@ -1,5 +1,6 @@
 #include "schema/insight/study.h"
 
+#include "space/spec/secrets.h"
 #include "space/walk.h"
 
 enum {
@@ -18,7 +19,11 @@ static bool read_trial(void *context, const struct trial_record *trial)
     if (!holding_allows(reading->holding, trial->config) || !table_add(&study->table, trial)) {
         study->invalid++;
     } else if (!outcome_has_time(trial->outcome.status)) {
-        failures_add(&study->failures, &study->table, trial->outcome.message);
+        // Earlier releases stored messages as they came.
+        char *message = xstrdup(trial->outcome.message);
+        spec_mask(reading->holding->spec, &message);
+        failures_add(&study->failures, &study->table, message);
+        free(message);
     }
     return true;
 }

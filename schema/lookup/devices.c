@@ -2,7 +2,7 @@
 
 #include "schema/store/survey.h"
 
-static bool add_device(void *context, const struct task_record *newest)
+static void add_device(void *context, const struct task_record *newest)
 {
     struct tuned_devices *devices = context;
     *ARRAY_PUSH(devices->items, devices->count) = (struct tuned_device){
@@ -14,8 +14,8 @@ static bool add_device(void *context, const struct task_record *newest)
         .spec = xstrdup(newest->spec),
         .opened_at = newest->opened_at,
         .imported = newest->origin != NULL,
+        .has_results = newest->has_results,
     };
-    return true;
 }
 
 bool tuned_devices_read(struct store *store, const char *kernel, struct tuned_devices *out,
@@ -39,12 +39,18 @@ void tuned_devices_clear(struct tuned_devices *devices)
     *devices = (struct tuned_devices){0};
 }
 
+static bool is_newer(const struct tuned_device *device, const struct tuned_device *other)
+{
+    return device->has_results != other->has_results ? device->has_results
+                                                     : device->opened_at > other->opened_at;
+}
+
 const struct tuned_device *tuned_devices_newest(const struct tuned_devices *devices)
 {
     const struct tuned_device *newest = NULL;
     for (size_t i = 0; i < devices->count; i++) {
         const struct tuned_device *device = &devices->items[i];
-        if (!device->imported && (!newest || device->opened_at > newest->opened_at)) {
+        if (!device->imported && (!newest || is_newer(device, newest))) {
             newest = device;
         }
     }

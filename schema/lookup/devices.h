@@ -3,7 +3,7 @@
 
 #include "schema/lookup/lookup.h"
 
-// A device's newest task.
+// A device's newest task. One without results counts only if none has any.
 struct tuned_device {
     char *kind;
     char *description; // From device_json(), or null.
@@ -12,6 +12,7 @@ struct tuned_device {
     char *backend;
     char *spec;
     double opened_at;
+    bool has_results;
     bool imported; // We have measured nothing there.
 };
 

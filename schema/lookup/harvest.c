@@ -1,26 +1,14 @@
 #include "schema/lookup/harvest.h"
 
-#include "schema/store/survey.h"
-
-struct source {
-    int64_t task;
-    double opened_at;
-    char *compiler;
-    char *origin;
-    char *objective;
-    bool maximize;
-    bool doubted;
-    double flops;
-};
+#include "schema/lookup/sources.h"
+#include "space/spec/audit.h"
 
 // The work on one tuned shape.
 struct pass {
     struct harvest *harvest;
-    const char *tuned;
     bool borrowed;
-    struct space *tuned_space; // Made when a borrowed configuration needs refitting.
-    struct source *sources;
-    size_t source_count;
+    struct space *tuned_space;   // That of a borrowed shape. May be null.
+    const char *audit_terms;     // On the tuned shape. Null if unknown.
     const struct source *source; // The one being read.
     enum miss miss;
 };
@@ -30,51 +18,9 @@ static void note_miss(struct pass *pass, enum miss miss)
     pass->miss = miss > pass->miss ? miss : pass->miss;
 }
 
-static void add_source(void *context, const struct task_record *task)
-{
-    struct pass *pass = context;
-    const char *version = pass->harvest->lookup->version;
-    if (!task->origin != (version != NULL)) {
-        return;
-    }
-    if (version && strcmp(task->version, version) != 0) {
-        note_miss(pass, MISS_OTHER_VERSION);
-        return;
-    }
-    *ARRAY_PUSH(pass->sources, pass->source_count) = (struct source){
-        .task = task->id,
-        .opened_at = task->opened_at,
-        .compiler = xstrdup(task->compiler),
-        .origin = xstrdup(task->origin),
-        .objective = xstrdup(task->objective),
-        .maximize = task->maximize,
-        .doubted = task->doubted,
-        .flops = task->flops,
-    };
-}
-
-static int compare_newest_first(const void *left, const void *right)
-{
-    const struct source *a = left;
-    const struct source *b = right;
-    if (a->opened_at != b->opened_at) {
-        return a->opened_at > b->opened_at ? -1 : 1;
-    }
-    return (a->task < b->task) - (a->task > b->task);
-}
-
 // Only a configuration that is still valid on its own shape may be refitted to ours.
 static bool refit(struct pass *pass, const char *json, uint32_t *choices)
 {
-    if (!pass->tuned_space) {
-        struct error ignored;
-        struct shape shape = {0};
-        shape_from_json(&shape, pass->tuned, &ignored);
-        const struct lookup *lookup = pass->harvest->lookup;
-        pass->tuned_space =
-            lookup_space(lookup->spec, lookup->knobs, &shape, lookup->description, &ignored);
-        shape_clear(&shape);
-    }
     const struct space *space = pass->harvest->answer->space;
     return pass->tuned_space && space_allows_json(pass->tuned_space, json, choices) &&
            space_config_fit(space, json, choices) && space_allows(space, choices);
@@ -90,7 +36,9 @@ static bool adapt(struct pass *pass, const char *json, struct pick *pick)
     } else if (pass->borrowed && refit(pass, json, pick->choices)) {
         pick->config = space_config_json(space, pick->choices);
     }
-    return pick->config && !map_find(&pass->harvest->failed, pick->config, strlen(pick->config));
+    bool measured_here = !pass->borrowed && !pass->source->old_compiler;
+    return pick->config &&
+           (measured_here || !map_find(&pass->harvest->failed, pick->config, strlen(pick->config)));
 }
 
 static void pick_clear(struct pick *pick)
@@ -153,6 +101,8 @@ static bool consider(void *context, const struct trial_record *trial)
     struct pick pick = {.time_ns = trial->outcome.time_ns};
     if (adapt(pass, trial->config, &pick)) {
         pick.spread = outcome_spread(&trial->outcome);
+        pick.audited = !pass->borrowed && trial_is_audited(trial, pass->audit_terms);
+        pick.assumptions = pick.audited ? xstrdup(trial->assumptions) : NULL;
         insert(pass, &pick);
     } else {
         note_miss(pass, MISS_NONE_VALID);
@@ -175,12 +125,18 @@ static bool is_finished(const struct pass *pass, const struct source *next)
     return pass->miss == MISS_DOUBTED || (pass->harvest->answer->pick_count > 0 && !next->origin);
 }
 
-static bool read_source(struct pass *pass, const struct source *source, bool old_compiler,
-                        struct error *err)
+static bool note_failures(struct pass *pass, const struct source *source, struct error *err)
 {
     struct harvest *harvest = pass->harvest;
-    struct store *store = harvest->lookup->store;
-    if (old_compiler && harvest->reach == LOOKUP_EXACT) {
+    return pass->borrowed || source->origin ||
+           store_each_trial(harvest->lookup->store, source->task, TRIALS_BY_ARRIVAL, note_failure,
+                            &harvest->failed, err);
+}
+
+static bool read_source(struct pass *pass, const struct source *source, struct error *err)
+{
+    struct harvest *harvest = pass->harvest;
+    if (source->old_compiler && harvest->reach == LOOKUP_EXACT) {
         note_miss(pass, MISS_OLD_COMPILER);
         return true;
     }
@@ -190,20 +146,21 @@ static bool read_source(struct pass *pass, const struct source *source, bool old
     }
     note_miss(pass, MISS_NO_OK_TRIAL);
     pass->source = source;
-    return store_each_trial(store, source->task, TRIALS_BY_RANK, consider, pass, err) &&
-           (harvest->answer->pick_count > 0 || pass->borrowed || source->origin ||
-            store_each_trial(store, source->task, TRIALS_BY_ARRIVAL, note_failure, &harvest->failed,
-                             err));
+    return store_each_winner_first(harvest->lookup->store, source->task, pass->audit_terms,
+                                   consider, pass, err) &&
+           (harvest->answer->pick_count > 0 || note_failures(pass, source, err));
 }
 
-static bool read_sources(struct pass *pass, bool old_compiler, struct error *err)
+// What has failed with the compiler in force is known even if its task is read last.
+static bool read_sources(struct pass *pass, const struct sources *sources, struct error *err)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < pass->source_count && !is_finished(pass, &pass->sources[i]); i++) {
-        const struct source *source = &pass->sources[i];
-        bool is_old =
-            !source->origin && strcmp(source->compiler, pass->harvest->lookup->compiler) != 0;
-        ok = is_old != old_compiler || read_source(pass, source, old_compiler, err);
+    for (size_t i = 0; ok && i < sources->count; i++) {
+        const struct source *source = &sources->items[i];
+        ok = !source->deferred || source->old_compiler || note_failures(pass, source, err);
+    }
+    for (size_t i = 0; ok && i < sources->count && !is_finished(pass, &sources->items[i]); i++) {
+        ok = read_source(pass, &sources->items[i], err);
     }
     return ok;
 }
@@ -211,23 +168,27 @@ static bool read_sources(struct pass *pass, bool old_compiler, struct error *err
 bool harvest_shape(struct harvest *harvest, const char *tuned, bool borrowed, struct error *err)
 {
     const struct lookup *lookup = harvest->lookup;
-    const struct task_filter filter = {
-        .kernel = lookup->kernel, .shape = tuned, .device = lookup->device};
-    struct pass pass = {.harvest = harvest, .tuned = tuned, .borrowed = borrowed};
-    bool ok = store_each_outline(lookup->store, &filter, add_source, &pass, err);
-    if (pass.source_count > 1) {
-        qsort(pass.sources, pass.source_count, sizeof *pass.sources, compare_newest_first);
+    const struct task_filter filter = {.kernel = lookup->kernel,
+                                       .version = lookup->version,
+                                       .shape = tuned,
+                                       .device = lookup->device};
+    struct pass pass = {.harvest = harvest, .borrowed = borrowed};
+    struct sources sources;
+    bool ok = sources_read(lookup->store, &filter, lookup->compiler, &sources, err);
+    if (borrowed && lookup->spec && sources.count > 0) {
+        pass.tuned_space =
+            lookup_tuned_space(lookup->spec, lookup->knobs, tuned, lookup->description);
     }
-    ok = ok && read_sources(&pass, false, err) && read_sources(&pass, true, err);
+    const struct space *space = borrowed ? pass.tuned_space : harvest->answer->space;
+    const struct digest_hex terms =
+        space ? spec_audit_terms(lookup->spec, space) : (struct digest_hex){0};
+    pass.audit_terms = space ? terms.text : NULL;
+    pass.miss = sources.has_other_versions ? MISS_OTHER_VERSION : MISS_UNTUNED;
+    ok = ok && read_sources(&pass, &sources, err);
     if (!borrowed) {
         harvest->miss = pass.miss;
     }
-    for (size_t i = 0; i < pass.source_count; i++) {
-        free(pass.sources[i].compiler);
-        free(pass.sources[i].origin);
-        free(pass.sources[i].objective);
-    }
-    free(pass.sources);
+    sources_clear(&sources);
     space_free(pass.tuned_space);
     return ok;
 }

@@ -9,6 +9,7 @@ enum standing {
     STANDING_IMPORTED,
     STANDING_DOUBTED,
     STANDING_OLD_COMPILER, // Lookups still use it, and say so.
+    STANDING_INCOMPLETE,   // Its run failed or was cut short, and an earlier result still answers.
 
     // No lookup uses these.
     STANDING_REPLACED, // A newer compiler has a result for its shape.
@@ -26,10 +27,15 @@ static inline bool standing_is_stale(enum standing standing)
 struct holding {
     const struct task_record *task;
     enum standing standing;
+    bool is_replaced; // A finished task of the version in force answers for its shape instead.
     struct trial_counts counts;
+    const struct spec *spec;   // The one in force for its version. Null if unknown.
     const struct space *space; // What is valid now. Null if unknown, as for an old version.
+    const char *audit_terms;   // Null if unknown.
     const char *best_config;   // Null if it has no winner.
     double best_ns;
+    bool audited; // As in `struct pick`.
+    const char *assumptions;
 };
 
 // Visits the subject's tasks, newest first, or with no kernel those of each kernel in turn. The

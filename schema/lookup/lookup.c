@@ -34,6 +34,17 @@ struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
     return space;
 }
 
+struct space *lookup_tuned_space(const struct spec *spec, struct knob_stock *stock,
+                                 const char *shape, const char *description)
+{
+    struct error ignored;
+    struct shape variables = {0};
+    shape_from_json(&variables, shape, &ignored);
+    struct space *space = lookup_space(spec, stock, &variables, description, &ignored);
+    shape_clear(&variables);
+    return space;
+}
+
 char *lookup_installed_compiler(const struct lookup_subject *subject, const char *description)
 {
     struct device device;

@@ -17,6 +17,7 @@ struct store {
     enum store_mode mode;
     bool recognised;       // It is a store of ours, so we may change its journal mode.
     bool is_copy;          // See recovery_use_copy().
+    int64_t old_format;    // The one that we read through views, or 0.
     struct stat opened;    // The file as it was, if it existed.
     size_t group_depth;    // Calls of store_begin() that have not ended.
     struct map statements; // Idle ones, by name.

@@ -1,118 +1,113 @@
-#include "schema/store/query.h"
-#include "schema/store/transfer.h"
+// Merges a kernel at a time, and settles which store's last run is then the kernel's newest. Two
+// machines' clocks need not agree, so dates decide only what the stores' histories leave open.
+#include "schema/store/merge.h"
 
-struct merge {
-    struct store *from;
-    struct store *to;
-    int64_t task; // In `to`.
-    struct merge_counts *counts;
-    struct error *err;
-    bool failed;
+#include <math.h>
+
+#include "base/clock.h"
+#include "schema/store/survey.h"
+
+// A store's newest task of a kernel, of those that it measured with some result.
+struct last_run {
+    struct task_record task; // Its id is 0 if there is none.
+    struct strings owned;
+    bool is_known; // The other store has run that version with that compiler too.
 };
 
-// A configuration that was once seen to be wrong must not win because another store missed it.
-static int evidence(const struct trial_record *trial)
+static bool read_last_run(struct store *store, struct store *other, const char *kernel,
+                          struct last_run *out, struct error *err)
 {
-    switch (trial->outcome.status) {
-    case OUTCOME_WRONG:
-        return 4;
-    case OUTCOME_OK:
-        return trial->confirmed ? 3 : 2;
-    default:
-        return trial->outcome.status == OUTCOME_SLOW;
+    struct task_record *task = &out->task;
+    task->kernel = kernel;
+    struct query query = query_start(store, "task_last_run", task_fields, task);
+    query_next(&query, task);
+    const char **borrowed[] = {&task->version, &task->shape, &task->device, &task->compiler};
+    for (size_t i = 0; task->id && i < COUNT_OF(borrowed); i++) {
+        strings_add(&out->owned, *borrowed[i]);
+        *borrowed[i] = out->owned.items[i];
     }
+    if (!query_end(&query, err)) {
+        return false;
+    }
+    query = query_start(other, "task_run_alike", task_fields, task);
+    out->is_known = query_next(&query, NULL);
+    return query_end(&query, err);
 }
 
-// Between two copies of one measurement, the one that a final has since put in its place wins.
-static bool outweighs(const struct trial_record *theirs, const struct trial_record *ours)
+// A store that has seen the other's last run, and has gone on to another, is the later.
+static const struct last_run *later_run(const struct last_run *ours, const struct last_run *theirs)
 {
-    if (evidence(theirs) != evidence(ours)) {
-        return evidence(theirs) > evidence(ours);
+    if (ours->is_known != theirs->is_known) {
+        return theirs->is_known ? ours : theirs;
     }
-    if (theirs->measured_at != ours->measured_at) {
-        return theirs->measured_at > ours->measured_at;
-    }
-    return theirs->rank_ns > ours->rank_ns;
+    double date = theirs->task.opened_at;
+    return date > ours->task.opened_at && (date <= clock_date() || ours->is_known) ? theirs : ours;
 }
 
-static bool join_imported(struct merge *merge, const struct trial_record *theirs)
+static bool make_newest(struct store *store, const struct last_run *ours,
+                        const struct last_run *theirs, struct error *err)
 {
-    bool added;
-    bool ok = store_trial_import(merge->to, theirs, &added, merge->err);
-    ++*(added ? &merge->counts->trials : &merge->counts->kept);
+    if (!ours->task.id || !theirs->task.id) {
+        return true;
+    }
+    struct task_record newest = later_run(ours, theirs)->task;
+    double latest = fmax(ours->task.opened_at, theirs->task.opened_at);
+    if (newest.opened_at == latest) {
+        return true;
+    }
+    newest.opened_at = nextafter(latest, INFINITY);
+    return query_run(store, "task_redate", task_fields, &newest, err);
+}
+
+static bool join_tasks(const struct merge *merge, const char *kernel, struct error *err)
+{
+    struct task_record task = {.kernel = kernel};
+    struct query query = query_start(merge->from, "tasks_to_merge", task_fields, &task);
+    bool ok = true;
+    while (ok && query_next(&query, &task)) {
+        ok = merge_task(merge, &task, err);
+    }
+    return query_end(&query, ok ? err : NULL) && ok;
+}
+
+static bool join_kernel(const struct merge *merge, const char *kernel, struct error *err)
+{
+    struct last_run ours = {0};
+    struct last_run theirs = {0};
+    bool ok = read_last_run(merge->to, merge->from, kernel, &ours, err) &&
+              read_last_run(merge->from, merge->to, kernel, &theirs, err) &&
+              join_tasks(merge, kernel, err) && make_newest(merge->to, &ours, &theirs, err);
+    strings_clear(&ours.owned);
+    strings_clear(&theirs.owned);
     return ok;
 }
 
-static bool join_measured(struct merge *merge, const struct trial_record *theirs)
+static bool join_kernels(const struct merge *merge, struct error *err)
 {
-    struct trial_record ours = {0};
-    struct query query = query_start(merge->to, "trial_counterpart", trial_fields, theirs);
-    bool exists = query_next(&query, &ours);
-    if (!query_end(&query, merge->err)) {
+    if (!store_begin(merge->from, err)) {
         return false;
     }
-    if (exists && !outweighs(theirs, &ours)) {
-        merge->counts->kept++;
-        return true;
+    struct strings kernels = {0};
+    bool ok = store_kernels(merge->from, &kernels, err);
+    for (size_t i = 0; ok && i < kernels.count; i++) {
+        ok = join_kernel(merge, kernels.items[i], err);
     }
-    ++*(exists ? &merge->counts->replaced : &merge->counts->trials);
-    return store_trial_add(merge->to, theirs, merge->err);
+    strings_clear(&kernels);
+    return store_end(merge->from, ok, err);
 }
 
-static bool join_trial(void *context, const struct trial_record *trial)
+static bool join_stores(const struct merge *merge, struct error *err)
 {
-    struct merge *merge = context;
-    struct trial_record theirs = *trial;
-    theirs.task = merge->task;
-    merge->failed = digest_is_set(&trial->record_hash) ? !join_imported(merge, &theirs)
-                                                       : !join_measured(merge, &theirs);
-    return !merge->failed;
-}
-
-// The newer run describes the task. A doubt about a stand-in holds in both stores.
-static bool join_description(struct merge *merge, struct task_record *theirs)
-{
-    struct task_record ours = {0};
-    struct query query = query_start(merge->to, "task_counterpart", task_fields, theirs);
-    bool exists = query_next(&query, &ours);
-    bool same_stand_in =
-        ours.stand_in && theirs->stand_in && strcmp(ours.stand_in, theirs->stand_in) == 0;
-    if (!query_end(&query, merge->err)) {
-        return false;
-    }
-    theirs->id = ours.id;
-    if (!exists) {
-        merge->counts->tasks++;
-        return store_task_add(merge->to, theirs, merge->err);
-    }
-    bool newer = theirs->opened_at > ours.opened_at;
-    if (newer && (!query_run(merge->to, "spec_add", task_fields, theirs, merge->err) ||
-                  !query_run(merge->to, "task_describe", task_fields, theirs, merge->err))) {
-        return false;
-    }
-    bool adopt = same_stand_in ? theirs->doubted && !ours.doubted : newer && theirs->stand_in;
-    return !adopt ||
-           store_task_judge(merge->to, ours.id, theirs->stand_in, theirs->doubted, merge->err);
-}
-
-static bool join_task(void *context, const struct task_record *task)
-{
-    struct merge *merge = context;
-    struct task_record theirs = *task;
-    bool ok = join_description(merge, &theirs);
-    merge->task = theirs.id;
-    if (!ok || !store_each_trial(merge->from, task->id, TRIALS_BY_ARRIVAL, join_trial, merge,
-                                 merge->err)) {
-        merge->failed = true;
-    }
-    return !merge->failed;
+    return store_begin(merge->to, err) && store_end(merge->to, join_kernels(merge, err), err);
 }
 
 bool store_merge(struct store *store, struct store *from, struct merge_counts *counts,
                  struct error *err)
 {
-    struct merge merge = {.from = from, .to = store, .counts = counts, .err = err};
-    return store_begin(store, err) &&
-           store_end(store, store_each_task(from, NULL, join_task, &merge, err) && !merge.failed,
-                     err);
+    return join_stores(&(struct merge){from, store, .counts = counts}, err);
+}
+
+bool store_merge_past(struct store *store, struct store *from, struct error *err)
+{
+    return join_stores(&(struct merge){from, store, true, &(struct merge_counts){0}}, err);
 }

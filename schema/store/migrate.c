@@ -71,6 +71,7 @@ static bool read_through_views(struct store *store, size_t version, struct error
     if (version == 0) {
         return error_input(err, "'%s' is not a tune store: it is empty", store->path);
     }
+    store->old_format = (int64_t)version;
     int status = sqlite3_exec(store->db, migrations[version].views, NULL, NULL, NULL);
     return status == SQLITE_OK || store_fail(store, status, err);
 }

@@ -49,21 +49,28 @@ struct task_record {
     double flops;               // 0 if unknown.
     int64_t generation;         // --fresh starts a new one, and leaves the old as history.
     bool doubted;               // Its candidates outvoted the stand-in, so it has no winner.
-    double opened_at;           // When a run last took it up: the newest is NAME's version.
+    double opened_at;           // When a run last took it up, but always after its kernel's others.
     const char *spec;           // The spec's document, for lookups by NAME. May be null.
     const char *objective;      // What the trials' costs are, or null for time.
     bool maximize;              // The costs are the objective's values, negated.
     const char *origin;         // The format that it was imported from, or null if we measured it.
     const char *details;        // What its importer wants back. Opaque.
-    bool superseded;            // Read only: a later generation has trials.
+    bool superseded;            // Read only: a later generation has taken its place.
+    bool finished;              // A run has taken it to its end.
+    bool has_results;           // Read only: it has an ok trial.
 };
 
 // Finds the newest generation with the same first five strings, or adds one (always, if `fresh`),
-// and updates the descriptive fields. Sets id, generation and doubted. `*stand_in` is to be freed.
+// and updates the descriptive fields. Sets id, generation, opened_at and doubted. `*stand_in` is to
+// be freed.
 bool store_task_open(struct store *store, struct task_record *task, bool fresh, char **stand_in,
                      struct error *err);
 bool store_task_judge(struct store *store, int64_t task, const char *stand_in, bool doubted,
                       struct error *err);
+
+// Records that a run has ended as planned. Until one has, the task takes the place of no larger
+// one, of an earlier generation or compiler.
+bool store_task_finish(struct store *store, int64_t task, struct error *err);
 
 // Finds the task with the same first five strings and origin, or adds it, and sets its id. It never
 // changes one that exists. Version and compiler may be null. Lookups ignore an imported version.
@@ -103,6 +110,8 @@ struct trial_record {
     struct digest record_hash; // For an imported trial, equal only if every field is.
     const char *audit;       // The spec_audit_terms() that it passed or, if wrong, failed. Or null.
     const char *assumptions; // What that audit found it to assume, a sentence a line. Or null.
+    double memory_limit;     // For a failed trial, the bytes that it was allowed. 0 if unknown.
+    bool suspect;            // Its worker was found faulty, so the next run measures it again.
 };
 
 // A configuration has one trial in a task: putting it again replaces it, in its old place. One that

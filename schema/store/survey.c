@@ -36,17 +36,30 @@ bool store_kernels(struct store *store, struct strings *out, struct error *err)
     return ok;
 }
 
+static bool visit_last_run(struct store *store, const struct task_record *device,
+                           void (*visit)(void *context, const struct task_record *last),
+                           void *context, struct error *err)
+{
+    struct task_record task = *device;
+    struct query query = query_start(store, "device_last_run", task_fields, &task);
+    if (query_next(&query, &task)) {
+        visit(context, &task);
+    }
+    return query_end(&query, err);
+}
+
 bool store_each_device(struct store *store, const char *kernel,
-                       bool (*visit)(void *context, const struct task_record *newest),
-                       void *context, struct error *err)
+                       void (*visit)(void *context, const struct task_record *last), void *context,
+                       struct error *err)
 {
     bool ok = true;
     for (char *from = xstrdup(""); from;) {
         struct task_record task = {.kernel = kernel, .device = from};
         struct query query = query_start(store, "next_device", task_fields, &task);
-        bool more = step_to(&query, &task, &task.device) && visit(context, &task);
-        char *next = more ? successor(task.device) : NULL;
-        ok = query_end(&query, err);
+        bool found = step_to(&query, &task, &task.device);
+        ok = !found || visit_last_run(store, &task, visit, context, err);
+        char *next = found && ok ? successor(task.device) : NULL;
+        ok = query_end(&query, err) && ok;
         free(from);
         from = next;
     }
@@ -98,12 +111,19 @@ bool store_revision(struct store *store, int64_t *out, struct error *err)
     return status == SQLITE_OK || store_fail(store, status, err);
 }
 
-bool store_is_outdated(const struct store *store)
+static bool was_migrated(struct store *store)
+{
+    int64_t format = 0;
+    return store->old_format && (query_integer(store, "user_version", &format) != SQLITE_OK ||
+                                 format != store->old_format);
+}
+
+bool store_is_outdated(struct store *store)
 {
     struct stat now;
     if (stat(store->path, &now) != 0 || now.st_ino != store->opened.st_ino ||
         now.st_dev != store->opened.st_dev) {
         return true;
     }
-    return store->is_copy && recovery_is_outdated(store, &now);
+    return (store->is_copy && recovery_is_outdated(store, &now)) || was_migrated(store);
 }

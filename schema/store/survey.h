@@ -7,10 +7,12 @@
 // Appends the kernels' names, sorted.
 bool store_kernels(struct store *store, struct strings *out, struct error *err);
 
-// For each device that has the kernel, its newest task: one that we measured, if there is any.
+// For each device that has the kernel, its newest task: if there is any, one that we measured, and
+// of those one that has results. But `compiler` is the last that built anything there. Of the other
+// members only those of a `struct tuned_device` are read.
 bool store_each_device(struct store *store, const char *kernel,
-                       bool (*visit)(void *context, const struct task_record *newest),
-                       void *context, struct error *err);
+                       void (*visit)(void *context, const struct task_record *last), void *context,
+                       struct error *err);
 
 // Appends the shapes of the filter's kernel, device and version, sorted. With no version, those of
 // the imported tasks.
@@ -37,5 +39,5 @@ bool store_count_trials(struct store *store, struct trial_counts *counts, struct
 bool store_revision(struct store *store, int64_t *out, struct error *err);
 
 // True if this connection will see no more changes, and the store's path should be opened again:
-// the file was replaced, or we read a recovered copy and a writer has come back since.
-bool store_is_outdated(const struct store *store);
+// the file was replaced or migrated, or we read a recovered copy and a writer has come back since.
+bool store_is_outdated(struct store *store);

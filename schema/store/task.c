@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/clock.h"
 #include "schema/store/query.h"
 #include "schema/store/transfer.h"
@@ -13,7 +15,8 @@ const struct field task_fields[] = {
     FIELD(task_record, opened_at, FIELD_REAL),     FIELD(task_record, spec, FIELD_TEXT),
     FIELD(task_record, objective, FIELD_TEXT),     FIELD(task_record, maximize, FIELD_BOOL),
     FIELD(task_record, origin, FIELD_TEXT),        FIELD(task_record, details, FIELD_TEXT),
-    FIELD(task_record, superseded, FIELD_BOOL),    {0},
+    FIELD(task_record, superseded, FIELD_BOOL),    FIELD(task_record, finished, FIELD_BOOL),
+    FIELD(task_record, has_results, FIELD_BOOL),   {0},
 };
 
 bool store_task_add(struct store *store, struct task_record *task, struct error *err)
@@ -42,10 +45,20 @@ static bool find_newest(struct store *store, struct task_record *task, char **st
     return query_end(&query, err);
 }
 
+// Now, or just after the kernel's latest date if the clock is behind that.
+static bool take_date(struct store *store, struct task_record *task, struct error *err)
+{
+    struct task_record latest = {0};
+    struct query query = query_start(store, "task_latest_date", task_fields, task);
+    query_next(&query, &latest);
+    task->opened_at = fmax(clock_date(), nextafter(latest.opened_at, INFINITY));
+    return query_end(&query, err);
+}
+
 static bool open_task(struct store *store, struct task_record *task, bool fresh, char **stand_in,
                       struct error *err)
 {
-    if (!find_newest(store, task, fresh ? NULL : stand_in, err)) {
+    if (!take_date(store, task, err) || !find_newest(store, task, fresh ? NULL : stand_in, err)) {
         return false;
     }
     if (task->id && !fresh) {
@@ -62,9 +75,6 @@ bool store_task_open(struct store *store, struct task_record *task, bool fresh, 
                      struct error *err)
 {
     *stand_in = NULL;
-    if (task->opened_at == 0) {
-        task->opened_at = clock_date();
-    }
     if (!store_begin(store, err) ||
         !store_end(store, open_task(store, task, fresh, stand_in, err), err)) {
         xstrset(stand_in, NULL);
@@ -86,6 +96,11 @@ bool store_task_judge(struct store *store, int64_t task, const char *stand_in, b
 {
     const struct task_record verdict = {.id = task, .stand_in = stand_in, .doubted = doubted};
     return query_run(store, "task_judge", task_fields, &verdict, err);
+}
+
+bool store_task_finish(struct store *store, int64_t task, struct error *err)
+{
+    return query_run(store, "task_finish", task_fields, &(struct task_record){.id = task}, err);
 }
 
 static bool accepts(const char *wanted, const char *value)

@@ -31,6 +31,10 @@ struct merge_counts {
 bool store_merge(struct store *store, struct store *from, struct merge_counts *counts,
                  struct error *err);
 
+// The same for results from the store's past, such as an earlier snapshot's: they do not bring back
+// a configuration that has failed since, in a task where others have succeeded.
+bool store_merge_past(struct store *store, struct store *from, struct error *err);
+
 // With its trials.
 bool store_task_remove(struct store *store, int64_t task, struct error *err);
 

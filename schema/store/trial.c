@@ -24,6 +24,8 @@ const struct field trial_fields[] = {
     FIELD(trial_record, record_hash, FIELD_DIGEST),
     FIELD(trial_record, audit, FIELD_TEXT),
     FIELD(trial_record, assumptions, FIELD_TEXT),
+    FIELD(trial_record, memory_limit, FIELD_REAL),
+    FIELD(trial_record, suspect, FIELD_BOOL),
     {0},
 };
 

@@ -78,6 +78,7 @@ void pretend_run(struct run run, const char *trials)
     assert_ok(store_task_open(store, &task, run.fresh, &stand_in, &err), err);
     assert_ok(store_task_judge(store, task.id, "{}", run.doubted, &err), err);
     put_trials(store, task.id, *shape_get(&shape, "N"), trials);
+    assert_ok(run.interrupted || store_task_finish(store, task.id, &err), err);
     assert_ok(store_commit(store, &err), err);
     free(stand_in);
     store_close(store);

@@ -17,6 +17,7 @@ struct run {
     const char *compiler;
     bool fresh;
     bool doubted;
+    bool interrupted;
 };
 
 // `trials` is like "8=100 4=wrong": values of T, each with a time or a status. S is [N/T, T].

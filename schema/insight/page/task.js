@@ -13,6 +13,8 @@ function drawTitle(task) {
     isLong && shape,
     task.compiler,
     task.imported ? `imported from ${task.imported}, and not verified here` : task.state,
+    task.best?.audited === false && !task.imported && "the winner has not been audited",
+    ...(task.best?.assumptions ?? []).map((sentence) => `assumes: ${sentence}`),
     task.invalid > 0 && `${counted(task.invalid)} left out, as not valid in the present space`,
   ];
   fill("task-note", notes.filter(Boolean).join(" · "));

@@ -34,6 +34,9 @@ struct tune_answer *reply_with_answer(const struct answer *answer, struct error 
     *(answer->objective ? &out->value : &out->time_ns) =
         objective_flip(answer->picks[0].time_ns, answer->maximize);
     out->verified = answer_is_verified(answer);
+    const struct pick *pick = &answer->picks[0];
+    out->audited = pick->audited;
+    out->assumptions = pick->assumptions ? keep(reply, xstrdup(pick->assumptions)) : NULL;
     out->from_shape = answer->from_shape ? keep(reply, shape_json_text(answer->from_shape)) : NULL;
     out->device = keep(reply, xstrdup(answer->device));
     out->compiler = keep(reply, xstrdup(answer->compiler));

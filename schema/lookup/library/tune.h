@@ -44,6 +44,10 @@ struct tune_answer {
     /* For a command that was tuned for a number that it prints. `time_ns` is then 0. */
     const char *objective; /* The number's name, or null. */
     double value;
+
+    int audited; /* 1 if it has passed the audit, on this shape. */
+    const char
+        *assumptions; /* What that found callers must guarantee, a sentence a line, or null. */
 };
 
 /* Asks for the kernel's newest version, at a shape such as "M=64,N=64". With a null shape it means

@@ -2,9 +2,25 @@
 SELECT kernel FROM task WHERE kernel >= :kernel ORDER BY kernel LIMIT 1;
 
 -- name: next_device
-SELECT * FROM task_record WHERE id = (
-    SELECT id FROM task WHERE kernel = :kernel AND device >= :device
-    ORDER BY device, origin, opened_at DESC LIMIT 1
+SELECT device FROM task WHERE kernel = :kernel AND device >= :device ORDER BY device LIMIT 1;
+
+-- name: device_last_run
+SELECT version, origin, opened_at, has_results, backend, device_json, spec, ifnull(
+    (
+        SELECT compiler FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
+            AND EXISTS (SELECT 1 FROM trial WHERE task = task.id AND status != 'build_error')
+        ORDER BY opened_at DESC LIMIT 1
+    ), compiler
+) AS compiler
+FROM task_record WHERE id = ifnull(
+    (
+        SELECT id FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
+            AND EXISTS (SELECT 1 FROM trial WHERE task = task.id AND rank_ns IS NOT NULL)
+        ORDER BY opened_at DESC LIMIT 1
+    ), (
+        SELECT id FROM task WHERE kernel = :kernel AND device = :device
+        ORDER BY origin, opened_at DESC LIMIT 1
+    )
 );
 
 -- The + keeps to the index that holds the shapes, in order.

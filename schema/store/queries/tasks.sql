@@ -7,12 +7,15 @@ WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = ifn
     AND compiler = ifnull(:compiler, '') AND origin = ifnull(:origin, '')
 ORDER BY generation DESC LIMIT 1;
 
+-- name: task_latest_date
+SELECT max(opened_at) AS opened_at FROM task WHERE kernel = :kernel;
+
 -- name: task_add
 INSERT INTO task (id, kernel, version, shape, device, compiler, origin, generation, opened_at,
-    doubted, spec, backend, macro_prefix, objective, maximize, flops, default_config, stand_in,
-    device_json, details)
+    finished, doubted, spec, backend, macro_prefix, objective, maximize, flops, default_config,
+    stand_in, device_json, details)
 VALUES (nullif(:id, 0), :kernel, ifnull(:version, ''), :shape, :device, ifnull(:compiler, ''),
-    ifnull(:origin, ''), :generation, :opened_at, :doubted,
+    ifnull(:origin, ''), :generation, :opened_at, :finished, :doubted,
     (SELECT id FROM spec WHERE document = :spec), :backend, :macro_prefix, :objective, :maximize,
     :flops, :default_config, :stand_in, :device_json, :details);
 
@@ -26,6 +29,9 @@ WHERE id = :id;
 -- name: task_judge
 UPDATE task SET stand_in = :stand_in, doubted = :doubted WHERE id = :id;
 
+-- name: task_finish
+UPDATE task SET finished = 1 WHERE id = :id AND NOT finished;
+
 -- name: tasks_by_id
 SELECT * FROM task_record WHERE id = :id;
 
@@ -35,7 +41,8 @@ ORDER BY opened_at DESC, id DESC;
 
 -- Sorting these few rows here would double the cost.
 -- name: task_outlines
-SELECT id, version, compiler, origin, opened_at, doubted, objective, maximize, flops
+SELECT id, version, compiler, origin, generation, opened_at, finished, has_results, doubted,
+    objective, maximize, flops
 FROM task_record WHERE kernel = :kernel AND shape = :shape AND device = :device AND NOT superseded;
 
 -- name: tasks_by_kernel

@@ -1,17 +1,20 @@
+-- A trial is dated after the one that it replaces, whatever the clock says.
 -- name: trial_put
 INSERT INTO trial (task, config, status, time_ns, rank_ns, confirmed, dissents, samples_ns, rival,
     limit_s, launch, worker, build_ms, wall_ms, measured_at, record_hash, message, record, audit,
-    assumptions)
+    assumptions, memory_limit, suspect)
 VALUES (:task, :config, :status, iif(:status IN ('ok', 'slow'), :time_ns, NULL),
     iif(:status = 'ok', :rank_ns, NULL), :confirmed, :dissents, :samples_ns, :rival, :limit_s,
     :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record, :audit,
-    :assumptions)
+    :assumptions, :memory_limit, :suspect)
 ON CONFLICT (task, config) WHERE record_hash IS NULL DO UPDATE SET
     status = excluded.status, time_ns = excluded.time_ns, rank_ns = excluded.rank_ns,
     confirmed = excluded.confirmed, dissents = excluded.dissents,
     samples_ns = excluded.samples_ns, rival = excluded.rival, limit_s = excluded.limit_s,
     launch = excluded.launch, worker = excluded.worker, build_ms = excluded.build_ms,
-    wall_ms = excluded.wall_ms, measured_at = excluded.measured_at, message = excluded.message,
+    wall_ms = excluded.wall_ms, message = excluded.message, memory_limit = excluded.memory_limit,
+    suspect = excluded.suspect,
+    measured_at = iif(excluded.measured_at > measured_at, excluded.measured_at, measured_at + 1e-6),
     audit = iif(excluded.audit IS NULL AND status = 'ok' AND excluded.status = 'ok',
         audit, excluded.audit),
     assumptions = iif(excluded.audit IS NULL AND status = 'ok' AND excluded.status = 'ok',

@@ -1,0 +1,76 @@
+#include "cli/stores/leaders.h"
+
+#include "base/map.h"
+#include "schema/store/transfer.h"
+#include "space/spec/secrets.h"
+
+// The copying of one task.
+struct selection {
+    struct leaders_copy *copy;
+    const struct holding *holding;
+    struct map taken; // Configurations.
+    size_t valid;
+    struct error *err;
+    bool failed;
+};
+
+static bool copy_trial(void *context, const struct trial_record *trial)
+{
+    struct selection *selection = context;
+    struct trial_record bare = *trial;
+    bare.worker = NULL;
+    bare.launch = NULL;
+    bare.outcome.message = NULL;
+    selection->copy->trials++;
+    selection->failed = !store_trial_add(selection->copy->to, &bare, selection->err);
+    return !selection->failed;
+}
+
+// Takes the best few, and the best few that are valid now, which are usually the same.
+static bool copy_if_leading(void *context, const struct trial_record *trial)
+{
+    struct selection *selection = context;
+    size_t top = selection->copy->top;
+    bool valid = holding_allows(selection->holding, trial->config);
+    bool is_new = false;
+    if (valid || selection->taken.count < top) {
+        map_put(&selection->taken, trial->config, strlen(trial->config), &is_new);
+    }
+    selection->valid += is_new && valid;
+    return (!is_new || copy_trial(selection, trial)) && selection->valid < top;
+}
+
+// Lookups need these, so as not to borrow a configuration that is known to fail.
+static bool copy_if_failed(void *context, const struct trial_record *trial)
+{
+    return outcome_has_time(trial->outcome.status) || copy_trial(context, trial);
+}
+
+static bool copy_description(struct store *to, const struct task_record *task, struct error *err)
+{
+    char *spec = spec_public_document(task->spec);
+    struct task_record bare = *task;
+    bare.spec = spec;
+    bool ok = store_task_add(to, &bare, err);
+    free(spec);
+    return ok;
+}
+
+bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding, struct error *err)
+{
+    const struct task_record *task = holding->task;
+    copy->tasks++;
+    struct selection selection = {.copy = copy, .holding = holding, .err = err};
+    // Cut to its leaders, an incomplete task would seem as large as the one that it waits to
+    // replace.
+    bool answers = holding->best_config && holding->standing != STANDING_INCOMPLETE;
+    bool ok = copy_description(copy->to, task, err) &&
+              (holding->standing == STANDING_INCOMPLETE ||
+               store_each_winner_first(copy->from, task->id, holding->audit_terms, copy_if_leading,
+                                       &selection, err)) &&
+              (answers || task->origin || selection.failed ||
+               store_each_trial(copy->from, task->id, TRIALS_BY_ARRIVAL, copy_if_failed, &selection,
+                                err));
+    map_clear(&selection.taken, NULL);
+    return ok && !selection.failed;
+}

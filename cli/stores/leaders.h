@@ -1,0 +1,15 @@
+// Copies what lookups need of a task, and nothing private.
+#pragma once
+
+#include "schema/lookup/holdings.h"
+
+struct leaders_copy {
+    struct store *from;
+    struct store *to;
+    size_t top; // How many configurations to keep of each task.
+    size_t tasks;
+    size_t trials;
+};
+
+// Adds to the counts.
+bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding, struct error *err);
