@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
-#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -206,48 +205,11 @@ bool sandbox_enter(bool names_threads)
            close(ruleset->fd) == 0 && chdir(sandbox->folder) == 0;
 }
 
-struct confined_call {
-    struct sandbox *sandbox;
-    bool (*work)(void *context, struct error *err);
-    void *context;
-    struct error *err;
-    bool ok;
-};
-
 // Its processes' rulesets come first, since it may not list the folders that have a secret.
-static bool confine_thread(struct sandbox *sandbox)
+bool sandbox_confine_thread(struct sandbox *sandbox)
 {
     sandbox_use(sandbox);
     return ruleset_for(sandbox, PARTY_JOB) &&
            (!sandbox->policy->launcher || ruleset_for(sandbox, PARTY_LAUNCHER)) &&
            ruleset_for(sandbox, PARTY_THREAD) && ruleset_enforce(&sandbox->rulesets[PARTY_THREAD]);
-}
-
-static void *make_call(void *argument)
-{
-    struct confined_call *call = argument;
-    call->ok = confine_thread(call->sandbox) ? call->work(call->context, call->err)
-                                             : error_errno(call->err, "confine the job");
-    return NULL;
-}
-
-bool sandbox_call(const struct sandbox_policy *policy, const char *folder,
-                  bool (*work)(void *context, struct error *err), void *context, struct error *err)
-{
-    if (!policy->abi) {
-        return work(context, err);
-    }
-    struct confined_call call = {sandbox_new(policy, folder), work, context, err, .ok = false};
-    pthread_t thread;
-    errno = pthread_create(&thread, NULL, make_call, &call);
-    if (errno) {
-        error_set_errno(err, ERROR_FAILED, "start a thread for the job");
-    } else {
-        pthread_join(thread, NULL);
-    }
-    if (!call.ok) {
-        sandbox_explain_error(policy, err);
-    }
-    sandbox_free(call.sandbox);
-    return call.ok;
 }

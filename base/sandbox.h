@@ -15,10 +15,8 @@ void sandbox_free(struct sandbox *sandbox);
 // process_start() or sandbox_enter(). Null ends that.
 void sandbox_use(struct sandbox *sandbox);
 
-// Calls `work` on a thread that is itself confined, and uses the sandbox. So no path or link of the
-// job's can lead our own code outside. Blocks. Where the policy confines nothing, just calls it.
-bool sandbox_call(const struct sandbox_policy *policy, const char *folder,
-                  bool (*work)(void *context, struct error *err), void *context, struct error *err);
+// The same, and confines the calling thread itself, for good. On failure errno says why.
+bool sandbox_confine_thread(struct sandbox *sandbox);
 
 // What a new process has to take on.
 struct sandbox_terms {

@@ -10,6 +10,7 @@
 #include "base/outcome.h"
 #include "base/process.h"
 #include "base/sandbox.h"
+#include "base/sandbox_call.h"
 
 enum {
     REPEATS = 1000
@@ -19,6 +20,7 @@ struct bench {
     struct sandbox_policy policy;
     char *folder;
     struct sandbox *workers; // A worker keeps one for as long as the workload stays the same.
+    bool turn;
 };
 
 static bool run_program(struct error *err)
@@ -36,13 +38,24 @@ static bool compile_and_link(void *context, struct error *err)
     return run_program(err) && run_program(err);
 }
 
-static bool build(const struct bench *bench, bool confined, struct error *err)
+static bool build(struct bench *bench, bool confined, struct error *err)
 {
     return confined ? sandbox_call(&bench->policy, bench->folder, compile_and_link, NULL, err)
                     : compile_and_link(NULL, err);
 }
 
-static bool fork_kernel(const struct bench *bench, bool confined, struct error *err)
+// The folder's name differs each time, so that nothing is kept from the call before.
+static bool build_for_another_job(struct bench *bench, bool confined, struct error *err)
+{
+    bench->turn ^= confined;
+    char *folder = path_join(bench->folder, bench->turn ? "." : "./.");
+    bool ok = confined ? sandbox_call(&bench->policy, folder, compile_and_link, NULL, err)
+                       : compile_and_link(NULL, err);
+    free(folder);
+    return ok;
+}
+
+static bool fork_kernel(struct bench *bench, bool confined, struct error *err)
 {
     int status = -1;
     sandbox_use(confined ? bench->workers : NULL);
@@ -55,7 +68,7 @@ static bool fork_kernel(const struct bench *bench, bool confined, struct error *
            error_failed(err, "the child failed");
 }
 
-static bool run_command(const struct bench *bench, bool confined, struct error *err)
+static bool run_command(struct bench *bench, bool confined, struct error *err)
 {
     sandbox_use(confined ? bench->workers : NULL);
     bool ok = run_program(err);
@@ -65,15 +78,16 @@ static bool run_command(const struct bench *bench, bool confined, struct error *
 
 static const struct step {
     const char *name;
-    bool (*take)(const struct bench *bench, bool confined, struct error *err);
+    bool (*take)(struct bench *bench, bool confined, struct error *err);
 } steps[] = {
-    {"server, a build of two programs", build},
     {"worker, a kernel's process", fork_kernel},
+    {"server, a build of two programs", build},
+    {"the same, after another job's", build_for_another_job},
     {"worker, a command's run", run_command},
 };
 
 // The lower quartile, since other work on the machine only ever adds time.
-static bool report(const struct bench *bench, const struct step *step, double *added_ms,
+static bool report(struct bench *bench, const struct step *step, double *added_ms,
                    struct error *err)
 {
     double ms[2][REPEATS];
@@ -102,7 +116,8 @@ static bool run(const struct arguments *args, struct error *err)
         ok = report(&bench, &steps[i], &added_ms[i], err);
     }
     if (ok) {
-        printf("confinement adds %.3f ms to a kernel's trial\n", added_ms[0] + added_ms[1]);
+        printf("confinement adds %.3f ms to a kernel's trial, or %.3f ms where jobs alternate\n",
+               added_ms[0] + added_ms[1], added_ms[0] + added_ms[2]);
     }
     if (bench.folder) {
         folder_remove(bench.folder);

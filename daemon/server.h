@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/log.h"
-#include "base/sandbox.h"
+#include "base/sandbox_call.h"
 #include "daemon/compile_pool.h"
 #include "daemon/scheduler/scheduler.h"
 #include "daemon/shelf.h"

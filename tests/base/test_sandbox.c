@@ -3,32 +3,37 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/sandbox.h"
+#include "base/landlock.h"
+#include "base/sandbox_call.h"
 #include "tests/support/shell.h"
 
 static struct sandbox_policy policy;
 
 static bool try_files(void *context, struct error *err)
 {
-    (void)context;
+    const char *own = until_test_ends(path_join(context, "new"));
     struct text text = {0};
-    bool ok = file_write("own/new", "", 0, 0600, err) && file_read("given/file", 99, &text, err);
+    bool ok = file_write(own, "", 0, 0600, err) && file_read("given/file", 99, &text, err);
     text_clear(&text);
     ck_assert_int_lt(open("given/secret/key", O_RDONLY | O_CLOEXEC), 0);
     ck_assert_int_lt(open("given/file", O_WRONLY | O_CLOEXEC), 0);
     ck_assert_int_lt(open("other", O_RDONLY | O_CLOEXEC), 0);
+    ck_assert(policy.abi == 1 || open("own1/new", O_RDONLY | O_CLOEXEC) < 0);
     return ok;
 }
 
 START_TEST(files_are_confined_under_each_version_that_the_kernel_knows)
 {
     struct error err;
-    shell_expect(0, "mkdir -p own given/secret && touch other given/file given/secret/key");
+    shell_expect(0, "mkdir -p given/secret && touch other given/file given/secret/key");
     ck_assert(sandbox_paths_add(&policy.paths, "given", false));
     sandbox_policy_hide(&policy, "given/secret");
     ck_assert_int_gt(landlock_abi(), 0);
     for (policy.abi = 1; policy.abi <= landlock_abi(); policy.abi++) {
-        assert_ok(sandbox_call(&policy, absolute_path("own"), try_files, NULL, &err), err);
+        char *own = until_test_ends(xformat("%s%d", absolute_path("own"), policy.abi));
+        assert_ok(folder_make(own, 0700, &err), err);
+        assert_ok(sandbox_call(&policy, own, try_files, own, &err), err);
+        assert_ok(sandbox_call(&policy, own, try_files, own, &err), err);
     }
     read_file("other"); // The caller is as free as before.
     sandbox_policy_clear(&policy);
