@@ -57,7 +57,10 @@ static bool ask_once(struct follower *follower, struct error *err)
                                     .revision = follower->away ? 0 : follower->status->revision};
     struct reply reply;
     enum link_result result = link_call(link, &request, &reply, REPLY_MS, err);
-    follower->cancelled |= cancelling && result == LINK_OK;
+    if (cancelling && result == LINK_OK) {
+        follower->cancelled = true;
+        progress_say(&follower->display, "stopping; Ctrl-C again leaves at once");
+    }
     if (result == LINK_OK && reply.job_count == 1) {
         note_absence(follower, false, NULL);
         job_status_clear(follower->status);
@@ -99,7 +102,7 @@ bool follow_verdict(const struct job_status *status, struct error *err)
     for (size_t i = 0; i < status->task_count; i++) {
         const struct task_status *task = &status->tasks[i];
         if (task->error || task->counts[OUTCOME_OK] == 0) {
-            char *title = progress_title(task, status);
+            char *title = progress_title(task, job_has_several_devices(status));
             error_set(err, kind, "%s: %s", title,
                       task->error ? task->error : "stopped before any trial was ok");
             free(title);

@@ -16,15 +16,21 @@ enum {
     PATIENCE_MS = 900, // A shorter wait is not worth a word.
 };
 
-char *progress_title(const struct task_status *task, const struct job_status *job)
+bool job_has_several_devices(const struct job_status *job)
 {
-    bool several = false;
-    for (size_t i = 0; job && i < job->task_count; i++) {
-        several = several || strcmp(job->tasks[i].device, task->device) != 0;
+    for (size_t i = 1; i < job->task_count; i++) {
+        if (strcmp(job->tasks[i].device, job->tasks[0].device) != 0) {
+            return true;
+        }
     }
+    return false;
+}
+
+char *progress_title(const struct task_status *task, bool with_device)
+{
     char *sizes = shape_json_text(task->shape);
     char *title = xformat("%s%s%s%s%s", task->kernel, *sizes ? " " : "", sizes,
-                          several ? " on " : "", several ? task->device : "");
+                          with_device ? " on " : "", with_device ? task->device : "");
     free(sizes);
     return title;
 }
@@ -142,7 +148,7 @@ static void draw_totals(const struct job_status *job)
 
 static void draw_task(const struct task_status *task, const struct job_status *job)
 {
-    char *title = progress_title(task, job);
+    char *title = progress_title(task, job_has_several_devices(job));
     size_t room = terminal_width(stderr);
     draw_part(&room, TINT_NONE, title);
     draw_part(&room, TINT_NONE, ": ");
@@ -190,6 +196,7 @@ static void print_totals(struct progress_display *display, const struct job_stat
 // Each new best gets a lasting line, on a terminal too while there is one task.
 static void print_gains(struct progress_display *display, const struct job_status *job)
 {
+    bool with_device = job_has_several_devices(job);
     for (size_t i = 0; i < job->task_count; i++) {
         const struct task_status *task = &job->tasks[i];
         if (i == display->task_count) {
@@ -202,7 +209,7 @@ static void print_gains(struct progress_display *display, const struct job_statu
         }
         printed->failures = task->counts[OUTCOME_WRONG];
         if (task->best_config && task->best_ns < printed->time_ns) {
-            char *title = progress_title(task, job);
+            char *title = progress_title(task, with_device);
             progress_say(display, "%6.1f s  trial %" PRIu64 "  %s%s%s  %s", job->elapsed_s,
                          outcome_counts_total(task->counts), job->task_count > 1 ? title : "",
                          job->task_count > 1 ? "  " : "", progress_best(task).text,

@@ -29,8 +29,10 @@ void progress_show(struct progress_display *display, const struct job_status *jo
 void progress_say(struct progress_display *display, const char *format, ...) PRINTF_LIKE(2);
 void progress_end(struct progress_display *display);
 
-// "sgemm M=64,N=64", and its device if the job has several. To be freed, as is the next.
-char *progress_title(const struct task_status *task, const struct job_status *job);
+bool job_has_several_devices(const struct job_status *job);
+
+// "sgemm M=64,N=64", and perhaps its device. To be freed, as is the next.
+char *progress_title(const struct task_status *task, bool with_device);
 
 // "12 ok, 30 slow, 1 crash".
 char *progress_counts(const uint64_t *counts);

@@ -26,6 +26,23 @@ START_TEST(stops_near_the_optimum_and_so_does_a_resumed_search)
 }
 END_TEST
 
+START_TEST(a_best_that_later_fails_hides_no_gains)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *search = search_new(&strategy_random, space, 0);
+    uint32_t *wrong = xmemdup(ask_ready(search, space), space_config_size(space));
+    search_tell(search, wrong, OUTCOME_OK, 1e-9);
+    for (int trial = 0; !search_outlook(search).converged; trial++) {
+        search_tell(search, ask_ready(search, space), OUTCOME_OK, pow(0.95, trial));
+    }
+    search_tell(search, wrong, OUTCOME_WRONG, 0);
+    ck_assert(!search_outlook(search).converged);
+    free(wrong);
+    search_free(search);
+    space_free(space);
+}
+END_TEST
+
 // Tells costs that change by `factor` a trial. Returns the outlook after GIVE_UP of them.
 static struct outlook outlook_after(const struct strategy_ops *strategy, double cost, double factor)
 {
@@ -81,6 +98,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_best_that_later_fails_hides_no_gains);
     tcase_add_test(tests, stops_near_the_optimum_and_so_does_a_resumed_search);
     tcase_add_test(tests, goes_on_while_small_gains_add_up);
     tcase_add_test(tests, an_exhaustive_search_never_stops_early);
