@@ -4,6 +4,10 @@
 
 #include "daemon/scheduler/state.h"
 
+enum {
+    TASKS_A_TICK = 1000
+};
+
 struct group *group_find(const struct job *job, const struct pool *pool)
 {
     for (size_t i = 0; i < job->group_count; i++) {
@@ -122,6 +126,13 @@ void job_touch(struct scheduler *sched, const struct job *job)
 {
     for (size_t i = 0; i < job->task_count; i++) {
         task_touch(sched, job->tasks[i]);
+    }
+}
+
+void job_touch_some(struct scheduler *sched, struct job *job)
+{
+    for (size_t i = 0; i < job->task_count && (i < TASKS_A_TICK || job->is_cancelled); i++) {
+        task_touch(sched, job->tasks[job->next_touched++ % job->task_count]);
     }
 }
 

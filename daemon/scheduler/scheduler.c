@@ -80,7 +80,7 @@ static void on_tick(struct scheduler *sched, const struct event *event)
     (void)event;
     workers_expire(sched);
     for (size_t i = 0; i < sched->job_count; i++) {
-        job_touch(sched, sched->jobs[i]);
+        job_touch_some(sched, sched->jobs[i]);
     }
 }
 

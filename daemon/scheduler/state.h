@@ -168,6 +168,7 @@ struct job {
     struct map restarting; // Index of a task that is to start again -> its part of ended_trials.
     bool is_spent;         // Its shared trials or its time for searching have run out.
     struct tally tally;
+    size_t next_touched; // The place of the task whose turn it is at the next tick.
     struct group **groups;
     size_t group_count;
     struct task **tasks;
@@ -275,9 +276,10 @@ struct tally task_tally(const struct task *task);
 void task_requeue(const struct scheduler *sched, struct task *task);
 
 // An event looks only at the tasks that are touched. Emitting an action touches its task, as does
-// opening or closing a lease, and each tick touches all.
+// opening or closing a lease, and each tick touches some, in turn.
 void task_touch(struct scheduler *sched, struct task *task);
 void job_touch(struct scheduler *sched, const struct job *job);
+void job_touch_some(struct scheduler *sched, struct job *job);
 
 // Null once none is left.
 struct task *take_touched_task(struct scheduler *sched);
