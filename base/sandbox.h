@@ -6,8 +6,8 @@
 
 struct sandbox;
 
-// Borrows the policy, which must confine. `folder` is absolute, and must lie
-// where the job cannot replace it.
+// Borrows the policy, which must confine. `folder` is absolute, and must lie where the job cannot
+// replace it.
 NEVER_NULL struct sandbox *sandbox_new(const struct sandbox_policy *policy, const char *folder);
 void sandbox_free(struct sandbox *sandbox);
 

@@ -35,7 +35,8 @@ static bool run_program(struct error *err)
 static bool compile_and_link(void *context, struct error *err)
 {
     (void)context;
-    return run_program(err) && run_program(err);
+    bool compiled = run_program(err);
+    return compiled && run_program(err);
 }
 
 static bool build(struct bench *bench, bool confined, struct error *err)

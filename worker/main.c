@@ -130,7 +130,7 @@ static bool run_lane(struct lane *lane, const void *context, struct error *err)
     return ok;
 }
 
-static bool run_gpus(const struct settings *settings, const struct gpu_ops *ops, struct error *err)
+static bool run_gpus(struct settings *settings, const struct gpu_ops *ops, struct error *err)
 {
     const struct arguments *args = settings->args;
     const int64_t MOST_LANES = 64;
@@ -142,13 +142,15 @@ static bool run_gpus(const struct settings *settings, const struct gpu_ops *ops,
     }
     struct gpu_units units;
     units_find(ops, arguments_text(args, "label", NULL), &units);
+    // The policy comes second, since a driver makes its device files when it is first used.
     bool ok = units_choose(&units, ops->backend, &wishes, err) &&
+              job_policy_read(&settings->policy, args, &settings->log, err) &&
               lanes_run(&(struct lanes_options){&units, (size_t)lanes, run_lane, settings}, err);
     units_clear(&units);
     return ok;
 }
 
-static bool run_backend(const struct settings *settings, struct error *err)
+static bool run_backend(struct settings *settings, struct error *err)
 {
     const struct arguments *args = settings->args;
     const char *backend = arguments_text(args, "backend", "cpu");
@@ -163,7 +165,8 @@ static bool run_backend(const struct settings *settings, struct error *err)
         return error_input(err, "--device, --index and --lanes need --backend opencl or cuda");
     }
     struct lane lane = {0};
-    return run_lane(&lane, settings, err) && (!lane.start_anew || start_anew(args, err));
+    return job_policy_read(&settings->policy, args, &settings->log, err) &&
+           run_lane(&lane, settings, err) && (!lane.start_anew || start_anew(args, err));
 }
 
 static bool run(const struct arguments *args, struct error *err)
@@ -181,7 +184,6 @@ static bool run(const struct arguments *args, struct error *err)
     }
     struct settings settings = {.args = args};
     bool ok = log_init(&settings.log, arguments_text(args, "log-level", "info"), err) &&
-              job_policy_read(&settings.policy, args, &settings.log, err) &&
               run_backend(&settings, err);
     sandbox_policy_clear(&settings.policy);
     return ok;
