@@ -77,6 +77,19 @@ bool map_remove(struct map *map, const void *key, size_t size)
     return true;
 }
 
+void *map_search(const struct map *map, bool (*matches)(const void *pointer, const void *wanted),
+                 const void *wanted)
+{
+    for (size_t i = 0; i < map->bucket_count; i++) {
+        for (const struct map_entry *entry = map->buckets[i]; entry; entry = entry->next) {
+            if (matches(entry->value.pointer, wanted)) {
+                return entry->value.pointer;
+            }
+        }
+    }
+    return NULL;
+}
+
 void map_clear(struct map *map, void (*release)(void *))
 {
     for (size_t i = 0; i < map->bucket_count; i++) {

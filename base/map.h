@@ -25,5 +25,9 @@ union map_value *map_find(const struct map *map, const void *key, size_t size);
 union map_value *map_put(struct map *map, const void *key, size_t size, bool *added);
 bool map_remove(struct map *map, const void *key, size_t size);
 
+// Some value's pointer that `matches`, or null. It looks at them all.
+void *map_search(const struct map *map, bool (*matches)(const void *pointer, const void *wanted),
+                 const void *wanted);
+
 // `release`, unless null, is given each value's pointer.
 void map_clear(struct map *map, void (*release)(void *));

@@ -2,13 +2,18 @@
 
 #include "base/alloc.h"
 
+void audit_size_clear(struct audit_size *size)
+{
+    free(size->shape);
+    workload_clear(&size->workload);
+    launch_clear(&size->contender);
+    launch_clear(&size->baseline);
+}
+
 void audit_plan_clear(struct audit_plan *plan)
 {
     for (size_t i = 0; i < plan->size_count; i++) {
-        free(plan->sizes[i].shape);
-        workload_clear(&plan->sizes[i].workload);
-        launch_clear(&plan->sizes[i].contender);
-        launch_clear(&plan->sizes[i].baseline);
+        audit_size_clear(&plan->sizes[i]);
     }
     free(plan->sizes);
     launch_clear(&plan->baseline);

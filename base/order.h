@@ -81,6 +81,7 @@ struct report {
     struct audit_findings audit;
 };
 
+void audit_size_clear(struct audit_size *size);
 void audit_plan_clear(struct audit_plan *plan);
 struct audit_findings audit_findings_copy(const struct audit_findings *findings);
 void audit_findings_clear(struct audit_findings *findings);

@@ -39,6 +39,12 @@ struct digest launch_digest(const struct launch *launch)
     return hasher_finish(hasher);
 }
 
+bool launch_equal(const struct launch *a, const struct launch *b)
+{
+    const struct digest digests[] = {launch_digest(a), launch_digest(b)};
+    return digest_equal(&digests[0], &digests[1]);
+}
+
 struct workload workload_copy(const struct workload *workload)
 {
     struct workload copy = *workload;

@@ -137,6 +137,7 @@ static inline size_t launch_threads(const struct launch *launch)
 
 // Equal for launches that would measure the same thing.
 struct digest launch_digest(const struct launch *launch);
+bool launch_equal(const struct launch *a, const struct launch *b);
 
 struct workload workload_copy(const struct workload *workload);
 void workload_clear(struct workload *workload);

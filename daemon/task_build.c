@@ -1,6 +1,6 @@
 // Builds a task's candidates in the compile pool, and keeps their artifacts while they are wanted.
 #include "base/file.h"
-#include "daemon/task_run.h"
+#include "daemon/task_audit.h"
 #include "space/spec/secrets.h"
 
 struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
@@ -9,12 +9,44 @@ struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
     return value ? value->pointer : NULL;
 }
 
+static bool is_built_for(const void *pointer, const void *config)
+{
+    const struct artifact *artifact = pointer;
+    return artifact->shelved && strcmp(artifact->config, config) == 0;
+}
+
+struct text task_built_bytes(const struct task_run *task, const char *config)
+{
+    struct text copy = {0};
+    const struct artifact *artifact = map_search(&task->artifacts, is_built_for, config);
+    if (artifact) {
+        const struct text *bytes = shelf_bytes(&task->server->shelf, &artifact->launch.artifact);
+        text_add_bytes(&copy, bytes->data, bytes->length);
+    }
+    return copy;
+}
+
+bool task_launch(const struct problem *problem, const uint32_t *config, struct launch *out,
+                 struct error *err)
+{
+    struct strings flags = {0};
+    toolchain_flags(problem->spec, problem->space, &problem->shape, config, &flags);
+    bool ok = problem_launch(problem, config, out, err);
+    if (!problem->spec->uses_threads && !problem->spec->command &&
+        strings_contain(&flags, "-fopenmp")) {
+        out->threads = LAUNCH_ALL_CORES;
+    }
+    strings_clear(&flags);
+    return ok;
+}
+
 static void artifact_free(struct artifact *artifact)
 {
     struct task_run *task = artifact->task;
     if (artifact->shelved) {
         shelf_release(&task->server->shelf, &artifact->launch.artifact);
     }
+    audit_build_free(artifact->audit, task);
     build_clear(&artifact->build);
     launch_clear(&artifact->launch);
     free(artifact->hopeless);
@@ -72,8 +104,10 @@ static void build_config(struct artifact *artifact, const struct build_place *pl
     struct error err;
     uint32_t *config = space_config_new(problem->space);
     space_config_parse(problem->space, artifact->config, config);
-    if (problem_launch(problem, config, &artifact->launch, &err)) {
-        builder_build(artifact->task->builder, config, place, build);
+    if (task_launch(problem, config, &artifact->launch, &err)) {
+        if (build->artifact.length == 0) {
+            builder_build(artifact->task->builder, config, place, build);
+        }
         artifact->launch.artifact = digest_of(build->artifact.data, build->artifact.length);
     } else {
         build->status = BUILD_ERROR;
@@ -103,7 +137,9 @@ static bool build_with_helpers(void *context, struct error *err)
         return false;
     }
     build_config(artifact, &place);
-    return make_helpers(task, &fixed, true, err);
+    return make_helpers(task, &fixed, true, err) &&
+           (!artifact->audit || artifact->build.status != BUILD_DONE ||
+            audit_build_run(artifact->audit, artifact, &place, err));
 }
 
 static void compile(void *context, struct cores_seat *seat)
@@ -122,7 +158,7 @@ static void compile(void *context, struct cores_seat *seat)
 static void show_try(const struct artifact *artifact)
 {
     const struct task_run *task = artifact->task;
-    if (task->try_config && strcmp(task->try_config, artifact->config) == 0) {
+    if (task->try_config && !artifact->audit && strcmp(task->try_config, artifact->config) == 0) {
         xstrset(&task->job->status.build_commands, artifact->build.commands.data);
         xstrset(&task->job->status.build_output, artifact->build.output.data);
         spec_mask(task->source->spec, &task->job->status.build_output);
@@ -149,6 +185,9 @@ static struct built take_build(struct artifact *artifact, struct error *err)
         shelf_put_bytes(&task->server->shelf, &artifact->launch.artifact,
                         &artifact->build.artifact);
         artifact->shelved = true;
+        if (artifact->audit) {
+            audit_build_finish(artifact->audit, task);
+        }
         built.launch = launch_digest(&artifact->launch);
     } else if (built.kind == BUILT_FAULT) {
         log_warning(task->server->log, "a build will be tried again: %s", built.message);
@@ -192,6 +231,10 @@ void act_build(struct task_run *task, const struct action *action)
     artifact->candidate = action->candidates[0];
     artifact->config = xstrdup(action->config);
     artifact->building = true;
+    if (action->for_audit) {
+        artifact->audit = audit_build_new(task, action->sanitized);
+        artifact->build.artifact = task_built_bytes(task, action->config);
+    }
     map_put(&task->artifacts, &artifact->candidate, sizeof artifact->candidate, NULL)->pointer =
         artifact;
     compile_pool_add(task->server->compilers,

@@ -1,7 +1,7 @@
 // Puts together what a worker gets: a task's workload, and orders.
 #include "base/file.h"
 #include "daemon/roster.h"
-#include "daemon/task_run.h"
+#include "daemon/task_audit.h"
 #include "daemon/uploads.h"
 
 struct input_file {
@@ -66,7 +66,7 @@ static bool shelve_program(struct task_run *task, const struct text *program, st
         return true;
     }
     launch_clear(launch);
-    if (!problem_launch(task->problem, task->default_config, launch, err)) {
+    if (!task_launch(task->problem, task->default_config, launch, err)) {
         return false;
     }
     shelve_bytes(task, program, &launch->artifact);
@@ -147,6 +147,10 @@ void act_order(struct task_run *task, const struct action *action)
                   .final_limit_ms = action->final_limit_ms,
                   .promising = action->promising},
     };
+    if (action->order_kind == ORDER_AUDIT) {
+        reply.order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit,
+                                             action->audit_budget_ms);
+    }
     struct workload *workload = &reply.order.workload;
     if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {
         workload->reference = launches[0];

@@ -34,7 +34,8 @@ struct artifact {
     bool shelved;
     struct build build;
     struct launch launch;
-    struct error *hopeless; // Why nothing of its task can be built, or null.
+    struct audit_build *audit; // Null unless it is built for an audit.
+    struct error *hopeless;    // Why nothing of its task can be built, or null.
 };
 
 struct task_run {

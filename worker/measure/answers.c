@@ -1,23 +1,20 @@
 #include "worker/measure/answers.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #include "base/elements.h"
-#include "worker/measure/resident.h"
+#include "worker/measure/setup.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
 // The reference runs over the first, and over the second too if any element came out like the
 // first. Candidates then start from a poison that differs from the expected value in every element.
 enum {
-    INTEGER_POISON = 0xa5,
     SECOND_POISON = 0x5a,
 };
 
 struct inquiry {
     struct dataset *dataset;
-    const struct nursery *nursery;
-    const struct file_source *files;
+    const struct caller *caller;
     struct stand_in *stand_in;
 };
 
@@ -27,48 +24,29 @@ static const char *reference_name(const struct workload *workload)
                                             : "the reference";
 }
 
-// A candidate that stands in for the reference runs on its own device.
-static enum child_result take_turn(const struct nursery *nursery, const struct turn_plan *plan,
-                                   struct stand_in *run, struct error *err)
+static bool run_once(const struct inquiry *inquiry, struct error *err)
 {
-    bool on_gpu = nursery->resident && plan->kind == TURN_REFERENCE &&
-                  plan->dataset->workload.reference_is_candidate;
-    struct child child = {0};
-    enum child_result result = on_gpu ? resident_run_alone(nursery, plan, &run->outcome, err)
-                                      : child_run_alone(&child, nursery, plan, &run->outcome, err);
-    const struct slate *slate = on_gpu ? nursery->resident->child.slate : child.slate;
-    run->lap = result == CHILD_RESTS ? slate->lap : (struct lap){0};
-    child_clear(&child);
-    resident_dismiss(nursery->resident);
-    return result;
-}
-
-static bool run_once(const struct inquiry *inquiry, enum turn_kind kind, struct error *err)
-{
-    const struct workload *workload = &inquiry->dataset->workload;
+    struct dataset *dataset = inquiry->dataset;
+    const struct workload *workload = &dataset->workload;
     struct stand_in unasked = {0};
-    bool is_trial = kind == TURN_REFERENCE && inquiry->stand_in;
-    struct stand_in *run = is_trial ? inquiry->stand_in : &unasked;
-    struct turn_plan plan = {
-        .kind = kind,
-        .runner = &cpu_runner,
-        .dataset = inquiry->dataset,
-        .launch = kind == TURN_SETUP ? &workload->setup : &workload->reference,
-        .timeout_ns = 1e9 * (is_trial ? workload->timeout_s : 10 * workload->timeout_s + 10),
+    struct stand_in *stand_in = inquiry->stand_in ? inquiry->stand_in : &unasked;
+    const struct turn_plan plan = {
+        .kind = TURN_REFERENCE,
+        .dataset = dataset,
+        .launch = &workload->reference,
+        .timeout_ns = stand_in->is_trial ? 1e9 * workload->timeout_s : dataset->reference_limit_ns,
     };
-    plan.artifact = inquiry->files->open(inquiry->files->context, &plan.launch->artifact, err);
-    if (plan.artifact < 0) {
-        return false;
-    }
-    enum child_result result = take_turn(inquiry->nursery, &plan, run, err);
-    run->failed = result == CHILD_FAILED;
-    if (run->failed) {
-        error_set(err, ERROR_INPUT, "%s failed: %s",
-                  kind == TURN_SETUP ? "the set-up" : reference_name(workload),
+    struct call_result *run = &stand_in->run;
+    enum child_result result =
+        call_once(inquiry->caller, &plan, workload->reference_is_candidate, run, err);
+    stand_in->failed = result == CHILD_FAILED;
+    if (stand_in->failed) {
+        error_set(err, ERROR_INPUT, "%s failed: %s", reference_name(workload),
                   run->outcome.message);
     }
-    close(plan.artifact);
-    outcome_clear(&unasked.outcome);
+    dataset->reference_ns = result == CHILD_RESTS ? run->lap.call_ns : dataset->reference_ns;
+    dataset->float_flags = run->float_flags;
+    outcome_clear(&unasked.run.outcome);
     return result == CHILD_RESTS;
 }
 
@@ -90,7 +68,7 @@ static bool run_reference(const struct inquiry *inquiry, int poison, struct erro
             memset(dataset->args[i].start.data, poison, dataset->args[i].start.size);
         }
     }
-    return run_once(inquiry, TURN_REFERENCE, err);
+    return run_once(inquiry, err);
 }
 
 // True if an element may be the poison: untouched, or if it is wide, with something added to it.
@@ -153,7 +131,7 @@ static bool has_input_file(const struct workload *workload)
 }
 
 // Fails if the reference left a gap that the spec does not own to, or made NaN of our inputs.
-static bool check_expected(const struct dataset *dataset, const struct dataset_arg *arg,
+static bool check_expected(struct dataset *dataset, const struct dataset_arg *arg,
                            struct error *err)
 {
     const struct workload_arg *spec = arg->spec;
@@ -163,9 +141,12 @@ static bool check_expected(const struct dataset *dataset, const struct dataset_a
     size_t gaps = 0;
     size_t first_gap = 0;
     for (size_t i = 0; i < spec->count; i++) {
-        bool is_nan = isnan(element_load(spec->type, comparison.expected, i));
-        if ((is_nan || comparison.start) &&
-            comparison_is_poison(&comparison, comparison.expected, i)) {
+        double value = element_load(spec->type, comparison.expected, i);
+        bool is_nan = isnan(value);
+        bool is_gap = (is_nan || comparison.start) &&
+                      comparison_is_poison(&comparison, comparison.expected, i);
+        dataset->has_infinities |= !is_gap && !isfinite(value);
+        if (is_gap) {
             first_gap = gaps++ ? first_gap : i;
         } else if (is_nan && !may_be_nan) {
             return error_input(err,
@@ -201,16 +182,7 @@ static bool find_expected(const struct inquiry *inquiry, struct error *err)
     return true;
 }
 
-static void settle_input(struct dataset *dataset, const struct dataset_arg *arg)
-{
-    input_survey_add(&dataset->inputs, arg->spec, arg->live.data);
-    if (arg->spec->role == ARG_INOUT) {
-        memcpy(arg->start.data, arg->live.data, arg->live.size);
-    }
-    buffer_seal(arg->spec->role == ARG_INOUT ? &arg->start : &arg->live);
-}
-
-static bool settle_output(const struct dataset *dataset, struct dataset_arg *arg, struct error *err)
+static bool settle_output(struct dataset *dataset, struct dataset_arg *arg, struct error *err)
 {
     const char *who = reference_name(&dataset->workload);
     if ((is_integer_output(arg) && !choose_integer_poison(arg, who, err)) ||
@@ -218,27 +190,42 @@ static bool settle_output(const struct dataset *dataset, struct dataset_arg *arg
         return false;
     }
     arg->tolerance = tolerance_choose(arg->spec, arg->expected.data, &dataset->inputs);
-    buffer_seal(&arg->start);
-    buffer_seal(&arg->expected);
+    free(arg->unstable);
+    arg->unstable = NULL;
     return true;
 }
 
-bool answers_find(struct dataset *dataset, const struct nursery *nursery,
-                  const struct file_source *files, struct stand_in *stand_in, struct error *err)
+bool answers_renew(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
+                   struct error *err)
 {
-    const struct inquiry inquiry = {dataset, nursery, files, stand_in};
     const struct workload *workload = &dataset->workload;
-    if (digest_is_set(&workload->setup.artifact) && !run_once(&inquiry, TURN_SETUP, err)) {
-        return false;
-    }
+    dataset->inputs = (struct input_survey){0};
+    dataset->evidence = EVIDENCE_OUTPUTS;
+    dataset->has_infinities = false;
     for (size_t i = 0; i < workload->arg_count; i++) {
-        if (arg_is_input(&workload->args[i])) {
-            settle_input(dataset, &dataset->args[i]);
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (arg_is_input(arg->spec)) {
+            input_survey_add(&dataset->inputs, arg->spec, dataset_input(arg)->data);
         }
     }
-    bool ok = find_expected(&inquiry, err);
+    bool ok = find_expected(&(struct inquiry){dataset, caller, stand_in}, err);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
         ok = !arg_is_output(&workload->args[i]) || settle_output(dataset, &dataset->args[i], err);
     }
     return ok;
+}
+
+bool answers_find(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
+                  struct error *err)
+{
+    if (!setup_run(dataset, caller, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (arg->spec->role == ARG_INOUT) {
+            memcpy(arg->start.data, arg->live.data, arg->live.size);
+        }
+    }
+    return answers_renew(dataset, caller, stand_in, err);
 }

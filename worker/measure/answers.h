@@ -1,16 +1,20 @@
 // Makes a new dataset ready for candidates: runs the set-up and the reference, checks that the
-// expected outputs can serve, chooses tolerances, and seals what must not change.
+// expected outputs can serve, and chooses tolerances.
 #pragma once
 
-#include "worker/measure/child.h"
+#include "worker/measure/call.h"
 
-// A trial of the very launch that stands in for the reference, which one run may settle.
+// What became of the launch that served as the reference.
 struct stand_in {
-    struct lap lap;         // Of its run as the reference. No calls if it had none.
-    bool failed;            // If so, the dataset is of no use, but is not to blame.
-    struct outcome outcome; // Its failure, and in any case its `wall_ms`.
+    bool is_trial; // It is the very launch that the order tries, which one run may settle.
+    bool failed;   // If so, the dataset is of no use, but is not to blame.
+    struct call_result run;
 };
 
-// An input error means a bad workload. `stand_in` is null unless the order is such a trial.
-bool answers_find(struct dataset *dataset, const struct nursery *nursery,
-                  const struct file_source *files, struct stand_in *stand_in, struct error *err);
+// An input error means a bad workload. `stand_in` may be null.
+bool answers_find(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
+                  struct error *err);
+
+// The same without the set-up, once the inputs have changed.
+bool answers_renew(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
+                   struct error *err);

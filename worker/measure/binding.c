@@ -26,6 +26,17 @@ static bool check_scratch(const struct workload *workload, const struct launch *
            error_failed(err, "the worker lacks %.0f MB of free memory for scratch", bytes / 1e6);
 }
 
+void scratch_fill(const struct workload_arg *arg, void *data, size_t size)
+{
+    struct workload_arg sized = *arg;
+    sized.count = size / element_infos[arg->type].size;
+    if (arg->has_range) {
+        elements_generate(&sized, 0, data);
+    } else {
+        memset(data, element_infos[arg->type].is_real ? REAL_POISON : INTEGER_POISON, size);
+    }
+}
+
 bool binding_make(struct binding *binding, const struct dataset *dataset,
                   const struct launch *launch, double memory_limit, struct error *err)
 {
@@ -43,8 +54,12 @@ bool binding_make(struct binding *binding, const struct dataset *dataset,
     for (size_t i = 0; i < count; i++) {
         const struct workload_arg *arg = dataset->args[i].spec;
         size_t size = (size_t)launch->values[i].integer * element_infos[arg->type].size;
-        if (arg->role == ARG_SCRATCH && !buffer_map(&binding->scratch[i], size, i, err)) {
+        if (arg->role == ARG_SCRATCH &&
+            !buffer_map(&binding->scratch[i], size, dataset->args[i].placement, err)) {
             return error_wrap(err, "scratch '%s'", arg->name);
+        }
+        if (arg->role == ARG_SCRATCH && dataset->args[i].is_poisoned) {
+            scratch_fill(arg, binding->scratch[i].data, size);
         }
         binding->args[i] = binding_buffer(binding, i)->data;
         if (arg->role == ARG_SCALAR) {
@@ -64,6 +79,17 @@ void binding_clear(struct binding *binding)
     free(binding->scalars);
     free(binding->scratch);
     *binding = (struct binding){0};
+}
+
+void binding_reset(const struct binding *binding, enum arg_role role)
+{
+    const struct workload *workload = &binding->dataset->workload;
+    dataset_reset(binding->dataset, role);
+    for (size_t i = 0; role == ARG_INOUT && i < workload->arg_count; i++) {
+        if (arg_is_filled_scratch(&workload->args[i])) {
+            scratch_fill(&workload->args[i], binding->scratch[i].data, binding->scratch[i].size);
+        }
+    }
 }
 
 const struct buffer *binding_buffer(const struct binding *binding, size_t index)

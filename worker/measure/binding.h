@@ -21,6 +21,17 @@ bool binding_make(struct binding *binding, const struct dataset *dataset,
                   const struct launch *launch, double memory_limit, struct error *err);
 void binding_clear(struct binding *binding);
 
+// As dataset_reset(). With the in/out buffers, it restores the scratch that has a "fill".
+void binding_reset(const struct binding *binding, enum arg_role role);
+
+static inline bool arg_is_filled_scratch(const struct workload_arg *arg)
+{
+    return arg->role == ARG_SCRATCH && arg->has_range;
+}
+
+// With its "fill", or else with poison.
+void scratch_fill(const struct workload_arg *arg, void *data, size_t size);
+
 // Zeroed for a scalar.
 const struct buffer *binding_buffer(const struct binding *binding, size_t index);
 

@@ -17,31 +17,76 @@ static size_t page_size(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-static size_t mapping_size(const struct buffer *buffer)
+static size_t whole_pages(size_t size)
 {
-    return buffer->pages_size + 2 * (size_t)GUARD_SIZE;
+    size_t page = page_size();
+    return size ? (size + page - 1) / page * page : page;
 }
 
-bool buffer_map(struct buffer *buffer, size_t size, size_t position, struct error *err)
+// It has room for any placement.
+static size_t mapping_size(const struct buffer *buffer)
 {
-    size_t offset = position * STAGGER % STAGGER_PERIOD;
-    size_t page = page_size();
+    return whole_pages(buffer->size + STAGGER_PERIOD) + 2 * (size_t)GUARD_SIZE;
+}
 
-    struct buffer made = {
-        .size = size,
-        .pages_size = (offset + (size ? size : 1) + page - 1) / page * page,
-        .canary = canaries[position % COUNT_OF(canaries)],
-    };
+static size_t offset_for(size_t size, struct placement placement)
+{
+    size_t unit = placement.alignment ? placement.alignment : 1;
+    switch (placement.kind) {
+    case PLACE_MISALIGNED: // Nor are two buffers misaligned alike.
+        return (2 * placement.position + 1) * unit % STAGGER_PERIOD;
+    case PLACE_AT_START:
+        return 0;
+    case PLACE_AT_END:
+        return (whole_pages(size) - size) / unit * unit;
+    default:
+        return placement.position * STAGGER % STAGGER_PERIOD / unit * unit;
+    }
+}
+
+bool buffer_move(struct buffer *buffer, struct placement placement, struct error *err)
+{
+    if (!buffer->pages) {
+        return true;
+    }
+    size_t offset = offset_for(buffer->size, placement);
+    size_t pages_size = whole_pages(offset + buffer->size);
+    if (pages_size > buffer->pages_size &&
+        mprotect(buffer->pages, pages_size, PROT_READ | PROT_WRITE) != 0) {
+        return error_errno(err, "allocate a buffer of %zu bytes", buffer->size);
+    }
+    if (buffer->data) {
+        memmove(buffer->pages + offset, buffer->data, buffer->size);
+    }
+    if (pages_size < buffer->pages_size) {
+        mprotect(buffer->pages + pages_size, buffer->pages_size - pages_size, PROT_NONE);
+    }
+    buffer->data = buffer->pages + offset;
+    buffer->pages_size = pages_size;
+    buffer_set_canary(buffer);
+    return true;
+}
+
+bool buffer_map(struct buffer *buffer, size_t size, struct placement placement, struct error *err)
+{
+    struct buffer made = {.size = size,
+                          .canary = canaries[placement.position % COUNT_OF(canaries)]};
     unsigned char *mapping =
         mmap(NULL, mapping_size(&made), PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) {
         return error_errno(err, "allocate a buffer of %zu bytes", size);
     }
     made.pages = mapping + GUARD_SIZE;
-    made.data = made.pages + offset;
     *buffer = made;
-    if (mprotect(made.pages, made.pages_size, PROT_READ | PROT_WRITE) != 0) {
-        return error_errno(err, "allocate a buffer of %zu bytes", size);
+    return buffer_move(buffer, placement, err);
+}
+
+bool buffer_unshare(const struct buffer *buffer, struct error *err)
+{
+    if (buffer->pages &&
+        mmap(buffer->pages, buffer->pages_size, PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED | MAP_POPULATE, -1, 0) == MAP_FAILED) {
+        return error_errno(err, "allocate a buffer of %zu bytes", buffer->size);
     }
     buffer_set_canary(buffer);
     return true;

@@ -154,13 +154,15 @@ static enum child_result run_once(struct child *child, const struct nursery *nur
                                   struct error *err)
 {
     struct cores_claim claim;
-    if (!nursery_claim(nursery, plan->launch->threads, false, &claim, err)) {
+    if (!nursery_claim(nursery, launch_threads(plan->launch), false, &claim, err)) {
         return CHILD_FAULT;
     }
     uint64_t start = clock_now_ns();
     enum child_result result = child_start(child, nursery, plan, &claim, true, out, err);
     kill_group(child);
-    nursery_kill_strays();
+    if (!nursery->resident) { // Else they go when the device's child does.
+        nursery_kill_strays();
+    }
     out->wall_ms += child->was_frozen ? 0 : (double)(clock_now_ns() - start) / 1e6;
     return result;
 }

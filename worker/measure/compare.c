@@ -110,6 +110,9 @@ static double excess_at(const struct comparison *comparison, size_t index)
     enum element_type type = comparison->arg->type;
     double got = element_load(type, comparison->got, index);
     double expected = element_load(type, comparison->expected, index);
+    if (comparison->unstable && comparison->unstable[index] && isfinite(got)) {
+        return 0;
+    }
     if (element_infos[type].is_real && isfinite(got) && isfinite(expected)) {
         return fabs(got - expected) - allowed_error(comparison, expected);
     }

@@ -5,6 +5,7 @@
 
 enum {
     REAL_POISON = 0xff, // In every byte, this is a NaN of every real type.
+    INTEGER_POISON = 0xa5,
 };
 
 struct comparison {
@@ -13,6 +14,7 @@ struct comparison {
     const void *got;
     const void *expected; // Holds the poison where the output is to be left unwritten.
     const void *start;    // What the output held before the run. Null for REAL_POISON.
+    const bool *unstable; // Elements that may have any finite value. May be null.
 };
 
 struct mismatch {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "worker/measure/dissent.h"
+#include "worker/measure/evidence.h"
 #include "worker/measure/final.h"
 #include "worker/measure/resident.h"
 
@@ -26,6 +27,7 @@ static struct turn_plan plan_for(const struct contest *contest, size_t index, en
         .rules = contest_rules(contest),
         .timeout_ns = 1e9 * contest->order->workload.timeout_s,
         .peers = contest->order->launch_count,
+        .time_varies = contest->dataset->time_varies,
     };
 }
 
@@ -34,6 +36,7 @@ static void conclude_race(const struct contest *contest, const struct child *chi
 {
     race_conclude(&child->slate->race, out);
     contest->dataset->start_up_ns = race_start_up_ns(&child->slate->race);
+    contest->dataset->time_varies |= child->slate->time_varies;
 }
 
 static enum child_result race_here(const struct contest *contest, struct turn_plan *plan,
@@ -69,16 +72,40 @@ static enum child_result race_on_gpu(const struct contest *contest, const struct
     return result;
 }
 
+// Sets `is_excused` if the outputs that were just found wrong are within the rounding error that
+// further evidence shows.
+static bool seek_excuse(const struct contest *contest, size_t index, bool *is_excused,
+                        struct error *err)
+{
+    const struct caller caller = {contest->nursery, contest->files};
+    *is_excused = false;
+    if (contest->outcomes[index].status != OUTCOME_WRONG) {
+        return true;
+    }
+    bool ok = evidence_excuse(contest->dataset, &caller, &contest->order->launches[index],
+                              is_excused, err);
+    resident_dismiss(contest->nursery->resident);
+    return ok;
+}
+
 bool contest_trial(const struct contest *contest, size_t index, struct error *err)
 {
-    struct turn_plan plan = plan_for(contest, index, TURN_RACE);
     struct outcome *out = &contest->outcomes[index];
-    enum child_result result = contest->nursery->resident ? race_on_gpu(contest, &plan, out, err)
-                                                          : race_here(contest, &plan, out, err);
-    if (result == CHILD_FAILED && out->status == OUTCOME_WRONG) {
-        out->dissents = dissent_record(contest->dataset, plan.launch);
+    enum child_result result = CHILD_FAULT;
+    for (bool is_excused = true; is_excused;) {
+        struct turn_plan plan = plan_for(contest, index, TURN_RACE);
+        out->status = OUTCOME_OK;
+        outcome_set_message(out, NULL);
+        result = contest->nursery->resident ? race_on_gpu(contest, &plan, out, err)
+                                            : race_here(contest, &plan, out, err);
+        if (result == CHILD_FAULT || !seek_excuse(contest, index, &is_excused, err)) {
+            return false;
+        }
     }
-    return result != CHILD_FAULT;
+    if (result == CHILD_FAILED && out->status == OUTCOME_WRONG) {
+        out->dissents = dissent_record(contest->dataset, &contest->order->launches[index]);
+    }
+    return true;
 }
 
 struct tournament {
@@ -95,7 +122,7 @@ static enum child_result start_finalist(struct tournament *tournament, size_t in
 {
     const struct contest *contest = tournament->contest;
     struct turn_plan plan = plan_for(contest, index, TURN_SAMPLE);
-    tournament->claim.cpus = cores_timing_cpus(contest->nursery->cores, plan.launch->threads);
+    tournament->claim.cpus = cores_timing_cpus(contest->nursery->cores, launch_threads(plan.launch));
     bool is_last = index + 1 == tournament->final.count;
     return child_start(&tournament->children[index], contest->nursery, &plan, &tournament->claim,
                        is_last, &contest->outcomes[index], err);
@@ -196,7 +223,7 @@ static bool play_on_gpu(struct tournament *tournament, struct error *err)
     return ok;
 }
 
-bool contest_final(const struct contest *contest, struct error *err)
+static bool hold_final(const struct contest *contest, struct error *err)
 {
     size_t count = contest->order->launch_count;
     struct tournament tournament = {contest, .final = {xcalloc(count, sizeof(struct finalist)),
@@ -205,4 +232,35 @@ bool contest_final(const struct contest *contest, struct error *err)
         contest->nursery->resident ? play_on_gpu(&tournament, err) : play_here(&tournament, err);
     free(tournament.final.finalists);
     return ok;
+}
+
+// A finalist may have passed its trial on evidence that only another worker had gathered.
+bool contest_final(const struct contest *contest, struct error *err)
+{
+    size_t count = contest->order->launch_count;
+    if (!hold_final(contest, err)) {
+        return false;
+    }
+    bool is_void = false;
+    for (size_t i = 0; i < count; i++) {
+        struct outcome again = {0};
+        struct contest alone = *contest;
+        struct order order = *contest->order;
+        order.launches = &order.launches[i];
+        alone.order = &order;
+        alone.artifacts = &contest->artifacts[i];
+        alone.outcomes = &again;
+        enum evidence before = contest->dataset->evidence;
+        bool ok = contest->outcomes[i].status != OUTCOME_WRONG || contest_trial(&alone, 0, err);
+        is_void |= again.status == OUTCOME_OK && contest->dataset->evidence != before;
+        outcome_clear(&again);
+        if (!ok) {
+            return false;
+        }
+    }
+    for (size_t i = 0; is_void && i < count; i++) {
+        outcome_clear(&contest->outcomes[i]);
+        contest->outcomes[i] = (struct outcome){0};
+    }
+    return !is_void || hold_final(contest, err);
 }

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "base/order.h"
-#include "worker/measure/child.h"
+#include "worker/measure/call.h"
 
 struct contest {
     const struct order *order;
     const struct nursery *nursery;
+    const struct file_source *files;
     const struct runner_ops *runner;
     struct dataset *dataset;
     const int *artifacts;     // One for each launch,

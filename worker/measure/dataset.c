@@ -1,5 +1,6 @@
 #include "worker/measure/dataset.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -71,21 +72,32 @@ static bool load_file(const struct arg_data *data, const struct file_source *fil
     return ok;
 }
 
-static bool prepare_arg(struct dataset_arg *arg, size_t position, const struct file_source *files,
-                        struct error *err)
+void dataset_draw(const struct dataset *dataset, size_t index, uint64_t set, void *data)
+{
+    elements_generate(dataset->args[index].spec, set * dataset->workload.arg_count + index, data);
+}
+
+static bool map_arg(struct dataset_arg *arg, struct error *err)
 {
     const struct workload_arg *spec = arg->spec;
-    if (!arg_is_input(spec) && !arg_is_output(spec)) {
-        return true;
-    }
     size_t size = spec->count * element_infos[spec->type].size;
-    if (!buffer_map(&arg->live, size, position, err) ||
-        (needs_start(spec) && !buffer_map(&arg->start, size, position, err)) ||
-        (arg_is_output(spec) && !buffer_map(&arg->expected, size, position, err))) {
+    return (!arg_is_input(spec) && !arg_is_output(spec)) ||
+           (buffer_map(&arg->live, size, arg->placement, err) &&
+            (!needs_start(spec) || buffer_map(&arg->start, size, arg->placement, err)) &&
+            (!arg_is_output(spec) || buffer_map(&arg->expected, size, arg->placement, err)));
+}
+
+static bool prepare_arg(struct dataset *dataset, size_t index, const struct file_source *files,
+                        struct error *err)
+{
+    struct dataset_arg *arg = &dataset->args[index];
+    const struct workload_arg *spec = arg->spec;
+    if (!map_arg(arg, err)) {
         return false;
     }
     if (arg_is_input(spec) && !digest_is_set(&spec->input.file)) {
-        elements_generate(spec, position, arg->live.data);
+        arg->is_random = !spec->has_range || spec->low < spec->high;
+        dataset_draw(dataset, index, 0, arg->live.data);
     }
     return load_file(&spec->input, files, &arg->live, err) &&
            load_file(&spec->expected, files, &arg->expected, err);
@@ -101,30 +113,93 @@ static bool prepare(struct dataset *dataset, const struct file_source *files, st
         }
     }
     for (size_t i = 0; i < workload->arg_count; i++) {
-        dataset->args[i].spec = &workload->args[i];
-        if (!prepare_arg(&dataset->args[i], i, files, err)) {
+        if (!prepare_arg(dataset, i, files, err)) {
             return error_wrap(err, "arg '%s'", workload->args[i].name);
         }
     }
     return true;
 }
 
-struct dataset *dataset_new(const struct digest *id, const struct workload *workload,
-                            const struct file_source *files, struct error *err)
+static struct dataset *allocate(const struct workload *workload)
 {
     struct dataset *dataset = xcalloc(1, sizeof *dataset);
-    dataset->id = *id;
     dataset->workload = workload_copy(workload);
+    dataset->reference_limit_ns = 1e9 * (10 * workload->timeout_s + 10);
     dataset->args = xcalloc(workload->arg_count, sizeof *dataset->args);
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        dataset->args[i].spec = &dataset->workload.args[i];
+        dataset->args[i].placement = (struct placement){i, workload->args[i].align, PLACE_USUAL};
+    }
     dataset->libraries = xcalloc(workload->library_count, sizeof *dataset->libraries);
     for (size_t i = 0; i < workload->library_count; i++) {
         dataset->libraries[i] = -1;
     }
+    return dataset;
+}
+
+struct dataset *dataset_new(const struct digest *id, const struct workload *workload,
+                            const struct file_source *files, struct error *err)
+{
+    struct dataset *dataset = allocate(workload);
+    dataset->id = *id;
     if (!prepare(dataset, files, err)) {
         dataset_free(dataset);
         return NULL;
     }
     return dataset;
+}
+
+static void copy_contents(const struct buffer *to, const struct buffer *from)
+{
+    if (from->data) {
+        memcpy(to->data, from->data, from->size);
+    }
+}
+
+static bool copy_arg(struct dataset_arg *to, const struct dataset_arg *from, struct error *err)
+{
+    to->tolerance = from->tolerance;
+    to->is_random = from->is_random;
+    if (!map_arg(to, err)) {
+        return false;
+    }
+    if (from->spec->role == ARG_IN) {
+        copy_contents(&to->live, &from->live);
+    }
+    copy_contents(&to->start, &from->start);
+    copy_contents(&to->expected, &from->expected);
+    return true;
+}
+
+struct dataset *dataset_copy(const struct dataset *dataset, struct error *err)
+{
+    struct dataset *copy = allocate(&dataset->workload);
+    copy->inputs = dataset->inputs;
+    copy->evidence = dataset->evidence;
+    copy->reference_ns = dataset->reference_ns;
+    bool ok = true;
+    for (size_t i = 0; ok && i < copy->workload.library_count; i++) {
+        copy->libraries[i] = fcntl(dataset->libraries[i], F_DUPFD_CLOEXEC, 0);
+        ok = copy->libraries[i] >= 0 || error_errno(err, "open a library");
+    }
+    for (size_t i = 0; ok && i < copy->workload.arg_count; i++) {
+        copy->workload.args[i].expected = (struct arg_data){0};
+        ok = copy_arg(&copy->args[i], &dataset->args[i], err);
+    }
+    if (!ok) {
+        dataset_free(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+void dataset_seal(const struct dataset *dataset)
+{
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        buffer_seal(arg->spec->role == ARG_IN ? &arg->live : &arg->start);
+        buffer_seal(&arg->expected);
+    }
 }
 
 void dataset_free(struct dataset *dataset)
@@ -137,6 +212,7 @@ void dataset_free(struct dataset *dataset)
         buffer_unmap(&arg->live);
         buffer_unmap(&arg->start);
         buffer_unmap(&arg->expected);
+        free(arg->unstable);
         for (size_t slot = 0; slot < DATASET_KEPT_WRONG; slot++) {
             buffer_unmap(&arg->wrong[slot]);
         }
@@ -174,7 +250,7 @@ void dataset_reset(const struct dataset *dataset, enum arg_role role)
 struct comparison dataset_comparison(const struct dataset_arg *arg)
 {
     return (struct comparison){arg->spec, arg->tolerance, arg->live.data, arg->expected.data,
-                               arg->start.data};
+                               arg->start.data, arg->unstable};
 }
 
 bool dataset_verify(const struct dataset *dataset, struct error *why)

@@ -16,6 +16,19 @@ struct dataset_arg {
     struct buffer expected; // Of an output.
     struct buffer wrong[DATASET_KEPT_WRONG];
     struct tolerance tolerance;
+    bool is_random; // An input that nothing in the spec fixes, so it may be drawn again.
+
+    // Only an audit changes these.
+    struct placement placement; // Of `live`, or of a scratch buffer.
+    bool is_poisoned;           // Scratch starts full of poison.
+    bool *unstable;             // The elements that a change in the inputs' last bits upsets, or null.
+};
+
+// How much has been measured to find the outputs' tolerances: see evidence.h.
+enum evidence {
+    EVIDENCE_OUTPUTS,
+    EVIDENCE_SENSITIVITY,
+    EVIDENCE_ROUNDING,
 };
 
 struct dataset {
@@ -23,6 +36,13 @@ struct dataset {
     struct workload workload;
     struct dataset_arg *args;
     struct input_survey inputs;
+    enum evidence evidence;
+    bool forgives_unstable;    // Elements that evidence finds unstable are not compared.
+    bool has_infinities;       // Or NaNs, among what the reference gave.
+    int float_flags;           // The exceptions that the reference raised.
+    double reference_ns;       // What its run took, or 0.
+    double reference_limit_ns; // What it may take.
+    bool time_varies;          // Some candidate's time has depended on the inputs' values.
     double start_up_ns;                               // See race_start_up_ns().
     int *libraries;                                   // Descriptors.
     struct digest wrong_launches[DATASET_KEPT_WRONG]; // Whose outputs `wrong` holds.
@@ -44,6 +64,21 @@ size_t dataset_bytes(const struct dataset *dataset);
 struct dataset *dataset_new(const struct digest *id, const struct workload *workload,
                             const struct file_source *files, struct error *err);
 void dataset_free(struct dataset *dataset);
+
+// A copy of a dataset that is ready. Whatever is expected of it later, its reference gives.
+struct dataset *dataset_copy(const struct dataset *dataset, struct error *err);
+
+// Makes the inputs, and what outputs are reset to and compared with, read-only in this process.
+void dataset_seal(const struct dataset *dataset);
+
+// Where an input's values are kept between runs.
+static inline const struct buffer *dataset_input(const struct dataset_arg *arg)
+{
+    return arg->spec->role == ARG_INOUT ? &arg->start : &arg->live;
+}
+
+// Fills `data` with the usual random values of input `index`. Set 0 is the one that is verified.
+void dataset_draw(const struct dataset *dataset, size_t index, uint64_t set, void *data);
 
 // See buffer_bequeath().
 void dataset_bequeath(const struct dataset *dataset, bool inherited);

@@ -40,7 +40,7 @@ static bool copy_output(struct dataset_arg *arg, size_t slot)
     struct buffer *copy = &arg->wrong[slot];
     if (!copy->data) {
         if ((double)arg->live.size > memory_available() / 4 ||
-            !buffer_map(copy, arg->live.size, 0, &(struct error){0})) {
+            !buffer_map(copy, arg->live.size, (struct placement){0}, &(struct error){0})) {
             buffer_unmap(copy);
             return false;
         }

@@ -8,6 +8,7 @@
 
 #include "base/environment.h"
 #include "schema/wire/records.h"
+#include "worker/audit/audit.h"
 #include "worker/measure/answers.h"
 #include "worker/measure/commands.h"
 #include "worker/measure/confine.h"
@@ -54,12 +55,9 @@ static int ask_for_file(void *context, const struct digest *file, struct error *
 
 static bool tries_stand_in(const struct order *order)
 {
-    if (!order->workload.reference_is_candidate || order->launch_count != 1) {
-        return false;
-    }
-    struct digest reference = launch_digest(&order->workload.reference);
-    struct digest launch = launch_digest(&order->launches[0]);
-    return digest_equal(&reference, &launch);
+    return order->workload.reference_is_candidate && order->launch_count == 1 &&
+           order->kind != ORDER_AUDIT &&
+           launch_equal(&order->workload.reference, &order->launches[0]);
 }
 
 static struct dataset *make_dataset(struct helper *helper, const struct order *order,
@@ -73,8 +71,11 @@ static struct dataset *make_dataset(struct helper *helper, const struct order *o
     }
     struct dataset *dataset =
         dataset_new(&order->workload_id, &order->workload, &helper->files, err);
-    if (!dataset || !answers_find(dataset, &helper->nursery, &helper->files,
-                                  tries_stand_in(order) ? stand_in : NULL, err)) {
+    stand_in->is_trial = tries_stand_in(order);
+    bool ready = dataset && answers_find(dataset, &(struct caller){&helper->nursery, &helper->files},
+                                         stand_in->is_trial ? stand_in : NULL, err);
+    resident_dismiss(helper->nursery.resident);
+    if (!ready) {
         dataset_free(dataset);
         return NULL;
     }
@@ -87,8 +88,8 @@ static struct dataset *make_dataset(struct helper *helper, const struct order *o
 static bool settle_by_reference_run(const struct contest *contest, struct stand_in *stand_in)
 {
     struct race race = {.rules = contest_rules(contest)};
-    if (stand_in->lap.calls == 0 || contest->order->kind == ORDER_FINAL ||
-        race_add(&race, &stand_in->lap) == RACE_GOES_ON ||
+    if (stand_in->run.lap.calls == 0 || contest->order->kind == ORDER_FINAL ||
+        race_add(&race, &stand_in->run.lap) == RACE_GOES_ON ||
         !dataset_verify(contest->dataset, &(struct error){0})) {
         return false;
     }
@@ -123,8 +124,9 @@ static bool hold_contest(const struct helper *helper, struct contest *contest, s
 }
 
 static enum report_kind carry_out(struct helper *helper, const struct order *order,
-                                  struct outcome *outcomes, struct error *err)
+                                  struct report *report, struct error *err)
 {
+    struct outcome *outcomes = report->outcomes;
     if (!job_folders_use(&helper->folders, &order->workload_id, err)) {
         return REPORT_FAULT;
     }
@@ -133,7 +135,7 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
         return commands_measure(order, &helper->nursery, &helper->files, &helper->commands,
                                 outcomes, err);
     }
-    struct contest contest = {order, &helper->nursery, runner_find(backend), .outcomes = outcomes};
+    struct contest contest = {order, &helper->nursery, &helper->files, runner_find(backend), .outcomes = outcomes};
     const struct gpu_unit *unit = helper->resident.unit;
     if (unit ? strcmp(backend, unit->device.backend) != 0 : !contest.runner) {
         error_set(err, ERROR_FAILED, "this worker has no back end called '%s'", backend);
@@ -143,10 +145,14 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
     contest.dataset = shelf_find(&helper->shelf, &order->workload_id);
     if (!contest.dataset) {
         contest.dataset = make_dataset(helper, order, &stand_in, err);
-        outcomes[0] = stand_in.outcome;
+        outcomes[0] = stand_in.run.outcome;
     }
     if (!contest.dataset && !stand_in.failed) {
         return err->kind == ERROR_INPUT ? REPORT_BAD_WORKLOAD : REPORT_FAULT;
+    }
+    if (order->kind == ORDER_AUDIT) {
+        return audit_run(order, &(struct caller){&helper->nursery, &helper->files}, contest.dataset,
+                         report, err);
     }
     bool measured = stand_in.failed || settle_by_reference_run(&contest, &stand_in) ||
                     hold_contest(helper, &contest, err);
@@ -176,7 +182,7 @@ static void answer(struct helper *helper, const struct message *request)
         helper->enclosed = order.launch_count ? order.launches[0].artifact : (struct digest){0};
         report.outcomes = xcalloc(order.launch_count, sizeof *report.outcomes);
         report.outcome_count = order.launch_count;
-        report.kind = carry_out(helper, &order, report.outcomes, &err);
+        report.kind = carry_out(helper, &order, &report, &err);
     }
     if (helper->enclosed_fd >= 0) {
         close(helper->enclosed_fd);

@@ -171,6 +171,20 @@ bool mirror_fill(struct mirror *mirror, int screen_artifact, struct error *err)
     return load_screen(mirror, screen_artifact, err);
 }
 
+bool mirror_refresh(const struct mirror *mirror, struct error *err)
+{
+    const struct dataset *dataset = mirror->dataset;
+    dataset_reset(dataset, ARG_OUT);
+    dataset_reset(dataset, ARG_INOUT);
+    bool ok = true;
+    for (size_t i = 0; ok && i < dataset->workload.arg_count; i++) {
+        const struct buffer *live = &dataset->args[i].live;
+        ok = !live->data || mirror->ops->upload(mirror->gpu, mirror->args[i].start, 0, live->data,
+                                                live->size, err);
+    }
+    return ok && mirror_reset(mirror, ARG_IN, err);
+}
+
 bool mirror_reset(const struct mirror *mirror, enum arg_role role, struct error *err)
 {
     for (size_t i = 0; i < mirror->dataset->workload.arg_count; i++) {

@@ -31,6 +31,9 @@ bool mirror_fill(struct mirror *mirror, int screen_artifact, struct error *err);
 void *mirror_load(const struct mirror *mirror, int artifact, const struct gpu_call *call,
                   struct error *err);
 
+// Uploads the inputs and the outputs' poison again. Until it is replaced, it cannot `compare`.
+bool mirror_refresh(const struct mirror *mirror, struct error *err);
+
 // As dataset_reset().
 bool mirror_reset(const struct mirror *mirror, enum arg_role role, struct error *err);
 

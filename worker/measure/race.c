@@ -115,6 +115,22 @@ enum race_verdict race_add(struct race *race, const struct lap *lap)
     return race->verdict;
 }
 
+double race_quickest_ns(const struct race *race)
+{
+    return sample_quantile(race, 0);
+}
+
+bool race_may_lead(const struct race *race)
+{
+    return race->verdict == RACE_TIMED &&
+           (race->rules.rival_ns <= 0 || race_quickest_ns(race) < LEVEL * race->rules.rival_ns);
+}
+
+void race_restart(struct race *race)
+{
+    *race = (struct race){.rules = race->rules, .lap_count = 1, .first_ns = race->first_ns};
+}
+
 // It fades, since it may have been a stall, and slowly, since only some candidates may need it.
 double race_start_up_ns(const struct race *race)
 {

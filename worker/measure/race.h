@@ -49,6 +49,14 @@ enum {
 
 enum race_verdict race_add(struct race *race, const struct lap *lap);
 
+double race_quickest_ns(const struct race *race);
+
+// True if it has been timed, and is near enough to the best to be a finalist.
+bool race_may_lead(const struct race *race);
+
+// Forgets the samples, for a warm candidate to be timed in another way.
+void race_restart(struct race *race);
+
 // The next race's `start_up_ns`. A kernel may build tables or start a library on its first call,
 // which must not be mistaken for slowness.
 double race_start_up_ns(const struct race *race);

@@ -16,9 +16,11 @@ void resident_dismiss(struct resident *resident)
 {
     if (resident && resident->dataset) {
         child_clear(&resident->child);
-        nursery_kill_strays();
         close(resident->socket);
         resident->dataset = NULL;
+    }
+    if (resident) {
+        nursery_kill_strays();
     }
 }
 
@@ -108,7 +110,10 @@ static enum child_result ask(const struct nursery *nursery, const struct turn_pl
         return CHILD_FAULT;
     }
     uint64_t start_ns = clock_now_ns();
-    const struct tenant_request request = {plan->kind, plan->rules, plan->timeout_ns};
+    struct tenant_request request = {plan->kind, plan->rules, plan->timeout_ns, 0};
+    for (size_t i = 0; i < plan->dataset->workload.arg_count; i++) {
+        request.poisoned |= (uint64_t)plan->dataset->args[i].is_poisoned << i % 64;
+    }
     struct text body = {0};
     text_add_bytes(&body, &request, sizeof request);
     record_write(&launch_record, plan->launch, &body);

@@ -38,9 +38,41 @@ static void insist(const struct turn *turn, bool ok)
     }
 }
 
+static void fill_scratch(const struct tenant *tenant, size_t index)
+{
+    const struct mirror *mirror = &tenant->mirror;
+    const struct gpu_arg *arg = &tenant->args[index];
+    if (arg->buffer) {
+        void *contents = xcalloc(arg->size, 1);
+        scratch_fill(mirror->dataset->args[index].spec, contents, arg->size);
+        insist(&tenant->turn, mirror->ops->upload(mirror->gpu, arg->buffer, 0, contents, arg->size,
+                                                  &tenant->turn.slate->failure));
+        free(contents);
+    }
+}
+
 static void device_reset(const struct turn *turn, enum arg_role role)
 {
-    insist(turn, mirror_reset(&tenant_of(turn)->mirror, role, &turn->slate->failure));
+    const struct tenant *tenant = tenant_of(turn);
+    const struct workload *workload = &tenant->mirror.dataset->workload;
+    insist(turn, mirror_reset(&tenant->mirror, role, &turn->slate->failure));
+    for (size_t i = 0; role == ARG_INOUT && i < workload->arg_count; i++) {
+        if (arg_is_filled_scratch(&workload->args[i])) {
+            fill_scratch(tenant, i);
+        }
+    }
+}
+
+// The helper may have given the dataset other values for a single call.
+static void catch_up(const struct tenant *tenant, uint64_t poisoned)
+{
+    const struct workload *workload = &tenant->mirror.dataset->workload;
+    insist(&tenant->turn, mirror_refresh(&tenant->mirror, &tenant->turn.slate->failure));
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        if (workload->args[i].role == ARG_SCRATCH && poisoned >> i % 64 & 1) {
+            fill_scratch(tenant, i);
+        }
+    }
 }
 
 static void device_evict(const struct turn *turn)
@@ -188,6 +220,9 @@ static bool answer(struct tenant *tenant, const struct message *message)
                            message->body.length - sizeof request, &launch, err) &&
               bind(tenant, &launch, err) && load(tenant, err);
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
+    if (ok && plan.kind == TURN_REFERENCE) {
+        catch_up(tenant, request.poisoned);
+    }
     if (ok && plan.kind != TURN_LOAD) {
         turn_perform(turn);
     }

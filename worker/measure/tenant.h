@@ -11,6 +11,7 @@ struct tenant_request {
     enum turn_kind kind;
     struct race_rules rules;
     double timeout_ns;
+    uint64_t poisoned; // A bit for each arg that `is_poisoned`, by its index modulo 64.
 };
 
 struct tenancy {

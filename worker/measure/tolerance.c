@@ -1,6 +1,5 @@
-// A float sum of 10^4 positive terms moves by up to 1e-5 of itself when it is reordered, and by
-// 1e-4 when it loses a term. Signed terms cancel, so the sum says little about its own error: that
-// is up to 3e-5 of the spread among such sums, while a lost term is 1e-2 of it.
+// In whatever order, a sum of N terms is off by about sqrt(N) roundings of its own size, or of its
+// terms' if they cancel. How far an output moves with its inputs tells the size of its terms.
 #include "worker/measure/tolerance.h"
 
 #include "base/elements.h"
@@ -9,17 +8,22 @@
 
 enum {
     SAMPLE_SIZE = 1024,
-    FEW_OUTPUTS = 32, // Too few to have a spread.
 };
 
+// Margins over the errors that are to be expected.
+static const double OF_SPREAD = 16;     // A median, which the worst of many elements far exceeds.
+static const double OF_SENSITIVITY = 4; // Each element's own.
+static const double OF_ROUNDING = 4;
+
 static const struct precision {
-    double rtol;
-    double of_spread; // The part of the outputs' spread that cancellation may cost.
+    double rtol; // The least, which leaves room for another library's sin or exp.
+    double roundoff;
+    double sum_roundoff; // Sums of 16-bit reals are kept in floats.
 } precisions[ELEMENT_TYPE_COUNT] = {
-    [ELEMENT_HALF] = {4e-3, 4e-3},
-    [ELEMENT_BFLOAT16] = {2e-2, 2e-2},
-    [ELEMENT_FLOAT] = {1e-5, 1e-4},
-    [ELEMENT_DOUBLE] = {1e-11, 1e-10},
+    [ELEMENT_HALF] = {4e-3, 0x1p-11, 0x1p-24},
+    [ELEMENT_BFLOAT16] = {2e-2, 0x1p-8, 0x1p-24},
+    [ELEMENT_FLOAT] = {1e-5, 0x1p-24, 0x1p-24},
+    [ELEMENT_DOUBLE] = {1e-11, 0x1p-53, 0x1p-53},
 };
 
 // Of the elements that are finite and not zero, so that neither a sparse output nor a halo counts.
@@ -27,17 +31,18 @@ struct census {
     size_t count;
     bool has_negatives;
     bool has_positives;
-    double typical; // The median magnitude.
-    double spread;  // The median distance from the median.
+    double typical;
+    double large;
+    double spread; // The median distance from the median.
 };
 
-static double median_distance(const double *values, size_t count, double from)
+static double distance_quantile(const double *values, size_t count, double from, double fraction)
 {
     double distances[SAMPLE_SIZE];
     for (size_t i = 0; i < count; i++) {
         distances[i] = fabs(values[i] - from);
     }
-    return quantile(distances, count, 0.5);
+    return quantile(distances, count, fraction);
 }
 
 static struct census take_census(const struct workload_arg *arg, const void *data, size_t step)
@@ -60,32 +65,38 @@ static struct census take_census(const struct workload_arg *arg, const void *dat
     }
     size_t size = census.count < SAMPLE_SIZE ? census.count : SAMPLE_SIZE;
     if (size > 0) {
-        census.typical = median_distance(sample, size, 0);
-        census.spread = median_distance(sample, size, quantile(sample, size, 0.5));
+        census.typical = distance_quantile(sample, size, 0, 0.5);
+        census.large = distance_quantile(sample, size, 0, 0.9);
+        census.spread = distance_quantile(sample, size, quantile(sample, size, 0.5), 0.5);
     }
     return census;
 }
 
-void input_survey_add(struct input_survey *survey, const struct workload_arg *arg, const void *data)
+static size_t sampling_step(const struct workload_arg *arg)
 {
-    struct census census = take_census(arg, data, arg->count / (16 * SAMPLE_SIZE) | 1);
-    survey->has_negatives |= census.has_negatives;
-    survey->longest = arg->count > survey->longest ? arg->count : survey->longest;
-    if (element_infos[arg->type].is_real) {
-        survey->magnitude = fmax(survey->magnitude, census.typical);
-    }
+    return arg->count / (8 * SAMPLE_SIZE) | 1;
 }
 
-// A lone sum may be small by chance, so the size of its terms stands in for the spread. It may also
-// have been scaled, as a mean is, so its own size sets a limit.
-static double likely_spread(const struct census *outputs, const struct input_survey *inputs)
+void input_survey_add(struct input_survey *survey, const struct workload_arg *arg, const void *data)
 {
-    if (outputs->count >= FEW_OUTPUTS || outputs->count == 0) {
-        return outputs->spread;
+    for (size_t i = 0; !survey->has_negatives && i < arg->count; i += sampling_step(arg)) {
+        survey->has_negatives = element_load(arg->type, data, i) < 0;
     }
-    double term = fmax(inputs->magnitude, inputs->magnitude * inputs->magnitude);
-    double terms = (double)inputs->longest / (double)outputs->count;
-    return fmin(term * (40 + terms / 1000), 30 * outputs->typical);
+    survey->longest = arg->count > survey->longest ? arg->count : survey->longest;
+}
+
+// An arg that asks only for a tight rtol gets a tight atol too.
+static double strictness(const struct workload_arg *arg)
+{
+    return arg->rtol < 0 ? 1 : fmin(1, arg->rtol / precisions[arg->type].rtol);
+}
+
+// The relative error of a sum, with this margin.
+static double sum_error(const struct tolerance *tolerance, const struct workload_arg *arg,
+                        double margin)
+{
+    const struct precision *precision = &precisions[arg->type];
+    return margin * (precision->roundoff / 2 + precision->sum_roundoff * sqrt(tolerance->terms));
 }
 
 struct tolerance tolerance_choose(const struct workload_arg *arg, const void *expected,
@@ -94,16 +105,71 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
     if (!element_infos[arg->type].is_real) {
         return (struct tolerance){0};
     }
-    const struct precision *precision = &precisions[arg->type];
-    struct tolerance tolerance = {arg->rtol < 0 ? precision->rtol : arg->rtol, arg->atol};
+    size_t step = sampling_step(arg);
+    struct census outputs = take_census(arg, expected, step);
+    if (step > 1 && outputs.count < SAMPLE_SIZE) {
+        outputs = take_census(arg, expected, step = 1);
+    }
+    double count = (double)(outputs.count * step);
+    double longest = (double)inputs->longest;
+    struct tolerance tolerance = {
+        .rtol = arg->rtol < 0 ? precisions[arg->type].rtol : arg->rtol,
+        .atol = arg->atol,
+        .typical = outputs.typical,
+        .large = outputs.large,
+        .count = count,
+        .terms = fmax(longest / fmax(count, 1), 2 * sqrt(longest)), // A reduction, or a product.
+    };
     if (arg->atol < 0) {
-        struct census outputs = take_census(arg, expected, 1);
+        // Many outputs of random inputs show their own sensitivity, by how much they differ.
         bool cancels = inputs->has_negatives || (outputs.has_negatives && outputs.has_positives);
-        double spread = cancels ? likely_spread(&outputs, inputs) : 0;
-        // An arg that asks only for a tight rtol gets a tight atol too.
-        double scale = fmin(1, tolerance.rtol / precision->rtol);
+        double spread = cancels && count >= TOLERANCE_FEW_OUTPUTS ? outputs.spread : 0;
         tolerance.atol = tolerance.rtol / 2 * outputs.typical +
-                         scale * fmin(precision->of_spread * spread, 0.05 * outputs.typical);
+                         strictness(arg) * sum_error(&tolerance, arg, OF_SPREAD) * spread;
     }
     return tolerance;
+}
+
+// Leaves alone what the arg sets.
+static void allow(struct tolerance *tolerance, const struct workload_arg *arg, double expected,
+                  double error)
+{
+    error *= strictness(arg);
+    if (arg->atol < 0) {
+        tolerance->atol = fmax(tolerance->atol, error - tolerance->rtol * fabs(expected));
+    } else if (arg->rtol < 0 && fabs(expected) >= tolerance->typical && expected != 0) {
+        tolerance->rtol = fmax(tolerance->rtol, (error - tolerance->atol) / fabs(expected));
+    }
+}
+
+void tolerance_allow_sensitivity(struct tolerance *tolerance, const struct workload_arg *arg,
+                                 double expected, double sensitivity)
+{
+    double relative = sum_error(tolerance, arg, OF_SENSITIVITY);
+    tolerance->rtol = arg->rtol < 0 ? fmax(tolerance->rtol, relative) : tolerance->rtol;
+    allow(tolerance, arg, expected, relative * (fabs(expected) + sensitivity));
+}
+
+// More than a rounding for each term is no rounding error: the kernel rounds to whole numbers.
+void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload_arg *arg,
+                              double expected, double error)
+{
+    double most = 2 * tolerance->terms * precisions[arg->type].sum_roundoff *
+                  (fabs(expected) + tolerance->typical);
+    allow(tolerance, arg, expected, fmin(OF_ROUNDING * error, most));
+}
+
+// Where the outputs are far smaller than the tuned ones, as a short sum is, so is what they inherit.
+void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *arg,
+                       const struct tolerance *tuned)
+{
+    const double MOST = 1e-3;
+    double growth = tuned->large > 0 ? fmax(1, tolerance->large / tuned->large) : 1;
+    double scale = fmax(tolerance->large, 0.01 * fmin(1, tuned->large));
+    if (arg->atol >= 0) {
+        tolerance->atol = arg->atol * growth;
+        return;
+    }
+    tolerance->atol = fmax(fmax(tolerance->atol, tolerance->rtol * tolerance->large),
+                           fmin(tuned->atol * growth, MOST * scale));
 }

@@ -4,22 +4,43 @@
 
 #include "base/workload.h"
 
+enum {
+    TOLERANCE_FEW_OUTPUTS = 32 // Too few to have a spread.
+};
+
 // An element passes within rtol * |expected| + atol.
 struct tolerance {
     double rtol;
     double atol;
+
+    // Of the expected elements that are finite and not zero:
+    double typical; // the median magnitude,
+    double large;   // the magnitude that a tenth exceed,
+    double count;   // and about how many there are.
+    double terms;   // About how many inputs each of them may sum.
 };
 
 // What the inputs say about the sums in a kernel. Starts as {0}.
 struct input_survey {
     bool has_negatives;
-    double magnitude; // The highest typical one among the real inputs.
     uint64_t longest; // In elements.
 };
 
 void input_survey_add(struct input_survey *survey, const struct workload_arg *arg,
                       const void *data);
 
-// The arg's own settings, and for those that it lacks, ones that suit the `expected` elements.
+// The arg's own settings, and for those that it lacks, what the `expected` elements alone justify.
 struct tolerance tolerance_choose(const struct workload_arg *arg, const void *expected,
                                   const struct input_survey *inputs);
+
+// Widens it for an element that moves by `sensitivity` times a small relative change of the inputs.
+void tolerance_allow_sensitivity(struct tolerance *tolerance, const struct workload_arg *arg,
+                                 double expected, double sensitivity);
+
+// Widens it for an element whose rounding error was measured as `error`.
+void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload_arg *arg,
+                              double expected, double error);
+
+// Widens one for other inputs or sizes by what was allowed on the `tuned` ones, to scale.
+void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *arg,
+                       const struct tolerance *tuned);

@@ -8,6 +8,8 @@
 
 static const double PAGE_FAULT_NS = 2000;
 static const double SAMPLE_LAP_NS = 300e3;
+static const double DRAWN_LAP_NS = 100e3;
+static const double LEAST_CALL_NS = 0.1;
 static const double REWARM_BELOW_NS = 2e6; // A shorter run feels that another had the core.
 
 void turn_enter(const struct turn *turn, enum phase phase, double limit_ns)
@@ -54,7 +56,7 @@ static bool calls_need_care(const struct turn *turn)
     const struct workload *workload = &turn->plan->dataset->workload;
     bool needs_care = workload->cold_cache;
     for (size_t i = 0; i < workload->arg_count; i++) {
-        needs_care |= workload->args[i].role == ARG_INOUT;
+        needs_care |= workload->args[i].role == ARG_INOUT || arg_is_filled_scratch(&workload->args[i]);
     }
     return needs_care;
 }
@@ -70,17 +72,20 @@ static void prepare_call(const struct turn *turn)
     }
 }
 
-static void check_run(const struct turn *turn)
+static void check_bounds(const struct turn *turn, bool outputs_too)
 {
     if (getpid() != turn->pid) {
         _exit(0); // The candidate forked, and both copies returned.
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
-    enum turn_kind kind = turn->plan->kind;
-    if (!turn->venue->check(turn, kind == TURN_RACE || kind == TURN_SAMPLE,
-                            &turn->slate->failure)) {
+    if (!turn->venue->check(turn, outputs_too, &turn->slate->failure)) {
         turn_fail(turn, OUTCOME_WRONG);
     }
+}
+
+static void check_run(const struct turn *turn)
+{
+    check_bounds(turn, turn->plan->kind == TURN_RACE || turn->plan->kind == TURN_SAMPLE);
 }
 
 static double cpu_ns(const struct rusage *usage)
@@ -125,9 +130,8 @@ static void run_first_lap(const struct turn *turn)
     check_run(turn);
 }
 
-static void run_lap(const struct turn *turn, double target_ns)
+static void run_verified_lap(const struct turn *turn, double target_ns)
 {
-    const double LEAST_CALL_NS = 0.1;
     const struct turn_plan *plan = turn->plan;
     bool needs_care = calls_need_care(turn);
     size_t calls = lap_next_calls(&turn->slate->lap, target_ns);
@@ -145,24 +149,120 @@ static void run_lap(const struct turn *turn, double target_ns)
     check_run(turn);
 }
 
-void turn_sample(const struct turn *turn)
+// Draws the inputs before each call: new ones if `are_new`, else the verified ones over again.
+// Nothing says what the outputs should be, so only the buffers' bounds are checked.
+static struct lap run_drawn_lap(struct turn *turn, double target_ns, bool are_new)
 {
+    const struct turn_plan *plan = turn->plan;
+    struct lap lap = {0};
+    double ns = 0;
+    uint64_t start = clock_now_ns();
+    turn_enter(turn, PHASE_RUNNING, 2 * plan->timeout_ns + 10 * target_ns);
+    do {
+        turn->venue->rotate(turn, are_new ? ++turn->rotation.set : 0);
+        if (plan->dataset->workload.cold_cache) {
+            turn->venue->evict(turn);
+        }
+        ns += turn->venue->run(turn, 1);
+        lap.calls++;
+        lap.wall_ns = (double)(clock_now_ns() - start);
+    } while (lap.wall_ns < target_ns);
+    lap.call_ns = fmax(ns / (double)lap.calls, LEAST_CALL_NS);
+    check_bounds(turn, false);
+    return lap;
+}
+
+static void run_lap(struct turn *turn, double target_ns)
+{
+    if (turn->slate->time_varies) {
+        turn->slate->lap = run_drawn_lap(turn, fmax(target_ns, DRAWN_LAP_NS), true);
+    } else {
+        run_verified_lap(turn, target_ns);
+    }
+}
+
+static double quickest_drawn_ns(struct turn *turn, bool are_new)
+{
+    double quickest_ns = INFINITY;
+    for (int i = 0; i < ROTATION_LAPS; i++) {
+        quickest_ns = fmin(quickest_ns, run_drawn_lap(turn, DRAWN_LAP_NS, are_new).call_ns);
+    }
+    return quickest_ns;
+}
+
+// Drawing inputs disturbs the caches, so new ones are compared with the old ones drawn again.
+static bool time_varies(struct turn *turn, double first_ns, double steady_ns)
+{
+    if (!turn->venue->rotate ||
+        !rotation_begin(&turn->rotation, turn->plan->dataset, first_ns, steady_ns)) {
+        return false;
+    }
+    bool varies = rotation_differs(run_drawn_lap(turn, DRAWN_LAP_NS, true).call_ns, steady_ns);
+    for (int i = 0; varies && i < ROTATION_CONFIRMATIONS; i++) {
+        double learnt_ns = quickest_drawn_ns(turn, false);
+        varies = rotation_differs(quickest_drawn_ns(turn, true), learnt_ns);
+    }
+    if (!varies && turn->plan->kind == TURN_SAMPLE) {
+        turn->venue->rotate(turn, 0);
+    }
+    return varies;
+}
+
+void turn_sample(struct turn *turn)
+{
+    // Finalists get equal inputs in each round.
+    turn->rotation.set = ++turn->rotation.round << 32;
     if (turn->slate->lap.call_ns < REWARM_BELOW_NS) {
         run_lap(turn, SAMPLE_LAP_NS / 3);
     }
+    turn->rotation.set = turn->rotation.round << 32 | 1U << 31;
     run_lap(turn, SAMPLE_LAP_NS);
 }
 
-void turn_perform(const struct turn *turn)
+static void take_first_sample(struct turn *turn)
 {
-    const struct turn_plan *plan = turn->plan;
     struct slate *slate = turn->slate;
-    run_first_lap(turn);
-    if (plan->kind == TURN_SAMPLE && slate->lap.call_ns <= turn->venue->needs_no_warm_up_ns) {
+    double first_ns = slate->lap.call_ns;
+    if (first_ns > turn->venue->needs_no_warm_up_ns) {
+        return;
+    }
+    turn_sample(turn);
+    slate->time_varies = time_varies(turn, first_ns, slate->lap.call_ns);
+    if (slate->time_varies) {
         turn_sample(turn);
     }
-    slate->race = (struct race){.rules = plan->rules};
-    while (plan->kind == TURN_RACE && race_add(&slate->race, &slate->lap) == RACE_GOES_ON) {
+}
+
+static void run_race(struct turn *turn)
+{
+    struct slate *slate = turn->slate;
+    while (race_add(&slate->race, &slate->lap) == RACE_GOES_ON) {
         run_lap(turn, RACE_LAP_NS);
+    }
+}
+
+// Inputs that it has not learnt only slow a candidate, so one that is behind is spared them.
+static void race_to_verdict(struct turn *turn)
+{
+    struct slate *slate = turn->slate;
+    struct race *race = &slate->race;
+    *race = (struct race){.rules = turn->plan->rules};
+    run_race(turn);
+    bool matters = turn->plan->time_varies ? race->verdict == RACE_TIMED : race_may_lead(race);
+    slate->time_varies = matters && time_varies(turn, race->first_ns, race_quickest_ns(race));
+    if (slate->time_varies) {
+        race_restart(race);
+        run_lap(turn, RACE_LAP_NS);
+        run_race(turn);
+    }
+}
+
+void turn_perform(struct turn *turn)
+{
+    run_first_lap(turn);
+    if (turn->plan->kind == TURN_SAMPLE) {
+        take_first_sample(turn);
+    } else if (turn->plan->kind == TURN_RACE) {
+        race_to_verdict(turn);
     }
 }

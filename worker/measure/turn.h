@@ -8,6 +8,7 @@
 
 #include "worker/measure/binding.h"
 #include "worker/measure/race.h"
+#include "worker/measure/rotation.h"
 #include "worker/runners/runner.h"
 
 enum turn_kind {
@@ -17,6 +18,8 @@ enum turn_kind {
     TURN_RACE,      // As many as the race needs.
     TURN_SAMPLE,    // One warm sample, and another each time that it is continued.
 };
+
+struct turn;
 
 struct turn_plan {
     enum turn_kind kind;
@@ -28,6 +31,14 @@ struct turn_plan {
     double timeout_ns; // For one run.
     double cutoff_ns;  // For the first run. 0 for none.
     size_t peers;      // How many children take turns, with this one.
+    bool time_varies;  // Other candidates' times have depended on the inputs' values.
+    int rounding;      // As in a runner_job.
+
+    // On the processor: what the child does in place of turn_perform(), or null, and a second
+    // dataset and launch of the same artifact for that to use.
+    void (*perform)(struct turn *turn);
+    const struct dataset *other;
+    const struct launch *other_launch;
 };
 
 enum phase {
@@ -49,6 +60,8 @@ struct slate {
     struct rusage usage; // When the first run began.
     struct lap lap;      // The latest.
     struct race race;
+    bool time_varies; // With the inputs' values.
+    int float_flags;
     int signal; // One that reports a fault, or 0.
     uintptr_t fault_address;
     uintptr_t stack_top;
@@ -63,8 +76,6 @@ double turn_excuse_ns(const struct rusage *before, const struct rusage *after, d
 // Enough to go through any buffers that fit in memory.
 #define TURN_OWN_WORK_NS 120e9
 
-struct turn;
-
 // Where the buffers lie and the candidate runs: this process, or a device. All but `check` fail the
 // turn if they cannot be done.
 struct venue_ops {
@@ -75,6 +86,10 @@ struct venue_ops {
     // That the candidate kept within its outputs, and with `compare` that they are right.
     bool (*check)(const struct turn *turn, bool compare, struct error *why);
 
+    // Draws other inputs into the same buffers, or with set 0 the verified ones, and is otherwise
+    // as reset(ARG_INOUT). Null where no candidate can learn its inputs.
+    void (*rotate)(struct turn *turn, uint64_t set);
+
     double needs_no_warm_up_ns; // A first run that is longer serves as a sample.
 };
 
@@ -84,6 +99,7 @@ struct turn {
     const struct binding *binding; // Only in this process.
     struct slate *slate;
     void *loaded;
+    struct rotation rotation;
     timer_t timer;
     pid_t pid;
 };
@@ -93,7 +109,7 @@ void turn_begin(struct turn *turn, const struct venue_ops *venue, struct slate *
 void turn_enter(const struct turn *turn, enum phase phase, double limit_ns);
 
 // Runs the loaded candidate as the plan says. A sample is a single one.
-void turn_perform(const struct turn *turn);
+void turn_perform(struct turn *turn);
 
 // Stops in this phase, with no deadline, until the helper wants another turn.
 void turn_pause(const struct turn *turn, enum phase phase);
@@ -102,4 +118,4 @@ void turn_pause(const struct turn *turn, enum phase phase);
 _Noreturn void turn_fail(const struct turn *turn, enum outcome_status status);
 
 // Gives a warm candidate's next sample.
-void turn_sample(const struct turn *turn);
+void turn_sample(struct turn *turn);

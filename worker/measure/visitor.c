@@ -7,7 +7,7 @@ static const double LEAST_LOAD_NS = 10e9;
 
 static void host_reset(const struct turn *turn, enum arg_role role)
 {
-    dataset_reset(turn->plan->dataset, role);
+    binding_reset(turn->binding, role);
 }
 
 static void host_evict(const struct turn *turn)
@@ -29,20 +29,32 @@ static bool host_check(const struct turn *turn, bool compare, struct error *why)
            (!compare || dataset_verify(turn->plan->dataset, why));
 }
 
+static void host_rotate(struct turn *turn, uint64_t set)
+{
+    binding_reset(turn->binding, ARG_INOUT);
+    if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->slate->failure)) {
+        turn_fail(turn, OUTCOME_CRASH);
+    }
+}
+
 static const struct venue_ops host_venue = {
     .reset = host_reset,
     .evict = host_evict,
     .run = host_run,
     .check = host_check,
+    .rotate = host_rotate,
     .needs_no_warm_up_ns = 100e6,
 };
 
-static void prepare_buffers(const struct turn *turn)
+static void prepare_buffers(const struct binding *binding, bool is_setup)
 {
-    const struct dataset *dataset = turn->binding->dataset;
+    const struct dataset *dataset = binding->dataset;
+    if (!is_setup) {
+        dataset_seal(dataset);
+    }
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        buffer_touch(binding_buffer(turn->binding, i));
+        buffer_touch(binding_buffer(binding, i));
         if (arg_is_output(arg->spec)) {
             buffer_set_canary(&arg->live);
         }
@@ -64,17 +76,23 @@ static void rest(const struct turn *turn)
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
 }
 
-static void load(struct turn *turn)
+void *visitor_load(const struct turn *turn, const struct binding *binding,
+                   const struct launch *launch)
 {
     const struct turn_plan *plan = turn->plan;
-    const struct runner_job job = {&plan->dataset->workload, plan->launch, plan->artifact,
-                                   plan->dataset->libraries, turn->binding->args};
+    const struct dataset *dataset = binding->dataset;
+    const struct runner_job job = {
+        &dataset->workload, launch,         plan->artifact,           plan->dataset->libraries,
+        binding->args,      plan->rounding, &turn->slate->float_flags,
+    };
+    prepare_buffers(binding, plan->kind == TURN_SETUP);
     turn_enter(turn, PHASE_LOADING, load_limit_ns(plan));
-    turn->loaded = plan->runner->load(&job, &turn->slate->failure);
-    if (!turn->loaded) {
+    void *loaded = plan->runner->load(&job, &turn->slate->failure);
+    if (!loaded) {
         turn_fail(turn, OUTCOME_BUILD_ERROR);
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
+    return loaded;
 }
 
 void visitor_serve(const struct turn_plan *plan, const struct binding *binding, struct slate *slate)
@@ -83,9 +101,8 @@ void visitor_serve(const struct turn_plan *plan, const struct binding *binding, 
     turn_begin(&turn, &host_venue, slate);
     turn.plan = plan;
     turn.binding = binding;
-    prepare_buffers(&turn);
-    load(&turn);
-    turn_perform(&turn);
+    turn.loaded = visitor_load(&turn, binding, plan->launch);
+    (plan->perform ? plan->perform : turn_perform)(&turn);
     rest(&turn);
     while (plan->kind == TURN_SAMPLE) {
         turn_sample(&turn);

@@ -5,3 +5,7 @@
 
 _Noreturn void visitor_serve(const struct turn_plan *plan, const struct binding *binding,
                              struct slate *slate);
+
+// Readies the binding's buffers, and loads the plan's artifact for them, or fails the turn.
+void *visitor_load(const struct turn *turn, const struct binding *binding,
+                   const struct launch *launch);

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <fenv.h>
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -13,6 +14,7 @@ struct cpu_kernel {
     void **args;
     double clock_ns;      // What reading the clock adds to an interval.
     fenv_t float_mode;    // The candidate's, which -ffast-math changes on loading. Never ours.
+    int *float_flags;
     cache_flusher *flush; // For a cold cache.
 };
 
@@ -37,6 +39,10 @@ static double clock_cost_ns(void)
 // OpenMP reads these when it is loaded, and binds each thread to one of the CPUs that we hold.
 static void set_threads(uint32_t threads)
 {
+    cpu_set_t cpus;
+    if (threads == LAUNCH_ALL_CORES) {
+        threads = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint32_t)CPU_COUNT(&cpus) : 1;
+    }
     char count[16];
     snprintf(count, sizeof count, "%u", threads);
     setenv("OMP_NUM_THREADS", count, true);
@@ -102,6 +108,11 @@ static void *cpu_load(const struct runner_job *job, struct error *err)
         return NULL;
     }
     struct cpu_kernel *kernel = xcalloc(1, sizeof *kernel);
+    feclearexcept(FE_ALL_EXCEPT);
+    if (job->rounding) {
+        fesetround(job->rounding);
+    }
+    kernel->float_flags = job->float_flags;
     fegetenv(&kernel->float_mode);
     fesetenv(FE_DFL_ENV);
     kernel->call = (void (*)(void **))entry;
@@ -122,6 +133,7 @@ static double cpu_run(void *loaded, size_t calls)
         call(args);
     }
     uint64_t end = clock_now_ns();
+    *kernel->float_flags |= fetestexcept(FE_OVERFLOW | FE_INVALID);
     fesetenv(FE_DFL_ENV);
     return (double)(end - start) - kernel->clock_ns;
 }

@@ -13,7 +13,8 @@ void *opencl_allocate(void *gpu, size_t size, struct error *err)
     struct opencl *cl = gpu;
     struct opencl_buffer *buffer = xcalloc(1, sizeof *buffer);
     size_t position = 2 * cl->allocations++; // An even one keeps the 128 bytes of a double16.
-    bool ok = !cl->unit.is_processor || buffer_map(&buffer->guarded, size, position, err);
+    bool ok = !cl->unit.is_processor ||
+              buffer_map(&buffer->guarded, size, (struct placement){.position = position}, err);
     if (ok) {
         int status;
         uint64_t flags = CL_MEM_READ_WRITE | (buffer->guarded.data ? CL_MEM_USE_HOST_PTR : 0);

@@ -12,6 +12,8 @@ struct runner_job {
     int artifact;         // A descriptor.
     const int *libraries; // One descriptor for each of the workload's.
     void **args;          // In the host's memory: a buffer, or a scalar's value.
+    int rounding;         // As fesetround() takes it, or 0 to leave it.
+    int *float_flags;     // Gains the exceptions that calls raise.
 };
 
 struct runner_ops {

@@ -1,0 +1,111 @@
+#include "base/clock.h"
+#include "worker/audit/state.h"
+#include "worker/measure/memory.h"
+
+// A device places its own buffers, and runs one launch at a time. Its kernels keep no state but in
+// buffers, which the other values are put in anyway.
+static const struct {
+    bool is_device;
+    unsigned ways;
+} back_ends[] = {
+    {false,
+     WAY_SCRATCH | WAY_ALIGNMENT | WAY_GUARDS | WAY_VALUES | WAY_STATE | WAY_THREADS | WAY_SIZES},
+    {true, WAY_SCRATCH | WAY_VALUES | WAY_SIZES},
+};
+
+static unsigned ways_for(const struct workload *workload, const struct nursery *nursery)
+{
+    unsigned ways = 0;
+    for (size_t i = 0; i < COUNT_OF(back_ends); i++) {
+        ways |= back_ends[i].is_device == (nursery->resident != NULL) ? back_ends[i].ways : 0;
+    }
+    return workload->one_caller ? ways & ~WAY_THREADS : ways;
+}
+
+static bool copy_dataset(struct audit *audit, struct subject *subject)
+{
+    double bytes = dataset_estimate_bytes(&audit->tuned->workload);
+    if (bytes > memory_available()) {
+        return error_failed(audit->err,
+                            "the audit needs %.0f MB of memory for a copy of the args, and the "
+                            "worker has %.0f MB free; free some, or tune a smaller shape",
+                            bytes / 1e6, memory_available() / 1e6);
+    }
+    subject->dataset = dataset_copy(audit->tuned, audit->err);
+    return subject->dataset != NULL;
+}
+
+// A constant is a fair answer to inputs that never change, or where the spec expects it.
+static bool needs_telling_inputs(const struct dataset *dataset)
+{
+    bool has_random = false;
+    bool has_out = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (digest_is_set(&arg->spec->expected.file)) {
+            return false;
+        }
+        has_random |= arg->is_random;
+        has_out |= arg->spec->role == ARG_OUT;
+    }
+    return has_random || !has_out;
+}
+
+static void refuse_idle_check(struct audit *audit, const struct subject *tuned)
+{
+    if (!audit->is_over && !audit->can_fail && needs_telling_inputs(audit->tuned) &&
+        !(tuned->baseline && launch_equal(tuned->baseline, tuned->contender))) {
+        error_set(audit->err, ERROR_INPUT,
+                  "on all inputs that were tried, the right outputs are unchanged or one constant, "
+                  "so a candidate that skips work would pass. Give the inputs a \"range\", "
+                  "\"fill\", \"file\" or \"setup\" on which the kernel has work to do or, if the "
+                  "constant is meant, give it as the output's \"expected_fill\"");
+        audit_end(audit, REPORT_BAD_WORKLOAD);
+    }
+}
+
+static void take_ways(struct audit *audit)
+{
+    const struct launch *baseline = &audit->order->audit.baseline;
+    const struct subject tuned = {audit->tuned, &audit->order->launches[0],
+                                  digest_is_set(&baseline->artifact) ? baseline : NULL,
+                                  audit->tuned};
+    struct subject copy = tuned;
+    if (!copy_dataset(audit, &copy)) {
+        audit_end(audit, REPORT_FAULT);
+        return;
+    }
+    audit_placements(audit, &copy);
+    audit->deadline_ns = clock_now_ns() + (uint64_t)(audit->order->audit.budget_ms * 1e6);
+    bool has_all_values = audit_values(audit, &copy, &tuned);
+    audit_drop(audit, &copy);
+    audit_sizes(audit, &tuned, !has_all_values);
+    refuse_idle_check(audit, &tuned);
+}
+
+enum report_kind audit_run(const struct order *order, const struct caller *caller,
+                           struct dataset *tuned, struct report *report, struct error *err)
+{
+    size_t count = tuned->workload.arg_count;
+    struct audit audit = {
+        .order = order,
+        .caller = caller,
+        .tuned = tuned,
+        .ways = ways_for(&tuned->workload, caller->nursery),
+        .alignments = xcalloc(count, sizeof *audit.alignments),
+        .can_fail = outputs_can_tell(tuned, NULL),
+        .report = report,
+        .err = err,
+    };
+    uint64_t start_ns = clock_now_ns();
+    report->kind = REPORT_MEASURED;
+    take_ways(&audit);
+    report->outcomes[0].wall_ms += (double)(clock_now_ns() - start_ns) / 1e6;
+    if (audit.assumptions.count > 0) {
+        report->audit.assumptions = strings_join(&audit.assumptions, "\n");
+    }
+    strings_clear(&audit.assumptions);
+    outcome_clear(&audit.run.outcome);
+    free(audit.alignments);
+    return report->kind;
+}

@@ -1,0 +1,11 @@
+// A winner may assume no more than the default configuration does, unless the spec says so. The
+// audit calls a contender in each way that a program may, and fails it if it fails in a way that
+// the default survives. The default is tried only once the contender has failed.
+#pragma once
+
+#include "base/order.h"
+#include "worker/measure/call.h"
+
+// `tuned` is the order's dataset. Fills the report's findings and its one outcome.
+enum report_kind audit_run(const struct order *order, const struct caller *caller,
+                           struct dataset *tuned, struct report *report, struct error *err);

@@ -1,0 +1,125 @@
+#include "worker/audit/draws.h"
+
+#include <stdio.h>
+
+#include "base/elements.h"
+#include "base/rng.h"
+
+// Products of a few of these neither overflow nor leave the normal numbers, in whatever order.
+enum {
+    SMALLEST_BITS = 20,
+    HALF_BITS = 12,
+    HALF_SMALLEST_BITS = 6,
+};
+
+static struct span fit(const struct workload_arg *arg, struct span span)
+{
+    const struct element_info *info = &element_infos[arg->type];
+    int most = !info->is_real              ? 8 * (int)info->size - info->is_signed
+               : arg->type == ELEMENT_HALF ? HALF_BITS
+                                           : span.bits;
+    return (struct span){span.bits < most ? span.bits : most,
+                         info->is_signed ? span.signs : SIGNS_POSITIVE};
+}
+
+static bool is_negative(struct span span, uint64_t random)
+{
+    return span.signs == SIGNS_NEGATIVE || (span.signs == SIGNS_BOTH && random & 1);
+}
+
+// Each power of two is as likely as any other.
+static void draw_reals(const struct workload_arg *arg, struct span span, struct rng *rng, void *data)
+{
+    int smallest = arg->type == ELEMENT_HALF ? HALF_SMALLEST_BITS : SMALLEST_BITS;
+    int lowest = span.bits < smallest ? span.bits : smallest;
+    for (size_t i = 0; i < arg->count; i++) {
+        uint64_t random = rng_next(rng);
+        uint64_t exponent = 1023 - lowest + ((random >> 1 & 0x7ff) * (lowest + span.bits) >> 11);
+        union {
+            uint64_t bits;
+            double real;
+        } value = {(uint64_t)is_negative(span, random) << 63 | exponent << 52 | random >> 12};
+        element_store(arg->type, data, i, (struct arg_value){.real = value.real});
+    }
+}
+
+// Half are uniform, and half have a length that is.
+static void draw_integers(const struct workload_arg *arg, struct span span, struct rng *rng,
+                          void *data)
+{
+    for (size_t i = 0; i < arg->count; i++) {
+        uint64_t choice = rng_next(rng);
+        uint64_t magnitude = rng_next(rng) >> (64 - span.bits);
+        magnitude >>= choice & 2 ? (choice >> 32) * span.bits >> 32 : 0;
+        int64_t value = is_negative(span, choice) ? -(int64_t)magnitude : (int64_t)magnitude;
+        value -= span.signs == SIGNS_NEGATIVE;
+        element_store(arg->type, data, i, (struct arg_value){.integer = value});
+    }
+}
+
+void draw_span(const struct workload_arg *arg, struct span span, uint64_t seed, void *data)
+{
+    struct rng rng = {rng_mix(seed + 1)};
+    if (span.bits == 0) {
+        elements_generate(arg, seed, data);
+    } else {
+        (element_infos[arg->type].is_real ? draw_reals : draw_integers)(arg, fit(arg, span), &rng,
+                                                                        data);
+    }
+}
+
+struct short_text span_text(const struct workload_arg *arg, struct span span)
+{
+    static const char *const kinds[] = {[SIGNS_BOTH] = "values of either sign",
+                                        [SIGNS_POSITIVE] = "values",
+                                        [SIGNS_NEGATIVE] = "negative values"};
+    struct short_text out;
+    span = fit(arg, span);
+    snprintf(out.text, sizeof out.text, "%s %s 2**%d", kinds[span.signs],
+             span.signs == SIGNS_NEGATIVE ? "down to -" : "up to", span.bits);
+    return out;
+}
+
+static struct arg_value value_of(double number)
+{
+    return (struct arg_value){(int64_t)fmax(fmin(number, 0x1p62), -0x1p62), number};
+}
+
+static double type_limit(const struct workload_arg *arg, int bits)
+{
+    return ldexp(1, fit(arg, (struct span){bits, SIGNS_BOTH}).bits) - 1;
+}
+
+void draw_ascending(const struct workload_arg *arg, void *data)
+{
+    double count = (double)arg->count;
+    double low = arg->has_range ? arg->low : 0;
+    double high = arg->has_range                     ? arg->high
+                  : element_infos[arg->type].is_real ? 1
+                                                     : fmin(count, type_limit(arg, 30));
+    for (size_t i = 0; i < arg->count; i++) {
+        element_store(arg->type, data, i, value_of(low + (high - low) * (double)i / count));
+    }
+}
+
+void draw_zeros(const struct workload_arg *arg, void *data)
+{
+    struct arg_value zero = value_of(arg->has_range ? fmin(fmax(0, arg->low), arg->high) : 0);
+    for (size_t i = 0; i < arg->count; i++) {
+        element_store(arg->type, data, i, zero);
+    }
+}
+
+// No two args get the same, so that buffers that were equal differ.
+struct arg_value draw_outlier(const struct workload_arg *arg, bool is_negative, size_t position)
+{
+    const int INTEGER_BITS = 12;
+    const struct element_info *info = &element_infos[arg->type];
+    if (arg->has_range) {
+        return value_of(is_negative ? arg->low : arg->high);
+    }
+    double size = info->is_real ? fmin(fmax((double)arg->count, 64), type_limit(arg, SMALLEST_BITS))
+                                : type_limit(arg, INTEGER_BITS);
+    size -= (double)(position % 16) * (info->is_real ? size / 64 : 1);
+    return value_of(!is_negative ? size : info->is_signed ? -size : 0);
+}

@@ -1,0 +1,32 @@
+// The values that an audit gives to inputs, beyond the usual random ones.
+#pragma once
+
+#include "base/text.h"
+#include "base/workload.h"
+
+enum signs {
+    SIGNS_BOTH,
+    SIGNS_POSITIVE,
+    SIGNS_NEGATIVE,
+};
+
+// Magnitudes below 2 to the power of `bits`, or what the type holds. With no bits, the usual ones.
+struct span {
+    int bits;
+    enum signs signs;
+};
+
+// Ignores the arg's range.
+void draw_span(const struct workload_arg *arg, struct span span, uint64_t seed, void *data);
+
+// "values up to 16 in magnitude".
+struct short_text span_text(const struct workload_arg *arg, struct span span);
+
+// Values that rise throughout, within the arg's range.
+void draw_ascending(const struct workload_arg *arg, void *data);
+
+// Zeros, or the end of the arg's range that is nearest.
+void draw_zeros(const struct workload_arg *arg, void *data);
+
+// A value that outweighs the rest of the arg's usual ones, even in their sum, or an end of its range.
+struct arg_value draw_outlier(const struct workload_arg *arg, bool is_negative, size_t position);

@@ -1,0 +1,137 @@
+// Decides who is at fault when the contender and the reference disagree on other inputs.
+#include "worker/audit/state.h"
+
+static void set_reference(struct dataset *dataset, const struct launch *launch, bool is_candidate)
+{
+    struct launch copy = launch_copy(launch);
+    launch_clear(&dataset->workload.reference);
+    dataset->workload.reference = copy;
+    dataset->workload.reference_is_candidate = is_candidate;
+}
+
+// A subject on the tuned inputs.
+static struct subject tuned_subject(const struct audit *audit, struct dataset *dataset)
+{
+    return (struct subject){dataset, &audit->order->launches[0], &audit->order->audit.baseline,
+                            audit->tuned};
+}
+
+// A value that the default uses as an index may lead it just beyond a buffer, where it reads
+// whatever happens to be there.
+static bool leads_out_of_bounds(struct audit *audit, const struct subject *subject,
+                                const struct launch *standard)
+{
+    if (!(audit->ways & WAY_GUARDS) || audit_stays_within(audit, subject, standard)) {
+        return false;
+    }
+    if (audit->baseline_is_within == 0 && !audit->is_over) {
+        struct subject tuned = tuned_subject(audit, dataset_copy(audit->tuned, audit->err));
+        if (!tuned.dataset) {
+            audit_end(audit, REPORT_FAULT);
+            return false;
+        }
+        const struct launch *launch =
+            standard == subject->baseline ? tuned.baseline : &tuned.dataset->workload.reference;
+        audit->baseline_is_within = audit_stays_within(audit, &tuned, launch) ? 1 : -1;
+        audit_drop(audit, &tuned);
+    }
+    return audit->baseline_is_within > 0;
+}
+
+static bool runs_sanitized(struct audit *audit, const struct subject *subject)
+{
+    struct launch launch = subject->dataset->workload.reference;
+    launch.artifact = audit->order->audit.sanitized;
+    return audit_call(audit, subject, &launch, NULL);
+}
+
+// Signed overflow, a real that no integer holds, or an index beyond an array of its own. Some
+// kernels rely on such things even on the tuned inputs, and then they excuse nothing.
+static bool is_undefined(struct audit *audit, const struct subject *subject)
+{
+    const struct audit_plan *plan = &audit->order->audit;
+    if (plan->may_ask_for_sanitized && !audit->is_over) {
+        error_set(audit->err, ERROR_FAILED, "the audit needs a sanitized build");
+        audit_end(audit, REPORT_WANTS_SANITIZED);
+    }
+    if (!digest_is_set(&plan->sanitized) || runs_sanitized(audit, subject)) {
+        return false;
+    }
+    if (audit->sanitized_is_quiet == 0) {
+        struct subject tuned = tuned_subject(audit, audit->tuned);
+        struct launch launch = digest_is_set(&audit->tuned->workload.reference.artifact)
+                                   ? audit->tuned->workload.reference
+                                   : *tuned.baseline;
+        launch.artifact = plan->sanitized;
+        audit->sanitized_is_quiet = audit_call(audit, &tuned, &launch, NULL) ? 1 : -1;
+    }
+    return audit->sanitized_is_quiet > 0;
+}
+
+static enum judgement find_fault(struct audit *audit, const struct subject *subject)
+{
+    const struct dataset *dataset = subject->dataset;
+    const struct error why = audit->why;
+    enum judgement judgement = JUDGED_WRONG;
+    const struct launch *standard = audit_standard(audit, subject);
+    bool is_reference = launch_equal(standard, &dataset->workload.reference);
+    if (dataset->float_flags & ~audit->tuned->float_flags) {
+        judgement = JUDGED_UNFIT;
+    } else if (launch_equal(standard, subject->contender) ||
+               (!is_reference && !audit_passes(audit, subject, standard, NULL))) {
+        judgement = JUDGED_SHARED;
+    } else if (leads_out_of_bounds(audit, subject, standard) || is_undefined(audit, subject)) {
+        judgement = JUDGED_UNFIT;
+    }
+    audit->why = why;
+    return judgement;
+}
+
+static bool has_answers(struct audit *audit, struct subject *subject, bool is_new)
+{
+    if (!audit_find_answers(audit, subject, is_new)) {
+        return false;
+    }
+    error_set(&audit->why, ERROR_INPUT, "the right outputs are not finite");
+    return !subject->dataset->has_infinities || audit->tuned->has_infinities;
+}
+
+// The default is usually much quicker than a naive reference, and a contender that agrees with it
+// assumes no more than it does.
+static bool agrees_with_default(struct audit *audit, struct subject *subject)
+{
+    struct workload *workload = &subject->dataset->workload;
+    struct launch reference = launch_copy(&workload->reference);
+    bool was_candidate = workload->reference_is_candidate;
+    set_reference(subject->dataset, subject->baseline, true);
+    bool agrees = has_answers(audit, subject, false) &&
+                  audit_passes(audit, subject, subject->contender, NULL);
+    set_reference(subject->dataset, &reference, was_candidate);
+    launch_clear(&reference);
+    return agrees;
+}
+
+enum judgement audit_judge(struct audit *audit, struct subject *subject, bool is_new)
+{
+    const double SLOW_REFERENCE_NS = 50e6;
+    struct dataset *dataset = subject->dataset;
+    const struct launch *reference = &dataset->workload.reference;
+    if (!digest_is_set(&reference->artifact)) {
+        set_reference(dataset, subject->baseline ? subject->baseline : subject->contender, true);
+    } else if (dataset->workload.reference_is_candidate && subject->baseline &&
+               !launch_equal(reference, subject->baseline)) {
+        set_reference(dataset, audit_standard(audit, subject),
+                      true); // An earlier default stood in.
+    }
+    bool is_slow = subject->tuned->reference_ns > SLOW_REFERENCE_NS &&
+                   dataset->reference_ns > SLOW_REFERENCE_NS / 10;
+    if (!is_new && is_slow && subject->baseline && !dataset->workload.reference_is_candidate &&
+        agrees_with_default(audit, subject)) {
+        return JUDGED_RIGHT;
+    }
+    if (!has_answers(audit, subject, is_new)) {
+        return JUDGED_UNFIT;
+    }
+    return audit_passes(audit, subject, subject->contender, NULL) ? JUDGED_RIGHT
+                                                                  : find_fault(audit, subject);
+}

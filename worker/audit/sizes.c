@@ -1,0 +1,114 @@
+// Calls the contender on other values of the sizes that it takes at run time.
+#include <math.h>
+
+#include "worker/audit/state.h"
+#include "worker/measure/memory.h"
+
+struct sizing {
+    struct audit *audit;
+    const struct subject *tuned;
+    bool owes_values;
+    bool has_passed;
+    struct strings unfit; // The shapes on which the default fails.
+};
+
+static void note_failure(struct sizing *sizing, const struct audit_size *size, bool is_wrong)
+{
+    struct audit_findings *findings = &sizing->audit->report->audit;
+    if (!findings->failed_size || (is_wrong && !findings->is_wrong_on_size)) {
+        free(findings->failed_size);
+        findings->failed_size = xformat("on %s, %.2000s", size->shape, sizing->audit->why.message);
+        findings->is_wrong_on_size = is_wrong;
+    }
+}
+
+// The first size that passes is a small one, on which the other ways cost little.
+static void go_further(struct sizing *sizing, struct subject *subject, const char *shape)
+{
+    struct audit *audit = sizing->audit;
+    audit->can_fail |= outputs_can_tell(subject->dataset, NULL);
+    audit_buffer_ends(audit, subject, shape);
+    if (!sizing->has_passed && (subject->baseline || !sizing->tuned->baseline)) {
+        sizing->has_passed = true;
+        audit_state_across_sizes(audit, subject, sizing->tuned);
+        if (sizing->owes_values) {
+            audit_values(audit, subject, NULL);
+        }
+    }
+    audit->report->audit.sizes_passed += !audit->is_over;
+}
+
+static void judge_size(struct sizing *sizing, struct subject *subject,
+                       const struct audit_size *size)
+{
+    struct audit *audit = sizing->audit;
+    enum judgement judgement = audit_judge(audit, subject, true);
+    enum outcome_status status = audit->run.outcome.status;
+    if (judgement == JUDGED_RIGHT) {
+        go_further(sizing, subject, size->shape);
+    } else if (judgement == JUDGED_WRONG) {
+        char *way = xformat("on %s", size->shape);
+        note_failure(sizing, size, true);
+        audit_reject(audit, way, "if programs pass no such size, rule it out in \"constraints\"",
+                     &audit->why);
+        free(way);
+    } else if (judgement == JUDGED_SHARED || status != OUTCOME_TIMEOUT) {
+        bool is_own = subject->dataset->workload.reference_is_candidate && status != OUTCOME_OK;
+        note_failure(sizing, size, judgement == JUDGED_SHARED || is_own);
+        strings_add(&sizing->unfit, size->shape);
+    }
+}
+
+// The reference is taken to grow with the square of the buffers.
+static bool is_due(const struct sizing *sizing, const struct audit_size *size)
+{
+    const struct audit *audit = sizing->audit;
+    double bytes = dataset_estimate_bytes(&size->workload);
+    double growth = bytes / dataset_estimate_bytes(&audit->tuned->workload);
+    double cost_ns = audit->tuned->reference_ns * growth * fmax(growth, 1) + bytes;
+    return !audit->is_over && bytes < memory_available() / 2 &&
+           (size->kind == AUDIT_SIZE_ESSENTIAL ||
+            (size->kind == AUDIT_SIZE_ROUND ? sizing->unfit.count > 0
+                                            : audit_has_time(audit, cost_ns)));
+}
+
+static void try_size(struct sizing *sizing, const struct audit_size *size)
+{
+    struct audit *audit = sizing->audit;
+    struct subject subject = {
+        dataset_new(&audit->tuned->id, &size->workload, audit->caller->files, audit->err),
+        &size->contender,
+        digest_is_set(&size->baseline.artifact) ? &size->baseline : NULL,
+        audit->tuned,
+    };
+    if (!subject.dataset) {
+        audit_end(audit, REPORT_FAULT);
+        return;
+    }
+    judge_size(sizing, &subject, size);
+    audit_drop(audit, &subject);
+}
+
+void audit_sizes(struct audit *audit, const struct subject *tuned, bool owes_values)
+{
+    const size_t MOST_NAMED = 4;
+    const struct audit_plan *plan = &audit->order->audit;
+    struct sizing sizing = {audit, tuned, .owes_values = owes_values};
+    for (int is_round = 0; is_round < 2; is_round++) {
+        for (size_t i = 0; audit->ways & WAY_SIZES && i < plan->size_count; i++) {
+            const struct audit_size *size = &plan->sizes[i];
+            if ((size->kind == AUDIT_SIZE_ROUND) == is_round && is_due(&sizing, size)) {
+                try_size(&sizing, size);
+            }
+        }
+    }
+    if (sizing.unfit.count > 0) {
+        struct strings named = sizing.unfit;
+        named.count = named.count < MOST_NAMED ? named.count : MOST_NAMED;
+        char *shapes = strings_join(&named, "; ");
+        audit_assume(audit, "it must not be called on sizes where the default fails, such as %s",
+                     shapes);
+        free(shapes);
+    }
+    strings_clear(&sizing.unfit);
+}

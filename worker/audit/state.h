@@ -1,0 +1,114 @@
+// What the audit's files share.
+#pragma once
+
+#include "base/text.h"
+#include "worker/audit/audit.h"
+
+enum way {
+    WAY_SCRATCH = 1 << 0,
+    WAY_ALIGNMENT = 1 << 1,
+    WAY_GUARDS = 1 << 2,
+    WAY_VALUES = 1 << 3,
+    WAY_STATE = 1 << 4,
+    WAY_THREADS = 1 << 5,
+    WAY_SIZES = 1 << 6,
+};
+
+// A dataset that the audit may change, and the launches that suit its sizes.
+struct subject {
+    struct dataset *dataset;
+    const struct launch *contender;
+    const struct launch *baseline; // Null if there is no default to compare with.
+    const struct dataset *tuned;   // Whose tolerances it inherits.
+};
+
+struct audit {
+    const struct order *order;
+    const struct caller *caller;
+    struct dataset *tuned;
+    unsigned ways;      // Those that the back end can take.
+    size_t *alignments; // For each arg, what the contender needs.
+    uint64_t deadline_ns;
+    bool can_fail; // Inputs have been found on which a kernel that skips work would show.
+    int baseline_is_sound;  // These are 0 until known, and then 1 or -1.
+    int baseline_is_within; // It stays within the tuned buffers.
+    int sanitized_is_quiet;
+
+    struct strings assumptions;
+    struct report *report;
+    struct call_result run; // The latest.
+    struct error why;       // Why the latest run did not pass.
+
+    // Once it is over, nothing more runs, and no run passes.
+    bool is_over;
+    struct error *err;
+};
+
+// runs.c
+
+// How a launch is called: null for once.
+struct manner {
+    void (*perform)(struct turn *turn);
+    const struct subject *other; // For `perform`, and verified too. May be null.
+    bool only_lends_inputs;      // Nothing runs on `other`.
+};
+
+// True if `launch`, which is the subject's contender or baseline, returns. The second also
+// verifies its outputs.
+bool audit_call(struct audit *audit, const struct subject *subject, const struct launch *launch,
+                const struct manner *manner);
+bool audit_passes(struct audit *audit, const struct subject *subject, const struct launch *launch,
+                  const struct manner *manner);
+
+// Finds what is expected of the subject's inputs as they are now. False if the reference fails.
+bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_new);
+
+// What a contender must be no worse than: the default if that is sound, else the reference, else
+// null.
+const struct launch *audit_standard(struct audit *audit, const struct subject *subject);
+
+// Ends the audit with the contender wrong, for the reason in `why`. `remedy` is the spec's line.
+void audit_reject(struct audit *audit, const char *way, const char *remedy, const struct error *why);
+void audit_assume(struct audit *audit, const char *format, ...) PRINTF_LIKE(2);
+void audit_end(struct audit *audit, enum report_kind kind);
+bool audit_has_time(const struct audit *audit, double cost_ns);
+
+// Frees it, and sets the subject's dataset to null.
+void audit_drop(const struct audit *audit, struct subject *subject);
+
+// judge.c
+
+enum judgement {
+    JUDGED_RIGHT,
+    JUDGED_UNFIT,  // The reference fails, or overflows, so nothing can be checked.
+    JUDGED_SHARED, // The contender fails, and the default too.
+    JUDGED_WRONG,  // The contender alone fails. The audit's `why` says how.
+};
+
+// Compares the contender with the reference on inputs that are new, or on a dataset that `is_new`.
+enum judgement audit_judge(struct audit *audit, struct subject *subject, bool is_new);
+
+// placement.c. Each leaves the subject's buffers in their usual places.
+void audit_placements(struct audit *audit, const struct subject *subject);
+
+// The part of that which another size may change.
+void audit_buffer_ends(struct audit *audit, const struct subject *subject, const char *shape);
+
+// True if `launch` passes with its buffers against guard pages, on either side.
+bool audit_stays_within(struct audit *audit, const struct subject *subject,
+                        const struct launch *launch);
+
+// calls.c. `other` has other values, or another size.
+void audit_state(struct audit *audit, const struct subject *subject, const struct subject *other);
+void audit_state_across_sizes(struct audit *audit, const struct subject *subject,
+                              const struct subject *other);
+void audit_threads(struct audit *audit, const struct subject *subject, const struct subject *other);
+
+// values.c. False if it had no time for some of the values. `tuned` is null on another size.
+bool audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned);
+
+// True if a kernel that skipped work could not give what is expected of it. `earlier` may be null.
+bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earlier);
+
+// sizes.c
+void audit_sizes(struct audit *audit, const struct subject *tuned, bool owes_values);

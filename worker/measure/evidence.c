@@ -1,0 +1,257 @@
+#include "worker/measure/evidence.h"
+
+#include <fenv.h>
+
+#include "base/elements.h"
+#include "base/rng.h"
+
+enum {
+    FEW_OUTPUTS_ROUNDS = 4 // One nudge may happen to move a lone output very little.
+};
+
+// Relative. Well above a rounding, and small enough for most functions to be straight within it.
+static const double nudges[ELEMENT_TYPE_COUNT] = {
+    [ELEMENT_HALF] = 0x1p-8,
+    [ELEMENT_BFLOAT16] = 0x1p-5,
+    [ELEMENT_FLOAT] = 0x1p-16,
+    [ELEMENT_DOUBLE] = 0x1p-36,
+};
+
+struct probe {
+    struct dataset *dataset;
+    const struct caller *caller;
+    const struct launch *launch;
+    bool is_candidate;
+    double nudge;
+    bool is_faulted;
+    struct error *err;
+};
+
+// For each arg, a copy of its live contents, or null if it is no output.
+static void **save_outputs(const struct dataset *dataset)
+{
+    void **copies = xcalloc(dataset->workload.arg_count, sizeof *copies);
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        copies[i] = arg_is_output(arg->spec) ? xmemdup(arg->live.data, arg->live.size) : NULL;
+    }
+    return copies;
+}
+
+// `copies` may be null.
+static void free_copies(const struct dataset *dataset, void **copies)
+{
+    for (size_t i = 0; copies && i < dataset->workload.arg_count; i++) {
+        free(copies[i]);
+    }
+    free(copies);
+}
+
+// Gives the outputs, or null if the run failed.
+static void **run_probe(struct probe *probe, int rounding)
+{
+    const struct turn_plan plan = {.kind = TURN_REFERENCE,
+                                   .dataset = probe->dataset,
+                                   .launch = probe->launch,
+                                   .timeout_ns = probe->dataset->reference_limit_ns,
+                                   .rounding = rounding};
+    struct call_result run = {0};
+    enum child_result result =
+        probe->is_faulted ? CHILD_FAULT
+                          : call_once(probe->caller, &plan, probe->is_candidate, &run, probe->err);
+    outcome_clear(&run.outcome);
+    probe->is_faulted = result == CHILD_FAULT;
+    return result == CHILD_RESTS ? save_outputs(probe->dataset) : NULL;
+}
+
+static bool is_real_input(const struct dataset_arg *arg)
+{
+    return arg_is_input(arg->spec) && element_infos[arg->spec->type].is_real;
+}
+
+// Equal seeds nudge each element the same way, or with `by` negated the other.
+static void **run_nudged(struct probe *probe, uint64_t seed, double by)
+{
+    const struct dataset *dataset = probe->dataset;
+    void **originals = xcalloc(dataset->workload.arg_count, sizeof *originals);
+    struct rng rng = {seed};
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct workload_arg *spec = dataset->args[i].spec;
+        const struct buffer *input = dataset_input(&dataset->args[i]);
+        originals[i] = is_real_input(&dataset->args[i]) ? xmemdup(input->data, input->size) : NULL;
+        for (size_t at = 0; originals[i] && at < spec->count; at++) {
+            double factor = rng_next(&rng) & 1 ? 1 + by : 1 - by;
+            double value = element_load(spec->type, input->data, at) * factor;
+            element_store(spec->type, input->data, at, (struct arg_value){.real = value});
+        }
+    }
+    void **outputs = run_probe(probe, 0);
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct buffer *input = dataset_input(&dataset->args[i]);
+        if (originals[i]) {
+            memcpy(input->data, originals[i], input->size);
+        }
+    }
+    free_copies(dataset, originals);
+    return outputs;
+}
+
+// An element's expected value, and how far it moved in a pair of runs.
+struct swing {
+    double expected;
+    double up;
+    double down;
+};
+
+static struct swing swing_at(const struct dataset_arg *arg, const void *up, const void *down,
+                             size_t index)
+{
+    double expected = element_load(arg->spec->type, arg->expected.data, index);
+    return (struct swing){expected, element_load(arg->spec->type, up, index) - expected,
+                          element_load(arg->spec->type, down, index) - expected};
+}
+
+// A jump is on one side only, and is no sensitivity. Nor is a candidate's own error, which is on
+// both alike.
+static void note_sensitivity(struct dataset_arg *arg, const void *up, const void *down,
+                             double nudge)
+{
+    for (size_t i = 0; element_infos[arg->spec->type].is_real && i < arg->spec->count; i++) {
+        struct swing swing = swing_at(arg, up, down, i);
+        double moved =
+            fmin(fmin(fabs(swing.up), fabs(swing.down)), fabs(swing.up - swing.down) / 2);
+        if (isfinite(swing.up) && isfinite(swing.down)) {
+            tolerance_allow_sensitivity(&arg->tolerance, arg->spec, swing.expected, moved / nudge);
+        }
+    }
+}
+
+// An element is unstable if it jumps, or moves thousands of times as far as the inputs did.
+static void note_unstable(struct dataset_arg *arg, const void *up, const void *down, double nudge)
+{
+    const double MOST_GAIN = 1000;
+    const struct tolerance *tolerance = &arg->tolerance;
+    bool is_real = element_infos[arg->spec->type].is_real;
+    arg->unstable = arg->unstable ? arg->unstable : xcalloc(arg->spec->count, sizeof(bool));
+    for (size_t i = 0; i < arg->spec->count; i++) {
+        struct swing swing = swing_at(arg, up, down, i);
+        double size = fabs(swing.expected);
+        bool jumps = !(fabs(swing.up + swing.down) <= 2 * (tolerance->rtol * size + tolerance->atol));
+        bool leaps = fabs(swing.up) > (is_real ? MOST_GAIN * nudge * (size + tolerance->large) : 0);
+        arg->unstable[i] |= isfinite(size) && (jumps || leaps);
+    }
+}
+
+static void measure_sensitivity(struct probe *probe)
+{
+    struct dataset *dataset = probe->dataset;
+    size_t rounds = 1;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        probe->nudge = fmax(probe->nudge, arg->live.data ? nudges[arg->spec->type] : 0);
+        if (arg->tolerance.count > 0 && arg->tolerance.count < TOLERANCE_FEW_OUTPUTS) {
+            rounds = FEW_OUTPUTS_ROUNDS;
+        }
+    }
+    for (size_t round = 0; round < rounds; round++) {
+        void **up = run_nudged(probe, round, probe->nudge);
+        void **down = up ? run_nudged(probe, round, -probe->nudge) : NULL;
+        for (size_t i = 0; down && i < dataset->workload.arg_count; i++) {
+            if (down[i]) {
+                note_sensitivity(&dataset->args[i], up[i], down[i], probe->nudge);
+            }
+            if (down[i] && dataset->forgives_unstable) {
+                note_unstable(&dataset->args[i], up[i], down[i], probe->nudge);
+            }
+        }
+        free_copies(dataset, up);
+        free_copies(dataset, down);
+    }
+}
+
+static void measure_rounding(struct probe *probe)
+{
+    struct dataset *dataset = probe->dataset;
+    void **up = run_probe(probe, FE_UPWARD);
+    void **down = up ? run_probe(probe, FE_DOWNWARD) : NULL;
+    for (size_t i = 0; down && i < dataset->workload.arg_count; i++) {
+        struct dataset_arg *arg = &dataset->args[i];
+        bool is_real = down[i] && element_infos[arg->spec->type].is_real;
+        for (size_t at = 0; is_real && at < arg->spec->count; at++) {
+            struct swing swing = swing_at(arg, up[i], down[i], at);
+            double error = fabs(swing.up + swing.down) / 2;
+            if (isfinite(error)) {
+                tolerance_allow_rounding(&arg->tolerance, arg->spec, swing.expected, error);
+            }
+        }
+    }
+    free_copies(dataset, up);
+    free_copies(dataset, down);
+}
+
+// False if the output is off in a way that no evidence could excuse.
+static bool is_near(const struct dataset *dataset, const struct dataset_arg *arg,
+                    const struct mismatch *mismatch)
+{
+    const struct workload_arg *spec = arg->spec;
+    double got = element_load(spec->type, arg->live.data, mismatch->worst);
+    double expected = element_load(spec->type, arg->expected.data, mismatch->worst);
+    if (!isfinite(got - expected) || 2 * mismatch->unwritten > mismatch->count) {
+        return false;
+    }
+    return dataset->forgives_unstable ||
+           (element_infos[spec->type].is_real && (spec->rtol < 0 || spec->atol < 0) &&
+            fabs(got - expected) < (fabs(expected) + arg->tolerance.large) / 2);
+}
+
+// True if some output is off, and rounding might explain all that are.
+static bool may_be_rounding(const struct dataset *dataset)
+{
+    bool is_off = false;
+    bool has_reals = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        const struct comparison comparison = dataset_comparison(arg);
+        struct mismatch mismatch =
+            arg_is_output(arg->spec) ? compare_output(&comparison) : (struct mismatch){0};
+        if (mismatch.count > 0 && !is_near(dataset, arg, &mismatch)) {
+            return false;
+        }
+        is_off |= mismatch.count > 0;
+        has_reals |= arg->live.data && element_infos[arg->spec->type].is_real;
+    }
+    return is_off && has_reals;
+}
+
+static void restore_outputs(const struct dataset *dataset, void *const *copies)
+{
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        if (copies[i]) {
+            memcpy(dataset->args[i].live.data, copies[i], dataset->args[i].live.size);
+        }
+    }
+}
+
+// Where files give the outputs, the candidate itself shows their sensitivity, which is the
+// function's and not the code's. Its rounding error would excuse any sloppiness, and a device has
+// no rounding modes.
+bool evidence_excuse(struct dataset *dataset, const struct caller *caller,
+                     const struct launch *candidate, bool *is_excused, struct error *err)
+{
+    const struct workload *workload = &dataset->workload;
+    bool has_reference = digest_is_set(&workload->reference.artifact);
+    struct probe probe = {dataset, caller, has_reference ? &workload->reference : candidate,
+                          !has_reference || workload->reference_is_candidate, .err = err};
+    bool can_round = has_reference && !(probe.is_candidate && caller->nursery->resident);
+    enum evidence last = can_round ? EVIDENCE_ROUNDING : EVIDENCE_SENSITIVITY;
+    *is_excused = false;
+    while (!probe.is_faulted && dataset->evidence < last && may_be_rounding(dataset)) {
+        void **outputs = save_outputs(dataset);
+        (dataset->evidence == EVIDENCE_OUTPUTS ? measure_sensitivity : measure_rounding)(&probe);
+        dataset->evidence += !probe.is_faulted;
+        restore_outputs(dataset, outputs);
+        free_copies(dataset, outputs);
+        *is_excused = dataset_verify(dataset, &(struct error){0});
+    }
+    return !probe.is_faulted;
+}
