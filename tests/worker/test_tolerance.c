@@ -9,7 +9,8 @@ enum {
     SEEDS = 20,
 };
 
-// Dot products of the rows of one input with a second.
+// Dot products of the rows of one input with a second. A few that cancel take evidence from further
+// runs, for which see tests/e2e/test_tolerances.c.
 static const struct sums {
     enum element_type type;
     bool is_signed;
@@ -18,11 +19,9 @@ static const struct sums {
 } cases[] = {
     {ELEMENT_FLOAT, true, 100, 1},
     {ELEMENT_FLOAT, false, 100, 1},
-    {ELEMENT_FLOAT, true, 1, 1},
     {ELEMENT_FLOAT, false, 1, 1},
     {ELEMENT_FLOAT, true, MOST_OUTPUTS, 400},
     {ELEMENT_FLOAT, false, MOST_OUTPUTS, 400},
-    {ELEMENT_FLOAT, true, MOST_OUTPUTS, 5000},
     {ELEMENT_DOUBLE, true, 100, 1},
     {ELEMENT_DOUBLE, false, 100, 1},
     {ELEMENT_DOUBLE, true, 1, 1},
@@ -85,7 +84,7 @@ START_TEST(a_reordered_sum_passes_and_one_dropped_term_fails)
         struct outputs *out = xcalloc(1, sizeof *out);
         compute(sums, seed, out);
         struct comparison comparison = {&arg, tolerance_choose(&arg, out->expected, &out->inputs),
-                                        out->reordered, out->expected, NULL};
+                                        .got = out->reordered, .expected = out->expected};
         ck_assert_uint_eq(compare_output(&comparison).count, 0);
         comparison.got = out->short_of_a_term;
         ck_assert_uint_eq(compare_output(&comparison).count, 1);
@@ -113,7 +112,8 @@ static size_t failures(enum element_type type, double got, double expected)
         element_store(type, expecteds, at, (struct arg_value){.real = expected});
     }
     struct tolerance tolerance = tolerance_choose(&arg, expecteds, &(struct input_survey){0});
-    return compare_output(&(struct comparison){&arg, tolerance, gots, expecteds, NULL}).count;
+    return compare_output(&(struct comparison){&arg, tolerance, .got = gots, .expected = expecteds})
+        .count;
 }
 
 START_TEST(infinities_nans_and_outliers_hide_no_error)

@@ -77,9 +77,9 @@ static void take_ways(struct audit *audit)
     }
     audit_placements(audit, &copy);
     audit->deadline_ns = clock_now_ns() + (uint64_t)(audit->order->audit.budget_ms * 1e6);
-    bool has_all_values = audit_values(audit, &copy, &tuned);
+    audit_values(audit, &copy, &tuned);
     audit_drop(audit, &copy);
-    audit_sizes(audit, &tuned, !has_all_values);
+    audit_sizes(audit, &tuned);
     refuse_idle_check(audit, &tuned);
 }
 

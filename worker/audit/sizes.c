@@ -7,7 +7,6 @@
 struct sizing {
     struct audit *audit;
     const struct subject *tuned;
-    bool owes_values;
     bool has_passed;
     struct strings unfit; // The shapes on which the default fails.
 };
@@ -31,9 +30,7 @@ static void go_further(struct sizing *sizing, struct subject *subject, const cha
     if (!sizing->has_passed && (subject->baseline || !sizing->tuned->baseline)) {
         sizing->has_passed = true;
         audit_state_across_sizes(audit, subject, sizing->tuned);
-        if (sizing->owes_values) {
-            audit_values(audit, subject, NULL);
-        }
+        audit_values(audit, subject, NULL);
     }
     audit->report->audit.sizes_passed += !audit->is_over;
 }
@@ -89,11 +86,11 @@ static void try_size(struct sizing *sizing, const struct audit_size *size)
     audit_drop(audit, &subject);
 }
 
-void audit_sizes(struct audit *audit, const struct subject *tuned, bool owes_values)
+void audit_sizes(struct audit *audit, const struct subject *tuned)
 {
     const size_t MOST_NAMED = 4;
     const struct audit_plan *plan = &audit->order->audit;
-    struct sizing sizing = {audit, tuned, .owes_values = owes_values};
+    struct sizing sizing = {audit, tuned, .has_passed = false};
     for (int is_round = 0; is_round < 2; is_round++) {
         for (size_t i = 0; audit->ways & WAY_SIZES && i < plan->size_count; i++) {
             const struct audit_size *size = &plan->sizes[i];

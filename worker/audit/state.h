@@ -29,7 +29,7 @@ struct audit {
     unsigned ways;      // Those that the back end can take.
     size_t *alignments; // For each arg, what the contender needs.
     uint64_t deadline_ns;
-    bool can_fail; // Inputs have been found on which a kernel that skips work would show.
+    bool can_fail;          // Inputs have been found on which a kernel that skips work would show.
     int baseline_is_sound;  // These are 0 until known, and then 1 or -1.
     int baseline_is_within; // It stays within the tuned buffers.
     int sanitized_is_quiet;
@@ -68,7 +68,8 @@ bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_ne
 const struct launch *audit_standard(struct audit *audit, const struct subject *subject);
 
 // Ends the audit with the contender wrong, for the reason in `why`. `remedy` is the spec's line.
-void audit_reject(struct audit *audit, const char *way, const char *remedy, const struct error *why);
+void audit_reject(struct audit *audit, const char *way, const char *remedy,
+                  const struct error *why);
 void audit_assume(struct audit *audit, const char *format, ...) PRINTF_LIKE(2);
 void audit_end(struct audit *audit, enum report_kind kind);
 bool audit_has_time(const struct audit *audit, double cost_ns);
@@ -104,11 +105,11 @@ void audit_state_across_sizes(struct audit *audit, const struct subject *subject
                               const struct subject *other);
 void audit_threads(struct audit *audit, const struct subject *subject, const struct subject *other);
 
-// values.c. False if it had no time for some of the values. `tuned` is null on another size.
-bool audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned);
+// values.c. `tuned` is null on another size.
+void audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned);
 
 // True if a kernel that skipped work could not give what is expected of it. `earlier` may be null.
 bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earlier);
 
 // sizes.c
-void audit_sizes(struct audit *audit, const struct subject *tuned, bool owes_values);
+void audit_sizes(struct audit *audit, const struct subject *tuned);

@@ -44,6 +44,7 @@ static const struct round rounds[] = {
     {.reals = {2, SIGNS_NEGATIVE}, .integers = {6, SIGNS_NEGATIVE}},
     {.reals = {4, SIGNS_POSITIVE}, .integers = {64, SIGNS_POSITIVE}},
     {.outlier = OUTLIER_LAST, .is_negative = true},
+    {.background = BACKGROUND_ZEROS},
     {.reals = {36, SIGNS_BOTH}, .integers = {8, SIGNS_POSITIVE}},
     {.reals = {10, SIGNS_POSITIVE}, .integers = {24, SIGNS_POSITIVE}},
     {.reals = {7, SIGNS_BOTH}, .integers = {40, SIGNS_BOTH}},
@@ -53,7 +54,7 @@ static const struct round rounds[] = {
 
 enum {
     SCREENED_ROUND = 1, // A slow kernel runs this one without a reference, and must stay finite.
-    CORE_ROUNDS = 7,    // Any but a slow kernel gets these, whatever the budget.
+    CORE_ROUNDS = 8,    // Any but a slow kernel gets these, whatever the budget.
     OUTLIER_PLACES = 6,
 };
 
@@ -62,9 +63,10 @@ struct widening {
     struct subject *subject;
     const struct subject *tuned; // Null on another size.
     uint64_t seed;
-    bool has_passed;     // Some round has.
-    bool *is_widened;    // For each arg: a round that widened it has passed.
-    struct span *unfit;  // For each arg: the least span that the default did not survive.
+    bool can_fail;      // As the audit's, on this size.
+    bool has_passed;    // Some round has.
+    bool *is_widened;   // For each arg: a round that widened it has passed.
+    struct span *unfit; // For each arg: the least span that the default did not survive.
 };
 
 static struct span span_for(const struct round *round, const struct workload_arg *arg)
@@ -89,7 +91,8 @@ static void draw_background(const struct widening *widening, const struct round 
         draw_ascending(arg->spec, data);
     } else {
         uint64_t seed = widening->seed << 16 | (round->background == BACKGROUND_EQUAL ? 0 : index);
-        draw_span(arg->spec, is_changed ? span_for(round, arg->spec) : (struct span){0}, seed, data);
+        draw_span(arg->spec, is_changed ? span_for(round, arg->spec) : (struct span){0}, seed,
+                  data);
     }
 }
 
@@ -132,7 +135,8 @@ static void reject(const struct widening *widening, const struct round *round, s
     char *all_ways = strings_join(&ways, " and ");
     char *all_names = strings_join(&names, " and ");
     char *way = xformat("when %s", all_ways);
-    char *remedy = xformat("if programs pass no such values, give %s a \"range\" without them", all_names);
+    char *remedy =
+        xformat("if programs pass no such values, give %s a \"range\" without them", all_names);
     audit_reject(widening->audit, way, remedy, &widening->audit->why);
     free(remedy);
     free(way);
@@ -157,8 +161,9 @@ bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earli
         if (arg->spec->role == ARG_INOUT) {
             can_tell = memcmp(expected->data, arg->start.data, expected->size) != 0;
         } else if (arg->spec->role == ARG_OUT) {
-            can_tell = !is_constant(expected, size) ||
-                       (earlier && memcmp(expected->data, earlier->args[i].expected.data, size) != 0);
+            can_tell =
+                !is_constant(expected, size) ||
+                (earlier && memcmp(expected->data, earlier->args[i].expected.data, size) != 0);
         }
     }
     return can_tell;
@@ -170,9 +175,11 @@ static void note_pass(struct widening *widening, const struct round *round, size
     struct audit *audit = widening->audit;
     const struct dataset *dataset = widening->subject->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        widening->is_widened[i] |= is_chosen(dataset, i, chosen) && !round->outlier;
+        widening->is_widened[i] |= is_chosen(dataset, i, chosen) && !round->outlier &&
+                                   round->background == BACKGROUND_SPAN;
     }
-    audit->can_fail |= outputs_can_tell(dataset, audit->tuned);
+    widening->can_fail |= outputs_can_tell(dataset, audit->tuned);
+    audit->can_fail |= widening->can_fail;
     if (!widening->has_passed && widening->tuned) {
         audit_state(audit, widening->subject, widening->tuned);
         audit_threads(audit, widening->subject, widening->tuned);
@@ -251,7 +258,7 @@ static bool looks_sound(struct widening *widening, const struct round *round)
 static bool has_essentials(const struct widening *widening)
 {
     const struct dataset *dataset = widening->subject->dataset;
-    bool has_all = widening->audit->can_fail && widening->has_passed;
+    bool has_all = widening->can_fail && widening->has_passed;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
         has_all &= !arg->is_random || arg->spec->has_range || widening->is_widened[i];
@@ -266,6 +273,16 @@ static double round_ns(const struct widening *widening)
     return dataset->reference_ns + dataset_estimate_bytes(&dataset->workload) / 2;
 }
 
+static bool has_integer_output(const struct dataset *dataset)
+{
+    bool found = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct workload_arg *arg = dataset->args[i].spec;
+        found |= arg_is_output(arg) && !element_infos[arg->type].is_real;
+    }
+    return found;
+}
+
 // False if it had no time for some of the core rounds.
 static bool try_spans(struct widening *widening)
 {
@@ -273,8 +290,12 @@ static bool try_spans(struct widening *widening)
     bool has_core = true;
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
         double cost_ns = round_ns(widening);
+        if (rounds[i].background == BACKGROUND_ZEROS &&
+            has_integer_output(widening->subject->dataset)) {
+            continue; // Among equal inputs, any index is as right as another.
+        }
         if (!has_essentials(widening) || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
-            audit_has_time(widening->audit, cost_ns) ||
+            (widening->tuned && audit_has_time(widening->audit, cost_ns)) ||
             (i == SCREENED_ROUND && !looks_sound(widening, &rounds[i]))) {
             try_round(widening, &rounds[i]);
         } else {
@@ -334,7 +355,7 @@ static void state_limits(const struct widening *widening)
     }
 }
 
-static bool try_all(struct widening *widening)
+static void try_all(struct widening *widening)
 {
     struct audit *audit = widening->audit;
     const struct dataset *dataset = widening->subject->dataset;
@@ -345,32 +366,35 @@ static bool try_all(struct widening *widening)
     if (has_few_outputs(dataset) && has_core) {
         try_outliers(widening, (struct round){0});
     }
-    if (!audit->can_fail) {
+    if (!widening->can_fail) {
         try_special_inputs(widening);
     }
     double cost_ns = (double)count_random(dataset) * round_ns(widening);
-    for (size_t i = 0; i < COUNT_OF(rounds) && audit_has_time(audit, cost_ns); i++) {
+    for (size_t i = 0; widening->tuned && i < COUNT_OF(rounds) && audit_has_time(audit, cost_ns);
+         i++) {
         try_each_arg(widening, &rounds[i], false);
     }
-    return has_core;
 }
 
-bool audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned)
+void audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned)
 {
     size_t count = subject->dataset->workload.arg_count;
     if (count_random(subject->dataset) == 0) {
         if (tuned) {
             audit_threads(audit, subject, tuned);
         }
-        return true;
+        return;
     }
-    struct widening widening = {audit, subject, tuned, .is_widened = xcalloc(count, sizeof(bool)),
+    struct widening widening = {audit,
+                                subject,
+                                tuned,
+                                .can_fail = outputs_can_tell(subject->dataset, NULL),
+                                .is_widened = xcalloc(count, sizeof(bool)),
                                 .unfit = xcalloc(count, sizeof(struct span))};
-    bool has_core = try_all(&widening);
+    try_all(&widening);
     if (tuned) {
         state_limits(&widening);
     }
     free(widening.unfit);
     free(widening.is_widened);
-    return has_core;
 }
