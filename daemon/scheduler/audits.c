@@ -11,6 +11,7 @@ enum {
 
 static const double BUDGET_SHARE = 0.02; // Of the task's time, for one audit's further checks.
 static const double EARLY_SHARE = 0.03;  // Of the task's time, for all audits before its end.
+static const double FIRST_SHARE = 0.1;   // Of a time limit, for the first audits of a job's tasks.
 
 bool audits_settle_for_less(const struct scheduler *sched, const struct task *task)
 {
@@ -51,8 +52,20 @@ double audit_expected_ms(const struct task *task)
         return 0;
     }
     double runs_ms = (3 * audits->fallback.time_ns + 12 * task->leaders[0].time_ns) / 1e6;
-    return task->build_ms +
+    bool is_built = task->leaders[0].candidate->state == CANDIDATE_READY;
+    return (is_built ? 0 : task->build_ms) +
            (audits->mean_ms > 0 ? audits->mean_ms : runs_ms + 30 + LEAST_BUDGET_MS);
+}
+
+// A job with a time limit cannot measure slow trials again after its end. So it finds out while
+// there is time whether its best is wrong.
+static bool wants_first_verdict(const struct task *task)
+{
+    const struct job *job = task->job;
+    return job->start.time_ms && task->audits.passes == 0 &&
+           3 * job->start.elapsed_ms >= job->start.time_ms &&
+           audit_expected_ms(task) * (double)job->task_count <=
+               FIRST_SHARE * (double)job->start.time_ms;
 }
 
 static bool is_due(const struct scheduler *sched, const struct task *task)
@@ -61,7 +74,7 @@ static bool is_due(const struct scheduler *sched, const struct task *task)
         return task->checks == 0 && (task->audits.failures > 0 ||
                                      (!leaders_finalists(task) && !pace_checks_owed(sched, task)));
     }
-    return task->audits.failures > 0 ||
+    return task->audits.failures > 0 || wants_first_verdict(task) ||
            task->audits.spent_ms + audit_expected_ms(task) <= EARLY_SHARE * task->spent_ms;
 }
 
@@ -79,7 +92,6 @@ bool audits_plan(struct scheduler *sched, struct task *task)
         current->candidate = candidate_new(sched, task, contender->candidate->config);
         current->candidate->for_audit = true;
         current->candidate->launch = contender->candidate->launch;
-        task->audits.spent_ms += task->build_ms;
     }
     return contender || current->candidate;
 }

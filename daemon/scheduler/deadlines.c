@@ -7,10 +7,11 @@
 enum {
     FEWEST_ROUNDS = 3, // Of a final that is worth holding.
     USUAL_ROUNDS = 5,
-    SLACK_MS = 200,         // A brief final is not given up for being this late.
-    OVERTIME_MS = 3000,     // For audits in the place of those that failed.
-    CANCEL_WAIT_MS = 3000,  // For a compiler, a worker or a device.
-    CANCEL_LIMIT_MS = 10000 // For all of a cancelled job's audits, unless its kernel is slow.
+    SLACK_MS = 200,             // A brief final is not given up for being this late.
+    OVERTIME_MS = 3000,         // For audits in the place of those that failed.
+    SHORTEST_OVERTIME_MS = 500, // For a job with little time.
+    CANCEL_WAIT_MS = 3000,      // For a compiler, a worker or a device.
+    CANCEL_LIMIT_MS = 10000     // For all of a cancelled job's audits, unless its kernel is slow.
 };
 
 // The most of a job's time that is kept back from the search.
@@ -25,7 +26,9 @@ static double time_left_ms(const struct job *job)
 
 bool job_is_overdue(const struct scheduler *sched, const struct job *job)
 {
-    return time_left_ms(job) < -OVERTIME_MS ||
+    double overtime_ms =
+        fmin(fmax((double)job->start.time_ms / 8, SHORTEST_OVERTIME_MS), OVERTIME_MS);
+    return time_left_ms(job) < -overtime_ms ||
            (job->is_cancelled && sched->now > job->cancelled_at + OVERTIME_MS);
 }
 
@@ -82,6 +85,11 @@ bool search_time_is_up(const struct job *job)
     double reserved_ms =
         fmin(job->reserved.finals_ms, FINALS_SHARE * time_ms) + job->reserved.audits_ms;
     return time_left_ms(job) <= fmin(reserved_ms, RESERVED_SHARE * time_ms);
+}
+
+bool job_is_in_reserved_time(const struct job *job)
+{
+    return job->start.time_ms && job->is_spent && time_left_ms(job) > -SLACK_MS;
 }
 
 static void stop_searching(struct scheduler *sched, struct task *task, char *reason)

@@ -15,6 +15,9 @@ bool job_precedes(const struct job *a, const struct job *b)
     if (a->start.priority != b->start.priority) {
         return a->start.priority > b->start.priority;
     }
+    if (job_is_in_reserved_time(a) != job_is_in_reserved_time(b)) {
+        return job_is_in_reserved_time(a);
+    }
     return usage_of(a) < usage_of(b);
 }
 

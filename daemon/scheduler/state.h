@@ -368,6 +368,7 @@ void on_job_cancel(struct scheduler *sched, const struct event *event);
 void task_watch_time(struct scheduler *sched, struct task *task);
 void task_reserve_time(struct task *task, struct reserved_time wanted);
 bool search_time_is_up(const struct job *job);
+bool job_is_in_reserved_time(const struct job *job);
 bool job_is_overdue(const struct scheduler *sched, const struct job *job);
 bool cancelled_task_gives_up(struct scheduler *sched, const struct task *task);
 double final_limit_ms(const struct task *task);
