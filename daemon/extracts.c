@@ -46,7 +46,7 @@ void serve_extract(struct server *server, const struct grant *grant, struct call
     (void)grant;
     struct extraction *work = xcalloc(1, sizeof *work);
     *work = (struct extraction){server, call, .path = path_join(server->work_folder, "extract.db")};
-    storage_call(server->storage, (struct storage_work){extract, offer, work});
+    storage_read(server->storage, (struct storage_work){extract, offer, work});
 }
 
 void extracts_touch(struct server *server, const struct digest *file)

@@ -6,48 +6,62 @@
 // With `pattern` null, on any device.
 static bool has_task(const struct job_run *job, size_t spec, const char *pattern)
 {
-    for (size_t i = 0; i < job->status.task_count; i++) {
-        const struct task_status *task = &job->status.tasks[i];
-        if (task->spec == spec && (!pattern || device_kind_matches(task->device, pattern))) {
+    const struct strings *kinds = &job->specs[spec].kinds;
+    for (size_t i = 0; i < kinds->count; i++) {
+        if (!pattern || device_kind_matches(kinds->items[i], pattern)) {
             return true;
         }
     }
     return false;
 }
 
-static size_t find_or_add_task(struct job_run *job, size_t spec, const struct shape *shape,
-                               const char *kind)
+static size_t add_task(struct job_run *job, size_t spec, const char *shape, const char *kind)
 {
-    char *json = shape_json(shape);
     size_t count = job->status.task_count;
-    for (size_t i = 0; i < count; i++) {
-        const struct task_status *task = &job->status.tasks[i];
-        if (task->spec == spec && strcmp(task->shape, json) == 0 &&
-            strcmp(task->device, kind) == 0) {
-            free(json);
-            return i;
-        }
-    }
     *ARRAY_PUSH(job->tasks, count) = NULL;
     *ARRAY_PUSH(job->status.tasks, job->status.task_count) =
         (struct task_status){.spec = spec,
                              .kernel = xstrdup(job->specs[spec].spec->name),
                              .objective = xstrdup(spec_objective(job->specs[spec].spec)),
                              .maximize = spec_maximizes(job->specs[spec].spec),
-                             .shape = json,
+                             .shape = xstrdup(shape),
                              .device = xstrdup(kind)};
     return count - 1;
 }
 
-static void start_tasks(struct job_run *job, size_t spec, const struct member *member)
+// The places in the status, by shape, of tasks from before a restart.
+static struct map find_restored(const struct job_run *job, size_t spec, const char *kind)
 {
-    for (size_t i = 0; i < job->specs[spec].shape_count; i++) {
-        const struct spec_shape *shape = &job->specs[spec].shapes[i];
-        size_t index = find_or_add_task(job, spec, &shape->shape, member->kind);
-        if (!job->tasks[index] && !task_status_ended(&job->status.tasks[index])) {
-            job->tasks[index] = task_run_start(job, index, shape, &member->device);
+    struct map places = {0};
+    bool has_any = strings_contain(&job->specs[spec].kinds, kind);
+    for (size_t i = 0; has_any && i < job->status.task_count; i++) {
+        const struct task_status *task = &job->status.tasks[i];
+        if (task->spec == spec && strcmp(task->device, kind) == 0) {
+            map_put(&places, task->shape, strlen(task->shape), NULL)->number = i;
         }
     }
+    return places;
+}
+
+static void queue_tasks(struct job_run *job, size_t spec, const struct member *member)
+{
+    struct job_spec *source = &job->specs[spec];
+    struct map restored = find_restored(job, spec, member->kind);
+    for (size_t i = 0; i < source->shape_count; i++) {
+        char *shape = shape_json(&source->shapes[i].shape);
+        const union map_value *place = map_find(&restored, shape, strlen(shape));
+        size_t index = place ? place->number : add_task(job, spec, shape, member->kind);
+        if (!task_status_ended(&job->status.tasks[index])) {
+            task_queue_add(task_run_new(job, index, &source->shapes[i], &member->device));
+        }
+        free(shape);
+    }
+    if (restored.count == 0) {
+        strings_add(&source->kinds, member->kind);
+    }
+    strings_add(&source->queued_kinds, member->kind);
+    map_clear(&restored, NULL);
+    task_queue_advance(job->server, member->kind);
     job_gather(job);
 }
 
@@ -78,10 +92,8 @@ static bool is_wanted(const struct job_run *job, size_t spec, const struct kinds
 {
     const struct strings *patterns = &job->request.devices;
     const char *kind = kinds->names.items[at];
-    for (size_t i = 0; i < job->status.task_count; i++) {
-        if (job->status.tasks[i].spec == spec && strcmp(job->status.tasks[i].device, kind) == 0) {
-            return true;
-        }
+    if (strings_contain(&job->specs[spec].kinds, kind)) {
+        return true;
     }
     for (size_t i = 0; i < patterns->count; i++) {
         const char *pattern = patterns->items[i];
@@ -98,8 +110,9 @@ static bool match_spec(struct job_run *job, size_t spec, struct error *err)
 {
     struct kinds kinds = list_kinds(job->server, job->specs[spec].spec);
     for (size_t i = 0; i < kinds.count; i++) {
-        if (is_wanted(job, spec, &kinds, i)) {
-            start_tasks(job, spec, kinds.members[i]);
+        if (!strings_contain(&job->specs[spec].queued_kinds, kinds.names.items[i]) &&
+            is_wanted(job, spec, &kinds, i)) {
+            queue_tasks(job, spec, kinds.members[i]);
         }
     }
     bool can_wait = job->request.devices.count > 0 && !job->server->options->private_db;
@@ -115,18 +128,28 @@ static bool match_spec(struct job_run *job, size_t spec, struct error *err)
     return ok;
 }
 
-void jobs_meet_workers(struct server *server)
+void job_meet_workers(struct job_run *job)
 {
-    for (size_t i = 0; i < server->job_count; i++) {
-        struct job_run *job = server->jobs[i];
-        struct error err;
-        for (size_t spec = 0; job->started && !job->ending && spec < job->request.specs.count;
-             spec++) {
-            if (!match_spec(job, spec, &err)) {
-                job_stop(job, &err);
-            }
+    struct error err;
+    for (size_t spec = 0; job->started && !job->ending && spec < job->request.specs.count; spec++) {
+        if (!match_spec(job, spec, &err)) {
+            job_stop(job, &err);
         }
     }
+}
+
+void jobs_meet_worker(struct server *server, const struct member *newcomer)
+{
+    bool is_new_kind = true;
+    for (size_t i = 0; is_new_kind && i < server->member_count; i++) {
+        const struct member *other = server->members[i];
+        is_new_kind =
+            other == newcomer || !other->introduced || strcmp(other->kind, newcomer->kind) != 0;
+    }
+    for (size_t i = 0; is_new_kind && i < server->job_count; i++) {
+        job_meet_workers(server->jobs[i]);
+    }
+    task_queue_advance(server, newcomer->kind);
 }
 
 char *job_lacks(const struct job_run *job)

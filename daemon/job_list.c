@@ -25,9 +25,18 @@ static void remove_job(struct server *server, size_t index)
     }
     job_request_clear(&job->request);
     job_status_clear(&job->status);
+    map_clear(&job->task_groups, free);
     free(job->watchers);
     free(job->tasks);
     free(job);
+}
+
+static struct job_run *append_job(struct server *server)
+{
+    struct job_run *job = xcalloc(1, sizeof *job);
+    job->server = server;
+    *ARRAY_PUSH(server->jobs, server->job_count) = job;
+    return job;
 }
 
 struct job_run *jobs_add(struct server *server)
@@ -39,16 +48,13 @@ struct job_run *jobs_add(struct server *server)
             remove_job(server, i);
         }
     }
-    struct job_run *job = xcalloc(1, sizeof *job);
-    job->server = server;
-    *ARRAY_PUSH(server->jobs, server->job_count) = job;
-    return job;
+    return append_job(server);
 }
 
 static bool restore_job(void *context, const struct job_record *record)
 {
     struct server *server = context;
-    struct job_run *job = jobs_add(server);
+    struct job_run *job = append_job(server);
     struct error err;
     server->last_job = record->id;
     if (!job_request_parse(record->request, &job->request, &err) ||
@@ -83,12 +89,7 @@ void jobs_tick(struct server *server)
 {
     for (size_t i = 0; i < server->job_count; i++) {
         struct job_run *job = server->jobs[i];
-        for (size_t j = 0; !job->closed && j < job->status.task_count; j++) {
-            if (job->tasks[j]) {
-                task_run_tick(job->tasks[j]);
-            }
-        }
-        if (job->started && !job->ending) {
+        if (job->scheduled && !job->ending) {
             job_gather(job);
             job->status.elapsed_s =
                 (double)scheduler_job_elapsed_ms(server->scheduler, job->status.id) / 1000;
@@ -100,21 +101,22 @@ void jobs_tick(struct server *server)
 void jobs_save_changed(struct server *server)
 {
     for (size_t i = 0; !storage_trouble(server->storage) && i < server->job_count; i++) {
-        struct job_run *job = server->jobs[i];
-        if (job->started && job->changed && !job->ending) {
-            job_save(job, NULL);
-        }
+        job_save_if_due(server->jobs[i]);
     }
 }
 
 void jobs_suspend(struct server *server)
 {
-    jobs_save_changed(server);
     for (size_t i = 0; i < server->job_count; i++) {
-        if (!server->jobs[i]->ending) {
-            server->jobs[i]->closed = true;
-            job_stop(server->jobs[i], NULL);
+        struct job_run *job = server->jobs[i];
+        if (job->ending) {
+            continue;
         }
+        if (job->changed) {
+            job_save(job, NULL);
+        }
+        job->closed = true;
+        job_stop(job, NULL);
     }
 }
 

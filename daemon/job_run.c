@@ -7,7 +7,8 @@
 #include "schema/store/farm.h"
 
 enum {
-    MOST_NOTES = 200
+    MOST_NOTES = 200,
+    MOST_TASKS_SAVED_AT_ONCE = 100,
 };
 
 void job_hold(struct job_run *job)
@@ -21,6 +22,9 @@ void job_release(struct job_run *job)
         return;
     }
     for (size_t i = 0; i < job->request.specs.count; i++) {
+        siblings_clear(&job->specs[i]);
+        strings_clear(&job->specs[i].kinds);
+        strings_clear(&job->specs[i].queued_kinds);
         spec_shapes_free(job->specs[i].shapes, job->specs[i].shape_count);
         build_cache_free(job->specs[i].cache);
         spec_manifest_clear(&job->specs[i].manifest);
@@ -50,6 +54,22 @@ void job_start(struct job_run *job)
     if (job->ending) {
         return;
     }
+    for (size_t i = 0; i < job->status.task_count; i++) {
+        const struct task_status *task = &job->status.tasks[i];
+        if (!strings_contain(&job->specs[task->spec].kinds, task->device)) {
+            strings_add(&job->specs[task->spec].kinds, task->device);
+        }
+    }
+    job->started = true;
+    job_meet_workers(job);
+    job_review(job);
+}
+
+void job_schedule(struct job_run *job)
+{
+    if (job->scheduled) {
+        return;
+    }
     struct job_start start = {
         .priority = job->request.priority,
         .total_trials = job->request.total_trials,
@@ -60,22 +80,21 @@ void job_start(struct job_run *job)
         const struct task_status *task = &job->status.tasks[i];
         start.ended_trials += task_status_ended(task) ? outcome_counts_total(task->counts) : 0;
     }
-    job->started = true;
+    job->scheduled = true;
     server_notify(job->server,
                   &(struct event){.kind = EVENT_JOB_START, .id = job->status.id, .job = &start});
-    jobs_meet_workers(job->server);
-    job_review(job);
+    job_gather(job);
 }
 
 void job_gather(struct job_run *job)
 {
-    if (!job->request.total_trials || job->ending) {
+    if (!job->request.total_trials || !job->scheduled || job->ending) {
         return;
     }
     struct event event = {.kind = EVENT_JOB_GATHER, .id = job->status.id};
-    for (size_t i = 0; i < job->status.task_count; i++) {
+    for (size_t i = 0; !event.waiting && i < job->status.task_count; i++) {
         const struct task_run *task = job->tasks[i];
-        event.waiting |= task && task->phase < TASK_SCHEDULED && !task->has_waited;
+        event.waiting = task && task->phase == TASK_PREPARING && !task->has_waited;
     }
     server_notify(job->server, &event);
 }
@@ -127,6 +146,7 @@ static void save_as(struct job_run *job, enum job_state state, struct call *call
     *saving =
         (struct saving){job, call, state, job->closed && state >= JOB_DONE, .id = job->status.id};
     job->changed = false;
+    job->saved_at = uv_now(&server->loop);
     job_hold(job);
     if (server->options->private_db) {
         finish_saving(saving, NULL);
@@ -146,11 +166,25 @@ void job_save(struct job_run *job, struct call *call)
     save_as(job, decided ? job->verdict : JOB_WAITING, call);
 }
 
+void job_save_if_due(struct job_run *job)
+{
+    size_t tasks = job->status.task_count;
+    uint64_t interval_ms = tasks > MOST_TASKS_SAVED_AT_ONCE ? tasks : 0;
+    if (job->changed && !job->ending && uv_now(&job->server->loop) >= job->saved_at + interval_ms) {
+        job_save(job, NULL);
+    }
+}
+
 static void begin_ending(struct job_run *job, enum job_state verdict)
 {
     job->ending = true;
     job->verdict = verdict;
-    if (job->started) {
+    for (size_t i = 0; i < job->status.task_count; i++) {
+        if (job->tasks[i]) {
+            task_run_give_up_waiting(job->tasks[i]);
+        }
+    }
+    if (job->scheduled) {
         job->status.elapsed_s =
             (double)scheduler_job_elapsed_ms(job->server->scheduler, job->status.id) / 1000;
         bool may_audit = verdict == JOB_CANCELLED && job->server->phase == SERVER_SERVING;
@@ -179,7 +213,7 @@ static bool has_work_left(const struct job_run *job, bool *failed)
     bool left = false;
     for (size_t i = 0; i < job->status.task_count; i++) {
         const struct task_status *task = &job->status.tasks[i];
-        left = left || job->tasks[i] || (!job->ending && !task_status_ended(task));
+        left = left || (!job->ending && !task_status_ended(task));
         *failed = *failed || task->error;
     }
     char *lacks = left || job->ending ? NULL : job_lacks(job);
@@ -191,12 +225,7 @@ static bool has_work_left(const struct job_run *job, bool *failed)
 void job_review(struct job_run *job)
 {
     bool failed = false;
-    for (size_t i = 0; job->ending && i < job->status.task_count; i++) {
-        if (job->tasks[i]) {
-            task_run_give_up_waiting(job->tasks[i]);
-        }
-    }
-    if (job->closed || has_work_left(job, &failed)) {
+    if (job->closed || job->live_tasks > 0 || has_work_left(job, &failed)) {
         return;
     }
     if (!job->ending) {

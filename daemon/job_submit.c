@@ -1,7 +1,6 @@
 // Takes a job in: lays out its files, and checks it before it is acknowledged.
 #include "base/file.h"
-#include "daemon/job_run.h"
-#include "daemon/toolchains/toolchain.h"
+#include "daemon/task_run.h"
 #include "daemon/uploads.h"
 #include "schema/formats/spec_file.h"
 #include "search/search.h"
@@ -29,6 +28,7 @@ static bool load_spec(const struct job_run *job, size_t index, struct error *err
                                  &loaded->shape_count, err) &&
               toolchain_check(loaded->spec, err);
     loaded->cache = loaded->shape_count > 1 ? build_cache_new() : NULL;
+    siblings_plan(loaded);
     return ok;
 }
 

@@ -5,6 +5,7 @@
 enum {
     SHORTEST_WATCH_MS = 250,
     LONGEST_WATCH_MS = 1000,
+    WATCHED_TASKS_PER_MS = 3,
     MOST_LISTED_TASKS = 8000, // So that the list fits in one message.
 };
 
@@ -16,11 +17,13 @@ static char *tasks_wait_for(const struct job_run *job)
         if (task_status_ended(&job->status.tasks[i])) {
             continue;
         }
-        free(reason);
-        reason = task_run_waits_for(job->tasks[i], job->status.tasks[i].device);
-        if (!reason) {
+        char *own = task_run_waits_for(job->tasks[i], job->status.tasks[i].device);
+        if (!own) {
+            free(reason);
             return NULL;
         }
+        free(reason ? own : NULL);
+        reason = reason ? reason : own;
     }
     return reason ? reason : job_lacks(job);
 }
@@ -39,8 +42,8 @@ struct job_status job_view(const struct job_run *job)
     return view;
 }
 
-// Progress waits a little, so that a busy job costs its watchers little. A better best waits only
-// in proportion to the size of the answer.
+// Progress waits a little, and longer for a large answer, so that a busy job costs its watchers
+// little. A better best waits only in proportion to the size of the answer.
 static uint64_t patience_ms(const struct job_run *job, uint64_t revision)
 {
     if (revision == 0 || job->status.state >= JOB_DONE) {
@@ -49,7 +52,9 @@ static uint64_t patience_ms(const struct job_run *job, uint64_t revision)
     if (revision < job->gain_revision && job->status.task_count <= SHORTEST_WATCH_MS) {
         return job->status.task_count - 1;
     }
-    return revision != job->status.revision ? SHORTEST_WATCH_MS : LONGEST_WATCH_MS;
+    double usual_ms = revision != job->status.revision ? SHORTEST_WATCH_MS : LONGEST_WATCH_MS;
+    double for_size_ms = (double)job->status.task_count / WATCHED_TASKS_PER_MS;
+    return (uint64_t)fmin(fmax(usual_ms, for_size_ms), PROTOCOL_POLL_MS);
 }
 
 void job_answer_watchers(struct job_run *job)
@@ -113,20 +118,33 @@ void serve_cancel(struct server *server, const struct grant *grant, struct call 
     job_save(job, call);
 }
 
+// Jobs that are running come first, and then the newest.
+static void drop_excess_tasks(struct job_status *views, size_t count)
+{
+    size_t tasks = 0;
+    for (int running = 1; running >= 0; running--) {
+        for (size_t i = count; i-- > 0;) {
+            if ((views[i].state == JOB_RUNNING) == running) {
+                bool fits = tasks == 0 || tasks + views[i].task_count <= MOST_LISTED_TASKS;
+                views[i].task_count = fits ? views[i].task_count : 0;
+                tasks += views[i].task_count;
+            }
+        }
+    }
+}
+
 void serve_jobs(struct server *server, const struct grant *grant, struct call *call)
 {
     (void)grant;
     size_t count = server->job_count;
     struct reply reply = {.jobs = xcalloc(count, sizeof *reply.jobs), .job_count = count};
-    size_t tasks = 0;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = 0; i < count; i++) {
         struct job_status *view = &reply.jobs[i];
         *view = job_view(server->jobs[i]);
         view->notes = (struct strings){0};
         view->build_commands = view->build_output = NULL;
-        tasks += view->task_count;
-        view->task_count = tasks > MOST_LISTED_TASKS && i + 1 < count ? 0 : view->task_count;
     }
+    drop_excess_tasks(reply.jobs, count);
     call_reply(call, &reply);
     for (size_t i = 0; i < count; i++) {
         free(reply.jobs[i].waiting_for);

@@ -91,7 +91,7 @@ static void accept_poll(struct server *server, struct member *member)
         server, &(struct event){.kind = EVENT_POLL, .id = member->session, .device = member->kind});
     if (!member->introduced) {
         member->introduced = true;
-        jobs_meet_workers(server);
+        jobs_meet_worker(server, member);
     }
 }
 

@@ -10,9 +10,9 @@
 #include "base/file.h"
 #include "daemon/extracts.h"
 #include "daemon/job_policy.h"
-#include "daemon/job_run.h"
 #include "daemon/requests.h"
 #include "daemon/roster.h"
+#include "daemon/task_run.h"
 #include "daemon/uploads.h"
 #include "daemon/web/web.h"
 
@@ -115,6 +115,7 @@ static void on_tick(uv_timer_t *timer)
     pause_or_resume(server);
     server_notify(server, &(struct event){.kind = EVENT_TICK});
     do_chores(server);
+    task_claims_retry(server);
     jobs_tick(server);
     storage_flush(server->storage);
     if (server->phase == SERVER_DRAINING && (scheduler_lease_count(server->scheduler) == 0 ||
@@ -240,6 +241,9 @@ static void finish(struct server *server)
     access_clear(server);
     shelf_clear(&server->shelf);
     map_clear(&server->tasks, NULL);
+    map_clear(&server->task_claims, NULL);
+    task_queues_clear(server);
+    history_index_clear(&server->history);
     free(server->extracts);
     free(server->trouble);
     free(server->failure);
@@ -255,6 +259,7 @@ bool server_run(const struct server_options *options, struct error *err)
     device_probe_cpu(&own);
     server.own_kind = device_kind(&own);
     device_clear(&own);
+    TAILQ_INIT(&server.claim_retries);
     uv_loop_init(&server.loop);
     uv_async_init(&server.loop, &server.mail, on_mail);
     server.mail.data = &server;

@@ -2,9 +2,12 @@
 // the scheduler's actions into work. Everything here belongs to the loop's thread.
 #pragma once
 
+#include <sys/queue.h>
+
 #include "base/log.h"
 #include "base/sandbox_call.h"
 #include "daemon/compile_pool.h"
+#include "daemon/history_index.h"
 #include "daemon/scheduler/scheduler.h"
 #include "daemon/shelf.h"
 #include "daemon/storage.h"
@@ -29,6 +32,8 @@ enum server_phase {
     SERVER_DRAINING, // Waits for the trials that are out.
     SERVER_CLOSING,  // Waits for its own threads and commits.
 };
+
+TAILQ_HEAD(task_list, task_run);
 
 struct server {
     const struct server_options *options;
@@ -67,7 +72,11 @@ struct server {
     int64_t last_job;
     struct map tasks; // By their id in the scheduler.
     uint64_t last_task;
-    struct extract *extracts; // extracts.c
+    struct map task_queues;         // task_queue.c: by kind of device.
+    struct map task_claims;         // task_claim.c: by their id in the store.
+    struct task_list claim_retries; // Tasks that another process holds.
+    struct history_index history;   // For the store's thread alone.
+    struct extract *extracts;       // extracts.c
     size_t extract_count;
 };
 

@@ -1,25 +1,48 @@
 #include "daemon/storage.h"
 
-struct entry {
-    struct storage_work work;
-    bool is_write;
+#include <sys/queue.h>
+
+enum {
+    MOST_CALLS = 64 // In one round, so that the next commit is never far off.
 };
 
+struct entry {
+    struct storage_work work;
+    struct error *failure; // Of a call or a read.
+    STAILQ_ENTRY(entry) next;
+};
+
+STAILQ_HEAD(entries, entry);
+
+struct work_lists {
+    struct entries writes;
+    struct entries calls;
+    struct entries reads;
+};
+
+// Each round on the store's thread is one commit, then calls if that succeeded, and then reads.
 struct storage {
     uv_loop_t *loop;
     struct store *store;
-    struct entry *waiting;
-    size_t waiting_count;
-    struct entry *batch; // Writes, or one call. Kept after a failed commit.
-    size_t batch_count;
+    struct work_lists waiting;
+    struct work_lists round; // Its writes and calls stay after a failed commit.
+    size_t write_count;      // In both.
     uv_work_t request;
     bool running;
-    bool succeeded;
+    bool committed;
+    bool is_last_try;
     struct error error;
     bool flush_wanted;
     struct error *trouble;
     bool giving_up;
 };
+
+static void lists_init(struct work_lists *lists)
+{
+    STAILQ_INIT(&lists->writes);
+    STAILQ_INIT(&lists->calls);
+    STAILQ_INIT(&lists->reads);
+}
 
 struct storage *storage_new(uv_loop_t *loop, struct store *store)
 {
@@ -27,6 +50,8 @@ struct storage *storage_new(uv_loop_t *loop, struct store *store)
     storage->loop = loop;
     storage->store = store;
     storage->request.data = storage;
+    lists_init(&storage->waiting);
+    lists_init(&storage->round);
     return storage;
 }
 
@@ -34,95 +59,145 @@ void storage_free(struct storage *storage)
 {
     if (storage) {
         store_close(storage->store);
-        free(storage->waiting);
-        free(storage->batch);
         free(storage->trouble);
         free(storage);
     }
 }
 
-static void run_batch(uv_work_t *request)
+static bool commit_writes(struct storage *storage)
 {
-    struct storage *storage = request->data;
-    bool grouped = storage->batch[0].is_write;
-    bool begun = !grouped || store_begin(storage->store, &storage->error);
-    bool ok = begun;
-    for (size_t i = 0; ok && i < storage->batch_count; i++) {
-        const struct storage_work *work = &storage->batch[i].work;
-        ok = work->run(storage->store, work->context, &storage->error);
+    struct error *err = &storage->error;
+    if (!store_begin(storage->store, err)) {
+        return false;
     }
-    if (grouped && ok) {
-        ok = store_commit(storage->store, &storage->error);
-    } else if (grouped && begun) {
-        store_rollback(storage->store);
+    struct entry *entry;
+    STAILQ_FOREACH(entry, &storage->round.writes, next)
+    {
+        if (!entry->work.run(storage->store, entry->work.context, err)) {
+            store_rollback(storage->store);
+            return false;
+        }
     }
-    storage->succeeded = ok;
+    return store_commit(storage->store, err);
 }
 
-static void start_batch(struct storage *storage);
+static void run_each(struct store *store, const struct entries *entries)
+{
+    struct entry *entry;
+    STAILQ_FOREACH(entry, entries, next)
+    {
+        struct error err;
+        if (!entry->work.run(store, entry->work.context, &err)) {
+            entry->failure = xmemdup(&err, sizeof err);
+        }
+    }
+}
 
-static void finish_batch(uv_work_t *request, int status)
+static void run_round(uv_work_t *request)
+{
+    struct storage *storage = request->data;
+    storage->committed = STAILQ_EMPTY(&storage->round.writes) || commit_writes(storage);
+    if (storage->committed || storage->is_last_try) {
+        run_each(storage->store, &storage->round.calls);
+    }
+    run_each(storage->store, &storage->round.reads);
+}
+
+// Returns how many there were.
+static size_t finish_each(struct entries *entries, const struct error *err)
+{
+    size_t count = 0;
+    for (struct entry *entry; (entry = STAILQ_FIRST(entries)); count++) {
+        STAILQ_REMOVE_HEAD(entries, next);
+        entry->work.done(entry->work.context, err ? err : entry->failure);
+        free(entry->failure);
+        free(entry);
+    }
+    return count;
+}
+
+static void start_round(struct storage *storage);
+
+static void finish_round(uv_work_t *request, int status)
 {
     (void)status;
     struct storage *storage = request->data;
-    bool retry = !storage->succeeded && storage->batch[0].is_write && !storage->giving_up;
+    bool retry = !storage->committed && !storage->is_last_try;
     free(storage->trouble);
     storage->trouble = retry ? xmemdup(&storage->error, sizeof storage->error) : NULL;
-    for (size_t i = 0; !retry && i < storage->batch_count; i++) {
-        const struct storage_work *work = &storage->batch[i].work;
-        work->done(work->context, storage->succeeded ? NULL : &storage->error);
-    }
-    storage->running = false;
     if (!retry) {
-        storage->batch_count = 0;
-        start_batch(storage);
+        storage->write_count -=
+            finish_each(&storage->round.writes, storage->committed ? NULL : &storage->error);
+        finish_each(&storage->round.calls, NULL);
+    }
+    finish_each(&storage->round.reads, NULL);
+    storage->running = false;
+    if (!retry || storage->giving_up) {
+        storage->flush_wanted |= retry;
+        start_round(storage);
     }
 }
 
-static void fill_batch(struct storage *storage)
+static void take_some(struct entries *to, struct entries *from)
 {
-    size_t count = 1;
-    while (count < storage->waiting_count && storage->waiting[0].is_write &&
-           storage->waiting[count].is_write) {
-        count++;
+    for (size_t i = 0; i < MOST_CALLS && !STAILQ_EMPTY(from); i++) {
+        struct entry *entry = STAILQ_FIRST(from);
+        STAILQ_REMOVE_HEAD(from, next);
+        STAILQ_INSERT_TAIL(to, entry, next);
     }
-    free(storage->batch);
-    storage->batch = xmemdup(storage->waiting, count * sizeof *storage->batch);
-    storage->batch_count = count;
-    storage->waiting_count -= count;
-    memmove(storage->waiting, storage->waiting + count,
-            storage->waiting_count * sizeof *storage->waiting);
 }
 
-static void start_batch(struct storage *storage)
+static bool has_work(const struct work_lists *lists)
+{
+    return !STAILQ_EMPTY(&lists->writes) || !STAILQ_EMPTY(&lists->calls) ||
+           !STAILQ_EMPTY(&lists->reads);
+}
+
+static void start_round(struct storage *storage)
 {
     if (storage->running || !storage->flush_wanted) {
         return;
     }
-    if (storage->batch_count == 0 && storage->waiting_count > 0) {
-        fill_batch(storage);
+    if (!has_work(&storage->round)) {
+        STAILQ_CONCAT(&storage->round.writes, &storage->waiting.writes);
+        take_some(&storage->round.calls, &storage->waiting.calls);
     }
-    storage->flush_wanted = storage->waiting_count > 0;
-    if (storage->batch_count > 0) {
+    take_some(&storage->round.reads, &storage->waiting.reads);
+    storage->flush_wanted = has_work(&storage->waiting);
+    if (has_work(&storage->round)) {
         storage->running = true;
-        uv_queue_work(storage->loop, &storage->request, run_batch, finish_batch);
+        storage->is_last_try = storage->giving_up;
+        uv_queue_work(storage->loop, &storage->request, run_round, finish_round);
     }
 }
 
 void storage_flush(struct storage *storage)
 {
     storage->flush_wanted = true;
-    start_batch(storage);
+    start_round(storage);
+}
+
+static void add(struct entries *entries, struct storage_work work)
+{
+    struct entry *entry = xmemdup(&(struct entry){.work = work}, sizeof *entry);
+    STAILQ_INSERT_TAIL(entries, entry, next);
 }
 
 void storage_write(struct storage *storage, struct storage_work work)
 {
-    *ARRAY_PUSH(storage->waiting, storage->waiting_count) = (struct entry){work, .is_write = true};
+    add(&storage->waiting.writes, work);
+    storage->write_count++;
 }
 
 void storage_call(struct storage *storage, struct storage_work work)
 {
-    *ARRAY_PUSH(storage->waiting, storage->waiting_count) = (struct entry){work, .is_write = false};
+    add(&storage->waiting.calls, work);
+    storage_flush(storage);
+}
+
+void storage_read(struct storage *storage, struct storage_work work)
+{
+    add(&storage->waiting.reads, work);
     storage_flush(storage);
 }
 
@@ -138,5 +213,5 @@ const struct error *storage_trouble(const struct storage *storage)
 
 size_t storage_backlog(const struct storage *storage)
 {
-    return storage->waiting_count + storage->batch_count;
+    return storage->write_count;
 }

@@ -1,4 +1,5 @@
-// Takes the store off the event loop. Work is done in order, and writes are committed in groups.
+// Takes the store off the event loop. Each kind of work is done in order, and writes are committed
+// in groups.
 #pragma once
 
 #include <uv.h>
@@ -24,8 +25,11 @@ void storage_free(struct storage *storage);
 // the group is tried again at each later flush, so `run` may be called more than once.
 void storage_write(struct storage *storage, struct storage_work work);
 
-// Runs once, by itself, as soon as all earlier writes are committed.
+// Runs once, outside any group, as soon as all earlier writes are committed.
 void storage_call(struct storage *storage, struct storage_work work);
+
+// The same, but it does not wait for writes that are failing.
+void storage_read(struct storage *storage, struct storage_work work);
 void storage_flush(struct storage *storage);
 
 // From now on a failed write is not tried again.
@@ -33,4 +37,6 @@ void storage_give_up(struct storage *storage);
 
 // Why writes are failing, or null.
 const struct error *storage_trouble(const struct storage *storage);
+
+// The writes that are yet to be committed.
 size_t storage_backlog(const struct storage *storage);

@@ -19,95 +19,78 @@ enum difference {
 
 static const struct {
     const char *name;
-    double unlikeness; // On the scale of shape_unlikeness().
+    double unlikeness; // On the scale of shape_distance().
 } differences[DIFFERENCE_COUNT] = {
     [OTHER_SHAPE] = {"other shapes", 0},       [OTHER_DEVICE] = {"other devices", 3},
     [OTHER_VERSION] = {"earlier versions", 1}, [OTHER_COMPILER] = {"other compilers", 0.5},
     [IMPORTED] = {"imported results", 0},      [EARLIER_RUN] = {"earlier runs", 0},
 };
 
-struct source {
-    int64_t id;
-    double unlikeness;
-    size_t age;
-    bool differs[DIFFERENCE_COUNT];
-};
-
 struct recall {
     struct task_run *task;
-    struct source *sources;
-    size_t source_count;
     uint32_t *config;
     int64_t reading;
     struct map seen;
     size_t row_limit;
 };
 
-double shape_unlikeness(const struct shape *a, const struct shape *b)
-{
-    double sum = fabs((double)a->count - (double)b->count);
-    for (size_t i = 0; i < a->count; i++) {
-        const int64_t *other = shape_get(b, a->variables[i].name);
-        sum +=
-            other
-                ? fabs(log2((fabs((double)a->variables[i].value) + 1) / (fabs((double)*other) + 1)))
-                : 1;
-    }
-    return sum;
-}
-
-static double unlikeness_to(const struct shape *shape, const char *json)
-{
-    struct error ignored;
-    struct shape other = {0};
-    shape_from_json(&other, json, &ignored);
-    double unlikeness = shape_unlikeness(shape, &other);
-    shape_clear(&other);
-    return unlikeness;
-}
-
 static bool differ(const char *stored, const char *ours)
 {
     return !stored || strcmp(stored, ours) != 0;
 }
 
-static bool list_source(void *context, const struct task_record *record)
+static bool ranks_alike(const struct history_group *group, const struct spec *spec)
 {
-    struct recall *recall = context;
-    const struct task_run *task = recall->task;
-    const struct spec *spec = task->source->spec;
     const char *objective = spec_objective(spec);
-    bool ranks_alike = record->maximize == spec_maximizes(spec) &&
-                       (objective ? !differ(record->objective, objective) : !record->objective);
-    if (record->id == task->store_id || record->doubted || !ranks_alike) {
-        return true;
-    }
-    struct source *source = ARRAY_PUSH(recall->sources, recall->source_count);
-    *source = (struct source){record->id, unlikeness_to(&task->shape->shape, record->shape),
-                              .age = recall->source_count};
-    bool *differs = source->differs;
-    differs[IMPORTED] = record->origin != NULL;
-    differs[OTHER_SHAPE] = source->unlikeness > 0;
-    differs[OTHER_DEVICE] = differ(record->device, task->kind);
-    differs[OTHER_VERSION] =
-        !record->origin &&
-        differ(record->version, digest_hex(&task->source->manifest.version).text);
-    differs[OTHER_COMPILER] = !record->origin && differ(record->compiler, task->compiler);
-    differs[EARLIER_RUN] = !memchr(differs, true, EARLIER_RUN);
-    for (size_t i = 0; i < DIFFERENCE_COUNT; i++) {
-        source->unlikeness += differs[i] ? differences[i].unlikeness : 0;
-    }
-    return true;
+    return group->maximize == spec_maximizes(spec) &&
+           (objective ? !differ(group->objective, objective) : !group->objective);
 }
 
-static int likest_first(const void *left, const void *right)
+// Sets `differs`, apart from the shape, and returns how unlike that makes the group's tasks.
+static double compare_group(const struct task_run *task, const struct history_group *group,
+                            bool *differs)
 {
-    const struct source *a = left;
-    const struct source *b = right;
-    if (a->unlikeness != b->unlikeness) {
-        return a->unlikeness < b->unlikeness ? -1 : 1;
+    const struct digest_hex version = digest_hex(&task->source->manifest.version);
+    differs[IMPORTED] = group->is_imported;
+    differs[OTHER_DEVICE] = differ(group->device, task->kind);
+    differs[OTHER_VERSION] = !group->is_imported && differ(group->version, version.text);
+    differs[OTHER_COMPILER] = !group->is_imported && differ(group->compiler, task->compiler);
+    double unlikeness = 0;
+    for (size_t i = 0; i < DIFFERENCE_COUNT; i++) {
+        unlikeness += differs[i] ? differences[i].unlikeness : 0;
     }
-    return (a->age > b->age) - (a->age < b->age);
+    return unlikeness;
+}
+
+static void find_sources(const struct task_run *task, const struct kernel_history *history,
+                         struct nearest_shapes *sources)
+{
+    for (size_t i = 0; i < history->group_count; i++) {
+        const struct history_group *group = history->groups[i];
+        bool differs[DIFFERENCE_COUNT] = {false};
+        if (ranks_alike(group, task->source->spec)) {
+            shape_index_search(&group->shapes, &task->shape->shape,
+                               compare_group(task, group, differs), sources);
+        }
+    }
+}
+
+static void note_differences(const struct task_run *task, const struct nearest_shape *source,
+                             bool *used)
+{
+    bool differs[DIFFERENCE_COUNT] = {false};
+    double penalty = compare_group(task, (const struct history_group *)source->index, differs);
+    differs[OTHER_SHAPE] = source->distance > penalty;
+    differs[EARLIER_RUN] = !memchr(differs, true, EARLIER_RUN);
+    for (size_t i = 0; i < DIFFERENCE_COUNT; i++) {
+        used[i] = used[i] || differs[i];
+    }
+}
+
+static bool note_soundness(void *context, const struct task_record *record)
+{
+    *(bool *)context = !record->doubted;
+    return false;
 }
 
 static bool take_row(void *context, const struct trial_record *trial)
@@ -131,7 +114,10 @@ static bool read_source(struct recall *recall, struct store *store, int64_t id, 
 {
     recall->reading = id;
     recall->row_limit = BEST_ROWS;
-    bool ok = store_each_trial(store, id, TRIALS_BY_RANK, take_row, recall, err);
+    bool is_sound = false;
+    bool ok =
+        store_each_task(store, &(struct task_filter){.id = id}, note_soundness, &is_sound, err) &&
+        (!is_sound || store_each_trial(store, id, TRIALS_BY_RANK, take_row, recall, err));
     recall->row_limit = MOST_ROWS;
     ok = ok && (recall->seen.count == 0 ||
                 store_each_trial(store, id, TRIALS_BY_ARRIVAL, take_row, recall, err));
@@ -160,24 +146,26 @@ bool task_recall_history(struct task_run *task, struct store *store, char **summ
                          struct error *err)
 {
     struct recall recall = {task, .config = space_config_new(task->problem->space)};
-    const struct task_filter filter = {.kernel = task->source->spec->name};
-    bool ok = store_each_task(store, &filter, list_source, &recall, err);
-    if (recall.source_count > 0) {
-        qsort(recall.sources, recall.source_count, sizeof *recall.sources, likest_first);
+    struct nearest_shapes sources = {.wanted = MOST_NEAREST}; // Some may have nothing that fits.
+    const struct kernel_history *history =
+        history_index_read(&task->server->history, store, task->source->spec->name, err);
+    bool ok = history != NULL;
+    if (ok) {
+        find_sources(task, history, &sources);
     }
     bool used[DIFFERENCE_COUNT] = {false};
     size_t total = 0;
-    for (size_t i = 0, taken = 0; ok && i < recall.source_count && taken < MOST_SOURCES; i++) {
+    for (size_t i = 0, taken = 0; ok && i < sources.count && taken < MOST_SOURCES; i++) {
+        const struct nearest_shape *source = &sources.items[i];
         size_t rows = 0;
-        ok = read_source(&recall, store, recall.sources[i].id, &rows, err);
+        ok = source->id == task->store_id || read_source(&recall, store, source->id, &rows, err);
+        if (rows > 0) {
+            note_differences(task, source, used);
+        }
         taken += rows > 0;
         total += rows;
-        for (size_t j = 0; rows > 0 && j < DIFFERENCE_COUNT; j++) {
-            used[j] = used[j] || recall.sources[i].differs[j];
-        }
     }
     *summary = total ? summarize(task, total, used) : NULL;
-    free(recall.sources);
     free(recall.config);
     return ok;
 }

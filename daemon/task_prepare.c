@@ -1,7 +1,6 @@
 // Takes a task from its spec to the scheduler: the problem, then its row in the store, then the
 // claim on that row and all that the store knows.
 #include "daemon/task_run.h"
-#include "search/strategy.h"
 #include "space/spec/audit.h"
 #include "space/walk.h"
 
@@ -77,7 +76,9 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     start->stand_in = resumption->stand_in;
     start->arbiter = resumption->arbiter;
     show_start(task, resumption);
+    job_schedule(task->job);
     task->phase = TASK_SCHEDULED;
+    siblings_join(task);
     server_notify(task->server,
                   &(struct event){.kind = EVENT_TASK_START, .id = task->id, .task = start});
 }
@@ -90,9 +91,9 @@ static bool claim_and_load(struct store *store, void *context, struct error *err
     if (!task->claimed) {
         return true;
     }
-    bool wants_history = task->job->strategy->hint && !task->job->request.no_history;
     return task_resume(task, store, &step->resumption, err) &&
-           (!wants_history || task_recall_history(task, store, &step->resumption.history, err));
+           (!task_run_takes_hints(task) ||
+            task_recall_history(task, store, &step->resumption.history, err));
 }
 
 static void after_loading(void *context, const struct error *err)
@@ -104,41 +105,16 @@ static void after_loading(void *context, const struct error *err)
     }
     if (task->claimed) {
         schedule(task, &step->resumption);
+        task_claim_preempt(task);
     } else {
-        task->phase = TASK_WAITING;
-        task->has_waited = true;
+        task_claim_retry_later(task);
     }
     step_free(step);
 }
 
-// The store's claim keeps other processes off a task, and this keeps our own jobs off it.
-static bool runs_here_already(const struct task_run *task)
+void task_load(struct task_run *task)
 {
-    const struct server *server = task->server;
-    for (size_t i = 0; i < server->job_count; i++) {
-        const struct job_run *job = server->jobs[i];
-        for (size_t j = 0; !job->closed && j < job->status.task_count; j++) {
-            const struct task_run *other = job->tasks[j];
-            if (other && other != task && other->contends && other->phase != TASK_WAITING &&
-                other->store_id == task->store_id) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-void task_run_tick(struct task_run *task)
-{
-    if (task->phase != TASK_WAITING) {
-        return;
-    }
-    if (runs_here_already(task)) {
-        task->has_waited = true;
-        return;
-    }
     task->phase = TASK_PREPARING;
-    task->contends = true;
     storage_call(task->server->storage,
                  (struct storage_work){claim_and_load, after_loading, step_new(task)});
 }
@@ -199,10 +175,9 @@ static void after_opening(void *context, const struct error *err)
     task_run_status(task)->id = task->store_id;
     task->job->changed = true;
     if (task->fresh) {
-        job_save(task->job, NULL);
+        job_save_if_due(task->job);
     }
-    task->phase = TASK_WAITING;
-    task_run_tick(task);
+    task_claim_request(task);
 }
 
 // Where the spec has no reference, the default goes first to serve as one.
@@ -266,11 +241,13 @@ static void after_posing(uv_work_t *work, int status)
         schedule(task, &step->resumption);
         step_free(step);
     } else {
-        storage_call(task->server->storage, (struct storage_work){open_task, after_opening, step});
+        storage_write(task->server->storage, (struct storage_work){open_task, after_opening, step});
+        storage_flush(task->server->storage);
     }
 }
 
 void task_prepare(struct task_run *task)
 {
+    task->phase = TASK_PREPARING;
     uv_queue_work(&task->server->loop, &step_new(task)->work, pose, after_posing);
 }

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 
-struct task_run *task_run_start(struct job_run *job, size_t index, const struct spec_shape *shape,
-                                const struct device *device)
+struct task_run *task_run_new(struct job_run *job, size_t index, const struct spec_shape *shape,
+                              const struct device *device)
 {
     struct server *server = job->server;
     const struct task_status *status = &job->status.tasks[index];
@@ -27,7 +27,8 @@ struct task_run *task_run_start(struct job_run *job, size_t index, const struct 
     uv_mutex_init(&task->helpers_lock);
     map_put(&server->tasks, &task->id, sizeof task->id, NULL)->pointer = task;
     job_hold(job);
-    task_prepare(task);
+    job->tasks[index] = task;
+    job->live_tasks++;
     return task;
 }
 
@@ -87,6 +88,18 @@ static bool release_claim(struct store *store, void *context, struct error *err)
     return true;
 }
 
+static void make_way(struct task_run *task, bool restarts)
+{
+    task_claim_release(task);
+    task_set_active(task, false);
+    if (restarts) {
+        struct task_run *again = task_run_new(task->job, task->index, task->shape, &task->device);
+        again->is_restart = true;
+        task_queue_add(again);
+    }
+    task_queue_advance(task->server, task->kind);
+}
+
 static void finish(void *context, const struct error *err)
 {
     (void)err;
@@ -102,11 +115,10 @@ static void finish(void *context, const struct error *err)
         job->status.error_kind = task->error_kind;
     }
     job->tasks[task->index] = NULL;
+    job->live_tasks--;
     job->status.revision++;
     job->changed = true;
-    if (!farewell->reason) {
-        jobs_meet_workers(task->server);
-    }
+    make_way(task, !farewell->reason && !job->ending);
     job_review(job);
     task_run_release(task);
     free(farewell->reason);
@@ -119,18 +131,27 @@ void task_run_end(struct task_run *task, const char *reason, const char *error)
     struct farewell *farewell = xcalloc(1, sizeof *farewell);
     *farewell = (struct farewell){task, xstrdup(reason), xstrdup(error)};
     task->phase = TASK_ENDING;
+    siblings_leave(task);
     storage_call(task->server->storage, (struct storage_work){release_claim, finish, farewell});
 }
 
 void task_run_give_up_waiting(struct task_run *task)
 {
-    if (task->phase == TASK_WAITING) {
-        task_run_end(task, "cancelled", NULL);
+    if (task->phase == TASK_QUEUED) {
+        task_queue_remove(task);
+    } else if (task->phase == TASK_WAITING) {
+        task_claim_withdraw(task);
+    } else {
+        return;
     }
+    task_run_end(task, "cancelled", NULL);
 }
 
 char *task_run_waits_for(const struct task_run *task, const char *kind)
 {
+    if (task && task->phase == TASK_QUEUED) {
+        return xstrdup("its turn, after older or more urgent work");
+    }
     enum task_wait wait =
         task ? scheduler_task_wait(task->server->scheduler, task->id) : TASK_WAITS_FOR_WORKER;
     if (wait == TASK_WAITS_FOR_WORKER) {

@@ -4,6 +4,7 @@
 #include "daemon/job_run.h"
 #include "daemon/toolchains/toolchain.h"
 #include "search/search.h"
+#include "search/strategy.h"
 
 // Something that the search is to learn before its next proposals.
 struct lesson {
@@ -60,19 +61,22 @@ struct task_run {
     bool fresh;
 
     enum {
+        TASK_QUEUED,
         TASK_PREPARING,
         TASK_WAITING, // For another run of the same task.
         TASK_SCHEDULED,
         TASK_ENDING,
     } phase;
-    bool contends; // It has asked for the claim on its row.
-    bool claimed;
+    struct task_group *group;
+    TAILQ_ENTRY(task_run) place; // While it is queued or waiting.
+    bool is_active;              // It counts against its queue's limit.
+    bool is_restart;
+    bool claimed; // In the store.
     bool has_waited;
     enum error_kind error_kind;
 
     struct search *search; // Used by one piece of work at a time.
     struct lessons lessons;
-    double reach; // How far, in shape, the siblings that it learns from may be. 0 until known.
 
     uv_mutex_t builder_lock;
     struct builder *builder; // Made by the first build.
@@ -87,8 +91,8 @@ struct task_run {
 };
 
 // task_run.c: its life.
-struct task_run *task_run_start(struct job_run *job, size_t index, const struct spec_shape *shape,
-                                const struct device *device);
+struct task_run *task_run_new(struct job_run *job, size_t index, const struct spec_shape *shape,
+                              const struct device *device);
 void task_run_hold(struct task_run *task);
 void task_run_release(struct task_run *task);
 struct task_status *task_run_status(const struct task_run *task);
@@ -101,9 +105,42 @@ void task_run_give_up_waiting(struct task_run *task);
 // What holds it up, to be freed, or null. `task` is null until a worker of its kind has come.
 char *task_run_waits_for(const struct task_run *task, const char *kind);
 
-// task_prepare.c: from a spec to the scheduler.
+static inline bool task_run_takes_hints(const struct task_run *task)
+{
+    return task->job->strategy->hint && !task->job->request.no_history;
+}
+
+// task_queue.c: which are active. A task that restarts goes ahead of its job's others.
+void task_queue_add(struct task_run *task);
+void task_queue_remove(struct task_run *task);
+void task_set_active(struct task_run *task, bool is_active);
+
+// Prepares the queued tasks for which that kind of device now has room.
+void task_queue_advance(struct server *server, const char *kind);
+void task_queues_clear(struct server *server);
+
+// task_prepare.c: from a spec to its row in the store, and then, in its turn, to the scheduler.
 void task_prepare(struct task_run *task);
-void task_run_tick(struct task_run *task);
+void task_load(struct task_run *task);
+
+// task_claim.c: whose turn it is. The first calls task_load(), now or later.
+void task_claim_request(struct task_run *task);
+
+// Has the holder of this task's row give way, if a more urgent job is waiting for it.
+void task_claim_preempt(const struct task_run *task);
+void task_claim_retry_later(struct task_run *task);
+void task_claims_retry(struct server *server);
+
+// For a task that is waiting, and for one that has ended.
+void task_claim_withdraw(struct task_run *task);
+void task_claim_release(const struct task_run *task);
+
+// task_siblings.c: which tasks of a spec learn from each other. The plan may be made on any thread.
+void siblings_plan(struct job_spec *source);
+void siblings_clear(struct job_spec *source);
+void siblings_join(struct task_run *task);
+void siblings_leave(const struct task_run *task);
+void siblings_teach(const struct task_run *task, struct lesson lesson);
 
 // task_resume.c and task_history.c, on the store's thread: each teaches the search what is stored.
 struct resumption {
@@ -119,13 +156,11 @@ void resumption_clear(struct resumption *resumption);
 bool task_recall_history(struct task_run *task, struct store *store, char **summary,
                          struct error *err);
 
-// How unlike two shapes are: the sum of their sizes' differences, in powers of two.
-double shape_unlikeness(const struct shape *a, const struct shape *b);
-
 // The scheduler's actions: task_search.c, task_build.c, task_order.c and task_record.c.
 void act_ask(struct task_run *task, const struct action *action);
 void act_tell(struct task_run *task, const struct action *action);
 void act_discard(struct task_run *task, const struct action *action);
+void task_teach(struct task_run *task, struct lesson lesson);
 void lessons_clear(struct lessons *lessons);
 
 void act_build(struct task_run *task, const struct action *action);

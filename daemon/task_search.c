@@ -1,10 +1,6 @@
-// Runs a task's search off the event loop, and lets a job's tasks learn from each other.
+// Runs a task's search off the event loop.
 #include "daemon/task_run.h"
 #include "search/strategy.h"
-
-enum {
-    MOST_SIBLINGS = 8 // That one task learns from.
-};
 
 struct asking {
     uv_work_t work;
@@ -93,41 +89,14 @@ void act_ask(struct task_run *task, const struct action *action)
     uv_queue_work(&task->server->loop, &asking->work, think, propose);
 }
 
-static void teach(struct task_run *task, struct lesson lesson)
+void task_teach(struct task_run *task, struct lesson lesson)
 {
     lesson.config = xstrdup(lesson.config);
     *ARRAY_PUSH(task->lessons.items, task->lessons.count) = lesson;
 }
 
-// The unlikeness of the last of the shapes that are nearest to the task's own.
-static double find_reach(const struct task_run *task)
-{
-    size_t count = task->source->shape_count;
-    if (count <= MOST_SIBLINGS + 1) {
-        return INFINITY;
-    }
-    double *distances = xcalloc(count, sizeof *distances);
-    for (size_t i = 0; i < count; i++) {
-        distances[i] = shape_unlikeness(&task->shape->shape, &task->source->shapes[i].shape);
-    }
-    double reach = quantile(distances, count, (double)MOST_SIBLINGS / (double)(count - 1));
-    free(distances);
-    return reach + 1e-9;
-}
-
-static bool learns_from(struct task_run *pupil, const struct task_run *teacher)
-{
-    if (!pupil || pupil == teacher || pupil->phase != TASK_SCHEDULED ||
-        pupil->source != teacher->source) {
-        return false;
-    }
-    pupil->reach = pupil->reach > 0 ? pupil->reach : find_reach(pupil);
-    return shape_unlikeness(&pupil->shape->shape, &teacher->shape->shape) <= pupil->reach;
-}
-
 void act_tell(struct task_run *task, const struct action *action)
 {
-    const struct job_run *job = task->job;
     struct lesson lesson = {
         .kind = LESSON_RESULT,
         .config = action->config,
@@ -137,17 +106,11 @@ void act_tell(struct task_run *task, const struct action *action)
         .expense = {artifact_find(task, action->candidates[0])->build.took_ms,
                     action->outcome.wall_ms},
     };
-    teach(task, lesson);
-    lesson.kind = LESSON_HINT;
-    for (size_t i = 0;
-         job->strategy->hint && !job->request.no_history && i < job->status.task_count; i++) {
-        if (learns_from(job->tasks[i], task)) {
-            teach(job->tasks[i], lesson);
-        }
-    }
+    task_teach(task, lesson);
+    siblings_teach(task, lesson);
 }
 
 void act_discard(struct task_run *task, const struct action *action)
 {
-    teach(task, (struct lesson){.kind = LESSON_DISCARD, .config = action->config});
+    task_teach(task, (struct lesson){.kind = LESSON_DISCARD, .config = action->config});
 }

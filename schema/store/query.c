@@ -20,8 +20,11 @@ static const char survey_sql[] = {
 static const char transfer_sql[] = {
 #include "schema/store/queries/transfer.sql.inc"
 };
+static const char history_sql[] = {
+#include "schema/store/queries/history.sql.inc"
+};
 static const char *const scripts[] = {
-    connection_sql, tasks_sql, trials_sql, survey_sql, transfer_sql, farm_sql,
+    connection_sql, tasks_sql, trials_sql, survey_sql, transfer_sql, farm_sql, history_sql,
 };
 
 enum {

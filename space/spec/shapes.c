@@ -5,6 +5,7 @@
 enum {
     MOST_SHAPES = 10000,
     MOST_VARIABLES = 256,
+    STORED_SHAPES = 2,
 };
 
 // Fails, with the near match, unless `known` has each variable of `shape`.
@@ -117,6 +118,18 @@ static void forget_shapes_file(struct spec *spec)
     free(first);
 }
 
+// Each task stores the document. Its readers need only the first shape, and whether there are more.
+static void shorten_shapes(struct spec *spec)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; i < STORED_SHAPES; i++) {
+        char *shape = shape_json(&spec->shapes[i].shape);
+        cJSON_AddItemToArray(list, cJSON_Parse(shape));
+        free(shape);
+    }
+    cJSON_ReplaceItemInObjectCaseSensitive(spec->document, "shapes", list);
+}
+
 bool shapes_read(struct spec *spec, const struct json *root, struct error *err)
 {
     struct json one = json_member(root, "shape");
@@ -130,6 +143,8 @@ bool shapes_read(struct spec *spec, const struct json *root, struct error *err)
     spec->shape_count = list.count;
     if (ok && spec->shapes_file) {
         forget_shapes_file(spec);
+    } else if (ok && spec->shape_count > STORED_SHAPES) {
+        shorten_shapes(spec);
     }
     map_clear(&list.places, NULL);
     shape_clear(&base);
