@@ -48,11 +48,12 @@ uint64_t audit_budget_ms(const struct task *task)
 double audit_expected_ms(const struct task *task)
 {
     const struct audits *audits = &task->audits;
-    if (!audits->enabled || task->leader_count == 0) {
+    if (!audits->enabled || (task->leader_count == 0 && !audits->current.candidate)) {
         return 0;
     }
-    double runs_ms = (3 * audits->fallback.time_ns + 12 * task->leaders[0].time_ns) / 1e6;
-    bool is_built = task->leaders[0].candidate->state == CANDIDATE_READY;
+    const struct leader *next = audits->current.candidate ? &audits->current : &task->leaders[0];
+    double runs_ms = (3 * audits->fallback.time_ns + 12 * next->time_ns) / 1e6;
+    bool is_built = next->candidate->state != CANDIDATE_UNBUILT;
     return (is_built ? 0 : task->build_ms) +
            (audits->mean_ms > 0 ? audits->mean_ms : runs_ms + 30 + LEAST_BUDGET_MS);
 }
