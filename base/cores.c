@@ -192,6 +192,14 @@ bool cores_claim_compiling(const struct cores *cores, size_t core, const atomic_
     return false;
 }
 
+bool cores_seat_take(struct cores_seat *seat, const atomic_bool *cancel)
+{
+    seat->is_waiting = true;
+    bool taken = cores_claim_compiling(seat->cores, seat->core, cancel, &seat->claim);
+    seat->is_waiting = false;
+    return taken;
+}
+
 bool cores_seat_is_due(const struct cores_seat *seat)
 {
     return clock_now_ms() >= seat->keeps_until_ms &&
@@ -206,7 +214,7 @@ void cores_seat_yield(struct cores_seat *seat, const atomic_bool *cancel)
     };
     uint64_t started_ms = clock_now_ms();
     cores_release(&seat->claim);
-    cores_claim_compiling(seat->cores, seat->core, cancel, &seat->claim);
+    cores_seat_take(seat, cancel);
     uint64_t turns = seat->yielded_ms / PATIENCE_MS;
     seat->yielded_ms += clock_now_ms() - started_ms;
     if (seat->yielded_ms / PATIENCE_MS > turns) {

@@ -47,9 +47,13 @@ struct cores_seat {
     const struct cores *cores;
     size_t core;
     struct cores_claim claim; // From cores_claim_compiling().
+    atomic_bool is_waiting;   // For its core. Other threads may look.
     uint64_t yielded_ms;      // In all.
     uint64_t keeps_until_ms;  // A build that has long been kept off its core gets a turn.
 };
+
+// As cores_claim_compiling().
+bool cores_seat_take(struct cores_seat *seat, const atomic_bool *cancel);
 
 // How often a build should ask the next.
 enum {

@@ -42,3 +42,9 @@ const char *shortage_of_disk(const char *folder)
                ? "\nThe disk is full, so a later run will measure it again."
                : "";
 }
+
+// Machines of one kind report totals that differ a little.
+bool shortage_has_eased(double before, double now)
+{
+    return before > 0 && now > 1.1 * before;
+}

@@ -12,3 +12,6 @@ bool disk_is_full(const char *folder, uint64_t least_bytes);
 // For a program that failed, and may not have said why: a line that names the lack, if the disk
 // that holds `folder` is full. Else "".
 NEVER_NULL const char *shortage_of_disk(const char *folder);
+
+// True if a memory limit, in bytes, is clearly above the one `before`, which is 0 if unknown.
+bool shortage_has_eased(double before, double now);

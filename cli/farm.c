@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,6 +58,25 @@ static bool explain_end(struct farm *farm, struct process *process, const char *
         WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited", *said ? "\n" : "", said);
 }
 
+// Before it says that it is ready, the server may say what it waits for. False if it ends first.
+static bool await_announcement(int pipe)
+{
+    char said[PIPE_BUF + 1];
+    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(pipe, said, PIPE_BUF))) > 0;) {
+        said[got] = '\0';
+        const char *line = said;
+        for (int length; text_starts_with(line, "waiting for");
+             line += length + (line[length] != 0)) {
+            length = (int)strcspn(line, "\n");
+            fprintf(stderr, "%.*s\n", length, line);
+        }
+        if (*line) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool start_server(struct farm *farm, const char *db, struct error *err)
 {
     int ready[2];
@@ -70,9 +91,8 @@ static bool start_server(struct farm *farm, const char *db, struct error *err)
     };
     bool ok = process_start(&farm->server, &options, (int[]){-1, ready[1], farm->messages}, err);
     close(ready[1]);
-    char announcement[4096];
-    ok = ok && (TEMP_FAILURE_RETRY(read(ready[0], announcement, sizeof announcement)) > 0 ||
-                explain_end(farm, &farm->server, "tune-server", err));
+    ok = ok &&
+         (await_announcement(ready[0]) || explain_end(farm, &farm->server, "tune-server", err));
     close(ready[0]);
     free(store);
     free(program);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "schema/store/lock_wait.h"
 
 static void print_help(FILE *out)
 {
@@ -49,5 +50,6 @@ int main(int argc, char **argv)
         print_help(stdout);
         return 0;
     }
+    lock_wait_report_to(stderr);
     return dispatch(argv[1], argv + 2);
 }

@@ -1,4 +1,5 @@
 // Hands each of the scheduler's actions to the code that carries it out.
+#include "daemon/distrust.h"
 #include "daemon/task_run.h"
 #include "space/spec/secrets.h"
 
@@ -9,10 +10,20 @@ static void act_note(struct task_run *task, const struct action *action)
 }
 
 static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct action *) = {
-    [ACTION_ASK] = act_ask,     [ACTION_TELL] = act_tell,       [ACTION_DISCARD] = act_discard,
-    [ACTION_BUILD] = act_build, [ACTION_RELEASE] = act_release, [ACTION_STAND_IN] = act_stand_in,
-    [ACTION_ORDER] = act_order, [ACTION_RECORD] = act_record,   [ACTION_SETTLE] = act_settle,
-    [ACTION_NOTE] = act_note,   [ACTION_TASK_END] = act_end,    [ACTION_AUDITED] = act_audited,
+    [ACTION_ASK] = act_ask,
+    [ACTION_TELL] = act_tell,
+    [ACTION_DISCARD] = act_discard,
+    [ACTION_BUILD] = act_build,
+    [ACTION_RELEASE] = act_release,
+    [ACTION_STAND_IN] = act_stand_in,
+    [ACTION_ORDER] = act_order,
+    [ACTION_RECORD] = act_record,
+    [ACTION_SETTLE] = act_settle,
+    [ACTION_NOTE] = act_note,
+    [ACTION_TASK_END] = act_end,
+    [ACTION_AUDITED] = act_audited,
+    [ACTION_SET_ASIDE] = act_distrust,
+    [ACTION_DOUBT_FAILURES] = act_distrust,
 };
 
 // Its messages may quote what a job's programs printed, and go on to the store and to clients.

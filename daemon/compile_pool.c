@@ -2,8 +2,9 @@
 
 struct slot {
     struct compile_pool *pool;
-    size_t core;
+    struct cores_seat seat;
     bool borrows; // Its core is the one that timing takes first.
+    atomic_bool has_work;
     uv_thread_t thread;
 };
 
@@ -76,17 +77,20 @@ static void serve(void *argument)
     pthread_setname_np(pthread_self(), "compile");
     avoid_timing_core(pool->cores);
     while (await_work(slot)) {
-        struct cores_seat seat = {pool->cores, .core = slot->core};
+        struct cores_seat *seat = &slot->seat;
+        seat->yielded_ms = seat->keeps_until_ms = 0;
         struct compile_work work;
-        if (!cores_claim_compiling(pool->cores, slot->core, &pool->closing, &seat.claim)) {
+        if (!cores_seat_take(seat, &pool->closing)) {
             uv_sleep(pool->closing ? 0 : 100);
             continue;
         }
         bool found = take_work(slot, &work);
         if (found) {
-            work.run(work.context, &seat);
+            slot->has_work = true;
+            work.run(work.context, seat);
+            slot->has_work = false;
         }
-        cores_release(&seat.claim);
+        cores_release(&seat->claim);
         if (found) {
             uv_mutex_lock(&pool->lock);
             *ARRAY_PUSH(pool->finished, pool->finished_count) = work;
@@ -132,7 +136,8 @@ struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct erro
     pool->finished_signal.data = pool;
     for (size_t i = 0; i < pool->slot_count; i++) {
         struct slot *slot = &pool->slots[i];
-        *slot = (struct slot){pool, i % core_count, .borrows = i % core_count == core_count - 1};
+        *slot = (struct slot){
+            pool, {cores, .core = i % core_count}, .borrows = i % core_count == core_count - 1};
         if (uv_thread_create(&slot->thread, serve, slot) != 0) {
             pool->slot_count = i;
             compile_pool_close(pool);
@@ -178,6 +183,19 @@ void compile_pool_close(struct compile_pool *pool)
 size_t compile_pool_slots(const struct compile_pool *pool)
 {
     return pool->slot_count;
+}
+
+bool compile_pool_is_held_up(const struct compile_pool *pool)
+{
+    bool waits = false;
+    for (size_t i = 0; i < pool->slot_count; i++) {
+        const struct slot *slot = &pool->slots[i];
+        if (slot->has_work && !slot->seat.is_waiting) {
+            return false;
+        }
+        waits |= slot->seat.is_waiting;
+    }
+    return waits;
 }
 
 void compile_pool_add(struct compile_pool *pool, struct compile_work work)

@@ -24,6 +24,9 @@ struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct erro
 void compile_pool_close(struct compile_pool *pool);
 
 size_t compile_pool_slots(const struct compile_pool *pool);
+
+// True while builds wait for cores that are being timed on, and none is running.
+bool compile_pool_is_held_up(const struct compile_pool *pool);
 void compile_pool_add(struct compile_pool *pool, struct compile_work work);
 
 // Whether builds may borrow the timing core, which they may while no trial is ready for it.

@@ -2,6 +2,7 @@
 
 #include "daemon/server.h"
 #include "daemon/usage.h"
+#include "schema/store/lock_wait.h"
 
 enum {
     MOST_BUILD_SLOTS = 1024
@@ -36,6 +37,7 @@ static bool run(const struct arguments *args, struct error *err)
     if (!log_init(&chosen.log, arguments_text(args, "log-level", "info"), err)) {
         return false;
     }
+    lock_wait_report_to(chosen.private_db ? stdout : stderr); // `tune run` reads our output.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // A write past a limit fails, as on a full disk.
     split_words(arguments_text(args, "launcher", ""), &chosen.launcher);

@@ -2,6 +2,7 @@
 
 #include "daemon/job_run.h"
 #include "daemon/requests.h"
+#include "daemon/worker_name.h"
 
 struct member *roster_find(const struct server *server, uint64_t session)
 {
@@ -20,6 +21,7 @@ static struct member *admit(struct server *server, const struct grant *grant,
     xstrset(&member->device.abi, identity->device.abi ? identity->device.abi : "");
     xstrset(&member->device.features, identity->device.features ? identity->device.features : "");
     member->kind = device_kind(&member->device);
+    member->memory_limit = identity->memory_limit;
     *ARRAY_PUSH(server->members, server->member_count) = member;
     map_put(&server->members_by_session, &member->session, sizeof member->session, NULL)->pointer =
         member;
@@ -87,8 +89,14 @@ static void accept_poll(struct server *server, struct member *member)
         return;
     }
     member->polled_at = uv_now(&server->loop);
-    server_notify(
-        server, &(struct event){.kind = EVENT_POLL, .id = member->session, .device = member->kind});
+    char *name = worker_name_without_lane(member->name, member->device.backend);
+    const struct worker_traits traits = {name, strcmp(name, member->name) != 0,
+                                         member->memory_limit};
+    server_notify(server, &(struct event){.kind = EVENT_POLL,
+                                          .id = member->session,
+                                          .device = member->kind,
+                                          .worker = traits});
+    free(name);
     if (!member->introduced) {
         member->introduced = true;
         jobs_meet_worker(server, member);
@@ -241,10 +249,11 @@ struct worker_status *roster_view(const struct server *server, size_t *count)
             workers[(*count)++] = (struct worker_status){
                 .name = member->name,
                 .device = member->kind,
-                .state = view.waiting    ? "waiting for its device"
-                         : view.unsteady ? "unsteady"
-                         : view.lease    ? "measuring"
-                                         : "idle",
+                .state = view.is_set_aside ? "set aside"
+                         : view.waiting    ? "waiting for its device"
+                         : view.unsteady   ? "unsteady"
+                         : view.lease      ? "measuring"
+                                           : "idle",
                 .trials = view.trials,
                 .pace = view.pace,
                 .silent_s = (double)view.silent_ms / 1000,

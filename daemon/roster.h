@@ -9,6 +9,7 @@ struct member {
     char *token_name;
     struct device device;
     char *kind;
+    double memory_limit;
     uint32_t connection;
     struct call *poll;       // Parked until there is an order. May be null.
     struct receipt *receipt; // Set while the poll waits for its report to be committed.

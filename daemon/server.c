@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/shortage.h"
 #include "daemon/extracts.h"
 #include "daemon/job_policy.h"
 #include "daemon/requests.h"
@@ -24,13 +24,6 @@ enum {
     LONGEST_BACKLOG = 20000, // Uncommitted trials.
     LEAST_FREE_BYTES = 8 << 20,
 };
-
-static bool disk_is_full(const char *folder)
-{
-    struct statvfs disk;
-    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 &&
-           disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
-}
 
 static void note_trouble(struct server *server, char *trouble)
 {
@@ -60,7 +53,7 @@ static void pause_or_resume(struct server *server)
 {
     const struct error *cause = storage_trouble(server->storage);
     give_up_if_private(server, cause);
-    note_trouble(server, disk_is_full(server->work_folder)
+    note_trouble(server, disk_is_full(server->work_folder, LEAST_FREE_BYTES)
                              ? xformat("room in '%s': the disk is full", server->options->state)
                          : cause ? xformat("the store to take writes again: %s", cause->message)
                                  : NULL);

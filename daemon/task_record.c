@@ -68,7 +68,8 @@ static void show_trial(void *context, const struct error *err)
         memcpy(task_run_status(task)->counts, entry->progress.counts,
                sizeof entry->progress.counts);
         task_show_best(task, entry->progress.best_config, entry->progress.best_ns);
-        task->server->trial_counts[entry->trial.outcome.status] += !entry->trial.confirmed;
+        task->server->trial_counts[entry->trial.outcome.status] +=
+            !entry->trial.confirmed || entry->trial.outcome.status != OUTCOME_OK;
         task->job->status.revision++;
         task->job->changed = true;
     }
@@ -126,6 +127,7 @@ void act_record(struct task_run *task, const struct action *action)
         .confirmed = action->confirmed,
         .rival = xstrdup(action->rival),
         .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
+        .memory_limit = action->memory_limit,
         .launch = artifact->shelved ? entry->launch.text : NULL,
         .worker = member ? xstrdup(member->name) : NULL,
         .build_ms = artifact->build.took_ms,

@@ -2,6 +2,7 @@
 // present space rules out.
 #include "base/shortage.h"
 #include "daemon/task_run.h"
+#include "daemon/worker_name.h"
 
 enum {
     MOST_WITNESSES = 32 // Wrong trials that are run again to see whether they agree.
@@ -72,6 +73,9 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
 {
     const struct task_run *task = reading->task;
     enum outcome_status status = trial->outcome.status;
+    if (trial->suspect) {
+        return true;
+    }
     if (failed_audit(trial)) {
         return strcmp(trial->audit, task->audit_terms) != 0;
     }
@@ -101,6 +105,18 @@ static void move_last_to_front(struct known_trials *queue)
     queue->items[0] = last;
 }
 
+// Only the scheduler knows whether there is a second worker, or one with more memory.
+static void keep_failure(struct reading *reading, const struct trial_record *trial)
+{
+    struct known_trials *failures = &reading->out->start.failures;
+    add_known(failures, trial);
+    struct known_trial *known = &failures->items[failures->count - 1];
+    const char *backend = reading->task->device.backend;
+    known->worker = trial->worker ? worker_name_without_lane(trial->worker, backend) : NULL;
+    known->memory_limit = trial->memory_limit;
+    known->failed_audit = failed_audit(trial);
+}
+
 // Notes what the scheduler must know of a trial that is not measured again.
 static void keep_trial(struct reading *reading, const struct trial_record *trial)
 {
@@ -110,6 +126,9 @@ static void keep_trial(struct reading *reading, const struct trial_record *trial
         start->audit_failures++;
     } else if (status == OUTCOME_WRONG && reading->witnesses.count < MOST_WITNESSES) {
         add_known(&reading->witnesses, trial);
+    }
+    if (trial->launch && !outcome_has_time(status)) {
+        keep_failure(reading, trial);
     }
     if (trial->audit && trial_is_audited(trial, reading->task->audit_terms)) {
         add_known(&start->audited, trial);
@@ -188,6 +207,7 @@ static void clear_known(struct known_trials *list)
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].config);
         free(list->items[i].rival);
+        free(list->items[i].worker);
     }
     free(list->items);
 }
@@ -229,6 +249,7 @@ void resumption_clear(struct resumption *resumption)
     clear_known(&resumption->start.leaders);
     clear_known(&resumption->start.twins);
     clear_known(&resumption->start.audited);
+    clear_known(&resumption->start.failures);
     free(resumption->start.first_ok.config);
     free(resumption->start.first_ok.rival);
     free(resumption->stand_in);

@@ -2,6 +2,7 @@
 #include "daemon/task_run.h"
 
 #include "base/file.h"
+#include "schema/store/lock_wait.h"
 
 struct task_run *task_run_new(struct job_run *job, size_t index, const struct spec_shape *shape,
                               const struct device *device)
@@ -152,6 +153,9 @@ char *task_run_waits_for(const struct task_run *task, const char *kind)
     if (task && task->phase == TASK_QUEUED) {
         return xstrdup("its turn, after older or more urgent work");
     }
+    if (lock_wait_is_long()) {
+        return xstrdup(LOCK_WAIT_REASON);
+    }
     enum task_wait wait =
         task ? scheduler_task_wait(task->server->scheduler, task->id) : TASK_WAITS_FOR_WORKER;
     if (wait == TASK_WAITS_FOR_WORKER) {
@@ -159,6 +163,9 @@ char *task_run_waits_for(const struct task_run *task, const char *kind)
     }
     if (wait == TASK_WAITS_FOR_DEVICE) {
         return xstrdup("the device, which another run or a compiler is using");
+    }
+    if (wait == TASK_WAITS_FOR_BUILD && compile_pool_is_held_up(task->server->compilers)) {
+        return xstrdup("a core to compile on: another run holds them for timing");
     }
     return task->has_waited && task->phase <= TASK_WAITING
                ? xstrdup("another run of the same task to finish")

@@ -6,6 +6,7 @@
 
 #include "worker/job_policy.h"
 #include "worker/lanes.h"
+#include "worker/measure/memory.h"
 #include "worker/stop_signals.h"
 #include "worker/units.h"
 #include "worker/usage.h"
@@ -115,6 +116,7 @@ static bool run_lane(struct lane *lane, const void *context, struct error *err)
         .log = settings->log,
     };
     double mebibytes = fmin((double)arguments_integer(args, "memory-limit", 0), 0x1p40);
+    worker.identity.memory_limit = memory_allowance(mebibytes * 0x1p20);
     const struct measurer_limits limits = {(uint64_t)mebibytes << 20, lane->unit, lane->number,
                                            settings->policy};
     if (!(worker.measurer = measurer_new(&limits, err))) {

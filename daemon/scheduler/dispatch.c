@@ -25,7 +25,8 @@ static bool twin_is_out(const struct task *task, const struct candidate *candida
 {
     for (size_t i = 0; i < task->pipeline_count; i++) {
         const struct candidate *other = task->pipeline[i];
-        if (other->state == CANDIDATE_LEASED && digest_equal(&other->launch, &candidate->launch)) {
+        if (digest_equal(&other->launch, &candidate->launch) &&
+            (other->state == CANDIDATE_LEASED || is_disputed(other, ORDER_TRIAL))) {
             return true;
         }
     }
@@ -77,6 +78,7 @@ const struct candidate *next_to_run(const struct task *task)
         return NULL;
     }
     const struct candidate *single = next_audit(task) ? next_audit(task) : next_trial(task);
+    single = single ? single : trust_next_to_run(task);
     if (single || !task_is_closing(task)) {
         return single;
     }
@@ -99,9 +101,8 @@ static struct lease lease_on_leaders(struct task *task, enum order_kind kind, si
     return lease;
 }
 
-// What a task that has something to run has for this worker. Empty if nothing.
-static struct lease offer(const struct scheduler *sched, struct task *task,
-                          const struct worker *worker)
+static struct lease usual_offer(const struct scheduler *sched, struct task *task,
+                                const struct worker *worker)
 {
     struct candidate *trial = next_trial(task);
     struct candidate *audit = next_audit(task);
@@ -114,8 +115,15 @@ static struct lease offer(const struct scheduler *sched, struct task *task,
     if (trial) {
         return (struct lease){.kind = ORDER_TRIAL, .task = task, .candidates = {trial}, .count = 1};
     }
-    return lease_on_leaders(task, ORDER_FINAL,
-                            pace_checks_owed(sched, task) ? 0 : next_finalists(task));
+    bool may_close = task_is_closing(task) && !pace_checks_owed(sched, task);
+    return lease_on_leaders(task, ORDER_FINAL, may_close ? next_finalists(task) : 0);
+}
+
+// What a task that has something to run has for this worker. Empty if nothing.
+static struct lease offer(const struct scheduler *sched, struct task *task,
+                          const struct worker *worker)
+{
+    return trust_offer(sched, task, worker, usual_offer(sched, task, worker));
 }
 
 struct taker {
@@ -159,11 +167,12 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
         action->candidates[i] = lease.candidates[i]->id;
     }
     const struct leader *rival = audits_rival(task);
-    if (lease.kind == ORDER_TRIAL && rival && !task->is_score) {
+    if (lease.kind == ORDER_TRIAL && rival && !task->is_score && !lease.is_repeat) {
         action->rival_ns = rival->scaled_ns * pace_of(task, worker->id);
         action->promising = lease.candidates[0]->promising;
     } else if (lease.kind == ORDER_AUDIT) {
-        action->audit_budget_ms = audit_budget_ms(task);
+        // A slower worker must get as far as the check that failed.
+        action->audit_budget_ms = audit_budget_ms(task) * (lease.is_repeat ? 4 : 1);
     } else if (lease.kind == ORDER_FINAL && task->job->start.time_ms) {
         action->final_limit_ms = 1 + (uint64_t)final_limit_ms(task);
     }

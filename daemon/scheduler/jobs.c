@@ -124,6 +124,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     take_leaders(sched, task, &start->leaders);
     take_queue(sched, task, &start->queue);
     audits_start(sched, task, start);
+    unconfirmed_start(task, &start->failures);
     for (size_t i = 0; i < start->twins.count; i++) {
         twins_remember(task, &start->twins.items[i], NULL);
     }
@@ -167,6 +168,7 @@ void task_fault(struct scheduler *sched, struct task *task, unsigned limit, cons
 static void release_candidates(struct scheduler *sched, struct task *task)
 {
     leases_close_for(sched, task, NULL);
+    trust_clear(sched, task);
     audits_clear(sched, task);
     while (task->pipeline_count > 0) {
         pipeline_drop(sched, task->pipeline[task->pipeline_count - 1]);

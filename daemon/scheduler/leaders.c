@@ -161,3 +161,30 @@ void leaders_take_final(struct scheduler *sched, struct worker *worker, const st
         action->winner_ns = task->leaders[0].time_ns;
     }
 }
+
+bool leaders_include(const struct task *task, const struct candidate *candidate)
+{
+    for (size_t i = 0; i < task->leader_count; i++) {
+        if (task->leaders[i].candidate == candidate) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A final that is out will judge it.
+void leaders_take_failure(struct scheduler *sched, const struct worker *worker,
+                          const struct outcome *outcome)
+{
+    struct task *task = worker->lease.task;
+    const struct candidate *fallen = worker->lease.candidates[0];
+    bool stands = leaders_include(task, fallen);
+    for (size_t i = 0; i < sched->worker_count; i++) {
+        const struct lease *lease = &sched->workers[i]->lease;
+        stands &= lease->task != task || lease->kind != ORDER_FINAL;
+    }
+    if (stands) {
+        task->winner_fell = true;
+        result_revise(sched, fallen, &(struct result){outcome, worker->id, .pace = 1});
+    }
+}

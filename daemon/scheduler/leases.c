@@ -65,6 +65,9 @@ static void strike(struct scheduler *sched, struct worker *worker)
 {
     struct candidate *candidate = worker->lease.candidates[0];
     double chance = ((double)sched->innocent_losses + 0.5) / ((double)sched->results + 10);
+    uint64_t name = hash_quick(worker->ref.name, strlen(worker->ref.name));
+    candidate->struck_elsewhere |= candidate->strikes > 0 && candidate->struck_on != name;
+    candidate->struck_on = name;
     if (++candidate->strikes < FEWEST_STRIKES ||
         pow(fmin(chance, 0.7), candidate->strikes - 1) > 1e-5) {
         return;
@@ -74,6 +77,8 @@ static void strike(struct scheduler *sched, struct worker *worker)
         .message = xformat("quarantined: it took its worker down each of the %u times that it ran",
                            candidate->strikes),
     };
+    witness_note(candidate, worker,
+                 candidate->struck_elsewhere || is_disputed(candidate, ORDER_TRIAL));
     trial_finish(sched, candidate, &(struct result){&outcome, .worker = worker->id, .pace = 1});
     outcome_clear(&outcome);
 }
@@ -110,7 +115,7 @@ void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease
 {
     struct candidate *candidate =
         worker->lost_lease ? find_by_id(&sched->candidates_by_id, worker->lost_candidate) : NULL;
-    if (candidate && worker->lost_with_strike) {
+    if (candidate && worker->lost_with_strike && candidate->strikes > 0) {
         candidate->strikes--;
     }
     if (candidate && lease == worker->lost_lease && awaits_worker(candidate)) {
@@ -137,8 +142,6 @@ static void take_trial(struct scheduler *sched, struct worker *worker,
     struct task *task = worker->lease.task;
     struct candidate *candidate = worker->lease.candidates[0];
     worker->trials++;
-    sched->results++;
-    sched->innocent_losses += candidate->strikes;
     running_mean(&task->run_ms, outcome->wall_ms);
     task->spent_ms += outcome->wall_ms;
     pace_take_trial(task, worker->id, candidate, outcome);
@@ -154,29 +157,63 @@ static void take_trial(struct scheduler *sched, struct worker *worker,
     twins_resolve(sched, task, &trial.launch);
 }
 
-void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report)
+static void take_yardstick(struct scheduler *sched, struct worker *worker,
+                           const struct outcome *outcome)
+{
+    pace_take_yardstick(sched, worker, outcome);
+    if (!outcome_has_time(outcome->status)) {
+        proofs_take_failure(sched, worker, outcome);
+    }
+}
+
+static void take_report(struct scheduler *sched, struct worker *worker, const struct report *report)
 {
     const struct lease *lease = &worker->lease;
     if (report->kind == REPORT_BAD_WORKLOAD) {
         xstrset(&lease->task->failure, report->message ? report->message : "the reference failed");
-    } else if (report->kind == REPORT_WANTS_SANITIZED && lease->kind == ORDER_AUDIT &&
-               !lease->task->audits.sanitized) {
-        audits_build_sanitized(lease->candidates[0]);
-    } else if (report->kind != REPORT_MEASURED || report->outcome_count != lease->count) {
+    } else if (lease->kind == ORDER_TRIAL) {
+        take_trial(sched, worker, &report->outcomes[0]);
+    } else if (lease->kind == ORDER_YARDSTICK) {
+        take_yardstick(sched, worker, &report->outcomes[0]);
+    } else if (lease->kind == ORDER_AUDIT) {
+        audits_take_report(sched, worker, report);
+    } else {
+        leaders_take_final(sched, worker, report);
+    }
+}
+
+double report_wall_ms(const struct report *report)
+{
+    double wall_ms = 0;
+    for (size_t i = 0; i < report->outcome_count; i++) {
+        wall_ms += fmax(report->outcomes[i].wall_ms, 0.1);
+    }
+    return wall_ms;
+}
+
+// It came back, so the workers that were lost while it ran were lost by chance.
+static void acquit(struct scheduler *sched, const struct lease *lease)
+{
+    struct candidate *candidate = lease->candidates[0];
+    if (lease->kind == ORDER_TRIAL) {
+        sched->results++;
+        sched->innocent_losses += candidate->strikes;
+    }
+    candidate->strikes = 0;
+    candidate->struck_elsewhere = false;
+}
+
+void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report)
+{
+    if (report->kind == REPORT_FAULT ||
+        (report->kind == REPORT_MEASURED && report->outcome_count != worker->lease.count)) {
         take_fault(sched, worker, report->message);
     } else {
         worker->faults = 0;
-        for (size_t i = 0; i < report->outcome_count; i++) {
-            lease->task->job->used_ms += fmax(report->outcomes[i].wall_ms, 0.1);
-        }
-        if (lease->kind == ORDER_TRIAL) {
-            take_trial(sched, worker, &report->outcomes[0]);
-        } else if (lease->kind == ORDER_YARDSTICK) {
-            pace_take_yardstick(sched, worker, &report->outcomes[0]);
-        } else if (lease->kind == ORDER_AUDIT) {
-            audits_take_report(sched, worker, report);
-        } else {
-            leaders_take_final(sched, worker, report);
+        worker->lease.task->job->used_ms += report_wall_ms(report);
+        acquit(sched, &worker->lease);
+        if (trust_admits(sched, worker, report)) {
+            take_report(sched, worker, report);
         }
     }
     lease_close(sched, worker);

@@ -65,11 +65,12 @@ bool pace_checks_owed(const struct scheduler *sched, const struct task *task)
 {
     for (size_t i = 0; i < task->gauge_count; i++) {
         const struct worker *worker = find_by_id(&sched->workers_by_id, task->gauges[i].worker);
-        if (worker && worker->present && worker->faults == 0 && pace_check_due(task, worker->id)) {
+        if (worker && worker_serves(worker) && worker->faults == 0 &&
+            pace_check_due(task, worker->id)) {
             return true;
         }
     }
-    return false;
+    return proofs_are_owed(sched, task);
 }
 
 static void add_suspect(struct gauge *gauge, const char *config, const struct outcome *outcome)
@@ -137,7 +138,7 @@ void pace_take_yardstick(struct scheduler *sched, struct worker *worker,
     struct task *task = worker->lease.task;
     bool known = gauge_find(task, worker->id) != NULL;
     struct gauge *gauge = gauge_of(task, worker->id);
-    if (outcome->status == OUTCOME_OK && outcome->time_ns > 0 && task->leader_count > 0) {
+    if (outcome->status == OUTCOME_OK && outcome->time_ns > 0 && has_yardstick(task)) {
         worker->pace = outcome->time_ns / worker->lease.yardstick_ns;
         double change = worker->pace / gauge->pace - 1;
         gauge->pace = fabs(change) > NOISE ? worker->pace : gauge->pace;

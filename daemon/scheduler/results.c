@@ -30,15 +30,20 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
         leaders_remove(sched, task, candidate->config);
         audits_take_failure(sched, task, candidate->config, result->failed_audit);
     }
+    bool is_failure = !outcome_has_time(outcome->status);
+    if (is_failure) {
+        unconfirmed_take(sched, candidate, result);
+    }
 
     struct action *action = emit(sched, ACTION_RECORD, task);
     action->candidates[0] = candidate->id;
     action->config = xstrdup(candidate->config);
     action->outcome = outcome_copy(outcome);
-    action->confirmed = result->confirmed;
+    action->confirmed = is_failure ? witness_confirms(candidate) : result->confirmed;
     action->failed_audit = result->failed_audit;
     action->rival = outcome->status == OUTCOME_SLOW ? xstrdup(result->rival) : NULL;
-    action->worker = result->worker;
+    action->worker = is_failure ? witness_worker(candidate).id : result->worker;
+    action->memory_limit = is_failure ? witness_worker(candidate).memory_limit : 0;
     memcpy(action->progress.counts, task->counts, sizeof task->counts);
     if (task->leader_count > 0) {
         action->progress.best_config = xstrdup(task->leaders[0].candidate->config);
@@ -64,6 +69,11 @@ static void revise_one(struct scheduler *sched, struct candidate copy, char *con
     copy.again = true;
     copy.before = OUTCOME_OK;
     record_trial(sched, &copy, result);
+    for (size_t i = 0; i < copy.task->pipeline_count; i++) { // It may be about to run again.
+        if (strcmp(copy.task->pipeline[i]->config, config) == 0) {
+            copy.task->pipeline[i]->before = result->outcome->status;
+        }
+    }
     if (result->outcome->status != OUTCOME_OK) {
         tell_search(sched, &copy, result);
     }
@@ -89,6 +99,8 @@ static void rank(struct scheduler *sched, struct candidate *candidate, const str
     struct task *task = candidate->task;
     double time_ns = result->outcome->time_ns;
     if (candidate->again) {
+        task->winner_fell |= !outcome_has_time(result->outcome->status) && task->leader_count > 0 &&
+                             strcmp(task->leaders[0].candidate->config, candidate->config) == 0;
         leaders_remove(sched, task, candidate->config);
     }
     if (result->outcome->status != OUTCOME_OK) {

@@ -10,6 +10,7 @@ struct scheduler *scheduler_new(const struct scheduler_limits *limits, uint64_t 
     struct scheduler *sched = xcalloc(1, sizeof *sched);
     sched->limits = *limits;
     sched->last_id = seed >> 12; // Ids stay exact in JSON.
+    sched->rng = (struct rng){seed};
     return sched;
 }
 
@@ -146,6 +147,7 @@ bool scheduler_view_worker(const struct scheduler *sched, uint64_t id, struct wo
     *out = (struct worker_view){
         .lease = worker->lease.id,
         .waiting = worker->waiting,
+        .is_set_aside = worker->set_aside_until != 0,
         .unsteady = worker->unsteady_until > sched->now,
         .pace = worker->pace,
         .trials = worker->trials,
@@ -160,15 +162,22 @@ enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t id)
     if (task && task->pool->present == 0) {
         return TASK_WAITS_FOR_WORKER;
     }
+    bool has_lease = false;
     bool waiting = false;
+    bool measuring = false; // For another task.
     for (size_t i = 0; task && i < sched->worker_count; i++) {
         const struct worker *worker = sched->workers[i];
         if (worker->lease.task == task && !worker->waiting) {
             return TASK_NOT_WAITING;
         }
-        waiting = waiting || worker->lease.task == task;
+        has_lease |= worker->lease.task == task;
+        waiting |= worker->pool == task->pool && worker->waiting;
+        measuring |= worker->pool == task->pool && worker->lease.id && !worker->waiting;
     }
-    return waiting ? TASK_WAITS_FOR_DEVICE : TASK_NOT_WAITING;
+    if (!task || (measuring && !has_lease)) {
+        return TASK_NOT_WAITING;
+    }
+    return waiting ? TASK_WAITS_FOR_DEVICE : TASK_WAITS_FOR_BUILD;
 }
 
 uint64_t scheduler_job_elapsed_ms(const struct scheduler *sched, uint64_t id)

@@ -34,6 +34,9 @@ struct known_trial {
     bool confirmed;
     struct digest launch;
     char *rival;
+    char *worker;        // As EVENT_POLL names it. Null if that is unknown.
+    double memory_limit; // That worker's.
+    bool failed_audit;
 };
 
 // What each sample cost to take, with its share of the checks.
@@ -61,12 +64,13 @@ struct task_start {
     const char *stand_in; // The one that already does, or null.
     const char *arbiter;  // If this one comes out wrong, it is the stand-in that is. May be null.
     uint64_t counts[OUTCOME_STATUS_COUNT]; // Of the stored trials.
-    struct known_trials queue;   // Measured first and in order: the default, and trials to redo.
-    struct known_trials leaders; // The best stored trials, best first.
-    struct known_trials twins;   // Stored trials whose results serve equal launches.
-    struct known_trials audited; // Stored trials that have passed the audit.
-    uint64_t audit_failures;     // How many of the wrong ones failed it.
-    struct known_trial first_ok; // The default, as a rule. Its `config` is null if none is stored.
+    struct known_trials queue;    // Measured first and in order: the default, and trials to redo.
+    struct known_trials leaders;  // The best stored trials, best first.
+    struct known_trials twins;    // Stored trials whose results serve equal launches.
+    struct known_trials failures; // Stored ones that a worker reported.
+    struct known_trials audited;  // Stored trials that have passed the audit.
+    uint64_t audit_failures;      // How many of the wrong ones failed it.
+    struct known_trial first_ok;  // The default, as a rule. Its `config` is null if none is stored.
 };
 
 struct proposed {
@@ -110,13 +114,19 @@ enum event_kind {
     EVENT_TASK_PREEMPT, // id. It ends at once, to be started again later.
     EVENT_PROPOSED,     // id of the task, proposals. Answers ACTION_ASK.
     EVENT_BUILT,        // id of the candidate, built. Answers ACTION_BUILD, even after a release.
-    EVENT_POLL,         // id of the worker, device. It is free for an order.
+    EVENT_POLL,         // id of the worker, device, worker. It is free for an order.
     EVENT_WITHDRAW,     // id. Its poll has been answered with no order.
     EVENT_HANG_UP,      // id. It may yet come back.
     EVENT_LEAVE,        // id
     EVENT_HEARTBEAT,    // id, lease, waiting
     EVENT_REPORT,       // id, lease, report
     EVENT_KIND_COUNT,
+};
+
+struct worker_traits {
+    const char *name;
+    bool is_lane;        // The other lanes of its device have the same name.
+    double memory_limit; // For a candidate, in bytes. 0 if unknown.
 };
 
 struct event {
@@ -127,25 +137,28 @@ struct event {
     const struct proposals *proposals;
     const struct built *built;
     const char *device;
+    struct worker_traits worker;
     uint64_t lease;
     bool waiting;
     const struct report *report;
 };
 
 enum action_kind {
-    ACTION_ASK,      // count
-    ACTION_TELL,     // candidates[0], config, outcome, whose time is on one scale for all workers
-    ACTION_DISCARD,  // config
-    ACTION_BUILD,    // candidates[0], config, for_audit, sanitized
-    ACTION_RELEASE,  // candidates[0]: drop its artifact, or cancel its build
-    ACTION_STAND_IN, // candidates[0], config: its outputs are the reference from now on
-    ACTION_ORDER,    // worker, lease, order_kind, candidates, count, and what follows them
-    ACTION_RECORD,   // candidates[0], config, outcome, confirmed, failed_audit, rival, worker,
-                     // progress
-    ACTION_AUDITED,  // config, outcome.status, findings. A failure is then recorded too.
-    ACTION_SETTLE,   // from_ns, winner_ns
-    ACTION_NOTE,     // text, for the user
-    ACTION_TASK_END, // ending, text (which a restart may lack). The task's last action.
+    ACTION_ASK,       // count
+    ACTION_TELL,      // candidates[0], config, outcome, whose time is on one scale for all workers
+    ACTION_DISCARD,   // config
+    ACTION_BUILD,     // candidates[0], config, for_audit, sanitized
+    ACTION_RELEASE,   // candidates[0]: drop its artifact, or cancel its build
+    ACTION_STAND_IN,  // candidates[0], config: its outputs are the reference from now on
+    ACTION_ORDER,     // worker, lease, order_kind, candidates, count, and what follows them
+    ACTION_RECORD,    // candidates[0], config, outcome, confirmed, failed_audit, rival, worker,
+                      // progress
+    ACTION_AUDITED,   // config, outcome.status, findings. A failure is then recorded too.
+    ACTION_SETTLE,    // from_ns, winner_ns
+    ACTION_NOTE,      // text, for the user
+    ACTION_SET_ASIDE, // worker, text. All of its stored verdicts are to be measured again.
+    ACTION_DOUBT_FAILURES, // worker: its stored failures are to be measured again.
+    ACTION_TASK_END,       // ending, text (which a restart may lack). The task's last action.
     ACTION_KIND_COUNT,
 };
 
@@ -186,6 +199,7 @@ struct action {
     uint64_t audit_budget_ms; // For an audit's checks beyond the essential ones.
     uint64_t final_limit_ms;  // The longest that a final may take. 0 for no limit.
     struct outcome outcome;
+    double memory_limit; // Of the worker that saw a failure.
     bool confirmed;
     bool failed_audit;
     struct audit_findings findings;
@@ -214,8 +228,9 @@ const struct action *scheduler_next_action(struct scheduler *sched);
 struct worker_view {
     uint64_t lease; // 0 if it has none.
     bool waiting;   // For its device.
-    bool unsteady;  // Its yardstick has moved lately.
-    double pace;    // 0 if unknown.
+    bool is_set_aside;
+    bool unsteady; // Its yardstick has moved lately.
+    double pace;   // 0 if unknown.
     uint64_t trials;
     uint64_t silent_ms;
 };
@@ -227,6 +242,7 @@ enum task_wait {
     TASK_NOT_WAITING,
     TASK_WAITS_FOR_WORKER,
     TASK_WAITS_FOR_DEVICE,
+    TASK_WAITS_FOR_BUILD, // As far as can be told here: none of its workers has an order.
 };
 
 enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t id);

@@ -3,8 +3,10 @@
 
 #include "base/heap.h"
 #include "base/map.h"
+#include "base/rng.h"
 #include "base/text.h"
 #include "daemon/scheduler/scheduler.h"
+#include "daemon/scheduler/trust.h"
 
 enum candidate_state {
     CANDIDATE_UNBUILT,
@@ -25,7 +27,9 @@ struct candidate {
     bool for_audit;
     bool again; // It has a trial already, with the status `before`.
     enum outcome_status before;
-    unsigned strikes; // Workers lost while it ran.
+    unsigned strikes;      // Workers lost while it ran.
+    uint64_t struck_on;    // A hash of the last one's name.
+    bool struck_elsewhere; // They did not all have one name.
 };
 
 struct leader {
@@ -141,6 +145,7 @@ struct task {
     struct gauge *gauges;
     size_t gauge_count;
     struct audits audits;
+    struct trust trust;
     struct reserved_time reserved;
 
     size_t checks;     // Yardsticks, finals and audits that are out.
@@ -162,6 +167,7 @@ struct job {
     double used_ms;         // Of workers' time, counted from where other jobs stood at its start.
     bool is_gathering;      // Tasks that will share its budget have yet to start.
     bool is_cancelled;
+    uint64_t flaky_failures; // That came and went on more than one worker.
     uint64_t cancelled_at;
     uint64_t audit_seen_at; // When an audit was last being built or run, once it is cancelled.
     struct reserved_time reserved;
@@ -181,17 +187,23 @@ struct lease {
     struct task *task;
     struct candidate *candidates[SCHEDULER_LEADERS];
     size_t count;
-    bool started; // The worker has said so.
+    bool started;   // The worker has said so.
+    bool is_repeat; // For a dispute.
     char *rival;
     double yardstick_ns; // The scaled time that a yardstick or a final is held against.
 };
 
 struct worker {
     uint64_t id;
+    struct worker_ref ref;
+    bool is_lane;
     struct pool *pool;
     bool present;
+    uint64_t set_aside_until; // 0 unless it is.
+    unsigned times_set_aside;
     bool idle; // Its poll is parked.
     bool waiting;
+    uint64_t joined_at;
     uint64_t seen_at;
     uint64_t deadline;
     struct lease lease;
@@ -208,7 +220,8 @@ struct worker {
 // The workers of one kind of device.
 struct pool {
     char *device;
-    size_t present;
+    size_t present;       // And not set aside.
+    uint64_t arrivals;    // How often that has grown.
     struct worker **idle; // Longest idle first.
     size_t idle_count;
 };
@@ -218,6 +231,7 @@ struct scheduler {
     uint64_t now;
     uint64_t outer_now;
     uint64_t last_id;
+    struct rng rng;
     bool paused;
     size_t building;
     size_t leases;
@@ -243,6 +257,11 @@ static inline void *find_by_id(const struct map *map, uint64_t id)
 {
     const union map_value *value = map_find(map, &id, sizeof id);
     return value ? value->pointer : NULL;
+}
+
+static inline bool worker_serves(const struct worker *worker)
+{
+    return worker->present && !worker->set_aside_until;
 }
 
 static inline void running_mean(double *mean, double sample)
@@ -337,6 +356,11 @@ struct leader leader_from_store(struct scheduler *sched, struct task *task,
 size_t leaders_in_contention(const struct task *task);
 void leaders_take_final(struct scheduler *sched, struct worker *worker,
                         const struct report *report);
+bool leaders_include(const struct task *task, const struct candidate *candidate);
+
+// The leader that the worker ran as a yardstick has failed, and not through the worker's fault.
+void leaders_take_failure(struct scheduler *sched, const struct worker *worker,
+                          const struct outcome *outcome);
 
 // audits.c: which trials are audited, and when.
 void audits_start(struct scheduler *sched, struct task *task, const struct task_start *start);
@@ -395,6 +419,7 @@ void on_heartbeat(struct scheduler *sched, const struct event *event);
 void on_report(struct scheduler *sched, const struct event *event);
 void workers_expire(struct scheduler *sched);
 void worker_set_idle(struct worker *worker, bool idle);
+void worker_set_state(struct worker *worker, bool present, uint64_t set_aside_until);
 
 // leases.c: work that is out.
 void lease_open(struct scheduler *sched, struct worker *worker, struct lease lease);
@@ -403,6 +428,7 @@ void lease_open(struct scheduler *sched, struct worker *worker, struct lease lea
 void lease_close(struct scheduler *sched, struct worker *worker);
 void lease_lose(struct scheduler *sched, struct worker *worker);
 void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease);
+double report_wall_ms(const struct report *report);
 void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report);
 
 // All but the one on `spared`, which may be null.

@@ -81,6 +81,7 @@ struct candidate *next_to_build(const struct scheduler *sched, const struct task
     bool closing = task_is_closing(task);
     size_t leaders = closing ? leaders_finalists(task) : task->pipeline_count && task->leader_count;
     leaders = closing && !leaders && pace_checks_owed(sched, task) ? 1 : leaders;
+    leaders = proofs_need_leaders(task, leaders);
     struct candidate *audit = task->audits.current.candidate;
     if (is_unbuilt(task->stand_in) && (leaders || audit || task->pipeline_count)) {
         return task->stand_in;

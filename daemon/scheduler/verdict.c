@@ -143,6 +143,7 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
 {
     task_watch_time(sched, task);
     stop_on_trials(task);
+    bool lost_worker = trust_review(sched, task);
     bool closing = task_is_closing(task);
     bool owes_audit = audits_plan(sched, task);
     uint64_t ok = task->counts[OUTCOME_OK];
@@ -153,6 +154,8 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
         if (!owes_audit || dissent || cancelled_task_gives_up(sched, task)) {
             task_cancel(sched, task);
         }
+    } else if (lost_worker) {
+        task_end(sched, task, ENDING_AGAIN, NULL);
     } else if (task->overruled) {
         task_end(sched, task, ENDING_OVERRULED,
                  "the new default disagrees with the outputs that served as the reference until "

@@ -21,11 +21,19 @@ void worker_set_idle(struct worker *worker, bool idle)
     worker->idle = idle;
 }
 
+void worker_set_state(struct worker *worker, bool present, uint64_t set_aside_until)
+{
+    bool served = worker_serves(worker);
+    worker->present = present;
+    worker->set_aside_until = set_aside_until;
+    worker->pool->present += (size_t)worker_serves(worker) - served;
+    worker->pool->arrivals += worker_serves(worker) && !served;
+    worker_set_idle(worker, worker->idle && worker_serves(worker));
+}
+
 static void mark_absent(struct worker *worker)
 {
-    worker_set_idle(worker, false);
-    worker->pool->present -= worker->present;
-    worker->present = false;
+    worker_set_state(worker, false, worker->set_aside_until);
 }
 
 // Null if the worker is unknown.
@@ -33,8 +41,8 @@ static struct worker *hear_from(struct scheduler *sched, uint64_t id)
 {
     struct worker *worker = find_by_id(&sched->workers_by_id, id);
     if (worker) {
-        worker->pool->present += !worker->present;
-        worker->present = true;
+        worker_set_state(worker, true,
+                         worker->set_aside_until > sched->now ? worker->set_aside_until : 0);
         worker->seen_at = sched->now;
         worker->deadline = sched->now + sched->limits.lease_ms;
     }
@@ -46,14 +54,20 @@ void on_poll(struct scheduler *sched, const struct event *event)
     union map_value *slot = map_put(&sched->workers_by_id, &event->id, sizeof event->id, NULL);
     if (!slot->pointer) {
         struct worker *newcomer = xcalloc(1, sizeof *newcomer);
-        *newcomer = (struct worker){.id = event->id, .pool = pool_of(sched, event->device)};
+        *newcomer = (struct worker){
+            .id = event->id,
+            .ref = worker_ref_of(event->id, event->worker.name, event->worker.memory_limit),
+            .is_lane = event->worker.is_lane,
+            .joined_at = sched->now,
+            .pool = pool_of(sched, event->device),
+        };
         *ARRAY_PUSH(sched->workers, sched->worker_count) = newcomer;
         slot->pointer = newcomer;
     }
     struct worker *worker = hear_from(sched, event->id);
     lease_regain(sched, worker, 0);
     lease_close(sched, worker); // If it has one, the order never reached it.
-    worker_set_idle(worker, true);
+    worker_set_idle(worker, worker_serves(worker));
 }
 
 void on_withdraw(struct scheduler *sched, const struct event *event)

@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
+#include "schema/store/lock_wait.h"
 #include "schema/store/query.h"
 
 enum {
@@ -82,10 +82,10 @@ static bool copy_files(const struct store *store, const char *copy, struct error
 {
     sqlite3_file *file = main_file(store);
     int status;
-    uint64_t deadline = clock_now_ms() + BUSY_TIMEOUT_MS;
-    while ((status = file->pMethods->xLock(file, SQLITE_LOCK_SHARED)) == SQLITE_BUSY &&
-           clock_now_ms() < deadline) {
-        clock_sleep_ms(5);
+    for (int attempts = 0;
+         (status = file->pMethods->xLock(file, SQLITE_LOCK_SHARED)) == SQLITE_BUSY &&
+         lock_wait_sleep((void *)store, attempts);
+         attempts++) {
     }
     bool ok = (status == SQLITE_OK || store_fail(store, status, err)) &&
               copy_database(file, copy, err) && copy_companion(store, copy, "-journal", err) &&

@@ -2,8 +2,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
+#include "schema/store/lock_wait.h"
 #include "schema/store/query.h"
 
 static const struct {
@@ -104,7 +104,7 @@ static bool open_database(struct store *store, struct error *err)
         return store_fail(store, status, err);
     }
     sqlite3_extended_result_codes(store->db, true);
-    sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+    sqlite3_busy_handler(store->db, lock_wait_sleep, store);
     if (store->mode == STORE_READ) {
         return !recovery_is_needed(store) || recovery_use_copy(store, err);
     }
@@ -116,18 +116,17 @@ static void try_to_leave_wal(struct store *store)
 {
     sqlite3_busy_timeout(store->db, 0);
     query_run(store, "use_rollback_journal", NULL, NULL, NULL);
-    sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+    sqlite3_busy_handler(store->db, lock_wait_sleep, store);
 }
 
 static bool enter_wal(struct store *store, struct error *err)
 {
     // SQLite does not wait for other writers here.
-    uint64_t deadline = clock_now_ms() + BUSY_TIMEOUT_MS;
-    while (!query_run(store, "use_wal", NULL, NULL, err)) {
-        if ((sqlite3_errcode(store->db) & 0xff) != SQLITE_BUSY || clock_now_ms() > deadline) {
+    for (int attempts = 0; !query_run(store, "use_wal", NULL, NULL, err); attempts++) {
+        if ((sqlite3_errcode(store->db) & 0xff) != SQLITE_BUSY ||
+            !lock_wait_sleep(store, attempts)) {
             return false;
         }
-        clock_sleep_ms(5);
     }
     // The first read takes the lasting lock that keeps other writers from leaving WAL mode.
     return query_run(store, "user_version", NULL, NULL, err);

@@ -98,7 +98,7 @@ struct trial_record {
     int64_t task;
     const char *config; // From space_config_json().
     struct outcome outcome;
-    bool confirmed;     // Timed again as a finalist, and the outcome holds that figure.
+    bool confirmed;     // Timed again as a finalist or, if it failed, failed on two workers.
     const char *rival;  // For a slow trial, the configuration that it lost to.
     double limit_s;     // For a trial that ran out of time, building or running, the limit.
     const char *launch; // launch_digest() in hexadecimal, or null if it did not build.
@@ -128,6 +128,11 @@ bool trial_is_audited(const struct trial_record *trial, const char *terms);
 // An imported configuration may have many trials. Adds this one unless its task has its hash.
 bool store_trial_import(struct store *store, const struct trial_record *trial, bool *added,
                         struct error *err);
+
+// Marks as suspect the worker's failures in this task, or else all of its trials of the task's
+// kernel and device, and with them those that share their launches.
+bool store_worker_distrust(struct store *store, int64_t task, const char *worker,
+                           bool failures_only, struct error *err);
 
 // Lucky first times must not outrank a final. Call this after putting the finalists: unconfirmed
 // trials with times from `from_ns` up to the winner's now rank just behind the winner.

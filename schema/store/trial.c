@@ -63,6 +63,26 @@ bool trial_is_audited(const struct trial_record *trial, const char *terms)
            strcmp(trial->audit ? trial->audit : "", terms) == 0;
 }
 
+struct distrust {
+    int64_t task;
+    const char *worker;
+    bool failures_only;
+};
+
+static const struct field distrust_fields[] = {
+    FIELD(distrust, task, FIELD_INTEGER),
+    FIELD(distrust, worker, FIELD_TEXT),
+    FIELD(distrust, failures_only, FIELD_BOOL),
+    {0},
+};
+
+bool store_worker_distrust(struct store *store, int64_t task, const char *worker,
+                           bool failures_only, struct error *err)
+{
+    const struct distrust distrust = {task, worker, failures_only};
+    return query_run(store, "trials_distrust", distrust_fields, &distrust, err);
+}
+
 struct settlement {
     int64_t task;
     double from_ns;

@@ -7,7 +7,8 @@
 
 #define OWNER struct worker_identity
 static const struct field worker_identity_fields[] = {
-    FIELD(session), FIELD(name), RECORD(device, device_record), FIELD(leaving), {0},
+    FIELD(session),      FIELD(name),    RECORD(device, device_record),
+    FIELD(memory_limit), FIELD(leaving), {0},
 };
 #undef OWNER
 static const struct record worker_identity_record = {worker_identity_fields, NULL};

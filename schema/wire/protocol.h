@@ -108,7 +108,7 @@ struct job_status {
 struct worker_status {
     char *name;
     char *device;
-    char *state; // "idle", "measuring", "waiting for its device" or "unsteady".
+    char *state; // "idle", "measuring", "waiting for its device", "unsteady" or "set aside".
     uint64_t trials;
     double pace; // Its yardstick's time over the usual. 0 if unknown.
     double silent_s;
@@ -146,7 +146,8 @@ struct worker_identity {
     uint64_t session; // Random, and new each time that the worker starts.
     char *name;
     struct device device;
-    bool leaving; // It wants no more work, and gives up an unreported lease without blame.
+    double memory_limit; // For a candidate, in bytes.
+    bool leaving;        // It wants no more work, and gives up an unreported lease without blame.
 };
 
 struct request {

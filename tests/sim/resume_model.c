@@ -8,6 +8,7 @@ struct lists {
     struct known_trial queue[WORLD_CONFIGS];
     struct known_trial leaders[WORLD_CONFIGS];
     struct known_trial audited[WORLD_CONFIGS];
+    struct known_trial failures[WORLD_CONFIGS];
     struct known_trial twins[WORLD_CONFIGS];
 };
 
@@ -22,11 +23,17 @@ static struct known_trial known_from(const struct sim_task *task, size_t index, 
         .confirmed = trial->confirmed,
         .launch = {{(unsigned char)(1 + task->natures[index].code)}},
         .rival = trial->rival < WORLD_CONFIGS ? lists->names[trial->rival] : NULL,
+        .worker = (char *)worker_model_name(trial->worker),
+        .failed_audit = trial->audited && trial->status == OUTCOME_WRONG,
     };
 }
 
 static bool needs_redoing(const struct sim_task *task, const struct stored_trial *trial)
 {
+    bool lacks_winner = stored_best(task->committed, false) == WORLD_CONFIGS;
+    if (trial->present && (trial->suspect || (lacks_winner && !trial->audited))) {
+        return true;
+    }
     return trial->present && trial->status == OUTCOME_SLOW &&
            (trial->rival == WORLD_CONFIGS || task->committed[trial->rival].status != OUTCOME_OK);
 }
@@ -40,14 +47,18 @@ static void list_trial(struct sim_task *task, size_t index, struct lists *lists,
     start->counts[trial->status] += trial->present;
     if (needs_redoing(task, trial) || (index == 0 && !trial->present)) {
         lists->queue[start->queue.count++] = known;
-    } else if (trial->present && outcome_has_time(trial->status)) {
+        return;
+    }
+    if (trial->present && outcome_has_time(trial->status)) {
         lists->twins[start->twins.count++] = known;
+    } else if (trial->present && trial->status != OUTCOME_BUILD_ERROR) {
+        lists->failures[start->failures.count++] = known;
     }
     start->audit_failures += trial->audited && trial->status == OUTCOME_WRONG;
     if (trial->audited && trial->status == OUTCOME_OK) {
         lists->audited[start->audited.count++] = known;
     }
-    if (index == 0 && trial->present) {
+    if (!start->first_ok.config && trial->present && trial->status == OUTCOME_OK) {
         start->first_ok = known;
     }
 }
@@ -81,6 +92,8 @@ void resume_task(struct world *world, size_t id)
         .queue.items = lists.queue,
         .leaders.items = lists.leaders,
         .audited.items = lists.audited,
+        .is_score = task->is_score,
+        .failures.items = lists.failures,
         .twins.items = lists.twins,
     };
     for (size_t i = 0; i < WORLD_CONFIGS; i++) {

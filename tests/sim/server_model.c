@@ -81,12 +81,15 @@ static void check_record(struct world *world, struct sim_task *task, const struc
                                                               : nature->status;
     world_expect(world, nature->built != BUILT_INVALID);
     struct stored_trial *trial = &task->written[index];
-    if (action->failed_audit) {
+    if (blame_model_excuses(world, action)) {
+        world_expect(world, !outcome_has_time(status));
+    } else if (action->failed_audit) {
         world_expect(world, status == OUTCOME_WRONG && nature->fails_audit);
         world_expect(world, action->outcome.samples_ns[0] >= nature->time_ns);
     } else {
         world_expect(world, status == truth || (status == OUTCOME_SLOW && truth == OUTCOME_OK));
-        world_expect(world, !(trial->audited && trial->status == OUTCOME_WRONG));
+        world_expect(world, !(trial->audited && trial->status == OUTCOME_WRONG &&
+                              trial->confirmed && !trial->suspect));
     }
     *trial = (struct stored_trial){
         .present = true,
@@ -94,8 +97,10 @@ static void check_record(struct world *world, struct sim_task *task, const struc
         .time_ns = action->outcome.time_ns,
         .rank_ns = action->outcome.time_ns,
         .confirmed = action->confirmed,
-        .audited = action->failed_audit || (trial->audited && status == OUTCOME_OK),
+        .audited = action->failed_audit ||
+                   (trial->audited && trial->status == OUTCOME_OK && status == OUTCOME_OK),
         .rival = action->rival ? config_index(action->rival) : WORLD_CONFIGS,
+        .worker = worker_model_index(action->worker),
     };
 
     uint64_t counts[OUTCOME_STATUS_COUNT] = {0};
@@ -151,6 +156,7 @@ static void send_order(struct world *world, const struct action *action)
         order.configs[i] = artifact->number % BUILT;
     }
     world->tasks[order.task].runs[order.configs[0]] += order.kind == ORDER_TRIAL;
+    world->tasks[order.task].yardsticks += order.kind == ORDER_YARDSTICK;
     world->tasks[order.task].audits += order.kind == ORDER_AUDIT;
     worker_model_send_order(world, action->worker, &order);
 }
@@ -184,6 +190,8 @@ static void carry_out(struct world *world, const struct action *action)
         check_pass(world, task, action);
     } else if (action->kind == ACTION_SETTLE) {
         settle(task, action);
+    } else if (action->kind == ACTION_SET_ASIDE || action->kind == ACTION_DOUBT_FAILURES) {
+        blame_model_distrust(world, action);
     } else if (action->kind == ACTION_NOTE) {
         task->notes++;
     } else if (action->kind == ACTION_TASK_END) {
@@ -245,7 +253,9 @@ void server_model_start(struct world *world)
         server_model_notify(world, &(struct event){EVENT_JOB_START, i, .job = &start});
     }
     for (size_t i = 0; i < WORLD_TASKS; i++) {
-        if (!world->tasks[i].ended) {
+        world->tasks[i].restarting =
+            world->starts_late && world->server == 1 && !world->tasks[i].ended;
+        if (!world->tasks[i].ended && !world->tasks[i].restarting) {
             take_up(world, i);
         }
     }

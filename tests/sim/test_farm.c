@@ -43,7 +43,8 @@ static void check_job(const struct world *world, size_t job)
         check_winner(world, task);
         bool confirmed = false;
         for (size_t j = 0; j < task->size; j++) {
-            confirmed = confirmed || task->committed[j].confirmed;
+            confirmed = confirmed ||
+                        (task->committed[j].confirmed && task->committed[j].status == OUTCOME_OK);
         }
         world_expect(world, task->ending == ENDING_DONE);
         world_expect(world, confirmed);

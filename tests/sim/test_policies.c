@@ -2,31 +2,12 @@
 #include "tests/sim/world.h"
 #include "tests/support/suite.h"
 
-// Each of the first `busy` tasks has sound configurations 1% apart, the best being number `best`.
-static struct world *calm_world(uint64_t seed, size_t busy, size_t workers, size_t best)
-{
-    struct world *world = until_test_ends(xcalloc(1, sizeof *world));
-    *world = (struct world){.seed = seed, .rng = {seed}, .calm = true, .worker_count = workers};
-    for (size_t i = 0; i < WORLD_TASKS; i++) {
-        struct sim_task *task = &world->tasks[i];
-        *task = (struct sim_task){.job = i % WORLD_JOBS, .size = i < busy ? WORLD_CONFIGS : 1};
-        for (size_t j = 0; j < task->size; j++) {
-            size_t rank = (j + WORLD_CONFIGS - best) % WORLD_CONFIGS;
-            task->natures[j] = (struct nature){.time_ns = 1e6 + 1e4 * (double)rank, .code = j};
-        }
-    }
-    for (size_t i = 0; i < workers; i++) {
-        world->workers[i].pace = 1;
-    }
-    return world;
-}
-
 static size_t winner_of(const struct sim_task *task)
 {
     size_t winner = WORLD_CONFIGS;
     for (size_t i = 0; i < task->size; i++) {
         const struct stored_trial *trial = &task->committed[i];
-        if (trial->confirmed &&
+        if (trial->confirmed && trial->status == OUTCOME_OK &&
             (winner == WORLD_CONFIGS || trial->time_ns < task->committed[winner].time_ns)) {
             winner = i;
         }
@@ -36,7 +17,7 @@ static size_t winner_of(const struct sim_task *task)
 
 START_TEST(a_slower_worker_does_not_decide_the_winner)
 {
-    struct world *world = calm_world(_i, 1, 2, _i);
+    struct world *world = world_calm(_i, 1, 2, _i);
     world->workers[1].pace = 1.2;
     world_run(world);
     ck_assert_uint_eq(winner_of(&world->tasks[0]), _i);
@@ -50,7 +31,7 @@ static void throttle(struct world *world, const struct happening *happening)
 
 START_TEST(trials_on_a_worker_that_throttles_are_measured_again)
 {
-    struct world *world = calm_world(_i, 1, 1, 35);
+    struct world *world = world_calm(_i, 1, 1, 35);
     world_plan(world, 4500, (struct happening){.handle = throttle});
     world_run(world);
     ck_assert_uint_eq(winner_of(&world->tasks[0]), 35);
@@ -60,7 +41,7 @@ END_TEST
 
 START_TEST(a_disturbed_final_is_held_again)
 {
-    struct world *world = calm_world(_i, 1, 1, 35);
+    struct world *world = world_calm(_i, 1, 1, 35);
     world->tasks[0].disturbed_finals = 1;
     world_run(world);
     ck_assert_uint_eq(winner_of(&world->tasks[0]), 35);
@@ -70,7 +51,7 @@ END_TEST
 
 START_TEST(a_machine_that_stays_busy_gets_a_warning_and_a_winner)
 {
-    struct world *world = calm_world(_i, 1, 1, 35);
+    struct world *world = world_calm(_i, 1, 1, 35);
     world->tasks[0].disturbed_finals = 100;
     world_run(world);
     ck_assert_uint_eq(winner_of(&world->tasks[0]), 35);
@@ -80,7 +61,7 @@ END_TEST
 
 START_TEST(equal_jobs_share_a_worker_evenly)
 {
-    struct world *world = calm_world(_i, 2, 1, 0);
+    struct world *world = world_calm(_i, 2, 1, 0);
     world_run(world);
     ck_assert_double_eq_tol(world->tasks[0].ended_at, world->tasks[1].ended_at, 0.2 * world->now);
 }
@@ -88,7 +69,7 @@ END_TEST
 
 START_TEST(a_job_of_higher_priority_goes_first)
 {
-    struct world *world = calm_world(_i, 2, 1, 0);
+    struct world *world = world_calm(_i, 2, 1, 0);
     world->jobs[0].priority = 1;
     world_run(world);
     ck_assert_double_lt(world->tasks[0].ended_at, 0.7 * world->tasks[1].ended_at);
@@ -97,7 +78,7 @@ END_TEST
 
 START_TEST(equal_launches_are_measured_once_and_each_recorded)
 {
-    struct world *world = calm_world(_i, 1, 3, 0);
+    struct world *world = world_calm(_i, 1, 3, 0);
     struct sim_task *task = &world->tasks[0];
     for (size_t i = 4; i < task->size; i++) {
         task->natures[i] = task->natures[i % 4];
@@ -114,7 +95,7 @@ END_TEST
 
 START_TEST(a_time_budget_ends_the_search_and_leaves_time_for_a_final)
 {
-    struct world *world = calm_world(_i, 1, 1, 0);
+    struct world *world = world_calm(_i, 1, 1, 0);
     world->jobs[0].time_ms = 3000;
     world_run(world);
     ck_assert_uint_le(stored_count(world->tasks[0].committed), 3000 / 150);
@@ -125,7 +106,7 @@ END_TEST
 
 START_TEST(a_configuration_that_keeps_killing_workers_is_quarantined)
 {
-    struct world *world = calm_world(_i, 1, 2, 0);
+    struct world *world = world_calm(_i, 1, 2, 0);
     struct sim_task *task = &world->tasks[0];
     task->natures[7].kills_worker = true;
     world_run(world);
@@ -146,7 +127,7 @@ static void plant_wrong_family(struct sim_task *task, size_t first, size_t count
 
 START_TEST(a_short_run_audits_its_winner_alone)
 {
-    struct world *world = calm_world(_i, 1, 1, 35);
+    struct world *world = world_calm(_i, 1, 1, 35);
     world->tasks[0].budget = 20;
     world_run(world);
     ck_assert_uint_eq(stored_best(world->tasks[0].committed, true), 0);
@@ -156,7 +137,7 @@ END_TEST
 
 START_TEST(what_lost_to_wrong_leaders_is_measured_again_and_may_win)
 {
-    struct world *world = calm_world(_i, 1, 1 + _i % 3, 35);
+    struct world *world = world_calm(_i, 1, 1 + _i % 3, 35);
     struct sim_task *task = &world->tasks[0];
     plant_wrong_family(task, 1, 2 * SCHEDULER_LEADERS);
     world_run(world);
@@ -167,7 +148,7 @@ END_TEST
 
 START_TEST(configurations_with_one_launch_fail_the_audit_together)
 {
-    struct world *world = calm_world(_i, 1, 1, 0);
+    struct world *world = world_calm(_i, 1, 1, 0);
     struct sim_task *task = &world->tasks[0];
     plant_wrong_family(task, 1, 1);
     task->natures[2] = task->natures[WORLD_CONFIGS - 1] = task->natures[1];
@@ -180,7 +161,7 @@ END_TEST
 
 START_TEST(a_cancelled_job_audits_its_best_and_holds_no_final)
 {
-    struct world *world = calm_world(_i, 1, 1, 3);
+    struct world *world = world_calm(_i, 1, 1, 3);
     const struct sim_task *task = &world->tasks[0];
     world->jobs[0].priority = 1;
     world->cancelled_at[0] = 4500;
@@ -193,7 +174,7 @@ END_TEST
 
 START_TEST(a_cancelled_job_whose_leaders_all_fail_falls_back_on_the_default)
 {
-    struct world *world = calm_world(_i, 1, 1, 0);
+    struct world *world = world_calm(_i, 1, 1, 0);
     struct sim_task *task = &world->tasks[0];
     plant_wrong_family(task, 1, WORLD_CONFIGS - 1);
     world->jobs[0].priority = 1;

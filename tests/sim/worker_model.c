@@ -13,9 +13,18 @@ static struct sim_worker *worker_of(struct world *world, const struct happening 
     return worker->session == happening->session ? worker : NULL;
 }
 
+// Two sessions of one name that are heard from side by side are taken for two devices. So a faulty
+// worker's messages, unlike the others', do not outlast its next start.
+static bool is_void(struct world *world, const struct happening *message)
+{
+    const struct sim_worker *worker = &world->workers[message->index];
+    return worker->defect.rate > 0 && worker->session && worker->session != message->session;
+}
+
 static void transmit(struct world *world, struct happening message)
 {
-    if (world->workers[message.index].cut_off_until > world->now ||
+    const struct sim_worker *worker = &world->workers[message.index];
+    if (worker->cut_off_until > world->now || worker->frozen_until > world->now ||
         world_chance(world, world->mishap)) {
         return;
     }
@@ -43,7 +52,11 @@ static void report_on(struct world *world, const struct happening *poll)
             outcomes[i].status = OUTCOME_WRONG;
         }
     }
-    const struct report report = {REPORT_MEASURED, outcomes, .outcome_count = order->count};
+    struct report report = {REPORT_MEASURED, outcomes, .outcome_count = order->count};
+    blame_model_spoil(world, poll->index, order, &report);
+    if (order->was_frozen) {
+        report = (struct report){.kind = REPORT_FAULT};
+    }
     server_model_notify(world, &(struct event){EVENT_REPORT, poll->session, .lease = order->lease,
                                                .report = &report});
 }
@@ -51,6 +64,9 @@ static void report_on(struct world *world, const struct happening *poll)
 static void receive_poll(struct world *world, const struct happening *poll)
 {
     struct sim_worker *worker = worker_of(world, poll);
+    if (is_void(world, poll)) {
+        return;
+    }
     server_model_notify(world, &(struct event){.kind = EVENT_WITHDRAW, .id = poll->session});
     if (poll->order.lease) {
         report_on(world, poll);
@@ -58,7 +74,8 @@ static void receive_poll(struct world *world, const struct happening *poll)
     if (worker) {
         worker->parked = poll->number;
     }
-    server_model_notify(world, &(struct event){EVENT_POLL, poll->session, .device = "board"});
+    server_model_notify(world, &(struct event){EVENT_POLL, poll->session, .device = "board",
+                                               .worker.name = worker_model_name(poll->index)});
 }
 
 static void poll_again(struct world *world, const struct happening *timer);
@@ -93,6 +110,9 @@ static bool still_measuring(struct world *world, const struct happening *happeni
 
 static void receive_heartbeat(struct world *world, const struct happening *beat)
 {
+    if (is_void(world, beat)) {
+        return;
+    }
     server_model_notify(
         world, &(struct event){EVENT_HEARTBEAT, beat->session, .lease = beat->order.lease});
 }
@@ -113,7 +133,10 @@ static void finish_measuring(struct world *world, const struct happening *timer)
     if (!still_measuring(world, timer)) {
         return;
     }
-    if (world->tasks[order->task].natures[order->configs[0]].kills_worker) {
+    uint64_t frozen_until = world->workers[timer->index].frozen_until;
+    if (frozen_until > world->now) {
+        world_plan(world, frozen_until - world->now, *timer);
+    } else if (world->tasks[order->task].natures[order->configs[0]].kills_worker) {
         worker_model_kill(world, timer->index);
     } else {
         world->workers[timer->index].measuring = false;
@@ -154,10 +177,33 @@ void worker_model_send_order(struct world *world, uint64_t session, const struct
     }
 }
 
+size_t worker_model_index(uint64_t session)
+{
+    return session ? session % WORLD_WORKERS : WORLD_WORKERS;
+}
+
+const char *worker_model_name(size_t index)
+{
+    static const char *const names[WORLD_WORKERS + 1] = {"a", "b", "c", "d", "e", NULL};
+    return names[index];
+}
+
+// A trial is measured anew once the worker thaws, and any other order ends in a fault.
+void worker_model_freeze(struct world *world, size_t index, uint64_t ms)
+{
+    struct sim_worker *worker = &world->workers[index];
+    worker->frozen_until = world->now + ms;
+    worker->order.was_frozen |= worker->measuring && worker->order.kind != ORDER_TRIAL;
+}
+
 void worker_model_start(struct world *world, const struct happening *happening)
 {
     struct sim_worker *worker = &world->workers[happening->index];
-    *worker = (struct sim_worker){.session = ++world->last_number, .pace = worker->pace};
+    *worker =
+        (struct sim_worker){.session = ++world->last_number * WORLD_WORKERS + happening->index,
+                            .pace = worker->pace,
+                            .defect = worker->defect,
+                            .was_set_aside = worker->was_set_aside};
     send_poll(world, happening->index);
 }
 

@@ -3,6 +3,8 @@
 #include <check.h>
 #include <inttypes.h>
 
+#include "tests/support/suite.h"
+
 enum {
     TICK_MS = 250,
     LONGEST_MS = 4 * 3600 * 1000,
@@ -84,6 +86,8 @@ static void strike(struct world *world, const struct happening *happening)
     uint64_t kind = rng_below(&world->rng, 8);
     if (kind < 3) {
         worker_model_kill(world, index);
+    } else if (kind < 5) {
+        worker_model_freeze(world, index, rng_below(&world->rng, 3 * WORLD_LEASE_MS));
     } else if (kind < 7) {
         world->workers[index].cut_off_until =
             world->now + rng_below(&world->rng, 3 * WORLD_LEASE_MS);
@@ -107,7 +111,8 @@ static bool all_ended(const struct world *world)
 void world_run(struct world *world)
 {
     for (size_t i = 0; i < world->worker_count; i++) {
-        world_plan(world, rng_below(&world->rng, 2000),
+        world_plan(world,
+                   world->workers[i].joins_at + rng_below(&world->rng, world->calm ? 50 : 2000),
                    (struct happening){.handle = worker_model_start, .index = i});
     }
     server_model_start(world);
@@ -127,4 +132,22 @@ void world_run(struct world *world)
     world_expect(world, scheduler_lease_count(world->scheduler) == 0);
     server_model_stop(world);
     free(world->agenda);
+}
+
+struct world *world_calm(uint64_t seed, size_t busy, size_t workers, size_t best)
+{
+    struct world *world = until_test_ends(xcalloc(1, sizeof *world));
+    *world = (struct world){.seed = seed, .rng = {seed}, .calm = true, .worker_count = workers};
+    for (size_t i = 0; i < WORLD_TASKS; i++) {
+        struct sim_task *task = &world->tasks[i];
+        *task = (struct sim_task){.job = i % WORLD_JOBS, .size = i < busy ? WORLD_CONFIGS : 1};
+        for (size_t j = 0; j < task->size; j++) {
+            size_t rank = (j + WORLD_CONFIGS - best) % WORLD_CONFIGS;
+            task->natures[j] = (struct nature){.time_ns = 1e6 + 1e4 * (double)rank, .code = j};
+        }
+    }
+    for (size_t i = 0; i < workers; i++) {
+        world->workers[i].pace = 1;
+    }
+    return world;
 }

@@ -22,6 +22,7 @@ struct nature {
     size_t code; // Equal for twins.
     bool kills_worker;
     bool fails_audit;
+    double flakiness; // The chance that a run comes out wrong, on any worker.
 };
 
 struct stored_trial {
@@ -32,12 +33,15 @@ struct stored_trial {
     bool confirmed;
     bool audited; // It passed or, if it is wrong, failed.
     size_t rival;
+    size_t worker; // WORLD_WORKERS for a twin or a failed build.
+    bool suspect;
 };
 
 struct sim_task {
     size_t job;
     size_t size;
     uint64_t budget;
+    bool is_score;
     double audit_failure_rate;
     struct nature natures[WORLD_CONFIGS];
     struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.
@@ -48,6 +52,7 @@ struct sim_task {
     bool end_committed;
     uint64_t ended_at;
     unsigned runs[WORLD_CONFIGS]; // As trials.
+    unsigned yardsticks;
     unsigned audits;
     unsigned restarts;
     bool restarting;
@@ -64,12 +69,33 @@ struct sim_order {
     size_t count;
     double rival_ns;
     bool roll_call;
+    bool was_frozen; // So that it ends in a fault.
+};
+
+enum defect_kind {
+    DEFECT_WRONG,
+    DEFECT_CRASH,
+    DEFECT_HANG,
+    DEFECT_BAD_WORKLOAD,
+    DEFECT_IN_AUDITS,
+    DEFECT_KIND_COUNT,
+};
+
+// How a faulty worker spoils orders.
+struct defect {
+    enum defect_kind kind;
+    double rate; // 0 for a sound worker.
+    uint64_t from_ms;
 };
 
 struct sim_worker {
     uint64_t session; // 0 while it is dead.
     double pace;
+    struct defect defect;
+    uint64_t joins_at;
     uint64_t cut_off_until;
+    uint64_t frozen_until;
+    bool was_set_aside;
     uint64_t call;   // The poll that it awaits an answer to, or 0.
     uint64_t parked; // The poll that the server holds, or 0.
     bool measuring;
@@ -94,8 +120,10 @@ struct world {
     uint64_t seed;
     struct rng rng;
     uint64_t now;
-    bool calm;     // Nothing dies or is cut off, and every order takes the same time.
-    double mishap; // The chance that a message is lost, and again that it is late or repeated.
+    bool starts_late; // The first server takes up its tasks at its first tick, once workers have
+                      // come.
+    bool calm;        // Nothing dies or is cut off, and every order takes the same time.
+    double mishap;    // The chance that a message is lost, and again that it is late or repeated.
     struct happening *agenda;
     size_t agenda_count;
     uint64_t last_number;
@@ -113,6 +141,10 @@ struct world {
 
 // Draws jobs, configurations and workers from the seed. They may be changed before it runs.
 void world_create(struct world *world, uint64_t seed);
+
+// Each of the first `busy` tasks has sound configurations 1% apart, the best being number `best`.
+// It lasts until the test ends.
+struct world *world_calm(uint64_t seed, size_t busy, size_t workers, size_t best);
 
 // Runs until every task has ended, and fails the test if a promise is broken on the way.
 void world_run(struct world *world);
@@ -135,10 +167,24 @@ void server_model_tick(struct world *world);
 size_t stored_best(const struct stored_trial *trials, bool audited);
 uint64_t stored_count(const struct stored_trial *trials);
 
+// blame_model.c
+// Spoils a report, as far as the worker's defect or the configurations' flakiness has it.
+void blame_model_spoil(struct world *world, size_t worker, const struct sim_order *order,
+                       struct report *report);
+
+// True if this failure, which the configuration has not earned, may be recorded for now.
+bool blame_model_excuses(const struct world *world, const struct action *record);
+void blame_model_distrust(struct world *world, const struct action *action);
+
 // resume_model.c: starts a task from what is committed.
 void resume_task(struct world *world, size_t id);
 
 // worker_model.c
 void worker_model_start(struct world *world, const struct happening *happening);
+void worker_model_freeze(struct world *world, size_t index, uint64_t ms);
+
+// WORLD_WORKERS if no worker has ever had that session.
+size_t worker_model_index(uint64_t session);
+const char *worker_model_name(size_t index);
 void worker_model_kill(struct world *world, size_t index);
 void worker_model_send_order(struct world *world, uint64_t session, const struct sim_order *order);

@@ -72,8 +72,9 @@ static struct dataset *make_dataset(struct helper *helper, const struct order *o
     struct dataset *dataset =
         dataset_new(&order->workload_id, &order->workload, &helper->files, err);
     stand_in->is_trial = tries_stand_in(order);
-    bool ready = dataset && answers_find(dataset, &(struct caller){&helper->nursery, &helper->files},
-                                         stand_in->is_trial ? stand_in : NULL, err);
+    bool ready =
+        dataset && answers_find(dataset, &(struct caller){&helper->nursery, &helper->files},
+                                stand_in->is_trial ? stand_in : NULL, err);
     resident_dismiss(helper->nursery.resident);
     if (!ready) {
         dataset_free(dataset);
@@ -135,7 +136,8 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
         return commands_measure(order, &helper->nursery, &helper->files, &helper->commands,
                                 outcomes, err);
     }
-    struct contest contest = {order, &helper->nursery, &helper->files, runner_find(backend), .outcomes = outcomes};
+    struct contest contest = {order, &helper->nursery, &helper->files, runner_find(backend),
+                              .outcomes = outcomes};
     const struct gpu_unit *unit = helper->resident.unit;
     if (unit ? strcmp(backend, unit->device.backend) != 0 : !contest.runner) {
         error_set(err, ERROR_FAILED, "this worker has no back end called '%s'", backend);
@@ -234,7 +236,7 @@ void helper_serve(const struct helper_options *options)
         .socket = options->socket,
         .nursery = {.cores = options->cores,
                     .waiting = options->waiting,
-                    .memory_limit = limits->memory_bytes ? (double)limits->memory_bytes : total / 2,
+                    .memory_limit = memory_allowance((double)limits->memory_bytes),
                     .own_data = memory_own_data(),
                     .private_fd = options->socket,
                     .shelf = &helper.shelf,

@@ -1,6 +1,7 @@
 #include "worker/measure/memory.h"
 
 #include <math.h>
+#include <sys/resource.h>
 
 #include "base/file.h"
 
@@ -52,4 +53,17 @@ double memory_available(void)
 double memory_own_data(void)
 {
     return read_figure("/proc/self/status", "VmData:", 1024, 0);
+}
+
+static double own_limit(int resource)
+{
+    struct rlimit limit;
+    bool is_set = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_set ? (double)limit.rlim_cur : INFINITY;
+}
+
+double memory_allowance(double wanted)
+{
+    return fmin(wanted > 0 ? wanted : memory_total() / 2,
+                fmin(own_limit(RLIMIT_DATA), own_limit(RLIMIT_AS)));
 }

@@ -37,7 +37,8 @@ function jobRows(job) {
   return [[...lead, ...first], ...rest.map((row) => [...lead.map(() => ""), ...row])];
 }
 
-const isAiling = (worker) => worker.state === "unsteady" || worker.silent_s >= SILENT_S;
+const isAiling = (worker) =>
+    ["unsteady", "set aside"].includes(worker.state) || worker.silent_s >= SILENT_S;
 
 function workerRow(worker) {
   const tint = isAiling(worker) ? "bad" : worker.state === "measuring" ? "good" : "faint";

@@ -25,6 +25,17 @@ ON CONFLICT DO NOTHING;
 UPDATE trial SET audit = :audit, assumptions = :assumptions
 WHERE task = :task AND config = :config AND record_hash IS NULL AND status = 'ok';
 
+-- name: trials_distrust
+WITH tasks AS (
+    SELECT other.id FROM task JOIN task AS other USING (kernel, device)
+    WHERE task.id = :task AND (other.id = :task OR NOT :failures_only)
+)
+UPDATE trial SET suspect = 1
+WHERE task IN tasks AND (task, launch) IN (
+    SELECT task, launch FROM trial
+    WHERE task IN tasks AND worker = :worker AND (time_ns IS NULL OR NOT :failures_only)
+);
+
 -- name: trials_settle
 UPDATE trial SET rank_ns = :rank_ns
 WHERE task = :task AND rank_ns IS NOT NULL AND NOT confirmed

@@ -1,0 +1,141 @@
+// A worker proves itself by passing a task's best candidate: before its first verdict on the task,
+// and again after a row of failures. The order is a yardstick's.
+#include "daemon/scheduler/state.h"
+
+enum {
+    LONGEST_ROW = 5, // Of failures.
+    LAST_ROW = 2,    // The same, at a task's end.
+    PROOF_ATTEMPTS = 3,
+    PROOF_REST_MS = 1000,
+};
+
+struct track_record *track_record_find(const struct task *task, uint64_t worker)
+{
+    for (size_t i = 0; i < task->trust.record_count; i++) {
+        if (task->trust.records[i].worker == worker) {
+            return &task->trust.records[i];
+        }
+    }
+    return NULL;
+}
+
+struct track_record *track_record_of(struct task *task, uint64_t worker)
+{
+    struct track_record *record = track_record_find(task, worker);
+    if (!record) {
+        record = ARRAY_PUSH(task->trust.records, task->trust.record_count);
+        record->worker = worker;
+    }
+    return record;
+}
+
+bool proofs_are_possible(const struct task *task)
+{
+    return task->leader_count > 0 && !task->try_config && !task->out_of_time;
+}
+
+// A worker that hangs only ever seems to meet slow candidates, which matters where another could
+// take them over.
+static bool is_in_doubt(const struct task *task, const struct track_record *record)
+{
+    return task_is_closing(task) && proofs_are_possible(task) &&
+           (record->failures >= LAST_ROW || record->failed_proofs > 0 ||
+            (record->cut_offs > 0 && task->pool->present > 1));
+}
+
+bool proof_is_owed(const struct task *task, const struct worker *worker)
+{
+    const struct track_record *record = track_record_find(task, worker->id);
+    return record && is_in_doubt(task, record);
+}
+
+bool proofs_may_be_owed(const struct task *task)
+{
+    for (size_t i = 0; i < task->trust.record_count; i++) {
+        if (is_in_doubt(task, &task->trust.records[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool proof_is_due(const struct task *task, const struct worker *worker)
+{
+    const struct track_record *record = track_record_find(task, worker->id);
+    return proofs_are_possible(task) &&
+           (!record || !record->is_proven || record->failures >= LONGEST_ROW ||
+            proof_is_owed(task, worker));
+}
+
+bool proofs_are_owed(const struct scheduler *sched, const struct task *task)
+{
+    for (size_t i = 0; i < task->trust.record_count; i++) {
+        const struct worker *worker =
+            find_by_id(&sched->workers_by_id, task->trust.records[i].worker);
+        if (worker && worker_is_able(worker, task) && proof_is_owed(task, worker)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t proof_leader(const struct task *task, const struct worker *worker)
+{
+    const struct track_record *record = track_record_find(task, worker->id);
+    return record ? record->failed_proofs % task->leader_count : 0;
+}
+
+size_t proofs_need_leaders(const struct task *task, size_t otherwise)
+{
+    bool has_work = otherwise || task->audits.current.candidate || task->trust.dispute_count;
+    size_t wanted = has_work && proofs_are_possible(task) ? 1 + task->trust.spare_proofs : 0;
+    wanted = wanted < task->leader_count ? wanted : task->leader_count;
+    return wanted > otherwise ? wanted : otherwise;
+}
+
+void proofs_take_report(struct worker *worker, const struct report *report)
+{
+    struct task *task = worker->lease.task;
+    struct track_record *record = track_record_of(task, worker->id);
+    if (report_failures(report)) {
+        record->failures++;
+        record->is_proven &= worker->lease.kind != ORDER_YARDSTICK;
+        record->quiet_ms = record->quiet_repeats = 0;
+    } else if (report->outcomes[0].status == OUTCOME_SLOW && !report->outcomes[0].sample_count) {
+        record->cut_offs++;
+    } else {
+        task->trust.reviewed_at = record->is_proven ? task->trust.reviewed_at : 0;
+        record->is_proven = true;
+        record->failures = record->cut_offs = record->failed_proofs = 0;
+    }
+}
+
+static void give_up_on(struct scheduler *sched, struct worker *worker,
+                       const struct outcome *outcome)
+{
+    struct task *task = worker->lease.task;
+    emit(sched, ACTION_DOUBT_FAILURES, task)->worker = worker->id;
+    free(task->failure);
+    task->failure = xformat(
+        "worker %s keeps failing on configurations that have worked before, so a later run will "
+        "measure its failures again. Mend the worker, or whatever has changed on it. The last was "
+        "%s (%s):\n%s",
+        worker->ref.name, worker->lease.candidates[0]->config, outcome_status_name(outcome->status),
+        outcome->message ? outcome->message : "");
+}
+
+// With no second worker to tell whose fault it is, the leaders behind that one have to.
+void proofs_take_failure(struct scheduler *sched, struct worker *worker,
+                         const struct outcome *outcome)
+{
+    struct task *task = worker->lease.task;
+    struct track_record *record = track_record_of(task, worker->id);
+    if (witness_confirms(worker->lease.candidates[0])) {
+        leaders_take_failure(sched, worker, outcome);
+    } else if (++record->failed_proofs < PROOF_ATTEMPTS) {
+        task->trust.spare_proofs = PROOF_ATTEMPTS - 1;
+        worker->rest_until = sched->now + (uint64_t)PROOF_REST_MS * (record->failed_proofs - 1);
+    } else {
+        give_up_on(sched, worker, outcome);
+    }
+}

@@ -1,0 +1,58 @@
+// Where the rest of the scheduler meets proofs, disputes and unconfirmed failures.
+#include "daemon/scheduler/state.h"
+
+static struct lease proof_for(struct task *task, const struct worker *worker)
+{
+    const struct leader *leader = &task->leaders[proof_leader(task, worker)];
+    return (struct lease){
+        .kind = ORDER_YARDSTICK,
+        .task = task,
+        .candidates = {leader->candidate},
+        .count = leader->candidate->state == CANDIDATE_READY,
+        .yardstick_ns = leader->scaled_ns,
+    };
+}
+
+const struct candidate *trust_next_to_run(const struct task *task)
+{
+    const struct candidate *disputed = disputes_first(task);
+    return disputed ? disputed : proofs_may_be_owed(task) ? task->leaders[0].candidate : NULL;
+}
+
+struct lease trust_offer(const struct scheduler *sched, struct task *task,
+                         const struct worker *worker, struct lease usual)
+{
+    const struct lease *repeat = disputes_offer(sched, task, worker);
+    if (repeat) {
+        return *repeat;
+    }
+    bool is_wanted = usual.count || task->trust.dispute_count;
+    if (is_wanted ? proof_is_due(task, worker) : proof_is_owed(task, worker)) {
+        usual = proof_for(task, worker);
+    }
+    return usual.count && !is_disputed(usual.candidates[0], usual.kind) ? usual : (struct lease){0};
+}
+
+bool trust_admits(struct scheduler *sched, struct worker *worker, const struct report *report)
+{
+    track_record_of(worker->lease.task, worker->id);
+    bool counts = disputes_admit(sched, worker, report);
+    if (!worker->set_aside_until) {
+        proofs_take_report(worker, report);
+    }
+    return counts;
+}
+
+bool trust_review(struct scheduler *sched, struct task *task)
+{
+    disputes_review(sched, task);
+    unconfirmed_review(sched, task);
+    return task->trust.lost_worker && !task->try_config && !task->out_of_time;
+}
+
+void trust_clear(struct scheduler *sched, struct task *task)
+{
+    disputes_clear(sched, task);
+    unconfirmed_clear(task);
+    free(task->trust.records);
+}

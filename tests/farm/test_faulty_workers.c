@@ -1,0 +1,116 @@
+// Real workers, of which one has FAULTY in its environment and misbehaves for it.
+#include <signal.h>
+
+#include "tests/support/farm.h"
+
+enum {
+    CONFIGURATIONS = 8
+};
+
+static struct process start_worker(const char *name, const char *options)
+{
+    if (strcmp(name, "faulty") == 0) {
+        setenv("FAULTY", "1", true);
+    }
+    struct process worker =
+        farm_start_worker(until_test_ends(xformat("--name %s %s", name, options)));
+    unsetenv("FAULTY");
+    wait_until(strstr(shell("tune workers" JOIN).out, name));
+    return worker;
+}
+
+static struct ran tune(void)
+{
+    return shell_expect(0, "tune run k.json --strategy exhaustive --no-cutoff" JOIN);
+}
+
+static size_t failures(void)
+{
+    size_t count = 0;
+    size_t failed = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    for (size_t i = 0; i < count; i++) {
+        failed += !outcome_has_time(trials[i].status);
+    }
+    return failed;
+}
+
+static void assert_only_faulty_is_set_aside(const struct ran *run)
+{
+    assert_contains(run->err, "worker faulty is set aside");
+    assert_lacks(run->err, "worker sound");
+    assert_contains(read_file("server.log"), "worker faulty is set aside");
+    assert_contains(shell("tune workers" JOIN " | grep faulty").out, "set aside");
+    farm_assert_complete(CONFIGURATIONS);
+    size_t count = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert(!trials[i].worker || strcmp(trials[i].worker, "faulty") != 0);
+    }
+}
+
+// The worker that joined last gets the first order, and with it the default.
+START_TEST(a_worker_that_crashes_on_everything_is_set_aside)
+{
+    farm_start_server("");
+    start_worker("sound", "");
+    start_worker("faulty", "");
+    farm_write_spec(CONFIGURATIONS, "if (getenv(\"FAULTY\")) abort();");
+    const struct ran run = tune();
+    assert_only_faulty_is_set_aside(&run);
+}
+END_TEST
+
+// It passes the default, whose checksum is the reference.
+START_TEST(a_lone_workers_verdicts_are_measured_again_by_a_later_run)
+{
+    write_file("r.sh", "#!/bin/sh\n"
+                       "echo \"sum: $(( ${FAULTY:-0} && $1 >= 5 ? $1 : 0 ))\"\n"
+                       "echo \"cost: $((100 - $1))\"\n");
+    write_json("k.json", "{'name': 'k', 'language': 'command', 'knobs': {'X': 'range(8)'},"
+                         "'run': ['./r.sh', '{X}'], 'objective': 'cost', 'checksum': 'sum'}");
+    farm_start_server("");
+    start_worker("faulty", "");
+    tune();
+    ck_assert_uint_eq(failures(), 3);
+    start_worker("sound", "");
+    const struct ran run = tune();
+    assert_only_faulty_is_set_aside(&run);
+    ck_assert_str_eq(shell_expect(0, "tune best k.json --cflags" JOIN).out, "-DX=7\n");
+}
+END_TEST
+
+START_TEST(a_failure_that_two_workers_see_stands)
+{
+    farm_start_server("");
+    start_worker("one", "");
+    start_worker("other", "");
+    farm_write_spec(CONFIGURATIONS, "if (X == 3) abort();");
+    assert_lacks(tune().err, "set aside");
+    ck_assert_uint_eq(failures(), 1);
+}
+END_TEST
+
+START_TEST(a_failure_under_a_memory_limit_is_measured_again_once_that_is_lifted)
+{
+    farm_start_server("");
+    struct process worker = start_worker("one", "--memory-limit 64");
+    farm_write_spec(CONFIGURATIONS, "if (X == 3) { volatile char *volatile p = malloc(100 << 20);"
+                                    "*p = 1; free((void *)p); }");
+    tune();
+    ck_assert_uint_eq(failures(), 1);
+    kill(worker.pid, SIGTERM);
+    background_wait(&worker);
+    start_worker("one", "--memory-limit 256");
+    tune();
+    farm_assert_complete(CONFIGURATIONS);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_worker_that_crashes_on_everything_is_set_aside);
+    tcase_add_test(tests, a_lone_workers_verdicts_are_measured_again_by_a_later_run);
+    tcase_add_test(tests, a_failure_that_two_workers_see_stands);
+    tcase_add_test(tests, a_failure_under_a_memory_limit_is_measured_again_once_that_is_lifted);
+}
