@@ -80,8 +80,8 @@ static bool run(const struct arguments *args, struct error *err)
         fflush(stdout);
         if (stale.spared > 0) {
             fprintf(stderr,
-                    "Kept, since the sources may still use them: %zu tasks. Give a kernel's spec "
-                    "to judge by that alone.\n",
+                    "Kept, since the sources may still use them: %zu tasks. To drop them, finish a "
+                    "run and give its spec.\n",
                     stale.spared);
         }
         ok = stale.count == 0 || drop(args, &stale, err);

@@ -31,12 +31,9 @@ static bool copy_task(void *context, const struct holding *holding, struct error
 
 static bool copy_kernel(struct snapshot *snapshot, const char *name, struct error *err)
 {
-    struct lookup_subject subject = {.kernel = name};
-    for (size_t i = 0; i < snapshot->kernels.names.count; i++) {
-        if (strcmp(snapshot->kernels.items[i].name, name) == 0) {
-            subject = kernel_operand_subject(&snapshot->kernels.items[i], NULL);
-        }
-    }
+    const struct kernel_operand *named = kernel_operands_find(&snapshot->kernels, name);
+    const struct lookup_subject subject =
+        kernel_operand_subject(named ? named : &(struct kernel_operand){.name = name}, NULL);
     return holdings_each(snapshot->copy.from, &subject, copy_task, snapshot, err);
 }
 
@@ -124,6 +121,7 @@ static bool run(const struct arguments *args, struct error *err)
                 snapshot.copy.trials);
     }
     store_close(old);
+    leaders_copy_clear(&snapshot.copy);
     disposal_clear(&snapshot.disposal);
     strings_clear(&snapshot.names);
     kernel_operands_clear(&snapshot.kernels);

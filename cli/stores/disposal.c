@@ -6,25 +6,39 @@ static bool note_if_in_use(void *context, const struct holding *holding, struct 
 {
     (void)err;
     struct disposal *disposal = context;
-    if (!standing_is_stale(holding->standing)) {
-        map_put(&disposal->in_use, &holding->task->id, sizeof holding->task->id, NULL);
+    const struct task_record *task = holding->task;
+    if (standing_is_stale(holding->standing)) {
+        return true;
+    }
+    map_put(&disposal->in_use, &task->id, sizeof task->id, NULL);
+    if (task->finished && holding->best_config && !task->origin) {
+        map_put(&disposal->confirmed, task->kernel, strlen(task->kernel), NULL);
     }
     return true;
 }
 
-// A file that is no spec, or is that of a kernel that is not `open`, says nothing.
-static bool consult(struct disposal *disposal, struct store *store, const char *path,
-                    const struct strings *open, struct error *err)
+static bool consult(struct disposal *disposal, struct store *store,
+                    const struct kernel_operand *kernel, struct error *err)
 {
-    struct error ignored;
-    struct kernel_operand kernel;
+    const struct lookup_subject subject = kernel_operand_subject(kernel, NULL);
+    return holdings_each(store, &subject, note_if_in_use, disposal, err);
+}
+
+// A file that is no spec of one of the kernels says nothing.
+static bool consult_folder(struct disposal *disposal, struct store *store,
+                           const struct strings *kernels, struct error *err)
+{
+    glob_t files = {0};
+    glob("*.json", 0, NULL, &files);
     bool ok = true;
-    if (kernel_operand_read(&kernel, path, &ignored) && strings_contain(open, kernel.name)) {
-        const struct lookup_subject subject = kernel_operand_subject(&kernel, NULL);
-        ok = holdings_each(store, &subject, note_if_in_use, disposal, err);
-        strings_add(&disposal->known, kernel.name);
+    for (size_t i = 0; ok && i < files.gl_pathc; i++) {
+        struct error ignored;
+        struct kernel_operand kernel;
+        ok = !kernel_operand_read(&kernel, files.gl_pathv[i], &ignored) ||
+             !strings_contain(kernels, kernel.name) || consult(disposal, store, &kernel, err);
+        kernel_operand_clear(&kernel);
     }
-    kernel_operand_clear(&kernel);
+    globfree(&files);
     return ok;
 }
 
@@ -32,33 +46,26 @@ bool disposal_read(struct disposal *out, struct store *store, const struct kerne
                    struct error *err)
 {
     *out = (struct disposal){0};
-    for (size_t i = 0; i < named->names.count; i++) {
-        if (named->items[i].spec) {
-            strings_add(&out->known, named->items[i].name);
-        }
-    }
     struct strings all = {0};
-    struct strings open = {0};
+    struct strings without_spec = {0};
     bool ok = store_kernels(store, &all, err);
-    for (size_t i = 0; i < all.count; i++) {
-        if (!strings_contain(&out->known, all.items[i])) {
-            strings_add(&open, all.items[i]);
+    for (size_t i = 0; ok && i < all.count; i++) {
+        const struct kernel_operand *kernel = kernel_operands_find(named, all.items[i]);
+        if (kernel && kernel->spec) {
+            ok = consult(out, store, kernel, err);
+        } else {
+            strings_add(&without_spec, all.items[i]);
         }
     }
-    glob_t files = {0};
-    glob("*.json", 0, NULL, &files);
-    for (size_t i = 0; ok && open.count > 0 && i < files.gl_pathc; i++) {
-        ok = consult(out, store, files.gl_pathv[i], &open, err);
-    }
-    globfree(&files);
-    strings_clear(&open);
+    ok = ok && (without_spec.count == 0 || consult_folder(out, store, &without_spec, err));
+    strings_clear(&without_spec);
     strings_clear(&all);
     return ok;
 }
 
 void disposal_clear(struct disposal *disposal)
 {
-    strings_clear(&disposal->known);
+    map_clear(&disposal->confirmed, NULL);
     map_clear(&disposal->in_use, NULL);
 }
 
@@ -70,5 +77,6 @@ bool disposal_allows(const struct disposal *disposal, const struct holding *hold
         return false;
     }
     return holding->standing != STANDING_OLD_VERSION || !holding->best_config || task->superseded ||
-           holding->is_replaced || strings_contain(&disposal->known, task->kernel);
+           holding->is_replaced ||
+           map_find(&disposal->confirmed, task->kernel, strlen(task->kernel));
 }

@@ -6,12 +6,12 @@
 #include "cli/stores/kernel_operand.h"
 
 struct disposal {
-    struct strings known; // Kernels whose spec is at hand.
-    struct map in_use;    // Ids of the tasks that a spec in this folder would use.
+    struct map in_use;    // Ids of the tasks that a spec at hand would use.
+    struct map confirmed; // Kernels for which such a task has finished with a winner.
 };
 
-// Consults the specs in the current folder, for kernels whose spec is not among `named`. Clear
-// `out` whatever the result.
+// Consults the specs among `named`, and for other kernels those in the current folder. Clear `out`
+// whatever the result.
 bool disposal_read(struct disposal *out, struct store *store, const struct kernel_operands *named,
                    struct error *err);
 void disposal_clear(struct disposal *disposal);

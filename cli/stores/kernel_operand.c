@@ -74,6 +74,17 @@ void kernel_operands_clear(struct kernel_operands *kernels)
     strings_clear(&kernels->names);
 }
 
+const struct kernel_operand *kernel_operands_find(const struct kernel_operands *kernels,
+                                                  const char *name)
+{
+    for (size_t i = 0; i < kernels->names.count; i++) {
+        if (strcmp(kernels->names.items[i], name) == 0) {
+            return &kernels->items[i];
+        }
+    }
+    return NULL;
+}
+
 bool kernel_operands_each_holding(const struct kernel_operands *kernels, struct store *store,
                                   bool (*visit)(void *context, const struct holding *holding,
                                                 struct error *err),

@@ -30,6 +30,10 @@ bool kernel_operands_read(struct kernel_operands *out, const struct arguments *a
                           struct error *err);
 void kernel_operands_clear(struct kernel_operands *kernels);
 
+// Null unless the kernel is among them.
+const struct kernel_operand *kernel_operands_find(const struct kernel_operands *kernels,
+                                                  const char *name);
+
 // As holdings_each(), for each in turn.
 bool kernel_operands_each_holding(const struct kernel_operands *kernels, struct store *store,
                                   bool (*visit)(void *context, const struct holding *holding,

@@ -46,14 +46,18 @@ static bool copy_if_failed(void *context, const struct trial_record *trial)
     return outcome_has_time(trial->outcome.status) || copy_trial(context, trial);
 }
 
-static bool copy_description(struct store *to, const struct task_record *task, struct error *err)
+// Many tasks in a row share a spec, which may be large.
+static bool copy_description(struct leaders_copy *copy, const struct task_record *task,
+                             struct error *err)
 {
-    char *spec = spec_public_document(task->spec);
+    if (task->spec && (!copy->spec || strcmp(copy->spec, task->spec) != 0)) {
+        xstrset(&copy->spec, task->spec);
+        free(copy->public_spec);
+        copy->public_spec = spec_public_document(task->spec);
+    }
     struct task_record bare = *task;
-    bare.spec = spec;
-    bool ok = store_task_add(to, &bare, err);
-    free(spec);
-    return ok;
+    bare.spec = task->spec ? copy->public_spec : NULL;
+    return store_task_add(copy->to, &bare, err);
 }
 
 bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding, struct error *err)
@@ -64,7 +68,7 @@ bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding,
     // Cut to its leaders, an incomplete task would seem as large as the one that it waits to
     // replace.
     bool answers = holding->best_config && holding->standing != STANDING_INCOMPLETE;
-    bool ok = copy_description(copy->to, task, err) &&
+    bool ok = copy_description(copy, task, err) &&
               (holding->standing == STANDING_INCOMPLETE ||
                store_each_winner_first(copy->from, task->id, holding->audit_terms, copy_if_leading,
                                        &selection, err)) &&
@@ -73,4 +77,10 @@ bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding,
                                 err));
     map_clear(&selection.taken, NULL);
     return ok && !selection.failed;
+}
+
+void leaders_copy_clear(struct leaders_copy *copy)
+{
+    free(copy->spec);
+    free(copy->public_spec);
 }

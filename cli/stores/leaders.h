@@ -9,7 +9,10 @@ struct leaders_copy {
     size_t top; // How many configurations to keep of each task.
     size_t tasks;
     size_t trials;
+    char *spec; // The last that was copied, before and after spec_public_document().
+    char *public_spec;
 };
 
 // Adds to the counts.
 bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding, struct error *err);
+void leaders_copy_clear(struct leaders_copy *copy);

@@ -70,7 +70,13 @@ static void print_result(const struct dossier_task *task, uint32_t index, const 
         terminal_say(stdout, "  %s%*s", cells[i], padding > 0 ? padding : 0, "");
     }
     terminal_tint(stdout, index == task->study->winner ? TINT_GOOD : TINT_NONE, "  %s", words);
-    printf("%s%s\n", row->cost < row->rank ? "  (not timed again)" : "", note);
+    bool is_ahead =
+        row->status == OUTCOME_OK && row->rank < task->study->table.rows[task->study->winner].rank;
+    printf("%s%s\n",
+           is_ahead                ? "  (not audited)"
+           : row->cost < row->rank ? "  (not timed again)"
+                                   : "",
+           note);
     free(spread);
     free(cost);
     free(words);

@@ -19,11 +19,7 @@ static bool read_trial(void *context, const struct trial_record *trial)
     if (!holding_allows(reading->holding, trial->config) || !table_add(&study->table, trial)) {
         study->invalid++;
     } else if (!outcome_has_time(trial->outcome.status)) {
-        // Earlier releases stored messages as they came.
-        char *message = xstrdup(trial->outcome.message);
-        spec_mask(reading->holding->spec, &message);
-        failures_add(&study->failures, &study->table, message);
-        free(message);
+        failures_add(&study->failures, &study->table, trial->outcome.message);
     }
     return true;
 }
@@ -66,6 +62,15 @@ static void find_idle_knobs(struct study *study, const struct holding *holding)
     }
 }
 
+// Earlier releases stored messages as they came.
+static void mask_failures(struct failures *failures, const struct spec *spec)
+{
+    for (size_t i = 0; i < failures->count; i++) {
+        spec_mask(spec, &failures->items[i].cause);
+        spec_mask(spec, &failures->items[i].message);
+    }
+}
+
 struct study *study_read(struct store *store, const struct holding *holding, struct error *err)
 {
     struct study *study = xcalloc(1, sizeof *study);
@@ -78,6 +83,7 @@ struct study *study_read(struct store *store, const struct holding *holding, str
         study_free(study);
         return NULL;
     }
+    mask_failures(&study->failures, holding->spec);
     study->axes = axes_new(table, holding->space);
     study->winner = row_of(table, holding->best_config);
     study->baseline = row_of(table, holding->task->default_config);

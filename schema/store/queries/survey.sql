@@ -4,24 +4,24 @@ SELECT kernel FROM task WHERE kernel >= :kernel ORDER BY kernel LIMIT 1;
 -- name: next_device
 SELECT device FROM task WHERE kernel = :kernel AND device >= :device ORDER BY device LIMIT 1;
 
+-- Every lookup starts here, and task_record takes several times as long to prepare.
 -- name: device_last_run
-SELECT version, origin, opened_at, has_results, backend, device_json, spec, ifnull(
-    (
+SELECT version, nullif(origin, '') AS origin, opened_at, backend, device_json,
+    (SELECT document FROM spec WHERE spec.id = task.spec) AS spec,
+    EXISTS (SELECT 1 FROM main.trial WHERE task = task.id AND rank_ns IS NOT NULL) AS has_results,
+    ifnull((
         SELECT compiler FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
-            AND EXISTS (SELECT 1 FROM trial WHERE task = task.id AND status != 'build_error')
+            AND EXISTS (SELECT 1 FROM main.trial WHERE task = task.id AND status != 'build_error')
         ORDER BY opened_at DESC LIMIT 1
-    ), compiler
-) AS compiler
-FROM task_record WHERE id = ifnull(
-    (
-        SELECT id FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
-            AND EXISTS (SELECT 1 FROM trial WHERE task = task.id AND rank_ns IS NOT NULL)
-        ORDER BY opened_at DESC LIMIT 1
-    ), (
-        SELECT id FROM task WHERE kernel = :kernel AND device = :device
-        ORDER BY origin, opened_at DESC LIMIT 1
-    )
-);
+    ), compiler) AS compiler
+FROM task WHERE id = ifnull((
+    SELECT id FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
+        AND EXISTS (SELECT 1 FROM main.trial WHERE task = task.id AND rank_ns IS NOT NULL)
+    ORDER BY opened_at DESC LIMIT 1
+), (
+    SELECT id FROM task WHERE kernel = :kernel AND device = :device
+    ORDER BY origin, opened_at DESC LIMIT 1
+));
 
 -- The + keeps to the index that holds the shapes, in order.
 -- name: shapes
