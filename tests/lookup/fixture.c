@@ -1,9 +1,11 @@
 #include "tests/lookup/fixture.h"
 
+#include <sqlite3.h>
 #include <stdio.h>
 
 #include "cli/stores/kernel_operand.h"
 #include "daemon/toolchains/toolchain.h"
+#include "space/spec/audit.h"
 
 void write_kernel(const char *t_values, const char *more)
 {
@@ -25,7 +27,8 @@ static struct store *open_store(const char *path)
     return store;
 }
 
-static void put_trials(struct store *store, int64_t task, int64_t extent, const char *trials)
+static void put_trials(struct store *store, int64_t task, int64_t extent, const char *terms,
+                       const char *trials)
 {
     struct error err = {0};
     char result[32];
@@ -36,6 +39,12 @@ static void put_trials(struct store *store, int64_t task, int64_t extent, const 
             .outcome.time_ns = strtod(result, NULL),
             .worker = "secret-host",
         };
+        char *mark = result + strcspn(result, "*?");
+        if (*mark) {
+            trial.audit = *mark == '*' ? terms : "other";
+            trial.assumptions = until_test_ends(xformat("Assumes %d.", t));
+            *mark = '\0';
+        }
         outcome_status_parse(result, &trial.outcome.status);
         assert_ok(store_trial_put(store, &trial, &err), err);
     }
@@ -64,6 +73,17 @@ static struct task_record describe(const struct run *run, const struct kernel_op
     return task;
 }
 
+static void shift_date(const struct run *run, int64_t task)
+{
+    const char *update = until_test_ends(xformat(
+        "UPDATE task SET opened_at = opened_at + %f WHERE id = %d", run->clock_error_s, (int)task));
+    sqlite3 *db;
+    ck_assert_int_eq(sqlite3_open(run->db ? run->db : "tune.db", &db), SQLITE_OK);
+    sqlite3_busy_timeout(db, 60000);
+    ck_assert(run->clock_error_s == 0 || sqlite3_exec(db, update, NULL, NULL, NULL) == SQLITE_OK);
+    sqlite3_close(db);
+}
+
 void pretend_run(struct run run, const char *trials)
 {
     struct error err = {0};
@@ -77,11 +97,15 @@ void pretend_run(struct run run, const char *trials)
     assert_ok(store_begin(store, &err), err);
     assert_ok(store_task_open(store, &task, run.fresh, &stand_in, &err), err);
     assert_ok(store_task_judge(store, task.id, "{}", run.doubted, &err), err);
-    put_trials(store, task.id, *shape_get(&shape, "N"), trials);
+    struct space *space = spec_space(kernel.spec, &shape, &err);
+    put_trials(store, task.id, *shape_get(&shape, "N"), spec_audit_terms(kernel.spec, space).text,
+               trials);
+    space_free(space);
     assert_ok(run.interrupted || store_task_finish(store, task.id, &err), err);
     assert_ok(store_commit(store, &err), err);
     free(stand_in);
     store_close(store);
+    shift_date(&run, task.id);
     shape_clear(&shape);
     kernel_operand_clear(&kernel);
 }

@@ -18,9 +18,12 @@ struct run {
     bool fresh;
     bool doubted;
     bool interrupted;
+    double clock_error_s; // How far ahead the clock was.
 };
 
 // `trials` is like "8=100 4=wrong": values of T, each with a time or a status. S is [N/T, T].
+// A "*" after one says that it passed the audit, which found that it "Assumes T.", and a "?" that
+// it did so on other terms. After "wrong" they say that it failed the audit.
 void pretend_run(struct run run, const char *trials);
 
 // Imports one record of the kernel "old". `config` has ' for ".

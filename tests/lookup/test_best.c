@@ -162,7 +162,7 @@ START_TEST(has_no_winner_for_a_doubted_task)
 }
 END_TEST
 
-START_TEST(leaves_a_generation_behind_once_a_fresh_one_has_a_trial)
+START_TEST(leaves_a_generation_behind_once_a_fresh_one_has_finished)
 {
     tune_usual_kernel();
     pretend_run((struct run){.fresh = true}, "");
@@ -259,7 +259,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, never_borrows_across_devices);
     tcase_add_test(tests, means_the_only_device_of_another_back_end);
     tcase_add_test(tests, has_no_winner_for_a_doubted_task);
-    tcase_add_test(tests, leaves_a_generation_behind_once_a_fresh_one_has_a_trial);
+    tcase_add_test(tests, leaves_a_generation_behind_once_a_fresh_one_has_finished);
     tcase_add_test(tests, answers_for_each_of_several_shapes);
     tcase_add_test(tests, marks_imported_results_and_ranks_all_their_versions);
     tcase_add_test(tests, prints_the_flags_that_knobs_choose);
