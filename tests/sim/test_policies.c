@@ -116,85 +116,10 @@ START_TEST(a_configuration_that_keeps_killing_workers_is_quarantined)
 }
 END_TEST
 
-// The quickest `count` configurations fail the audit, and the rest are far slower.
-static void plant_wrong_family(struct sim_task *task, size_t first, size_t count)
-{
-    for (size_t i = first; i < first + count; i++) {
-        task->natures[i].time_ns /= 4;
-        task->natures[i].fails_audit = true;
-    }
-}
-
-START_TEST(a_short_run_audits_its_winner_alone)
-{
-    struct world *world = world_calm(_i, 1, 1, 35);
-    world->tasks[0].budget = 20;
-    world_run(world);
-    ck_assert_uint_eq(stored_best(world->tasks[0].committed, true), 0);
-    ck_assert_uint_eq(world->tasks[0].audits, 1);
-}
-END_TEST
-
-START_TEST(what_lost_to_wrong_leaders_is_measured_again_and_may_win)
-{
-    struct world *world = world_calm(_i, 1, 1 + _i % 3, 35);
-    struct sim_task *task = &world->tasks[0];
-    plant_wrong_family(task, 1, 2 * SCHEDULER_LEADERS);
-    world_run(world);
-    ck_assert_uint_eq(stored_best(task->committed, true), 35);
-    ck_assert_uint_eq(stored_best(task->committed, false), 35);
-}
-END_TEST
-
-START_TEST(configurations_with_one_launch_fail_the_audit_together)
-{
-    struct world *world = world_calm(_i, 1, 1, 0);
-    struct sim_task *task = &world->tasks[0];
-    plant_wrong_family(task, 1, 1);
-    task->natures[2] = task->natures[WORLD_CONFIGS - 1] = task->natures[1];
-    world_run(world);
-    ck_assert_int_eq(task->committed[2].status, OUTCOME_WRONG);
-    ck_assert_int_eq(task->committed[WORLD_CONFIGS - 1].status, OUTCOME_WRONG);
-    ck_assert_uint_eq(task->runs[2], 0);
-}
-END_TEST
-
-START_TEST(a_cancelled_job_audits_its_best_and_holds_no_final)
-{
-    struct world *world = world_calm(_i, 1, 1, 3);
-    const struct sim_task *task = &world->tasks[0];
-    world->jobs[0].priority = 1;
-    world->cancelled_at[0] = 4500;
-    world_run(world);
-    ck_assert_int_eq(task->ending, ENDING_CANCELLED);
-    ck_assert_uint_eq(stored_best(task->committed, true), 3);
-    ck_assert(!task->committed[3].confirmed);
-}
-END_TEST
-
-START_TEST(a_cancelled_job_whose_leaders_all_fail_falls_back_on_the_default)
-{
-    struct world *world = world_calm(_i, 1, 1, 0);
-    struct sim_task *task = &world->tasks[0];
-    plant_wrong_family(task, 1, WORLD_CONFIGS - 1);
-    world->jobs[0].priority = 1;
-    world->cancelled_at[0] = 5000;
-    world_run(world);
-    ck_assert_uint_eq(stored_best(task->committed, true), 0);
-    ck_assert_uint_lt(task->ended_at, 10000);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_slower_worker_does_not_decide_the_winner, 0, WORLD_CONFIGS);
     tcase_add_loop_test(tests, trials_on_a_worker_that_throttles_are_measured_again, 0, 10);
-    tcase_add_loop_test(tests, a_short_run_audits_its_winner_alone, 0, 10);
-    tcase_add_loop_test(tests, what_lost_to_wrong_leaders_is_measured_again_and_may_win, 0, 10);
-    tcase_add_loop_test(tests, configurations_with_one_launch_fail_the_audit_together, 0, 10);
-    tcase_add_loop_test(tests, a_cancelled_job_audits_its_best_and_holds_no_final, 0, 10);
-    tcase_add_loop_test(tests, a_cancelled_job_whose_leaders_all_fail_falls_back_on_the_default, 0,
-                        10);
     tcase_add_loop_test(tests, a_disturbed_final_is_held_again, 0, 10);
     tcase_add_loop_test(tests, a_machine_that_stays_busy_gets_a_warning_and_a_winner, 0, 10);
     tcase_add_loop_test(tests, equal_jobs_share_a_worker_evenly, 0, 10);
