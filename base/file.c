@@ -176,6 +176,20 @@ void folder_remove(const char *path)
     remove_at(AT_FDCWD, path, 0);
 }
 
+bool folder_is_empty(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return false;
+    }
+    bool is_empty = true;
+    for (const struct dirent *entry; is_empty && (entry = readdir(folder));) {
+        is_empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
+    }
+    closedir(folder);
+    return is_empty;
+}
+
 const char *folder_temporary(void)
 {
     const char *folder = getenv("TMPDIR");

@@ -34,6 +34,9 @@ bool file_exists(const char *path);
 // Makes the folder and its missing parents.
 bool folder_make(const char *path, mode_t mode, struct error *err);
 
+// False, too, for what cannot be listed.
+bool folder_is_empty(const char *path);
+
 // Removes a file, or a folder and all in it, as far as it can. Follows no links.
 void folder_remove(const char *path);
 

@@ -35,6 +35,12 @@ bool disk_is_full(const char *folder, uint64_t least_bytes)
             (disk.f_files > 0 && disk.f_favail == 0));
 }
 
+const char *folder_with_room(const char *folder, uint64_t bytes)
+{
+    const uint64_t SPARE_BYTES = 16 << 20;
+    return disk_is_full(folder, bytes + SPARE_BYTES) ? "/dev/shm" : folder;
+}
+
 const char *shortage_of_disk(const char *folder)
 {
     const uint64_t LEAST_BYTES = 1 << 20;

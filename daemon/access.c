@@ -1,6 +1,7 @@
 #include "daemon/access.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -100,6 +101,23 @@ static bool store_grant(struct store *store, const struct grant *grant, struct e
     return store_token_put(store, &record, err);
 }
 
+// A file of that name may be the operator's, or a token for another server.
+static bool may_write_token(const struct server *server, enum role role, struct error *err)
+{
+    struct stat status;
+    struct token found;
+    struct token own;
+    listener_describe(server->listener, &own);
+    char *path = token_path(server, role);
+    bool ok = stat(path, &status) != 0 || status.st_size == 0 ||
+              (read_own_token(server, role, &found) &&
+               (strcmp(found.key, own.key) == 0 || access_check(server, found.secret))) ||
+              error_input(
+                  err, "'%s' is not this server's token: move it, or choose another --state", path);
+    free(path);
+    return ok;
+}
+
 // Keeps the secret that the file holds, unless that has been revoked. `store` may be null.
 static bool issue_own_token(struct server *server, struct store *store, enum role role,
                             struct token *token, struct error *err)
@@ -131,6 +149,7 @@ bool access_start(struct server *server, struct store *store, struct error *err)
     struct token admin = {0};
     store = server->options->private_db ? NULL : store;
     return (!store || store_each_token(store, load_grant, server, err)) &&
+           may_write_token(server, ROLE_WORKER, err) && may_write_token(server, ROLE_ADMIN, err) &&
            issue_own_token(server, store, ROLE_WORKER, &worker, err) &&
            issue_own_token(server, store, ROLE_ADMIN, &admin, err) &&
            write_own_token(server, ROLE_WORKER, &worker, err) &&

@@ -1,8 +1,11 @@
 #include "daemon/extracts.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/shortage.h"
+#include "schema/wire/state_folder.h"
 
 enum {
     KEEP_MS = 60000,
@@ -12,15 +15,35 @@ enum {
 struct extraction {
     struct server *server;
     struct call *call;
+    char *folder;
     char *path;
     struct digest file;
 };
+
+// Lookups must work on a full disk too.
+static bool make_folder(struct extraction *work, struct error *err)
+{
+    struct stat status = {0};
+    char *store = path_join(work->server->options->state, STATE_STORE);
+    stat(store, &status);
+    free(store);
+    const char *parent = folder_with_room(work->server->work_folder, status.st_size);
+    char *folder = path_join(parent, "tune-extract-XXXXXX");
+    if (!mkdtemp(folder)) {
+        free(folder);
+        return error_errno(err, "make a folder in '%s'", parent);
+    }
+    work->folder = folder;
+    work->path = path_join(folder, STATE_STORE);
+    return true;
+}
 
 static bool extract(struct store *store, void *context, struct error *err)
 {
     struct extraction *work = context;
     const struct strings *kernels = &call_request(work->call)->names;
-    return store_extract(store, kernels->items, kernels->count, work->path, err) &&
+    return make_folder(work, err) &&
+           store_extract(store, kernels->items, kernels->count, work->path, err) &&
            digest_of_file(work->path, &work->file, err);
 }
 
@@ -36,7 +59,10 @@ static void offer(void *context, const struct error *failure)
             (struct extract){work->file, uv_now(&server->loop)};
         call_reply(work->call, &(struct reply){.file = work->file});
     }
-    unlink(work->path);
+    if (work->folder) {
+        folder_remove(work->folder);
+    }
+    free(work->folder);
     free(work->path);
     free(work);
 }
@@ -45,7 +71,7 @@ void serve_extract(struct server *server, const struct grant *grant, struct call
 {
     (void)grant;
     struct extraction *work = xcalloc(1, sizeof *work);
-    *work = (struct extraction){server, call, .path = path_join(server->work_folder, "extract.db")};
+    *work = (struct extraction){.server = server, .call = call};
     storage_read(server->storage, (struct storage_work){extract, offer, work});
 }
 

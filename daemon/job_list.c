@@ -21,7 +21,11 @@ static void remove_job(struct server *server, size_t index)
     struct job_run *job = server->jobs[index];
     ARRAY_REMOVE(server->jobs, server->job_count, index);
     for (size_t i = 0; i < job->watcher_count; i++) {
-        call_drop(job->watchers[i].call);
+        if (storage_loss(server->storage)) {
+            call_answer(job->watchers[i].call, storage_loss(server->storage));
+        } else {
+            call_drop(job->watchers[i].call);
+        }
     }
     job_request_clear(&job->request);
     job_status_clear(&job->status);
@@ -109,7 +113,8 @@ void jobs_suspend(struct server *server)
 {
     for (size_t i = 0; i < server->job_count; i++) {
         struct job_run *job = server->jobs[i];
-        if (job->ending) {
+        if (job->ending) { // A cancelled one may still be auditing.
+            server_notify(server, &(struct event){.kind = EVENT_JOB_END, .id = job->status.id});
             continue;
         }
         if (job->changed) {

@@ -187,7 +187,8 @@ static void begin_ending(struct job_run *job, enum job_state verdict)
     if (job->scheduled) {
         job->status.elapsed_s =
             (double)scheduler_job_elapsed_ms(job->server->scheduler, job->status.id) / 1000;
-        bool may_audit = verdict == JOB_CANCELLED && job->server->phase == SERVER_SERVING;
+        bool may_audit = verdict == JOB_CANCELLED && job->server->phase == SERVER_SERVING &&
+                         !job->server->trouble;
         enum event_kind kind = may_audit ? EVENT_JOB_CANCEL : EVENT_JOB_END;
         server_notify(job->server, &(struct event){.kind = kind, .id = job->status.id});
     }

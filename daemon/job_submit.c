@@ -1,6 +1,7 @@
 // Takes a job in: lays out its files, and checks it before it is acknowledged.
 #include "base/file.h"
 #include "daemon/task_run.h"
+#include "daemon/upload_cache.h"
 #include "daemon/uploads.h"
 #include "schema/formats/spec_file.h"
 #include "search/search.h"
@@ -122,7 +123,16 @@ static bool answer_at_once(const struct server *server, struct call *call)
 
 void serve_submit(struct server *server, const struct grant *grant, struct call *call)
 {
+    struct error err;
+    upload_cache_forget(server, call_connection(call));
+    upload_cache_expect(server, call);
     if (answer_at_once(server, call)) {
+        return;
+    }
+    bool has_room = uploads_make_room_to_lay_out(server, &call_request(call)->job, &err);
+    upload_cache_forget(server, call_connection(call));
+    if (!has_room) {
+        call_answer(call, &err);
         return;
     }
     struct job_run *job = jobs_add(server);

@@ -32,6 +32,10 @@ struct job_status job_view(const struct job_run *job)
 {
     struct job_status view = job->status;
     view.waiting_for = NULL;
+    if (job->ending && job->verdict == JOB_CANCELLED && !job->server->options->private_db &&
+        storage_trouble(job->server->storage)) {
+        view.state = JOB_CANCELLED;
+    }
     if (view.state < JOB_DONE) {
         const char *trouble = job->server->trouble;
         view.waiting_for = trouble                        ? xstrdup(trouble)
@@ -101,6 +105,12 @@ void serve_watch(struct server *server, const struct grant *grant, struct call *
     job_answer_watchers(job);
 }
 
+static void answer_cancel(void *call, const struct error *err)
+{
+    call_answer(call, err);
+}
+
+// The answer follows the commit, or its failure: a job can be stopped on a full disk.
 void serve_cancel(struct server *server, const struct grant *grant, struct call *call)
 {
     struct job_run *job = job_named_in(server, call);
@@ -115,7 +125,13 @@ void serve_cancel(struct server *server, const struct grant *grant, struct call 
         return;
     }
     job_stop(job, NULL);
-    job_save(job, call);
+    job_save(job, NULL);
+    if (server->options->private_db) {
+        answer_cancel(call, NULL);
+    } else {
+        storage_read(server->storage,
+                     (struct storage_work){storage_do_nothing, answer_cancel, call});
+    }
 }
 
 // Jobs that are running come first, and then the newest.

@@ -3,6 +3,7 @@
 #include "daemon/extracts.h"
 #include "daemon/job_run.h"
 #include "daemon/roster.h"
+#include "daemon/upload_cache.h"
 #include "daemon/uploads.h"
 
 void call_answer(struct call *call, const struct error *err)
@@ -87,6 +88,7 @@ void requests_serve(struct server *server)
             serve_call(server, event.call);
         } else {
             roster_hang_up(server, event.connection);
+            upload_cache_forget(server, event.connection);
         }
     }
     uv_async_send(&server->mail);

@@ -109,14 +109,6 @@ struct receipt {
     uint64_t session;
 };
 
-static bool write_nothing(struct store *store, void *context, struct error *err)
-{
-    (void)store;
-    (void)context;
-    (void)err;
-    return true;
-}
-
 static void take_receipt(void *context, const struct error *err)
 {
     struct receipt *receipt = context;
@@ -139,7 +131,7 @@ static void accept_once_committed(struct server *server, struct member *member)
     }
     member->receipt = xmemdup(&(struct receipt){server, member->session}, sizeof *member->receipt);
     storage_write(server->storage,
-                  (struct storage_work){write_nothing, take_receipt, member->receipt});
+                  (struct storage_work){storage_do_nothing, take_receipt, member->receipt});
     storage_flush(server->storage);
 }
 

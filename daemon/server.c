@@ -12,9 +12,11 @@
 #include "daemon/job_policy.h"
 #include "daemon/requests.h"
 #include "daemon/roster.h"
+#include "daemon/state.h"
 #include "daemon/task_run.h"
-#include "daemon/uploads.h"
+#include "daemon/upload_cache.h"
 #include "daemon/web/web.h"
+#include "schema/wire/state_folder.h"
 
 enum {
     TICK_MS = 100,
@@ -22,7 +24,6 @@ enum {
     SWEEP_MS = 600000,
     DRAIN_MS = 30000,
     LONGEST_BACKLOG = 20000, // Uncommitted trials.
-    LEAST_FREE_BYTES = 8 << 20,
 };
 
 static void note_trouble(struct server *server, char *trouble)
@@ -48,11 +49,23 @@ static void give_up_if_private(struct server *server, const struct error *cause)
     }
 }
 
+static void give_up_if_store_is_lost(struct server *server)
+{
+    const struct error *loss = storage_loss(server->storage);
+    if (loss && !server->failure) {
+        server->failure = xformat("%s, so the server has stopped", loss->message);
+        server->phase = SERVER_DRAINING;
+        server->drain_until = 0;
+    }
+}
+
 // Nothing is measured that could not be kept.
 static void pause_or_resume(struct server *server)
 {
     const struct error *cause = storage_trouble(server->storage);
     give_up_if_private(server, cause);
+    give_up_if_store_is_lost(server);
+    state_tend_reserve(server);
     note_trouble(server, disk_is_full(server->work_folder, LEAST_FREE_BYTES)
                              ? xformat("room in '%s': the disk is full", server->options->state)
                          : cause ? xformat("the store to take writes again: %s", cause->message)
@@ -72,11 +85,12 @@ static void do_chores(struct server *server)
         server->chores_at = now + CHORES_MS;
         roster_tidy(server);
         extracts_expire(server);
+        upload_cache_make_room(server, 0);
         jobs_save_changed(server);
     }
     if (now >= server->sweep_at) {
         server->sweep_at = now + SWEEP_MS;
-        uploads_sweep(server);
+        upload_cache_sweep(server);
     }
 }
 
@@ -156,31 +170,10 @@ static void start_handles(struct server *server)
     }
 }
 
-// `*lock` keeps other servers out for as long as it is open.
-static bool take_folder(struct server *server, int *lock, struct error *err)
-{
-    const char *state = server->options->state;
-    char *path = folder_make(state, 0700, err) ? realpath(state, NULL) : NULL;
-    *lock = path ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (*lock < 0) {
-        free(path);
-        return error_errno(err, "use '%s' as the server's folder", state);
-    }
-    server->files_folder = path_join(path, "files");
-    server->work_folder = path_join(path, "work");
-    free(path);
-    if (flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return error_failed(err, "another tune-server is using '%s'", state);
-    }
-    folder_remove(server->work_folder);
-    return folder_make(server->files_folder, 0700, err) &&
-           folder_make(server->work_folder, 0700, err);
-}
-
 static bool listen_for_peers(struct server *server, struct error *err)
 {
     char *address = access_address(server);
-    char *key_path = path_join(server->options->state, "server.key");
+    char *key_path = path_join(server->options->state, STATE_KEY);
     const struct listener_options options = {
         .address = address, .key_path = key_path, .wake = wake, .context = server};
     server->listener = listener_new(&options, err);
@@ -200,7 +193,7 @@ static bool open_dashboard(struct server *server, struct error *err)
 static bool start(struct server *server, struct error *err)
 {
     const struct server_options *options = server->options;
-    char *path = path_join(options->state, "tune.db");
+    char *path = path_join(options->state, STATE_STORE);
     struct store *store = options->private_db ? store_open(options->private_db, STORE_WRITE, err)
                                               : store_open(path, STORE_SERVE, err);
     free(path);
@@ -232,6 +225,7 @@ static void finish(struct server *server)
     storage_free(server->storage);
     scheduler_free(server->scheduler);
     access_clear(server);
+    upload_cache_clear(server);
     shelf_clear(&server->shelf);
     map_clear(&server->tasks, NULL);
     map_clear(&server->task_claims, NULL);
@@ -258,7 +252,7 @@ bool server_run(const struct server_options *options, struct error *err)
     server.mail.data = &server;
 
     int lock = -1;
-    bool mine = take_folder(&server, &lock, err);
+    bool mine = state_take(&server, &lock, err);
     bool ok = mine && job_policy_complete(options, err) && start(&server, err);
     if (ok) {
         start_handles(&server);
@@ -270,7 +264,7 @@ bool server_run(const struct server_options *options, struct error *err)
         ok = !server.failure || error_failed(err, "%s", server.failure);
     }
     if (mine) {
-        folder_remove(options->private_db ? options->state : server.work_folder);
+        state_leave(&server);
     }
     finish(&server);
     close(lock);

@@ -78,6 +78,8 @@ struct server {
     struct history_index history;   // For the store's thread alone.
     struct extract *extracts;       // extracts.c
     size_t extract_count;
+    struct expected_file *expected_files; // upload_cache.c
+    size_t expected_file_count;
 };
 
 // Gives the scheduler an event, and carries out its actions. None of those may call this again.

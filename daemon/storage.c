@@ -2,6 +2,8 @@
 
 #include <sys/queue.h>
 
+#include "schema/store/farm.h"
+
 enum {
     MOST_CALLS = 64 // In one round, so that the next commit is never far off.
 };
@@ -31,9 +33,11 @@ struct storage {
     bool running;
     bool committed;
     bool is_last_try;
+    bool is_lost;
     struct error error;
     bool flush_wanted;
     struct error *trouble;
+    struct error *loss;
     bool giving_up;
 };
 
@@ -60,6 +64,7 @@ void storage_free(struct storage *storage)
     if (storage) {
         store_close(storage->store);
         free(storage->trouble);
+        free(storage->loss);
         free(storage);
     }
 }
@@ -93,10 +98,23 @@ static void run_each(struct store *store, const struct entries *entries)
     }
 }
 
+static bool check_in_place(struct storage *storage)
+{
+    storage->is_lost = storage->is_lost || !store_is_in_place(storage->store);
+    return !storage->is_lost ||
+           error_failed(&storage->error, "the server's store was deleted or replaced while in use");
+}
+
+// A commit counts only if the store is still in place afterwards.
 static void run_round(uv_work_t *request)
 {
     struct storage *storage = request->data;
-    storage->committed = STAILQ_EMPTY(&storage->round.writes) || commit_writes(storage);
+    storage->committed =
+        check_in_place(storage) && (STAILQ_EMPTY(&storage->round.writes) ||
+                                    (commit_writes(storage) && check_in_place(storage)));
+    if (storage->is_lost) {
+        return;
+    }
     if (storage->committed || storage->is_last_try) {
         run_each(storage->store, &storage->round.calls);
     }
@@ -122,15 +140,18 @@ static void finish_round(uv_work_t *request, int status)
 {
     (void)status;
     struct storage *storage = request->data;
-    bool retry = !storage->committed && !storage->is_last_try;
+    bool retry = !storage->committed && !storage->is_last_try && !storage->is_lost;
+    if (storage->is_lost && !storage->loss) {
+        storage->loss = xmemdup(&storage->error, sizeof storage->error);
+    }
     free(storage->trouble);
     storage->trouble = retry ? xmemdup(&storage->error, sizeof storage->error) : NULL;
     if (!retry) {
         storage->write_count -=
             finish_each(&storage->round.writes, storage->committed ? NULL : &storage->error);
-        finish_each(&storage->round.calls, NULL);
+        finish_each(&storage->round.calls, storage->loss);
     }
-    finish_each(&storage->round.reads, NULL);
+    finish_each(&storage->round.reads, storage->loss);
     storage->running = false;
     if (!retry || storage->giving_up) {
         storage->flush_wanted |= retry;
@@ -177,6 +198,14 @@ void storage_flush(struct storage *storage)
     start_round(storage);
 }
 
+bool storage_do_nothing(struct store *store, void *context, struct error *err)
+{
+    (void)store;
+    (void)context;
+    (void)err;
+    return true;
+}
+
 static void add(struct entries *entries, struct storage_work work)
 {
     struct entry *entry = xmemdup(&(struct entry){.work = work}, sizeof *entry);
@@ -209,6 +238,16 @@ void storage_give_up(struct storage *storage)
 const struct error *storage_trouble(const struct storage *storage)
 {
     return storage->trouble;
+}
+
+const struct error *storage_loss(const struct storage *storage)
+{
+    return storage->loss;
+}
+
+struct store *storage_store(const struct storage *storage)
+{
+    return storage->store;
 }
 
 size_t storage_backlog(const struct storage *storage)

@@ -21,6 +21,9 @@ struct storage *storage_new(uv_loop_t *loop, struct store *store);
 // It must be idle.
 void storage_free(struct storage *storage);
 
+// For work that only marks a place in the order.
+bool storage_do_nothing(struct store *store, void *context, struct error *err);
+
 // Waits for the next storage_flush(). `done` follows the commit. If that fails, as on a full disk,
 // the group is tried again at each later flush, so `run` may be called more than once.
 void storage_write(struct storage *storage, struct storage_work work);
@@ -37,6 +40,12 @@ void storage_give_up(struct storage *storage);
 
 // Why writes are failing, or null.
 const struct error *storage_trouble(const struct storage *storage);
+
+// Set once the store's files are gone or replaced. From then on all work fails.
+const struct error *storage_loss(const struct storage *storage);
+
+// It must be idle.
+struct store *storage_store(const struct storage *storage);
 
 // The writes that are yet to be committed.
 size_t storage_backlog(const struct storage *storage);

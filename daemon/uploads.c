@@ -1,20 +1,18 @@
 #include "daemon/uploads.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "daemon/job_run.h"
+#include "daemon/upload_cache.h"
+#include "schema/wire/state_folder.h"
 
 enum {
-    SPARE_S = 600, // A newer file may belong to a job that is being submitted.
-    KEEP_S = 7 * 24 * 3600,
+    SMALL_BYTES = 256 << 10 // So little may come even while the disk counts as full.
 };
 
 static const uint64_t LARGEST_FILE = (uint64_t)WORKLOAD_FILE_GIB << 30;
-static const uint64_t KEEP_BYTES = 4ULL << 30;
 
 static char *upload_path(const struct server *server, const struct digest *file, const char *suffix)
 {
@@ -48,7 +46,6 @@ static bool complete(const struct server *server, const struct digest *file, con
 {
     struct digest found;
     if (!digest_of_file(draft, &found, err) || !digest_equal(&found, file)) {
-        unlink(draft);
         return error_failed(err, "a file changed while it was being sent");
     }
     char *path = upload_path(server, file, "");
@@ -76,6 +73,9 @@ static bool write_chunk(const struct server *server, const struct request *reque
     if (ok && request->offset + request->payload.length == size) {
         ok = complete(server, &request->file, draft, err);
     }
+    if (!ok) {
+        unlink(draft);
+    }
     close(fd);
     free(draft);
     return ok;
@@ -99,9 +99,36 @@ static void acknowledge(uv_work_t *work, int status)
     free(upload);
 }
 
+static bool make_room(const struct server *server, uint64_t bytes, struct error *err)
+{
+    return bytes <= SMALL_BYTES || upload_cache_make_room(server, bytes) ||
+           error_failed(err, "the server's disk has no room for %.1f MiB more: free some in '%s'",
+                        (double)bytes / (1 << 20), server->options->state);
+}
+
+// What is too large for any disk is refused with the limit, by write_chunk().
+static bool admit_chunk(const struct server *server, const struct request *request,
+                        struct error *err)
+{
+    if (request->file_size > LARGEST_FILE || request->offset > request->file_size ||
+        uploads_have(server, &request->file) ||
+        make_room(server, request->file_size - request->offset, err)) {
+        return true;
+    }
+    char *draft = upload_path(server, &request->file, ".part");
+    unlink(draft);
+    free(draft);
+    return false;
+}
+
 void serve_upload(struct server *server, const struct grant *grant, struct call *call)
 {
     (void)grant;
+    struct error err;
+    if (!admit_chunk(server, call_request(call), &err)) {
+        call_answer(call, &err);
+        return;
+    }
     struct upload *upload = xcalloc(1, sizeof *upload);
     upload->work.data = upload;
     upload->server = server;
@@ -121,12 +148,25 @@ static bool copy_file(const char *from, const char *to, bool executable, struct 
     return !executable || chmod(to, 0700) == 0 || error_errno(err, "make '%s' executable", to);
 }
 
+bool uploads_make_room_to_lay_out(const struct server *server, const struct job_request *request,
+                                  struct error *err)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < request->file_count; i++) {
+        struct stat status;
+        char *path = upload_path(server, &request->files[i].digest, "");
+        bytes += stat(path, &status) == 0 ? status.st_size : 0;
+        free(path);
+    }
+    return make_room(server, bytes, err);
+}
+
 bool uploads_lay_out(const struct server *server, const struct job_request *request,
                      const char *folder, struct error *err)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < request->file_count; i++) {
-        char *from = upload_path(server, &request->files[i].digest, "");
+        char *from = state_folder_file(server->options->state, &request->files[i].digest);
         char *to = path_join(folder, request->files[i].path);
         char *parent = path_folder(to);
         ok = folder_make(parent, 0700, err) &&
@@ -136,62 +176,4 @@ bool uploads_lay_out(const struct server *server, const struct job_request *requ
         free(from);
     }
     return ok;
-}
-
-struct kept_file {
-    char name[80];
-    time_t used_at;
-    uint64_t size;
-};
-
-static int newest_first(const void *left, const void *right)
-{
-    time_t a = ((const struct kept_file *)left)->used_at;
-    time_t b = ((const struct kept_file *)right)->used_at;
-    return (a < b) - (a > b);
-}
-
-static size_t list_files(DIR *folder, struct kept_file **files)
-{
-    size_t count = 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        struct stat status;
-        if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode)) {
-            struct kept_file *file = ARRAY_PUSH(*files, count);
-            snprintf(file->name, sizeof file->name, "%.79s", entry->d_name);
-            file->used_at = status.st_mtime;
-            file->size = status.st_blocks * 512;
-        }
-    }
-    if (count > 0) {
-        qsort(*files, count, sizeof **files, newest_first);
-    }
-    return count;
-}
-
-void uploads_sweep(const struct server *server)
-{
-    for (size_t i = 0; i < server->job_count; i++) {
-        const struct job_run *job = server->jobs[i];
-        for (size_t j = 0; !job->ending && j < job->request.file_count; j++) {
-            uploads_have(server, &job->request.files[j].digest);
-        }
-    }
-    DIR *folder = opendir(server->files_folder);
-    if (!folder) {
-        return;
-    }
-    struct kept_file *files = NULL;
-    size_t count = list_files(folder, &files);
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        time_t age_s = time(NULL) - files[i].used_at;
-        total += files[i].size;
-        if (age_s > SPARE_S &&
-            (age_s > KEEP_S || total > KEEP_BYTES || text_ends_with(files[i].name, ".part"))) {
-            unlinkat(dirfd(folder), files[i].name, 0);
-        }
-    }
-    free(files);
-    closedir(folder);
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/shortage.h"
 #include "cli/remote.h"
 #include "cli/stores/source.h"
 #include "schema/lookup/lookup.h"
@@ -21,7 +22,8 @@ static bool copy_from_start(int from, int to)
 // SQLite needs a name. The file has one only for this moment, and not during the transfer.
 static struct store *open_copy(int fetched, struct error *err)
 {
-    char *path = path_join(folder_temporary(), "tune-store-XXXXXX");
+    char *path = path_join(folder_with_room(folder_temporary(), lseek(fetched, 0, SEEK_END)),
+                           "tune-store-XXXXXX");
     int fd = mkstemp(path);
     struct store *store = NULL;
     if (fd >= 0 && copy_from_start(fetched, fd) && close(fd) == 0) {

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <netdb.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -130,6 +131,17 @@ static bool listen_as_before(struct door *door, const char *url_path, struct err
     return ok;
 }
 
+static bool may_write_url(const char *path, struct error *err)
+{
+    struct stat status;
+    char *url = file_exists(path) ? read_word(path, err) : NULL;
+    bool ok = !file_exists(path) || (stat(path, &status) == 0 && status.st_size == 0) ||
+              (url && strstr(url, "#token=")) ||
+              error_input(err, "tune did not write '%s': move it, or choose another --state", path);
+    free(url);
+    return ok;
+}
+
 bool door_open(struct door *door, const char *folder, const char *address, struct error *err)
 {
     *door = (struct door){.socket = -1};
@@ -137,7 +149,7 @@ bool door_open(struct door *door, const char *folder, const char *address, struc
     char *url_path = path_join(folder, "dashboard.url");
     char *secret = find_secret(token_path, err);
     char *fragment = xformat("#token=%s", secret ? secret : "");
-    bool ok = secret &&
+    bool ok = secret && may_write_url(url_path, err) &&
               (address ? listen_on(door, address, err) : listen_as_before(door, url_path, err)) &&
               write_line(token_path, secret, "", err) &&
               write_line(url_path, door->url, fragment, err);

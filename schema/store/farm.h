@@ -3,6 +3,14 @@
 
 #include "schema/store/store.h"
 
+// False once a served store's files have been deleted, moved or replaced, so that commits are lost.
+bool store_is_in_place(const struct store *store);
+
+// Writes one state of the whole store to a new file, durably. The second is for a store that is not
+// in place, and fails if nothing of it is left.
+bool store_copy(struct store *store, const char *path, struct error *err);
+bool store_rescue(struct store *store, const char *path, struct error *err);
+
 struct job_record {
     int64_t id;
     const char *request; // Encoded by the server, as is `status`.

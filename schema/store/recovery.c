@@ -20,24 +20,29 @@ static sqlite3_file *main_file(const struct store *store)
     return file;
 }
 
-static char *companion_path(const struct store *store, const char *suffix)
+char *store_companion_path(const struct store *store, const char *suffix)
 {
     return xformat("%s%s", sqlite3_db_filename(store->db, "main"), suffix);
 }
 
 static bool has_companion(const struct store *store, const char *suffix)
 {
-    char *path = companion_path(store, suffix);
+    char *path = store_companion_path(store, suffix);
     bool found = file_exists(path);
     free(path);
     return found;
 }
 
-bool recovery_is_needed(struct store *store)
+bool store_file_is_wal(const struct store *store)
 {
     sqlite3_file *file = main_file(store);
     unsigned char format = 0;
-    if (file->pMethods->xRead(file, &format, 1, HEADER_READ_VERSION) == SQLITE_OK && format == 2) {
+    return file->pMethods->xRead(file, &format, 1, HEADER_READ_VERSION) == SQLITE_OK && format == 2;
+}
+
+bool recovery_is_needed(struct store *store)
+{
+    if (store_file_is_wal(store)) {
         return !has_companion(store, "-wal") || !has_companion(store, "-shm");
     }
     int64_t version;
@@ -66,7 +71,7 @@ static bool copy_database(sqlite3_file *file, const char *copy, struct error *er
 static bool copy_companion(const struct store *store, const char *copy, const char *suffix,
                            struct error *err)
 {
-    char *from = companion_path(store, suffix);
+    char *from = store_companion_path(store, suffix);
     char *to = xformat("%s%s", copy, suffix);
     struct text bytes = {0};
     bool ok = !file_exists(from) || (file_read(from, SIZE_MAX, &bytes, err) &&

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "schema/store/lock_wait.h"
+#include "schema/store/farm.h"
 #include "schema/store/query.h"
 
 static const struct {
@@ -129,7 +130,9 @@ static bool enter_wal(struct store *store, struct error *err)
         }
     }
     // The first read takes the lasting lock that keeps other writers from leaving WAL mode.
-    return query_run(store, "user_version", NULL, NULL, err);
+    bool ok = query_run(store, "user_version", NULL, NULL, err);
+    served_remember_files(store);
+    return ok;
 }
 
 static bool prepare_to_write(struct store *store, struct error *err)
@@ -169,7 +172,9 @@ void store_close(struct store *store)
     while (store->group_depth > 0) {
         store_rollback(store);
     }
-    if (store->recognised && store->mode != STORE_READ) {
+    if (!store_is_in_place(store)) {
+        served_abandon_files(store);
+    } else if (store->recognised && store->mode != STORE_READ) {
         try_to_leave_wal(store);
     }
     claims_close(store);
