@@ -154,8 +154,8 @@ void disputes_review(struct scheduler *sched, struct task *task)
 
 void disputes_clear(struct scheduler *sched, struct task *task)
 {
-    while (task->trust.dispute_count > 0) {
-        dispute_close(sched, task->trust.disputes[0]);
+    for (size_t i = task->trust.dispute_count; i-- > 0;) {
+        dispute_close(sched, task->trust.disputes[i]);
     }
     free(task->trust.disputes);
 }

@@ -38,8 +38,10 @@ bool job_begin(struct job *job, const struct spec *spec, const char *parent,
 
 void job_end(struct job *job)
 {
-    if (job->folder && job->out->status == BUILD_ERROR) {
-        text_add(&job->out->output, shortage_of_disk(job->folder));
+    const char *note =
+        job->folder && job->out->status == BUILD_ERROR ? shortage_of_disk(job->folder) : "";
+    if (*note) { // It goes first, since a long message is cut short.
+        job_fail(job, BUILD_ERROR, "%s", note + strspn(note, "\n"));
     }
     if (job->folder) {
         folder_remove(job->folder);

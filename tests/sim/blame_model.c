@@ -29,7 +29,7 @@ void blame_model_spoil(struct world *world, size_t worker, const struct sim_orde
     }
     if (defect->kind == DEFECT_BAD_WORKLOAD) {
         *report = (struct report){.kind = REPORT_BAD_WORKLOAD};
-    } else {
+    } else if (order->count > 0) {
         show_defect(defect->kind, order, &report->outcomes[rng_below(&world->rng, order->count)]);
     }
 }

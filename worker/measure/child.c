@@ -167,12 +167,12 @@ static enum child_result run_once(struct child *child, const struct nursery *nur
     return result;
 }
 
-// A set-up works on the buffers as they are, so it cannot start anew.
+// A set-up, or a turn with calls of its own, may have changed the inputs, and cannot start anew.
 enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
                                   const struct turn_plan *plan, struct outcome *out,
                                   struct error *err)
 {
-    int attempts = plan->kind == TURN_SETUP ? 1 : FREEZE_ATTEMPTS;
+    int attempts = plan->kind == TURN_SETUP || plan->perform ? 1 : FREEZE_ATTEMPTS;
     enum child_result result = run_once(child, nursery, plan, out, err);
     while (child->was_frozen && --attempts > 0) {
         child_clear(child);
