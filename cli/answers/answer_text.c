@@ -6,13 +6,21 @@
 #include "schema/insight/stream.h"
 #include "schema/lookup/macros.h"
 
+char *answer_compiler_caveat(const struct answer *answer)
+{
+    return xformat("tuned with a different or old compiler, %s; it is now %s", answer->compiler,
+                   answer->new_compiler);
+}
+
 void answer_caveats(const struct answer *answer, struct strings *out)
 {
     if (answer->from_shape) {
         char *shape = shape_json_text(answer->from_shape);
         strings_add_owned(out, xformat("borrowed from the nearest tuned shape, %s, to which the "
-                                       "time belongs; not verified on this one%s",
-                                       shape, answer->space ? "" : ", nor checked for validity"));
+                                       "time belongs%s%s",
+                                       shape,
+                                       answer->picks[0].audited ? "" : "; not verified on this one",
+                                       answer->space ? "" : ", nor checked for validity"));
         free(shape);
     }
     if (answer->origin) {
@@ -20,18 +28,18 @@ void answer_caveats(const struct answer *answer, struct strings *out)
                           xformat("imported from %s results; not verified by us", answer->origin));
     }
     if (answer->new_compiler) {
-        strings_add_owned(out, xformat("tuned with an old compiler, %s; it is now %s",
-                                       answer->compiler, answer->new_compiler));
+        strings_add_owned(out, answer_compiler_caveat(answer));
+    }
+    if (answer_is_verified(answer) && !answer->picks[0].audited) {
+        strings_add(out, "not audited: a tune run on its device would audit it");
     }
 }
 
-void answer_warn(const struct answer *answer)
+void answer_warn(struct inquiry *inquiry, const struct answer *answer)
 {
     struct strings caveats = {0};
     answer_caveats(answer, &caveats);
-    for (size_t i = 0; i < caveats.count; i++) {
-        terminal_say(stderr, "note: %s\n", caveats.items[i]);
-    }
+    inquiry_notes(inquiry, "", &caveats);
     strings_clear(&caveats);
 }
 
@@ -47,7 +55,7 @@ static void write_pick(struct text *out, const struct answer *answer, const stru
     struct strings words = {0};
     answer_words(answer, pick, &words);
     char *line = strings_command_line(&words);
-    text_format(out, "  %s\n", line);
+    text_format(out, "  %s%s\n", line, pick->audited ? "" : "  (not audited)");
     free(line);
     strings_clear(&words);
 }
@@ -105,6 +113,10 @@ void answer_print_json(const struct answer *answer)
             stream_text(&out, "objective", answer->objective);
         }
         write_provenance(&out, answer);
+        stream_bool(&out, "audited", pick->audited);
+        struct strings assumptions = strings_of_lines(pick->assumptions);
+        stream_strings(&out, "assumptions", &assumptions);
+        strings_clear(&assumptions);
         printf("%s}\n", out.data);
         text_clear(&out);
     }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/cpu.h"
 #include "base/file.h"
 #include "daemon/toolchains/cpu/language.h"
 
@@ -96,23 +97,55 @@ static void add_path(const char *option, const char *folder, const char *path, s
     free(absolute);
 }
 
-void build_flags_to_compile(const struct spec *spec, const struct strings *flags,
-                            struct strings *out)
+void build_flags_resolve_paths(const struct spec *spec, const struct strings *flags,
+                               struct strings *out)
 {
     char *folder = absolute_folder(spec);
     for (size_t i = 0; i < flags->count; i++) {
-        const char *flag = flags->items[i];
-        const char *option = path_option(flag);
+        const char *option = path_option(flags->items[i]);
         if (option) {
             add_path(option, folder, option_value(flags, &i, option), out);
-        } else if (text_starts_with(flag, "-l") || text_starts_with(flag, "-L")) {
+        } else {
+            strings_add(out, flags->items[i]);
+        }
+    }
+    free(folder);
+}
+
+// The compiler's defaults, spelt out, undo the usual flags of a build that change what code means.
+static void add_defaults(const struct spec *spec, const struct strings *flags, const char *abi,
+                         struct strings *out)
+{
+    static const char *const defaults[] = {"-fno-openmp", "-fno-short-enums", "-fno-lto",
+                                           "-UNDEBUG"};
+    const struct language *language = language_named(spec->language);
+    for (size_t i = 0; language && i < COUNT_OF(defaults); i++) {
+        strings_add(out, defaults[i]);
+    }
+    if (language && !strings_contain(flags, "-Ofast")) { // In gcc it would override a later -Ofast.
+        strings_add(out, "-fno-fast-math");
+    }
+    if (language && language->id != LANGUAGE_FORTRAN && cpu_family_of(abi)) {
+        strings_add(out, text_starts_with(abi, "x86_64") ? "-fsigned-char" : "-funsigned-char");
+    }
+}
+
+void build_flags_to_compile(const struct spec *spec, const struct strings *flags, const char *abi,
+                            struct strings *out)
+{
+    struct strings kept = {0};
+    add_defaults(spec, flags, abi, &kept);
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (text_starts_with(flag, "-l") || text_starts_with(flag, "-L")) {
             option_value(flags, &i, "-l");
         } else if (!text_starts_with(flag, "-Wl,")) {
-            strings_add(out, flag);
+            strings_add(&kept, flag);
         }
     }
     for (size_t i = 0; i < spec->includes.count; i++) {
-        add_path("-I", folder, spec->includes.items[i], out);
+        strings_add_owned(&kept, xformat("-I%s", spec->includes.items[i]));
     }
-    free(folder);
+    build_flags_resolve_paths(spec, &kept, out);
+    strings_clear(&kept);
 }

@@ -1,68 +1,56 @@
 #include "cli/answers/generated.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "cli/stores/source.h"
 
-enum {
-    LARGEST_GENERATED = 1 << 28
-};
-
-// A response file has no comments, and this flag changes nothing.
-static const char flags_mark[] = "-pipe\n";
-
-// Nor has a depfile, for Ninja. This ends its first line, which names the target.
-static const char target_mark[] = ": \\\n";
-
-static bool starts_source(const char *first_line)
-{
-    return strstr(first_line, GENERATED_MARK) != NULL;
-}
-
-static bool starts_flags(const char *first_line)
-{
-    return strcmp(first_line, flags_mark) == 0;
-}
-
-static bool starts_depfile(const char *first_line)
-{
-    return text_ends_with(first_line, target_mark);
-}
-
-static bool is_marked(const char *contents, bool (*has_mark)(const char *first_line))
-{
-    char *first_line = xstrndup(contents, strcspn(contents, "\n") + 1);
-    bool marked = has_mark(first_line);
-    free(first_line);
-    return marked;
-}
-
-static bool replace(const char *path, const struct text *contents,
-                    bool (*has_mark)(const char *first_line), struct error *err)
+bool generated_write(const char *path, const struct text *contents, struct error *err)
 {
     struct text old = {0};
-    bool ours = access(path, F_OK) != 0 ||
-                (file_exists(path) && file_read(path, LARGEST_GENERATED, &old, err) &&
-                 (old.length == 0 || is_marked(old.data, has_mark)));
-    bool same = old.data && strcmp(old.data, contents->data) == 0;
+    bool same = file_exists(path) && file_read(path, SIZE_MAX, &old, err) && old.data &&
+                strcmp(old.data, contents->data) == 0;
     text_clear(&old);
-    if (!ours) {
-        return error_input(err, "'%s' was not written by tune: remove it, or choose another name",
-                           path);
-    }
     return same || file_write(path, contents->data, contents->length, 0666, err);
 }
 
-bool generated_write(const char *path, const struct text *contents, struct error *err)
+bool generated_copy(const char *from, const char *path, mode_t mode, struct error *err)
 {
-    return replace(path, contents, starts_source, err);
+    struct text bytes = {0};
+    bool ok = file_read(from, SIZE_MAX, &bytes, err) &&
+              file_write(path, bytes.data, bytes.length, mode, err);
+    text_clear(&bytes);
+    return ok;
+}
+
+// Replaces whatever could end the comment, open another or join two lines.
+void generated_add_fact(struct text *out, const char *label, const char *fact)
+{
+    if (!fact || !*fact) {
+        return;
+    }
+    text_format(out, "   %-9s", label);
+    for (const char *at = fact; *at; at++) {
+        bool meets_slash = at[1] == '/' || (at > fact && at[-1] == '/');
+        bool unsafe =
+            iscntrl((unsigned char)*at) || strchr("\\?", *at) || (*at == '*' && meets_slash);
+        text_add_bytes(out, unsafe ? "_" : at, 1);
+    }
+    text_add(out, "\n");
+}
+
+void generated_add_facts(struct text *out, const char *label, const struct strings *facts)
+{
+    for (size_t i = 0; i < facts->count; i++) {
+        generated_add_fact(out, label, facts->items[i]);
+    }
 }
 
 bool generated_write_flags(const char *path, const struct strings *flags, struct error *err)
 {
     struct text lines = {0};
-    text_add(&lines, flags_mark);
+    text_add(&lines, GENERATED_FLAGS_MARK);
     for (size_t i = 0; i < flags->count; i++) {
         for (const char *at = flags->items[i]; *at; at++) {
             text_add(&lines, strchr(" \t\n\r'\"\\", *at) ? "\\" : "");
@@ -70,7 +58,7 @@ bool generated_write_flags(const char *path, const struct strings *flags, struct
         }
         text_add(&lines, "\n");
     }
-    bool ok = replace(path, &lines, starts_flags, err);
+    bool ok = generated_write(path, &lines, err);
     text_clear(&lines);
     return ok;
 }
@@ -121,7 +109,7 @@ bool generated_write_depfile(const char *path, const char *target, const struct 
     struct strings inputs = {0};
     list_inputs(inquiry, &inputs);
     struct text rules = {0};
-    write_path(&rules, target, target_mark);
+    write_path(&rules, target, GENERATED_TARGET_MARK);
     for (size_t i = 0; i < inputs.count; i++) {
         text_add(&rules, i ? " \\\n  " : "  ");
         write_path(&rules, inputs.items[i], "");
@@ -131,7 +119,7 @@ bool generated_write_depfile(const char *path, const char *target, const struct 
     for (size_t i = 0; i < inputs.count; i++) {
         write_path(&rules, inputs.items[i], ":\n");
     }
-    bool ok = replace(path, &rules, starts_depfile, err);
+    bool ok = generated_write(path, &rules, err);
     text_clear(&rules);
     strings_clear(&inputs);
     return ok;

@@ -1,13 +1,27 @@
 // Files that a build reads, and the depfile that tells it when to make them again.
 #pragma once
 
+#include <sys/types.h>
+
 #include "cli/answers/inquiry.h"
 
-// The first line of each such file holds this, in a comment.
+// A source has this in a comment on its first line, and an object as a string.
 #define GENERATED_MARK "Written by tune. Do not edit."
 
-// Leaves the file alone, its date included, if it already holds `contents`. Refuses to replace one
-// that lacks the mark, so that a slip destroys no source or store.
+// A response file has no comments, and starts with this flag, which changes nothing.
+#define GENERATED_FLAGS_MARK "-pipe\n"
+
+// Nor has a depfile, for Ninja. This ends its first line, which names the target.
+#define GENERATED_TARGET_MARK ": \\\n"
+
+// Each appends a line of a C comment for a fact, whatever is in it. A null or empty one adds none.
+void generated_add_fact(struct text *out, const char *label, const char *fact);
+void generated_add_facts(struct text *out, const char *label, const struct strings *facts);
+
+// These replace any file, so call output_check() first.
+bool generated_copy(const char *from, const char *path, mode_t mode, struct error *err);
+
+// Leaves the file alone, its date included, if it already holds `contents`.
 bool generated_write(const char *path, const struct text *contents, struct error *err);
 
 // The same for a response file, which gcc and clang read when given "@FILE".

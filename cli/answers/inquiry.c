@@ -1,5 +1,6 @@
 #include "cli/answers/inquiry.h"
 
+#include "cli/answers/build_flags.h"
 #include "cli/stores/source.h"
 #include "cli/terminal.h"
 #include "daemon/toolchains/toolchain.h"
@@ -30,8 +31,11 @@ bool inquiry_read(struct inquiry *out, const struct arguments *args, bool feeds_
     } else if (feeds_build && !arguments_has(args, "nearest")) {
         out->reach = LOOKUP_SAME_SHAPE;
     }
-    return arguments_exclude(args, "exact", "nearest", err) &&
-           kernel_operand_read(&out->kernel, args->operands.items[0], err) && read_shapes(out, err);
+    bool ok = arguments_exclude(args, "exact", "nearest", err) &&
+              kernel_operand_read(&out->kernel, args->operands.items[0], err) &&
+              read_shapes(out, err);
+    out->asked_count = out->shape_count;
+    return ok;
 }
 
 void inquiry_clear(struct inquiry *inquiry)
@@ -40,10 +44,28 @@ void inquiry_clear(struct inquiry *inquiry)
     store_close(inquiry->store);
     spec_shapes_free(inquiry->shapes, inquiry->shape_count);
     kernel_operand_clear(&inquiry->kernel);
+    map_clear(&inquiry->notes, NULL);
 }
 
-// `shape` is null for all that were asked for.
-static void suggest_run(const struct inquiry *inquiry, const struct shape *shape, struct error *err)
+void inquiry_note(struct inquiry *inquiry, char *note)
+{
+    bool is_new;
+    map_put(&inquiry->notes, note, strlen(note), &is_new);
+    if (is_new) {
+        terminal_say(stderr, "note: %s\n", note);
+    }
+    free(note);
+}
+
+void inquiry_notes(struct inquiry *inquiry, const char *lead, const struct strings *notes)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        inquiry_note(inquiry, xformat("%s%s", lead, notes->items[i]));
+    }
+}
+
+void inquiry_suggest_run(const struct inquiry *inquiry, const struct shape *shape,
+                         struct error *err)
 {
     struct text command = {0};
     text_add_shell_word(&command, inquiry->kernel.spec ? inquiry->args->operands.items[0] : "SPEC");
@@ -68,13 +90,17 @@ bool inquiry_open(struct inquiry *inquiry, struct error *err)
     const struct arguments *args = inquiry->args;
     const struct lookup_subject subject =
         kernel_operand_subject(&inquiry->kernel, arguments_text(args, "device", NULL));
-    inquiry->store = source_open_for_lookup(args, (char *const *)&subject.kernel, 1, err);
+    if (!inquiry->store) {
+        inquiry->store = source_open_for_lookup(args, (char *const *)&subject.kernel, 1, err);
+    }
+    lookup_free(inquiry->lookup);
+    inquiry->lookup = NULL;
     bool ok = inquiry->store && (inquiry->lookup = lookup_new(inquiry->store, &subject, err));
     for (size_t i = 0; ok && !subject.spec && i < inquiry->shape_count; i++) {
         ok = lookup_complete_shape(inquiry->lookup, &inquiry->shapes[i].shape, err);
     }
     if (!ok && err->kind == ERROR_NO_ANSWER) {
-        suggest_run(inquiry, NULL, err);
+        inquiry_suggest_run(inquiry, NULL, err);
     }
     return ok;
 }
@@ -85,20 +111,19 @@ bool inquiry_find(struct inquiry *inquiry, size_t shape, size_t top, struct answ
     const struct shape *asked = &inquiry->shapes[shape].shape;
     bool ok = lookup_find(inquiry->lookup, asked, inquiry->reach, top, out, err);
     if (!ok && err->kind == ERROR_NO_ANSWER) {
-        suggest_run(inquiry, asked, err);
+        inquiry_suggest_run(inquiry, asked, err);
     }
     return ok;
 }
 
-bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answer *out,
-                       struct error *err)
+bool inquiry_fall_back(struct inquiry *inquiry, size_t shape, struct answer *out, struct error *err)
 {
     if (err->kind != ERROR_NO_ANSWER) {
         return false;
     }
     const struct kernel_operand *kernel = &inquiry->kernel;
-    terminal_say(stderr, "note: using %s's default configuration: %s\n", kernel->name,
-                 err->message);
+    inquiry_note(inquiry,
+                 xformat("using %s's default configuration: %s", kernel->name, err->message));
     answer_clear(out);
     *out = (struct answer){
         .shape = shape_copy(&inquiry->shapes[shape].shape),
@@ -150,12 +175,8 @@ bool inquiry_knob_flags(const struct inquiry *inquiry, const struct answer *answ
                            answer->kernel);
     }
     struct strings flags = {0};
-    toolchain_flags(answer->spec, answer->space, &answer->shape, pick->choices, &flags);
-    for (size_t i = 0; i < flags.count; i++) {
-        if (!strings_contain(&answer->spec->flags, flags.items[i])) {
-            strings_add(out, flags.items[i]);
-        }
-    }
+    toolchain_chosen_flags(answer->spec, answer->space, &answer->shape, pick->choices, &flags);
+    build_flags_resolve_paths(answer->spec, &flags, out);
     strings_clear(&flags);
     return true;
 }

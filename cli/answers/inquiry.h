@@ -2,6 +2,7 @@
 // and --exact or --nearest.
 #pragma once
 
+#include "base/map.h"
 #include "cli/stores/kernel_operand.h"
 
 // clang-format off
@@ -16,9 +17,11 @@ struct inquiry {
     struct kernel_operand kernel;
     struct spec_shape *shapes; // At least one. For a NAME, inquiry_open() completes them.
     size_t shape_count;
+    size_t asked_count; // A library adds shapes from the store after these.
     enum lookup_reach reach;
     struct store *store;
     struct lookup *lookup;
+    struct map notes; // Those that have been printed.
 };
 
 // Reads the first operand and the options. What feeds a build borrows only with --nearest. Clear
@@ -32,12 +35,20 @@ bool inquiry_open(struct inquiry *inquiry, struct error *err);
 bool inquiry_find(struct inquiry *inquiry, size_t shape, size_t top, struct answer *out,
                   struct error *err);
 
+// Appends that command to `err`. `shape` is one of the inquiry's, or null for all.
+void inquiry_suggest_run(const struct inquiry *inquiry, const struct shape *shape,
+                         struct error *err);
+
+// Prints a note on stderr, unless it has done so before. Frees `note`.
+void inquiry_note(struct inquiry *inquiry, char *note);
+void inquiry_notes(struct inquiry *inquiry, const char *lead, const struct strings *notes);
+
 // For what can hold only one configuration.
 bool inquiry_expect_one_shape(const struct inquiry *inquiry, struct error *err);
 
 // After either has failed with `err` for want of a result or of a store, says so on stderr and
 // answers with the spec's default, which has no device. After any other failure it stays false.
-bool inquiry_fall_back(const struct inquiry *inquiry, size_t shape, struct answer *out,
+bool inquiry_fall_back(struct inquiry *inquiry, size_t shape, struct answer *out,
                        struct error *err);
 
 // Appends the compiler flags that knobs choose, if the spec has any. A store is not trusted to give

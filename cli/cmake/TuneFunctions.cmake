@@ -60,7 +60,7 @@ function(_tune_generate target command stem output)
     file(MAKE_DIRECTORY "${folder}")
     add_custom_command(OUTPUT "${output}"
         BYPRODUCTS "${stem}.link" ${ARGN}
-        COMMAND Tune::tune ${command} "${spec}" ${options} "--output=${output}"
+        COMMAND Tune::tune ${command} "${spec}" ${options}
             "--link-flags=${stem}.link" "--depfile=${stem}.d"
         DEPENDS "${spec}" Tune::tune ${always}
         DEPFILE "${stem}.d"
@@ -74,14 +74,35 @@ function(_tune_link_item out stem)
     set(${out} "-lm \"@${stem}.link\"" PARENT_SCOPE)
 endfunction()
 
-function(_tune_read_sources out spec)
+# Sets `sources`, which a generated kernel may lack, and CMake's name for the `language`.
+function(_tune_read_spec spec)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${spec}")
     file(READ "${spec}" json)
     string(REGEX REPLACE "^[^{]+" "" json "${json}") # A byte order mark.
+    _tune_read_sources(sources "${spec}" "${json}")
+    string(JSON name ERROR_VARIABLE error GET "${json}" language)
+    if(error AND sources)
+        list(GET sources 0 first)
+        string(REGEX REPLACE ".*\\." "" name "${first}")
+    endif()
+    string(TOLOWER "${name}" name)
+    set(language C)
+    if(name MATCHES "^(c\\+\\+|cc|cpp|cxx)$")
+        set(language CXX)
+    elseif(name MATCHES "^f")
+        set(language Fortran)
+    endif()
+    set(sources "${sources}" PARENT_SCOPE)
+    set(language ${language} PARENT_SCOPE)
+endfunction()
+
+function(_tune_read_sources out spec json)
+    set(${out} "" PARENT_SCOPE)
+    set(names)
+    set(paths)
     string(JSON type ERROR_VARIABLE error TYPE "${json}" source)
     if(error)
-        message(FATAL_ERROR "${spec}: cannot read \"source\" (${error}). If the kernel is "
-            "generated, use tune_add_library()")
+        return()
     endif()
     if(type STREQUAL "ARRAY")
         string(JSON count LENGTH "${json}" source)
@@ -106,28 +127,91 @@ function(_tune_read_sources out spec)
     set(${out} "${paths}" PARENT_SCOPE)
 endfunction()
 
+# Appends the project's compiler for `language` to `options`, and a cross build's target.
+function(_tune_pass_compiler language)
+    set(compiler "${CMAKE_${language}_COMPILER}")
+    string(STRIP "${CMAKE_${language}_COMPILER_ARG1}" launched) # As with CC="ccache gcc".
+    if(launched MATCHES "^[^- ][^ ]*")
+        set(compiler "${CMAKE_MATCH_0}")
+    endif()
+    if(NOT compiler)
+        return()
+    endif()
+    set(ARG_COMPILER "${compiler}")
+    set(ARG_SYSROOT "${CMAKE_SYSROOT}")
+    if(NOT CMAKE_CROSSCOMPILING)
+        set(ARG_TARGET "")
+    elseif(CMAKE_${language}_COMPILER_TARGET)
+        set(ARG_TARGET "${CMAKE_${language}_COMPILER_TARGET}")
+    else()
+        execute_process(COMMAND "${compiler}" -dumpmachine OUTPUT_VARIABLE ARG_TARGET
+            OUTPUT_STRIP_TRAILING_WHITESPACE)
+    endif()
+    _tune_pass(COMPILER SYSROOT TARGET)
+    set(options "${options}" PARENT_SCOPE)
+endfunction()
+
+# The target may list the kernel's sources itself, and must not compile them a second time.
+function(_tune_remove_sources target sources)
+    get_target_property(listed ${target} SOURCES)
+    get_target_property(folder ${target} SOURCE_DIR)
+    set(kept)
+    foreach(source IN LISTS listed)
+        get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${folder}")
+        if(NOT path IN_LIST sources)
+            list(APPEND kept "${source}")
+        endif()
+    endforeach()
+    set_property(TARGET ${target} PROPERTY SOURCES "${kept}")
+endfunction()
+
+function(_tune_add_object target stem sources)
+    set_source_files_properties("${stem}.o" TARGET_DIRECTORY ${target}
+        PROPERTIES GENERATED TRUE EXTERNAL_OBJECT TRUE)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "OBJECT_LIBRARY") # It passes on only the objects that CMake compiles.
+        set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+            "$<BUILD_INTERFACE:${stem}.o>")
+    else()
+        target_sources(${target} PRIVATE "${stem}.o")
+    endif()
+
+    # CMake takes the linker from a target's sources, and the kernel may be the only one.
+    if(CMAKE_C_COMPILER_LOADED)
+        set(stub "${stem}.c")
+    elseif(CMAKE_CXX_COMPILER_LOADED)
+        set(stub "${stem}.cc")
+    else()
+        set(stub)
+    endif()
+    if(stub)
+        file(CONFIGURE OUTPUT "${stub}" CONTENT "typedef int tune_nothing;\n")
+        target_sources(${target} PRIVATE "${stub}")
+    endif()
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
+        CALL _tune_remove_sources ${target} [==[${sources}]==])")
+endfunction()
+
 # tune_apply(TARGET SPEC FILE [DB FILE | JOIN FILE] [SHAPE M=64,N=64] [DEVICE KIND]
 #            [EXACT | NEAREST] [STRICT])
-# Compiles the spec's sources into TARGET, with the best configuration's macros and flags. TARGET's
-# other sources see neither.
+# Adds the best configuration to TARGET, as an object that tune compiles with the project's compiler
+# and the flags that it was measured with. None of TARGET's flags reach it.
 function(tune_apply target)
     _tune_parse("EXACT;NEAREST;STRICT" "" "")
     _tune_pass_flags(EXACT NEAREST)
-    if(NOT ARG_STRICT AND NOT TUNE_STRICT)
+    if(ARG_STRICT OR TUNE_STRICT)
+        list(APPEND options --strict)
+    else()
         list(APPEND options --or-default)
     endif()
+    _tune_read_spec("${spec}")
+    _tune_pass_compiler(${language})
     get_filename_component(name "${spec}" NAME_WLE)
     string(MAKE_C_IDENTIFIER "${target}_${name}_lookup" lookup)
     set(stem "${CMAKE_CURRENT_BINARY_DIR}/tuned/${lookup}")
-    list(APPEND options "--flags=${stem}.flags")
-    _tune_generate(${lookup} emit "${stem}" "${stem}.h" "${stem}.flags")
-
-    # A source's properties hold in all of a folder's targets, which may want other shapes.
-    _tune_read_sources(sources "${spec}")
-    set(here "$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>")
-    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
-        "$<${here}:@${stem}.flags>" "$<${here}:-include${stem}.h>")
-    target_sources(${target} PRIVATE ${sources})
+    list(APPEND options "--object=${stem}.o" "--output=${stem}.h")
+    _tune_generate(${lookup} emit "${stem}" "${stem}.o" "${stem}.h")
+    _tune_add_object(${target} "${stem}" "${sources}")
     add_dependencies(${target} ${lookup})
     _tune_link_item(libraries "${stem}")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${libraries}")
@@ -171,6 +255,7 @@ function(tune_add_library name)
         add_library(${name} SHARED IMPORTED GLOBAL)
         set(library "${folder}/lib${name}.so")
     endif()
+    list(APPEND options "--output=${library}")
     _tune_generate(${name}_build build "${folder}/${name}" "${library}" "${header}" ${import_library})
     set_target_properties(${name} PROPERTIES
         IMPORTED_LOCATION "${library}" INTERFACE_INCLUDE_DIRECTORIES "${folder}")

@@ -1,25 +1,30 @@
 #include "cli/answers/answer_text.h"
-#include "cli/answers/inquiry.h"
+#include "cli/answers/assumptions.h"
+#include "cli/answers/cflags.h"
+#include "cli/answers/handover.h"
 #include "cli/command.h"
-#include "schema/lookup/macros.h"
 
-static bool print_flags(const struct inquiry *inquiry, const struct answer *answer,
-                        const struct pick *pick, struct error *err)
+static bool print_flags(const struct arguments *args, struct error *err)
 {
-    struct strings macros = {0};
-    struct strings flags = {0};
-    bool ok = answer_macros(answer, pick, &macros, err) &&
-              inquiry_knob_flags(inquiry, answer, pick, &flags, err);
-    if (ok) {
-        for (size_t i = 0; i < macros.count; i++) {
-            strings_add_owned(&flags, xformat("-D%s", macros.items[i]));
+    struct handover handover;
+    struct inquiry *inquiry = &handover.inquiry;
+    struct answer answer = {0};
+    struct strings assumptions = {0};
+    bool ok = handover_read(&handover, args, err) &&
+              arguments_exclude(args, "json", "cflags", err) &&
+              inquiry_expect_one_shape(inquiry, err) && inquiry_open(inquiry, err) &&
+              handover_answer(&handover, arguments_integer(args, "top", 1), &answer, err);
+    for (size_t i = 0; ok && i < answer.pick_count; i++) {
+        ok = cflags_print(inquiry, &answer, &answer.picks[i], err);
+        assumptions_of_answer(&answer, &answer.picks[i], false, &assumptions);
+        if (i > 0 && !answer.picks[i].audited) {
+            inquiry_note(inquiry, xformat("line %zu is not audited", i + 1));
         }
-        char *line = strings_command_line(&flags);
-        puts(line);
-        free(line);
     }
-    strings_clear(&flags);
-    strings_clear(&macros);
+    assumptions_state(inquiry, &assumptions);
+    strings_clear(&assumptions);
+    answer_clear(&answer);
+    handover_clear(&handover);
     return ok;
 }
 
@@ -29,16 +34,8 @@ static bool print_answer(struct inquiry *inquiry, size_t shape, struct error *er
     struct answer answer;
     bool ok = inquiry_find(inquiry, shape, arguments_integer(args, "top", 1), &answer, err);
     if (ok) {
-        answer_warn(&answer);
-        if (arguments_has(args, "cflags")) {
-            for (size_t i = 0; ok && i < answer.pick_count; i++) {
-                ok = print_flags(inquiry, &answer, &answer.picks[i], err);
-            }
-        } else if (arguments_has(args, "json")) {
-            answer_print_json(&answer);
-        } else {
-            answer_print(&answer);
-        }
+        answer_warn(inquiry, &answer);
+        (arguments_has(args, "json") ? answer_print_json : answer_print)(&answer);
     }
     answer_clear(&answer);
     return ok;
@@ -69,12 +66,12 @@ static bool print_answers(struct inquiry *inquiry, struct error *err)
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    bool feeds_build = arguments_has(args, "cflags");
+    if (arguments_has(args, "cflags")) {
+        return print_flags(args, err);
+    }
     struct inquiry inquiry;
-    bool ok = inquiry_read(&inquiry, args, feeds_build, err) &&
-              arguments_exclude(args, "json", "cflags", err) &&
-              (!feeds_build || inquiry_expect_one_shape(&inquiry, err)) &&
-              inquiry_open(&inquiry, err) && print_answers(&inquiry, err);
+    bool ok = inquiry_read(&inquiry, args, false, err) && inquiry_open(&inquiry, err) &&
+              print_answers(&inquiry, err);
     inquiry_clear(&inquiry);
     return ok;
 }

@@ -1,6 +1,9 @@
 #include "base/cpu.h"
 #include "base/file.h"
+#include "cli/answers/assumptions.h"
 #include "cli/answers/generated.h"
+#include "cli/answers/handover.h"
+#include "cli/answers/output_check.h"
 #include "cli/command.h"
 #include "cli/dispatch/source.h"
 #include "cli/dispatch/steps.h"
@@ -84,28 +87,68 @@ static bool write_header(const struct library *library, const char *path, const 
     return ok;
 }
 
-static bool make(struct library *library, const struct arguments *args, struct error *err)
+static bool check_outputs(const struct inquiry *inquiry, const char *abi, struct error *err)
 {
-    const char *output = arguments_text(args, "output", NULL);
-    const char *header = arguments_text(args, "header", NULL);
+    const struct arguments *args = inquiry->args;
+    return output_check(arguments_text(args, "header", NULL), OUTPUT_SOURCE, err) &&
+           output_check(arguments_text(args, "link-flags", NULL), OUTPUT_FLAGS, err) &&
+           output_check(arguments_text(args, "depfile", NULL), OUTPUT_DEPFILE, err) &&
+           library_check_output(arguments_text(args, "output", NULL), inquiry->kernel.spec->entry,
+                                abi, err);
+}
+
+static bool take_fingerprint(const struct library *library, const char *output,
+                             struct digest_hex *out, struct error *err)
+{
     char *compiler = compiler_identify(library->spec, &library->processors.items[0].device, err);
     if (!compiler) {
         return false;
     }
-    const struct digest_hex fingerprint = library_fingerprint(library, compiler, path_name(output));
+    *out = library_fingerprint(library, compiler, path_name(output));
     free(compiler);
-    if (holds(output, fingerprint.text) && (!header || holds(header, fingerprint.text))) {
-        terminal_say(stderr, "%s is up to date\n", output);
-        return true;
-    }
-    bool ok = library_make_folder(library, err) && library_compile(library, err) &&
-              library_check(library, err) &&
-              (!header || write_header(library, header, fingerprint.text, err)) &&
-              library_link(library, output, fingerprint.text, err);
+    return true;
+}
+
+static bool make(struct library *library, struct handover *handover, const char *fingerprint,
+                 struct error *err)
+{
+    struct inquiry *inquiry = &handover->inquiry;
+    const char *header = arguments_text(inquiry->args, "header", NULL);
+    bool ok =
+        library_make_folder(library, err) && library_compile(library, err) &&
+        library_audit_fallbacks(library, handover, err) &&
+        (!header || write_header(library, header, fingerprint, err)) &&
+        library_link(library, arguments_text(inquiry->args, "output", NULL), fingerprint, err);
     if (ok) {
         library_report(library);
+        inquiry_notes(inquiry, "", &library->caveats);
+        assumptions_state(inquiry, &library->assumptions);
     }
     return ok;
+}
+
+// A file that has a plan's fingerprint was written after that plan had passed its audits.
+static bool plan_and_make(struct library *library, struct handover *handover,
+                          const struct library_wishes *wishes, struct error *err)
+{
+    const char *output = arguments_text(handover->inquiry.args, "output", NULL);
+    const char *header = arguments_text(handover->inquiry.args, "header", NULL);
+    struct digest_hex fingerprint;
+    for (bool rejected = true; rejected;) {
+        library_clear(library);
+        if (!library_plan(library, handover, wishes, err) ||
+            !take_fingerprint(library, output, &fingerprint, err)) {
+            return false;
+        }
+        if (holds(output, fingerprint.text) && (!header || holds(header, fingerprint.text))) {
+            terminal_say(stderr, "%s is up to date\n", output);
+            return true;
+        }
+        if (!library_audit_winners(library, handover, &rejected, err)) {
+            return false;
+        }
+    }
+    return make(library, handover, fingerprint.text, err);
 }
 
 static bool write_companions(const struct library *library, const struct inquiry *inquiry,
@@ -125,14 +168,15 @@ static bool write_companions(const struct library *library, const struct inquiry
 static bool run(const struct arguments *args, struct error *err)
 {
     struct library_wishes wishes;
-    struct inquiry inquiry = {0};
+    struct handover handover = {0};
+    const struct inquiry *inquiry = &handover.inquiry;
     struct library library = {0};
-    bool ok = read_wishes(args, &wishes, err) && inquiry_read(&inquiry, args, true, err) &&
-              check_kernel(&inquiry.kernel, err) &&
-              library_plan(&library, &inquiry, &wishes, err) && make(&library, args, err) &&
-              write_companions(&library, &inquiry, err);
+    bool ok = read_wishes(args, &wishes, err) && handover_read(&handover, args, err) &&
+              check_kernel(&inquiry->kernel, err) && check_outputs(inquiry, wishes.abi, err) &&
+              plan_and_make(&library, &handover, &wishes, err) &&
+              write_companions(&library, inquiry, err);
     library_clear(&library);
-    inquiry_clear(&inquiry);
+    handover_clear(&handover);
     return ok;
 }
 
@@ -142,7 +186,7 @@ static const struct option options[] = {
     {"link-flags", OPTION_TEXT, "FILE", "also write what a static library needs, for cc @FILE"},
     {"depfile", OPTION_TEXT, "FILE", "also write what the library depends on, for Make or Ninja"},
     {"tolerance", OPTION_TEXT, "PERCENT", "merge variants that are this close (default: 3)"},
-    {"strict", OPTION_FLAG, NULL, "fail if a shape has no result, and do not use the default"},
+    {"strict", OPTION_FLAG, NULL, "fail if a shape has no result, or only another compiler's"},
     {"exact", OPTION_FLAG, NULL, "refuse another compiler's results"},
     {"target", OPTION_TEXT, "TRIPLET", "cross-compile, as for x86_64-w64-mingw32"},
     {"device", OPTION_LIST, "KIND", "only processors with KIND in their name (default: all)"},

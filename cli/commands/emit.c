@@ -1,84 +1,109 @@
-#include "cli/answers/answer_text.h"
+#include "base/cpu.h"
+#include "cli/answers/assumptions.h"
 #include "cli/answers/build_flags.h"
 #include "cli/answers/generated.h"
 #include "cli/answers/header.h"
+#include "cli/answers/output_check.h"
 #include "cli/command.h"
-#include "cli/dispatch/processor.h"
+#include "cli/dispatch/object.h"
 #include "daemon/toolchains/toolchain.h"
+
+static const char *path_of(const struct inquiry *inquiry, const char *option)
+{
+    return arguments_text(inquiry->args, option, NULL);
+}
 
 static bool check_options(const struct inquiry *inquiry, struct error *err)
 {
     const struct arguments *args = inquiry->args;
-    if (arguments_has(args, "depfile") && !arguments_has(args, "output")) {
-        return error_input(err, "--depfile needs --output");
+    const char *object = path_of(inquiry, "object");
+    if (arguments_has(args, "depfile") && !arguments_has(args, "output") && !object) {
+        return error_input(err, "--depfile needs --output or --object");
     }
-    static const char *const need_spec[] = {"or-default", "flags", "link-flags"};
+    if (arguments_has(args, "target") && !arguments_has(args, "device")) {
+        return error_input(err, "a cross build must name its device: give --device KIND");
+    }
+    static const char *const need_spec[] = {"or-default", "flags", "link-flags", "object"};
     for (size_t i = 0; !inquiry->kernel.spec && i < COUNT_OF(need_spec); i++) {
         if (arguments_has(args, need_spec[i])) {
             return error_input(err, "--%s needs a spec, and there is no file '%s'", need_spec[i],
                                inquiry->kernel.name);
         }
     }
-    return inquiry_expect_one_shape(inquiry, err);
+    return arguments_exclude(args, "strict", "or-default", err) &&
+           inquiry_expect_one_shape(inquiry, err) &&
+           (!object || object_check(inquiry->kernel.spec, object, err));
 }
 
-static bool read_device(void *context, const struct task_record *task)
+static bool check_outputs(const struct inquiry *inquiry, struct error *err)
 {
-    struct error ignored;
-    return !device_from_json(context, task->device_json, &ignored);
+    return output_check(path_of(inquiry, "output"), OUTPUT_SOURCE, err) &&
+           output_check(path_of(inquiry, "object"), OUTPUT_OBJECT, err) &&
+           output_check(path_of(inquiry, "flags"), OUTPUT_FLAGS, err) &&
+           output_check(path_of(inquiry, "link-flags"), OUTPUT_FLAGS, err) &&
+           output_check(path_of(inquiry, "depfile"), OUTPUT_DEPFILE, err);
 }
 
 // With --device, "native" means that device's features, or none if it was never tuned.
-static bool fit_to_device(const struct inquiry *inquiry, const struct answer *answer,
-                          struct strings *flags, struct error *err)
+static bool choose_device(const struct handover *handover, const struct answer *answer,
+                          struct device *out, struct error *err)
 {
-    struct device device = {0};
-    const struct task_filter filter = {.kernel = answer->kernel, .device = answer->device};
-    bool ok =
-        !answer->device || store_each_task(inquiry->store, &filter, read_device, &device, err);
-    const struct device unknown = {.model = "", .abi = "", .features = ""};
-    flags_spell_out_native(flags, device.abi ? &device : &unknown);
-    device_clear(&device);
+    const struct arguments *args = handover->inquiry.args;
+    bool ok = true;
+    if (arguments_has(args, "device")) {
+        ok = handover_device(handover, answer, out, err);
+    } else {
+        device_probe_cpu(out);
+    }
+    if (!out->abi) {
+        *out = device_copy(&(struct device){
+            .backend = "cpu", .model = "", .abi = (char *)cpu_abi(), .features = ""});
+    }
+    if (arguments_has(args, "target")) {
+        xstrset(&out->abi, arguments_text(args, "target", NULL));
+    }
     return ok;
 }
 
-static bool
-write_flags(const struct inquiry *inquiry, const struct answer *answer, const char *option,
-            void (*select)(const struct spec *, const struct strings *, struct strings *),
-            struct error *err)
+static bool write_flags(const struct inquiry *inquiry, const struct answer *answer,
+                        const struct device *device, struct error *err)
 {
-    const char *path = arguments_text(inquiry->args, option, NULL);
-    if (!path) {
+    const char *compile_path = path_of(inquiry, "flags");
+    const char *link_path = path_of(inquiry, "link-flags");
+    if (!compile_path && !link_path) {
         return true;
     }
     struct strings all = {0};
-    struct strings selected = {0};
+    struct strings to_compile = {0};
+    struct strings to_link = {0};
     toolchain_flags(answer->spec, answer->space, &answer->shape, answer->picks[0].choices, &all);
-    bool ok = !arguments_has(inquiry->args, "device") || fit_to_device(inquiry, answer, &all, err);
-    select(answer->spec, &all, &selected);
-    ok = ok && generated_write_flags(path, &selected, err);
-    strings_clear(&selected);
+    if (arguments_has(inquiry->args, "device")) {
+        flags_spell_out_native(&all, device);
+    }
+    build_flags_to_compile(answer->spec, &all, device->abi, &to_compile);
+    build_flags_to_link(answer->spec, &all, &to_link);
+    bool ok = (!compile_path || generated_write_flags(compile_path, &to_compile, err)) &&
+              (!link_path || generated_write_flags(link_path, &to_link, err));
+    strings_clear(&to_link);
+    strings_clear(&to_compile);
     strings_clear(&all);
     return ok;
 }
 
-static bool emit(const struct inquiry *inquiry, const struct answer *answer, struct error *err)
+static bool write_header(struct inquiry *inquiry, const struct answer *answer, struct error *err)
 {
-    const char *output = arguments_text(inquiry->args, "output", NULL);
-    const char *depfile = arguments_text(inquiry->args, "depfile", NULL);
+    const char *output = path_of(inquiry, "output");
+    bool has_object = arguments_has(inquiry->args, "object");
     struct strings flags = {0};
     struct text header = {0};
     bool ok = inquiry_knob_flags(inquiry, answer, &answer->picks[0], &flags, err) &&
-              header_write(&header, answer, &flags, err) &&
-              write_flags(inquiry, answer, "flags", build_flags_to_compile, err) &&
-              write_flags(inquiry, answer, "link-flags", build_flags_to_link, err);
-    if (ok && flags.count > 0 && !arguments_has(inquiry->args, "flags")) {
-        fputs("note: knobs also choose compiler flags, which tune best --cflags prints\n", stderr);
+              header_write(&header, answer, &flags, err);
+    if (ok && flags.count > 0 && !arguments_has(inquiry->args, "flags") && !has_object) {
+        inquiry_note(inquiry, xstrdup("knobs also choose compiler flags, which --flags writes"));
     }
     if (ok && output) {
-        ok = generated_write(output, &header, err) &&
-             (!depfile || generated_write_depfile(depfile, output, inquiry, err));
-    } else if (ok) {
+        ok = generated_write(output, &header, err);
+    } else if (ok && !has_object) {
         fputs(header.data, stdout);
     }
     text_clear(&header);
@@ -86,32 +111,57 @@ static bool emit(const struct inquiry *inquiry, const struct answer *answer, str
     return ok;
 }
 
-static bool find(struct inquiry *inquiry, struct answer *answer, struct error *err)
+static bool emit(struct handover *handover, const struct answer *answer, struct error *err)
 {
-    if (inquiry_open(inquiry, err) && inquiry_find(inquiry, 0, 1, answer, err)) {
-        answer_warn(answer);
-        return true;
-    }
-    return arguments_has(inquiry->args, "or-default") && inquiry_fall_back(inquiry, 0, answer, err);
+    struct inquiry *inquiry = &handover->inquiry;
+    const char *object = path_of(inquiry, "object");
+    const char *depfile = path_of(inquiry, "depfile");
+    struct strings assumptions = {0};
+    assumptions_of_answer(answer, &answer->picks[0], object != NULL, &assumptions);
+    assumptions_state(inquiry, &assumptions);
+    strings_clear(&assumptions);
+    struct device device;
+    bool ok =
+        choose_device(handover, answer, &device, err) && write_header(inquiry, answer, err) &&
+        write_flags(inquiry, answer, &device, err) &&
+        (!object || object_write(handover, answer, &device, object, err)) &&
+        (!depfile || generated_write_depfile(depfile, object ? object : path_of(inquiry, "output"),
+                                             inquiry, err));
+    device_clear(&device);
+    return ok;
+}
+
+static bool find(struct handover *handover, struct answer *answer, struct error *err)
+{
+    struct inquiry *inquiry = &handover->inquiry;
+    return (inquiry_open(inquiry, err) && handover_answer(handover, 1, answer, err)) ||
+           (arguments_has(inquiry->args, "or-default") &&
+            inquiry_fall_back(inquiry, 0, answer, err));
 }
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    struct inquiry inquiry;
+    struct handover handover;
     struct answer answer = {0};
-    bool ok = inquiry_read(&inquiry, args, true, err) && check_options(&inquiry, err) &&
-              find(&inquiry, &answer, err) && emit(&inquiry, &answer, err);
+    bool ok = handover_read(&handover, args, err) && check_options(&handover.inquiry, err) &&
+              check_outputs(&handover.inquiry, err) && find(&handover, &answer, err) &&
+              emit(&handover, &answer, err);
     answer_clear(&answer);
-    inquiry_clear(&inquiry);
+    handover_clear(&handover);
     return ok;
 }
 
 static const struct option options[] = {
     {"output", OPTION_TEXT, "FILE", "write the header here, unless it is unchanged"},
-    {"depfile", OPTION_TEXT, "FILE", "also write what the header depends on, for Make or Ninja"},
+    {"object", OPTION_TEXT, "FILE", "compile the kernel into this object, as it was measured"},
+    {"depfile", OPTION_TEXT, "FILE", "also write what that depends on, for Make or Ninja"},
     {"flags", OPTION_TEXT, "FILE", "also write the flags that it was measured with, for cc @FILE"},
     {"link-flags", OPTION_TEXT, "FILE", "the same for the libraries that it needs"},
     {"or-default", OPTION_FLAG, NULL, "with no result, use the spec's default and say so"},
+    {"compiler", OPTION_TEXT, "PROGRAM", "the one that builds it, if not the spec's"},
+    {"strict", OPTION_FLAG, NULL, "refuse a result that another compiler verified"},
+    {"target", OPTION_TEXT, "TRIPLET", "cross-compile the object"},
+    {"sysroot", OPTION_TEXT, "DIR", "where that target's headers are"},
     OPTION_DB,
     OPTION_JOIN,
     OPTION_SHAPE,
@@ -129,7 +179,7 @@ const struct command command_emit = {
             .operands = "SPEC|NAME",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "Write the best configuration as a header of macros.",
+            .summary = "Write the best configuration as a header of macros, or an object.",
             .details = "Equal stores give equal bytes. With no result, the exit status is 3 and\n"
                        "nothing is written, unless --or-default is given.",
             .example = "tune emit sgemm.json --output tuned.h && cc -include tuned.h -c sgemm.c",

@@ -13,12 +13,19 @@ struct interface {
     struct strings open_spellings;
 };
 
-void interface_read(struct interface *out, const struct spec *spec);
+// `open` has the variables that no code depends on. Null stands for all.
+void interface_read(struct interface *out, const struct spec *spec, const struct strings *open);
 void interface_clear(struct interface *interface);
 
 // A variable that the shapes differ in, though no key tells it. Null if there is none.
 const char *interface_hidden_difference(const struct interface *interface, const struct shape *a,
                                         const struct shape *b);
+
+// What the spec says of an arg under `key`, or null.
+const cJSON *arg_member(const struct spec *spec, size_t arg, const char *key);
+
+// True for an integer scalar whose value follows from neither the shape nor a knob.
+bool arg_is_literal(const struct spec *spec, size_t arg);
 
 // A scalar's value or a buffer's size, as an expression. Null if it is a plain number.
 const char *arg_formula(const struct spec *spec, size_t arg);

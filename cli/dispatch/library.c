@@ -92,7 +92,9 @@ struct digest_hex library_fingerprint(const struct library *library, const char 
     for (size_t i = 0; i < library->variant_count; i++) {
         const struct variant *variant = &library->variants[i];
         char *title = variant_title(library, variant);
-        text_format(&plan, "\n%s", title);
+        char *assumptions = strings_join(&variant->assumptions, "\n");
+        text_format(&plan, "\n%s %zu %s", title, variant->unaudited.count, assumptions);
+        free(assumptions);
         free(title);
         for (size_t j = 0; j < variant->shape_count; j++) {
             char *shape = shape_text(&library->shapes[variant->shapes[j]].shape);
@@ -121,6 +123,8 @@ static void variant_clear(struct variant *variant)
     problem_free(variant->problem);
     free(variant->config);
     free(variant->shapes);
+    strings_clear(&variant->unaudited);
+    strings_clear(&variant->assumptions);
     free(variant->guard);
     free(variant->suffix);
     strings_clear(&variant->objects);
@@ -143,4 +147,8 @@ void library_clear(struct library *library)
         close(library->folder_lock);
     }
     free(library->folder);
+    strings_clear(&library->assumptions);
+    strings_clear(&library->caveats);
+    strings_clear(&library->target_flags);
+    *library = (struct library){0};
 }

@@ -6,6 +6,8 @@
 #include "cli/dispatch/interface.h"
 #include "cli/dispatch/processor.h"
 
+struct handover;
+
 // A run of a variant's constructors, which only a processor that has its features may call.
 struct constructors {
     char *symbol;
@@ -20,7 +22,9 @@ struct variant {
     uint32_t *config;
     size_t *shapes; // Those of the library's that it serves. With none, it is left out.
     size_t shape_count;
-    double loss; // The most by which it trails a shape's own winner, as a fraction.
+    struct strings unaudited;   // Those of its shapes on which the store has no audit of it.
+    struct strings assumptions; // What its audits found.
+    double loss;                // The most by which it trails a shape's own winner, as a fraction.
     char *guard; // In C, the untuned shapes that it serves too. Null if there are none.
 
     // Set by compiling it.
@@ -41,7 +45,11 @@ struct library {
     struct processors processors;
     struct variant *variants;
     size_t variant_count;
-    char *folder; // Temporary, and absolute.
+    struct strings assumptions;          // Of any variant, and of the spec.
+    struct strings caveats;              // About variants that this machine could not audit.
+    struct strings target_flags;         // For all that is compiled.
+    const char *const *visibility_flags; // For the kernel, ending in null. Null keeps it hidden.
+    char *folder;                        // Temporary, and absolute.
     int folder_lock;
 };
 
@@ -52,10 +60,11 @@ struct library_wishes {
     bool strict;                   // A shape without a winner is an error.
 };
 
-// Chooses the variants. Borrows the inquiry, opens its store, and adds the store's other shapes to
-// it unless --shape was given. Clear `out` whatever the result.
-bool library_plan(struct library *out, struct inquiry *inquiry, const struct library_wishes *wishes,
-                  struct error *err);
+// Chooses the variants among what the hand-over has not rejected. Borrows its inquiry, opens the
+// store, and adds the store's other shapes unless --shape was given. Clear `out` whatever the
+// result.
+bool library_plan(struct library *out, struct handover *handover,
+                  const struct library_wishes *wishes, struct error *err);
 void library_clear(struct library *library);
 
 // Gives it a folder to be built in, which library_clear() removes.
@@ -65,7 +74,7 @@ bool library_make_folder(struct library *library, struct error *err);
 struct digest_hex library_fingerprint(const struct library *library, const char *compiler,
                                       const char *file_name);
 
-// Whether the spec lets a fallback, or a winner, serve untuned shapes once it passes its checks.
+// Whether the spec lets a fallback, or a winner, serve untuned shapes once it passes its audit.
 bool library_may_serve_untuned(const struct library *library, bool is_fallback);
 
 // Appends what the kernel needs of the link that takes it in.

@@ -1,24 +1,9 @@
 // Compiles the dispatcher, and puts it together with the variants.
-#include "base/cpu.h"
 #include "base/file.h"
+#include "cli/answers/generated.h"
 #include "cli/dispatch/source.h"
 #include "cli/dispatch/steps.h"
 #include "cli/dispatch/workshop.h"
-
-static bool compile_dispatcher(struct workshop *shop, const char *text, const char *object)
-{
-    char *source = job_path(&shop->job, "dispatcher.c");
-    struct strings words = {0};
-    cpu_feature_flags(shop->library->abi, "", &words);
-    strings_add(&words, "-O2");
-    strings_add(&words, "-fPIC");
-    bool ok =
-        job_write(&shop->job, source, text) &&
-        host_compile_with(&shop->host, &shop->job, &languages[LANGUAGE_C], &words, source, object);
-    strings_clear(&words);
-    free(source);
-    return ok;
-}
 
 static bool make_archive(struct workshop *shop, const struct strings *objects, const char *made)
 {
@@ -73,10 +58,7 @@ static bool deliver(const char *made, const char *path, const char *ending, mode
 {
     char *from = xformat("%s%s", made, ending);
     char *to = xformat("%s%s", path, ending);
-    struct text bytes = {0};
-    bool ok = file_read(from, SIZE_MAX, &bytes, err) &&
-              file_write(to, bytes.data, bytes.length, mode, err);
-    text_clear(&bytes);
+    bool ok = generated_copy(from, to, mode, err);
     free(to);
     free(from);
     return ok;
@@ -95,7 +77,7 @@ static bool assemble(const struct library *library, const char *source, const ch
     }
     struct workshop shop;
     if (workshop_open(&shop, library, &library->variants[0]) &&
-        compile_dispatcher(&shop, source, objects.items[0])) {
+        workshop_compile(&shop, "dispatcher.c", source, objects.items[0])) {
         (text_ends_with(made, ".a") ? make_archive : make_shared)(&shop, &objects, made);
     }
     strings_clear(&objects);

@@ -2,10 +2,12 @@
 #include "cli/dispatch/merge.h"
 
 #include "base/map.h"
+#include "cli/answers/assumptions.h"
 
 struct offer {
     size_t shape;
     double loss;
+    const struct pick *pick;
 };
 
 struct candidate {
@@ -50,7 +52,8 @@ static void gather(struct cover *cover, const struct library *library, const str
             }
             struct candidate *candidate =
                 enrol(cover, variant_identity(library, shape, picks[i].config), picks[i].config);
-            *ARRAY_PUSH(candidate->offers, candidate->offer_count) = (struct offer){shape, loss};
+            *ARRAY_PUSH(candidate->offers, candidate->offer_count) =
+                (struct offer){shape, loss, &picks[i]};
         }
     }
 }
@@ -97,6 +100,11 @@ static bool adopt(struct cover *cover, const struct candidate *candidate, struct
         cover->is_served[offer->shape] = true;
         *ARRAY_PUSH(variant->shapes, variant->shape_count) = offer->shape;
         variant->loss = offer->loss > variant->loss ? offer->loss : variant->loss;
+        assumptions_of_audit(offer->pick->assumptions, &variant->assumptions);
+        if (!offer->pick->audited) {
+            strings_add_owned(&variant->unaudited,
+                              shape_text(&library->shapes[offer->shape].shape));
+        }
     }
     return true;
 }

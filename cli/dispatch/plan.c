@@ -1,5 +1,6 @@
 // Decides which shapes, processors and variants a library has.
 #include "cli/answers/answer_text.h"
+#include "cli/answers/handover.h"
 #include "cli/dispatch/fallback.h"
 #include "cli/dispatch/merge.h"
 
@@ -9,10 +10,10 @@ enum {
 
 struct planner {
     struct library *library;
-    struct inquiry *inquiry;
+    struct handover *handover;
+    struct inquiry *inquiry; // The hand-over's.
     const struct library_wishes *wishes;
-    size_t asked_count; // The shapes after these come from the store.
-    bool *is_won;       // For each shape, whether some processor has a winner.
+    bool *is_won;      // For each shape, whether some processor has a winner.
     struct error *why; // The first of the asked shapes has none. Its kind is ERROR_NONE if unknown.
 };
 
@@ -96,8 +97,9 @@ static bool survey_store(struct planner *planner, struct error *err)
     bool ok = holdings_each(inquiry->store, &subject, note_holding, planner, err) ||
               err->kind == ERROR_NO_ANSWER;
     // The order in which they were tuned must not show in the library.
-    qsort(inquiry->shapes + planner->asked_count, inquiry->shape_count - planner->asked_count,
-          sizeof *inquiry->shapes, compare_shapes);
+    qsort(inquiry->shapes + planner->inquiry->asked_count,
+          inquiry->shape_count - planner->inquiry->asked_count, sizeof *inquiry->shapes,
+          compare_shapes);
     return ok;
 }
 
@@ -110,14 +112,14 @@ static bool add_winners(struct planner *planner, size_t processor, struct error 
     inquiry->lookup = lookup_new(inquiry->store, &subject, err);
     struct answer *answers = xcalloc(inquiry->shape_count, sizeof *answers);
     bool ok = inquiry->lookup != NULL;
-    bool warned = false;
     for (size_t i = 0; ok && i < inquiry->shape_count; i++) {
-        bool found = inquiry_find(inquiry, i, MOST_PICKS, &answers[i], err);
-        ok = found || err->kind == ERROR_NO_ANSWER;
+        struct answer *answer = &answers[i];
+        bool found = handover_find(planner->handover, i, MOST_PICKS, answer, err);
+        bool is_refused = planner->wishes->strict && answer->new_compiler;
+        ok = found || (err->kind == ERROR_NO_ANSWER && !is_refused);
         planner->is_won[i] |= found;
-        if (found && answers[i].new_compiler && !warned) {
-            answer_warn(&answers[i]);
-            warned = true;
+        if (found && answer->new_compiler) {
+            inquiry_note(inquiry, answer_compiler_caveat(answer));
         }
     }
     ok = ok && merge_winners(planner->library, processor, answers, planner->wishes->tolerance, err);
@@ -133,7 +135,7 @@ static bool report_untuned(struct planner *planner, struct error *err)
 {
     size_t count = 0;
     size_t first = 0;
-    for (size_t i = planner->asked_count; i-- > 0;) {
+    for (size_t i = planner->inquiry->asked_count; i-- > 0;) {
         first = planner->is_won[i] ? first : i;
         count += !planner->is_won[i];
     }
@@ -142,7 +144,7 @@ static bool report_untuned(struct planner *planner, struct error *err)
     }
     struct answer answer = {0};
     *err = *planner->why;
-    if (planner->inquiry->lookup ? inquiry_find(planner->inquiry, first, 1, &answer, err)
+    if (planner->inquiry->lookup ? handover_find(planner->handover, first, 1, &answer, err)
                                  : err->kind == ERROR_NONE) {
         error_set(err, ERROR_NO_ANSWER, "no %s device has a result for this version of %s",
                   planner->wishes->abi, planner->library->spec->name);
@@ -168,13 +170,14 @@ static void add_untuned_processors(const struct planner *planner)
     processors_add_baseline(processors, planner->wishes->abi);
 }
 
-bool library_plan(struct library *out, struct inquiry *inquiry, const struct library_wishes *wishes,
-                  struct error *err)
+bool library_plan(struct library *out, struct handover *handover,
+                  const struct library_wishes *wishes, struct error *err)
 {
+    struct inquiry *inquiry = &handover->inquiry;
     *out = (struct library){&inquiry->kernel, inquiry->kernel.spec, .abi = wishes->abi};
-    interface_read(&out->interface, out->spec);
+    interface_read(&out->interface, out->spec, &inquiry->kernel.manifest.runtime_sizes);
     struct error why = {0};
-    struct planner planner = {out, inquiry, wishes, inquiry->shape_count, .why = &why};
+    struct planner planner = {out, handover, inquiry, wishes, .why = &why};
     bool ok = check_shapes(&planner, err) && survey_store(&planner, err);
     out->shapes = inquiry->shapes;
     out->shape_count = inquiry->shape_count;

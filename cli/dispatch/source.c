@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "cli/answers/generated.h"
+#include "cli/dispatch/call.h"
 #include "cli/dispatch/prototype.h"
 
 static const char dispatcher_template[] = {
@@ -16,15 +17,18 @@ static const char detection_template[] = {
 static const char variant_template[] = {
 #include "cli/dispatch/templates/variant.c.in.inc"
 };
+static const char support_template[] = {
+#include "cli/dispatch/templates/support.c.in.inc"
+};
+static const char call_template[] = {
+#include "cli/dispatch/templates/call.c.in.inc"
+};
+static const char wrapper_template[] = {
+#include "cli/dispatch/templates/wrapper.c.in.inc"
+};
 static const char header_template[] = {
 #include "cli/dispatch/templates/header.h.in.inc"
 };
-
-struct translation variant_translation(const struct library *library, const struct variant *variant)
-{
-    return (struct translation){variant->problem->space, variant->config, &library->interface.open,
-                                &library->interface.open_spellings};
-}
 
 static void add_processor(const struct library *library, size_t index, struct fields *fields)
 {
@@ -42,46 +46,6 @@ static void add_processor(const struct library *library, size_t index, struct fi
     }
 }
 
-// Appends the statements that provide what a call needs that its caller cannot know.
-static bool prepare_call(const struct library *library, const struct variant *variant,
-                         struct text *out, struct error *err)
-{
-    const struct spec *spec = library->spec;
-    const struct translation translation = variant_translation(library, variant);
-    bool ok = true;
-    for (size_t i = 0; ok && i < spec->arg_count; i++) {
-        if (arg_follows_knobs(spec, i)) {
-            bool is_scalar = spec->args[i].role == ARG_SCALAR;
-            text_format(out, "    TUNE_%s(arg%zu, %zu, ", is_scalar ? "SCALAR" : "SCRATCH", i,
-                        element_infos[spec->args[i].type].size);
-            ok = translate_formula(&translation, arg_formula(spec, i), out, err);
-            text_add(out, ");\n");
-        }
-    }
-    const cJSON *threads = cJSON_GetObjectItemCaseSensitive(spec->document, "threads");
-    if (ok && threads) {
-        struct short_text number = number_text(threads->valuedouble);
-        text_add(out, "    TUNE_THREADS(");
-        ok = translate_formula(
-            &translation, cJSON_IsString(threads) ? threads->valuestring : number.text, out, err);
-        text_add(out, ");\n");
-    }
-    return ok || error_wrap(err, "%s", spec->path);
-}
-
-// The spec has been resolved on the space's shape, so this cannot fail.
-static int64_t key_value(const struct spec *spec, size_t arg, const struct space *space)
-{
-    struct error ignored;
-    const cJSON text = {.type = cJSON_String, .valuestring = (char *)arg_formula(spec, arg)};
-    const struct json source = json_root(&text);
-    struct formula *formula = formula_new(space, &source, &ignored);
-    int64_t value = 0;
-    formula_integer(formula, NULL, &value, &ignored);
-    formula_free(formula);
-    return value;
-}
-
 static void add_route(const struct library *library, size_t shape, struct text *out)
 {
     struct error ignored;
@@ -90,13 +54,22 @@ static void add_route(const struct library *library, size_t shape, struct text *
     text_add(&logarithms, "");
     text_add(out, "    {{{");
     for (size_t i = 0; i < library->interface.key_count; i++) {
-        int64_t key = key_value(library->spec, library->interface.keys[i], space);
+        int64_t key = call_integer(library->spec, library->interface.keys[i], space);
         text_format(out, "%" PRId64 ", ", key);
         text_format(&logarithms, "%.3f, ", key > 1 ? log2((double)key) : 0);
     }
     text_format(out, "}}, {%s}},\n", logarithms.data);
     text_clear(&logarithms);
     space_free(space);
+}
+
+static bool add_call(const struct library *library, const struct variant *variant,
+                     struct fields *fields, struct error *err)
+{
+    text_add(field(fields, "SUFFIX"), variant->suffix);
+    bool ok = call_prepare(library, variant, field(fields, "PREPARE"), err);
+    template_fill(call_template, fields, field(fields, "CALL"));
+    return ok;
 }
 
 static bool add_variant(const struct library *library, const struct variant *variant,
@@ -106,14 +79,13 @@ static bool add_variant(const struct library *library, const struct variant *var
     prototype_fields(library, &fields);
     char *title = variant_title(library, variant);
     text_add_c_string(field(&fields, "TITLE"), title);
-    text_add(field(&fields, "SUFFIX"), variant->suffix);
     text_add(field(&fields, "GUARD"), variant->guard ? variant->guard : "0");
     text_format(field(&fields, "PROCESSOR"), "%zu", variant->processor);
     text_format(field(&fields, "IS_FALLBACK"), "%d", variant->is_fallback);
     for (size_t i = 0; i < variant->shape_count; i++) {
         add_route(library, variant->shapes[i], field(&fields, "ROUTES"));
     }
-    bool ok = prepare_call(library, variant, field(&fields, "PREPARE"), err);
+    bool ok = add_call(library, variant, &fields, err);
     struct text *variants = field(whole, "VARIANTS");
     template_fill(variant_template, &fields, variants);
     for (size_t i = 0; i < variant->constructor_count; i++) {
@@ -132,6 +104,8 @@ static char *finish(const char *template, struct fields *fields, const char *fin
     struct text text = {0};
     text_add(field(fields, "FINGERPRINT"), fingerprint);
     text_add(field(fields, "MARK"), GENERATED_MARK);
+    text_add(field(fields, "ARITHMETIC"), translate_prelude());
+    template_fill(support_template, fields, field(fields, "SUPPORT"));
     template_fill(template, fields, &text);
     fields_clear(fields);
     return text_take(&text);
@@ -142,7 +116,6 @@ char *source_of_dispatcher(const struct library *library, const char *fingerprin
 {
     struct fields fields = {0};
     prototype_fields(library, &fields);
-    text_add(field(&fields, "ARITHMETIC"), translate_prelude());
     text_format(field(&fields, "SHAPE_COUNT"), "%zu", library->shape_count);
     for (size_t i = 0; i < library->processors.count; i++) {
         add_processor(library, i, &fields);
@@ -158,9 +131,22 @@ char *source_of_dispatcher(const struct library *library, const char *fingerprin
     return finish(dispatcher_template, &fields, fingerprint);
 }
 
+char *source_of_wrapper(const struct library *library, struct error *err)
+{
+    struct fields fields = {0};
+    prototype_fields(library, &fields);
+    if (!add_call(library, &library->variants[0], &fields, err)) {
+        fields_clear(&fields);
+        return NULL;
+    }
+    return finish(wrapper_template, &fields, "");
+}
+
 char *source_of_header(const struct library *library, const char *fingerprint)
 {
     struct fields fields = {0};
+    generated_add_facts(field(&fields, "FACTS"), "assumes", &library->assumptions);
+    generated_add_facts(field(&fields, "FACTS"), "note", &library->caveats);
     prototype_fields(library, &fields);
     return finish(header_template, &fields, fingerprint);
 }

@@ -1,5 +1,7 @@
 #include "cli/dispatch/workshop.h"
 
+#include "base/cpu.h"
+
 bool workshop_open(struct workshop *shop, const struct library *library,
                    const struct variant *variant)
 {
@@ -26,6 +28,22 @@ bool workshop_close(struct workshop *shop, struct error *err)
     host_clear(&shop->host);
     job_end(&shop->job);
     build_clear(&shop->build);
+    return ok;
+}
+
+bool workshop_compile(struct workshop *shop, const char *name, const char *text, const char *object)
+{
+    char *source = job_path(&shop->job, name);
+    struct strings words = {0};
+    cpu_feature_flags(shop->library->abi, "", &words);
+    strings_add_all(&words, &shop->library->target_flags);
+    strings_add(&words, "-O2");
+    strings_add(&words, "-fPIC");
+    bool ok =
+        job_write(&shop->job, source, text) &&
+        host_compile_with(&shop->host, &shop->job, &languages[LANGUAGE_C], &words, source, object);
+    strings_clear(&words);
+    free(source);
     return ok;
 }
 

@@ -22,6 +22,10 @@ bool workshop_open(struct workshop *shop, const struct library *library,
 // False if a step has failed, with what the tools said.
 bool workshop_close(struct workshop *shop, struct error *err);
 
+// Compiles our own C, as a file of this name, for any of the target's processors.
+bool workshop_compile(struct workshop *shop, const char *name, const char *text,
+                      const char *object);
+
 // Runs one of the target's binutils. `words` ends in null. Unless it is null, `output` is set to
 // what the tool printed, to be freed, even if it fails.
 bool workshop_run(struct workshop *shop, const char *tool, const char *const *words, char **output);

@@ -14,15 +14,12 @@ any-shape: main.c libgemv.a
 	$(CC) $(CFLAGS) -DDISPATCHED main.c libgemv.a @gemv.link -o $@
 
 # One shape's winner for this machine, compiled straight into the program.
-tuned.h:
+gemv.o:
 	$(TUNE) emit gemv.json --shape m=256,n=256 --or-default \
-		--output $@ --flags tuned.flags --depfile tuned.d
-
-gemv.o: gemv.c tuned.h
-	$(CC) $(CFLAGS) @tuned.flags -include tuned.h -c gemv.c
+		--object $@ --link-flags tuned.link --depfile tuned.d
 
 one-shape: main.c gemv.o
-	$(CC) $(CFLAGS) main.c gemv.o -o $@
+	$(CC) $(CFLAGS) main.c gemv.o @tuned.link -o $@
 
 clean:
 	rm -f any-shape one-shape gemv.o libgemv.a gemv.h gemv.link gemv.d tuned.*

@@ -41,7 +41,8 @@ START_TEST(a_false_claim_of_completeness_fails_the_build)
     record_step(NULL, "n=64", 4, 10);
     const char *said = shell_expect(1, "tune build k.json --output libk.a").err;
     assert_contains(said, "the constraints are not complete");
-    assert_contains(said, "tune try k.json --shape n=1 STEP=4");
+    assert_contains(said, "tune try k.json --shape n=");
+    assert_contains(shell_expect(1, "%s", strstr(said, "tune try")).out, "wrong");
     shell_expect(1, "test -e libk.a");
 }
 END_TEST
@@ -118,6 +119,24 @@ START_TEST(a_stale_result_gives_way_to_the_default_or_fails_if_strict)
 }
 END_TEST
 
+#ifdef __x86_64__
+// As if the OS saved AMX's tiles: they count as usable just if the kernel has then granted them.
+START_TEST(amx_is_used_only_with_the_kernels_permission)
+{
+    write_file("main.c", "#include <string.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+                         "#include \"detection.c\"\n"
+                         "int main(void) {\n"
+                         "  unsigned long usable = tune_permitted(0x60007), granted = 0;\n"
+                         "  syscall(SYS_arch_prctl, 0x1022, &granted);\n"
+                         "  return usable != (0x20007 | (granted & 0x40000));\n"
+                         "}\n");
+    shell_expect(0,
+                 "sed 's/${MODELS}/\"\"/; s/${NEEDS}/{0, 7, 0, 3, 24, 0x60000},/' '" SOURCE_DIR
+                 "/cli/dispatch/templates/detection.c.in' > detection.c && cc main.c && ./a.out");
+}
+END_TEST
+#endif
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_winner_serves_only_its_own_shapes_and_the_default_the_rest);
@@ -128,4 +147,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, variants_within_the_tolerance_are_merged);
     tcase_add_test(tests, a_processor_runs_only_what_its_features_allow_and_prefers_its_own_model);
     tcase_add_test(tests, a_stale_result_gives_way_to_the_default_or_fails_if_strict);
+#ifdef __x86_64__
+    tcase_add_test(tests, amx_is_used_only_with_the_kernels_permission);
+#endif
 }

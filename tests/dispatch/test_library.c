@@ -113,6 +113,63 @@ START_TEST(a_mistake_is_named_and_nothing_is_written)
 }
 END_TEST
 
+// Each makes a file of the user's, which the command is then asked to write.
+static const struct {
+    const char *make;
+    const char *file;
+    const char *command;
+} slips[] = {
+    {"cc -c own.c && ar rc libk.a own.o", "libk.a", "build k.json --output libk.a"},
+    {"cc -shared -fPIC own.c -o libk.so", "libk.so", "build k.json --output libk.so"},
+    {"echo k_variant > libk.a", "libk.a", "build k.json --output libk.a"},
+    {"cc -c own.c", "own.o", "emit k.json --or-default --object own.o"},
+    {"echo -O2 > k.link", "k.link", "build k.json --output libnew.a --link-flags k.link"},
+    {"printf 'all: \\\\\\n  /bin/sh\\n\\techo\\n' > Makefile", "Makefile",
+     "build k.json --output libnew.a --depfile Makefile"},
+};
+
+START_TEST(a_file_that_tune_did_not_write_is_kept)
+{
+    write_step_kernel("");
+    write_file("own.c", "int k_variant(int);\nint mask_variant(void) { return k_variant(1); }\n");
+    shell_expect(0, "%s && cp %s before", slips[_i].make, slips[_i].file);
+    assert_contains(shell_expect(2, "tune %s", slips[_i].command).err, "was not written by tune");
+    shell_expect(0, "cmp before %s && test ! -e libnew.a", slips[_i].file);
+}
+END_TEST
+
+START_TEST(its_own_files_are_replaced_even_when_stripped)
+{
+    const char *make = "tune build k.json --output libk.so --depfile 'k: #.d' --db 'a $b.db' && "
+                       "tune emit k.json --or-default --object k.o";
+    write_step_kernel("");
+    shell_expect(0, "%s && strip libk.so && cp libk.so before && echo '//' >> k.c", make);
+    shell_expect(0, "%s && ! cmp before libk.so", make);
+}
+END_TEST
+
+START_TEST(scratch_is_aligned_and_filled_as_the_spec_says)
+{
+    write_file("k.c", "int k(int *out, int n, int *a, float *b) {\n"
+                      "  for (int i = 0; i < n; i++) out[i] = a[i * STEP] + b[i] / 2.5f;\n"
+                      "  return STEP + (unsigned long)a % 4096;\n"
+                      "}\n");
+    write_json(
+        "k.json",
+        "{'source': 'k.c', 'shape': {'n': 64}, 'knobs': {'STEP': [1, 3]}, 'args': [" OUT ", " SIZE
+        ","
+        "{'name': 'a', 'type': 'int', 'size': 'n * STEP', 'role': 'scratch', 'align': 4096,"
+        " 'fill': '2 * n'},"
+        "{'name': 'b', 'type': 'float', 'size': 'n * STEP', 'role': 'scratch', 'fill': 2.5}]}");
+    write_file("main.c", "#include <stdio.h>\n#include \"k.h\"\n"
+                         "int main(void) { int out[64], got = k(out, 64, 0, 0);\n"
+                         "  printf(\"%d %d\", got, out[63]); }\n");
+    record_trial(NULL, "n=64", "{\"STEP\":3}", 10);
+    shell_expect(0, "tune build k.json --output libk.a --header k.h && cc main.c libk.a");
+    ck_assert_str_eq(shell_expect(0, "./a.out").out, "3 129");
+}
+END_TEST
+
 START_TEST(features_describes_this_machine_and_this_build)
 {
     struct device here;
@@ -135,5 +192,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, variants_keep_their_globals_and_constructors_apart);
     tcase_add_test(tests, a_generated_kernel_serves_only_the_shape_that_it_was_written_for);
     tcase_add_loop_test(tests, a_mistake_is_named_and_nothing_is_written, 0, COUNT_OF(mistakes));
+    tcase_add_loop_test(tests, a_file_that_tune_did_not_write_is_kept, 0, COUNT_OF(slips));
+    tcase_add_test(tests, its_own_files_are_replaced_even_when_stripped);
+    tcase_add_test(tests, scratch_is_aligned_and_filled_as_the_spec_says);
     tcase_add_test(tests, features_describes_this_machine_and_this_build);
 }

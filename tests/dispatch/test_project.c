@@ -33,7 +33,7 @@ START_TEST(cmake_tunes_builds_and_follows_the_store_and_the_headers)
     assert_contains(read_file("b é/tuned/one_shape_gemv_lookup.h"), "not tuned");
 
     shell_expect(0, "cmake --build 'b é' --target tune-gemv >&2");
-    assert_contains(build(0), "gemv.c.o");
+    assert_contains(build(0), "Linking C executable one-shape");
     expect_right_answers("b é");
     assert_lacks(shell_expect(0, "'b é/any-shape'").out, "default");
     assert_contains(build(0), "no work to do");

@@ -145,6 +145,23 @@ START_TEST(cmake_cross_builds_a_dll)
 }
 END_TEST
 
+START_TEST(cmake_cross_builds_an_object_that_sets_its_threads)
+{
+    const struct device sve = {"cpu", "With SVE", "aarch64-linux-gnu", .features = "neon sve"};
+    write_step_kernel(NATIVE ", 'threads': 2");
+    record_trial(&sve, "n=64", "{\"STEP\":2}", 10);
+    write_file("main.c",
+               "int k(int *, int);\nint main(void) { int out[64]; return k(out, 64); }\n");
+    write_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p C)\n"
+                                 "find_package(Tune REQUIRED)\nadd_executable(main main.c)\n"
+                                 "tune_apply(main SPEC k.json DEVICE SVE STRICT)\n");
+    shell_expect(0, "cmake -B b -DTune_DIR='" BUILD_DIR "' -DCMAKE_SYSTEM_NAME=Linux "
+                    "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_EXE_LINKER_FLAGS=-static && "
+                    "cmake --build b >&2");
+    shell_expect(2, "qemu-aarch64 -cpu max b/main");
+}
+END_TEST
+
 START_TEST(long_is_refused_for_windows)
 {
     write_step_kernel("");
@@ -163,5 +180,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_arm_library_goes_by_hwcaps);
     tcase_add_loop_test(tests, a_dll_has_the_right_exports_and_runs, 0, 2);
     tcase_add_test(tests, cmake_cross_builds_a_dll);
+    tcase_add_test(tests, cmake_cross_builds_an_object_that_sets_its_threads);
     tcase_add_test(tests, long_is_refused_for_windows);
 }
