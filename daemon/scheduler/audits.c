@@ -41,8 +41,10 @@ static const struct leader *find_contender(const struct scheduler *sched, const 
 uint64_t audit_budget_ms(const struct task *task)
 {
     double share_ms = task->job->is_cancelled ? 0 : BUDGET_SHARE * task->spent_ms;
-    return task->try_config ? MOST_BUDGET_MS
-                            : (uint64_t)fmin(fmax(share_ms, LEAST_BUDGET_MS), MOST_BUDGET_MS);
+    if (task->try_config) { // A library's variant is tried on all of its shapes in one job.
+        share_ms = (double)MOST_BUDGET_MS / (double)task->job->task_count;
+    }
+    return (uint64_t)fmin(fmax(share_ms, LEAST_BUDGET_MS), MOST_BUDGET_MS);
 }
 
 double audit_expected_ms(const struct task *task)
