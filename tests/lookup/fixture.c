@@ -9,7 +9,8 @@
 
 void write_kernel(const char *t_values, const char *more)
 {
-    write_file("k.c", "void k(int *out) { for (int i = 0; i < N; i++) out[i] = T + S_0 * S_1; }\n");
+    write_file("k.c",
+               "void k(int *out) { for (int i = 0; i < N; i++) out[i] = T / T + S_0 * S_1; }\n");
     write_json("k.json",
                until_test_ends(xformat("{'source': 'k.c', 'shape': {'N': 64}, %s"
                                        " 'knobs': {'T': %s, 'S': {'split': 'N', 'parts': 2}},"

@@ -64,7 +64,9 @@ START_TEST(feeds_a_build_from_another_shape_only_when_asked)
     assert_contains(refusal("k.json --shape N=32 --cflags"), "--nearest");
     struct ran ran = shell_expect(0, "tune best k.json --shape N=32 --cflags --nearest");
     ck_assert_str_eq(ran.out, "-DT=16 -DS_0=2 -DS_1=16 -DN=32\n");
-    assert_contains(ran.err, "not verified");
+    assert_contains(ran.err, "borrowed from the nearest");
+    assert_contains(shell_expect(0, "tune best k --shape N=32 --cflags --nearest").err,
+                    "not verified");
 }
 END_TEST
 

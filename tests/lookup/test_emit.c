@@ -3,7 +3,7 @@
 static void tune_usual_kernel(void)
 {
     write_kernel("[1, 2, 4]", "'default': {'T': 2},");
-    pretend_run((struct run){0}, "2=20 4=10");
+    pretend_run((struct run){0}, "2=20 4=10*");
 }
 
 START_TEST(writes_a_header_that_builds_the_kernel)
