@@ -205,8 +205,12 @@ static void acquit(struct scheduler *sched, const struct lease *lease)
 
 void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report)
 {
-    if (report->kind == REPORT_FAULT ||
-        (report->kind == REPORT_MEASURED && report->outcome_count != worker->lease.count)) {
+    const struct lease *lease = &worker->lease;
+    if (report->kind == REPORT_WANTS_SANITIZED && lease->kind == ORDER_AUDIT &&
+        !lease->task->audits.sanitized) {
+        audits_build_sanitized(lease->candidates[0]);
+    } else if (report->kind == REPORT_FAULT || report->kind == REPORT_WANTS_SANITIZED ||
+               (report->kind == REPORT_MEASURED && report->outcome_count != worker->lease.count)) {
         take_fault(sched, worker, report->message);
     } else {
         worker->faults = 0;
