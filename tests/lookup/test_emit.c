@@ -23,7 +23,7 @@ START_TEST(touches_the_header_only_when_it_changes)
     const char *emit = "tune emit k.json --output t.h && stat -c %Y t.h";
     shell_expect(0, "%s && touch -d @1000 t.h", emit);
     ck_assert_str_eq(shell("%s", emit).out, "1000\n");
-    pretend_run((struct run){0}, "1=5");
+    pretend_run((struct run){0}, "1=5*");
     ck_assert_str_ne(shell("%s", emit).out, "1000\n");
     assert_contains(read_file("t.h"), "#define T 1\n");
 }
