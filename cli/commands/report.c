@@ -1,4 +1,5 @@
 #include "cli/answers/generated.h"
+#include "cli/answers/output_check.h"
 #include "cli/command.h"
 #include "cli/stores/dossiers.h"
 #include "cli/terminal.h"
@@ -25,7 +26,7 @@ static bool deliver(const char *path, const struct text *page, struct error *err
         fwrite(page->data, 1, page->length, stdout);
         return true;
     }
-    if (!generated_write(path, page, err)) {
+    if (!output_check(path, OUTPUT_SOURCE, err) || !generated_write(path, page, err)) {
         return false;
     }
     terminal_say(stdout, "%s\n", path);
