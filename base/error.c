@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/capacity.h"
+
 // Goes through a copy, since an argument may be the old message.
 static void replace_message(struct error *err, const char *format, va_list args)
 {
@@ -49,5 +51,10 @@ void error_set_errno(struct error *err, enum error_kind kind, const char *format
     va_end(args);
     err->kind = kind;
     error_append(err, ": %s", strerror(cause));
+    if (cause == EMFILE) {
+        error_append(err, "; " RAISE_DESCRIPTORS);
+    } else if (cause == EAGAIN) { // Only a call that starts a process or thread is reported so.
+        error_append(err, "; " RAISE_PROCESSES);
+    }
     errno = cause;
 }

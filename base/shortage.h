@@ -1,4 +1,5 @@
-// Tells a failure that came from a lack of disk space or memory, which may since have passed.
+// Tells a failure that came from a lack of disk space, memory, descriptors or processes, which may
+// since have passed.
 #pragma once
 
 #include "base/text.h"

@@ -1,20 +1,22 @@
 """Loads a real server (TLS, scheduler, search, durable commits) with simulated builds and devices.
 
     ./dev build tune bench-farm_server bench-farm_workers
-    python3 bench/farm.py build/release throughput busy idle soak
+    python3 bench/farm.py build/release throughput busy idle soak shapes queue
 
 The store goes in a temporary folder under $TMPDIR, which should be on a real disk.
 """
 
 import argparse
 import json
+import os
 import resource
+import sqlite3
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 SPEC = {
@@ -32,12 +34,24 @@ class Farm:
         self.build, self.folder, self.stack = build, folder, stack
         (folder / "k.c").write_text("void k(float *y) {}\n")
         (folder / "k.json").write_text(json.dumps(SPEC))
+        self.start_server()
+
+    def start_server(self) -> None:
+        token = self.folder / "state/admin.token"
+        token.unlink(missing_ok=True)
         options = "--state state --listen 127.0.0.1:0 --log-level warning"
         self.server = self.start("bench/bench-farm_server", *options.split())
-        while not (folder / "state/admin.token").exists():
+        while not token.exists():
             if self.server.poll() is not None:
                 raise RuntimeError("the server did not start")
             time.sleep(0.01)
+
+    def stop(self) -> float:
+        """How long the server took to end."""
+        began = time.monotonic()
+        self.server.terminate()
+        self.server.wait()
+        return time.monotonic() - began
 
     def start(self, program: str, *words: str) -> subprocess.Popen[str]:
         command = [str(self.build / program), *words]
@@ -68,6 +82,11 @@ class Farm:
         pages = int((process / "statm").read_text().split()[1])
         descriptors = len(list((process / "fd").iterdir()))
         return f"{pages * resource.getpagesize() / 1e6:.0f} MB, {descriptors} descriptors"
+
+    def cpu_seconds(self) -> float:
+        """The server's own, without its compilers'."""
+        fields = Path(f"/proc/{self.server.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def jobs_latency(self) -> str:
         times = []
@@ -139,8 +158,59 @@ def soak(farm: Farm, _seconds: float) -> None:
             print(f"{job * 10_000:>9,} trials, {elapsed:4.0f} s: {farm.footprint()}", flush=True)
 
 
+def shapes(farm: Farm, _seconds: float) -> None:
+    """One job of many shapes, with two trials for each, on a new store."""
+    command = {"language": "command", "run": ["echo", "{JOB} {A}"], "name": "k"}
+    for kind, spec in ("C kernel", SPEC), ("command", command | {"knobs": {"A": "range(16)"}}):
+        for budget in "--trials 2", "--total-trials {total}":
+            costs = [shapes_cost(farm.build, spec, count, budget) for count in (1000, 10_000)]
+            print(
+                f"{kind}, {budget.split()[0]}: server CPU {costs[0]:.2f} s for 1,000 shapes, "
+                f"{costs[1]:.2f} s for 10,000 ({costs[1] / costs[0]:.1f} times)",
+                flush=True,
+            )
+
+
+def shapes_cost(build: Path, spec: Mapping[str, object], count: int, budget: str) -> float:
+    with open_farm(build) as farm:
+        listed = [{"JOB": size} for size in range(count)]
+        (farm.folder / "k.json").write_text(json.dumps({**spec, "shapes": listed}))
+        farm.add_workers(4, 0, "active")
+        farm.tune(f"run k.json --device active {budget.format(total=2 * count)}")
+        return farm.cpu_seconds()
+
+
+def queue(farm: Farm, seconds: float) -> None:
+    """10,000 unfinished jobs of one kernel, as a restarted server finds them."""
+    for kind in "equal tasks", "distinct shapes":
+        with open_farm(farm.build) as queued:
+            queued.submit("random", 10**8, "--shape JOB=0")
+            queued.stop()
+            copy_job(queued.folder / "state/tune.db", 10_000, kind == "distinct shapes")
+            queued.start_server()
+            workers = queued.add_workers(64, 0, "active")
+            print(f"10,000 jobs, {kind}: {rate(workers, 'trials', seconds):.0f} trials/s")
+            print(f"  meanwhile {queued.jobs_latency()}; {queued.footprint()}")
+            print(f"  SIGTERM ends it in {queued.stop():.1f} s", flush=True)
+
+
+def copy_job(store: Path, count: int, distinct: bool) -> None:
+    """Much quicker than as many submissions, each with a TLS handshake."""
+    with closing(sqlite3.connect(store)) as database, database:
+        status, request = map(
+            json.loads, database.execute("SELECT status, request FROM job").fetchone()
+        )
+        for job in range(2, count + 1):
+            status["id"] = request["nonce"] = job
+            request["shapes"] = [f"JOB={job * distinct}"]
+            database.execute(
+                "INSERT INTO job (id, finished, status, request) VALUES (?, 0, ?, ?)",
+                (job, json.dumps(status), json.dumps(request)),
+            )
+
+
 SCENARIOS: dict[str, Callable[[Farm, float], None]] = {
-    scenario.__name__: scenario for scenario in (throughput, busy, idle, soak)
+    scenario.__name__: scenario for scenario in (throughput, busy, idle, soak, shapes, queue)
 }
 
 

@@ -189,7 +189,8 @@ static bool start_private(struct farm *farm, const char *db, const struct submis
     farm->programs = path_folder(self ? self : "");
     free(self);
     farm->messages = memfd_create("messages", MFD_CLOEXEC);
-    farm->folder = folder_make_scratch("tune-private", err);
+    // The programs start their threads one after another, so that each sees how many are left.
+    farm->folder = link_prepare(err) ? folder_make_scratch("tune-private", err) : NULL;
     if (!farm->folder || !start_server(farm, db, err) || !start_workers(farm, submission, err)) {
         return false;
     }

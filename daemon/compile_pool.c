@@ -1,5 +1,7 @@
 #include "daemon/compile_pool.h"
 
+#include "base/capacity.h"
+
 struct slot {
     struct compile_pool *pool;
     struct cores_seat seat;
@@ -141,7 +143,8 @@ struct compile_pool *compile_pool_new(uv_loop_t *loop, size_t slots, struct erro
         if (uv_thread_create(&slot->thread, serve, slot) != 0) {
             pool->slot_count = i;
             compile_pool_close(pool);
-            error_set(err, ERROR_FAILED, "could not start %zu threads to compile on", i + 1);
+            error_set(err, ERROR_FAILED,
+                      "could not start %zu threads to compile on: " RAISE_PROCESSES, i + 1);
             return NULL;
         }
     }

@@ -1,5 +1,6 @@
 #include "daemon/requests.h"
 
+#include "base/capacity.h"
 #include "daemon/extracts.h"
 #include "daemon/job_run.h"
 #include "daemon/roster.h"
@@ -36,11 +37,30 @@ static void serve_fetch(struct server *server, const struct grant *grant, struct
     reply_clear(&reply);
 }
 
+// Workers stay connected, so some room is kept from them for clients.
+static void serve_poll_if_room(struct server *server, const struct grant *grant, struct call *call)
+{
+    const size_t CLIENT_ROOM = 32;
+    size_t peers = listener_capacity(server->listener);
+    size_t most_workers = peers - (peers / 2 < CLIENT_ROOM ? peers / 2 : CLIENT_ROOM);
+    if (server->member_count < most_workers ||
+        roster_find(server, call_request(call)->worker.session)) {
+        serve_poll(server, grant, call);
+        return;
+    }
+    struct error err;
+    error_set(&err, ERROR_FAILED,
+              "the server has file descriptors for only %zu workers: there, " RAISE_DESCRIPTORS,
+              most_workers);
+    server->turned_away = true;
+    call_turn_away(call, &err);
+}
+
 static const struct service {
     enum role least_role;
     void (*serve)(struct server *server, const struct grant *grant, struct call *call);
 } services[REQUEST_KIND_COUNT] = {
-    [REQUEST_POLL] = {ROLE_WORKER, serve_poll},
+    [REQUEST_POLL] = {ROLE_WORKER, serve_poll_if_room},
     [REQUEST_HEARTBEAT] = {ROLE_WORKER, serve_heartbeat},
     [REQUEST_FETCH] = {ROLE_WORKER, serve_fetch},
     [REQUEST_UPLOAD] = {ROLE_CLIENT, serve_upload},

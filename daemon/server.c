@@ -1,11 +1,9 @@
 // Starts the server, keeps its time, and stops it.
 #include "daemon/server.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "base/capacity.h"
 #include "base/file.h"
 #include "base/shortage.h"
 #include "daemon/extracts.h"
@@ -22,7 +20,12 @@ enum {
     TICK_MS = 100,
     CHORES_MS = 1000,
     SWEEP_MS = 600000,
+    WARN_MS = 60000,
     DRAIN_MS = 30000,
+    LOOP_THREADS = 5,        // libuv's pool, and one to spare.
+    LEAST_DESCRIPTORS = 22,  // To start.
+    SPARE_DESCRIPTORS = 64,  // Kept from peers, for the store, the dashboard and jobs' files.
+    BUILD_DESCRIPTORS = 8,   // Likewise, for each build.
     LONGEST_BACKLOG = 20000, // Uncommitted trials.
 };
 
@@ -78,12 +81,25 @@ static void pause_or_resume(struct server *server)
     }
 }
 
+static void warn_of_descriptors(struct server *server, uint64_t now)
+{
+    if (now >= server->warn_at && (server->turned_away || listener_is_full(server->listener))) {
+        log_warning(server->log,
+                    "there are file descriptors for only %zu connections, so others must "
+                    "wait: " RAISE_DESCRIPTORS,
+                    listener_capacity(server->listener));
+        server->warn_at = now + WARN_MS;
+        server->turned_away = false;
+    }
+}
+
 static void do_chores(struct server *server)
 {
     uint64_t now = uv_now(&server->loop);
     if (now >= server->chores_at) {
         server->chores_at = now + CHORES_MS;
         roster_tidy(server);
+        warn_of_descriptors(server, now);
         extracts_expire(server);
         upload_cache_make_room(server, 0);
         jobs_save_changed(server);
@@ -175,7 +191,12 @@ static bool listen_for_peers(struct server *server, struct error *err)
     char *address = access_address(server);
     char *key_path = path_join(server->options->state, STATE_KEY);
     const struct listener_options options = {
-        .address = address, .key_path = key_path, .wake = wake, .context = server};
+        .address = address,
+        .key_path = key_path,
+        .spare_descriptors =
+            SPARE_DESCRIPTORS + BUILD_DESCRIPTORS * compile_pool_slots(server->compilers),
+        .wake = wake,
+        .context = server};
     server->listener = listener_new(&options, err);
     bool ok = server->listener && (server->options->private_db || file_sync(key_path, err));
     free(key_path);
@@ -239,8 +260,16 @@ static void finish(struct server *server)
     free(server->work_folder);
 }
 
+static void do_nothing(uv_work_t *work)
+{
+    (void)work;
+}
+
 bool server_run(const struct server_options *options, struct error *err)
 {
+    if (!capacity_check(LOOP_THREADS, LEAST_DESCRIPTORS, err)) {
+        return false;
+    }
     struct server server = {.options = options, .log = &options->log};
     struct device own;
     device_probe_cpu(&own);
@@ -250,6 +279,8 @@ bool server_run(const struct server_options *options, struct error *err)
     uv_loop_init(&server.loop);
     uv_async_init(&server.loop, &server.mail, on_mail);
     server.mail.data = &server;
+    uv_work_t first_work; // Starts libuv's pool while there is room for it.
+    uv_queue_work(&server.loop, &first_work, do_nothing, NULL);
 
     int lock = -1;
     bool mine = state_take(&server, &lock, err);

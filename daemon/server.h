@@ -50,6 +50,8 @@ struct server {
     uint64_t drain_until;
     uint64_t chores_at;
     uint64_t sweep_at;
+    uint64_t warn_at; // When it may next warn that it lacks descriptors.
+    bool turned_away; // A worker was, for that reason, since the last warning.
     bool paused;
     char *trouble; // Why work is paused, if the user should know.
     char *failure; // Why it is stopping by itself.

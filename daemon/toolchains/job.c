@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/capacity.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/outcome.h"
@@ -169,6 +170,11 @@ static bool blames_surroundings(const char *messages)
 
 bool job_run_tool(struct job *job, const struct strings *argv)
 {
+    const size_t COMPILER_PROCESSES = 3; // gcc sleeps, for long and in silence, if it cannot fork.
+    struct error err;
+    if (!capacity_check(COMPILER_PROCESSES, 0, &err)) {
+        return job_fail(job, BUILD_FAULT, "run '%s': %s", argv->items[0], err.message);
+    }
     const struct process_options options = {
         .argv = argv->items, .merge_errors = true, .output_limit = MAX_MESSAGES};
     struct process_result result;

@@ -85,6 +85,12 @@ void call_reply(struct call *call, const struct reply *reply)
     answer(call, reply, reply->denied ? VERDICT_DENIED : VERDICT_TRUSTED);
 }
 
+void call_turn_away(struct call *call, const struct error *err)
+{
+    answer(call, &(struct reply){.error = (char *)err->message, .error_kind = ERROR_FAILED},
+           VERDICT_DENIED);
+}
+
 void call_drop(struct call *call)
 {
     end_call(call, NULL, VERDICT_NONE);

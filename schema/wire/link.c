@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "base/capacity.h"
 #include "base/clock.h"
 #include "schema/wire/channel.h"
 
@@ -26,6 +27,11 @@ struct link *link_new(const struct token *token)
     link->token = *token;
     link->interrupt_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     return link;
+}
+
+bool link_prepare(struct error *err)
+{
+    return tls_prepare(err);
 }
 
 static void forget_server(struct link *link)
@@ -113,6 +119,9 @@ static enum link_result explain_failure(struct link *link, struct error *err)
                   "get a new token from it, or correct the address",
                   address);
         return LINK_DENIED;
+    } else if (link->status == NNG_ENOFILES) {
+        error_set(err, ERROR_FAILED,
+                  "no file descriptor is left to reach the server with: " RAISE_DESCRIPTORS);
     } else {
         error_set(err, ERROR_FAILED, "cannot reach the server at %s: %s", address,
                   link->status == NNG_EADDRINVAL ? "No such host" : nng_strerror(link->status));

@@ -10,6 +10,9 @@ struct link;
 struct link *link_new(const struct token *token);
 void link_free(struct link *link);
 
+// Starts the threads that all links share, which the first call would do otherwise.
+bool link_prepare(struct error *err);
+
 // Later calls use this token. Returns false if it is the one already in use.
 bool link_set_token(struct link *link, const struct token *token);
 const struct token *link_token(const struct link *link);

@@ -1,7 +1,9 @@
+#include <errno.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/capacity.h"
 #include "base/clock.h"
 #include "schema/wire/listener_state.h"
 #include "schema/wire/tls.h"
@@ -10,6 +12,7 @@ enum {
     SWEEP_MS = 100,
     DEFAULT_GRACE_MS = 10000,
     FLUSH_MS = 50,
+    LEAST_PEERS = 3,
 };
 
 void listener_queue(struct listener *listener, struct listener_event event)
@@ -40,7 +43,8 @@ bool listener_next(struct listener *listener, struct listener_event *out)
 // Call it with the lock held.
 static void accept_next(struct listener *listener)
 {
-    listener->accepting = !listener->closing;
+    listener->accepting =
+        !listener->closing && listener->peers_by_connection.count < listener->capacity;
     if (listener->accepting) {
         nng_stream_listener_accept(listener->endpoint, listener->acceptor);
     }
@@ -56,6 +60,7 @@ static void on_accepted(void *context)
     }
     pthread_mutex_lock(&listener->lock);
     listener->accepting = false;
+    listener->lacks_descriptors = nng_aio_result(listener->acceptor) == NNG_ENOFILES;
     if (accepted) {
         accept_next(listener);
     }
@@ -93,10 +98,8 @@ static int start_listening(struct listener *listener, const char *address, nng_t
     status = status ? status : nng_stream_listener_listen(endpoint);
     status = status ? status : nng_stream_listener_get_int(endpoint, NNG_OPT_TCP_BOUND_PORT, port);
     status = status ? status : nng_aio_alloc(&listener->acceptor, on_accepted, listener);
-    listener->started =
-        status == 0 && pthread_create(&listener->sweeper, NULL, sweep, listener) == 0;
     free(url);
-    return status || listener->started ? status : NNG_ENOMEM;
+    return status;
 }
 
 static bool is_wildcard(const char *host)
@@ -112,6 +115,11 @@ static bool listen_on(struct listener *listener, const char *address, nng_tls_co
     int status = start_listening(listener, address, tls, &port);
     if (status != 0) {
         return error_failed(err, "listen on %s: %s", address, nng_strerror(status));
+    }
+    errno = pthread_create(&listener->sweeper, NULL, sweep, listener);
+    listener->started = errno == 0;
+    if (!listener->started) {
+        return error_errno(err, "start a thread to listen on");
     }
     char host[256];
     snprintf(host, sizeof host, "%.*s", address_host_length(address), address);
@@ -131,6 +139,13 @@ static void raise_file_limit(void)
     }
 }
 
+static size_t peers_that_fit(size_t spare_descriptors)
+{
+    size_t left = capacity_descriptors();
+    left -= spare_descriptors < left / 4 * 3 ? spare_descriptors : left / 4 * 3;
+    return left > LEAST_PEERS ? left : LEAST_PEERS;
+}
+
 struct listener *listener_new(const struct listener_options *options, struct error *err)
 {
     if (address_host_length(options->address) < 0) {
@@ -146,6 +161,7 @@ struct listener *listener_new(const struct listener_options *options, struct err
     pthread_cond_init(&listener->closed, NULL);
     raise_file_limit();
     nng_tls_config *tls = tls_for_server(options->key_path, &listener->token, err);
+    listener->capacity = peers_that_fit(options->spare_descriptors);
     bool ok = tls && listen_on(listener, options->address, tls, err);
     if (tls) {
         nng_tls_config_free(tls);
@@ -196,6 +212,20 @@ void listener_free(struct listener *listener)
     free(listener->events);
     pthread_mutex_destroy(&listener->lock);
     free(listener);
+}
+
+size_t listener_capacity(const struct listener *listener)
+{
+    return listener->capacity;
+}
+
+bool listener_is_full(struct listener *listener)
+{
+    pthread_mutex_lock(&listener->lock);
+    bool is_full =
+        listener->lacks_descriptors || listener->peers_by_connection.count >= listener->capacity;
+    pthread_mutex_unlock(&listener->lock);
+    return is_full;
 }
 
 void listener_describe(const struct listener *listener, struct token *token)

@@ -7,9 +7,11 @@
 struct listener;
 
 struct listener_options {
-    const char *address;  // HOST:PORT. Port 0 takes a free one.
-    const char *key_path; // The server's private key, made (mode 0600) if it is missing.
-    uint64_t grace_ms;    // How long a connection may stay untrusted. 0 for 10 seconds.
+    const char *address;      // HOST:PORT. Port 0 takes a free one.
+    const char *key_path;     // The server's private key, made (mode 0600) if it is missing.
+    uint64_t grace_ms;        // How long a connection may stay untrusted. 0 for 10 seconds.
+    size_t spare_descriptors; // Peers leave so many to its owner, or three quarters of those that are
+                              // free.
 
     // Called on one of nng's threads when listener_next() has something.
     void (*wake)(void *context);
@@ -25,6 +27,10 @@ void listener_free(struct listener *listener);
 // Fills in the key, and an address that others can dial: the real port, and the host's name in
 // place of a wildcard.
 void listener_describe(const struct listener *listener, struct token *token);
+
+// How many peers it can have at once, and whether others must now wait for a descriptor.
+size_t listener_capacity(const struct listener *listener);
+bool listener_is_full(struct listener *listener);
 
 // A request awaiting its reply. Any number may wait, for any time, without holding up others.
 struct call;
@@ -52,6 +58,9 @@ uint32_t call_connection(const struct call *call);
 // minutes.
 void call_reply(struct call *call, const struct reply *reply);
 void call_drop(struct call *call);
+
+// Ends the call with an error that may pass, and closes its connection.
+void call_turn_away(struct call *call, const struct error *err);
 
 // Says that the call's token is good, for a call that will be parked.
 void call_trust(struct call *call);

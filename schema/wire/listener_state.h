@@ -31,6 +31,7 @@ struct listener {
     bool started;
     struct token token;
     uint64_t grace_ms;
+    size_t capacity;
     void (*wake)(void *context);
     void *context;
 
@@ -38,6 +39,7 @@ struct listener {
     pthread_cond_t closed;
     bool closing;
     bool accepting;
+    bool lacks_descriptors; // The last attempt to accept failed for that.
     LIST_HEAD(, peer) peers;
     struct map peers_by_connection; // Those that have not gone.
     uint32_t last_connection;

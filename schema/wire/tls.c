@@ -4,13 +4,19 @@
 #include <mbedtls/ecp.h>
 #include <mbedtls/version.h>
 #include <mbedtls/x509_crt.h>
+#include <stdatomic.h>
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/capacity.h"
 #include "base/file.h"
 
 // Every server goes by this name, since addresses vary and nng checks nothing without a name.
 #define SERVER_NAME "tune-server"
+
+enum {
+    LEAST_DESCRIPTORS = 5 // For nng itself, and one connection.
+};
 
 struct pem {
     char text[1024];
@@ -130,6 +136,32 @@ static nng_tls_config *finish_config(nng_tls_config *config, int status, struct 
     return NULL;
 }
 
+// At most: nng's pool for callbacks, its fixed threads, and in later versions two for each core.
+static size_t nng_thread_count(void)
+{
+    size_t cores = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    cores = cores < 8 ? cores : 8;
+    return 2 * cores + 9 + (NNG_MAJOR_VERSION > 1 || NNG_MINOR_VERSION > 5 ? 2 * cores : 0);
+}
+
+bool tls_prepare(struct error *err)
+{
+    static atomic_bool is_prepared; // As nng is, for the whole process.
+    if (is_prepared) {
+        return true;
+    }
+    if (!capacity_check(nng_thread_count(), LEAST_DESCRIPTORS, err)) {
+        return false;
+    }
+    nng_tls_config *config = NULL;
+    int status = nng_tls_config_alloc(&config, NNG_TLS_MODE_CLIENT);
+    if (finish_config(config, status, err)) {
+        nng_tls_config_free(config);
+        is_prepared = true;
+    }
+    return is_prepared;
+}
+
 nng_tls_config *tls_for_server(const char *key_path, struct token *token, struct error *err)
 {
     struct pem key_pem;
@@ -140,7 +172,7 @@ nng_tls_config *tls_for_server(const char *key_path, struct token *token, struct
               ((encode_public_key(&key, token) && write_certificate(&key, &key, &certificate)) ||
                error_failed(err, "'%s' does not hold a P-256 key", key_path));
     mbedtls_pk_free(&key);
-    if (!ok) {
+    if (!ok || !tls_prepare(err)) {
         return NULL;
     }
     nng_tls_config *config = NULL;
@@ -169,6 +201,9 @@ nng_tls_config *tls_for_client(const struct token *token, struct error *err)
     struct pem anchor;
     if (!write_anchor(token, &anchor)) {
         error_set(err, ERROR_INPUT, "the token's server key is damaged");
+        return NULL;
+    }
+    if (!tls_prepare(err)) {
         return NULL;
     }
     nng_tls_config *config = NULL;
