@@ -85,7 +85,8 @@ static size_t *find_needs(struct audit *audit, const struct subject *subject,
     size_t *needs = xcalloc(count, sizeof *needs);
     size_t *levels = memset(xcalloc(count, sizeof *levels), 0xff, count * sizeof *levels);
     for (size_t i = 0; i < count; i++) {
-        for (levels[i] = 0; !audit->is_over && !passes_with(audit, subject, launch, placing, levels);) {
+        for (levels[i] = 0;
+             !audit->is_over && !passes_with(audit, subject, launch, placing, levels);) {
             levels[i]++;
         }
         needs[i] = levels[i];
@@ -95,7 +96,8 @@ static size_t *find_needs(struct audit *audit, const struct subject *subject,
     return needs;
 }
 
-// "'y' and 'x'": those that need more than `least` gives them or, if none does, all that are placed.
+// "'y' and 'x'": those that need more than `least` gives them or, if none does, all that are
+// placed.
 static char *name_args(const struct subject *subject, const struct placing *placing,
                        const size_t *needs, const size_t *least, size_t *alignment)
 {
@@ -152,8 +154,8 @@ static void assume(struct audit *audit, const struct placing *placing,
 }
 
 // The contender has failed with every arg at level 0. It must pass with each at the default's.
-static void settle(struct audit *audit, const struct subject *subject, const struct placing *placing,
-                   const char *shape)
+static void settle(struct audit *audit, const struct subject *subject,
+                   const struct placing *placing, const char *shape)
 {
     const struct workload *workload = &subject->dataset->workload;
     restore(audit, subject);
@@ -182,7 +184,8 @@ static bool passes_at_hardest(struct audit *audit, const struct subject *subject
                               const struct launch *launch, const struct placing *placing)
 {
     size_t *levels = xcalloc(subject->dataset->workload.arg_count, sizeof *levels);
-    bool passes = !(audit->ways & placing->way) || passes_with(audit, subject, launch, placing, levels);
+    bool passes =
+        !(audit->ways & placing->way) || passes_with(audit, subject, launch, placing, levels);
     free(levels);
     return passes;
 }
@@ -195,14 +198,27 @@ static void try_placing(struct audit *audit, const struct subject *subject,
     }
 }
 
+// Buffers of whole pages that end at a guard page start at one too.
+static bool has_slack(const struct dataset *dataset)
+{
+    bool found = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        found |= arg->spec->role == ARG_SCRATCH || arg->live.size != arg->live.pages_size;
+    }
+    return found;
+}
+
 void audit_placements(struct audit *audit, const struct subject *subject)
 {
-    static const struct placing *const placings[] = {&poisoned, &misaligned, &at_end, &at_start};
     for (size_t i = 0; i < subject->dataset->workload.arg_count; i++) {
         audit->alignments[i] = promised_alignment(subject->dataset->args[i].spec);
     }
-    for (size_t i = 0; i < COUNT_OF(placings); i++) {
-        try_placing(audit, subject, placings[i], NULL);
+    try_placing(audit, subject, &poisoned, NULL);
+    try_placing(audit, subject, &misaligned, NULL);
+    try_placing(audit, subject, &at_end, NULL);
+    if (has_slack(subject->dataset)) {
+        try_placing(audit, subject, &at_start, NULL);
     }
     restore(audit, subject);
 }

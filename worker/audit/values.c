@@ -239,20 +239,37 @@ static void try_round(struct widening *widening, const struct round *round)
     }
 }
 
-// Without a reference, a crash or an output that is not finite is still a reason to run one.
-static bool looks_sound(struct widening *widening, const struct round *round)
+// With no reference run: true unless it crashes, overflows or gives an output that is not finite.
+static bool looks_sound(const struct widening *widening, const struct launch *launch)
 {
     const struct subject *subject = widening->subject;
-    draw_round(widening, round, ALL_ARGS);
-    bool is_sound = audit_call(widening->audit, subject, subject->contender, NULL);
+    struct audit *audit = widening->audit;
+    bool is_sound = audit_call(audit, subject, launch, NULL);
     for (size_t i = 0; is_sound && i < subject->dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &subject->dataset->args[i];
-        bool is_checked = arg_is_output(arg->spec) && !arg->spec->partial;
+        bool is_checked = arg_is_output(arg->spec) && element_infos[arg->spec->type].is_real &&
+                          !arg->spec->partial && !audit->tuned->has_infinities;
         for (size_t at = 0; is_checked && is_sound && at < arg->spec->count; at++) {
             is_sound = isfinite(element_load(arg->spec->type, arg->live.data, at));
         }
     }
-    return is_sound && widening->audit->run.float_flags == 0;
+    return is_sound && !(audit->run.float_flags & ~audit->tuned->float_flags);
+}
+
+// For a reference that is too slow to run without a reason.
+static void screen_round(struct widening *widening, const struct round *round)
+{
+    const struct subject *subject = widening->subject;
+    draw_round(widening, round, ALL_ARGS);
+    if (looks_sound(widening, subject->contender)) {
+        return;
+    }
+    if (!subject->baseline || looks_sound(widening, subject->baseline)) {
+        try_round(widening, round);
+    } else if (widening->tuned) {
+        audit_assume(widening->audit, "its inputs must not all be very large, since the default "
+                                      "then fails or overflows");
+    }
 }
 
 static bool has_essentials(const struct widening *widening)
@@ -295,9 +312,10 @@ static bool try_spans(struct widening *widening)
             continue; // Among equal inputs, any index is as right as another.
         }
         if (!has_essentials(widening) || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
-            (widening->tuned && audit_has_time(widening->audit, cost_ns)) ||
-            (i == SCREENED_ROUND && !looks_sound(widening, &rounds[i]))) {
+            (widening->tuned && audit_has_time(widening->audit, cost_ns))) {
             try_round(widening, &rounds[i]);
+        } else if (i == SCREENED_ROUND) {
+            screen_round(widening, &rounds[i]);
         } else {
             has_core &= i >= CORE_ROUNDS;
         }
