@@ -35,6 +35,29 @@ static bool copy_dataset(struct audit *audit, struct subject *subject)
     return subject->dataset != NULL;
 }
 
+static bool is_constant(const struct buffer *buffer, size_t element_size)
+{
+    return memcmp(buffer->data, buffer->data + element_size, buffer->size - element_size) == 0;
+}
+
+bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earlier)
+{
+    bool can_tell = false;
+    for (size_t i = 0; !can_tell && i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        const struct buffer *expected = &arg->expected;
+        size_t size = element_infos[arg->spec->type].size;
+        if (arg->spec->role == ARG_INOUT) {
+            can_tell = memcmp(expected->data, arg->start.data, expected->size) != 0;
+        } else if (arg->spec->role == ARG_OUT) {
+            can_tell =
+                !is_constant(expected, size) ||
+                (earlier && memcmp(expected->data, earlier->args[i].expected.data, size) != 0);
+        }
+    }
+    return can_tell;
+}
+
 // A constant is a fair answer to inputs that never change, or where the spec expects it.
 static bool needs_telling_inputs(const struct dataset *dataset)
 {

@@ -12,7 +12,7 @@ enum {
     HALF_SMALLEST_BITS = 6,
 };
 
-static struct span fit(const struct workload_arg *arg, struct span span)
+struct span span_fit(const struct workload_arg *arg, struct span span)
 {
     const struct element_info *info = &element_infos[arg->type];
     int most = !info->is_real              ? 8 * (int)info->size - info->is_signed
@@ -28,7 +28,8 @@ static bool is_negative(struct span span, uint64_t random)
 }
 
 // Each power of two is as likely as any other.
-static void draw_reals(const struct workload_arg *arg, struct span span, struct rng *rng, void *data)
+static void draw_reals(const struct workload_arg *arg, struct span span, struct rng *rng,
+                       void *data)
 {
     int smallest = arg->type == ELEMENT_HALF ? HALF_SMALLEST_BITS : SMALLEST_BITS;
     int lowest = span.bits < smallest ? span.bits : smallest;
@@ -63,20 +64,19 @@ void draw_span(const struct workload_arg *arg, struct span span, uint64_t seed, 
     if (span.bits == 0) {
         elements_generate(arg, seed, data);
     } else {
-        (element_infos[arg->type].is_real ? draw_reals : draw_integers)(arg, fit(arg, span), &rng,
-                                                                        data);
+        (element_infos[arg->type].is_real ? draw_reals : draw_integers)(arg, span_fit(arg, span),
+                                                                        &rng, data);
     }
 }
 
 struct short_text span_text(const struct workload_arg *arg, struct span span)
 {
-    static const char *const kinds[] = {[SIGNS_BOTH] = "values of either sign",
-                                        [SIGNS_POSITIVE] = "values",
-                                        [SIGNS_NEGATIVE] = "negative values"};
+    static const char *const kinds[] = {[SIGNS_BOTH] = "values of either sign up to ",
+                                        [SIGNS_POSITIVE] = "values up to ",
+                                        [SIGNS_NEGATIVE] = "negative values down to -"};
     struct short_text out;
-    span = fit(arg, span);
-    snprintf(out.text, sizeof out.text, "%s %s 2**%d", kinds[span.signs],
-             span.signs == SIGNS_NEGATIVE ? "down to -" : "up to", span.bits);
+    span = span_fit(arg, span);
+    snprintf(out.text, sizeof out.text, "%s2**%d", kinds[span.signs], span.bits);
     return out;
 }
 
@@ -87,7 +87,7 @@ static struct arg_value value_of(double number)
 
 static double type_limit(const struct workload_arg *arg, int bits)
 {
-    return ldexp(1, fit(arg, (struct span){bits, SIGNS_BOTH}).bits) - 1;
+    return ldexp(1, span_fit(arg, (struct span){bits, SIGNS_BOTH}).bits) - 1;
 }
 
 void draw_ascending(const struct workload_arg *arg, void *data)

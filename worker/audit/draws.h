@@ -16,10 +16,13 @@ struct span {
     enum signs signs;
 };
 
+// As far as the arg's type goes.
+struct span span_fit(const struct workload_arg *arg, struct span span);
+
 // Ignores the arg's range.
 void draw_span(const struct workload_arg *arg, struct span span, uint64_t seed, void *data);
 
-// "values up to 16 in magnitude".
+// "values up to 2**12".
 struct short_text span_text(const struct workload_arg *arg, struct span span);
 
 // Values that rise throughout, within the arg's range.
@@ -28,5 +31,6 @@ void draw_ascending(const struct workload_arg *arg, void *data);
 // Zeros, or the end of the arg's range that is nearest.
 void draw_zeros(const struct workload_arg *arg, void *data);
 
-// A value that outweighs the rest of the arg's usual ones, even in their sum, or an end of its range.
+// A value that outweighs the rest of the arg's usual ones, even in their sum, or an end of its
+// range.
 struct arg_value draw_outlier(const struct workload_arg *arg, bool is_negative, size_t position);

@@ -44,6 +44,11 @@ struct audit {
     struct error *err;
 };
 
+// audit.c
+
+// True if a kernel that skipped work could not give what is expected of it. `earlier` may be null.
+bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earlier);
+
 // runs.c
 
 // How a launch is called: null for once.
@@ -107,9 +112,6 @@ void audit_threads(struct audit *audit, const struct subject *subject, const str
 
 // values.c. `tuned` is null on another size.
 void audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned);
-
-// True if a kernel that skipped work could not give what is expected of it. `earlier` may be null.
-bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earlier);
 
 // sizes.c
 void audit_sizes(struct audit *audit, const struct subject *tuned);

@@ -2,38 +2,11 @@
 //
 // Each round changes all random inputs at once. Where the default does not survive that, as when
 // a product overflows, each is changed by itself.
+#include <math.h>
+
 #include "base/elements.h"
-#include "base/rng.h"
-#include "worker/audit/draws.h"
+#include "worker/audit/round.h"
 #include "worker/audit/state.h"
-
-static const size_t ALL_ARGS = SIZE_MAX;
-
-// What lies around an outlier.
-enum background {
-    BACKGROUND_SPAN,
-    BACKGROUND_ZEROS,
-    BACKGROUND_ASCENDING,
-    BACKGROUND_EQUAL, // The same in all args.
-    BACKGROUND_COUNT,
-};
-
-enum outlier {
-    OUTLIER_NONE,
-    OUTLIER_LAST, // Where a missing tail shows, however long a sum is.
-    OUTLIER_FIRST,
-    OUTLIER_ANYWHERE,
-};
-
-struct round {
-    struct span reals;
-    struct span integers;
-    enum outlier outlier;
-    bool is_negative;
-    enum background background;
-    const struct arg_value *key; // What the outlier is, if not just large.
-    enum element_type key_type;
-};
 
 // The most telling come first, since a slow kernel has time for few.
 static const struct round rounds[] = {
@@ -54,7 +27,8 @@ static const struct round rounds[] = {
 
 enum {
     SCREENED_ROUND = 1, // A slow kernel runs this one without a reference, and must stay finite.
-    CORE_ROUNDS = 8,    // Any but a slow kernel gets these, whatever the budget.
+    TAIL_ROUND = 2,     // Even a slow kernel gets this one, if it has few outputs.
+    CORE_ROUNDS = 9,    // Any but a slow kernel gets these, whatever the budget.
     OUTLIER_PLACES = 6,
 };
 
@@ -63,111 +37,10 @@ struct widening {
     struct subject *subject;
     const struct subject *tuned; // Null on another size.
     uint64_t seed;
-    bool can_fail;      // As the audit's, on this size.
-    bool has_passed;    // Some round has.
-    bool *is_widened;   // For each arg: a round that widened it has passed.
-    struct span *unfit; // For each arg: the least span that the default did not survive.
+    bool can_fail;         // As the audit's, on this size.
+    bool has_passed;       // Some round has.
+    struct reach *reaches; // For each arg.
 };
-
-static struct span span_for(const struct round *round, const struct workload_arg *arg)
-{
-    struct span span = element_infos[arg->type].is_real ? round->reals : round->integers;
-    return arg->has_range ? (struct span){0} : span;
-}
-
-static bool is_chosen(const struct dataset *dataset, size_t index, size_t chosen)
-{
-    return dataset->args[index].is_random && (chosen == ALL_ARGS || chosen == index);
-}
-
-static void draw_background(const struct widening *widening, const struct round *round,
-                            size_t index, bool is_changed)
-{
-    const struct dataset_arg *arg = &widening->subject->dataset->args[index];
-    void *data = dataset_input(arg)->data;
-    if (round->background == BACKGROUND_ZEROS) {
-        draw_zeros(arg->spec, data);
-    } else if (round->background == BACKGROUND_ASCENDING) {
-        draw_ascending(arg->spec, data);
-    } else {
-        uint64_t seed = widening->seed << 16 | (round->background == BACKGROUND_EQUAL ? 0 : index);
-        draw_span(arg->spec, is_changed ? span_for(round, arg->spec) : (struct span){0}, seed,
-                  data);
-    }
-}
-
-static void draw_round(struct widening *widening, const struct round *round, size_t chosen)
-{
-    const struct dataset *dataset = widening->subject->dataset;
-    struct rng rng = {++widening->seed};
-    double place = round->outlier == OUTLIER_ANYWHERE ? rng_unit(&rng) : 0;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct workload_arg *arg = dataset->args[i].spec;
-        if (dataset->args[i].is_random) {
-            draw_background(widening, round, i, is_chosen(dataset, i, chosen));
-        }
-        if (round->outlier != OUTLIER_NONE && is_chosen(dataset, i, chosen)) {
-            bool is_key = round->key && round->key_type == arg->type && !arg->has_range;
-            element_store(arg->type, dataset_input(&dataset->args[i])->data,
-                          round->outlier == OUTLIER_LAST ? arg->count - 1
-                                                         : (size_t)(place * (double)arg->count),
-                          is_key ? *round->key : draw_outlier(arg, round->is_negative, i));
-        }
-    }
-}
-
-static void reject(const struct widening *widening, const struct round *round, size_t chosen)
-{
-    const struct dataset *dataset = widening->subject->dataset;
-    struct strings ways = {0};
-    struct strings names = {0};
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct workload_arg *arg = dataset->args[i].spec;
-        struct span span = span_for(round, arg);
-        if (is_chosen(dataset, i, chosen)) {
-            strings_add_owned(&names, xformat("'%s'", arg->name));
-            strings_add_owned(&ways, xformat("'%s' has %s", arg->name,
-                                             span.bits        ? span_text(arg, span).text
-                                             : round->outlier ? "one element that stands out"
-                                                              : "other values"));
-        }
-    }
-    char *all_ways = strings_join(&ways, " and ");
-    char *all_names = strings_join(&names, " and ");
-    char *way = xformat("when %s", all_ways);
-    char *remedy =
-        xformat("if programs pass no such values, give %s a \"range\" without them", all_names);
-    audit_reject(widening->audit, way, remedy, &widening->audit->why);
-    free(remedy);
-    free(way);
-    free(all_names);
-    free(all_ways);
-    strings_clear(&names);
-    strings_clear(&ways);
-}
-
-static bool is_constant(const struct buffer *buffer, size_t element_size)
-{
-    return memcmp(buffer->data, buffer->data + element_size, buffer->size - element_size) == 0;
-}
-
-bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earlier)
-{
-    bool can_tell = false;
-    for (size_t i = 0; !can_tell && i < dataset->workload.arg_count; i++) {
-        const struct dataset_arg *arg = &dataset->args[i];
-        const struct buffer *expected = &arg->expected;
-        size_t size = element_infos[arg->spec->type].size;
-        if (arg->spec->role == ARG_INOUT) {
-            can_tell = memcmp(expected->data, arg->start.data, expected->size) != 0;
-        } else if (arg->spec->role == ARG_OUT) {
-            can_tell =
-                !is_constant(expected, size) ||
-                (earlier && memcmp(expected->data, earlier->args[i].expected.data, size) != 0);
-        }
-    }
-    return can_tell;
-}
 
 // The first inputs that are right and not the tuned ones serve the ways that need two sets.
 static void note_pass(struct widening *widening, const struct round *round, size_t chosen)
@@ -175,8 +48,10 @@ static void note_pass(struct widening *widening, const struct round *round, size
     struct audit *audit = widening->audit;
     const struct dataset *dataset = widening->subject->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        widening->is_widened[i] |= is_chosen(dataset, i, chosen) && !round->outlier &&
-                                   round->background == BACKGROUND_SPAN;
+        const struct workload_arg *arg = dataset->args[i].spec;
+        struct span span =
+            round_changes(dataset, i, chosen) ? round_span(round, arg) : (struct span){0};
+        reach_note(&widening->reaches[i], arg, span, true);
     }
     widening->can_fail |= outputs_can_tell(dataset, audit->tuned);
     audit->can_fail |= widening->can_fail;
@@ -187,25 +62,22 @@ static void note_pass(struct widening *widening, const struct round *round, size
     widening->has_passed = true;
 }
 
-static void note_unfit(struct widening *widening, const struct round *round, size_t index)
-{
-    struct span span = span_for(round, widening->subject->dataset->args[index].spec);
-    struct span *least = &widening->unfit[index];
-    *least = span.bits && (!least->bits || span.bits < least->bits) ? span : *least;
-}
-
 // False if the default does not survive it.
 static bool try_args(struct widening *widening, const struct round *round, size_t chosen)
 {
     if (widening->audit->is_over) {
         return true;
     }
-    draw_round(widening, round, chosen);
+    round_draw(round, widening->subject->dataset, chosen, ++widening->seed);
     enum judgement judgement = audit_judge(widening->audit, widening->subject, false);
     if (judgement == JUDGED_RIGHT) {
         note_pass(widening, round, chosen);
     } else if (judgement == JUDGED_WRONG) {
-        reject(widening, round, chosen);
+        char *way = round_way(round, widening->subject->dataset, chosen);
+        char *remedy = round_remedy(widening->subject->dataset, chosen);
+        audit_reject(widening->audit, way, remedy, &widening->audit->why);
+        free(remedy);
+        free(way);
     }
     return judgement == JUDGED_RIGHT || judgement == JUDGED_WRONG;
 }
@@ -227,7 +99,7 @@ static void try_each_arg(struct widening *widening, const struct round *round, b
         const struct dataset_arg *arg = &dataset->args[i];
         if (arg->is_random && (round->outlier || !arg->spec->has_range) &&
             (is_alone ? has_failed : !try_args(widening, round, i))) {
-            note_unfit(widening, round, i);
+            reach_note(&widening->reaches[i], arg->spec, round_span(round, arg->spec), false);
         }
     }
 }
@@ -260,7 +132,7 @@ static bool looks_sound(const struct widening *widening, const struct launch *la
 static void screen_round(struct widening *widening, const struct round *round)
 {
     const struct subject *subject = widening->subject;
-    draw_round(widening, round, ALL_ARGS);
+    round_draw(round, subject->dataset, ALL_ARGS, ++widening->seed);
     if (looks_sound(widening, subject->contender)) {
         return;
     }
@@ -278,7 +150,7 @@ static bool has_essentials(const struct widening *widening)
     bool has_all = widening->can_fail && widening->has_passed;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        has_all &= !arg->is_random || arg->spec->has_range || widening->is_widened[i];
+        has_all &= !arg->is_random || arg->spec->has_range || widening->reaches[i].passed[0];
     }
     return has_all;
 }
@@ -288,6 +160,16 @@ static double round_ns(const struct widening *widening)
 {
     const struct dataset *dataset = widening->subject->dataset;
     return dataset->reference_ns + dataset_estimate_bytes(&dataset->workload) / 2;
+}
+
+// A few outputs say little about each input, unless that one stands out.
+static bool has_few_outputs(const struct dataset *dataset)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        count += arg_is_output(dataset->args[i].spec) ? dataset->args[i].spec->count : 0;
+    }
+    return count < TOLERANCE_FEW_OUTPUTS;
 }
 
 static bool has_integer_output(const struct dataset *dataset)
@@ -311,7 +193,9 @@ static bool try_spans(struct widening *widening)
             has_integer_output(widening->subject->dataset)) {
             continue; // Among equal inputs, any index is as right as another.
         }
-        if (!has_essentials(widening) || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
+        bool is_essential = !has_essentials(widening) ||
+                            (i == TAIL_ROUND && has_few_outputs(widening->subject->dataset));
+        if (is_essential || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
             (widening->tuned && audit_has_time(widening->audit, cost_ns))) {
             try_round(widening, &rounds[i]);
         } else if (i == SCREENED_ROUND) {
@@ -350,29 +234,6 @@ static void try_special_inputs(struct widening *widening)
     }
 }
 
-// A few outputs say little about each input, unless that one stands out.
-static bool has_few_outputs(const struct dataset *dataset)
-{
-    uint64_t count = 0;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        count += arg_is_output(dataset->args[i].spec) ? dataset->args[i].spec->count : 0;
-    }
-    return count < TOLERANCE_FEW_OUTPUTS;
-}
-
-static void state_limits(const struct widening *widening)
-{
-    const struct dataset *dataset = widening->subject->dataset;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct workload_arg *arg = dataset->args[i].spec;
-        if (widening->unfit[i].bits) {
-            audit_assume(widening->audit,
-                         "'%s' must not have %s, on which the default fails or overflows",
-                         arg->name, span_text(arg, widening->unfit[i]).text);
-        }
-    }
-}
-
 static void try_all(struct widening *widening)
 {
     struct audit *audit = widening->audit;
@@ -403,16 +264,18 @@ void audit_values(struct audit *audit, struct subject *subject, const struct sub
         }
         return;
     }
-    struct widening widening = {audit,
-                                subject,
-                                tuned,
+    struct widening widening = {audit, subject, tuned,
                                 .can_fail = outputs_can_tell(subject->dataset, NULL),
-                                .is_widened = xcalloc(count, sizeof(bool)),
-                                .unfit = xcalloc(count, sizeof(struct span))};
+                                .reaches = xcalloc(count, sizeof(struct reach))};
     try_all(&widening);
-    if (tuned) {
-        state_limits(&widening);
+    for (size_t i = 0; tuned && i < count; i++) {
+        const struct workload_arg *arg = subject->dataset->args[i].spec;
+        if (widening.reaches[i].is_limited) {
+            audit_assume(
+                audit,
+                "'%s' is verified only %s, since the default fails or overflows on wider values",
+                arg->name, reach_text(&widening.reaches[i], arg).text);
+        }
     }
-    free(widening.unfit);
-    free(widening.is_widened);
+    free(widening.reaches);
 }

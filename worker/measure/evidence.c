@@ -126,19 +126,28 @@ static void note_sensitivity(struct dataset_arg *arg, const void *up, const void
     }
 }
 
-// An element is unstable if it jumps, or moves thousands of times as far as the inputs did.
+// An element is unstable if it jumps, or moves thousands of times as far as the inputs did. Where
+// many reals do that, more are likely to have stayed put by chance.
 static void note_unstable(struct dataset_arg *arg, const void *up, const void *down, double nudge)
 {
     const double MOST_GAIN = 1000;
+    const size_t MANY = 20; // One in this many.
+    size_t leap_count = 0;
     const struct tolerance *tolerance = &arg->tolerance;
     bool is_real = element_infos[arg->spec->type].is_real;
     arg->unstable = arg->unstable ? arg->unstable : xcalloc(arg->spec->count, sizeof(bool));
     for (size_t i = 0; i < arg->spec->count; i++) {
         struct swing swing = swing_at(arg, up, down, i);
         double size = fabs(swing.expected);
-        bool jumps = !(fabs(swing.up + swing.down) <= 2 * (tolerance->rtol * size + tolerance->atol));
+        bool jumps =
+            !(fabs(swing.up + swing.down) <= 2 * (tolerance->rtol * size + tolerance->atol));
         bool leaps = fabs(swing.up) > (is_real ? MOST_GAIN * nudge * (size + tolerance->large) : 0);
         arg->unstable[i] |= isfinite(size) && (jumps || leaps);
+        leap_count += leaps;
+    }
+    for (size_t i = 0; is_real && leap_count * MANY > arg->spec->count && i < arg->spec->count;
+         i++) {
+        arg->unstable[i] = isfinite(element_load(arg->spec->type, arg->expected.data, i));
     }
 }
 
@@ -179,9 +188,9 @@ static void measure_rounding(struct probe *probe)
         bool is_real = down[i] && element_infos[arg->spec->type].is_real;
         for (size_t at = 0; is_real && at < arg->spec->count; at++) {
             struct swing swing = swing_at(arg, up[i], down[i], at);
-            double error = fabs(swing.up + swing.down) / 2;
-            if (isfinite(error)) {
-                tolerance_allow_rounding(&arg->tolerance, arg->spec, swing.expected, error);
+            if (isfinite(swing.up) && isfinite(swing.down)) {
+                tolerance_allow_rounding(&arg->tolerance, arg->spec, swing.expected, swing.up,
+                                         swing.down);
             }
         }
     }

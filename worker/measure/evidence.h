@@ -2,8 +2,8 @@
 // runs of the reference, so it is done only once a candidate's verdict hangs on it.
 //
 // The first runs have each real input nudged up or down, which shows an output's sensitivity. The
-// next round every operation up and then down: their mean is as far from the usual result as that
-// is from the exact one, also where errors all have one sign, as in a very long sum.
+// next round every operation up and then down, which shows the rounding error also where it has
+// one sign throughout, as in a very long sum.
 #pragma once
 
 #include "worker/measure/call.h"

@@ -150,16 +150,21 @@ void tolerance_allow_sensitivity(struct tolerance *tolerance, const struct workl
     allow(tolerance, arg, expected, relative * (fabs(expected) + sensitivity));
 }
 
-// More than a rounding for each term is no rounding error: the kernel rounds to whole numbers.
+// The mean of the two is as far from the usual result as that is from the exact one. More than a
+// rounding for each term is no rounding error, but a kernel that rounds to whole numbers. There the
+// usual result is one of the two, while that of a running sum over a whole input lies between.
 void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload_arg *arg,
-                              double expected, double error)
+                              double expected, double up, double down)
 {
-    double most = 2 * tolerance->terms * precisions[arg->type].sum_roundoff *
-                  (fabs(expected) + tolerance->typical);
-    allow(tolerance, arg, expected, fmin(OF_ROUNDING * error, most));
+    bool is_between = 10 * fmin(fabs(up), fabs(down)) > fmax(fabs(up), fabs(down));
+    double terms = is_between ? fmax(tolerance->terms, tolerance->count) : tolerance->terms;
+    double most =
+        2 * terms * precisions[arg->type].sum_roundoff * (fabs(expected) + tolerance->typical);
+    allow(tolerance, arg, expected, fmin(OF_ROUNDING * fabs(up + down) / 2, most));
 }
 
-// Where the outputs are far smaller than the tuned ones, as a short sum is, so is what they inherit.
+// Where the outputs are far smaller than the tuned ones, as a short sum is, so is what they
+// inherit.
 void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *arg,
                        const struct tolerance *tuned)
 {

@@ -37,9 +37,9 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
 void tolerance_allow_sensitivity(struct tolerance *tolerance, const struct workload_arg *arg,
                                  double expected, double sensitivity);
 
-// Widens it for an element whose rounding error was measured as `error`.
+// Widens it for an element that moves by `up` and `down` when every operation rounds that way.
 void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload_arg *arg,
-                              double expected, double error);
+                              double expected, double up, double down);
 
 // Widens one for other inputs or sizes by what was allowed on the `tuned` ones, to scale.
 void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *arg,
