@@ -6,14 +6,23 @@ enum {
     FINISHED_KEPT = 1000
 };
 
+// The place of the first job whose id is at least this.
+static size_t place_of(const struct server *server, int64_t id)
+{
+    size_t low = 0;
+    for (size_t high = server->job_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        bool is_before = server->jobs[middle]->status.id < id;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+    }
+    return low;
+}
+
 struct job_run *jobs_find(const struct server *server, int64_t id)
 {
-    for (size_t i = server->job_count; i-- > 0;) {
-        if (server->jobs[i]->status.id == id) {
-            return server->jobs[i];
-        }
-    }
-    return NULL;
+    size_t at = place_of(server, id);
+    return at < server->job_count && server->jobs[at]->status.id == id ? server->jobs[at] : NULL;
 }
 
 static void remove_job(struct server *server, size_t index)
@@ -75,17 +84,24 @@ static bool restore_job(void *context, const struct job_record *record)
     return true;
 }
 
+void jobs_resume_after(struct server *server, int64_t id)
+{
+    for (size_t i = place_of(server, id + 1); i < server->job_count; i++) {
+        struct job_run *job = server->jobs[i];
+        if (!job->ending && !job->specs) {
+            log_info(server->log, "resuming job %lld", (long long)job->status.id);
+            job_stage(job, NULL);
+            return;
+        }
+    }
+}
+
 bool jobs_restore(struct server *server, struct store *store, struct error *err)
 {
     if (!store_each_job(store, restore_job, server, err)) {
         return false;
     }
-    for (size_t i = 0; i < server->job_count; i++) {
-        if (!server->jobs[i]->ending) {
-            log_info(server->log, "resuming job %lld", (long long)server->jobs[i]->status.id);
-            job_stage(server->jobs[i], NULL);
-        }
-    }
+    jobs_resume_after(server, 0);
     return true;
 }
 

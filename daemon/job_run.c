@@ -94,7 +94,7 @@ void job_gather(struct job_run *job)
     struct event event = {.kind = EVENT_JOB_GATHER, .id = job->status.id};
     for (size_t i = 0; !event.waiting && i < job->status.task_count; i++) {
         const struct task_run *task = job->tasks[i];
-        event.waiting = task && task->phase == TASK_PREPARING && !task->has_waited;
+        event.waiting = task && task_is_starting(task);
     }
     server_notify(job->server, &event);
 }

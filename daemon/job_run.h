@@ -50,6 +50,9 @@ struct job_run {
 struct job_run *jobs_find(const struct server *server, int64_t id);
 struct job_run *jobs_add(struct server *server);
 bool jobs_restore(struct server *server, struct store *store, struct error *err);
+
+// Restored jobs are staged one at a time, so that the first need not wait for them all.
+void jobs_resume_after(struct server *server, int64_t id);
 void jobs_tick(struct server *server);
 void jobs_save_changed(struct server *server);
 

@@ -74,6 +74,9 @@ static void finish_staging(uv_work_t *work, int status)
         }
         job_stop(job, &staging->err);
     }
+    if (!staging->call) {
+        jobs_resume_after(job->server, job->status.id);
+    }
     job_release(job);
     free(staging);
 }

@@ -1,17 +1,22 @@
-// Lets one run at a time work on a stored task. Our own jobs take turns, the most urgent first, and
-// the one whose turn it is takes the store's claim, which keeps other processes off.
+// Lets one run at a time work on a task. Our own jobs take turns, the most urgent first, and cost
+// nothing until then. The one whose turn it is takes the store's claim, against other processes.
 #include "daemon/task_run.h"
 
 struct task_claim {
+    struct digest key;
     struct task_run *holder;
     struct task_list waiters;
 };
 
-static struct task_claim *claim_of(const struct task_run *task)
+static struct digest claim_key(const struct task_run *task)
 {
-    const union map_value *value =
-        map_find(&task->server->task_claims, &task->store_id, sizeof task->store_id);
-    return value ? value->pointer : NULL;
+    const struct task_status *status = task_run_status(task);
+    struct hasher *hasher = hasher_new();
+    hasher_add(hasher, &task->source->manifest.version, sizeof task->source->manifest.version);
+    hasher_add_text(hasher, status->kernel);
+    hasher_add_text(hasher, status->shape);
+    hasher_add_text(hasher, status->device);
+    return hasher_finish(hasher);
 }
 
 static void add_waiter(struct task_claim *claim, struct task_run *task)
@@ -29,7 +34,7 @@ static void add_waiter(struct task_claim *claim, struct task_run *task)
 
 void task_claim_preempt(const struct task_run *task)
 {
-    const struct task_claim *claim = claim_of(task);
+    const struct task_claim *claim = task->claim;
     const struct task_run *waiter = TAILQ_FIRST(&claim->waiters);
     const struct task_run *holder = claim->holder;
     if (waiter && holder->phase == TASK_SCHEDULED &&
@@ -38,25 +43,22 @@ void task_claim_preempt(const struct task_run *task)
     }
 }
 
-void task_claim_request(struct task_run *task)
+bool task_claim_request(struct task_run *task)
 {
-    struct server *server = task->server;
-    struct task_claim *claim = claim_of(task);
-    if (!claim) {
-        claim = xcalloc(1, sizeof *claim);
-        claim->holder = task;
-        TAILQ_INIT(&claim->waiters);
-        map_put(&server->task_claims, &task->store_id, sizeof task->store_id, NULL)->pointer =
-            claim;
-        task_load(task);
-        return;
+    const struct digest key = claim_key(task);
+    union map_value *value = map_put(&task->server->task_claims, &key, sizeof key, NULL);
+    if (!value->pointer) {
+        task->claim = value->pointer = xcalloc(1, sizeof *task->claim);
+        *task->claim = (struct task_claim){.key = key, .holder = task};
+        TAILQ_INIT(&task->claim->waiters);
+        return true;
     }
+    task->claim = value->pointer;
     task->phase = TASK_WAITING;
     task->has_waited = true;
-    add_waiter(claim, task);
-    task_set_active(task, false);
-    task_queue_advance(server, task->kind);
+    add_waiter(task->claim, task);
     task_claim_preempt(task);
+    return false;
 }
 
 void task_claim_retry_later(struct task_run *task)
@@ -76,24 +78,25 @@ void task_claims_retry(struct server *server)
 
 void task_claim_withdraw(struct task_run *task)
 {
-    struct task_claim *claim = claim_of(task);
+    struct task_claim *claim = task->claim;
     struct task_list *list = claim->holder == task ? &task->server->claim_retries : &claim->waiters;
     TAILQ_REMOVE(list, task, place);
+    task->claim = claim->holder == task ? claim : NULL;
 }
 
 void task_claim_release(const struct task_run *task)
 {
-    struct task_claim *claim = claim_of(task);
-    if (!claim || claim->holder != task) {
+    struct task_claim *claim = task->claim;
+    if (!claim) {
         return;
     }
     claim->holder = TAILQ_FIRST(&claim->waiters);
     if (claim->holder) {
         TAILQ_REMOVE(&claim->waiters, claim->holder, place);
         task_set_active(claim->holder, true);
-        task_load(claim->holder);
+        task_prepare(claim->holder);
     } else {
-        map_remove(&task->server->task_claims, &task->store_id, sizeof task->store_id);
+        map_remove(&task->server->task_claims, &claim->key, sizeof claim->key);
         free(claim);
     }
 }

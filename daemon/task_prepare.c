@@ -177,7 +177,7 @@ static void after_opening(void *context, const struct error *err)
     if (task->fresh) {
         job_save_if_due(task->job);
     }
-    task_claim_request(task);
+    task_load(task);
 }
 
 // Where the spec has no reference, the default goes first to serve as one.
@@ -234,6 +234,8 @@ static void after_posing(uv_work_t *work, int status)
     (void)status;
     struct step *step = work->data;
     struct task_run *task = step->task;
+    task_set_posing(task, false);
+    task_queue_advance(task->server, task->kind);
     if (!may_go_on(step, step->ok ? NULL : &step->err)) {
         return;
     }
@@ -249,5 +251,6 @@ static void after_posing(uv_work_t *work, int status)
 void task_prepare(struct task_run *task)
 {
     task->phase = TASK_PREPARING;
+    task_set_posing(task, true);
     uv_queue_work(&task->server->loop, &step_new(task)->work, pose, after_posing);
 }

@@ -4,7 +4,8 @@
 #include "daemon/task_run.h"
 
 enum {
-    SPARE_TASKS = 32 // Active beyond one for each worker, so that none waits for a build.
+    MOST_POSING = 3,
+    SPARE_TASKS = 32, // Active beyond one for each worker, so that none waits for a build.
 };
 
 // A job's tasks on one kind of device. It is in the queue while any is active or queued.
@@ -13,6 +14,7 @@ struct task_group {
     struct task_queue *queue;
     struct task_list queued;
     size_t active_count;
+    size_t posing_count;
     bool is_listed;
     TAILQ_ENTRY(task_group) place;
 };
@@ -98,16 +100,32 @@ void task_set_active(struct task_run *task, bool is_active)
     update_listing(task->group);
 }
 
-// Tasks that share a budget must all be active, or the first would spend it.
+void task_set_posing(struct task_run *task, bool is_posing)
+{
+    task->group->posing_count += is_posing ? 1 : -1;
+}
+
+bool task_is_starting(const struct task_run *task)
+{
+    return task->phase == TASK_QUEUED ? task->group->posing_count > 0
+                                      : task->phase == TASK_PREPARING && !task->has_waited;
+}
+
+// Tasks that share a budget must all be active, or the first would spend it. A try stores nothing,
+// and so needs no claim.
 static void start_tasks(struct task_group *group, size_t share)
 {
     const struct job_request *request = &group->job->request;
     bool starts_all = request->total_trials || request->time_s > 0;
-    while (!TAILQ_EMPTY(&group->queued) && (starts_all || group->active_count < share)) {
+    while (!TAILQ_EMPTY(&group->queued) && group->posing_count < MOST_POSING &&
+           (starts_all || group->active_count < share)) {
         struct task_run *task = TAILQ_FIRST(&group->queued);
-        task_set_active(task, true);
-        task_queue_remove(task);
-        task_prepare(task);
+        TAILQ_REMOVE(&group->queued, task, place);
+        bool may_start = request->is_try || task_claim_request(task);
+        task_set_active(task, may_start);
+        if (may_start) {
+            task_prepare(task);
+        }
     }
 }
 
@@ -120,11 +138,10 @@ static size_t active_limit(const struct server *server, const struct task_queue 
     return limit;
 }
 
-// Each job gets an equal share of the limit with those that are as urgent or more.
-void task_queue_advance(struct server *server, const char *kind)
+// Each job gets an equal share of the limit with those that are as urgent or more. False if one has
+// left the queue, to wait for other jobs' tasks, so that the shares have changed.
+static bool share_out(const struct task_queue *queue, size_t limit)
 {
-    const struct task_queue *queue = queue_for(server, kind);
-    size_t limit = active_limit(server, queue);
     size_t sharers = 0;
     const struct task_group *uncounted = TAILQ_FIRST(&queue->groups);
     for (struct task_group *group = TAILQ_FIRST(&queue->groups); group;
@@ -135,9 +152,21 @@ void task_queue_advance(struct server *server, const char *kind)
             sharers++;
         }
         if (group == uncounted || sharers == 0) {
-            return;
+            break;
         }
         start_tasks(group, limit / sharers);
+        if (!group->is_listed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void task_queue_advance(struct server *server, const char *kind)
+{
+    const struct task_queue *queue = queue_for(server, kind);
+    size_t limit = active_limit(server, queue);
+    while (!share_out(queue, limit)) {
     }
 }
 

@@ -89,15 +89,17 @@ static bool release_claim(struct store *store, void *context, struct error *err)
     return true;
 }
 
+// A task that restarts joins the waiters for its claim before that passes on.
 static void make_way(struct task_run *task, bool restarts)
 {
-    task_claim_release(task);
     task_set_active(task, false);
     if (restarts) {
         struct task_run *again = task_run_new(task->job, task->index, task->shape, &task->device);
         again->is_restart = true;
         task_queue_add(again);
+        task_queue_advance(task->server, task->kind);
     }
+    task_claim_release(task);
     task_queue_advance(task->server, task->kind);
 }
 

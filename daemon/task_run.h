@@ -68,6 +68,7 @@ struct task_run {
         TASK_ENDING,
     } phase;
     struct task_group *group;
+    struct task_claim *claim;    // Null unless it holds one, or waits for one.
     TAILQ_ENTRY(task_run) place; // While it is queued or waiting.
     bool is_active;              // It counts against its queue's limit.
     bool is_restart;
@@ -115,18 +116,24 @@ void task_queue_add(struct task_run *task);
 void task_queue_remove(struct task_run *task);
 void task_set_active(struct task_run *task, bool is_active);
 
+// Only a few of a job's tasks are posed at once, since the store and searches share those threads.
+void task_set_posing(struct task_run *task, bool is_posing);
+
+// True if it is being prepared, or soon will be.
+bool task_is_starting(const struct task_run *task);
+
 // Prepares the queued tasks for which that kind of device now has room.
 void task_queue_advance(struct server *server, const char *kind);
 void task_queues_clear(struct server *server);
 
-// task_prepare.c: from a spec to its row in the store, and then, in its turn, to the scheduler.
+// task_prepare.c: from a spec to its row in the store, and then to the scheduler.
 void task_prepare(struct task_run *task);
 void task_load(struct task_run *task);
 
-// task_claim.c: whose turn it is. The first calls task_load(), now or later.
-void task_claim_request(struct task_run *task);
+// task_claim.c: whose turn it is. If the first is false, the task is prepared once its turn comes.
+bool task_claim_request(struct task_run *task);
 
-// Has the holder of this task's row give way, if a more urgent job is waiting for it.
+// Has the holder of this task's claim give way, if a more urgent job is waiting for it.
 void task_claim_preempt(const struct task_run *task);
 void task_claim_retry_later(struct task_run *task);
 void task_claims_retry(struct server *server);

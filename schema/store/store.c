@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "schema/store/lock_wait.h"
 #include "schema/store/farm.h"
+#include "schema/store/lock_wait.h"
 #include "schema/store/query.h"
 
 static const struct {

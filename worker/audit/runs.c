@@ -119,9 +119,8 @@ bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_ne
     struct stand_in stand_in = {0};
     dataset->reference_limit_ns = reference_limit_ns(audit->tuned);
     dataset->forgives_unstable = true;
-    bool found = !audit->is_over &&
-                 (is_new ? answers_find : answers_renew)(dataset, audit->caller, &stand_in,
-                                                         &audit->why);
+    bool found = !audit->is_over && (is_new ? answers_find : answers_renew)(dataset, audit->caller,
+                                                                            &stand_in, &audit->why);
     audit->run.outcome.status = stand_in.run.outcome.status;
     outcome_clear(&stand_in.run.outcome);
     if (!found && !audit->is_over && audit->why.kind != ERROR_INPUT) {

@@ -203,7 +203,8 @@ static void interleave(struct turn *turn, unsigned effort)
     uint64_t end_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) + effort * LONGEST_NS;
     pthread_t second;
     if (!start_second(&both, &second)) {
-        error_set(&turn->slate->failure, ERROR_FAILED, "cannot start a second thread for the audit");
+        error_set(&turn->slate->failure, ERROR_FAILED,
+                  "cannot start a second thread for the audit");
         turn_fail(turn, OUTCOME_CRASH);
     }
     begin_calls(turn, 4 * effort);

@@ -17,8 +17,9 @@ enum child_result call_once(const struct caller *caller, const struct turn_plan 
     bool on_gpu = nursery->resident && is_candidate;
     struct child child = {0};
     out->outcome.status = OUTCOME_OK;
-    enum child_result result = on_gpu ? resident_run_alone(nursery, &whole, &out->outcome, err)
-                                      : child_run_alone(&child, nursery, &whole, &out->outcome, err);
+    enum child_result result = on_gpu
+                                   ? resident_run_alone(nursery, &whole, &out->outcome, err)
+                                   : child_run_alone(&child, nursery, &whole, &out->outcome, err);
     const struct slate *slate = on_gpu ? nursery->resident->child.slate : child.slate;
     out->lap = result == CHILD_RESTS ? slate->lap : (struct lap){0};
     out->float_flags = result == CHILD_RESTS ? slate->float_flags : 0;

@@ -122,7 +122,8 @@ static enum child_result start_finalist(struct tournament *tournament, size_t in
 {
     const struct contest *contest = tournament->contest;
     struct turn_plan plan = plan_for(contest, index, TURN_SAMPLE);
-    tournament->claim.cpus = cores_timing_cpus(contest->nursery->cores, launch_threads(plan.launch));
+    tournament->claim.cpus =
+        cores_timing_cpus(contest->nursery->cores, launch_threads(plan.launch));
     bool is_last = index + 1 == tournament->final.count;
     return child_start(&tournament->children[index], contest->nursery, &plan, &tournament->claim,
                        is_last, &contest->outcomes[index], err);

@@ -249,8 +249,8 @@ void dataset_reset(const struct dataset *dataset, enum arg_role role)
 
 struct comparison dataset_comparison(const struct dataset_arg *arg)
 {
-    return (struct comparison){arg->spec, arg->tolerance, arg->live.data, arg->expected.data,
-                               arg->start.data, arg->unstable};
+    return (struct comparison){arg->spec,          arg->tolerance,  arg->live.data,
+                               arg->expected.data, arg->start.data, arg->unstable};
 }
 
 bool dataset_verify(const struct dataset *dataset, struct error *why)

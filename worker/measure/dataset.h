@@ -21,7 +21,7 @@ struct dataset_arg {
     // Only an audit changes these.
     struct placement placement; // Of `live`, or of a scratch buffer.
     bool is_poisoned;           // Scratch starts full of poison.
-    bool *unstable;             // The elements that a change in the inputs' last bits upsets, or null.
+    bool *unstable; // The elements that a change in the inputs' last bits upsets, or null.
 };
 
 // How much has been measured to find the outputs' tolerances: see evidence.h.
@@ -43,8 +43,8 @@ struct dataset {
     double reference_ns;       // What its run took, or 0.
     double reference_limit_ns; // What it may take.
     bool time_varies;          // Some candidate's time has depended on the inputs' values.
-    double start_up_ns;                               // See race_start_up_ns().
-    int *libraries;                                   // Descriptors.
+    double start_up_ns;        // See race_start_up_ns().
+    int *libraries;            // Descriptors.
     struct digest wrong_launches[DATASET_KEPT_WRONG]; // Whose outputs `wrong` holds.
     size_t wrong_count;                               // How many it has ever held.
 };

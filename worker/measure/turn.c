@@ -56,7 +56,8 @@ static bool calls_need_care(const struct turn *turn)
     const struct workload *workload = &turn->plan->dataset->workload;
     bool needs_care = workload->cold_cache;
     for (size_t i = 0; i < workload->arg_count; i++) {
-        needs_care |= workload->args[i].role == ARG_INOUT || arg_is_filled_scratch(&workload->args[i]);
+        needs_care |=
+            workload->args[i].role == ARG_INOUT || arg_is_filled_scratch(&workload->args[i]);
     }
     return needs_care;
 }

@@ -82,8 +82,9 @@ void *visitor_load(const struct turn *turn, const struct binding *binding,
     const struct turn_plan *plan = turn->plan;
     const struct dataset *dataset = binding->dataset;
     const struct runner_job job = {
-        &dataset->workload, launch,         plan->artifact,           plan->dataset->libraries,
-        binding->args,      plan->rounding, &turn->slate->float_flags,
+        &dataset->workload,        launch,        plan->artifact,
+        plan->dataset->libraries,  binding->args, plan->rounding,
+        &turn->slate->float_flags,
     };
     prepare_buffers(binding, plan->kind == TURN_SETUP);
     turn_enter(turn, PHASE_LOADING, load_limit_ns(plan));

@@ -12,8 +12,8 @@
 struct cpu_kernel {
     void (*call)(void **args);
     void **args;
-    double clock_ns;      // What reading the clock adds to an interval.
-    fenv_t float_mode;    // The candidate's, which -ffast-math changes on loading. Never ours.
+    double clock_ns;   // What reading the clock adds to an interval.
+    fenv_t float_mode; // The candidate's, which -ffast-math changes on loading. Never ours.
     int *float_flags;
     cache_flusher *flush; // For a cold cache.
 };
