@@ -89,18 +89,21 @@ void job_note(struct job_run *job, const char *format, ...) PRINTF_LIKE(2);
 // all.
 void job_gather(struct job_run *job);
 
-// Writes the job to the store, and then answers `call`, if there is one, with its id.
+// Ends the job early, as cancelled or, if there is an error, as failed.
+void job_stop(struct job_run *job, const struct error *err);
+
+// Ends the job if its tasks have all ended.
+void job_review(struct job_run *job);
+
+// job_save.c: writes the job to the store, and then answers `call`, if there is one, with its id.
 void job_save(struct job_run *job, struct call *call);
 
 // Saves it if it has changed. A job with very many tasks is costly to write, and waits in
 // proportion.
 void job_save_if_due(struct job_run *job);
 
-// Ends the job early, as cancelled or, if there is an error, as failed.
-void job_stop(struct job_run *job, const struct error *err);
-
-// Ends the job if its tasks have all ended.
-void job_review(struct job_run *job);
+// Once all of its tasks have ended. Clients see its verdict after the commit.
+void job_save_ending(struct job_run *job);
 
 // job_watch.c: what clients see. A view borrows all but `waiting_for`.
 struct job_status job_view(const struct job_run *job);

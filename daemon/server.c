@@ -5,13 +5,13 @@
 
 #include "base/capacity.h"
 #include "base/file.h"
-#include "base/shortage.h"
 #include "daemon/extracts.h"
 #include "daemon/job_policy.h"
 #include "daemon/requests.h"
 #include "daemon/roster.h"
 #include "daemon/state.h"
 #include "daemon/task_run.h"
+#include "daemon/trouble.h"
 #include "daemon/upload_cache.h"
 #include "daemon/web/web.h"
 #include "schema/wire/state_folder.h"
@@ -20,78 +20,12 @@ enum {
     TICK_MS = 100,
     CHORES_MS = 1000,
     SWEEP_MS = 600000,
-    WARN_MS = 60000,
     DRAIN_MS = 30000,
-    LOOP_THREADS = 5,        // libuv's pool, and one to spare.
-    LEAST_DESCRIPTORS = 22,  // To start.
-    SPARE_DESCRIPTORS = 64,  // Kept from peers, for the store, the dashboard and jobs' files.
-    BUILD_DESCRIPTORS = 8,   // Likewise, for each build.
-    LONGEST_BACKLOG = 20000, // Uncommitted trials.
+    LOOP_THREADS = 5,       // libuv's pool, and one to spare.
+    LEAST_DESCRIPTORS = 22, // To start.
+    SPARE_DESCRIPTORS = 64, // Kept from peers, for the store, the dashboard and jobs' files.
+    BUILD_DESCRIPTORS = 8,  // Likewise, for each build.
 };
-
-static void note_trouble(struct server *server, char *trouble)
-{
-    if (trouble && !server->trouble && !server->options->private_db) {
-        log_error(server->log, "work is paused, waiting for %s", trouble);
-    } else if (!trouble && server->trouble) {
-        log_info(server->log, "work goes on");
-    }
-    free(server->trouble);
-    server->trouble = trouble;
-}
-
-// Someone is waiting at a terminal, so a private server waits only for what may pass, such as a
-// full disk, and only until its job is cancelled.
-static void give_up_if_private(struct server *server, const struct error *cause)
-{
-    bool cancelled = server->job_count > 0 && server->jobs[0]->verdict == JOB_CANCELLED;
-    if (cause && server->options->private_db && !server->failure &&
-        (cause->kind == ERROR_INPUT || cancelled)) {
-        server->failure = xformat("results can no longer be stored: %s", cause->message);
-        server->phase = SERVER_DRAINING;
-    }
-}
-
-static void give_up_if_store_is_lost(struct server *server)
-{
-    const struct error *loss = storage_loss(server->storage);
-    if (loss && !server->failure) {
-        server->failure = xformat("%s, so the server has stopped", loss->message);
-        server->phase = SERVER_DRAINING;
-        server->drain_until = 0;
-    }
-}
-
-// Nothing is measured that could not be kept.
-static void pause_or_resume(struct server *server)
-{
-    const struct error *cause = storage_trouble(server->storage);
-    give_up_if_private(server, cause);
-    give_up_if_store_is_lost(server);
-    state_tend_reserve(server);
-    note_trouble(server, disk_is_full(server->work_folder, LEAST_FREE_BYTES)
-                             ? xformat("room in '%s': the disk is full", server->options->state)
-                         : cause ? xformat("the store to take writes again: %s", cause->message)
-                                 : NULL);
-    bool paused = server->trouble || server->phase != SERVER_SERVING ||
-                  storage_backlog(server->storage) > LONGEST_BACKLOG;
-    if (paused != server->paused) {
-        server->paused = paused;
-        server_notify(server, &(struct event){.kind = paused ? EVENT_PAUSE : EVENT_RESUME});
-    }
-}
-
-static void warn_of_descriptors(struct server *server, uint64_t now)
-{
-    if (now >= server->warn_at && (server->turned_away || listener_is_full(server->listener))) {
-        log_warning(server->log,
-                    "there are file descriptors for only %zu connections, so others must "
-                    "wait: " RAISE_DESCRIPTORS,
-                    listener_capacity(server->listener));
-        server->warn_at = now + WARN_MS;
-        server->turned_away = false;
-    }
-}
 
 static void do_chores(struct server *server)
 {
