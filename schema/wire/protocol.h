@@ -8,7 +8,7 @@
 #include "base/order.h"
 
 enum {
-    PROTOCOL_VERSION = 1,
+    PROTOCOL_VERSION = 2,
     PROTOCOL_MAX_MESSAGE = 8 << 20,
     PROTOCOL_MAX_REQUEST_HEAD = 2 << 20, // All but the payload: some 10,000 files of a job.
     PROTOCOL_CHUNK = 1 << 20,            // Of a file.

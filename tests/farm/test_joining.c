@@ -133,7 +133,7 @@ START_TEST(no_kind_of_request_is_served_without_a_secret)
                        &bytes);
         assert_contains(send_raw(until_test_ends(bytes.data)), "\"denied\":true");
     }
-    assert_contains(send_raw("tune/999 {}\n"), "version 1, and this program version 999");
+    assert_contains(send_raw("tune/999 {}\n"), "version 2, and this program version 999");
 }
 END_TEST
 

@@ -181,10 +181,10 @@ static const char *be_dropped(const char *bytes, size_t size)
 START_TEST(drops_oversize_foreign_and_denied_peers)
 {
     start(2 * PATIENCE_MS);
-    const char *denied = until_test_ends(xformat("tune/1 {\"kind\":%d}\n", REQUEST_TOKEN_LIST));
+    const char *denied = until_test_ends(xformat("tune/2 {\"kind\":%d}\n", REQUEST_TOKEN_LIST));
     size_t too_much = PROTOCOL_MAX_MESSAGE + 1;
     assert_contains(be_dropped("hello", 5), "malformed");
-    assert_contains(be_dropped("tune/7 {}\n", 10), "version 1, and this program version 7");
+    assert_contains(be_dropped("tune/7 {}\n", 10), "version 2, and this program version 7");
     assert_contains(be_dropped(denied, strlen(denied)), "who are you?");
     ck_assert_str_eq(be_dropped(until_test_ends(xcalloc(too_much, 1)), too_much), "");
     ck_assert_int_eq(ask_for(REQUEST_JOBS), LINK_OK);

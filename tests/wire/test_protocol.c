@@ -53,7 +53,7 @@ START_TEST(defaults_are_left_out)
 {
     struct text bytes = {0};
     reply_encode(&(struct reply){.lease = 7}, &bytes);
-    ck_assert_str_eq(bytes.data, "tune/1 {\"lease\":7}\n");
+    ck_assert_str_eq(bytes.data, "tune/2 {\"lease\":7}\n");
     text_clear(&bytes);
 }
 END_TEST
@@ -81,28 +81,28 @@ END_TEST
 static const char *const malformed[][2] = {
     {"", "no head"},
     {"GET / HTTP/1.1\r\n", "no head"},
-    {"tune/1 {}", "no head"},
-    {"tune/1 {\n", "not valid JSON"},
-    {"tune/1 []\n", "expected an object"},
-    {"tune/1 {}\n", "needs a worker's name and device"},
-    {"tune/1 {\"kind\":99}\n", "kind: out of range"},
-    {"tune/1 {\"kind\":-1}\n", "kind: out of range"},
-    {"tune/1 {\"kind\":4}\n", "needs a spec"},
-    {"tune/1 {\"kind\":10,\"names\":[\"a\"]}\n", "needs a name, a role"},
-    {"tune/1 {\"kind\":11}\n", "needs a name"},
-    {"tune/1 {\"offset\":-1}\n", "offset: negative"},
-    {"tune/1 {\"offset\":\"-1\"}\n", "offset: not a number"},
-    {"tune/1 {\"offset\":\"18446744073709551616\"}\n", "offset: not a number"},
-    {"tune/1 {\"file\":\"../../key\"}\n", "file: not a digest"},
-    {"tune/1 {\"secret\":7}\n", "secret: expected a string"},
-    {"tune/1 {\"worker\":{\"device\":{\"backend\":\"cpu\"}}}\n", "device.model: this is required"},
-    {"tune/1 {\"job\":{\"specs\":[\"/etc/a.json\"]}}\n", "not among the job's files"},
-    {"tune/1 {\"job\":{\"time_s\":\"nan\"}}\n", "time limit"},
-    {"tune/1 {\"report\":{\"outcomes\":[{\"time_ns\":\"inf\"}]}}\n", "not finite"},
-    {"tune/1 {\"report\":{\"outcomes\":[{\"samples_ns\":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,"
+    {"tune/2 {}", "no head"},
+    {"tune/2 {\n", "not valid JSON"},
+    {"tune/2 []\n", "expected an object"},
+    {"tune/2 {}\n", "needs a worker's name and device"},
+    {"tune/2 {\"kind\":99}\n", "kind: out of range"},
+    {"tune/2 {\"kind\":-1}\n", "kind: out of range"},
+    {"tune/2 {\"kind\":4}\n", "needs a spec"},
+    {"tune/2 {\"kind\":10,\"names\":[\"a\"]}\n", "needs a name, a role"},
+    {"tune/2 {\"kind\":11}\n", "needs a name"},
+    {"tune/2 {\"offset\":-1}\n", "offset: negative"},
+    {"tune/2 {\"offset\":\"-1\"}\n", "offset: not a number"},
+    {"tune/2 {\"offset\":\"18446744073709551616\"}\n", "offset: not a number"},
+    {"tune/2 {\"file\":\"../../key\"}\n", "file: not a digest"},
+    {"tune/2 {\"secret\":7}\n", "secret: expected a string"},
+    {"tune/2 {\"worker\":{\"device\":{\"backend\":\"cpu\"}}}\n", "device.model: this is required"},
+    {"tune/2 {\"job\":{\"specs\":[\"/etc/a.json\"]}}\n", "not among the job's files"},
+    {"tune/2 {\"job\":{\"time_s\":\"nan\"}}\n", "time limit"},
+    {"tune/2 {\"report\":{\"outcomes\":[{\"time_ns\":\"inf\"}]}}\n", "not finite"},
+    {"tune/2 {\"report\":{\"outcomes\":[{\"samples_ns\":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,"
      "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]}]}}\n",
      "more than 32"},
-    {"tune/2 whatever comes next", "server speaks protocol version 1, and this program version 2"},
+    {"tune/2 whatever comes next", "server speaks protocol version 2, and this program version 2"},
 };
 
 START_TEST(a_malformed_request_is_refused_with_its_fault)
