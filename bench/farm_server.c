@@ -40,8 +40,18 @@ static bool build(void *state, struct job *job, const uint32_t *config, const ch
     return true;
 }
 
-static const struct toolchain_ops simulated = {
-    .backend = "cpu", .create = create, .destroy = destroy, .build = build};
+// Otherwise each build would run the real compiler, to ask for its version.
+static bool is_untouched(const void *state)
+{
+    (void)state;
+    return true;
+}
+
+static const struct toolchain_ops simulated = {.backend = "cpu",
+                                               .create = create,
+                                               .destroy = destroy,
+                                               .build = build,
+                                               .is_untouched = is_untouched};
 
 // The linker's --wrap sends the builder's call here.
 const struct toolchain_ops *__wrap_toolchain_find(const struct spec *spec, struct error *err);
