@@ -60,19 +60,38 @@ void served_abandon_files(struct store *store)
     }
 }
 
-struct destination {
-    const char *path;
-};
+// In one step, so that it sees one state. The copy is then taken out of WAL mode, as a closed store
+// is.
+static int copy_pages(sqlite3 *from, sqlite3 *to)
+{
+    sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
+    if (!backup) {
+        return sqlite3_errcode(to);
+    }
+    int status = sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    char *leave_wal = query_text("use_rollback_journal");
+    status = status == SQLITE_DONE ? sqlite3_exec(to, leave_wal, NULL, NULL, NULL) : status;
+    free(leave_wal);
+    return status;
+}
 
 bool store_copy(struct store *store, const char *path, struct error *err)
 {
-    static const struct field fields[] = {FIELD(destination, path, FIELD_TEXT), {0}};
+    if (file_exists(path)) {
+        return error_failed(err, "'%s' exists", path);
+    }
+    sqlite3 *copy = NULL;
     char *plain = path_join(".", path); // SQLite would take "file:x" for a URI.
-    bool ok = (query_run(store, "copy_into", fields, &(struct destination){plain}, err) ||
-               error_wrap(err, "copy to '%s'", path)) &&
-              file_sync(path, err);
+    int status = sqlite3_open(plain, &copy);
+    status = status == SQLITE_OK ? copy_pages(store->db, copy) : status;
+    sqlite3_close(copy);
     free(plain);
-    return ok;
+    if (status != SQLITE_OK) {
+        unlink(path);
+        return error_failed(err, "copy the store to '%s': %s", path, sqlite3_errstr(status));
+    }
+    return file_sync(path, err);
 }
 
 bool store_rescue(struct store *store, const char *path, struct error *err)

@@ -14,7 +14,7 @@ START_TEST(no_shape_that_is_left_out_is_nearer_than_one_that_is_found)
     struct shape shapes[SHAPES] = {0};
     struct shape_index index = {0};
     for (size_t i = 0; i < SHAPES; i++) {
-        for (int j = 0; j < _i; j++) {
+        for (size_t j = 0; j < (size_t)_i && j < COUNT_OF(names); j++) {
             shape_set(&shapes[i], names[j], (int64_t)rng_below(&rng, 300));
         }
         shape_index_add(&index, &shapes[i], (int64_t)i);

@@ -153,6 +153,10 @@ START_TEST(a_server_takes_up_its_jobs_and_tokens)
     restore(_i, "");
     shell_expect(0, "for file in k.c k.json; do"
                     " cp $file state/files/$(sha256sum <$file | cut -c-64); done");
+    if (_i >= SCHEMAS) { // By way of a backup.
+        write_file("state/server.key", "");
+        shell_expect(0, "tune backup state copy && rm -r state copy/server.key && mv copy state");
+    }
     farm_start_server("");
     ck_assert(farm_job_is(3, "done") && farm_job_trials(3) == 8);
     assert_contains(shell_expect(0, "tune token list --json" JOIN).out,
@@ -171,5 +175,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_failed_fresh_run_hides_nothing, 0, SCHEMAS);
     tcase_add_loop_test(tests, every_trial_is_there_and_survives_a_merge, 0, 2 * SCHEMAS);
     tcase_add_loop_test(tests, a_record_that_it_holds_is_still_a_duplicate, 0, SCHEMAS);
-    tcase_add_loop_test(tests, a_server_takes_up_its_jobs_and_tokens, 0, SCHEMAS);
+    tcase_add_loop_test(tests, a_server_takes_up_its_jobs_and_tokens, 0, 2 * SCHEMAS);
 }

@@ -18,6 +18,3 @@ DELETE FROM token WHERE name = :name;
 
 -- name: tokens
 SELECT * FROM token ORDER BY created_at, name;
-
--- name: copy_into
-VACUUM INTO :path;
