@@ -102,7 +102,7 @@ static const char *const malformed[][2] = {
     {"tune/2 {\"report\":{\"outcomes\":[{\"samples_ns\":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,"
      "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]}]}}\n",
      "more than 32"},
-    {"tune/2 whatever comes next", "server speaks protocol version 2, and this program version 2"},
+    {"tune/1 whatever comes next", "server speaks protocol version 2, and this program version 1"},
 };
 
 START_TEST(a_malformed_request_is_refused_with_its_fault)
