@@ -69,6 +69,7 @@ struct audit_findings {
     bool
         is_wrong_on_size; // There it crashed or gave a wrong answer, and did not just go unchecked.
     uint64_t sizes_passed;
+    bool is_own_reference; // The default fails, so it was compared only with itself.
 };
 
 // If a reference that is a candidate crashes, hangs or damages its input while it is itself the

@@ -1,6 +1,6 @@
 #include "daemon/task_audit.h"
 
-#include "base/file.h"
+#include "daemon/side_build.h"
 #include "space/spec/audit.h"
 
 // These trap, and so need no library.
@@ -99,8 +99,7 @@ static bool build_baseline(struct audit_build *audit, const struct task_run *tas
     return ok;
 }
 
-// With a builder of its own, for the same spec with more flags. A compiler that lacks them gives
-// no artifact.
+// The same spec with more flags. A compiler that lacks them gives no artifact.
 static void build_sanitized(struct audit_build *audit, const struct task_run *task,
                             const struct build_place *place)
 {
@@ -113,25 +112,10 @@ static void build_sanitized(struct audit_build *audit, const struct task_run *ta
     for (size_t i = 0; i < COUNT_OF(sanitizer_flags); i++) {
         strings_add(&spec.flags, sanitizer_flags[i]);
     }
-    struct error ignored;
-    char *folder = xformat("%s/sanitized-%p", task->folder, (void *)audit);
-    const struct builder_options options = {folder, &task->server->options->launcher,
-                                            .compiler = task->compiler};
-    struct builder *builder = folder_make(folder, 0700, &ignored)
-                                  ? builder_new(&problem, &task->device, &options, place, &ignored)
-                                  : NULL;
-    struct build build = {0};
-    if (builder && !spec.reference) {
-        builder_build(builder, task->default_config, place, &build);
-    } else if (builder && builder_build_helpers(builder, place, &ignored)) {
-        const struct text *reference = builder_reference(builder);
-        text_add_bytes(&build.artifact, reference->data, reference->length);
-    }
-    add_file(audit, &build.artifact, &audit->plan.sanitized);
-    build_clear(&build);
-    builder_free(builder);
-    folder_remove(folder);
-    free(folder);
+    struct text bytes =
+        side_build(task, &problem, spec.reference ? NULL : audit->default_config, place);
+    add_file(audit, &bytes, &audit->plan.sanitized);
+    text_clear(&bytes);
     strings_clear(&spec.flags);
 }
 
@@ -172,6 +156,27 @@ static void add_size(struct audit_build *audit, const struct artifact *artifact,
     }
 }
 
+static bool builds_alike(const struct task_run *task, const struct problem *other,
+                         const char *config, const struct digest *artifact,
+                         const struct build_place *place)
+{
+    struct text bytes = side_build(task, other, config, place);
+    struct digest digest = digest_of(bytes.data, bytes.length);
+    text_clear(&bytes);
+    return digest_equal(&digest, artifact);
+}
+
+// A generator is told the shape, so its code serves other sizes only if it makes no use of that.
+static bool serves_other_size(const struct audit_build *audit, const struct artifact *artifact,
+                              const struct problem *other, const struct build_place *place)
+{
+    const struct task_run *task = artifact->task;
+    return !other->spec->generate.count ||
+           (builds_alike(task, other, artifact->config, &artifact->launch.artifact, place) &&
+            builds_alike(task, other, audit->default_config, &audit->plan.baseline.artifact,
+                         place));
+}
+
 bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
                      const struct build_place *place, struct error *err)
 {
@@ -187,7 +192,9 @@ bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
     struct other_sizes sizes =
         other_sizes_choose(task->problem, &task->source->manifest, &task->device, artifact->config,
                            audit->default_config);
-    for (size_t i = 0; i < sizes.count; i++) {
+    bool serves =
+        sizes.count > 0 && serves_other_size(audit, artifact, sizes.items[0].problem, place);
+    for (size_t i = 0; serves && i < sizes.count; i++) {
         add_size(audit, artifact, &sizes.items[i]);
     }
     other_sizes_clear(&sizes);

@@ -80,6 +80,13 @@ static bool print_result(const struct job_status *job, const struct attempt *att
     if (outcome->status == OUTCOME_OK && !task_status_is_checked(task)) {
         return follow_verdict(job, err) && error_failed(err, "stopped before the audit");
     }
+    if (outcome->status == OUTCOME_OK && task->audit.is_own_reference) {
+        return error_failed(err,
+                            "%s ran, but nothing says whether it is right, since the default "
+                            "configuration fails; mend that, or give the spec a \"reference\" or "
+                            "another \"default\"",
+                            attempt->words);
+    }
     terminal_say(stdout, "%s: ", attempt->words);
     if (outcome->status != OUTCOME_OK) {
         bool is_repeat = outcome->status == OUTCOME_BUILD_ERROR && outcome->wall_ms == 0;

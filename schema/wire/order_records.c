@@ -165,7 +165,8 @@ const struct record outcome_record = {outcome_fields, check_outcome};
 
 #define OWNER struct audit_findings
 static const struct field audit_findings_fields[] = {
-    FIELD(assumptions), FIELD(failed_size), FIELD(is_wrong_on_size), FIELD(sizes_passed), {0},
+    FIELD(assumptions),  FIELD(failed_size),      FIELD(is_wrong_on_size),
+    FIELD(sizes_passed), FIELD(is_own_reference), {0},
 };
 #undef OWNER
 const struct record audit_findings_record = {audit_findings_fields, NULL};

@@ -130,7 +130,7 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
         strings_add_all(&out->warnings, &spec->remarks.warnings);
         knob_use_warn(spec, inventory.kernel_text.data, &out->warnings);
         const char *const code[] = {inventory.kernel_text.data, inventory.other_code.data};
-        runtime_sizes_find(spec, code, COUNT_OF(code), &out->runtime_sizes);
+        runtime_sizes_find(spec, code, COUNT_OF(code), out);
     } else {
         error_prefix(err, "%s", spec->path);
         spec_manifest_clear(out);
@@ -148,5 +148,6 @@ void spec_manifest_clear(struct spec_manifest *manifest)
     free(manifest->libraries);
     strings_clear(&manifest->warnings);
     strings_clear(&manifest->runtime_sizes);
+    strings_clear(&manifest->audited_sizes);
     *manifest = (struct spec_manifest){0};
 }

@@ -4,6 +4,9 @@
 enum {
     MOST_STEPS = 1024,
     MOST_ENLARGED = 8, // Variables that get a large size of their own.
+    MOST_COSTLY_BYTES =
+        4 << 20,              // Or a few times the tuned size's: the server computes their fills.
+    MOST_KNOB_WORK = 1 << 14, // Steps times the size, where knobs must be listed at each step.
 };
 
 // Each variable takes another of a row's numbers, so that no two are alike.
@@ -50,7 +53,12 @@ static void settle(const struct chooser *chooser, struct shape *shape, char *con
 {
     struct shape moved = shape_copy(shape);
     bool found = false;
-    for (int64_t i = 0; !found && i < MOST_STEPS && goal + i * step >= 1; i++) {
+    bool shapes_knobs = false;
+    for (size_t j = 0; j < count; j++) {
+        shapes_knobs |= !strings_contain(&chooser->manifest->runtime_sizes, names[j]);
+    }
+    int64_t steps = shapes_knobs ? MOST_KNOB_WORK / (goal + MOST_STEPS / 8) : MOST_STEPS;
+    for (int64_t i = 0; !found && i < steps && goal + i * step >= 1; i++) {
         for (size_t j = 0; j < count; j++) {
             shape_set(&moved, names[j], goal + i * step);
         }
@@ -58,6 +66,16 @@ static void settle(const struct chooser *chooser, struct shape *shape, char *con
     }
     shape_clear(found ? shape : &moved);
     *shape = found ? moved : *shape;
+}
+
+static double buffer_bytes(const struct problem *problem)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < problem->workload.arg_count; i++) {
+        const struct workload_arg *arg = &problem->workload.args[i];
+        bytes += (double)arg->count * (double)element_infos[arg->type].size;
+    }
+    return bytes;
 }
 
 static void offer(const struct chooser *chooser, const struct shape *shape,
@@ -71,7 +89,10 @@ static void offer(const struct chooser *chooser, const struct shape *shape,
     struct problem *problem = is_new ? problem_new_on(chooser->home->spec, chooser->manifest, shape,
                                                       chooser->device, &(struct error){0})
                                      : NULL;
-    if (problem) {
+    if (problem && kind == AUDIT_SIZE_COSTLY &&
+        buffer_bytes(problem) > MOST_COSTLY_BYTES + 16 * buffer_bytes(chooser->home)) {
+        problem_free(problem);
+    } else if (problem) {
         *ARRAY_PUSH(out->items, out->count) = (struct other_size){
             problem, kind,
             space_allows_json(problem->space, chooser->default_config, chooser->config)};
@@ -82,7 +103,7 @@ static void offer(const struct chooser *chooser, const struct shape *shape,
 static void aim(const struct chooser *chooser, const int64_t *goals, size_t leader, int64_t step,
                 enum audit_size_kind kind)
 {
-    const struct strings *names = &chooser->manifest->runtime_sizes;
+    const struct strings *names = &chooser->manifest->audited_sizes;
     struct shape shape = shape_copy(&chooser->home->shape);
     for (size_t i = 0; i < names->count; i++) {
         settle(chooser, &shape, &names->items[i], 1, goals[i], step);
@@ -98,7 +119,7 @@ static int64_t tuned_value(const struct chooser *chooser, size_t variable)
 {
     const int64_t LARGEST = INT64_MAX / 16;
     int64_t value =
-        *shape_get(&chooser->home->shape, chooser->manifest->runtime_sizes.items[variable]);
+        *shape_get(&chooser->home->shape, chooser->manifest->audited_sizes.items[variable]);
     return value < 1 ? 1 : value < LARGEST ? value : LARGEST;
 }
 
@@ -113,7 +134,7 @@ static void set_small_goals(size_t row, int64_t *goals, size_t count)
 static void aim_large(const struct chooser *chooser, int64_t factor, enum audit_size_kind kind,
                       int64_t *goals)
 {
-    size_t count = chooser->manifest->runtime_sizes.count;
+    size_t count = chooser->manifest->audited_sizes.count;
     for (size_t i = 0; i < count && i < MOST_ENLARGED; i++) {
         set_small_goals(1, goals, count);
         goals[i] = factor * tuned_value(chooser, i) + 3;
@@ -121,9 +142,25 @@ static void aim_large(const struct chooser *chooser, int64_t factor, enum audit_
     }
 }
 
+// The step on the way tells the worker whether the last is affordable.
+static void aim_beyond_16_bits(const struct chooser *chooser, int64_t *goals)
+{
+    static const int64_t steps[] = {8209, 70001};
+    size_t count = chooser->manifest->audited_sizes.count;
+    for (size_t i = 0; i < count && i < MOST_ENLARGED; i++) {
+        set_small_goals(2, goals, count);
+        for (size_t step = 0; step < COUNT_OF(steps); step++) {
+            goals[i] = steps[step];
+            if (goals[i] > 8 * tuned_value(chooser, i) + 3) {
+                aim(chooser, goals, i, 1, AUDIT_SIZE_COSTLY);
+            }
+        }
+    }
+}
+
 static void aim_everywhere(const struct chooser *chooser)
 {
-    size_t count = chooser->manifest->runtime_sizes.count;
+    size_t count = chooser->manifest->audited_sizes.count;
     int64_t *goals = xcalloc(count, sizeof *goals);
     for (size_t row = 0; row < COUNT_OF(small_rows); row++) {
         set_small_goals(row, goals, count);
@@ -137,6 +174,7 @@ static void aim_everywhere(const struct chooser *chooser)
         aim(chooser, goals, 0, step, AUDIT_SIZE_COSTLY);
     }
     aim_large(chooser, 8, AUDIT_SIZE_COSTLY, goals);
+    aim_beyond_16_bits(chooser, goals);
     free(goals);
 }
 
@@ -146,7 +184,7 @@ struct other_sizes other_sizes_choose(const struct problem *problem,
                                       const char *default_config)
 {
     struct other_sizes sizes = {0};
-    if (manifest->runtime_sizes.count == 0) {
+    if (manifest->audited_sizes.count == 0) {
         return sizes;
     }
     // With complete constraints, a library gives the winner sizes that the default does not take.

@@ -67,15 +67,18 @@ static bool reaches_code(const struct spec *spec, const char *const *code, size_
 }
 
 void runtime_sizes_find(const struct spec *spec, const char *const *code, size_t code_count,
-                        struct strings *out)
+                        struct spec_manifest *out)
 {
     struct json root = json_root(spec->document);
     const struct shape *shape = &spec->shapes[0].shape;
-    for (size_t i = 0; !spec->generate.count && i < shape->count; i++) {
+    for (size_t i = 0; i < shape->count; i++) {
         const char *variable = shape->variables[i].name;
-        if (is_passed(spec, &root, variable) && !shapes_a_knob(&root, variable) &&
-            !reaches_code(spec, code, code_count, variable)) {
-            strings_add(out, variable);
+        if (!is_passed(spec, &root, variable) || reaches_code(spec, code, code_count, variable)) {
+            continue;
+        }
+        strings_add(&out->audited_sizes, variable);
+        if (!spec->generate.count && !shapes_a_knob(&root, variable)) {
+            strings_add(&out->runtime_sizes, variable);
         }
     }
 }

@@ -3,6 +3,6 @@
 
 #include "space/spec/spec.h"
 
-// Appends their names. `code` holds the text of all sources and headers, in parts that may be null.
+// Lists them in `out`. `code` holds the text of all sources and headers, in parts that may be null.
 void runtime_sizes_find(const struct spec *spec, const char *const *code, size_t code_count,
-                        struct strings *out);
+                        struct spec_manifest *out);

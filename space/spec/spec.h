@@ -139,6 +139,7 @@ struct spec_manifest {
 
     // The shape variables that integer args pass, and that no code depends on.
     struct strings runtime_sizes;
+    struct strings audited_sizes; // Those, and others that only a knob's values or a generator use.
 };
 
 // Reads every file. Fails if one is missing, or if the spec lacks what running needs.

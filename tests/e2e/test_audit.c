@@ -112,6 +112,33 @@ static const struct variants hidden[] = {
      "i : i] *= 3; }",
      SIZE_N(512) "'args': [{'name': 'length', 'type': 'int', 'value': 'n'}, " BUFFER(
          y, float, ", 'role': 'inout'") "]"},
+    // Only the very highest value overflows.
+    {"void k(int n, uint32_t *y, const uint32_t *x) { EACH(i, n) y[i] = V == 2 ? (x[i] + 1) / 2 : "
+     "V ? x[i] - x[i] / 2 : x[i] / 2 + x[i] % 2; }",
+     SIZE_N(512) "'args': [" ARG_N BUFFER(y, uint32, OUT) ", " BUFFER(x, uint32, ) "]"},
+    // A narrow sum holds 300 random bytes, but not 300 of the highest.
+    {"int k(int n, const uint8_t *x) { int s = 0, step = V ? 150 * V : 1;"
+     "for (int i = 0; i < n; i += step) { uint16_t t = 0; EACH(j, step) t += i + j < n ? x[i + j] "
+     ": 0; s += t; } return s; }",
+     SIZE_N(512) "'args': [" ARG_N BUFFER(x, uint8, ) RETURNS(int) "]"},
+    {"void k(int n, int *y, const float *x) { EACH(i, n) y[i] = x[i] > 0 ? 1 : V == 2 ? -1 : "
+     "V ? -(x[i] != 0) : -(x[i] < 0); }",
+     SIZE_N(512) "'args': [" ARG_N BUFFER(y, int, OUT) ", " BUFFER(x, float, ) "]"},
+    {"int k(int n, const float *x) { int c = 0; EACH(i, V == 2 ? n - 1 : n) c += isnan(x[V == 1 ? "
+     "n - 1 - i : i]) != 0; return c; }",
+     SIZE_N(512) "'args': [" ARG_N BUFFER(x, float, ) RETURNS(int) "]"},
+    {"int k(const uint8_t *x) { int m = 0; EACH(i, V == 2 ? n - 16 : n) m = V == 1 ? fmax(m, x[i]) "
+     ": x[i] > m ? x[i] : m; return m; }",
+     SIZE_N(8192) "'args': [" BUFFER(x, uint8, ) RETURNS(int) "]"},
+    // A maximum passes over a NaN in its scratch.
+    {"void k(int n, float *y, float *t) { EACH(i, n) { t[i] = V == 2 ? t[i] : -V;"
+     "y[i] = fmaxf(t[i], i); t[i] = 0; } }",
+     SIZE_N(512) SCRATCH()},
+    // What it derives from a scalar, it keeps.
+    {"void k(int n, float *y, const float *x, float a) { static _Thread_local float e, from;"
+     "if (!e || !V || (V == 1 && from != a)) e = expf(from = a); EACH(i, n) y[i] = e * x[i]; }",
+     SIZE_N(512) "'args': [" ARG_N BUFFER(y, float, OUT) ", " BUFFER(
+         x, float, ) ", {'name': 'a', 'type': 'float', 'value': 0.5}]"},
     // A reciprocal may round the other way at a boundary.
     {"void k(int n, int8_t *y, const float *x) { volatile float s = 0.013f; float r = 1 / s;"
      "EACH(i, n) { float v = V == 1 ? x[i] * r : x[i] / s; y[i] = lrintf(V == 2 ? v : "
@@ -157,6 +184,54 @@ START_TEST(scratch_gets_its_fill_before_every_call)
 }
 END_TEST
 
+START_TEST(a_stencil_may_have_nothing_to_write_on_a_tiny_size)
+{
+    variants_write(&(struct variants){
+        KERNEL("EACH(i, n - 2) y[i + 1] = V ? x[i + 2] + x[i] : x[i] + x[i + 2];"),
+        SIZE_N(512) "'args': [" ARG_N BUFFER(y, float,
+                                             OUT ", 'partial': true") ", " BUFFER(x, float, ) "]"});
+    assert_lacks(variant_try(1, 0), "assumes");
+}
+END_TEST
+
+START_TEST(a_try_that_nothing_can_check_is_not_ok)
+{
+    variants_write(&(struct variants){KERNEL("if (!V) abort();" TRIPLE), SIZE_N(512) MAP()});
+    assert_contains(variant_try(1, 1), "nothing says whether it is right");
+}
+END_TEST
+
+START_TEST(a_size_that_only_lists_the_values_of_a_knob_is_varied)
+{
+    write_file("k.c",
+               "void k(int n, float *y, const float *x)"
+               "{ for (int i = 0; i < (T == 4 ? n / 16 * 16 : n / T * T); i++) y[i] = x[i]; }");
+    write_json("k.json", "{'source': 'k.c', 'knobs': {'T': '[t for t in [1, 2, 4] if n % t == 0]'},"
+                         "'default': {'T': 1}, " SIZE_N(512) MAP() "}");
+    assert_lacks(shell_expect(0, "tune try k.json T=2").out, "assumes");
+    assert_contains(shell_expect(1, "tune try k.json T=4 2>&1").out, "it fails on n=68");
+}
+END_TEST
+
+// Variant 1 lacks its tail, and variant 2 is written for the shape.
+START_TEST(generated_code_gets_other_sizes_unless_it_depends_on_them)
+{
+    write_file("generate.sh",
+               "request=$(cat | tr -d ' ')\n"
+               "case $request in\n"
+               "*'\"V\":1'*) end='n / 8 * 8' ;;\n"
+               "*'\"V\":2'*) end=$(echo \"$request\" | sed 's/.*\"n\":\\([0-9]*\\).*/\\1/') ;;\n"
+               "*) end=n ;;\n"
+               "esac\n"
+               "echo \"void k(int n, float *y, const float *x)\"\n"
+               "echo \"{ for (int i = 0; i < $end; i++) y[i] = x[i]; }\"\n");
+    write_json("k.json", "{'name': 'k', 'generate': ['sh', 'generate.sh'], "
+                         "'knobs': {'V': [0, 1, 2]}, " SIZE_N(512) MAP() "}");
+    assert_contains(variant_try(1, 1), "it fails on n=67");
+    variant_try(2, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_line_that_a_failure_names_allows_it, 0, COUNT_OF(remedies));
@@ -166,4 +241,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_check_that_no_allowed_input_can_fail_stops_the_run);
     tcase_add_test(tests, inputs_that_a_set_up_binds_together_keep_their_values);
     tcase_add_test(tests, scratch_gets_its_fill_before_every_call);
+    tcase_add_test(tests, a_stencil_may_have_nothing_to_write_on_a_tiny_size);
+    tcase_add_test(tests, a_try_that_nothing_can_check_is_not_ok);
+    tcase_add_test(tests, a_size_that_only_lists_the_values_of_a_knob_is_varied);
+    tcase_add_test(tests, generated_code_gets_other_sizes_unless_it_depends_on_them);
 }

@@ -93,6 +93,10 @@ static void take_ways(struct audit *audit)
     const struct subject tuned = {audit->tuned, &audit->order->launches[0],
                                   digest_is_set(&baseline->artifact) ? baseline : NULL,
                                   audit->tuned};
+    const struct workload *workload = &audit->tuned->workload;
+    audit->report->audit.is_own_reference = workload->reference_is_candidate &&
+                                            launch_equal(&workload->reference, tuned.contender) &&
+                                            !launch_equal(baseline, tuned.contender);
     struct subject copy = tuned;
     if (!copy_dataset(audit, &copy)) {
         audit_end(audit, REPORT_FAULT);

@@ -13,8 +13,8 @@ struct sequence {
 static const struct sequence after_other_values = {
     call_after_other_values,
     call_after_other_values,
-    "on new values in the buffers of an earlier call",
-    "if an input never changes, give it a \"fill\" or a \"file\"",
+    "on new values after an earlier call",
+    "if an input never changes, give it a \"fill\" or a \"file\", or make a scalar a macro",
     "it keeps state, so its inputs must not change between calls",
 };
 

@@ -12,6 +12,10 @@ enum {
     HALF_SMALLEST_BITS = 6,
 };
 
+enum {
+    ONE_END_IN = 32
+};
+
 struct span span_fit(const struct workload_arg *arg, struct span span)
 {
     const struct element_info *info = &element_infos[arg->type];
@@ -44,7 +48,7 @@ static void draw_reals(const struct workload_arg *arg, struct span span, struct 
     }
 }
 
-// Half are uniform, and half have a length that is.
+// Half are uniform, and half have a length that is. A few lie at the very ends.
 static void draw_integers(const struct workload_arg *arg, struct span span, struct rng *rng,
                           void *data)
 {
@@ -52,9 +56,9 @@ static void draw_integers(const struct workload_arg *arg, struct span span, stru
         uint64_t choice = rng_next(rng);
         uint64_t magnitude = rng_next(rng) >> (64 - span.bits);
         magnitude >>= choice & 2 ? (choice >> 32) * span.bits >> 32 : 0;
-        int64_t value = is_negative(span, choice) ? -(int64_t)magnitude : (int64_t)magnitude;
-        value -= span.signs == SIGNS_NEGATIVE;
-        element_store(arg->type, data, i, (struct arg_value){.integer = value});
+        magnitude = (choice >> 2) % ONE_END_IN ? magnitude : UINT64_MAX >> (64 - span.bits);
+        uint64_t bits = is_negative(span, choice) ? ~magnitude : magnitude;
+        element_store(arg->type, data, i, (struct arg_value){.integer = (int64_t)bits});
     }
 }
 
@@ -107,6 +111,24 @@ void draw_zeros(const struct workload_arg *arg, void *data)
     struct arg_value zero = value_of(arg->has_range ? fmin(fmax(0, arg->low), arg->high) : 0);
     for (size_t i = 0; i < arg->count; i++) {
         element_store(arg->type, data, i, zero);
+    }
+}
+
+bool has_ends(const struct workload_arg *arg)
+{
+    return !element_infos[arg->type].is_real &&
+           (!arg->has_range || arg->high - arg->low < (double)arg->count);
+}
+
+void draw_end(const struct workload_arg *arg, bool is_lowest, void *data)
+{
+    const struct element_info *info = &element_infos[arg->type];
+    double highest = info->size > 2 ? 63 : type_limit(arg, 16);
+    double lowest = info->size > 2 || !info->is_signed ? 0 : -highest - 1;
+    struct arg_value end = value_of(is_lowest ? (arg->has_range ? ceil(arg->low) : lowest)
+                                              : (arg->has_range ? floor(arg->high) : highest));
+    for (size_t i = 0; i < arg->count; i++) {
+        element_store(arg->type, data, i, end);
     }
 }
 

@@ -31,6 +31,13 @@ void draw_ascending(const struct workload_arg *arg, void *data);
 // Zeros, or the end of the arg's range that is nearest.
 void draw_zeros(const struct workload_arg *arg, void *data);
 
+// True for integers, unless their range is so wide that the usual ones need not repeat.
+bool has_ends(const struct workload_arg *arg);
+
+// The lowest or the highest of the arg's usual values throughout, which fills narrow sums and
+// counts soonest.
+void draw_end(const struct workload_arg *arg, bool is_lowest, void *data);
+
 // A value that outweighs the rest of the arg's usual ones, even in their sum, or an end of its
 // range.
 struct arg_value draw_outlier(const struct workload_arg *arg, bool is_negative, size_t position);

@@ -13,7 +13,9 @@ struct placing {
     const char *side;
 };
 
+// A maximum or a test for being positive takes a NaN or a negative number as it takes a zero.
 static const struct placing poisoned = {WAY_SCRATCH, PLACE_USUAL, NULL};
+static const struct placing with_large_values = {WAY_SCRATCH, PLACE_USUAL, NULL};
 static const struct placing misaligned = {WAY_ALIGNMENT, PLACE_MISALIGNED, NULL};
 static const struct placing at_start = {WAY_GUARDS, PLACE_AT_START, "before the start"};
 static const struct placing at_end = {WAY_GUARDS, PLACE_AT_END, "past the end"};
@@ -37,6 +39,13 @@ static size_t usual_level(const struct placing *placing, const struct workload_a
     return arg->role == ARG_SCALAR ? 0 : placing->way == WAY_GUARDS ? 1 : levels;
 }
 
+static unsigned char poison_for(const struct placing *placing, const struct workload_arg *arg)
+{
+    return placing == &with_large_values      ? LARGE_POISON
+           : element_infos[arg->type].is_real ? REAL_POISON
+                                              : INTEGER_POISON;
+}
+
 static void place(struct audit *audit, const struct subject *subject, const struct placing *placing,
                   size_t index, size_t level)
 {
@@ -48,7 +57,7 @@ static void place(struct audit *audit, const struct subject *subject, const stru
     } else if (placement.kind == PLACE_AT_END) {
         placement.alignment = audit->alignments[index];
     }
-    arg->is_poisoned = !is_usual && placing->way == WAY_SCRATCH;
+    arg->poison = !is_usual && placing->way == WAY_SCRATCH ? poison_for(placing, arg->spec) : 0;
     bool moves =
         placement.kind != arg->placement.kind || placement.alignment != arg->placement.alignment;
     arg->placement = placement;
@@ -215,6 +224,7 @@ void audit_placements(struct audit *audit, const struct subject *subject)
         audit->alignments[i] = promised_alignment(subject->dataset->args[i].spec);
     }
     try_placing(audit, subject, &poisoned, NULL);
+    try_placing(audit, subject, &with_large_values, NULL);
     try_placing(audit, subject, &misaligned, NULL);
     try_placing(audit, subject, &at_end, NULL);
     if (has_slack(subject->dataset)) {

@@ -11,6 +11,36 @@ struct span round_span(const struct round *round, const struct workload_arg *arg
     return arg->has_range ? (struct span){0} : span;
 }
 
+// Among equal reals, any index is as right as another. So a kernel that gives integers gets one
+// zero in place of all. Reals that are derived from equal integers may be mere rounding errors.
+bool round_suits(const struct round *round, const struct dataset *dataset)
+{
+    size_t random_count = 0;
+    bool any_has_ends = false;
+    bool takes_reals = false;
+    bool gives_integers = false;
+    bool gives_reals = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        bool is_real = element_infos[arg->spec->type].is_real;
+        random_count += arg->is_random;
+        any_has_ends |= arg->is_random && has_ends(arg->spec);
+        takes_reals |= arg->is_random && is_real && !arg->spec->has_range;
+        gives_integers |= arg_is_output(arg->spec) && !is_real;
+        gives_reals |= arg_is_output(arg->spec) && is_real;
+    }
+    switch (round->background) {
+    case BACKGROUND_ZEROS:
+        return !gives_integers;
+    case BACKGROUND_END:
+        return any_has_ends && !gives_reals;
+    case BACKGROUND_ASCENDING:
+        return random_count == 1;
+    default:
+        return !round->key || (gives_integers && takes_reals);
+    }
+}
+
 bool round_changes(const struct dataset *dataset, size_t index, size_t chosen)
 {
     return dataset->args[index].is_random && (chosen == ALL_ARGS || chosen == index);
@@ -25,11 +55,19 @@ static void draw_background(const struct round *round, const struct dataset *dat
         draw_zeros(arg->spec, data);
     } else if (round->background == BACKGROUND_ASCENDING) {
         draw_ascending(arg->spec, data);
+    } else if (round->background == BACKGROUND_END && is_changed && has_ends(arg->spec)) {
+        draw_end(arg->spec, !round->is_negative, data);
     } else {
         seed = seed << 16 | (round->background == BACKGROUND_EQUAL ? 0 : index);
         draw_span(arg->spec, is_changed ? round_span(round, arg->spec) : (struct span){0}, seed,
                   data);
     }
+}
+
+static bool takes_key(const struct round *round, const struct workload_arg *arg)
+{
+    bool are_real = element_infos[round->key_type].is_real && element_infos[arg->type].is_real;
+    return round->key && (are_real || round->key_type == arg->type) && !arg->has_range;
 }
 
 void round_draw(const struct round *round, const struct dataset *dataset, size_t chosen,
@@ -43,13 +81,35 @@ void round_draw(const struct round *round, const struct dataset *dataset, size_t
             draw_background(round, dataset, seed, i, round_changes(dataset, i, chosen));
         }
         if (round->outlier != OUTLIER_NONE && round_changes(dataset, i, chosen)) {
-            bool is_key = round->key && round->key_type == arg->type && !arg->has_range;
             element_store(arg->type, dataset_input(&dataset->args[i])->data,
                           round->outlier == OUTLIER_LAST ? arg->count - 1
                                                          : (size_t)(place * (double)arg->count),
-                          is_key ? *round->key : draw_outlier(arg, round->is_negative, i));
+                          takes_key(round, arg) ? *round->key
+                                                : draw_outlier(arg, round->is_negative, i));
         }
     }
+}
+
+static struct short_text values_text(const struct round *round, const struct workload_arg *arg)
+{
+    struct span span = round_span(round, arg);
+    struct short_text out;
+    if (span.bits) {
+        return span_text(arg, span);
+    }
+    if (takes_key(round, arg) && element_infos[arg->type].is_real) {
+        snprintf(out.text, sizeof out.text, "an element that is %g", round->key->real);
+        return out;
+    }
+    bool is_end = round->background == BACKGROUND_END && has_ends(arg);
+    snprintf(out.text, sizeof out.text, "%s",
+             round->outlier                              ? "one element that stands out"
+             : round->background == BACKGROUND_ZEROS     ? "only zeros"
+             : round->background == BACKGROUND_ASCENDING ? "ascending values"
+             : !is_end                                   ? "other values"
+             : round->is_negative                        ? "its highest value throughout"
+                                                         : "its lowest value throughout");
+    return out;
 }
 
 char *round_way(const struct round *round, const struct dataset *dataset, size_t chosen)
@@ -57,13 +117,9 @@ char *round_way(const struct round *round, const struct dataset *dataset, size_t
     struct text way = {0};
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct workload_arg *arg = dataset->args[i].spec;
-        struct span span = round_span(round, arg);
         if (round_changes(dataset, i, chosen)) {
             text_format(&way, "%s '%s' has %s", way.length ? " and" : "when", arg->name,
-                        span.bits                               ? span_text(arg, span).text
-                        : round->outlier                        ? "one element that stands out"
-                        : round->background == BACKGROUND_ZEROS ? "only zeros"
-                                                                : "other values");
+                        values_text(round, arg).text);
         }
     }
     return text_take(&way);

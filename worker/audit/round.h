@@ -10,6 +10,7 @@
 // What lies around an outlier.
 enum background {
     BACKGROUND_SPAN,
+    BACKGROUND_END, // In integers: the lowest, or if `is_negative` the highest.
     BACKGROUND_ZEROS,
     BACKGROUND_ASCENDING,
     BACKGROUND_EQUAL, // The same in all args.
@@ -30,8 +31,11 @@ struct round {
     bool is_negative;
     enum background background;
     const struct arg_value *key; // What the outlier is, if not just large.
-    enum element_type key_type;
+    enum element_type key_type;  // Of the args that get it. Any real type stands for all.
 };
+
+// False if it would tell nothing new, or would blame a kernel that is right.
+bool round_suits(const struct round *round, const struct dataset *dataset);
 
 bool round_changes(const struct dataset *dataset, size_t index, size_t chosen);
 

@@ -119,6 +119,7 @@ bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_ne
     struct stand_in stand_in = {0};
     dataset->reference_limit_ns = reference_limit_ns(audit->tuned);
     dataset->forgives_unstable = true;
+    dataset->may_write_nothing = true;
     bool found = !audit->is_over && (is_new ? answers_find : answers_renew)(dataset, audit->caller,
                                                                             &stand_in, &audit->why);
     audit->run.outcome.status = stand_in.run.outcome.status;

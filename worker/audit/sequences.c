@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/elements.h"
 #include "worker/measure/visitor.h"
 
 enum {
@@ -71,6 +72,20 @@ static void end_calls(const struct callee *callee)
     }
 }
 
+// Gives the real scalars their own values or, with `differ`, nearby ones.
+static void set_real_scalars(const struct turn *turn, bool differ)
+{
+    const struct workload *workload = &turn->plan->dataset->workload;
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        const struct workload_arg *arg = &workload->args[i];
+        struct arg_value value = turn->plan->launch->values[i];
+        if (arg->role == ARG_SCALAR && element_infos[arg->type].is_real) {
+            value.real = !differ ? value.real : value.real != 0 ? 0.75 * value.real : 0.25;
+            element_store(arg->type, turn->binding->args[i], 0, value);
+        }
+    }
+}
+
 void call_after_other_values(struct turn *turn)
 {
     const struct dataset *dataset = turn->plan->dataset;
@@ -92,7 +107,9 @@ void call_after_other_values(struct turn *turn)
         memcpy(live->data, dataset_input(&turn->plan->other->args[i])->data, live->size);
     }
     begin_calls(turn, 2);
+    set_real_scalars(turn, true);
     run(&own);
+    set_real_scalars(turn, false);
     for (size_t i = 0; i < count; i++) {
         if (kept[i]) {
             memcpy(dataset->args[i].live.data, kept[i], dataset->args[i].live.size);

@@ -8,6 +8,9 @@ struct sizing {
     struct audit *audit;
     const struct subject *tuned;
     bool has_passed;
+    double passed_bytes; // Of the latest size that passed, and what these took on it.
+    double reference_ns;
+    double contender_ns;
     struct strings unfit; // The shapes on which the default fails.
 };
 
@@ -42,6 +45,9 @@ static void judge_size(struct sizing *sizing, struct subject *subject,
     enum judgement judgement = audit_judge(audit, subject, true);
     enum outcome_status status = audit->run.outcome.status;
     if (judgement == JUDGED_RIGHT) {
+        sizing->passed_bytes = dataset_estimate_bytes(&size->workload);
+        sizing->reference_ns = subject->dataset->reference_ns;
+        sizing->contender_ns = audit->run.lap.call_ns;
         go_further(sizing, subject, size->shape);
     } else if (judgement == JUDGED_WRONG) {
         char *way = xformat("on %s", size->shape);
@@ -56,17 +62,43 @@ static void judge_size(struct sizing *sizing, struct subject *subject,
     }
 }
 
-// The reference is taken to grow with the square of the buffers.
+// A run's time is taken to grow with the square of the buffers.
+static double scaled_ns(double known_ns, double growth)
+{
+    return known_ns * growth * fmax(growth, 1);
+}
+
+// Well beyond the tuned size, a contender may be far slower than the reference, as a simple sort
+// is.
+static double expected_ns(const struct sizing *sizing, double bytes)
+{
+    const struct dataset *tuned = sizing->audit->tuned;
+    double growth = bytes / dataset_estimate_bytes(&tuned->workload);
+    double ns = scaled_ns(tuned->reference_ns, growth);
+    if (sizing->passed_bytes > 0) {
+        double since = bytes / sizing->passed_bytes;
+        ns = fmin(ns, scaled_ns(sizing->reference_ns, since)) +
+             (growth > 2 ? scaled_ns(sizing->contender_ns, since) : 0);
+    }
+    return ns + bytes;
+}
+
+// A quick size is tried whatever the budget. None is on a device, which is opened anew for each.
+static bool is_affordable(const struct audit *audit, double cost_ns)
+{
+    const double QUICK_NS = 30e6;
+    return (cost_ns < QUICK_NS && !audit->caller->nursery->resident) ||
+           audit_has_time(audit, cost_ns);
+}
+
 static bool is_due(const struct sizing *sizing, const struct audit_size *size)
 {
     const struct audit *audit = sizing->audit;
     double bytes = dataset_estimate_bytes(&size->workload);
-    double growth = bytes / dataset_estimate_bytes(&audit->tuned->workload);
-    double cost_ns = audit->tuned->reference_ns * growth * fmax(growth, 1) + bytes;
     return !audit->is_over && bytes < memory_available() / 2 &&
            (size->kind == AUDIT_SIZE_ESSENTIAL ||
             (size->kind == AUDIT_SIZE_ROUND ? sizing->unfit.count > 0
-                                            : audit_has_time(audit, cost_ns)));
+                                            : is_affordable(audit, expected_ns(sizing, bytes))));
 }
 
 static void try_size(struct sizing *sizing, const struct audit_size *size)

@@ -8,6 +8,8 @@
 #include "worker/audit/round.h"
 #include "worker/audit/state.h"
 
+static const struct arg_value zero = {0};
+
 // The most telling come first, since a slow kernel has time for few.
 static const struct round rounds[] = {
     {.reals = {4, SIGNS_BOTH}, .integers = {64, SIGNS_BOTH}},
@@ -18,17 +20,21 @@ static const struct round rounds[] = {
     {.reals = {4, SIGNS_POSITIVE}, .integers = {64, SIGNS_POSITIVE}},
     {.outlier = OUTLIER_LAST, .is_negative = true},
     {.background = BACKGROUND_ZEROS},
+    {.background = BACKGROUND_END},
+    {.background = BACKGROUND_END, .is_negative = true},
+    {.outlier = OUTLIER_ANYWHERE, .key = &zero, .key_type = ELEMENT_FLOAT},
     {.reals = {36, SIGNS_BOTH}, .integers = {8, SIGNS_POSITIVE}},
     {.reals = {10, SIGNS_POSITIVE}, .integers = {24, SIGNS_POSITIVE}},
     {.reals = {7, SIGNS_BOTH}, .integers = {40, SIGNS_BOTH}},
     {.reals = {10, SIGNS_NEGATIVE}, .integers = {6, SIGNS_BOTH}},
     {.outlier = OUTLIER_FIRST},
+    {.background = BACKGROUND_ASCENDING},
 };
 
 enum {
     SCREENED_ROUND = 1, // A slow kernel runs this one without a reference, and must stay finite.
     TAIL_ROUND = 2,     // Even a slow kernel gets this one, if it has few outputs.
-    CORE_ROUNDS = 9,    // Any but a slow kernel gets these, whatever the budget.
+    CORE_ROUNDS = 12,   // Any but a slow kernel gets these, whatever the budget.
     OUTLIER_PLACES = 6,
 };
 
@@ -37,7 +43,7 @@ struct widening {
     struct subject *subject;
     const struct subject *tuned; // Null on another size.
     uint64_t seed;
-    bool can_fail;         // As the audit's, on this size.
+    bool can_fail;         // As the audit's, on this size and on random inputs.
     bool has_passed;       // Some round has.
     struct reach *reaches; // For each arg.
 };
@@ -53,8 +59,9 @@ static void note_pass(struct widening *widening, const struct round *round, size
             round_changes(dataset, i, chosen) ? round_span(round, arg) : (struct span){0};
         reach_note(&widening->reaches[i], arg, span, true);
     }
-    widening->can_fail |= outputs_can_tell(dataset, audit->tuned);
-    audit->can_fail |= widening->can_fail;
+    bool can_tell = outputs_can_tell(dataset, audit->tuned);
+    widening->can_fail |= can_tell && round->background == BACKGROUND_SPAN && !round->key;
+    audit->can_fail |= can_tell || widening->can_fail;
     if (!widening->has_passed && widening->tuned) {
         audit_state(audit, widening->subject, widening->tuned);
         audit_threads(audit, widening->subject, widening->tuned);
@@ -172,31 +179,21 @@ static bool has_few_outputs(const struct dataset *dataset)
     return count < TOLERANCE_FEW_OUTPUTS;
 }
 
-static bool has_integer_output(const struct dataset *dataset)
-{
-    bool found = false;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct workload_arg *arg = dataset->args[i].spec;
-        found |= arg_is_output(arg) && !element_infos[arg->type].is_real;
-    }
-    return found;
-}
-
 // False if it had no time for some of the core rounds.
 static bool try_spans(struct widening *widening)
 {
     const double SLOW_NS = 40e6;
+    const double QUICK_NS = 2e6;
     bool has_core = true;
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
         double cost_ns = round_ns(widening);
-        if (rounds[i].background == BACKGROUND_ZEROS &&
-            has_integer_output(widening->subject->dataset)) {
-            continue; // Among equal inputs, any index is as right as another.
+        if (!round_suits(&rounds[i], widening->subject->dataset)) {
+            continue;
         }
         bool is_essential = !has_essentials(widening) ||
                             (i == TAIL_ROUND && has_few_outputs(widening->subject->dataset));
         if (is_essential || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
-            (widening->tuned && audit_has_time(widening->audit, cost_ns))) {
+            (widening->tuned && (cost_ns < QUICK_NS || audit_has_time(widening->audit, cost_ns)))) {
             try_round(widening, &rounds[i]);
         } else if (i == SCREENED_ROUND) {
             screen_round(widening, &rounds[i]);
@@ -217,7 +214,7 @@ static void try_outliers(struct widening *widening, struct round round)
 }
 
 // For a kernel whose answer to random inputs is always the same: one that looks for a key, or asks
-// whether buffers are equal, sorted or zero.
+// whether buffers are equal, sorted, zero or finite.
 static void try_special_inputs(struct widening *widening)
 {
     const struct subject *subject = widening->subject;
@@ -232,6 +229,10 @@ static void try_special_inputs(struct widening *widening)
         try_round(widening, &(struct round){.background = kind});
         try_outliers(widening, (struct round){.background = kind});
     }
+    const struct arg_value not_finite[] = {{.real = NAN}, {.real = INFINITY}};
+    for (size_t i = 0; !widening->audit->can_fail && i < COUNT_OF(not_finite); i++) {
+        try_outliers(widening, (struct round){.key = &not_finite[i], .key_type = ELEMENT_FLOAT});
+    }
 }
 
 static void try_all(struct widening *widening)
@@ -243,7 +244,12 @@ static void try_all(struct widening *widening)
         try_round(widening, &(struct round){0});
     }
     if (has_few_outputs(dataset) && has_core) {
+        // A maximum of random bytes is the highest byte already, whatever one element is.
+        const struct round among_ends = {.background = BACKGROUND_END};
         try_outliers(widening, (struct round){0});
+        if (round_suits(&among_ends, dataset)) {
+            try_outliers(widening, among_ends);
+        }
     }
     if (!widening->can_fail) {
         try_special_inputs(widening);
@@ -251,7 +257,9 @@ static void try_all(struct widening *widening)
     double cost_ns = (double)count_random(dataset) * round_ns(widening);
     for (size_t i = 0; widening->tuned && i < COUNT_OF(rounds) && audit_has_time(audit, cost_ns);
          i++) {
-        try_each_arg(widening, &rounds[i], false);
+        if (round_suits(&rounds[i], dataset)) {
+            try_each_arg(widening, &rounds[i], false);
+        }
     }
 }
 

@@ -155,7 +155,7 @@ static bool check_expected(struct dataset *dataset, const struct dataset_arg *ar
                                who, spec->name, i);
         }
     }
-    if (gaps == 0 || (spec->partial && gaps < spec->count)) {
+    if (gaps == 0 || (spec->partial && (gaps < spec->count || dataset->may_write_nothing))) {
         return true;
     }
     return error_input(err,

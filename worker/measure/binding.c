@@ -26,14 +26,14 @@ static bool check_scratch(const struct workload *workload, const struct launch *
            error_failed(err, "the worker lacks %.0f MB of free memory for scratch", bytes / 1e6);
 }
 
-void scratch_fill(const struct workload_arg *arg, void *data, size_t size)
+void scratch_fill(const struct workload_arg *arg, unsigned char poison, void *data, size_t size)
 {
     struct workload_arg sized = *arg;
     sized.count = size / element_infos[arg->type].size;
     if (arg->has_range) {
         elements_generate(&sized, 0, data);
     } else {
-        memset(data, element_infos[arg->type].is_real ? REAL_POISON : INTEGER_POISON, size);
+        memset(data, poison, size);
     }
 }
 
@@ -58,8 +58,8 @@ bool binding_make(struct binding *binding, const struct dataset *dataset,
             !buffer_map(&binding->scratch[i], size, dataset->args[i].placement, err)) {
             return error_wrap(err, "scratch '%s'", arg->name);
         }
-        if (arg->role == ARG_SCRATCH && dataset->args[i].is_poisoned) {
-            scratch_fill(arg, binding->scratch[i].data, size);
+        if (arg->role == ARG_SCRATCH && dataset->args[i].poison) {
+            scratch_fill(arg, dataset->args[i].poison, binding->scratch[i].data, size);
         }
         binding->args[i] = binding_buffer(binding, i)->data;
         if (arg->role == ARG_SCALAR) {
@@ -87,7 +87,7 @@ void binding_reset(const struct binding *binding, enum arg_role role)
     dataset_reset(binding->dataset, role);
     for (size_t i = 0; role == ARG_INOUT && i < workload->arg_count; i++) {
         if (arg_is_filled_scratch(&workload->args[i])) {
-            scratch_fill(&workload->args[i], binding->scratch[i].data, binding->scratch[i].size);
+            scratch_fill(&workload->args[i], 0, binding->scratch[i].data, binding->scratch[i].size);
         }
     }
 }

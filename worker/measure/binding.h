@@ -29,8 +29,8 @@ static inline bool arg_is_filled_scratch(const struct workload_arg *arg)
     return arg->role == ARG_SCRATCH && arg->has_range;
 }
 
-// With its "fill", or else with poison.
-void scratch_fill(const struct workload_arg *arg, void *data, size_t size);
+// With its "fill", or else with `poison` in every byte.
+void scratch_fill(const struct workload_arg *arg, unsigned char poison, void *data, size_t size);
 
 // Zeroed for a scalar.
 const struct buffer *binding_buffer(const struct binding *binding, size_t index);

@@ -6,6 +6,7 @@
 enum {
     REAL_POISON = 0xff, // In every byte, this is a NaN of every real type.
     INTEGER_POISON = 0xa5,
+    LARGE_POISON = 0x7b, // Large, positive and finite in every type.
 };
 
 struct comparison {

@@ -20,7 +20,7 @@ struct dataset_arg {
 
     // Only an audit changes these.
     struct placement placement; // Of `live`, or of a scratch buffer.
-    bool is_poisoned;           // Scratch starts full of poison.
+    unsigned char poison;       // What each byte of scratch starts as.
     bool *unstable; // The elements that a change in the inputs' last bits upsets, or null.
 };
 
@@ -38,6 +38,7 @@ struct dataset {
     struct input_survey inputs;
     enum evidence evidence;
     bool forgives_unstable;    // Elements that evidence finds unstable are not compared.
+    bool may_write_nothing;    // To a partial output, as a stencil does on a tiny size.
     bool has_infinities;       // Or NaNs, among what the reference gave.
     int float_flags;           // The exceptions that the reference raised.
     double reference_ns;       // What its run took, or 0.

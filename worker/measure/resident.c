@@ -110,9 +110,9 @@ static enum child_result ask(const struct nursery *nursery, const struct turn_pl
         return CHILD_FAULT;
     }
     uint64_t start_ns = clock_now_ns();
-    struct tenant_request request = {plan->kind, plan->rules, plan->timeout_ns, 0};
+    struct tenant_request request = {plan->kind, plan->rules, plan->timeout_ns, {0}};
     for (size_t i = 0; i < plan->dataset->workload.arg_count; i++) {
-        request.poisoned |= (uint64_t)plan->dataset->args[i].is_poisoned << i % 64;
+        request.poisons[i % TENANT_POISONS] |= plan->dataset->args[i].poison;
     }
     struct text body = {0};
     text_add_bytes(&body, &request, sizeof request);

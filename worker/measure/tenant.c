@@ -38,13 +38,13 @@ static void insist(const struct turn *turn, bool ok)
     }
 }
 
-static void fill_scratch(const struct tenant *tenant, size_t index)
+static void fill_scratch(const struct tenant *tenant, size_t index, unsigned char poison)
 {
     const struct mirror *mirror = &tenant->mirror;
     const struct gpu_arg *arg = &tenant->args[index];
     if (arg->buffer) {
         void *contents = xcalloc(arg->size, 1);
-        scratch_fill(mirror->dataset->args[index].spec, contents, arg->size);
+        scratch_fill(mirror->dataset->args[index].spec, poison, contents, arg->size);
         insist(&tenant->turn, mirror->ops->upload(mirror->gpu, arg->buffer, 0, contents, arg->size,
                                                   &tenant->turn.slate->failure));
         free(contents);
@@ -58,19 +58,19 @@ static void device_reset(const struct turn *turn, enum arg_role role)
     insist(turn, mirror_reset(&tenant->mirror, role, &turn->slate->failure));
     for (size_t i = 0; role == ARG_INOUT && i < workload->arg_count; i++) {
         if (arg_is_filled_scratch(&workload->args[i])) {
-            fill_scratch(tenant, i);
+            fill_scratch(tenant, i, 0);
         }
     }
 }
 
 // The helper may have given the dataset other values for a single call.
-static void catch_up(const struct tenant *tenant, uint64_t poisoned)
+static void catch_up(const struct tenant *tenant, const unsigned char *poisons)
 {
     const struct workload *workload = &tenant->mirror.dataset->workload;
     insist(&tenant->turn, mirror_refresh(&tenant->mirror, &tenant->turn.slate->failure));
     for (size_t i = 0; i < workload->arg_count; i++) {
-        if (workload->args[i].role == ARG_SCRATCH && poisoned >> i % 64 & 1) {
-            fill_scratch(tenant, i);
+        if (workload->args[i].role == ARG_SCRATCH && poisons[i % TENANT_POISONS]) {
+            fill_scratch(tenant, i, poisons[i % TENANT_POISONS]);
         }
     }
 }
@@ -221,7 +221,7 @@ static bool answer(struct tenant *tenant, const struct message *message)
               bind(tenant, &launch, err) && load(tenant, err);
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
     if (ok && plan.kind == TURN_REFERENCE) {
-        catch_up(tenant, request.poisoned);
+        catch_up(tenant, request.poisons);
     }
     if (ok && plan.kind != TURN_LOAD) {
         turn_perform(turn);

@@ -5,13 +5,17 @@
 #include "worker/measure/turn.h"
 #include "worker/runners/gpu.h"
 
+enum {
+    TENANT_POISONS = 256
+};
+
 // The first turn opens the device. Each later one answers a message that holds this, then the
 // launch's record, and brings the artifact's descriptor.
 struct tenant_request {
     enum turn_kind kind;
     struct race_rules rules;
     double timeout_ns;
-    uint64_t poisoned; // A bit for each arg that `is_poisoned`, by its index modulo 64.
+    unsigned char poisons[TENANT_POISONS]; // Each arg's, by its index modulo their number.
 };
 
 struct tenancy {
