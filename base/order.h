@@ -1,6 +1,7 @@
 // One piece of work for a worker, and what came of it.
 #pragma once
 
+#include "base/fingerprint.h"
 #include "base/outcome.h"
 #include "base/workload.h"
 
@@ -80,6 +81,7 @@ struct report {
     size_t outcome_count;
     char *message; // Why nothing was measured, and the mend.
     struct audit_findings audit;
+    struct fingerprint stand_in; // Of its outputs, if a candidate serves as the reference.
 };
 
 void audit_size_clear(struct audit_size *size);

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/sandbox_policy.h"
 
+#define DENIAL_NOTICE "On a farm a job reaches only its own files and the system's."
+
 // The last absolute path in the line, to be freed, or null. The first is often the program's own.
 static char *path_in(const char *line)
 {
@@ -34,7 +36,7 @@ static bool is_secret(const struct sandbox_policy *policy, const char *path)
 static void add_advice(const struct sandbox_policy *policy, const char *line, struct text *out)
 {
     char *path = path_in(line);
-    text_add(out, "\nOn a farm a job reaches only its own files and the system's. ");
+    text_add(out, "\n" DENIAL_NOTICE " ");
     if (path && is_secret(policy, path)) {
         text_format(out, "That path is %s's own, and --allow-read of a folder above leaves it out.",
                     policy->program);
@@ -72,4 +74,9 @@ void sandbox_explain_error(const struct sandbox_policy *policy, struct error *er
         snprintf(err->message, sizeof err->message, "%s", explained);
     }
     free(explained);
+}
+
+bool sandbox_denial_is_named(const char *message)
+{
+    return message && strstr(message, DENIAL_NOTICE);
 }

@@ -50,3 +50,6 @@ bool sandbox_paths_add(struct sandbox_paths *paths, const char *path, bool writa
 // of no denial, or jobs are not confined.
 char *sandbox_explain(const struct sandbox_policy *policy, const char *message);
 void sandbox_explain_error(const struct sandbox_policy *policy, struct error *err);
+
+// True if a message, which may be null, has been explained so.
+bool sandbox_denial_is_named(const char *message);

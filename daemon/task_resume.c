@@ -1,5 +1,6 @@
 // Sorts a task's stored trials into those that stand, those to measure again, and those that the
 // present space rules out.
+#include "base/sandbox_policy.h"
 #include "base/shortage.h"
 #include "daemon/task_run.h"
 #include "daemon/worker_name.h"
@@ -87,6 +88,7 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
                                                : task->source->spec->build_timeout_s;
     return status != OUTCOME_OK &&
            (reading->winners.count == 0 || shortage_is_named(trial->outcome.message) ||
+            sandbox_denial_is_named(trial->outcome.message) ||
             (trial->limit_s > 0 && limit_s > trial->limit_s));
 }
 

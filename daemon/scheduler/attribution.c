@@ -6,6 +6,7 @@
 // No report is kept: the one that ends a dispute is taken like any other.
 #include <math.h>
 
+#include "base/sandbox_policy.h"
 #include "base/shortage.h"
 #include "daemon/scheduler/disputes.h"
 
@@ -112,13 +113,13 @@ static bool take_control_failure(struct scheduler *sched, struct dispute *disput
     return ends;
 }
 
-// Sound workers differ over a trial that comes near a limit.
+// Sound workers differ over a trial that comes near a limit, or that needs a grant.
 static bool is_explained(const struct dispute *dispute, const struct worker *control,
                          const struct outcome *pass)
 {
     const struct outcome *first = &dispute->first;
     return dispute->order.kind == ORDER_TRIAL &&
-           (shortage_is_named(first->message) ||
+           (shortage_is_named(first->message) || sandbox_denial_is_named(first->message) ||
             (first->status == OUTCOME_TIMEOUT &&
              2 * outcome_sample_cost_ms(pass) > first->wall_ms) ||
             (first->status == OUTCOME_CRASH &&
@@ -154,11 +155,18 @@ bool disputes_admit(struct scheduler *sched, struct worker *worker, const struct
 {
     struct dispute *dispute = dispute_find(worker->lease.candidates[0], worker->lease.kind);
     unsigned failures = report_failures(report);
+    if (dispute && !worker->lease.is_repeat) {
+        return false; // It was sent before the dispute began.
+    }
+    if (agreement_upholds(worker, report)) {
+        note_witness(worker, failures, true);
+        if (dispute) {
+            dispute_close(sched, dispute);
+        }
+        return true;
+    }
     if (!dispute) {
         return !failures || accuse(sched, worker, report, failures);
-    }
-    if (!worker->lease.is_repeat) {
-        return false; // It was sent before the dispute began.
     }
     count_repeat(sched, dispute, report);
     bool ends = false;

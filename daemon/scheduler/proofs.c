@@ -35,12 +35,14 @@ bool proofs_are_possible(const struct task *task)
 }
 
 // A worker that hangs only ever seems to meet slow candidates, which matters where another could
-// take them over.
+// take them over. Where workers differ on the right outputs, each has to pass the winner.
 static bool is_in_doubt(const struct task *task, const struct track_record *record)
 {
     return task_is_closing(task) && proofs_are_possible(task) &&
            (record->failures >= LAST_ROW || record->failed_proofs > 0 ||
-            (record->cut_offs > 0 && task->pool->present > 1));
+            (record->cut_offs > 0 && task->pool->present > 1) ||
+            (task->trust.is_split &&
+             !digest_equal(&record->last_passed, &task->leaders[0].candidate->launch)));
 }
 
 bool proof_is_owed(const struct task *task, const struct worker *worker)
@@ -106,6 +108,7 @@ void proofs_take_report(struct worker *worker, const struct report *report)
     } else {
         task->trust.reviewed_at = record->is_proven ? task->trust.reviewed_at : 0;
         record->is_proven = true;
+        record->last_passed = worker->lease.candidates[0]->launch;
         record->failures = record->cut_offs = record->failed_proofs = 0;
     }
 }

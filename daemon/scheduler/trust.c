@@ -36,7 +36,8 @@ struct lease trust_offer(const struct scheduler *sched, struct task *task,
 bool trust_admits(struct scheduler *sched, struct worker *worker, const struct report *report)
 {
     track_record_of(worker->lease.task, worker->id);
-    bool counts = disputes_admit(sched, worker, report);
+    agreement_take_report(sched, worker, report);
+    bool counts = !worker->set_aside_until && disputes_admit(sched, worker, report);
     if (!worker->set_aside_until) {
         proofs_take_report(worker, report);
     }

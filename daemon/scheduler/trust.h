@@ -28,6 +28,8 @@ struct track_record {
     unsigned lone_failures; // In disputes, since a failure last turned out to come and go.
     unsigned quiet_repeats; // In disputes against it, since it last failed. And what they cost.
     double quiet_ms;
+    struct fingerprint stand_in; // Known once another candidate has matched it there.
+    struct digest last_passed;   // A launch.
 };
 
 // A recorded failure that may be the worker's.
@@ -49,6 +51,7 @@ struct trust {
     struct unconfirmed_failure *unconfirmed;
     size_t unconfirmed_count;
     uint64_t reviewed_at; // The pool's `arrivals` when those were looked at. 0 to look again.
+    bool is_split;        // Workers differ on the stand-in's outputs, and none has a majority.
     bool lost_worker;     // One that served the task has been set aside.
 };
 
@@ -109,6 +112,13 @@ void proofs_take_report(struct worker *worker, const struct report *report);
 // For a yardstick that failed, once any dispute is over.
 void proofs_take_failure(struct scheduler *sched, struct worker *worker,
                          const struct outcome *outcome);
+
+// agreement.c: workers must get the same outputs from the stand-in.
+void agreement_take_report(struct scheduler *sched, struct worker *worker,
+                           const struct report *report);
+
+// True if no other worker's pass could refute this report's failures.
+bool agreement_upholds(const struct worker *worker, const struct report *report);
 
 // attribution.c: a failure counts once a second worker has seen it.
 // A bit for each launch of the report that failed.

@@ -171,12 +171,23 @@ static const struct field audit_findings_fields[] = {
 #undef OWNER
 const struct record audit_findings_record = {audit_findings_fields, NULL};
 
+#define OWNER struct fingerprint
+static const struct field fingerprint_fields[] = {
+    FIELD(inputs),
+    FIELD(exact),
+    FIELD(projection),
+    {0},
+};
+#undef OWNER
+static const struct record fingerprint_record = {fingerprint_fields, NULL};
+
 #define OWNER struct report
 static const struct field report_fields[] = {
     ENUM(kind, REPORT_KIND_COUNT),
     RECORD_LIST(outcomes, outcome_count, outcome_record),
     FIELD(message),
     RECORD(audit, audit_findings_record),
+    RECORD(stand_in, fingerprint_record),
     {0},
 };
 #undef OWNER

@@ -80,6 +80,66 @@ START_TEST(a_lone_workers_verdicts_are_measured_again_by_a_later_run)
 }
 END_TEST
 
+// X=7 is the quickest, and wrong, but a faulty worker gives one answer for everything.
+static void write_spec_without_reference(bool is_command)
+{
+    write_file("r.sh", "#!/bin/sh\nsleep 0.05; echo \"sum: ${FAULTY:-$(($1 == 7 ? 3 : 2))}\"\n"
+                       "echo \"cost: $(($1 == 7 ? 1 : 100 - $1))\"\n");
+    write_json("k.json", "{'name': 'k', 'language': 'command', 'knobs': {'X': 'range(16)'},"
+                         "'run': ['./r.sh', '{X}'], 'objective': 'cost', 'checksum': 'sum'}");
+    if (!is_command) {
+        farm_write_spec(16, "usleep(X == 7 ? 1 : 2000); if (getenv(\"FAULTY\") || X == 7) {"
+                            "for (int i = 0; i < 64; i++) y[i] = 0; return; }");
+    }
+}
+
+static void assert_only_seven_is_wrong(void)
+{
+    size_t count = 0;
+    const struct farm_trial *trials = farm_trials(&count);
+    ck_assert_uint_eq(count, 16);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert_int_eq(trials[i].status == OUTCOME_WRONG, trials[i].x == 7);
+    }
+}
+
+START_TEST(two_workers_that_differ_on_the_stand_in_must_both_pass_the_winner)
+{
+    farm_start_server("");
+    start_worker("sound", "");
+    start_worker("faulty", "");
+    write_spec_without_reference(_i);
+    const struct ran run = tune();
+    assert_contains(run.err, "get different outputs");
+    assert_lacks(run.err, "set aside");
+    assert_only_seven_is_wrong();
+}
+END_TEST
+
+START_TEST(a_worker_that_is_outvoted_on_the_stand_in_is_set_aside)
+{
+    farm_start_server("");
+    start_worker("sound", "");
+    start_worker("other", "");
+    start_worker("faulty", "");
+    write_spec_without_reference(_i);
+    assert_contains(tune().err, "worker faulty is set aside");
+    assert_only_seven_is_wrong();
+}
+END_TEST
+
+START_TEST(a_helper_that_stays_frozen_is_replaced)
+{
+    farm_start_server("");
+    struct process worker = start_worker("one", "");
+    shell_expect(0, "kill -STOP $(cat /proc/%d/task/*/children)", worker.pid);
+    farm_write_spec(2, "");
+    tune();
+    assert_contains(read_file("worker.log"), "stayed frozen");
+    farm_assert_complete(2);
+}
+END_TEST
+
 START_TEST(a_failure_that_two_workers_see_stands)
 {
     farm_start_server("");
@@ -111,6 +171,10 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_worker_that_crashes_on_everything_is_set_aside);
     tcase_add_test(tests, a_lone_workers_verdicts_are_measured_again_by_a_later_run);
+    tcase_add_loop_test(tests, two_workers_that_differ_on_the_stand_in_must_both_pass_the_winner, 0,
+                        2);
+    tcase_add_loop_test(tests, a_worker_that_is_outvoted_on_the_stand_in_is_set_aside, 0, 2);
+    tcase_add_test(tests, a_helper_that_stays_frozen_is_replaced);
     tcase_add_test(tests, a_failure_that_two_workers_see_stands);
     tcase_add_test(tests, a_failure_under_a_memory_limit_is_measured_again_once_that_is_lifted);
 }

@@ -6,6 +6,7 @@
 #include "base/freeze.h"
 #include "worker/measure/checksums.h"
 #include "worker/measure/final.h"
+#include "worker/measure/fingerprints.h"
 #include "worker/runners/command.h"
 
 static const double START_NS =
@@ -239,17 +240,18 @@ static bool hold(struct meeting *meeting, const struct file_source *files, struc
 
 enum report_kind commands_measure(const struct order *order, const struct nursery *nursery,
                                   const struct file_source *files, struct command_memory *memory,
-                                  struct outcome *outcomes, struct error *err)
+                                  struct report *report, struct error *err)
 {
     struct meeting meeting = {
         .order = order,
         .nursery = nursery,
         .parcels = xcalloc(order->launch_count, sizeof *meeting.parcels),
-        .outcomes = outcomes,
+        .outcomes = report->outcomes,
         .checksums = checksums_of(&memory->checksums, &order->workload_id),
         .is_sound = digest_equal(&memory->sound, &order->workload_id),
     };
     bool ok = hold(&meeting, files, err);
+    report->stand_in = fingerprint_of_checksums(meeting.checksums);
     memory->sound = meeting.is_sound ? order->workload_id : (struct digest){0};
     for (size_t i = 0; i < order->launch_count; i++) {
         close_parcel(&meeting.parcels[i]);

@@ -15,4 +15,4 @@ struct command_memory {
 // Fills an outcome for each launch, or else the error.
 enum report_kind commands_measure(const struct order *order, const struct nursery *nursery,
                                   const struct file_source *files, struct command_memory *memory,
-                                  struct outcome *outcomes, struct error *err);
+                                  struct report *report, struct error *err);

@@ -1,6 +1,7 @@
 // A workload's buffers: what candidates run on, and what they must produce.
 #pragma once
 
+#include "base/fingerprint.h"
 #include "worker/measure/buffer.h"
 #include "worker/measure/compare.h"
 
@@ -36,6 +37,7 @@ struct dataset {
     struct workload workload;
     struct dataset_arg *args;
     struct input_survey inputs;
+    struct fingerprint stand_in;
     enum evidence evidence;
     bool forgives_unstable;    // Elements that evidence finds unstable are not compared.
     bool may_write_nothing;    // To a partial output, as a stencil does on a tiny size.

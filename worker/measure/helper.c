@@ -13,6 +13,7 @@
 #include "worker/measure/commands.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/contest.h"
+#include "worker/measure/fingerprints.h"
 #include "worker/measure/job_folders.h"
 #include "worker/measure/mail.h"
 #include "worker/measure/memory.h"
@@ -80,6 +81,9 @@ static struct dataset *make_dataset(struct helper *helper, const struct order *o
         dataset_free(dataset);
         return NULL;
     }
+    if (order->workload.reference_is_candidate) {
+        dataset->stand_in = fingerprint_of_dataset(dataset);
+    }
     shelf_add(&helper->shelf, dataset);
     return dataset;
 }
@@ -133,8 +137,8 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
     }
     const char *backend = order->workload.backend ? order->workload.backend : "";
     if (strcmp(backend, "command") == 0) {
-        return commands_measure(order, &helper->nursery, &helper->files, &helper->commands,
-                                outcomes, err);
+        return commands_measure(order, &helper->nursery, &helper->files, &helper->commands, report,
+                                err);
     }
     struct contest contest = {order, &helper->nursery, &helper->files, runner_find(backend),
                               .outcomes = outcomes};
@@ -156,6 +160,7 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
         return audit_run(order, &(struct caller){&helper->nursery, &helper->files}, contest.dataset,
                          report, err);
     }
+    report->stand_in = contest.dataset ? contest.dataset->stand_in : report->stand_in;
     bool measured = stand_in.failed || settle_by_reference_run(&contest, &stand_in) ||
                     hold_contest(helper, &contest, err);
     return measured ? REPORT_MEASURED : REPORT_FAULT;

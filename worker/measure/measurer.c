@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/cpu.h"
@@ -17,6 +18,7 @@
 
 enum {
     PROGRESS_MS = 100,
+    MOST_STOPPED_POLLS = 30, // Counted, since no polls pass while the whole worker is frozen.
     ABANDON_MS = 10, // The signal is repeated, as it may come between two of the helper's waits.
 };
 
@@ -110,13 +112,25 @@ struct errand {
     struct measurer *measurer;
     const struct measurer_host *host;
     bool is_abandoned;
+    unsigned stopped_polls; // In a row, at which the helper was stopped.
 };
+
+static bool helper_stays_stopped(struct errand *errand)
+{
+    siginfo_t stop = {0};
+    waitid(P_PID, (id_t)errand->measurer->helper.pid, &stop, WSTOPPED | WNOHANG | WNOWAIT);
+    errand->stopped_polls = stop.si_pid ? errand->stopped_polls + 1 : 0;
+    return errand->stopped_polls > MOST_STOPPED_POLLS;
+}
 
 static bool await_message(struct errand *errand, struct message *out)
 {
     const struct measurer *measurer = errand->measurer;
     struct pollfd socket = {.fd = measurer->socket, .events = POLLIN};
     while (poll(&socket, 1, errand->is_abandoned ? ABANDON_MS : PROGRESS_MS) <= 0) {
+        if (helper_stays_stopped(errand)) {
+            return false;
+        }
         if (!errand->is_abandoned) {
             errand->is_abandoned =
                 !errand->host->progress(errand->host->context, atomic_load(measurer->waiting));
@@ -197,7 +211,9 @@ void measurer_run(struct measurer *measurer, const struct order *order,
     struct errand errand = {measurer, host, .is_abandoned = false};
     if (measurer->helper.pid == 0 || !exchange(&errand, order, out)) {
         process_stop(&measurer->helper);
-        report_fault(out, "the worker lost its measuring helper, perhaps for lack of memory");
+        report_fault(out, errand.stopped_polls > MOST_STOPPED_POLLS
+                              ? "the worker's measuring helper stayed frozen, as by SIGSTOP"
+                              : "the worker lost its measuring helper, perhaps for lack of memory");
     } else if (errand.is_abandoned) {
         report_fault(out, "the order was abandoned");
     }

@@ -1,0 +1,10 @@
+// Summarises what a stand-in gave on this worker.
+#pragma once
+
+#include "base/fingerprint.h"
+#include "worker/measure/checksums.h"
+#include "worker/measure/dataset.h"
+
+// The dataset has its answers.
+struct fingerprint fingerprint_of_dataset(const struct dataset *dataset);
+struct fingerprint fingerprint_of_checksums(const struct checksums *checksums);
