@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/shortage.h"
 #include "schema/wire/state_folder.h"
+#include "space/spec/secrets.h"
 
 enum {
     KEEP_MS = 60000,
@@ -38,13 +39,29 @@ static bool make_folder(struct extraction *work, struct error *err)
     return true;
 }
 
+static void redact_task(void *redaction, struct task_record *task)
+{
+    redaction_set(redaction, task->spec);
+    task->spec = ((struct redaction *)redaction)->public_document;
+}
+
+// Earlier releases stored messages as they came.
+static void redact_trial(void *redaction, struct trial_record *trial)
+{
+    trial->outcome.message = redaction_mask(redaction, trial->outcome.message);
+}
+
 static bool extract(struct store *store, void *context, struct error *err)
 {
     struct extraction *work = context;
     const struct strings *kernels = &call_request(work->call)->names;
-    return make_folder(work, err) &&
-           store_extract(store, kernels->items, kernels->count, work->path, err) &&
-           digest_of_file(work->path, &work->file, err);
+    struct redaction redaction = {0};
+    const struct extract_editor editor = {redact_task, redact_trial, &redaction};
+    bool ok = make_folder(work, err) &&
+              store_extract(store, kernels->items, kernels->count, work->path, &editor, err) &&
+              digest_of_file(work->path, &work->file, err);
+    redaction_clear(&redaction);
+    return ok;
 }
 
 static void offer(void *context, const struct error *failure)

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/stores/export_tasks.h"
 #include "cli/stores/source.h"
+#include "space/spec/secrets.h"
 
 // One pass over the chosen tasks' results, in the order that they arrived.
 struct pass {
@@ -8,6 +9,7 @@ struct pass {
     void (*take)(void *writer, const struct result *result);
     void *writer;
     struct original *original; // Null if `take` needs none.
+    struct redaction redaction;
     bool failed;
     struct error *err;
 };
@@ -18,6 +20,12 @@ static bool pass_trial(void *context, const struct trial_record *trial)
     struct result result = {.task = export_tasks_find(pass->tasks, trial->task), .trial = trial};
     if (!result.task) {
         return true;
+    }
+    struct trial_record masked = *trial; // Earlier releases stored messages as they came.
+    if (trial->outcome.message && !result.task->origin) {
+        redaction_set(&pass->redaction, result.task->spec);
+        masked.outcome.message = redaction_mask(&pass->redaction, trial->outcome.message);
+        result.trial = &masked;
     }
     result.audited = export_tasks_audited(pass->tasks, result.task, trial);
     if (result.task->origin && pass->original) {
@@ -48,6 +56,7 @@ static bool write_tasks(struct store *store, const struct export_tasks *tasks,
     ok = ok && pass_run(&pass, store);
     format->close(pass.writer);
     original_clear(&original);
+    redaction_clear(&pass.redaction);
     if (ok && tasks->left_out) {
         fprintf(stderr, "left out %zu %s that did not come from %s\n", tasks->left_out,
                 tasks->left_out == 1 ? "task" : "tasks", format->only_from->title);

@@ -66,7 +66,7 @@ static bool add_old(struct snapshot *snapshot, struct store *old, const char *fo
     struct store **from = &snapshot->copy.from;
     const struct strings *named = &snapshot->kernels.names;
     char *path = path_join(folder, "pool.db");
-    bool ok = store_extract(*from, named->items, named->count, path, err);
+    bool ok = store_extract(*from, named->items, named->count, path, NULL, err);
     store_close(*from);
     *from = ok ? store_open(path, STORE_WRITE, err) : NULL;
     free(path);

@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "schema/store/transfer.h"
-#include "space/spec/secrets.h"
 
 // The copying of one task.
 struct selection {
@@ -46,17 +45,12 @@ static bool copy_if_failed(void *context, const struct trial_record *trial)
     return outcome_has_time(trial->outcome.status) || copy_trial(context, trial);
 }
 
-// Many tasks in a row share a spec, which may be large.
 static bool copy_description(struct leaders_copy *copy, const struct task_record *task,
                              struct error *err)
 {
-    if (task->spec && (!copy->spec || strcmp(copy->spec, task->spec) != 0)) {
-        xstrset(&copy->spec, task->spec);
-        free(copy->public_spec);
-        copy->public_spec = spec_public_document(task->spec);
-    }
+    redaction_set(&copy->redaction, task->spec);
     struct task_record bare = *task;
-    bare.spec = task->spec ? copy->public_spec : NULL;
+    bare.spec = copy->redaction.public_document;
     return store_task_add(copy->to, &bare, err);
 }
 
@@ -81,6 +75,5 @@ bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding,
 
 void leaders_copy_clear(struct leaders_copy *copy)
 {
-    free(copy->spec);
-    free(copy->public_spec);
+    redaction_clear(&copy->redaction);
 }

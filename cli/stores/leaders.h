@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schema/lookup/holdings.h"
+#include "space/spec/secrets.h"
 
 struct leaders_copy {
     struct store *from;
@@ -9,8 +10,7 @@ struct leaders_copy {
     size_t top; // How many configurations to keep of each task.
     size_t tasks;
     size_t trials;
-    char *spec; // The last that was copied, before and after spec_public_document().
-    char *public_spec;
+    struct redaction redaction;
 };
 
 // Adds to the counts.

@@ -5,6 +5,7 @@ struct extraction {
     struct store *from;
     char *const *kernels;
     size_t kernel_count;
+    const struct extract_editor *editor; // May be null.
     struct store *to;
     struct error *err;
     bool failed;
@@ -13,7 +14,11 @@ struct extraction {
 static bool copy_trial(void *context, const struct trial_record *trial)
 {
     struct extraction *job = context;
-    job->failed = !store_trial_add(job->to, trial, job->err);
+    struct trial_record copy = *trial;
+    if (job->editor) {
+        job->editor->trial(job->editor->context, &copy);
+    }
+    job->failed = !store_trial_add(job->to, &copy, job->err);
     return !job->failed;
 }
 
@@ -21,6 +26,9 @@ static bool copy_task(void *context, const struct task_record *task)
 {
     struct extraction *job = context;
     struct task_record copy = *task;
+    if (job->editor) {
+        job->editor->task(job->editor->context, &copy);
+    }
     if (!store_task_add(job->to, &copy, job->err) ||
         !store_each_trial(job->from, task->id, TRIALS_BY_ARRIVAL, copy_trial, job, job->err)) {
         job->failed = true;
@@ -51,8 +59,8 @@ static bool copy_kernels(void *context, struct store *to, struct error *err)
 }
 
 bool store_extract(struct store *store, char *const *kernels, size_t kernel_count, const char *path,
-                   struct error *err)
+                   const struct extract_editor *editor, struct error *err)
 {
-    struct extraction job = {.from = store, .kernels = kernels, .kernel_count = kernel_count};
+    struct extraction job = {store, kernels, kernel_count, editor, .failed = false};
     return store_create(path, STORE_PLAIN, copy_kernels, &job, err);
 }

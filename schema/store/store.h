@@ -156,7 +156,14 @@ bool store_each_winner_first(struct store *store, int64_t task, const char *term
                              bool (*visit)(void *context, const struct trial_record *trial),
                              void *context, struct error *err);
 
+// Edits the copy of each task, and then those of its trials. It keeps what it puts in them.
+struct extract_editor {
+    void (*task)(void *context, struct task_record *task);
+    void (*trial)(void *context, struct trial_record *trial);
+    void *context;
+};
+
 // Writes a new, closed store with the tasks of the named kernels (all, if there is no name) and all
 // of their trials. Ids are kept. Jobs and tokens are left out.
 bool store_extract(struct store *store, char *const *kernels, size_t kernel_count, const char *path,
-                   struct error *err);
+                   const struct extract_editor *editor, struct error *err);

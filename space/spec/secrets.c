@@ -1,8 +1,9 @@
 #include "space/spec/secrets.h"
 
 #include "base/mask.h"
+#include "space/spec/values.h"
 
-static const char *const private_keys[] = {"env", "run", "build", "check", "reset", "generate"};
+static const char *const program_keys[] = {"run", "build", "check", "reset", "generate"};
 
 // Puts each of the fixed parts around a "{KNOB}" on a line, so that it is masked by itself.
 static char *split_at_knobs(const char *variable)
@@ -19,17 +20,21 @@ static char *split_at_knobs(const char *variable)
     return text_take(&lines);
 }
 
-static void list_values(const struct spec *spec, struct strings *out)
+static void list_values(const cJSON *document, struct strings *out)
 {
-    const struct spec_command *command = spec->command;
-    mask_list_arguments(&spec->generate, out);
-    if (command) {
-        strings_add_all(out, &command->environment);
-        const struct strings *programs[] = {&command->build, &command->run, &command->check,
-                                            &command->reset};
-        for (size_t i = 0; i < COUNT_OF(programs); i++) {
-            mask_list_arguments(programs[i], out);
-        }
+    const struct json root = json_root(document);
+    const cJSON *variable;
+    cJSON_ArrayForEach(variable, cJSON_GetObjectItemCaseSensitive(document, "env")) {
+        const struct short_text number = number_text(cJSON_GetNumberValue(variable));
+        strings_add_owned(out,
+                          xformat("%s=%s", variable->string ? variable->string : "",
+                                  cJSON_IsString(variable) ? variable->valuestring : number.text));
+    }
+    for (size_t i = 0; i < COUNT_OF(program_keys); i++) {
+        struct strings argv = {0};
+        value_words(&root, program_keys[i], &argv, &(struct error){0});
+        mask_list_arguments(&argv, out);
+        strings_clear(&argv);
     }
     for (size_t i = 0; i < out->count; i++) {
         char *lines = split_at_knobs(out->items[i]);
@@ -42,24 +47,46 @@ void spec_mask(const struct spec *spec, char **message)
 {
     struct strings values = {0};
     if (spec && *message) {
-        list_values(spec, &values);
+        list_values(spec->document, &values);
     }
     mask_environment(message, &values);
     strings_clear(&values);
 }
 
-char *spec_public_document(const char *document)
+void redaction_set(struct redaction *redaction, const char *document)
 {
-    struct error ignored;
-    cJSON *root = document ? json_parse(document, strlen(document), &ignored) : NULL;
-    if (!root) {
-        return NULL;
+    if (document && redaction->document && strcmp(document, redaction->document) == 0) {
+        return;
     }
-    for (size_t i = 0; i < COUNT_OF(private_keys); i++) {
-        cJSON_DeleteItemFromObjectCaseSensitive(root, private_keys[i]);
+    redaction_clear(redaction);
+    cJSON *root = document ? json_parse(document, strlen(document), &(struct error){0}) : NULL;
+    if (!root) {
+        return;
+    }
+    list_values(root, &redaction->values);
+    cJSON_DeleteItemFromObjectCaseSensitive(root, "env");
+    for (size_t i = 0; i < COUNT_OF(program_keys); i++) {
+        cJSON_DeleteItemFromObjectCaseSensitive(root, program_keys[i]);
     }
     struct text text = {0};
     json_write(&text, root);
     cJSON_Delete(root);
-    return text_take(&text);
+    redaction->document = xstrdup(document);
+    redaction->public_document = text_take(&text);
+}
+
+char *redaction_mask(struct redaction *redaction, const char *message)
+{
+    xstrset(&redaction->message, message);
+    mask_environment(&redaction->message, &redaction->values);
+    return redaction->message;
+}
+
+void redaction_clear(struct redaction *redaction)
+{
+    free(redaction->document);
+    free(redaction->public_document);
+    free(redaction->message);
+    strings_clear(&redaction->values);
+    *redaction = (struct redaction){0};
 }

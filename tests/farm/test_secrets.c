@@ -34,7 +34,7 @@ START_TEST(a_farm_stores_no_value_from_an_environment)
 }
 END_TEST
 
-START_TEST(a_report_masks_what_an_earlier_release_stored)
+START_TEST(reports_and_exports_mask_what_an_earlier_release_stored)
 {
     write_command();
     shell_expect(0, "tune run c.json");
@@ -47,11 +47,18 @@ START_TEST(a_report_masks_what_an_earlier_release_stored)
     const char *page = shell_expect(0, "HERE=Hush4here tune report --output -").out;
     assert_contains(page, "as ${password}, ${IN_SPEC}2, ${HERE}");
     assert_lacks(page, "Hush");
+    const char *csv = shell_expect(0, "HERE=Hush4here tune export --format csv").out;
+    assert_contains(csv, "as ${password}, ${IN_SPEC}2, ${HERE}");
+    assert_lacks(csv, "Hush");
+    shell_expect(0, "mkdir state && tune merge tune.db --db state/tune.db");
+    farm_start_server("");
+    assert_contains(shell_expect(0, "tune export --format csv" JOIN).out,
+                    "as ${password}, ${IN_SPEC}2,");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_farm_stores_no_value_from_an_environment);
-    tcase_add_test(tests, a_report_masks_what_an_earlier_release_stored);
+    tcase_add_test(tests, reports_and_exports_mask_what_an_earlier_release_stored);
 }

@@ -168,7 +168,7 @@ START_TEST(extracts_named_kernels_without_tokens)
     assert_ok(store_token_put(store, &(struct token_record){"kept", "admin", "00", 1}, &err), err);
     assert_ok(store_token_put(store, &(struct token_record){"gone", "admin", "01", 2}, &err), err);
     assert_ok(store_token_remove(store, "gone", &err), err);
-    assert_ok(store_extract(store, (char *[]){"b", "b"}, 2, "part.db", &err), err);
+    assert_ok(store_extract(store, (char *[]){"b", "b"}, 2, "part.db", NULL, &err), err);
     struct store *part = open_store("part.db", STORE_READ);
     ck_assert_str_eq(list_tasks(part, NULL), "b/0 ");
     ck_assert_str_eq(list_trials(part, task, TRIALS_BY_ARRIVAL), "x ");
