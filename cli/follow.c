@@ -2,11 +2,13 @@
 
 #include <signal.h>
 
+#include "base/clock.h"
 #include "cli/progress.h"
 
 enum {
     REPLY_MS = PROTOCOL_POLL_MS + 5000,
     REDIAL_MS = 250,
+    GIVE_UP_MS = 3000, // On a server that is away, once we have been asked to stop.
 };
 
 // A signal handler can reach nothing else.
@@ -36,7 +38,8 @@ struct follower {
     struct job_status *status;
     int64_t job;
     bool cancelled;
-    bool away; // The server is.
+    bool away;           // The server is.
+    uint64_t give_up_at; // 0 unless it is away and we have been interrupted.
 };
 
 static void note_absence(struct follower *follower, bool away, const struct error *why)
@@ -75,6 +78,22 @@ static bool ask_once(struct follower *follower, struct error *err)
     return result == LINK_OK || result == LINK_BROKEN;
 }
 
+static bool keeps_trying(struct follower *follower, struct error *err)
+{
+    if (!interrupted || !follower->away) {
+        follower->give_up_at = 0;
+        return true;
+    }
+    follower->give_up_at =
+        follower->give_up_at ? follower->give_up_at : clock_now_ms() + GIVE_UP_MS;
+    long long job = (long long)follower->job;
+    return clock_now_ms() < follower->give_up_at ||
+           error_failed(err,
+                        "the server is away, so job %lld %s cancelled. Once it is back, run `tune "
+                        "cancel %lld` with the same --join",
+                        job, follower->cancelled ? "may not have been" : "was not", job);
+}
+
 bool follow_job(struct farm *farm, int64_t job, enum follow_manner manner, struct job_status *out,
                 struct error *err)
 {
@@ -85,7 +104,7 @@ bool follow_job(struct farm *farm, int64_t job, enum follow_manner manner, struc
     }
     bool ok = true;
     while (ok && out->state < JOB_DONE) {
-        ok = farm_tend(farm, err) && ask_once(&follower, err);
+        ok = farm_tend(farm, err) && ask_once(&follower, err) && keeps_trying(&follower, err);
     }
     catch_interrupts(NULL);
     progress_end(&follower.display);

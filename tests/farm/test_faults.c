@@ -120,8 +120,23 @@ START_TEST(a_second_server_on_one_folder_is_refused)
 }
 END_TEST
 
+START_TEST(an_interrupted_run_gives_up_on_a_server_that_is_away)
+{
+    struct process server = farm_start_server("");
+    farm_write_spec(2, "");
+    struct process run = background_start("run.log", "tune run k.json --device all" JOIN);
+    wait_until(strstr(read_file("run.log"), "worker"));
+    kill(server.pid, SIGKILL);
+    wait_until(strstr(read_file("run.log"), "keeps trying"));
+    kill(run.pid, SIGTERM);
+    background_wait(&run);
+    assert_contains(read_file("run.log"), "job 1 was not cancelled");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, an_interrupted_run_gives_up_on_a_server_that_is_away);
     tcase_add_test(tests, a_result_is_in_the_store_by_the_time_it_is_acknowledged);
     tcase_add_test(tests, a_result_that_is_sent_twice_counts_once);
     tcase_add_test(tests, a_lost_workers_trial_goes_to_another_and_its_late_result_is_ignored);
