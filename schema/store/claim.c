@@ -39,7 +39,8 @@ void claims_close(struct store *store)
     if (store->claims < 0) {
         return;
     }
-    if (file_lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, 0)) {
+    bool is_ours = lseek(store->claims, 0, SEEK_END) == 0; // We never write to it.
+    if (is_ours && file_lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, 0)) {
         char *path = claims_path(store);
         unlink(path);
         free(path);

@@ -129,8 +129,18 @@ START_TEST(a_backup_that_cannot_be_whole_leaves_nothing_and_replaces_nothing)
 }
 END_TEST
 
+START_TEST(a_file_that_has_the_name_of_a_stores_claims_is_kept)
+{
+    write_file("tune.db-claims", "mine");
+    farm_write_spec(1, "");
+    shell_expect(0, "tune run k.json");
+    ck_assert_str_eq(read_file("tune.db-claims"), "mine");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_file_that_has_the_name_of_a_stores_claims_is_kept);
     tcase_add_test(tests, the_operators_files_outlast_a_server_in_their_folder);
     tcase_add_loop_test(tests, a_foreign_file_under_one_of_its_names_is_refused_and_kept, 0,
                         COUNT_OF(taken_names));
