@@ -4,11 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/openat2.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -16,6 +18,30 @@ enum {
     STALE_S = 60,
     DEEPEST_REMOVAL = 256,
 };
+
+static _Thread_local bool requires_regular;
+
+void file_require_regular(void)
+{
+    requires_regular = true;
+}
+
+int file_open(const char *path)
+{
+    if (!requires_regular) {
+        return open(path, O_RDONLY | O_CLOEXEC);
+    }
+    const struct open_how how = {.flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
+                                 .resolve = RESOLVE_NO_MAGICLINKS};
+    int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    struct stat status;
+    if (fd >= 0 && fstat(fd, &status) == 0 && !S_ISREG(status.st_mode)) {
+        close(fd);
+        errno = S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
+        return -1;
+    }
+    return fd;
+}
 
 static bool read_to_end(int fd, size_t limit, struct text *out)
 {
@@ -39,7 +65,7 @@ static bool read_to_end(int fd, size_t limit, struct text *out)
 
 bool file_read(const char *path, size_t limit, struct text *out, struct error *err)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = file_open(path);
     bool ok = fd >= 0 && read_to_end(fd, limit, out);
     if (!ok && errno == EFBIG) {
         error_set(err, ERROR_INPUT, "'%s' is larger than the limit of %g MiB", path,

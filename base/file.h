@@ -6,6 +6,13 @@
 #include "base/error.h"
 #include "base/text.h"
 
+// For reading. On failure -1, and errno says why.
+int file_open(const char *path);
+
+// From now on, file_open() and its users refuse this thread all but regular files, and links such
+// as those in /proc/self/fd. Landlock does not guard pipes or files in memory.
+void file_require_regular(void);
+
 // Appends the file's bytes to `out`. A file that is missing or above `limit` is an input error.
 bool file_read(const char *path, size_t limit, struct text *out, struct error *err);
 

@@ -1,8 +1,11 @@
 #include "base/hash.h"
 
+#include <errno.h>
 #include <mbedtls/md.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "base/rng.h"
 
 struct hasher {
@@ -48,11 +51,21 @@ struct digest digest_of(const void *bytes, size_t size)
 
 bool digest_of_file(const char *path, struct digest *out, struct error *err)
 {
-    if (mbedtls_md_file(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256), path, out->bytes) != 0) {
-        error_set_errno(err, ERROR_INPUT, "read '%s'", path);
-        return false;
+    int fd = file_open(path);
+    struct hasher *hasher = hasher_new();
+    char chunk[32768];
+    ssize_t got = -1;
+    while (fd >= 0 && (got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk))) > 0) {
+        hasher_add(hasher, chunk, got);
     }
-    return true;
+    if (got < 0) {
+        error_set_errno(err, ERROR_INPUT, "read '%s'", path);
+    }
+    *out = hasher_finish(hasher);
+    if (fd >= 0) {
+        close(fd);
+    }
+    return got == 0;
 }
 
 bool digest_equal(const struct digest *a, const struct digest *b)

@@ -209,6 +209,7 @@ bool sandbox_enter(bool names_threads)
 bool sandbox_confine_thread(struct sandbox *sandbox)
 {
     sandbox_use(sandbox);
+    file_require_regular();
     return ruleset_for(sandbox, PARTY_JOB) &&
            (!sandbox->policy->launcher || ruleset_for(sandbox, PARTY_LAUNCHER)) &&
            ruleset_for(sandbox, PARTY_THREAD) && ruleset_enforce(&sandbox->rulesets[PARTY_THREAD]);

@@ -1,8 +1,9 @@
 #include "daemon/shelf.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/file.h"
 
 struct item {
     size_t holders;
@@ -49,7 +50,7 @@ bool shelf_put_file(struct shelf *shelf, const struct digest *digest, const char
                     struct error *err)
 {
     struct stat status;
-    int fd = stat(path, &status) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int fd = stat(path, &status) == 0 ? file_open(path) : -1;
     if (fd < 0) {
         return error_errno(err, "open '%s'", path);
     }

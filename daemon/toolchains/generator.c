@@ -12,7 +12,7 @@ enum {
 void script_add_interpreter(const char *path, struct strings *argv)
 {
     char line[256] = "";
-    FILE *script = fopen(path, "re");
+    FILE *script = fdopen(file_open(path), "r");
     if (!script) {
         return;
     }

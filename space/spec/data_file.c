@@ -135,7 +135,7 @@ bool data_file_check(const char *path, enum element_type type, uint64_t count, u
 {
     char start[LONGEST_HEADER + 1] = "";
     struct stat status;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = file_open(path);
     bool ok = fd >= 0 && fstat(fd, &status) == 0 && read(fd, start, LONGEST_HEADER) >= 0;
     if (!ok) {
         error_set_errno(err, ERROR_INPUT, "read '%s'", path);

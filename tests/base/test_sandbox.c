@@ -1,5 +1,6 @@
 // A newer kernel also takes the rules of each older version of Landlock.
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -15,6 +16,7 @@ static bool try_files(void *context, struct error *err)
     struct text text = {0};
     bool ok = file_write(own, "", 0, 0600, err) && file_read("given/file", 99, &text, err);
     text_clear(&text);
+    ck_assert_int_lt(file_open("given/pipe"), 0);
     ck_assert_int_lt(open("given/secret/key", O_RDONLY | O_CLOEXEC), 0);
     ck_assert_int_lt(open("given/file", O_WRONLY | O_CLOEXEC), 0);
     ck_assert_int_lt(open("other", O_RDONLY | O_CLOEXEC), 0);
@@ -26,9 +28,9 @@ START_TEST(files_are_confined_under_each_version_that_the_kernel_knows)
 {
     struct error err;
     shell_expect(0, "mkdir -p given/secret && touch other given/file given/secret/key");
+    shell_expect(0, "mkfifo given/pipe");
     ck_assert(sandbox_paths_add(&policy.paths, "given", false));
     sandbox_policy_hide(&policy, "given/secret");
-    ck_assert_int_gt(landlock_abi(), 0);
     for (policy.abi = 1; policy.abi <= landlock_abi(); policy.abi++) {
         char *own = until_test_ends(xformat("%s%d", absolute_path("own"), policy.abi));
         assert_ok(folder_make(own, 0700, &err), err);
@@ -60,6 +62,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, files_are_confined_under_each_version_that_the_kernel_knows);
+    if (landlock_abi()) {
+        tcase_add_test(tests, files_are_confined_under_each_version_that_the_kernel_knows);
+    } else {
+        puts("skipped: confining files, as this kernel has no Landlock");
+    }
     tcase_add_loop_test(tests, a_denial_is_followed_by_the_grant, 0, COUNT_OF(denials));
 }

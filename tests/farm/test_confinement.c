@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <signal.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -145,6 +147,36 @@ START_TEST(the_server_follows_no_link_that_a_build_leaves)
 }
 END_TEST
 
+START_TEST(the_server_reads_no_descriptor_of_its_own)
+{
+    ck_assert(dup2(file_in_memory(SECRET, strlen(SECRET)), 9) == 9);
+    start_farm("");
+    write_script("step.sh", "ln -s /proc/self/fd/9 made");
+    assert_contains(
+        try_command("'build': ['./step.sh'], 'run': ['sh', '-c', 'cat made; false']", false),
+        "symbolic links");
+}
+END_TEST
+
+START_TEST(a_denied_trial_is_measured_again_once_its_path_is_granted)
+{
+    setenv("TEST_FOLDER", absolute_path(""), true);
+    write_file("outside/note", "outside\n");
+    write_script("step.sh", "[ $1 = 0 ] || cat $T/outside/note && echo \"cost: $((9 - $1))\"");
+    write_json("k.json", "{'name': 'k', 'language': 'command', 'knobs': {'X': [0, 1]},"
+                         " 'run': ['./step.sh', '{X}'], 'objective': 'cost'}");
+    farm_start_server("");
+    struct process worker = farm_start_worker("--name one");
+    shell_expect(0, "tune run k.json" JOIN);
+    ck_assert_str_eq(shell("tune best k.json --cflags" JOIN).out, "-DX=0\n");
+    kill(worker.pid, SIGTERM);
+    background_wait(&worker);
+    farm_start_worker("--name one --allow-read outside");
+    shell_expect(0, "tune run k.json" JOIN);
+    farm_assert_complete(2);
+}
+END_TEST
+
 START_TEST(a_generator_cannot_change_the_inputs_that_workers_get)
 {
     start_farm("");
@@ -275,6 +307,7 @@ static void remove_landlock(void)
 START_TEST(without_landlock_a_farm_needs_a_flag_and_a_private_run_does_not)
 {
     remove_landlock();
+    setenv("PATH", until_test_ends(xformat(BUILD_DIR "/bin:%s", getenv("PATH"))), true);
     assert_contains(shell_expect(1, "tune-server --state state").err, "add --unconfined");
     assert_contains(shell_expect(1, "tune-worker --join any.token").err, "add --unconfined");
     start_farm("--unconfined");
@@ -288,6 +321,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, without_landlock_a_farm_needs_a_flag_and_a_private_run_does_not);
+    if (*kernel_flag()) {
+        printf("skipped: what jobs can reach, as this kernel needs %s\n", kernel_flag());
+        return;
+    }
     tcase_add_loop_test(tests, each_step_of_a_command_reaches_only_its_own_files, 0,
                         COUNT_OF(steps));
     tcase_add_test(tests, a_generator_and_a_compiler_are_confined_even_when_asked_their_version);
@@ -300,5 +338,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, secrets_stay_hidden_beneath_a_folder_that_is_granted);
     tcase_add_test(tests, a_copied_token_stays_hidden_when_it_is_replaced);
     tcase_add_test(tests, the_operators_paths_port_and_grants_are_open_to_jobs);
-    tcase_add_test(tests, without_landlock_a_farm_needs_a_flag_and_a_private_run_does_not);
+    tcase_add_test(tests, the_server_reads_no_descriptor_of_its_own);
+    tcase_add_test(tests, a_denied_trial_is_measured_again_once_its_path_is_granted);
 }

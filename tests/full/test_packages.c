@@ -56,7 +56,8 @@ static void expect_lookup_from_library(void)
 static void expect_a_farm_with_a_dashboard(void)
 {
     farm_start_server("");
-    background_start("worker.log", "alone/usr/bin/tune-worker --join state/worker.token");
+    background_start("worker.log", "alone/usr/bin/tune-worker --join state/worker.token %s",
+                     kernel_flag());
     farm_write_spec(2, "");
     shell_expect(0, "tune run k.json" JOIN);
     farm_assert_complete(2);

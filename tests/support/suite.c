@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/landlock.h"
 
 static struct strings kept;
 
@@ -48,6 +49,28 @@ const char *absolute_path(const char *name)
     return until_test_ends(path_join(until_test_ends(get_current_dir_name()), name));
 }
 
+const char *kernel_flag(void)
+{
+    int abi = landlock_abi();
+    return abi == 0 ? "--unconfined" : abi < LANDLOCK_ABI_WITH_SIGNALS ? "--partly-confined" : "";
+}
+
+// Puts scripts on the PATH that give a farm's programs that flag.
+static bool wrap_farm_programs(void)
+{
+    static const char *const programs[] = {"tune-server", "tune-worker"};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(programs); i++) {
+        const char *script = until_test_ends(
+            xformat("#!/bin/sh\ncase \"$*\" in *confined*) ;; *) set -- %s \"$@\" ;; esac\n"
+                    "exec '" BUILD_DIR "/bin/%s' \"$@\"\n",
+                    kernel_flag(), programs[i]));
+        ok = file_write(programs[i], script, strlen(script), 0755, &(struct error){0});
+    }
+    setenv("PATH", until_test_ends(xformat("%s:%s", absolute_path(""), getenv("PATH"))), true);
+    return ok;
+}
+
 static void enter_new_folder(void)
 {
     char name[] = "test-XXXXXX";
@@ -71,6 +94,10 @@ int main(int argc, char **argv)
     // Tests neither wait for the machine's other runs nor, frozen or hung, hold them up.
     setenv("TUNE_CORES_LOCK", absolute_path("cores.lock"), true);
     setenv("PATH", until_test_ends(xformat(BUILD_DIR "/bin:%s", getenv("PATH"))), true);
+    if (*kernel_flag() && !wrap_farm_programs()) {
+        perror(root);
+        return 1;
+    }
     check_set_max_msg_size(16384);
 
     TCase *tests = tcase_create("tests");

@@ -27,5 +27,8 @@ const char *read_file(const char *path);
 // Of a file in the test's folder. It lasts until the test ends.
 const char *absolute_path(const char *name);
 
+// What a farm's programs need on this kernel, or "". Those on the PATH get it by themselves.
+const char *kernel_flag(void);
+
 // Frees `memory` when the test ends.
 void *until_test_ends(void *memory);

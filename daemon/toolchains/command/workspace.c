@@ -23,7 +23,7 @@ static bool copy_in(const struct workspace *workspace, size_t index, struct erro
     const char *path = workspace->files->items[index];
     char *from = path_join(workspace->job->spec->folder, path);
     char *to = path_join(workspace->folder, path);
-    int fd = open(from, O_RDONLY | O_CLOEXEC);
+    int fd = file_open(from);
     struct stat status;
     const struct timespec dates[2] = {{0, UTIME_OMIT}, {COPY_DATE + (time_t)index, 0}};
     bool ok = ((fd >= 0 && fstat(fd, &status) == 0) || error_errno(err, "read '%s'", from)) &&
