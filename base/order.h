@@ -27,6 +27,8 @@ struct audit_size {
     struct workload workload;
     struct launch contender;
     struct launch baseline; // No artifact if the constraints rule the default out here.
+    bool
+        is_for_library; // A library could be called on it. Only these count in the findings' sizes.
 };
 
 struct audit_plan {

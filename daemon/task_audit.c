@@ -135,13 +135,14 @@ static bool add_fills(struct audit_build *audit, const struct problem *problem,
 
 // A size on which the spec's expressions fail is left out.
 static void add_size(struct audit_build *audit, const struct artifact *artifact,
-                     const struct other_size *other)
+                     const struct other_size *other, bool is_for_library)
 {
     const struct problem *problem = other->problem;
     const struct digest *baseline = &audit->plan.baseline.artifact;
     const struct digest none = {0};
     struct audit_size size = {shape_text(&problem->shape), other->kind,
-                              .workload = workload_copy(&problem->workload)};
+                              .workload = workload_copy(&problem->workload),
+                              .is_for_library = is_for_library};
     bool ok =
         launch_config(problem, artifact->config, &artifact->launch.artifact, &size.contender) &&
         launch_config(problem, audit->default_config, other->admits_default ? baseline : &none,
@@ -195,7 +196,7 @@ bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
     bool serves =
         sizes.count > 0 && serves_other_size(audit, artifact, sizes.items[0].problem, place);
     for (size_t i = 0; serves && i < sizes.count; i++) {
-        add_size(audit, artifact, &sizes.items[i]);
+        add_size(audit, artifact, &sizes.items[i], i < sizes.runtime_count);
     }
     other_sizes_clear(&sizes);
     return true;

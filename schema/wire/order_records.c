@@ -101,6 +101,7 @@ static const struct record workload_record = {workload_fields, NULL};
 static const struct field audit_size_fields[] = {
     REQUIRED_TEXT(shape),
     ENUM(kind, AUDIT_SIZE_KIND_COUNT),
+    FIELD(is_for_library),
     RECORD(workload, workload_record),
     RECORD(contender, launch_record),
     RECORD(baseline, launch_record),

@@ -18,6 +18,7 @@ struct other_size {
 struct other_sizes {
     struct other_size *items;
     size_t count;
+    size_t runtime_count; // These come first, and differ only in the manifest's `runtime_sizes`.
 };
 
 // Chooses those that tend to expose what a kernel assumes: the least, odd and unequal ones, larger

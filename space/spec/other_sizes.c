@@ -1,4 +1,5 @@
 // Chooses the run-time sizes on which a contender is audited.
+#include "space/expr/expr.h"
 #include "space/spec/audit.h"
 
 enum {
@@ -29,7 +30,8 @@ struct chooser {
     const struct device *device;
     const char *contender;
     const char *default_config;
-    bool needs_default; // A size must suit the default too.
+    bool needs_default;          // A size must suit the default too.
+    const struct strings *names; // The variables to move.
     struct knob_stock *stock;
     uint32_t *config;
     struct other_sizes *out;
@@ -103,7 +105,7 @@ static void offer(const struct chooser *chooser, const struct shape *shape,
 static void aim(const struct chooser *chooser, const int64_t *goals, size_t leader, int64_t step,
                 enum audit_size_kind kind)
 {
-    const struct strings *names = &chooser->manifest->audited_sizes;
+    const struct strings *names = chooser->names;
     struct shape shape = shape_copy(&chooser->home->shape);
     for (size_t i = 0; i < names->count; i++) {
         settle(chooser, &shape, &names->items[i], 1, goals[i], step);
@@ -118,8 +120,7 @@ static void aim(const struct chooser *chooser, const int64_t *goals, size_t lead
 static int64_t tuned_value(const struct chooser *chooser, size_t variable)
 {
     const int64_t LARGEST = INT64_MAX / 16;
-    int64_t value =
-        *shape_get(&chooser->home->shape, chooser->manifest->audited_sizes.items[variable]);
+    int64_t value = *shape_get(&chooser->home->shape, chooser->names->items[variable]);
     return value < 1 ? 1 : value < LARGEST ? value : LARGEST;
 }
 
@@ -134,7 +135,7 @@ static void set_small_goals(size_t row, int64_t *goals, size_t count)
 static void aim_large(const struct chooser *chooser, int64_t factor, enum audit_size_kind kind,
                       int64_t *goals)
 {
-    size_t count = chooser->manifest->audited_sizes.count;
+    size_t count = chooser->names->count;
     for (size_t i = 0; i < count && i < MOST_ENLARGED; i++) {
         set_small_goals(1, goals, count);
         goals[i] = factor * tuned_value(chooser, i) + 3;
@@ -142,14 +143,27 @@ static void aim_large(const struct chooser *chooser, int64_t factor, enum audit_
     }
 }
 
-// The step on the way tells the worker whether the last is affordable.
+static bool sizes_a_buffer(const struct chooser *chooser, size_t variable)
+{
+    struct json root = json_root(chooser->home->spec->document);
+    struct json args = json_member(&root, "args");
+    bool found = false;
+    JSON_EACH(arg, &args) {
+        found |= expr_mentions(cJSON_GetStringValue(json_member(&arg, "size").item),
+                               chooser->names->items[variable]);
+    }
+    return found;
+}
+
+// The step on the way tells the worker whether the last is affordable, which it judges by the
+// buffers.
 static void aim_beyond_16_bits(const struct chooser *chooser, int64_t *goals)
 {
     static const int64_t steps[] = {8209, 70001};
-    size_t count = chooser->manifest->audited_sizes.count;
+    size_t count = chooser->names->count;
     for (size_t i = 0; i < count && i < MOST_ENLARGED; i++) {
         set_small_goals(2, goals, count);
-        for (size_t step = 0; step < COUNT_OF(steps); step++) {
+        for (size_t step = 0; sizes_a_buffer(chooser, i) && step < COUNT_OF(steps); step++) {
             goals[i] = steps[step];
             if (goals[i] > 8 * tuned_value(chooser, i) + 3) {
                 aim(chooser, goals, i, 1, AUDIT_SIZE_COSTLY);
@@ -160,7 +174,10 @@ static void aim_beyond_16_bits(const struct chooser *chooser, int64_t *goals)
 
 static void aim_everywhere(const struct chooser *chooser)
 {
-    size_t count = chooser->manifest->audited_sizes.count;
+    size_t count = chooser->names->count;
+    if (count == 0) {
+        return;
+    }
     int64_t *goals = xcalloc(count, sizeof *goals);
     for (size_t row = 0; row < COUNT_OF(small_rows); row++) {
         set_small_goals(row, goals, count);
@@ -189,7 +206,7 @@ struct other_sizes other_sizes_choose(const struct problem *problem,
     }
     // With complete constraints, a library gives the winner sizes that the default does not take.
     const struct spec *spec = problem->spec;
-    const struct chooser chooser = {
+    struct chooser chooser = {
         problem,
         manifest,
         device,
@@ -200,7 +217,13 @@ struct other_sizes other_sizes_choose(const struct problem *problem,
         .config = space_config_new(problem->space),
         .out = &sizes,
     };
+    chooser.names = &manifest->runtime_sizes;
     aim_everywhere(&chooser);
+    sizes.runtime_count = sizes.count;
+    if (manifest->audited_sizes.count > manifest->runtime_sizes.count) {
+        chooser.names = &manifest->audited_sizes;
+        aim_everywhere(&chooser);
+    }
     free(chooser.config);
     knob_stock_free(chooser.stock);
     return sizes;

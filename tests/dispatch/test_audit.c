@@ -81,6 +81,22 @@ START_TEST(a_variant_is_merged_only_where_it_passes)
 }
 END_TEST
 
+// The kernel needs an even n, which the constraints need not say: a knob's values depend on it.
+START_TEST(a_size_that_a_library_keeps_fixed_does_not_refute_its_constraints)
+{
+    write_file("k.c", "void k(int m, int n, int *out) { if (n % 2) __builtin_trap();"
+                      "for (int i = 0; i < m * n; i++) out[i] = i + 0 * T; }\n");
+    write_json("k.json",
+               "{'source': 'k.c', 'shape': {'m': 4, 'n': 8}, 'constraints_complete': true,"
+               "'knobs': {'T': '[t for t in [1, 2] if n % t == 0]'}, 'args': ["
+               "{'name': 'm', 'type': 'int', 'value': 'm'},"
+               "{'name': 'n', 'type': 'int', 'value': 'n'},"
+               "{'name': 'out', 'type': 'int', 'size': 'm * n', 'role': 'out'}]}");
+    shell_expect(0, "tune run k.json");
+    assert_lacks(shell_expect(0, "tune build k.json --output libk.a").err, "aborts on any other");
+}
+END_TEST
+
 // The default, which stands in for a reference, must not get the winner's flags.
 START_TEST(a_flag_that_a_knob_chooses_is_audited_against_the_defaults)
 {
@@ -135,6 +151,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, there_is_no_answer_if_all_fail);
     tcase_add_test(tests, without_the_device_the_answer_is_said_not_to_be_audited);
     tcase_add_test(tests, a_variant_is_merged_only_where_it_passes);
+    tcase_add_test(tests, a_size_that_a_library_keeps_fixed_does_not_refute_its_constraints);
     tcase_add_test(tests, a_flag_that_a_knob_chooses_is_audited_against_the_defaults);
     tcase_add_test(tests, each_handover_states_what_the_kernel_and_the_spec_assume);
     tcase_add_test(tests, what_the_default_fails_too_is_stated_as_an_assumption);

@@ -17,7 +17,8 @@ struct sizing {
 static void note_failure(struct sizing *sizing, const struct audit_size *size, bool is_wrong)
 {
     struct audit_findings *findings = &sizing->audit->report->audit;
-    if (!findings->failed_size || (is_wrong && !findings->is_wrong_on_size)) {
+    if (size->is_for_library &&
+        (!findings->failed_size || (is_wrong && !findings->is_wrong_on_size))) {
         free(findings->failed_size);
         findings->failed_size = xformat("on %s, %.2000s", size->shape, sizing->audit->why.message);
         findings->is_wrong_on_size = is_wrong;
@@ -35,7 +36,6 @@ static void go_further(struct sizing *sizing, struct subject *subject, const cha
         audit_state_across_sizes(audit, subject, sizing->tuned);
         audit_values(audit, subject, NULL);
     }
-    audit->report->audit.sizes_passed += !audit->is_over;
 }
 
 static void judge_size(struct sizing *sizing, struct subject *subject,
@@ -49,6 +49,7 @@ static void judge_size(struct sizing *sizing, struct subject *subject,
         sizing->reference_ns = subject->dataset->reference_ns;
         sizing->contender_ns = audit->run.lap.call_ns;
         go_further(sizing, subject, size->shape);
+        audit->report->audit.sizes_passed += size->is_for_library && !audit->is_over;
     } else if (judgement == JUDGED_WRONG) {
         char *way = xformat("on %s", size->shape);
         note_failure(sizing, size, true);
