@@ -4,12 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/magic.h>
 #include <linux/openat2.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,8 +36,10 @@ int file_open(const char *path)
     const struct open_how how = {.flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
                                  .resolve = RESOLVE_NO_MAGICLINKS};
     int fd = (int)syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
-    struct stat status;
-    if (fd >= 0 && fstat(fd, &status) == 0 && !S_ISREG(status.st_mode)) {
+    struct stat status = {0};
+    struct statfs system;
+    if (fd >= 0 && (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) ||
+                    fstatfs(fd, &system) != 0 || system.f_type == PROC_SUPER_MAGIC)) {
         close(fd);
         errno = S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
         return -1;
@@ -73,6 +77,16 @@ bool file_read(const char *path, size_t limit, struct text *out, struct error *e
     } else if (!ok) {
         error_set_errno(err, ERROR_INPUT, "read '%s'", path);
     }
+    if (fd >= 0) {
+        close(fd);
+    }
+    return ok;
+}
+
+bool file_read_system(const char *path, size_t limit, struct text *out)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = fd >= 0 && read_to_end(fd, limit, out);
     if (fd >= 0) {
         close(fd);
     }

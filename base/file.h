@@ -9,12 +9,15 @@
 // For reading. On failure -1, and errno says why.
 int file_open(const char *path);
 
-// From now on, file_open() and its users refuse this thread all but regular files, and links such
-// as those in /proc/self/fd. Landlock does not guard pipes or files in memory.
+// From now on, file_open() and its users refuse this thread all but regular files, and all in or
+// through /proc. Landlock guards neither pipes nor a process's own memory and environment.
 void file_require_regular(void);
 
 // Appends the file's bytes to `out`. A file that is missing or above `limit` is an input error.
 bool file_read(const char *path, size_t limit, struct text *out, struct error *err);
+
+// The same for a path of our own choosing in /proc or /sys, on any thread.
+bool file_read_system(const char *path, size_t limit, struct text *out);
 
 // Replaces `path` in one step, so that readers see the old contents or the new.
 bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err);

@@ -27,7 +27,7 @@ static char *read_thread_file(pid_t pid, pid_t thread, const char *name)
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task/%d/%s", pid, thread, name);
     struct text text = {0};
-    file_read(path, MOST_PROC_BYTES, &text, &(struct error){0});
+    file_read_system(path, MOST_PROC_BYTES, &text);
     return text_take(&text);
 }
 

@@ -10,7 +10,7 @@ char *sysfs_text(const char *folder, const char *name)
     const char *root = secure_getenv("TUNE_SYSFS_ROOT");
     char *path = xformat("%s%s/%s", root ? root : "", folder, name);
     struct text contents = {0};
-    if (!file_read(path, LIMIT, &contents, &(struct error){0})) {
+    if (!file_read_system(path, LIMIT, &contents)) {
         text_clear(&contents);
     }
     free(path);

@@ -147,7 +147,7 @@ START_TEST(the_server_follows_no_link_that_a_build_leaves)
 }
 END_TEST
 
-START_TEST(the_server_reads_no_descriptor_of_its_own)
+START_TEST(the_server_reads_no_descriptor_or_environment_of_its_own)
 {
     ck_assert(dup2(file_in_memory(SECRET, strlen(SECRET)), 9) == 9);
     start_farm("");
@@ -155,6 +155,8 @@ START_TEST(the_server_reads_no_descriptor_of_its_own)
     assert_contains(
         try_command("'build': ['./step.sh'], 'run': ['sh', '-c', 'cat made; false']", false),
         "symbolic links");
+    write_script("step.sh", "ln -s /proc/self/environ made");
+    assert_contains(try_command("'build': ['./step.sh'], 'run': ['true']", false), "not supported");
 }
 END_TEST
 
@@ -165,10 +167,15 @@ START_TEST(a_denied_trial_is_measured_again_once_its_path_is_granted)
     write_script("step.sh", "[ $1 = 0 ] || cat $T/outside/note && echo \"cost: $((9 - $1))\"");
     write_json("k.json", "{'name': 'k', 'language': 'command', 'knobs': {'X': [0, 1]},"
                          " 'run': ['./step.sh', '{X}'], 'objective': 'cost'}");
+    if (_i) { // A kernel that crashes without a word.
+        farm_write_spec(2, until_test_ends(xformat("if (X) fclose(fopen(\"%s\", \"r\"))",
+                                                   absolute_path("outside/note"))));
+        shell_expect(0, "sed -i '1i #include <stdio.h>' k.c");
+    }
     farm_start_server("");
     struct process worker = farm_start_worker("--name one");
     shell_expect(0, "tune run k.json" JOIN);
-    ck_assert_str_eq(shell("tune best k.json --cflags" JOIN).out, "-DX=0\n");
+    assert_contains(shell("tune export --format csv" JOIN).out, "tune-worker --allow-read");
     kill(worker.pid, SIGTERM);
     background_wait(&worker);
     farm_start_worker("--name one --allow-read outside");
@@ -338,6 +345,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, secrets_stay_hidden_beneath_a_folder_that_is_granted);
     tcase_add_test(tests, a_copied_token_stays_hidden_when_it_is_replaced);
     tcase_add_test(tests, the_operators_paths_port_and_grants_are_open_to_jobs);
-    tcase_add_test(tests, the_server_reads_no_descriptor_of_its_own);
-    tcase_add_test(tests, a_denied_trial_is_measured_again_once_its_path_is_granted);
+    tcase_add_test(tests, the_server_reads_no_descriptor_or_environment_of_its_own);
+    tcase_add_loop_test(tests, a_denied_trial_is_measured_again_once_its_path_is_granted, 0, 2);
 }

@@ -1,6 +1,7 @@
 #include "worker/measure/confine.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -102,6 +103,7 @@ static void note_fault(int number, siginfo_t *info, void *context)
 {
     (void)context;
     fault_slate->fault_address = (uintptr_t)info->si_addr;
+    fault_slate->was_denied = errno == EACCES;
     fault_slate->signal = number;
     _exit(1);
 }
@@ -122,4 +124,5 @@ void confine_record_faults(struct slate *slate)
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         sigaction(faults[i], &action, NULL);
     }
+    errno = 0;
 }

@@ -81,6 +81,9 @@ static void explain_crash(const struct ending *ending, struct error *why)
         error_set(why, ERROR_INPUT, "it exited with status %d, and a kernel has to return",
                   WEXITSTATUS(ending->status));
     }
+    if (ending->slate->signal && ending->slate->was_denied) {
+        error_append(why, "\nThe last error before that was: Permission denied");
+    }
 }
 
 static enum outcome_status explain_deadline(const struct slate *slate, struct error *why)

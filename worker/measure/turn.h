@@ -64,6 +64,7 @@ struct slate {
     int float_flags;
     int signal; // One that reports a fault, or 0.
     uintptr_t fault_address;
+    bool was_denied; // So said errno at the fault.
     uintptr_t stack_top;
     enum outcome_status status; // If `failure` is an input error.
     struct error failure;
