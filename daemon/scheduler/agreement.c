@@ -3,6 +3,10 @@
 // sets it aside. Where there is none, the winner has to pass on every worker.
 #include "daemon/scheduler/state.h"
 
+enum {
+    MOST_PENDING_FAILURES = 100
+};
+
 // Null unless it is able, and its outputs are known.
 static struct worker *voter(const struct scheduler *sched, const struct task *task,
                             const struct track_record *record)
@@ -65,15 +69,40 @@ static bool set_minority_aside(struct scheduler *sched, struct task *task)
     return false;
 }
 
+bool agreement_is_pending(const struct task *task, const struct track_record *record)
+{
+    return !record->stand_in.inputs && record->match_attempts > 0 &&
+           record->match_attempts <= task->leader_count &&
+           record->lone_failures < MOST_PENDING_FAILURES;
+}
+
+// It may have failed only on a wrong candidate that a faulty worker made the best.
+static void count_attempt(const struct scheduler *sched, const struct worker *worker,
+                          const struct report *report)
+{
+    struct task *task = worker->lease.task;
+    struct track_record *record = track_record_of(task, worker->id);
+    if (record->match_attempts > 0) {
+        record->match_attempts += !worker->lease.is_repeat;
+    } else if (report_failures(report) &&
+               next_dissenter(sched, task, &report->stand_in, &(size_t){0})) {
+        record->match_attempts = 1;
+        task->trust.spare_proofs = SCHEDULER_LEADERS - 1;
+    }
+}
+
 // Outputs that no other candidate has matched may not repeat, which disputes bring out.
 void agreement_take_report(struct scheduler *sched, struct worker *worker,
                            const struct report *report)
 {
     struct task *task = worker->lease.task;
     struct track_record *record = track_record_of(task, worker->id);
-    if (!task->stand_in || record->stand_in.inputs || report_failures(report) ||
-        report->outcomes[0].status != OUTCOME_OK ||
+    if (!task->stand_in || record->stand_in.inputs) {
+        return;
+    }
+    if (report_failures(report) || report->outcomes[0].status != OUTCOME_OK ||
         digest_equal(&worker->lease.candidates[0]->launch, &task->stand_in->launch)) {
+        count_attempt(sched, worker, report);
         return;
     }
     record->stand_in = report->stand_in;

@@ -80,8 +80,22 @@ static void take_suspects_report(struct scheduler *sched, struct dispute *disput
     struct track_record *record = track_record_of(task, suspect->id);
     dispute->suspect_passed = !report_failures(report);
     record->lone_failures += !dispute->suspect_passed;
-    if (!dispute->suspect_passed && is_faulty(task, record)) {
+    if (!dispute->suspect_passed && is_faulty(task, record) &&
+        !agreement_is_pending(task, record)) {
         convict(sched, suspect, report);
+    }
+}
+
+// The leader may be at fault, so its accusers move on to the next one, as the last control does.
+static void count_failed_proofs(const struct scheduler *sched, const struct dispute *dispute,
+                                const struct worker *control)
+{
+    for (size_t i = 0; i < dispute->accuser_count; i++) {
+        const struct worker *accuser =
+            worker_resolve(sched, dispute->order.task, &dispute->accusers[i]);
+        if (accuser && accuser != control) {
+            track_record_of(dispute->order.task, accuser->id)->failed_proofs++;
+        }
     }
 }
 
@@ -109,6 +123,9 @@ static bool take_control_failure(struct scheduler *sched, struct dispute *disput
                 (!proofs_are_possible(task) && dispute->accuser_count >= MOST_UNPROVEN);
     if (ends) {
         note_witness(control, failures, confirms);
+    }
+    if (ends && !confirms && dispute->order.kind == ORDER_YARDSTICK) {
+        count_failed_proofs(sched, dispute, control);
     }
     return ends;
 }

@@ -66,7 +66,7 @@ bool proof_is_due(const struct task *task, const struct worker *worker)
     const struct track_record *record = track_record_find(task, worker->id);
     return proofs_are_possible(task) &&
            (!record || !record->is_proven || record->failures >= LONGEST_ROW ||
-            proof_is_owed(task, worker));
+            agreement_is_pending(task, record) || proof_is_owed(task, worker));
 }
 
 bool proofs_are_owed(const struct scheduler *sched, const struct task *task)
@@ -84,6 +84,9 @@ bool proofs_are_owed(const struct scheduler *sched, const struct task *task)
 size_t proof_leader(const struct task *task, const struct worker *worker)
 {
     const struct track_record *record = track_record_find(task, worker->id);
+    if (record && agreement_is_pending(task, record)) {
+        return record->match_attempts % task->leader_count;
+    }
     return record ? record->failed_proofs % task->leader_count : 0;
 }
 

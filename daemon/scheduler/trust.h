@@ -29,6 +29,7 @@ struct track_record {
     unsigned quiet_repeats; // In disputes against it, since it last failed. And what they cost.
     double quiet_ms;
     struct fingerprint stand_in; // Known once another candidate has matched it there.
+    unsigned match_attempts;     // Orders since it was seen to differ, while that is unknown.
     struct digest last_passed;   // A launch.
 };
 
@@ -116,6 +117,9 @@ void proofs_take_failure(struct scheduler *sched, struct worker *worker,
 // agreement.c: workers must get the same outputs from the stand-in.
 void agreement_take_report(struct scheduler *sched, struct worker *worker,
                            const struct report *report);
+
+// True while a worker that differs tries each leader, to show that its own outputs repeat.
+bool agreement_is_pending(const struct task *task, const struct track_record *record);
 
 // True if no other worker's pass could refute this report's failures.
 bool agreement_upholds(const struct worker *worker, const struct report *report);

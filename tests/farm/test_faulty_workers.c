@@ -89,7 +89,7 @@ static void write_spec_without_reference(bool is_command)
                          "'run': ['./r.sh', '{X}'], 'objective': 'cost', 'checksum': 'sum'}");
     if (!is_command) {
         farm_write_spec(16, "usleep(X == 7 ? 1 : 2000); if (getenv(\"FAULTY\") || X == 7) {"
-                            "for (int i = 0; i < 64; i++) y[i] = 0; return; }");
+                            "for (int i = 0; i < 64; i++) y[i] = x[i] + 2; return; }");
     }
 }
 
@@ -167,8 +167,21 @@ START_TEST(a_failure_under_a_memory_limit_is_measured_again_once_that_is_lifted)
 }
 END_TEST
 
+START_TEST(a_sound_worker_that_joins_late_refutes_a_wrong_winner)
+{
+    farm_start_server("");
+    start_worker("faulty", "");
+    write_spec_without_reference(true);
+    shell_expect(0, "tune run k.json --strategy exhaustive --trials 8" JOIN);
+    start_worker("sound", "");
+    assert_lacks(tune().err, "set aside");
+    assert_only_seven_is_wrong();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_sound_worker_that_joins_late_refutes_a_wrong_winner);
     tcase_add_test(tests, a_worker_that_crashes_on_everything_is_set_aside);
     tcase_add_test(tests, a_lone_workers_verdicts_are_measured_again_by_a_later_run);
     tcase_add_loop_test(tests, two_workers_that_differ_on_the_stand_in_must_both_pass_the_winner, 0,
