@@ -249,7 +249,7 @@ void helper_serve(const struct helper_options *options)
         .resident = {limits->unit, limits->lane, .files = &helper.files},
         .shelf = {.budget_bytes = total / 4},
         .files = {ask_for_file, &helper},
-        .folders = {&limits->policy, options->folder},
+        .folders = {.policy = &limits->policy, .root = options->folder},
     };
     sched_getaffinity(0, sizeof helper.all_cpus, &helper.all_cpus);
     struct message message;
