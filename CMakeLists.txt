@@ -23,18 +23,20 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 add_link_options(LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 include(GNUInstallDirs)
-include(base/package/package.cmake)
+include(packaging/cpack/package.cmake)
 include(base/targets.cmake)
 
 add_subdirectory(base)
+add_subdirectory(packaging/manual)
+add_subdirectory(schema/records)
 add_subdirectory(schema/wire)
 add_subdirectory(worker)
 if(TUNE_WORKER_ONLY)
     return()
 endif()
 
-foreach(folder space search schema/store schema/formats schema/lookup schema/insight
-        daemon/toolchains daemon cli)
+foreach(folder space search schema/store results/formats results/lookup results/report toolchain
+        daemon cli packaging/cmake)
     add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)

@@ -11,7 +11,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/sandbox.h"
+#include "base/sandbox/sandbox.h"
 
 bool lifeline_open(struct lifeline *line)
 {

@@ -6,8 +6,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/cores.h"
 #include "base/error.h"
+#include "base/machine/cores.h"
 #include "base/text.h"
 
 // Has the kernel send `signal` to a process group when our end of a pipe closes, as it does when

@@ -6,9 +6,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "daemon/toolchains/toolchain.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 #include "space/walk.h"
+#include "toolchain/toolchain.h"
 
 enum {
     CANDIDATES = 50,

@@ -7,10 +7,10 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/outcome.h"
 #include "base/process.h"
-#include "base/sandbox.h"
-#include "base/sandbox_call.h"
+#include "base/sandbox/sandbox.h"
+#include "base/sandbox/sandbox_call.h"
+#include "schema/records/outcome.h"
 
 enum {
     REPEATS = 1000

@@ -2,7 +2,7 @@
 // configuration takes, as text, padded to the size of a real one. See farm.py.
 #include <math.h>
 
-#include "daemon/toolchains/ops.h"
+#include "toolchain/ops.h"
 
 enum {
     ARTIFACT_SIZE = 15000

@@ -4,10 +4,10 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "daemon/toolchains/toolchain.h"
-#include "schema/formats/spec_file.h"
-#include "schema/lookup/library/tune.h"
+#include "results/formats/spec_file.h"
+#include "results/lookup/library/tune.h"
 #include "schema/store/store.h"
+#include "toolchain/toolchain.h"
 
 enum {
     TRIALS = 100,

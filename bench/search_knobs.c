@@ -3,7 +3,7 @@
 // freely, which no recording could list. The recordings' knobs must be numbers.
 #include <stdio.h>
 
-#include "schema/formats/recording.h"
+#include "results/formats/recording.h"
 #include "search/search.h"
 
 enum {

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "base/outcome.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
+#include "schema/records/outcome.h"
 #include "space/walk.h"
 
 enum {

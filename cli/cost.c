@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 struct short_text cost_text(double cost, const char *objective, bool maximize)
 {

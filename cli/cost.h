@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 // "8.23 ms", or an objective's name and value.
 struct short_text cost_text(double cost, const char *objective, bool maximize);

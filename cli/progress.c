@@ -5,9 +5,9 @@
 #include <stdarg.h>
 
 #include "base/clock.h"
-#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/terminal.h"
+#include "schema/records/shape.h"
 
 enum {
     BAR_WIDTH = 24,

@@ -1,7 +1,7 @@
 // Runs a strategy against a recording, which stands in for the compiler and the device.
 #pragma once
 
-#include "schema/formats/recording.h"
+#include "results/formats/recording.h"
 #include "search/search.h"
 
 struct replay_limits {

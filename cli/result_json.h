@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 // Starts with all but `trials` set.
 struct result_json {

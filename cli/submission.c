@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "cli/remote.h"
 #include "cli/terminal.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 #include "search/search.h"
 
 // Where the spec's folder lies in the server's copy: deep enough for every "..", under the folders'

@@ -7,7 +7,7 @@
 #include "cli/result_json.h"
 #include "cli/summary_audit.h"
 #include "cli/terminal.h"
-#include "schema/lookup/lookup.h"
+#include "results/lookup/lookup.h"
 
 // What the store holds on one task, as far as it is valid in the present space.
 struct digested {

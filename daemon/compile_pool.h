@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "base/cores.h"
+#include "base/machine/cores.h"
 
 struct compile_pool;
 

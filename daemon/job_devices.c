@@ -1,7 +1,7 @@
 // Matches jobs with the kinds of device that workers offer.
 #include "daemon/roster.h"
 #include "daemon/task_run.h"
-#include "daemon/toolchains/toolchain.h"
+#include "toolchain/toolchain.h"
 
 // With `pattern` null, on any device.
 static bool has_task(const struct job_run *job, size_t spec, const char *pattern)

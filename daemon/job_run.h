@@ -2,8 +2,8 @@
 #pragma once
 
 #include "daemon/access.h"
-#include "daemon/toolchains/build_cache.h"
 #include "space/spec/spec.h"
+#include "toolchain/build_cache.h"
 
 struct member;
 

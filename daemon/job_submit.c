@@ -3,7 +3,7 @@
 #include "daemon/task_run.h"
 #include "daemon/upload_cache.h"
 #include "daemon/uploads.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 #include "search/search.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <sys/queue.h>
 
 #include "base/log.h"
-#include "base/sandbox_call.h"
+#include "base/sandbox/sandbox_call.h"
 #include "daemon/compile_pool.h"
 #include "daemon/history_index.h"
 #include "daemon/scheduler/scheduler.h"

@@ -1,7 +1,7 @@
 // Finds the shapes that are nearest to a given one, without measuring the distance to them all.
 #pragma once
 
-#include "base/shape.h"
+#include "schema/records/shape.h"
 
 enum {
     MOST_NEAREST = 64

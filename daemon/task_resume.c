@@ -1,6 +1,6 @@
 // Sorts a task's stored trials into those that stand, those to measure again, and those that the
 // present space rules out.
-#include "base/sandbox_policy.h"
+#include "base/sandbox/sandbox_policy.h"
 #include "base/shortage.h"
 #include "daemon/task_run.h"
 #include "daemon/worker_name.h"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "daemon/job_run.h"
-#include "daemon/toolchains/toolchain.h"
 #include "search/search.h"
 #include "search/strategy.h"
+#include "toolchain/toolchain.h"
 
 // Something that the search is to learn before its next proposals.
 struct lesson {

@@ -1,6 +1,6 @@
 #include "daemon/usage.h"
 
-#include "base/sandbox_policy.h"
+#include "base/sandbox/sandbox_policy.h"
 
 static const struct option options[] = {
     {"state", OPTION_TEXT, "DIR", "its folder, on a local disk: the store, tokens and jobs' files"},

@@ -2,7 +2,7 @@
 // One thread at a time.
 #pragma once
 
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 #include "space/space.h"
 
 enum {

@@ -1,2 +1,2 @@
 tune_embed(templates/arithmetic.h)
-tune_library(tune_space FOLDERS expr knobs spec walk LINKS tune_base)
+tune_library(tune_space FOLDERS expr knobs spec walk LINKS tune_records)

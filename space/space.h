@@ -9,7 +9,7 @@
 
 #include "base/json.h"
 #include "base/rng.h"
-#include "base/shape.h"
+#include "schema/records/shape.h"
 
 struct space;
 

@@ -9,23 +9,24 @@ target_link_libraries(test_support PUBLIC tune_cli tune_daemon tune_worker PkgCo
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
-file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source ${tests})
     string(REGEX MATCH "(.*)/test_(.*)\\.c" _ ${source})
     set(folder ${CMAKE_MATCH_1})
     set(name ${CMAKE_MATCH_2})
-    if(NOT TARGET helpers_${folder})
+    string(REPLACE / _ stem ${folder})
+    if(NOT TARGET helpers_${stem})
         file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
         list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
-        add_library(helpers_${folder} STATIC support/suite.h ${helpers})
-        set_target_properties(helpers_${folder} PROPERTIES LINKER_LANGUAGE C)
-        target_link_libraries(helpers_${folder} PUBLIC test_support)
+        add_library(helpers_${stem} STATIC support/suite.h ${helpers})
+        set_target_properties(helpers_${stem} PROPERTIES LINKER_LANGUAGE C)
+        target_link_libraries(helpers_${stem} PUBLIC test_support)
     endif()
-    add_executable(test_${folder}_${name} ${source})
-    target_link_libraries(test_${folder}_${name} PRIVATE helpers_${folder})
-    set_target_properties(test_${folder}_${name} PROPERTIES
+    add_executable(test_${stem}_${name} ${source})
+    target_link_libraries(test_${stem}_${name} PRIVATE helpers_${stem})
+    set_target_properties(test_${stem}_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_test(NAME ${folder}/${name} COMMAND test_${folder}_${name})
+    add_test(NAME ${folder}/${name} COMMAND test_${stem}_${name})
     set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 900
         ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'")
 endforeach()

@@ -3,7 +3,7 @@
 #include <glob.h>
 
 #include "base/file.h"
-#include "worker/runners/command.h"
+#include "worker/command/command.h"
 #include "worker/usage.h"
 
 // On any worker, since a command may use a GPU too.

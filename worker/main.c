@@ -4,11 +4,11 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "worker/gpu/lanes.h"
+#include "worker/gpu/units.h"
 #include "worker/job_policy.h"
-#include "worker/lanes.h"
 #include "worker/measure/memory.h"
 #include "worker/stop_signals.h"
-#include "worker/units.h"
 #include "worker/usage.h"
 
 static void probe_device(const struct arguments *args, struct device *out)

@@ -1,6 +1,6 @@
 #include "worker/usage.h"
 
-#include "base/sandbox_policy.h"
+#include "base/sandbox/sandbox_policy.h"
 
 static const struct option options[] = {
     {"join", OPTION_TEXT, "FILE", "the token file, such as worker.token from the server's folder"},

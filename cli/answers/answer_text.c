@@ -1,10 +1,10 @@
 #include "cli/answers/answer_text.h"
 
-#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/terminal.h"
-#include "schema/insight/stream.h"
-#include "schema/lookup/macros.h"
+#include "results/lookup/macros.h"
+#include "results/report/stream.h"
+#include "schema/records/shape.h"
 
 char *answer_compiler_caveat(const struct answer *answer)
 {

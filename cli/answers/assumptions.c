@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/dispatch/interface.h"
-#include "schema/lookup/macros.h"
+#include "results/lookup/macros.h"
 #include "space/expr/expr.h"
 
 // Takes over `sentence`.

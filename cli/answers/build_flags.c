@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/cpu.h"
 #include "base/file.h"
-#include "daemon/toolchains/cpu/language.h"
+#include "base/machine/cpu.h"
+#include "toolchain/cpu/language.h"
 
 static char *absolute_folder(const struct spec *spec)
 {

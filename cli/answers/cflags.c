@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "daemon/toolchains/cpu/language.h"
-#include "daemon/toolchains/toolchain.h"
-#include "schema/lookup/macros.h"
+#include "results/lookup/macros.h"
+#include "toolchain/cpu/language.h"
+#include "toolchain/toolchain.h"
 
 // True if it is right both for $(...), which splits at spaces and keeps quotes, and for eval.
 static bool is_plain(const char *word)

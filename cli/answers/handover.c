@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include "base/cpu.h"
 #include "base/file.h"
-#include "daemon/toolchains/cpu/language.h"
-#include "daemon/toolchains/toolchain.h"
+#include "base/machine/cpu.h"
+#include "toolchain/cpu/language.h"
+#include "toolchain/toolchain.h"
 
 // gcc's version starts with the name that it was called by: "cc (Debian 12.2.0-14) 12.2.0".
 static const char *without_program(const char *version)

@@ -2,7 +2,7 @@
 #include "cli/answers/answer_text.h"
 #include "cli/answers/handover.h"
 #include "cli/local_gpus.h"
-#include "daemon/toolchains/toolchain.h"
+#include "toolchain/toolchain.h"
 
 static bool can_audit(const struct handover *handover, const struct answer *answer)
 {

@@ -4,7 +4,7 @@
 #include "cli/answers/assumptions.h"
 #include "cli/answers/generated.h"
 #include "cli/cost.h"
-#include "schema/lookup/macros.h"
+#include "results/lookup/macros.h"
 
 static void write_measurement(struct text *out, const struct answer *answer)
 {

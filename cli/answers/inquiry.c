@@ -3,7 +3,7 @@
 #include "cli/answers/build_flags.h"
 #include "cli/stores/source.h"
 #include "cli/terminal.h"
-#include "daemon/toolchains/toolchain.h"
+#include "toolchain/toolchain.h"
 
 static bool read_shapes(struct inquiry *inquiry, struct error *err)
 {

@@ -1,5 +1,5 @@
-#include "base/cpu.h"
 #include "base/file.h"
+#include "base/machine/cpu.h"
 #include "cli/answers/assumptions.h"
 #include "cli/answers/generated.h"
 #include "cli/answers/handover.h"
@@ -8,8 +8,8 @@
 #include "cli/dispatch/source.h"
 #include "cli/dispatch/steps.h"
 #include "cli/terminal.h"
-#include "daemon/toolchains/cpu/language.h"
-#include "daemon/toolchains/toolchain.h"
+#include "toolchain/cpu/language.h"
+#include "toolchain/toolchain.h"
 
 static bool read_tolerance(const struct arguments *args, double *out, struct error *err)
 {

@@ -1,4 +1,4 @@
-#include "base/cpu.h"
+#include "base/machine/cpu.h"
 #include "cli/answers/assumptions.h"
 #include "cli/answers/build_flags.h"
 #include "cli/answers/generated.h"
@@ -6,7 +6,7 @@
 #include "cli/answers/output_check.h"
 #include "cli/command.h"
 #include "cli/dispatch/object.h"
-#include "daemon/toolchains/toolchain.h"
+#include "toolchain/toolchain.h"
 
 static const char *path_of(const struct inquiry *inquiry, const char *option)
 {

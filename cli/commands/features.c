@@ -1,11 +1,11 @@
-#include "base/cpu.h"
+#include "base/machine/cpu.h"
 #include "cli/command.h"
 #include "cli/listing.h"
 #include "cli/terminal.h"
-#include "daemon/toolchains/cpu/language.h"
-#include "daemon/toolchains/toolchain.h"
-#include "schema/formats/format.h"
+#include "results/formats/format.h"
 #include "search/strategy.h"
+#include "toolchain/cpu/language.h"
+#include "toolchain/toolchain.h"
 
 // Every build has these. Their drivers are looked for when a kernel is tuned.
 static const char *const other_languages[] = {"opencl", "cuda", "command"};

@@ -1,8 +1,8 @@
-#include "base/shape.h"
 #include "cli/command.h"
 #include "cli/stores/source.h"
 #include "cli/terminal.h"
-#include "schema/formats/importer.h"
+#include "results/formats/importer.h"
+#include "schema/records/shape.h"
 
 struct import {
     const char *store_path;

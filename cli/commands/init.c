@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/init/plan.h"
-#include "daemon/toolchains/cpu/language.h"
+#include "toolchain/cpu/language.h"
 
 // What is written, and where.
 struct starter {

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/stores/dossiers.h"
 #include "cli/terminal.h"
-#include "schema/insight/page.h"
+#include "results/report/page.h"
 
 enum {
     TOP = 5

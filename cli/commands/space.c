@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/space_report.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 
 // A space on one shape, and what to show of it.
 struct showing {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 
 enum {
     CACHE_LINE = 64

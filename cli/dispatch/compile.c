@@ -2,11 +2,11 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "base/outcome.h"
 #include "cli/dispatch/isolate.h"
 #include "cli/dispatch/kernel.h"
 #include "cli/dispatch/steps.h"
 #include "cli/terminal.h"
+#include "schema/records/outcome.h"
 
 struct pool {
     struct library *library;

@@ -1,7 +1,7 @@
 #include "cli/dispatch/kernel.h"
 
-#include "daemon/toolchains/declaration.h"
-#include "daemon/toolchains/generator.h"
+#include "toolchain/declaration.h"
+#include "toolchain/generator.h"
 
 static void add_shipping_flags(const struct workshop *shop, struct strings *flags)
 {

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "cli/answers/build_flags.h"
-#include "daemon/toolchains/toolchain.h"
+#include "toolchain/toolchain.h"
 
 struct variant *variant_add(struct library *library, size_t processor, size_t shape,
                             const char *config, struct error *err)

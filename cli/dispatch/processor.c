@@ -1,7 +1,7 @@
 #include "cli/dispatch/processor.h"
 
-#include "base/cpu.h"
-#include "base/topology.h"
+#include "base/machine/cpu.h"
+#include "base/machine/topology.h"
 
 static bool is_performance_core(const struct processor *processor)
 {

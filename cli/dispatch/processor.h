@@ -1,7 +1,7 @@
 // The kinds of processor that a library has code for.
 #pragma once
 
-#include "base/device.h"
+#include "schema/records/device.h"
 
 struct processor {
     char *name;           // Its kind, or what stands for any processor.

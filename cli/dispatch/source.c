@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/cpu.h"
+#include "base/machine/cpu.h"
 #include "cli/answers/generated.h"
 #include "cli/dispatch/call.h"
 #include "cli/dispatch/prototype.h"

@@ -1,6 +1,6 @@
 #include "cli/dispatch/workshop.h"
 
-#include "base/cpu.h"
+#include "base/machine/cpu.h"
 
 bool workshop_open(struct workshop *shop, const struct library *library,
                    const struct variant *variant)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/dispatch/library.h"
-#include "daemon/toolchains/cpu/host.h"
+#include "toolchain/cpu/host.h"
 
 // Must not move once open.
 struct workshop {

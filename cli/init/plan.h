@@ -1,9 +1,9 @@
 // Decides what goes into a starter spec, and what its user must be told.
 #pragma once
 
-#include "base/shape.h"
 #include "cli/init/macros.h"
 #include "cli/init/usage.h"
+#include "schema/records/shape.h"
 
 struct planned_knob {
     const char *name;

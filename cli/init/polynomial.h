@@ -1,7 +1,7 @@
 // Small polynomials in named variables, for the sizes of a kernel's buffers.
 #pragma once
 
-#include "base/shape.h"
+#include "schema/records/shape.h"
 #include "space/spec/tokens.h"
 
 enum {

@@ -1,7 +1,7 @@
 // Finds a kernel in preprocessed C or C++, and reads its parameters. Borrows the tokens.
 #pragma once
 
-#include "base/workload.h"
+#include "schema/records/workload.h"
 #include "space/spec/tokens.h"
 
 struct parameter {

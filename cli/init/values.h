@@ -2,8 +2,8 @@
 // takes one for another, or leaves one out, gives a wrong answer.
 #pragma once
 
-#include "base/shape.h"
 #include "base/text.h"
+#include "schema/records/shape.h"
 
 // The shape variables that need values, by what they are.
 struct dimensions {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/options.h"
-#include "schema/insight/dossier.h"
+#include "results/report/dossier.h"
 
 // clang-format off
 #define OPTIONS_DOSSIER                                                        \

@@ -1,6 +1,6 @@
 #include "cli/stores/export_tasks.h"
 
-#include "schema/lookup/holdings.h"
+#include "results/lookup/holdings.h"
 
 enum {
     MOST_LISTED = 10

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "base/options.h"
 #include "cli/stores/kernel_operand.h"
-#include "schema/formats/writer.h"
+#include "results/formats/writer.h"
 
 // Starts as {0}. The tasks own their strings, and have only those that a writer needs.
 struct export_tasks {

@@ -1,8 +1,8 @@
 #include "cli/stores/holding_list.h"
 
-#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/summary_audit.h"
+#include "schema/records/shape.h"
 
 enum {
     WIDEST_SHAPE = 60

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/listing.h"
-#include "schema/lookup/holdings.h"
+#include "results/lookup/holdings.h"
 
 // End it with listing_finish().
 struct listing holding_list_new(bool as_json);

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "daemon/toolchains/toolchain.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
+#include "toolchain/toolchain.h"
 
 // A built program often lies beside the store, under its kernel's name.
 static bool names_spec(const char *operand)

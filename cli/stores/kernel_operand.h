@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/options.h"
-#include "schema/lookup/holdings.h"
+#include "results/lookup/holdings.h"
 
 struct kernel_operand {
     const char *name;

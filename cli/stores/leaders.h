@@ -1,7 +1,7 @@
 // Copies what lookups need of a task, and nothing private.
 #pragma once
 
-#include "schema/lookup/holdings.h"
+#include "results/lookup/holdings.h"
 #include "space/spec/secrets.h"
 
 struct leaders_copy {

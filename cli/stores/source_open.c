@@ -7,7 +7,7 @@
 #include "base/shortage.h"
 #include "cli/remote.h"
 #include "cli/stores/source.h"
-#include "schema/lookup/lookup.h"
+#include "results/lookup/lookup.h"
 
 static bool copy_from_start(int from, int to)
 {

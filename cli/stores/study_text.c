@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "base/shape.h"
 #include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
 #include "cli/summary_audit.h"
 #include "cli/terminal.h"
+#include "schema/records/shape.h"
 
 enum {
     LINE_WIDTH = 48,

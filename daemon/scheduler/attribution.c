@@ -6,7 +6,7 @@
 // No report is kept: the one that ends a dispute is taken like any other.
 #include <math.h>
 
-#include "base/sandbox_policy.h"
+#include "base/sandbox/sandbox_policy.h"
 #include "base/shortage.h"
 #include "daemon/scheduler/disputes.h"
 

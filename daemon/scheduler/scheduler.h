@@ -4,7 +4,7 @@
 // event about one that is gone is ignored. A configuration is opaque text.
 #pragma once
 
-#include "base/order.h"
+#include "schema/records/order.h"
 
 enum {
     SCHEDULER_LEADERS = 8,   // The best trials that a task keeps at hand.

@@ -2,7 +2,7 @@
 #include "daemon/job_run.h"
 #include "daemon/roster.h"
 #include "daemon/web/bulletin.h"
-#include "schema/insight/stream.h"
+#include "results/report/stream.h"
 
 enum {
     FINISHED_LISTED = 8,

@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "schema/insight/dossier.h"
-#include "schema/insight/stream.h"
+#include "results/report/dossier.h"
+#include "results/report/stream.h"
 
 enum {
     KEPT = 8,

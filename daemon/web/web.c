@@ -7,7 +7,7 @@
 #include "daemon/web/bulletin.h"
 #include "daemon/web/door.h"
 #include "daemon/web/results.h"
-#include "schema/insight/page.h"
+#include "results/report/page.h"
 
 enum {
     MOST_CONNECTIONS = 128,

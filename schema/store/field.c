@@ -1,7 +1,7 @@
 #include "schema/store/field.h"
 
 #include "base/hash.h"
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "samples are stored as they lie in memory");

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 struct store;
 

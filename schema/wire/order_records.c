@@ -1,8 +1,8 @@
 // What passes between the server and a worker. A new member of these structs needs a row here.
 #include <math.h>
 
-#include "base/device.h"
-#include "base/order.h"
+#include "schema/records/device.h"
+#include "schema/records/order.h"
 #include "schema/wire/records.h"
 
 #define OWNER struct device

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/workload.h"
+#include "schema/records/workload.h"
 #include "schema/wire/record.h"
 
 static const uint64_t LARGEST_PARCEL = (uint64_t)WORKLOAD_PARCEL_GIB << 30;

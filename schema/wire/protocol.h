@@ -4,8 +4,8 @@
 // A request or reply owns all that it points to. Only the members that its kind names are used.
 #pragma once
 
-#include "base/device.h"
-#include "base/order.h"
+#include "schema/records/device.h"
+#include "schema/records/order.h"
 
 enum {
     PROTOCOL_VERSION = 2,

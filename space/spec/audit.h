@@ -1,7 +1,7 @@
 // What a spec means for the audit of a contender.
 #pragma once
 
-#include "base/order.h"
+#include "schema/records/order.h"
 #include "space/spec/spec.h"
 
 // Names what an audit's verdict depends on beyond the version: the constraints on the shape, and

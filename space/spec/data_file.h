@@ -1,7 +1,7 @@
 // An arg's elements in a file: raw, or in numpy's .npy format.
 #pragma once
 
-#include "base/workload.h"
+#include "schema/records/workload.h"
 
 // Checks that the file holds just `count` little-endian elements of `type`, in C order, and finds
 // where they start.

@@ -1,7 +1,7 @@
 // The spellings of element types, and the numbers that each type can hold.
 #pragma once
 
-#include "base/workload.h"
+#include "schema/records/workload.h"
 
 // Takes our names and those of C, stdint.h, OpenCL and numpy. The error offers the near match.
 bool element_parse(const char *name, enum element_type *out, struct error *err);

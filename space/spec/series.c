@@ -1,6 +1,6 @@
 #include "space/spec/series.h"
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 #include "space/layout.h"
 #include "space/spec/element.h"
 

@@ -1,8 +1,8 @@
 // A user's description of a kernel, and all that follows from it on one shape.
 #pragma once
 
-#include "base/device.h"
-#include "base/workload.h"
+#include "schema/records/device.h"
+#include "schema/records/workload.h"
 #include "space/space.h"
 #include "space/spec/command.h"
 
@@ -74,7 +74,7 @@ struct spec {
 extern const char *const spec_keys[];
 extern const char *const spec_arg_keys[];
 
-// Takes over `document`, which is in our own format. schema/formats/spec_file.h reads files.
+// Takes over `document`, which is in our own format. results/formats/spec_file.h reads files.
 // Here and below, an error about the spec starts with its path.
 struct spec *spec_new(cJSON *document, const char *path, struct error *err);
 void spec_free(struct spec *spec);

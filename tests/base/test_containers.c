@@ -1,7 +1,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/rng.h"
-#include "base/shape.h"
+#include "schema/records/shape.h"
 #include "tests/support/shell.h"
 
 START_TEST(a_map_agrees_with_an_array_under_random_changes)

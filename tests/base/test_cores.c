@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/cores.h"
 #include "base/file.h"
+#include "base/machine/cores.h"
 #include "base/process.h"
 #include "tests/support/suite.h"
 

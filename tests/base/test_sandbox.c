@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/landlock.h"
-#include "base/sandbox_call.h"
+#include "base/sandbox/landlock.h"
+#include "base/sandbox/sandbox_call.h"
 #include "tests/support/shell.h"
 
 static struct sandbox_policy policy;

@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "base/cgroup.h"
-#include "base/cores.h"
+#include "base/machine/cgroup.h"
+#include "base/machine/cores.h"
+#include "base/machine/topology.h"
 #include "base/text.h"
-#include "base/topology.h"
 #include "tests/support/machine.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 #include "tests/support/shell.h"
 
 static const char tiled_product[] = "#include \"types.h\"\n"

@@ -8,7 +8,7 @@ source_dir=$1 build_dir=$2 page=$3
 # Leaves out what a reader who followed the manual there has left behind.
 tar -C "$source_dir" --exclude='*.db*' --exclude=build -c examples | tar -x --no-same-owner
 
-cmake --install "$build_dir/schema/lookup/library" --prefix "$PWD/installed" >/dev/null
+cmake --install "$build_dir/results/lookup/library" --prefix "$PWD/installed" >/dev/null
 PKG_CONFIG_PATH=$(dirname "$(find "$PWD/installed" -name tune.pc)")
 export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 # For programs that load libtune.

@@ -1,4 +1,4 @@
-// What the audit says, and where it draws the line. tests/audit has many more faults.
+// What the audit says, and where it draws the line. tests/worker/audit has many more faults.
 #include "tests/e2e/variants.h"
 
 #define MAP(more) "'args': [" ARG_N BUFFER(y, float, OUT) ", " BUFFER(x, float, more) "]"

@@ -5,7 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-#include "base/topology.h"
+#include "base/machine/topology.h"
 #include "tests/support/machine.h"
 #include "tests/support/shell.h"
 #include "worker/measure/measurer.h"

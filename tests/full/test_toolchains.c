@@ -74,7 +74,7 @@ END_TEST
 // Builds the probe alone, for an architecture, and runs it on an emulated processor.
 static const char *probe_emulated(const char *compiler, const char *emulator)
 {
-    write_file("probe.c", "#include <stdio.h>\n#include \"base/cpu.h\"\n"
+    write_file("probe.c", "#include <stdio.h>\n#include \"base/machine/cpu.h\"\n"
                           "int main(void) { struct strings f = {0}; puts(cpu_probe(0, &f));\n"
                           "printf(\"%s: %s \", cpu_abi(), strings_join(&f, \" \")); }");
     return shell_expect(

@@ -1,7 +1,7 @@
 // Kernel Tuner caches, T4 files and AutoTVM logs, as `tune import` and `tune replay` read them.
 #include "base/file.h"
-#include "schema/formats/reader.h"
-#include "schema/formats/recording.h"
+#include "results/formats/reader.h"
+#include "results/formats/recording.h"
 #include "tests/fuzz/targets.h"
 
 void fuzz_results(const char *data, size_t size)

@@ -1,6 +1,6 @@
 // The input is a spec, and after a form feed the contents of every file that it may name.
 #include "base/file.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 #include "tests/fuzz/targets.h"
 
 static void resolve(const struct spec *spec)

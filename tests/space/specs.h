@@ -1,7 +1,7 @@
 // Specs for tests. Their JSON is written with ' for ".
 #pragma once
 
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 #include "tests/support/suite.h"
 
 #define ONE_OUTPUT "'args': [{'name': 'y', 'type': 'float', 'size': 4, 'role': 'out'}]"

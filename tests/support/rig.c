@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "schema/formats/spec_file.h"
+#include "results/formats/spec_file.h"
 
 bool rig_try_open(struct rig *rig, const char *members)
 {

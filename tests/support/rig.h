@@ -1,8 +1,8 @@
 // A builder for a spec in the test's folder, and a way to run what it builds.
 #pragma once
 
-#include "daemon/toolchains/toolchain.h"
 #include "tests/support/suite.h"
+#include "toolchain/toolchain.h"
 
 // Set `device` or `launcher` before rig_open(), or leave them empty.
 struct rig {

@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "cli/stores/kernel_operand.h"
-#include "daemon/toolchains/toolchain.h"
 #include "space/spec/audit.h"
+#include "toolchain/toolchain.h"
 
 void write_step_kernel(const char *members)
 {

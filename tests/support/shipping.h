@@ -1,7 +1,7 @@
 // A kernel whose variants can be told apart, stores with made-up times, and a program to call it.
 #pragma once
 
-#include "base/device.h"
+#include "schema/records/device.h"
 #include "tests/support/shell.h"
 
 // Writes k.c, its reference and k.json, which `members` add to. `int k(int *out, int n)` fills

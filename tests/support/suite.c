@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/landlock.h"
+#include "base/sandbox/landlock.h"
 
 static struct strings kept;
 

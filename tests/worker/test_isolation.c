@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/cores.h"
+#include "base/machine/cores.h"
 #include "tests/support/shell.h"
 #include "tests/worker/rig.h"
 

@@ -1,4 +1,4 @@
-#include "base/cores.h"
+#include "base/machine/cores.h"
 #include "tests/worker/rig.h"
 
 START_TEST(a_candidate_far_behind_is_stopped_during_its_first_run)

@@ -1,5 +1,5 @@
-#include "base/elements.h"
 #include "base/rng.h"
+#include "schema/records/elements.h"
 #include "tests/support/suite.h"
 #include "worker/measure/compare.h"
 

@@ -3,7 +3,7 @@
 // the default survives. The default is tried only once the contender has failed.
 #pragma once
 
-#include "base/order.h"
+#include "schema/records/order.h"
 #include "worker/measure/call.h"
 
 // `tuned` is the order's dataset. Fills the report's findings and its one outcome.

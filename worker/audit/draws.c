@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/elements.h"
 #include "base/rng.h"
+#include "schema/records/elements.h"
 
 // Products of a few of these neither overflow nor leave the normal numbers, in whatever order.
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "base/workload.h"
+#include "schema/records/workload.h"
 
 enum signs {
     SIGNS_BOTH,

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/elements.h"
 #include "base/rng.h"
+#include "schema/records/elements.h"
 
 struct span round_span(const struct round *round, const struct workload_arg *arg)
 {

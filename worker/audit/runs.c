@@ -5,9 +5,9 @@
 
 #include "base/clock.h"
 #include "worker/audit/state.h"
+#include "worker/gpu/gpu_session.h"
 #include "worker/measure/answers.h"
 #include "worker/measure/evidence.h"
-#include "worker/measure/resident.h"
 
 void audit_end(struct audit *audit, enum report_kind kind)
 {

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/elements.h"
-#include "worker/measure/visitor.h"
+#include "schema/records/elements.h"
+#include "worker/cpu/cpu_child.h"
 
 enum {
     LONGER = 4,

@@ -4,7 +4,7 @@
 // a product overflows, each is changed by itself.
 #include <math.h>
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 #include "worker/audit/round.h"
 #include "worker/audit/state.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 #include "worker/measure/setup.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.

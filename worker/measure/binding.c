@@ -1,6 +1,6 @@
 #include "worker/measure/binding.h"
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 #include "worker/measure/memory.h"
 
 static bool check_scratch(const struct workload *workload, const struct launch *launch,

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "worker/measure/resident.h"
+#include "worker/gpu/gpu_session.h"
 
 enum child_result call_once(const struct caller *caller, const struct turn_plan *plan,
                             bool is_candidate, struct call_result *out, struct error *err)

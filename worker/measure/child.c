@@ -8,12 +8,12 @@
 
 #include "base/clock.h"
 #include "base/freeze.h"
+#include "worker/cpu/cpu_child.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/inquest.h"
 #include "worker/measure/shelf.h"
 #include "worker/measure/tether.h"
-#include "worker/measure/visitor.h"
 
 bool nursery_claim(const struct nursery *nursery, size_t threads, bool everything,
                    struct cores_claim *claim, struct error *err)

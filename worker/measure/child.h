@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "base/cores.h"
+#include "base/machine/cores.h"
 #include "base/process.h"
 #include "worker/measure/turn.h"
 

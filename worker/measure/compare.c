@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 
 // Blocks are screened by loops of a fixed length, which compilers vectorise at -O2. Only a block
 // that fails is gone through with care. Written as a difference, the test fails for an infinite or

@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/sandbox.h"
+#include "base/sandbox/sandbox.h"
 
 // Handlers can find these no other way. They are set once, in a child.
 static int cores_lock;

@@ -1,10 +1,10 @@
 #include "worker/measure/contest.h"
 
 #include "base/clock.h"
+#include "worker/gpu/gpu_session.h"
 #include "worker/measure/dissent.h"
 #include "worker/measure/evidence.h"
 #include "worker/measure/final.h"
-#include "worker/measure/resident.h"
 
 struct race_rules contest_rules(const struct contest *contest)
 {

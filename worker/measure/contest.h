@@ -2,7 +2,7 @@
 // surroundings.
 #pragma once
 
-#include "base/order.h"
+#include "schema/records/order.h"
 #include "worker/measure/call.h"
 
 struct contest {

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/elements.h"
+#include "schema/records/elements.h"
 
 static bool needs_start(const struct workload_arg *arg)
 {

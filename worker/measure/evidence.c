@@ -2,8 +2,8 @@
 
 #include <fenv.h>
 
-#include "base/elements.h"
 #include "base/rng.h"
+#include "schema/records/elements.h"
 
 enum {
     FEW_OUTPUTS_ROUNDS = 4 // One nudge may happen to move a lone output very little.

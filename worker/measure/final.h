@@ -2,7 +2,7 @@
 // They are compared round by round, so whatever slows the machine for a while slows them alike.
 #pragma once
 
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 struct finalist {
     double samples_ns[OUTCOME_MAX_SAMPLES]; // One a round, from the first.

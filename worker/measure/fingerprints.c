@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "base/elements.h"
 #include "base/rng.h"
+#include "schema/records/elements.h"
 
 enum {
     MOST_SAMPLES = 4096 // Of a real output.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/fingerprint.h"
-#include "worker/measure/checksums.h"
+#include "worker/command/checksums.h"
 #include "worker/measure/dataset.h"
 
 // The dataset has its answers.

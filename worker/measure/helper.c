@@ -9,15 +9,15 @@
 #include "base/environment.h"
 #include "schema/wire/records.h"
 #include "worker/audit/audit.h"
+#include "worker/command/commands.h"
+#include "worker/gpu/gpu_session.h"
 #include "worker/measure/answers.h"
-#include "worker/measure/commands.h"
 #include "worker/measure/confine.h"
 #include "worker/measure/contest.h"
 #include "worker/measure/fingerprints.h"
 #include "worker/measure/job_folders.h"
 #include "worker/measure/mail.h"
 #include "worker/measure/memory.h"
-#include "worker/measure/resident.h"
 #include "worker/measure/shelf.h"
 
 struct helper {

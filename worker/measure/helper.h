@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "base/cores.h"
+#include "base/machine/cores.h"
 #include "worker/measure/measurer.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "worker/measure/job_folders.h"
 
 #include "base/file.h"
-#include "worker/measure/shared_memory.h"
+#include "worker/cpu/shared_memory.h"
 
 enum {
     MOST_FOLDERS = 32

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "base/sandbox.h"
+#include "base/sandbox/sandbox.h"
 
 struct job_folders {
     const struct sandbox_policy *policy;

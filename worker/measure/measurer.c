@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/cpu.h"
 #include "base/file.h"
+#include "base/machine/cpu.h"
 #include "schema/wire/records.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/mail.h"

@@ -1,8 +1,8 @@
 // Carries out orders: fills buffers, runs candidates in disposable processes, verifies and times.
 #pragma once
 
-#include "base/order.h"
-#include "base/sandbox_policy.h"
+#include "base/sandbox/sandbox_policy.h"
+#include "schema/records/order.h"
 
 struct measurer;
 

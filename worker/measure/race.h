@@ -1,7 +1,7 @@
 // Decides how often to run one candidate, and what its time is. Runs nothing and reads no clock.
 #pragma once
 
-#include "base/outcome.h"
+#include "schema/records/outcome.h"
 
 struct race_rules {
     double rival_ns; // 0 if there is none.

@@ -2,9 +2,9 @@
 // terms' if they cancel. How far an output moves with its inputs tells the size of its terms.
 #include "worker/measure/tolerance.h"
 
-#include "base/elements.h"
-#include "base/outcome.h"
 #include "base/rng.h"
+#include "schema/records/elements.h"
+#include "schema/records/outcome.h"
 
 enum {
     SAMPLE_SIZE = 1024,

@@ -2,7 +2,7 @@
 // and not for a sum that lacks a term.
 #pragma once
 
-#include "base/workload.h"
+#include "schema/records/workload.h"
 
 enum {
     TOLERANCE_FEW_OUTPUTS = 32 // Too few to have a spread.

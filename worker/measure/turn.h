@@ -9,7 +9,7 @@
 #include "worker/measure/binding.h"
 #include "worker/measure/race.h"
 #include "worker/measure/rotation.h"
-#include "worker/runners/runner.h"
+#include "worker/measure/runner.h"
 
 enum turn_kind {
     TURN_LOAD,      // No call: a lasting child builds and loads the candidate.

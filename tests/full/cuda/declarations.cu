@@ -2,7 +2,7 @@
 #include <cuda.h>
 #include <type_traits>
 
-#include "worker/runners/cuda_calls.h"
+#include "worker/gpu/cuda_calls.h"
 
 #define CHECK_CONSTANT(name, value) static_assert(name == value, #name);
 #define CHECK_CALL(result, name, parameters) \

@@ -1,0 +1,178 @@
+// T4, a result a line. Its metadata also names the kernel, device and shape, for reading it back.
+#include <math.h>
+
+#include "base/json.h"
+#include "results/formats/t4.h"
+#include "results/formats/timestamp.h"
+#include "results/formats/writer.h"
+
+struct t4_writer {
+    FILE *out;
+    bool started;
+    enum time_unit unit;
+    struct text line;
+};
+
+// A result's figures, in the file's unit.
+struct figures {
+    double time;
+    double build_time;
+    struct text samples; // Separated by commas.
+};
+
+static void *open_t4(FILE *out)
+{
+    struct t4_writer *writer = xcalloc(1, sizeof *writer);
+    writer->out = out;
+    return writer;
+}
+
+static bool came_from_t4(const struct result *result)
+{
+    return result->original && result->original->format == &format_t4;
+}
+
+static void add_header(struct t4_writer *writer, const struct result *first)
+{
+    struct text *line = &writer->line;
+    writer->unit = came_from_t4(first) ? first->original->entry.samples.unit : UNIT_MILLISECONDS;
+    text_format(line, "{\"schema_version\":\"1.0.0\",\n\"metadata\":{\"timeunit\":\"%s\"",
+                t4_unit_name(writer->unit));
+    text_add(line, ",\"kernel\":");
+    json_write_string(line, first->task->kernel);
+    text_add(line, ",\"device\":");
+    json_write_string(line, first->task->device);
+    text_format(line, ",\"shape\":%s},\n\"results\":[\n", first->task->shape);
+}
+
+static void add_sample(struct figures *figures, const char *digits, size_t length)
+{
+    text_add(&figures->samples, figures->samples.length ? "," : "");
+    text_add_bytes(&figures->samples, digits, length);
+}
+
+static void add_converted_sample(struct figures *figures, double sample)
+{
+    struct short_text digits = number_text(sample);
+    add_sample(figures, digits.text, strlen(digits.text));
+}
+
+// From the file's own digits, so that a time comes back as it went in.
+static struct figures imported_figures(const struct entry *entry, enum time_unit unit)
+{
+    struct figures figures = {
+        .time = outcome_has_time(entry->status) ? entry_time(entry, unit) : 0,
+        .build_time = timing_value(&entry->build_time, unit),
+    };
+    int shift = (int)entry->samples.unit - (int)unit;
+    SLICE_EACH(sample, entry->samples.value)
+    {
+        double value = slice_quantity(sample, shift);
+        if (isfinite(value) && shift == 0 && sample->kind == SLICE_NUMBER) {
+            add_sample(&figures, sample->text, sample->length);
+        } else if (isfinite(value)) {
+            add_converted_sample(&figures, value);
+        }
+    }
+    return figures;
+}
+
+static struct figures own_figures(const struct result *result, enum time_unit unit)
+{
+    const struct task_record *task = result->task;
+    const struct trial_record *trial = result->trial;
+    const struct outcome *outcome = &trial->outcome;
+    double unit_ns = pow(10, unit);
+    struct figures figures = {
+        .time = task->objective ? objective_flip(outcome->time_ns, task->maximize)
+                                : outcome->time_ns / unit_ns,
+        .build_time = trial->build_ms * (1e6 / unit_ns),
+    };
+    bool has_runtimes = outcome->status == OUTCOME_OK && !task->objective;
+    for (size_t i = 0; has_runtimes && i < outcome->sample_count; i++) {
+        add_converted_sample(&figures, outcome->samples_ns[i] / unit_ns);
+    }
+    return figures;
+}
+
+static void add_measurement(struct t4_writer *writer, const struct result *result, double time)
+{
+    struct text *line = &writer->line;
+    const struct outcome *outcome = &result->trial->outcome;
+    const char *objective = result->task->objective;
+    const char *name = objective ? objective : "time";
+    text_add(line, "\"objectives\":[");
+    json_write_string(line, name);
+    text_add(line, "],\"measurements\":[{\"name\":");
+    json_write_string(line, outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : name);
+    text_add(line, ",\"value\":");
+    if (outcome_has_time(outcome->status)) {
+        text_format(line, "%s,\"unit\":\"%s\"}", number_text(time).text,
+                    objective ? "" : t4_unit_symbol(writer->unit));
+    } else {
+        json_write_string(line, outcome->message ? outcome->message
+                                                 : outcome_status_name(outcome->status));
+        text_add(line, ",\"unit\":\"\"}");
+    }
+}
+
+static void add_result(struct t4_writer *writer, const struct result *result)
+{
+    const struct trial_record *trial = result->trial;
+    const struct entry *entry = result->original ? &result->original->entry : NULL;
+    struct figures figures =
+        entry ? imported_figures(entry, writer->unit) : own_figures(result, writer->unit);
+    struct text *line = &writer->line;
+    text_add(line, "{");
+    if (trial->measured_at > 0) {
+        text_format(line, "\"timestamp\":\"%s\",", timestamp_text(trial->measured_at).text);
+    }
+    text_format(line, "\"configuration\":%s,\"times\":{\"compilation_time\":%s,\"runtimes\":[",
+                trial->config, number_text(figures.build_time).text);
+    text_add_bytes(line, figures.samples.data, figures.samples.length);
+    text_clear(&figures.samples);
+    text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,",
+                t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints),
+                trial->outcome.status == OUTCOME_OK);
+    text_add(line, result->audited ? "\"audited\":true," : "");
+    add_measurement(writer, result, figures.time);
+    text_add(line, "]}");
+}
+
+static void write_result(void *state, const struct result *result)
+{
+    struct t4_writer *writer = state;
+    writer->line.length = 0;
+    if (writer->started) {
+        text_add(&writer->line, ",\n");
+    } else {
+        add_header(writer, result);
+        writer->started = true;
+    }
+    const struct entry *entry = came_from_t4(result) ? &result->original->entry : NULL;
+    if (entry && entry->samples.unit == writer->unit && t4_fits_schema(entry)) {
+        slice_write_compact(&writer->line, entry->json);
+    } else {
+        add_result(writer, result);
+    }
+    fwrite(writer->line.data, 1, writer->line.length, writer->out);
+}
+
+static void close_t4(void *state)
+{
+    struct t4_writer *writer = state;
+    if (writer->started) {
+        fputs("\n]}\n", writer->out);
+    }
+    text_clear(&writer->line);
+    free(writer);
+}
+
+const struct writer_ops writer_t4 = {
+    .name = "t4",
+    .holds_one_task = true,
+    .needs_originals = true,
+    .open = open_t4,
+    .write = write_result,
+    .close = close_t4,
+};

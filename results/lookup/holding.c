@@ -1,0 +1,49 @@
+// What can be told from one holding.
+#include "results/lookup/holdings.h"
+
+const char *standing_name(enum standing standing)
+{
+    static const char *const names[] = {
+        [STANDING_CURRENT] = "current",
+        [STANDING_IMPORTED] = "imported",
+        [STANDING_DOUBTED] = "doubted",
+        [STANDING_OLD_COMPILER] = "old compiler",
+        [STANDING_INCOMPLETE] = "incomplete",
+        [STANDING_REPLACED] = "stale: new compiler",
+        [STANDING_OLD_VERSION] = "stale: old version",
+        [STANDING_SUPERSEDED] = "stale: measured anew",
+    };
+    return names[standing];
+}
+
+bool holding_allows(const struct holding *holding, const char *config)
+{
+    if (!holding->space) {
+        return true;
+    }
+    uint32_t *choices = space_config_new(holding->space);
+    bool valid = space_allows_json(holding->space, config, choices);
+    free(choices);
+    return valid;
+}
+
+// An imported shape may have dozens of variables, so a few of them will do.
+static bool has_shape(const struct task_record *task, const struct shape *wanted)
+{
+    struct error ignored;
+    struct shape shape = {0};
+    bool matches = wanted->count == 0 || (shape_from_json(&shape, task->shape, &ignored) &&
+                                          shape_includes(&shape, wanted));
+    shape_clear(&shape);
+    return matches;
+}
+
+bool holding_passes(const struct holding *holding, const struct holding_filter *filter)
+{
+    const struct task_record *task = holding->task;
+    return holding->counts.trials > 0 &&
+           (filter->with_history || !standing_is_stale(holding->standing)) &&
+           (!filter->id || task->id == filter->id) &&
+           (!filter->device || device_kind_matches(task->device, filter->device)) &&
+           has_shape(task, &filter->shape);
+}

@@ -1,0 +1,93 @@
+// Finds the configuration that a store recommends. Every kind of lookup goes through here.
+// A failure of kind ERROR_NO_ANSWER says why, and what the store has instead.
+#pragma once
+
+#include "schema/records/device.h"
+#include "schema/store/store.h"
+#include "space/spec/spec.h"
+
+// Whose results are wanted: a spec's, or by name the newest version's.
+struct lookup_subject {
+    const char *kernel;
+    const char *device; // A kind, or a part of one. Null for the default.
+
+    // All of these, or none.
+    const struct spec *spec;
+    const char *version;
+    const char *backend;
+    char *(*identify_compiler)(const struct spec *spec, const struct device *device,
+                               struct error *err);
+};
+
+// One version of a kernel on one kind of device. It caches what it reads, so make a new one once
+// the store has changed. It belongs to one thread at a time.
+struct lookup;
+
+// For reading. A missing file is no answer, and not bad input: nothing has been tuned into it.
+struct store *lookup_open_store(const char *path, struct error *err);
+
+// Borrows the store and the spec. Where the device is ambiguous, an input error lists them.
+struct lookup *lookup_new(struct store *store, const struct lookup_subject *subject,
+                          struct error *err);
+void lookup_free(struct lookup *lookup);
+
+// Fills in the variables that a user left out: from the spec, or from the only shape that fits.
+bool lookup_complete_shape(struct lookup *lookup, struct shape *shape, struct error *err);
+
+enum lookup_reach {
+    LOOKUP_EXACT,      // This shape, with this compiler.
+    LOOKUP_SAME_SHAPE, // Or with an older compiler.
+    LOOKUP_NEAREST,    // Or else from the nearest shape that has a configuration valid here.
+};
+
+struct pick {
+    char *config;      // JSON.
+    uint32_t *choices; // In the answer's space, if it has one.
+    double time_ns;    // On the shape that it was measured on.
+    double spread;     // From outcome_spread().
+    bool audited;      // It has passed the audit on this shape, under today's terms.
+    char *assumptions; // If so, what it was found to assume, a sentence a line. Or null.
+};
+
+struct answer {
+    struct pick *picks; // Best first. At least one.
+    size_t pick_count;
+    struct shape shape;
+    struct space *space; // On `shape`. Null without a spec. Use it only while the lookup lasts.
+    char *from_shape;    // JSON. Null unless the answer is borrowed from another shape.
+    char *compiler;      // What the picks were measured with. Empty if unknown.
+    char *origin;        // Null unless they were imported.
+    char *objective;     // Null for time.
+    bool maximize;
+    double flops; // Of the shape that they were measured on, or 0.
+
+    // These last as long as the lookup.
+    const char *kernel;
+    const char *device;
+    const char *version;      // Null if imported.
+    const char *new_compiler; // Null unless `compiler` has given way to it.
+    const struct spec *spec;  // Null if `space` is.
+};
+
+// Finds up to `top` configurations. `shape` is complete. Clear `out` whatever the result.
+bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
+                 size_t top, struct answer *out, struct error *err);
+void answer_clear(struct answer *answer);
+void answer_remove_pick(struct answer *answer, size_t index);
+
+// True if we checked the picks' outputs on this very shape.
+static inline bool answer_is_verified(const struct answer *answer)
+{
+    return !answer->from_shape && !answer->origin;
+}
+
+// A task's spec, whose files are not at hand. Null if there is none that we can read.
+struct spec *lookup_stored_spec(const char *text, const char *kernel);
+
+// As spec_space_from(), for a device_json(), which may be null.
+struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
+                           const struct shape *shape, const char *description, struct error *err);
+
+// The same for a task's shape_json(). Null if the spec has no space there.
+struct space *lookup_tuned_space(const struct spec *spec, struct knob_stock *stock,
+                                 const char *shape, const char *description);

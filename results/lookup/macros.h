@@ -1,0 +1,16 @@
+// A configuration as macros. Names and values come from a store, so they are checked to stay text.
+#pragma once
+
+#include "results/lookup/lookup.h"
+
+// Appends "NAME=value" for each macro of the pick, then "TUNE_NAME=value" for each knob that is
+// passed at run time, and TUNE_NUM_THREADS. Where the spec is not known, a value that is no plain
+// word becomes a string literal. Fails on one that could end its line or start a comment.
+bool answer_macros(const struct answer *answer, const struct pick *pick, struct strings *out,
+                   struct error *err);
+
+// What the spec's "threads" comes to, or 0 if it has none. The answer has a spec.
+int64_t answer_threads(const struct answer *answer, const struct pick *pick);
+
+// Appends "VEC=16" and "ROWS=4,32,6": the words that `tune try` takes.
+void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out);

@@ -1,0 +1,12 @@
+find_file(chart_SCRIPT NAMES chart.umd.min.js chart.umd.js chart.min.js
+    PATHS /usr/share/javascript /usr/local/share/javascript PATH_SUFFIXES chart.js
+    DOC "Chart.js 3 or 4, which every report and the dashboard carry" NO_CMAKE_FIND_ROOT_PATH)
+if(NOT chart_SCRIPT)
+    message(FATAL_ERROR
+        "Chart.js is missing: run ./dev deps, install libjs-chart.js, or set chart_SCRIPT")
+endif()
+tune_embed_as(results/report/page/chart.js ${chart_SCRIPT})
+
+file(GLOB page CONFIGURE_DEPENDS page/*)
+tune_embed(${page})
+tune_library(tune_report LINKS tune_lookup_core)

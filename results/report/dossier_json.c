@@ -1,0 +1,108 @@
+#include "results/report/dossier.h"
+#include "results/report/stream.h"
+#include "results/report/study_json.h"
+
+static void write_outline(const struct dossier_task *task, struct text *out)
+{
+    stream_count(out, "task", task->id);
+    stream_raw(out, "shape", task->shape);
+    stream_text(out, "label", task->label);
+    stream_text(out, "device", task->device);
+    stream_text(out, "compiler", task->compiler);
+    stream_text(out, "state", standing_name(task->standing));
+    stream_text(out, "imported", task->origin);
+    stream_text(out, "objective", task->objective);
+    stream_bool(out, "maximize", task->maximize);
+    stream_number(out, "flops", task->flops);
+    stream_text(out, "command", task->command);
+    stream_count(out, "trials", task->trials);
+    if (!task->winner) {
+        stream_raw(out, "best", NULL);
+        return;
+    }
+    stream_open(out, "best", '{');
+    stream_raw(out, "config", task->winner);
+    study_write_cost(task, task->best, out);
+    stream_bool(out, "audited", task->audited);
+    struct strings assumptions = strings_of_lines(task->assumptions);
+    stream_strings(out, "assumptions", &assumptions);
+    strings_clear(&assumptions);
+    stream_close(out, '}');
+}
+
+static void write_transfer(const struct dossier_task *target, const struct transfer *transfer,
+                           struct text *out)
+{
+    static const char *const kinds[] = {
+        [TRANSFER_INVALID] = "invalid",
+        [TRANSFER_UNTRIED] = "untried",
+        [TRANSFER_NEIGHBOURS] = "neighbours",
+        [TRANSFER_MEASURED] = "measured",
+    };
+    stream_open(out, NULL, '{');
+    stream_count(out, "task", target->id);
+    stream_text(out, "kind", kinds[transfer->kind]);
+    stream_text(out, "text", transfer_text(transfer).text);
+    if (transfer->kind >= TRANSFER_NEIGHBOURS) {
+        stream_bool(out, "refitted", transfer->is_refitted);
+        stream_text(out, "status", outcome_status_name(transfer->status));
+    }
+    if (transfer->kind >= TRANSFER_NEIGHBOURS && outcome_has_time(transfer->status)) {
+        study_write_cost(target, transfer->cost, out);
+        stream_rounded(out, "gap", transfer->gap, 4);
+    }
+    stream_close(out, '}');
+}
+
+// What its winner costs in each task that is compared, if it is one of them.
+static void write_transfers(const struct dossier *dossier, const struct dossier_task *task,
+                            struct text *out)
+{
+    stream_open(out, "winner_on", '[');
+    for (size_t from = 0; from < dossier->compared_count; from++) {
+        bool is_this = task == &dossier->tasks[dossier->compared[from]];
+        for (size_t to = 0; is_this && to < dossier->compared_count; to++) {
+            write_transfer(&dossier->tasks[dossier->compared[to]], &dossier->transfers[from][to],
+                           out);
+        }
+    }
+    stream_close(out, ']');
+}
+
+static void write_members(const struct dossier *dossier, const struct dossier_task *task,
+                          struct text *out)
+{
+    stream_text(out, "kernel", dossier->kernel);
+    write_outline(task, out);
+    write_transfers(dossier, task, out);
+    if (task->in_full) {
+        study_write_findings(task, out);
+    }
+}
+
+void dossier_write_task(const struct dossier *dossier, const struct dossier_task *task,
+                        struct text *out)
+{
+    stream_open(out, NULL, '{');
+    write_members(dossier, task, out);
+    stream_close(out, '}');
+}
+
+void dossier_write(const struct dossier *dossier, struct text *out)
+{
+    stream_open(out, NULL, '{');
+    stream_text(out, "kernel", dossier->kernel);
+    stream_count(out, "stale", dossier->stale);
+    stream_bool(out, "cut", dossier->is_cut);
+    stream_open(out, "tasks", '[');
+    for (size_t i = 0; i < dossier->task_count; i++) {
+        stream_open(out, NULL, '{');
+        write_members(dossier, &dossier->tasks[i], out);
+        if (dossier->tasks[i].in_full) {
+            study_write_trials(&dossier->tasks[i], out);
+        }
+        stream_close(out, '}');
+    }
+    stream_close(out, ']');
+    stream_close(out, '}');
+}

@@ -1,0 +1,82 @@
+#include "results/report/page.h"
+
+static const char html[] = {
+#include "results/report/page/page.html.inc"
+};
+static const char style[] = {
+#include "results/report/page/page.css.inc"
+};
+static const char chart_js[] = {
+#include "results/report/page/chart.js.inc"
+};
+static const char elements_js[] = {
+#include "results/report/page/elements.js.inc"
+};
+static const char plots_js[] = {
+#include "results/report/page/plots.js.inc"
+};
+static const char explorer_js[] = {
+#include "results/report/page/explorer.js.inc"
+};
+static const char trials_js[] = {
+#include "results/report/page/trials.js.inc"
+};
+static const char task_js[] = {
+#include "results/report/page/task.js.inc"
+};
+static const char kernel_js[] = {
+#include "results/report/page/kernel.js.inc"
+};
+static const char farm_js[] = {
+#include "results/report/page/farm.js.inc"
+};
+static const char live_js[] = {
+#include "results/report/page/live.js.inc"
+};
+static const char report_js[] = {
+#include "results/report/page/report.js.inc"
+};
+
+// Copies the template up to `marker`, and returns what follows that.
+static const char *copy_until(const char *template, const char *marker, struct text *out)
+{
+    const char *found = strstr(template, marker);
+    text_add_bytes(out, template, found - template);
+    return found + strlen(marker);
+}
+
+// With no "<" in it, nothing that users wrote can end the element that holds it.
+static void add_data(const char *json, struct text *out)
+{
+    while (*json) {
+        size_t length = strcspn(json, "<");
+        text_add_bytes(out, json, length);
+        text_add(out, json[length] ? "\\u003c" : "");
+        json += length + (json[length] != '\0');
+    }
+}
+
+void page_write(const char *dossiers, struct text *out)
+{
+    const char *const scripts[] = {
+        elements_js,
+        plots_js,
+        explorer_js,
+        trials_js,
+        task_js,
+        kernel_js,
+        dossiers ? "" : farm_js,
+        dossiers ? report_js : live_js,
+    };
+    const char *rest = copy_until(html, "/* style */", out);
+    text_add(out, style);
+    rest = copy_until(rest, "/* data */", out);
+    add_data(dossiers ? dossiers : "null", out);
+    rest = copy_until(rest, "/* library */", out);
+    text_add(out, chart_js);
+    rest = copy_until(rest, "/* scripts */", out);
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        text_add(out, scripts[i]);
+    }
+    text_add(out, rest);
+}

@@ -1,0 +1,114 @@
+// Arrays of plain numbers are a tenth the size of objects, and a browser reads them at once.
+#include "results/report/stream.h"
+#include "results/report/study_json.h"
+
+enum {
+    TIME_DIGITS = 6,
+    VALUE_DIGITS = 12,
+    ROUGH_DIGITS = 3,
+};
+
+static void write_column(const struct table *table, size_t index, struct text *out)
+{
+    const struct column *column = &table->columns[index];
+    stream_open(out, NULL, '{');
+    stream_text(out, "name", column->name);
+    stream_open(out, "values", '[');
+    for (size_t i = 0; i < column->value_count; i++) {
+        char *assignment = xformat("%s=%s", column->name, column->values[i].word);
+        stream_open(out, NULL, '[');
+        stream_text(out, NULL, column->values[i].word);
+        stream_owned(out, NULL, strings_command_line(&(struct strings){&assignment, 1}));
+        stream_close(out, ']');
+        free(assignment);
+    }
+    stream_close(out, ']');
+    stream_open(out, "cells", '[');
+    for (size_t row = 0; row < table->row_count; row++) {
+        stream_count(out, NULL, table_cells(table, row)[index]);
+    }
+    stream_close(out, ']');
+    stream_close(out, '}');
+}
+
+static void write_axis(const struct table *table, const struct axis *axis, struct text *out)
+{
+    stream_open(out, NULL, '{');
+    stream_text(out, "name", axis->name);
+    stream_count(out, "column", axis->column);
+    stream_open(out, "levels", '[');
+    for (size_t i = 0; i < axis->level_count; i++) {
+        stream_text(out, NULL, axis->levels[i].word);
+    }
+    stream_close(out, ']');
+    stream_open(out, "level_of", '[');
+    for (size_t i = 0; i < table->columns[axis->column].value_count; i++) {
+        stream_count(out, NULL, axis->level_of[i]);
+    }
+    stream_close(out, ']');
+    stream_close(out, '}');
+}
+
+static double status_of(const struct row *row)
+{
+    return row->status;
+}
+
+static double cost_of(const struct row *row)
+{
+    return outcome_has_time(row->status) ? row->cost : NAN;
+}
+
+static double cause_of(const struct row *row)
+{
+    return row->cause == TABLE_NONE ? NAN : (double)row->cause;
+}
+
+static double spread_of(const struct row *row)
+{
+    return row->spread;
+}
+
+static double build_of(const struct row *row)
+{
+    return row->build_ms;
+}
+
+static double wall_of(const struct row *row)
+{
+    return row->wall_ms;
+}
+
+static void write_series(const struct table *table, const char *key,
+                         double (*get)(const struct row *row), int digits, struct text *out)
+{
+    stream_open(out, key, '[');
+    for (size_t i = 0; i < table->row_count; i++) {
+        stream_rounded(out, NULL, get(&table->rows[i]), digits);
+    }
+    stream_close(out, ']');
+}
+
+void study_write_trials(const struct dossier_task *task, struct text *out)
+{
+    const struct study *study = task->study;
+    const struct table *table = &study->table;
+    stream_open(out, "table", '{');
+    write_series(table, "status", status_of, ROUGH_DIGITS, out);
+    write_series(table, "cost", cost_of, task->objective ? VALUE_DIGITS : TIME_DIGITS, out);
+    write_series(table, "cause", cause_of, ROUGH_DIGITS, out);
+    write_series(table, "spread", spread_of, ROUGH_DIGITS, out);
+    write_series(table, "build_ms", build_of, ROUGH_DIGITS, out);
+    write_series(table, "measure_ms", wall_of, ROUGH_DIGITS, out);
+    stream_open(out, "columns", '[');
+    for (size_t i = 0; i < table->column_count; i++) {
+        write_column(table, i, out);
+    }
+    stream_close(out, ']');
+    stream_open(out, "axes", '[');
+    for (size_t i = 0; i < study->axes.count; i++) {
+        write_axis(table, &study->axes.items[i], out);
+    }
+    stream_close(out, ']');
+    stream_close(out, '}');
+}

@@ -1,0 +1,1 @@
+tune_library(tune_records LINKS tune_base)

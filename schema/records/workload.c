@@ -1,0 +1,75 @@
+#include "schema/records/workload.h"
+
+const struct element_info element_infos[ELEMENT_TYPE_COUNT] = {
+    [ELEMENT_INT8] = {"int8", "signed char", 1, .is_signed = true},
+    [ELEMENT_UINT8] = {"uint8", "unsigned char", 1, .is_signed = false},
+    [ELEMENT_INT16] = {"int16", "short", 2, .is_signed = true},
+    [ELEMENT_UINT16] = {"uint16", "unsigned short", 2, .is_signed = false},
+    [ELEMENT_INT32] = {"int32", "int", 4, .is_signed = true},
+    [ELEMENT_UINT32] = {"uint32", "unsigned", 4, .is_signed = false},
+    [ELEMENT_INT64] = {"int64", "__INT64_TYPE__", 8, .is_signed = true},
+    [ELEMENT_UINT64] = {"uint64", "__UINT64_TYPE__", 8, .is_signed = false},
+    [ELEMENT_HALF] = {"half", "_Float16", 2, .is_real = true, .is_signed = true},
+    [ELEMENT_BFLOAT16] = {"bfloat16", "__bf16", 2, .is_real = true, .is_signed = true},
+    [ELEMENT_FLOAT] = {"float", "float", 4, .is_real = true, .is_signed = true},
+    [ELEMENT_DOUBLE] = {"double", "double", 8, .is_real = true, .is_signed = true},
+};
+
+struct launch launch_copy(const struct launch *launch)
+{
+    struct launch copy = *launch;
+    copy.values = xmemdup(launch->values, launch->value_count * sizeof *launch->values);
+    return copy;
+}
+
+void launch_clear(struct launch *launch)
+{
+    free(launch->values);
+    *launch = (struct launch){0};
+}
+
+struct digest launch_digest(const struct launch *launch)
+{
+    struct hasher *hasher = hasher_new();
+    hasher_add(hasher, &launch->artifact, sizeof launch->artifact);
+    hasher_add(hasher, &launch->threads, sizeof launch->threads);
+    hasher_add(hasher, launch->values, launch->value_count * sizeof *launch->values);
+    hasher_add(hasher, launch->groups.sizes, launch->groups.count * sizeof(uint64_t));
+    hasher_add(hasher, launch->local.sizes, launch->local.count * sizeof(uint64_t));
+    return hasher_finish(hasher);
+}
+
+bool launch_equal(const struct launch *a, const struct launch *b)
+{
+    const struct digest digests[] = {launch_digest(a), launch_digest(b)};
+    return digest_equal(&digests[0], &digests[1]);
+}
+
+struct workload workload_copy(const struct workload *workload)
+{
+    struct workload copy = *workload;
+    copy.backend = xstrdup(workload->backend);
+    copy.args = xmemdup(workload->args, workload->arg_count * sizeof *copy.args);
+    for (size_t i = 0; i < copy.arg_count; i++) {
+        copy.args[i].name = xstrdup(workload->args[i].name);
+    }
+    copy.setup = launch_copy(&workload->setup);
+    copy.reference = launch_copy(&workload->reference);
+    copy.screen = launch_copy(&workload->screen);
+    copy.libraries = xmemdup(workload->libraries, workload->library_count * sizeof *copy.libraries);
+    return copy;
+}
+
+void workload_clear(struct workload *workload)
+{
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        free(workload->args[i].name);
+    }
+    free(workload->args);
+    free(workload->backend);
+    free(workload->libraries);
+    launch_clear(&workload->setup);
+    launch_clear(&workload->reference);
+    launch_clear(&workload->screen);
+    *workload = (struct workload){0};
+}

@@ -1,0 +1,58 @@
+// The folders depend on each other only as docs/architecture.md says.
+#include "tests/support/shell.h"
+
+static const struct {
+    const char *folder;
+    const char *may_include; // An extended regular expression for the start of a path.
+} layers[] = {
+    {"base", "base/"},
+    {"schema/records", "base/|schema/records/"},
+    {"schema/store", "base/|schema/(records|store)/"},
+    {"schema/wire", "base/|schema/(records|wire)/"},
+    {"space", "base/|schema/records/|space/"},
+    {"search", "base/|schema/records/|space/|search/"},
+    {"toolchain", "base/|schema/records/|schema/wire/parcel.h|space/|toolchain/"},
+    {"results", "base/|schema/(records|store)/|space/|results/"},
+    {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
+    {"daemon", "base/|schema/|space/|search/|toolchain/|results/|daemon/"},
+    {"worker", "base/|schema/(records|wire)/|worker/"},
+    {"cli", "base/|schema/|space/|search/|toolchain/|results/|cli/"},
+    {"packaging", "base/|packaging/"},
+};
+
+START_TEST(a_folder_includes_only_what_lies_below_it)
+{
+    const char *ours = "'^#include \"[a-z]+/'";
+    shell_expect(0, "(cd '%s' && grep -rnE --include='*.[ch]' %s %s) >includes", SOURCE_DIR, ours,
+                 layers[_i].folder);
+    ck_assert_str_eq(shell("grep -vE '#include \"(%s)' includes", layers[_i].may_include).out, "");
+}
+END_TEST
+
+START_TEST(search_and_the_scheduler_do_no_input_or_output_and_read_no_clock)
+{
+    struct ran ran = shell("cd '" SOURCE_DIR "' && grep -rnE '#include "
+                           "[<\"](base/(clock|file|process|log)|uv|nng|sqlite3|unistd|time)[./"
+                           "]' search daemon/scheduler");
+    ck_assert_str_eq(ran.out, "");
+    ck_assert_int_eq(ran.status, 1);
+}
+END_TEST
+
+START_TEST(the_worker_links_neither_the_store_nor_the_search)
+{
+    const char *worker = shell_expect(0, "nm '" BUILD_DIR "/bin/tune-worker'").out;
+    assert_contains(worker, " measurer_run");
+    assert_lacks(worker, " sqlite3_");
+    assert_lacks(worker, " uv_");
+    assert_lacks(worker, " space_new");
+    assert_lacks(worker, " search_new");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_folder_includes_only_what_lies_below_it, 0, COUNT_OF(layers));
+    tcase_add_test(tests, search_and_the_scheduler_do_no_input_or_output_and_read_no_clock);
+    tcase_add_test(tests, the_worker_links_neither_the_store_nor_the_search);
+}

@@ -1,0 +1,269 @@
+// What building has in common for all toolchains: folders, generators and the second attempt.
+#include <math.h>
+
+#include "base/clock.h"
+#include "toolchain/generator.h"
+#include "toolchain/ops.h"
+
+struct builder {
+    const struct toolchain_ops *ops;
+    void *state;
+    struct build_task task;
+    struct device device;
+    char *folder;
+    struct strings launcher;
+    uint32_t *default_config;
+    struct text setup;
+    struct text reference;
+    struct text screen;
+    struct text *fills; // For each arg, its inputs and then its expected outputs.
+    size_t fill_count;
+};
+
+// Turns a failed job into an error: the user's, unless the surroundings failed.
+static bool report_failure(const struct job *job, struct error *err)
+{
+    const struct text *output = &job->out->output;
+    int length = (int)output->length - text_ends_with(output->data, "\n");
+    error_set(err, job->out->status == BUILD_FAULT ? ERROR_FAILED : ERROR_INPUT, "%.*s", length,
+              output->data);
+    return false;
+}
+
+struct digest build_recipe(const struct build_task *task, const uint32_t *config, const char *what)
+{
+    const struct problem *problem = task->problem;
+    struct strings words = {0};
+    strings_add(&words, what);
+    strings_add(&words, task->compiler ? task->compiler : "");
+    strings_add_owned(&words, device_kind(task->device));
+    if (config) {
+        toolchain_flags(problem->spec, problem->space, &problem->shape, config, &words);
+        spec_macros(problem->spec, problem->space, &problem->shape, config, &words);
+    }
+    struct hasher *hasher = hasher_new();
+    for (size_t i = 0; i < words.count; i++) {
+        hasher_add_text(hasher, words.items[i]);
+    }
+    strings_clear(&words);
+    return hasher_finish(hasher);
+}
+
+static bool build_helper(struct builder *builder, struct job *job, const char *role,
+                         const char *source, const char *entry, struct text *artifact,
+                         struct error *err)
+{
+    if (!source) {
+        return true;
+    }
+    const struct digest recipe = build_recipe(&builder->task, builder->default_config, role);
+    if (!build_cache_recall(builder->task.cache, &recipe, job->out) &&
+        !builder->ops->build_helper(builder->state, job, source, entry)) {
+        report_failure(job, err);
+        return error_wrap(err, "build the %s '%s'", role, source);
+    }
+    build_cache_keep(builder->task.cache, &recipe, job->out);
+    *artifact = job->out->artifact;
+    job->out->artifact = (struct text){0};
+    return true;
+}
+
+// `build` may be null.
+static bool build_part(struct builder *builder, struct job *job,
+                       bool (*build)(void *, struct job *), const char *action,
+                       struct text *artifact, struct error *err)
+{
+    if (!build) {
+        return true;
+    }
+    if (!build(builder->state, job)) {
+        report_failure(job, err);
+        return error_wrap(err, "%s", action);
+    }
+    *artifact = job->out->artifact;
+    job->out->artifact = (struct text){0};
+    return true;
+}
+
+static bool work_out_fills(struct builder *builder, struct error *err)
+{
+    const struct problem *problem = builder->task.problem;
+    for (size_t i = 0; i < 2 * problem->spec->arg_count; i++) {
+        if (!problem_fill(problem, i / 2, i % 2, ARRAY_PUSH(builder->fills, builder->fill_count),
+                          err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare(struct builder *builder, const struct build_place *place, struct error *err)
+{
+    const struct spec *spec = builder->task.problem->spec;
+    struct build build;
+    struct job job;
+    if (job_begin(&job, spec, builder->folder, place, &build)) {
+        builder->state = builder->ops->create(&builder->task, &job);
+    }
+    bool ok = (builder->state || report_failure(&job, err)) && work_out_fills(builder, err);
+    job_end(&job);
+    build_clear(&build);
+    return ok;
+}
+
+static void clear_helpers(struct builder *builder)
+{
+    text_clear(&builder->setup);
+    text_clear(&builder->reference);
+    text_clear(&builder->screen);
+}
+
+bool builder_build_helpers(struct builder *builder, const struct build_place *place,
+                           struct error *err)
+{
+    const struct spec *spec = builder->task.problem->spec;
+    struct build build;
+    struct job job;
+    clear_helpers(builder);
+    bool ok =
+        (job_begin(&job, spec, builder->folder, place, &build) || report_failure(&job, err)) &&
+        build_part(builder, &job, builder->ops->build_shared, "pack the spec's files",
+                   &builder->setup, err) &&
+        build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
+        build_helper(builder, &job, "reference", spec->reference, spec->entry, &builder->reference,
+                     err) &&
+        build_part(builder, &job, builder->ops->build_screen,
+                   "build the kernel that checks outputs", &builder->screen, err);
+    job_end(&job);
+    build_clear(&build);
+    return ok;
+}
+
+struct builder *builder_new(const struct problem *problem, const struct device *device,
+                            const struct builder_options *options, const struct build_place *place,
+                            struct error *err)
+{
+    const struct toolchain_ops *ops = toolchain_find(problem->spec, err);
+    if (!ops) {
+        return NULL;
+    }
+    struct builder *builder = xcalloc(1, sizeof *builder);
+    builder->ops = ops;
+    builder->device = device_copy(device);
+    builder->default_config = space_config_new(problem->space);
+    if (options->launcher) {
+        strings_add_all(&builder->launcher, options->launcher);
+    }
+    builder->folder = realpath(options->folder, NULL);
+    builder->task = (struct build_task){problem,
+                                        &builder->device,
+                                        builder->folder,
+                                        &builder->launcher,
+                                        builder->default_config,
+                                        ops->shares_builds ? options->cache : NULL,
+                                        options->compiler};
+    bool ok = (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
+              space_default(problem->space, builder->default_config, err) &&
+              prepare(builder, place, err);
+    if (!ok) {
+        builder_free(builder);
+        return NULL;
+    }
+    return builder;
+}
+
+void builder_free(struct builder *builder)
+{
+    if (!builder) {
+        return;
+    }
+    if (builder->state) {
+        builder->ops->destroy(builder->state);
+    }
+    device_clear(&builder->device);
+    free(builder->folder);
+    strings_clear(&builder->launcher);
+    free(builder->default_config);
+    clear_helpers(builder);
+    for (size_t i = 0; i < builder->fill_count; i++) {
+        text_clear(&builder->fills[i]);
+    }
+    free(builder->fills);
+    free(builder);
+}
+
+const struct text *builder_setup(const struct builder *builder)
+{
+    return &builder->setup;
+}
+
+const struct text *builder_reference(const struct builder *builder)
+{
+    return &builder->reference;
+}
+
+const struct text *builder_screen(const struct builder *builder)
+{
+    return &builder->screen;
+}
+
+const struct text *builder_fill(const struct builder *builder, size_t arg, bool expected)
+{
+    return &builder->fills[2 * arg + expected];
+}
+
+// A clock that stands while the build does, for timing.
+static double running_ms(const struct build_place *place)
+{
+    return (double)clock_now_ns() / 1e6 - (place->seat ? (double)place->seat->yielded_ms : 0);
+}
+
+// Whatever came of a build, it may have been another compiler's doing.
+static void confirm_compiler(const struct builder *builder, struct job *job)
+{
+    const struct toolchain_ops *ops = builder->ops;
+    if (job->out->status != BUILD_FAULT &&
+        !(ops->is_untouched && ops->is_untouched(builder->state))) {
+        toolchain_confirm(&builder->task, job);
+    }
+}
+
+static void attempt(struct builder *builder, const uint32_t *config,
+                    const struct build_place *place, struct build *out)
+{
+    const struct problem *problem = builder->task.problem;
+    double started_ms = running_ms(place);
+    char *generated = NULL;
+    struct job job;
+    bool ready =
+        job_begin(&job, problem->spec, builder->folder, place, out) &&
+        (!problem->spec->generate.count || (generated = generator_run(&job, problem, config)));
+    const struct digest recipe = build_recipe(&builder->task, config, generated ? generated : "");
+    if (!ready || !build_cache_recall(builder->task.cache, &recipe, out)) {
+        if (ready) {
+            builder->ops->build(builder->state, &job, config, generated);
+        }
+        out->took_ms = fmax(running_ms(place) - started_ms, 0);
+        confirm_compiler(builder, &job);
+        build_cache_keep(builder->task.cache, &recipe, out);
+    }
+    free(generated);
+    job_end(&job);
+}
+
+void builder_build(struct builder *builder, const uint32_t *config, const struct build_place *place,
+                   struct build *out)
+{
+    attempt(builder, config, place, out);
+    if (out->status == BUILD_TIMEOUT) {
+        build_clear(out);
+        attempt(builder, config, place, out);
+    }
+}
+
+void build_clear(struct build *build)
+{
+    text_clear(&build->artifact);
+    text_clear(&build->commands);
+    text_clear(&build->output);
+}

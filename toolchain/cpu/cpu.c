@@ -1,0 +1,153 @@
+// The toolchain for C, C++ and Fortran.
+#include "base/file.h"
+#include "toolchain/cpu/unit.h"
+#include "toolchain/signature.h"
+
+enum {
+    MAX_SHIM = 1 << 20
+};
+
+struct cpu_state {
+    struct host host;
+    struct precompiled precompiled;
+    struct unit *units;
+    size_t unit_count;
+    char *shim;
+};
+
+static bool cpu_speaks(const char *language)
+{
+    return language_named(language) != NULL;
+}
+
+static char *cpu_identify(const struct spec *spec, const struct device *device, struct error *err)
+{
+    struct compiler compiler;
+    bool found = compiler_choose(&compiler, spec, language_named(spec->language), device, err);
+    char *version = found ? compiler_version(&compiler, spec, err) : NULL;
+    compiler_clear(&compiler);
+    return version;
+}
+
+static void cpu_destroy(void *opaque)
+{
+    struct cpu_state *state = opaque;
+    for (size_t i = 0; i < state->unit_count; i++) {
+        unit_clear(&state->units[i]);
+    }
+    free(state->units);
+    precompiled_clear(&state->precompiled);
+    host_clear(&state->host);
+    free(state->shim);
+    free(state);
+}
+
+static bool check_signature(struct job *job, const char *text, const char *entry)
+{
+    struct error err;
+    return signature_check(job->spec, text, entry, &err) ||
+           job_fail(job, BUILD_ERROR, "%s", err.message);
+}
+
+static bool read_sources(struct cpu_state *state, struct job *job)
+{
+    const struct spec *spec = job->spec;
+    struct text all = {0};
+    text_add(&all, "");
+    state->unit_count = spec->sources.count;
+    state->units = xcalloc(state->unit_count, sizeof *state->units);
+    for (size_t i = 0; i < state->unit_count; i++) {
+        bool is_main = i == 0 && !spec->generate.count;
+        unit_init(&state->units[i], &state->host, spec->sources.items[i],
+                  is_main ? &state->precompiled : NULL);
+        text_format(&all, "%s\n", state->units[i].text);
+    }
+    bool ok = check_signature(job, all.data, spec->entry);
+    text_clear(&all);
+    return ok;
+}
+
+static bool make_shim(const struct cpu_state *state, struct job *job)
+{
+    const struct build_task *task = state->host.task;
+    const struct digest recipe = build_recipe(task, NULL, "shim");
+    struct text *object = &job->out->artifact;
+    struct error err;
+    bool ok = true;
+    if (build_cache_recall(task->cache, &recipe, job->out)) {
+        ok = file_write(state->shim, object->data, object->length, 0666, &err);
+    } else if (host_compile_shim(&state->host, job, job->spec->entry, state->shim)) {
+        ok = file_read(state->shim, MAX_SHIM, object, &err);
+    }
+    if (!ok) {
+        job_fail(job, BUILD_FAULT, "%s", err.message);
+    }
+    build_cache_keep(task->cache, &recipe, job->out);
+    text_clear(object);
+    return job->out->status == BUILD_DONE;
+}
+
+static void *cpu_create(const struct build_task *task, struct job *job)
+{
+    struct cpu_state *state = xcalloc(1, sizeof *state);
+    state->shim = path_join(task->folder, "tune_call.o");
+    if (!host_init(&state->host, task, job) || !read_sources(state, job) ||
+        !make_shim(state, job)) {
+        cpu_destroy(state);
+        return NULL;
+    }
+    return state;
+}
+
+static bool cpu_build(void *opaque, struct job *job, const uint32_t *config, const char *generated)
+{
+    struct cpu_state *state = opaque;
+    const struct host *host = &state->host;
+    const char *entry = job->spec->entry;
+    struct settings settings = settings_of(host, config);
+    struct strings objects = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < state->unit_count; i++) {
+        ok = unit_compile(&state->units[i], host, job, &settings, &objects);
+    }
+    if (ok && generated) {
+        ok = check_signature(job, generated, entry) &&
+             unit_compile_generated(generated, &state->precompiled, host, job, &settings, &objects);
+    }
+    strings_add(&objects, state->shim);
+    ok = ok && host_link(host, job, &settings, &objects, entry);
+    strings_clear(&objects);
+    settings_clear(&settings);
+    return ok;
+}
+
+static bool cpu_build_helper(void *opaque, struct job *job, const char *source, const char *entry)
+{
+    const struct cpu_state *state = opaque;
+    const struct host *host = &state->host;
+    struct strings objects = {0};
+    char *text = host_read(host, source);
+    bool ok =
+        check_signature(job, text ? text : "", entry) &&
+        host_compile(host, job, &host->defaults, source, host_add_object(job, &objects), NULL);
+    if (strcmp(entry, job->spec->entry) == 0) {
+        strings_add(&objects, state->shim);
+    } else {
+        ok = ok && host_compile_shim(host, job, entry, host_add_object(job, &objects));
+    }
+    ok = ok && host_link(host, job, &host->defaults, &objects, entry);
+    strings_clear(&objects);
+    free(text);
+    return ok;
+}
+
+const struct toolchain_ops cpu_toolchain = {
+    .backend = "cpu",
+    .shares_builds = true,
+    .speaks = cpu_speaks,
+    .identify = cpu_identify,
+    .create = cpu_create,
+    .destroy = cpu_destroy,
+    .build = cpu_build,
+    .build_helper = cpu_build_helper,
+};

@@ -1,0 +1,192 @@
+#include "toolchain/cpu/host.h"
+
+#include "base/file.h"
+#include "base/machine/cpu.h"
+
+enum {
+    MAX_SOURCE = 64 << 20,
+};
+
+const struct language *host_language_of(const struct host *host, const char *source)
+{
+    const struct strings *sources = &host->spec->sources;
+    bool is_first =
+        !host->spec->generate.count && sources->count && strcmp(source, sources->items[0]) == 0;
+    const struct language *language = language_of_file(source);
+    return language && !is_first ? language : host->language;
+}
+
+// A knob in a flag could turn out to be "native".
+static bool may_ask_for_native(const struct spec *spec)
+{
+    for (size_t i = 0; i < spec->flags.count; i++) {
+        if (strstr(spec->flags.items[i], "=native") || strchr(spec->flags.items[i], '{')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool need_language(struct host *host, const struct language *language, struct job *job)
+{
+    struct compiler *compiler = &host->compilers[language->id];
+    struct error err;
+    if (compiler->program) {
+        return true;
+    }
+    if (!compiler_choose(compiler, host->spec, language, host->task->device, &err)) {
+        return job_fail(job, BUILD_FAULT, "%s", err.message);
+    }
+    if (may_ask_for_native(host->spec)) {
+        compiler_learn_native(compiler, host->task->device, host->task->launcher->count, job);
+    }
+    return job->out->status == BUILD_DONE;
+}
+
+static bool need_source(struct host *host, const char *source, struct job *job)
+{
+    return !source || need_language(host, host_language_of(host, source), job);
+}
+
+static void name_knob_macros(struct host *host)
+{
+    struct strings macros = {0};
+    space_config_macros(host->task->problem->space, host->task->default_config, &macros);
+    for (size_t i = 0; i < macros.count; i++) {
+        const char *macro = macros.items[i];
+        strings_add_owned(&host->knob_macros, xformat("%s%.*s", host->spec->macro_prefix,
+                                                      (int)strcspn(macro, "="), macro));
+    }
+    strings_clear(&macros);
+}
+
+static char *find_tool(const struct device *device, const char *tool)
+{
+    bool cross = strcmp(device->abi, cpu_abi()) != 0;
+    char *name = cross ? xformat("%s-%s", device->abi, tool) : xstrdup(tool);
+    char *path = process_find(name, NULL);
+    free(name);
+    return path;
+}
+
+bool host_init(struct host *host, const struct build_task *task, struct job *job)
+{
+    const struct spec *spec = task->problem->spec;
+    *host = (struct host){.task = task, .spec = spec, .language = language_named(spec->language)};
+    host->linker = find_tool(task->device, "ld");
+    host->gold_linker = find_tool(task->device, "ld.gold");
+    host->defaults = settings_of(host, task->default_config);
+    name_knob_macros(host);
+
+    bool ok = need_language(host, host->language, job) &&
+              need_language(host, &languages[LANGUAGE_C], job) &&
+              need_source(host, spec->reference, job) && need_source(host, spec->setup, job);
+    for (size_t i = 0; ok && i < spec->sources.count; i++) {
+        ok = need_source(host, spec->sources.items[i], job);
+    }
+    return ok;
+}
+
+void host_clear(struct host *host)
+{
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
+        compiler_clear(&host->compilers[i]);
+    }
+    free(host->linker);
+    free(host->gold_linker);
+    settings_clear(&host->defaults);
+    strings_clear(&host->knob_macros);
+}
+
+char *host_read(const struct host *host, const char *path)
+{
+    char *full = path_join(host->spec->folder, path);
+    struct text text = {0};
+    struct error ignored;
+    char *contents = file_read(full, MAX_SOURCE, &text, &ignored) ? text_take(&text) : NULL;
+    text_clear(&text);
+    free(full);
+    return contents;
+}
+
+const char *host_add_object(const struct job *job, struct strings *objects)
+{
+    strings_add_owned(objects, xformat("%s/%zu.o", job->folder, objects->count));
+    return objects->items[objects->count - 1];
+}
+
+struct settings settings_of(const struct host *host, const uint32_t *config)
+{
+    const struct problem *problem = host->task->problem;
+    struct settings settings = {0};
+    toolchain_flags(host->spec, problem->space, &problem->shape, config, &settings.flags);
+    spec_macros(host->spec, problem->space, &problem->shape, config, &settings.macros);
+    return settings;
+}
+
+void settings_clear(struct settings *settings)
+{
+    strings_clear(&settings->flags);
+    strings_clear(&settings->macros);
+}
+
+// Hidden symbols are called and addressed directly, as they would be in the user's own program.
+void host_options(const struct host *host, const struct language *language,
+                  const struct settings *settings, struct strings *out)
+{
+    for (size_t i = 0; i < settings->flags.count; i++) {
+        const char *flag = settings->flags.items[i];
+        if (language == host->language ||
+            !(text_starts_with(flag, "-std=") || text_starts_with(flag, "-W"))) {
+            strings_add(out, flag);
+        }
+    }
+    for (size_t i = 0; i < host->spec->includes.count; i++) {
+        strings_add_owned(out, xformat("-I%s", host->spec->includes.items[i]));
+    }
+    for (size_t i = 0; i < settings->macros.count; i++) {
+        strings_add_owned(out, xformat("-D%s", settings->macros.items[i]));
+    }
+    strings_add(out, "-fPIC");
+    strings_add(out, "-fvisibility=hidden");
+    strings_add(out, "-pipe");
+}
+
+bool host_compile_with(const struct host *host, struct job *job, const struct language *language,
+                       struct strings *words, const char *source, const char *object)
+{
+    const struct compiler *compiler = &host->compilers[language->id];
+    if (language != language_of_file(source) ||
+        (language->id == LANGUAGE_C && strstr(compiler->program, "++"))) {
+        strings_add_owned(words, xformat("-x%s", language->dialect));
+    }
+    if (language->id == LANGUAGE_FORTRAN) {
+        strings_add(words, "-cpp");
+        strings_add(words, "-ffree-line-length-none");
+        strings_add_owned(words, xformat("-J%s", job->folder));
+    }
+    strings_add(words, "-c");
+    strings_add_owned(words, xformat("%s%s", strchr("-@", *source) ? "./" : "", source));
+    strings_add(words, "-o");
+    strings_add(words, object);
+    bool ok = compiler_run(compiler, job, host->task->launcher, words);
+    strings_clear(words);
+    return ok;
+}
+
+bool host_compile(const struct host *host, struct job *job, const struct settings *settings,
+                  const char *source, const char *object, const char *const *extra)
+{
+    const struct language *language = host_language_of(host, source);
+    struct strings words = {0};
+    host_options(host, language, settings, &words);
+    if (text_starts_with(source, job->folder)) {
+        // A generated source finds headers as if it stood beside the spec, and __FILE__ is stable.
+        strings_add(&words, "-iquote.");
+        strings_add_owned(&words, xformat("-ffile-prefix-map=%s/=", job->folder));
+    }
+    for (; extra && *extra; extra++) {
+        strings_add(&words, *extra);
+    }
+    return host_compile_with(host, job, language, &words, source, object);
+}

@@ -1,0 +1,98 @@
+// Compiler flags, with knobs in them.
+
+#include "toolchain/toolchain.h"
+
+// A flag that is nothing but a knob may stand for several, or for none.
+static void add_expanded(const char *flag, const struct strings *values, struct strings *out)
+{
+    char *expanded = text_fill(flag, values);
+    bool is_knob = *flag == '{' && strcmp(flag, expanded) != 0 && !strchr(flag, '}')[1];
+    for (char *rest = expanded; rest;) {
+        const char *word = strsep(&rest, is_knob ? " " : "");
+        if (*word) {
+            strings_add(out, word);
+        }
+    }
+    free(expanded);
+}
+
+static bool chooses_optimisation(const struct strings *flags)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        if (text_starts_with(flags->items[i], "-O")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void toolchain_values(const struct space *space, const struct shape *shape, const uint32_t *config,
+                      struct strings *out)
+{
+    space_config_macros(space, config, out);
+    shape_words(shape, out);
+}
+
+static bool passes_next_on(const char *flag)
+{
+    return strcmp(flag, "-mllvm") == 0 || text_starts_with(flag, "-X");
+}
+
+// An option and its value may be two flags, as in "--param", "x={N}". They stay together.
+static size_t option_length(const struct strings *flags, size_t first)
+{
+    const char *flag = flags->items[first];
+    const char *next = flags->items[first + 1];
+    bool takes_word = strcmp(flag, "--param") == 0 || strcmp(flag, "-include") == 0 ||
+                      (strlen(flag) == 2 && strchr("DUI", flag[1]));
+    return next && (passes_next_on(flag) || takes_word || !strchr("-{", *next)) ? 2 : 1;
+}
+
+// `varying` gets the flags that knobs choose, and may be the same list as `fixed`.
+static void expand_flags(const struct spec *spec, const struct strings *values,
+                         struct strings *fixed, struct strings *varying)
+{
+    const struct strings *flags = &spec->flags;
+    for (size_t i = 0, length; i < flags->count; i += length) {
+        length = option_length(flags, i);
+        bool varies = strchr(flags->items[i], '{') || strchr(flags->items[i + length - 1], '{');
+        for (size_t j = i; j < i + length; j++) {
+            add_expanded(flags->items[j], values, varies ? varying : fixed);
+        }
+    }
+}
+
+void toolchain_flags(const struct spec *spec, const struct space *space, const struct shape *shape,
+                     const uint32_t *config, struct strings *out)
+{
+    struct strings values = {0};
+    toolchain_values(space, shape, config, &values);
+    struct strings flags = {0};
+    expand_flags(spec, &values, &flags, &flags);
+    if (!chooses_optimisation(&flags) && !spec_is_for_gpu(spec)) {
+        strings_add(out, "-O3");
+    }
+    strings_add_all(out, &flags);
+    if (spec->uses_threads && !strings_contain(&flags, "-fopenmp")) {
+        strings_add(out, "-fopenmp");
+    }
+    strings_clear(&flags);
+    strings_clear(&values);
+}
+
+void toolchain_chosen_flags(const struct spec *spec, const struct space *space,
+                            const struct shape *shape, const uint32_t *config, struct strings *out)
+{
+    struct strings values = {0};
+    struct strings fixed = {0};
+    struct strings chosen = {0};
+    toolchain_values(space, shape, config, &values);
+    expand_flags(spec, &values, &fixed, &chosen);
+    if (!chooses_optimisation(&fixed) && !chooses_optimisation(&chosen) && !spec_is_for_gpu(spec)) {
+        strings_add(out, "-O3");
+    }
+    strings_add_all(out, &chosen);
+    strings_clear(&chosen);
+    strings_clear(&fixed);
+    strings_clear(&values);
+}

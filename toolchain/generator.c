@@ -1,0 +1,100 @@
+#include "toolchain/generator.h"
+
+#include <stdio.h>
+
+#include "base/file.h"
+
+enum {
+    EXIT_INVALID = 77,
+    MAX_SOURCE = 64 << 20,
+};
+
+void script_add_interpreter(const char *path, struct strings *argv)
+{
+    char line[256] = "";
+    FILE *script = fdopen(file_open(path), "r");
+    if (!script) {
+        return;
+    }
+    char *rest = fgets(line, sizeof line, script);
+    fclose(script);
+    rest = rest ? rest + text_mark_length(rest) : NULL;
+    if (!rest || !text_starts_with(rest, "#!")) {
+        return;
+    }
+    for (rest += 2; rest;) {
+        const char *word = strsep(&rest, " \t\r\n");
+        bool is_env = strcmp(path_name(word), "env") == 0 || strcmp(word, "-S") == 0;
+        if (*word && (argv->count || !is_env)) {
+            strings_add(argv, word);
+        }
+    }
+}
+
+// We start a script's interpreter ourselves: a copy of the script may not be executable.
+static struct strings generator_argv(const struct spec *spec)
+{
+    struct strings argv = {0};
+    char *path = path_join(spec->folder, spec->generate.items[0]);
+    script_add_interpreter(path, &argv);
+    free(path);
+    strings_add_all(&argv, &spec->generate);
+    return argv;
+}
+
+bool generator_check(const struct spec *spec, struct error *err)
+{
+    struct strings argv = generator_argv(spec);
+    char *found = process_find(argv.items[0], spec->folder);
+    bool ok = found || error_input(err, "\"generate\" needs '%s', which is not %s", argv.items[0],
+                                   strchr(argv.items[0], '/') ? "an executable file"
+                                                              : "installed, or not on PATH");
+    free(found);
+    strings_clear(&argv);
+    return ok;
+}
+
+static char *describe(const struct problem *problem, const uint32_t *config)
+{
+    char *knobs = space_config_json(problem->space, config);
+    char *shape = shape_json(&problem->shape);
+    char *request = xformat("{\"config\":%s,\"shape\":%s}", knobs, shape);
+    free(knobs);
+    free(shape);
+    return request;
+}
+
+static bool check_result(struct job *job, const struct process_result *result)
+{
+    if (result->exit_status == EXIT_INVALID) {
+        job->out->status = BUILD_INVALID;
+        return false;
+    }
+    if (result->exit_status != 0) {
+        return job_fail(job, BUILD_ERROR, "the generator exited with status %d",
+                        result->exit_status);
+    }
+    return result->output.length ||
+           job_fail(job, BUILD_ERROR, "the generator wrote nothing to its standard output");
+}
+
+char *generator_run(struct job *job, const struct problem *problem, const uint32_t *config)
+{
+    struct strings argv = generator_argv(job->spec);
+    char *request = describe(problem, config);
+    text_add(&job->out->commands, "printf %s ");
+    text_add_shell_word(&job->out->commands, request);
+    text_add(&job->out->commands, " | ");
+    job_record(job, &argv);
+
+    const struct process_options options = {
+        .argv = argv.items, .input = request, .output_limit = MAX_SOURCE, .ends_at_limit = true};
+    struct process_result result;
+    bool ended = job_run(job, &options, &result);
+    text_format(&job->out->output, "%.65536s", result.errors.data);
+    char *source = ended && check_result(job, &result) ? text_take(&result.output) : NULL;
+    process_result_clear(&result);
+    free(request);
+    strings_clear(&argv);
+    return source;
+}

@@ -1,0 +1,186 @@
+// The toolchain for CUDA: compiles to a cubin for the worker's architecture.
+#include <ctype.h>
+
+#include "base/file.h"
+#include "space/spec/tokens.h"
+#include "toolchain/gpu/cuda_compiler.h"
+#include "toolchain/gpu/gpu.h"
+
+enum {
+    LARGEST_OUTPUT = 256 << 20
+};
+
+// Both compilers are made to say what the entry's symbol is after these words.
+static const char entry_mark[] = "tune_entry = ";
+
+static bool cuda_speaks(const char *language)
+{
+    return strcmp(language, "cuda") == 0;
+}
+
+static char *cuda_identify(const struct spec *spec, const struct device *device, struct error *err)
+{
+    struct cuda_compiler compiler;
+    char *name =
+        cuda_compiler_choose(&compiler, spec, err)
+            ? xformat("%s, driver %s", compiler.version, device->driver ? device->driver : "")
+            : NULL;
+    cuda_compiler_clear(&compiler);
+    return name;
+}
+
+static bool is_parameter(const struct spec_arg *arg)
+{
+    return arg->memory == MEMORY_GLOBAL || arg->memory == MEMORY_GLOBAL_AND_CONSTANT;
+}
+
+static bool unroll_pragma_names(const char *text, const char *name)
+{
+    bool in_pragma = false;
+    TOKEN_EACH(token, text) {
+        in_pragma =
+            token.in_directive && !token.starts_line && (in_pragma || token_is(&token, "unroll"));
+        if (in_pragma && token_is(&token, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// nvcc expands no macro in `#pragma unroll`, so one that stands there has to be a constant too.
+static void add_unroll_constant(const char *macro, const char *text, struct text *out)
+{
+    char *name = xstrndup(macro, strcspn(macro, "="));
+    const char *value = macro + strlen(name) + 1;
+    if (isdigit((unsigned char)*value) && unroll_pragma_names(text, name)) {
+        text_format(out, "constexpr int %s = %s;\n", name, value);
+    }
+    free(name);
+}
+
+// Here the macros follow the toolkit's own headers, which a -DN would break.
+static bool write_source(const struct cuda_compiler *compiler, struct job *job,
+                         const struct gpu_source *source, const char *path)
+{
+    struct text text = {0};
+    for (size_t i = 0; i < source->macros.count; i++) {
+        if (!compiler->is_nvrtc) {
+            add_unroll_constant(source->macros.items[i], source->text.data, &text);
+        }
+        gpu_add_define(source->macros.items[i], &text);
+    }
+    text_add(&text, source->text.data);
+    if (!compiler->is_nvrtc) {
+        text_format(&text, "#line 1 \"entry\"\n__device__ void *%s(void *)&%s;\n", entry_mark,
+                    source->entry);
+    }
+    bool ok = job_write(job, path, text.data);
+    text_clear(&text);
+    return ok;
+}
+
+// The spec may choose a variant, such as sm_90a.
+static void add_flags(const struct device *device, const struct strings *flags,
+                      struct strings *argv)
+{
+    bool names_architecture = false;
+    for (size_t i = 0; i < flags->count; i++) {
+        names_architecture |= text_starts_with(flags->items[i], "-arch") ||
+                              text_starts_with(flags->items[i], "--gpu-architecture");
+        strings_add(argv, flags->items[i]);
+    }
+    if (!names_architecture) {
+        strings_add_owned(argv, xformat("-arch=%s", device->features));
+    }
+}
+
+static bool run_compiler(const struct cuda_compiler *compiler, const struct device *device,
+                         struct job *job, const struct gpu_source *source, const char *path)
+{
+    struct strings argv = {0};
+    strings_add(&argv, compiler->program);
+    if (compiler->is_nvrtc) {
+        strings_add(&argv, path);
+        strings_add(&argv, source->entry);
+        strings_add_owned(&argv, job_path(job, "kernel.cubin"));
+        strings_add_owned(&argv, job_path(job, "kernel.ptx"));
+    } else {
+        strings_add(&argv, "-cubin");
+        strings_add(&argv, path);
+        strings_add_owned(&argv, xformat("--output-file=%s/kernel.cubin", job->folder));
+        strings_add(&argv, "--keep");
+        strings_add_owned(&argv, xformat("--keep-dir=%s", job->folder));
+    }
+    add_flags(device, &source->flags, &argv);
+    for (size_t i = 0; i < compiler->folders.count; i++) {
+        strings_add_owned(&argv, xformat("-I%s", compiler->folders.items[i]));
+    }
+    job_record(job, &argv);
+    bool ok = job_run_tool(job, &argv);
+    strings_clear(&argv);
+    return ok;
+}
+
+static bool read_output(struct job *job, const char *name, struct text *out)
+{
+    char *path = job_path(job, name);
+    struct error err;
+    bool ok = file_read(path, LARGEST_OUTPUT, out, &err) ||
+              job_fail(job, BUILD_ERROR, "%s; do the flags ask for other output?", err.message);
+    free(path);
+    return ok;
+}
+
+static bool gather_artifact(struct job *job)
+{
+    struct text listing = {0};
+    bool ok = read_output(job, "kernel.ptx", &listing);
+    char *mark = ok && listing.data ? strstr(listing.data, entry_mark) : NULL;
+    if (mark) {
+        char *symbol = mark + strlen(entry_mark);
+        symbol[strcspn(symbol, ";")] = '\0';
+        gpu_start_artifact(job, symbol, "");
+    }
+    text_clear(&listing);
+    return ok && (mark ? read_output(job, "kernel.cubin", &job->out->artifact)
+                       : job_fail(job, BUILD_ERROR, "the compiler did not name the kernel"));
+}
+
+static bool compile(const void *compiler, const struct device *device, struct job *job,
+                    const struct gpu_source *source)
+{
+    char *path = job_path(job, "kernel.cu");
+    bool ok = write_source(compiler, job, source, path) &&
+              run_compiler(compiler, device, job, source, path) && gather_artifact(job);
+    free(path);
+    return ok;
+}
+
+static void release(void *compiler)
+{
+    cuda_compiler_clear(compiler);
+    free(compiler);
+}
+
+static void *cuda_create(const struct build_task *task, struct job *job)
+{
+    struct cuda_compiler *compiler = xcalloc(1, sizeof *compiler);
+    struct error err;
+    if (!cuda_compiler_choose(compiler, job->spec, &err)) {
+        job_fail(job, BUILD_FAULT, "%s", err.message);
+        release(compiler);
+        return NULL;
+    }
+    return gpu_create(&(struct gpu_dialect){is_parameter, compile, compiler, release}, task, job);
+}
+
+const struct toolchain_ops cuda_toolchain = {
+    .backend = "cuda",
+    .speaks = cuda_speaks,
+    .identify = cuda_identify,
+    .create = cuda_create,
+    .destroy = gpu_destroy,
+    .build = gpu_build,
+    .build_helper = gpu_build_helper,
+    .build_screen = gpu_build_screen,
+};

@@ -1,0 +1,175 @@
+#include "toolchain/gpu/source.h"
+
+#include "base/file.h"
+#include "space/spec/tokens.h"
+
+enum {
+    LARGEST_TEXT = 64 << 20
+};
+
+// A file that is being copied, and those that included it.
+struct inclusion {
+    const struct spec *spec;
+    const char *path;
+    struct digest contents;
+    const struct inclusion *outer;
+};
+
+static bool add_file(const struct inclusion *outer, const char *path, const char *generated,
+                     struct text *out, struct error *err);
+
+static char *existing(const struct spec *spec, const char *folder, const char *name)
+{
+    char *path = strcmp(folder, ".") == 0 ? xstrdup(name) : path_join(folder, name);
+    char *full = path_join(spec->folder, path);
+    if (!file_exists(full)) {
+        xstrset(&path, NULL);
+    }
+    free(full);
+    return path;
+}
+
+// The header that `#include` with this operand means, or null if it is none of the project's.
+static char *find_header(const struct inclusion *file, const char *operand)
+{
+    if (*operand != '"' && *operand != '<') {
+        return NULL;
+    }
+    char *name = xstrndup(operand + 1, strcspn(operand + 1, "\">\n"));
+    char *beside = path_folder(file->path);
+    struct strings folders = {0};
+    spec_header_folders(file->spec, &folders);
+    char *path = *operand == '"' ? existing(file->spec, beside, name) : NULL;
+    for (size_t i = 0; !path && i < folders.count; i++) {
+        path = existing(file->spec, folders.items[i], name);
+    }
+    strings_clear(&folders);
+    free(beside);
+    free(name);
+    return path;
+}
+
+static void mark_line(const struct inclusion *file, const char *text, const char *at,
+                      struct text *out)
+{
+    size_t line = 1;
+    for (; text < at; text++) {
+        line += *text == '\n';
+    }
+    text_format(out, "\n#line %zu ", line);
+    json_write_string(out, file->path);
+    text_add(out, "\n");
+}
+
+static bool is_directive(const struct token *token, const char *name, struct token *operand)
+{
+    if (!token->starts_line || !token_is_mark(token, "#")) {
+        return false;
+    }
+    struct token word = token_next(token);
+    *operand = token_next(&word);
+    return token_is(&word, name);
+}
+
+static bool is_pragma_once(const struct token *token, struct token *operand)
+{
+    return is_directive(token, "pragma", operand) && token_is(operand, "once");
+}
+
+static bool add_lines(const struct inclusion *file, const char *text, struct text *out,
+                      struct error *err)
+{
+    const char *copied = text;
+    bool ok = true;
+    mark_line(file, text, text, out);
+    TOKEN_EACH(token, text) {
+        struct token operand;
+        char *header = ok && is_directive(&token, "include", &operand)
+                           ? find_header(file, operand.start)
+                           : NULL;
+        if (header || is_pragma_once(&token, &operand)) {
+            text_add_bytes(out, copied, token.start - copied);
+            copied = operand.start + operand.length;
+        }
+        if (header) {
+            const char *close = operand.start + 1 + strcspn(operand.start + 1, "\">\n");
+            copied = close + (*close != '\0');
+            ok = add_file(file, header, NULL, out, err);
+            mark_line(file, text, copied, out);
+        }
+        free(header);
+    }
+    text_add(out, copied);
+    text_add(out, "\n");
+    return ok && (out->length <= LARGEST_TEXT ||
+                  error_input(err, "with its headers, it is above %d MiB", LARGEST_TEXT >> 20));
+}
+
+static bool has_pragma_once(const char *text)
+{
+    TOKEN_EACH(token, text) {
+        if (is_pragma_once(&token, &(struct token){0})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool includes_itself(const struct inclusion *file)
+{
+    const struct inclusion *outer = file->outer;
+    while (outer && !digest_equal(&outer->contents, &file->contents)) {
+        outer = outer->outer;
+    }
+    return outer != NULL;
+}
+
+// A guard takes the place of `#pragma once`. A file that includes itself is taken to have one.
+static bool add_text(const struct inclusion *file, const char *text, struct text *out,
+                     struct error *err)
+{
+    if (includes_itself(file)) {
+        return true;
+    }
+    bool is_once = has_pragma_once(text);
+    if (is_once) {
+        struct digest_hex guard = digest_hex(&file->contents);
+        text_format(out, "\n#ifndef ONCE_%.16s\n#define ONCE_%.16s", guard.text, guard.text);
+    }
+    bool ok = add_lines(file, text, out, err);
+    text_add(out, is_once ? "#endif\n" : "");
+    return ok;
+}
+
+static bool add_file(const struct inclusion *outer, const char *path, const char *generated,
+                     struct text *out, struct error *err)
+{
+    char *full = path_join(outer->spec->folder, path);
+    struct text text = {0};
+    text_add(&text, generated ? generated : "");
+    bool ok = generated || file_read(full, LARGEST_TEXT, &text, err);
+    if (ok) {
+        const struct inclusion file = {outer->spec, path, digest_of(text.data, text.length), outer};
+        ok = add_text(&file, text.data + text_mark_length(text.data), out, err);
+    }
+    text_clear(&text);
+    free(full);
+    return ok;
+}
+
+bool source_flatten(const struct spec *spec, const char *path, const char *generated,
+                    struct text *out, struct error *err)
+{
+    return add_file(&(struct inclusion){.spec = spec}, path, generated, out, err);
+}
+
+bool source_flatten_all(const struct spec *spec, struct text *out, struct error *err)
+{
+    text_add(out, "");
+    for (size_t i = 0; i < spec->sources.count; i++) {
+        if (!source_flatten(spec, spec->sources.items[i], NULL, out, err)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,63 @@
+#include "toolchain/generator.h"
+#include "toolchain/ops.h"
+
+static const struct toolchain_ops *const toolchains[] = {&cpu_toolchain, &opencl_toolchain,
+                                                         &cuda_toolchain, &command_toolchain};
+
+const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err)
+{
+    const char *language = spec->language ? spec->language : "";
+    for (size_t i = 0; i < COUNT_OF(toolchains); i++) {
+        if (toolchains[i]->speaks(language)) {
+            return toolchains[i];
+        }
+    }
+    error_set(err, ERROR_INPUT,
+              "cannot build the language '%s': use c, c++, fortran, opencl, cuda or command",
+              language);
+    return NULL;
+}
+
+const char *toolchain_backend(const struct spec *spec)
+{
+    struct error ignored;
+    const struct toolchain_ops *ops = toolchain_find(spec, &ignored);
+    return spec_board(spec) ? DEVICE_BOARD : ops ? ops->backend : NULL;
+}
+
+bool toolchain_check(const struct spec *spec, struct error *err)
+{
+    return toolchain_find(spec, err) && (!spec->generate.count || generator_check(spec, err));
+}
+
+char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err)
+{
+    const struct toolchain_ops *ops = toolchain_find(spec, err);
+    return ops ? ops->identify(spec, device, err) : NULL;
+}
+
+// A compiler that gives another version each time that it is asked has not been upgraded.
+bool toolchain_confirm(const struct build_task *task, struct job *job)
+{
+    if (!task->compiler) {
+        return true;
+    }
+    struct error err;
+    char *now = compiler_identify(job->spec, task->device, &err);
+    bool differs = now && strcmp(now, task->compiler) != 0;
+    char *again = differs ? compiler_identify(job->spec, task->device, &err) : NULL;
+    bool ok = true;
+    if (!now || (differs && !again)) {
+        ok = job_fail(job, BUILD_FAULT, "%s", err.message);
+    } else if (differs && strcmp(now, again) == 0) {
+        text_clear(&job->out->output);
+        text_format(&job->out->output,
+                    "the compiler changed from '%s' to '%s', so tuning starts again with that",
+                    task->compiler, now);
+        job->out->status = BUILD_OUTDATED;
+        ok = false;
+    }
+    free(again);
+    free(now);
+    return ok;
+}

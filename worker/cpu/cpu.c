@@ -1,0 +1,152 @@
+// Runs a shared library's tune_call() in this process.
+#include <dlfcn.h>
+#include <fenv.h>
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "worker/cpu/cache_flush.h"
+#include "worker/measure/runner.h"
+
+struct cpu_kernel {
+    void (*call)(void **args);
+    void **args;
+    double clock_ns;   // What reading the clock adds to an interval.
+    fenv_t float_mode; // The candidate's, which -ffast-math changes on loading. Never ours.
+    int *float_flags;
+    cache_flusher *flush; // For a cold cache.
+};
+
+static double clock_cost_ns(void)
+{
+    enum {
+        GROUPS = 4,
+        READS = 16
+    };
+    double least = INFINITY;
+    for (int group = 0; group < GROUPS; group++) {
+        uint64_t start = clock_now_ns();
+        uint64_t end = start;
+        for (int i = 0; i < READS; i++) {
+            end = clock_now_ns();
+        }
+        least = fmin(least, (double)(end - start) / READS);
+    }
+    return least;
+}
+
+// OpenMP reads these when it is loaded, and binds each thread to one of the CPUs that we hold.
+static void set_threads(uint32_t threads)
+{
+    cpu_set_t cpus;
+    if (threads == LAUNCH_ALL_CORES) {
+        threads = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint32_t)CPU_COUNT(&cpus) : 1;
+    }
+    char count[16];
+    snprintf(count, sizeof count, "%u", threads);
+    setenv("OMP_NUM_THREADS", count, true);
+    setenv("OMP_DYNAMIC", "false", true);
+    setenv("OMP_PROC_BIND", threads > 1 ? "true" : "false", true);
+    unsetenv("OMP_PLACES");
+    unsetenv("OMP_THREAD_LIMIT");
+    unsetenv("GOMP_CPU_AFFINITY");
+}
+
+static void *open_library(int fd, int flags, const char *what, struct error *err)
+{
+    char path[32];
+    int length = snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    void *library = dlopen(path, flags);
+    if (!library) {
+        const char *cause = dlerror();
+        bool names_path = strncmp(cause, path, length) == 0 && cause[length] == ':';
+        error_set(err, ERROR_INPUT, "%s cannot be loaded: %s", what,
+                  names_path ? cause + length + 2 : cause);
+    }
+    return library;
+}
+
+static void *find_entry(const struct runner_job *job, struct error *err)
+{
+    for (size_t i = 0; i < job->workload->library_count; i++) {
+        if (!open_library(job->libraries[i], RTLD_LAZY | RTLD_GLOBAL, "a library", err)) {
+            return NULL;
+        }
+    }
+    void *library = open_library(job->artifact, RTLD_NOW, "the built kernel", err);
+    void *entry = library ? dlsym(library, "tune_call") : NULL;
+    if (library && !entry) {
+        error_set(err, ERROR_INPUT, "the built kernel does not export tune_call");
+    }
+    return entry;
+}
+
+// A GPU kernel's reference has no use for local memory, and no parameter for it.
+static void **host_args(const struct runner_job *job)
+{
+    void **args = xcalloc(job->workload->arg_count, sizeof *args);
+    for (size_t i = 0, count = 0; i < job->workload->arg_count; i++) {
+        if (job->workload->args[i].memory != MEMORY_LOCAL) {
+            args[count++] = job->args[i];
+        }
+    }
+    return args;
+}
+
+static void *cpu_load(const struct runner_job *job, struct error *err)
+{
+    cache_flusher *flush = job->workload->cold_cache ? cache_flusher_find() : NULL;
+    if (job->workload->cold_cache && !flush) {
+        error_set(err, ERROR_INPUT,
+                  "this processor cannot flush its caches; set \"cache\": \"hot\"");
+        return NULL;
+    }
+    set_threads(job->launch->threads);
+    void *entry = find_entry(job, err);
+    if (!entry) {
+        return NULL;
+    }
+    struct cpu_kernel *kernel = xcalloc(1, sizeof *kernel);
+    feclearexcept(FE_ALL_EXCEPT);
+    if (job->rounding) {
+        fesetround(job->rounding);
+    }
+    kernel->float_flags = job->float_flags;
+    fegetenv(&kernel->float_mode);
+    fesetenv(FE_DFL_ENV);
+    kernel->call = (void (*)(void **))entry;
+    kernel->args = host_args(job);
+    kernel->clock_ns = clock_cost_ns();
+    kernel->flush = flush;
+    return kernel;
+}
+
+static double cpu_run(void *loaded, size_t calls)
+{
+    const struct cpu_kernel *kernel = loaded;
+    void (*call)(void **) = kernel->call;
+    void **args = kernel->args;
+    fesetenv(&kernel->float_mode);
+    uint64_t start = clock_now_ns();
+    for (size_t i = 0; i < calls; i++) {
+        call(args);
+    }
+    uint64_t end = clock_now_ns();
+    *kernel->float_flags |= fetestexcept(FE_OVERFLOW | FE_INVALID);
+    fesetenv(FE_DFL_ENV);
+    return (double)(end - start) - kernel->clock_ns;
+}
+
+static void cpu_evict(void *loaded, const void *buffer, size_t size)
+{
+    const struct cpu_kernel *kernel = loaded;
+    kernel->flush(buffer, size);
+}
+
+const struct runner_ops cpu_runner = {
+    .backend = "cpu",
+    .load = cpu_load,
+    .run = cpu_run,
+    .evict = cpu_evict,
+};

@@ -1,0 +1,113 @@
+#include "worker/cpu/cpu_child.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static const double LEAST_LOAD_NS = 10e9;
+
+static void host_reset(const struct turn *turn, enum arg_role role)
+{
+    binding_reset(turn->binding, role);
+}
+
+static void host_evict(const struct turn *turn)
+{
+    for (size_t i = 0; i < turn->plan->dataset->workload.arg_count; i++) {
+        const struct buffer *buffer = binding_buffer(turn->binding, i);
+        turn->plan->runner->evict(turn->loaded, buffer->data, buffer->size);
+    }
+}
+
+static double host_run(const struct turn *turn, size_t calls)
+{
+    return turn->plan->runner->run(turn->loaded, calls);
+}
+
+static bool host_check(const struct turn *turn, bool compare, struct error *why)
+{
+    return binding_check_bounds(turn->binding, turn->plan->kind == TURN_SETUP, why) &&
+           (!compare || dataset_verify(turn->plan->dataset, why));
+}
+
+static void host_rotate(struct turn *turn, uint64_t set)
+{
+    binding_reset(turn->binding, ARG_INOUT);
+    if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->slate->failure)) {
+        turn_fail(turn, OUTCOME_CRASH);
+    }
+}
+
+static const struct venue_ops host_venue = {
+    .reset = host_reset,
+    .evict = host_evict,
+    .run = host_run,
+    .check = host_check,
+    .rotate = host_rotate,
+    .needs_no_warm_up_ns = 100e6,
+};
+
+static void prepare_buffers(const struct binding *binding, bool is_setup)
+{
+    const struct dataset *dataset = binding->dataset;
+    if (!is_setup) {
+        dataset_seal(dataset);
+    }
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        buffer_touch(binding_buffer(binding, i));
+        if (arg_is_output(arg->spec)) {
+            buffer_set_canary(&arg->live);
+        }
+    }
+}
+
+static double load_limit_ns(const struct turn_plan *plan)
+{
+    return fmax(plan->timeout_ns, LEAST_LOAD_NS);
+}
+
+// Returns when the helper wants another turn.
+static void rest(const struct turn *turn)
+{
+    const struct turn_plan *plan = turn->plan;
+    double longest_turn_ns = load_limit_ns(plan) + 3 * plan->timeout_ns;
+    turn_enter(turn, PHASE_RESTING, TURN_OWN_WORK_NS + 2 * (double)plan->peers * longest_turn_ns);
+    kill(turn->pid, SIGSTOP);
+    turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
+}
+
+void *visitor_load(const struct turn *turn, const struct binding *binding,
+                   const struct launch *launch)
+{
+    const struct turn_plan *plan = turn->plan;
+    const struct dataset *dataset = binding->dataset;
+    const struct runner_job job = {
+        &dataset->workload,        launch,        plan->artifact,
+        plan->dataset->libraries,  binding->args, plan->rounding,
+        &turn->slate->float_flags,
+    };
+    prepare_buffers(binding, plan->kind == TURN_SETUP);
+    turn_enter(turn, PHASE_LOADING, load_limit_ns(plan));
+    void *loaded = plan->runner->load(&job, &turn->slate->failure);
+    if (!loaded) {
+        turn_fail(turn, OUTCOME_BUILD_ERROR);
+    }
+    turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
+    return loaded;
+}
+
+void visitor_serve(const struct turn_plan *plan, const struct binding *binding, struct slate *slate)
+{
+    struct turn turn;
+    turn_begin(&turn, &host_venue, slate);
+    turn.plan = plan;
+    turn.binding = binding;
+    turn.loaded = visitor_load(&turn, binding, plan->launch);
+    (plan->perform ? plan->perform : turn_perform)(&turn);
+    rest(&turn);
+    while (plan->kind == TURN_SAMPLE) {
+        turn_sample(&turn);
+        rest(&turn);
+    }
+    _exit(0);
+}
