@@ -8,9 +8,9 @@ enum {
     ARTIFACT_SIZE = 15000
 };
 
-static void *create(const struct build_task *task, struct job *job)
+static void *create(const struct build_task *task, struct attempt *attempt)
 {
-    (void)job;
+    (void)attempt;
     return (void *)task->problem->space;
 }
 
@@ -31,11 +31,12 @@ static double landscape_ns(const char *config_json)
     return 1e6 * (1 + height);
 }
 
-static bool build(void *state, struct job *job, const uint32_t *config, const char *generated)
+static bool build(void *state, struct attempt *attempt, const uint32_t *config,
+                  const char *generated)
 {
     (void)generated;
     char *json = space_config_json(state, config);
-    text_format(&job->out->artifact, "%f %-*s", landscape_ns(json), ARTIFACT_SIZE, json);
+    text_format(&attempt->out->artifact, "%f %-*s", landscape_ns(json), ARTIFACT_SIZE, json);
     free(json);
     return true;
 }

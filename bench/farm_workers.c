@@ -15,7 +15,7 @@ struct crowd {
     const char *label;
     uint64_t trial_ms;
     atomic_uint_fast64_t trials;  // Acknowledged.
-    atomic_uint_fast64_t busy_ms; // In trials. Yardsticks and finals count as idle.
+    atomic_uint_fast64_t busy_ms; // In trials. Calibration runs and finals count as idle.
 };
 
 // The artifact says what it takes.

@@ -13,7 +13,7 @@ import random
 import statistics
 from pathlib import Path
 
-from headline_contest import LIMIT_S, Contest
+from headline_runs import LIMIT_S, Contest
 from tune_run import HEADLINE_SPECS
 
 PEERS = {

@@ -57,8 +57,8 @@ static void draw_configs(struct layout *layout, const struct space *space, struc
 static bool fill_task(struct layout *layout, struct store *store, struct task_record task,
                       const struct strings *configs, struct error *err)
 {
-    char *stand_in;
-    bool ok = store_task_open(store, &task, false, &stand_in, err);
+    char *reference_candidate;
+    bool ok = store_task_open(store, &task, false, &reference_candidate, err);
     for (size_t i = 0; ok && i < configs->count; i++) {
         double time_ns = 1e6 * (1 + rng_unit(&layout->rng));
         const struct trial_record trial = {

@@ -100,12 +100,12 @@ static double measure(struct bench *bench, struct order order, struct candidate 
     return ms;
 }
 
-static double median_trial_ms(struct bench *bench, double rival_ns)
+static double median_trial_ms(struct bench *bench, double incumbent_ns)
 {
     double ms[REPEATS];
     struct candidate candidate = {.rows = bench->size};
     for (size_t i = 0; i < REPEATS; i++) {
-        ms[i] = measure(bench, (struct order){.rival_ns = rival_ns}, &candidate, 1);
+        ms[i] = measure(bench, (struct order){.incumbent_ns = incumbent_ns}, &candidate, 1);
     }
     return quantile(ms, REPEATS, 0.5);
 }
@@ -145,11 +145,12 @@ static void tune(struct bench *bench, struct rng *rng, struct score *score)
         candidates[i] = candidates[place];
         candidates[place].rows = bench->size + bench->size * i / (CANDIDATES - 2);
     }
-    double rival_ns = 0;
+    double incumbent_ns = 0;
     for (size_t i = 0; i < CANDIDATES; i++) {
-        score->trials_ms += measure(bench, (struct order){.rival_ns = rival_ns}, &candidates[i], 1);
+        score->trials_ms +=
+            measure(bench, (struct order){.incumbent_ns = incumbent_ns}, &candidates[i], 1);
         double ns = candidates[i].outcome.time_ns;
-        rival_ns = rival_ns > 0 ? fmin(rival_ns, ns) : ns;
+        incumbent_ns = incumbent_ns > 0 ? fmin(incumbent_ns, ns) : ns;
     }
     qsort(candidates, CANDIDATES, sizeof *candidates, compare_times);
     score->finals_ms += measure(bench, (struct order){.kind = ORDER_FINAL}, candidates, FINALISTS);

@@ -99,7 +99,7 @@ bool follow_job(struct farm *farm, int64_t job, enum follow_manner manner, struc
 {
     *out = (struct job_status){0};
     struct follower follower = {farm, progress_begin(manner == FOLLOW_QUIETLY), out, .job = job};
-    if (manner != FOLLOW_AS_VISITOR) {
+    if (manner != FOLLOW_AS_WATCHER) {
         catch_interrupts(farm_link(farm));
     }
     bool ok = true;

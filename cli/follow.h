@@ -6,7 +6,7 @@
 enum follow_manner {
     FOLLOW_AS_OWNER,   // Shows progress. Ctrl-C cancels the job, and waits for that.
     FOLLOW_QUIETLY,    // The same, showing only what the job waits for.
-    FOLLOW_AS_VISITOR, // Shows progress. Ctrl-C ends the program, and leaves the job running.
+    FOLLOW_AS_WATCHER, // Shows progress. Ctrl-C ends the program, and leaves the job running.
 };
 
 // Gives the job's last status, which is to be cleared either way.

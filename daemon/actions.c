@@ -15,7 +15,7 @@ static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct a
     [ACTION_DISCARD] = act_discard,
     [ACTION_BUILD] = act_build,
     [ACTION_RELEASE] = act_release,
-    [ACTION_STAND_IN] = act_stand_in,
+    [ACTION_REFERENCE_CANDIDATE] = act_reference_candidate,
     [ACTION_ORDER] = act_order,
     [ACTION_RECORD] = act_record,
     [ACTION_SETTLE] = act_settle,

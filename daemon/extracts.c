@@ -69,7 +69,7 @@ static void offer(void *context, const struct error *failure)
     struct extraction *work = context;
     struct server *server = work->server;
     struct error err;
-    if (failure || !shelf_put_file(&server->shelf, &work->file, work->path, &err)) {
+    if (failure || !served_files_add_file(&server->served_files, &work->file, work->path, &err)) {
         call_answer(work->call, failure ? failure : &err);
     } else {
         *ARRAY_PUSH(server->extracts, server->extract_count) =
@@ -107,7 +107,7 @@ void extracts_expire(struct server *server)
         uint64_t unused_ms = uv_now(&server->loop) - server->extracts[i].used_at;
         if (unused_ms > KEEP_MS ||
             (server->extract_count > MOST_KEPT && unused_ms > KEEP_MS / 20)) {
-            shelf_release(&server->shelf, &server->extracts[i].file);
+            served_files_release(&server->served_files, &server->extracts[i].file);
             ARRAY_REMOVE(server->extracts, server->extract_count, i);
         } else {
             i++;

@@ -4,7 +4,7 @@
 #include "daemon/access.h"
 
 struct extract {
-    struct digest file; // On the shelf.
+    struct digest file; // On the served files.
     uint64_t used_at;
 };
 

@@ -27,8 +27,8 @@ static void serve_fetch(struct server *server, const struct grant *grant, struct
     const struct request *request = call_request(call);
     struct reply reply = {0};
     struct error err;
-    if (shelf_read(&server->shelf, &request->file, request->offset, PROTOCOL_CHUNK, &reply.payload,
-                   &reply.file_size, &err)) {
+    if (served_files_read(&server->served_files, &request->file, request->offset, PROTOCOL_CHUNK,
+                          &reply.payload, &reply.file_size, &err)) {
         extracts_touch(server, &request->file);
         call_reply(call, &reply);
     } else {

@@ -181,7 +181,7 @@ static void finish(struct server *server)
     scheduler_free(server->scheduler);
     access_clear(server);
     upload_cache_clear(server);
-    shelf_clear(&server->shelf);
+    served_files_clear(&server->served_files);
     map_clear(&server->tasks, NULL);
     map_clear(&server->task_claims, NULL);
     task_queues_clear(server);

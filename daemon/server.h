@@ -9,7 +9,7 @@
 #include "daemon/compile_pool.h"
 #include "daemon/history_index.h"
 #include "daemon/scheduler/scheduler.h"
-#include "daemon/shelf.h"
+#include "daemon/served_files.h"
 #include "daemon/storage.h"
 #include "schema/wire/listener.h"
 
@@ -60,7 +60,7 @@ struct server {
     struct scheduler *scheduler;
     struct storage *storage;
     struct compile_pool *compilers;
-    struct shelf shelf;
+    struct served_files served_files;
     struct web *web;                             // Null without a dashboard.
     uint64_t trial_counts[OUTCOME_STATUS_COUNT]; // Committed since it started.
 

@@ -28,7 +28,7 @@ struct audit_build {
 static bool has_launch(const void *pointer, const void *launch)
 {
     const struct artifact *artifact = pointer;
-    return artifact->shelved && launch_equal(&artifact->launch, launch);
+    return artifact->served && launch_equal(&artifact->launch, launch);
 }
 
 struct audit_build *audit_build_new(const struct task_run *task, bool wants_sanitized)
@@ -37,9 +37,10 @@ struct audit_build *audit_build_new(const struct task_run *task, bool wants_sani
     audit->default_config = space_config_json(task->problem->space, task->default_config);
     audit->wants_sanitized = wants_sanitized;
     audit->baseline = task_built_bytes(task, audit->default_config);
-    const struct artifact *stand_in =
+    const struct artifact *reference_candidate =
         map_search(&task->artifacts, has_launch, &task->workload.reference);
-    audit->reference_config = xstrdup(stand_in ? stand_in->config : audit->default_config);
+    audit->reference_config =
+        xstrdup(reference_candidate ? reference_candidate->config : audit->default_config);
     return audit;
 }
 
@@ -50,7 +51,7 @@ void audit_build_free(struct audit_build *audit, struct task_run *task)
     }
     for (size_t i = 0; i < audit->file_count; i++) {
         if (audit->is_offered) {
-            shelf_release(&task->server->shelf, &audit->files[i].digest);
+            served_files_release(&task->server->served_files, &audit->files[i].digest);
         }
         text_clear(&audit->files[i].bytes);
     }
@@ -206,7 +207,8 @@ void audit_build_finish(struct audit_build *audit, struct task_run *task)
 {
     const struct workload *tuned = &task->workload;
     for (size_t i = 0; i < audit->file_count; i++) {
-        shelf_put_bytes(&task->server->shelf, &audit->files[i].digest, &audit->files[i].bytes);
+        served_files_add_bytes(&task->server->served_files, &audit->files[i].digest,
+                               &audit->files[i].bytes);
     }
     audit->is_offered = true;
     for (size_t i = 0; i < audit->plan.size_count; i++) {

@@ -12,7 +12,7 @@ struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
 static bool is_built_for(const void *pointer, const void *config)
 {
     const struct artifact *artifact = pointer;
-    return artifact->shelved && strcmp(artifact->config, config) == 0;
+    return artifact->served && strcmp(artifact->config, config) == 0;
 }
 
 struct text task_built_bytes(const struct task_run *task, const char *config)
@@ -20,7 +20,8 @@ struct text task_built_bytes(const struct task_run *task, const char *config)
     struct text copy = {0};
     const struct artifact *artifact = map_search(&task->artifacts, is_built_for, config);
     if (artifact) {
-        const struct text *bytes = shelf_bytes(&task->server->shelf, &artifact->launch.artifact);
+        const struct text *bytes =
+            served_files_bytes(&task->server->served_files, &artifact->launch.artifact);
         text_add_bytes(&copy, bytes->data, bytes->length);
     }
     return copy;
@@ -43,8 +44,8 @@ bool task_launch(const struct problem *problem, const uint32_t *config, struct l
 static void artifact_free(struct artifact *artifact)
 {
     struct task_run *task = artifact->task;
-    if (artifact->shelved) {
-        shelf_release(&task->server->shelf, &artifact->launch.artifact);
+    if (artifact->served) {
+        served_files_release(&task->server->served_files, &artifact->launch.artifact);
     }
     audit_build_free(artifact->audit, task);
     build_clear(&artifact->build);
@@ -182,9 +183,9 @@ static struct built take_build(struct artifact *artifact, struct error *err)
     } else if (built.kind == BUILT_READY && !task_make_workload(task, err)) {
         built = (struct built){BUILT_HOPELESS, .message = err->message};
     } else if (built.kind == BUILT_READY) {
-        shelf_put_bytes(&task->server->shelf, &artifact->launch.artifact,
-                        &artifact->build.artifact);
-        artifact->shelved = true;
+        served_files_add_bytes(&task->server->served_files, &artifact->launch.artifact,
+                               &artifact->build.artifact);
+        artifact->served = true;
         if (artifact->audit) {
             audit_build_finish(artifact->audit, task);
         }

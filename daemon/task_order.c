@@ -5,7 +5,7 @@
 #include "daemon/uploads.h"
 
 struct input_file {
-    struct shelf *shelf;
+    struct served_files *served_files;
     const struct digest *digest;
     char *path;
 };
@@ -13,7 +13,7 @@ struct input_file {
 static bool open_input(void *context, struct error *err)
 {
     const struct input_file *input = context;
-    return shelf_put_file(input->shelf, input->digest, input->path, err);
+    return served_files_add_file(input->served_files, input->digest, input->path, err);
 }
 
 // Other jobs share the file by its digest, so the job's own copy, which it can change, will not do.
@@ -21,7 +21,7 @@ static bool offer_input(struct task_run *task, const struct spec_file *file, str
 {
     struct server *server = task->server;
     bool was_sent = uploads_have(server, &file->digest);
-    struct input_file input = {&server->shelf, &file->digest,
+    struct input_file input = {&server->served_files, &file->digest,
                                was_sent ? uploads_path(server, &file->digest)
                                         : path_join(task->source->spec->folder, file->path)};
     bool ok =
@@ -30,14 +30,14 @@ static bool offer_input(struct task_run *task, const struct spec_file *file, str
     return ok;
 }
 
-static bool shelve_file(struct task_run *task, const struct digest *file, struct error *err)
+static bool serve_file(struct task_run *task, const struct digest *file, struct error *err)
 {
     const struct spec_manifest *manifest = &task->source->manifest;
     for (size_t i = 0; digest_is_set(file) && i < manifest->file_count; i++) {
         if (digest_equal(&manifest->files[i].digest, file)) {
             bool ok = offer_input(task, &manifest->files[i], err);
             if (ok) {
-                *ARRAY_PUSH(task->shelved, task->shelved_count) = *file;
+                *ARRAY_PUSH(task->served, task->served_count) = *file;
             }
             return ok;
         }
@@ -46,7 +46,7 @@ static bool shelve_file(struct task_run *task, const struct digest *file, struct
 }
 
 // Leaves `digest` alone if there are none.
-static void shelve_bytes(struct task_run *task, const struct text *bytes, struct digest *digest)
+static void serve_bytes(struct task_run *task, const struct text *bytes, struct digest *digest)
 {
     if (bytes->length == 0) {
         return;
@@ -54,13 +54,13 @@ static void shelve_bytes(struct task_run *task, const struct text *bytes, struct
     struct text copy = {0};
     text_add_bytes(&copy, bytes->data, bytes->length);
     *digest = digest_of(copy.data, copy.length);
-    shelf_put_bytes(&task->server->shelf, digest, &copy);
-    *ARRAY_PUSH(task->shelved, task->shelved_count) = *digest;
+    served_files_add_bytes(&task->server->served_files, digest, &copy);
+    *ARRAY_PUSH(task->served, task->served_count) = *digest;
 }
 
 // The set-up and the reference get the default configuration's scalars and scratch buffers.
-static bool shelve_program(struct task_run *task, const struct text *program, struct launch *launch,
-                           struct error *err)
+static bool serve_program(struct task_run *task, const struct text *program, struct launch *launch,
+                          struct error *err)
 {
     if (program->length == 0) {
         return true;
@@ -69,7 +69,7 @@ static bool shelve_program(struct task_run *task, const struct text *program, st
     if (!task_launch(task->problem, task->default_config, launch, err)) {
         return false;
     }
-    shelve_bytes(task, program, &launch->artifact);
+    serve_bytes(task, program, &launch->artifact);
     return true;
 }
 
@@ -81,23 +81,23 @@ bool task_make_workload(struct task_run *task, struct error *err)
     }
     workload_clear(workload);
     *workload = workload_copy(&task->problem->workload);
-    bool ok = shelve_program(task, builder_setup(task->builder), &workload->setup, err) &&
-              shelve_program(task, builder_reference(task->builder), &workload->reference, err);
-    shelve_bytes(task, builder_screen(task->builder), &workload->screen.artifact);
+    bool ok = serve_program(task, builder_setup(task->builder), &workload->setup, err) &&
+              serve_program(task, builder_reference(task->builder), &workload->reference, err);
+    serve_bytes(task, builder_screen(task->builder), &workload->screen.artifact);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
-        ok = shelve_file(task, &workload->args[i].input.file, err) &&
-             shelve_file(task, &workload->args[i].expected.file, err);
-        shelve_bytes(task, builder_fill(task->builder, i, false), &workload->args[i].input.file);
-        shelve_bytes(task, builder_fill(task->builder, i, true), &workload->args[i].expected.file);
+        ok = serve_file(task, &workload->args[i].input.file, err) &&
+             serve_file(task, &workload->args[i].expected.file, err);
+        serve_bytes(task, builder_fill(task->builder, i, false), &workload->args[i].input.file);
+        serve_bytes(task, builder_fill(task->builder, i, true), &workload->args[i].expected.file);
     }
     for (size_t i = 0; ok && i < workload->library_count; i++) {
-        ok = shelve_file(task, &workload->libraries[i], err);
+        ok = serve_file(task, &workload->libraries[i], err);
     }
     task->workload_ready = ok;
     return ok;
 }
 
-void act_stand_in(struct task_run *task, const struct action *action)
+void act_reference_candidate(struct task_run *task, const struct action *action)
 {
     launch_clear(&task->workload.reference);
     task->workload.reference = launch_copy(&artifact_find(task, action->candidates[0])->launch);
@@ -137,12 +137,12 @@ void act_order(struct task_run *task, const struct action *action)
     }
     struct reply reply = {
         .lease = action->lease,
-        .roll_call = action->roll_call,
+        .confirm_start = action->confirm_start,
         .order = {.kind = action->order_kind,
                   .workload = task->workload,
                   .launches = launches,
                   .launch_count = action->count,
-                  .rival_ns = task->try_config ? 0 : action->rival_ns,
+                  .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
                   .no_cutoff = task->job->request.no_cutoff || task->try_config,
                   .final_limit_ms = action->final_limit_ms,
                   .promising = action->promising},
@@ -156,7 +156,8 @@ void act_order(struct task_run *task, const struct action *action)
         workload->reference = launches[0];
     }
     reply.order.workload_id = identify(task, workload);
-    const struct text *artifact = shelf_bytes(&task->server->shelf, &launches[0].artifact);
+    const struct text *artifact =
+        served_files_bytes(&task->server->served_files, &launches[0].artifact);
     if (artifact && artifact->length <= PROTOCOL_CHUNK) {
         reply.payload = *artifact;
     }

@@ -72,9 +72,9 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     start->try_config = task->try_config;
     start->audits = *task->audit_terms != '\0';
     start->is_score = spec_objective(task->source->spec) != NULL;
-    start->needs_stand_in = task->problem->workload.reference_is_candidate;
-    start->stand_in = resumption->stand_in;
-    start->arbiter = resumption->arbiter;
+    start->needs_reference_candidate = task->problem->workload.reference_is_candidate;
+    start->reference_candidate = resumption->reference_candidate;
+    start->new_default = resumption->new_default;
     show_start(task, resumption);
     job_schedule(task->job);
     task->phase = TASK_SCHEDULED;
@@ -122,9 +122,9 @@ void task_load(struct task_run *task)
 static bool open_record(struct store *store, struct task_record *record, bool fresh,
                         struct error *err)
 {
-    char *stand_in = NULL;
-    bool ok = store_task_open(store, record, fresh, &stand_in, err);
-    free(stand_in);
+    char *reference_candidate = NULL;
+    bool ok = store_task_open(store, record, fresh, &reference_candidate, err);
+    free(reference_candidate);
     return ok;
 }
 

@@ -8,7 +8,7 @@ struct entry {
     struct task_run *task;
     struct trial_record trial;
     struct digest_hex launch;
-    struct progress progress;
+    struct task_progress progress;
     bool is_gain; // The trial is the best so far, which someone may be waiting to see.
     double from_ns;
     double winner_ns;
@@ -31,7 +31,7 @@ static void entry_free(void *context, const struct error *err)
         log_error(entry->task->server->log, "a result was not stored: %s", err->message);
     }
     free((char *)entry->trial.config);
-    free((char *)entry->trial.rival);
+    free((char *)entry->trial.incumbent);
     free((char *)entry->trial.worker);
     free((char *)entry->trial.assumptions);
     outcome_clear(&entry->trial.outcome);
@@ -125,10 +125,10 @@ void act_record(struct task_run *task, const struct action *action)
         .config = xstrdup(action->config),
         .outcome = outcome_copy(&action->outcome),
         .confirmed = action->confirmed,
-        .rival = xstrdup(action->rival),
+        .incumbent = xstrdup(action->incumbent),
         .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
         .memory_limit = action->memory_limit,
-        .launch = artifact->shelved ? entry->launch.text : NULL,
+        .launch = artifact->served ? entry->launch.text : NULL,
         .worker = member ? xstrdup(member->name) : NULL,
         .build_ms = artifact->build.took_ms,
         .measured_at = clock_date(),
@@ -187,11 +187,11 @@ static bool write_judgement(struct store *store, void *context, struct error *er
     return store_task_judge(store, entry->trial.task, entry->trial.config, entry->doubted, err);
 }
 
-void task_record_judgement(struct task_run *task, const char *stand_in, bool doubted)
+void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted)
 {
     if (!task->try_config) {
         struct entry *entry = entry_new(task);
-        entry->trial.config = xstrdup(stand_in);
+        entry->trial.config = xstrdup(reference_candidate);
         entry->doubted = doubted;
         storage_write(task->server->storage,
                       (struct storage_work){write_judgement, entry_free, entry});

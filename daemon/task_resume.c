@@ -35,7 +35,7 @@ static struct known_trial known_from(const struct trial_record *trial)
         .time_ns = trial->outcome.time_ns,
         .run_ms = outcome_sample_cost_ms(&trial->outcome),
         .confirmed = trial->confirmed,
-        .rival = xstrdup(trial->rival),
+        .incumbent = xstrdup(trial->incumbent),
     };
     if (trial->launch) {
         digest_parse(trial->launch, &known.launch);
@@ -81,8 +81,8 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
         return strcmp(trial->audit, task->audit_terms) != 0;
     }
     if (status == OUTCOME_SLOW) {
-        return task->job->request.no_cutoff || !trial->rival ||
-               !map_find(&reading->winners, trial->rival, strlen(trial->rival));
+        return task->job->request.no_cutoff || !trial->incumbent ||
+               !map_find(&reading->winners, trial->incumbent, strlen(trial->incumbent));
     }
     double limit_s = status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s
                                                : task->source->spec->build_timeout_s;
@@ -138,8 +138,9 @@ static void keep_trial(struct reading *reading, const struct trial_record *trial
     if (status == OUTCOME_OK && !start->first_ok.config) {
         start->first_ok = known_from(trial);
     }
-    if (trial->launch && outcome_has_time(status) && start->twins.count < SCHEDULER_TWINS / 2) {
-        add_known(&start->twins, trial);
+    if (trial->launch && outcome_has_time(status) &&
+        start->duplicates.count < SCHEDULER_DUPLICATES / 2) {
+        add_known(&start->duplicates, trial);
     }
 }
 
@@ -172,20 +173,21 @@ static bool read_in_order(void *context, const struct trial_record *trial)
     return true;
 }
 
-static bool read_stand_in(void *context, const struct task_record *record)
+static bool read_reference_candidate(void *context, const struct task_record *record)
 {
     struct reading *reading = context;
     const struct known_trials *leaders = &reading->out->start.leaders;
-    if (record->stand_in && is_valid(reading, record->stand_in)) {
-        reading->out->stand_in = xstrdup(record->stand_in);
+    if (record->reference_candidate && is_valid(reading, record->reference_candidate)) {
+        reading->out->reference_candidate = xstrdup(record->reference_candidate);
     } else if (leaders->count > 0) {
-        reading->out->stand_in = xstrdup(leaders->items[0].config); // It matched the old one.
+        reading->out->reference_candidate =
+            xstrdup(leaders->items[0].config); // It matched the old one.
     }
     return false;
 }
 
 // Only a worker can tell whether wrong outputs agree, and it keeps none from earlier runs. So if
-// the task goes on while they might outvote the stand-in, the wrong trials run again.
+// the task goes on while they might outvote the reference candidate, the wrong trials run again.
 static void recall_witnesses(struct reading *reading)
 {
     const struct task_run *task = reading->task;
@@ -194,8 +196,8 @@ static void recall_witnesses(struct reading *reading)
     uint64_t differing = start->counts[OUTCOME_WRONG] - start->audit_failures;
     uint64_t matching = start->counts[OUTCOME_OK] + start->audit_failures;
     uint64_t budget = task->job->request.trials;
-    if (!reading->out->stand_in || differing < matching || (budget && trials >= budget) ||
-        (double)trials >= task->space_size) {
+    if (!reading->out->reference_candidate || differing < matching ||
+        (budget && trials >= budget) || (double)trials >= task->space_size) {
         return;
     }
     for (size_t i = 0; i < reading->witnesses.count; i++) {
@@ -208,7 +210,7 @@ static void clear_known(struct known_trials *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].config);
-        free(list->items[i].rival);
+        free(list->items[i].incumbent);
         free(list->items[i].worker);
     }
     free(list->items);
@@ -230,12 +232,12 @@ bool task_resume(struct task_run *task, struct store *store, struct resumption *
     bool ok = store_each_trial(store, filter.id, TRIALS_BY_RANK, read_ranked, &reading, err) &&
               store_each_trial(store, filter.id, TRIALS_BY_ARRIVAL, read_in_order, &reading, err) &&
               (!task->problem->workload.reference_is_candidate ||
-               store_each_task(store, &filter, read_stand_in, &reading, err));
+               store_each_task(store, &filter, read_reference_candidate, &reading, err));
     if (ok && !reading.has_default) {
         queue_default_first(task, &out->start.queue);
     }
     if (default_overrules(&reading)) {
-        out->arbiter = space_config_json(task->problem->space, task->default_config);
+        out->new_default = space_config_json(task->problem->space, task->default_config);
     }
     recall_witnesses(&reading);
     clear_known(&reading.witnesses);
@@ -249,12 +251,12 @@ void resumption_clear(struct resumption *resumption)
 {
     clear_known(&resumption->start.queue);
     clear_known(&resumption->start.leaders);
-    clear_known(&resumption->start.twins);
+    clear_known(&resumption->start.duplicates);
     clear_known(&resumption->start.audited);
     clear_known(&resumption->start.failures);
     free(resumption->start.first_ok.config);
-    free(resumption->start.first_ok.rival);
-    free(resumption->stand_in);
-    free(resumption->arbiter);
+    free(resumption->start.first_ok.incumbent);
+    free(resumption->reference_candidate);
+    free(resumption->new_default);
     free(resumption->history);
 }

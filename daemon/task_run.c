@@ -43,8 +43,8 @@ void task_run_release(struct task_run *task)
     if (--task->holders > 0) {
         return;
     }
-    for (size_t i = 0; i < task->shelved_count; i++) {
-        shelf_release(&task->server->shelf, &task->shelved[i]);
+    for (size_t i = 0; i < task->served_count; i++) {
+        served_files_release(&task->server->served_files, &task->served[i]);
     }
     map_remove(&task->server->tasks, &task->id, sizeof task->id);
     map_clear(&task->artifacts, NULL);
@@ -53,11 +53,11 @@ void task_run_release(struct task_run *task)
     uv_mutex_destroy(&task->builder_lock);
     uv_mutex_destroy(&task->helpers_lock);
     folder_remove(task->folder);
-    lessons_clear(&task->lessons);
+    observations_clear(&task->observations);
     search_free(task->search);
     problem_free(task->problem);
     device_clear(&task->device);
-    free(task->shelved);
+    free(task->served);
     free(task->folder);
     free(task->try_config);
     free(task->audit_terms);
@@ -73,7 +73,7 @@ struct task_status *task_run_status(const struct task_run *task)
     return &task->job->status.tasks[task->index];
 }
 
-struct farewell {
+struct task_ending {
     struct task_run *task;
     char *reason;
     char *error;
@@ -82,7 +82,7 @@ struct farewell {
 static bool release_claim(struct store *store, void *context, struct error *err)
 {
     (void)err;
-    const struct task_run *task = ((struct farewell *)context)->task;
+    const struct task_run *task = ((struct task_ending *)context)->task;
     if (task->claimed) {
         store_task_release(store, task->store_id);
     }
@@ -106,36 +106,36 @@ static void make_way(struct task_run *task, bool restarts)
 static void finish(void *context, const struct error *err)
 {
     (void)err;
-    struct farewell *farewell = context;
-    struct task_run *task = farewell->task;
+    struct task_ending *task_ending = context;
+    struct task_run *task = task_ending->task;
     struct job_run *job = task->job;
     struct task_status *status = task_run_status(task);
     if (task->server->phase != SERVER_CLOSING) {
-        xstrset(&status->stop_reason, farewell->reason);
-        xstrset(&status->error, farewell->error);
+        xstrset(&status->stop_reason, task_ending->reason);
+        xstrset(&status->error, task_ending->error);
     }
-    if (farewell->error && task->error_kind > job->status.error_kind) {
+    if (task_ending->error && task->error_kind > job->status.error_kind) {
         job->status.error_kind = task->error_kind;
     }
     job->tasks[task->index] = NULL;
     job->live_tasks--;
     job->status.revision++;
     job->changed = true;
-    make_way(task, !farewell->reason && !job->ending);
+    make_way(task, !task_ending->reason && !job->ending);
     job_review(job);
     task_run_release(task);
-    free(farewell->reason);
-    free(farewell->error);
-    free(farewell);
+    free(task_ending->reason);
+    free(task_ending->error);
+    free(task_ending);
 }
 
 void task_run_end(struct task_run *task, const char *reason, const char *error)
 {
-    struct farewell *farewell = xcalloc(1, sizeof *farewell);
-    *farewell = (struct farewell){task, xstrdup(reason), xstrdup(error)};
+    struct task_ending *task_ending = xcalloc(1, sizeof *task_ending);
+    *task_ending = (struct task_ending){task, xstrdup(reason), xstrdup(error)};
     task->phase = TASK_ENDING;
     siblings_leave(task);
-    storage_call(task->server->storage, (struct storage_work){release_claim, finish, farewell});
+    storage_call(task->server->storage, (struct storage_work){release_claim, finish, task_ending});
 }
 
 void task_run_give_up_waiting(struct task_run *task)

@@ -7,11 +7,11 @@
 #include "toolchain/toolchain.h"
 
 // Something that the search is to learn before its next proposals.
-struct lesson {
+struct observation {
     enum {
-        LESSON_RESULT,
-        LESSON_DISCARD,
-        LESSON_HINT,
+        OBSERVATION_RESULT,
+        OBSERVATION_DISCARD,
+        OBSERVATION_HINT,
     } kind;
     char *config;
     enum outcome_status status;
@@ -20,8 +20,8 @@ struct lesson {
     struct expense expense;
 };
 
-struct lessons {
-    struct lesson *items;
+struct observations {
+    struct observation *items;
     size_t count;
 };
 
@@ -32,7 +32,7 @@ struct artifact {
     char *config;
     atomic_bool released;
     bool building;
-    bool shelved;
+    bool served;
     struct build build;
     struct launch launch;
     struct audit_build *audit; // Null unless it is built for an audit.
@@ -77,7 +77,7 @@ struct task_run {
     enum error_kind error_kind;
 
     struct search *search; // Used by one piece of work at a time.
-    struct lessons lessons;
+    struct observations observations;
 
     uv_mutex_t builder_lock;
     struct builder *builder; // Made by the first build.
@@ -87,8 +87,8 @@ struct task_run {
     struct map artifacts; // By candidate.
     struct workload workload;
     bool workload_ready;
-    struct digest *shelved; // What it has put on the shelf, apart from artifacts.
-    size_t shelved_count;
+    struct digest *served; // What it has put on the served files, apart from artifacts.
+    size_t served_count;
 };
 
 // task_run.c: its life.
@@ -147,13 +147,13 @@ void siblings_plan(struct job_spec *source);
 void siblings_clear(struct job_spec *source);
 void siblings_join(struct task_run *task);
 void siblings_leave(const struct task_run *task);
-void siblings_teach(const struct task_run *task, struct lesson lesson);
+void siblings_teach(const struct task_run *task, struct observation observation);
 
 // task_resume.c and task_history.c, on the store's thread: each teaches the search what is stored.
 struct resumption {
     struct task_start start;
-    char *stand_in;
-    char *arbiter;
+    char *reference_candidate;
+    char *new_default;
     char *history; // What it drew on, for the user. May be null.
 };
 
@@ -167,16 +167,16 @@ bool task_recall_history(struct task_run *task, struct store *store, char **summ
 void act_ask(struct task_run *task, const struct action *action);
 void act_tell(struct task_run *task, const struct action *action);
 void act_discard(struct task_run *task, const struct action *action);
-void task_teach(struct task_run *task, struct lesson lesson);
-void lessons_clear(struct lessons *lessons);
+void task_teach(struct task_run *task, struct observation observation);
+void observations_clear(struct observations *observations);
 
 void act_build(struct task_run *task, const struct action *action);
 void act_release(struct task_run *task, const struct action *action);
 struct artifact *artifact_find(const struct task_run *task, uint64_t candidate);
 
-// Once the builder exists: completes the workload, and shelves the files that it names.
+// Once the builder exists: completes the workload, and serves the files that it names.
 bool task_make_workload(struct task_run *task, struct error *err);
-void act_stand_in(struct task_run *task, const struct action *action);
+void act_reference_candidate(struct task_run *task, const struct action *action);
 void act_order(struct task_run *task, const struct action *action);
 
 void act_record(struct task_run *task, const struct action *action);
@@ -185,7 +185,7 @@ void act_settle(struct task_run *task, const struct action *action);
 void act_end(struct task_run *task, const struct action *action);
 
 // Stores which configuration serves as the reference, and whether it has been outvoted.
-void task_record_judgement(struct task_run *task, const char *stand_in, bool doubted);
+void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted);
 
 // Puts the best so far, which may be null, in the status.
 void task_show_best(struct task_run *task, const char *config, double time_ns);

@@ -5,33 +5,35 @@
 struct asking {
     uv_work_t work;
     struct task_run *task;
-    struct lessons lessons;
+    struct observations observations;
     size_t wanted;
     struct proposals proposals;
     struct outlook outlook;
 };
 
-void lessons_clear(struct lessons *lessons)
+void observations_clear(struct observations *observations)
 {
-    for (size_t i = 0; i < lessons->count; i++) {
-        free(lessons->items[i].config);
+    for (size_t i = 0; i < observations->count; i++) {
+        free(observations->items[i].config);
     }
-    free(lessons->items);
-    *lessons = (struct lessons){0};
+    free(observations->items);
+    *observations = (struct observations){0};
 }
 
-static void learn(const struct task_run *task, const struct lesson *lesson, uint32_t *config)
+static void learn(const struct task_run *task, const struct observation *observation,
+                  uint32_t *config)
 {
     const struct space *space = task->problem->space;
-    if (lesson->kind == LESSON_HINT) {
-        if (space_config_fit(space, lesson->config, config)) {
-            search_hint(task->search, lesson->source, config, lesson->status, lesson->cost);
+    if (observation->kind == OBSERVATION_HINT) {
+        if (space_config_fit(space, observation->config, config)) {
+            search_hint(task->search, observation->source, config, observation->status,
+                        observation->cost);
         }
-    } else if (!space_config_parse(space, lesson->config, config)) {
+    } else if (!space_config_parse(space, observation->config, config)) {
         return;
-    } else if (lesson->kind == LESSON_RESULT) {
-        search_tell(task->search, config, lesson->status, lesson->cost);
-        search_charge(task->search, config, lesson->expense);
+    } else if (observation->kind == OBSERVATION_RESULT) {
+        search_tell(task->search, config, observation->status, observation->cost);
+        search_charge(task->search, config, observation->expense);
     } else {
         search_discard(task->search, config);
     }
@@ -43,8 +45,8 @@ static void think(uv_work_t *work)
     const struct task_run *task = asking->task;
     struct proposals *proposals = &asking->proposals;
     uint32_t *config = space_config_new(task->problem->space);
-    for (size_t i = 0; i < asking->lessons.count; i++) {
-        learn(task, &asking->lessons.items[i], config);
+    for (size_t i = 0; i < asking->observations.count; i++) {
+        learn(task, &asking->observations.items[i], config);
     }
     enum ask answer = task->try_config ? ASK_EXHAUSTED : ASK_READY;
     while (answer == ASK_READY && proposals->count < asking->wanted) {
@@ -74,7 +76,7 @@ static void propose(uv_work_t *work, int status)
         free(asking->proposals.items[i].config);
     }
     free(asking->proposals.items);
-    lessons_clear(&asking->lessons);
+    observations_clear(&asking->observations);
     free(asking);
     task_run_release(task);
 }
@@ -82,23 +84,24 @@ static void propose(uv_work_t *work, int status)
 void act_ask(struct task_run *task, const struct action *action)
 {
     struct asking *asking = xcalloc(1, sizeof *asking);
-    *asking = (struct asking){.task = task, .lessons = task->lessons, .wanted = action->count};
+    *asking =
+        (struct asking){.task = task, .observations = task->observations, .wanted = action->count};
     asking->work.data = asking;
-    task->lessons = (struct lessons){0};
+    task->observations = (struct observations){0};
     task_run_hold(task);
     uv_queue_work(&task->server->loop, &asking->work, think, propose);
 }
 
-void task_teach(struct task_run *task, struct lesson lesson)
+void task_teach(struct task_run *task, struct observation observation)
 {
-    lesson.config = xstrdup(lesson.config);
-    *ARRAY_PUSH(task->lessons.items, task->lessons.count) = lesson;
+    observation.config = xstrdup(observation.config);
+    *ARRAY_PUSH(task->observations.items, task->observations.count) = observation;
 }
 
 void act_tell(struct task_run *task, const struct action *action)
 {
-    struct lesson lesson = {
-        .kind = LESSON_RESULT,
+    struct observation observation = {
+        .kind = OBSERVATION_RESULT,
         .config = action->config,
         .status = action->outcome.status,
         .cost = action->outcome.time_ns,
@@ -106,11 +109,11 @@ void act_tell(struct task_run *task, const struct action *action)
         .expense = {artifact_find(task, action->candidates[0])->build.took_ms,
                     action->outcome.wall_ms},
     };
-    task_teach(task, lesson);
-    siblings_teach(task, lesson);
+    task_teach(task, observation);
+    siblings_teach(task, observation);
 }
 
 void act_discard(struct task_run *task, const struct action *action)
 {
-    task_teach(task, (struct lesson){.kind = LESSON_DISCARD, .config = action->config});
+    task_teach(task, (struct observation){.kind = OBSERVATION_DISCARD, .config = action->config});
 }

@@ -62,15 +62,15 @@ void siblings_leave(const struct task_run *task)
     }
 }
 
-void siblings_teach(const struct task_run *task, struct lesson lesson)
+void siblings_teach(const struct task_run *task, struct observation observation)
 {
     const struct sibling_shape *own = shape_of(task);
-    lesson.kind = LESSON_HINT;
+    observation.kind = OBSERVATION_HINT;
     for (size_t i = 0; i < own->learner_count; i++) {
         const struct sibling_shape *learner = &task->source->siblings[own->learners[i]];
         for (size_t j = 0; j < learner->task_count; j++) {
             if (learner->tasks[j] != task) {
-                task_teach(learner->tasks[j], lesson);
+                task_teach(learner->tasks[j], observation);
             }
         }
     }

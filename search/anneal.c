@@ -18,16 +18,16 @@ enum {
     SCOUT_MOVES = 150,
 };
 
-// A chain's first temperature, in units of merit. It falls to zero.
+// A chain's first temperature, in units of acquisition value. It falls to zero.
 static const float HEAT = 0.3F;
 
 struct memo {
     uint64_t key;
-    float merit;
+    float acquisition_value;
 };
 
 struct annealer {
-    struct terrain *terrain;
+    struct search_context *search_context;
     size_t config_size;
     struct model *model;
     uint32_t *here;
@@ -35,18 +35,18 @@ struct annealer {
 
     // Of the present proposal.
     struct proposal *out;
-    float best_merit;
+    float best_acquisition_value;
     struct memo memos[MEMO_SLOTS];
 };
 
-static void *create(struct terrain *terrain)
+static void *create(struct search_context *search_context)
 {
     struct annealer *annealer = xcalloc(1, sizeof *annealer);
-    annealer->terrain = terrain;
-    annealer->config_size = space_config_size(terrain->space);
-    annealer->model = model_new(terrain->space);
-    annealer->here = space_config_new(terrain->space);
-    annealer->next = space_config_new(terrain->space);
+    annealer->search_context = search_context;
+    annealer->config_size = space_config_size(search_context->space);
+    annealer->model = model_new(search_context->space);
+    annealer->here = space_config_new(search_context->space);
+    annealer->next = space_config_new(search_context->space);
     return annealer;
 }
 
@@ -59,61 +59,64 @@ static void destroy(void *state)
     free(annealer);
 }
 
-// A valid configuration's merit. The best unseen one becomes the proposal.
+// A valid configuration's acquisition value. The best unseen one becomes the proposal.
 static float visit(struct annealer *annealer, const uint32_t *config)
 {
     uint64_t key = hash_quick(config, annealer->config_size);
     struct memo *memo = &annealer->memos[key % MEMO_SLOTS];
     if (memo->key == key) {
-        return memo->merit;
+        return memo->acquisition_value;
     }
     struct appraisal appraisal = model_appraise(annealer->model, config);
-    *memo = (struct memo){key, appraisal.merit};
-    if (appraisal.merit > annealer->best_merit &&
-        ledger_standing(annealer->terrain->ledger, config) == STANDING_UNSEEN) {
-        annealer->best_merit = appraisal.merit;
+    *memo = (struct memo){key, appraisal.acquisition_value};
+    if (appraisal.acquisition_value > annealer->best_acquisition_value &&
+        seen_set_standing(annealer->search_context->seen_set, config) == STANDING_UNSEEN) {
+        annealer->best_acquisition_value = appraisal.acquisition_value;
         annealer->out->promising = appraisal.promising;
         memcpy(annealer->out->config, config, annealer->config_size);
     }
-    return appraisal.merit;
+    return appraisal.acquisition_value;
 }
 
 // If `start` is invalid, the first move leads to a valid configuration near it.
 static void run_chain(struct annealer *annealer, const uint32_t *start, int moves)
 {
-    struct terrain *terrain = annealer->terrain;
+    struct search_context *search_context = annealer->search_context;
     memmove(annealer->here, start, annealer->config_size);
-    float merit = space_allows(terrain->space, start) ? visit(annealer, start) : -INFINITY;
+    float acquisition_value =
+        space_allows(search_context->space, start) ? visit(annealer, start) : -INFINITY;
     for (int move = 0; move < moves; move++) {
-        if (!walker_move(terrain->walker, &terrain->rng, annealer->here, annealer->next)) {
+        if (!walker_move(search_context->walker, &search_context->rng, annealer->here,
+                         annealer->next)) {
             return;
         }
         float temperature = HEAT * (moves - move) / moves;
-        float next_merit = visit(annealer, annealer->next);
-        if (next_merit >= merit + temperature * logf(1 - rng_unit(&terrain->rng))) {
+        float next_acquisition_value = visit(annealer, annealer->next);
+        if (next_acquisition_value >=
+            acquisition_value + temperature * logf(1 - rng_unit(&search_context->rng))) {
             memcpy(annealer->here, annealer->next, annealer->config_size);
-            merit = next_merit;
+            acquisition_value = next_acquisition_value;
         }
     }
 }
 
 static void run_chains(struct annealer *annealer)
 {
-    struct terrain *terrain = annealer->terrain;
+    struct search_context *search_context = annealer->search_context;
     const struct trials *trials = model_trials(annealer->model);
     const struct history *history = model_history(annealer->model);
     size_t feature_count;
-    space_features(terrain->space, &feature_count);
+    space_features(search_context->space, &feature_count);
     int moves = fmin(fmax(MOVES_PER_FEATURE * feature_count, MIN_MOVES), MAX_MOVES);
     for (size_t chain = 0; chain < CHAINS; chain++) {
         if (chain < trials->count) {
             run_chain(annealer, trials->ranked[chain]->config, moves);
         }
-        ledger_draw(terrain->ledger, &terrain->rng, annealer->here);
+        seen_set_draw(search_context->seen_set, &search_context->rng, annealer->here);
         run_chain(annealer, annealer->here, moves);
     }
     for (size_t chain = 0; chain < HISTORY_CHAINS && history_width(history); chain++) {
-        run_chain(annealer, history_draw(history, &terrain->rng, HISTORY_DEPTH), moves);
+        run_chain(annealer, history_draw(history, &search_context->rng, HISTORY_DEPTH), moves);
     }
 }
 
@@ -126,7 +129,7 @@ static const struct trials *leader_of(const struct annealer *annealer)
 
 static bool has_proposal(const struct annealer *annealer)
 {
-    return annealer->best_merit > -INFINITY;
+    return annealer->best_acquisition_value > -INFINITY;
 }
 
 // Another shape's or device's winner is often ours too, or is one knob away and slow until that
@@ -144,7 +147,7 @@ static void scout(struct annealer *annealer)
     }
     const struct history *history = model_history(annealer->model);
     for (int move = 0; move < SCOUT_MOVES; move++) {
-        run_chain(annealer, history_draw(history, &annealer->terrain->rng, SCOUT_DEPTH), 1);
+        run_chain(annealer, history_draw(history, &annealer->search_context->rng, SCOUT_DEPTH), 1);
     }
 }
 
@@ -152,13 +155,13 @@ static void scout(struct annealer *annealer)
 static enum ask ask(void *state, struct proposal *out)
 {
     struct annealer *annealer = state;
-    struct terrain *terrain = annealer->terrain;
-    if (!ledger_draw(terrain->ledger, &terrain->rng, out->config)) {
+    struct search_context *search_context = annealer->search_context;
+    if (!seen_set_draw(search_context->seen_set, &search_context->rng, out->config)) {
         return ASK_EXHAUSTED;
     }
     model_update(annealer->model);
     annealer->out = out;
-    annealer->best_merit = -INFINITY;
+    annealer->best_acquisition_value = -INFINITY;
     memset(annealer->memos, 0, sizeof annealer->memos);
     if (model_trusts_history(annealer->model)) {
         scout(annealer);
@@ -179,14 +182,14 @@ static void reserve(void *state, const uint32_t *config)
     model_reserve(model_of(state), config);
 }
 
-static void tell(void *state, const uint32_t *config, struct result result)
+static void tell(void *state, const uint32_t *config, struct search_result result)
 {
     model_tell(model_of(state), config, result);
 }
 
 static void charge(void *state, const uint32_t *config, struct expense expense)
 {
-    outlay_add(model_outlay(model_of(state)), config, expense);
+    build_time_model_add(model_build_time_model(model_of(state)), config, expense);
 }
 
 static void discard(void *state, const uint32_t *config)
@@ -194,7 +197,7 @@ static void discard(void *state, const uint32_t *config)
     model_forget(model_of(state), config);
 }
 
-static void hint(void *state, uint64_t source, const uint32_t *config, struct result result)
+static void hint(void *state, uint64_t source, const uint32_t *config, struct search_result result)
 {
     history_add(model_history(model_of(state)), source, config, result);
 }

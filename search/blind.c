@@ -3,14 +3,16 @@
 
 static enum ask ask_random(void *state, struct proposal *out)
 {
-    struct terrain *terrain = state;
-    return ledger_draw(terrain->ledger, &terrain->rng, out->config) ? ASK_READY : ASK_EXHAUSTED;
+    struct search_context *search_context = state;
+    return seen_set_draw(search_context->seen_set, &search_context->rng, out->config)
+               ? ASK_READY
+               : ASK_EXHAUSTED;
 }
 
 static enum ask ask_exhaustive(void *state, struct proposal *out)
 {
-    struct terrain *terrain = state;
-    return ledger_next(terrain->ledger, out->config) ? ASK_READY : ASK_EXHAUSTED;
+    struct search_context *search_context = state;
+    return seen_set_next(search_context->seen_set, out->config) ? ASK_READY : ASK_EXHAUSTED;
 }
 
 const struct strategy_ops strategy_random = {

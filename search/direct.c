@@ -11,7 +11,7 @@ static const double HOT = 0.3;
 static const double COLD = 0.01;
 
 struct chain {
-    struct terrain *terrain;
+    struct search_context *search_context;
     uint32_t *current;
     double cost; // Of `current`. Infinite while there is none.
     uint32_t *proposed;
@@ -19,12 +19,12 @@ struct chain {
     size_t steps;
 };
 
-static void *create(struct terrain *terrain)
+static void *create(struct search_context *search_context)
 {
     struct chain *chain = xcalloc(1, sizeof *chain);
-    chain->terrain = terrain;
-    chain->current = space_config_new(terrain->space);
-    chain->proposed = space_config_new(terrain->space);
+    chain->search_context = search_context;
+    chain->current = space_config_new(search_context->space);
+    chain->proposed = space_config_new(search_context->space);
     chain->cost = INFINITY;
     return chain;
 }
@@ -39,12 +39,12 @@ static void destroy(void *state)
 
 static bool find_neighbour(struct chain *chain, uint32_t *config)
 {
-    struct terrain *terrain = chain->terrain;
+    struct search_context *search_context = chain->search_context;
     for (int move = 0; move < MAX_MOVES && isfinite(chain->cost); move++) {
-        if (!walker_move(terrain->walker, &terrain->rng, chain->current, config)) {
+        if (!walker_move(search_context->walker, &search_context->rng, chain->current, config)) {
             return false;
         }
-        if (ledger_standing(terrain->ledger, config) == STANDING_UNSEEN) {
+        if (seen_set_standing(search_context->seen_set, config) == STANDING_UNSEEN) {
             return true;
         }
     }
@@ -54,18 +54,18 @@ static bool find_neighbour(struct chain *chain, uint32_t *config)
 static enum ask ask(void *state, struct proposal *out)
 {
     struct chain *chain = state;
-    struct terrain *terrain = chain->terrain;
+    struct search_context *search_context = chain->search_context;
     if (chain->has_proposed &&
-        ledger_standing(terrain->ledger, chain->proposed) == STANDING_PENDING) {
+        seen_set_standing(search_context->seen_set, chain->proposed) == STANDING_PENDING) {
         return ASK_WAIT;
     }
     if (!find_neighbour(chain, out->config)) {
         chain->cost = INFINITY;
-        if (!ledger_draw(terrain->ledger, &terrain->rng, out->config)) {
+        if (!seen_set_draw(search_context->seen_set, &search_context->rng, out->config)) {
             return ASK_EXHAUSTED;
         }
     }
-    memcpy(chain->proposed, out->config, space_config_size(terrain->space));
+    memcpy(chain->proposed, out->config, space_config_size(search_context->space));
     chain->has_proposed = true;
     return ASK_READY;
 }
@@ -78,15 +78,15 @@ static bool accepts(struct chain *chain, double cost)
     double cooled = (double)(chain->steps % COOLING_STEPS) / COOLING_STEPS;
     double temperature = HOT * pow(COLD / HOT, cooled);
     double loss = (cost - chain->cost) / fmax(fabs(cost), fabs(chain->cost));
-    return rng_unit(&chain->terrain->rng) < exp(-loss / temperature);
+    return rng_unit(&chain->search_context->rng) < exp(-loss / temperature);
 }
 
-static void tell(void *state, const uint32_t *config, struct result result)
+static void tell(void *state, const uint32_t *config, struct search_result result)
 {
     struct chain *chain = state;
     chain->steps++;
     if (outcome_has_time(result.status) && accepts(chain, result.cost)) {
-        memcpy(chain->current, config, space_config_size(chain->terrain->space));
+        memcpy(chain->current, config, space_config_size(chain->search_context->space));
         chain->cost = result.cost;
     }
 }

@@ -13,7 +13,7 @@ static const double MAX_PATIENCE = 112;
 // This many trials without a gain halve the hope of one.
 static const double HOPE_HALF_LIFE = 20;
 
-static void note_gain(struct progress *progress, const struct ok_trial *trial)
+static void note_gain(struct search_progress *progress, const struct ok_trial *trial)
 {
     if (!progress->last_gain || trial->cost < progress->mark - MIN_GAIN * fabs(progress->mark)) {
         progress->last_gain = trial->number;
@@ -21,7 +21,7 @@ static void note_gain(struct progress *progress, const struct ok_trial *trial)
     }
 }
 
-static void forget(struct progress *progress, uint64_t key)
+static void forget(struct search_progress *progress, uint64_t key)
 {
     size_t kept = 0;
     progress->last_gain = 0;
@@ -34,7 +34,8 @@ static void forget(struct progress *progress, uint64_t key)
     progress->ok_count = kept;
 }
 
-void progress_note(struct progress *progress, uint64_t key, struct result result, bool repeat)
+void progress_note(struct search_progress *progress, uint64_t key, struct search_result result,
+                   bool repeat)
 {
     progress->trials += !repeat;
     if (result.status == OUTCOME_OK) {
@@ -46,12 +47,12 @@ void progress_note(struct progress *progress, uint64_t key, struct result result
     }
 }
 
-void progress_clear(struct progress *progress)
+void progress_clear(struct search_progress *progress)
 {
     free(progress->ok_trials);
 }
 
-struct outlook progress_outlook(const struct progress *progress, double space_size)
+struct outlook progress_outlook(const struct search_progress *progress, double space_size)
 {
     size_t idle = progress->trials - progress->last_gain;
     double patience = PATIENCE_PER_DOUBLING * log2(space_size + 1);

@@ -10,7 +10,7 @@ struct ok_trial {
 };
 
 // Starts as {0}.
-struct progress {
+struct search_progress {
     size_t trials;
     size_t last_gain; // The number of the trial that set `mark`; 0 until one is ok.
     double mark;      // The best cost, as of the last gain that counted.
@@ -20,6 +20,7 @@ struct progress {
 
 // `key` stands for the configuration, and `repeat` says that it has been told before. If it was ok
 // then and has now failed, it is as if it had always failed.
-void progress_note(struct progress *progress, uint64_t key, struct result result, bool repeat);
-void progress_clear(struct progress *progress);
-struct outlook progress_outlook(const struct progress *progress, double space_size);
+void progress_note(struct search_progress *progress, uint64_t key, struct search_result result,
+                   bool repeat);
+void progress_clear(struct search_progress *progress);
+struct outlook progress_outlook(const struct search_progress *progress, double space_size);

@@ -14,8 +14,8 @@ static const double FOLLOWER_GAIN = 0.2;
 struct search {
     const struct strategy_ops *ops;
     void *state;
-    struct terrain terrain;
-    struct progress progress;
+    struct search_context search_context;
+    struct search_progress progress;
     double space_size;
 };
 
@@ -43,13 +43,14 @@ struct search *search_new(const struct strategy_ops *strategy, const struct spac
     struct walker *walker = walker_new(space);
     search->ops = strategy;
     search->space_size = walker_size(walker).count;
-    search->terrain = (struct terrain){
+    search->search_context = (struct search_context){
         .space = space,
         .walker = walker,
-        .ledger = ledger_new(space, walker),
+        .seen_set = seen_set_new(space, walker),
         .rng = {rng_mix(seed)},
     };
-    search->state = strategy->create ? strategy->create(&search->terrain) : &search->terrain;
+    search->state =
+        strategy->create ? strategy->create(&search->search_context) : &search->search_context;
     return search;
 }
 
@@ -62,8 +63,8 @@ void search_free(struct search *search)
         search->ops->destroy(search->state);
     }
     progress_clear(&search->progress);
-    ledger_free(search->terrain.ledger);
-    walker_free(search->terrain.walker);
+    seen_set_free(search->search_context.seen_set);
+    walker_free(search->search_context.walker);
     free(search);
 }
 
@@ -80,30 +81,30 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
 
 void search_reserve(struct search *search, const uint32_t *config)
 {
-    if (ledger_standing(search->terrain.ledger, config) != STANDING_UNSEEN) {
+    if (seen_set_standing(search->search_context.seen_set, config) != STANDING_UNSEEN) {
         return;
     }
-    ledger_mark(search->terrain.ledger, config, STANDING_PENDING);
+    seen_set_mark(search->search_context.seen_set, config, STANDING_PENDING);
     if (search->ops->reserve) {
         search->ops->reserve(search->state, config);
     }
 }
 
 // A cost that is not a number ranks with the failures.
-static struct result result_of(enum outcome_status status, double cost)
+static struct search_result result_of(enum outcome_status status, double cost)
 {
     if (outcome_has_time(status) && !isfinite(cost)) {
         status = OUTCOME_WRONG;
     }
-    return (struct result){status, cost};
+    return (struct search_result){status, cost};
 }
 
 void search_tell(struct search *search, const uint32_t *config, enum outcome_status status,
                  double cost)
 {
-    struct result result = result_of(status, cost);
-    enum standing before = ledger_mark(search->terrain.ledger, config, STANDING_TOLD);
-    uint64_t key = hash_quick(config, space_config_size(search->terrain.space));
+    struct search_result result = result_of(status, cost);
+    enum standing before = seen_set_mark(search->search_context.seen_set, config, STANDING_TOLD);
+    uint64_t key = hash_quick(config, space_config_size(search->search_context.space));
     progress_note(&search->progress, key, result, before == STANDING_TOLD);
     if (search->ops->tell) {
         search->ops->tell(search->state, config, result);
@@ -119,7 +120,7 @@ void search_charge(struct search *search, const uint32_t *config, struct expense
 
 void search_discard(struct search *search, const uint32_t *config)
 {
-    ledger_mark(search->terrain.ledger, config, STANDING_DISCARDED);
+    seen_set_mark(search->search_context.seen_set, config, STANDING_DISCARDED);
     if (search->ops->discard) {
         search->ops->discard(search->state, config);
     }

@@ -1,24 +1,24 @@
 // A way to choose configurations. A new one is a file here and a row of `strategies`.
 #pragma once
 
-#include "search/ledger.h"
 #include "search/search.h"
+#include "search/seen_set.h"
 
-// What every strategy works with. The search keeps the ledger up to date.
-struct terrain {
+// What every strategy works with. The search keeps the seen set up to date.
+struct search_context {
     const struct space *space;
     struct walker *walker;
-    struct ledger *ledger;
+    struct seen_set *seen_set;
     struct rng rng;
 };
 
-struct result {
+struct search_result {
     enum outcome_status status;
     double cost;
 };
 
 // Orders results: lower is better, and failures come last.
-static inline double result_key(struct result result)
+static inline double result_key(struct search_result result)
 {
     return outcome_has_time(result.status) ? result.cost : INFINITY;
 }
@@ -28,12 +28,13 @@ struct proposal {
     bool promising;
 };
 
-// Only `name` and `ask` are required. `state` is what `create` returned, or else the terrain.
+// Only `name` and `ask` are required. `state` is what `create` returned, or else the search
+// context.
 struct strategy_ops {
     const char *name;
     bool never_converges;
 
-    void *(*create)(struct terrain *terrain);
+    void *(*create)(struct search_context *search_context);
     void (*destroy)(void *state);
 
     // Proposes an unseen, valid configuration.
@@ -41,10 +42,10 @@ struct strategy_ops {
 
     // An unseen configuration became pending, whoever chose it.
     void (*reserve)(void *state, const uint32_t *config);
-    void (*tell)(void *state, const uint32_t *config, struct result result);
+    void (*tell)(void *state, const uint32_t *config, struct search_result result);
     void (*charge)(void *state, const uint32_t *config, struct expense expense);
     void (*discard)(void *state, const uint32_t *config);
-    void (*hint)(void *state, uint64_t source, const uint32_t *config, struct result result);
+    void (*hint)(void *state, uint64_t source, const uint32_t *config, struct search_result result);
 
     // True while another task, from which it has hints, has got further.
     bool (*follows)(void *state);

@@ -20,12 +20,12 @@ struct builder {
     size_t fill_count;
 };
 
-// Turns a failed job into an error: the user's, unless the surroundings failed.
-static bool report_failure(const struct job *job, struct error *err)
+// Turns a failed attempt into an error: the user's, unless the surroundings failed.
+static bool report_failure(const struct attempt *attempt, struct error *err)
 {
-    const struct text *output = &job->out->output;
+    const struct text *output = &attempt->out->output;
     int length = (int)output->length - text_ends_with(output->data, "\n");
-    error_set(err, job->out->status == BUILD_FAULT ? ERROR_FAILED : ERROR_INPUT, "%.*s", length,
+    error_set(err, attempt->out->status == BUILD_FAULT ? ERROR_FAILED : ERROR_INPUT, "%.*s", length,
               output->data);
     return false;
 }
@@ -49,7 +49,7 @@ struct digest build_recipe(const struct build_task *task, const uint32_t *config
     return hasher_finish(hasher);
 }
 
-static bool build_helper(struct builder *builder, struct job *job, const char *role,
+static bool build_helper(struct builder *builder, struct attempt *attempt, const char *role,
                          const char *source, const char *entry, struct text *artifact,
                          struct error *err)
 {
@@ -57,31 +57,31 @@ static bool build_helper(struct builder *builder, struct job *job, const char *r
         return true;
     }
     const struct digest recipe = build_recipe(&builder->task, builder->default_config, role);
-    if (!build_cache_recall(builder->task.cache, &recipe, job->out) &&
-        !builder->ops->build_helper(builder->state, job, source, entry)) {
-        report_failure(job, err);
+    if (!build_cache_recall(builder->task.cache, &recipe, attempt->out) &&
+        !builder->ops->build_helper(builder->state, attempt, source, entry)) {
+        report_failure(attempt, err);
         return error_wrap(err, "build the %s '%s'", role, source);
     }
-    build_cache_keep(builder->task.cache, &recipe, job->out);
-    *artifact = job->out->artifact;
-    job->out->artifact = (struct text){0};
+    build_cache_keep(builder->task.cache, &recipe, attempt->out);
+    *artifact = attempt->out->artifact;
+    attempt->out->artifact = (struct text){0};
     return true;
 }
 
 // `build` may be null.
-static bool build_part(struct builder *builder, struct job *job,
-                       bool (*build)(void *, struct job *), const char *action,
+static bool build_part(struct builder *builder, struct attempt *attempt,
+                       bool (*build)(void *, struct attempt *), const char *action,
                        struct text *artifact, struct error *err)
 {
     if (!build) {
         return true;
     }
-    if (!build(builder->state, job)) {
-        report_failure(job, err);
+    if (!build(builder->state, attempt)) {
+        report_failure(attempt, err);
         return error_wrap(err, "%s", action);
     }
-    *artifact = job->out->artifact;
-    job->out->artifact = (struct text){0};
+    *artifact = attempt->out->artifact;
+    attempt->out->artifact = (struct text){0};
     return true;
 }
 
@@ -101,12 +101,12 @@ static bool prepare(struct builder *builder, const struct build_place *place, st
 {
     const struct spec *spec = builder->task.problem->spec;
     struct build build;
-    struct job job;
-    if (job_begin(&job, spec, builder->folder, place, &build)) {
-        builder->state = builder->ops->create(&builder->task, &job);
+    struct attempt attempt;
+    if (attempt_begin(&attempt, spec, builder->folder, place, &build)) {
+        builder->state = builder->ops->create(&builder->task, &attempt);
     }
-    bool ok = (builder->state || report_failure(&job, err)) && work_out_fills(builder, err);
-    job_end(&job);
+    bool ok = (builder->state || report_failure(&attempt, err)) && work_out_fills(builder, err);
+    attempt_end(&attempt);
     build_clear(&build);
     return ok;
 }
@@ -123,18 +123,19 @@ bool builder_build_helpers(struct builder *builder, const struct build_place *pl
 {
     const struct spec *spec = builder->task.problem->spec;
     struct build build;
-    struct job job;
+    struct attempt attempt;
     clear_helpers(builder);
     bool ok =
-        (job_begin(&job, spec, builder->folder, place, &build) || report_failure(&job, err)) &&
-        build_part(builder, &job, builder->ops->build_shared, "pack the spec's files",
+        (attempt_begin(&attempt, spec, builder->folder, place, &build) ||
+         report_failure(&attempt, err)) &&
+        build_part(builder, &attempt, builder->ops->build_shared, "pack the spec's files",
                    &builder->setup, err) &&
-        build_helper(builder, &job, "set-up", spec->setup, "setup", &builder->setup, err) &&
-        build_helper(builder, &job, "reference", spec->reference, spec->entry, &builder->reference,
-                     err) &&
-        build_part(builder, &job, builder->ops->build_screen,
+        build_helper(builder, &attempt, "set-up", spec->setup, "setup", &builder->setup, err) &&
+        build_helper(builder, &attempt, "reference", spec->reference, spec->entry,
+                     &builder->reference, err) &&
+        build_part(builder, &attempt, builder->ops->build_screen,
                    "build the kernel that checks outputs", &builder->screen, err);
-    job_end(&job);
+    attempt_end(&attempt);
     build_clear(&build);
     return ok;
 }
@@ -219,45 +220,45 @@ static double running_ms(const struct build_place *place)
 }
 
 // Whatever came of a build, it may have been another compiler's doing.
-static void confirm_compiler(const struct builder *builder, struct job *job)
+static void confirm_compiler(const struct builder *builder, struct attempt *attempt)
 {
     const struct toolchain_ops *ops = builder->ops;
-    if (job->out->status != BUILD_FAULT &&
+    if (attempt->out->status != BUILD_FAULT &&
         !(ops->is_untouched && ops->is_untouched(builder->state))) {
-        toolchain_confirm(&builder->task, job);
+        toolchain_confirm(&builder->task, attempt);
     }
 }
 
-static void attempt(struct builder *builder, const uint32_t *config,
-                    const struct build_place *place, struct build *out)
+static void build_once(struct builder *builder, const uint32_t *config,
+                       const struct build_place *place, struct build *out)
 {
     const struct problem *problem = builder->task.problem;
     double started_ms = running_ms(place);
     char *generated = NULL;
-    struct job job;
+    struct attempt attempt;
     bool ready =
-        job_begin(&job, problem->spec, builder->folder, place, out) &&
-        (!problem->spec->generate.count || (generated = generator_run(&job, problem, config)));
+        attempt_begin(&attempt, problem->spec, builder->folder, place, out) &&
+        (!problem->spec->generate.count || (generated = generator_run(&attempt, problem, config)));
     const struct digest recipe = build_recipe(&builder->task, config, generated ? generated : "");
     if (!ready || !build_cache_recall(builder->task.cache, &recipe, out)) {
         if (ready) {
-            builder->ops->build(builder->state, &job, config, generated);
+            builder->ops->build(builder->state, &attempt, config, generated);
         }
         out->took_ms = fmax(running_ms(place) - started_ms, 0);
-        confirm_compiler(builder, &job);
+        confirm_compiler(builder, &attempt);
         build_cache_keep(builder->task.cache, &recipe, out);
     }
     free(generated);
-    job_end(&job);
+    attempt_end(&attempt);
 }
 
 void builder_build(struct builder *builder, const uint32_t *config, const struct build_place *place,
                    struct build *out)
 {
-    attempt(builder, config, place, out);
+    build_once(builder, config, place, out);
     if (out->status == BUILD_TIMEOUT) {
         build_clear(out);
-        attempt(builder, config, place, out);
+        build_once(builder, config, place, out);
     }
 }
 

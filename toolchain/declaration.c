@@ -2,11 +2,11 @@
 
 #include "space/spec/element.h"
 
-const struct token *declaration_find(const struct token *from, const char *entry)
+const struct c_token *declaration_find(const struct c_token *from, const char *entry)
 {
-    for (const struct token *token = from; token->kind; token++) {
+    for (const struct c_token *token = from; token->kind; token++) {
         if (token_is(token, entry) && token_is_mark(token + 1, "(")) {
-            const struct token *after = tokens_skip(token + 1);
+            const struct c_token *after = tokens_skip(token + 1);
             if (token_is_mark(after, "{") || token_is(after, "noexcept")) {
                 return token;
             }
@@ -16,10 +16,10 @@ const struct token *declaration_find(const struct token *from, const char *entry
 }
 
 // Null unless the words from `start` up to `end` spell a type that we know.
-static const char *type_spelt(const struct token *start, const struct token *end)
+static const char *type_spelt(const struct c_token *start, const struct c_token *end)
 {
     struct strings words = {0};
-    for (const struct token *token = start; token < end; token++) {
+    for (const struct c_token *token = start; token < end; token++) {
         strings_add_owned(&words, token_text(token));
     }
     char *name = strings_join(&words, " ");
@@ -34,20 +34,20 @@ static const char *type_spelt(const struct token *start, const struct token *end
 }
 
 // Attributes and macros may stand on either side, so this takes the longest run that is a type.
-static const char *find_type(const struct token *first, const struct token *name)
+static const char *find_type(const struct c_token *first, const struct c_token *name)
 {
     const char *found = NULL;
-    for (const struct token *start = first; !found && start < name; start = tokens_skip(start)) {
-        for (const struct token *end = name; !found && end > start; end--) {
+    for (const struct c_token *start = first; !found && start < name; start = tokens_skip(start)) {
+        for (const struct c_token *end = name; !found && end > start; end--) {
             found = type_spelt(start, end);
         }
     }
     return found;
 }
 
-const char *declaration_type_of(const struct token *name)
+const char *declaration_type_of(const struct c_token *name)
 {
-    const struct token *first = name;
+    const struct c_token *first = name;
     while (first[-1].kind && !token_is_mark(first - 1, ";{}")) {
         first--;
     }
@@ -56,8 +56,8 @@ const char *declaration_type_of(const struct token *name)
 
 const char *declaration_result_type(const char *source, const char *entry, struct error *err)
 {
-    struct token *tokens = tokens_of_code(source);
-    const struct token *name = declaration_find(tokens + 1, entry);
+    struct c_token *tokens = tokens_of_code(source);
+    const struct c_token *name = declaration_find(tokens + 1, entry);
     const char *type = name ? declaration_type_of(name) : "void";
     if (!type) {
         error_set(err, ERROR_INPUT,

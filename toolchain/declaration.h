@@ -5,10 +5,10 @@
 #include "space/spec/tokens.h"
 
 // Among tokens_of_code(), the name of the next definition of the function `entry`, or null.
-const struct token *declaration_find(const struct token *from, const char *entry);
+const struct c_token *declaration_find(const struct c_token *from, const char *entry);
 
 // The C type that such a definition returns. Null for one that only the source knows.
-const char *declaration_type_of(const struct token *name);
+const char *declaration_type_of(const struct c_token *name);
 
 // The C type that `entry` returns, or "void" if the source has no such C function. Null, with an
 // input error, for a type that only the source knows.

@@ -64,35 +64,35 @@ static char *describe(const struct problem *problem, const uint32_t *config)
     return request;
 }
 
-static bool check_result(struct job *job, const struct process_result *result)
+static bool check_result(struct attempt *attempt, const struct process_result *result)
 {
     if (result->exit_status == EXIT_INVALID) {
-        job->out->status = BUILD_INVALID;
+        attempt->out->status = BUILD_INVALID;
         return false;
     }
     if (result->exit_status != 0) {
-        return job_fail(job, BUILD_ERROR, "the generator exited with status %d",
-                        result->exit_status);
+        return attempt_fail(attempt, BUILD_ERROR, "the generator exited with status %d",
+                            result->exit_status);
     }
     return result->output.length ||
-           job_fail(job, BUILD_ERROR, "the generator wrote nothing to its standard output");
+           attempt_fail(attempt, BUILD_ERROR, "the generator wrote nothing to its standard output");
 }
 
-char *generator_run(struct job *job, const struct problem *problem, const uint32_t *config)
+char *generator_run(struct attempt *attempt, const struct problem *problem, const uint32_t *config)
 {
-    struct strings argv = generator_argv(job->spec);
+    struct strings argv = generator_argv(attempt->spec);
     char *request = describe(problem, config);
-    text_add(&job->out->commands, "printf %s ");
-    text_add_shell_word(&job->out->commands, request);
-    text_add(&job->out->commands, " | ");
-    job_record(job, &argv);
+    text_add(&attempt->out->commands, "printf %s ");
+    text_add_shell_word(&attempt->out->commands, request);
+    text_add(&attempt->out->commands, " | ");
+    attempt_record(attempt, &argv);
 
     const struct process_options options = {
         .argv = argv.items, .input = request, .output_limit = MAX_SOURCE, .ends_at_limit = true};
     struct process_result result;
-    bool ended = job_run(job, &options, &result);
-    text_format(&job->out->output, "%.65536s", result.errors.data);
-    char *source = ended && check_result(job, &result) ? text_take(&result.output) : NULL;
+    bool ended = attempt_run(attempt, &options, &result);
+    text_format(&attempt->out->output, "%.65536s", result.errors.data);
+    char *source = ended && check_result(attempt, &result) ? text_take(&result.output) : NULL;
     process_result_clear(&result);
     free(request);
     strings_clear(&argv);

@@ -1,7 +1,7 @@
 // Runs the program that writes a configuration's source.
 #pragma once
 
-#include "toolchain/job.h"
+#include "toolchain/attempt.h"
 
 // Appends the words of a script's "#!" line, if it has one, less a leading `env`.
 void script_add_interpreter(const char *path, struct strings *argv);
@@ -9,5 +9,5 @@ void script_add_interpreter(const char *path, struct strings *argv);
 // Fails if the generator, or the interpreter that its first line names, is missing.
 bool generator_check(const struct spec *spec, struct error *err);
 
-// The source, to be freed, or null with the job failed.
-char *generator_run(struct job *job, const struct problem *problem, const uint32_t *config);
+// The source, to be freed, or null with the attempt failed.
+char *generator_run(struct attempt *attempt, const struct problem *problem, const uint32_t *config);

@@ -1,14 +1,14 @@
 // The daemon's half of a back end. A new one is a file, and a row in toolchain.c.
 #pragma once
 
+#include "toolchain/attempt.h"
 #include "toolchain/build_cache.h"
-#include "toolchain/job.h"
 
 // What stays the same for all of a builder's candidates. Its members outlive the toolchain's state.
 struct build_task {
     const struct problem *problem;
     const struct device *device;
-    const char *folder; // Absolute. For files that outlast a job.
+    const char *folder; // Absolute. For files that outlast an attempt.
     const struct strings *launcher;
     const uint32_t *default_config;
     struct build_cache
@@ -32,22 +32,24 @@ struct toolchain_ops {
     // task names it. Spares a call of `identify` after each build. May be null.
     bool (*is_untouched)(const void *state);
 
-    // Prepares what candidates share. Returns null, with the job failed, if it cannot.
-    void *(*create)(const struct build_task *task, struct job *job);
+    // Prepares what candidates share. Returns null, with the attempt failed, if it cannot.
+    void *(*create)(const struct build_task *task, struct attempt *attempt);
     void (*destroy)(void *state);
 
-    // Each of these fills the job's artifact, or fails the job. Many threads build at once.
+    // Each of these fills the attempt's artifact, or fails the attempt. Many threads build at once.
     // `generated` is the generator's output, or null.
-    bool (*build)(void *state, struct job *job, const uint32_t *config, const char *generated);
+    bool (*build)(void *state, struct attempt *attempt, const uint32_t *config,
+                  const char *generated);
 
     // A set-up or a reference, which runs on the worker's processor whatever the back end.
-    bool (*build_helper)(void *state, struct job *job, const char *source, const char *entry);
+    bool (*build_helper)(void *state, struct attempt *attempt, const char *source,
+                         const char *entry);
 
     // The kernel that checks buffers on the device. Null if the back end needs none.
-    bool (*build_screen)(void *state, struct job *job);
+    bool (*build_screen)(void *state, struct attempt *attempt);
 
     // What the worker needs for every candidate, in place of a set-up. May be null.
-    bool (*build_shared)(void *state, struct job *job);
+    bool (*build_shared)(void *state, struct attempt *attempt);
 };
 
 extern const struct toolchain_ops cpu_toolchain;
@@ -57,5 +59,5 @@ extern const struct toolchain_ops command_toolchain;
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err);
 
-// Fails the job as BUILD_OUTDATED unless the compiler is still the task's.
-bool toolchain_confirm(const struct build_task *task, struct job *job);
+// Fails the attempt as BUILD_OUTDATED unless the compiler is still the task's.
+bool toolchain_confirm(const struct build_task *task, struct attempt *attempt);

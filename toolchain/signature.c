@@ -4,14 +4,14 @@
 #include "toolchain/declaration.h"
 
 struct parameter {
-    const struct token *first;
-    const struct token *end;
+    const struct c_token *first;
+    const struct c_token *end;
     bool is_pointer;
     bool is_known; // Its type, or the one that it points to, is `type`.
     enum element_type type;
 };
 
-static bool is_qualifier(const struct token *token)
+static bool is_qualifier(const struct c_token *token)
 {
     static const char *const words[] = {"const", "volatile", "register", "std", ":"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
@@ -22,20 +22,20 @@ static bool is_qualifier(const struct token *token)
     return false;
 }
 
-static struct parameter read_parameter(const struct token *first)
+static struct parameter read_parameter(const struct c_token *first)
 {
     struct parameter parameter = {.first = first, .end = tokens_find(first, ",")};
-    const struct token *mark = first;
+    const struct c_token *mark = first;
     while (mark < parameter.end && !token_is_mark(mark, "*&([")) {
         mark++;
     }
-    for (const struct token *token = mark; token < parameter.end; token++) {
+    for (const struct c_token *token = mark; token < parameter.end; token++) {
         parameter.is_pointer = parameter.is_pointer || token_is_mark(token, "*&[");
     }
     // Unless punctuation parts them, the last word is the name.
-    const struct token *type_end = token_is_mark(mark, "*&(") ? mark : mark - 1;
+    const struct c_token *type_end = token_is_mark(mark, "*&(") ? mark : mark - 1;
     struct text type = {0};
-    for (const struct token *token = first; token < type_end; token++) {
+    for (const struct c_token *token = first; token < type_end; token++) {
         if (!is_qualifier(token)) {
             text_format(&type, "%s%.*s", type.length ? " " : "", (int)token->length, token->start);
         }
@@ -47,12 +47,13 @@ static struct parameter read_parameter(const struct token *first)
 }
 
 // False if directives, macros or templates may change how many parameters there are.
-static bool is_plain_list(const struct token *open, const struct token *close)
+static bool is_plain_list(const struct c_token *open, const struct c_token *close)
 {
     if (memchr(open->start, '#', close->start - open->start)) {
         return false;
     }
-    for (const struct token *first = open + 1; first < close; first = tokens_find(first, ",") + 1) {
+    for (const struct c_token *first = open + 1; first < close;
+         first = tokens_find(first, ",") + 1) {
         bool is_macro = token_is_mark(first + 1, ",()") && !read_parameter(first).is_known;
         if (token_is_mark(first, ".") || is_macro ||
             tokens_find(first, "<,") < tokens_find(first, ",")) {
@@ -81,23 +82,23 @@ static bool check_parameter(const struct parameter *parameter, const struct spec
     bool agrees = parameter->is_known
                       ? parameter->is_pointer == is_buffer && types_agree(parameter, arg->type)
                       : is_buffer || !parameter->is_pointer;
-    const struct token *last = parameter->end - 1;
+    const struct c_token *last = parameter->end - 1;
     return agrees || error_input(err, "it takes '%.*s' where \"args\" has '%s', a %s of type %s",
                                  (int)(last->start + last->length - parameter->first->start),
                                  parameter->first->start, arg->name,
                                  is_buffer ? "buffer" : "scalar", element_infos[arg->type].name);
 }
 
-static bool check_definition(const struct spec *spec, const struct token *open, struct error *err)
+static bool check_definition(const struct spec *spec, const struct c_token *open, struct error *err)
 {
-    const struct token *close = tokens_skip(open) - 1;
+    const struct c_token *close = tokens_skip(open) - 1;
     if (!is_plain_list(open, close)) {
         return true;
     }
     struct parameter *parameters = NULL;
     size_t count = 0;
     bool is_void = token_is(open + 1, "void") && open + 2 == close;
-    for (const struct token *first = open + 1; !is_void && first < close;
+    for (const struct c_token *first = open + 1; !is_void && first < close;
          first = parameters[count - 1].end + 1) {
         *ARRAY_PUSH(parameters, count) = read_parameter(first);
     }
@@ -112,7 +113,7 @@ static bool check_definition(const struct spec *spec, const struct token *open, 
 }
 
 // A set-up returns nothing, whatever the kernel does.
-static bool check_result(const struct spec *spec, const struct token *name, struct error *err)
+static bool check_result(const struct spec *spec, const struct c_token *name, struct error *err)
 {
     const struct spec_arg *arg = spec_returned(spec);
     const char *type = arg && token_is(name, spec->entry) ? declaration_type_of(name) : NULL;
@@ -124,10 +125,10 @@ static bool check_result(const struct spec *spec, const struct token *name, stru
 bool signature_check(const struct spec *spec, const char *source, const char *entry,
                      struct error *err)
 {
-    struct token *tokens = tokens_of_code(source);
+    struct c_token *tokens = tokens_of_code(source);
     bool defined = false;
     bool agrees = false;
-    for (const struct token *name = tokens;
+    for (const struct c_token *name = tokens;
          !agrees && (name = declaration_find(name + 1, entry));) {
         defined = true;
         agrees = check_definition(spec, name + 1, err) && check_result(spec, name, err);

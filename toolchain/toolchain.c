@@ -37,24 +37,24 @@ char *compiler_identify(const struct spec *spec, const struct device *device, st
 }
 
 // A compiler that gives another version each time that it is asked has not been upgraded.
-bool toolchain_confirm(const struct build_task *task, struct job *job)
+bool toolchain_confirm(const struct build_task *task, struct attempt *attempt)
 {
     if (!task->compiler) {
         return true;
     }
     struct error err;
-    char *now = compiler_identify(job->spec, task->device, &err);
+    char *now = compiler_identify(attempt->spec, task->device, &err);
     bool differs = now && strcmp(now, task->compiler) != 0;
-    char *again = differs ? compiler_identify(job->spec, task->device, &err) : NULL;
+    char *again = differs ? compiler_identify(attempt->spec, task->device, &err) : NULL;
     bool ok = true;
     if (!now || (differs && !again)) {
-        ok = job_fail(job, BUILD_FAULT, "%s", err.message);
+        ok = attempt_fail(attempt, BUILD_FAULT, "%s", err.message);
     } else if (differs && strcmp(now, again) == 0) {
-        text_clear(&job->out->output);
-        text_format(&job->out->output,
+        text_clear(&attempt->out->output);
+        text_format(&attempt->out->output,
                     "the compiler changed from '%s' to '%s', so tuning starts again with that",
                     task->compiler, now);
-        job->out->status = BUILD_OUTDATED;
+        attempt->out->status = BUILD_OUTDATED;
         ok = false;
     }
     free(again);

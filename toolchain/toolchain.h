@@ -63,7 +63,7 @@ void builder_free(struct builder *builder);
 bool builder_build_helpers(struct builder *builder, const struct build_place *place,
                            struct error *err);
 
-// Once those are built. Empty where the spec has none. A command's set-up is the parcel of its
+// Once those are built. Empty where the spec has none. A command's set-up is the bundle of its
 // files.
 const struct text *builder_setup(const struct builder *builder);
 const struct text *builder_reference(const struct builder *builder);

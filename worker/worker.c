@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/rng.h"
-#include "worker/shift.h"
+#include "worker/assignment.h"
 
 enum {
     POLL_TIMEOUT_MS = 3 * PROTOCOL_POLL_MS,
@@ -80,7 +80,7 @@ static void take_answer(struct loop *loop, const struct reply *reply)
     report_clear(&loop->poll.report);
     loop->poll.lease = loop->worker->stopping ? 0 : reply->lease;
     if (loop->poll.lease) {
-        shift_work(loop->worker, reply, &loop->poll.report);
+        assignment_carry_out(loop->worker, reply, &loop->poll.report);
         loop->worked_ms = clock_now_ms();
     }
 }

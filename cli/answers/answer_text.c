@@ -35,11 +35,11 @@ void answer_caveats(const struct answer *answer, struct strings *out)
     }
 }
 
-void answer_warn(struct inquiry *inquiry, const struct answer *answer)
+void answer_warn(struct lookup_request *lookup_request, const struct answer *answer)
 {
     struct strings caveats = {0};
     answer_caveats(answer, &caveats);
-    inquiry_notes(inquiry, "", &caveats);
+    lookup_request_notes(lookup_request, "", &caveats);
     strings_clear(&caveats);
 }
 

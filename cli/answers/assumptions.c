@@ -144,7 +144,7 @@ void assumptions_of_answer(const struct answer *answer, const struct pick *pick,
     }
 }
 
-void assumptions_state(struct inquiry *inquiry, const struct strings *assumptions)
+void assumptions_state(struct lookup_request *lookup_request, const struct strings *assumptions)
 {
-    inquiry_notes(inquiry, "the kernel assumes: ", assumptions);
+    lookup_request_notes(lookup_request, "the kernel assumes: ", assumptions);
 }

@@ -1,7 +1,7 @@
 // What a tuned kernel assumes of its callers, as sentences.
 #pragma once
 
-#include "cli/answers/inquiry.h"
+#include "cli/answers/lookup_request.h"
 
 // Each appends those that `out` lacks. `lines`, which may be null, are an audit's findings.
 void assumptions_of_audit(const char *lines, struct strings *out);
@@ -16,4 +16,4 @@ void assumptions_of_answer(const struct answer *answer, const struct pick *pick,
                            struct strings *out);
 
 // Prints them on stderr.
-void assumptions_state(struct inquiry *inquiry, const struct strings *assumptions);
+void assumptions_state(struct lookup_request *lookup_request, const struct strings *assumptions);

@@ -11,7 +11,8 @@ static bool start(struct auditor *auditor, const char *gpu, struct error *err)
     const struct usage usage = {.options = (const struct option[]){{0}}};
     const struct arguments none = {.usage = &usage};
     struct submission *submission = &auditor->submission;
-    if (!submission_prepare(submission, &auditor->inquiry->kernel.spec->path, 1, &none, err)) {
+    if (!submission_prepare(submission, &auditor->lookup_request->kernel.spec->path, 1, &none,
+                            err)) {
         return false;
     }
     if (gpu) {
@@ -29,7 +30,7 @@ static void set_member(cJSON *document, const char *key, cJSON *value)
 
 static void write_spec(const struct auditor *auditor, const struct strings *flags, struct text *out)
 {
-    cJSON *document = cJSON_Duplicate(auditor->inquiry->kernel.spec->document, true);
+    cJSON *document = cJSON_Duplicate(auditor->lookup_request->kernel.spec->document, true);
     if (flags) {
         set_member(document, "flags",
                    flags->count

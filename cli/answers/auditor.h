@@ -2,12 +2,12 @@
 // no store, so it remembers the results itself.
 #pragma once
 
-#include "cli/answers/inquiry.h"
+#include "cli/answers/lookup_request.h"
 #include "cli/farm.h"
 
-// Starts with `inquiry` set, and the rest zero.
+// Starts with `lookup_request` set, and the rest zero.
 struct auditor {
-    struct inquiry *inquiry;
+    struct lookup_request *lookup_request;
     const char *compiler; // In place of the spec's. May be null.
     struct submission submission;
     struct farm *farm;

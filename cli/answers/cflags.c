@@ -49,18 +49,19 @@ static bool has_c_preprocessor(const struct spec *spec)
     return language && language->id != LANGUAGE_FORTRAN;
 }
 
-static void add_word(struct inquiry *inquiry, const char *word, struct text *line)
+static void add_word(struct lookup_request *lookup_request, const char *word, struct text *line)
 {
     text_add(line, line->length ? " " : "");
     text_add_shell_word(line, word);
     if (!is_plain(word)) {
-        inquiry_note(inquiry, xstrdup("a flag is quoted for a shell, so pass the line through eval "
-                                      "or Make, or use tune emit"));
+        lookup_request_note(lookup_request,
+                            xstrdup("a flag is quoted for a shell, so pass the line through eval "
+                                    "or Make, or use tune emit"));
     }
 }
 
-static void add_macro(struct inquiry *inquiry, const struct spec *spec, const char *macro,
-                      struct text *line)
+static void add_macro(struct lookup_request *lookup_request, const struct spec *spec,
+                      const char *macro, struct text *line)
 {
     if (spec && !is_plain(macro) && holds_flags(spec, macro)) {
         return;
@@ -70,13 +71,13 @@ static void add_macro(struct inquiry *inquiry, const struct spec *spec, const ch
     if (joined) {
         text_format(line, "%s%s", line->length ? " " : "", joined);
     } else {
-        add_word(inquiry, flag, line);
+        add_word(lookup_request, flag, line);
     }
     free(joined);
     free(flag);
 }
 
-static void state_other_flags(struct inquiry *inquiry, const struct answer *answer,
+static void state_other_flags(struct lookup_request *lookup_request, const struct answer *answer,
                               const struct pick *pick, const struct strings *printed)
 {
     struct strings all = {0};
@@ -89,35 +90,36 @@ static void state_other_flags(struct inquiry *inquiry, const struct answer *answ
     }
     if (others.count > 0) {
         char *line = strings_command_line(&others);
-        inquiry_note(inquiry, xformat("it was measured with %s too, which this line leaves to you, "
-                                      "and by %s",
-                                      line, answer->compiler));
+        lookup_request_note(lookup_request,
+                            xformat("it was measured with %s too, which this line leaves to you, "
+                                    "and by %s",
+                                    line, answer->compiler));
         free(line);
     }
     strings_clear(&others);
     strings_clear(&all);
 }
 
-bool cflags_print(struct inquiry *inquiry, const struct answer *answer, const struct pick *pick,
-                  struct error *err)
+bool cflags_print(struct lookup_request *lookup_request, const struct answer *answer,
+                  const struct pick *pick, struct error *err)
 {
     const struct spec *spec = answer->spec;
     struct strings macros = {0};
     struct strings flags = {0};
     bool ok = answer_macros(answer, pick, &macros, err) &&
-              inquiry_knob_flags(inquiry, answer, pick, &flags, err);
+              lookup_request_knob_flags(lookup_request, answer, pick, &flags, err);
     if (ok && spec && language_named(spec->language)) {
         if (spec->uses_threads && !strings_contain(&flags, "-fopenmp")) {
             strings_add(&flags, "-fopenmp");
         }
-        state_other_flags(inquiry, answer, pick, &flags);
+        state_other_flags(lookup_request, answer, pick, &flags);
     }
     struct text line = {0};
     for (size_t i = 0; ok && i < flags.count; i++) {
-        add_word(inquiry, flags.items[i], &line);
+        add_word(lookup_request, flags.items[i], &line);
     }
     for (size_t i = 0; ok && i < macros.count; i++) {
-        add_macro(inquiry, spec, macros.items[i], &line);
+        add_macro(lookup_request, spec, macros.items[i], &line);
     }
     if (ok) {
         puts(line.data ? line.data : "");

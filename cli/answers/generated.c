@@ -73,19 +73,19 @@ static void add_input(struct strings *inputs, const char *folder, const char *na
     free(here);
 }
 
-static void list_inputs(const struct inquiry *inquiry, struct strings *inputs)
+static void list_inputs(const struct lookup_request *lookup_request, struct strings *inputs)
 {
-    const struct kernel_operand *kernel = &inquiry->kernel;
+    const struct kernel_operand *kernel = &lookup_request->kernel;
     if (kernel->spec) {
         add_input(inputs, ".", kernel->spec->path);
         for (size_t i = 0; i < kernel->manifest.file_count; i++) {
             add_input(inputs, kernel->spec->folder, kernel->manifest.files[i].path);
         }
     }
-    if (arguments_has(inquiry->args, "join")) {
+    if (arguments_has(lookup_request->args, "join")) {
         return;
     }
-    const char *store = source_path(inquiry->args);
+    const char *store = source_path(lookup_request->args);
     add_input(inputs, ".", store);
     char *log = xformat("%s-wal", store); // A server writes there first.
     if (file_exists(log)) {
@@ -103,11 +103,11 @@ static void write_path(struct text *out, const char *path, const char *after)
     text_add(out, after);
 }
 
-bool generated_write_depfile(const char *path, const char *target, const struct inquiry *inquiry,
-                             struct error *err)
+bool generated_write_depfile(const char *path, const char *target,
+                             const struct lookup_request *lookup_request, struct error *err)
 {
     struct strings inputs = {0};
-    list_inputs(inquiry, &inputs);
+    list_inputs(lookup_request, &inputs);
     struct text rules = {0};
     write_path(&rules, target, GENERATED_TARGET_MARK);
     for (size_t i = 0; i < inputs.count; i++) {

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "cli/answers/inquiry.h"
+#include "cli/answers/lookup_request.h"
 
 // A source has this in a comment on its first line, and an object as a string.
 #define GENERATED_MARK "Written by tune. Do not edit."
@@ -28,5 +28,5 @@ bool generated_write(const char *path, const struct text *contents, struct error
 bool generated_write_flags(const char *path, const struct strings *flags, struct error *err);
 
 // Writes a Makefile rule by which `target` depends on the spec, its files and the store.
-bool generated_write_depfile(const char *path, const char *target, const struct inquiry *inquiry,
-                             struct error *err);
+bool generated_write_depfile(const char *path, const char *target,
+                             const struct lookup_request *lookup_request, struct error *err);

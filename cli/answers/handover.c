@@ -23,7 +23,7 @@ static bool same_compiler(const char *version, const char *other)
 // cannot run here.
 static bool read_compiler(struct handover *handover, const char *program, struct error *err)
 {
-    struct spec *spec = handover->inquiry.kernel.spec;
+    struct spec *spec = handover->lookup_request.kernel.spec;
     if (!spec || !language_named(spec->language)) {
         return error_input(err, "--compiler needs the spec of a C, C++ or Fortran kernel");
     }
@@ -47,10 +47,10 @@ static bool read_compiler(struct handover *handover, const char *program, struct
 
 bool handover_read(struct handover *out, const struct arguments *args, struct error *err)
 {
-    *out = (struct handover){.auditor.inquiry = &out->inquiry};
+    *out = (struct handover){.auditor.lookup_request = &out->lookup_request};
     out->is_cross_build = strcmp(arguments_text(args, "target", cpu_abi()), cpu_abi()) != 0;
     const char *compiler = arguments_text(args, "compiler", NULL);
-    return inquiry_read(&out->inquiry, args, true, err) &&
+    return lookup_request_read(&out->lookup_request, args, true, err) &&
            (!compiler || read_compiler(out, compiler, err));
 }
 
@@ -63,7 +63,7 @@ static void free_rejected(void *configs)
 void handover_clear(struct handover *handover)
 {
     auditor_clear(&handover->auditor);
-    inquiry_clear(&handover->inquiry);
+    lookup_request_clear(&handover->lookup_request);
     map_clear(&handover->rejections, free_rejected);
     free(handover->compiler);
     free(handover->compiler_version);
@@ -84,16 +84,17 @@ void handover_reject(struct handover *handover, const struct audit_request *requ
     strings_add_owned(rejected_on(handover, device, shape),
                       space_config_json(request->space, request->config));
     char *words = space_config_line(request->space, request->config);
-    inquiry_note(&handover->inquiry, xformat("%s fails the audit%s%s, so it is not used: %s", words,
-                                             *shape ? " on " : "", shape, reason));
+    lookup_request_note(&handover->lookup_request,
+                        xformat("%s fails the audit%s%s, so it is not used: %s", words,
+                                *shape ? " on " : "", shape, reason));
     free(words);
 }
 
 static bool find_unrejected(struct handover *handover, size_t shape, size_t top, struct answer *out,
                             struct error *err)
 {
-    struct inquiry *inquiry = &handover->inquiry;
-    if (!inquiry_find(inquiry, shape, top, out, err)) {
+    struct lookup_request *lookup_request = &handover->lookup_request;
+    if (!lookup_request_find(lookup_request, shape, top, out, err)) {
         return false;
     }
     char *sizes = shape_text(&out->shape);
@@ -103,7 +104,7 @@ static bool find_unrejected(struct handover *handover, size_t shape, size_t top,
         return true;
     }
     answer_clear(out);
-    bool ok = inquiry_find(inquiry, shape, top + rejected->count, out, err);
+    bool ok = lookup_request_find(lookup_request, shape, top + rejected->count, out, err);
     for (size_t i = 0; ok && i < out->pick_count;) {
         if (i >= top || strings_contain(rejected, out->picks[i].config)) {
             answer_remove_pick(out, i);
@@ -113,7 +114,7 @@ static bool find_unrejected(struct handover *handover, size_t shape, size_t top,
     }
     if (ok && out->pick_count == 0) {
         error_set(err, ERROR_NO_ANSWER, "every result for %s fails the audit", out->kernel);
-        inquiry_suggest_run(inquiry, &inquiry->shapes[shape].shape, err);
+        lookup_request_suggest_run(lookup_request, &lookup_request->shapes[shape].shape, err);
     }
     return ok && out->pick_count > 0;
 }
@@ -129,7 +130,7 @@ bool handover_find(struct handover *handover, size_t shape, size_t top, struct a
     for (size_t i = 0; out->new_compiler && i < out->pick_count; i++) {
         out->picks[i].audited = false;
     }
-    if (out->new_compiler && arguments_has(handover->inquiry.args, "strict")) {
+    if (out->new_compiler && arguments_has(handover->lookup_request.args, "strict")) {
         error_set(
             err, ERROR_NO_ANSWER,
             "%s was verified with %s, but would be built with %s\n"
@@ -152,5 +153,5 @@ bool handover_device(const struct handover *handover, const struct answer *answe
     *out = (struct device){0};
     const struct task_filter filter = {.kernel = answer->kernel, .device = answer->device};
     return !answer->device ||
-           store_each_task(handover->inquiry.store, &filter, read_device, out, err);
+           store_each_task(handover->lookup_request.store, &filter, read_device, out, err);
 }

@@ -4,7 +4,7 @@
 #include "cli/answers/auditor.h"
 
 struct handover {
-    struct inquiry inquiry;
+    struct lookup_request lookup_request;
     struct auditor auditor;
     char *compiler;         // The program of --compiler, or null,
     char *compiler_version; // and what it calls itself.
@@ -12,12 +12,12 @@ struct handover {
     struct map rejections; // The configurations that have failed, for each device and shape.
 };
 
-// As inquiry_read(), and heeds --compiler. Must not move. Clear `out` whatever the result.
+// As lookup_request_read(), and heeds --compiler. Must not move. Clear `out` whatever the result.
 bool handover_read(struct handover *out, const struct arguments *args, struct error *err);
 void handover_clear(struct handover *handover);
 
-// As inquiry_find(), less what has been rejected. What another compiler verified counts as not
-// audited, and with --strict is no answer.
+// As lookup_request_find(), less what has been rejected. What another compiler verified counts as
+// not audited, and with --strict is no answer.
 bool handover_find(struct handover *handover, size_t shape, size_t top, struct answer *out,
                    struct error *err);
 

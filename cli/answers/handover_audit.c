@@ -6,7 +6,7 @@
 
 static bool can_audit(const struct handover *handover, const struct answer *answer)
 {
-    const struct spec *spec = handover->inquiry.kernel.spec;
+    const struct spec *spec = handover->lookup_request.kernel.spec;
     if (!spec || spec->command || (answer->new_compiler && handover->is_cross_build)) {
         return false;
     }
@@ -67,7 +67,7 @@ bool handover_answer(struct handover *handover, size_t top, struct answer *out, 
         }
     }
     if (ok) {
-        answer_warn(&handover->inquiry, out);
+        answer_warn(&handover->lookup_request, out);
     }
     return ok;
 }

@@ -7,34 +7,36 @@
 static bool print_flags(const struct arguments *args, struct error *err)
 {
     struct handover handover;
-    struct inquiry *inquiry = &handover.inquiry;
+    struct lookup_request *lookup_request = &handover.lookup_request;
     struct answer answer = {0};
     struct strings assumptions = {0};
     bool ok = handover_read(&handover, args, err) &&
               arguments_exclude(args, "json", "cflags", err) &&
-              inquiry_expect_one_shape(inquiry, err) && inquiry_open(inquiry, err) &&
+              lookup_request_expect_one_shape(lookup_request, err) &&
+              lookup_request_open(lookup_request, err) &&
               handover_answer(&handover, arguments_integer(args, "top", 1), &answer, err);
     for (size_t i = 0; ok && i < answer.pick_count; i++) {
-        ok = cflags_print(inquiry, &answer, &answer.picks[i], err);
+        ok = cflags_print(lookup_request, &answer, &answer.picks[i], err);
         assumptions_of_answer(&answer, &answer.picks[i], false, &assumptions);
         if (i > 0 && !answer.picks[i].audited) {
-            inquiry_note(inquiry, xformat("line %zu is not audited", i + 1));
+            lookup_request_note(lookup_request, xformat("line %zu is not audited", i + 1));
         }
     }
-    assumptions_state(inquiry, &assumptions);
+    assumptions_state(lookup_request, &assumptions);
     strings_clear(&assumptions);
     answer_clear(&answer);
     handover_clear(&handover);
     return ok;
 }
 
-static bool print_answer(struct inquiry *inquiry, size_t shape, struct error *err)
+static bool print_answer(struct lookup_request *lookup_request, size_t shape, struct error *err)
 {
-    const struct arguments *args = inquiry->args;
+    const struct arguments *args = lookup_request->args;
     struct answer answer;
-    bool ok = inquiry_find(inquiry, shape, arguments_integer(args, "top", 1), &answer, err);
+    bool ok =
+        lookup_request_find(lookup_request, shape, arguments_integer(args, "top", 1), &answer, err);
     if (ok) {
-        answer_warn(inquiry, &answer);
+        answer_warn(lookup_request, &answer);
         (arguments_has(args, "json") ? answer_print_json : answer_print)(&answer);
     }
     answer_clear(&answer);
@@ -42,12 +44,12 @@ static bool print_answer(struct inquiry *inquiry, size_t shape, struct error *er
 }
 
 // A shape without an answer does not hide the answers of the others.
-static bool print_answers(struct inquiry *inquiry, struct error *err)
+static bool print_answers(struct lookup_request *lookup_request, struct error *err)
 {
     size_t missed = 0;
-    for (size_t i = 0; i < inquiry->shape_count; i++) {
+    for (size_t i = 0; i < lookup_request->shape_count; i++) {
         struct error fault;
-        if (print_answer(inquiry, i, &fault)) {
+        if (print_answer(lookup_request, i, &fault)) {
             continue;
         }
         if (missed++ == 0 || fault.kind != ERROR_NO_ANSWER) {
@@ -59,7 +61,7 @@ static bool print_answers(struct inquiry *inquiry, struct error *err)
     }
     if (missed > 1) {
         error_append(err, "\nIn all, %zu of %zu shapes have no result.", missed,
-                     inquiry->shape_count);
+                     lookup_request->shape_count);
     }
     return missed == 0;
 }
@@ -69,10 +71,10 @@ static bool run(const struct arguments *args, struct error *err)
     if (arguments_has(args, "cflags")) {
         return print_flags(args, err);
     }
-    struct inquiry inquiry;
-    bool ok = inquiry_read(&inquiry, args, false, err) && inquiry_open(&inquiry, err) &&
-              print_answers(&inquiry, err);
-    inquiry_clear(&inquiry);
+    struct lookup_request lookup_request;
+    bool ok = lookup_request_read(&lookup_request, args, false, err) &&
+              lookup_request_open(&lookup_request, err) && print_answers(&lookup_request, err);
+    lookup_request_clear(&lookup_request);
     return ok;
 }
 

@@ -87,14 +87,15 @@ static bool write_header(const struct library *library, const char *path, const 
     return ok;
 }
 
-static bool check_outputs(const struct inquiry *inquiry, const char *abi, struct error *err)
+static bool check_outputs(const struct lookup_request *lookup_request, const char *abi,
+                          struct error *err)
 {
-    const struct arguments *args = inquiry->args;
+    const struct arguments *args = lookup_request->args;
     return output_check(arguments_text(args, "header", NULL), OUTPUT_SOURCE, err) &&
            output_check(arguments_text(args, "link-flags", NULL), OUTPUT_FLAGS, err) &&
            output_check(arguments_text(args, "depfile", NULL), OUTPUT_DEPFILE, err) &&
-           library_check_output(arguments_text(args, "output", NULL), inquiry->kernel.spec->entry,
-                                abi, err);
+           library_check_output(arguments_text(args, "output", NULL),
+                                lookup_request->kernel.spec->entry, abi, err);
 }
 
 static bool take_fingerprint(const struct library *library, const char *output,
@@ -112,17 +113,17 @@ static bool take_fingerprint(const struct library *library, const char *output,
 static bool make(struct library *library, struct handover *handover, const char *fingerprint,
                  struct error *err)
 {
-    struct inquiry *inquiry = &handover->inquiry;
-    const char *header = arguments_text(inquiry->args, "header", NULL);
-    bool ok =
-        library_make_folder(library, err) && library_compile(library, err) &&
-        library_audit_fallbacks(library, handover, err) &&
-        (!header || write_header(library, header, fingerprint, err)) &&
-        library_link(library, arguments_text(inquiry->args, "output", NULL), fingerprint, err);
+    struct lookup_request *lookup_request = &handover->lookup_request;
+    const char *header = arguments_text(lookup_request->args, "header", NULL);
+    bool ok = library_make_folder(library, err) && library_compile(library, err) &&
+              library_audit_fallbacks(library, handover, err) &&
+              (!header || write_header(library, header, fingerprint, err)) &&
+              library_link(library, arguments_text(lookup_request->args, "output", NULL),
+                           fingerprint, err);
     if (ok) {
         library_report(library);
-        inquiry_notes(inquiry, "", &library->caveats);
-        assumptions_state(inquiry, &library->assumptions);
+        lookup_request_notes(lookup_request, "", &library->caveats);
+        assumptions_state(lookup_request, &library->assumptions);
     }
     return ok;
 }
@@ -131,8 +132,8 @@ static bool make(struct library *library, struct handover *handover, const char 
 static bool plan_and_make(struct library *library, struct handover *handover,
                           const struct library_wishes *wishes, struct error *err)
 {
-    const char *output = arguments_text(handover->inquiry.args, "output", NULL);
-    const char *header = arguments_text(handover->inquiry.args, "header", NULL);
+    const char *output = arguments_text(handover->lookup_request.args, "output", NULL);
+    const char *header = arguments_text(handover->lookup_request.args, "header", NULL);
     struct digest_hex fingerprint;
     for (bool rejected = true; rejected;) {
         library_clear(library);
@@ -151,16 +152,16 @@ static bool plan_and_make(struct library *library, struct handover *handover,
     return make(library, handover, fingerprint.text, err);
 }
 
-static bool write_companions(const struct library *library, const struct inquiry *inquiry,
-                             struct error *err)
+static bool write_companions(const struct library *library,
+                             const struct lookup_request *lookup_request, struct error *err)
 {
-    const char *output = arguments_text(inquiry->args, "output", NULL);
-    const char *depfile = arguments_text(inquiry->args, "depfile", NULL);
-    const char *flags_file = arguments_text(inquiry->args, "link-flags", NULL);
+    const char *output = arguments_text(lookup_request->args, "output", NULL);
+    const char *depfile = arguments_text(lookup_request->args, "depfile", NULL);
+    const char *flags_file = arguments_text(lookup_request->args, "link-flags", NULL);
     struct strings flags = {0};
     library_link_flags(library, &flags);
     bool ok = (!flags_file || generated_write_flags(flags_file, &flags, err)) &&
-              (!depfile || generated_write_depfile(depfile, output, inquiry, err));
+              (!depfile || generated_write_depfile(depfile, output, lookup_request, err));
     strings_clear(&flags);
     return ok;
 }
@@ -169,12 +170,13 @@ static bool run(const struct arguments *args, struct error *err)
 {
     struct library_wishes wishes;
     struct handover handover = {0};
-    const struct inquiry *inquiry = &handover.inquiry;
+    const struct lookup_request *lookup_request = &handover.lookup_request;
     struct library library = {0};
     bool ok = read_wishes(args, &wishes, err) && handover_read(&handover, args, err) &&
-              check_kernel(&inquiry->kernel, err) && check_outputs(inquiry, wishes.abi, err) &&
+              check_kernel(&lookup_request->kernel, err) &&
+              check_outputs(lookup_request, wishes.abi, err) &&
               plan_and_make(&library, &handover, &wishes, err) &&
-              write_companions(&library, inquiry, err);
+              write_companions(&library, lookup_request, err);
     library_clear(&library);
     handover_clear(&handover);
     return ok;

@@ -8,15 +8,15 @@
 #include "cli/dispatch/object.h"
 #include "toolchain/toolchain.h"
 
-static const char *path_of(const struct inquiry *inquiry, const char *option)
+static const char *path_of(const struct lookup_request *lookup_request, const char *option)
 {
-    return arguments_text(inquiry->args, option, NULL);
+    return arguments_text(lookup_request->args, option, NULL);
 }
 
-static bool check_options(const struct inquiry *inquiry, struct error *err)
+static bool check_options(const struct lookup_request *lookup_request, struct error *err)
 {
-    const struct arguments *args = inquiry->args;
-    const char *object = path_of(inquiry, "object");
+    const struct arguments *args = lookup_request->args;
+    const char *object = path_of(lookup_request, "object");
     if (arguments_has(args, "depfile") && !arguments_has(args, "output") && !object) {
         return error_input(err, "--depfile needs --output or --object");
     }
@@ -24,31 +24,31 @@ static bool check_options(const struct inquiry *inquiry, struct error *err)
         return error_input(err, "a cross build must name its device: give --device KIND");
     }
     static const char *const need_spec[] = {"or-default", "flags", "link-flags", "object"};
-    for (size_t i = 0; !inquiry->kernel.spec && i < COUNT_OF(need_spec); i++) {
+    for (size_t i = 0; !lookup_request->kernel.spec && i < COUNT_OF(need_spec); i++) {
         if (arguments_has(args, need_spec[i])) {
             return error_input(err, "--%s needs a spec, and there is no file '%s'", need_spec[i],
-                               inquiry->kernel.name);
+                               lookup_request->kernel.name);
         }
     }
     return arguments_exclude(args, "strict", "or-default", err) &&
-           inquiry_expect_one_shape(inquiry, err) &&
-           (!object || object_check(inquiry->kernel.spec, object, err));
+           lookup_request_expect_one_shape(lookup_request, err) &&
+           (!object || object_check(lookup_request->kernel.spec, object, err));
 }
 
-static bool check_outputs(const struct inquiry *inquiry, struct error *err)
+static bool check_outputs(const struct lookup_request *lookup_request, struct error *err)
 {
-    return output_check(path_of(inquiry, "output"), OUTPUT_SOURCE, err) &&
-           output_check(path_of(inquiry, "object"), OUTPUT_OBJECT, err) &&
-           output_check(path_of(inquiry, "flags"), OUTPUT_FLAGS, err) &&
-           output_check(path_of(inquiry, "link-flags"), OUTPUT_FLAGS, err) &&
-           output_check(path_of(inquiry, "depfile"), OUTPUT_DEPFILE, err);
+    return output_check(path_of(lookup_request, "output"), OUTPUT_SOURCE, err) &&
+           output_check(path_of(lookup_request, "object"), OUTPUT_OBJECT, err) &&
+           output_check(path_of(lookup_request, "flags"), OUTPUT_FLAGS, err) &&
+           output_check(path_of(lookup_request, "link-flags"), OUTPUT_FLAGS, err) &&
+           output_check(path_of(lookup_request, "depfile"), OUTPUT_DEPFILE, err);
 }
 
 // With --device, "native" means that device's features, or none if it was never tuned.
 static bool choose_device(const struct handover *handover, const struct answer *answer,
                           struct device *out, struct error *err)
 {
-    const struct arguments *args = handover->inquiry.args;
+    const struct arguments *args = handover->lookup_request.args;
     bool ok = true;
     if (arguments_has(args, "device")) {
         ok = handover_device(handover, answer, out, err);
@@ -65,11 +65,11 @@ static bool choose_device(const struct handover *handover, const struct answer *
     return ok;
 }
 
-static bool write_flags(const struct inquiry *inquiry, const struct answer *answer,
+static bool write_flags(const struct lookup_request *lookup_request, const struct answer *answer,
                         const struct device *device, struct error *err)
 {
-    const char *compile_path = path_of(inquiry, "flags");
-    const char *link_path = path_of(inquiry, "link-flags");
+    const char *compile_path = path_of(lookup_request, "flags");
+    const char *link_path = path_of(lookup_request, "link-flags");
     if (!compile_path && !link_path) {
         return true;
     }
@@ -77,7 +77,7 @@ static bool write_flags(const struct inquiry *inquiry, const struct answer *answ
     struct strings to_compile = {0};
     struct strings to_link = {0};
     toolchain_flags(answer->spec, answer->space, &answer->shape, answer->picks[0].choices, &all);
-    if (arguments_has(inquiry->args, "device")) {
+    if (arguments_has(lookup_request->args, "device")) {
         flags_spell_out_native(&all, device);
     }
     build_flags_to_compile(answer->spec, &all, device->abi, &to_compile);
@@ -90,16 +90,18 @@ static bool write_flags(const struct inquiry *inquiry, const struct answer *answ
     return ok;
 }
 
-static bool write_header(struct inquiry *inquiry, const struct answer *answer, struct error *err)
+static bool write_header(struct lookup_request *lookup_request, const struct answer *answer,
+                         struct error *err)
 {
-    const char *output = path_of(inquiry, "output");
-    bool has_object = arguments_has(inquiry->args, "object");
+    const char *output = path_of(lookup_request, "output");
+    bool has_object = arguments_has(lookup_request->args, "object");
     struct strings flags = {0};
     struct text header = {0};
-    bool ok = inquiry_knob_flags(inquiry, answer, &answer->picks[0], &flags, err) &&
+    bool ok = lookup_request_knob_flags(lookup_request, answer, &answer->picks[0], &flags, err) &&
               header_write(&header, answer, &flags, err);
-    if (ok && flags.count > 0 && !arguments_has(inquiry->args, "flags") && !has_object) {
-        inquiry_note(inquiry, xstrdup("knobs also choose compiler flags, which --flags writes"));
+    if (ok && flags.count > 0 && !arguments_has(lookup_request->args, "flags") && !has_object) {
+        lookup_request_note(lookup_request,
+                            xstrdup("knobs also choose compiler flags, which --flags writes"));
     }
     if (ok && output) {
         ok = generated_write(output, &header, err);
@@ -113,38 +115,40 @@ static bool write_header(struct inquiry *inquiry, const struct answer *answer, s
 
 static bool emit(struct handover *handover, const struct answer *answer, struct error *err)
 {
-    struct inquiry *inquiry = &handover->inquiry;
-    const char *object = path_of(inquiry, "object");
-    const char *depfile = path_of(inquiry, "depfile");
+    struct lookup_request *lookup_request = &handover->lookup_request;
+    const char *object = path_of(lookup_request, "object");
+    const char *depfile = path_of(lookup_request, "depfile");
     struct strings assumptions = {0};
     assumptions_of_answer(answer, &answer->picks[0], object != NULL, &assumptions);
-    assumptions_state(inquiry, &assumptions);
+    assumptions_state(lookup_request, &assumptions);
     strings_clear(&assumptions);
     struct device device;
-    bool ok =
-        choose_device(handover, answer, &device, err) && write_header(inquiry, answer, err) &&
-        write_flags(inquiry, answer, &device, err) &&
-        (!object || object_write(handover, answer, &device, object, err)) &&
-        (!depfile || generated_write_depfile(depfile, object ? object : path_of(inquiry, "output"),
-                                             inquiry, err));
+    bool ok = choose_device(handover, answer, &device, err) &&
+              write_header(lookup_request, answer, err) &&
+              write_flags(lookup_request, answer, &device, err) &&
+              (!object || object_write(handover, answer, &device, object, err)) &&
+              (!depfile ||
+               generated_write_depfile(depfile, object ? object : path_of(lookup_request, "output"),
+                                       lookup_request, err));
     device_clear(&device);
     return ok;
 }
 
 static bool find(struct handover *handover, struct answer *answer, struct error *err)
 {
-    struct inquiry *inquiry = &handover->inquiry;
-    return (inquiry_open(inquiry, err) && handover_answer(handover, 1, answer, err)) ||
-           (arguments_has(inquiry->args, "or-default") &&
-            inquiry_fall_back(inquiry, 0, answer, err));
+    struct lookup_request *lookup_request = &handover->lookup_request;
+    return (lookup_request_open(lookup_request, err) &&
+            handover_answer(handover, 1, answer, err)) ||
+           (arguments_has(lookup_request->args, "or-default") &&
+            lookup_request_fall_back(lookup_request, 0, answer, err));
 }
 
 static bool run(const struct arguments *args, struct error *err)
 {
     struct handover handover;
     struct answer answer = {0};
-    bool ok = handover_read(&handover, args, err) && check_options(&handover.inquiry, err) &&
-              check_outputs(&handover.inquiry, err) && find(&handover, &answer, err) &&
+    bool ok = handover_read(&handover, args, err) && check_options(&handover.lookup_request, err) &&
+              check_outputs(&handover.lookup_request, err) && find(&handover, &answer, err) &&
               emit(&handover, &answer, err);
     answer_clear(&answer);
     handover_clear(&handover);

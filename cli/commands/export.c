@@ -6,7 +6,7 @@
 // One pass over the chosen tasks' results, in the order that they arrived.
 struct pass {
     const struct export_tasks *tasks;
-    void (*take)(void *writer, const struct result *result);
+    void (*take)(void *writer, const struct exported_result *result);
     void *writer;
     struct original *original; // Null if `take` needs none.
     struct redaction redaction;
@@ -17,7 +17,8 @@ struct pass {
 static bool pass_trial(void *context, const struct trial_record *trial)
 {
     struct pass *pass = context;
-    struct result result = {.task = export_tasks_find(pass->tasks, trial->task), .trial = trial};
+    struct exported_result result = {.task = export_tasks_find(pass->tasks, trial->task),
+                                     .trial = trial};
     if (!result.task) {
         return true;
     }

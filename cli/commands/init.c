@@ -17,7 +17,7 @@ struct starter {
     struct strings includes; // As the spec gives them.
     struct macro_survey survey;
     struct signature signature;
-    struct plan plan;
+    struct starter_plan plan;
 };
 
 static void add_member(struct text *out, const char *key, const char *value)
@@ -45,7 +45,7 @@ static void add_build(struct text *out, const struct starter *starter)
     }
 }
 
-static void add_space(struct text *out, const struct plan *plan)
+static void add_space(struct text *out, const struct starter_plan *plan)
 {
     text_add(out, "  \"shape\": {");
     for (size_t i = 0; i < plan->shape.count; i++) {
@@ -68,7 +68,7 @@ static void add_space(struct text *out, const struct plan *plan)
     text_add(out, "},\n");
 }
 
-static void add_args(struct text *out, const struct plan *plan)
+static void add_args(struct text *out, const struct starter_plan *plan)
 {
     text_add(out, "  \"args\": [");
     for (size_t i = 0; i < plan->arg_count; i++) {
@@ -128,7 +128,7 @@ static void add_list(struct text *out, const char *heading, const struct strings
 
 static void report(const struct starter *starter)
 {
-    const struct plan *plan = &starter->plan;
+    const struct starter_plan *plan = &starter->plan;
     struct text text = {0};
     char *shape = shape_text(&plan->shape);
     text_format(&text, "Wrote %s, for %s()%s%s.\n", starter->path, starter->signature.name,
@@ -170,7 +170,7 @@ static bool read_includes(struct starter *starter, const struct strings *folders
 static void make_plan(struct starter *starter)
 {
     const char *code = starter->survey.by_default;
-    struct token *tokens = tokens_of_code(code ? code : "");
+    struct c_token *tokens = tokens_of_code(code ? code : "");
     struct signature by_default = {0};
     bool found = signature_read(tokens + 1, starter->signature.name, starter->stem, &by_default,
                                 &(struct error){0});
@@ -191,7 +191,7 @@ static bool study_source(struct starter *starter, const struct arguments *args, 
     if (!ok) {
         return false;
     }
-    struct token *tokens = tokens_of_code(starter->survey.preprocessed);
+    struct c_token *tokens = tokens_of_code(starter->survey.preprocessed);
     const char *entry = arguments_text(args, "entry", NULL);
     const char *complaint = starter->survey.complaint;
     bool lacks_header = complaint && strstr(complaint, "fatal error");

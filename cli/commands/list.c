@@ -1,12 +1,13 @@
 #include "cli/command.h"
-#include "cli/stores/holding_list.h"
 #include "cli/stores/kernel_operand.h"
 #include "cli/stores/source.h"
+#include "cli/stores/stored_task_list.h"
 
-static bool list_holding(void *listing, const struct holding *holding, struct error *err)
+static bool list_stored_task(void *listing, const struct stored_task *stored_task,
+                             struct error *err)
 {
     (void)err;
-    holding_list_add(listing, holding);
+    stored_task_list_add(listing, stored_task);
     return true;
 }
 
@@ -14,10 +15,10 @@ static bool run(const struct arguments *args, struct error *err)
 {
     struct kernel_operands kernels;
     struct store *store = NULL;
-    struct listing listing = holding_list_new(arguments_has(args, "json"));
+    struct listing listing = stored_task_list_new(arguments_has(args, "json"));
     bool ok = kernel_operands_read(&kernels, args, err) &&
               (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
-              kernel_operands_each_holding(&kernels, store, list_holding, &listing, err);
+              kernel_operands_each_stored_task(&kernels, store, list_stored_task, &listing, err);
     store_close(store);
     if (ok || listing.cells.count > 0) {
         listing_finish(&listing, "The store holds no results.");

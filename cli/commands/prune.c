@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/stores/disposal.h"
-#include "cli/stores/holding_list.h"
 #include "cli/stores/kernel_operand.h"
 #include "cli/stores/source.h"
+#include "cli/stores/stored_task_list.h"
 #include "schema/store/transfer.h"
 
 struct stale_tasks {
@@ -14,16 +14,16 @@ struct stale_tasks {
     int64_t trials;
 };
 
-static bool note_if_stale(void *context, const struct holding *holding, struct error *err)
+static bool note_if_stale(void *context, const struct stored_task *stored_task, struct error *err)
 {
     (void)err;
     struct stale_tasks *stale = context;
-    if (!disposal_allows(&stale->disposal, holding)) {
-        stale->spared += standing_is_stale(holding->standing);
+    if (!disposal_allows(&stale->disposal, stored_task)) {
+        stale->spared += standing_is_stale(stored_task->standing);
     } else {
-        holding_list_add(&stale->listing, holding);
-        *ARRAY_PUSH(stale->items, stale->count) = holding->counts;
-        stale->trials += holding->counts.trials;
+        stored_task_list_add(&stale->listing, stored_task);
+        *ARRAY_PUSH(stale->items, stale->count) = stored_task->counts;
+        stale->trials += stored_task->counts.trials;
     }
     return true;
 }
@@ -68,11 +68,11 @@ static bool run(const struct arguments *args, struct error *err)
 {
     struct kernel_operands kernels;
     struct store *store = NULL;
-    struct stale_tasks stale = {.listing = holding_list_new(arguments_has(args, "json"))};
+    struct stale_tasks stale = {.listing = stored_task_list_new(arguments_has(args, "json"))};
     bool ok = kernel_operands_read(&kernels, args, err) &&
               (store = store_open(source_path(args), STORE_READ, err)) &&
               disposal_read(&stale.disposal, store, &kernels, err) &&
-              kernel_operands_each_holding(&kernels, store, note_if_stale, &stale, err);
+              kernel_operands_each_stored_task(&kernels, store, note_if_stale, &stale, err);
     store_close(store);
     if (ok) {
         listing_finish(&stale.listing,

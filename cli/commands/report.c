@@ -1,7 +1,7 @@
 #include "cli/answers/generated.h"
 #include "cli/answers/output_check.h"
 #include "cli/command.h"
-#include "cli/stores/dossiers.h"
+#include "cli/stores/kernel_reports.h"
 #include "cli/terminal.h"
 #include "results/report/page.h"
 
@@ -9,14 +9,14 @@ enum {
     TOP = 5
 };
 
-static void add_dossier(void *json, const struct dossier *dossier)
+static void add_kernel_report(void *json, const struct kernel_report *kernel_report)
 {
-    dossier_write(dossier, json);
-    if (dossier->is_cut) {
+    kernel_report_write(kernel_report, json);
+    if (kernel_report->is_cut) {
         terminal_say(stderr,
                      "%s: the report has only the newest %d tasks; --shape and --device choose "
                      "others\n",
-                     dossier->kernel, DOSSIER_MOST_TASKS);
+                     kernel_report->kernel, KERNEL_REPORT_MOST_TASKS);
     }
 }
 
@@ -38,7 +38,8 @@ static bool run(const struct arguments *args, struct error *err)
     struct text json = {0};
     struct text page = {0};
     text_add(&json, "[");
-    bool ok = dossiers_read(args, &(struct dossier_reader){TOP, SIZE_MAX, add_dossier, &json}, err);
+    bool ok = kernel_reports_read(
+        args, &(struct kernel_report_reader){TOP, SIZE_MAX, add_kernel_report, &json}, err);
     if (ok) {
         text_add(&json, "]");
         page_write(json.data, &page);
@@ -50,7 +51,7 @@ static bool run(const struct arguments *args, struct error *err)
 }
 
 static const struct option options[] = {
-    OPTIONS_DOSSIER,
+    OPTIONS_KERNEL_REPORT,
     {"output", OPTION_TEXT, "FILE", "the file to write, or - (default: tune-report.html)"},
     {0},
 };

@@ -1,31 +1,31 @@
 #include "cli/command.h"
 #include "cli/cost.h"
 #include "cli/listing.h"
-#include "cli/stores/dossiers.h"
+#include "cli/stores/kernel_reports.h"
 #include "cli/stores/study_text.h"
 #include "cli/terminal.h"
 
 enum {
-    MOST_IN_FULL = DOSSIER_MOST_COMPARED,
+    MOST_IN_FULL = KERNEL_REPORT_MOST_COMPARED,
     WIDEST_LABEL = 80,
 };
 
-static void add_task_cells(struct listing *listing, const struct dossier_task *task)
+static void add_task_cells(struct listing *listing, const struct kernel_report_task *task)
 {
     listing_cell(listing, "%.*s%s", WIDEST_LABEL, *task->label ? task->label : "-",
                  strlen(task->label) > WIDEST_LABEL ? "..." : "");
     listing_cell(listing, "%s", task->device);
 }
 
-static void print_outline(const struct dossier *dossier)
+static void print_outline(const struct kernel_report *kernel_report)
 {
     static const char *const headings[] = {"TASK", "TRIALS", "BEST", "SHAPE", "DEVICE", NULL};
     struct listing listing = {.headings = headings};
-    terminal_tint(stdout, TINT_BOLD, "%s has %s%zu tasks", dossier->kernel,
-                  dossier->is_cut ? "more than " : "", dossier->task_count);
+    terminal_tint(stdout, TINT_BOLD, "%s has %s%zu tasks", kernel_report->kernel,
+                  kernel_report->is_cut ? "more than " : "", kernel_report->task_count);
     puts(". Choose with --task, --shape or --device.");
-    for (size_t i = 0; i < dossier->task_count; i++) {
-        const struct dossier_task *task = &dossier->tasks[i];
+    for (size_t i = 0; i < kernel_report->task_count; i++) {
+        const struct kernel_report_task *task = &kernel_report->tasks[i];
         const struct short_text best = cost_text(task->best, task->objective, task->maximize);
         listing_cell(&listing, "%lld", (long long)task->id);
         listing_cell(&listing, "%lld", (long long)task->trials);
@@ -35,27 +35,29 @@ static void print_outline(const struct dossier *dossier)
     listing_finish(&listing, "");
 }
 
-static void print_comparison(const struct dossier *dossier)
+static void print_comparison(const struct kernel_report *kernel_report)
 {
     struct strings headings = {0};
     strings_add(&headings, "WINNER OF");
-    for (size_t to = 0; to < dossier->compared_count; to++) {
-        strings_add_owned(&headings,
-                          xformat("ON %lld", (long long)dossier->tasks[dossier->compared[to]].id));
+    for (size_t to = 0; to < kernel_report->compared_count; to++) {
+        strings_add_owned(
+            &headings,
+            xformat("ON %lld", (long long)kernel_report->tasks[kernel_report->compared[to]].id));
     }
     strings_add(&headings, "SHAPE");
     strings_add(&headings, "DEVICE");
     struct listing listing = {.headings = (const char *const *)headings.items};
-    for (size_t from = 0; from < dossier->compared_count; from++) {
-        const struct dossier_task *task = &dossier->tasks[dossier->compared[from]];
+    for (size_t from = 0; from < kernel_report->compared_count; from++) {
+        const struct kernel_report_task *task =
+            &kernel_report->tasks[kernel_report->compared[from]];
         listing_cell(&listing, "task %lld", (long long)task->id);
-        for (size_t to = 0; to < dossier->compared_count; to++) {
-            listing_cell(&listing, "%s", transfer_text(&dossier->transfers[from][to]).text);
+        for (size_t to = 0; to < kernel_report->compared_count; to++) {
+            listing_cell(&listing, "%s", transfer_text(&kernel_report->transfers[from][to]).text);
         }
         add_task_cells(&listing, task);
     }
     terminal_tint(stdout, TINT_BOLD, "%s: what one task's winner costs on another",
-                  dossier->kernel);
+                  kernel_report->kernel);
     puts(" (~ is judged from trials one knob away)");
     listing_finish(&listing, "");
     strings_clear(&headings);
@@ -68,52 +70,52 @@ static void separate(size_t *blocks)
     }
 }
 
-static void print_text(void *blocks, const struct dossier *dossier)
+static void print_text(void *blocks, const struct kernel_report *kernel_report)
 {
-    if (dossier->task_count > MOST_IN_FULL) {
+    if (kernel_report->task_count > MOST_IN_FULL) {
         separate(blocks);
-        print_outline(dossier);
+        print_outline(kernel_report);
         return;
     }
-    for (size_t i = 0; i < dossier->task_count; i++) {
+    for (size_t i = 0; i < kernel_report->task_count; i++) {
         separate(blocks);
-        study_print(dossier->kernel, &dossier->tasks[i]);
+        study_print(kernel_report->kernel, &kernel_report->tasks[i]);
     }
-    if (dossier->compared_count > 0) {
+    if (kernel_report->compared_count > 0) {
         separate(blocks);
-        print_comparison(dossier);
+        print_comparison(kernel_report);
     }
 }
 
-static void print_json(void *context, const struct dossier *dossier)
+static void print_json(void *context, const struct kernel_report *kernel_report)
 {
     (void)context;
-    for (size_t i = 0; i < dossier->task_count; i++) {
+    for (size_t i = 0; i < kernel_report->task_count; i++) {
         struct text line = {0};
-        dossier_write_task(dossier, &dossier->tasks[i], &line);
+        kernel_report_write_task(kernel_report, &kernel_report->tasks[i], &line);
         puts(line.data);
         text_clear(&line);
     }
-    if (dossier->is_cut) {
-        terminal_say(stderr, "%s: these are only the newest %d tasks\n", dossier->kernel,
-                     DOSSIER_MOST_TASKS);
+    if (kernel_report->is_cut) {
+        terminal_say(stderr, "%s: these are only the newest %d tasks\n", kernel_report->kernel,
+                     KERNEL_REPORT_MOST_TASKS);
     }
 }
 
 static bool run(const struct arguments *args, struct error *err)
 {
     bool as_json = arguments_has(args, "json");
-    const struct dossier_reader reader = {
+    const struct kernel_report_reader reader = {
         .top = arguments_integer(args, "top", 5),
         .most_full = as_json ? SIZE_MAX : MOST_IN_FULL,
         .take = as_json ? print_json : print_text,
         .context = &(size_t){0},
     };
-    return dossiers_read(args, &reader, err);
+    return kernel_reports_read(args, &reader, err);
 }
 
 static const struct option options[] = {
-    OPTIONS_DOSSIER,
+    OPTIONS_KERNEL_REPORT,
     {"top", OPTION_COUNT, "N", "how many of the best configurations to list (default: 5)"},
     OPTION_JSON,
     {0},

@@ -20,13 +20,13 @@ struct snapshot {
 };
 
 // What only the old snapshot has stays until `tune prune` would drop it.
-static bool copy_task(void *context, const struct holding *holding, struct error *err)
+static bool copy_task(void *context, const struct stored_task *stored_task, struct error *err)
 {
     struct snapshot *snapshot = context;
-    const struct task_record *task = holding->task;
+    const struct task_record *task = stored_task->task;
     return task->superseded ||
-           (task->id > snapshot->last_own && disposal_allows(&snapshot->disposal, holding)) ||
-           leaders_copy_task(&snapshot->copy, holding, err);
+           (task->id > snapshot->last_own && disposal_allows(&snapshot->disposal, stored_task)) ||
+           leaders_copy_task(&snapshot->copy, stored_task, err);
 }
 
 static bool copy_kernel(struct snapshot *snapshot, const char *name, struct error *err)
@@ -34,7 +34,7 @@ static bool copy_kernel(struct snapshot *snapshot, const char *name, struct erro
     const struct kernel_operand *named = kernel_operands_find(&snapshot->kernels, name);
     const struct lookup_subject subject =
         kernel_operand_subject(named ? named : &(struct kernel_operand){.name = name}, NULL);
-    return holdings_each(snapshot->copy.from, &subject, copy_task, snapshot, err);
+    return stored_tasks_each(snapshot->copy.from, &subject, copy_task, snapshot, err);
 }
 
 static bool fill(void *context, struct store *to, struct error *err)

@@ -16,7 +16,7 @@ static bool run(const struct arguments *args, struct error *err)
     struct farm *farm = remote_job_id(args->operands.items[0], &job, err)
                             ? farm_open(args, NULL, &none, err)
                             : NULL;
-    bool ok = farm && follow_job(farm, job, FOLLOW_AS_VISITOR, &status, err) &&
+    bool ok = farm && follow_job(farm, job, FOLLOW_AS_WATCHER, &status, err) &&
               summary_print(args, &none, &status, err) && follow_verdict(&status, err);
     job_status_clear(&status);
     farm_close(farm);

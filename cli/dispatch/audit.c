@@ -68,11 +68,12 @@ static bool heed_findings(struct variant_audit *audit, const struct audit_result
 {
     assumptions_of_audit(result->findings.assumptions, &audit->library->assumptions);
     return !library_may_serve_untuned(audit->library, audit->variant->is_fallback) ||
-           guard_decide(&audit->handover->inquiry, audit->library, audit->variant, result, err);
+           guard_decide(&audit->handover->lookup_request, audit->library, audit->variant, result,
+                        err);
 }
 
-// A stand-in that does not build says nothing about the variant, and one that fails does not undo
-// an audit on the variant's own processor.
+// A reference candidate that does not build says nothing about the variant, and one that fails does
+// not undo an audit on the variant's own processor.
 static bool judge_winner(struct variant_audit *audit, const char *shape, bool is_unaudited,
                          bool *rejected, struct error *err)
 {
@@ -134,9 +135,9 @@ static void drop_failed_shapes(struct variant_audit *audit, struct strings *shap
         char *shape = shapes->items[i];
         const struct audit_result *result = result_on(audit, shape);
         if (result->verdict != AUDIT_PASSED) {
-            inquiry_note(&audit->handover->inquiry,
-                         xformat("%s is left out%s%s: %s", title, *shape ? " on " : "", shape,
-                                 result->reason));
+            lookup_request_note(&audit->handover->lookup_request,
+                                xformat("%s is left out%s%s: %s", title, *shape ? " on " : "",
+                                        shape, result->reason));
             ARRAY_REMOVE(variant->shapes, variant->shape_count, i);
         }
     }

@@ -14,7 +14,7 @@ struct pool {
     struct error *failures; // One for each variant.
 };
 
-static bool compile_variant(struct workshop *shop, struct variant *variant)
+static bool compile_variant(struct variant_builder *shop, struct variant *variant)
 {
     struct settings settings = settings_of(&shop->host, variant->config);
     flags_fit(&settings.flags, &shop->library->processors.items[variant->processor]);
@@ -31,13 +31,14 @@ static void *work(void *context)
     struct pool *pool = context;
     for (size_t i; (i = pool->next++) < pool->library->variant_count;) {
         struct variant *variant = &pool->library->variants[i];
-        struct workshop shop;
-        bool ok = workshop_open(&shop, pool->library, variant) && compile_variant(&shop, variant);
+        struct variant_builder shop;
+        bool ok =
+            variant_builder_open(&shop, pool->library, variant) && compile_variant(&shop, variant);
         // A fallback may need what its processor lacks. Any other failure ends the build.
         if (!ok && variant->is_fallback && shop.build.status != BUILD_FAULT) {
             variant->shape_count = 0;
         }
-        workshop_close(&shop, &pool->failures[i]);
+        variant_builder_close(&shop, &pool->failures[i]);
     }
     return NULL;
 }

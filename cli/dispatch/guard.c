@@ -55,8 +55,8 @@ static bool refute_constraints(const struct library *library, const struct varia
     return false;
 }
 
-bool guard_decide(struct inquiry *inquiry, const struct library *library, struct variant *variant,
-                  const struct audit_result *audit, struct error *err)
+bool guard_decide(struct lookup_request *lookup_request, const struct library *library,
+                  struct variant *variant, const struct audit_result *audit, struct error *err)
 {
     const struct audit_findings *findings = &audit->findings;
     bool is_complete = library->spec->constraints_complete;
@@ -78,7 +78,7 @@ bool guard_decide(struct inquiry *inquiry, const struct library *library, struct
         obstacle = xstrdup(err->message);
     }
     char *title = variant_title(library, variant);
-    inquiry_note(inquiry, xformat("%s serves no untuned shape: %s", title, obstacle));
+    lookup_request_note(lookup_request, xformat("%s serves no untuned shape: %s", title, obstacle));
     free(title);
     free(obstacle);
     return true;

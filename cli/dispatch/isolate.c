@@ -25,33 +25,33 @@ static void list_renames(char *listing, const char *suffix, struct map *seen, st
     }
 }
 
-static bool write_renames(struct workshop *shop, const struct strings *objects, const char *suffix,
-                          const char *path)
+static bool write_renames(struct variant_builder *shop, const struct strings *objects,
+                          const char *suffix, const char *path)
 {
     struct map seen = {0};
     struct text renames = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < objects->count; i++) {
         char *listing;
-        ok = workshop_run(shop, "nm",
-                          (const char *[]){"-P", "--defined-only", objects->items[i], NULL},
-                          &listing);
+        ok = variant_builder_run(shop, "nm",
+                                 (const char *[]){"-P", "--defined-only", objects->items[i], NULL},
+                                 &listing);
         list_renames(listing, suffix, &seen, &renames);
         free(listing);
     }
     const char *entry = shop->library->spec->entry;
     ok = ok &&
          (map_find(&seen, entry, strlen(entry)) ||
-          job_fail(&shop->job, BUILD_ERROR, "no function '%s' is defined", entry)) &&
-         job_write(&shop->job, path, renames.data);
+          attempt_fail(&shop->attempt, BUILD_ERROR, "no function '%s' is defined", entry)) &&
+         attempt_write(&shop->attempt, path, renames.data);
     text_clear(&renames);
     map_clear(&seen, NULL);
     return ok;
 }
 
 // Turns a table of constructors into plain data, which the dispatcher finds by a name.
-static void capture_constructors(const struct workshop *shop, const char *section, size_t size,
-                                 struct variant *variant, struct strings *words)
+static void capture_constructors(const struct variant_builder *shop, const char *section,
+                                 size_t size, struct variant *variant, struct strings *words)
 {
     char *symbol = xformat("constructors%zu%s", variant->constructor_count, variant->suffix);
     char *data = xformat(".data%c%s", abi_is_windows(shop->library->abi) ? '$' : '.', symbol);
@@ -64,7 +64,7 @@ static void capture_constructors(const struct workshop *shop, const char *sectio
 }
 
 // `listing` is from size -A. Windows merges sections whose names agree after a dollar sign.
-static void list_section_changes(const struct workshop *shop, char *listing,
+static void list_section_changes(const struct variant_builder *shop, char *listing,
                                  struct variant *variant, struct strings *words)
 {
     for (char *rest = listing; rest;) {
@@ -79,12 +79,12 @@ static void list_section_changes(const struct workshop *shop, char *listing,
     }
 }
 
-static bool copy_object(struct workshop *shop, const char *object, const char *renames,
+static bool copy_object(struct variant_builder *shop, const char *object, const char *renames,
                         struct variant *variant)
 {
     struct strings words = {0};
     char *listing;
-    bool ok = workshop_run(shop, "size", (const char *[]){"-A", object, NULL}, &listing);
+    bool ok = variant_builder_run(shop, "size", (const char *[]){"-A", object, NULL}, &listing);
     list_section_changes(shop, listing, variant, &words);
     char *copy =
         xformat("%s/%zu%s.o", shop->library->folder, variant->objects.count, variant->suffix);
@@ -92,15 +92,16 @@ static bool copy_object(struct workshop *shop, const char *object, const char *r
     strings_add_owned(&words, xformat("--redefine-syms=%s", renames));
     strings_add(&words, object);
     strings_add(&words, copy);
-    ok = ok && workshop_run(shop, "objcopy", (const char *const *)words.items, NULL);
+    ok = ok && variant_builder_run(shop, "objcopy", (const char *const *)words.items, NULL);
     free(listing);
     strings_clear(&words);
     return ok;
 }
 
-bool isolate_objects(struct workshop *shop, const struct strings *objects, struct variant *variant)
+bool isolate_objects(struct variant_builder *shop, const struct strings *objects,
+                     struct variant *variant)
 {
-    char *renames = job_path(&shop->job, "renames");
+    char *renames = attempt_path(&shop->attempt, "renames");
     bool ok = write_renames(shop, objects, variant->suffix, renames);
     for (size_t i = 0; ok && i < objects->count; i++) {
         ok = copy_object(shop, objects->items[i], renames, variant);

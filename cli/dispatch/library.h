@@ -2,7 +2,7 @@
 // processors that each of them serves.
 #pragma once
 
-#include "cli/answers/inquiry.h"
+#include "cli/answers/lookup_request.h"
 #include "cli/dispatch/interface.h"
 #include "cli/dispatch/processor.h"
 
@@ -60,7 +60,7 @@ struct library_wishes {
     bool strict;                   // A shape without a winner is an error.
 };
 
-// Chooses the variants among what the hand-over has not rejected. Borrows its inquiry, opens the
+// Chooses the variants among what the hand-over has not rejected. Borrows its lookup, opens the
 // store, and adds the store's other shapes unless --shape was given. Clear `out` whatever the
 // result.
 bool library_plan(struct library *out, struct handover *handover,

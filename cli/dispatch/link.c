@@ -3,26 +3,28 @@
 #include "cli/answers/generated.h"
 #include "cli/dispatch/source.h"
 #include "cli/dispatch/steps.h"
-#include "cli/dispatch/workshop.h"
+#include "cli/dispatch/variant_builder.h"
 
-static bool make_archive(struct workshop *shop, const struct strings *objects, const char *made)
+static bool make_archive(struct variant_builder *shop, const struct strings *objects,
+                         const char *made)
 {
     struct strings words = {0};
     strings_add(&words, "rcsD");
     strings_add(&words, made);
     strings_add_all(&words, objects);
-    bool ok = workshop_run(shop, "ar", (const char *const *)words.items, NULL);
+    bool ok = variant_builder_run(shop, "ar", (const char *const *)words.items, NULL);
     strings_clear(&words);
     return ok;
 }
 
 // A DLL takes the compiler's run-time libraries inside it, since Windows has none of them.
-static bool add_export_options(struct workshop *shop, const char *made, struct strings *words)
+static bool add_export_options(struct variant_builder *shop, const char *made,
+                               struct strings *words)
 {
     bool windows = abi_is_windows(shop->library->abi);
-    char *exports = job_path(&shop->job, windows ? "exports.def" : "exports.map");
+    char *exports = attempt_path(&shop->attempt, windows ? "exports.def" : "exports.map");
     char *text = source_of_exports(shop->library);
-    bool ok = job_write(&shop->job, exports, text);
+    bool ok = attempt_write(&shop->attempt, exports, text);
     if (windows) {
         strings_add(words, exports);
         strings_add(words, "-static");
@@ -38,7 +40,8 @@ static bool add_export_options(struct workshop *shop, const char *made, struct s
     return ok;
 }
 
-static bool make_shared(struct workshop *shop, const struct strings *objects, const char *made)
+static bool make_shared(struct variant_builder *shop, const struct strings *objects,
+                        const char *made)
 {
     struct strings words = {0};
     strings_add(&words, "-shared");
@@ -48,7 +51,7 @@ static bool make_shared(struct workshop *shop, const struct strings *objects, co
     strings_add(&words, "-o");
     strings_add(&words, made);
     const struct host *host = &shop->host;
-    ok = ok && compiler_run(&host->compilers[host->language->id], &shop->job, NULL, &words);
+    ok = ok && compiler_run(&host->compilers[host->language->id], &shop->attempt, NULL, &words);
     strings_clear(&words);
     return ok;
 }
@@ -75,13 +78,13 @@ static bool assemble(const struct library *library, const char *source, const ch
             strings_add_all(&objects, &library->variants[i].objects);
         }
     }
-    struct workshop shop;
-    if (workshop_open(&shop, library, &library->variants[0]) &&
-        workshop_compile(&shop, "dispatcher.c", source, objects.items[0])) {
+    struct variant_builder shop;
+    if (variant_builder_open(&shop, library, &library->variants[0]) &&
+        variant_builder_compile(&shop, "dispatcher.c", source, objects.items[0])) {
         (text_ends_with(made, ".a") ? make_archive : make_shared)(&shop, &objects, made);
     }
     strings_clear(&objects);
-    return workshop_close(&shop, err) || error_wrap(err, "link '%s'", path_name(made));
+    return variant_builder_close(&shop, err) || error_wrap(err, "link '%s'", path_name(made));
 }
 
 bool library_link(const struct library *library, const char *path, const char *fingerprint,

@@ -19,33 +19,36 @@ bool object_check(const struct spec *spec, const char *path, struct error *err)
            toolchain_check(spec, err);
 }
 
-static bool add_wrapper(struct workshop *shop, const struct variant *variant,
+static bool add_wrapper(struct variant_builder *shop, const struct variant *variant,
                         struct strings *objects)
 {
     const char *entry = shop->library->spec->entry;
     char *rename = xformat("--redefine-sym=%s=%s%s", entry, entry, variant->suffix);
     bool ok = true;
     for (size_t i = 0; ok && i < objects->count; i++) {
-        ok = workshop_run(shop, "objcopy", (const char *[]){rename, objects->items[i], NULL}, NULL);
+        ok = variant_builder_run(shop, "objcopy", (const char *[]){rename, objects->items[i], NULL},
+                                 NULL);
     }
     struct error err;
     char *source = source_of_wrapper(shop->library, &err);
-    ok = ok && (source || job_fail(&shop->job, BUILD_FAULT, "%s", err.message)) &&
-         workshop_compile(shop, "wrapper.c", source, host_add_object(&shop->job, objects));
+    ok = ok && (source || attempt_fail(&shop->attempt, BUILD_FAULT, "%s", err.message)) &&
+         variant_builder_compile(shop, "wrapper.c", source,
+                                 host_add_object(&shop->attempt, objects));
     free(source);
     free(rename);
     return ok;
 }
 
-static bool add_mark(struct workshop *shop, struct strings *objects)
+static bool add_mark(struct variant_builder *shop, struct strings *objects)
 {
-    return workshop_compile(
+    return variant_builder_compile(
         shop, "mark.c",
         "__attribute__((used)) static const char tune_mark[] = \"" GENERATED_MARK "\";\n",
-        host_add_object(&shop->job, objects));
+        host_add_object(&shop->attempt, objects));
 }
 
-static bool join_objects(struct workshop *shop, const struct strings *objects, const char *made)
+static bool join_objects(struct variant_builder *shop, const struct strings *objects,
+                         const char *made)
 {
     struct strings words = {0};
     strings_add(&words, "-r");
@@ -54,12 +57,12 @@ static bool join_objects(struct workshop *shop, const struct strings *objects, c
     strings_add(&words, "-o");
     strings_add(&words, made);
     const struct host *host = &shop->host;
-    bool ok = compiler_run(&host->compilers[host->language->id], &shop->job, NULL, &words);
+    bool ok = compiler_run(&host->compilers[host->language->id], &shop->attempt, NULL, &words);
     strings_clear(&words);
     return ok;
 }
 
-static bool compile(struct workshop *shop, struct variant *variant, const char *made)
+static bool compile(struct variant_builder *shop, struct variant *variant, const char *made)
 {
     bool is_wrapped = call_needs_preparing(shop->library->spec);
     struct settings settings = settings_of(&shop->host, variant->config);
@@ -77,11 +80,11 @@ static bool build(struct library *library, struct variant *variant, const char *
 {
     *ARRAY_PUSH(variant->shapes, variant->shape_count) = 0;
     char *made = xformat("%s/kernel.o", library->folder);
-    struct workshop shop;
-    if (workshop_open(&shop, library, variant)) {
+    struct variant_builder shop;
+    if (variant_builder_open(&shop, library, variant)) {
         compile(&shop, variant, made);
     }
-    bool ok = (workshop_close(&shop, err) || error_wrap(err, "compile '%s'", path)) &&
+    bool ok = (variant_builder_close(&shop, err) || error_wrap(err, "compile '%s'", path)) &&
               generated_copy(made, path, 0666, err);
     free(made);
     return ok;
@@ -104,14 +107,17 @@ static void use_compiler(struct spec *spec, const char *program)
 bool object_write(struct handover *handover, const struct answer *answer,
                   const struct device *device, const char *path, struct error *err)
 {
-    struct inquiry *inquiry = &handover->inquiry;
+    struct lookup_request *lookup_request = &handover->lookup_request;
     if (handover->compiler) {
-        use_compiler(inquiry->kernel.spec, handover->compiler);
+        use_compiler(lookup_request->kernel.spec, handover->compiler);
     }
-    struct library library = {&inquiry->kernel, inquiry->kernel.spec,
-                              device->abi,      .shapes = inquiry->shapes,
-                              .shape_count = 1, .visibility_flags = visible};
-    const char *sysroot = arguments_text(inquiry->args, "sysroot", NULL);
+    struct library library = {&lookup_request->kernel,
+                              lookup_request->kernel.spec,
+                              device->abi,
+                              .shapes = lookup_request->shapes,
+                              .shape_count = 1,
+                              .visibility_flags = visible};
+    const char *sysroot = arguments_text(lookup_request->args, "sysroot", NULL);
     if (sysroot) {
         strings_add_owned(&library.target_flags, xformat("--sysroot=%s", sysroot));
     }

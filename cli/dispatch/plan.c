@@ -11,7 +11,7 @@ enum {
 struct planner {
     struct library *library;
     struct handover *handover;
-    struct inquiry *inquiry; // The hand-over's.
+    struct lookup_request *lookup_request; // The hand-over's.
     const struct library_wishes *wishes;
     bool *is_won;      // For each shape, whether some processor has a winner.
     struct error *why; // The first of the asked shapes has none. Its kind is ERROR_NONE if unknown.
@@ -19,10 +19,11 @@ struct planner {
 
 static bool check_shapes(const struct planner *planner, struct error *err)
 {
-    const struct inquiry *inquiry = planner->inquiry;
-    for (size_t i = 1; i < inquiry->shape_count; i++) {
-        const char *name = interface_hidden_difference(
-            &planner->library->interface, &inquiry->shapes[0].shape, &inquiry->shapes[i].shape);
+    const struct lookup_request *lookup_request = planner->lookup_request;
+    for (size_t i = 1; i < lookup_request->shape_count; i++) {
+        const char *name = interface_hidden_difference(&planner->library->interface,
+                                                       &lookup_request->shapes[0].shape,
+                                                       &lookup_request->shapes[i].shape);
         if (name) {
             return error_input(err,
                                "the shapes differ in %s, which no argument passes, so a call could "
@@ -37,19 +38,20 @@ static bool check_shapes(const struct planner *planner, struct error *err)
 // Takes over `shape`.
 static void add_shape(const struct planner *planner, struct shape shape)
 {
-    struct inquiry *inquiry = planner->inquiry;
-    const struct shape *first = &inquiry->shapes[0].shape;
-    bool wanted = !arguments_has(inquiry->args, "shape") && shape.count == first->count &&
+    struct lookup_request *lookup_request = planner->lookup_request;
+    const struct shape *first = &lookup_request->shapes[0].shape;
+    bool wanted = !arguments_has(lookup_request->args, "shape") && shape.count == first->count &&
                   !interface_hidden_difference(&planner->library->interface, first, &shape);
-    for (size_t i = 0; wanted && i < inquiry->shape_count; i++) {
-        wanted = !shape_equal(&inquiry->shapes[i].shape, &shape);
+    for (size_t i = 0; wanted && i < lookup_request->shape_count; i++) {
+        wanted = !shape_equal(&lookup_request->shapes[i].shape, &shape);
     }
     if (!wanted) {
         shape_clear(&shape);
         return;
     }
-    inquiry->shapes = xrealloc(inquiry->shapes, inquiry->shape_count + 1, sizeof *inquiry->shapes);
-    inquiry->shapes[inquiry->shape_count++] = (struct spec_shape){shape, 1};
+    lookup_request->shapes = xrealloc(lookup_request->shapes, lookup_request->shape_count + 1,
+                                      sizeof *lookup_request->shapes);
+    lookup_request->shapes[lookup_request->shape_count++] = (struct spec_shape){shape, 1};
 }
 
 static int compare_shapes(const void *one, const void *other)
@@ -64,11 +66,12 @@ static int compare_shapes(const void *one, const void *other)
     return 0;
 }
 
-static bool note_holding(void *context, const struct holding *holding, struct error *err)
+static bool note_stored_task(void *context, const struct stored_task *stored_task,
+                             struct error *err)
 {
     const struct planner *planner = context;
-    const struct task_record *task = holding->task;
-    if (!holding->best_config || task->origin || standing_is_stale(holding->standing) ||
+    const struct task_record *task = stored_task->task;
+    if (!stored_task->best_config || task->origin || standing_is_stale(stored_task->standing) ||
         !device_kind_is_wanted(task->device, planner->wishes->devices)) {
         return true;
     }
@@ -86,44 +89,44 @@ static bool note_holding(void *context, const struct holding *holding, struct er
 
 static bool survey_store(struct planner *planner, struct error *err)
 {
-    struct inquiry *inquiry = planner->inquiry;
-    const struct lookup_subject subject = kernel_operand_subject(&inquiry->kernel, NULL);
-    if (!inquiry_open(inquiry, planner->why) && !inquiry->store) {
+    struct lookup_request *lookup_request = planner->lookup_request;
+    const struct lookup_subject subject = kernel_operand_subject(&lookup_request->kernel, NULL);
+    if (!lookup_request_open(lookup_request, planner->why) && !lookup_request->store) {
         return true;
     }
     if (planner->why->kind != ERROR_NO_ANSWER) {
         planner->why->kind = ERROR_NONE; // Several devices are no mistake here.
     }
-    bool ok = holdings_each(inquiry->store, &subject, note_holding, planner, err) ||
+    bool ok = stored_tasks_each(lookup_request->store, &subject, note_stored_task, planner, err) ||
               err->kind == ERROR_NO_ANSWER;
     // The order in which they were tuned must not show in the library.
-    qsort(inquiry->shapes + planner->inquiry->asked_count,
-          inquiry->shape_count - planner->inquiry->asked_count, sizeof *inquiry->shapes,
-          compare_shapes);
+    qsort(lookup_request->shapes + planner->lookup_request->asked_count,
+          lookup_request->shape_count - planner->lookup_request->asked_count,
+          sizeof *lookup_request->shapes, compare_shapes);
     return ok;
 }
 
 static bool add_winners(struct planner *planner, size_t processor, struct error *err)
 {
-    struct inquiry *inquiry = planner->inquiry;
+    struct lookup_request *lookup_request = planner->lookup_request;
     const struct lookup_subject subject = kernel_operand_subject(
-        &inquiry->kernel, planner->library->processors.items[processor].name);
-    lookup_free(inquiry->lookup);
-    inquiry->lookup = lookup_new(inquiry->store, &subject, err);
-    struct answer *answers = xcalloc(inquiry->shape_count, sizeof *answers);
-    bool ok = inquiry->lookup != NULL;
-    for (size_t i = 0; ok && i < inquiry->shape_count; i++) {
+        &lookup_request->kernel, planner->library->processors.items[processor].name);
+    lookup_free(lookup_request->lookup);
+    lookup_request->lookup = lookup_new(lookup_request->store, &subject, err);
+    struct answer *answers = xcalloc(lookup_request->shape_count, sizeof *answers);
+    bool ok = lookup_request->lookup != NULL;
+    for (size_t i = 0; ok && i < lookup_request->shape_count; i++) {
         struct answer *answer = &answers[i];
         bool found = handover_find(planner->handover, i, MOST_PICKS, answer, err);
         bool is_refused = planner->wishes->strict && answer->new_compiler;
         ok = found || (err->kind == ERROR_NO_ANSWER && !is_refused);
         planner->is_won[i] |= found;
         if (found && answer->new_compiler) {
-            inquiry_note(inquiry, answer_compiler_caveat(answer));
+            lookup_request_note(lookup_request, answer_compiler_caveat(answer));
         }
     }
     ok = ok && merge_winners(planner->library, processor, answers, planner->wishes->tolerance, err);
-    for (size_t i = 0; i < inquiry->shape_count; i++) {
+    for (size_t i = 0; i < lookup_request->shape_count; i++) {
         answer_clear(&answers[i]);
     }
     free(answers);
@@ -135,7 +138,7 @@ static bool report_untuned(struct planner *planner, struct error *err)
 {
     size_t count = 0;
     size_t first = 0;
-    for (size_t i = planner->inquiry->asked_count; i-- > 0;) {
+    for (size_t i = planner->lookup_request->asked_count; i-- > 0;) {
         first = planner->is_won[i] ? first : i;
         count += !planner->is_won[i];
     }
@@ -144,15 +147,16 @@ static bool report_untuned(struct planner *planner, struct error *err)
     }
     struct answer answer = {0};
     *err = *planner->why;
-    if (planner->inquiry->lookup ? handover_find(planner->handover, first, 1, &answer, err)
-                                 : err->kind == ERROR_NONE) {
+    if (planner->lookup_request->lookup ? handover_find(planner->handover, first, 1, &answer, err)
+                                        : err->kind == ERROR_NONE) {
         error_set(err, ERROR_NO_ANSWER, "no %s device has a result for this version of %s",
                   planner->wishes->abi, planner->library->spec->name);
     }
     if (count > 1) {
         error_append(err, "\nIn all, %zu shapes have no result.", count);
     }
-    bool ok = !planner->wishes->strict && inquiry_fall_back(planner->inquiry, first, &answer, err);
+    bool ok = !planner->wishes->strict &&
+              lookup_request_fall_back(planner->lookup_request, first, &answer, err);
     answer_clear(&answer);
     return ok;
 }
@@ -173,14 +177,15 @@ static void add_untuned_processors(const struct planner *planner)
 bool library_plan(struct library *out, struct handover *handover,
                   const struct library_wishes *wishes, struct error *err)
 {
-    struct inquiry *inquiry = &handover->inquiry;
-    *out = (struct library){&inquiry->kernel, inquiry->kernel.spec, .abi = wishes->abi};
-    interface_read(&out->interface, out->spec, &inquiry->kernel.manifest.runtime_sizes);
+    struct lookup_request *lookup_request = &handover->lookup_request;
+    *out =
+        (struct library){&lookup_request->kernel, lookup_request->kernel.spec, .abi = wishes->abi};
+    interface_read(&out->interface, out->spec, &lookup_request->kernel.manifest.runtime_sizes);
     struct error why = {0};
-    struct planner planner = {out, handover, inquiry, wishes, .why = &why};
+    struct planner planner = {out, handover, lookup_request, wishes, .why = &why};
     bool ok = check_shapes(&planner, err) && survey_store(&planner, err);
-    out->shapes = inquiry->shapes;
-    out->shape_count = inquiry->shape_count;
+    out->shapes = lookup_request->shapes;
+    out->shape_count = lookup_request->shape_count;
     planner.is_won = xcalloc(out->shape_count, sizeof *planner.is_won);
     for (size_t i = 0; ok && i < out->processors.count; i++) {
         ok = add_winners(&planner, i, err);

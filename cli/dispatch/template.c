@@ -1,6 +1,6 @@
 #include "cli/dispatch/template.h"
 
-struct field {
+struct template_field {
     const char *name;
     struct text *value;
 };
@@ -21,7 +21,7 @@ struct text *field(struct fields *fields, const char *name)
     if (!value) {
         value = xcalloc(1, sizeof *value);
         text_add(value, "");
-        *ARRAY_PUSH(fields->items, fields->count) = (struct field){name, value};
+        *ARRAY_PUSH(fields->items, fields->count) = (struct template_field){name, value};
     }
     return value;
 }

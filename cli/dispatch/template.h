@@ -5,7 +5,7 @@
 
 // Starts as {0}. A template's ${NAME} stands for the field of that name.
 struct fields {
-    struct field *items;
+    struct template_field *items;
     size_t count;
 };
 

@@ -5,18 +5,18 @@ enum {
 };
 
 struct reader {
-    const struct scope *scope;
-    const struct token *at;
+    const struct loop_scope *scope;
+    const struct c_token *at;
     size_t depth;
 };
 
 static struct polynomial read_sum(struct reader *reader, bool highest);
 
-static struct polynomial read_name(const struct scope *scope, const struct token *name,
+static struct polynomial read_name(const struct loop_scope *scope, const struct c_token *name,
                                    bool highest)
 {
     for (size_t i = scope->count; i--;) {
-        const struct binding *binding = &scope->bindings[i];
+        const struct loop_binding *binding = &scope->bindings[i];
         if (tokens_equal(binding->name, name)) {
             return highest || !binding->varies ? binding->highest : polynomial_constant(0);
         }
@@ -30,9 +30,9 @@ static struct polynomial read_name(const struct scope *scope, const struct token
 }
 
 // A bracket holds a type if an operand follows it.
-static bool is_cast(const struct token *token)
+static bool is_cast(const struct c_token *token)
 {
-    const struct token *after = tokens_skip(token);
+    const struct c_token *after = tokens_skip(token);
     return token_is(token, "(") &&
            (after->kind == TOKEN_NAME || after->kind == TOKEN_NUMBER || token_is(after, "("));
 }
@@ -40,7 +40,7 @@ static bool is_cast(const struct token *token)
 // In `a < b ? a : b`, a tile's end is clamped to its loop's, and the two agree at their highest.
 static struct polynomial read_choice(struct reader *reader, bool highest)
 {
-    const struct token *question = tokens_find(reader->at, "?;,");
+    const struct c_token *question = tokens_find(reader->at, "?;,");
     if (token_is(question, "?")) {
         reader->at = tokens_skip(tokens_find(question, ":"));
     }
@@ -52,7 +52,7 @@ static struct polynomial read_factor(struct reader *reader, bool highest)
     while (is_cast(reader->at)) {
         reader->at = tokens_skip(reader->at);
     }
-    const struct token *token = reader->at;
+    const struct c_token *token = reader->at;
     struct polynomial value = {0};
     int64_t number;
     if (token_integer(token, &number)) {
@@ -90,7 +90,7 @@ static struct polynomial read_sum(struct reader *reader, bool highest)
     return sum;
 }
 
-struct polynomial scope_highest_before(const struct scope *scope, const struct token *at,
+struct polynomial scope_highest_before(const struct loop_scope *scope, const struct c_token *at,
                                        const char *marks)
 {
     struct reader reader = {scope, at, 0};
@@ -99,26 +99,26 @@ struct polynomial scope_highest_before(const struct scope *scope, const struct t
     return value;
 }
 
-static void bind(struct scope *scope, const struct token *name, const struct polynomial *highest,
-                 bool varies)
+static void bind(struct loop_scope *scope, const struct c_token *name,
+                 const struct polynomial *highest, bool varies)
 {
-    *ARRAY_PUSH(scope->bindings, scope->count) = (struct binding){name, *highest, varies};
+    *ARRAY_PUSH(scope->bindings, scope->count) = (struct loop_binding){name, *highest, varies};
 }
 
 // What `i += step` adds, and 1 for anything else.
-static struct polynomial read_step(const struct scope *scope, const struct token *advance)
+static struct polynomial read_step(const struct loop_scope *scope, const struct c_token *advance)
 {
-    const struct token *equals = tokens_find(advance, "=");
+    const struct c_token *equals = tokens_find(advance, "=");
     return token_is(equals, "=") && token_is(equals - 1, "+")
                ? scope_highest_before(scope, equals + 1, "),")
                : polynomial_constant(1);
 }
 
 // Understands `i < end`, `i <= last`, and `i + span <= end`.
-void scope_enter_loop(struct scope *scope, const struct token *keyword)
+void scope_enter_loop(struct loop_scope *scope, const struct c_token *keyword)
 {
-    const struct token *name = tokens_skip(tokens_find(keyword + 2, ";"));
-    const struct token *less = tokens_find(name, "<>;");
+    const struct c_token *name = tokens_skip(tokens_find(keyword + 2, ";"));
+    const struct c_token *less = tokens_find(name, "<>;");
     if (name->kind != TOKEN_NAME || !token_is(less, "<")) {
         return;
     }
@@ -136,7 +136,7 @@ void scope_enter_loop(struct scope *scope, const struct token *keyword)
     bind(scope, name, &highest, true);
 }
 
-void scope_assign(struct scope *scope, const struct token *name)
+void scope_assign(struct loop_scope *scope, const struct c_token *name)
 {
     struct polynomial value = scope_highest_before(scope, name + 2, ";,");
     bind(scope, name, &value, false);

@@ -15,7 +15,7 @@ static bool looks_like_a_switch(const struct open_macro *macro)
             strncasecmp(macro->name, "use_", 4) == 0);
 }
 
-void plan_knob(struct plan *plan, const struct open_macro *macro)
+void plan_knob(struct starter_plan *plan, const struct open_macro *macro)
 {
     struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
     knob->name = macro->name;
@@ -35,7 +35,7 @@ void plan_knob(struct plan *plan, const struct open_macro *macro)
     knob->default_value = xstrdup(number_text((double)middle).text);
 }
 
-void plan_threads(struct plan *plan)
+void plan_threads(struct starter_plan *plan)
 {
     struct planned_knob *knob = ARRAY_PUSH(plan->knobs, plan->knob_count);
     knob->name = plan->threads_knob = "OMP_THREADS";

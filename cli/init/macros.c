@@ -10,7 +10,7 @@ enum {
     MOST_ROUNDS = 16,
 };
 
-static struct open_macro *find_macro(const struct macro_survey *survey, const struct token *name)
+static struct open_macro *find_macro(const struct macro_survey *survey, const struct c_token *name)
 {
     for (size_t i = 0; i < survey->count; i++) {
         if (token_is(name, survey->macros[i].name)) {
@@ -20,7 +20,7 @@ static struct open_macro *find_macro(const struct macro_survey *survey, const st
     return NULL;
 }
 
-static struct open_macro *add_macro(struct macro_survey *survey, const struct token *name)
+static struct open_macro *add_macro(struct macro_survey *survey, const struct c_token *name)
 {
     struct open_macro *macro = find_macro(survey, name);
     if (!macro) {
@@ -31,10 +31,10 @@ static struct open_macro *add_macro(struct macro_survey *survey, const struct to
 }
 
 // Whether the rest of the line after `name` is one whole number, perhaps in brackets.
-static bool is_defined_as_number(const struct token *name, int64_t *out)
+static bool is_defined_as_number(const struct c_token *name, int64_t *out)
 {
     size_t numbers = 0;
-    for (struct token token = token_next(name); token.kind && !token.starts_line;
+    for (struct c_token token = token_next(name); token.kind && !token.starts_line;
          token = token_next(&token)) {
         if (token_integer(&token, out)) {
             numbers++;
@@ -47,8 +47,8 @@ static bool is_defined_as_number(const struct token *name, int64_t *out)
 
 static void read_definitions(struct macro_survey *survey, const char *source)
 {
-    struct token guard = {0};
-    struct token keyword = {0};
+    struct c_token guard = {0};
+    struct c_token keyword = {0};
     TOKEN_EACH(token, source) {
         int64_t value;
         if (!token.in_directive || token.kind != TOKEN_NAME) {
@@ -85,8 +85,8 @@ static void read_conditions(struct macro_survey *survey, const char *source)
             continue;
         }
         macro->in_condition = true;
-        struct token next = token_next(&token);
-        struct token operand = token_first(next.start + strspn(next.start, "="));
+        struct c_token next = token_next(&token);
+        struct c_token operand = token_first(next.start + strspn(next.start, "="));
         int64_t value;
         if (token_is(&next, "=") && token_integer(&operand, &value) &&
             value > macro->largest_case) {
@@ -129,7 +129,7 @@ static void read_message(struct macro_survey *survey, const char *line)
     bool undeclared = error && (strstr(error, "undeclared") || strstr(error, "was not declared")) &&
                       !strstr(error, "undeclared function");
     if (quote && (undeclared || strstr(message, "is not defined"))) {
-        struct token name = token_first(quote + 1);
+        struct c_token name = token_first(quote + 1);
         if (name.kind == TOKEN_NAME && *name.start != '_') {
             add_macro(survey, &name)->in_condition |= !undeclared;
         }

@@ -79,7 +79,7 @@ static void add_dimension(struct dimensions *dimensions, const struct kernel *ke
     }
 }
 
-static void plan_variables(struct plan *plan, const struct kernel *kernel)
+static void plan_variables(struct starter_plan *plan, const struct kernel *kernel)
 {
     struct dimensions dimensions = {0};
     for (size_t i = 0; i < kernel->survey->count; i++) {
@@ -135,7 +135,7 @@ static const struct polynomial *furthest_reach(const struct buffer_usage *usage,
 }
 
 // "inout" is right for any buffer that may be written, and "out" only where all of it is.
-static void plan_buffer(struct plan *plan, const struct kernel *kernel, size_t index)
+static void plan_buffer(struct starter_plan *plan, const struct kernel *kernel, size_t index)
 {
     const struct parameter *parameter = &kernel->signature->parameters[index];
     const struct buffer_usage *usage = &kernel->usage.buffers[index];
@@ -157,7 +157,7 @@ static void plan_buffer(struct plan *plan, const struct kernel *kernel, size_t i
     }
 }
 
-static void plan_arg(struct plan *plan, const struct kernel *kernel, size_t index)
+static void plan_arg(struct starter_plan *plan, const struct kernel *kernel, size_t index)
 {
     const struct parameter *parameter = &kernel->signature->parameters[index];
     struct planned_arg *arg = ARRAY_PUSH(plan->args, plan->arg_count);
@@ -183,7 +183,7 @@ static void plan_arg(struct plan *plan, const struct kernel *kernel, size_t inde
 }
 
 // Beside outputs, what a kernel returns is as often a status or a time as a result.
-static void plan_result(struct plan *plan, const struct signature *signature)
+static void plan_result(struct starter_plan *plan, const struct signature *signature)
 {
     bool has_output = false;
     for (size_t i = 0; i < plan->arg_count; i++) {
@@ -205,7 +205,7 @@ static void plan_result(struct plan *plan, const struct signature *signature)
     }
 }
 
-static void add_advice(struct plan *plan, const struct macro_survey *survey)
+static void add_advice(struct starter_plan *plan, const struct macro_survey *survey)
 {
     if (survey->lacks_c_linkage) {
         strings_add(&plan->musts, "put extern \"C\" before the kernel");
@@ -233,7 +233,7 @@ static void add_advice(struct plan *plan, const struct macro_survey *survey)
 }
 
 static struct kernel study(const struct macro_survey *survey, const struct signature *signature,
-                           const struct token *default_body)
+                           const struct c_token *default_body)
 {
     struct strings symbols = {0};
     for (size_t i = 0; i < survey->count; i++) {
@@ -254,10 +254,10 @@ static struct kernel study(const struct macro_survey *survey, const struct signa
     return kernel;
 }
 
-struct plan plan_make(const struct macro_survey *survey, const struct signature *signature,
-                      const struct token *default_body)
+struct starter_plan plan_make(const struct macro_survey *survey, const struct signature *signature,
+                              const struct c_token *default_body)
 {
-    struct plan plan = {0};
+    struct starter_plan plan = {0};
     struct kernel kernel = study(survey, signature, default_body);
     plan_variables(&plan, &kernel);
     for (size_t i = 0; i < signature->count; i++) {
@@ -269,7 +269,7 @@ struct plan plan_make(const struct macro_survey *survey, const struct signature 
     return plan;
 }
 
-void plan_clear(struct plan *plan)
+void plan_clear(struct starter_plan *plan)
 {
     for (size_t i = 0; i < plan->knob_count; i++) {
         strings_clear(&plan->knobs[i].values);

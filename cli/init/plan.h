@@ -20,7 +20,7 @@ struct planned_arg {
 };
 
 // Borrows the survey.
-struct plan {
+struct starter_plan {
     struct shape shape;
     struct planned_knob *knobs;
     size_t knob_count;
@@ -33,6 +33,6 @@ struct plan {
 };
 
 // `default_body` is the kernel's in the survey's `by_default`, or null.
-struct plan plan_make(const struct macro_survey *survey, const struct signature *signature,
-                      const struct token *default_body);
-void plan_clear(struct plan *plan);
+struct starter_plan plan_make(const struct macro_survey *survey, const struct signature *signature,
+                              const struct c_token *default_body);
+void plan_clear(struct starter_plan *plan);

@@ -8,12 +8,12 @@ struct polynomial polynomial_constant(double value)
         .known = true, .terms = {{.coefficient = value}}, .count = value != 0};
 }
 
-struct polynomial polynomial_variable(const struct token *name)
+struct polynomial polynomial_variable(const struct c_token *name)
 {
     return (struct polynomial){.known = true, .terms = {{1, {name}, 1}}, .count = 1};
 }
 
-static size_t count_factor(const struct term *term, const struct token *name)
+static size_t count_factor(const struct monomial *term, const struct c_token *name)
 {
     size_t count = 0;
     for (size_t i = 0; i < term->degree; i++) {
@@ -22,7 +22,7 @@ static size_t count_factor(const struct term *term, const struct token *name)
     return count;
 }
 
-static bool same_factors(const struct term *a, const struct term *b)
+static bool same_factors(const struct monomial *a, const struct monomial *b)
 {
     bool same = a->degree == b->degree;
     for (size_t i = 0; same && i < a->degree; i++) {
@@ -31,7 +31,7 @@ static bool same_factors(const struct term *a, const struct term *b)
     return same;
 }
 
-static void add_term(struct polynomial *sum, struct term term)
+static void add_term(struct polynomial *sum, struct monomial term)
 {
     for (size_t i = 0; i < sum->count; i++) {
         if (same_factors(&sum->terms[i], &term)) {
@@ -52,7 +52,7 @@ void polynomial_add(struct polynomial *sum, const struct polynomial *other, doub
 {
     sum->known &= other->known;
     for (size_t i = 0; i < other->count; i++) {
-        struct term term = other->terms[i];
+        struct monomial term = other->terms[i];
         term.coefficient *= scale;
         add_term(sum, term);
     }
@@ -69,8 +69,8 @@ void polynomial_multiply(struct polynomial *product, const struct polynomial *ot
     struct polynomial result = {.known = product->known && other->known};
     for (size_t i = 0; i < product->count; i++) {
         for (size_t j = 0; j < other->count; j++) {
-            struct term term = product->terms[i];
-            const struct term *factor = &other->terms[j];
+            struct monomial term = product->terms[i];
+            const struct monomial *factor = &other->terms[j];
             result.known &= term.degree + factor->degree <= HIGHEST_DEGREE;
             for (size_t k = 0; result.known && k < factor->degree; k++) {
                 term.factors[term.degree++] = factor->factors[k];
@@ -86,7 +86,7 @@ bool polynomial_round_up(struct polynomial *polynomial)
 {
     size_t lowest_kept = 0;
     for (size_t i = 0; i < polynomial->count; i++) {
-        const struct term *term = &polynomial->terms[i];
+        const struct monomial *term = &polynomial->terms[i];
         if (term->coefficient < 0 && term->degree > lowest_kept) {
             lowest_kept = term->degree;
         }
@@ -137,7 +137,7 @@ size_t polynomial_degree(const struct polynomial *polynomial)
 
 bool polynomial_uses(const struct polynomial *polynomial, const char *name)
 {
-    const struct token token = token_first(name);
+    const struct c_token token = token_first(name);
     for (size_t i = 0; polynomial->known && i < polynomial->count; i++) {
         if (count_factor(&polynomial->terms[i], &token)) {
             return true;
@@ -146,7 +146,7 @@ bool polynomial_uses(const struct polynomial *polynomial, const char *name)
     return false;
 }
 
-static void add_term_text(struct text *text, const struct term *term)
+static void add_term_text(struct text *text, const struct monomial *term)
 {
     bool shows_number = term->coefficient != 1 || !term->degree;
     text_format(text, "%s%s", text->length ? " + " : "",

@@ -9,21 +9,21 @@ enum {
     HIGHEST_DEGREE = 6,
 };
 
-struct term {
+struct monomial {
     double coefficient;
-    const struct token *factors[HIGHEST_DEGREE];
+    const struct c_token *factors[HIGHEST_DEGREE];
     size_t degree;
 };
 
 // {0} is unknown, as is whatever comes of an unknown one or outgrows the limits.
 struct polynomial {
     bool known;
-    struct term terms[MOST_TERMS];
+    struct monomial terms[MOST_TERMS];
     size_t count;
 };
 
 struct polynomial polynomial_constant(double value);
-struct polynomial polynomial_variable(const struct token *name);
+struct polynomial polynomial_variable(const struct c_token *name);
 
 // sum += scale * other
 void polynomial_add(struct polynomial *sum, const struct polynomial *other, double scale);

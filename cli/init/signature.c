@@ -6,12 +6,12 @@ enum {
     DEEPEST_TYPEDEF = 16
 };
 
-static bool is_attribute(const struct token *token)
+static bool is_attribute(const struct c_token *token)
 {
     return token_is(token, "__attribute__") || token_is(token, "_Alignas");
 }
 
-static bool is_among(const struct token *token, const char *const *words)
+static bool is_among(const struct c_token *token, const char *const *words)
 {
     while (*words && !token_is(token, *words)) {
         words++;
@@ -19,7 +19,7 @@ static bool is_among(const struct token *token, const char *const *words)
     return *words != NULL;
 }
 
-static bool is_qualifier(const struct token *token)
+static bool is_qualifier(const struct c_token *token)
 {
     static const char *const words[] = {"const",        "volatile", "restrict", "__restrict",
                                         "__restrict__", "register", "typedef",  "extern",
@@ -27,13 +27,13 @@ static bool is_qualifier(const struct token *token)
     return is_among(token, words);
 }
 
-static bool starts_c_linkage(const struct token *token)
+static bool starts_c_linkage(const struct c_token *token)
 {
     return token_is(token, "extern") && token_is(token + 1, "\"C\"");
 }
 
 // The start of the declaration after the one that starts at `token`.
-static const struct token *next_declaration(const struct token *token)
+static const struct c_token *next_declaration(const struct c_token *token)
 {
     bool opens_block = starts_c_linkage(token) && token_is(token + 2, "{");
     return opens_block ? token + 3 : tokens_skip(tokens_find(token, ";{"));
@@ -42,19 +42,19 @@ static const struct token *next_declaration(const struct token *token)
 // What a declaration says, with its words in order. The last word is the name that it declares.
 struct declaration {
     struct strings words;
-    const struct token *name;
-    const struct token *dimensions;
+    const struct c_token *name;
+    const struct c_token *dimensions;
     size_t stars;
     bool is_const;
     bool is_vector;
 };
 
-static struct declaration read_declaration(const struct token *token, const struct token *end)
+static struct declaration read_declaration(const struct c_token *token, const struct c_token *end)
 {
     struct declaration out = {0};
     while (token < end && !token_is(token, "[")) {
         if (is_attribute(token)) {
-            const struct token *after = tokens_skip(token + 1);
+            const struct c_token *after = tokens_skip(token + 1);
             for (; token < after; token++) {
                 out.is_vector |= memmem(token->start, token->length, "vector", 6) != NULL;
             }
@@ -73,7 +73,7 @@ static struct declaration read_declaration(const struct token *token, const stru
 }
 
 // Has no name unless a typedef or C++'s `using` starts at `start`.
-static struct declaration read_alias(const struct token *start)
+static struct declaration read_alias(const struct c_token *start)
 {
     if (token_is(start, "using") && start[1].kind && token_is(start + 2, "=")) {
         struct declaration alias = read_declaration(start + 3, tokens_find(start, ";{"));
@@ -85,9 +85,9 @@ static struct declaration read_alias(const struct token *start)
 }
 
 // Replaces `type` with the typedef that defines its one word, adding up the stars.
-static bool expand_typedef(const struct token *tokens, struct declaration *type)
+static bool expand_typedef(const struct c_token *tokens, struct declaration *type)
 {
-    for (const struct token *at = tokens; at->kind; at = next_declaration(at)) {
+    for (const struct c_token *at = tokens; at->kind; at = next_declaration(at)) {
         struct declaration found = read_alias(at);
         if (found.name && token_is(found.name, type->words.items[0])) {
             strings_clear(&type->words);
@@ -101,7 +101,7 @@ static bool expand_typedef(const struct token *tokens, struct declaration *type)
     return false;
 }
 
-static bool resolve_type(const struct token *tokens, struct declaration *declaration,
+static bool resolve_type(const struct c_token *tokens, struct declaration *declaration,
                          enum element_type *out)
 {
     for (size_t depth = 0; depth < DEEPEST_TYPEDEF && declaration->words.count > 1; depth++) {
@@ -117,8 +117,8 @@ static bool resolve_type(const struct token *tokens, struct declaration *declara
     return false;
 }
 
-static void read_parameter(const struct token *tokens, const struct token *start,
-                           const struct token *end, struct signature *signature)
+static void read_parameter(const struct c_token *tokens, const struct c_token *start,
+                           const struct c_token *end, struct signature *signature)
 {
     struct declaration declaration = read_declaration(start, end);
     if (declaration.words.count > 1) {
@@ -136,13 +136,13 @@ static void read_parameter(const struct token *tokens, const struct token *start
 }
 
 // The name of the function that this declaration defines for other files to call, or null.
-static const struct token *exported_name(const struct token *start)
+static const struct c_token *exported_name(const struct c_token *start)
 {
     static const char *const hiding[] = {"static",   "extern",    "=",        "inline",
                                          "template", "constexpr", "operator", NULL};
-    const struct token *body = tokens_find(start, ";{");
-    const struct token *name = NULL;
-    for (const struct token *at = start + starts_c_linkage(start); at < body;
+    const struct c_token *body = tokens_find(start, ";{");
+    const struct c_token *name = NULL;
+    for (const struct c_token *at = start + starts_c_linkage(start); at < body;
          at = tokens_skip(at)) {
         if (is_among(at, hiding)) {
             return NULL;
@@ -155,17 +155,17 @@ static const struct token *exported_name(const struct token *start)
     return name && token_is(body, "{") && !token_is(name, "main") ? name : NULL;
 }
 
-static void read_function(const struct token *tokens, const struct token *start,
+static void read_function(const struct c_token *tokens, const struct c_token *start,
                           struct signature *out)
 {
-    const struct token *name = exported_name(start);
+    const struct c_token *name = exported_name(start);
     out->name = token_text(name);
     out->body = tokens_find(name, "{");
     struct declaration result = read_declaration(start, name + 1);
     out->returns_number = resolve_type(tokens, &result, &out->result) && !result.stars;
     strings_clear(&result.words);
-    for (const struct token *before = name + 1; token_is_mark(before, "(,");) {
-        const struct token *end = tokens_find(before + 1, ",");
+    for (const struct c_token *before = name + 1; token_is_mark(before, "(,");) {
+        const struct c_token *end = tokens_find(before + 1, ",");
         read_parameter(tokens, before + 1, end, out);
         before = end;
     }
@@ -184,22 +184,22 @@ static void explain_choice(const char *entry, const struct strings *names, struc
     free(list);
 }
 
-bool signature_read(const struct token *tokens, const char *entry, const char *stem,
+bool signature_read(const struct c_token *tokens, const char *entry, const char *stem,
                     struct signature *out, struct error *err)
 {
     *out = (struct signature){0};
     struct strings names = {0};
-    const struct token *named = NULL;
-    const struct token *last = NULL;
-    for (const struct token *at = tokens; at->kind; at = next_declaration(at)) {
-        const struct token *name = exported_name(at);
+    const struct c_token *named = NULL;
+    const struct c_token *last = NULL;
+    for (const struct c_token *at = tokens; at->kind; at = next_declaration(at)) {
+        const struct c_token *name = exported_name(at);
         if (name) {
             strings_add_owned(&names, token_text(name));
             named = token_is(name, entry ? entry : stem) ? at : named;
             last = at;
         }
     }
-    const struct token *chosen = !named && !entry && names.count == 1 ? last : named;
+    const struct c_token *chosen = !named && !entry && names.count == 1 ? last : named;
     if (chosen) {
         read_function(tokens, chosen, out);
     } else {

@@ -5,8 +5,8 @@
 #include "space/spec/tokens.h"
 
 struct parameter {
-    const struct token *name;
-    const struct token *dimensions; // The first '[' of its declarator, or null.
+    const struct c_token *name;
+    const struct c_token *dimensions; // The first '[' of its declarator, or null.
     enum element_type type;
     bool is_supported; // It is a number, or points to numbers.
     bool is_const;
@@ -20,11 +20,11 @@ struct signature {
     enum element_type result;
     struct parameter *parameters;
     size_t count;
-    const struct token *body; // Its opening brace.
+    const struct c_token *body; // Its opening brace.
 };
 
 // Reads the function named `entry`, or if that is null the one named `stem`, or else the only one
 // that is not static. Clear `out` whatever the result.
-bool signature_read(const struct token *tokens, const char *entry, const char *stem,
+bool signature_read(const struct c_token *tokens, const char *entry, const char *stem,
                     struct signature *out, struct error *err);
 void signature_clear(struct signature *signature);

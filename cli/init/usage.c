@@ -14,22 +14,23 @@ struct loop {
 
 struct walker {
     const struct signature *signature;
-    struct scope scope;
+    struct loop_scope scope;
     struct kernel_usage usage;
     struct loop loops[DEEPEST_LOOP];
     size_t loop_count;
     size_t braces;
-    struct strings steps;           // What loops advance by: tiles, not extents.
-    const struct token *header_end; // Of the latest `for (...)`.
-    const struct token *index_end;  // Of the outermost subscript so far.
+    struct strings steps;             // What loops advance by: tiles, not extents.
+    const struct c_token *header_end; // Of the latest `for (...)`.
+    const struct c_token *index_end;  // Of the outermost subscript so far.
 };
 
 // The product of a parameter's declared dimensions, from `bracket` on.
-static struct polynomial declared_size(const struct scope *scope, const struct token *bracket)
+static struct polynomial declared_size(const struct loop_scope *scope,
+                                       const struct c_token *bracket)
 {
     struct polynomial size = polynomial_constant(1);
     for (; bracket && token_is(bracket, "["); bracket = tokens_skip(bracket)) {
-        const struct token *start = bracket + 1;
+        const struct c_token *start = bracket + 1;
         while (start->kind == TOKEN_NAME &&
                (start[1].kind == TOKEN_NAME || start[1].kind == TOKEN_NUMBER)) {
             start++; // Past `static` and `restrict`.
@@ -41,9 +42,9 @@ static struct polynomial declared_size(const struct scope *scope, const struct t
 }
 
 // The elements in what one subscript selects.
-static struct polynomial row_size(const struct scope *scope, const struct parameter *parameter)
+static struct polynomial row_size(const struct loop_scope *scope, const struct parameter *parameter)
 {
-    const struct token *first = parameter->dimensions;
+    const struct c_token *first = parameter->dimensions;
     return declared_size(scope, !first || parameter->points_to_rows ? first : tokens_skip(first));
 }
 
@@ -62,9 +63,9 @@ static void note_reach(struct buffer_usage *buffer, const struct polynomial *rea
     }
 }
 
-static void note_access(struct buffer_usage *buffer, const struct token *name)
+static void note_access(struct buffer_usage *buffer, const struct c_token *name)
 {
-    const struct token *after = name + 1;
+    const struct c_token *after = name + 1;
     while (token_is_mark(after, "[)")) {
         after = tokens_skip(after);
     }
@@ -77,14 +78,14 @@ static void note_access(struct buffer_usage *buffer, const struct token *name)
     buffer->is_written |= assigned || updated || stepped;
 }
 
-static bool is_dereferenced(const struct token *name)
+static bool is_dereferenced(const struct c_token *name)
 {
     return token_is(name - 1, "*") && token_is_mark(name - 2, ";{}=(") &&
            !token_is_mark(name + 1, "+-");
 }
 
 // A use is `x[i]` or `*x`; or `&x[i]` or `x + i`, which reach further by an unknown amount.
-static void note_use(struct walker *walker, size_t index, const struct token *name)
+static void note_use(struct walker *walker, size_t index, const struct c_token *name)
 {
     struct buffer_usage *buffer = &walker->usage.buffers[index];
     bool subscripted = token_is(name + 1, "[");
@@ -108,11 +109,11 @@ static void note_use(struct walker *walker, size_t index, const struct token *na
     buffer->is_index |= name < walker->index_end || name < walker->header_end;
 }
 
-static bool note_loop_ends(struct walker *walker, const struct token *condition)
+static bool note_loop_ends(struct walker *walker, const struct c_token *condition)
 {
     const struct strings *symbols = walker->scope.symbols;
-    const struct token *less = tokens_find(condition, "<;");
-    const struct token *end = token_is(less, "<") ? less + 1 + token_is(less + 1, "=") : less;
+    const struct c_token *less = tokens_find(condition, "<;");
+    const struct c_token *end = token_is(less, "<") ? less + 1 + token_is(less + 1, "=") : less;
     for (size_t i = 0; i < symbols->count; i++) {
         if (token_is(end, symbols->items[i])) {
             strings_add(&walker->usage.loop_ends, symbols->items[i]);
@@ -122,9 +123,9 @@ static bool note_loop_ends(struct walker *walker, const struct token *condition)
     return false;
 }
 
-static void enter_loop(struct walker *walker, const struct token *keyword)
+static void enter_loop(struct walker *walker, const struct c_token *keyword)
 {
-    const struct token *semicolon = tokens_find(keyword + 2, ";");
+    const struct c_token *semicolon = tokens_find(keyword + 2, ";");
     int64_t first = 0;
     bool from_number = token_is(semicolon - 2, "=") && token_integer(semicolon - 1, &first);
     size_t depth = walker->loop_count ? walker->loops[walker->loop_count - 1].depth : 0;
@@ -139,7 +140,7 @@ static void enter_loop(struct walker *walker, const struct token *keyword)
     scope_enter_loop(&walker->scope, keyword);
 }
 
-static void visit_mark(struct walker *walker, const struct token *token)
+static void visit_mark(struct walker *walker, const struct c_token *token)
 {
     walker->braces += token_is(token, "{") - token_is(token, "}");
     if (token_is(token, "[") && token >= walker->index_end) {
@@ -151,7 +152,7 @@ static void visit_mark(struct walker *walker, const struct token *token)
     }
 }
 
-static void visit_name(struct walker *walker, const struct token *token)
+static void visit_name(struct walker *walker, const struct c_token *token)
 {
     const struct signature *signature = walker->signature;
     for (size_t i = 0; i < signature->count; i++) {
@@ -178,7 +179,7 @@ static void settle_size(struct buffer_usage *buffer, const struct parameter *par
                         const struct strings *symbols, size_t top_degree)
 {
     size_t degree = polynomial_degree(&buffer->size);
-    const struct scope outside = {.symbols = symbols};
+    const struct loop_scope outside = {.symbols = symbols};
     struct polynomial declared = declared_size(&outside, parameter->dimensions);
     if (parameter->dimensions && !parameter->points_to_rows && declared.known) {
         buffer->is_exact &= polynomial_at(&declared, TYPICAL_EXTENT) ==
@@ -192,18 +193,19 @@ static void settle_size(struct buffer_usage *buffer, const struct parameter *par
     buffer->is_exact &= polynomial_round_up(&buffer->size) && buffer->size.known;
 }
 
-static void walk_body(struct walker *walker, const struct token *body)
+static void walk_body(struct walker *walker, const struct c_token *body)
 {
     walker->header_end = walker->index_end = body;
     walker->scope.count = 0;
-    const struct token *end = tokens_skip(body);
-    for (const struct token *token = body; token < end; token++) {
+    const struct c_token *end = tokens_skip(body);
+    for (const struct c_token *token = body; token < end; token++) {
         (token->kind == TOKEN_NAME ? visit_name : visit_mark)(walker, token);
     }
 }
 
 struct kernel_usage kernel_usage_read(const struct signature *signature,
-                                      const struct token *other_body, const struct strings *symbols)
+                                      const struct c_token *other_body,
+                                      const struct strings *symbols)
 {
     struct walker walker = {
         .signature = signature,

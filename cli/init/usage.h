@@ -29,6 +29,6 @@ struct kernel_usage {
 // `symbols` are the names that may be sizes: whole-number parameters, and open macros. Unless it is
 // null, `other_body` is the body under other branches of #if, whose uses count too.
 struct kernel_usage kernel_usage_read(const struct signature *signature,
-                                      const struct token *other_body,
+                                      const struct c_token *other_body,
                                       const struct strings *symbols);
 void kernel_usage_clear(struct kernel_usage *usage);

@@ -2,16 +2,16 @@
 
 #include <glob.h>
 
-static bool note_if_in_use(void *context, const struct holding *holding, struct error *err)
+static bool note_if_in_use(void *context, const struct stored_task *stored_task, struct error *err)
 {
     (void)err;
     struct disposal *disposal = context;
-    const struct task_record *task = holding->task;
-    if (standing_is_stale(holding->standing)) {
+    const struct task_record *task = stored_task->task;
+    if (standing_is_stale(stored_task->standing)) {
         return true;
     }
     map_put(&disposal->in_use, &task->id, sizeof task->id, NULL);
-    if (task->finished && holding->best_config && !task->origin) {
+    if (task->finished && stored_task->best_config && !task->origin) {
         map_put(&disposal->confirmed, task->kernel, strlen(task->kernel), NULL);
     }
     return true;
@@ -21,7 +21,7 @@ static bool consult(struct disposal *disposal, struct store *store,
                     const struct kernel_operand *kernel, struct error *err)
 {
     const struct lookup_subject subject = kernel_operand_subject(kernel, NULL);
-    return holdings_each(store, &subject, note_if_in_use, disposal, err);
+    return stored_tasks_each(store, &subject, note_if_in_use, disposal, err);
 }
 
 // A file that is no spec of one of the kernels says nothing.
@@ -69,14 +69,14 @@ void disposal_clear(struct disposal *disposal)
     map_clear(&disposal->in_use, NULL);
 }
 
-bool disposal_allows(const struct disposal *disposal, const struct holding *holding)
+bool disposal_allows(const struct disposal *disposal, const struct stored_task *stored_task)
 {
-    const struct task_record *task = holding->task;
-    if (!standing_is_stale(holding->standing) ||
+    const struct task_record *task = stored_task->task;
+    if (!standing_is_stale(stored_task->standing) ||
         map_find(&disposal->in_use, &task->id, sizeof task->id)) {
         return false;
     }
-    return holding->standing != STANDING_OLD_VERSION || !holding->best_config || task->superseded ||
-           holding->is_replaced ||
+    return stored_task->standing != STANDING_OLD_VERSION || !stored_task->best_config ||
+           task->superseded || stored_task->is_replaced ||
            map_find(&disposal->confirmed, task->kernel, strlen(task->kernel));
 }

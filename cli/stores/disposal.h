@@ -18,4 +18,4 @@ void disposal_clear(struct disposal *disposal);
 
 // True if it is stale, no spec here uses it, and it is not a shape's only result under a version
 // that may yet be the right one.
-bool disposal_allows(const struct disposal *disposal, const struct holding *holding);
+bool disposal_allows(const struct disposal *disposal, const struct stored_task *stored_task);

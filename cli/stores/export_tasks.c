@@ -1,6 +1,6 @@
 #include "cli/stores/export_tasks.h"
 
-#include "results/lookup/holdings.h"
+#include "results/lookup/stored_tasks.h"
 
 enum {
     MOST_LISTED = 10
@@ -9,7 +9,7 @@ enum {
 struct choice {
     struct export_tasks *tasks;
     const struct writer_ops *format;
-    struct holding_filter filter;
+    struct stored_task_filter filter;
 };
 
 static void add_task(struct export_tasks *tasks, const struct task_record *task)
@@ -30,20 +30,21 @@ static void add_task(struct export_tasks *tasks, const struct task_record *task)
     };
 }
 
-static bool consider(void *context, const struct holding *holding, struct error *err)
+static bool consider(void *context, const struct stored_task *stored_task, struct error *err)
 {
     (void)err;
     struct choice *choice = context;
-    const struct task_record *task = holding->task;
+    const struct task_record *task = stored_task->task;
     const struct format *origin = choice->format->only_from;
-    if (!holding_passes(holding, &choice->filter)) {
+    if (!stored_task_passes(stored_task, &choice->filter)) {
         return true;
     }
     if (origin && (!task->origin || strcmp(task->origin, origin->name) != 0)) {
         choice->tasks->left_out++;
     } else {
         add_task(choice->tasks, task);
-        strings_add(&choice->tasks->audit_terms, holding->audit_terms ? holding->audit_terms : "");
+        strings_add(&choice->tasks->audit_terms,
+                    stored_task->audit_terms ? stored_task->audit_terms : "");
     }
     return true;
 }
@@ -91,7 +92,7 @@ bool export_tasks_choose(struct export_tasks *tasks, struct store *store,
             arguments_has(args, "task") || !(subject.kernel || format->holds_one_task),
     };
     bool ok = shape_parse(&choice.filter.shape, arguments_text(args, "shape", ""), err) &&
-              holdings_each(store, &subject, consider, &choice, err);
+              stored_tasks_each(store, &subject, consider, &choice, err);
     if (!ok && err->kind == ERROR_NO_ANSWER) {
         err->kind = ERROR_INPUT; // An unknown name, and this is no lookup.
     } else if (ok && tasks->count == 0) {

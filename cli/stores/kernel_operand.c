@@ -85,17 +85,18 @@ const struct kernel_operand *kernel_operands_find(const struct kernel_operands *
     return NULL;
 }
 
-bool kernel_operands_each_holding(const struct kernel_operands *kernels, struct store *store,
-                                  bool (*visit)(void *context, const struct holding *holding,
-                                                struct error *err),
-                                  void *context, struct error *err)
+bool kernel_operands_each_stored_task(const struct kernel_operands *kernels, struct store *store,
+                                      bool (*visit)(void *context,
+                                                    const struct stored_task *stored_task,
+                                                    struct error *err),
+                                      void *context, struct error *err)
 {
     if (kernels->names.count == 0) {
-        return holdings_each(store, &(struct lookup_subject){0}, visit, context, err);
+        return stored_tasks_each(store, &(struct lookup_subject){0}, visit, context, err);
     }
     for (size_t i = 0; i < kernels->names.count; i++) {
         const struct lookup_subject subject = kernel_operand_subject(&kernels->items[i], NULL);
-        if (!holdings_each(store, &subject, visit, context, err)) {
+        if (!stored_tasks_each(store, &subject, visit, context, err)) {
             return false;
         }
     }

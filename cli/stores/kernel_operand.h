@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/options.h"
-#include "results/lookup/holdings.h"
+#include "results/lookup/stored_tasks.h"
 
 struct kernel_operand {
     const char *name;
@@ -34,8 +34,9 @@ void kernel_operands_clear(struct kernel_operands *kernels);
 const struct kernel_operand *kernel_operands_find(const struct kernel_operands *kernels,
                                                   const char *name);
 
-// As holdings_each(), for each in turn.
-bool kernel_operands_each_holding(const struct kernel_operands *kernels, struct store *store,
-                                  bool (*visit)(void *context, const struct holding *holding,
-                                                struct error *err),
-                                  void *context, struct error *err);
+// As stored_tasks_each(), for each in turn.
+bool kernel_operands_each_stored_task(const struct kernel_operands *kernels, struct store *store,
+                                      bool (*visit)(void *context,
+                                                    const struct stored_task *stored_task,
+                                                    struct error *err),
+                                      void *context, struct error *err);

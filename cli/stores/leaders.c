@@ -6,7 +6,7 @@
 // The copying of one task.
 struct selection {
     struct leaders_copy *copy;
-    const struct holding *holding;
+    const struct stored_task *stored_task;
     struct map taken; // Configurations.
     size_t valid;
     struct error *err;
@@ -30,7 +30,7 @@ static bool copy_if_leading(void *context, const struct trial_record *trial)
 {
     struct selection *selection = context;
     size_t top = selection->copy->top;
-    bool valid = holding_allows(selection->holding, trial->config);
+    bool valid = stored_task_allows(selection->stored_task, trial->config);
     bool is_new = false;
     if (valid || selection->taken.count < top) {
         map_put(&selection->taken, trial->config, strlen(trial->config), &is_new);
@@ -54,18 +54,19 @@ static bool copy_description(struct leaders_copy *copy, const struct task_record
     return store_task_add(copy->to, &bare, err);
 }
 
-bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding, struct error *err)
+bool leaders_copy_task(struct leaders_copy *copy, const struct stored_task *stored_task,
+                       struct error *err)
 {
-    const struct task_record *task = holding->task;
+    const struct task_record *task = stored_task->task;
     copy->tasks++;
-    struct selection selection = {.copy = copy, .holding = holding, .err = err};
+    struct selection selection = {.copy = copy, .stored_task = stored_task, .err = err};
     // Cut to its leaders, an incomplete task would seem as large as the one that it waits to
     // replace.
-    bool answers = holding->best_config && holding->standing != STANDING_INCOMPLETE;
+    bool answers = stored_task->best_config && stored_task->standing != STANDING_INCOMPLETE;
     bool ok = copy_description(copy, task, err) &&
-              (holding->standing == STANDING_INCOMPLETE ||
-               store_each_winner_first(copy->from, task->id, holding->audit_terms, copy_if_leading,
-                                       &selection, err)) &&
+              (stored_task->standing == STANDING_INCOMPLETE ||
+               store_each_winner_first(copy->from, task->id, stored_task->audit_terms,
+                                       copy_if_leading, &selection, err)) &&
               (answers || task->origin || selection.failed ||
                store_each_trial(copy->from, task->id, TRIALS_BY_ARRIVAL, copy_if_failed, &selection,
                                 err));

@@ -1,7 +1,7 @@
 // Copies what lookups need of a task, and nothing private.
 #pragma once
 
-#include "results/lookup/holdings.h"
+#include "results/lookup/stored_tasks.h"
 #include "space/spec/secrets.h"
 
 struct leaders_copy {
@@ -14,5 +14,6 @@ struct leaders_copy {
 };
 
 // Adds to the counts.
-bool leaders_copy_task(struct leaders_copy *copy, const struct holding *holding, struct error *err);
+bool leaders_copy_task(struct leaders_copy *copy, const struct stored_task *stored_task,
+                       struct error *err);
 void leaders_copy_clear(struct leaders_copy *copy);

@@ -21,12 +21,12 @@ static void print_heading(const char *heading)
     terminal_tint(stdout, TINT_BOLD, "%s\n", heading);
 }
 
-static struct short_text task_cost(const struct dossier_task *task, double cost)
+static struct short_text task_cost(const struct kernel_report_task *task, double cost)
 {
     return cost_text(cost, task->objective, task->maximize);
 }
 
-static void print_title(const char *kernel, const struct dossier_task *task)
+static void print_title(const char *kernel, const struct kernel_report_task *task)
 {
     uint64_t counts[OUTCOME_STATUS_COUNT];
     for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
@@ -53,7 +53,7 @@ static void print_title(const char *kernel, const struct dossier_task *task)
 }
 
 // A configuration may be too long for a listing's cell.
-static void print_result(const struct dossier_task *task, uint32_t index, const char *note)
+static void print_result(const struct kernel_report_task *task, uint32_t index, const char *note)
 {
     const struct row *row = &task->study->table.rows[index];
     char *words = table_words(&task->study->table, index);
@@ -82,7 +82,7 @@ static void print_result(const struct dossier_task *task, uint32_t index, const 
     free(words);
 }
 
-static void print_top(const struct dossier_task *task)
+static void print_top(const struct kernel_report_task *task)
 {
     const struct study *study = task->study;
     bool has_baseline = study->baseline != TABLE_NONE &&
@@ -102,7 +102,7 @@ static void print_top(const struct dossier_task *task)
 }
 
 // The best so far, from the first trial to the last. The logarithm shows late, small gains.
-static void print_line(const struct dossier_task *task)
+static void print_line(const struct kernel_report_task *task)
 {
     static const char *const blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const struct convergence *convergence = &task->study->convergence;
@@ -125,7 +125,7 @@ static void print_line(const struct dossier_task *task)
     terminal_say(stdout, " %s\n", task_cost(task, last).text);
 }
 
-static void print_convergence(const struct dossier_task *task)
+static void print_convergence(const struct kernel_report_task *task)
 {
     char *verdict = study_verdict_text(task->study);
     print_heading("Convergence");
@@ -139,7 +139,7 @@ static void print_convergence(const struct dossier_task *task)
 static void add_knob(struct listing *listing, const struct study *study,
                      const struct knob_finding *knob)
 {
-    const struct column *column = &study->table.columns[knob->column];
+    const struct table_column *column = &study->table.columns[knob->column];
     struct text share = {0};
     struct text values = {0};
     text_format(&share, study_importance_doubt(study) ? "-" : "%3.0f%% ", 100 * knob->importance);
@@ -232,7 +232,7 @@ static void print_spending(const struct study *study)
     listing_finish(&listing, "");
 }
 
-void study_print(const char *kernel, const struct dossier_task *task)
+void study_print(const char *kernel, const struct kernel_report_task *task)
 {
     const struct study *study = task->study;
     print_title(kernel, task);

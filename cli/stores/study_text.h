@@ -1,6 +1,6 @@
 // An analysed task, for the terminal.
 #pragma once
 
-#include "results/report/dossier.h"
+#include "results/report/kernel_report.h"
 
-void study_print(const char *kernel, const struct dossier_task *task);
+void study_print(const char *kernel, const struct kernel_report_task *task);

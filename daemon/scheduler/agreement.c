@@ -1,6 +1,6 @@
-// Without a reference, each worker checks candidates against its own run of the stand-in, so one
-// that always gives the same wrong answer passes everything. A majority that gets other outputs
-// sets it aside. Where there is none, the winner has to pass on every worker.
+// Without a reference, each worker checks candidates against its own run of the reference
+// candidate, so one that always gives the same wrong answer passes everything. A majority that gets
+// other outputs sets it aside. Where there is none, the winner has to pass on every worker.
 #include "daemon/scheduler/state.h"
 
 enum {
@@ -8,11 +8,12 @@ enum {
 };
 
 // Null unless it is able, and its outputs are known.
-static struct worker *voter(const struct scheduler *sched, const struct task *task,
-                            const struct track_record *record)
+static struct worker_state *voter(const struct scheduler *sched, const struct task *task,
+                                  const struct track_record *record)
 {
-    struct worker *worker = find_by_id(&sched->workers_by_id, record->worker);
-    return record->stand_in.inputs && worker && worker_is_able(worker, task) ? worker : NULL;
+    struct worker_state *worker = find_by_id(&sched->workers_by_id, record->worker);
+    return record->reference_candidate.inputs && worker && worker_is_able(worker, task) ? worker
+                                                                                        : NULL;
 }
 
 // The devices that agree with these outputs, less those that differ.
@@ -24,11 +25,11 @@ static int margin_of(const struct scheduler *sched, const struct task *task,
     int margin = 0;
     for (size_t i = 0; i < task->trust.record_count; i++) {
         const struct track_record *record = &task->trust.records[i];
-        const struct worker *worker = voter(sched, task, record);
-        if (worker && record->stand_in.inputs == outputs->inputs &&
+        const struct worker_state *worker = voter(sched, task, record);
+        if (worker && record->reference_candidate.inputs == outputs->inputs &&
             !(worker->is_lane && worker_is_among(sched, task, worker, counted, count))) {
             *ARRAY_PUSH(counted, count) = worker->ref;
-            margin += fingerprints_differ(&record->stand_in, outputs) ? -1 : 1;
+            margin += fingerprints_differ(&record->reference_candidate, outputs) ? -1 : 1;
         }
     }
     free(counted);
@@ -36,12 +37,13 @@ static int margin_of(const struct scheduler *sched, const struct task *task,
 }
 
 // The next worker whose outputs differ from these, from record `*at` on. Or null.
-static struct worker *next_dissenter(const struct scheduler *sched, const struct task *task,
-                                     const struct fingerprint *outputs, size_t *at)
+static struct worker_state *next_dissenter(const struct scheduler *sched, const struct task *task,
+                                           const struct fingerprint *outputs, size_t *at)
 {
     while (*at < task->trust.record_count) {
         const struct track_record *record = &task->trust.records[(*at)++];
-        if (fingerprints_differ(&record->stand_in, outputs) && voter(sched, task, record)) {
+        if (fingerprints_differ(&record->reference_candidate, outputs) &&
+            voter(sched, task, record)) {
             return voter(sched, task, record);
         }
     }
@@ -52,14 +54,14 @@ static struct worker *next_dissenter(const struct scheduler *sched, const struct
 static bool set_minority_aside(struct scheduler *sched, struct task *task)
 {
     for (size_t i = 0; i < task->trust.record_count; i++) {
-        const struct fingerprint outputs = task->trust.records[i].stand_in;
+        const struct fingerprint outputs = task->trust.records[i].reference_candidate;
         size_t at = 0;
-        struct worker *worker = next_dissenter(sched, task, &outputs, &at);
+        struct worker_state *worker = next_dissenter(sched, task, &outputs, &at);
         if (!worker || margin_of(sched, task, &outputs) <= 0) {
             continue;
         }
-        char *reason =
-            xformat("%s gives other outputs there than on most workers", task->stand_in->config);
+        char *reason = xformat("%s gives other outputs there than on most workers",
+                               task->reference_candidate->config);
         for (; worker; worker = next_dissenter(sched, task, &outputs, &at)) {
             worker_set_aside(sched, worker, reason);
         }
@@ -71,13 +73,13 @@ static bool set_minority_aside(struct scheduler *sched, struct task *task)
 
 bool agreement_is_pending(const struct task *task, const struct track_record *record)
 {
-    return !record->stand_in.inputs && record->match_attempts > 0 &&
+    return !record->reference_candidate.inputs && record->match_attempts > 0 &&
            record->match_attempts <= task->leader_count &&
            record->lone_failures < MOST_PENDING_FAILURES;
 }
 
 // It may have failed only on a wrong candidate that a faulty worker made the best.
-static void count_attempt(const struct scheduler *sched, const struct worker *worker,
+static void count_attempt(const struct scheduler *sched, const struct worker_state *worker,
                           const struct report *report)
 {
     struct task *task = worker->lease.task;
@@ -85,43 +87,44 @@ static void count_attempt(const struct scheduler *sched, const struct worker *wo
     if (record->match_attempts > 0) {
         record->match_attempts += !worker->lease.is_repeat;
     } else if (report_failures(report) &&
-               next_dissenter(sched, task, &report->stand_in, &(size_t){0})) {
+               next_dissenter(sched, task, &report->reference_candidate, &(size_t){0})) {
         record->match_attempts = 1;
         task->trust.spare_proofs = SCHEDULER_LEADERS - 1;
     }
 }
 
 // Outputs that no other candidate has matched may not repeat, which disputes bring out.
-void agreement_take_report(struct scheduler *sched, struct worker *worker,
+void agreement_take_report(struct scheduler *sched, struct worker_state *worker,
                            const struct report *report)
 {
     struct task *task = worker->lease.task;
     struct track_record *record = track_record_of(task, worker->id);
-    if (!task->stand_in || record->stand_in.inputs) {
+    if (!task->reference_candidate || record->reference_candidate.inputs) {
         return;
     }
     if (report_failures(report) || report->outcomes[0].status != OUTCOME_OK ||
-        digest_equal(&worker->lease.candidates[0]->launch, &task->stand_in->launch)) {
+        digest_equal(&worker->lease.candidates[0]->launch, &task->reference_candidate->launch)) {
         count_attempt(sched, worker, report);
         return;
     }
-    record->stand_in = report->stand_in;
-    const struct worker *other = next_dissenter(sched, task, &report->stand_in, &(size_t){0});
+    record->reference_candidate = report->reference_candidate;
+    const struct worker_state *other =
+        next_dissenter(sched, task, &report->reference_candidate, &(size_t){0});
     if (other && !set_minority_aside(sched, task) && !task->trust.is_split) {
         task->trust.is_split = true;
         emit(sched, ACTION_NOTE, task)->text = xformat(
             "warning: workers %s and %s get different outputs from %s, so one of them is faulty, "
             "and the winner has to pass on both. A third worker, a \"reference\" or \"expected\" "
             "values can tell which",
-            other->ref.name, worker->ref.name, task->stand_in->config);
+            other->ref.name, worker->ref.name, task->reference_candidate->config);
     }
 }
 
-bool agreement_upholds(const struct worker *worker, const struct report *report)
+bool agreement_upholds(const struct worker_state *worker, const struct report *report)
 {
     struct task *task = worker->lease.task;
     bool upholds = task->trust.is_split && report->kind == REPORT_MEASURED &&
-                   track_record_of(task, worker->id)->stand_in.inputs;
+                   track_record_of(task, worker->id)->reference_candidate.inputs;
     for (size_t i = 0; upholds && i < report->outcome_count; i++) {
         enum outcome_status status = report->outcomes[i].status;
         upholds = outcome_has_time(status) || status == OUTCOME_WRONG;

@@ -29,7 +29,7 @@ unsigned report_failures(const struct report *report)
     return failures;
 }
 
-static void note_witness(const struct worker *worker, unsigned failures, bool confirms)
+static void note_witness(const struct worker_state *worker, unsigned failures, bool confirms)
 {
     for (size_t i = 0; i < worker->lease.count; i++) {
         if (failures >> i & 1) {
@@ -39,8 +39,8 @@ static void note_witness(const struct worker *worker, unsigned failures, bool co
 }
 
 // True if the failure counts at once.
-static bool accuse(struct scheduler *sched, struct worker *worker, const struct report *report,
-                   unsigned failures)
+static bool accuse(struct scheduler *sched, struct worker_state *worker,
+                   const struct report *report, unsigned failures)
 {
     if (!workers_have_other(sched, worker->lease.task, &worker->ref, 1)) {
         note_witness(worker, failures, false);
@@ -60,7 +60,8 @@ static bool is_faulty(const struct task *task, const struct track_record *record
     return pow(SUSPECTS_SHARE, record->lone_failures) * occasions * occasions < LEAST_CHANCE;
 }
 
-static void convict(struct scheduler *sched, struct worker *suspect, const struct report *report)
+static void convict(struct scheduler *sched, struct worker_state *suspect,
+                    const struct report *report)
 {
     const struct outcome *outcome = report->kind == REPORT_MEASURED ? report->outcomes : NULL;
     size_t at = (size_t)__builtin_ctz(report_failures(report));
@@ -74,7 +75,7 @@ static void convict(struct scheduler *sched, struct worker *suspect, const struc
 }
 
 static void take_suspects_report(struct scheduler *sched, struct dispute *dispute,
-                                 struct worker *suspect, const struct report *report)
+                                 struct worker_state *suspect, const struct report *report)
 {
     struct task *task = dispute->order.task;
     struct track_record *record = track_record_of(task, suspect->id);
@@ -88,10 +89,10 @@ static void take_suspects_report(struct scheduler *sched, struct dispute *disput
 
 // The leader may be at fault, so its accusers move on to the next one, as the last control does.
 static void count_failed_proofs(const struct scheduler *sched, const struct dispute *dispute,
-                                const struct worker *control)
+                                const struct worker_state *control)
 {
     for (size_t i = 0; i < dispute->accuser_count; i++) {
-        const struct worker *accuser =
+        const struct worker_state *accuser =
             worker_resolve(sched, dispute->order.task, &dispute->accusers[i]);
         if (accuser && accuser != control) {
             track_record_of(dispute->order.task, accuser->id)->failed_proofs++;
@@ -101,7 +102,7 @@ static void count_failed_proofs(const struct scheduler *sched, const struct disp
 
 // True if that ends the dispute.
 static bool take_control_failure(struct scheduler *sched, struct dispute *dispute,
-                                 struct worker *control, unsigned failures)
+                                 struct worker_state *control, unsigned failures)
 {
     struct task *task = dispute->order.task;
     if (failures & ~dispute->failures) { // Other finalists, so it is the control's accusation.
@@ -114,7 +115,7 @@ static bool take_control_failure(struct scheduler *sched, struct dispute *disput
     }
     bool confirms = track_record_of(task, control->id)->is_proven;
     if (confirms && dispute->passes > 0) {
-        const struct worker *suspect = dispute_suspect(sched, dispute);
+        const struct worker_state *suspect = dispute_suspect(sched, dispute);
         task->job->flaky_failures++;
         track_record_of(task, suspect ? suspect->id : control->id)->lone_failures = 0;
     }
@@ -124,14 +125,14 @@ static bool take_control_failure(struct scheduler *sched, struct dispute *disput
     if (ends) {
         note_witness(control, failures, confirms);
     }
-    if (ends && !confirms && dispute->order.kind == ORDER_YARDSTICK) {
+    if (ends && !confirms && dispute->order.kind == ORDER_CALIBRATION) {
         count_failed_proofs(sched, dispute, control);
     }
     return ends;
 }
 
 // Sound workers differ over a trial that comes near a limit, or that needs a grant.
-static bool is_explained(const struct dispute *dispute, const struct worker *control,
+static bool is_explained(const struct dispute *dispute, const struct worker_state *control,
                          const struct outcome *pass)
 {
     const struct outcome *first = &dispute->first;
@@ -145,10 +146,10 @@ static bool is_explained(const struct dispute *dispute, const struct worker *con
 
 // True if that ends the dispute. One whose suspect goes on failing is never given up.
 static bool take_control_pass(struct scheduler *sched, struct dispute *dispute,
-                              const struct worker *control, const struct report *report)
+                              const struct worker_state *control, const struct report *report)
 {
     struct task *task = dispute->order.task;
-    const struct worker *suspect = dispute_suspect(sched, dispute);
+    const struct worker_state *suspect = dispute_suspect(sched, dispute);
     const struct track_record *record = suspect ? track_record_of(task, suspect->id) : NULL;
     bool is_cleared = !record || (dispute->suspect_passed &&
                                   (record->quiet_ms >= QUIET_MS ||
@@ -160,7 +161,7 @@ static bool take_control_pass(struct scheduler *sched, struct dispute *dispute,
 static void count_repeat(const struct scheduler *sched, const struct dispute *dispute,
                          const struct report *report)
 {
-    const struct worker *suspect = dispute_suspect(sched, dispute);
+    const struct worker_state *suspect = dispute_suspect(sched, dispute);
     if (suspect) {
         struct track_record *record = track_record_of(dispute->order.task, suspect->id);
         record->quiet_repeats++;
@@ -168,7 +169,8 @@ static void count_repeat(const struct scheduler *sched, const struct dispute *di
     }
 }
 
-bool disputes_admit(struct scheduler *sched, struct worker *worker, const struct report *report)
+bool disputes_admit(struct scheduler *sched, struct worker_state *worker,
+                    const struct report *report)
 {
     struct dispute *dispute = dispute_find(worker->lease.candidates[0], worker->lease.kind);
     unsigned failures = report_failures(report);

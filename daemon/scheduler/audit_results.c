@@ -89,7 +89,7 @@ static void take_pass(struct scheduler *sched, const struct candidate *candidate
                       const struct report *report)
 {
     struct task *task = candidate->task;
-    const struct strings *copies = twins_copies(task, &candidate->launch);
+    const struct strings *copies = duplicates_copies(task, &candidate->launch);
     set_verdict(task, candidate->config, VERDICT_PASSED);
     announce(sched, task, candidate->config, OUTCOME_OK, report);
     for (size_t i = 0; copies && i < copies->count; i++) {
@@ -101,14 +101,14 @@ static void take_pass(struct scheduler *sched, const struct candidate *candidate
 }
 
 // After a final, only the store knows which trial is next. And slow trials may have lost to this.
-static void take_failure(struct scheduler *sched, struct worker *worker,
+static void take_failure(struct scheduler *sched, struct worker_state *worker,
                          const struct report *report)
 {
     struct candidate *candidate = worker->lease.candidates[0];
     struct task *task = candidate->task;
     const struct leader *fallen = &task->audits.current;
-    bool was_rival = task->audits.failures == 0 || fallen->is_stored;
-    task->must_restart |= fallen->settled || (was_rival && !task->out_of_time);
+    bool was_incumbent = task->audits.failures == 0 || fallen->is_stored;
+    task->must_restart |= fallen->settled || (was_incumbent && !task->out_of_time);
 
     const struct outcome outcome = {
         .status = OUTCOME_WRONG,
@@ -117,12 +117,13 @@ static void take_failure(struct scheduler *sched, struct worker *worker,
         .message = report->outcomes[0].message,
         .wall_ms = report->outcomes[0].wall_ms,
     };
-    const struct result result = {&outcome, worker->id, .pace = 1, .failed_audit = true};
+    const struct trial_result result = {&outcome, worker->id, .pace = 1, .failed_audit = true};
     announce(sched, task, candidate->config, OUTCOME_WRONG, report);
     result_revise(sched, candidate, &result);
 }
 
-void audits_take_report(struct scheduler *sched, struct worker *worker, const struct report *report)
+void audits_take_report(struct scheduler *sched, struct worker_state *worker,
+                        const struct report *report)
 {
     struct task *task = worker->lease.task;
     task->audits.spent_ms += report->outcomes[0].wall_ms;

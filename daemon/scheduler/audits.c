@@ -99,7 +99,7 @@ bool audits_plan(struct scheduler *sched, struct task *task)
     return contender || current->candidate;
 }
 
-const struct leader *audits_rival(const struct task *task)
+const struct leader *audits_incumbent(const struct task *task)
 {
     for (size_t i = 0; i < task->leader_count; i++) {
         if (task->audits.failures == 0 || audit_passed(task, task->leaders[i].candidate->config)) {

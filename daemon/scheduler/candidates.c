@@ -109,12 +109,12 @@ static void take_artifact(struct scheduler *sched, struct candidate *candidate,
         return;
     }
     candidate->launch = built->launch;
-    if (candidate == task->stand_in) {
-        struct action *action = emit(sched, ACTION_STAND_IN, task);
+    if (candidate == task->reference_candidate) {
+        struct action *action = emit(sched, ACTION_REFERENCE_CANDIDATE, task);
         action->candidates[0] = candidate->id;
         action->config = xstrdup(candidate->config);
     }
-    twins_resolve(sched, task, &built->launch);
+    duplicates_resolve(sched, task, &built->launch);
 }
 
 static void take_refusal(struct scheduler *sched, struct candidate *candidate,
@@ -136,7 +136,7 @@ static void take_refusal(struct scheduler *sched, struct candidate *candidate,
     } else {
         struct outcome outcome = {.status = OUTCOME_BUILD_ERROR};
         outcome_set_message(&outcome, built->message);
-        trial_finish(sched, candidate, &(struct result){.outcome = &outcome, .pace = 1});
+        trial_finish(sched, candidate, &(struct trial_result){.outcome = &outcome, .pace = 1});
         outcome_clear(&outcome);
     }
 }

@@ -21,7 +21,7 @@ bool job_precedes(const struct job *a, const struct job *b)
     return usage_of(a) < usage_of(b);
 }
 
-static bool twin_is_out(const struct task *task, const struct candidate *candidate)
+static bool duplicate_is_out(const struct task *task, const struct candidate *candidate)
 {
     for (size_t i = 0; i < task->pipeline_count; i++) {
         const struct candidate *other = task->pipeline[i];
@@ -33,17 +33,18 @@ static bool twin_is_out(const struct task *task, const struct candidate *candida
     return false;
 }
 
-// Until one is ok they go singly and in order: the default is first, and may become the stand-in.
+// Until one is ok they go singly and in order: the default is first, and may become the reference
+// candidate.
 static struct candidate *next_trial(const struct task *task)
 {
-    if (task->audits.current.candidate && !audits_rival(task)) {
+    if (task->audits.current.candidate && !audits_incumbent(task)) {
         return NULL;
     }
     size_t eligible =
         task->counts[OUTCOME_OK] > 0 ? task->pipeline_count : task->pipeline_count > 0;
     for (size_t i = 0; i < eligible; i++) {
         struct candidate *candidate = task->pipeline[i];
-        if (candidate->state == CANDIDATE_READY && !twin_is_out(task, candidate)) {
+        if (candidate->state == CANDIDATE_READY && !duplicate_is_out(task, candidate)) {
             return candidate;
         }
     }
@@ -66,7 +67,7 @@ static bool leaders_are_built(const struct task *task, size_t count)
     return count > 0;
 }
 
-// How many leaders are to meet in a final, once no yardstick is owed.
+// How many leaders are to meet in a final, once no calibration run is owed.
 static size_t next_finalists(const struct task *task)
 {
     return task->checks == 0 && !task->audits.current.candidate ? leaders_finalists(task) : 0;
@@ -74,7 +75,7 @@ static size_t next_finalists(const struct task *task)
 
 const struct candidate *next_to_run(const struct task *task)
 {
-    if (task->stand_in && task->stand_in->state < CANDIDATE_READY) {
+    if (task->reference_candidate && task->reference_candidate->state < CANDIDATE_READY) {
         return NULL;
     }
     const struct candidate *single = next_audit(task) ? next_audit(task) : next_trial(task);
@@ -83,8 +84,9 @@ const struct candidate *next_to_run(const struct task *task)
         return single;
     }
     bool has_order = leaders_are_built(task, next_finalists(task));
-    for (size_t i = 0; i < task->gauge_count; i++) {
-        has_order |= pace_check_due(task, task->gauges[i].worker) && leaders_are_built(task, 1);
+    for (size_t i = 0; i < task->calibration_count; i++) {
+        has_order |=
+            pace_check_due(task, task->calibrations[i].worker) && leaders_are_built(task, 1);
     }
     return has_order ? task->leaders[0].candidate : NULL;
 }
@@ -96,13 +98,13 @@ static struct lease lease_on_leaders(struct task *task, enum order_kind kind, si
         .kind = kind, .task = task, .count = leaders_are_built(task, count) ? count : 0};
     for (size_t i = 0; i < count; i++) {
         lease.candidates[i] = task->leaders[i].candidate;
-        lease.yardstick_ns = task->leaders[0].scaled_ns;
+        lease.calibration_ns = task->leaders[0].scaled_ns;
     }
     return lease;
 }
 
 static struct lease usual_offer(const struct scheduler *sched, struct task *task,
-                                const struct worker *worker)
+                                const struct worker_state *worker)
 {
     struct candidate *trial = next_trial(task);
     struct candidate *audit = next_audit(task);
@@ -110,7 +112,7 @@ static struct lease usual_offer(const struct scheduler *sched, struct task *task
         return (struct lease){.kind = ORDER_AUDIT, .task = task, .candidates = {audit}, .count = 1};
     }
     if (pace_check_due(task, worker->id)) {
-        return lease_on_leaders(task, ORDER_YARDSTICK, 1);
+        return lease_on_leaders(task, ORDER_CALIBRATION, 1);
     }
     if (trial) {
         return (struct lease){.kind = ORDER_TRIAL, .task = task, .candidates = {trial}, .count = 1};
@@ -121,14 +123,14 @@ static struct lease usual_offer(const struct scheduler *sched, struct task *task
 
 // What a task that has something to run has for this worker. Empty if nothing.
 static struct lease offer(const struct scheduler *sched, struct task *task,
-                          const struct worker *worker)
+                          const struct worker_state *worker)
 {
     return trust_offer(sched, task, worker, usual_offer(sched, task, worker));
 }
 
 struct taker {
     const struct scheduler *sched;
-    const struct worker *worker;
+    const struct worker_state *worker;
 };
 
 static bool has_offer(void *task, const void *context)
@@ -137,11 +139,11 @@ static bool has_offer(void *task, const void *context)
     return offer(taker->sched, task, taker->worker).count > 0;
 }
 
-static struct lease best_offer(const struct scheduler *sched, const struct worker *worker)
+static struct lease best_offer(const struct scheduler *sched, const struct worker_state *worker)
 {
     struct task *best = NULL;
     for (size_t i = 0; i < sched->job_count; i++) {
-        const struct group *group = group_find(sched->jobs[i], worker->pool);
+        const struct pool_tasks *group = group_find(sched->jobs[i], worker->pool);
         if (group && (!best || job_precedes(sched->jobs[i], best->job))) {
             struct task *task =
                 heap_first(&group->queues[NEED_WORKER], has_offer, &(struct taker){sched, worker});
@@ -151,7 +153,7 @@ static struct lease best_offer(const struct scheduler *sched, const struct worke
     return best ? offer(sched, best, worker) : (struct lease){0};
 }
 
-static void send_order(struct scheduler *sched, struct worker *worker, struct lease lease)
+static void send_order(struct scheduler *sched, struct worker_state *worker, struct lease lease)
 {
     struct task *task = lease.task;
     lease.id = ++sched->last_id;
@@ -162,13 +164,13 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
     action->lease = lease.id;
     action->order_kind = lease.kind;
     action->count = lease.count;
-    action->roll_call = lease.kind == ORDER_TRIAL && lease.candidates[0]->strikes > 0;
+    action->confirm_start = lease.kind == ORDER_TRIAL && lease.candidates[0]->strikes > 0;
     for (size_t i = 0; i < lease.count; i++) {
         action->candidates[i] = lease.candidates[i]->id;
     }
-    const struct leader *rival = audits_rival(task);
-    if (lease.kind == ORDER_TRIAL && rival && !task->is_score && !lease.is_repeat) {
-        action->rival_ns = rival->scaled_ns * pace_of(task, worker->id);
+    const struct leader *incumbent = audits_incumbent(task);
+    if (lease.kind == ORDER_TRIAL && incumbent && !task->is_score && !lease.is_repeat) {
+        action->incumbent_ns = incumbent->scaled_ns * pace_of(task, worker->id);
         action->promising = lease.candidates[0]->promising;
     } else if (lease.kind == ORDER_AUDIT) {
         // A slower worker must get as far as the check that failed.
@@ -182,7 +184,7 @@ static void send_order(struct scheduler *sched, struct worker *worker, struct le
 static bool has_work(const struct scheduler *sched, const struct pool *pool)
 {
     for (size_t i = 0; i < sched->job_count; i++) {
-        const struct group *group = group_find(sched->jobs[i], pool);
+        const struct pool_tasks *group = group_find(sched->jobs[i], pool);
         if (group && group->queues[NEED_WORKER].count > 0) {
             return true;
         }
@@ -196,7 +198,7 @@ void dispatch_orders(struct scheduler *sched)
         struct pool *pool = sched->pools[i];
         // The most recently busy go first: they have the workload's buffers and a known pace.
         for (size_t at = pool->idle_count; at-- > 0 && has_work(sched, pool);) {
-            struct worker *worker = pool->idle[at];
+            struct worker_state *worker = pool->idle[at];
             struct lease lease =
                 worker->rest_until <= sched->now ? best_offer(sched, worker) : (struct lease){0};
             if (lease.count) {

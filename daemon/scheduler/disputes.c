@@ -26,7 +26,7 @@ struct dispute *dispute_open(const struct lease *order, const struct worker_ref 
     *dispute = (struct dispute){*order, xmemdup(accuser, sizeof *accuser), 1, .failures = failures};
     dispute->order.started = false;
     dispute->order.is_repeat = true;
-    dispute->order.rival = NULL;
+    dispute->order.incumbent = NULL;
     for (size_t i = 0; i < order->count; i++) {
         order->candidates[i]->holders++;
     }
@@ -58,13 +58,13 @@ void dispute_close(struct scheduler *sched, struct dispute *dispute)
     free(dispute);
 }
 
-struct worker *dispute_suspect(const struct scheduler *sched, const struct dispute *dispute)
+struct worker_state *dispute_suspect(const struct scheduler *sched, const struct dispute *dispute)
 {
     return worker_resolve(sched, dispute->order.task, &dispute->accusers[0]);
 }
 
 bool dispute_has_accuser(const struct scheduler *sched, const struct dispute *dispute,
-                         const struct worker *worker)
+                         const struct worker_state *worker)
 {
     return worker_is_among(sched, dispute->order.task, worker, dispute->accusers,
                            dispute->accuser_count);
@@ -95,29 +95,29 @@ static bool is_out(const struct scheduler *sched, const struct dispute *dispute)
 
 // Controls take turns, so that no one of them decides alone while there are others.
 static bool may_control(const struct scheduler *sched, const struct dispute *dispute,
-                        const struct worker *worker)
+                        const struct worker_state *worker)
 {
     const struct task *task = dispute->order.task;
     for (size_t i = 0; worker->id == dispute->last_control && i < sched->worker_count; i++) {
-        const struct worker *other = sched->workers[i];
+        const struct worker_state *other = sched->workers[i];
         if (other != worker && worker_is_able(other, task) &&
             !dispute_has_accuser(sched, dispute, other)) {
             return false;
         }
     }
     return !dispute_has_accuser(sched, dispute, worker) &&
-           (dispute->order.kind == ORDER_YARDSTICK || !proof_is_due(task, worker));
+           (dispute->order.kind == ORDER_CALIBRATION || !proof_is_due(task, worker));
 }
 
 const struct lease *disputes_offer(const struct scheduler *sched, const struct task *task,
-                                   const struct worker *worker)
+                                   const struct worker_state *worker)
 {
     for (size_t i = 0; i < task->trust.dispute_count; i++) {
         const struct dispute *dispute = task->trust.disputes[i];
         if (dispute->order.candidates[0]->state != CANDIDATE_READY || is_out(sched, dispute)) {
             continue;
         }
-        const struct worker *suspect =
+        const struct worker_state *suspect =
             dispute->is_suspects_turn ? dispute_suspect(sched, dispute) : NULL;
         if (suspect ? worker == suspect : may_control(sched, dispute, worker)) {
             return &dispute->order;

@@ -22,7 +22,7 @@ struct dispute *dispute_open(const struct lease *order, const struct worker_ref 
 void dispute_close(struct scheduler *sched, struct dispute *dispute);
 
 // Null if it is gone.
-struct worker *dispute_suspect(const struct scheduler *sched, const struct dispute *dispute);
+struct worker_state *dispute_suspect(const struct scheduler *sched, const struct dispute *dispute);
 bool dispute_has_accuser(const struct scheduler *sched, const struct dispute *dispute,
-                         const struct worker *worker);
+                         const struct worker_state *worker);
 bool dispute_has_control(const struct scheduler *sched, const struct dispute *dispute);

@@ -8,7 +8,7 @@ enum {
     TASKS_A_TICK = 1000
 };
 
-struct group *group_find(const struct job *job, const struct pool *pool)
+struct pool_tasks *group_find(const struct job *job, const struct pool *pool)
 {
     for (size_t i = 0; i < job->group_count; i++) {
         if (job->groups[i]->pool == pool) {
@@ -35,7 +35,8 @@ void group_add_task(struct task *task)
     }
 }
 
-static void tally_replace(struct tally *total, const struct tally *old, const struct tally *new)
+static void tally_replace(struct job_totals *total, const struct job_totals *old,
+                          const struct job_totals *new)
 {
     total->trials += new->trials - old->trials;
     total->promised += new->promised - old->promised;
@@ -44,17 +45,17 @@ static void tally_replace(struct tally *total, const struct tally *old, const st
     total->leased_us += new->leased_us - old->leased_us;
 }
 
-static void set_tally(struct task *task, struct tally tally)
+static void set_tally(struct task *task, struct job_totals tally)
 {
     tally_replace(&task->group->tally, &task->tally, &tally);
     tally_replace(&task->job->tally, &task->tally, &tally);
     task->tally = tally;
 }
 
-struct tally task_tally(const struct task *task)
+struct job_totals task_tally(const struct task *task)
 {
     const struct candidate *audit = task->audits.current.candidate;
-    struct tally tally = {
+    struct job_totals tally = {
         .trials = task_trials(task),
         .promised = task_trials(task) + task->asked,
         .ahead = task->asked,
@@ -74,8 +75,8 @@ struct tally task_tally(const struct task *task)
 void group_remove_task(struct task *task)
 {
     struct job *job = task->job;
-    struct group *group = task->group;
-    set_tally(task, (struct tally){0});
+    struct pool_tasks *group = task->group;
+    set_tally(task, (struct job_totals){0});
     for (enum need need = 0; need < NEED_COUNT; need++) {
         heap_remove(&group->queues[need], &task->nodes[need]);
     }

@@ -107,8 +107,8 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .learns = start->learns,
         .try_config = xstrdup(start->try_config),
         .is_score = start->is_score,
-        .needs_stand_in = start->needs_stand_in,
-        .arbiter = xstrdup(start->arbiter),
+        .needs_reference_candidate = start->needs_reference_candidate,
+        .new_default = xstrdup(start->new_default),
         .dropped_ns = INFINITY,
         .lowest_ns = INFINITY,
     };
@@ -120,13 +120,14 @@ void on_task_start(struct scheduler *sched, const struct event *event)
     group_add_task(task);
     map_put(&sched->tasks_by_id, &task->id, sizeof task->id, NULL)->pointer = task;
 
-    task->stand_in = start->stand_in ? candidate_new(sched, task, start->stand_in) : NULL;
+    task->reference_candidate =
+        start->reference_candidate ? candidate_new(sched, task, start->reference_candidate) : NULL;
     take_leaders(sched, task, &start->leaders);
     take_queue(sched, task, &start->queue);
     audits_start(sched, task, start);
     unconfirmed_start(task, &start->failures);
-    for (size_t i = 0; i < start->twins.count; i++) {
-        twins_remember(task, &start->twins.items[i], NULL);
+    for (size_t i = 0; i < start->duplicates.count; i++) {
+        duplicates_remember(task, &start->duplicates.items[i], NULL);
     }
     task_touch(sched, task);
 }
@@ -176,8 +177,8 @@ static void release_candidates(struct scheduler *sched, struct task *task)
     for (size_t i = 0; i < task->leader_count; i++) {
         candidate_release(sched, task->leaders[i].candidate);
     }
-    if (task->stand_in) {
-        candidate_release(sched, task->stand_in);
+    if (task->reference_candidate) {
+        candidate_release(sched, task->reference_candidate);
     }
 }
 
@@ -197,11 +198,11 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     }
     group_remove_task(task);
     map_remove(&sched->tasks_by_id, &task->id, sizeof task->id);
-    twins_clear(task);
+    duplicates_clear(task);
     pace_clear(task);
     free(task->pipeline);
     free(task->try_config);
-    free(task->arbiter);
+    free(task->new_default);
     free(task->first_failure);
     free(task->stop_reason);
     free(task->failure);

@@ -11,7 +11,8 @@ enum {
 
 static const double FINAL_MARGIN = 0.10;
 static const double ROUGH_MARGIN = 0.25;
-static const double LETDOWN = 1.3; // A final that is this much slower than the trials is doubted.
+static const double SLOW_FINAL =
+    1.3; // A final that is this much slower than the trials is doubted.
 
 static void remove_at(struct scheduler *sched, struct task *task, size_t at)
 {
@@ -65,7 +66,7 @@ size_t leaders_in_contention(const struct task *task)
         return 0;
     }
     double best_ns = task->leaders[0].scaled_ns;
-    double bar_ns = task->letdown_ns > 0 ? task->letdown_ns : best_ns;
+    double bar_ns = task->slow_final_ns > 0 ? task->slow_final_ns : best_ns;
     bool owed = false;
     size_t count = 0;
     for (size_t i = 0; i < task->leader_count; i++) {
@@ -104,7 +105,7 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
 }
 
 // The final's best time, if it lets the best trial down. Else 0, as it is if a finalist failed.
-static double find_letdown(const struct worker *worker, const struct report *report)
+static double find_slow_final(const struct worker_state *worker, const struct report *report)
 {
     const struct task *task = worker->lease.task;
     double lowest_ns = INFINITY;
@@ -112,22 +113,22 @@ static double find_letdown(const struct worker *worker, const struct report *rep
         bool held = report->outcomes[i].status == OUTCOME_OK;
         lowest_ns = fmin(lowest_ns, held ? report->outcomes[i].time_ns : 0);
     }
-    lowest_ns /= task->gauge_count > 1 ? pace_of(task, worker->id) : 1;
-    return !task->is_score && lowest_ns > LETDOWN * worker->lease.yardstick_ns ? lowest_ns : 0;
+    lowest_ns /= task->calibration_count > 1 ? pace_of(task, worker->id) : 1;
+    return !task->is_score && lowest_ns > SLOW_FINAL * worker->lease.calibration_ns ? lowest_ns : 0;
 }
 
 // Either the machine was busy or the best trial was lucky. So the final is held once more, with
 // every leader that may then be better. False if this final stands.
-static bool replay_letdown(struct scheduler *sched, struct worker *worker,
-                           const struct report *report)
+static bool replay_slow_final(struct scheduler *sched, struct worker_state *worker,
+                              const struct report *report)
 {
     struct task *task = worker->lease.task;
-    double letdown_ns = find_letdown(worker, report);
-    if (letdown_ns > 0 && task->letdown_ns <= 0) {
-        task->letdown_ns = letdown_ns;
+    double slow_final_ns = find_slow_final(worker, report);
+    if (slow_final_ns > 0 && task->slow_final_ns <= 0) {
+        task->slow_final_ns = slow_final_ns;
         return true;
     }
-    if (letdown_ns > 0) {
+    if (slow_final_ns > 0) {
         emit(sched, ACTION_NOTE, task)->text = xstrdup(
             "warning: the best candidates were much slower when timed again, so the winner and its "
             "time are unsure. If the machine was busy, run again with --fresh once it is quiet");
@@ -135,22 +136,23 @@ static bool replay_letdown(struct scheduler *sched, struct worker *worker,
     return false;
 }
 
-void leaders_take_final(struct scheduler *sched, struct worker *worker, const struct report *report)
+void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
+                        const struct report *report)
 {
     const struct lease *lease = &worker->lease;
     struct task *task = lease->task;
     task->finals++;
-    if (replay_letdown(sched, worker, report)) {
+    if (replay_slow_final(sched, worker, report)) {
         return;
     }
     task->winner_fell |= report->outcomes[0].status != OUTCOME_OK;
     bool decided = replace_leaders(sched, lease, report);
     for (size_t i = 0; i < lease->count; i++) {
-        const struct result result = {
+        const struct trial_result result = {
             .outcome = &report->outcomes[i],
             .worker = worker->id,
             .pace = 1,
-            .rival = decided ? task->leaders[0].candidate->config : NULL,
+            .incumbent = decided ? task->leaders[0].candidate->config : NULL,
             .confirmed = report->outcomes[i].status == OUTCOME_OK,
         };
         result_revise(sched, lease->candidates[i], &result);
@@ -173,7 +175,7 @@ bool leaders_include(const struct task *task, const struct candidate *candidate)
 }
 
 // A final that is out will judge it.
-void leaders_take_failure(struct scheduler *sched, const struct worker *worker,
+void leaders_take_failure(struct scheduler *sched, const struct worker_state *worker,
                           const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;
@@ -185,6 +187,6 @@ void leaders_take_failure(struct scheduler *sched, const struct worker *worker,
     }
     if (stands) {
         task->winner_fell = true;
-        result_revise(sched, fallen, &(struct result){outcome, worker->id, .pace = 1});
+        result_revise(sched, fallen, &(struct trial_result){outcome, worker->id, .pace = 1});
     }
 }

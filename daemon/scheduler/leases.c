@@ -9,7 +9,7 @@ enum {
     LONGEST_REST_MS = 60000,
 };
 
-void lease_open(struct scheduler *sched, struct worker *worker, struct lease lease)
+void lease_open(struct scheduler *sched, struct worker_state *worker, struct lease lease)
 {
     worker->lease = lease;
     worker_set_idle(worker, false);
@@ -23,11 +23,12 @@ void lease_open(struct scheduler *sched, struct worker *worker, struct lease lea
     if (lease.kind == ORDER_TRIAL || lease.kind == ORDER_AUDIT) {
         lease.candidates[0]->state = CANDIDATE_LEASED;
     }
-    const struct leader *rival = lease.kind == ORDER_TRIAL ? audits_rival(lease.task) : NULL;
-    worker->lease.rival = rival ? xstrdup(rival->candidate->config) : NULL;
+    const struct leader *incumbent =
+        lease.kind == ORDER_TRIAL ? audits_incumbent(lease.task) : NULL;
+    worker->lease.incumbent = incumbent ? xstrdup(incumbent->candidate->config) : NULL;
 }
 
-void lease_close(struct scheduler *sched, struct worker *worker)
+void lease_close(struct scheduler *sched, struct worker_state *worker)
 {
     struct lease *lease = &worker->lease;
     if (!lease->id) {
@@ -42,7 +43,7 @@ void lease_close(struct scheduler *sched, struct worker *worker)
         candidate_release(sched, lease->candidates[i]);
     }
     task_touch(sched, lease->task);
-    free(lease->rival);
+    free(lease->incumbent);
     *lease = (struct lease){0};
     worker->waiting = false;
     sched->leases--;
@@ -61,7 +62,7 @@ void leases_close_for(struct scheduler *sched, const struct task *task,
 
 // Quarantines the leased candidate once chance no longer explains its losses: sooner on a farm
 // that seldom loses a worker, and later on one that often does.
-static void strike(struct scheduler *sched, struct worker *worker)
+static void strike(struct scheduler *sched, struct worker_state *worker)
 {
     struct candidate *candidate = worker->lease.candidates[0];
     double chance = ((double)sched->innocent_losses + 0.5) / ((double)sched->results + 10);
@@ -79,13 +80,14 @@ static void strike(struct scheduler *sched, struct worker *worker)
     };
     witness_note(candidate, worker,
                  candidate->struck_elsewhere || is_disputed(candidate, ORDER_TRIAL));
-    trial_finish(sched, candidate, &(struct result){&outcome, .worker = worker->id, .pace = 1});
+    trial_finish(sched, candidate,
+                 &(struct trial_result){&outcome, .worker = worker->id, .pace = 1});
     outcome_clear(&outcome);
 }
 
 // An order may never have reached its worker. So after a first loss, which puts the candidate under
-// a roll call, only those count that came after the worker said that it was starting.
-void lease_lose(struct scheduler *sched, struct worker *worker)
+// a confirmed start, only those count that came after the worker said that it was starting.
+void lease_lose(struct scheduler *sched, struct worker_state *worker)
 {
     if (worker->lease.id && worker->lease.kind == ORDER_TRIAL && !worker->waiting) {
         worker->lost_lease = worker->lease.id;
@@ -111,7 +113,7 @@ static bool awaits_worker(const struct candidate *candidate)
 }
 
 // The same process is back, so it was the link that failed, and not the candidate.
-void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease)
+void lease_regain(struct scheduler *sched, struct worker_state *worker, uint64_t lease)
 {
     struct candidate *candidate =
         worker->lost_lease ? find_by_id(&sched->candidates_by_id, worker->lost_candidate) : NULL;
@@ -125,7 +127,7 @@ void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease
     worker->lost_lease = 0;
 }
 
-static void take_fault(struct scheduler *sched, struct worker *worker, const char *message)
+static void take_fault(struct scheduler *sched, struct worker_state *worker, const char *message)
 {
     struct task *task = worker->lease.task;
     bool was_sound = worker->faults++ == 0 && worker->trials > 0;
@@ -136,7 +138,7 @@ static void take_fault(struct scheduler *sched, struct worker *worker, const cha
     }
 }
 
-static void take_trial(struct scheduler *sched, struct worker *worker,
+static void take_trial(struct scheduler *sched, struct worker_state *worker,
                        const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;
@@ -149,32 +151,33 @@ static void take_trial(struct scheduler *sched, struct worker *worker,
     const struct known_trial trial = {.status = outcome->status,
                                       .time_ns = outcome->time_ns,
                                       .launch = candidate->launch,
-                                      .rival = worker->lease.rival};
-    const struct result result = {outcome, worker->id, pace_of(task, worker->id),
-                                  .rival = worker->lease.rival};
+                                      .incumbent = worker->lease.incumbent};
+    const struct trial_result result = {outcome, worker->id, pace_of(task, worker->id),
+                                        .incumbent = worker->lease.incumbent};
     trial_finish(sched, candidate, &result);
-    twins_remember(task, &trial, outcome->message);
-    twins_resolve(sched, task, &trial.launch);
+    duplicates_remember(task, &trial, outcome->message);
+    duplicates_resolve(sched, task, &trial.launch);
 }
 
-static void take_yardstick(struct scheduler *sched, struct worker *worker,
-                           const struct outcome *outcome)
+static void take_calibration_run(struct scheduler *sched, struct worker_state *worker,
+                                 const struct outcome *outcome)
 {
-    pace_take_yardstick(sched, worker, outcome);
+    pace_take_calibration_run(sched, worker, outcome);
     if (!outcome_has_time(outcome->status)) {
         proofs_take_failure(sched, worker, outcome);
     }
 }
 
-static void take_report(struct scheduler *sched, struct worker *worker, const struct report *report)
+static void take_report(struct scheduler *sched, struct worker_state *worker,
+                        const struct report *report)
 {
     const struct lease *lease = &worker->lease;
     if (report->kind == REPORT_BAD_WORKLOAD) {
         xstrset(&lease->task->failure, report->message ? report->message : "the reference failed");
     } else if (lease->kind == ORDER_TRIAL) {
         take_trial(sched, worker, &report->outcomes[0]);
-    } else if (lease->kind == ORDER_YARDSTICK) {
-        take_yardstick(sched, worker, &report->outcomes[0]);
+    } else if (lease->kind == ORDER_CALIBRATION) {
+        take_calibration_run(sched, worker, &report->outcomes[0]);
     } else if (lease->kind == ORDER_AUDIT) {
         audits_take_report(sched, worker, report);
     } else {
@@ -203,7 +206,7 @@ static void acquit(struct scheduler *sched, const struct lease *lease)
     candidate->struck_elsewhere = false;
 }
 
-void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report)
+void lease_report(struct scheduler *sched, struct worker_state *worker, const struct report *report)
 {
     const struct lease *lease = &worker->lease;
     if (report->kind == REPORT_WANTS_SANITIZED && lease->kind == ORDER_AUDIT &&

@@ -16,20 +16,20 @@ struct worker_ref worker_ref_of(uint64_t id, const char *name, double memory_lim
     return ref;
 }
 
-bool worker_is_able(const struct worker *worker, const struct task *task)
+bool worker_is_able(const struct worker_state *worker, const struct task *task)
 {
     return worker->pool == task->pool && worker_serves(worker) && worker->faults < MOST_FAULTS;
 }
 
-struct worker *worker_resolve(const struct scheduler *sched, const struct task *task,
-                              const struct worker_ref *ref)
+struct worker_state *worker_resolve(const struct scheduler *sched, const struct task *task,
+                                    const struct worker_ref *ref)
 {
-    struct worker *same = find_by_id(&sched->workers_by_id, ref->id);
+    struct worker_state *same = find_by_id(&sched->workers_by_id, ref->id);
     if (same && same->present) {
         return worker_is_able(same, task) ? same : NULL;
     }
     for (size_t i = 0; i < sched->worker_count; i++) {
-        struct worker *worker = sched->workers[i];
+        struct worker_state *worker = sched->workers[i];
         if (worker_is_able(worker, task) && (!*ref->name || !strcmp(worker->ref.name, ref->name))) {
             return worker;
         }
@@ -39,7 +39,7 @@ struct worker *worker_resolve(const struct scheduler *sched, const struct task *
 
 // Workers on one host have one name by default, and yet may have a device each. But one that has
 // been silent since its namesake joined may have started again as that one.
-static bool share_device(const struct worker *one, const struct worker *other)
+static bool share_device(const struct worker_state *one, const struct worker_state *other)
 {
     return one == other ||
            (!strcmp(one->ref.name, other->ref.name) &&
@@ -47,10 +47,10 @@ static bool share_device(const struct worker *one, const struct worker *other)
 }
 
 bool worker_is_among(const struct scheduler *sched, const struct task *task,
-                     const struct worker *worker, const struct worker_ref *refs, size_t count)
+                     const struct worker_state *worker, const struct worker_ref *refs, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const struct worker *named = worker_resolve(sched, task, &refs[i]);
+        const struct worker_state *named = worker_resolve(sched, task, &refs[i]);
         if (named ? share_device(named, worker) : !strcmp(worker->ref.name, refs[i].name)) {
             return true;
         }
@@ -62,7 +62,7 @@ bool workers_have_other(const struct scheduler *sched, const struct task *task,
                         const struct worker_ref *refs, size_t count)
 {
     for (size_t i = 0; i < sched->worker_count; i++) {
-        const struct worker *worker = sched->workers[i];
+        const struct worker_state *worker = sched->workers[i];
         if (worker_is_able(worker, task) && !worker_is_among(sched, task, worker, refs, count)) {
             return true;
         }
@@ -70,7 +70,7 @@ bool workers_have_other(const struct scheduler *sched, const struct task *task,
     return false;
 }
 
-static void distrust(struct scheduler *sched, struct task *task, const struct worker *worker,
+static void distrust(struct scheduler *sched, struct task *task, const struct worker_state *worker,
                      const char *note)
 {
     struct action *action = emit(sched, ACTION_SET_ASIDE, task);
@@ -81,7 +81,7 @@ static void distrust(struct scheduler *sched, struct task *task, const struct wo
 }
 
 // Its trouble may pass, or concern one job alone, so it comes back in time to prove itself anew.
-void worker_set_aside(struct scheduler *sched, struct worker *worker, const char *reason)
+void worker_set_aside(struct scheduler *sched, struct worker_state *worker, const char *reason)
 {
     unsigned minutes = SET_ASIDE_MINUTES << worker->times_set_aside;
     worker->times_set_aside += worker->times_set_aside < MOST_DOUBLINGS;

@@ -1,5 +1,5 @@
 // A worker proves itself by passing a task's best candidate: before its first verdict on the task,
-// and again after a row of failures. The order is a yardstick's.
+// and again after a row of failures. The order is a calibration run's.
 #include "daemon/scheduler/state.h"
 
 enum {
@@ -45,7 +45,7 @@ static bool is_in_doubt(const struct task *task, const struct track_record *reco
              !digest_equal(&record->last_passed, &task->leaders[0].candidate->launch)));
 }
 
-bool proof_is_owed(const struct task *task, const struct worker *worker)
+bool proof_is_owed(const struct task *task, const struct worker_state *worker)
 {
     const struct track_record *record = track_record_find(task, worker->id);
     return record && is_in_doubt(task, record);
@@ -61,7 +61,7 @@ bool proofs_may_be_owed(const struct task *task)
     return false;
 }
 
-bool proof_is_due(const struct task *task, const struct worker *worker)
+bool proof_is_due(const struct task *task, const struct worker_state *worker)
 {
     const struct track_record *record = track_record_find(task, worker->id);
     return proofs_are_possible(task) &&
@@ -72,7 +72,7 @@ bool proof_is_due(const struct task *task, const struct worker *worker)
 bool proofs_are_owed(const struct scheduler *sched, const struct task *task)
 {
     for (size_t i = 0; i < task->trust.record_count; i++) {
-        const struct worker *worker =
+        const struct worker_state *worker =
             find_by_id(&sched->workers_by_id, task->trust.records[i].worker);
         if (worker && worker_is_able(worker, task) && proof_is_owed(task, worker)) {
             return true;
@@ -81,7 +81,7 @@ bool proofs_are_owed(const struct scheduler *sched, const struct task *task)
     return false;
 }
 
-size_t proof_leader(const struct task *task, const struct worker *worker)
+size_t proof_leader(const struct task *task, const struct worker_state *worker)
 {
     const struct track_record *record = track_record_find(task, worker->id);
     if (record && agreement_is_pending(task, record)) {
@@ -98,13 +98,13 @@ size_t proofs_need_leaders(const struct task *task, size_t otherwise)
     return wanted > otherwise ? wanted : otherwise;
 }
 
-void proofs_take_report(struct worker *worker, const struct report *report)
+void proofs_take_report(struct worker_state *worker, const struct report *report)
 {
     struct task *task = worker->lease.task;
     struct track_record *record = track_record_of(task, worker->id);
     if (report_failures(report)) {
         record->failures++;
-        record->is_proven &= worker->lease.kind != ORDER_YARDSTICK;
+        record->is_proven &= worker->lease.kind != ORDER_CALIBRATION;
         record->quiet_ms = record->quiet_repeats = 0;
     } else if (report->outcomes[0].status == OUTCOME_SLOW && !report->outcomes[0].sample_count) {
         record->cut_offs++;
@@ -116,7 +116,7 @@ void proofs_take_report(struct worker *worker, const struct report *report)
     }
 }
 
-static void give_up_on(struct scheduler *sched, struct worker *worker,
+static void give_up_on(struct scheduler *sched, struct worker_state *worker,
                        const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;
@@ -131,7 +131,7 @@ static void give_up_on(struct scheduler *sched, struct worker *worker,
 }
 
 // With no second worker to tell whose fault it is, the leaders behind that one have to.
-void proofs_take_failure(struct scheduler *sched, struct worker *worker,
+void proofs_take_failure(struct scheduler *sched, struct worker_state *worker,
                          const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;

@@ -4,13 +4,13 @@
 #include "daemon/scheduler/state.h"
 
 static void note_failure(struct task *task, const struct candidate *candidate,
-                         const struct result *result)
+                         const struct trial_result *result)
 {
     const struct outcome *outcome = result->outcome;
     task->dissenters += outcome->dissents;
     task->unchecked += outcome->status == OUTCOME_SLOW && outcome->sample_count == 0;
-    task->overruled |= outcome->status == OUTCOME_WRONG && !result->failed_audit && task->arbiter &&
-                       strcmp(candidate->config, task->arbiter) == 0;
+    task->overruled |= outcome->status == OUTCOME_WRONG && !result->failed_audit &&
+                       task->new_default && strcmp(candidate->config, task->new_default) == 0;
     if (!task->first_failure && !outcome_has_time(outcome->status)) {
         task->first_failure =
             xformat("%s (%s):\n%s", candidate->config, outcome_status_name(outcome->status),
@@ -19,7 +19,7 @@ static void note_failure(struct task *task, const struct candidate *candidate,
 }
 
 static void record_trial(struct scheduler *sched, struct candidate *candidate,
-                         const struct result *result)
+                         const struct trial_result *result)
 {
     struct task *task = candidate->task;
     const struct outcome *outcome = result->outcome;
@@ -41,7 +41,7 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
     action->outcome = outcome_copy(outcome);
     action->confirmed = is_failure ? witness_confirms(candidate) : result->confirmed;
     action->failed_audit = result->failed_audit;
-    action->rival = outcome->status == OUTCOME_SLOW ? xstrdup(result->rival) : NULL;
+    action->incumbent = outcome->status == OUTCOME_SLOW ? xstrdup(result->incumbent) : NULL;
     action->worker = is_failure ? witness_worker(candidate).id : result->worker;
     action->memory_limit = is_failure ? witness_worker(candidate).memory_limit : 0;
     memcpy(action->progress.counts, task->counts, sizeof task->counts);
@@ -52,7 +52,7 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
 }
 
 static void tell_search(struct scheduler *sched, const struct candidate *candidate,
-                        const struct result *result)
+                        const struct trial_result *result)
 {
     struct action *tell = emit(sched, ACTION_TELL, candidate->task);
     tell->candidates[0] = candidate->id;
@@ -63,7 +63,7 @@ static void tell_search(struct scheduler *sched, const struct candidate *candida
 }
 
 static void revise_one(struct scheduler *sched, struct candidate copy, char *config,
-                       const struct result *result)
+                       const struct trial_result *result)
 {
     copy.config = config;
     copy.again = true;
@@ -80,9 +80,9 @@ static void revise_one(struct scheduler *sched, struct candidate copy, char *con
 }
 
 void result_revise(struct scheduler *sched, const struct candidate *candidate,
-                   const struct result *result)
+                   const struct trial_result *result)
 {
-    const struct strings *copies = twins_copies(candidate->task, &candidate->launch);
+    const struct strings *copies = duplicates_copies(candidate->task, &candidate->launch);
     revise_one(sched, *candidate, candidate->config, result);
     for (size_t i = 0; copies && i < copies->count; i++) {
         if (strcmp(copies->items[i], candidate->config) != 0) {
@@ -90,11 +90,12 @@ void result_revise(struct scheduler *sched, const struct candidate *candidate,
         }
     }
     if (result->outcome->status != OUTCOME_OK) {
-        twins_take_failure(candidate->task, &candidate->launch, result);
+        duplicates_take_failure(candidate->task, &candidate->launch, result);
     }
 }
 
-static void rank(struct scheduler *sched, struct candidate *candidate, const struct result *result)
+static void rank(struct scheduler *sched, struct candidate *candidate,
+                 const struct trial_result *result)
 {
     struct task *task = candidate->task;
     double time_ns = result->outcome->time_ns;
@@ -110,22 +111,23 @@ static void rank(struct scheduler *sched, struct candidate *candidate, const str
     const struct leader leader = {candidate, time_ns / result->pace, time_ns,
                                   outcome_sample_cost_ms(result->outcome),
                                   .rough = result->outcome->sample_count == 1};
-    if (!result->is_twin || task->leader_count == 0 || task->try_config) {
+    if (!result->is_duplicate || task->leader_count == 0 || task->try_config) {
         leaders_add(sched, task, leader);
     }
     if (task->counts[OUTCOME_OK] == 0) {
         audits_take_first_ok(task, leader);
     }
-    if (task->needs_stand_in && !task->stand_in) {
-        task->stand_in = candidate;
+    if (task->needs_reference_candidate && !task->reference_candidate) {
+        task->reference_candidate = candidate;
         candidate->holders++;
-        struct action *action = emit(sched, ACTION_STAND_IN, task);
+        struct action *action = emit(sched, ACTION_REFERENCE_CANDIDATE, task);
         action->candidates[0] = candidate->id;
         action->config = xstrdup(candidate->config);
     }
 }
 
-void trial_finish(struct scheduler *sched, struct candidate *candidate, const struct result *result)
+void trial_finish(struct scheduler *sched, struct candidate *candidate,
+                  const struct trial_result *result)
 {
     struct task *task = candidate->task;
     task->faults = 0;

@@ -19,7 +19,7 @@ static void clear_actions(struct scheduler *sched)
     for (size_t i = 0; i < sched->action_count; i++) {
         struct action *action = &sched->actions[i];
         free(action->config);
-        free(action->rival);
+        free(action->incumbent);
         free(action->progress.best_config);
         free(action->text);
         outcome_clear(&action->outcome);
@@ -140,7 +140,7 @@ const struct action *scheduler_next_action(struct scheduler *sched)
 
 bool scheduler_view_worker(const struct scheduler *sched, uint64_t id, struct worker_view *out)
 {
-    const struct worker *worker = find_by_id(&sched->workers_by_id, id);
+    const struct worker_state *worker = find_by_id(&sched->workers_by_id, id);
     if (!worker || !worker->present) {
         return false;
     }
@@ -166,7 +166,7 @@ enum task_wait scheduler_task_wait(const struct scheduler *sched, uint64_t id)
     bool waiting = false;
     bool measuring = false; // For another task.
     for (size_t i = 0; task && i < sched->worker_count; i++) {
-        const struct worker *worker = sched->workers[i];
+        const struct worker_state *worker = sched->workers[i];
         if (worker->lease.task == task && !worker->waiting) {
             return TASK_NOT_WAITING;
         }
@@ -190,7 +190,7 @@ bool scheduler_device_wanted(const struct scheduler *sched, const char *device)
 {
     for (size_t i = 0; i < sched->job_count; i++) {
         for (size_t j = 0; j < sched->jobs[i]->group_count; j++) {
-            const struct group *group = sched->jobs[i]->groups[j];
+            const struct pool_tasks *group = sched->jobs[i]->groups[j];
             if (group->tally.wanting_device > 0 && strcmp(group->pool->device, device) == 0) {
                 return true;
             }

@@ -7,8 +7,8 @@
 #include "schema/records/order.h"
 
 enum {
-    SCHEDULER_LEADERS = 8,   // The best trials that a task keeps at hand.
-    SCHEDULER_TWINS = 65536, // The launches whose results a task remembers.
+    SCHEDULER_LEADERS = 8,        // The best trials that a task keeps at hand.
+    SCHEDULER_DUPLICATES = 65536, // The launches whose results a task remembers.
 };
 
 struct scheduler_limits {
@@ -33,7 +33,7 @@ struct known_trial {
     double run_ms; // What each of its samples cost.
     bool confirmed;
     struct digest launch;
-    char *rival;
+    char *incumbent;
     char *worker;        // As EVENT_POLL names it. Null if that is unknown.
     double memory_limit; // That worker's.
     bool failed_audit;
@@ -59,18 +59,20 @@ struct task_start {
     bool learns;            // Its proposals depend on results, so few should be made ahead.
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
-    bool is_score;        // Its costs are not times, so they have no cut-off, yardstick or pace.
-    bool needs_stand_in;  // It has no reference, so the first candidate that runs serves as one.
-    const char *stand_in; // The one that already does, or null.
-    const char *arbiter;  // If this one comes out wrong, it is the stand-in that is. May be null.
+    bool is_score; // Its costs are not times, so they have no cut-off, calibration run or pace.
+    bool needs_reference_candidate;  // It has no reference, so the first candidate that runs serves
+                                     // as one.
+    const char *reference_candidate; // The one that already does, or null.
+    const char *new_default; // If this one comes out wrong, it is the reference candidate that is.
+                             // May be null.
     uint64_t counts[OUTCOME_STATUS_COUNT]; // Of the stored trials.
-    struct known_trials queue;    // Measured first and in order: the default, and trials to redo.
-    struct known_trials leaders;  // The best stored trials, best first.
-    struct known_trials twins;    // Stored trials whose results serve equal launches.
-    struct known_trials failures; // Stored ones that a worker reported.
-    struct known_trials audited;  // Stored trials that have passed the audit.
-    uint64_t audit_failures;      // How many of the wrong ones failed it.
-    struct known_trial first_ok;  // The default, as a rule. Its `config` is null if none is stored.
+    struct known_trials queue;      // Measured first and in order: the default, and trials to redo.
+    struct known_trials leaders;    // The best stored trials, best first.
+    struct known_trials duplicates; // Stored trials whose results serve equal launches.
+    struct known_trials failures;   // Stored ones that a worker reported.
+    struct known_trials audited;    // Stored trials that have passed the audit.
+    uint64_t audit_failures;        // How many of the wrong ones failed it.
+    struct known_trial first_ok; // The default, as a rule. Its `config` is null if none is stored.
 };
 
 struct proposed {
@@ -144,14 +146,14 @@ struct event {
 };
 
 enum action_kind {
-    ACTION_ASK,       // count
-    ACTION_TELL,      // candidates[0], config, outcome, whose time is on one scale for all workers
-    ACTION_DISCARD,   // config
-    ACTION_BUILD,     // candidates[0], config, for_audit, sanitized
-    ACTION_RELEASE,   // candidates[0]: drop its artifact, or cancel its build
-    ACTION_STAND_IN,  // candidates[0], config: its outputs are the reference from now on
+    ACTION_ASK,     // count
+    ACTION_TELL,    // candidates[0], config, outcome, whose time is on one scale for all workers
+    ACTION_DISCARD, // config
+    ACTION_BUILD,   // candidates[0], config, for_audit, sanitized
+    ACTION_RELEASE, // candidates[0]: drop its artifact, or cancel its build
+    ACTION_REFERENCE_CANDIDATE, // candidates[0], config: its outputs are the reference from now on
     ACTION_ORDER,     // worker, lease, order_kind, candidates, count, and what follows them
-    ACTION_RECORD,    // candidates[0], config, outcome, confirmed, failed_audit, rival, worker,
+    ACTION_RECORD,    // candidates[0], config, outcome, confirmed, failed_audit, incumbent, worker,
                       // progress
     ACTION_AUDITED,   // config, outcome.status, findings. A failure is then recorded too.
     ACTION_SETTLE,    // from_ns, winner_ns
@@ -166,9 +168,9 @@ enum ending {
     ENDING_DONE,
     ENDING_CANCELLED,
     ENDING_FAILED,
-    ENDING_DOUBTED,   // The other candidates outvoted the stand-in.
+    ENDING_DOUBTED,   // The other candidates outvoted the reference candidate.
     ENDING_AGAIN,     // It is to be started again, from what the store holds.
-    ENDING_OVERRULED, // By the arbiter. It is to be started again, from nothing.
+    ENDING_OVERRULED, // By the new default. It is to be started again, from nothing.
 };
 
 static inline bool ending_restarts(enum ending ending)
@@ -176,7 +178,7 @@ static inline bool ending_restarts(enum ending ending)
     return ending == ENDING_AGAIN || ending == ENDING_OVERRULED;
 }
 
-struct progress {
+struct task_progress {
     uint64_t counts[OUTCOME_STATUS_COUNT];
     char *best_config; // Null until a trial is ok.
     double best_ns;
@@ -193,9 +195,9 @@ struct action {
     uint64_t worker; // 0 for a trial that reached none.
     uint64_t lease;
     enum order_kind order_kind;
-    double rival_ns;
+    double incumbent_ns;
     bool promising;
-    bool roll_call;           // The worker is to send a heartbeat before it starts.
+    bool confirm_start;       // The worker is to send a heartbeat before it starts.
     uint64_t audit_budget_ms; // For an audit's checks beyond the essential ones.
     uint64_t final_limit_ms;  // The longest that a final may take. 0 for no limit.
     struct outcome outcome;
@@ -203,8 +205,8 @@ struct action {
     bool confirmed;
     bool failed_audit;
     struct audit_findings findings;
-    char *rival;
-    struct progress progress;
+    char *incumbent;
+    struct task_progress progress;
     double from_ns;
     double winner_ns;
     enum ending ending;
@@ -229,7 +231,7 @@ struct worker_view {
     uint64_t lease; // 0 if it has none.
     bool waiting;   // For its device.
     bool is_set_aside;
-    bool unsteady; // Its yardstick has moved lately.
+    bool unsteady; // Its calibration run has moved lately.
     double pace;   // 0 if unknown.
     uint64_t trials;
     uint64_t silent_ms;

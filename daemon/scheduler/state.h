@@ -12,10 +12,10 @@ enum candidate_state {
     CANDIDATE_UNBUILT,
     CANDIDATE_BUILDING,
     CANDIDATE_READY,
-    CANDIDATE_LEASED, // As a trial or an audit. Yardsticks and finalists stay ready.
+    CANDIDATE_LEASED, // As a trial or an audit. Calibration runs and finalists stay ready.
 };
 
-// Held by its task's pipeline, leaders and stand-in, and by leases.
+// Held by its task's pipeline, leaders and reference candidate, and by leases.
 struct candidate {
     uint64_t id;
     struct task *task;
@@ -69,10 +69,10 @@ struct suspect {
 };
 
 // How one worker measures one task.
-struct gauge {
+struct calibration {
     uint64_t worker;
     double pace;     // Its times over the task's scale.
-    double check_ms; // What its last yardstick cost.
+    double check_ms; // What its last calibration run cost.
     double since_ms; // Time spent on trials since then.
     struct suspect *suspects;
     size_t suspect_count;
@@ -86,7 +86,7 @@ enum need {
 };
 
 // A task's counts as of its last task_requeue(), or the sums of several tasks'.
-struct tally {
+struct job_totals {
     uint64_t trials;
     uint64_t promised;       // Those, and the new ones that are on their way.
     uint64_t ahead;          // Candidates that no worker has yet.
@@ -95,18 +95,18 @@ struct tally {
 };
 
 // A job's tasks on one kind of device.
-struct group {
+struct pool_tasks {
     struct pool *pool;
     size_t task_count;
     struct heap queues[NEED_COUNT];
-    struct tally tally;
+    struct job_totals tally;
 };
 
 struct task {
     uint64_t id;
-    struct group *group;
+    struct pool_tasks *group;
     struct heap_node nodes[NEED_COUNT];
-    struct tally tally;
+    struct job_totals tally;
     size_t place; // In its job's tasks.
     bool is_touched;
     struct job *job;
@@ -117,9 +117,9 @@ struct task {
     bool learns;
     char *try_config;
     bool is_score;
-    bool needs_stand_in;
-    struct candidate *stand_in;
-    char *arbiter;
+    bool needs_reference_candidate;
+    struct candidate *reference_candidate;
+    char *new_default;
     bool overruled;
 
     struct candidate **pipeline; // Candidates on their way to a result, oldest first.
@@ -139,19 +139,19 @@ struct task {
     char *first_failure;
     struct leader leaders[SCHEDULER_LEADERS];
     size_t leader_count;
-    double dropped_ns; // The best scaled time of the ok trials that are not among the leaders.
-    double lowest_ns;  // Of all ok trials, as measured.
-    struct map twins;  // Launch digest -> struct twin.
-    struct gauge *gauges;
-    size_t gauge_count;
+    double dropped_ns;     // The best scaled time of the ok trials that are not among the leaders.
+    double lowest_ns;      // Of all ok trials, as measured.
+    struct map duplicates; // Launch digest -> struct duplicate.
+    struct calibration *calibrations;
+    size_t calibration_count;
     struct audits audits;
     struct trust trust;
     struct reserved_time reserved;
 
-    size_t checks;     // Yardsticks, finals and audits that are out.
-    unsigned finals;   // How many were held or lost.
-    double letdown_ns; // The best time in a final that was thrown out, or 0.
-    unsigned faults;   // In a row.
+    size_t checks;        // Calibration runs, finals and audits that are out.
+    unsigned finals;      // How many were held or lost.
+    double slow_final_ns; // The best time in a final that was thrown out, or 0.
+    unsigned faults;      // In a row.
     uint64_t rest_until;
     bool winner_fell;  // The best trial failed in the final.
     bool must_restart; // A failed audit has made its leaders or its slow trials out of date.
@@ -173,9 +173,9 @@ struct job {
     struct reserved_time reserved;
     struct map restarting; // Index of a task that is to start again -> its part of ended_trials.
     bool is_spent;         // Its shared trials or its time for searching have run out.
-    struct tally tally;
+    struct job_totals tally;
     size_t next_touched; // The place of the task whose turn it is at the next tick.
-    struct group **groups;
+    struct pool_tasks **groups;
     size_t group_count;
     struct task **tasks;
     size_t task_count;
@@ -189,11 +189,11 @@ struct lease {
     size_t count;
     bool started;   // The worker has said so.
     bool is_repeat; // For a dispute.
-    char *rival;
-    double yardstick_ns; // The scaled time that a yardstick or a final is held against.
+    char *incumbent;
+    double calibration_ns; // The scaled time that a calibration run or a final is held against.
 };
 
-struct worker {
+struct worker_state {
     uint64_t id;
     struct worker_ref ref;
     bool is_lane;
@@ -220,9 +220,9 @@ struct worker {
 // The workers of one kind of device.
 struct pool {
     char *device;
-    size_t present;       // And not set aside.
-    uint64_t arrivals;    // How often that has grown.
-    struct worker **idle; // Longest idle first.
+    size_t present;             // And not set aside.
+    uint64_t arrivals;          // How often that has grown.
+    struct worker_state **idle; // Longest idle first.
     size_t idle_count;
 };
 
@@ -241,7 +241,7 @@ struct scheduler {
     size_t job_count;
     struct pool **pools;
     size_t pool_count;
-    struct worker **workers;
+    struct worker_state **workers;
     size_t worker_count;
     uint64_t *touched; // The tasks that may have changed since their last verdict.
     size_t touched_count;
@@ -259,7 +259,7 @@ static inline void *find_by_id(const struct map *map, uint64_t id)
     return value ? value->pointer : NULL;
 }
 
-static inline bool worker_serves(const struct worker *worker)
+static inline bool worker_serves(const struct worker_state *worker)
 {
     return worker->present && !worker->set_aside_until;
 }
@@ -288,10 +288,10 @@ uint64_t task_trials(const struct task *task);
 void task_fault(struct scheduler *sched, struct task *task, unsigned limit, const char *message);
 
 // groups.c: which tasks need what.
-struct group *group_find(const struct job *job, const struct pool *pool);
+struct pool_tasks *group_find(const struct job *job, const struct pool *pool);
 void group_add_task(struct task *task);
 void group_remove_task(struct task *task);
-struct tally task_tally(const struct task *task);
+struct job_totals task_tally(const struct task *task);
 void task_requeue(const struct scheduler *sched, struct task *task);
 
 // An event looks only at the tasks that are touched. Emitting an action touches its task, as does
@@ -316,33 +316,33 @@ void on_proposed(struct scheduler *sched, const struct event *event);
 void on_built(struct scheduler *sched, const struct event *event);
 
 // results.c: recording trials.
-struct result {
+struct trial_result {
     const struct outcome *outcome;
     uint64_t worker;
     double pace;
-    const char *rival;
+    const char *incumbent;
     bool confirmed;
-    bool is_twin;
+    bool is_duplicate;
     bool failed_audit;
 };
 
 // Replaces an ok trial, and those of the configurations that had copied it.
 void result_revise(struct scheduler *sched, const struct candidate *candidate,
-                   const struct result *result);
+                   const struct trial_result *result);
 void trial_finish(struct scheduler *sched, struct candidate *candidate,
-                  const struct result *result);
+                  const struct trial_result *result);
 
-// twins.c: equal launches are measured once.
-void twins_remember(struct task *task, const struct known_trial *trial, const char *message);
-void twins_resolve(struct scheduler *sched, struct task *task, const struct digest *launch);
+// duplicates.c: equal launches are measured once.
+void duplicates_remember(struct task *task, const struct known_trial *trial, const char *message);
+void duplicates_resolve(struct scheduler *sched, struct task *task, const struct digest *launch);
 
 // The ok configurations that may have copied this launch's trial. May be null.
-const struct strings *twins_copies(const struct task *task, const struct digest *launch);
+const struct strings *duplicates_copies(const struct task *task, const struct digest *launch);
 
 // The launch was ok, and has now failed.
-void twins_take_failure(struct task *task, const struct digest *launch,
-                        const struct result *result);
-void twins_clear(struct task *task);
+void duplicates_take_failure(struct task *task, const struct digest *launch,
+                             const struct trial_result *result);
+void duplicates_clear(struct task *task);
 
 // leaders.c: the best trials, and their final.
 void leaders_add(struct scheduler *sched, struct task *task, struct leader leader);
@@ -354,12 +354,13 @@ struct leader leader_from_store(struct scheduler *sched, struct task *task,
 
 // How many of the leaders are owed a final, if time allows. 0 if none is.
 size_t leaders_in_contention(const struct task *task);
-void leaders_take_final(struct scheduler *sched, struct worker *worker,
+void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
                         const struct report *report);
 bool leaders_include(const struct task *task, const struct candidate *candidate);
 
-// The leader that the worker ran as a yardstick has failed, and not through the worker's fault.
-void leaders_take_failure(struct scheduler *sched, const struct worker *worker,
+// The leader that the worker ran as a calibration run has failed, and not through the worker's
+// fault.
+void leaders_take_failure(struct scheduler *sched, const struct worker_state *worker,
                           const struct outcome *outcome);
 
 // audits.c: which trials are audited, and when.
@@ -368,7 +369,7 @@ void audits_clear(struct scheduler *sched, struct task *task);
 void audits_take_first_ok(struct task *task, struct leader leader);
 void audits_take_failure(struct scheduler *sched, struct task *task, const char *config,
                          bool of_audit);
-void audits_take_report(struct scheduler *sched, struct worker *worker,
+void audits_take_report(struct scheduler *sched, struct worker_state *worker,
                         const struct report *report);
 void audits_build_sanitized(struct candidate *candidate);
 void audits_take_loss(struct candidate *candidate);
@@ -385,7 +386,7 @@ bool audits_plan(struct scheduler *sched, struct task *task);
 bool audits_settle_for_less(const struct scheduler *sched, const struct task *task);
 
 // The leader that trials race: an audited one, once any has failed. May be null.
-const struct leader *audits_rival(const struct task *task);
+const struct leader *audits_incumbent(const struct task *task);
 
 // deadlines.c: what a job's time, or its cancellation, leaves room for.
 void on_job_cancel(struct scheduler *sched, const struct event *event);
@@ -406,8 +407,8 @@ bool pace_check_due(const struct task *task, uint64_t worker);
 bool pace_checks_owed(const struct scheduler *sched, const struct task *task);
 void pace_take_trial(struct task *task, uint64_t worker, const struct candidate *candidate,
                      const struct outcome *outcome);
-void pace_take_yardstick(struct scheduler *sched, struct worker *worker,
-                         const struct outcome *outcome);
+void pace_take_calibration_run(struct scheduler *sched, struct worker_state *worker,
+                               const struct outcome *outcome);
 void pace_clear(struct task *task);
 
 // workers.c: who is there.
@@ -418,18 +419,19 @@ void on_leave(struct scheduler *sched, const struct event *event);
 void on_heartbeat(struct scheduler *sched, const struct event *event);
 void on_report(struct scheduler *sched, const struct event *event);
 void workers_expire(struct scheduler *sched);
-void worker_set_idle(struct worker *worker, bool idle);
-void worker_set_state(struct worker *worker, bool present, uint64_t set_aside_until);
+void worker_set_idle(struct worker_state *worker, bool idle);
+void worker_set_state(struct worker_state *worker, bool present, uint64_t set_aside_until);
 
 // leases.c: work that is out.
-void lease_open(struct scheduler *sched, struct worker *worker, struct lease lease);
+void lease_open(struct scheduler *sched, struct worker_state *worker, struct lease lease);
 
 // Puts an unfinished trial back in line, and blames nobody.
-void lease_close(struct scheduler *sched, struct worker *worker);
-void lease_lose(struct scheduler *sched, struct worker *worker);
-void lease_regain(struct scheduler *sched, struct worker *worker, uint64_t lease);
+void lease_close(struct scheduler *sched, struct worker_state *worker);
+void lease_lose(struct scheduler *sched, struct worker_state *worker);
+void lease_regain(struct scheduler *sched, struct worker_state *worker, uint64_t lease);
 double report_wall_ms(const struct report *report);
-void lease_report(struct scheduler *sched, struct worker *worker, const struct report *report);
+void lease_report(struct scheduler *sched, struct worker_state *worker,
+                  const struct report *report);
 
 // All but the one on `spared`, which may be null.
 void leases_close_for(struct scheduler *sched, const struct task *task,
@@ -438,7 +440,7 @@ void leases_close_for(struct scheduler *sched, const struct task *task,
 // verdict.c: when tasks stop, and how they end.
 void verdicts_reach(struct scheduler *sched);
 
-// Ends it now. A stand-in that is being outvoted does not remain as the winner.
+// Ends it now. A reference candidate that is being outvoted does not remain as the winner.
 void task_cancel(struct scheduler *sched, struct task *task);
 
 // How many more new trials may be started. The second ignores the job's shared budget.

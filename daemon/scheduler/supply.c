@@ -53,7 +53,7 @@ bool task_takes_proposals(const struct task *task)
 }
 
 // Asks the group's neediest task. False if none should be asked now.
-static bool ask_one(struct scheduler *sched, const struct group *group)
+static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
 {
     const struct heap *open = &group->queues[NEED_PROPOSALS];
     struct task *chosen = heap_first(open, NULL, NULL);
@@ -74,8 +74,8 @@ static bool is_unbuilt(const struct candidate *candidate)
     return candidate && candidate->state == CANDIDATE_UNBUILT;
 }
 
-// Stored trials are built again only when they are needed: as stand-in, yardstick or finalist,
-// or for an audit.
+// Stored trials are built again only when they are needed: as reference candidate, calibration run
+// or finalist, or for an audit.
 struct candidate *next_to_build(const struct scheduler *sched, const struct task *task)
 {
     bool closing = task_is_closing(task);
@@ -83,8 +83,8 @@ struct candidate *next_to_build(const struct scheduler *sched, const struct task
     leaders = closing && !leaders && pace_checks_owed(sched, task) ? 1 : leaders;
     leaders = proofs_need_leaders(task, leaders);
     struct candidate *audit = task->audits.current.candidate;
-    if (is_unbuilt(task->stand_in) && (leaders || audit || task->pipeline_count)) {
-        return task->stand_in;
+    if (is_unbuilt(task->reference_candidate) && (leaders || audit || task->pipeline_count)) {
+        return task->reference_candidate;
     }
     if (is_unbuilt(audit)) {
         return audit;
@@ -110,7 +110,8 @@ static bool can_build(void *owner, const void *context)
     return task->rest_until <= sched->now && next_to_build(sched, task);
 }
 
-static struct candidate *first_to_build(const struct scheduler *sched, const struct group *group)
+static struct candidate *first_to_build(const struct scheduler *sched,
+                                        const struct pool_tasks *group)
 {
     const struct task *task = group->pool->present > 0
                                   ? heap_first(&group->queues[NEED_COMPILER], can_build, sched)

@@ -1,15 +1,15 @@
 // Where the rest of the scheduler meets proofs, disputes and unconfirmed failures.
 #include "daemon/scheduler/state.h"
 
-static struct lease proof_for(struct task *task, const struct worker *worker)
+static struct lease proof_for(struct task *task, const struct worker_state *worker)
 {
     const struct leader *leader = &task->leaders[proof_leader(task, worker)];
     return (struct lease){
-        .kind = ORDER_YARDSTICK,
+        .kind = ORDER_CALIBRATION,
         .task = task,
         .candidates = {leader->candidate},
         .count = leader->candidate->state == CANDIDATE_READY,
-        .yardstick_ns = leader->scaled_ns,
+        .calibration_ns = leader->scaled_ns,
     };
 }
 
@@ -20,7 +20,7 @@ const struct candidate *trust_next_to_run(const struct task *task)
 }
 
 struct lease trust_offer(const struct scheduler *sched, struct task *task,
-                         const struct worker *worker, struct lease usual)
+                         const struct worker_state *worker, struct lease usual)
 {
     const struct lease *repeat = disputes_offer(sched, task, worker);
     if (repeat) {
@@ -33,7 +33,7 @@ struct lease trust_offer(const struct scheduler *sched, struct task *task,
     return usual.count && !is_disputed(usual.candidates[0], usual.kind) ? usual : (struct lease){0};
 }
 
-bool trust_admits(struct scheduler *sched, struct worker *worker, const struct report *report)
+bool trust_admits(struct scheduler *sched, struct worker_state *worker, const struct report *report)
 {
     track_record_of(worker->lease.task, worker->id);
     agreement_take_report(sched, worker, report);

@@ -11,7 +11,7 @@ struct witness {
     bool confirms;
 };
 
-// By launch, so that it serves the candidate's twins too.
+// By launch, so that it serves the candidate's duplicates too.
 static const struct witness *witness_of(const struct candidate *candidate)
 {
     const union map_value *slot =
@@ -19,7 +19,8 @@ static const struct witness *witness_of(const struct candidate *candidate)
     return slot ? slot->pointer : NULL;
 }
 
-void witness_note(const struct candidate *candidate, const struct worker *worker, bool confirms)
+void witness_note(const struct candidate *candidate, const struct worker_state *worker,
+                  bool confirms)
 {
     union map_value *slot = map_put(&candidate->task->trust.witnesses, &candidate->launch,
                                     sizeof candidate->launch, NULL);
@@ -47,7 +48,7 @@ static void add(struct task *task, struct unconfirmed_failure failure)
 // If the default fails, another comes to stand in for the reference, and the default may yet
 // overrule it. A failed audit stands for the rest of its run.
 void unconfirmed_take(struct scheduler *sched, const struct candidate *candidate,
-                      const struct result *result)
+                      const struct trial_result *result)
 {
     struct task *task = candidate->task;
     const struct witness *witness = witness_of(candidate);
@@ -56,10 +57,10 @@ void unconfirmed_take(struct scheduler *sched, const struct candidate *candidate
     }
     add(task, (struct unconfirmed_failure){xstrdup(candidate->config), result->outcome->status,
                                            .worker = witness->worker});
-    if (task->needs_stand_in && !task->arbiter && task_trials(task) == 1 &&
+    if (task->needs_reference_candidate && !task->new_default && task_trials(task) == 1 &&
         result->outcome->status != OUTCOME_WRONG &&
         !workers_have_other(sched, task, &witness->worker, 1)) {
-        task->arbiter = xstrdup(candidate->config);
+        task->new_default = xstrdup(candidate->config);
     }
 }
 
@@ -90,7 +91,7 @@ static double most_memory(const struct scheduler *sched, const struct task *task
 {
     double most = 0;
     for (size_t i = 0; i < sched->worker_count; i++) {
-        const struct worker *worker = sched->workers[i];
+        const struct worker_state *worker = sched->workers[i];
         most = worker_is_able(worker, task) ? fmax(most, worker->ref.memory_limit) : most;
     }
     return most;

@@ -5,7 +5,7 @@
 
 enum {
     FAILURES_TO_GIVE_UP = 12, // With no success.
-    DISSENT_TO_GIVE_UP = 8,   // With no support for the stand-in.
+    DISSENT_TO_GIVE_UP = 8,   // With no support for the reference candidate.
 };
 
 static uint64_t trials_promised(const struct task *task)
@@ -86,12 +86,13 @@ static void end_in_doubt(struct scheduler *sched, struct task *task)
              xformat("%" PRIu64 " candidates agree with each other and not with %s, whose outputs "
                      "served as the reference, so there is no winner. Mend that configuration, or "
                      "give the spec a \"reference\" or another \"default\". The first was %s",
-                     dissenting_majority(task), task->stand_in->config, task->first_failure));
+                     dissenting_majority(task), task->reference_candidate->config,
+                     task->first_failure));
 }
 
 void task_cancel(struct scheduler *sched, struct task *task)
 {
-    if (task->stand_in && dissenting_majority(task)) {
+    if (task->reference_candidate && dissenting_majority(task)) {
         end_in_doubt(sched, task);
     } else {
         task_end(sched, task, ENDING_CANCELLED, "cancelled");
@@ -147,7 +148,7 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
     bool closing = task_is_closing(task);
     bool owes_audit = audits_plan(sched, task);
     uint64_t ok = task->counts[OUTCOME_OK];
-    uint64_t dissent = task->stand_in ? dissenting_majority(task) : 0;
+    uint64_t dissent = task->reference_candidate ? dissenting_majority(task) : 0;
     if (task->failure) {
         task_end(sched, task, ENDING_FAILED, task->failure);
     } else if (task->job->is_cancelled) {

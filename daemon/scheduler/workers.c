@@ -6,7 +6,7 @@ enum {
     FORGET_MS = 3600000, // How long a lost one is remembered.
 };
 
-void worker_set_idle(struct worker *worker, bool idle)
+void worker_set_idle(struct worker_state *worker, bool idle)
 {
     struct pool *pool = worker->pool;
     if (idle && !worker->idle) {
@@ -21,7 +21,7 @@ void worker_set_idle(struct worker *worker, bool idle)
     worker->idle = idle;
 }
 
-void worker_set_state(struct worker *worker, bool present, uint64_t set_aside_until)
+void worker_set_state(struct worker_state *worker, bool present, uint64_t set_aside_until)
 {
     bool served = worker_serves(worker);
     worker->present = present;
@@ -31,15 +31,15 @@ void worker_set_state(struct worker *worker, bool present, uint64_t set_aside_un
     worker_set_idle(worker, worker->idle && worker_serves(worker));
 }
 
-static void mark_absent(struct worker *worker)
+static void mark_absent(struct worker_state *worker)
 {
     worker_set_state(worker, false, worker->set_aside_until);
 }
 
 // Null if the worker is unknown.
-static struct worker *hear_from(struct scheduler *sched, uint64_t id)
+static struct worker_state *hear_from(struct scheduler *sched, uint64_t id)
 {
-    struct worker *worker = find_by_id(&sched->workers_by_id, id);
+    struct worker_state *worker = find_by_id(&sched->workers_by_id, id);
     if (worker) {
         worker_set_state(worker, true,
                          worker->set_aside_until > sched->now ? worker->set_aside_until : 0);
@@ -53,8 +53,8 @@ void on_poll(struct scheduler *sched, const struct event *event)
 {
     union map_value *slot = map_put(&sched->workers_by_id, &event->id, sizeof event->id, NULL);
     if (!slot->pointer) {
-        struct worker *newcomer = xcalloc(1, sizeof *newcomer);
-        *newcomer = (struct worker){
+        struct worker_state *newcomer = xcalloc(1, sizeof *newcomer);
+        *newcomer = (struct worker_state){
             .id = event->id,
             .ref = worker_ref_of(event->id, event->worker.name, event->worker.memory_limit),
             .is_lane = event->worker.is_lane,
@@ -64,7 +64,7 @@ void on_poll(struct scheduler *sched, const struct event *event)
         *ARRAY_PUSH(sched->workers, sched->worker_count) = newcomer;
         slot->pointer = newcomer;
     }
-    struct worker *worker = hear_from(sched, event->id);
+    struct worker_state *worker = hear_from(sched, event->id);
     lease_regain(sched, worker, 0);
     lease_close(sched, worker); // If it has one, the order never reached it.
     worker_set_idle(worker, worker_serves(worker));
@@ -72,7 +72,7 @@ void on_poll(struct scheduler *sched, const struct event *event)
 
 void on_withdraw(struct scheduler *sched, const struct event *event)
 {
-    struct worker *worker = find_by_id(&sched->workers_by_id, event->id);
+    struct worker_state *worker = find_by_id(&sched->workers_by_id, event->id);
     if (worker) {
         worker_set_idle(worker, false);
     }
@@ -80,7 +80,7 @@ void on_withdraw(struct scheduler *sched, const struct event *event)
 
 void on_hang_up(struct scheduler *sched, const struct event *event)
 {
-    struct worker *worker = find_by_id(&sched->workers_by_id, event->id);
+    struct worker_state *worker = find_by_id(&sched->workers_by_id, event->id);
     if (worker) {
         worker_set_idle(worker, false);
         if (worker->deadline > sched->now + REDIAL_MS) {
@@ -91,7 +91,7 @@ void on_hang_up(struct scheduler *sched, const struct event *event)
 
 void on_leave(struct scheduler *sched, const struct event *event)
 {
-    struct worker *worker = find_by_id(&sched->workers_by_id, event->id);
+    struct worker_state *worker = find_by_id(&sched->workers_by_id, event->id);
     if (worker) {
         lease_close(sched, worker);
         mark_absent(worker);
@@ -100,7 +100,7 @@ void on_leave(struct scheduler *sched, const struct event *event)
 
 void on_heartbeat(struct scheduler *sched, const struct event *event)
 {
-    struct worker *worker = hear_from(sched, event->id);
+    struct worker_state *worker = hear_from(sched, event->id);
     if (worker) {
         lease_regain(sched, worker, event->lease);
         bool current = worker->lease.id && worker->lease.id == event->lease;
@@ -111,7 +111,7 @@ void on_heartbeat(struct scheduler *sched, const struct event *event)
 
 void on_report(struct scheduler *sched, const struct event *event)
 {
-    struct worker *worker = hear_from(sched, event->id);
+    struct worker_state *worker = hear_from(sched, event->id);
     if (!worker) {
         return;
     }
@@ -124,7 +124,7 @@ void on_report(struct scheduler *sched, const struct event *event)
 void workers_expire(struct scheduler *sched)
 {
     for (size_t i = sched->worker_count; i-- > 0;) {
-        struct worker *worker = sched->workers[i];
+        struct worker_state *worker = sched->workers[i];
         if (worker->present && sched->now > worker->deadline) {
             lease_lose(sched, worker);
             mark_absent(worker);

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "results/report/dossier.h"
+#include "results/report/kernel_report.h"
 #include "results/report/stream.h"
 
 enum {
@@ -85,17 +85,17 @@ static bool has_rested(const struct results *results, const struct kept *kept)
     return kept->asked_at - kept->made_at >= kept->cost_ms * REST_PER_WORK * watched;
 }
 
-static bool write_dossier(struct store *store, const char *kernel, int64_t task, struct text *json,
-                          struct error *err)
+static bool write_kernel_report(struct store *store, const char *kernel, int64_t task,
+                                struct text *json, struct error *err)
 {
-    const struct dossier_request request = {
+    const struct kernel_report_request request = {
         .subject.kernel = kernel, .top = TOP, .focus = task, .join = " --join admin.token"};
-    struct dossier dossier;
-    bool ok = dossier_read(&dossier, store, &request, err);
+    struct kernel_report kernel_report;
+    bool ok = kernel_report_read(&kernel_report, store, &request, err);
     if (ok) {
-        dossier_write(&dossier, json);
+        kernel_report_write(&kernel_report, json);
     }
-    dossier_clear(&dossier);
+    kernel_report_clear(&kernel_report);
     return ok;
 }
 
@@ -107,11 +107,11 @@ static bool work_out(struct store *store, struct kept *kept, int64_t revision, s
     bool ok = store_kernels(store, &kernels, err);
     stream_open(&json, NULL, '{');
     stream_strings(&json, "kernels", &kernels);
-    stream_open(&json, "dossiers", '[');
+    stream_open(&json, "kernel_reports", '[');
     if (ok && kernels.count > 0) {
         bool is_known = strings_contain(&kernels, kept->kernel);
-        ok = write_dossier(store, is_known ? kept->kernel : kernels.items[0], kept->task, &json,
-                           err);
+        ok = write_kernel_report(store, is_known ? kept->kernel : kernels.items[0], kept->task,
+                                 &json, err);
     }
     stream_close(&json, ']');
     stream_close(&json, '}');

@@ -24,6 +24,7 @@ struct results_answer {
     char *json; // To be freed. Null if the client has it.
 };
 
-// The JSON has "kernels", which are names, and "dossiers", with the chosen one if there is any.
+// The JSON has "kernels", which are names, and "kernel reports", with the chosen one if there is
+// any.
 bool results_fetch(struct results *results, const struct results_query *query,
                    struct results_answer *out, struct error *err);

@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "base/file.h"
-#include "daemon/web/bulletin.h"
-#include "daemon/web/door.h"
+#include "daemon/web/http_access.h"
 #include "daemon/web/results.h"
+#include "daemon/web/status_page.h"
 #include "results/report/page.h"
 
 enum {
@@ -19,8 +19,8 @@ static const char json_type[] = "application/json";
 
 struct web {
     const char *folder;
-    struct door door;
-    struct bulletins *bulletins;
+    struct http_access http_access;
+    struct status_pages *status_pages;
     struct results *results;
     struct MHD_Daemon *daemon;
 };
@@ -48,9 +48,9 @@ static struct response serve_page(struct web *web, struct MHD_Connection *connec
     return (struct response){MHD_HTTP_OK, "text/html; charset=utf-8", .body = text_take(&page)};
 }
 
-static struct response pass_on(struct web *web, enum bulletin_kind kind, const char *type)
+static struct response pass_on(struct web *web, enum status_page_kind kind, const char *type)
 {
-    char *text = bulletins_fetch(web->bulletins, kind);
+    char *text = status_pages_fetch(web->status_pages, kind);
     return text ? (struct response){MHD_HTTP_OK, type, .body = text}
                 : refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "not answering");
 }
@@ -58,7 +58,7 @@ static struct response pass_on(struct web *web, enum bulletin_kind kind, const c
 static struct response serve_health(struct web *web, struct MHD_Connection *connection)
 {
     (void)connection;
-    struct response response = pass_on(web, BULLETIN_HEALTH, plain_type);
+    struct response response = pass_on(web, STATUS_PAGE_HEALTH, plain_type);
     if (strcmp(response.body, "ok\n") != 0) {
         response.status = MHD_HTTP_SERVICE_UNAVAILABLE;
     }
@@ -68,13 +68,13 @@ static struct response serve_health(struct web *web, struct MHD_Connection *conn
 static struct response serve_metrics(struct web *web, struct MHD_Connection *connection)
 {
     (void)connection;
-    return pass_on(web, BULLETIN_METRICS, "text/plain; version=0.0.4; charset=utf-8");
+    return pass_on(web, STATUS_PAGE_METRICS, "text/plain; version=0.0.4; charset=utf-8");
 }
 
 static struct response serve_farm(struct web *web, struct MHD_Connection *connection)
 {
     (void)connection;
-    return pass_on(web, BULLETIN_FARM, json_type);
+    return pass_on(web, STATUS_PAGE_FARM, json_type);
 }
 
 static struct response serve_results(struct web *web, struct MHD_Connection *connection)
@@ -114,7 +114,7 @@ static struct response respond(struct web *web, struct MHD_Connection *connectio
         if (strcmp(route->path, path) != 0) {
             continue;
         }
-        if (route->needs_token && !door_admits(&web->door, authorization)) {
+        if (route->needs_token && !http_access_admits(&web->http_access, authorization)) {
             return (struct response){MHD_HTTP_UNAUTHORIZED, plain_type,
                                      xstrdup("this needs the secret in dashboard.token\n"),
                                      "WWW-Authenticate", "Bearer"};
@@ -165,20 +165,20 @@ static enum MHD_Result on_request(void *web, struct MHD_Connection *connection, 
 
 struct web *web_start(struct server *server, struct error *err)
 {
-    struct door door;
+    struct http_access http_access;
     const char *folder = server->options->state;
-    if (!door_open(&door, folder, server->options->dashboard, err)) {
+    if (!http_access_open(&http_access, folder, server->options->dashboard, err)) {
         return NULL;
     }
     struct web *web = xcalloc(1, sizeof *web);
-    *web = (struct web){folder, door, bulletins_new(server), results_new(folder), NULL};
+    *web = (struct web){folder, http_access, status_pages_new(server), results_new(folder), NULL};
     web->daemon = MHD_start_daemon(
         MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
-        on_request, web, MHD_OPTION_LISTEN_SOCKET, door.socket, MHD_OPTION_CONNECTION_LIMIT,
+        on_request, web, MHD_OPTION_LISTEN_SOCKET, http_access.socket, MHD_OPTION_CONNECTION_LIMIT,
         (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_CONNECTION_S,
         MHD_OPTION_END);
     if (!web->daemon) {
-        error_set_errno(err, ERROR_FAILED, "serve the dashboard at %s", door.url);
+        error_set_errno(err, ERROR_FAILED, "serve the dashboard at %s", http_access.url);
         web_stop(web);
         return NULL;
     }
@@ -188,7 +188,8 @@ struct web *web_start(struct server *server, struct error *err)
 void web_announce(const struct web *web)
 {
     char *path = path_join(web->folder, "dashboard.url");
-    printf("The dashboard is at %s; for a link with its token, see\n  %s\n", web->door.url, path);
+    printf("The dashboard is at %s; for a link with its token, see\n  %s\n", web->http_access.url,
+           path);
     fflush(stdout);
     free(path);
 }
@@ -198,12 +199,12 @@ void web_stop(struct web *web)
     if (!web) {
         return;
     }
-    bulletins_end(web->bulletins);
+    status_pages_end(web->status_pages);
     if (web->daemon) {
         MHD_stop_daemon(web->daemon);
     }
-    bulletins_free(web->bulletins);
+    status_pages_free(web->status_pages);
     results_free(web->results);
-    free(web->door.url);
+    free(web->http_access.url);
     free(web);
 }

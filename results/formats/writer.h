@@ -6,7 +6,7 @@
 #include "results/formats/original.h"
 #include "schema/store/store.h"
 
-struct result {
+struct exported_result {
     const struct task_record *task;
     const struct trial_record *trial;
     const struct original *original; // Null unless it was imported, and the format needs it.
@@ -22,8 +22,8 @@ struct writer_ops {
     void *(*open)(FILE *out);
 
     // Unless null, it is shown every result before the first is written.
-    void (*survey)(void *writer, const struct result *result);
-    void (*write)(void *writer, const struct result *result);
+    void (*survey)(void *writer, const struct exported_result *result);
+    void (*write)(void *writer, const struct exported_result *result);
 
     // Ends the output, if any result was written, and frees the writer.
     void (*close)(void *writer);

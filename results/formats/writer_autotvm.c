@@ -6,7 +6,7 @@ static void *open_log(FILE *out)
     return out;
 }
 
-static void write_line(void *out, const struct result *result)
+static void write_line(void *out, const struct exported_result *result)
 {
     fprintf(out, "%s\n", result->trial->record);
 }

@@ -30,13 +30,14 @@ static void *open_csv(FILE *out)
     return writer;
 }
 
-static const struct slice *scan_config(struct csv_writer *writer, const struct result *result)
+static const struct slice *scan_config(struct csv_writer *writer,
+                                       const struct exported_result *result)
 {
     const char *stop;
     return slices_scan(&writer->config, result->trial->config, &stop) ? writer->config.items : NULL;
 }
 
-static void survey_knobs(void *state, const struct result *result)
+static void survey_knobs(void *state, const struct exported_result *result)
 {
     struct csv_writer *writer = state;
     writer->has_objectives |= result->task->objective != NULL;
@@ -124,7 +125,7 @@ static void add_task(struct text *line, const struct task_record *task)
     add_text(line, task->compiler);
 }
 
-static void add_trial(struct csv_writer *writer, const struct result *result)
+static void add_trial(struct csv_writer *writer, const struct exported_result *result)
 {
     struct text *line = &writer->line;
     const struct task_record *task = result->task;
@@ -143,7 +144,7 @@ static void add_trial(struct csv_writer *writer, const struct result *result)
     }
 }
 
-static void write_row(void *state, const struct result *result)
+static void write_row(void *state, const struct exported_result *result)
 {
     struct csv_writer *writer = state;
     if (!writer->started) {

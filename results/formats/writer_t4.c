@@ -27,12 +27,12 @@ static void *open_t4(FILE *out)
     return writer;
 }
 
-static bool came_from_t4(const struct result *result)
+static bool came_from_t4(const struct exported_result *result)
 {
     return result->original && result->original->format == &format_t4;
 }
 
-static void add_header(struct t4_writer *writer, const struct result *first)
+static void add_header(struct t4_writer *writer, const struct exported_result *first)
 {
     struct text *line = &writer->line;
     writer->unit = came_from_t4(first) ? first->original->entry.samples.unit : UNIT_MILLISECONDS;
@@ -77,7 +77,7 @@ static struct figures imported_figures(const struct entry *entry, enum time_unit
     return figures;
 }
 
-static struct figures own_figures(const struct result *result, enum time_unit unit)
+static struct figures own_figures(const struct exported_result *result, enum time_unit unit)
 {
     const struct task_record *task = result->task;
     const struct trial_record *trial = result->trial;
@@ -95,7 +95,8 @@ static struct figures own_figures(const struct result *result, enum time_unit un
     return figures;
 }
 
-static void add_measurement(struct t4_writer *writer, const struct result *result, double time)
+static void add_measurement(struct t4_writer *writer, const struct exported_result *result,
+                            double time)
 {
     struct text *line = &writer->line;
     const struct outcome *outcome = &result->trial->outcome;
@@ -116,7 +117,7 @@ static void add_measurement(struct t4_writer *writer, const struct result *resul
     }
 }
 
-static void add_result(struct t4_writer *writer, const struct result *result)
+static void add_result(struct t4_writer *writer, const struct exported_result *result)
 {
     const struct trial_record *trial = result->trial;
     const struct entry *entry = result->original ? &result->original->entry : NULL;
@@ -139,7 +140,7 @@ static void add_result(struct t4_writer *writer, const struct result *result)
     text_add(line, "]}");
 }
 
-static void write_result(void *state, const struct result *result)
+static void write_result(void *state, const struct exported_result *result)
 {
     struct t4_writer *writer = state;
     writer->line.length = 0;

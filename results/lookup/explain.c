@@ -51,18 +51,18 @@ static const char *const reasons[] = {
                      "configuration, so there is no winner; give the spec a \"reference\"",
 };
 
-static void list_alternatives(const struct harvest *harvest, struct neighbours *tuned,
+static void list_alternatives(const struct picker *picker, struct neighbours *tuned,
                               struct error *err)
 {
     struct strings nearest = {0};
     struct neighbour_cursor cursor = {0};
     for (const char *next; nearest.count < MOST_LISTED &&
-                           (next = neighbours_next(tuned, &harvest->answer->shape, &cursor));) {
+                           (next = neighbours_next(tuned, &picker->answer->shape, &cursor));) {
         strings_add(&nearest, next);
     }
     if (nearest.count == 0) {
         error_append(err, "\nThe tuned shapes have other variables:");
-    } else if (harvest->reach == LOOKUP_NEAREST) {
+    } else if (picker->reach == LOOKUP_NEAREST) {
         error_append(err, "\nNo tuned shape has a configuration that is valid there. The nearest:");
     } else {
         error_append(err, "\nWith --nearest it could borrow, unverified, from these tuned shapes:");
@@ -71,21 +71,21 @@ static void list_alternatives(const struct harvest *harvest, struct neighbours *
     strings_clear(&nearest);
 }
 
-bool explain_miss(const struct harvest *harvest, struct error *err)
+bool explain_miss(const struct picker *picker, struct error *err)
 {
-    const struct lookup *lookup = harvest->lookup;
-    struct neighbours *tuned = lookup_shapes(harvest->lookup, err);
+    const struct lookup *lookup = picker->lookup;
+    struct neighbours *tuned = lookup_shapes(picker->lookup, err);
     if (!tuned) {
         return false;
     }
     bool has_shapes = neighbours_all(tuned)->count > 0;
-    enum miss miss = has_shapes ? harvest->miss : MISS_OTHER_VERSION;
-    char *shape = shape_text(&harvest->answer->shape);
+    enum miss miss = has_shapes ? picker->miss : MISS_OTHER_VERSION;
+    char *shape = shape_text(&picker->answer->shape);
     error_set(err, ERROR_NO_ANSWER, "no result for %s%s%s on %s: %s", lookup->kernel,
               *shape ? " at " : "", shape, lookup->device, reasons[miss]);
     free(shape);
     if (miss <= MISS_OTHER_VERSION && has_shapes) {
-        list_alternatives(harvest, tuned, err);
+        list_alternatives(picker, tuned, err);
     }
     return false;
 }

@@ -1,14 +1,14 @@
 // Tries the asked shape, and then its neighbours in turn.
 #include "results/lookup/explain.h"
 
-static bool borrow(struct harvest *harvest, const char *asked, struct error *err)
+static bool borrow(struct picker *picker, const char *asked, struct error *err)
 {
-    struct answer *answer = harvest->answer;
-    struct neighbours *tuned = lookup_shapes(harvest->lookup, err);
+    struct answer *answer = picker->answer;
+    struct neighbours *tuned = lookup_shapes(picker->lookup, err);
     struct neighbour_cursor cursor = {0};
     const char *next;
     while (tuned && (next = neighbours_next(tuned, &answer->shape, &cursor))) {
-        if (strcmp(next, asked) != 0 && !harvest_shape(harvest, next, true, err)) {
+        if (strcmp(next, asked) != 0 && !picker_shape(picker, next, true, err)) {
             return false;
         }
         if (answer->pick_count > 0) {
@@ -19,16 +19,16 @@ static bool borrow(struct harvest *harvest, const char *asked, struct error *err
     return tuned != NULL;
 }
 
-static bool gather(struct harvest *harvest, struct error *err)
+static bool gather(struct picker *picker, struct error *err)
 {
-    char *asked = shape_json(&harvest->answer->shape);
-    bool ok = harvest_shape(harvest, asked, false, err);
-    if (ok && harvest->answer->pick_count == 0 && harvest->reach == LOOKUP_NEAREST &&
-        harvest->miss != MISS_DOUBTED) {
-        ok = borrow(harvest, asked, err);
+    char *asked = shape_json(&picker->answer->shape);
+    bool ok = picker_shape(picker, asked, false, err);
+    if (ok && picker->answer->pick_count == 0 && picker->reach == LOOKUP_NEAREST &&
+        picker->miss != MISS_DOUBTED) {
+        ok = borrow(picker, asked, err);
     }
     free(asked);
-    return ok && (harvest->answer->pick_count > 0 || explain_miss(harvest, err));
+    return ok && (picker->answer->pick_count > 0 || explain_miss(picker, err));
 }
 
 bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
@@ -45,9 +45,9 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
                                                     lookup->description, err))) {
         return false;
     }
-    struct harvest harvest = {.lookup = lookup, .reach = reach, .top = top, .answer = out};
-    bool ok = gather(&harvest, err);
-    map_clear(&harvest.failed, NULL);
+    struct picker picker = {.lookup = lookup, .reach = reach, .top = top, .answer = out};
+    bool ok = gather(&picker, err);
+    map_clear(&picker.failed, NULL);
     if (ok && !out->origin && strcmp(out->compiler, lookup->compiler) != 0) {
         out->new_compiler = lookup->compiler;
     }

@@ -1,7 +1,7 @@
 #include "results/report/axes.h"
 
 struct entry {
-    struct level level;
+    struct axis_level level;
     uint32_t value;
 };
 
@@ -15,8 +15,8 @@ static double number_of(const char *word)
 // Numbers come before labels.
 static int compare_entries(const void *left, const void *right)
 {
-    const struct level *a = &((const struct entry *)left)->level;
-    const struct level *b = &((const struct entry *)right)->level;
+    const struct axis_level *a = &((const struct entry *)left)->level;
+    const struct axis_level *b = &((const struct entry *)right)->level;
     if (!isnan(a->number) != !isnan(b->number)) {
         return isnan(a->number) ? 1 : -1;
     }
@@ -24,7 +24,7 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : strcmp(a->word, b->word);
 }
 
-static void find_levels(struct axis *axis, const struct column *column)
+static void find_levels(struct axis *axis, const struct table_column *column)
 {
     struct entry *entries = xcalloc(column->value_count, sizeof *entries);
     for (uint32_t i = 0; i < column->value_count; i++) {
@@ -67,7 +67,7 @@ static void consult_space(struct axis *axis, const struct space *space)
 }
 
 // Values of unequal lengths are taken whole.
-static size_t count_parts(const struct column *column)
+static size_t count_parts(const struct table_column *column)
 {
     size_t parts = column->values[0].parts.count;
     for (size_t i = 1; i < column->value_count; i++) {
@@ -80,7 +80,7 @@ struct axes axes_new(const struct table *table, const struct space *space)
 {
     struct axes axes = {0};
     for (size_t i = 0; table->row_count > 0 && i < table->column_count; i++) {
-        const struct column *column = &table->columns[i];
+        const struct table_column *column = &table->columns[i];
         size_t parts = count_parts(column);
         for (size_t part = 0; part < parts; part++) {
             struct axis *axis = ARRAY_PUSH(axes.items, axes.count);

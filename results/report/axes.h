@@ -3,7 +3,7 @@
 
 #include "results/report/table.h"
 
-struct level {
+struct axis_level {
     const char *word; // Borrowed from the table.
     double number;    // NaN for a label.
 };
@@ -14,7 +14,7 @@ struct axis {
     size_t part;
     bool is_part;
     bool is_numeric;
-    struct level *levels; // Those that were tried, in order.
+    struct axis_level *levels; // Those that were tried, in order.
     size_t level_count;
     uint32_t *level_of; // For each of the column's values.
 

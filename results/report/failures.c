@@ -76,7 +76,7 @@ static bool sets_apart(const struct table *table, const struct failure *failure,
 static void find_shared(const struct table *table, struct failure *failure)
 {
     for (size_t i = 0; failure->count >= LEAST_FOR_A_PATTERN && i < table->column_count; i++) {
-        const struct column *column = &table->columns[i];
+        const struct table_column *column = &table->columns[i];
         if (sets_apart(table, failure, i)) {
             const char *word = column->values[table_cells(table, failure->example)[i]].word;
             strings_add_owned(&failure->shared, xformat("%s=%s", column->name, word));

@@ -15,7 +15,7 @@ static bool is_measured_here(const struct task_record *task)
     return here;
 }
 
-char *naming_command(const struct task_record *task, const struct dossier_request *request)
+char *naming_command(const struct task_record *task, const struct kernel_report_request *request)
 {
     if (task->origin) {
         return NULL;
@@ -70,17 +70,17 @@ static char *label_of(const struct shape *shapes, size_t count, const struct sha
     return label;
 }
 
-void naming_label_tasks(struct dossier *dossier)
+void naming_label_tasks(struct kernel_report *kernel_report)
 {
     struct error ignored;
     struct map known = {0};
-    size_t count = dossier->task_count;
+    size_t count = kernel_report->task_count;
     struct shape *shapes = xcalloc(count, sizeof *shapes);
     for (size_t i = 0; i < count; i++) {
-        shape_from_json(&shapes[i], dossier->tasks[i].shape, &ignored);
+        shape_from_json(&shapes[i], kernel_report->tasks[i].shape, &ignored);
     }
     for (size_t i = 0; i < count; i++) {
-        dossier->tasks[i].label = label_of(shapes, count, &shapes[i], &known);
+        kernel_report->tasks[i].label = label_of(shapes, count, &shapes[i], &known);
     }
     for (size_t i = 0; i < count; i++) {
         shape_clear(&shapes[i]);

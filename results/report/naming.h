@@ -1,11 +1,11 @@
-// How a dossier's tasks are named, to people and to `tune try`.
+// How a kernel report's tasks are named, to people and to `tune try`.
 #pragma once
 
-#include "results/report/dossier.h"
+#include "results/report/kernel_report.h"
 
 // A `tune try` that lacks only the knobs, to be freed. Without the spec, its file is taken to be
 // named after the kernel. Null for an imported task, whose source we do not have.
-char *naming_command(const struct task_record *task, const struct dossier_request *request);
+char *naming_command(const struct task_record *task, const struct kernel_report_request *request);
 
 // Sets each task's label. Of a long shape it keeps the variables in which the tasks differ.
-void naming_label_tasks(struct dossier *dossier);
+void naming_label_tasks(struct kernel_report *kernel_report);

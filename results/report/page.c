@@ -56,7 +56,7 @@ static void add_data(const char *json, struct text *out)
     }
 }
 
-void page_write(const char *dossiers, struct text *out)
+void page_write(const char *kernel_reports, struct text *out)
 {
     const char *const scripts[] = {
         elements_js,
@@ -65,13 +65,13 @@ void page_write(const char *dossiers, struct text *out)
         trials_js,
         task_js,
         kernel_js,
-        dossiers ? "" : farm_js,
-        dossiers ? report_js : live_js,
+        kernel_reports ? "" : farm_js,
+        kernel_reports ? report_js : live_js,
     };
     const char *rest = copy_until(html, "/* style */", out);
     text_add(out, style);
     rest = copy_until(rest, "/* data */", out);
-    add_data(dossiers ? dossiers : "null", out);
+    add_data(kernel_reports ? kernel_reports : "null", out);
     rest = copy_until(rest, "/* library */", out);
     text_add(out, chart_js);
     rest = copy_until(rest, "/* scripts */", out);

@@ -3,5 +3,6 @@
 
 #include "base/text.h"
 
-// `dossiers` is a JSON array of what dossier_write() gives. With null, the page asks its server.
-void page_write(const char *dossiers, struct text *out);
+// `kernel_reports` is a JSON array of what kernel_report_write() gives. With null, the page asks
+// its server.
+void page_write(const char *kernel_reports, struct text *out);

@@ -9,14 +9,15 @@ enum {
 
 struct reading {
     struct study *study;
-    const struct holding *holding;
+    const struct stored_task *stored_task;
 };
 
 static bool read_trial(void *context, const struct trial_record *trial)
 {
     const struct reading *reading = context;
     struct study *study = reading->study;
-    if (!holding_allows(reading->holding, trial->config) || !table_add(&study->table, trial)) {
+    if (!stored_task_allows(reading->stored_task, trial->config) ||
+        !table_add(&study->table, trial)) {
         study->invalid++;
     } else if (!outcome_has_time(trial->outcome.status)) {
         failures_add(&study->failures, &study->table, trial->outcome.message);
@@ -48,13 +49,13 @@ static bool covers_space(size_t trials, const struct space *space)
     return size.exact && size.count <= (double)trials;
 }
 
-static void find_idle_knobs(struct study *study, const struct holding *holding)
+static void find_idle_knobs(struct study *study, const struct stored_task *stored_task)
 {
-    const struct space *space = holding->space;
+    const struct space *space = stored_task->space;
     study->is_idle = xcalloc(study->table.column_count, sizeof *study->is_idle);
-    if (space && holding->best_config) {
+    if (space && stored_task->best_config) {
         uint32_t *config = space_config_new(space);
-        space_config_parse(space, holding->best_config, config);
+        space_config_parse(space, stored_task->best_config, config);
         for (size_t knob = 0; knob < space_knob_count(space); knob++) {
             study->is_idle[knob] = !space_knob_active(space, config, knob);
         }
@@ -71,24 +72,25 @@ static void mask_failures(struct failures *failures, const struct spec *spec)
     }
 }
 
-struct study *study_read(struct store *store, const struct holding *holding, struct error *err)
+struct study *study_read(struct store *store, const struct stored_task *stored_task,
+                         struct error *err)
 {
     struct study *study = xcalloc(1, sizeof *study);
     struct table *table = &study->table;
-    if (holding->space) {
-        table_name_columns(table, holding->space);
+    if (stored_task->space) {
+        table_name_columns(table, stored_task->space);
     }
-    if (!store_each_trial(store, holding->task->id, TRIALS_BY_ARRIVAL, read_trial,
-                          &(struct reading){study, holding}, err)) {
+    if (!store_each_trial(store, stored_task->task->id, TRIALS_BY_ARRIVAL, read_trial,
+                          &(struct reading){study, stored_task}, err)) {
         study_free(study);
         return NULL;
     }
-    mask_failures(&study->failures, holding->spec);
-    study->axes = axes_new(table, holding->space);
-    study->winner = row_of(table, holding->best_config);
-    study->baseline = row_of(table, holding->task->default_config);
-    study->is_exhaustive = holding->space && covers_space(table->row_count, holding->space);
-    find_idle_knobs(study, holding);
+    mask_failures(&study->failures, stored_task->spec);
+    study->axes = axes_new(table, stored_task->space);
+    study->winner = row_of(table, stored_task->best_config);
+    study->baseline = row_of(table, stored_task->task->default_config);
+    study->is_exhaustive = stored_task->space && covers_space(table->row_count, stored_task->space);
+    find_idle_knobs(study, stored_task);
     return study;
 }
 

@@ -1,7 +1,7 @@
 // One task's trials, and what they show. Only trials that are valid in the present space count.
 #pragma once
 
-#include "results/lookup/holdings.h"
+#include "results/lookup/stored_tasks.h"
 #include "results/report/axes.h"
 #include "results/report/failures.h"
 
@@ -66,7 +66,8 @@ struct study {
 };
 
 // Null on failure.
-struct study *study_read(struct store *store, const struct holding *holding, struct error *err);
+struct study *study_read(struct store *store, const struct stored_task *stored_task,
+                         struct error *err);
 
 // Needs neither the store nor the space, so no transaction waits for it.
 void study_analyse(struct study *study, size_t top);

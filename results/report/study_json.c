@@ -6,12 +6,12 @@ enum {
     GAP_DIGITS = 4
 };
 
-void study_write_cost(const struct dossier_task *task, double cost, struct text *out)
+void study_write_cost(const struct kernel_report_task *task, double cost, struct text *out)
 {
     stream_number(out, task->objective ? "value" : "time_ns", objective_flip(cost, task->maximize));
 }
 
-static void write_result(const struct dossier_task *task, uint32_t index, struct text *out)
+static void write_result(const struct kernel_report_task *task, uint32_t index, struct text *out)
 {
     const struct row *row = &task->study->table.rows[index];
     stream_count(out, "trial", index + 1);
@@ -24,7 +24,7 @@ static void write_result(const struct dossier_task *task, uint32_t index, struct
     }
 }
 
-static void write_row(const struct dossier_task *task, const char *key, uint32_t index,
+static void write_row(const struct kernel_report_task *task, const char *key, uint32_t index,
                       struct text *out)
 {
     const struct table *table = &task->study->table;
@@ -37,7 +37,7 @@ static void write_row(const struct dossier_task *task, const char *key, uint32_t
     stream_close(out, '}');
 }
 
-static void write_convergence(const struct dossier_task *task, struct text *out)
+static void write_convergence(const struct kernel_report_task *task, struct text *out)
 {
     const struct convergence *convergence = &task->study->convergence;
     stream_open(out, "convergence", '{');
@@ -55,11 +55,11 @@ static void write_convergence(const struct dossier_task *task, struct text *out)
     stream_close(out, '}');
 }
 
-static void write_knob(const struct dossier_task *task, const struct knob_finding *knob,
+static void write_knob(const struct kernel_report_task *task, const struct knob_finding *knob,
                        struct text *out)
 {
     const struct table *table = &task->study->table;
-    const struct column *column = &table->columns[knob->column];
+    const struct table_column *column = &table->columns[knob->column];
     stream_open(out, NULL, '{');
     stream_text(out, "name", column->name);
     stream_rounded(out, "importance", knob->importance, GAP_DIGITS);
@@ -76,7 +76,7 @@ static void write_knob(const struct dossier_task *task, const struct knob_findin
     stream_close(out, '}');
 }
 
-static void write_knobs(const struct dossier_task *task, struct text *out)
+static void write_knobs(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
     stream_rounded(out, "explained", study->explained, GAP_DIGITS);
@@ -130,7 +130,7 @@ static void write_spending(const struct study *study, struct text *out)
     stream_close(out, '}');
 }
 
-void study_write_findings(const struct dossier_task *task, struct text *out)
+void study_write_findings(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
     stream_count(out, "invalid", study->invalid);

@@ -10,7 +10,7 @@ enum {
 
 static void write_column(const struct table *table, size_t index, struct text *out)
 {
-    const struct column *column = &table->columns[index];
+    const struct table_column *column = &table->columns[index];
     stream_open(out, NULL, '{');
     stream_text(out, "name", column->name);
     stream_open(out, "values", '[');
@@ -89,7 +89,7 @@ static void write_series(const struct table *table, const char *key,
     stream_close(out, ']');
 }
 
-void study_write_trials(const struct dossier_task *task, struct text *out)
+void study_write_trials(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
     const struct table *table = &study->table;

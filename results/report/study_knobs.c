@@ -56,7 +56,7 @@ const char *study_importance_doubt(const struct study *study)
                                            : "No knob's effect stands out from the noise.";
 }
 
-static const struct level *winning_level(const struct study *study, const struct axis *axis)
+static const struct axis_level *winning_level(const struct study *study, const struct axis *axis)
 {
     return &axis->levels[axis_level(axis, &study->table, study->winner)];
 }

@@ -17,7 +17,7 @@ void table_name_columns(struct table *table, const struct space *space)
     }
 }
 
-static struct column *column_of(const struct table *table, const struct slice *member)
+static struct table_column *column_of(const struct table *table, const struct slice *member)
 {
     const struct slice *key = slice_key(member);
     char *name = key->escaped ? slice_text(key) : NULL;
@@ -48,7 +48,7 @@ static void add_parts(struct strings *parts, const struct slice *value)
     }
 }
 
-static uint32_t intern(struct column *column, const struct slice *value)
+static uint32_t intern(struct table_column *column, const struct slice *value)
 {
     bool added = false;
     union map_value *index = map_put(&column->by_json, value->text, value->length, &added);
@@ -61,21 +61,21 @@ static uint32_t intern(struct column *column, const struct slice *value)
     return index->number;
 }
 
-static uint32_t look_up(struct column *column, const struct slice *value)
+static uint32_t look_up(struct table_column *column, const struct slice *value)
 {
     const union map_value *index = map_find(&column->by_json, value->text, value->length);
     return index ? index->number : TABLE_NONE;
 }
 
 static bool fill_cells(const struct table *table, const struct slice *config, uint32_t *cells,
-                       uint32_t (*number)(struct column *column, const struct slice *value))
+                       uint32_t (*number)(struct table_column *column, const struct slice *value))
 {
     if (!config || slice_count(config) != table->column_count) {
         return false;
     }
     SLICE_EACH(member, config)
     {
-        struct column *column = column_of(table, member);
+        struct table_column *column = column_of(table, member);
         if (!column) {
             return false;
         }
@@ -168,7 +168,7 @@ char *table_words(const struct table *table, size_t row)
 {
     struct strings words = {0};
     for (size_t i = 0; i < table->column_count; i++) {
-        const struct column *column = &table->columns[i];
+        const struct table_column *column = &table->columns[i];
         const char *word = column->values[table_cells(table, row)[i]].word;
         strings_add_owned(&words, xformat("%s=%s", column->name, word));
     }
@@ -180,7 +180,7 @@ char *table_words(const struct table *table, size_t row)
 void table_clear(struct table *table)
 {
     for (size_t i = 0; i < table->column_count; i++) {
-        struct column *column = &table->columns[i];
+        struct table_column *column = &table->columns[i];
         for (size_t j = 0; j < column->value_count; j++) {
             free(column->values[j].word);
             strings_clear(&column->values[j].parts);

@@ -14,7 +14,7 @@ struct column_value {
     struct strings parts; // One for a plain value.
 };
 
-struct column {
+struct table_column {
     char *name;
     struct column_value *values; // Those that were tried.
     size_t value_count;
@@ -35,7 +35,7 @@ struct row {
 
 // Starts as {0}.
 struct table {
-    struct column *columns;
+    struct table_column *columns;
     size_t column_count;
     struct row *rows; // In the order of arrival.
     size_t row_count;

@@ -6,10 +6,10 @@
 #include "schema/records/workload.h"
 
 enum order_kind {
-    ORDER_TRIAL,     // One candidate, racing `rival_ns`.
-    ORDER_YARDSTICK, // One known candidate, timed briefly to gauge the worker. No cut-off.
-    ORDER_FINAL,     // Several, interleaved and timed with care, with local compilation paused.
-    ORDER_AUDIT,     // One contender, called in each way that a program may call the default.
+    ORDER_TRIAL,       // One candidate, racing `incumbent_ns`.
+    ORDER_CALIBRATION, // One known candidate, timed briefly to gauge the worker. No cut-off.
+    ORDER_FINAL,       // Several, interleaved and timed with care, with local compilation paused.
+    ORDER_AUDIT,       // One contender, called in each way that a program may call the default.
     ORDER_KIND_COUNT,
 };
 
@@ -50,9 +50,10 @@ struct order {
     struct workload workload;
     struct launch *launches;
     size_t launch_count;
-    double rival_ns; // The best time so far, as this worker would measure it. 0 if there is none.
-    bool no_cutoff;  // Time it in full, however slow.
-    bool promising;  // The model rates it highly, so one slow run does not end it.
+    double
+        incumbent_ns; // The best time so far, as this worker would measure it. 0 if there is none.
+    bool no_cutoff;   // Time it in full, however slow.
+    bool promising;   // The model rates it highly, so one slow run does not end it.
     uint64_t final_limit_ms; // The longest that a final may take. 0 for no limit.
     struct audit_plan audit;
 };
@@ -83,7 +84,8 @@ struct report {
     size_t outcome_count;
     char *message; // Why nothing was measured, and the mend.
     struct audit_findings audit;
-    struct fingerprint stand_in; // Of its outputs, if a candidate serves as the reference.
+    struct fingerprint
+        reference_candidate; // Of its outputs, if a candidate serves as the reference.
 };
 
 void audit_size_clear(struct audit_size *size);

@@ -9,7 +9,7 @@
 // Limits on what travels: any one file, and all of a command's files together.
 enum {
     WORKLOAD_FILE_GIB = 16,
-    WORKLOAD_PARCEL_GIB = 1,
+    WORKLOAD_BUNDLE_GIB = 1,
 };
 
 enum element_type {

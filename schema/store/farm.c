@@ -2,7 +2,7 @@
 
 #include "schema/store/query.h"
 
-static const struct field job_fields[] = {
+static const struct store_field job_fields[] = {
     FIELD(job_record, id, FIELD_INTEGER),
     FIELD(job_record, request, FIELD_TEXT),
     FIELD(job_record, status, FIELD_TEXT),
@@ -10,7 +10,7 @@ static const struct field job_fields[] = {
     {0},
 };
 
-static const struct field token_fields[] = {
+static const struct store_field token_fields[] = {
     FIELD(token_record, name, FIELD_TEXT),
     FIELD(token_record, role, FIELD_TEXT),
     FIELD(token_record, secret_hash, FIELD_TEXT),

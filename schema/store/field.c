@@ -6,7 +6,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "samples are stored as they lie in memory");
 
-const struct field *field_find(const struct field *fields, const char *name)
+const struct store_field *field_find(const struct store_field *fields, const char *name)
 {
     for (; fields && fields->name; fields++) {
         if (strcmp(fields->name, name) == 0) {
@@ -21,7 +21,8 @@ static int bind_bytes(sqlite3_stmt *statement, int index, const void *bytes, siz
     return sqlite3_bind_blob(statement, index, size ? bytes : NULL, (int)size, SQLITE_STATIC);
 }
 
-int field_bind(const struct field *field, const void *record, sqlite3_stmt *statement, int index)
+int field_bind(const struct store_field *field, const void *record, sqlite3_stmt *statement,
+               int index)
 {
     const void *member = (const char *)record + field->offset;
     const struct outcome *outcome = member;
@@ -65,7 +66,7 @@ static const char *read_text(sqlite3_stmt *statement, int column)
     return (const char *)sqlite3_column_text(statement, column);
 }
 
-bool field_read(const struct field *field, void *record, sqlite3_stmt *statement, int column)
+bool field_read(const struct store_field *field, void *record, sqlite3_stmt *statement, int column)
 {
     void *member = (char *)record + field->offset;
     struct outcome *outcome = member;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum field_type {
+enum store_field_type {
     FIELD_INTEGER, // int64_t
     FIELD_REAL,
     FIELD_BOOL,
@@ -16,9 +16,9 @@ enum field_type {
     FIELD_DIGEST,
 };
 
-struct field {
+struct store_field {
     const char *name; // Null ends a table.
-    enum field_type type;
+    enum store_field_type type;
     size_t offset;
 };
 
@@ -27,10 +27,11 @@ struct field {
 // clang-format on
 
 // Null if `fields` is null or lacks the name.
-const struct field *field_find(const struct field *fields, const char *name);
+const struct store_field *field_find(const struct store_field *fields, const char *name);
 
 // Returns SQLite's status.
-int field_bind(const struct field *field, const void *record, sqlite3_stmt *statement, int index);
+int field_bind(const struct store_field *field, const void *record, sqlite3_stmt *statement,
+               int index);
 
 // False if the value cannot be one that we wrote.
-bool field_read(const struct field *field, void *record, sqlite3_stmt *statement, int column);
+bool field_read(const struct store_field *field, void *record, sqlite3_stmt *statement, int column);

@@ -3,15 +3,17 @@
 #include "schema/store/merge.h"
 #include "schema/store/survey.h"
 
-// The newer run describes the task. A doubt about a stand-in holds in both stores. Sets the id.
+// The newer run describes the task. A doubt about a reference candidate holds in both stores. Sets
+// the id.
 static bool join_description(struct trial_merge *merge, struct task_record *theirs,
                              struct error *err)
 {
     struct task_record ours = {0};
     struct query query = query_start(merge->to, "task_counterpart", task_fields, theirs);
     bool exists = query_next(&query, &ours);
-    bool same_stand_in =
-        ours.stand_in && theirs->stand_in && strcmp(ours.stand_in, theirs->stand_in) == 0;
+    bool same_reference_candidate =
+        ours.reference_candidate && theirs->reference_candidate &&
+        strcmp(ours.reference_candidate, theirs->reference_candidate) == 0;
     if (!query_end(&query, err)) {
         return false;
     }
@@ -21,11 +23,13 @@ static bool join_description(struct trial_merge *merge, struct task_record *thei
         return store_task_add(merge->to, theirs, err);
     }
     bool newer = merge->is_newer = theirs->opened_at > ours.opened_at;
-    bool adopt = same_stand_in ? theirs->doubted && !ours.doubted : newer && theirs->stand_in;
+    bool adopt = same_reference_candidate ? theirs->doubted && !ours.doubted
+                                          : newer && theirs->reference_candidate;
     return (!newer || (query_run(merge->to, "spec_add", task_fields, theirs, err) &&
                        query_run(merge->to, "task_describe", task_fields, theirs, err))) &&
            (!theirs->finished || store_task_finish(merge->to, ours.id, err)) &&
-           (!adopt || store_task_judge(merge->to, ours.id, theirs->stand_in, theirs->doubted, err));
+           (!adopt || store_task_judge(merge->to, ours.id, theirs->reference_candidate,
+                                       theirs->doubted, err));
 }
 
 // The generation of the task whose results lookups use. All is 0 if there is none.

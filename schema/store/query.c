@@ -34,8 +34,8 @@ enum {
 struct statement {
     sqlite3_stmt *handle;
     int column_count;
-    const struct field *parameters[MAX_FIELDS];
-    const struct field *columns[MAX_FIELDS]; // Null where no member takes the column.
+    const struct store_field *parameters[MAX_FIELDS];
+    const struct store_field *columns[MAX_FIELDS]; // Null where no member takes the column.
 };
 
 char *query_text(const char *name)
@@ -59,7 +59,7 @@ static void statement_free(void *memory)
     }
 }
 
-static int prepare(struct query *query, const struct field *fields)
+static int prepare(struct query *query, const struct store_field *fields)
 {
     char *text = query_text(query->name);
     sqlite3_stmt *handle = NULL;
@@ -87,7 +87,7 @@ static union map_value *idle_slot(const struct query *query)
     return map_put(&query->store->statements, query->name, strlen(query->name), NULL);
 }
 
-struct query query_start(struct store *store, const char *name, const struct field *fields,
+struct query query_start(struct store *store, const char *name, const struct store_field *fields,
                          const void *record)
 {
     struct query query = {.store = store, .name = name};
@@ -138,7 +138,7 @@ bool query_end(struct query *query, struct error *err)
     return ok;
 }
 
-bool query_run(struct store *store, const char *name, const struct field *fields,
+bool query_run(struct store *store, const char *name, const struct store_field *fields,
                const void *record, struct error *err)
 {
     struct query query = query_start(store, name, fields, record);

@@ -5,8 +5,8 @@
 #include "schema/store/connection.h"
 #include "schema/store/field.h"
 
-extern const struct field task_fields[];
-extern const struct field trial_fields[];
+extern const struct store_field task_fields[];
+extern const struct store_field trial_fields[];
 
 struct query {
     struct store *store;
@@ -17,7 +17,7 @@ struct query {
 
 // Borrows the strings of `record` until the query ends. A name always goes with the same fields,
 // which are null if it has neither parameters nor columns. Queries may nest.
-struct query query_start(struct store *store, const char *name, const struct field *fields,
+struct query query_start(struct store *store, const char *name, const struct store_field *fields,
                          const void *record);
 
 // Sets the members that the next row has columns for. Its strings last until the next call.
@@ -27,7 +27,7 @@ bool query_next(struct query *query, void *record);
 bool query_end(struct query *query, struct error *err);
 
 // All three, for a statement whose rows do not matter.
-bool query_run(struct store *store, const char *name, const struct field *fields,
+bool query_run(struct store *store, const char *name, const struct store_field *fields,
                const void *record, struct error *err);
 
 // The first column of a statement without parameters. Returns SQLite's status.

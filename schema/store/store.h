@@ -44,29 +44,29 @@ struct task_record {
     const char *device_json; // From device_json().
     const char *backend;     // "cpu".
     const char *macro_prefix;
-    const char *default_config; // The one measured first.
-    const char *stand_in;       // The configuration whose outputs serve as reference, or null.
-    double flops;               // 0 if unknown.
-    int64_t generation;         // --fresh starts a new one, and leaves the old as history.
-    bool doubted;               // Its candidates outvoted the stand-in, so it has no winner.
-    double opened_at;           // When a run last took it up, but always after its kernel's others.
-    const char *spec;           // The spec's document, for lookups by NAME. May be null.
-    const char *objective;      // What the trials' costs are, or null for time.
-    bool maximize;              // The costs are the objective's values, negated.
-    const char *origin;         // The format that it was imported from, or null if we measured it.
-    const char *details;        // What its importer wants back. Opaque.
-    bool superseded;            // Read only: a later generation has taken its place.
-    bool finished;              // A run has taken it to its end.
-    bool has_results;           // Read only: it has an ok trial.
+    const char *default_config;      // The one measured first.
+    const char *reference_candidate; // The configuration whose outputs serve as reference, or null.
+    double flops;                    // 0 if unknown.
+    int64_t generation;              // --fresh starts a new one, and leaves the old as history.
+    bool doubted;          // Its candidates outvoted the reference candidate, so it has no winner.
+    double opened_at;      // When a run last took it up, but always after its kernel's others.
+    const char *spec;      // The spec's document, for lookups by NAME. May be null.
+    const char *objective; // What the trials' costs are, or null for time.
+    bool maximize;         // The costs are the objective's values, negated.
+    const char *origin;    // The format that it was imported from, or null if we measured it.
+    const char *details;   // What its importer wants back. Opaque.
+    bool superseded;       // Read only: a later generation has taken its place.
+    bool finished;         // A run has taken it to its end.
+    bool has_results;      // Read only: it has an ok trial.
 };
 
 // Finds the newest generation with the same first five strings, or adds one (always, if `fresh`),
-// and updates the descriptive fields. Sets id, generation, opened_at and doubted. `*stand_in` is to
-// be freed.
-bool store_task_open(struct store *store, struct task_record *task, bool fresh, char **stand_in,
-                     struct error *err);
-bool store_task_judge(struct store *store, int64_t task, const char *stand_in, bool doubted,
-                      struct error *err);
+// and updates the descriptive fields. Sets id, generation, opened_at and doubted.
+// `*reference_candidate` is to be freed.
+bool store_task_open(struct store *store, struct task_record *task, bool fresh,
+                     char **reference_candidate, struct error *err);
+bool store_task_judge(struct store *store, int64_t task, const char *reference_candidate,
+                      bool doubted, struct error *err);
 
 // Records that a run has ended as planned. Until one has, the task takes the place of no larger
 // one, of an earlier generation or compiler.
@@ -98,11 +98,11 @@ struct trial_record {
     int64_t task;
     const char *config; // From space_config_json().
     struct outcome outcome;
-    bool confirmed;     // Timed again as a finalist or, if it failed, failed on two workers.
-    const char *rival;  // For a slow trial, the configuration that it lost to.
-    double limit_s;     // For a trial that ran out of time, building or running, the limit.
-    const char *launch; // launch_digest() in hexadecimal, or null if it did not build.
-    const char *worker; // Null if it never reached one.
+    bool confirmed;        // Timed again as a finalist or, if it failed, failed on two workers.
+    const char *incumbent; // For a slow trial, the configuration that it lost to.
+    double limit_s;        // For a trial that ran out of time, building or running, the limit.
+    const char *launch;    // launch_digest() in hexadecimal, or null if it did not build.
+    const char *worker;    // Null if it never reached one.
     double build_ms;
     double measured_at;
     double rank_ns;            // Read only: what an ok trial ranks by. See store_task_settle().

@@ -91,7 +91,7 @@ bool store_each_outline(struct store *store, const struct task_filter *filter,
     return query_end(&query, err);
 }
 
-static const struct field count_fields[] = {
+static const struct store_field count_fields[] = {
     FIELD(trial_counts, task, FIELD_INTEGER),
     FIELD(trial_counts, trials, FIELD_INTEGER),
     FIELD(trial_counts, ok, FIELD_INTEGER),

@@ -4,19 +4,31 @@
 #include "schema/store/query.h"
 #include "schema/store/transfer.h"
 
-const struct field task_fields[] = {
-    FIELD(task_record, id, FIELD_INTEGER),         FIELD(task_record, kernel, FIELD_KEY),
-    FIELD(task_record, version, FIELD_KEY),        FIELD(task_record, shape, FIELD_KEY),
-    FIELD(task_record, device, FIELD_KEY),         FIELD(task_record, compiler, FIELD_KEY),
-    FIELD(task_record, device_json, FIELD_TEXT),   FIELD(task_record, backend, FIELD_TEXT),
-    FIELD(task_record, macro_prefix, FIELD_TEXT),  FIELD(task_record, default_config, FIELD_TEXT),
-    FIELD(task_record, stand_in, FIELD_TEXT),      FIELD(task_record, flops, FIELD_REAL),
-    FIELD(task_record, generation, FIELD_INTEGER), FIELD(task_record, doubted, FIELD_BOOL),
-    FIELD(task_record, opened_at, FIELD_REAL),     FIELD(task_record, spec, FIELD_TEXT),
-    FIELD(task_record, objective, FIELD_TEXT),     FIELD(task_record, maximize, FIELD_BOOL),
-    FIELD(task_record, origin, FIELD_TEXT),        FIELD(task_record, details, FIELD_TEXT),
-    FIELD(task_record, superseded, FIELD_BOOL),    FIELD(task_record, finished, FIELD_BOOL),
-    FIELD(task_record, has_results, FIELD_BOOL),   {0},
+const struct store_field task_fields[] = {
+    FIELD(task_record, id, FIELD_INTEGER),
+    FIELD(task_record, kernel, FIELD_KEY),
+    FIELD(task_record, version, FIELD_KEY),
+    FIELD(task_record, shape, FIELD_KEY),
+    FIELD(task_record, device, FIELD_KEY),
+    FIELD(task_record, compiler, FIELD_KEY),
+    FIELD(task_record, device_json, FIELD_TEXT),
+    FIELD(task_record, backend, FIELD_TEXT),
+    FIELD(task_record, macro_prefix, FIELD_TEXT),
+    FIELD(task_record, default_config, FIELD_TEXT),
+    {"stand_in", FIELD_TEXT, offsetof(struct task_record, reference_candidate)},
+    FIELD(task_record, flops, FIELD_REAL),
+    FIELD(task_record, generation, FIELD_INTEGER),
+    FIELD(task_record, doubted, FIELD_BOOL),
+    FIELD(task_record, opened_at, FIELD_REAL),
+    FIELD(task_record, spec, FIELD_TEXT),
+    FIELD(task_record, objective, FIELD_TEXT),
+    FIELD(task_record, maximize, FIELD_BOOL),
+    FIELD(task_record, origin, FIELD_TEXT),
+    FIELD(task_record, details, FIELD_TEXT),
+    FIELD(task_record, superseded, FIELD_BOOL),
+    FIELD(task_record, finished, FIELD_BOOL),
+    FIELD(task_record, has_results, FIELD_BOOL),
+    {0},
 };
 
 bool store_task_add(struct store *store, struct task_record *task, struct error *err)
@@ -30,7 +42,7 @@ bool store_task_add(struct store *store, struct task_record *task, struct error 
 }
 
 // Sets id, generation and doubted, all to 0 if there is no such task.
-static bool find_newest(struct store *store, struct task_record *task, char **stand_in,
+static bool find_newest(struct store *store, struct task_record *task, char **reference_candidate,
                         struct error *err)
 {
     struct task_record found = {0};
@@ -39,8 +51,8 @@ static bool find_newest(struct store *store, struct task_record *task, char **st
     task->id = found.id;
     task->generation = found.generation;
     task->doubted = found.doubted;
-    if (stand_in) {
-        *stand_in = xstrdup(found.stand_in);
+    if (reference_candidate) {
+        *reference_candidate = xstrdup(found.reference_candidate);
     }
     return query_end(&query, err);
 }
@@ -55,10 +67,11 @@ static bool take_date(struct store *store, struct task_record *task, struct erro
     return query_end(&query, err);
 }
 
-static bool open_task(struct store *store, struct task_record *task, bool fresh, char **stand_in,
-                      struct error *err)
+static bool open_task(struct store *store, struct task_record *task, bool fresh,
+                      char **reference_candidate, struct error *err)
 {
-    if (!take_date(store, task, err) || !find_newest(store, task, fresh ? NULL : stand_in, err)) {
+    if (!take_date(store, task, err) ||
+        !find_newest(store, task, fresh ? NULL : reference_candidate, err)) {
         return false;
     }
     if (task->id && !fresh) {
@@ -71,13 +84,13 @@ static bool open_task(struct store *store, struct task_record *task, bool fresh,
     return store_task_add(store, task, err);
 }
 
-bool store_task_open(struct store *store, struct task_record *task, bool fresh, char **stand_in,
-                     struct error *err)
+bool store_task_open(struct store *store, struct task_record *task, bool fresh,
+                     char **reference_candidate, struct error *err)
 {
-    *stand_in = NULL;
+    *reference_candidate = NULL;
     if (!store_begin(store, err) ||
-        !store_end(store, open_task(store, task, fresh, stand_in, err), err)) {
-        xstrset(stand_in, NULL);
+        !store_end(store, open_task(store, task, fresh, reference_candidate, err), err)) {
+        xstrset(reference_candidate, NULL);
         return false;
     }
     return true;
@@ -91,10 +104,11 @@ bool store_task_import(struct store *store, struct task_record *task, struct err
                                                 err);
 }
 
-bool store_task_judge(struct store *store, int64_t task, const char *stand_in, bool doubted,
-                      struct error *err)
+bool store_task_judge(struct store *store, int64_t task, const char *reference_candidate,
+                      bool doubted, struct error *err)
 {
-    const struct task_record verdict = {.id = task, .stand_in = stand_in, .doubted = doubted};
+    const struct task_record verdict = {
+        .id = task, .reference_candidate = reference_candidate, .doubted = doubted};
     return query_run(store, "task_judge", task_fields, &verdict, err);
 }
 

@@ -3,7 +3,7 @@
 #include "schema/store/query.h"
 #include "schema/store/transfer.h"
 
-const struct field trial_fields[] = {
+const struct store_field trial_fields[] = {
     FIELD(trial_record, task, FIELD_INTEGER),
     FIELD(trial_record, config, FIELD_KEY),
     {"status", FIELD_STATUS, offsetof(struct trial_record, outcome)},
@@ -13,7 +13,7 @@ const struct field trial_fields[] = {
     {"dissents", FIELD_BOOL, offsetof(struct trial_record, outcome.dissents)},
     {"wall_ms", FIELD_REAL, offsetof(struct trial_record, outcome.wall_ms)},
     FIELD(trial_record, confirmed, FIELD_BOOL),
-    FIELD(trial_record, rival, FIELD_TEXT),
+    {"rival", FIELD_TEXT, offsetof(struct trial_record, incumbent)},
     FIELD(trial_record, limit_s, FIELD_REAL),
     FIELD(trial_record, launch, FIELD_TEXT),
     FIELD(trial_record, worker, FIELD_TEXT),
@@ -69,7 +69,7 @@ struct distrust {
     bool failures_only;
 };
 
-static const struct field distrust_fields[] = {
+static const struct store_field distrust_fields[] = {
     FIELD(distrust, task, FIELD_INTEGER),
     FIELD(distrust, worker, FIELD_TEXT),
     FIELD(distrust, failures_only, FIELD_BOOL),
@@ -90,7 +90,7 @@ struct settlement {
     double rank_ns;
 };
 
-static const struct field settlement_fields[] = {
+static const struct store_field settlement_fields[] = {
     FIELD(settlement, task, FIELD_INTEGER),
     FIELD(settlement, from_ns, FIELD_REAL),
     FIELD(settlement, winner_ns, FIELD_REAL),

@@ -20,7 +20,7 @@ static bool check_job_file(const void *value, struct error *err)
 }
 
 #define OWNER struct job_file
-static const struct field job_file_fields[] = {
+static const struct record_field job_file_fields[] = {
     REQUIRED_TEXT(path),
     FIELD(digest),
     FIELD(executable),
@@ -57,7 +57,7 @@ static bool check_job_request(const void *value, struct error *err)
 }
 
 #define OWNER struct job_request
-static const struct field job_request_fields[] = {
+static const struct record_field job_request_fields[] = {
     FIELD(nonce),        RECORD_LIST(files, file_count, job_file_record),
     FIELD(specs),        FIELD(shapes),
     FIELD(devices),      FIELD(strategy),
@@ -72,7 +72,7 @@ static const struct field job_request_fields[] = {
 const struct record job_request_record = {job_request_fields, check_job_request};
 
 #define OWNER struct task_status
-static const struct field task_status_fields[] = {
+static const struct record_field task_status_fields[] = {
     FIELD(id),
     FIELD(spec),
     FIELD(kernel),
@@ -101,7 +101,7 @@ static const struct field task_status_fields[] = {
 static const struct record task_status_record = {task_status_fields, NULL};
 
 #define OWNER struct job_status
-static const struct field job_status_fields[] = {
+static const struct record_field job_status_fields[] = {
     FIELD(id),
     FIELD(revision),
     ENUM(state, JOB_STATE_COUNT),

@@ -6,7 +6,7 @@
 #include "schema/wire/records.h"
 
 #define OWNER struct device
-static const struct field device_fields[] = {
+static const struct record_field device_fields[] = {
     REQUIRED_TEXT(backend),
     REQUIRED_TEXT(model),
     FIELD(abi),
@@ -21,7 +21,7 @@ static const struct field device_fields[] = {
 const struct record device_record = {device_fields, NULL};
 
 #define OWNER struct arg_data
-static const struct field arg_data_fields[] = {
+static const struct record_field arg_data_fields[] = {
     FIELD(file),
     FIELD(offset),
     {0},
@@ -30,7 +30,7 @@ static const struct field arg_data_fields[] = {
 static const struct record arg_data_record = {arg_data_fields, NULL};
 
 #define OWNER struct workload_arg
-static const struct field workload_arg_fields[] = {
+static const struct record_field workload_arg_fields[] = {
     REQUIRED_TEXT(name),
     ENUM(type, ELEMENT_TYPE_COUNT),
     ENUM(role, ARG_ROLE_COUNT),
@@ -51,7 +51,7 @@ static const struct field workload_arg_fields[] = {
 static const struct record workload_arg_record = {workload_arg_fields, NULL};
 
 #define OWNER struct arg_value
-static const struct field arg_value_fields[] = {
+static const struct record_field arg_value_fields[] = {
     FIELD(integer),
     FIELD(real),
     {0},
@@ -60,7 +60,7 @@ static const struct field arg_value_fields[] = {
 static const struct record arg_value_record = {arg_value_fields, NULL};
 
 #define OWNER struct extent
-static const struct field extent_fields[] = {
+static const struct record_field extent_fields[] = {
     ARRAY(sizes, count),
     {0},
 };
@@ -68,7 +68,7 @@ static const struct field extent_fields[] = {
 static const struct record extent_record = {extent_fields, NULL};
 
 #define OWNER struct launch
-static const struct field launch_fields[] = {
+static const struct record_field launch_fields[] = {
     FIELD(artifact),
     FIELD(threads),
     RECORD_LIST(values, value_count, arg_value_record),
@@ -80,7 +80,7 @@ static const struct field launch_fields[] = {
 const struct record launch_record = {launch_fields, NULL};
 
 #define OWNER struct workload
-static const struct field workload_fields[] = {
+static const struct record_field workload_fields[] = {
     REQUIRED_TEXT(backend),
     RECORD_LIST(args, arg_count, workload_arg_record),
     RECORD(setup, launch_record),
@@ -98,7 +98,7 @@ static const struct field workload_fields[] = {
 static const struct record workload_record = {workload_fields, NULL};
 
 #define OWNER struct audit_size
-static const struct field audit_size_fields[] = {
+static const struct record_field audit_size_fields[] = {
     REQUIRED_TEXT(shape),
     ENUM(kind, AUDIT_SIZE_KIND_COUNT),
     FIELD(is_for_library),
@@ -111,7 +111,7 @@ static const struct field audit_size_fields[] = {
 static const struct record audit_size_record = {audit_size_fields, NULL};
 
 #define OWNER struct audit_plan
-static const struct field audit_plan_fields[] = {
+static const struct record_field audit_plan_fields[] = {
     RECORD(baseline, launch_record),
     FIELD(sanitized),
     FIELD(may_ask_for_sanitized),
@@ -123,12 +123,12 @@ static const struct field audit_plan_fields[] = {
 static const struct record audit_plan_record = {audit_plan_fields, NULL};
 
 #define OWNER struct order
-static const struct field order_fields[] = {
+static const struct record_field order_fields[] = {
     ENUM(kind, ORDER_KIND_COUNT),
     FIELD(workload_id),
     RECORD(workload, workload_record),
     RECORD_LIST(launches, launch_count, launch_record),
-    FIELD(rival_ns),
+    FIELD(incumbent_ns),
     FIELD(no_cutoff),
     FIELD(promising),
     FIELD(final_limit_ms),
@@ -152,7 +152,7 @@ static bool check_outcome(const void *value, struct error *err)
 }
 
 #define OWNER struct outcome
-static const struct field outcome_fields[] = {
+static const struct record_field outcome_fields[] = {
     ENUM(status, OUTCOME_STATUS_COUNT),
     FIELD(time_ns),
     ARRAY(samples_ns, sample_count),
@@ -165,7 +165,7 @@ static const struct field outcome_fields[] = {
 const struct record outcome_record = {outcome_fields, check_outcome};
 
 #define OWNER struct audit_findings
-static const struct field audit_findings_fields[] = {
+static const struct record_field audit_findings_fields[] = {
     FIELD(assumptions),  FIELD(failed_size),      FIELD(is_wrong_on_size),
     FIELD(sizes_passed), FIELD(is_own_reference), {0},
 };
@@ -173,7 +173,7 @@ static const struct field audit_findings_fields[] = {
 const struct record audit_findings_record = {audit_findings_fields, NULL};
 
 #define OWNER struct fingerprint
-static const struct field fingerprint_fields[] = {
+static const struct record_field fingerprint_fields[] = {
     FIELD(inputs),
     FIELD(exact),
     FIELD(projection),
@@ -183,12 +183,12 @@ static const struct field fingerprint_fields[] = {
 static const struct record fingerprint_record = {fingerprint_fields, NULL};
 
 #define OWNER struct report
-static const struct field report_fields[] = {
+static const struct record_field report_fields[] = {
     ENUM(kind, REPORT_KIND_COUNT),
     RECORD_LIST(outcomes, outcome_count, outcome_record),
     FIELD(message),
     RECORD(audit, audit_findings_record),
-    RECORD(stand_in, fingerprint_record),
+    RECORD(reference_candidate, fingerprint_record),
     {0},
 };
 #undef OWNER

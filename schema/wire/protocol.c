@@ -6,7 +6,7 @@
 #include "schema/wire/records.h"
 
 #define OWNER struct worker_identity
-static const struct field worker_identity_fields[] = {
+static const struct record_field worker_identity_fields[] = {
     FIELD(session),      FIELD(name),    RECORD(device, device_record),
     FIELD(memory_limit), FIELD(leaving), {0},
 };
@@ -14,7 +14,7 @@ static const struct field worker_identity_fields[] = {
 static const struct record worker_identity_record = {worker_identity_fields, NULL};
 
 #define OWNER struct worker_status
-static const struct field worker_status_fields[] = {
+static const struct record_field worker_status_fields[] = {
     REQUIRED_TEXT(name),
     REQUIRED_TEXT(device),
     REQUIRED_TEXT(state),
@@ -27,7 +27,7 @@ static const struct field worker_status_fields[] = {
 static const struct record worker_status_record = {worker_status_fields, NULL};
 
 #define OWNER struct token_status
-static const struct field token_status_fields[] = {
+static const struct record_field token_status_fields[] = {
     REQUIRED_TEXT(name),
     REQUIRED_TEXT(role),
     FIELD(created_at),
@@ -63,7 +63,7 @@ static bool check_request(const void *value, struct error *err)
 }
 
 #define OWNER struct request
-static const struct field request_fields[] = {
+static const struct record_field request_fields[] = {
     ENUM(kind, REQUEST_KIND_COUNT),
     FIELD(secret),
     RECORD(worker, worker_identity_record),
@@ -84,11 +84,11 @@ static const struct field request_fields[] = {
 static const struct record request_record = {request_fields, check_request};
 
 #define OWNER struct reply
-static const struct field reply_fields[] = {
+static const struct record_field reply_fields[] = {
     FIELD(error),
     FIELD(error_kind),
     FIELD(denied),
-    FIELD(roll_call),
+    FIELD(confirm_start),
     FIELD(lease),
     RECORD(order, order_record),
     FIELD(file),

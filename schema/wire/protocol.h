@@ -110,7 +110,7 @@ struct worker_status {
     char *device;
     char *state; // "idle", "measuring", "waiting for its device", "unsteady" or "set aside".
     uint64_t trials;
-    double pace; // Its yardstick's time over the usual. 0 if unknown.
+    double pace; // Its calibration run's time over the usual. 0 if unknown.
     double silent_s;
 };
 
@@ -174,7 +174,7 @@ struct reply {
     bool denied; // The token or the protocol version is wrong, so trying again is of no use.
     uint64_t lease;
     struct order order; // If `payload` is not empty, it is the first launch's artifact.
-    bool roll_call;     // The worker is to send a heartbeat before it starts on the order.
+    bool confirm_start; // The worker is to send a heartbeat before it starts on the order.
     struct digest file;
     uint64_t file_size;
     int64_t job_id;

@@ -23,7 +23,7 @@ enum field_form {
     FIELD_ARRAY, // A fixed array, and a count.
 };
 
-struct field {
+struct record_field {
     const char *name; // Null ends a table.
     enum field_type type;
     enum field_form form;
@@ -36,7 +36,7 @@ struct field {
 };
 
 struct record {
-    const struct field *fields;
+    const struct record_field *fields;
 
     // What the types alone cannot say. Called on each object that is read. May be null.
     bool (*check)(const void *value, struct error *err);
@@ -81,18 +81,18 @@ void record_free(const struct record *record, void *value);
      .limit = COUNT_OF(FIELD_MEMBER(member))}
 // clang-format on
 
-static inline void *field_place(const struct field *field, const void *owner)
+static inline void *field_place(const struct record_field *field, const void *owner)
 {
     return (char *)owner + field->offset;
 }
 
-static inline size_t *field_count(const struct field *field, const void *owner)
+static inline size_t *field_count(const struct record_field *field, const void *owner)
 {
     return (size_t *)((char *)owner + field->count_offset);
 }
 
 // Value number `index` of a list or an array.
-static inline void *field_item(const struct field *field, const void *owner, size_t index)
+static inline void *field_item(const struct record_field *field, const void *owner, size_t index)
 {
     char *place = field_place(field, owner);
     return (field->form == FIELD_LIST ? *(char **)place : place) + index * field->size;

@@ -52,7 +52,7 @@ static bool read_below(uint64_t limit, const struct json *value, uint32_t *out, 
     return true;
 }
 
-static bool read_value(const struct field *field, const struct json *value, void *out,
+static bool read_value(const struct record_field *field, const struct json *value, void *out,
                        struct error *err)
 {
     const char *text = "";
@@ -80,7 +80,7 @@ static bool read_value(const struct field *field, const struct json *value, void
     return read_record(field->record, value, out, err);
 }
 
-static bool read_items(const struct field *field, const struct json *list, void *owner,
+static bool read_items(const struct record_field *field, const struct json *list, void *owner,
                        struct error *err)
 {
     size_t limit = field->form == FIELD_ARRAY ? field->limit : MAX_LIST;
@@ -103,7 +103,7 @@ static bool read_items(const struct field *field, const struct json *list, void 
     return true;
 }
 
-static bool read_field(const struct field *field, const struct json *object, void *owner,
+static bool read_field(const struct record_field *field, const struct json *object, void *owner,
                        struct error *err)
 {
     struct json member = json_member(object, field->name);
@@ -120,7 +120,7 @@ static bool read_record(const struct record *record, const struct json *object, 
     if (!cJSON_IsObject(object->item)) {
         return json_error(object, err, "expected an object");
     }
-    for (const struct field *field = record->fields; field->name; field++) {
+    for (const struct record_field *field = record->fields; field->name; field++) {
         if (!read_field(field, object, out, err)) {
             return false;
         }
@@ -138,7 +138,7 @@ bool record_parse(const struct record *record, const char *json, size_t length, 
     return ok;
 }
 
-static void free_value(const struct field *field, void *value)
+static void free_value(const struct record_field *field, void *value)
 {
     if (field->type == FIELD_TEXT) {
         free(*(char **)value);
@@ -151,7 +151,7 @@ static void free_value(const struct field *field, void *value)
 
 void record_free(const struct record *record, void *value)
 {
-    for (const struct field *field = record->fields; field->name; field++) {
+    for (const struct record_field *field = record->fields; field->name; field++) {
         if (field->form == FIELD_SINGLE) {
             free_value(field, field_place(field, value));
             continue;

@@ -35,7 +35,7 @@ static void write_strings(const struct strings *list, struct text *out)
     text_add(out, "]");
 }
 
-static void write_value(const struct field *field, const void *value, struct text *out)
+static void write_value(const struct record_field *field, const void *value, struct text *out)
 {
     switch (field->type) {
     case FIELD_BOOL:
@@ -69,7 +69,7 @@ static void write_value(const struct field *field, const void *value, struct tex
     }
 }
 
-static bool is_default(const struct field *field, const void *owner)
+static bool is_default(const struct record_field *field, const void *owner)
 {
     if (field->form != FIELD_SINGLE) {
         return *field_count(field, owner) == 0;
@@ -78,14 +78,14 @@ static bool is_default(const struct field *field, const void *owner)
     if (field->type != FIELD_RECORD) {
         return bytes[0] == 0 && memcmp(bytes, bytes + 1, field->size - 1) == 0;
     }
-    const struct field *inner = field->record->fields;
+    const struct record_field *inner = field->record->fields;
     while (inner->name && is_default(inner, bytes)) {
         inner++;
     }
     return !inner->name;
 }
 
-static void write_field(const struct field *field, const void *owner, struct text *out)
+static void write_field(const struct record_field *field, const void *owner, struct text *out)
 {
     if (field->form == FIELD_SINGLE) {
         write_value(field, field_place(field, owner), out);
@@ -102,7 +102,7 @@ void record_write(const struct record *record, const void *value, struct text *o
 {
     const char *opening = "\"";
     text_add(out, "{");
-    for (const struct field *field = record->fields; field->name; field++) {
+    for (const struct record_field *field = record->fields; field->name; field++) {
         if (!is_default(field, value)) {
             text_add(out, opening);
             text_add(out, field->name);

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 
-static const struct column PLACE = {.weight = 0.35F, .doubt = 0.75F};
-static const struct column SWITCH = {.weight = 0.25F, .doubt = 0.1F};
+static const struct column PLACE = {.weight = 0.35F, .uncertainty = 0.75F};
+static const struct column SWITCH = {.weight = 0.25F, .uncertainty = 0.1F};
 static const struct column CATEGORY = {.weight = 0.25F};
 
 // Each size has quirks of its own, beyond its place among the others.
@@ -11,10 +11,10 @@ static const struct column QUIRK = {.weight = 0.025F};
 
 // Vectors, warps, banks and cache lines all come in powers of two.
 static const struct column POWER = {
-    .weight = 0.035F, .doubt = 0.1F, .slope = 0.45F, .half_life = 40};
+    .weight = 0.035F, .uncertainty = 0.1F, .slope = 0.45F, .half_life = 40};
 
 // Lets the trend have a peak within the range.
-static const struct column MIDDLE = {.doubt = 0.15F};
+static const struct column MIDDLE = {.uncertainty = 0.15F};
 
 static const struct column NONE = {0};
 

@@ -12,7 +12,7 @@ enum {
 // the best configurations tend to lie along a ridge on which it is constant. It is sought from
 // above, where the first trials are likely to be quick ones.
 static const struct column VOLUME = {.weight = 0.2F, .slope = 1.5F, .half_life = 4};
-static const struct column VOLUME_RIDGE = {.doubt = 1.25F};
+static const struct column VOLUME_RIDGE = {.uncertainty = 1.25F};
 
 // Where a column's values come from.
 struct view {
@@ -88,7 +88,7 @@ static void add_feature(struct encoding *encoding, size_t knob, size_t index)
     for (size_t i = 0; i < ASPECT_COUNT; i++) {
         struct column column = aspects[i].column(&trait);
         struct view view = {index, &aspects[i], i == ASPECT_PLACE ? trait_doublings(&trait) : 0};
-        if (column.weight + column.doubt > 0 && count_values(encoding, knob, view) > 1) {
+        if (column.weight + column.uncertainty > 0 && count_values(encoding, knob, view) > 1) {
             add_column(encoding, column);
             *ARRAY_PUSH(encoding->views, encoding->view_count) = view;
             encoding->volume_range = hypotf(encoding->volume_range, view.doublings);

@@ -22,7 +22,7 @@ void gaussian_add(struct gaussian *process, const float *point, float score);
 // Call this after adding points. It first spends `steps` on learning which columns matter.
 void gaussian_fit(struct gaussian *process, int steps);
 
-// After a fit, adds a point whose score is yet to come: it lowers the doubt around itself and
+// After a fit, adds a point whose score is yet to come: it lowers the uncertainty around itself and
 // changes no mean.
 void gaussian_expect(struct gaussian *process, const float *point);
 

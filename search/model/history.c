@@ -14,8 +14,8 @@ enum {
 static const float SCORE_SPAN = 4.0F;
 
 // The consensus column, with full faith and with none.
-static const struct column TRUSTED = {.weight = 0.2F, .doubt = 1.0F, .slope = 4.8F};
-static const struct column DOUBTED = {.weight = 0.2F, .doubt = 4.0F, .slope = 0.8F};
+static const struct column TRUSTED = {.weight = 0.2F, .uncertainty = 1.0F, .slope = 4.8F};
+static const struct column DOUBTED = {.weight = 0.2F, .uncertainty = 4.0F, .slope = 0.8F};
 
 struct memo {
     uint64_t key;
@@ -59,7 +59,8 @@ void history_free(struct history *history)
     free(history);
 }
 
-void history_add(struct history *history, uint64_t id, const uint32_t *config, struct result result)
+void history_add(struct history *history, uint64_t id, const uint32_t *config,
+                 struct search_result result)
 {
     size_t at = 0;
     while (at < history->count && history->sources[at].id != id) {
@@ -140,13 +141,13 @@ void history_columns(const struct history *history, size_t first_group, float fa
     struct column consensus = {
         .group = first_group + count,
         .weight = faith * TRUSTED.weight + (1 - faith) * DOUBTED.weight,
-        .doubt = faith * TRUSTED.doubt + (1 - faith) * DOUBTED.doubt,
+        .uncertainty = faith * TRUSTED.uncertainty + (1 - faith) * DOUBTED.uncertainty,
         .slope = faith * TRUSTED.slope + (1 - faith) * DOUBTED.slope,
     };
     for (size_t i = 0; i < count; i++) {
         out[i] = (struct column){.group = first_group + i,
                                  .weight = consensus.weight / count,
-                                 .doubt = consensus.doubt / count};
+                                 .uncertainty = consensus.uncertainty / count};
     }
     if (count) {
         out[count] = consensus;

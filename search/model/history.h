@@ -13,7 +13,7 @@ void history_free(struct history *history);
 
 // `id` names the source. Of its results for one configuration, the best counts.
 void history_add(struct history *history, uint64_t id, const uint32_t *config,
-                 struct result result);
+                 struct search_result result);
 
 // Catches up with what was added. True if any prediction changed.
 bool history_update(struct history *history);

@@ -4,7 +4,7 @@
 #include "search/model/linear.h"
 
 // The variance of the scores' common level.
-static const float LEVEL_DOUBT = 1.0F;
+static const float LEVEL_UNCERTAINTY = 1.0F;
 
 // The strength of the trend's quadratic terms, beside its linear ones.
 static const float CURVATURE = 0.35F;
@@ -16,14 +16,14 @@ struct scales scales_new(size_t width)
 {
     return (struct scales){
         .weights = xcalloc(width, sizeof(float)),
-        .doubts = xcalloc(width, sizeof(float)),
+        .uncertainties = xcalloc(width, sizeof(float)),
     };
 }
 
 void scales_clear(struct scales *scales)
 {
     free(scales->weights);
-    free(scales->doubts);
+    free(scales->uncertainties);
 }
 
 struct points points_new(size_t width, size_t capacity)
@@ -61,7 +61,7 @@ static inline float gap(float a, float b)
 
 static inline float covariance(float signal, float closeness, float trend)
 {
-    return LEVEL_DOUBT + signal * closeness * closeness + trend * (1 + CURVATURE * trend);
+    return LEVEL_UNCERTAINTY + signal * closeness * closeness + trend * (1 + CURVATURE * trend);
 }
 
 void kernel_compare(const struct scales *scales, const struct points *points, size_t count,
@@ -75,7 +75,7 @@ void kernel_compare(const struct scales *scales, const struct points *points, si
         for (size_t column = 0; column < points->width; column++, values += BLOCK) {
             float value = point[column];
             float weight = scales->weights[column];
-            float pull = scales->doubts[column] * value;
+            float pull = scales->uncertainties[column] * value;
 #pragma omp simd
             for (size_t i = 0; i < BLOCK; i++) {
                 distances[i] += weight * gap(values[i], value);
@@ -97,7 +97,7 @@ float kernel_variance(const struct scales *scales, size_t width, const float *po
     float trend = 0;
 #pragma omp simd reduction(+ : trend)
     for (size_t column = 0; column < width; column++) {
-        trend += scales->doubts[column] * point[column] * point[column];
+        trend += scales->uncertainties[column] * point[column] * point[column];
     }
     return covariance(scales->signal, 1, trend);
 }
@@ -127,6 +127,7 @@ void kernel_differentiate(const struct scales *scales, const struct points *poin
             }
         }
         gradient->weights[column] += scales->weights[column] * block_sum(gaps);
-        gradient->doubts[column] += scales->doubts[column] * value * block_sum(products);
+        gradient->uncertainties[column] +=
+            scales->uncertainties[column] * value * block_sum(products);
     }
 }

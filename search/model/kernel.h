@@ -7,10 +7,10 @@
 
 // The sizes of a kernel's parts. A gradient has the same shape, and is by their logarithms.
 struct scales {
-    float *weights; // For each column, the distance that a difference of one or more adds.
-    float *doubts;  // For each column, the variance of the trend's slope.
-    float signal;   // The variance of the local part.
-    float noise;    // The variance of a measurement.
+    float *weights;       // For each column, the distance that a difference of one or more adds.
+    float *uncertainties; // For each column, the variance of the trend's slope.
+    float signal;         // The variance of the local part.
+    float noise;          // The variance of a measurement.
 };
 
 struct scales scales_new(size_t width);

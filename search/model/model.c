@@ -17,8 +17,9 @@ static const float FAITHFUL_TREND = 0.16F;
 // A measurement teaches little if its outcome is already known to within this.
 static const float BLUR = 0.1F;
 
-// At 1, merit would be the expected improvement for the time spent. But a quick trial also teaches
-// the model as much as a slow one. Thrift fades, so that no run stops without a look at the slow.
+// At 1, acquisition value would be the expected improvement for the time spent. But a quick trial
+// also teaches the model as much as a slow one. Thrift fades, so that no run stops without a look
+// at the slow.
 static const float THRIFT = 2.0F;
 static const float THRIFT_HALF_LIFE = 50.0F;
 
@@ -29,7 +30,7 @@ static const float PROMISING = 0.5F;
 struct model {
     struct encoding *encoding;
     struct history *history;
-    struct outlay *outlay;
+    struct build_time_model *build_time_model;
     struct trials trials;
     uint32_t **pending;
     size_t pending_count;
@@ -58,7 +59,7 @@ static void set_columns(struct model *model)
         model->columns[i] = (struct column){
             .group = own[i].group,
             .weight = own[i].weight * (1 + faith * (FAITHFUL_WEIGHT - 1)),
-            .doubt = own[i].doubt * trend,
+            .uncertainty = own[i].uncertainty * trend,
             .slope = column_after(own[i], model->trials.count).slope * trend,
         };
         next_group = own[i].group + 1;
@@ -86,7 +87,7 @@ struct model *model_new(const struct space *space)
     struct model *model = xcalloc(1, sizeof *model);
     model->encoding = encoding_new(space);
     model->history = history_new(space, model->encoding);
-    model->outlay = outlay_new(model->encoding);
+    model->build_time_model = build_time_model_new(model->encoding);
     model->trials.config_size = space_config_size(space);
     build_process(model);
     return model;
@@ -109,7 +110,7 @@ void model_free(struct model *model)
     free(model->point);
     trials_clear(&model->trials);
     gaussian_free(model->process);
-    outlay_free(model->outlay);
+    build_time_model_free(model->build_time_model);
     history_free(model->history);
     encoding_free(model->encoding);
     free(model);
@@ -135,7 +136,7 @@ void model_forget(struct model *model, const uint32_t *config)
     model->stale = true;
 }
 
-void model_tell(struct model *model, const uint32_t *config, struct result result)
+void model_tell(struct model *model, const uint32_t *config, struct search_result result)
 {
     model_forget(model, config);
     trials_put(&model->trials, config, result);
@@ -147,9 +148,9 @@ struct history *model_history(struct model *model)
     return model->history;
 }
 
-struct outlay *model_outlay(struct model *model)
+struct build_time_model *model_build_time_model(struct model *model)
 {
-    return model->outlay;
+    return model->build_time_model;
 }
 
 const struct trials *model_trials(const struct model *model)
@@ -183,7 +184,7 @@ static void refit(struct model *model)
 
 void model_update(struct model *model)
 {
-    outlay_update(model->outlay);
+    build_time_model_update(model->build_time_model);
     model->stale |= history_update(model->history);
     if (model->history_width != history_width(model->history)) {
         build_process(model);
@@ -230,8 +231,8 @@ struct appraisal model_appraise(struct model *model, const uint32_t *config)
     float thrift = THRIFT / (1 + powf(model->trials.count / THRIFT_HALF_LIFE, 2));
     float novelty = 1 - BLUR / hypotf(BLUR, guess.deviation);
     return (struct appraisal){
-        .merit = logf(guess.deviation * novelty) + log_improvement(z) -
-                 thrift * outlay_excess(model->outlay, point),
+        .acquisition_value = logf(guess.deviation * novelty) + log_improvement(z) -
+                             thrift * build_time_model_excess(model->build_time_model, point),
         .promising = z > -PROMISING && guess.mean > guess.deviation,
     };
 }

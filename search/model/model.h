@@ -1,8 +1,8 @@
 // The cost model: what measuring a configuration may be expected to gain.
 #pragma once
 
+#include "search/model/build_time_model.h"
 #include "search/model/history.h"
-#include "search/model/outlay.h"
 
 struct model;
 
@@ -10,13 +10,14 @@ struct model;
 struct model *model_new(const struct space *space);
 void model_free(struct model *model);
 
-// These are cheap, as is adding to the history or the outlay. The work is left for model_update().
+// These are cheap, as is adding to the history or the build-time model. The work is left for
+// model_update().
 void model_reserve(struct model *model, const uint32_t *config);
-void model_tell(struct model *model, const uint32_t *config, struct result result);
+void model_tell(struct model *model, const uint32_t *config, struct search_result result);
 void model_forget(struct model *model, const uint32_t *config);
 
 struct history *model_history(struct model *model);
-struct outlay *model_outlay(struct model *model);
+struct build_time_model *model_build_time_model(struct model *model);
 const struct trials *model_trials(const struct model *model);
 
 // Call this between any change and model_appraise().
@@ -29,7 +30,8 @@ size_t model_turn(const struct model *model);
 bool model_trusts_history(struct model *model);
 
 struct appraisal {
-    float merit; // The logarithm of the expected improvement, less a toll on a long build.
+    float acquisition_value; // The logarithm of the expected improvement, less a toll on a long
+                             // build.
     bool promising;
 };
 

@@ -36,11 +36,11 @@ struct relevance {
     struct dial signal;
     struct dial noise;
     struct dial all_weights;
-    struct dial all_doubts;
+    struct dial all_uncertainties;
     struct dial *groups;
     size_t group_count;
     struct dial *weights;
-    struct dial *doubts;
+    struct dial *uncertainties;
 };
 
 struct column column_after(struct column column, size_t trials)
@@ -72,9 +72,10 @@ void relevance_refresh(struct relevance *relevance)
         const struct column *column = &relevance->columns[i];
         float group = reading(&relevance->groups[column->group]);
         float weight = reading(&relevance->all_weights) + group + reading(&relevance->weights[i]);
-        float doubt = reading(&relevance->all_doubts) + group + reading(&relevance->doubts[i]);
+        float uncertainty =
+            reading(&relevance->all_uncertainties) + group + reading(&relevance->uncertainties[i]);
         scales->weights[i] = column->weight * expf(weight);
-        scales->doubts[i] = column->doubt * expf(doubt);
+        scales->uncertainties[i] = column->uncertainty * expf(uncertainty);
     }
     scales->signal = SIGNAL * expf(reading(&relevance->signal));
     scales->noise = MIN_NOISE + NOISE * expf(reading(&relevance->noise));
@@ -92,11 +93,11 @@ struct relevance *relevance_new(const struct column *columns, size_t width)
         .signal.spread = SPREAD_SIGNAL,
         .noise.spread = SPREAD_NOISE,
         .all_weights.spread = SPREAD_ALL,
-        .all_doubts.spread = SPREAD_ALL,
+        .all_uncertainties.spread = SPREAD_ALL,
         .groups = dials_new(group_count, SPREAD_GROUP * powf(crowd, CROWD_WIDENING), crowd - 1),
         .group_count = group_count,
         .weights = dials_new(width, SPREAD_COLUMN, 0),
-        .doubts = dials_new(width, SPREAD_COLUMN, 0),
+        .uncertainties = dials_new(width, SPREAD_COLUMN, 0),
     };
     relevance_refresh(relevance);
     return relevance;
@@ -107,7 +108,7 @@ void relevance_free(struct relevance *relevance)
     scales_clear(&relevance->scales);
     free(relevance->groups);
     free(relevance->weights);
-    free(relevance->doubts);
+    free(relevance->uncertainties);
     free(relevance);
 }
 
@@ -126,14 +127,14 @@ static void turn(struct dial *dial, float gradient)
 void relevance_step(struct relevance *relevance, const struct scales *gradient)
 {
     float all_weights = 0;
-    float all_doubts = 0;
+    float all_uncertainties = 0;
     float group = 0;
     for (size_t i = 0; i < relevance->width; i++) {
         turn(&relevance->weights[i], gradient->weights[i]);
-        turn(&relevance->doubts[i], gradient->doubts[i]);
+        turn(&relevance->uncertainties[i], gradient->uncertainties[i]);
         all_weights += gradient->weights[i];
-        all_doubts += gradient->doubts[i];
-        group += gradient->weights[i] + gradient->doubts[i];
+        all_uncertainties += gradient->uncertainties[i];
+        group += gradient->weights[i] + gradient->uncertainties[i];
         size_t number = relevance->columns[i].group;
         if (i + 1 == relevance->width || relevance->columns[i + 1].group != number) {
             turn(&relevance->groups[number], group);
@@ -141,7 +142,7 @@ void relevance_step(struct relevance *relevance, const struct scales *gradient)
         }
     }
     turn(&relevance->all_weights, all_weights);
-    turn(&relevance->all_doubts, all_doubts);
+    turn(&relevance->all_uncertainties, all_uncertainties);
     turn(&relevance->signal, gradient->signal);
     turn(&relevance->noise, gradient->noise);
     relevance_refresh(relevance);

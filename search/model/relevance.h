@@ -8,7 +8,7 @@
 struct column {
     size_t group; // A group's columns matter, or not, together. They count up from 0 in order.
     float weight; // As in struct scales.
-    float doubt;
+    float uncertainty;
     float slope;     // How much the score is expected to rise for each unit.
     float half_life; // If that is only a rule of thumb, the trials that halve it. Else 0.
 };

@@ -58,7 +58,7 @@ void trials_remove(struct trials *trials, const uint32_t *config)
     ARRAY_REMOVE(trials->ranked, trials->count, rank);
 }
 
-void trials_put(struct trials *trials, const uint32_t *config, struct result result)
+void trials_put(struct trials *trials, const uint32_t *config, struct search_result result)
 {
     trials_remove(trials, config);
     struct trial *trial = xcalloc(1, sizeof *trial);

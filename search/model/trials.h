@@ -7,7 +7,7 @@
 
 struct trial {
     uint32_t *config;
-    struct result result;
+    struct search_result result;
     uint64_t arrival;
 };
 
@@ -21,7 +21,7 @@ struct trials {
 };
 
 // Adds a result, or replaces the configuration's earlier one.
-void trials_put(struct trials *trials, const uint32_t *config, struct result result);
+void trials_put(struct trials *trials, const uint32_t *config, struct search_result result);
 void trials_remove(struct trials *trials, const uint32_t *config);
 const struct trial *trials_find(const struct trials *trials, const uint32_t *config);
 void trials_clear(struct trials *trials);

@@ -62,7 +62,7 @@ static bool check_size(struct inventory *inventory, const char *path, uint64_t s
     }
     inventory->travelling_bytes += size;
     bool is_command = inventory->spec->command;
-    int most_gib = is_command ? WORKLOAD_PARCEL_GIB : WORKLOAD_FILE_GIB;
+    int most_gib = is_command ? WORKLOAD_BUNDLE_GIB : WORKLOAD_FILE_GIB;
     return (is_command ? inventory->travelling_bytes : size) <= (uint64_t)most_gib << 30 ||
            error_input(err, "'%s' %s over the limit of %d GiB: name large data by an absolute path",
                        path, is_command ? "takes the command's files" : "is", most_gib);

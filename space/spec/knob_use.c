@@ -13,7 +13,7 @@ enum {
     NAME_TESTED = 4, // By #ifndef, #ifdef or `defined`.
 };
 
-static void note_name(struct map *names, const struct token *token, unsigned facts)
+static void note_name(struct map *names, const struct c_token *token, unsigned facts)
 {
     map_put(names, token->start, token->length, NULL)->number |= NAME_MENTIONED | facts;
 

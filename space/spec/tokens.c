@@ -41,10 +41,10 @@ static const char *skip_word(const char *at, bool number)
     return at;
 }
 
-static struct token read_token(const char *at, bool starts_line, bool in_directive)
+static struct c_token read_token(const char *at, bool starts_line, bool in_directive)
 {
     at = skip_blanks(at, &starts_line);
-    struct token token = {
+    struct c_token token = {
         .kind = *at ? TOKEN_MARK : TOKEN_END,
         .start = at,
         .length = *at != '\0',
@@ -61,37 +61,37 @@ static struct token read_token(const char *at, bool starts_line, bool in_directi
     return token;
 }
 
-struct token token_first(const char *source)
+struct c_token token_first(const char *source)
 {
     return read_token(source, true, false);
 }
 
-struct token token_next(const struct token *token)
+struct c_token token_next(const struct c_token *token)
 {
     return read_token(token->start + token->length, false, token->in_directive);
 }
 
-bool token_is(const struct token *token, const char *text)
+bool token_is(const struct c_token *token, const char *text)
 {
-    return tokens_equal(token, &(struct token){.start = text, .length = strlen(text)});
+    return tokens_equal(token, &(struct c_token){.start = text, .length = strlen(text)});
 }
 
-bool token_is_mark(const struct token *token, const char *marks)
+bool token_is_mark(const struct c_token *token, const char *marks)
 {
     return token->kind == TOKEN_MARK && strchr(marks, *token->start);
 }
 
-bool tokens_equal(const struct token *a, const struct token *b)
+bool tokens_equal(const struct c_token *a, const struct c_token *b)
 {
     return a->length && a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
 }
 
-char *token_text(const struct token *token)
+char *token_text(const struct c_token *token)
 {
     return xstrndup(token->start, token->length);
 }
 
-bool token_integer(const struct token *token, int64_t *out)
+bool token_integer(const struct c_token *token, int64_t *out)
 {
     if (token->kind != TOKEN_NUMBER) {
         return false;
@@ -101,9 +101,9 @@ bool token_integer(const struct token *token, int64_t *out)
     return end + strspn(end, "uUlL") == token->start + token->length;
 }
 
-struct token *tokens_of_code(const char *source)
+struct c_token *tokens_of_code(const char *source)
 {
-    struct token *tokens = NULL;
+    struct c_token *tokens = NULL;
     size_t count = 0;
     ARRAY_PUSH(tokens, count)->start = "";
     TOKEN_EACH(token, source) {
@@ -115,7 +115,7 @@ struct token *tokens_of_code(const char *source)
     return tokens;
 }
 
-const struct token *tokens_skip(const struct token *token)
+const struct c_token *tokens_skip(const struct c_token *token)
 {
     for (ptrdiff_t depth = 0; token->kind; token++) {
         depth += token_is_mark(token, "([{") - token_is_mark(token, ")]}");
@@ -126,7 +126,7 @@ const struct token *tokens_skip(const struct token *token)
     return token;
 }
 
-const struct token *tokens_find(const struct token *token, const char *marks)
+const struct c_token *tokens_find(const struct c_token *token, const char *marks)
 {
     while (token->kind && !token_is_mark(token, marks) && !token_is_mark(token, ")]}")) {
         token = tokens_skip(token);

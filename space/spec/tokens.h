@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum token_kind {
+enum c_token_kind {
     TOKEN_END,
     TOKEN_NAME,
     TOKEN_NUMBER,
@@ -14,34 +14,34 @@ enum token_kind {
 };
 
 // Borrows the source.
-struct token {
-    enum token_kind kind;
+struct c_token {
+    enum c_token_kind kind;
     const char *start;
     size_t length;
     bool starts_line;  // Lines joined by a backslash count as one.
     bool in_directive; // Its line starts with #.
 };
 
-struct token token_first(const char *source);
-struct token token_next(const struct token *token);
+struct c_token token_first(const char *source);
+struct c_token token_next(const struct c_token *token);
 
 #define TOKEN_EACH(token, source) \
-    for (struct token token = token_first(source); (token).kind; (token) = token_next(&(token)))
+    for (struct c_token token = token_first(source); (token).kind; (token) = token_next(&(token)))
 
-bool token_is(const struct token *token, const char *text);
-bool token_is_mark(const struct token *token, const char *marks);
-bool tokens_equal(const struct token *a, const struct token *b);
-NEVER_NULL char *token_text(const struct token *token);
+bool token_is(const struct c_token *token, const char *text);
+bool token_is_mark(const struct c_token *token, const char *marks);
+bool tokens_equal(const struct c_token *a, const struct c_token *b);
+NEVER_NULL char *token_text(const struct c_token *token);
 
 // False unless the token is a whole number.
-bool token_integer(const struct token *token, int64_t *out);
+bool token_integer(const struct c_token *token, int64_t *out);
 
 // The tokens outside directives, to be freed. A TOKEN_END goes before the first and after the last.
-NEVER_NULL struct token *tokens_of_code(const char *source);
+NEVER_NULL struct c_token *tokens_of_code(const char *source);
 
 // The token after this one or, if this opens a bracket, after the bracket closes. Stays at the end.
-const struct token *tokens_skip(const struct token *token);
+const struct c_token *tokens_skip(const struct c_token *token);
 
 // The first of the punctuation `marks` outside brackets, else the bracket that closes around
 // `token`, else the end.
-const struct token *tokens_find(const struct token *token, const char *marks);
+const struct c_token *tokens_find(const struct c_token *token, const char *marks);

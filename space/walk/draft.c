@@ -21,7 +21,8 @@ void draft_add_edge(struct draft *draft, size_t base, struct run run, uint32_t n
         draft->pending[top].run.end = run.end;
         return;
     }
-    *ARRAY_PUSH(draft->pending, draft->pending_count) = (struct edge){.run = run, .next = next};
+    *ARRAY_PUSH(draft->pending, draft->pending_count) =
+        (struct graph_edge){.run = run, .next = next};
 }
 
 uint32_t draft_add_vertex(struct draft *draft, size_t base, size_t level)
@@ -32,7 +33,7 @@ uint32_t draft_add_vertex(struct draft *draft, size_t base, size_t level)
     }
     struct vertex vertex = {graph->edge_count, draft->pending_count - base, 0};
     for (size_t i = base; i < draft->pending_count; i++) {
-        struct edge edge = draft->pending[i];
+        struct graph_edge edge = draft->pending[i];
         edge.width = run_width(&graph->levels[level].domain, edge.run);
         edge.paths = vertex.paths += edge.width * graph->vertices[edge.next].paths;
         *ARRAY_PUSH(graph->edges, graph->edge_count) = edge;
@@ -44,7 +45,7 @@ uint32_t draft_add_vertex(struct draft *draft, size_t base, size_t level)
 
 size_t draft_bytes(const struct draft *draft)
 {
-    return (draft->graph->edge_count + draft->pending_count) * sizeof(struct edge) +
+    return (draft->graph->edge_count + draft->pending_count) * sizeof(struct graph_edge) +
            draft->graph->vertex_count * sizeof(struct vertex);
 }
 

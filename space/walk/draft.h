@@ -5,7 +5,7 @@
 
 struct draft {
     struct graph *graph;
-    struct edge *pending; // A stack of the edges of unfinished vertices.
+    struct graph_edge *pending; // A stack of the edges of unfinished vertices.
     size_t pending_count;
 };
 

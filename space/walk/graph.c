@@ -9,7 +9,7 @@ struct tally graph_tally(const struct graph *graph)
     tallies[VERTEX_END] = tally_of(1);
     for (size_t v = 0; v < graph->vertex_count; v++) {
         for (uint32_t i = 0; i < graph->vertices[v].edge_count; i++) {
-            const struct edge *edge = &graph->edges[graph->vertices[v].first_edge + i];
+            const struct graph_edge *edge = &graph->edges[graph->vertices[v].first_edge + i];
             struct tally width = tally_of(edge->width);
             tally_add_product(&tallies[v], &width, &tallies[edge->next]);
             tally_clear(&width);
@@ -28,7 +28,7 @@ void graph_draw(const struct graph *graph, struct rng *rng, uint32_t *config)
 {
     const struct vertex *vertex = &graph->vertices[graph->root];
     for (size_t i = 0; i < graph->level_count; i++) {
-        const struct edge *edge = &graph->edges[vertex->first_edge];
+        const struct graph_edge *edge = &graph->edges[vertex->first_edge];
         double path = vertex->edge_count > 1 ? rng_unit(rng) * vertex->paths : 0;
         for (uint32_t left = vertex->edge_count; left > 1; left -= left / 2) {
             edge += edge[left / 2 - 1].paths <= path ? left / 2 : 0;
@@ -63,12 +63,12 @@ static uint32_t nearest_member(const struct domain *domain, struct run run, uint
     return best;
 }
 
-static const struct edge *mend_level(const struct graph *graph, const struct vertex *vertex,
-                                     const struct domain *domain, uint32_t *choice)
+static const struct graph_edge *mend_level(const struct graph *graph, const struct vertex *vertex,
+                                           const struct domain *domain, uint32_t *choice)
 {
-    const struct edge *edges = &graph->edges[vertex->first_edge];
+    const struct graph_edge *edges = &graph->edges[vertex->first_edge];
     uint32_t class_id = domain_class(domain, *choice);
-    const struct edge *best = edges;
+    const struct graph_edge *best = edges;
     for (uint32_t left = vertex->edge_count; left > 1; left -= left / 2) {
         best += best[left / 2].run.first <= class_id ? left / 2 : 0;
     }
@@ -76,7 +76,7 @@ static const struct edge *mend_level(const struct graph *graph, const struct ver
         return best;
     }
     uint32_t nearest = nearest_member(domain, best->run, *choice);
-    for (const struct edge *edge = edges; edge < edges + vertex->edge_count; edge++) {
+    for (const struct graph_edge *edge = edges; edge < edges + vertex->edge_count; edge++) {
         uint32_t member = nearest_member(domain, edge->run, *choice);
         if (gap(member, *choice) < gap(nearest, *choice)) {
             nearest = member;
@@ -104,7 +104,7 @@ static void descend(const struct graph *graph, size_t level, struct cursor *curs
     for (; level < graph->level_count; level++) {
         const struct domain *domain = &graph->levels[level].domain;
         struct cursor *cursor = &cursors[level];
-        const struct edge *edge = &graph->edges[cursor->edge];
+        const struct graph_edge *edge = &graph->edges[cursor->edge];
         if (cursor->position == cursor->end) {
             cursor->position = domain_start(domain, edge->run.first);
             cursor->end = cursor->position + edge->width;
@@ -140,7 +140,7 @@ void graph_mark_used(const struct graph *graph, size_t level, bool *used)
     uint32_t *depths = xcalloc(graph->vertex_count, sizeof *depths);
     for (size_t v = graph->root; v > VERTEX_END; v--) {
         for (uint32_t i = 0; i < graph->vertices[v].edge_count; i++) {
-            const struct edge *edge = &graph->edges[graph->vertices[v].first_edge + i];
+            const struct graph_edge *edge = &graph->edges[graph->vertices[v].first_edge + i];
             depths[edge->next] = depths[v] + 1;
             if (depths[v] == level) {
                 memset(used + edge->run.first, true, edge->run.end - edge->run.first);

@@ -6,7 +6,7 @@
 #include "space/walk/narrowing.h"
 #include "space/walk/tally.h"
 
-struct edge {
+struct graph_edge {
     struct run run;
     uint32_t next;
     uint32_t width; // Choices in the run.
@@ -29,7 +29,7 @@ struct graph {
     size_t level_count;
     struct vertex *vertices; // Each comes after those that it leads to.
     size_t vertex_count;
-    struct edge *edges;
+    struct graph_edge *edges;
     size_t edge_count;
     uint32_t root;
 };

@@ -37,7 +37,7 @@ static uint32_t add_or_match_vertex(struct explorer *explorer, size_t base, uint
     }
     uint32_t key[MOST_EDGES_MATCHED][3];
     for (size_t i = 0; i < count; i++) {
-        const struct edge *edge = &draft->pending[base + i];
+        const struct graph_edge *edge = &draft->pending[base + i];
         memcpy(key[i], (uint32_t[]){edge->run.first, edge->run.end, edge->next}, sizeof *key);
     }
     union map_value *twin = map_put(&explorer->twins, key, count * sizeof *key, NULL);

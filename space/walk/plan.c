@@ -86,7 +86,7 @@ static int compare_groups(const void *a, const void *b)
     return (int)(first_knob(a) - first_knob(b));
 }
 
-static void add_groups(struct planner *planner, struct plan *plan)
+static void add_groups(struct planner *planner, struct walk_plan *plan)
 {
     for (size_t t = 0; t < planner->test_count; t++) {
         if (!planner->tests[t].taken) {
@@ -99,9 +99,9 @@ static void add_groups(struct planner *planner, struct plan *plan)
     }
 }
 
-struct plan plan_groups(const struct space *space, const bool *ignored)
+struct walk_plan plan_groups(const struct space *space, const bool *ignored)
 {
-    struct plan plan = {0};
+    struct walk_plan plan = {0};
     struct planner planner = {.placed = xcalloc(space->knob_count + 1, sizeof(bool))};
     for (size_t i = 0; i < space->rule_count; i++) {
         if (!ignored || !ignored[i]) {
@@ -123,7 +123,7 @@ struct plan plan_groups(const struct space *space, const bool *ignored)
     return plan;
 }
 
-void plan_free_groups(struct plan *plan)
+void plan_free_groups(struct walk_plan *plan)
 {
     for (size_t i = 0; i < plan->group_count; i++) {
         free(plan->groups[i].knobs);

@@ -17,14 +17,14 @@ struct plan_group {
     size_t test_count;
 };
 
-struct plan {
+struct walk_plan {
     struct plan_group *groups; // Each knob is in one.
     size_t group_count;
 };
 
 // Leaves out the rules that `ignored` marks, unless that is null.
-struct plan plan_groups(const struct space *space, const bool *ignored);
-void plan_free_groups(struct plan *plan);
+struct walk_plan plan_groups(const struct space *space, const bool *ignored);
+void plan_free_groups(struct walk_plan *plan);
 
 // Appends the knobs that `node` uses and the list lacks, in the order of the text.
 void plan_add_knobs(const struct node *node, uint32_t **knobs, size_t *count);

@@ -3,9 +3,9 @@
 #include <float.h>
 
 // One group of every knob, with no constraints.
-static struct plan plan_listed(const struct space *space)
+static struct walk_plan plan_listed(const struct space *space)
 {
-    struct plan plan = {0};
+    struct walk_plan plan = {0};
     struct plan_group *group = ARRAY_PUSH(plan.groups, plan.group_count);
     for (size_t knob = 0; knob < space->knob_count; knob++) {
         *ARRAY_PUSH(group->knobs, group->knob_count) = knob;
@@ -28,7 +28,7 @@ static void place_knobs(struct walker *walker, struct group *group)
 struct walker *walker_new_variant(const struct space *space, const bool *ignored,
                                   const uint32_t *pins)
 {
-    struct plan plan = space->restricted ? plan_listed(space) : plan_groups(space, ignored);
+    struct walk_plan plan = space->restricted ? plan_listed(space) : plan_groups(space, ignored);
     struct walker *walker = xcalloc(1, sizeof *walker);
     *walker = (struct walker){
         .space = space,

@@ -11,7 +11,7 @@ static const struct {
     {"schema/wire", "base/|schema/(records|wire)/"},
     {"space", "base/|schema/records/|space/"},
     {"search", "base/|schema/records/|space/|search/"},
-    {"toolchain", "base/|schema/records/|schema/wire/parcel.h|space/|toolchain/"},
+    {"toolchain", "base/|schema/records/|schema/wire/bundle.h|space/|toolchain/"},
     {"results", "base/|schema/(records|store)/|space/|results/"},
     {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/|daemon/"},

@@ -25,7 +25,7 @@ double knob_value(const struct space *space, const uint32_t *config, size_t knob
     return parts[part];
 }
 
-struct result bowl(const struct space *space, const uint32_t *config)
+struct search_result bowl(const struct space *space, const uint32_t *config)
 {
     static const double optimum[] = {6, 2, 8, 3, 4};
     double misses[COUNT_OF(optimum)];
@@ -34,7 +34,7 @@ struct result bowl(const struct space *space, const uint32_t *config)
         misses[knob] = log(knob_value(space, config, knob, 0) / optimum[knob]);
         cost += fabs(misses[knob]) / 2;
     }
-    return (struct result){OUTCOME_OK, cost + pow(misses[0] + misses[1], 2)};
+    return (struct search_result){OUTCOME_OK, cost + pow(misses[0] + misses[1], 2)};
 }
 
 uint32_t *ask_ready(struct search *search, const struct space *space)
@@ -46,10 +46,10 @@ uint32_t *ask_ready(struct search *search, const struct space *space)
     return config;
 }
 
-struct result step(struct search *search, const struct space *space, landscape measure)
+struct search_result step(struct search *search, const struct space *space, landscape measure)
 {
     const uint32_t *config = ask_ready(search, space);
-    struct result result = measure(space, config);
+    struct search_result result = measure(space, config);
     search_tell(search, config, result.status, result.cost);
     return result;
 }
@@ -59,7 +59,7 @@ int trials_to_reach(struct search *search, const struct space *space, landscape 
 {
     int trial = 1;
     for (; trial < GIVE_UP; trial++) {
-        struct result result = step(search, space, measure);
+        struct search_result result = step(search, space, measure);
         if (result.status == OUTCOME_OK && result.cost <= goal) {
             break;
         }

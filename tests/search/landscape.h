@@ -10,20 +10,20 @@ struct space *space_of(const char *members);
 // The value of a numeric knob, or one part of a compound one.
 double knob_value(const struct space *space, const uint32_t *config, size_t knob, size_t part);
 
-typedef struct result (*landscape)(const struct space *space, const uint32_t *config);
+typedef struct search_result (*landscape)(const struct space *space, const uint32_t *config);
 
 // Five sizes, 32,768 configurations, and one optimum of cost 1 that is at no edge.
 #define BOWL_SIZES "[1, 2, 3, 4, 6, 8, 12, 16]"
 #define BOWL_KNOBS                                                                    \
     "'A': " BOWL_SIZES ", 'B': " BOWL_SIZES ", 'C': " BOWL_SIZES ", 'D': " BOWL_SIZES \
     ", 'E': " BOWL_SIZES
-struct result bowl(const struct space *space, const uint32_t *config);
+struct search_result bowl(const struct space *space, const uint32_t *config);
 
 // Asks for a configuration, which must be ready and valid. It lasts until the test ends.
 uint32_t *ask_ready(struct search *search, const struct space *space);
 
 // Asks and tells once.
-struct result step(struct search *search, const struct space *space, landscape measure);
+struct search_result step(struct search *search, const struct space *space, landscape measure);
 
 enum {
     GIVE_UP = 300

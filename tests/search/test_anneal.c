@@ -4,23 +4,23 @@
 
 static const double NEAR = 1.2; // Met by the bowl's optimum and three of its neighbours.
 
-static struct result shifted_below_zero(const struct space *space, const uint32_t *config)
+static struct search_result shifted_below_zero(const struct space *space, const uint32_t *config)
 {
-    return (struct result){OUTCOME_OK, bowl(space, config).cost - 1000};
+    return (struct search_result){OUTCOME_OK, bowl(space, config).cost - 1000};
 }
 
 // All but the nearly best come back as a lower bound, and most of those as the same one.
-static struct result cut_off(const struct space *space, const uint32_t *config)
+static struct search_result cut_off(const struct space *space, const uint32_t *config)
 {
     double cost = bowl(space, config).cost;
-    return (struct result){cost > 1.5 ? OUTCOME_SLOW : OUTCOME_OK, fmin(cost, 4)};
+    return (struct search_result){cost > 1.5 ? OUTCOME_SLOW : OUTCOME_OK, fmin(cost, 4)};
 }
 
 // Over half of the space fails, right beside the optimum.
-static struct result cliff(const struct space *space, const uint32_t *config)
+static struct search_result cliff(const struct space *space, const uint32_t *config)
 {
     bool fits = knob_value(space, config, 0, 0) <= 6 && knob_value(space, config, 2, 0) <= 8;
-    return fits ? bowl(space, config) : (struct result){OUTCOME_BUILD_ERROR, 0};
+    return fits ? bowl(space, config) : (struct search_result){OUTCOME_BUILD_ERROR, 0};
 }
 
 START_TEST(needs_far_fewer_trials_than_a_direct_chain_or_chance)
@@ -103,13 +103,13 @@ START_TEST(sees_through_knobs_that_change_nothing)
 END_TEST
 
 // Best with an inner tile of 8, the last loop innermost, the third method, and a depth of 4.
-static struct result schedule(const struct space *space, const uint32_t *config)
+static struct search_result schedule(const struct space *space, const uint32_t *config)
 {
     double cost = 1 + fabs(log2(knob_value(space, config, 0, 2) / 8));
     cost += (3 - knob_value(space, config, 1, 0)) / 2;
     cost +=
         space_knob_active(space, config, 3) ? fabs(log2(knob_value(space, config, 3, 0) / 4)) : 2.5;
-    return (struct result){OUTCOME_OK, cost};
+    return (struct search_result){OUTCOME_OK, cost};
 }
 
 START_TEST(tunes_compound_categorical_and_conditional_knobs)
@@ -148,9 +148,9 @@ START_TEST(makes_progress_with_many_trials_pending)
 END_TEST
 
 // Only the first knob matters, so nearly every trial repeats another as far as the model can tell.
-static struct result one_of_many(const struct space *space, const uint32_t *config)
+static struct search_result one_of_many(const struct space *space, const uint32_t *config)
 {
-    return (struct result){OUTCOME_OK, knob_value(space, config, 0, 0)};
+    return (struct search_result){OUTCOME_OK, knob_value(space, config, 0, 0)};
 }
 
 START_TEST(stays_sound_with_very_many_knobs_and_equal_results)
@@ -173,10 +173,10 @@ START_TEST(stays_sound_with_very_many_knobs_and_equal_results)
     }
     uint32_t *probe = ask_ready(sampler, space);
     probe[0] = 0;
-    float best = model_appraise(model, probe).merit;
+    float best = model_appraise(model, probe).acquisition_value;
     probe[0] = 3;
     ck_assert_float_finite(best);
-    ck_assert_float_gt(best, model_appraise(model, probe).merit);
+    ck_assert_float_gt(best, model_appraise(model, probe).acquisition_value);
     search_free(sampler);
     model_free(model);
     text_clear(&members);

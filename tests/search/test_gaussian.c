@@ -10,9 +10,9 @@ enum {
 // Fitted to points whose score depends on the first column alone.
 static struct gaussian *fitted(int count, int steps)
 {
-    static const struct column columns[WIDTH] = {{0, .weight = 1, .doubt = 0.3F},
-                                                 {1, .weight = 1, .doubt = 0.3F},
-                                                 {2, .weight = 1, .doubt = 0.3F}};
+    static const struct column columns[WIDTH] = {{0, .weight = 1, .uncertainty = 0.3F},
+                                                 {1, .weight = 1, .uncertainty = 0.3F},
+                                                 {2, .weight = 1, .uncertainty = 0.3F}};
     struct gaussian *process = gaussian_new(columns, WIDTH, CAPACITY);
     struct rng rng = {1};
     for (int i = 0; i < count; i++) {
@@ -45,7 +45,7 @@ START_TEST(learning_which_columns_matter_improves_predictions)
 }
 END_TEST
 
-START_TEST(a_pending_point_lowers_the_doubt_and_keeps_the_mean)
+START_TEST(a_pending_point_lowers_the_uncertainty_and_keeps_the_mean)
 {
     struct gaussian *process = fitted(5, 0);
     const float point[WIDTH] = {0.5F, 0.5F, -0.5F};
@@ -74,6 +74,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, learning_which_columns_matter_improves_predictions);
-    tcase_add_test(tests, a_pending_point_lowers_the_doubt_and_keeps_the_mean);
+    tcase_add_test(tests, a_pending_point_lowers_the_uncertainty_and_keeps_the_mean);
     tcase_add_test(tests, equal_points_with_unequal_scores_give_their_mean);
 }

@@ -8,16 +8,16 @@ enum {
     SMALL_COUNT = 36
 };
 
-static struct result negative(const struct space *space, const uint32_t *config)
+static struct search_result negative(const struct space *space, const uint32_t *config)
 {
-    return (struct result){OUTCOME_OK, 1 - knob_value(space, config, 0, 0)};
+    return (struct search_result){OUTCOME_OK, 1 - knob_value(space, config, 0, 0)};
 }
 
-static struct result crash(const struct space *space, const uint32_t *config)
+static struct search_result crash(const struct space *space, const uint32_t *config)
 {
     (void)space;
     (void)config;
-    return (struct result){OUTCOME_CRASH, NAN};
+    return (struct search_result){OUTCOME_CRASH, NAN};
 }
 
 static enum ask ask_answer(struct search *search, const struct space *space)
@@ -37,7 +37,7 @@ static size_t exhaust(struct search *search, const struct space *space, landscap
         bool added;
         map_put(seen, config, space_config_size(space), &added);
         ck_assert_msg(added && space_allows(space, config), "a repeated or invalid proposal");
-        struct result result = measure(space, config);
+        struct search_result result = measure(space, config);
         search_tell(search, config, result.status, result.cost);
     }
     ck_assert_int_eq(ask_answer(search, space), ASK_EXHAUSTED);

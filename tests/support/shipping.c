@@ -46,15 +46,15 @@ static void record(const struct device *device, const char *shape, const char *c
         .backend = "cpu",
     };
     struct store *store = store_open("tune.db", STORE_WRITE, &err);
-    char *stand_in = NULL;
-    assert_ok(store && store_task_open(store, &task, false, &stand_in, &err), err);
+    char *reference_candidate = NULL;
+    assert_ok(store && store_task_open(store, &task, false, &reference_candidate, &err), err);
     const struct trial_record trial = {task.id, config, {.time_ns = time_ns}, .confirmed = true};
     assert_ok(store_trial_put(store, &trial, &err), err);
     struct space *space = spec_space(kernel.spec, &sizes, &err);
     const struct digest_hex terms = spec_audit_terms(kernel.spec, space);
     assert_ok(!audited || store_trial_audit(store, task.id, config, terms.text, NULL, &err), err);
     space_free(space);
-    free(stand_in);
+    free(reference_candidate);
     store_close(store);
     shape_clear(&sizes);
     kernel_operand_clear(&kernel);

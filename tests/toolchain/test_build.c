@@ -111,7 +111,7 @@ START_TEST(links_archives_and_leaves_shared_libraries_to_the_worker)
 }
 END_TEST
 
-START_TEST(knobs_stand_in_flags)
+START_TEST(knobs_reference_candidate_flags)
 {
     write_file("k.c", "#ifndef __OPTIMIZE__\n#define __OPTIMIZE__ 0\n#endif\n"
                       "#ifndef X\n#define X 0\n#define Y 0\n#endif\n"
@@ -189,7 +189,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, links_the_c_and_maths_libraries_when_needed);
     tcase_add_loop_test(tests, links_archives_and_leaves_shared_libraries_to_the_worker, 0,
                         COUNT_OF(libraries));
-    tcase_add_test(tests, knobs_stand_in_flags);
+    tcase_add_test(tests, knobs_reference_candidate_flags);
     tcase_add_test(tests, optimises_and_enables_threads_without_being_told);
     tcase_add_test(tests, the_reference_and_set_up_get_the_default_macros);
     tcase_add_test(tests, a_broken_reference_is_an_input_error_that_quotes_the_compiler);

@@ -129,7 +129,7 @@ START_TEST(a_reference_runs_once_though_shapes_alternate)
 }
 END_TEST
 
-START_TEST(a_slow_stand_in_runs_once_as_both_reference_and_candidate)
+START_TEST(a_slow_reference_candidate_runs_once_as_both_reference_and_candidate)
 {
     struct rig *rig = rig_new_zoo();
     rig->order.workload.reference_is_candidate = true;
@@ -143,7 +143,7 @@ START_TEST(a_slow_stand_in_runs_once_as_both_reference_and_candidate)
 }
 END_TEST
 
-START_TEST(a_stand_in_that_crashes_fails_as_a_candidate)
+START_TEST(a_reference_candidate_that_crashes_fails_as_a_candidate)
 {
     struct rig *rig = rig_new_zoo();
     rig->order.workload.reference_is_candidate = true;
@@ -194,7 +194,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_sum_that_reads_past_its_input_is_wrong);
     tcase_add_test(tests, wrong_candidates_dissent_only_when_they_agree);
     tcase_add_test(tests, a_reference_runs_once_though_shapes_alternate);
-    tcase_add_test(tests, a_slow_stand_in_runs_once_as_both_reference_and_candidate);
-    tcase_add_test(tests, a_stand_in_that_crashes_fails_as_a_candidate);
+    tcase_add_test(tests, a_slow_reference_candidate_runs_once_as_both_reference_and_candidate);
+    tcase_add_test(tests, a_reference_candidate_that_crashes_fails_as_a_candidate);
     tcase_add_test(tests, files_a_setup_and_libraries_all_reach_the_kernel);
 }

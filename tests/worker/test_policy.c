@@ -49,17 +49,17 @@ static const struct story {
     enum race_verdict verdict;
     size_t most_laps;
 } stories[] = {
-    {{.rival_ns = 0}, 300e6, RACE_TIMED, 1},
-    {{.rival_ns = 10e6}, 18e6, RACE_LOST, 1},
-    {{.rival_ns = 10e6, .promising = true}, 18e6, RACE_LOST, 2},
-    {{.rival_ns = 10e6}, 14e6, RACE_LOST, 2},
-    {{.rival_ns = 10e6}, 12e6, RACE_TIMED, 2},
-    {{.rival_ns = 5e6}, 5e6, RACE_TIMED, 4},
-    {{.rival_ns = 300e6}, 100e6, RACE_TIMED, 1},
-    {{.rival_ns = 3e9}, 3e9, RACE_TIMED, 2},
-    {{.rival_ns = 20}, 200, RACE_LOST, 3},
-    {{.rival_ns = 20}, 20, RACE_TIMED, 8},
-    {{.rival_ns = 1e6, .in_full = true}, 50e6, RACE_TIMED, 7},
+    {{.incumbent_ns = 0}, 300e6, RACE_TIMED, 1},
+    {{.incumbent_ns = 10e6}, 18e6, RACE_LOST, 1},
+    {{.incumbent_ns = 10e6, .promising = true}, 18e6, RACE_LOST, 2},
+    {{.incumbent_ns = 10e6}, 14e6, RACE_LOST, 2},
+    {{.incumbent_ns = 10e6}, 12e6, RACE_TIMED, 2},
+    {{.incumbent_ns = 5e6}, 5e6, RACE_TIMED, 4},
+    {{.incumbent_ns = 300e6}, 100e6, RACE_TIMED, 1},
+    {{.incumbent_ns = 3e9}, 3e9, RACE_TIMED, 2},
+    {{.incumbent_ns = 20}, 200, RACE_LOST, 3},
+    {{.incumbent_ns = 20}, 20, RACE_TIMED, 8},
+    {{.incumbent_ns = 1e6, .in_full = true}, 50e6, RACE_TIMED, 7},
 };
 
 START_TEST(a_race_takes_only_the_runs_that_it_needs)
@@ -79,7 +79,7 @@ START_TEST(one_stall_does_not_lose_a_winner)
 {
     const struct lap stalled = {1, 19 * MS, 19 * MS, .excused_ns = 10 * MS};
     const struct lap usual = {1, 9 * MS, 9 * MS, 0};
-    struct race race = {.rules.rival_ns = 10 * MS};
+    struct race race = {.rules.incumbent_ns = 10 * MS};
     ck_assert_int_eq(race_add(&race, &stalled), RACE_GOES_ON);
     while (race_add(&race, &usual) == RACE_GOES_ON) {
     }
@@ -89,11 +89,12 @@ START_TEST(one_stall_does_not_lose_a_winner)
 }
 END_TEST
 
-START_TEST(the_cutoff_has_a_floor_and_needs_a_rival)
+START_TEST(the_cutoff_has_a_floor_and_needs_a_incumbent)
 {
-    ck_assert(race_cutoff_ns(&(struct race_rules){.rival_ns = 50}, false) >= 5 * MS);
-    ck_assert(race_cutoff_ns(&(struct race_rules){.rival_ns = 0}, false) == 0);
-    ck_assert(race_cutoff_ns(&(struct race_rules){.rival_ns = 50, .in_full = true}, false) == 0);
+    ck_assert(race_cutoff_ns(&(struct race_rules){.incumbent_ns = 50}, false) >= 5 * MS);
+    ck_assert(race_cutoff_ns(&(struct race_rules){.incumbent_ns = 0}, false) == 0);
+    ck_assert(race_cutoff_ns(&(struct race_rules){.incumbent_ns = 50, .in_full = true}, false) ==
+              0);
 }
 END_TEST
 
@@ -182,12 +183,13 @@ static bool tuning_finds_a_near_best(struct machine *machine, double scale_ns)
     double measured_ns[FINALISTS];
     double true_ns[FINALISTS];
     size_t kept = 0;
-    double rival_ns = 0;
+    double incumbent_ns = 0;
     double best_ns = INFINITY;
     for (size_t i = 0; i < CANDIDATES || kept < FINALISTS; i++) {
         double ns = scale_ns * (1 + rng_unit(&machine->rng));
         best_ns = fmin(best_ns, ns);
-        struct race race = race_kernel(machine, (struct race_rules){.rival_ns = rival_ns}, ns);
+        struct race race =
+            race_kernel(machine, (struct race_rules){.incumbent_ns = incumbent_ns}, ns);
         struct outcome outcome = {0};
         race_conclude(&race, &outcome);
         size_t last = 0;
@@ -199,7 +201,7 @@ static bool tuning_finds_a_near_best(struct machine *machine, double scale_ns)
             size_t slot = kept < FINALISTS ? kept++ : last;
             measured_ns[slot] = outcome.time_ns;
             true_ns[slot] = ns;
-            rival_ns = rival_ns ? fmin(rival_ns, outcome.time_ns) : outcome.time_ns;
+            incumbent_ns = incumbent_ns ? fmin(incumbent_ns, outcome.time_ns) : outcome.time_ns;
         }
     }
     return true_ns[hold_final(machine, true_ns, (struct finalist[FINALISTS]){0})] < 1.03 * best_ns;
@@ -221,7 +223,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_race_takes_only_the_runs_that_it_needs, 0, COUNT_OF(stories));
     tcase_add_test(tests, one_stall_does_not_lose_a_winner);
-    tcase_add_test(tests, the_cutoff_has_a_floor_and_needs_a_rival);
+    tcase_add_test(tests, the_cutoff_has_a_floor_and_needs_a_incumbent);
     tcase_add_test(tests, a_final_ends_within_its_limit);
     tcase_add_test(tests, a_final_drops_clear_losers_early_and_is_soon_over);
     tcase_add_test(tests, a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time);

@@ -4,7 +4,7 @@
 START_TEST(a_candidate_far_behind_is_stopped_during_its_first_run)
 {
     struct rig *rig = rig_new_zoo();
-    rig->order.rival_ns = 1e6;
+    rig->order.incumbent_ns = 1e6;
     const struct outcome *outcome = rig_trial(rig, zoo_launch(rig, SPINS, 50000000));
     assert_status(outcome, OUTCOME_SLOW);
     ck_assert(outcome->time_ns > 1e6 && outcome->time_ns < 1e9);
@@ -16,17 +16,17 @@ END_TEST
 START_TEST(a_finished_run_is_verified_however_slow)
 {
     struct rig *rig = rig_new_zoo();
-    rig->order.rival_ns = 1;
+    rig->order.incumbent_ns = 1;
     assert_status(rig_trial(rig, zoo_launch(rig, BEHAVES, 0)), OUTCOME_SLOW);
     assert_status(rig_trial(rig, zoo_launch(rig, SPOILS_ONE, 0)), OUTCOME_WRONG);
     rig_free(rig);
 }
 END_TEST
 
-START_TEST(no_cutoff_and_yardsticks_ignore_the_rival)
+START_TEST(no_cutoff_and_calibration_runs_ignore_the_incumbent)
 {
     struct rig *rig = rig_new_zoo();
-    rig->order.rival_ns = 1;
+    rig->order.incumbent_ns = 1;
     rig->order.no_cutoff = true;
     const struct outcome *outcome = rig_trial(rig, zoo_launch(rig, SPINS, 15000));
     assert_status(outcome, OUTCOME_OK);
@@ -34,7 +34,7 @@ START_TEST(no_cutoff_and_yardsticks_ignore_the_rival)
     ck_assert(outcome->wall_ms >= 45);
 
     rig->order.no_cutoff = false;
-    rig->order.kind = ORDER_YARDSTICK;
+    rig->order.kind = ORDER_CALIBRATION;
     assert_status(rig_trial(rig, zoo_launch(rig, SPINS, 15000)), OUTCOME_OK);
     rig_free(rig);
 }
@@ -43,7 +43,7 @@ END_TEST
 START_TEST(a_stall_past_the_cutoff_earns_a_second_run)
 {
     struct rig *rig = rig_new_zoo();
-    rig->order.rival_ns = 750e6;
+    rig->order.incumbent_ns = 750e6;
     assert_status(rig_trial(rig, zoo_launch(rig, SLEEPS_ONCE, 50000000)), OUTCOME_OK);
     rig_free(rig);
 }
@@ -55,7 +55,7 @@ START_TEST(a_slow_first_call_is_not_mistaken_for_a_slow_kernel)
     rig->order.no_cutoff = true;
     assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 1200000)), OUTCOME_OK);
     rig->order.no_cutoff = false;
-    rig->order.rival_ns = 20e6;
+    rig->order.incumbent_ns = 20e6;
     assert_status(rig_trial(rig, zoo_launch(rig, STARTS_SLOWLY, 200000)), OUTCOME_OK);
     rig_free(rig);
 }
@@ -147,7 +147,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_candidate_far_behind_is_stopped_during_its_first_run);
     tcase_add_test(tests, a_finished_run_is_verified_however_slow);
-    tcase_add_test(tests, no_cutoff_and_yardsticks_ignore_the_rival);
+    tcase_add_test(tests, no_cutoff_and_calibration_runs_ignore_the_incumbent);
     tcase_add_test(tests, a_stall_past_the_cutoff_earns_a_second_run);
     tcase_add_test(tests, a_slow_first_call_is_not_mistaken_for_a_slow_kernel);
     tcase_add_test(tests, very_short_kernels_are_timed_in_batches);

@@ -1,4 +1,4 @@
-// Turns a command's configuration into a parcel: fills in its steps and templates, and builds.
+// Turns a command's configuration into a bundle: fills in its steps and templates, and builds.
 #include "base/file.h"
 #include "toolchain/command/tools.h"
 #include "toolchain/command/workspace.h"
@@ -16,10 +16,10 @@ struct command_state {
 };
 
 // The spec's "compiler" goes by what it prints, so its file vouches for nothing.
-static void *create(const struct build_task *task, struct job *job)
+static void *create(const struct build_task *task, struct attempt *attempt)
 {
-    struct command_state state = {task, tools_stamp(job->spec)};
-    if (job->spec->compiler || !toolchain_confirm(task, job)) {
+    struct command_state state = {task, tools_stamp(attempt->spec)};
+    if (attempt->spec->compiler || !toolchain_confirm(task, attempt)) {
         xstrset(&state.stamp, NULL);
     }
     return xmemdup(&state, sizeof state);
@@ -40,12 +40,12 @@ static bool is_untouched(const void *opaque)
     return is_same;
 }
 
-static bool pack_shared(void *state, struct job *job)
+static bool pack_shared(void *state, struct attempt *attempt)
 {
     const struct build_task *task = ((const struct command_state *)state)->task;
     struct workspace workspace;
     bool ok =
-        workspace_open(&workspace, job, task->problem, true) && workspace_pack_all(&workspace);
+        workspace_open(&workspace, attempt, task->problem, true) && workspace_pack_all(&workspace);
     workspace_clear(&workspace);
     return ok;
 }
@@ -97,10 +97,10 @@ static struct strings fill_argv(const struct spec *spec, const struct strings *s
     return argv;
 }
 
-static struct parcel describe(const struct spec *spec, const struct filling *filling)
+static struct bundle describe(const struct spec *spec, const struct filling *filling)
 {
     const struct spec_command *command = spec->command;
-    struct parcel parcel = {
+    struct bundle bundle = {
         .run = fill_argv(spec, &command->run, filling),
         .check = fill_argv(spec, &command->check, filling),
         .reset = fill_argv(spec, &command->reset, filling),
@@ -112,54 +112,55 @@ static struct parcel describe(const struct spec *spec, const struct filling *fil
         .all_cores = !spec->uses_threads,
     };
     for (size_t i = 0; i < command->environment.count; i++) {
-        strings_add_owned(&parcel.environment,
+        strings_add_owned(&bundle.environment,
                           text_fill(command->environment.items[i], &filling->values));
     }
     if (command->board) {
-        strings_add_owned(&parcel.environment, xformat("BOARD=%s", command->board));
+        strings_add_owned(&bundle.environment, xformat("BOARD=%s", command->board));
     }
-    return parcel;
+    return bundle;
 }
 
 static bool run_build(const struct workspace *workspace, const struct build_task *task,
-                      const struct parcel *parcel, const struct filling *filling)
+                      const struct bundle *bundle, const struct filling *filling)
 {
-    struct job *job = workspace->job;
-    struct strings argv = fill_argv(job->spec, &job->spec->command->build, filling);
+    struct attempt *attempt = workspace->attempt;
+    struct strings argv = fill_argv(attempt->spec, &attempt->spec->command->build, filling);
     struct strings environment = {0};
     // make cannot see that a knob has changed, and would keep any stale file that was copied here.
     strings_add(&environment, "MAKEFLAGS=B");
     strings_add_owned(&environment, xformat("TUNE_ABI=%s", task->device->abi));
-    strings_add_all(&environment, &parcel->environment);
-    job->workplace = workspace->folder;
-    job->environment = &environment;
-    job_record(job, &argv);
-    bool ok = job_run_tool(job, &argv);
-    text_add(&job->out->output, ok ? "" : parcel_advice(job->out->output.data));
-    job->workplace = NULL;
-    job->environment = NULL;
+    strings_add_all(&environment, &bundle->environment);
+    attempt->workplace = workspace->folder;
+    attempt->environment = &environment;
+    attempt_record(attempt, &argv);
+    bool ok = attempt_run_tool(attempt, &argv);
+    text_add(&attempt->out->output, ok ? "" : bundle_advice(attempt->out->output.data));
+    attempt->workplace = NULL;
+    attempt->environment = NULL;
     strings_clear(&environment);
     strings_clear(&argv);
     return ok;
 }
 
-static bool build(void *state, struct job *job, const uint32_t *config, const char *generated)
+static bool build(void *state, struct attempt *attempt, const uint32_t *config,
+                  const char *generated)
 {
     (void)generated;
     const struct build_task *task = ((const struct command_state *)state)->task;
-    bool builds = job->spec->command->build.count > 0;
+    bool builds = attempt->spec->command->build.count > 0;
     struct filling filling = filling_for(task->problem, config);
-    struct parcel parcel = describe(job->spec, &filling);
+    struct bundle bundle = describe(attempt->spec, &filling);
     struct workspace workspace;
-    bool ok = workspace_open(&workspace, job, task->problem, builds) &&
+    bool ok = workspace_open(&workspace, attempt, task->problem, builds) &&
               workspace_render(&workspace, &filling.values) &&
-              (!builds || run_build(&workspace, task, &parcel, &filling)) &&
-              workspace_pack_made(&workspace, &parcel);
+              (!builds || run_build(&workspace, task, &bundle, &filling)) &&
+              workspace_pack_made(&workspace, &bundle);
     if (ok) {
-        job_record(job, &parcel.run);
+        attempt_record(attempt, &bundle.run);
     }
     workspace_clear(&workspace);
-    parcel_clear(&parcel);
+    bundle_clear(&bundle);
     strings_clear(&filling.values);
     strings_clear(&filling.nulls);
     return ok;

@@ -14,14 +14,14 @@ enum {
 
 static bool fail_with(const struct workspace *workspace, const struct error *err)
 {
-    return job_fail(workspace->job, err->kind == ERROR_INPUT ? BUILD_ERROR : BUILD_FAULT, "%s",
-                    err->message);
+    return attempt_fail(workspace->attempt, err->kind == ERROR_INPUT ? BUILD_ERROR : BUILD_FAULT,
+                        "%s", err->message);
 }
 
 static bool copy_in(const struct workspace *workspace, size_t index, struct error *err)
 {
     const char *path = workspace->files->items[index];
-    char *from = path_join(workspace->job->spec->folder, path);
+    char *from = path_join(workspace->attempt->spec->folder, path);
     char *to = path_join(workspace->folder, path);
     int fd = file_open(from);
     struct stat status;
@@ -35,8 +35,8 @@ static bool copy_in(const struct workspace *workspace, size_t index, struct erro
     return ok;
 }
 
-bool workspace_open(struct workspace *workspace, struct job *job, const struct problem *problem,
-                    bool with_files)
+bool workspace_open(struct workspace *workspace, struct attempt *attempt,
+                    const struct problem *problem, bool with_files)
 {
     const struct strings *files = &problem->files;
     struct text inner = {0};
@@ -46,7 +46,8 @@ bool workspace_open(struct workspace *workspace, struct job *job, const struct p
             text_add(&inner, "/trial");
         }
     }
-    *workspace = (struct workspace){job, files, job_path(job, "files"), text_take(&inner), NULL};
+    *workspace =
+        (struct workspace){attempt, files, attempt_path(attempt, "files"), text_take(&inner), NULL};
     workspace->folder = xformat("%s/%s", workspace->root, workspace->inner);
     struct error err;
     bool ok = folder_make(workspace->folder, 0700, &err);
@@ -65,7 +66,7 @@ void workspace_clear(struct workspace *workspace)
 
 static bool render(const struct workspace *workspace, size_t index, const struct strings *values)
 {
-    const struct spec *spec = workspace->job->spec;
+    const struct spec *spec = workspace->attempt->spec;
     char *from = path_join(spec->folder, spec->command->templates.items[index]);
     char *to = path_join(workspace->folder, spec->command->rendered.items[index]);
     char *folder = path_folder(to);
@@ -76,7 +77,7 @@ static bool render(const struct workspace *workspace, size_t index, const struct
         fail_with(workspace, &err);
     if (ok) {
         char *filled = text_fill(template.data, values);
-        ok = job_write(workspace->job, to, filled);
+        ok = attempt_write(workspace->attempt, to, filled);
         chmod(to, text_starts_with(filled, "#!") ? 0700 : 0600);
         free(filled);
     }
@@ -90,7 +91,7 @@ static bool render(const struct workspace *workspace, size_t index, const struct
 bool workspace_render(const struct workspace *workspace, const struct strings *values)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < workspace->job->spec->command->templates.count; i++) {
+    for (size_t i = 0; ok && i < workspace->attempt->spec->command->templates.count; i++) {
         ok = render(workspace, i, values);
     }
     return ok;
@@ -118,7 +119,7 @@ static bool is_untouched_copy(const struct workspace *workspace, const char *pat
 
 // Adds the files at or under `path`, in a fixed order. A link to a file travels as that file.
 static void list_files(const struct workspace *workspace, char *path, bool with_copies,
-                       struct parcel *parcel)
+                       struct bundle *bundle)
 {
     FTS *tree = fts_open((char *[]){path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, compare_entries);
     for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
@@ -126,7 +127,7 @@ static void list_files(const struct workspace *workspace, char *path, bool with_
         const char *name = entry->fts_path + strlen(workspace->root) + 1;
         if (stat(entry->fts_path, &status) == 0 && S_ISREG(status.st_mode) &&
             (with_copies || !is_untouched_copy(workspace, name, status.st_mtime))) {
-            ARRAY_PUSH(parcel->files, parcel->file_count)->path = xstrdup(name);
+            ARRAY_PUSH(bundle->files, bundle->file_count)->path = xstrdup(name);
         }
     }
     if (tree) {
@@ -134,37 +135,37 @@ static void list_files(const struct workspace *workspace, char *path, bool with_
     }
 }
 
-static bool pack(const struct workspace *workspace, struct parcel *parcel)
+static bool pack(const struct workspace *workspace, struct bundle *bundle)
 {
     struct error err;
-    return parcel_pack(parcel, workspace->root, &workspace->job->out->artifact, &err) ||
+    return bundle_pack(bundle, workspace->root, &workspace->attempt->out->artifact, &err) ||
            fail_with(workspace, &err);
 }
 
-bool workspace_pack_made(const struct workspace *workspace, struct parcel *parcel)
+bool workspace_pack_made(const struct workspace *workspace, struct bundle *bundle)
 {
-    const struct strings *outputs = &workspace->job->spec->command->outputs;
+    const struct strings *outputs = &workspace->attempt->spec->command->outputs;
     bool ok = true;
     for (size_t i = 0; ok && i < outputs->count; i++) {
         char *path = path_join(workspace->folder, outputs->items[i]);
-        ok =
-            access(path, F_OK) == 0 || job_fail(workspace->job, BUILD_ERROR,
-                                                "error: the build made no '%s'", outputs->items[i]);
-        list_files(workspace, path, true, parcel);
+        ok = access(path, F_OK) == 0 ||
+             attempt_fail(workspace->attempt, BUILD_ERROR, "error: the build made no '%s'",
+                          outputs->items[i]);
+        list_files(workspace, path, true, bundle);
         free(path);
     }
     if (outputs->count == 0) {
-        list_files(workspace, workspace->root, false, parcel);
+        list_files(workspace, workspace->root, false, bundle);
     }
-    parcel->folder = xstrdup(workspace->inner);
-    return ok && pack(workspace, parcel);
+    bundle->folder = xstrdup(workspace->inner);
+    return ok && pack(workspace, bundle);
 }
 
 bool workspace_pack_all(const struct workspace *workspace)
 {
-    struct parcel parcel = {0};
-    list_files(workspace, workspace->root, true, &parcel);
-    bool ok = pack(workspace, &parcel);
-    parcel_clear(&parcel);
+    struct bundle bundle = {0};
+    list_files(workspace, workspace->root, true, &bundle);
+    bool ok = pack(workspace, &bundle);
+    bundle_clear(&bundle);
     return ok;
 }

@@ -1,28 +1,28 @@
 // A private copy of a spec's files, where templates are filled in and a command's build runs.
 #pragma once
 
-#include "schema/wire/parcel.h"
-#include "toolchain/job.h"
+#include "schema/wire/bundle.h"
+#include "toolchain/attempt.h"
 
 struct workspace {
-    struct job *job;
+    struct attempt *attempt;
     const struct strings *files; // The spec's, from its folder.
     char *root;
     char *inner;  // Where the spec's folder lies under the root: deep enough for every "..".
     char *folder; // The same, as an absolute path.
 };
 
-// Makes it in the job's folder, with or without the files. Clear it whatever the result.
-bool workspace_open(struct workspace *workspace, struct job *job, const struct problem *problem,
-                    bool with_files);
+// Makes it in the attempt's folder, with or without the files. Clear it whatever the result.
+bool workspace_open(struct workspace *workspace, struct attempt *attempt,
+                    const struct problem *problem, bool with_files);
 void workspace_clear(struct workspace *workspace);
 
 // `values` holds "NAME=value".
 bool workspace_render(const struct workspace *workspace, const struct strings *values);
 
-// Makes the job's artifact from the parcel, which gains the files that have been made here, or
+// Makes the attempt's artifact from the bundle, which gains the files that have been made here, or
 // those of them that are the spec's "outputs".
-bool workspace_pack_made(const struct workspace *workspace, struct parcel *parcel);
+bool workspace_pack_made(const struct workspace *workspace, struct bundle *bundle);
 
-// Makes the job's artifact from the spec's files alone.
+// Makes the attempt's artifact from the spec's files alone.
 bool workspace_pack_all(const struct workspace *workspace);

@@ -122,22 +122,23 @@ static void read_native_flags(char *listing, struct strings *out)
 }
 
 // gcc's driver spends milliseconds on CPUID in a virtual machine, so it is asked just once.
-static void ask_driver(struct compiler *compiler, struct job *job)
+static void ask_driver(struct compiler *compiler, struct attempt *attempt)
 {
     char *argv[] = {compiler->program, "-###", "-march=native", "-E", "-xc", "/dev/null", NULL};
     struct process_result result;
-    if (job_run(job, &(struct process_options){.argv = argv}, &result) && result.exit_status == 0) {
+    if (attempt_run(attempt, &(struct process_options){.argv = argv}, &result) &&
+        result.exit_status == 0) {
         read_native_flags(result.errors.data, &compiler->native);
     }
     process_result_clear(&result);
 }
 
 void compiler_learn_native(struct compiler *compiler, const struct device *device, bool portable,
-                           struct job *job)
+                           struct attempt *attempt)
 {
     compiler->is_remote = !device_is_this_machine(device);
     if (!compiler->is_remote && !compiler->is_clang) {
-        ask_driver(compiler, job);
+        ask_driver(compiler, attempt);
     }
     if (compiler->is_remote || (portable && !compiler->native.count)) {
         cpu_feature_flags(device->abi, device->features, &compiler->native);
@@ -195,9 +196,9 @@ static struct strings command_for(const struct compiler *compiler, const struct 
 static const char *const withheld_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
                                                  "CCC_OVERRIDE_OPTIONS"};
 
-static void explain_withheld(struct job *job)
+static void explain_withheld(struct attempt *attempt)
 {
-    struct text *output = &job->out->output;
+    struct text *output = &attempt->out->output;
     bool lacks_header = strstr(output->data, ": No such file or directory") ||
                         strstr(output->data, "file not found");
     for (size_t i = 0; lacks_header && i < COUNT_OF(withheld_variables); i++) {
@@ -211,7 +212,7 @@ static void explain_withheld(struct job *job)
     }
 }
 
-static bool run_withholding(struct job *job, const struct strings *argv)
+static bool run_withholding(struct attempt *attempt, const struct strings *argv)
 {
     struct strings environment = {0};
     for (size_t i = 0; i < COUNT_OF(withheld_variables); i++) {
@@ -219,26 +220,26 @@ static bool run_withholding(struct job *job, const struct strings *argv)
             strings_add_owned(&environment, xformat("%s=", withheld_variables[i]));
         }
     }
-    const struct strings *usual = job->environment;
-    job->environment = &environment;
-    bool ok = job_run_tool(job, argv);
-    job->environment = usual;
+    const struct strings *usual = attempt->environment;
+    attempt->environment = &environment;
+    bool ok = attempt_run_tool(attempt, argv);
+    attempt->environment = usual;
     strings_clear(&environment);
     if (!ok) {
-        explain_withheld(job);
+        explain_withheld(attempt);
     }
     return ok;
 }
 
 // For this machine the record says -march=native, which means the same in a hundred fewer words.
-bool compiler_run(const struct compiler *compiler, struct job *job, const struct strings *launcher,
-                  const struct strings *words)
+bool compiler_run(const struct compiler *compiler, struct attempt *attempt,
+                  const struct strings *launcher, const struct strings *words)
 {
     struct strings shown = command_for(compiler, launcher, words, compiler->is_remote);
     struct strings argv =
         command_for(compiler, launcher, words, compiler->is_remote || compiler->native.count);
-    job_record(job, &shown);
-    bool ok = run_withholding(job, &argv);
+    attempt_record(attempt, &shown);
+    bool ok = run_withholding(attempt, &argv);
     strings_clear(&shown);
     strings_clear(&argv);
     return ok;

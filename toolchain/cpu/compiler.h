@@ -1,8 +1,8 @@
 // Chooses the compiler for a language and a device, and tells it what "native" means there.
 #pragma once
 
+#include "toolchain/attempt.h"
 #include "toolchain/cpu/language.h"
-#include "toolchain/job.h"
 
 struct compiler {
     char *program;
@@ -23,8 +23,8 @@ char *compiler_version(const struct compiler *compiler, const struct spec *spec,
 
 // Fills `native`. With `portable`, commands may be sent to other machines.
 void compiler_learn_native(struct compiler *compiler, const struct device *device, bool portable,
-                           struct job *job);
+                           struct attempt *attempt);
 
 // Runs the compiler with `words`, after `launcher`, which may be null, and records the command.
-bool compiler_run(const struct compiler *compiler, struct job *job, const struct strings *launcher,
-                  const struct strings *words);
+bool compiler_run(const struct compiler *compiler, struct attempt *attempt,
+                  const struct strings *launcher, const struct strings *words);

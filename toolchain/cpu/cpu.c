@@ -42,16 +42,16 @@ static void cpu_destroy(void *opaque)
     free(state);
 }
 
-static bool check_signature(struct job *job, const char *text, const char *entry)
+static bool check_signature(struct attempt *attempt, const char *text, const char *entry)
 {
     struct error err;
-    return signature_check(job->spec, text, entry, &err) ||
-           job_fail(job, BUILD_ERROR, "%s", err.message);
+    return signature_check(attempt->spec, text, entry, &err) ||
+           attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
 }
 
-static bool read_sources(struct cpu_state *state, struct job *job)
+static bool read_sources(struct cpu_state *state, struct attempt *attempt)
 {
-    const struct spec *spec = job->spec;
+    const struct spec *spec = attempt->spec;
     struct text all = {0};
     text_add(&all, "");
     state->unit_count = spec->sources.count;
@@ -62,80 +62,83 @@ static bool read_sources(struct cpu_state *state, struct job *job)
                   is_main ? &state->precompiled : NULL);
         text_format(&all, "%s\n", state->units[i].text);
     }
-    bool ok = check_signature(job, all.data, spec->entry);
+    bool ok = check_signature(attempt, all.data, spec->entry);
     text_clear(&all);
     return ok;
 }
 
-static bool make_shim(const struct cpu_state *state, struct job *job)
+static bool make_shim(const struct cpu_state *state, struct attempt *attempt)
 {
     const struct build_task *task = state->host.task;
     const struct digest recipe = build_recipe(task, NULL, "shim");
-    struct text *object = &job->out->artifact;
+    struct text *object = &attempt->out->artifact;
     struct error err;
     bool ok = true;
-    if (build_cache_recall(task->cache, &recipe, job->out)) {
+    if (build_cache_recall(task->cache, &recipe, attempt->out)) {
         ok = file_write(state->shim, object->data, object->length, 0666, &err);
-    } else if (host_compile_shim(&state->host, job, job->spec->entry, state->shim)) {
+    } else if (host_compile_shim(&state->host, attempt, attempt->spec->entry, state->shim)) {
         ok = file_read(state->shim, MAX_SHIM, object, &err);
     }
     if (!ok) {
-        job_fail(job, BUILD_FAULT, "%s", err.message);
+        attempt_fail(attempt, BUILD_FAULT, "%s", err.message);
     }
-    build_cache_keep(task->cache, &recipe, job->out);
+    build_cache_keep(task->cache, &recipe, attempt->out);
     text_clear(object);
-    return job->out->status == BUILD_DONE;
+    return attempt->out->status == BUILD_DONE;
 }
 
-static void *cpu_create(const struct build_task *task, struct job *job)
+static void *cpu_create(const struct build_task *task, struct attempt *attempt)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
     state->shim = path_join(task->folder, "tune_call.o");
-    if (!host_init(&state->host, task, job) || !read_sources(state, job) ||
-        !make_shim(state, job)) {
+    if (!host_init(&state->host, task, attempt) || !read_sources(state, attempt) ||
+        !make_shim(state, attempt)) {
         cpu_destroy(state);
         return NULL;
     }
     return state;
 }
 
-static bool cpu_build(void *opaque, struct job *job, const uint32_t *config, const char *generated)
+static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *config,
+                      const char *generated)
 {
     struct cpu_state *state = opaque;
     const struct host *host = &state->host;
-    const char *entry = job->spec->entry;
+    const char *entry = attempt->spec->entry;
     struct settings settings = settings_of(host, config);
     struct strings objects = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < state->unit_count; i++) {
-        ok = unit_compile(&state->units[i], host, job, &settings, &objects);
+        ok = unit_compile(&state->units[i], host, attempt, &settings, &objects);
     }
     if (ok && generated) {
-        ok = check_signature(job, generated, entry) &&
-             unit_compile_generated(generated, &state->precompiled, host, job, &settings, &objects);
+        ok = check_signature(attempt, generated, entry) &&
+             unit_compile_generated(generated, &state->precompiled, host, attempt, &settings,
+                                    &objects);
     }
     strings_add(&objects, state->shim);
-    ok = ok && host_link(host, job, &settings, &objects, entry);
+    ok = ok && host_link(host, attempt, &settings, &objects, entry);
     strings_clear(&objects);
     settings_clear(&settings);
     return ok;
 }
 
-static bool cpu_build_helper(void *opaque, struct job *job, const char *source, const char *entry)
+static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *source,
+                             const char *entry)
 {
     const struct cpu_state *state = opaque;
     const struct host *host = &state->host;
     struct strings objects = {0};
     char *text = host_read(host, source);
-    bool ok =
-        check_signature(job, text ? text : "", entry) &&
-        host_compile(host, job, &host->defaults, source, host_add_object(job, &objects), NULL);
-    if (strcmp(entry, job->spec->entry) == 0) {
+    bool ok = check_signature(attempt, text ? text : "", entry) &&
+              host_compile(host, attempt, &host->defaults, source,
+                           host_add_object(attempt, &objects), NULL);
+    if (strcmp(entry, attempt->spec->entry) == 0) {
         strings_add(&objects, state->shim);
     } else {
-        ok = ok && host_compile_shim(host, job, entry, host_add_object(job, &objects));
+        ok = ok && host_compile_shim(host, attempt, entry, host_add_object(attempt, &objects));
     }
-    ok = ok && host_link(host, job, &host->defaults, &objects, entry);
+    ok = ok && host_link(host, attempt, &host->defaults, &objects, entry);
     strings_clear(&objects);
     free(text);
     return ok;

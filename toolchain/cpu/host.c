@@ -27,7 +27,8 @@ static bool may_ask_for_native(const struct spec *spec)
     return false;
 }
 
-static bool need_language(struct host *host, const struct language *language, struct job *job)
+static bool need_language(struct host *host, const struct language *language,
+                          struct attempt *attempt)
 {
     struct compiler *compiler = &host->compilers[language->id];
     struct error err;
@@ -35,17 +36,17 @@ static bool need_language(struct host *host, const struct language *language, st
         return true;
     }
     if (!compiler_choose(compiler, host->spec, language, host->task->device, &err)) {
-        return job_fail(job, BUILD_FAULT, "%s", err.message);
+        return attempt_fail(attempt, BUILD_FAULT, "%s", err.message);
     }
     if (may_ask_for_native(host->spec)) {
-        compiler_learn_native(compiler, host->task->device, host->task->launcher->count, job);
+        compiler_learn_native(compiler, host->task->device, host->task->launcher->count, attempt);
     }
-    return job->out->status == BUILD_DONE;
+    return attempt->out->status == BUILD_DONE;
 }
 
-static bool need_source(struct host *host, const char *source, struct job *job)
+static bool need_source(struct host *host, const char *source, struct attempt *attempt)
 {
-    return !source || need_language(host, host_language_of(host, source), job);
+    return !source || need_language(host, host_language_of(host, source), attempt);
 }
 
 static void name_knob_macros(struct host *host)
@@ -69,7 +70,7 @@ static char *find_tool(const struct device *device, const char *tool)
     return path;
 }
 
-bool host_init(struct host *host, const struct build_task *task, struct job *job)
+bool host_init(struct host *host, const struct build_task *task, struct attempt *attempt)
 {
     const struct spec *spec = task->problem->spec;
     *host = (struct host){.task = task, .spec = spec, .language = language_named(spec->language)};
@@ -78,11 +79,12 @@ bool host_init(struct host *host, const struct build_task *task, struct job *job
     host->defaults = settings_of(host, task->default_config);
     name_knob_macros(host);
 
-    bool ok = need_language(host, host->language, job) &&
-              need_language(host, &languages[LANGUAGE_C], job) &&
-              need_source(host, spec->reference, job) && need_source(host, spec->setup, job);
+    bool ok = need_language(host, host->language, attempt) &&
+              need_language(host, &languages[LANGUAGE_C], attempt) &&
+              need_source(host, spec->reference, attempt) &&
+              need_source(host, spec->setup, attempt);
     for (size_t i = 0; ok && i < spec->sources.count; i++) {
-        ok = need_source(host, spec->sources.items[i], job);
+        ok = need_source(host, spec->sources.items[i], attempt);
     }
     return ok;
 }
@@ -109,9 +111,9 @@ char *host_read(const struct host *host, const char *path)
     return contents;
 }
 
-const char *host_add_object(const struct job *job, struct strings *objects)
+const char *host_add_object(const struct attempt *attempt, struct strings *objects)
 {
-    strings_add_owned(objects, xformat("%s/%zu.o", job->folder, objects->count));
+    strings_add_owned(objects, xformat("%s/%zu.o", attempt->folder, objects->count));
     return objects->items[objects->count - 1];
 }
 
@@ -152,8 +154,9 @@ void host_options(const struct host *host, const struct language *language,
     strings_add(out, "-pipe");
 }
 
-bool host_compile_with(const struct host *host, struct job *job, const struct language *language,
-                       struct strings *words, const char *source, const char *object)
+bool host_compile_with(const struct host *host, struct attempt *attempt,
+                       const struct language *language, struct strings *words, const char *source,
+                       const char *object)
 {
     const struct compiler *compiler = &host->compilers[language->id];
     if (language != language_of_file(source) ||
@@ -163,30 +166,30 @@ bool host_compile_with(const struct host *host, struct job *job, const struct la
     if (language->id == LANGUAGE_FORTRAN) {
         strings_add(words, "-cpp");
         strings_add(words, "-ffree-line-length-none");
-        strings_add_owned(words, xformat("-J%s", job->folder));
+        strings_add_owned(words, xformat("-J%s", attempt->folder));
     }
     strings_add(words, "-c");
     strings_add_owned(words, xformat("%s%s", strchr("-@", *source) ? "./" : "", source));
     strings_add(words, "-o");
     strings_add(words, object);
-    bool ok = compiler_run(compiler, job, host->task->launcher, words);
+    bool ok = compiler_run(compiler, attempt, host->task->launcher, words);
     strings_clear(words);
     return ok;
 }
 
-bool host_compile(const struct host *host, struct job *job, const struct settings *settings,
+bool host_compile(const struct host *host, struct attempt *attempt, const struct settings *settings,
                   const char *source, const char *object, const char *const *extra)
 {
     const struct language *language = host_language_of(host, source);
     struct strings words = {0};
     host_options(host, language, settings, &words);
-    if (text_starts_with(source, job->folder)) {
+    if (text_starts_with(source, attempt->folder)) {
         // A generated source finds headers as if it stood beside the spec, and __FILE__ is stable.
         strings_add(&words, "-iquote.");
-        strings_add_owned(&words, xformat("-ffile-prefix-map=%s/=", job->folder));
+        strings_add_owned(&words, xformat("-ffile-prefix-map=%s/=", attempt->folder));
     }
     for (; extra && *extra; extra++) {
         strings_add(&words, *extra);
     }
-    return host_compile_with(host, job, language, &words, source, object);
+    return host_compile_with(host, attempt, language, &words, source, object);
 }

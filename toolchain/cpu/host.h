@@ -23,7 +23,7 @@ struct host {
 };
 
 // Clear `host` whatever the result.
-bool host_init(struct host *host, const struct build_task *task, struct job *job);
+bool host_init(struct host *host, const struct build_task *task, struct attempt *attempt);
 void host_clear(struct host *host);
 
 // The first source is in the spec's language. Others go by their extensions.
@@ -32,8 +32,8 @@ const struct language *host_language_of(const struct host *host, const char *sou
 // The text of a file that is named as the compiler would find it, to be freed, or null.
 char *host_read(const struct host *host, const char *path);
 
-// Appends a new name in the job's folder to `objects`, and returns it.
-const char *host_add_object(const struct job *job, struct strings *objects);
+// Appends a new name in the attempt's folder to `objects`, and returns it.
+const char *host_add_object(const struct attempt *attempt, struct strings *objects);
 
 struct settings settings_of(const struct host *host, const uint32_t *config);
 void settings_clear(struct settings *settings);
@@ -43,17 +43,18 @@ void host_options(const struct host *host, const struct language *language,
                   const struct settings *settings, struct strings *out);
 
 // Compiles with the options in `words`, which it clears.
-bool host_compile_with(const struct host *host, struct job *job, const struct language *language,
-                       struct strings *words, const char *source, const char *object);
+bool host_compile_with(const struct host *host, struct attempt *attempt,
+                       const struct language *language, struct strings *words, const char *source,
+                       const char *object);
 
 // Compiles with host_options(). `extra` is a null-ended list of further options, or null.
-bool host_compile(const struct host *host, struct job *job, const struct settings *settings,
+bool host_compile(const struct host *host, struct attempt *attempt, const struct settings *settings,
                   const char *source, const char *object, const char *const *extra);
 
 // Compiles `tune_call`, which passes the spec's args to `entry`.
-bool host_compile_shim(const struct host *host, struct job *job, const char *entry,
+bool host_compile_shim(const struct host *host, struct attempt *attempt, const char *entry,
                        const char *object);
 
-// Fills the job's artifact. `objects` include the shim for `entry`.
-bool host_link(const struct host *host, struct job *job, const struct settings *settings,
+// Fills the attempt's artifact. `objects` include the shim for `entry`.
+bool host_link(const struct host *host, struct attempt *attempt, const struct settings *settings,
                const struct strings *objects, const char *entry);

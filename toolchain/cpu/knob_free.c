@@ -4,7 +4,7 @@
 
 #include "space/spec/tokens.h"
 
-static bool is_knob(const struct host *host, const struct token *token)
+static bool is_knob(const struct host *host, const struct c_token *token)
 {
     for (size_t i = 0; token->kind == TOKEN_NAME && i < host->knob_macros.count; i++) {
         if (token_is(token, host->knob_macros.items[i])) {

@@ -8,7 +8,7 @@ enum {
 
 struct link {
     const struct host *host;
-    struct job *job;
+    struct attempt *attempt;
     const struct strings *flags;
     const struct strings *objects;
     char *output;
@@ -66,8 +66,8 @@ static bool link_directly(const struct link *link, const char *linker, const cha
     }
     strings_add(&argv, "-o");
     strings_add(&argv, link->output);
-    job_record(link->job, &argv);
-    bool ok = job_run_tool(link->job, &argv);
+    attempt_record(link->attempt, &argv);
+    bool ok = attempt_run_tool(link->attempt, &argv);
     strings_clear(&argv);
     return ok;
 }
@@ -135,7 +135,7 @@ static bool link_with_compiler(const struct link *link, bool complete)
     strings_add(&words, "-o");
     strings_add(&words, link->output);
     const struct compiler *compiler = &link->host->compilers[link->host->language->id];
-    bool ok = compiler_run(compiler, link->job, NULL, &words);
+    bool ok = compiler_run(compiler, link->attempt, NULL, &words);
     strings_clear(&words);
     return ok;
 }
@@ -160,7 +160,7 @@ static bool link_cheaply(const struct link *link)
         {openmp || calls_memory_functions(link->objects) ? NULL : host->linker, {NULL}},
         {host->gold_linker, {"-lm", "-lc", openmp ? "-l:libgomp.so.1" : NULL}},
     };
-    struct job_mark mark = job_mark(link->job);
+    struct attempt_mark mark = attempt_mark(link->attempt);
     for (size_t i = 0; i < COUNT_OF(shortcuts) && !needs_driver(link); i++) {
         if (!shortcuts[i].linker) {
             continue;
@@ -168,35 +168,38 @@ static bool link_cheaply(const struct link *link)
         if (link_directly(link, shortcuts[i].linker, shortcuts[i].libraries)) {
             return true;
         }
-        if (!job_undo(link->job, mark)) {
+        if (!attempt_undo(link->attempt, mark)) {
             return false;
         }
     }
     return link_with_libraries(link);
 }
 
-static void explain_missing_entry(struct job *job, const char *entry)
+static void explain_missing_entry(struct attempt *attempt, const char *entry)
 {
     char *complaint = xformat("undefined reference to `%s'", entry);
-    if (job->out->status == BUILD_ERROR && strstr(job->out->output.data, complaint)) {
-        job_fail(job, BUILD_ERROR,
-                 "error: no function '%s' is defined. Check \"entry\"; it cannot be static, and "
-                 "needs extern \"C\" in C++ or bind(C) in Fortran",
-                 entry);
+    if (attempt->out->status == BUILD_ERROR && strstr(attempt->out->output.data, complaint)) {
+        attempt_fail(
+            attempt, BUILD_ERROR,
+            "error: no function '%s' is defined. Check \"entry\"; it cannot be static, and "
+            "needs extern \"C\" in C++ or bind(C) in Fortran",
+            entry);
     }
     free(complaint);
 }
 
-bool host_link(const struct host *host, struct job *job, const struct settings *settings,
+bool host_link(const struct host *host, struct attempt *attempt, const struct settings *settings,
                const struct strings *objects, const char *entry)
 {
-    const struct link link = {host, job, &settings->flags, objects, job_path(job, "kernel.so")};
+    const struct link link = {host, attempt, &settings->flags, objects,
+                              attempt_path(attempt, "kernel.so")};
     struct error err;
     bool ok = link_cheaply(&link);
     if (!ok) {
-        explain_missing_entry(job, entry);
-    } else if (!file_read(link.output, MAX_ARTIFACT, &job->out->artifact, &err)) {
-        ok = job_fail(job, file_exists(link.output) ? BUILD_ERROR : BUILD_FAULT, "%s", err.message);
+        explain_missing_entry(attempt, entry);
+    } else if (!file_read(link.output, MAX_ARTIFACT, &attempt->out->artifact, &err)) {
+        ok = attempt_fail(attempt, file_exists(link.output) ? BUILD_ERROR : BUILD_FAULT, "%s",
+                          err.message);
     }
     free(link.output);
     return ok;

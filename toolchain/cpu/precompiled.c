@@ -53,7 +53,7 @@ static bool scan_local_header(struct scan *scan, const char *includer, const cha
     return go_on;
 }
 
-static bool scan_include(struct scan *scan, const char *path, const struct token *operand)
+static bool scan_include(struct scan *scan, const char *path, const struct c_token *operand)
 {
     char *name = xstrndup(operand->start + 1, strcspn(operand->start + 1, ">\"\n"));
     bool angled = token_is_mark(operand, "<");
@@ -72,8 +72,8 @@ static bool scan_text(struct scan *scan, const char *path, const char *text)
         if (!token.starts_line || !token.in_directive) {
             continue;
         }
-        struct token directive = token_next(&token);
-        struct token operand = token_next(&directive);
+        struct c_token directive = token_next(&token);
+        struct c_token operand = token_next(&directive);
         scan->conditions += text_starts_with(directive.start, "if") - token_is(&directive, "endif");
         bool changes_macro = token_is(&directive, "define") || token_is(&directive, "undef");
         if ((changes_macro && configures_headers(operand.start)) ||
@@ -105,7 +105,7 @@ static bool keep_shape_macros(const struct host *host, struct strings *out)
     return true;
 }
 
-static bool precompile(const struct host *host, struct job *job, const char *header)
+static bool precompile(const struct host *host, struct attempt *attempt, const char *header)
 {
     struct settings settings = {.flags = host->defaults.flags};
     struct strings words = {0};
@@ -116,32 +116,32 @@ static bool precompile(const struct host *host, struct job *job, const char *hea
     strings_add(&words, header);
     strings_add(&words, "-o");
     strings_add_owned(&words, xformat("%s.gch", header));
-    ok = ok && compiler_run(&host->compilers[host->language->id], job, NULL, &words);
+    ok = ok && compiler_run(&host->compilers[host->language->id], attempt, NULL, &words);
     strings_clear(&words);
     strings_clear(&settings.macros);
     return ok;
 }
 
-// A job of its own, so that neither its time nor its failure counts against the candidate.
-static void make(struct precompiled *precompiled, const struct host *host, struct job *candidate,
-                 const char *contents)
+// An attempt of its own, so that neither its time nor its failure counts against the candidate.
+static void make(struct precompiled *precompiled, const struct host *host,
+                 struct attempt *candidate, const char *contents)
 {
     uint64_t started_ms = clock_now_ms();
     precompiled->header = path_join(host->task->folder, "precompiled.h");
     precompiled->contents = xstrdup(contents);
     struct build build;
-    struct job job;
+    struct attempt attempt;
     precompiled->ready =
-        job_begin(&job, host->spec, host->task->folder, candidate->place, &build) &&
-        job_write(&job, precompiled->header, contents) &&
-        precompile(host, &job, precompiled->header);
-    job_end(&job);
+        attempt_begin(&attempt, host->spec, host->task->folder, candidate->place, &build) &&
+        attempt_write(&attempt, precompiled->header, contents) &&
+        precompile(host, &attempt, precompiled->header);
+    attempt_end(&attempt);
     build_clear(&build);
     candidate->deadline_ms += clock_now_ms() - started_ms;
 }
 
 const char *precompiled_header(struct precompiled *precompiled, const struct host *host,
-                               struct job *job, const char *source, const char *text)
+                               struct attempt *attempt, const char *source, const char *text)
 {
     struct scan scan = {.host = host};
     if (host->language->id != LANGUAGE_FORTRAN && !host->task->launcher->count) {
@@ -149,7 +149,7 @@ const char *precompiled_header(struct precompiled *precompiled, const struct hos
     }
     const char *wanted = scan.includes.data;
     if (wanted && precompiled->requests++ == REQUESTS_BEFORE) {
-        make(precompiled, host, job, wanted);
+        make(precompiled, host, attempt, wanted);
     }
     bool fits = wanted && precompiled->ready && strcmp(wanted, precompiled->contents) == 0;
     text_clear(&scan.includes);

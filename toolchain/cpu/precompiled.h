@@ -14,5 +14,5 @@ struct precompiled {
 // The header to -include when compiling `source`, whose text is `text`, or null. The first few
 // callers get null at once, the next one makes it, and others do not wait for that.
 const char *precompiled_header(struct precompiled *precompiled, const struct host *host,
-                               struct job *job, const char *source, const char *text);
+                               struct attempt *attempt, const char *source, const char *text);
 void precompiled_clear(struct precompiled *precompiled);

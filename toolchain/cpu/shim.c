@@ -35,7 +35,7 @@ static void add_macros(const struct spec *spec, const char *entry, struct string
     strings_add_owned(out, text_take(&arguments));
 }
 
-bool host_compile_shim(const struct host *host, struct job *job, const char *entry,
+bool host_compile_shim(const struct host *host, struct attempt *attempt, const char *entry,
                        const char *object)
 {
     static const char shim[] = {
@@ -47,9 +47,9 @@ bool host_compile_shim(const struct host *host, struct job *job, const char *ent
     strings_add(&words, "-pipe");
     add_macros(host->spec, entry, &words);
     add_result(host->spec, entry, &words);
-    char *source = job_path(job, "tune_call.c");
-    bool ok = job_write(job, source, shim) &&
-              host_compile_with(host, job, &languages[LANGUAGE_C], &words, source, object);
+    char *source = attempt_path(attempt, "tune_call.c");
+    bool ok = attempt_write(attempt, source, shim) &&
+              host_compile_with(host, attempt, &languages[LANGUAGE_C], &words, source, object);
     strings_clear(&words);
     free(source);
     return ok;

@@ -34,35 +34,36 @@ static bool has_default_flags(const struct host *host, const struct settings *se
 }
 
 // If the precompiled header gets in the way, the plain compilation has the last word.
-static bool compile_quickly(const struct unit *unit, const struct host *host, struct job *job,
-                            const struct settings *settings, const char *object)
+static bool compile_quickly(const struct unit *unit, const struct host *host,
+                            struct attempt *attempt, const struct settings *settings,
+                            const char *object)
 {
     const char *header =
         unit->precompiled && has_default_flags(host, settings)
-            ? precompiled_header(unit->precompiled, host, job, unit->source, unit->text)
+            ? precompiled_header(unit->precompiled, host, attempt, unit->source, unit->text)
             : NULL;
-    struct job_mark mark = job_mark(job);
-    if (header && host_compile(host, job, settings, unit->source, object,
+    struct attempt_mark mark = attempt_mark(attempt);
+    if (header && host_compile(host, attempt, settings, unit->source, object,
                                (const char *[]){"-include", header, NULL})) {
         return true;
     }
-    return (!header || job_undo(job, mark)) &&
-           host_compile(host, job, settings, unit->source, object, NULL);
+    return (!header || attempt_undo(attempt, mark)) &&
+           host_compile(host, attempt, settings, unit->source, object, NULL);
 }
 
 // Keeps the object for later candidates if none of the files that went into it names a knob.
-static bool compile_to_share(struct unit *unit, const struct host *host, struct job *job,
+static bool compile_to_share(struct unit *unit, const struct host *host, struct attempt *attempt,
                              const struct settings *settings, const char *object)
 {
-    struct job_mark mark = job_mark(job);
-    char *rule_file = job_path(job, "headers.d");
-    char *kept = xformat("%s.%s", job->folder, path_name(object));
-    bool ok = host_compile(host, job, settings, unit->source, object,
+    struct attempt_mark mark = attempt_mark(attempt);
+    char *rule_file = attempt_path(attempt, "headers.d");
+    char *kept = xformat("%s.%s", attempt->folder, path_name(object));
+    bool ok = host_compile(host, attempt, settings, unit->source, object,
                            (const char *[]){"-MD", "-MF", rule_file, NULL});
     char *rule = ok ? host_read(host, rule_file) : NULL;
     if (rule && knob_free_headers(host, rule) && link(object, kept) == 0) {
         unit->shared_object = xstrdup(kept);
-        unit->shared_command = xstrdup(job->out->commands.data + mark.commands);
+        unit->shared_command = xstrdup(attempt->out->commands.data + mark.commands);
         unit->is_shared = true;
     }
     free(rule);
@@ -71,29 +72,29 @@ static bool compile_to_share(struct unit *unit, const struct host *host, struct 
     return ok;
 }
 
-bool unit_compile(struct unit *unit, const struct host *host, struct job *job,
+bool unit_compile(struct unit *unit, const struct host *host, struct attempt *attempt,
                   const struct settings *settings, struct strings *objects)
 {
     bool usual = has_default_flags(host, settings);
     if (usual && unit->is_shared) {
-        text_add(&job->out->commands, unit->shared_command);
+        text_add(&attempt->out->commands, unit->shared_command);
         strings_add(objects, unit->shared_object);
         return true;
     }
-    const char *object = host_add_object(job, objects);
+    const char *object = host_add_object(attempt, objects);
     return usual && atomic_exchange(&unit->may_share, false)
-               ? compile_to_share(unit, host, job, settings, object)
-               : compile_quickly(unit, host, job, settings, object);
+               ? compile_to_share(unit, host, attempt, settings, object)
+               : compile_quickly(unit, host, attempt, settings, object);
 }
 
 bool unit_compile_generated(const char *text, struct precompiled *precompiled,
-                            const struct host *host, struct job *job,
+                            const struct host *host, struct attempt *attempt,
                             const struct settings *settings, struct strings *objects)
 {
-    char *source = xformat("%s/generated.%s", job->folder, host->language->extensions[0]);
+    char *source = xformat("%s/generated.%s", attempt->folder, host->language->extensions[0]);
     const struct unit unit = {.source = source, .text = (char *)text, .precompiled = precompiled};
-    bool ok = job_write(job, source, text) &&
-              compile_quickly(&unit, host, job, settings, host_add_object(job, objects));
+    bool ok = attempt_write(attempt, source, text) &&
+              compile_quickly(&unit, host, attempt, settings, host_add_object(attempt, objects));
     free(source);
     return ok;
 }

@@ -20,10 +20,10 @@ void unit_init(struct unit *unit, const struct host *host, const char *source,
 void unit_clear(struct unit *unit);
 
 // Appends its object to `objects`.
-bool unit_compile(struct unit *unit, const struct host *host, struct job *job,
+bool unit_compile(struct unit *unit, const struct host *host, struct attempt *attempt,
                   const struct settings *settings, struct strings *objects);
 
 // The same for a generator's output.
 bool unit_compile_generated(const char *text, struct precompiled *precompiled,
-                            const struct host *host, struct job *job,
+                            const struct host *host, struct attempt *attempt,
                             const struct settings *settings, struct strings *objects);

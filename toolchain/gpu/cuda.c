@@ -59,7 +59,7 @@ static void add_unroll_constant(const char *macro, const char *text, struct text
 }
 
 // Here the macros follow the toolkit's own headers, which a -DN would break.
-static bool write_source(const struct cuda_compiler *compiler, struct job *job,
+static bool write_source(const struct cuda_compiler *compiler, struct attempt *attempt,
                          const struct gpu_source *source, const char *path)
 {
     struct text text = {0};
@@ -74,7 +74,7 @@ static bool write_source(const struct cuda_compiler *compiler, struct job *job,
         text_format(&text, "#line 1 \"entry\"\n__device__ void *%s(void *)&%s;\n", entry_mark,
                     source->entry);
     }
-    bool ok = job_write(job, path, text.data);
+    bool ok = attempt_write(attempt, path, text.data);
     text_clear(&text);
     return ok;
 }
@@ -95,63 +95,65 @@ static void add_flags(const struct device *device, const struct strings *flags,
 }
 
 static bool run_compiler(const struct cuda_compiler *compiler, const struct device *device,
-                         struct job *job, const struct gpu_source *source, const char *path)
+                         struct attempt *attempt, const struct gpu_source *source, const char *path)
 {
     struct strings argv = {0};
     strings_add(&argv, compiler->program);
     if (compiler->is_nvrtc) {
         strings_add(&argv, path);
         strings_add(&argv, source->entry);
-        strings_add_owned(&argv, job_path(job, "kernel.cubin"));
-        strings_add_owned(&argv, job_path(job, "kernel.ptx"));
+        strings_add_owned(&argv, attempt_path(attempt, "kernel.cubin"));
+        strings_add_owned(&argv, attempt_path(attempt, "kernel.ptx"));
     } else {
         strings_add(&argv, "-cubin");
         strings_add(&argv, path);
-        strings_add_owned(&argv, xformat("--output-file=%s/kernel.cubin", job->folder));
+        strings_add_owned(&argv, xformat("--output-file=%s/kernel.cubin", attempt->folder));
         strings_add(&argv, "--keep");
-        strings_add_owned(&argv, xformat("--keep-dir=%s", job->folder));
+        strings_add_owned(&argv, xformat("--keep-dir=%s", attempt->folder));
     }
     add_flags(device, &source->flags, &argv);
     for (size_t i = 0; i < compiler->folders.count; i++) {
         strings_add_owned(&argv, xformat("-I%s", compiler->folders.items[i]));
     }
-    job_record(job, &argv);
-    bool ok = job_run_tool(job, &argv);
+    attempt_record(attempt, &argv);
+    bool ok = attempt_run_tool(attempt, &argv);
     strings_clear(&argv);
     return ok;
 }
 
-static bool read_output(struct job *job, const char *name, struct text *out)
+static bool read_output(struct attempt *attempt, const char *name, struct text *out)
 {
-    char *path = job_path(job, name);
+    char *path = attempt_path(attempt, name);
     struct error err;
-    bool ok = file_read(path, LARGEST_OUTPUT, out, &err) ||
-              job_fail(job, BUILD_ERROR, "%s; do the flags ask for other output?", err.message);
+    bool ok =
+        file_read(path, LARGEST_OUTPUT, out, &err) ||
+        attempt_fail(attempt, BUILD_ERROR, "%s; do the flags ask for other output?", err.message);
     free(path);
     return ok;
 }
 
-static bool gather_artifact(struct job *job)
+static bool gather_artifact(struct attempt *attempt)
 {
     struct text listing = {0};
-    bool ok = read_output(job, "kernel.ptx", &listing);
+    bool ok = read_output(attempt, "kernel.ptx", &listing);
     char *mark = ok && listing.data ? strstr(listing.data, entry_mark) : NULL;
     if (mark) {
         char *symbol = mark + strlen(entry_mark);
         symbol[strcspn(symbol, ";")] = '\0';
-        gpu_start_artifact(job, symbol, "");
+        gpu_start_artifact(attempt, symbol, "");
     }
     text_clear(&listing);
-    return ok && (mark ? read_output(job, "kernel.cubin", &job->out->artifact)
-                       : job_fail(job, BUILD_ERROR, "the compiler did not name the kernel"));
+    return ok &&
+           (mark ? read_output(attempt, "kernel.cubin", &attempt->out->artifact)
+                 : attempt_fail(attempt, BUILD_ERROR, "the compiler did not name the kernel"));
 }
 
-static bool compile(const void *compiler, const struct device *device, struct job *job,
+static bool compile(const void *compiler, const struct device *device, struct attempt *attempt,
                     const struct gpu_source *source)
 {
-    char *path = job_path(job, "kernel.cu");
-    bool ok = write_source(compiler, job, source, path) &&
-              run_compiler(compiler, device, job, source, path) && gather_artifact(job);
+    char *path = attempt_path(attempt, "kernel.cu");
+    bool ok = write_source(compiler, attempt, source, path) &&
+              run_compiler(compiler, device, attempt, source, path) && gather_artifact(attempt);
     free(path);
     return ok;
 }
@@ -162,16 +164,17 @@ static void release(void *compiler)
     free(compiler);
 }
 
-static void *cuda_create(const struct build_task *task, struct job *job)
+static void *cuda_create(const struct build_task *task, struct attempt *attempt)
 {
     struct cuda_compiler *compiler = xcalloc(1, sizeof *compiler);
     struct error err;
-    if (!cuda_compiler_choose(compiler, job->spec, &err)) {
-        job_fail(job, BUILD_FAULT, "%s", err.message);
+    if (!cuda_compiler_choose(compiler, attempt->spec, &err)) {
+        attempt_fail(attempt, BUILD_FAULT, "%s", err.message);
         release(compiler);
         return NULL;
     }
-    return gpu_create(&(struct gpu_dialect){is_parameter, compile, compiler, release}, task, job);
+    return gpu_create(&(struct gpu_dialect){is_parameter, compile, compiler, release}, task,
+                      attempt);
 }
 
 const struct toolchain_ops cuda_toolchain = {

@@ -64,16 +64,17 @@ static bool check_signature(const struct gpu_state *state, const char *text, str
     return ok;
 }
 
-void *gpu_create(const struct gpu_dialect *dialect, const struct build_task *task, struct job *job)
+void *gpu_create(const struct gpu_dialect *dialect, const struct build_task *task,
+                 struct attempt *attempt)
 {
     struct gpu_state *state = xcalloc(1, sizeof *state);
     state->dialect = *dialect;
     state->task = task;
     make_host_task(state);
     struct error err;
-    if (!source_flatten_all(job->spec, &state->sources, &err) ||
+    if (!source_flatten_all(attempt->spec, &state->sources, &err) ||
         !check_signature(state, state->sources.data, &err)) {
-        job_fail(job, BUILD_ERROR, "%s", err.message);
+        attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
         gpu_destroy(state);
         return NULL;
     }
@@ -96,53 +97,54 @@ void gpu_destroy(void *opaque)
 }
 
 // Frees what the source holds.
-static bool compile(const struct gpu_state *state, struct job *job, struct gpu_source *source)
+static bool compile(const struct gpu_state *state, struct attempt *attempt,
+                    struct gpu_source *source)
 {
-    bool ok = job->out->status == BUILD_DONE &&
-              state->dialect.compile(state->dialect.compiler, state->task->device, job, source);
+    bool ok = attempt->out->status == BUILD_DONE &&
+              state->dialect.compile(state->dialect.compiler, state->task->device, attempt, source);
     strings_clear(&source->flags);
     strings_clear(&source->macros);
     text_clear(&source->text);
     return ok;
 }
 
-bool gpu_build(void *opaque, struct job *job, const uint32_t *config, const char *generated)
+bool gpu_build(void *opaque, struct attempt *attempt, const uint32_t *config, const char *generated)
 {
     const struct gpu_state *state = opaque;
     const struct problem *problem = state->task->problem;
-    struct gpu_source source = {.entry = job->spec->instance};
-    toolchain_flags(job->spec, problem->space, &problem->shape, config, &source.flags);
-    spec_macros(job->spec, problem->space, &problem->shape, config, &source.macros);
+    struct gpu_source source = {.entry = attempt->spec->instance};
+    toolchain_flags(attempt->spec, problem->space, &problem->shape, config, &source.flags);
+    spec_macros(attempt->spec, problem->space, &problem->shape, config, &source.macros);
     text_add(&source.text, state->sources.data);
     struct error err;
-    if (generated && (!source_flatten(job->spec, "generated", generated, &source.text, &err) ||
+    if (generated && (!source_flatten(attempt->spec, "generated", generated, &source.text, &err) ||
                       !check_signature(state, generated, &err))) {
-        job_fail(job, BUILD_ERROR, "%s", err.message);
+        attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
     }
-    return compile(state, job, &source);
+    return compile(state, attempt, &source);
 }
 
-bool gpu_build_screen(void *state, struct job *job)
+bool gpu_build_screen(void *state, struct attempt *attempt)
 {
     static const char screen[] = {
 #include "toolchain/templates/screen.cl.inc"
     };
     struct gpu_source source = {.entry = "screen"};
     text_add(&source.text, screen);
-    return compile(state, job, &source);
+    return compile(state, attempt, &source);
 }
 
-bool gpu_build_helper(void *opaque, struct job *job, const char *source, const char *entry)
+bool gpu_build_helper(void *opaque, struct attempt *attempt, const char *source, const char *entry)
 {
     struct gpu_state *state = opaque;
-    const struct spec *spec = job->spec;
-    job->spec = &state->host_spec;
+    const struct spec *spec = attempt->spec;
+    attempt->spec = &state->host_spec;
     if (!state->host_state) {
-        state->host_state = cpu_toolchain.create(&state->host_task, job);
+        state->host_state = cpu_toolchain.create(&state->host_task, attempt);
     }
     bool ok =
-        state->host_state && cpu_toolchain.build_helper(state->host_state, job, source, entry);
-    job->spec = spec;
+        state->host_state && cpu_toolchain.build_helper(state->host_state, attempt, source, entry);
+    attempt->spec = spec;
     return ok;
 }
 
@@ -152,8 +154,8 @@ void gpu_add_define(const char *macro, struct text *out)
     text_format(out, "#define %.*s %s\n", length, macro, macro + length + 1);
 }
 
-void gpu_start_artifact(struct job *job, const char *entry, const char *options)
+void gpu_start_artifact(struct attempt *attempt, const char *entry, const char *options)
 {
-    text_add_bytes(&job->out->artifact, entry, strlen(entry) + 1);
-    text_add_bytes(&job->out->artifact, options, strlen(options) + 1);
+    text_add_bytes(&attempt->out->artifact, entry, strlen(entry) + 1);
+    text_add_bytes(&attempt->out->artifact, options, strlen(options) + 1);
 }

@@ -16,8 +16,8 @@ struct gpu_source {
 struct gpu_dialect {
     bool (*is_parameter)(const struct spec_arg *arg);
 
-    // Fills the job's artifact, or fails the job.
-    bool (*compile)(const void *compiler, const struct device *device, struct job *job,
+    // Fills the attempt's artifact, or fails the attempt.
+    bool (*compile)(const void *compiler, const struct device *device, struct attempt *attempt,
                     const struct gpu_source *source);
 
     void *compiler; // May be null. Otherwise gpu_create() takes it over.
@@ -25,14 +25,16 @@ struct gpu_dialect {
 };
 
 // These serve as, or in, a `struct toolchain_ops`.
-void *gpu_create(const struct gpu_dialect *dialect, const struct build_task *task, struct job *job);
+void *gpu_create(const struct gpu_dialect *dialect, const struct build_task *task,
+                 struct attempt *attempt);
 void gpu_destroy(void *opaque);
-bool gpu_build(void *opaque, struct job *job, const uint32_t *config, const char *generated);
-bool gpu_build_helper(void *opaque, struct job *job, const char *source, const char *entry);
-bool gpu_build_screen(void *state, struct job *job);
+bool gpu_build(void *opaque, struct attempt *attempt, const uint32_t *config,
+               const char *generated);
+bool gpu_build_helper(void *opaque, struct attempt *attempt, const char *source, const char *entry);
+bool gpu_build_screen(void *state, struct attempt *attempt);
 
 // Appends "#define NAME value", from "NAME=value".
 void gpu_add_define(const char *macro, struct text *out);
 
-// Starts the job's artifact, for the code to follow.
-void gpu_start_artifact(struct job *job, const char *entry, const char *options);
+// Starts the attempt's artifact, for the code to follow.
+void gpu_start_artifact(struct attempt *attempt, const char *entry, const char *options);

@@ -36,27 +36,27 @@ static char *join_options(const struct strings *flags)
     return text_take(&options);
 }
 
-static bool package(const void *compiler, const struct device *device, struct job *job,
+static bool package(const void *compiler, const struct device *device, struct attempt *attempt,
                     const struct gpu_source *source)
 {
     (void)compiler;
     (void)device;
     char *options = join_options(&source->flags);
-    gpu_start_artifact(job, source->entry, options);
-    text_format(&job->out->commands, "clBuildProgram%s%s", *options ? " " : "", options);
+    gpu_start_artifact(attempt, source->entry, options);
+    text_format(&attempt->out->commands, "clBuildProgram%s%s", *options ? " " : "", options);
     for (size_t i = 0; i < source->macros.count; i++) {
-        gpu_add_define(source->macros.items[i], &job->out->artifact);
-        text_format(&job->out->commands, " -D%s", source->macros.items[i]);
+        gpu_add_define(source->macros.items[i], &attempt->out->artifact);
+        text_format(&attempt->out->commands, " -D%s", source->macros.items[i]);
     }
-    text_add(&job->out->commands, "\n");
-    text_add(&job->out->artifact, source->text.data);
+    text_add(&attempt->out->commands, "\n");
+    text_add(&attempt->out->artifact, source->text.data);
     free(options);
     return true;
 }
 
-static void *opencl_create(const struct build_task *task, struct job *job)
+static void *opencl_create(const struct build_task *task, struct attempt *attempt)
 {
-    return gpu_create(&(struct gpu_dialect){is_parameter, .compile = package}, task, job);
+    return gpu_create(&(struct gpu_dialect){is_parameter, .compile = package}, task, attempt);
 }
 
 const struct toolchain_ops opencl_toolchain = {

@@ -61,17 +61,17 @@ static void mark_line(const struct inclusion *file, const char *text, const char
     text_add(out, "\n");
 }
 
-static bool is_directive(const struct token *token, const char *name, struct token *operand)
+static bool is_directive(const struct c_token *token, const char *name, struct c_token *operand)
 {
     if (!token->starts_line || !token_is_mark(token, "#")) {
         return false;
     }
-    struct token word = token_next(token);
+    struct c_token word = token_next(token);
     *operand = token_next(&word);
     return token_is(&word, name);
 }
 
-static bool is_pragma_once(const struct token *token, struct token *operand)
+static bool is_pragma_once(const struct c_token *token, struct c_token *operand)
 {
     return is_directive(token, "pragma", operand) && token_is(operand, "once");
 }
@@ -83,7 +83,7 @@ static bool add_lines(const struct inclusion *file, const char *text, struct tex
     bool ok = true;
     mark_line(file, text, text, out);
     TOKEN_EACH(token, text) {
-        struct token operand;
+        struct c_token operand;
         char *header = ok && is_directive(&token, "include", &operand)
                            ? find_header(file, operand.start)
                            : NULL;
@@ -108,7 +108,7 @@ static bool add_lines(const struct inclusion *file, const char *text, struct tex
 static bool has_pragma_once(const char *text)
 {
     TOKEN_EACH(token, text) {
-        if (is_pragma_once(&token, &(struct token){0})) {
+        if (is_pragma_once(&token, &(struct c_token){0})) {
             return true;
         }
     }

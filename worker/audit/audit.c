@@ -13,16 +13,16 @@ static const struct {
     {true, WAY_SCRATCH | WAY_VALUES | WAY_SIZES},
 };
 
-static unsigned ways_for(const struct workload *workload, const struct nursery *nursery)
+static unsigned ways_for(const struct workload *workload, const struct spawner *spawner)
 {
     unsigned ways = 0;
     for (size_t i = 0; i < COUNT_OF(back_ends); i++) {
-        ways |= back_ends[i].is_device == (nursery->resident != NULL) ? back_ends[i].ways : 0;
+        ways |= back_ends[i].is_device == (spawner->gpu_session != NULL) ? back_ends[i].ways : 0;
     }
     return workload->one_caller ? ways & ~WAY_THREADS : ways;
 }
 
-static bool copy_dataset(struct audit *audit, struct subject *subject)
+static bool copy_dataset(struct audit *audit, struct audit_subject *subject)
 {
     double bytes = dataset_estimate_bytes(&audit->tuned->workload);
     if (bytes > memory_available()) {
@@ -74,7 +74,7 @@ static bool needs_telling_inputs(const struct dataset *dataset)
     return has_random || !has_out;
 }
 
-static void refuse_idle_check(struct audit *audit, const struct subject *tuned)
+static void refuse_idle_check(struct audit *audit, const struct audit_subject *tuned)
 {
     if (!audit->is_over && !audit->can_fail && needs_telling_inputs(audit->tuned) &&
         !(tuned->baseline && launch_equal(tuned->baseline, tuned->contender))) {
@@ -90,14 +90,14 @@ static void refuse_idle_check(struct audit *audit, const struct subject *tuned)
 static void take_ways(struct audit *audit)
 {
     const struct launch *baseline = &audit->order->audit.baseline;
-    const struct subject tuned = {audit->tuned, &audit->order->launches[0],
-                                  digest_is_set(&baseline->artifact) ? baseline : NULL,
-                                  audit->tuned};
+    const struct audit_subject tuned = {audit->tuned, &audit->order->launches[0],
+                                        digest_is_set(&baseline->artifact) ? baseline : NULL,
+                                        audit->tuned};
     const struct workload *workload = &audit->tuned->workload;
     audit->report->audit.is_own_reference = workload->reference_is_candidate &&
                                             launch_equal(&workload->reference, tuned.contender) &&
                                             !launch_equal(baseline, tuned.contender);
-    struct subject copy = tuned;
+    struct audit_subject copy = tuned;
     if (!copy_dataset(audit, &copy)) {
         audit_end(audit, REPORT_FAULT);
         return;
@@ -118,7 +118,7 @@ enum report_kind audit_run(const struct order *order, const struct caller *calle
         .order = order,
         .caller = caller,
         .tuned = tuned,
-        .ways = ways_for(&tuned->workload, caller->nursery),
+        .ways = ways_for(&tuned->workload, caller->spawner),
         .alignments = xcalloc(count, sizeof *audit.alignments),
         .can_fail = outputs_can_tell(tuned, NULL),
         .report = report,

@@ -42,7 +42,7 @@ static const struct sequence from_two_threads = {
     "no two threads may call it at once",
 };
 
-static void try_sequence(struct audit *audit, const struct subject *subject,
+static void try_sequence(struct audit *audit, const struct audit_subject *subject,
                          const struct sequence *sequence, struct manner manner)
 {
     manner.perform = sequence->perform;
@@ -59,7 +59,8 @@ static void try_sequence(struct audit *audit, const struct subject *subject,
     audit_assume(audit, "%s", sequence->assumption);
 }
 
-void audit_state(struct audit *audit, const struct subject *subject, const struct subject *other)
+void audit_state(struct audit *audit, const struct audit_subject *subject,
+                 const struct audit_subject *other)
 {
     if (audit->ways & WAY_STATE) {
         try_sequence(audit, subject, &after_other_values,
@@ -67,15 +68,16 @@ void audit_state(struct audit *audit, const struct subject *subject, const struc
     }
 }
 
-void audit_state_across_sizes(struct audit *audit, const struct subject *subject,
-                              const struct subject *other)
+void audit_state_across_sizes(struct audit *audit, const struct audit_subject *subject,
+                              const struct audit_subject *other)
 {
     if (audit->ways & WAY_STATE) {
         try_sequence(audit, subject, &around_other_size, (struct manner){.other = other});
     }
 }
 
-void audit_threads(struct audit *audit, const struct subject *subject, const struct subject *other)
+void audit_threads(struct audit *audit, const struct audit_subject *subject,
+                   const struct audit_subject *other)
 {
     if (audit->ways & WAY_STATE && subject->contender->threads != 1) {
         try_sequence(audit, subject, &repeatedly, (struct manner){0});

@@ -10,22 +10,22 @@ static void set_reference(struct dataset *dataset, const struct launch *launch, 
 }
 
 // A subject on the tuned inputs.
-static struct subject tuned_subject(const struct audit *audit, struct dataset *dataset)
+static struct audit_subject tuned_subject(const struct audit *audit, struct dataset *dataset)
 {
-    return (struct subject){dataset, &audit->order->launches[0], &audit->order->audit.baseline,
-                            audit->tuned};
+    return (struct audit_subject){dataset, &audit->order->launches[0],
+                                  &audit->order->audit.baseline, audit->tuned};
 }
 
 // A value that the default uses as an index may lead it just beyond a buffer, where it reads
 // whatever happens to be there.
-static bool leads_out_of_bounds(struct audit *audit, const struct subject *subject,
+static bool leads_out_of_bounds(struct audit *audit, const struct audit_subject *subject,
                                 const struct launch *standard)
 {
     if (!(audit->ways & WAY_GUARDS) || audit_stays_within(audit, subject, standard)) {
         return false;
     }
     if (audit->baseline_is_within == 0 && !audit->is_over) {
-        struct subject tuned = tuned_subject(audit, dataset_copy(audit->tuned, audit->err));
+        struct audit_subject tuned = tuned_subject(audit, dataset_copy(audit->tuned, audit->err));
         if (!tuned.dataset) {
             audit_end(audit, REPORT_FAULT);
             return false;
@@ -38,7 +38,7 @@ static bool leads_out_of_bounds(struct audit *audit, const struct subject *subje
     return audit->baseline_is_within > 0;
 }
 
-static bool runs_sanitized(struct audit *audit, const struct subject *subject)
+static bool runs_sanitized(struct audit *audit, const struct audit_subject *subject)
 {
     struct launch launch = subject->dataset->workload.reference;
     launch.artifact = audit->order->audit.sanitized;
@@ -47,7 +47,7 @@ static bool runs_sanitized(struct audit *audit, const struct subject *subject)
 
 // Signed overflow, a real that no integer holds, or an index beyond an array of its own. Some
 // kernels rely on such things even on the tuned inputs, and then they excuse nothing.
-static bool is_undefined(struct audit *audit, const struct subject *subject)
+static bool is_undefined(struct audit *audit, const struct audit_subject *subject)
 {
     const struct audit_plan *plan = &audit->order->audit;
     if (plan->may_ask_for_sanitized && !audit->is_over) {
@@ -58,7 +58,7 @@ static bool is_undefined(struct audit *audit, const struct subject *subject)
         return false;
     }
     if (audit->sanitized_is_quiet == 0) {
-        struct subject tuned = tuned_subject(audit, audit->tuned);
+        struct audit_subject tuned = tuned_subject(audit, audit->tuned);
         struct launch launch = digest_is_set(&audit->tuned->workload.reference.artifact)
                                    ? audit->tuned->workload.reference
                                    : *tuned.baseline;
@@ -68,7 +68,7 @@ static bool is_undefined(struct audit *audit, const struct subject *subject)
     return audit->sanitized_is_quiet > 0;
 }
 
-static enum judgement find_fault(struct audit *audit, const struct subject *subject)
+static enum judgement find_fault(struct audit *audit, const struct audit_subject *subject)
 {
     const struct dataset *dataset = subject->dataset;
     const struct error why = audit->why;
@@ -87,7 +87,7 @@ static enum judgement find_fault(struct audit *audit, const struct subject *subj
     return judgement;
 }
 
-static bool has_answers(struct audit *audit, struct subject *subject, bool is_new)
+static bool has_answers(struct audit *audit, struct audit_subject *subject, bool is_new)
 {
     if (!audit_find_answers(audit, subject, is_new)) {
         return false;
@@ -98,7 +98,7 @@ static bool has_answers(struct audit *audit, struct subject *subject, bool is_ne
 
 // The default is usually much quicker than a naive reference, and a contender that agrees with it
 // assumes no more than it does.
-static bool agrees_with_default(struct audit *audit, struct subject *subject)
+static bool agrees_with_default(struct audit *audit, struct audit_subject *subject)
 {
     struct workload *workload = &subject->dataset->workload;
     struct launch reference = launch_copy(&workload->reference);
@@ -111,7 +111,7 @@ static bool agrees_with_default(struct audit *audit, struct subject *subject)
     return agrees;
 }
 
-enum judgement audit_judge(struct audit *audit, struct subject *subject, bool is_new)
+enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, bool is_new)
 {
     const double SLOW_REFERENCE_NS = 50e6;
     struct dataset *dataset = subject->dataset;

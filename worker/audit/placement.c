@@ -46,8 +46,8 @@ static unsigned char poison_for(const struct placing *placing, const struct work
                                               : INTEGER_POISON;
 }
 
-static void place(struct audit *audit, const struct subject *subject, const struct placing *placing,
-                  size_t index, size_t level)
+static void place(struct audit *audit, const struct audit_subject *subject,
+                  const struct placing *placing, size_t index, size_t level)
 {
     struct dataset_arg *arg = &subject->dataset->args[index];
     bool is_usual = level >= usual_level(placing, arg->spec);
@@ -67,7 +67,7 @@ static void place(struct audit *audit, const struct subject *subject, const stru
 }
 
 // `levels` has one for each arg.
-static bool passes_with(struct audit *audit, const struct subject *subject,
+static bool passes_with(struct audit *audit, const struct audit_subject *subject,
                         const struct launch *launch, const struct placing *placing,
                         const size_t *levels)
 {
@@ -79,7 +79,7 @@ static bool passes_with(struct audit *audit, const struct subject *subject,
     return !is_unusual || audit_passes(audit, subject, launch, NULL);
 }
 
-static void restore(struct audit *audit, const struct subject *subject)
+static void restore(struct audit *audit, const struct audit_subject *subject)
 {
     for (size_t i = 0; i < subject->dataset->workload.arg_count; i++) {
         place(audit, subject, &poisoned, i, SIZE_MAX);
@@ -87,7 +87,7 @@ static void restore(struct audit *audit, const struct subject *subject)
 }
 
 // For each arg by itself, the lowest level at which `launch` passes. To be freed.
-static size_t *find_needs(struct audit *audit, const struct subject *subject,
+static size_t *find_needs(struct audit *audit, const struct audit_subject *subject,
                           const struct launch *launch, const struct placing *placing)
 {
     size_t count = subject->dataset->workload.arg_count;
@@ -107,7 +107,7 @@ static size_t *find_needs(struct audit *audit, const struct subject *subject,
 
 // "'y' and 'x'": those that need more than `least` gives them or, if none does, all that are
 // placed.
-static char *name_args(const struct subject *subject, const struct placing *placing,
+static char *name_args(const struct audit_subject *subject, const struct placing *placing,
                        const size_t *needs, const size_t *least, size_t *alignment)
 {
     const struct workload *workload = &subject->dataset->workload;
@@ -163,7 +163,7 @@ static void assume(struct audit *audit, const struct placing *placing,
 }
 
 // The contender has failed with every arg at level 0. It must pass with each at the default's.
-static void settle(struct audit *audit, const struct subject *subject,
+static void settle(struct audit *audit, const struct audit_subject *subject,
                    const struct placing *placing, const char *shape)
 {
     const struct workload *workload = &subject->dataset->workload;
@@ -189,7 +189,7 @@ static void settle(struct audit *audit, const struct subject *subject,
     free(needs);
 }
 
-static bool passes_at_hardest(struct audit *audit, const struct subject *subject,
+static bool passes_at_hardest(struct audit *audit, const struct audit_subject *subject,
                               const struct launch *launch, const struct placing *placing)
 {
     size_t *levels = xcalloc(subject->dataset->workload.arg_count, sizeof *levels);
@@ -199,7 +199,7 @@ static bool passes_at_hardest(struct audit *audit, const struct subject *subject
     return passes;
 }
 
-static void try_placing(struct audit *audit, const struct subject *subject,
+static void try_placing(struct audit *audit, const struct audit_subject *subject,
                         const struct placing *placing, const char *shape)
 {
     if (!passes_at_hardest(audit, subject, subject->contender, placing) && !audit->is_over) {
@@ -218,7 +218,7 @@ static bool has_slack(const struct dataset *dataset)
     return found;
 }
 
-void audit_placements(struct audit *audit, const struct subject *subject)
+void audit_placements(struct audit *audit, const struct audit_subject *subject)
 {
     for (size_t i = 0; i < subject->dataset->workload.arg_count; i++) {
         audit->alignments[i] = promised_alignment(subject->dataset->args[i].spec);
@@ -234,14 +234,14 @@ void audit_placements(struct audit *audit, const struct subject *subject)
 }
 
 // A size that no vector divides leaves room in the last one.
-void audit_buffer_ends(struct audit *audit, const struct subject *subject, const char *shape)
+void audit_buffer_ends(struct audit *audit, const struct audit_subject *subject, const char *shape)
 {
     try_placing(audit, subject, &poisoned, shape);
     try_placing(audit, subject, &at_end, shape);
     restore(audit, subject);
 }
 
-bool audit_stays_within(struct audit *audit, const struct subject *subject,
+bool audit_stays_within(struct audit *audit, const struct audit_subject *subject,
                         const struct launch *launch)
 {
     bool stays = passes_at_hardest(audit, subject, launch, &at_end) &&

@@ -45,18 +45,18 @@ bool audit_has_time(const struct audit *audit, double cost_ns)
     return (double)clock_now_ns() + cost_ns < (double)audit->deadline_ns;
 }
 
-void audit_drop(const struct audit *audit, struct subject *subject)
+void audit_drop(const struct audit *audit, struct audit_subject *subject)
 {
-    resident_dismiss(audit->caller->nursery->resident);
+    gpu_session_end(audit->caller->spawner->gpu_session);
     dataset_free(subject->dataset);
     subject->dataset = NULL;
 }
 
-bool audit_call(struct audit *audit, const struct subject *subject, const struct launch *launch,
-                const struct manner *manner)
+bool audit_call(struct audit *audit, const struct audit_subject *subject,
+                const struct launch *launch, const struct manner *manner)
 {
     const struct workload *workload = &subject->dataset->workload;
-    const struct subject *other = manner ? manner->other : NULL;
+    const struct audit_subject *other = manner ? manner->other : NULL;
     bool is_candidate = launch == subject->contender || launch == subject->baseline ||
                         workload->reference_is_candidate;
     const struct turn_plan plan = {
@@ -96,10 +96,10 @@ static bool verify(struct audit *audit, struct dataset *dataset, const struct la
     return dataset_verify(dataset, &audit->why);
 }
 
-bool audit_passes(struct audit *audit, const struct subject *subject, const struct launch *launch,
-                  const struct manner *manner)
+bool audit_passes(struct audit *audit, const struct audit_subject *subject,
+                  const struct launch *launch, const struct manner *manner)
 {
-    const struct subject *other = manner ? manner->other : NULL;
+    const struct audit_subject *other = manner ? manner->other : NULL;
     return audit_call(audit, subject, launch, manner) && verify(audit, subject->dataset, launch) &&
            (!other || manner->only_lends_inputs || verify(audit, other->dataset, other->contender));
 }
@@ -113,17 +113,17 @@ static double reference_limit_ns(const struct dataset *tuned)
                                    : 1e9 * tuned->workload.timeout_s;
 }
 
-bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_new)
+bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool is_new)
 {
     struct dataset *dataset = subject->dataset;
-    struct stand_in stand_in = {0};
+    struct reference_candidate reference_candidate = {0};
     dataset->reference_limit_ns = reference_limit_ns(audit->tuned);
     dataset->forgives_unstable = true;
     dataset->may_write_nothing = true;
-    bool found = !audit->is_over && (is_new ? answers_find : answers_renew)(dataset, audit->caller,
-                                                                            &stand_in, &audit->why);
-    audit->run.outcome.status = stand_in.run.outcome.status;
-    outcome_clear(&stand_in.run.outcome);
+    bool found = !audit->is_over && (is_new ? answers_find : answers_renew)(
+                                        dataset, audit->caller, &reference_candidate, &audit->why);
+    audit->run.outcome.status = reference_candidate.run.outcome.status;
+    outcome_clear(&reference_candidate.run.outcome);
     if (!found && !audit->is_over && audit->why.kind != ERROR_INPUT) {
         *audit->err = audit->why;
         audit_end(audit, REPORT_FAULT);
@@ -137,11 +137,11 @@ bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_ne
     return found;
 }
 
-const struct launch *audit_standard(struct audit *audit, const struct subject *subject)
+const struct launch *audit_standard(struct audit *audit, const struct audit_subject *subject)
 {
     const struct launch *baseline = &audit->order->audit.baseline;
     if (subject->baseline && audit->baseline_is_sound == 0) {
-        const struct subject tuned = {audit->tuned, .baseline = baseline};
+        const struct audit_subject tuned = {audit->tuned, .baseline = baseline};
         const struct error why = audit->why;
         audit->baseline_is_sound = audit_passes(audit, &tuned, baseline, NULL) ? 1 : -1;
         audit->why = why;

@@ -34,10 +34,10 @@ static struct callee other_callee(const struct turn *turn)
 {
     struct binding *binding = xcalloc(1, sizeof *binding);
     const struct launch *launch = turn->plan->other_launch;
-    if (!binding_make(binding, turn->plan->other, launch, INFINITY, &turn->slate->failure)) {
+    if (!binding_make(binding, turn->plan->other, launch, INFINITY, &turn->child_state->failure)) {
         turn_fail(turn, OUTCOME_CRASH);
     }
-    return (struct callee){turn, binding, visitor_load(turn, binding, launch), false};
+    return (struct callee){turn, binding, cpu_child_load(turn, binding, launch), false};
 }
 
 static void run(struct callee *callee)
@@ -67,7 +67,7 @@ static void end_calls(const struct callee *callee)
         _exit(0); // The candidate forked, and both copies returned.
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
-    if (!binding_check_bounds(callee->binding, false, &turn->slate->failure)) {
+    if (!binding_check_bounds(callee->binding, false, &turn->child_state->failure)) {
         turn_fail(turn, OUTCOME_WRONG);
     }
 }
@@ -101,7 +101,7 @@ void call_after_other_values(struct turn *turn)
             continue;
         }
         kept[i] = is_in ? xmemdup(live->data, live->size) : NULL;
-        if (is_in && !buffer_unshare(live, &turn->slate->failure)) {
+        if (is_in && !buffer_unshare(live, &turn->child_state->failure)) {
             turn_fail(turn, OUTCOME_CRASH);
         }
         memcpy(live->data, dataset_input(&turn->plan->other->args[i])->data, live->size);
@@ -220,7 +220,7 @@ static void interleave(struct turn *turn, unsigned effort)
     uint64_t end_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) + effort * LONGEST_NS;
     pthread_t second;
     if (!start_second(&both, &second)) {
-        error_set(&turn->slate->failure, ERROR_FAILED,
+        error_set(&turn->child_state->failure, ERROR_FAILED,
                   "cannot start a second thread for the audit");
         turn_fail(turn, OUTCOME_CRASH);
     }

@@ -6,7 +6,7 @@
 
 struct sizing {
     struct audit *audit;
-    const struct subject *tuned;
+    const struct audit_subject *tuned;
     bool has_passed;
     double passed_bytes; // Of the latest size that passed, and what these took on it.
     double reference_ns;
@@ -26,7 +26,7 @@ static void note_failure(struct sizing *sizing, const struct audit_size *size, b
 }
 
 // The first size that passes is a small one, on which the other ways cost little.
-static void go_further(struct sizing *sizing, struct subject *subject, const char *shape)
+static void go_further(struct sizing *sizing, struct audit_subject *subject, const char *shape)
 {
     struct audit *audit = sizing->audit;
     audit->can_fail |= outputs_can_tell(subject->dataset, NULL);
@@ -38,7 +38,7 @@ static void go_further(struct sizing *sizing, struct subject *subject, const cha
     }
 }
 
-static void judge_size(struct sizing *sizing, struct subject *subject,
+static void judge_size(struct sizing *sizing, struct audit_subject *subject,
                        const struct audit_size *size)
 {
     struct audit *audit = sizing->audit;
@@ -88,7 +88,7 @@ static double expected_ns(const struct sizing *sizing, double bytes)
 static bool is_affordable(const struct audit *audit, double cost_ns)
 {
     const double QUICK_NS = 30e6;
-    return (cost_ns < QUICK_NS && !audit->caller->nursery->resident) ||
+    return (cost_ns < QUICK_NS && !audit->caller->spawner->gpu_session) ||
            audit_has_time(audit, cost_ns);
 }
 
@@ -105,7 +105,7 @@ static bool is_due(const struct sizing *sizing, const struct audit_size *size)
 static void try_size(struct sizing *sizing, const struct audit_size *size)
 {
     struct audit *audit = sizing->audit;
-    struct subject subject = {
+    struct audit_subject subject = {
         dataset_new(&audit->tuned->id, &size->workload, audit->caller->files, audit->err),
         &size->contender,
         digest_is_set(&size->baseline.artifact) ? &size->baseline : NULL,
@@ -119,7 +119,7 @@ static void try_size(struct sizing *sizing, const struct audit_size *size)
     audit_drop(audit, &subject);
 }
 
-void audit_sizes(struct audit *audit, const struct subject *tuned)
+void audit_sizes(struct audit *audit, const struct audit_subject *tuned)
 {
     const size_t MOST_NAMED = 4;
     const struct audit_plan *plan = &audit->order->audit;

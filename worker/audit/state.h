@@ -15,7 +15,7 @@ enum way {
 };
 
 // A dataset that the audit may change, and the launches that suit its sizes.
-struct subject {
+struct audit_subject {
     struct dataset *dataset;
     const struct launch *contender;
     const struct launch *baseline; // Null if there is no default to compare with.
@@ -54,23 +54,23 @@ bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earli
 // How a launch is called: null for once.
 struct manner {
     void (*perform)(struct turn *turn);
-    const struct subject *other; // For `perform`, and verified too. May be null.
-    bool only_lends_inputs;      // Nothing runs on `other`.
+    const struct audit_subject *other; // For `perform`, and verified too. May be null.
+    bool only_lends_inputs;            // Nothing runs on `other`.
 };
 
 // True if `launch`, which is the subject's contender or baseline, returns. The second also
 // verifies its outputs.
-bool audit_call(struct audit *audit, const struct subject *subject, const struct launch *launch,
-                const struct manner *manner);
-bool audit_passes(struct audit *audit, const struct subject *subject, const struct launch *launch,
-                  const struct manner *manner);
+bool audit_call(struct audit *audit, const struct audit_subject *subject,
+                const struct launch *launch, const struct manner *manner);
+bool audit_passes(struct audit *audit, const struct audit_subject *subject,
+                  const struct launch *launch, const struct manner *manner);
 
 // Finds what is expected of the subject's inputs as they are now. False if the reference fails.
-bool audit_find_answers(struct audit *audit, struct subject *subject, bool is_new);
+bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool is_new);
 
 // What a contender must be no worse than: the default if that is sound, else the reference, else
 // null.
-const struct launch *audit_standard(struct audit *audit, const struct subject *subject);
+const struct launch *audit_standard(struct audit *audit, const struct audit_subject *subject);
 
 // Ends the audit with the contender wrong, for the reason in `why`. `remedy` is the spec's line.
 void audit_reject(struct audit *audit, const char *way, const char *remedy,
@@ -80,7 +80,7 @@ void audit_end(struct audit *audit, enum report_kind kind);
 bool audit_has_time(const struct audit *audit, double cost_ns);
 
 // Frees it, and sets the subject's dataset to null.
-void audit_drop(const struct audit *audit, struct subject *subject);
+void audit_drop(const struct audit *audit, struct audit_subject *subject);
 
 // judge.c
 
@@ -92,26 +92,29 @@ enum judgement {
 };
 
 // Compares the contender with the reference on inputs that are new, or on a dataset that `is_new`.
-enum judgement audit_judge(struct audit *audit, struct subject *subject, bool is_new);
+enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, bool is_new);
 
 // placement.c. Each leaves the subject's buffers in their usual places.
-void audit_placements(struct audit *audit, const struct subject *subject);
+void audit_placements(struct audit *audit, const struct audit_subject *subject);
 
 // The part of that which another size may change.
-void audit_buffer_ends(struct audit *audit, const struct subject *subject, const char *shape);
+void audit_buffer_ends(struct audit *audit, const struct audit_subject *subject, const char *shape);
 
 // True if `launch` passes with its buffers against guard pages, on either side.
-bool audit_stays_within(struct audit *audit, const struct subject *subject,
+bool audit_stays_within(struct audit *audit, const struct audit_subject *subject,
                         const struct launch *launch);
 
 // calls.c. `other` has other values, or another size.
-void audit_state(struct audit *audit, const struct subject *subject, const struct subject *other);
-void audit_state_across_sizes(struct audit *audit, const struct subject *subject,
-                              const struct subject *other);
-void audit_threads(struct audit *audit, const struct subject *subject, const struct subject *other);
+void audit_state(struct audit *audit, const struct audit_subject *subject,
+                 const struct audit_subject *other);
+void audit_state_across_sizes(struct audit *audit, const struct audit_subject *subject,
+                              const struct audit_subject *other);
+void audit_threads(struct audit *audit, const struct audit_subject *subject,
+                   const struct audit_subject *other);
 
 // values.c. `tuned` is null on another size.
-void audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned);
+void audit_values(struct audit *audit, struct audit_subject *subject,
+                  const struct audit_subject *tuned);
 
 // sizes.c
-void audit_sizes(struct audit *audit, const struct subject *tuned);
+void audit_sizes(struct audit *audit, const struct audit_subject *tuned);

@@ -40,8 +40,8 @@ enum {
 
 struct widening {
     struct audit *audit;
-    struct subject *subject;
-    const struct subject *tuned; // Null on another size.
+    struct audit_subject *subject;
+    const struct audit_subject *tuned; // Null on another size.
     uint64_t seed;
     bool can_fail;         // As the audit's, on this size and on random inputs.
     bool has_passed;       // Some round has.
@@ -121,7 +121,7 @@ static void try_round(struct widening *widening, const struct round *round)
 // With no reference run: true unless it crashes, overflows or gives an output that is not finite.
 static bool looks_sound(const struct widening *widening, const struct launch *launch)
 {
-    const struct subject *subject = widening->subject;
+    const struct audit_subject *subject = widening->subject;
     struct audit *audit = widening->audit;
     bool is_sound = audit_call(audit, subject, launch, NULL);
     for (size_t i = 0; is_sound && i < subject->dataset->workload.arg_count; i++) {
@@ -138,7 +138,7 @@ static bool looks_sound(const struct widening *widening, const struct launch *la
 // For a reference that is too slow to run without a reason.
 static void screen_round(struct widening *widening, const struct round *round)
 {
-    const struct subject *subject = widening->subject;
+    const struct audit_subject *subject = widening->subject;
     round_draw(round, subject->dataset, ALL_ARGS, ++widening->seed);
     if (looks_sound(widening, subject->contender)) {
         return;
@@ -217,7 +217,7 @@ static void try_outliers(struct widening *widening, struct round round)
 // whether buffers are equal, sorted, zero or finite.
 static void try_special_inputs(struct widening *widening)
 {
-    const struct subject *subject = widening->subject;
+    const struct audit_subject *subject = widening->subject;
     for (size_t i = 0; i < subject->dataset->workload.arg_count; i++) {
         const struct workload_arg *arg = subject->dataset->args[i].spec;
         if (arg->role == ARG_SCALAR) {
@@ -263,7 +263,8 @@ static void try_all(struct widening *widening)
     }
 }
 
-void audit_values(struct audit *audit, struct subject *subject, const struct subject *tuned)
+void audit_values(struct audit *audit, struct audit_subject *subject,
+                  const struct audit_subject *tuned)
 {
     size_t count = subject->dataset->workload.arg_count;
     if (count_random(subject->dataset) == 0) {

@@ -15,7 +15,7 @@ static const double LEAST_STEP_LIMIT_NS = 30e9; // For a check or a reset.
 
 struct site {
     const struct command_job *job;
-    const struct parcel *parcel;
+    const struct bundle *bundle;
     char *root;
     int lock; // On the root, to show that it is in use.
     char *folder;
@@ -36,16 +36,16 @@ static bool site_open(struct site *site, struct error *err)
     }
     site->lock = open(site->root, O_RDONLY | O_CLOEXEC);
     flock(site->lock, LOCK_EX);
-    site->folder = path_join(site->root, site->parcel->folder ? site->parcel->folder : ".");
+    site->folder = path_join(site->root, site->bundle->folder ? site->bundle->folder : ".");
     strings_add_owned(&site->environment, xformat("TMPDIR=%s", site->root));
     strings_add_owned(&site->environment, xformat("PWD=%s", site->folder));
-    if (!site->parcel->all_cores) {
+    if (!site->bundle->all_cores) {
         strings_add_owned(&site->environment, xformat("OMP_NUM_THREADS=%u", job->threads));
     }
-    strings_add_all(&site->environment, &site->parcel->environment);
+    strings_add_all(&site->environment, &site->bundle->environment);
     return folder_make(site->folder, 0700, err) &&
-           parcel_unpack(&job->shared->parcel, job->shared->fd, site->root, err) &&
-           parcel_unpack(site->parcel, job->own->fd, site->root, err);
+           bundle_unpack(&job->shared->bundle, job->shared->fd, site->root, err) &&
+           bundle_unpack(site->bundle, job->own->fd, site->root, err);
 }
 
 static void site_clear(struct site *site)
@@ -111,7 +111,7 @@ static char *describe_failure(const char *who, const struct program_end *end)
     text_add(&message,
              end->was_stopped ? "; if it needs longer, raise the spec's \"timeout\"" : "");
     program_quote(end, &message);
-    text_add(&message, parcel_advice(end->errors.data));
+    text_add(&message, bundle_advice(end->errors.data));
     return text_take(&message);
 }
 
@@ -119,10 +119,10 @@ static bool reset_if_owed(const struct site *site, struct error *err)
 {
     struct program_end end = {0};
     bool *is_sound = site->job->is_sound;
-    if (*is_sound || site->parcel->reset.count == 0) {
+    if (*is_sound || site->bundle->reset.count == 0) {
         return true;
     }
-    if (take_step(site, &site->parcel->reset, -1, step_limit_ns(site), &end, err)) {
+    if (take_step(site, &site->bundle->reset, -1, step_limit_ns(site), &end, err)) {
         *is_sound = end.status == 0;
         char *message = describe_failure("\"reset\"", &end);
         error_set(err, ERROR_FAILED, "%s", message);
@@ -141,20 +141,20 @@ static void set_failure(struct outcome *out, enum outcome_status status, char *m
     free(message);
 }
 
-static void read_values(const struct parcel *parcel, const struct program_end *end,
+static void read_values(const struct bundle *bundle, const struct program_end *end,
                         struct outcome *out, char **checksum)
 {
     struct error why;
     double value = end->wall_ns;
-    if ((parcel->objective.name && !printed_number(end, &parcel->objective, &value, &why)) ||
-        (parcel->checksum.name && !(*checksum = printed_word(end, &parcel->checksum, &why)))) {
+    if ((bundle->objective.name && !printed_number(end, &bundle->objective, &value, &why)) ||
+        (bundle->checksum.name && !(*checksum = printed_word(end, &bundle->checksum, &why)))) {
         struct text message = {0};
         text_add(&message, why.message);
         program_quote(end, &message);
         set_failure(out, OUTCOME_WRONG, text_take(&message));
         return;
     }
-    out->time_ns = objective_flip(value, parcel->maximize);
+    out->time_ns = objective_flip(value, bundle->maximize);
 }
 
 // The check reads the run's standard output.
@@ -164,7 +164,7 @@ static bool check(const struct site *site, const struct program_end *run, struct
     struct program_end end = {0};
     int input = file_in_memory(run->output.data, run->output.length);
     bool ok = (input >= 0 || error_errno(err, "keep the program's output")) &&
-              take_step(site, &site->parcel->check, input, step_limit_ns(site), &end, err);
+              take_step(site, &site->bundle->check, input, step_limit_ns(site), &end, err);
     if (ok && end.status != 0) {
         set_failure(out, OUTCOME_WRONG, describe_failure("\"check\"", &end));
     }
@@ -180,7 +180,7 @@ static bool run_and_judge(const struct site *site, struct outcome *out, char **c
     bool to_cutoff = job->cutoff_ns > 0 && job->cutoff_ns < job->timeout_ns;
     double limit_ns = to_cutoff ? job->cutoff_ns : job->timeout_ns;
     struct program_end end;
-    bool ok = take_step(site, &site->parcel->run, -1, limit_ns, &end, err);
+    bool ok = take_step(site, &site->bundle->run, -1, limit_ns, &end, err);
     *job->is_sound = ok && end.status == 0 && !end.was_stopped;
     if (ok && end.was_stopped && to_cutoff) {
         set_failure(out, OUTCOME_SLOW,
@@ -190,8 +190,8 @@ static bool run_and_judge(const struct site *site, struct outcome *out, char **c
         set_failure(out, end.was_stopped ? OUTCOME_TIMEOUT : OUTCOME_CRASH,
                     describe_failure("it", &end));
     } else if (ok) {
-        read_values(site->parcel, &end, out, checksum);
-        ok = out->status != OUTCOME_OK || !site->parcel->check.count || check(site, &end, out, err);
+        read_values(site->bundle, &end, out, checksum);
+        ok = out->status != OUTCOME_OK || !site->bundle->check.count || check(site, &end, out, err);
         *job->is_sound = out->status == OUTCOME_OK;
     }
     program_end_clear(&end);
@@ -208,7 +208,7 @@ static void note_full_disk(const struct site *site, struct outcome *out)
 bool command_run(const struct command_job *job, struct outcome *out, char **checksum,
                  struct error *err)
 {
-    struct site site = {.job = job, .parcel = &job->own->parcel};
+    struct site site = {.job = job, .bundle = &job->own->bundle};
     *checksum = NULL;
     outcome_set_message(out, NULL);
     out->status = OUTCOME_OK;

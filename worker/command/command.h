@@ -5,19 +5,19 @@
 #include <sched.h>
 
 #include "schema/records/outcome.h"
-#include "schema/wire/parcel.h"
+#include "schema/wire/bundle.h"
 
 // Where a board is attached, for its lock and for "{TUNE_PORT}". Empty if the worker was not told.
 NEVER_NULL const char *command_port(void);
 
-struct command_parcel {
-    struct parcel parcel;
+struct command_bundle {
+    struct bundle bundle;
     int fd;
 };
 
 struct command_job {
-    const struct command_parcel *shared; // The task's files.
-    const struct command_parcel *own;
+    const struct command_bundle *shared; // The task's files.
+    const struct command_bundle *own;
     uint32_t threads;
     const cpu_set_t *cpus;
     uint64_t memory_limit;
@@ -29,6 +29,6 @@ struct command_job {
 };
 
 // An ok outcome's `time_ns` is the run's cost, and `checksum` is then set, to be freed, if the
-// parcel asks for one. Fails only for a fault of the surroundings, such as a failed reset.
+// bundle asks for one. Fails only for a fault of the surroundings, such as a failed reset.
 bool command_run(const struct command_job *job, struct outcome *out, char **checksum,
                  struct error *err);

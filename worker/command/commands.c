@@ -18,28 +18,28 @@ enum {
 
 struct meeting {
     const struct order *order;
-    const struct nursery *nursery;
-    struct command_parcel shared;
-    struct command_parcel *parcels; // One for each launch.
+    const struct spawner *spawner;
+    struct command_bundle shared;
+    struct command_bundle *bundles; // One for each launch.
     struct outcome *outcomes;
     struct checksums *checksums;
     struct cores_claim claim;
     bool is_sound;
 };
 
-static bool open_parcel(const struct file_source *files, const struct launch *launch,
-                        struct command_parcel *out, struct error *err)
+static bool open_bundle(const struct file_source *files, const struct launch *launch,
+                        struct command_bundle *out, struct error *err)
 {
     out->fd = files->open(files->context, &launch->artifact, err);
-    return out->fd >= 0 && parcel_read(out->fd, &out->parcel, err);
+    return out->fd >= 0 && bundle_read(out->fd, &out->bundle, err);
 }
 
-static void close_parcel(struct command_parcel *parcel)
+static void close_bundle(struct command_bundle *bundle)
 {
-    if (parcel->fd > 0) {
-        close(parcel->fd);
+    if (bundle->fd > 0) {
+        close(bundle->fd);
     }
-    parcel_clear(&parcel->parcel);
+    bundle_clear(&bundle->bundle);
 }
 
 // A program in which a process is stopped at every attempt does that itself.
@@ -56,25 +56,25 @@ static bool run_unfrozen(struct command_job job, struct outcome *out, char **che
         free(*checksum);
         uint64_t start = clock_now_ns();
         ok = command_run(&job, out, checksum, err);
-        nursery_kill_strays();
+        spawner_kill_strays();
         out->wall_ms += ok ? (double)(clock_now_ns() - start) / 1e6 : 0;
     }
     return ok;
 }
 
-// The first checksum to be read is the stand-in's, and becomes the expected one.
+// The first checksum to be read is the reference candidate's, and becomes the expected one.
 static bool run_once(struct meeting *meeting, const struct launch *launch,
-                     const struct command_parcel *own, double cutoff_ns, struct outcome *out,
+                     const struct command_bundle *own, double cutoff_ns, struct outcome *out,
                      struct error *err)
 {
-    const struct parcel *parcel = &own->parcel;
-    size_t threads = parcel->all_cores || parcel->board ? SIZE_MAX : launch->threads;
-    const cpu_set_t cpus = cores_timing_cpus(meeting->nursery->cores, threads);
+    const struct bundle *bundle = &own->bundle;
+    size_t threads = bundle->all_cores || bundle->board ? SIZE_MAX : launch->threads;
+    const cpu_set_t cpus = cores_timing_cpus(meeting->spawner->cores, threads);
     const struct command_job job = {&meeting->shared,
                                     own,
                                     launch->threads,
                                     &cpus,
-                                    (uint64_t)meeting->nursery->memory_limit,
+                                    (uint64_t)meeting->spawner->memory_limit,
                                     1e9 * meeting->order->workload.timeout_s,
                                     cutoff_ns,
                                     .is_sound = &meeting->is_sound};
@@ -84,9 +84,9 @@ static bool run_once(struct meeting *meeting, const struct launch *launch,
     if (ok && checksum && out->status == OUTCOME_OK) {
         const struct digest id = launch_digest(launch);
         if (!checksums->expected) {
-            checksums->expected = xstrdup(parcel->expected ? parcel->expected : checksum);
+            checksums->expected = xstrdup(bundle->expected ? bundle->expected : checksum);
         }
-        checksums_judge(checksums, parcel->checksum.name, checksum, &id, out);
+        checksums_judge(checksums, bundle->checksum.name, checksum, &id, out);
     }
     out->time_ns = outcome_has_time(out->status) ? out->time_ns : 0;
     free(checksum);
@@ -97,9 +97,9 @@ static bool run_once(struct meeting *meeting, const struct launch *launch,
 static bool hold_trial(struct meeting *meeting, size_t index, struct error *err)
 {
     const struct order *order = meeting->order;
-    const struct command_parcel *own = &meeting->parcels[index];
+    const struct command_bundle *own = &meeting->bundles[index];
     struct outcome *out = &meeting->outcomes[index];
-    struct race race = {.rules = {order->rival_ns, order->no_cutoff, order->promising, 0}};
+    struct race race = {.rules = {order->incumbent_ns, order->no_cutoff, order->promising, 0}};
     for (bool may_retry = order->promising;;) {
         double cutoff_ns = race.lap_count ? 0 : race_cutoff_ns(&race.rules, true);
         if (!run_once(meeting, &order->launches[index], own, cutoff_ns, out, err)) {
@@ -107,7 +107,7 @@ static bool hold_trial(struct meeting *meeting, size_t index, struct error *err)
         }
         if (out->status == OUTCOME_SLOW && may_retry) {
             may_retry = false;
-        } else if (out->status != OUTCOME_OK || own->parcel.objective.name) {
+        } else if (out->status != OUTCOME_OK || own->bundle.objective.name) {
             return true;
         } else if (race_add(&race, &(struct lap){1, out->time_ns, out->time_ns, START_NS}) !=
                    RACE_GOES_ON) {
@@ -149,7 +149,7 @@ static bool play_round(struct meeting *meeting, struct final *final, size_t roun
         if (finalist->is_out) {
             continue;
         }
-        if (!run_once(meeting, &meeting->order->launches[index], &meeting->parcels[index], 0, out,
+        if (!run_once(meeting, &meeting->order->launches[index], &meeting->bundles[index], 0, out,
                       err)) {
             return false;
         }
@@ -164,7 +164,7 @@ static bool hold_final(struct meeting *meeting, struct error *err)
     size_t count = meeting->order->launch_count;
     struct final final = {xcalloc(count, sizeof(struct finalist)), count,
                           meeting->order->final_limit_ms};
-    bool is_score = meeting->parcels[0].parcel.objective.name != NULL;
+    bool is_score = meeting->bundles[0].bundle.objective.name != NULL;
     uint64_t start = clock_now_ns();
     bool ok = true;
     for (size_t round = 0, goes_on = true; ok && goes_on; round++) {
@@ -186,17 +186,17 @@ static bool hold_final(struct meeting *meeting, struct error *err)
 
 static bool claim_device(struct meeting *meeting, struct error *err)
 {
-    const struct parcel *parcel = &meeting->parcels[0].parcel;
-    const struct nursery *nursery = meeting->nursery;
-    if (!parcel->board) {
-        return nursery_claim(nursery, meeting->order->launches[0].threads,
-                             parcel->all_cores || meeting->order->kind == ORDER_FINAL,
+    const struct bundle *bundle = &meeting->bundles[0].bundle;
+    const struct spawner *spawner = meeting->spawner;
+    if (!bundle->board) {
+        return spawner_claim(spawner, meeting->order->launches[0].threads,
+                             bundle->all_cores || meeting->order->kind == ORDER_FINAL,
                              &meeting->claim, err);
     }
-    char *name = xformat("board %s at %s", parcel->board, command_port());
-    atomic_store(nursery->waiting, true);
-    bool claimed = cores_claim_gpu(nursery->cores, name, &meeting->claim, err);
-    atomic_store(nursery->waiting, false);
+    char *name = xformat("board %s at %s", bundle->board, command_port());
+    atomic_store(spawner->waiting, true);
+    bool claimed = cores_claim_gpu(spawner->cores, name, &meeting->claim, err);
+    atomic_store(spawner->waiting, false);
     free(name);
     return claimed;
 }
@@ -210,24 +210,24 @@ static bool learn_checksum(struct meeting *meeting, const struct file_source *fi
         digest_equal(&reference->artifact, &order->launches[0].artifact)) {
         return true;
     }
-    struct command_parcel parcel = {0};
+    struct command_bundle bundle = {0};
     struct outcome outcome = {0};
-    bool ok = open_parcel(files, reference, &parcel, err) &&
-              run_once(meeting, reference, &parcel, 0, &outcome, err) &&
+    bool ok = open_bundle(files, reference, &bundle, err) &&
+              run_once(meeting, reference, &bundle, 0, &outcome, err) &&
               (outcome.status == OUTCOME_OK ||
                error_failed(err, "the configuration whose checksum is the reference failed: %s",
                             outcome.message));
     outcome_clear(&outcome);
-    close_parcel(&parcel);
+    close_bundle(&bundle);
     return ok;
 }
 
 static bool hold(struct meeting *meeting, const struct file_source *files, struct error *err)
 {
     const struct order *order = meeting->order;
-    bool ok = open_parcel(files, &order->workload.setup, &meeting->shared, err);
+    bool ok = open_bundle(files, &order->workload.setup, &meeting->shared, err);
     for (size_t i = 0; ok && i < order->launch_count; i++) {
-        ok = open_parcel(files, &order->launches[i], &meeting->parcels[i], err);
+        ok = open_bundle(files, &order->launches[i], &meeting->bundles[i], err);
     }
     if (!ok || !claim_device(meeting, err)) {
         return false;
@@ -238,25 +238,25 @@ static bool hold(struct meeting *meeting, const struct file_source *files, struc
     return ok;
 }
 
-enum report_kind commands_measure(const struct order *order, const struct nursery *nursery,
+enum report_kind commands_measure(const struct order *order, const struct spawner *spawner,
                                   const struct file_source *files, struct command_memory *memory,
                                   struct report *report, struct error *err)
 {
     struct meeting meeting = {
         .order = order,
-        .nursery = nursery,
-        .parcels = xcalloc(order->launch_count, sizeof *meeting.parcels),
+        .spawner = spawner,
+        .bundles = xcalloc(order->launch_count, sizeof *meeting.bundles),
         .outcomes = report->outcomes,
         .checksums = checksums_of(&memory->checksums, &order->workload_id),
         .is_sound = digest_equal(&memory->sound, &order->workload_id),
     };
     bool ok = hold(&meeting, files, err);
-    report->stand_in = fingerprint_of_checksums(meeting.checksums);
+    report->reference_candidate = fingerprint_of_checksums(meeting.checksums);
     memory->sound = meeting.is_sound ? order->workload_id : (struct digest){0};
     for (size_t i = 0; i < order->launch_count; i++) {
-        close_parcel(&meeting.parcels[i]);
+        close_bundle(&meeting.bundles[i]);
     }
-    close_parcel(&meeting.shared);
-    free(meeting.parcels);
+    close_bundle(&meeting.shared);
+    free(meeting.bundles);
     return ok ? REPORT_MEASURED : REPORT_FAULT;
 }

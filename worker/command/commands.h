@@ -13,6 +13,6 @@ struct command_memory {
 };
 
 // Fills an outcome for each launch, or else the error.
-enum report_kind commands_measure(const struct order *order, const struct nursery *nursery,
+enum report_kind commands_measure(const struct order *order, const struct spawner *spawner,
                                   const struct file_source *files, struct command_memory *memory,
                                   struct report *report, struct error *err);

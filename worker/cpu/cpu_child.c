@@ -32,12 +32,12 @@ static bool host_check(const struct turn *turn, bool compare, struct error *why)
 static void host_rotate(struct turn *turn, uint64_t set)
 {
     binding_reset(turn->binding, ARG_INOUT);
-    if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->slate->failure)) {
+    if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->child_state->failure)) {
         turn_fail(turn, OUTCOME_CRASH);
     }
 }
 
-static const struct venue_ops host_venue = {
+static const struct executor_ops host_executor = {
     .reset = host_reset,
     .evict = host_evict,
     .run = host_run,
@@ -76,19 +76,23 @@ static void rest(const struct turn *turn)
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
 }
 
-void *visitor_load(const struct turn *turn, const struct binding *binding,
-                   const struct launch *launch)
+void *cpu_child_load(const struct turn *turn, const struct binding *binding,
+                     const struct launch *launch)
 {
     const struct turn_plan *plan = turn->plan;
     const struct dataset *dataset = binding->dataset;
     const struct runner_job job = {
-        &dataset->workload,        launch,        plan->artifact,
-        plan->dataset->libraries,  binding->args, plan->rounding,
-        &turn->slate->float_flags,
+        &dataset->workload,
+        launch,
+        plan->artifact,
+        plan->dataset->libraries,
+        binding->args,
+        plan->rounding,
+        &turn->child_state->float_flags,
     };
     prepare_buffers(binding, plan->kind == TURN_SETUP);
     turn_enter(turn, PHASE_LOADING, load_limit_ns(plan));
-    void *loaded = plan->runner->load(&job, &turn->slate->failure);
+    void *loaded = plan->runner->load(&job, &turn->child_state->failure);
     if (!loaded) {
         turn_fail(turn, OUTCOME_BUILD_ERROR);
     }
@@ -96,13 +100,14 @@ void *visitor_load(const struct turn *turn, const struct binding *binding,
     return loaded;
 }
 
-void visitor_serve(const struct turn_plan *plan, const struct binding *binding, struct slate *slate)
+void cpu_child_serve(const struct turn_plan *plan, const struct binding *binding,
+                     struct child_state *child_state)
 {
     struct turn turn;
-    turn_begin(&turn, &host_venue, slate);
+    turn_begin(&turn, &host_executor, child_state);
     turn.plan = plan;
     turn.binding = binding;
-    turn.loaded = visitor_load(&turn, binding, plan->launch);
+    turn.loaded = cpu_child_load(&turn, binding, plan->launch);
     (plan->perform ? plan->perform : turn_perform)(&turn);
     rest(&turn);
     while (plan->kind == TURN_SAMPLE) {

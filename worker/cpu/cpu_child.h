@@ -3,9 +3,9 @@
 
 #include "worker/measure/turn.h"
 
-_Noreturn void visitor_serve(const struct turn_plan *plan, const struct binding *binding,
-                             struct slate *slate);
+_Noreturn void cpu_child_serve(const struct turn_plan *plan, const struct binding *binding,
+                               struct child_state *child_state);
 
 // Readies the binding's buffers, and loads the plan's artifact for them, or fails the turn.
-void *visitor_load(const struct turn *turn, const struct binding *binding,
-                   const struct launch *launch);
+void *cpu_child_load(const struct turn *turn, const struct binding *binding,
+                     const struct launch *launch);

@@ -6,23 +6,24 @@
 #include "worker/measure/turn.h"
 
 enum {
-    TENANT_POISONS = 256
+    GPU_CHILD_POISONS = 256
 };
 
 // The first turn opens the device. Each later one answers a message that holds this, then the
 // launch's record, and brings the artifact's descriptor.
-struct tenant_request {
+struct gpu_child_request {
     enum turn_kind kind;
     struct race_rules rules;
     double timeout_ns;
-    unsigned char poisons[TENANT_POISONS]; // Each arg's, by its index modulo their number.
+    unsigned char poisons[GPU_CHILD_POISONS]; // Each arg's, by its index modulo their number.
 };
 
-struct tenancy {
+struct gpu_child_options {
     const struct gpu_unit *unit;
     const struct dataset *dataset;
     int screen_artifact;
     int socket;
 };
 
-_Noreturn void tenant_serve(const struct tenancy *tenancy, struct slate *slate);
+_Noreturn void gpu_child_serve(const struct gpu_child_options *gpu_child_options,
+                               struct child_state *child_state);

@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/machine/cores.h"
-#include "worker/measure/tether.h"
+#include "worker/measure/group_fork.h"
 
 enum {
     MOST_LANES = 4, // Each has a context and buffers of its own on the device.
@@ -34,7 +34,7 @@ static bool start(const struct crew *crew, struct post *post, struct error *err)
 {
     struct process process;
     post->lane.start_anew = false;
-    pid_t pid = tether_fork(&process);
+    pid_t pid = group_fork(&process);
     if (pid == 0) {
         sigprocmask(SIG_UNBLOCK, &crew->watched, NULL);
         struct error failure = {0};

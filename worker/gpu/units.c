@@ -8,22 +8,22 @@
 
 #include "base/machine/cpu.h"
 #include "schema/wire/records.h"
+#include "worker/measure/group_fork.h"
 #include "worker/measure/mail.h"
-#include "worker/measure/tether.h"
 
 enum {
     PATIENCE_S = 60
 };
 
 #define OWNER struct gpu_unit
-static const struct field unit_fields[] = {
+static const struct record_field unit_fields[] = {
     RECORD(device, device_record), FIELD(index), FIELD(lock_name), FIELD(is_processor), {0},
 };
 #undef OWNER
 static const struct record unit_record = {unit_fields, NULL};
 
 #define OWNER struct gpu_units
-static const struct field units_fields[] = {
+static const struct record_field units_fields[] = {
     RECORD_LIST(items, count, unit_record),
     FIELD(absence),
     {0},
@@ -59,7 +59,7 @@ void units_find(const struct gpu_ops *ops, const char *label, struct gpu_units *
     *out = (struct gpu_units){0};
     struct process probe = {0};
     int ends[2] = {-1, -1};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 && tether_fork(&probe) == 0) {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 && group_fork(&probe) == 0) {
         report_units(ops, label, ends[1]);
     }
     close(ends[1]);

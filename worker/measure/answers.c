@@ -12,10 +12,10 @@ enum {
     SECOND_POISON = 0x5a,
 };
 
-struct inquiry {
+struct reference_run {
     struct dataset *dataset;
     const struct caller *caller;
-    struct stand_in *stand_in;
+    struct reference_candidate *reference_candidate;
 };
 
 static const char *reference_name(const struct workload *workload)
@@ -24,23 +24,25 @@ static const char *reference_name(const struct workload *workload)
                                             : "the reference";
 }
 
-static bool run_once(const struct inquiry *inquiry, struct error *err)
+static bool run_once(const struct reference_run *reference_run, struct error *err)
 {
-    struct dataset *dataset = inquiry->dataset;
+    struct dataset *dataset = reference_run->dataset;
     const struct workload *workload = &dataset->workload;
-    struct stand_in unasked = {0};
-    struct stand_in *stand_in = inquiry->stand_in ? inquiry->stand_in : &unasked;
+    struct reference_candidate unasked = {0};
+    struct reference_candidate *reference_candidate =
+        reference_run->reference_candidate ? reference_run->reference_candidate : &unasked;
     const struct turn_plan plan = {
         .kind = TURN_REFERENCE,
         .dataset = dataset,
         .launch = &workload->reference,
-        .timeout_ns = stand_in->is_trial ? 1e9 * workload->timeout_s : dataset->reference_limit_ns,
+        .timeout_ns =
+            reference_candidate->is_trial ? 1e9 * workload->timeout_s : dataset->reference_limit_ns,
     };
-    struct call_result *run = &stand_in->run;
+    struct call_result *run = &reference_candidate->run;
     enum child_result result =
-        call_once(inquiry->caller, &plan, workload->reference_is_candidate, run, err);
-    stand_in->failed = result == CHILD_FAILED;
-    if (stand_in->failed) {
+        call_once(reference_run->caller, &plan, workload->reference_is_candidate, run, err);
+    reference_candidate->failed = result == CHILD_FAILED;
+    if (reference_candidate->failed) {
         error_set(err, ERROR_INPUT, "%s failed: %s", reference_name(workload),
                   run->outcome.message);
     }
@@ -60,15 +62,15 @@ static bool is_integer_output(const struct dataset_arg *arg)
     return arg->spec->role == ARG_OUT && !element_infos[arg->spec->type].is_real;
 }
 
-static bool run_reference(const struct inquiry *inquiry, int poison, struct error *err)
+static bool run_reference(const struct reference_run *reference_run, int poison, struct error *err)
 {
-    const struct dataset *dataset = inquiry->dataset;
+    const struct dataset *dataset = reference_run->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         if (is_integer_output(&dataset->args[i])) {
             memset(dataset->args[i].start.data, poison, dataset->args[i].start.size);
         }
     }
-    return run_once(inquiry, err);
+    return run_once(reference_run, err);
 }
 
 // True if an element may be the poison: untouched, or if it is wide, with something added to it.
@@ -165,9 +167,9 @@ static bool check_expected(struct dataset *dataset, const struct dataset_arg *ar
                        spec->partial ? "" : "if that is meant, set \"partial\": true on it, and ");
 }
 
-static bool find_expected(const struct inquiry *inquiry, struct error *err)
+static bool find_expected(const struct reference_run *reference_run, struct error *err)
 {
-    const struct dataset *dataset = inquiry->dataset;
+    const struct dataset *dataset = reference_run->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         if (!needs_reference(&dataset->args[i])) {
             continue;
@@ -176,8 +178,8 @@ static bool find_expected(const struct inquiry *inquiry, struct error *err)
             return error_input(err, "'%s' needs a \"reference\", or \"expected\" values",
                                dataset->args[i].spec->name);
         }
-        return run_reference(inquiry, INTEGER_POISON, err) &&
-               (!keep_outputs(dataset) || run_reference(inquiry, SECOND_POISON, err));
+        return run_reference(reference_run, INTEGER_POISON, err) &&
+               (!keep_outputs(dataset) || run_reference(reference_run, SECOND_POISON, err));
     }
     return true;
 }
@@ -195,8 +197,8 @@ static bool settle_output(struct dataset *dataset, struct dataset_arg *arg, stru
     return true;
 }
 
-bool answers_renew(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
-                   struct error *err)
+bool answers_renew(struct dataset *dataset, const struct caller *caller,
+                   struct reference_candidate *reference_candidate, struct error *err)
 {
     const struct workload *workload = &dataset->workload;
     dataset->inputs = (struct input_survey){0};
@@ -208,15 +210,15 @@ bool answers_renew(struct dataset *dataset, const struct caller *caller, struct 
             input_survey_add(&dataset->inputs, arg->spec, dataset_input(arg)->data);
         }
     }
-    bool ok = find_expected(&(struct inquiry){dataset, caller, stand_in}, err);
+    bool ok = find_expected(&(struct reference_run){dataset, caller, reference_candidate}, err);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
         ok = !arg_is_output(&workload->args[i]) || settle_output(dataset, &dataset->args[i], err);
     }
     return ok;
 }
 
-bool answers_find(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
-                  struct error *err)
+bool answers_find(struct dataset *dataset, const struct caller *caller,
+                  struct reference_candidate *reference_candidate, struct error *err)
 {
     if (!setup_run(dataset, caller, err)) {
         return false;
@@ -227,5 +229,5 @@ bool answers_find(struct dataset *dataset, const struct caller *caller, struct s
             memcpy(arg->start.data, arg->live.data, arg->live.size);
         }
     }
-    return answers_renew(dataset, caller, stand_in, err);
+    return answers_renew(dataset, caller, reference_candidate, err);
 }

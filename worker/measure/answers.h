@@ -5,16 +5,16 @@
 #include "worker/measure/call.h"
 
 // What became of the launch that served as the reference.
-struct stand_in {
+struct reference_candidate {
     bool is_trial; // It is the very launch that the order tries, which one run may settle.
     bool failed;   // If so, the dataset is of no use, but is not to blame.
     struct call_result run;
 };
 
-// An input error means a bad workload. `stand_in` may be null.
-bool answers_find(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
-                  struct error *err);
+// An input error means a bad workload. `reference_candidate` may be null.
+bool answers_find(struct dataset *dataset, const struct caller *caller,
+                  struct reference_candidate *reference_candidate, struct error *err);
 
 // The same without the set-up, once the inputs have changed.
-bool answers_renew(struct dataset *dataset, const struct caller *caller, struct stand_in *stand_in,
-                   struct error *err);
+bool answers_renew(struct dataset *dataset, const struct caller *caller,
+                   struct reference_candidate *reference_candidate, struct error *err);

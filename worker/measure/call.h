@@ -4,7 +4,7 @@
 #include "worker/measure/child.h"
 
 struct caller {
-    const struct nursery *nursery;
+    const struct spawner *spawner;
     const struct file_source *files;
 };
 

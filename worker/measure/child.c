@@ -10,17 +10,17 @@
 #include "base/freeze.h"
 #include "worker/cpu/cpu_child.h"
 #include "worker/measure/confine.h"
+#include "worker/measure/dataset_cache.h"
+#include "worker/measure/diagnosis.h"
+#include "worker/measure/group_fork.h"
 #include "worker/measure/helper.h"
-#include "worker/measure/inquest.h"
-#include "worker/measure/shelf.h"
-#include "worker/measure/tether.h"
 
-bool nursery_claim(const struct nursery *nursery, size_t threads, bool everything,
+bool spawner_claim(const struct spawner *spawner, size_t threads, bool everything,
                    struct cores_claim *claim, struct error *err)
 {
-    atomic_store(nursery->waiting, true);
-    bool claimed = cores_claim_timing(nursery->cores, threads, everything, claim, err);
-    atomic_store(nursery->waiting, false);
+    atomic_store(spawner->waiting, true);
+    bool claimed = cores_claim_timing(spawner->cores, threads, everything, claim, err);
+    atomic_store(spawner->waiting, false);
     freeze_was_continued(); // An earlier freeze is of no account.
     return claimed;
 }
@@ -28,12 +28,12 @@ bool nursery_claim(const struct nursery *nursery, size_t threads, bool everythin
 // Nobody reads the pipe while the candidate runs, and once it is full, writes fail without waiting.
 pid_t child_fork(struct child *child, struct error *err)
 {
-    void *slate =
-        mmap(NULL, sizeof *child->slate, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    child->slate = slate == MAP_FAILED ? NULL : slate;
+    void *child_state = mmap(NULL, sizeof *child->child_state, PROT_READ | PROT_WRITE,
+                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    child->child_state = child_state == MAP_FAILED ? NULL : child_state;
     int output[2] = {-1, -1};
-    bool ready = child->slate && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0;
-    pid_t pid = ready ? tether_fork(&child->process) : -1;
+    bool ready = child->child_state && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0;
+    pid_t pid = ready ? group_fork(&child->process) : -1;
     if (pid < 0) {
         error_set_errno(err, ERROR_FAILED, "start a process for the candidate");
     }
@@ -44,15 +44,15 @@ pid_t child_fork(struct child *child, struct error *err)
     return pid;
 }
 
-static bool spawn(struct child *child, const struct nursery *nursery, const struct turn_plan *plan,
+static bool spawn(struct child *child, const struct spawner *spawner, const struct turn_plan *plan,
                   int lock, struct error *err)
 {
     pid_t pid = child_fork(child, err);
     if (pid == 0) {
-        close(nursery->private_fd);
-        shelf_close_others(nursery->shelf);
-        if (confine_child(child->output, lock, nursery->own_data + nursery->memory_limit)) {
-            visitor_serve(plan, &child->binding, child->slate);
+        close(spawner->private_fd);
+        dataset_cache_close_others(spawner->dataset_cache);
+        if (confine_child(child->output, lock, spawner->own_data + spawner->memory_limit)) {
+            cpu_child_serve(plan, &child->binding, child->child_state);
         }
         _exit(1);
     }
@@ -77,7 +77,7 @@ static void kill_group(struct child *child)
 
 // Until the child stops or ends. Fails if the worker interrupts, which is how it abandons an order,
 // or if we were frozen: being stopped, or put in a freezer, makes sigtimedwait() fail with EINTR.
-static bool await(struct child *child, struct ending *ending, struct error *err)
+static bool await(struct child *child, struct child_ending *ending, struct error *err)
 {
     const uint64_t GRACE_NS = 1000000000;
     const struct timespec nap = {.tv_nsec = FREEZE_POLL_MS * 1000000L};
@@ -94,7 +94,7 @@ static bool await(struct child *child, struct ending *ending, struct error *err)
             return error_failed(err, "the measurement was interrupted");
         }
         child->was_frozen = (signal < 0 && errno == EINTR) || freeze_watch_gap_ms(&watch);
-        uint64_t deadline_ns = child->slate->deadline_ns;
+        uint64_t deadline_ns = child->child_state->deadline_ns;
         if (deadline_ns && clock_now_ns() > deadline_ns + GRACE_NS) {
             kill(pid, SIGKILL); // Its timer is gone, as after an exec().
         }
@@ -105,33 +105,33 @@ static bool await(struct child *child, struct ending *ending, struct error *err)
 
 enum child_result child_await(struct child *child, struct outcome *out, struct error *err)
 {
-    struct ending ending = {
-        .slate = child->slate, .binding = &child->binding, .output = child->output};
+    struct child_ending ending = {
+        .child_state = child->child_state, .binding = &child->binding, .output = child->output};
     bool changed = await(child, &ending, err);
     bool is_stopped = changed && WIFSTOPPED(ending.status);
-    if (is_stopped && child->slate->phase == PHASE_RESTING) {
+    if (is_stopped && child->child_state->phase == PHASE_RESTING) {
         return CHILD_RESTS;
     }
-    if (!is_stopped || child->slate->phase != PHASE_FAILED) {
+    if (!is_stopped || child->child_state->phase != PHASE_FAILED) {
         child->was_frozen |= is_stopped;
         kill_group(child); // Otherwise it is a lasting child that could not load a candidate.
     }
-    if (!changed || !inquest_hold(&ending, out, err)) {
+    if (!changed || !diagnose_child(&ending, out, err)) {
         return CHILD_FAULT;
     }
-    child->was_stalled = out->status == OUTCOME_SLOW && inquest_finds_stall(&ending);
+    child->was_stalled = out->status == OUTCOME_SLOW && diagnosis_finds_stall(&ending);
     return CHILD_FAILED;
 }
 
-enum child_result child_start(struct child *child, const struct nursery *nursery,
+enum child_result child_start(struct child *child, const struct spawner *spawner,
                               const struct turn_plan *plan, struct cores_claim *claim, bool release,
                               struct outcome *out, struct error *err)
 {
     // We move too: the child then starts where it belongs, and we sleep while it runs.
     sched_setaffinity(0, sizeof claim->cpus, &claim->cpus);
     bool bound =
-        binding_make(&child->binding, plan->dataset, plan->launch, nursery->memory_limit, err);
-    bool started = bound && spawn(child, nursery, plan, claim->fd, err);
+        binding_make(&child->binding, plan->dataset, plan->launch, spawner->memory_limit, err);
+    bool started = bound && spawn(child, spawner, plan, claim->fd, err);
     if (release) {
         cores_release(claim);
     }
@@ -149,34 +149,34 @@ enum child_result child_resume(struct child *child, struct outcome *out, struct 
     return child_await(child, out, err);
 }
 
-static enum child_result run_once(struct child *child, const struct nursery *nursery,
+static enum child_result run_once(struct child *child, const struct spawner *spawner,
                                   const struct turn_plan *plan, struct outcome *out,
                                   struct error *err)
 {
     struct cores_claim claim;
-    if (!nursery_claim(nursery, launch_threads(plan->launch), false, &claim, err)) {
+    if (!spawner_claim(spawner, launch_threads(plan->launch), false, &claim, err)) {
         return CHILD_FAULT;
     }
     uint64_t start = clock_now_ns();
-    enum child_result result = child_start(child, nursery, plan, &claim, true, out, err);
+    enum child_result result = child_start(child, spawner, plan, &claim, true, out, err);
     kill_group(child);
-    if (!nursery->resident) { // Else they go when the device's child does.
-        nursery_kill_strays();
+    if (!spawner->gpu_session) { // Else they go when the device's child does.
+        spawner_kill_strays();
     }
     out->wall_ms += child->was_frozen ? 0 : (double)(clock_now_ns() - start) / 1e6;
     return result;
 }
 
 // A set-up, or a turn with calls of its own, may have changed the inputs, and cannot start anew.
-enum child_result child_run_alone(struct child *child, const struct nursery *nursery,
+enum child_result child_run_alone(struct child *child, const struct spawner *spawner,
                                   const struct turn_plan *plan, struct outcome *out,
                                   struct error *err)
 {
     int attempts = plan->kind == TURN_SETUP || plan->perform ? 1 : FREEZE_ATTEMPTS;
-    enum child_result result = run_once(child, nursery, plan, out, err);
+    enum child_result result = run_once(child, spawner, plan, out, err);
     while (child->was_frozen && --attempts > 0) {
         child_clear(child);
-        result = run_once(child, nursery, plan, out, err);
+        result = run_once(child, spawner, plan, out, err);
     }
     return result;
 }
@@ -184,8 +184,8 @@ enum child_result child_run_alone(struct child *child, const struct nursery *nur
 void child_clear(struct child *child)
 {
     kill_group(child);
-    if (child->slate) {
-        munmap(child->slate, sizeof *child->slate);
+    if (child->child_state) {
+        munmap(child->child_state, sizeof *child->child_state);
         close(child->output);
     }
     binding_clear(&child->binding);
@@ -207,7 +207,7 @@ static bool kill_children(void)
     return found;
 }
 
-void nursery_kill_strays(void)
+void spawner_kill_strays(void)
 {
     while (waitpid(-1, NULL, WNOHANG) >= 0 && kill_children()) {
     }

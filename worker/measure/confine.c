@@ -14,7 +14,7 @@
 
 // Handlers can find these no other way. They are set once, in a child.
 static int cores_lock;
-static struct slate *fault_slate;
+static struct child_state *fault_child_state;
 
 static bool is_kept(int fd, const int *kept)
 {
@@ -102,20 +102,20 @@ bool confine_child(int output, int lock, double data_bytes)
 static void note_fault(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    fault_slate->fault_address = (uintptr_t)info->si_addr;
-    fault_slate->was_denied = errno == EACCES;
-    fault_slate->signal = number;
+    fault_child_state->fault_address = (uintptr_t)info->si_addr;
+    fault_child_state->was_denied = errno == EACCES;
+    fault_child_state->signal = number;
     _exit(1);
 }
 
-void confine_record_faults(struct slate *slate)
+void confine_record_faults(struct child_state *child_state)
 {
     enum {
         HANDLER_STACK_SIZE = 64 << 10
     };
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    fault_slate = slate;
-    slate->stack_top = (uintptr_t)__builtin_frame_address(0);
+    fault_child_state = child_state;
+    child_state->stack_top = (uintptr_t)__builtin_frame_address(0);
     const stack_t stack = {.ss_sp = xrealloc(NULL, HANDLER_STACK_SIZE, 1),
                            .ss_size = HANDLER_STACK_SIZE};
     sigaltstack(&stack, NULL);

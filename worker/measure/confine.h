@@ -15,5 +15,6 @@ void confine_descriptors(const int *kept);
 // `lock`.
 bool confine_child(int output, int lock, double data_bytes);
 
-// From now on, a fault in any thread is noted in the slate, and ends the process without a core.
-void confine_record_faults(struct slate *slate);
+// From now on, a fault in any thread is noted in the shared state, and ends the process without a
+// core.
+void confine_record_faults(struct child_state *child_state);

@@ -37,7 +37,7 @@ struct dataset {
     struct workload workload;
     struct dataset_arg *args;
     struct input_survey inputs;
-    struct fingerprint stand_in;
+    struct fingerprint reference_candidate;
     enum evidence evidence;
     bool forgives_unstable;    // Elements that evidence finds unstable are not compared.
     bool may_write_nothing;    // To a partial output, as a stencil does on a tiny size.

@@ -251,7 +251,7 @@ bool evidence_excuse(struct dataset *dataset, const struct caller *caller,
     bool has_reference = digest_is_set(&workload->reference.artifact);
     struct probe probe = {dataset, caller, has_reference ? &workload->reference : candidate,
                           !has_reference || workload->reference_is_candidate, .err = err};
-    bool can_round = has_reference && !(probe.is_candidate && caller->nursery->resident);
+    bool can_round = has_reference && !(probe.is_candidate && caller->spawner->gpu_session);
     enum evidence last = can_round ? EVIDENCE_ROUNDING : EVIDENCE_SENSITIVITY;
     *is_excused = false;
     while (!probe.is_faulted && dataset->evidence < last && may_be_rounding(dataset)) {

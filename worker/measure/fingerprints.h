@@ -1,4 +1,4 @@
-// Summarises what a stand-in gave on this worker.
+// Summarises what a reference candidate gave on this worker.
 #pragma once
 
 #include "base/fingerprint.h"

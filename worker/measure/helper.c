@@ -13,18 +13,18 @@
 #include "worker/gpu/gpu_session.h"
 #include "worker/measure/answers.h"
 #include "worker/measure/confine.h"
-#include "worker/measure/contest.h"
+#include "worker/measure/dataset_cache.h"
 #include "worker/measure/fingerprints.h"
 #include "worker/measure/job_folders.h"
 #include "worker/measure/mail.h"
+#include "worker/measure/measurement.h"
 #include "worker/measure/memory.h"
-#include "worker/measure/shelf.h"
 
 struct helper {
     int socket;
-    struct nursery nursery;
-    struct resident resident;
-    struct shelf shelf;
+    struct spawner spawner;
+    struct gpu_session gpu_session;
+    struct dataset_cache dataset_cache;
     struct file_source files;
     struct digest enclosed; // The file that came with the order, until it is asked for.
     int enclosed_fd;
@@ -54,7 +54,7 @@ static int ask_for_file(void *context, const struct digest *file, struct error *
     return answer.fd;
 }
 
-static bool tries_stand_in(const struct order *order)
+static bool tries_reference_candidate(const struct order *order)
 {
     return order->workload.reference_is_candidate && order->launch_count == 1 &&
            order->kind != ORDER_AUDIT &&
@@ -62,51 +62,54 @@ static bool tries_stand_in(const struct order *order)
 }
 
 static struct dataset *make_dataset(struct helper *helper, const struct order *order,
-                                    struct stand_in *stand_in, struct error *err)
+                                    struct reference_candidate *reference_candidate,
+                                    struct error *err)
 {
     // Filling buffers is done without a claim, so it must be free to avoid the timing cores.
     sched_setaffinity(0, sizeof helper->all_cpus, &helper->all_cpus);
-    resident_dismiss(helper->nursery.resident);
-    if (!shelf_make_room(&helper->shelf, &order->workload, err)) {
+    gpu_session_end(helper->spawner.gpu_session);
+    if (!dataset_cache_make_room(&helper->dataset_cache, &order->workload, err)) {
         return NULL;
     }
     struct dataset *dataset =
         dataset_new(&order->workload_id, &order->workload, &helper->files, err);
-    stand_in->is_trial = tries_stand_in(order);
+    reference_candidate->is_trial = tries_reference_candidate(order);
     bool ready =
-        dataset && answers_find(dataset, &(struct caller){&helper->nursery, &helper->files},
-                                stand_in->is_trial ? stand_in : NULL, err);
-    resident_dismiss(helper->nursery.resident);
+        dataset && answers_find(dataset, &(struct caller){&helper->spawner, &helper->files},
+                                reference_candidate->is_trial ? reference_candidate : NULL, err);
+    gpu_session_end(helper->spawner.gpu_session);
     if (!ready) {
         dataset_free(dataset);
         return NULL;
     }
     if (order->workload.reference_is_candidate) {
-        dataset->stand_in = fingerprint_of_dataset(dataset);
+        dataset->reference_candidate = fingerprint_of_dataset(dataset);
     }
-    shelf_add(&helper->shelf, dataset);
+    dataset_cache_add(&helper->dataset_cache, dataset);
     return dataset;
 }
 
 // True if its run as the reference was all that the race needs. Outputs that come from files were
 // not that run's, so they are verified here.
-static bool settle_by_reference_run(const struct contest *contest, struct stand_in *stand_in)
+static bool settle_by_reference_run(const struct measurement *measurement,
+                                    struct reference_candidate *reference_candidate)
 {
-    struct race race = {.rules = contest_rules(contest)};
-    if (stand_in->run.lap.calls == 0 || contest->order->kind == ORDER_FINAL ||
-        race_add(&race, &stand_in->run.lap) == RACE_GOES_ON ||
-        !dataset_verify(contest->dataset, &(struct error){0})) {
+    struct race race = {.rules = measurement_rules(measurement)};
+    if (reference_candidate->run.lap.calls == 0 || measurement->order->kind == ORDER_FINAL ||
+        race_add(&race, &reference_candidate->run.lap) == RACE_GOES_ON ||
+        !dataset_verify(measurement->dataset, &(struct error){0})) {
         return false;
     }
-    race_conclude(&race, &contest->outcomes[0]);
+    race_conclude(&race, &measurement->outcomes[0]);
     return true;
 }
 
-static bool hold_contest(const struct helper *helper, struct contest *contest, struct error *err)
+static bool measure_launches(const struct helper *helper, struct measurement *measurement,
+                             struct error *err)
 {
-    const struct order *order = contest->order;
+    const struct order *order = measurement->order;
     int *artifacts = xcalloc(order->launch_count, sizeof *artifacts);
-    contest->artifacts = artifacts;
+    measurement->artifacts = artifacts;
     size_t opened = 0;
     bool ok = true;
     while (ok && opened < order->launch_count) {
@@ -116,10 +119,10 @@ static bool hold_contest(const struct helper *helper, struct contest *contest, s
         opened += ok;
     }
     if (order->kind == ORDER_FINAL) {
-        ok = ok && contest_final(contest, err);
+        ok = ok && measurement_final(measurement, err);
     }
     for (size_t i = 0; order->kind != ORDER_FINAL && ok && i < order->launch_count; i++) {
-        ok = contest_trial(contest, i, err);
+        ok = measurement_trial(measurement, i, err);
     }
     while (opened > 0) {
         close(artifacts[--opened]);
@@ -137,32 +140,34 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
     }
     const char *backend = order->workload.backend ? order->workload.backend : "";
     if (strcmp(backend, "command") == 0) {
-        return commands_measure(order, &helper->nursery, &helper->files, &helper->commands, report,
+        return commands_measure(order, &helper->spawner, &helper->files, &helper->commands, report,
                                 err);
     }
-    struct contest contest = {order, &helper->nursery, &helper->files, runner_find(backend),
-                              .outcomes = outcomes};
-    const struct gpu_unit *unit = helper->resident.unit;
-    if (unit ? strcmp(backend, unit->device.backend) != 0 : !contest.runner) {
+    struct measurement measurement = {order, &helper->spawner, &helper->files, runner_find(backend),
+                                      .outcomes = outcomes};
+    const struct gpu_unit *unit = helper->gpu_session.unit;
+    if (unit ? strcmp(backend, unit->device.backend) != 0 : !measurement.runner) {
         error_set(err, ERROR_FAILED, "this worker has no back end called '%s'", backend);
         return REPORT_FAULT;
     }
-    struct stand_in stand_in = {0};
-    contest.dataset = shelf_find(&helper->shelf, &order->workload_id);
-    if (!contest.dataset) {
-        contest.dataset = make_dataset(helper, order, &stand_in, err);
-        outcomes[0] = stand_in.run.outcome;
+    struct reference_candidate reference_candidate = {0};
+    measurement.dataset = dataset_cache_find(&helper->dataset_cache, &order->workload_id);
+    if (!measurement.dataset) {
+        measurement.dataset = make_dataset(helper, order, &reference_candidate, err);
+        outcomes[0] = reference_candidate.run.outcome;
     }
-    if (!contest.dataset && !stand_in.failed) {
+    if (!measurement.dataset && !reference_candidate.failed) {
         return err->kind == ERROR_INPUT ? REPORT_BAD_WORKLOAD : REPORT_FAULT;
     }
     if (order->kind == ORDER_AUDIT) {
-        return audit_run(order, &(struct caller){&helper->nursery, &helper->files}, contest.dataset,
-                         report, err);
+        return audit_run(order, &(struct caller){&helper->spawner, &helper->files},
+                         measurement.dataset, report, err);
     }
-    report->stand_in = contest.dataset ? contest.dataset->stand_in : report->stand_in;
-    bool measured = stand_in.failed || settle_by_reference_run(&contest, &stand_in) ||
-                    hold_contest(helper, &contest, err);
+    report->reference_candidate = measurement.dataset ? measurement.dataset->reference_candidate
+                                                      : report->reference_candidate;
+    bool measured = reference_candidate.failed ||
+                    settle_by_reference_run(&measurement, &reference_candidate) ||
+                    measure_launches(helper, &measurement, err);
     return measured ? REPORT_MEASURED : REPORT_FAULT;
 }
 
@@ -212,7 +217,7 @@ static void interrupt(int number)
 // A daemon that a candidate started is in no group that a lifeline reaches. Only we can find it.
 static void follow_worker(int number)
 {
-    nursery_kill_strays();
+    spawner_kill_strays();
     _exit(128 + number);
 }
 
@@ -239,15 +244,15 @@ void helper_serve(const struct helper_options *options)
     double total = memory_total();
     struct helper helper = {
         .socket = options->socket,
-        .nursery = {.cores = options->cores,
+        .spawner = {.cores = options->cores,
                     .waiting = options->waiting,
                     .memory_limit = memory_allowance((double)limits->memory_bytes),
                     .own_data = memory_own_data(),
                     .private_fd = options->socket,
-                    .shelf = &helper.shelf,
-                    .resident = limits->unit ? &helper.resident : NULL},
-        .resident = {limits->unit, limits->lane, .files = &helper.files},
-        .shelf = {.budget_bytes = total / 4},
+                    .dataset_cache = &helper.dataset_cache,
+                    .gpu_session = limits->unit ? &helper.gpu_session : NULL},
+        .gpu_session = {limits->unit, limits->lane, .files = &helper.files},
+        .dataset_cache = {.budget_bytes = total / 4},
         .files = {ask_for_file, &helper},
         .folders = {.policy = &limits->policy, .root = options->folder},
     };

@@ -12,9 +12,9 @@
 #include "base/file.h"
 #include "base/machine/cpu.h"
 #include "schema/wire/records.h"
+#include "worker/measure/group_fork.h"
 #include "worker/measure/helper.h"
 #include "worker/measure/mail.h"
-#include "worker/measure/tether.h"
 
 enum {
     PROGRESS_MS = 100,
@@ -48,7 +48,7 @@ static bool start_helper(struct measurer *measurer, struct helper_options *optio
     measurer->waiting = shared == MAP_FAILED ? NULL : shared;
     int ends[2] = {-1, -1};
     bool ready = measurer->waiting && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
-    pid_t pid = ready ? tether_fork(&measurer->helper) : -1;
+    pid_t pid = ready ? group_fork(&measurer->helper) : -1;
     if (pid == 0) {
         options->socket = ends[1];
         options->lifeline = measurer->helper.lifeline;

@@ -9,7 +9,7 @@ static const double CUTOFF_RATIO = 2;
 static const double CUTOFF_FLOOR_NS = 10e6;
 static const double SECOND_CUTOFF_FLOOR_NS = 100e6;
 
-// Of the rival's time.
+// Of the incumbent's time.
 static const double HOPELESS = 3;
 static const double LOST_AFTER_ONE_RUN = 1.5;
 static const double LOST = 1.3;
@@ -32,10 +32,10 @@ enum {
 
 double race_cutoff_ns(const struct race_rules *rules, bool second_attempt)
 {
-    if (rules->in_full || rules->rival_ns <= 0) {
+    if (rules->in_full || rules->incumbent_ns <= 0) {
         return 0;
     }
-    return CUTOFF_RATIO * (rules->rival_ns + rules->start_up_ns) +
+    return CUTOFF_RATIO * (rules->incumbent_ns + rules->start_up_ns) +
            (second_attempt ? SECOND_CUTOFF_FLOOR_NS : CUTOFF_FLOOR_NS);
 }
 
@@ -65,17 +65,17 @@ static enum race_verdict judge_first_run(const struct race *race, const struct l
     const struct race_rules *rules = &race->rules;
     double at_best_ns =
         lap->call_ns - fmax(lap->excused_ns, 1.25 * rules->start_up_ns) - COLD_START_NS;
-    if (at_best_ns > LOST_AFTER_ONE_RUN * rules->rival_ns && !rules->promising) {
+    if (at_best_ns > LOST_AFTER_ONE_RUN * rules->incumbent_ns && !rules->promising) {
         return RACE_LOST;
     }
-    bool clear_lead = lap->call_ns < AHEAD * rules->rival_ns && lap->call_ns > LONG_RUN_NS;
+    bool clear_lead = lap->call_ns < AHEAD * rules->incumbent_ns && lap->call_ns > LONG_RUN_NS;
     return clear_lead ? RACE_TIMED : RACE_GOES_ON;
 }
 
-static enum race_verdict judge_against_rival(const struct race *race)
+static enum race_verdict judge_against_incumbent(const struct race *race)
 {
     double quickest = sample_quantile(race, 0);
-    double ratio = quickest / race->rules.rival_ns;
+    double ratio = quickest / race->rules.incumbent_ns;
     size_t count = race->sample_count;
     bool is_warm = race->spent_ns >= WARM_UP_NS || count >= FULL_SAMPLES;
     // A repeat of a short run is nearly free, and one interrupt is enough to spoil it.
@@ -107,10 +107,10 @@ enum race_verdict race_add(struct race *race, const struct lap *lap)
     race->sample_count -= race->only_warm_up;
     race->only_warm_up = is_first && lap->call_ns < LONG_RUN_NS;
     race->samples_ns[race->sample_count++] = lap->call_ns;
-    if (race->rules.in_full || race->rules.rival_ns <= 0) {
+    if (race->rules.in_full || race->rules.incumbent_ns <= 0) {
         race->verdict = race->only_warm_up ? RACE_GOES_ON : judge_alone(race);
     } else {
-        race->verdict = is_first ? judge_first_run(race, lap) : judge_against_rival(race);
+        race->verdict = is_first ? judge_first_run(race, lap) : judge_against_incumbent(race);
     }
     return race->verdict;
 }
@@ -123,7 +123,8 @@ double race_quickest_ns(const struct race *race)
 bool race_may_lead(const struct race *race)
 {
     return race->verdict == RACE_TIMED &&
-           (race->rules.rival_ns <= 0 || race_quickest_ns(race) < LEVEL * race->rules.rival_ns);
+           (race->rules.incumbent_ns <= 0 ||
+            race_quickest_ns(race) < LEVEL * race->rules.incumbent_ns);
 }
 
 void race_restart(struct race *race)

@@ -4,8 +4,8 @@
 #include "schema/records/outcome.h"
 
 struct race_rules {
-    double rival_ns; // 0 if there is none.
-    bool in_full;    // However slow it is.
+    double incumbent_ns; // 0 if there is none.
+    bool in_full;        // However slow it is.
     bool promising;
     double start_up_ns; // What first runs have lately cost this workload, beyond later ones.
 };

@@ -14,34 +14,35 @@ static const double REWARM_BELOW_NS = 2e6; // A shorter run feels that another h
 
 void turn_enter(const struct turn *turn, enum phase phase, double limit_ns)
 {
-    struct slate *slate = turn->slate;
-    slate->phase_start_ns = clock_now_ns();
-    slate->deadline_ns = slate->phase_start_ns + (uint64_t)fmin(limit_ns, 1e18);
-    slate->phase = phase;
+    struct child_state *child_state = turn->child_state;
+    child_state->phase_start_ns = clock_now_ns();
+    child_state->deadline_ns = child_state->phase_start_ns + (uint64_t)fmin(limit_ns, 1e18);
+    child_state->phase = phase;
     const struct itimerspec when = {
-        .it_value = {(time_t)(slate->deadline_ns / 1000000000),
-                     (long)(slate->deadline_ns % 1000000000)},
+        .it_value = {(time_t)(child_state->deadline_ns / 1000000000),
+                     (long)(child_state->deadline_ns % 1000000000)},
     };
     timer_settime(turn->timer, TIMER_ABSTIME, &when, NULL);
 }
 
 void turn_fail(const struct turn *turn, enum outcome_status status)
 {
-    turn->slate->status = status;
-    turn->slate->phase = PHASE_FAILED;
+    turn->child_state->status = status;
+    turn->child_state->phase = PHASE_FAILED;
     _exit(1);
 }
 
-void turn_begin(struct turn *turn, const struct venue_ops *venue, struct slate *slate)
+void turn_begin(struct turn *turn, const struct executor_ops *executor,
+                struct child_state *child_state)
 {
-    *turn = (struct turn){venue, .slate = slate, .pid = getpid()};
+    *turn = (struct turn){executor, .child_state = child_state, .pid = getpid()};
     struct sigevent on_deadline = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
     if (timer_create(CLOCK_MONOTONIC, &on_deadline, &turn->timer) != 0) {
-        error_set_errno(&slate->failure, ERROR_FAILED, "set a deadline for the candidate");
+        error_set_errno(&child_state->failure, ERROR_FAILED, "set a deadline for the candidate");
         turn_fail(turn, OUTCOME_CRASH);
     }
     turn_enter(turn, PHASE_PREPARING, TURN_OWN_WORK_NS);
-    confine_record_faults(slate);
+    confine_record_faults(child_state);
 }
 
 void turn_pause(const struct turn *turn, enum phase phase)
@@ -67,9 +68,9 @@ static void prepare_call(const struct turn *turn)
     if (turn->plan->kind == TURN_SETUP) {
         return;
     }
-    turn->venue->reset(turn, ARG_INOUT);
+    turn->executor->reset(turn, ARG_INOUT);
     if (turn->plan->dataset->workload.cold_cache) {
-        turn->venue->evict(turn);
+        turn->executor->evict(turn);
     }
 }
 
@@ -79,7 +80,7 @@ static void check_bounds(const struct turn *turn, bool outputs_too)
         _exit(0); // The candidate forked, and both copies returned.
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
-    if (!turn->venue->check(turn, outputs_too, &turn->slate->failure)) {
+    if (!turn->executor->check(turn, outputs_too, &turn->child_state->failure)) {
         turn_fail(turn, OUTCOME_WRONG);
     }
 }
@@ -111,23 +112,23 @@ static void read_usage(struct rusage *usage)
 static void run_first_lap(const struct turn *turn)
 {
     const struct turn_plan *plan = turn->plan;
-    struct slate *slate = turn->slate;
+    struct child_state *child_state = turn->child_state;
     if (plan->kind != TURN_SETUP) {
-        turn->venue->reset(turn, ARG_OUT);
+        turn->executor->reset(turn, ARG_OUT);
     }
     uint64_t start = clock_now_ns();
     prepare_call(turn);
     double care_ns = calls_need_care(turn) ? (double)(clock_now_ns() - start) : 0;
-    read_usage(&slate->usage);
+    read_usage(&child_state->usage);
     bool to_cutoff = plan->cutoff_ns > 0 && plan->cutoff_ns < plan->timeout_ns;
     turn_enter(turn, to_cutoff ? PHASE_RUNNING_TO_CUTOFF : PHASE_RUNNING,
                to_cutoff ? plan->cutoff_ns : plan->timeout_ns);
-    double ns = fmax(turn->venue->run(turn, 1), 1);
+    double ns = fmax(turn->executor->run(turn, 1), 1);
     struct rusage after;
     read_usage(&after);
-    bool slept = after.ru_nvcsw != slate->usage.ru_nvcsw;
-    slate->lap =
-        (struct lap){1, ns, care_ns + ns, turn_excuse_ns(&slate->usage, &after, ns, slept)};
+    bool slept = after.ru_nvcsw != child_state->usage.ru_nvcsw;
+    child_state->lap =
+        (struct lap){1, ns, care_ns + ns, turn_excuse_ns(&child_state->usage, &after, ns, slept)};
     check_run(turn);
 }
 
@@ -135,18 +136,19 @@ static void run_verified_lap(const struct turn *turn, double target_ns)
 {
     const struct turn_plan *plan = turn->plan;
     bool needs_care = calls_need_care(turn);
-    size_t calls = lap_next_calls(&turn->slate->lap, target_ns);
-    turn->venue->reset(turn, ARG_OUT);
+    size_t calls = lap_next_calls(&turn->child_state->lap, target_ns);
+    turn->executor->reset(turn, ARG_OUT);
     uint64_t start = clock_now_ns();
     prepare_call(turn);
     turn_enter(turn, PHASE_RUNNING, plan->timeout_ns + (calls > 1 ? 10 * target_ns : 0));
-    double ns = turn->venue->run(turn, needs_care ? 1 : calls);
+    double ns = turn->executor->run(turn, needs_care ? 1 : calls);
     for (size_t i = 1; needs_care && i < calls; i++) {
         prepare_call(turn);
-        ns += turn->venue->run(turn, 1);
+        ns += turn->executor->run(turn, 1);
     }
     double wall_ns = needs_care ? (double)(clock_now_ns() - start) : ns;
-    turn->slate->lap = (struct lap){calls, fmax(ns / (double)calls, LEAST_CALL_NS), wall_ns, 0};
+    turn->child_state->lap =
+        (struct lap){calls, fmax(ns / (double)calls, LEAST_CALL_NS), wall_ns, 0};
     check_run(turn);
 }
 
@@ -160,11 +162,11 @@ static struct lap run_drawn_lap(struct turn *turn, double target_ns, bool are_ne
     uint64_t start = clock_now_ns();
     turn_enter(turn, PHASE_RUNNING, 2 * plan->timeout_ns + 10 * target_ns);
     do {
-        turn->venue->rotate(turn, are_new ? ++turn->rotation.set : 0);
+        turn->executor->rotate(turn, are_new ? ++turn->rotation.set : 0);
         if (plan->dataset->workload.cold_cache) {
-            turn->venue->evict(turn);
+            turn->executor->evict(turn);
         }
-        ns += turn->venue->run(turn, 1);
+        ns += turn->executor->run(turn, 1);
         lap.calls++;
         lap.wall_ns = (double)(clock_now_ns() - start);
     } while (lap.wall_ns < target_ns);
@@ -175,8 +177,8 @@ static struct lap run_drawn_lap(struct turn *turn, double target_ns, bool are_ne
 
 static void run_lap(struct turn *turn, double target_ns)
 {
-    if (turn->slate->time_varies) {
-        turn->slate->lap = run_drawn_lap(turn, fmax(target_ns, DRAWN_LAP_NS), true);
+    if (turn->child_state->time_varies) {
+        turn->child_state->lap = run_drawn_lap(turn, fmax(target_ns, DRAWN_LAP_NS), true);
     } else {
         run_verified_lap(turn, target_ns);
     }
@@ -194,7 +196,7 @@ static double quickest_drawn_ns(struct turn *turn, bool are_new)
 // Drawing inputs disturbs the caches, so new ones are compared with the old ones drawn again.
 static bool time_varies(struct turn *turn, double first_ns, double steady_ns)
 {
-    if (!turn->venue->rotate ||
+    if (!turn->executor->rotate ||
         !rotation_begin(&turn->rotation, turn->plan->dataset, first_ns, steady_ns)) {
         return false;
     }
@@ -204,7 +206,7 @@ static bool time_varies(struct turn *turn, double first_ns, double steady_ns)
         varies = rotation_differs(quickest_drawn_ns(turn, true), learnt_ns);
     }
     if (!varies && turn->plan->kind == TURN_SAMPLE) {
-        turn->venue->rotate(turn, 0);
+        turn->executor->rotate(turn, 0);
     }
     return varies;
 }
@@ -213,7 +215,7 @@ void turn_sample(struct turn *turn)
 {
     // Finalists get equal inputs in each round.
     turn->rotation.set = ++turn->rotation.round << 32;
-    if (turn->slate->lap.call_ns < REWARM_BELOW_NS) {
+    if (turn->child_state->lap.call_ns < REWARM_BELOW_NS) {
         run_lap(turn, SAMPLE_LAP_NS / 3);
     }
     turn->rotation.set = turn->rotation.round << 32 | 1U << 31;
@@ -222,22 +224,22 @@ void turn_sample(struct turn *turn)
 
 static void take_first_sample(struct turn *turn)
 {
-    struct slate *slate = turn->slate;
-    double first_ns = slate->lap.call_ns;
-    if (first_ns > turn->venue->needs_no_warm_up_ns) {
+    struct child_state *child_state = turn->child_state;
+    double first_ns = child_state->lap.call_ns;
+    if (first_ns > turn->executor->needs_no_warm_up_ns) {
         return;
     }
     turn_sample(turn);
-    slate->time_varies = time_varies(turn, first_ns, slate->lap.call_ns);
-    if (slate->time_varies) {
+    child_state->time_varies = time_varies(turn, first_ns, child_state->lap.call_ns);
+    if (child_state->time_varies) {
         turn_sample(turn);
     }
 }
 
 static void run_race(struct turn *turn)
 {
-    struct slate *slate = turn->slate;
-    while (race_add(&slate->race, &slate->lap) == RACE_GOES_ON) {
+    struct child_state *child_state = turn->child_state;
+    while (race_add(&child_state->race, &child_state->lap) == RACE_GOES_ON) {
         run_lap(turn, RACE_LAP_NS);
     }
 }
@@ -245,13 +247,13 @@ static void run_race(struct turn *turn)
 // Inputs that it has not learnt only slow a candidate, so one that is behind is spared them.
 static void race_to_verdict(struct turn *turn)
 {
-    struct slate *slate = turn->slate;
-    struct race *race = &slate->race;
+    struct child_state *child_state = turn->child_state;
+    struct race *race = &child_state->race;
     *race = (struct race){.rules = turn->plan->rules};
     run_race(turn);
     bool matters = turn->plan->time_varies ? race->verdict == RACE_TIMED : race_may_lead(race);
-    slate->time_varies = matters && time_varies(turn, race->first_ns, race_quickest_ns(race));
-    if (slate->time_varies) {
+    child_state->time_varies = matters && time_varies(turn, race->first_ns, race_quickest_ns(race));
+    if (child_state->time_varies) {
         race_restart(race);
         run_lap(turn, RACE_LAP_NS);
         run_race(turn);

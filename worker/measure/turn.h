@@ -53,7 +53,7 @@ enum phase {
 };
 
 // Written by the child, and read once it has stopped or ended.
-struct slate {
+struct child_state {
     enum phase phase;
     uint64_t phase_start_ns;
     uint64_t deadline_ns;
@@ -79,7 +79,7 @@ double turn_excuse_ns(const struct rusage *before, const struct rusage *after, d
 
 // Where the buffers lie and the candidate runs: this process, or a device. All but `check` fail the
 // turn if they cannot be done.
-struct venue_ops {
+struct executor_ops {
     void (*reset)(const struct turn *turn, enum arg_role role); // As dataset_reset().
     void (*evict)(const struct turn *turn);
     double (*run)(const struct turn *turn, size_t calls); // The nanoseconds of them all.
@@ -95,10 +95,10 @@ struct venue_ops {
 };
 
 struct turn {
-    const struct venue_ops *venue;
+    const struct executor_ops *executor;
     const struct turn_plan *plan;
     const struct binding *binding; // Only in this process.
-    struct slate *slate;
+    struct child_state *child_state;
     void *loaded;
     struct rotation rotation;
     timer_t timer;
@@ -106,7 +106,8 @@ struct turn {
 };
 
 // Once in a child, before anything else.
-void turn_begin(struct turn *turn, const struct venue_ops *venue, struct slate *slate);
+void turn_begin(struct turn *turn, const struct executor_ops *executor,
+                struct child_state *child_state);
 void turn_enter(const struct turn *turn, enum phase phase, double limit_ns);
 
 // Runs the loaded candidate as the plan says. A sample is a single one.
@@ -115,7 +116,7 @@ void turn_perform(struct turn *turn);
 // Stops in this phase, with no deadline, until the helper wants another turn.
 void turn_pause(const struct turn *turn, enum phase phase);
 
-// For a failure that is already in the slate.
+// For a failure that is already in the shared state.
 _Noreturn void turn_fail(const struct turn *turn, enum outcome_status status);
 
 // Gives a warm candidate's next sample.

@@ -1,6 +1,6 @@
 // A kernel's tasks side by side, and the choice of one. report.js or live.js supplies choose().
 
-const view = { dossier: null, task: null };
+const view = { kernelReport: null, task: null };
 
 function transferCell(target, transfer) {
   const value = valueIn(transfer);
@@ -50,20 +50,20 @@ function drawSiblings({ tasks, stale, cut }) {
 function draw() {
   byId("empty").hidden = Boolean(view.task);
   byId("task").hidden = !view.task;
-  byId("siblings").hidden = !view.task || view.dossier.tasks.length < 2;
+  byId("siblings").hidden = !view.task || view.kernelReport.tasks.length < 2;
   if (view.task) {
-    document.title = `${view.dossier.kernel} · tune`;
-    drawSiblings(view.dossier);
+    document.title = `${view.kernelReport.kernel} · tune`;
+    drawSiblings(view.kernelReport);
     drawTask(view.task);
   }
 }
 
 // Shows the task with this number, or else the first that came with its trials.
-function present(kernels, dossier, number) {
-  const full = dossier?.tasks.filter((task) => task.table) ?? [];
-  Object.assign(view, { dossier, task: full.find((task) => task.task === number) ?? full[0] });
+function present(kernels, kernelReport, number) {
+  const full = kernelReport?.tasks.filter((task) => task.table) ?? [];
+  Object.assign(view, { kernelReport, task: full.find((task) => task.task === number) ?? full[0] });
   offer("kernel", kernels, "");
-  byId("kernel").value = dossier?.kernel ?? "";
+  byId("kernel").value = kernelReport?.kernel ?? "";
   byId("kernel-choice").hidden = kernels.length < 2;
   draw();
 }

@@ -36,7 +36,7 @@ async function update(round) {
   const { tag, body } = await ask(`results?${new URLSearchParams(wanted)}`, held);
   if (body && round === live.round) {
     live.tag = tag;
-    present(body.kernels, body.dossiers[0], wanted.task);
+    present(body.kernels, body.kernel_reports[0], wanted.task);
   }
 }
 

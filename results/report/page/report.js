@@ -1,10 +1,10 @@
 // A report has all of its data in the page.
 
-const dossiers = JSON.parse(byId("data").textContent);
+const kernelReports = JSON.parse(byId("data").textContent);
 
 function choose(kernel, task) {
-  const kernels = dossiers.map((dossier) => dossier.kernel);
-  present(kernels, dossiers[kernels.indexOf(kernel)], task);
+  const kernels = kernelReports.map((kernelReport) => kernelReport.kernel);
+  present(kernels, kernelReports[kernels.indexOf(kernel)], task);
 }
 
-choose(dossiers[0].kernel, 0);
+choose(kernelReports[0].kernel, 0);

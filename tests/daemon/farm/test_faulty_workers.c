@@ -103,7 +103,7 @@ static void assert_only_seven_is_wrong(void)
     }
 }
 
-START_TEST(two_workers_that_differ_on_the_stand_in_must_both_pass_the_winner)
+START_TEST(two_workers_that_differ_on_the_reference_candidate_must_both_pass_the_winner)
 {
     farm_start_server("");
     start_worker("sound", "");
@@ -116,7 +116,7 @@ START_TEST(two_workers_that_differ_on_the_stand_in_must_both_pass_the_winner)
 }
 END_TEST
 
-START_TEST(a_worker_that_is_outvoted_on_the_stand_in_is_set_aside)
+START_TEST(a_worker_that_is_outvoted_on_the_reference_candidate_is_set_aside)
 {
     farm_start_server("");
     start_worker("sound", "");
@@ -184,9 +184,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_sound_worker_that_joins_late_refutes_a_wrong_winner);
     tcase_add_test(tests, a_worker_that_crashes_on_everything_is_set_aside);
     tcase_add_test(tests, a_lone_workers_verdicts_are_measured_again_by_a_later_run);
-    tcase_add_loop_test(tests, two_workers_that_differ_on_the_stand_in_must_both_pass_the_winner, 0,
+    tcase_add_loop_test(
+        tests, two_workers_that_differ_on_the_reference_candidate_must_both_pass_the_winner, 0, 2);
+    tcase_add_loop_test(tests, a_worker_that_is_outvoted_on_the_reference_candidate_is_set_aside, 0,
                         2);
-    tcase_add_loop_test(tests, a_worker_that_is_outvoted_on_the_stand_in_is_set_aside, 0, 2);
     tcase_add_test(tests, a_helper_that_stays_frozen_is_replaced);
     tcase_add_test(tests, a_failure_that_two_workers_see_stands);
     tcase_add_test(tests, a_failure_under_a_memory_limit_is_measured_again_once_that_is_lifted);

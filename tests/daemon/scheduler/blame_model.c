@@ -5,8 +5,8 @@ static void show_defect(enum defect_kind kind, const struct sim_order *order, st
 {
     if (kind == DEFECT_CRASH) {
         out->status = OUTCOME_CRASH;
-    } else if (kind == DEFECT_HANG && order->rival_ns > 0) {
-        *out = (struct outcome){OUTCOME_SLOW, 2 * order->rival_ns, .wall_ms = out->wall_ms};
+    } else if (kind == DEFECT_HANG && order->incumbent_ns > 0) {
+        *out = (struct outcome){OUTCOME_SLOW, 2 * order->incumbent_ns, .wall_ms = out->wall_ms};
     } else if (kind == DEFECT_HANG) {
         out->status = OUTCOME_TIMEOUT;
     } else if (kind == DEFECT_WRONG || order->kind == ORDER_AUDIT) {

@@ -9,7 +9,7 @@ struct lists {
     struct known_trial leaders[WORLD_CONFIGS];
     struct known_trial audited[WORLD_CONFIGS];
     struct known_trial failures[WORLD_CONFIGS];
-    struct known_trial twins[WORLD_CONFIGS];
+    struct known_trial duplicates[WORLD_CONFIGS];
 };
 
 static struct known_trial known_from(const struct sim_task *task, size_t index, struct lists *lists)
@@ -22,7 +22,7 @@ static struct known_trial known_from(const struct sim_task *task, size_t index, 
         .time_ns = trial->time_ns,
         .confirmed = trial->confirmed,
         .launch = {{(unsigned char)(1 + task->natures[index].code)}},
-        .rival = trial->rival < WORLD_CONFIGS ? lists->names[trial->rival] : NULL,
+        .incumbent = trial->incumbent < WORLD_CONFIGS ? lists->names[trial->incumbent] : NULL,
         .worker = (char *)worker_model_name(trial->worker),
         .failed_audit = trial->audited && trial->status == OUTCOME_WRONG,
     };
@@ -35,7 +35,8 @@ static bool needs_redoing(const struct sim_task *task, const struct stored_trial
         return true;
     }
     return trial->present && trial->status == OUTCOME_SLOW &&
-           (trial->rival == WORLD_CONFIGS || task->committed[trial->rival].status != OUTCOME_OK);
+           (trial->incumbent == WORLD_CONFIGS ||
+            task->committed[trial->incumbent].status != OUTCOME_OK);
 }
 
 static void list_trial(struct sim_task *task, size_t index, struct lists *lists,
@@ -50,7 +51,7 @@ static void list_trial(struct sim_task *task, size_t index, struct lists *lists,
         return;
     }
     if (trial->present && outcome_has_time(trial->status)) {
-        lists->twins[start->twins.count++] = known;
+        lists->duplicates[start->duplicates.count++] = known;
     } else if (trial->present && trial->status != OUTCOME_BUILD_ERROR) {
         lists->failures[start->failures.count++] = known;
     }
@@ -94,7 +95,7 @@ void resume_task(struct world *world, size_t id)
         .audited.items = lists.audited,
         .is_score = task->is_score,
         .failures.items = lists.failures,
-        .twins.items = lists.twins,
+        .duplicates.items = lists.duplicates,
     };
     for (size_t i = 0; i < WORLD_CONFIGS; i++) {
         snprintf(lists.names[i], sizeof lists.names[i], "%d", (int)i);

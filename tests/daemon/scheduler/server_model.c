@@ -99,7 +99,7 @@ static void check_record(struct world *world, struct sim_task *task, const struc
         .confirmed = action->confirmed,
         .audited = action->failed_audit ||
                    (trial->audited && trial->status == OUTCOME_OK && status == OUTCOME_OK),
-        .rival = action->rival ? config_index(action->rival) : WORLD_CONFIGS,
+        .incumbent = action->incumbent ? config_index(action->incumbent) : WORLD_CONFIGS,
         .worker = worker_model_index(action->worker),
     };
 
@@ -145,9 +145,12 @@ static void end_task(struct world *world, struct sim_task *task, const struct ac
 
 static void send_order(struct world *world, const struct action *action)
 {
-    struct sim_order order = {
-        action->lease,          action->order_kind,           action->task,
-        .count = action->count, .rival_ns = action->rival_ns, .roll_call = action->roll_call};
+    struct sim_order order = {action->lease,
+                              action->order_kind,
+                              action->task,
+                              .count = action->count,
+                              .incumbent_ns = action->incumbent_ns,
+                              .confirm_start = action->confirm_start};
     for (size_t i = 0; i < action->count; i++) {
         const union map_value *artifact =
             map_find(&world->artifacts, &action->candidates[i], sizeof(uint64_t));
@@ -156,7 +159,7 @@ static void send_order(struct world *world, const struct action *action)
         order.configs[i] = artifact->number % BUILT;
     }
     world->tasks[order.task].runs[order.configs[0]] += order.kind == ORDER_TRIAL;
-    world->tasks[order.task].yardsticks += order.kind == ORDER_YARDSTICK;
+    world->tasks[order.task].calibration_runs += order.kind == ORDER_CALIBRATION;
     world->tasks[order.task].audits += order.kind == ORDER_AUDIT;
     worker_model_send_order(world, action->worker, &order);
 }

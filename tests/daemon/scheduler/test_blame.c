@@ -144,7 +144,7 @@ START_TEST(a_failure_runs_once_on_a_lone_worker_and_twice_among_several)
     task->natures[7].status = task->natures[20].status = OUTCOME_CRASH;
     world_run(world);
     ck_assert_uint_eq(task->runs[7], _i == 1 ? 1 : 2);
-    ck_assert_uint_eq(task->yardsticks, _i - 1);
+    ck_assert_uint_eq(task->calibration_runs, _i - 1);
     ck_assert_int_eq(task->committed[7].confirmed, _i > 1);
 }
 END_TEST

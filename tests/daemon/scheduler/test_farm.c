@@ -23,8 +23,8 @@ static void check_winner(const struct world *world, const struct sim_task *task)
     world_expect(world, !task->natures[winner].fails_audit);
     for (size_t i = 0; i < task->size; i++) {
         const struct stored_trial *trial = &task->committed[i];
-        if (trial->status == OUTCOME_SLOW && trial->rival < WORLD_CONFIGS) {
-            world_expect(world, task->committed[trial->rival].status == OUTCOME_OK);
+        if (trial->status == OUTCOME_SLOW && trial->incumbent < WORLD_CONFIGS) {
+            world_expect(world, task->committed[trial->incumbent].status == OUTCOME_OK);
         }
     }
 }

@@ -44,8 +44,8 @@ static void report_on(struct world *world, const struct happening *poll)
     for (size_t i = 0; i < order->count; i++) {
         const struct nature *nature = &task->natures[order->configs[i]];
         double time_ns = nature->time_ns * (disturbed ? 3 : world->workers[poll->index].pace);
-        bool slow =
-            nature->status == OUTCOME_OK && order->rival_ns > 0 && time_ns > 1.1 * order->rival_ns;
+        bool slow = nature->status == OUTCOME_OK && order->incumbent_ns > 0 &&
+                    time_ns > 1.1 * order->incumbent_ns;
         outcomes[i] = (struct outcome){slow ? OUTCOME_SLOW : nature->status, time_ns,
                                        .sample_count = 10, .wall_ms = ORDER_MS};
         if (order->kind == ORDER_AUDIT && nature->fails_audit) {
@@ -158,7 +158,7 @@ static void receive_order(struct world *world, const struct happening *reply)
     uint64_t longest = world_chance(world, 0.02) ? 3 * WORLD_LEASE_MS : 2 * ORDER_MS;
     world_plan(world, world->calm ? ORDER_MS : rng_below(&world->rng, longest), timer);
     timer.handle = send_heartbeat;
-    world_plan(world, reply->order.roll_call ? 0 : HEARTBEAT_MS, timer);
+    world_plan(world, reply->order.confirm_start ? 0 : HEARTBEAT_MS, timer);
 }
 
 void worker_model_send_order(struct world *world, uint64_t session, const struct sim_order *order)

@@ -19,7 +19,7 @@ struct nature {
     enum built_kind built;
     enum outcome_status status;
     double time_ns;
-    size_t code; // Equal for twins.
+    size_t code; // Equal for duplicates.
     bool kills_worker;
     bool fails_audit;
     double flakiness; // The chance that a run comes out wrong, on any worker.
@@ -32,8 +32,8 @@ struct stored_trial {
     double rank_ns;
     bool confirmed;
     bool audited; // It passed or, if it is wrong, failed.
-    size_t rival;
-    size_t worker; // WORLD_WORKERS for a twin or a failed build.
+    size_t incumbent;
+    size_t worker; // WORLD_WORKERS for a duplicate or a failed build.
     bool suspect;
 };
 
@@ -52,7 +52,7 @@ struct sim_task {
     bool end_committed;
     uint64_t ended_at;
     unsigned runs[WORLD_CONFIGS]; // As trials.
-    unsigned yardsticks;
+    unsigned calibration_runs;
     unsigned audits;
     unsigned restarts;
     bool restarting;
@@ -67,8 +67,8 @@ struct sim_order {
     size_t task;
     size_t configs[SCHEDULER_LEADERS];
     size_t count;
-    double rival_ns;
-    bool roll_call;
+    double incumbent_ns;
+    bool confirm_start;
     bool was_frozen; // So that it ends in a fault.
 };
 

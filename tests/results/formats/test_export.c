@@ -22,8 +22,8 @@ static void add_run(const char *version, const char *shape, bool fresh, double t
     struct store *store = store_open("tune.db", STORE_WRITE, &err);
     struct task_record task = {
         .kernel = "sgemm", .version = version, .shape = shape, .device = "CPU", .compiler = "cc"};
-    char *stand_in;
-    assert_ok(store && store_task_open(store, &task, fresh, &stand_in, &err), err);
+    char *reference_candidate;
+    assert_ok(store && store_task_open(store, &task, fresh, &reference_candidate, &err), err);
     for (enum outcome_status status = 0; status < OUTCOME_STATUS_COUNT; status++) {
         const struct trial_record trial = {
             .task = task.id,

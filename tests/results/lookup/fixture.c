@@ -94,9 +94,9 @@ void pretend_run(struct run run, const char *trials)
     assert_ok(shape_parse(&shape, run.shape ? run.shape : "N=64", &err), err);
     struct task_record task = describe(&run, &kernel, &shape);
     struct store *store = open_store(run.db);
-    char *stand_in;
+    char *reference_candidate;
     assert_ok(store_begin(store, &err), err);
-    assert_ok(store_task_open(store, &task, run.fresh, &stand_in, &err), err);
+    assert_ok(store_task_open(store, &task, run.fresh, &reference_candidate, &err), err);
     assert_ok(store_task_judge(store, task.id, "{}", run.doubted, &err), err);
     struct space *space = spec_space(kernel.spec, &shape, &err);
     put_trials(store, task.id, *shape_get(&shape, "N"), spec_audit_terms(kernel.spec, space).text,
@@ -104,7 +104,7 @@ void pretend_run(struct run run, const char *trials)
     space_free(space);
     assert_ok(run.interrupted || store_task_finish(store, task.id, &err), err);
     assert_ok(store_commit(store, &err), err);
-    free(stand_in);
+    free(reference_candidate);
     store_close(store);
     shift_date(&run, task.id);
     shape_clear(&shape);

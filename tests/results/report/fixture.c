@@ -29,11 +29,11 @@ void pretend_begin(struct pretence *run)
         .maximize = run->maximize,
         .origin = run->origin,
     };
-    char *stand_in = NULL;
+    char *reference_candidate = NULL;
     assert_ok(run->origin ? store_task_import(run->store, &task, &err)
-                          : store_task_open(run->store, &task, false, &stand_in, &err),
+                          : store_task_open(run->store, &task, false, &reference_candidate, &err),
               err);
-    free(stand_in);
+    free(reference_candidate);
     run->task = task.id;
 }
 

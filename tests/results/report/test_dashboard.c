@@ -103,8 +103,9 @@ START_TEST(it_shows_jobs_workers_metrics_and_results_as_they_come)
     wait_until(strstr(get("/metrics"), "a\\\"b)\",state=\"idle\"} 1\n"));
     wait_until(strstr(get("/results"), "\"verdict\":\"exhausted\""));
     const cJSON *remote = json_line(shell_expect(0, "tune show k.json --json" JOIN).out, 0);
-    wait_until(strcmp(text_at(json_line(get("/results"), 0), "dossiers.0.tasks.0.top.0.words"),
-                      text_at(remote, "top.0.words")) == 0); // It may not have seen the final yet.
+    wait_until(
+        strcmp(text_at(json_line(get("/results"), 0), "kernel_reports.0.tasks.0.top.0.words"),
+               text_at(remote, "top.0.words")) == 0); // It may not have seen the final yet.
     shell_expect(0, "%s %s", text_at(remote, "command"), text_at(remote, "top.0.words"));
     stop(&server);
     ck_assert(!file_exists("state/tune.db-wal"));

@@ -26,9 +26,9 @@ int64_t open_task(struct store *store, const char *kernel, bool fresh)
 {
     struct error err = {0};
     struct task_record task = sample_task(kernel);
-    char *stand_in;
-    assert_ok(store_task_open(store, &task, fresh, &stand_in, &err), err);
-    free(stand_in);
+    char *reference_candidate;
+    assert_ok(store_task_open(store, &task, fresh, &reference_candidate, &err), err);
+    free(reference_candidate);
     return task.id;
 }
 

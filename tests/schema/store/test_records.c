@@ -26,17 +26,17 @@ START_TEST(reopens_a_task_unless_it_is_fresh)
 }
 END_TEST
 
-START_TEST(remembers_the_verdict_on_a_stand_in)
+START_TEST(remembers_the_verdict_on_a_reference_candidate)
 {
     set_up();
     assert_ok(store_task_judge(store, open_task(store, "a", false), "x", true, &err), err);
     for (int fresh = 0; fresh < 2; fresh++) {
         struct task_record task = sample_task("a");
-        char *stand_in;
-        assert_ok(store_task_open(store, &task, fresh, &stand_in, &err), err);
-        ck_assert_pstr_eq(stand_in, fresh ? NULL : "x");
+        char *reference_candidate;
+        assert_ok(store_task_open(store, &task, fresh, &reference_candidate, &err), err);
+        ck_assert_pstr_eq(reference_candidate, fresh ? NULL : "x");
         ck_assert(task.doubted == !fresh);
-        free(stand_in);
+        free(reference_candidate);
     }
     store_close(store);
 }
@@ -50,7 +50,7 @@ static bool expect_equal(void *context, const struct trial_record *got)
     ck_assert_uint_eq(got->outcome.sample_count, 2);
     ck_assert(got->outcome.samples_ns[1] == put->outcome.samples_ns[1]);
     ck_assert_str_eq(got->outcome.message, put->outcome.message);
-    ck_assert_str_eq(got->rival, put->rival);
+    ck_assert_str_eq(got->incumbent, put->incumbent);
     ck_assert_str_eq(got->worker, put->worker);
     ck_assert(!got->launch && got->confirmed && got->build_ms == 5 && got->measured_at == 6);
     put->task = 0;
@@ -65,7 +65,7 @@ START_TEST(gives_a_trial_back_exactly)
         .config = "x",
         .outcome = {OUTCOME_SLOW, 0.1 + 0.2, {1, 1.0 / 3}, 2, "it's; slow", false, 4},
         .confirmed = true,
-        .rival = "y",
+        .incumbent = "y",
         .worker = "w",
         .build_ms = 5,
         .measured_at = 6,
@@ -184,7 +184,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reopens_a_task_unless_it_is_fresh);
-    tcase_add_test(tests, remembers_the_verdict_on_a_stand_in);
+    tcase_add_test(tests, remembers_the_verdict_on_a_reference_candidate);
     tcase_add_test(tests, gives_a_trial_back_exactly);
     tcase_add_test(tests, replaces_a_trial_in_its_old_place_and_ranks_any_cost);
     tcase_add_test(tests, ranks_lucky_times_behind_the_final);

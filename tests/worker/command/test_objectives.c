@@ -32,7 +32,7 @@ START_TEST(a_number_is_read_only_where_it_is_clear)
     struct program_end end = {0};
     text_add(&end.output, printings[_i].output);
     text_add(&end.errors, printings[_i].errors);
-    const struct parcel_reading reading = {"score", (char *)printings[_i].pattern};
+    const struct bundle_reading reading = {"score", (char *)printings[_i].pattern};
     struct error why;
     double value = NAN;
     bool found = printed_number(&end, &reading, &value, &why);
@@ -55,7 +55,7 @@ START_TEST(zero_and_negative_numbers_rank_either_way)
 }
 END_TEST
 
-START_TEST(a_run_that_takes_longer_is_not_cut_off_or_run_again_as_a_yardstick)
+START_TEST(a_run_that_takes_longer_is_not_cut_off_or_run_again_as_a_calibration_run)
 {
     script_write("run.sh", "echo $1 >> $2; test $1 != 1 || sleep 0.3; echo $1");
     command_write(until_test_ends(
@@ -151,7 +151,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_number_is_read_only_where_it_is_clear, 0, COUNT_OF(printings));
     tcase_add_loop_test(tests, zero_and_negative_numbers_rank_either_way, 0, 2);
-    tcase_add_test(tests, a_run_that_takes_longer_is_not_cut_off_or_run_again_as_a_yardstick);
+    tcase_add_test(tests, a_run_that_takes_longer_is_not_cut_off_or_run_again_as_a_calibration_run);
     tcase_add_test(tests, a_lucky_first_run_does_not_win);
     tcase_add_test(tests, every_command_shows_the_number_by_its_name);
     tcase_add_test(tests, a_number_is_found_at_either_end_of_much_output);

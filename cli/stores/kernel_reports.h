@@ -1,0 +1,26 @@
+// What `tune show` and `tune report` share: their operands and options, and reading the store.
+#pragma once
+
+#include "base/options.h"
+#include "results/report/kernel_report.h"
+
+// clang-format off
+#define OPTIONS_KERNEL_REPORT                                                        \
+    OPTION_DB,                                                                 \
+    OPTION_JOIN,                                                               \
+    {"shape", OPTION_TEXT, "M=64,N=64", "only shapes with these values"},      \
+    {"device", OPTION_TEXT, "TEXT", "only devices with this in their name"},   \
+    {"task", OPTION_COUNT, "N", "only the task with this number, even if it is stale"}
+// clang-format on
+
+struct kernel_report_reader {
+    size_t top;       // As in a kernel_report_request,
+    size_t most_full; // as is this.
+    void (*take)(void *context, const struct kernel_report *kernel_report);
+    void *context;
+};
+
+// Passes on each kernel that the operands name, or with none each in the store, if it has a task
+// that the options allow. If none has, there is no answer.
+bool kernel_reports_read(const struct arguments *args, const struct kernel_report_reader *reader,
+                         struct error *err);

@@ -1,0 +1,73 @@
+#include "cli/stores/stored_task_list.h"
+
+#include "cli/cost.h"
+#include "cli/summary_audit.h"
+#include "schema/records/shape.h"
+
+enum {
+    WIDEST_SHAPE = 60
+};
+
+struct listing stored_task_list_new(bool as_json)
+{
+    static const char *const headings[] = {
+        "KERNEL", "VERSION", "SHAPE", "TRIALS", "OK", "BEST", "STATE", "DEVICE", "COMPILER", NULL,
+    };
+    return (struct listing){.headings = headings, .as_json = as_json};
+}
+
+static void add_row(struct listing *listing, const struct stored_task *stored_task)
+{
+    const struct task_record *task = stored_task->task;
+    char *shape = shape_json_text(task->shape);
+    listing_cell(listing, "%s", task->kernel);
+    listing_cell(listing, "%.*s", task->origin ? 32 : 8,
+                 task->origin ? task->origin : task->version);
+    listing_cell(listing, "%.*s%s", WIDEST_SHAPE, *shape ? shape : "-",
+                 strlen(shape) > WIDEST_SHAPE ? "..." : "");
+    listing_cell(listing, "%lld", (long long)stored_task->counts.trials);
+    listing_cell(listing, "%lld", (long long)stored_task->counts.ok);
+    const struct short_text best = cost_text(stored_task->best_ns, task->objective, task->maximize);
+    listing_cell(listing, "%s", stored_task->best_config ? best.text : "-");
+    listing_cell(listing, "%s", standing_name(stored_task->standing));
+    listing_cell(listing, "%s", task->device);
+    listing_cell(listing, "%s", *task->compiler ? task->compiler : "-");
+    free(shape);
+}
+
+static void print_object(const struct stored_task *stored_task)
+{
+    const struct task_record *task = stored_task->task;
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "kernel", task->kernel);
+    cJSON_AddStringToObject(object, task->origin ? "imported" : "version",
+                            task->origin ? task->origin : task->version);
+    cJSON_AddRawToObject(object, "shape", task->shape);
+    cJSON_AddStringToObject(object, "device", task->device);
+    cJSON_AddStringToObject(object, "compiler", task->compiler);
+    cJSON_AddStringToObject(object, "state", standing_name(stored_task->standing));
+    cJSON_AddBoolToObject(object, "stale", standing_is_stale(stored_task->standing));
+    cJSON_AddNumberToObject(object, "trials", (double)stored_task->counts.trials);
+    cJSON_AddNumberToObject(object, "ok", (double)stored_task->counts.ok);
+    if (stored_task->best_config) {
+        cJSON *best = cJSON_AddObjectToObject(object, "best");
+        cJSON_AddRawToObject(best, "config", stored_task->best_config);
+        cost_add(best, "time_ns", stored_task->best_ns, task->objective, task->maximize);
+        cJSON_AddBoolToObject(best, "audited", stored_task->audited);
+        char *assumptions = assumptions_json(stored_task->assumptions);
+        cJSON_AddRawToObject(best, "assumptions", assumptions);
+        free(assumptions);
+    } else {
+        cJSON_AddNullToObject(object, "best");
+    }
+    listing_json(object);
+}
+
+void stored_task_list_add(struct listing *listing, const struct stored_task *stored_task)
+{
+    if (listing->as_json) {
+        print_object(stored_task);
+    } else {
+        add_row(listing, stored_task);
+    }
+}

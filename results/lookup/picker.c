@@ -1,0 +1,209 @@
+#include "results/lookup/picker.h"
+
+#include "results/lookup/sources.h"
+#include "space/spec/audit.h"
+
+// The work on one tuned shape.
+struct pass {
+    struct picker *picker;
+    bool borrowed;
+    struct space *tuned_space;   // That of a borrowed shape. May be null.
+    const char *audit_terms;     // On the tuned shape. Null if unknown.
+    const struct source *source; // The one being read.
+    enum miss miss;
+};
+
+static void note_miss(struct pass *pass, enum miss miss)
+{
+    pass->miss = miss > pass->miss ? miss : pass->miss;
+}
+
+// Only a configuration that is still valid on its own shape may be refitted to ours.
+static bool refit(struct pass *pass, const char *json, uint32_t *choices)
+{
+    const struct space *space = pass->picker->answer->space;
+    return pass->tuned_space && space_allows_json(pass->tuned_space, json, choices) &&
+           space_config_fit(space, json, choices) && space_allows(space, choices);
+}
+
+// Sets the pick's configuration, if the trial's suits the asked shape.
+static bool adapt(struct pass *pass, const char *json, struct pick *pick)
+{
+    const struct space *space = pass->picker->answer->space;
+    pick->choices = space ? space_config_new(space) : NULL;
+    if (!space || space_allows_json(space, json, pick->choices)) {
+        pick->config = xstrdup(json);
+    } else if (pass->borrowed && refit(pass, json, pick->choices)) {
+        pick->config = space_config_json(space, pick->choices);
+    }
+    bool measured_here = !pass->borrowed && !pass->source->old_compiler;
+    return pick->config &&
+           (measured_here || !map_find(&pass->picker->failed, pick->config, strlen(pick->config)));
+}
+
+static void pick_clear(struct pick *pick)
+{
+    free(pick->config);
+    free(pick->choices);
+    free(pick->assumptions);
+}
+
+void answer_remove_pick(struct answer *answer, size_t index)
+{
+    pick_clear(&answer->picks[index]);
+    ARRAY_REMOVE(answer->picks, answer->pick_count, index);
+}
+
+static void credit(struct answer *answer, const struct source *source)
+{
+    xstrset(&answer->compiler, source->compiler);
+    xstrset(&answer->origin, source->origin);
+    xstrset(&answer->objective, source->objective);
+    answer->maximize = source->maximize;
+    answer->flops = source->flops;
+}
+
+// One task's trials come in order. Imports bring several tasks, and repeats of a configuration.
+static void insert(struct pass *pass, struct pick *pick)
+{
+    struct answer *answer = pass->picker->answer;
+    size_t place = answer->pick_count;
+    while (pass->source->origin && place > 0 && pick->time_ns < answer->picks[place - 1].time_ns) {
+        place--;
+    }
+    for (size_t i = 0; i < answer->pick_count; i++) {
+        if (strcmp(answer->picks[i].config, pick->config) != 0) {
+            continue;
+        }
+        if (i < place) {
+            pick_clear(pick);
+            return;
+        }
+        answer_remove_pick(answer, i);
+    }
+    answer->picks = array_grow(answer->picks, answer->pick_count, sizeof *pick);
+    memmove(&answer->picks[place + 1], &answer->picks[place],
+            (answer->pick_count++ - place) * sizeof *pick);
+    answer->picks[place] = *pick;
+    if (answer->pick_count > pass->picker->top) {
+        pick_clear(&answer->picks[--answer->pick_count]);
+    }
+    if (place == 0) {
+        credit(answer, pass->source);
+    }
+}
+
+static bool consider(void *context, const struct trial_record *trial)
+{
+    struct pass *pass = context;
+    const struct answer *answer = pass->picker->answer;
+    size_t top = pass->picker->top;
+    struct pick pick = {.time_ns = trial->outcome.time_ns};
+    if (adapt(pass, trial->config, &pick)) {
+        pick.spread = outcome_spread(&trial->outcome);
+        pick.audited = !pass->borrowed && trial_is_audited(trial, pass->audit_terms);
+        pick.assumptions = pick.audited ? xstrdup(trial->assumptions) : NULL;
+        insert(pass, &pick);
+    } else {
+        note_miss(pass, MISS_NONE_VALID);
+        pick_clear(&pick);
+    }
+    return answer->pick_count < top ||
+           (pass->source->origin && trial->outcome.time_ns < answer->picks[top - 1].time_ns);
+}
+
+static bool note_failure(void *context, const struct trial_record *trial)
+{
+    if (!outcome_has_time(trial->outcome.status)) {
+        map_put(context, trial->config, strlen(trial->config), NULL);
+    }
+    return true;
+}
+
+static bool is_finished(const struct pass *pass, const struct source *next)
+{
+    return pass->miss == MISS_DOUBTED || (pass->picker->answer->pick_count > 0 && !next->origin);
+}
+
+static bool note_failures(struct pass *pass, const struct source *source, struct error *err)
+{
+    struct picker *picker = pass->picker;
+    return pass->borrowed || source->origin ||
+           store_each_trial(picker->lookup->store, source->task, TRIALS_BY_ARRIVAL, note_failure,
+                            &picker->failed, err);
+}
+
+static bool read_source(struct pass *pass, const struct source *source, struct error *err)
+{
+    struct picker *picker = pass->picker;
+    if (source->old_compiler && picker->reach == LOOKUP_EXACT) {
+        note_miss(pass, MISS_OLD_COMPILER);
+        return true;
+    }
+    if (source->doubted) {
+        note_miss(pass, MISS_DOUBTED);
+        return true;
+    }
+    note_miss(pass, MISS_NO_OK_TRIAL);
+    pass->source = source;
+    return store_each_winner_first(picker->lookup->store, source->task, pass->audit_terms, consider,
+                                   pass, err) &&
+           (picker->answer->pick_count > 0 || note_failures(pass, source, err));
+}
+
+// What has failed with the compiler in force is known even if its task is read last.
+static bool read_sources(struct pass *pass, const struct sources *sources, struct error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < sources->count; i++) {
+        const struct source *source = &sources->items[i];
+        ok = !source->deferred || source->old_compiler || note_failures(pass, source, err);
+    }
+    for (size_t i = 0; ok && i < sources->count && !is_finished(pass, &sources->items[i]); i++) {
+        ok = read_source(pass, &sources->items[i], err);
+    }
+    return ok;
+}
+
+bool picker_shape(struct picker *picker, const char *tuned, bool borrowed, struct error *err)
+{
+    const struct lookup *lookup = picker->lookup;
+    const struct task_filter filter = {.kernel = lookup->kernel,
+                                       .version = lookup->version,
+                                       .shape = tuned,
+                                       .device = lookup->device};
+    struct pass pass = {.picker = picker, .borrowed = borrowed};
+    struct sources sources;
+    bool ok = sources_read(lookup->store, &filter, lookup->compiler, &sources, err);
+    if (borrowed && lookup->spec && sources.count > 0) {
+        pass.tuned_space =
+            lookup_tuned_space(lookup->spec, lookup->knobs, tuned, lookup->description);
+    }
+    const struct space *space = borrowed ? pass.tuned_space : picker->answer->space;
+    const struct digest_hex terms =
+        space ? spec_audit_terms(lookup->spec, space) : (struct digest_hex){0};
+    pass.audit_terms = space ? terms.text : NULL;
+    pass.miss = sources.has_other_versions ? MISS_OTHER_VERSION : MISS_UNTUNED;
+    ok = ok && read_sources(&pass, &sources, err);
+    if (!borrowed) {
+        picker->miss = pass.miss;
+    }
+    sources_clear(&sources);
+    space_free(pass.tuned_space);
+    return ok;
+}
+
+void answer_clear(struct answer *answer)
+{
+    for (size_t i = 0; i < answer->pick_count; i++) {
+        pick_clear(&answer->picks[i]);
+    }
+    free(answer->picks);
+    shape_clear(&answer->shape);
+    space_free(answer->space);
+    free(answer->from_shape);
+    free(answer->compiler);
+    free(answer->origin);
+    free(answer->objective);
+    *answer = (struct answer){0};
+}

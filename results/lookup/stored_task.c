@@ -1,0 +1,50 @@
+// What can be told from one stored task.
+#include "results/lookup/stored_tasks.h"
+
+const char *standing_name(enum standing standing)
+{
+    static const char *const names[] = {
+        [STANDING_CURRENT] = "current",
+        [STANDING_IMPORTED] = "imported",
+        [STANDING_DOUBTED] = "doubted",
+        [STANDING_OLD_COMPILER] = "old compiler",
+        [STANDING_INCOMPLETE] = "incomplete",
+        [STANDING_REPLACED] = "stale: new compiler",
+        [STANDING_OLD_VERSION] = "stale: old version",
+        [STANDING_SUPERSEDED] = "stale: measured anew",
+    };
+    return names[standing];
+}
+
+bool stored_task_allows(const struct stored_task *stored_task, const char *config)
+{
+    if (!stored_task->space) {
+        return true;
+    }
+    uint32_t *choices = space_config_new(stored_task->space);
+    bool valid = space_allows_json(stored_task->space, config, choices);
+    free(choices);
+    return valid;
+}
+
+// An imported shape may have dozens of variables, so a few of them will do.
+static bool has_shape(const struct task_record *task, const struct shape *wanted)
+{
+    struct error ignored;
+    struct shape shape = {0};
+    bool matches = wanted->count == 0 || (shape_from_json(&shape, task->shape, &ignored) &&
+                                          shape_includes(&shape, wanted));
+    shape_clear(&shape);
+    return matches;
+}
+
+bool stored_task_passes(const struct stored_task *stored_task,
+                        const struct stored_task_filter *filter)
+{
+    const struct task_record *task = stored_task->task;
+    return stored_task->counts.trials > 0 &&
+           (filter->with_history || !standing_is_stale(stored_task->standing)) &&
+           (!filter->id || task->id == filter->id) &&
+           (!filter->device || device_kind_matches(task->device, filter->device)) &&
+           has_shape(task, &filter->shape);
+}

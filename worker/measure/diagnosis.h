@@ -1,0 +1,18 @@
+// Works out why a measuring child did not finish its turn, and who is to blame.
+#pragma once
+
+#include "worker/measure/turn.h"
+
+struct child_ending {
+    int status; // From wait4(), as is `usage`.
+    struct rusage usage;
+    const struct child_state *child_state;
+    const struct binding *binding;
+    int output; // A pipe with what it printed.
+};
+
+// Sets the candidate's outcome, or fails if the surroundings are to blame.
+bool diagnose_child(const struct child_ending *ending, struct outcome *out, struct error *err);
+
+// True if a child that was cut off lost much of that run to page faults, or was off the processor.
+bool diagnosis_finds_stall(const struct child_ending *ending);
