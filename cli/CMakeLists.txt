@@ -7,6 +7,6 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/cli/commands.inc CONTENT "$
 file(GLOB templates CONFIGURE_DEPENDS dispatch/templates/*)
 tune_embed(${templates})
 tune_library(tune_cli FOLDERS answers commands dispatch init stores
-    LINKS tune_toolchain tune_search tune_report tune_wire)
+    LINKS tune_toolchain tune_client tune_report)
 tune_program(tune tune_cli programs)
 tune_manual(tune tune_cli programs cli_program)

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "cli/cost.h"
 #include "cli/terminal.h"
-#include "schema/records/shape.h"
+#include "client/client.h"
 
 enum {
     BAR_WIDTH = 24,
@@ -15,25 +15,6 @@ enum {
     PLAIN_EVERY_MS = 5000,
     PATIENCE_MS = 900, // A shorter wait is not worth a word.
 };
-
-bool job_has_several_devices(const struct job_status *job)
-{
-    for (size_t i = 1; i < job->task_count; i++) {
-        if (strcmp(job->tasks[i].device, job->tasks[0].device) != 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-char *progress_title(const struct task_status *task, bool with_device)
-{
-    char *sizes = shape_json_text(task->shape);
-    char *title = xformat("%s%s%s%s%s", task->kernel, *sizes ? " " : "", sizes,
-                          with_device ? " on " : "", with_device ? task->device : "");
-    free(sizes);
-    return title;
-}
 
 struct short_text progress_best(const struct task_status *task)
 {
@@ -148,7 +129,7 @@ static void draw_totals(const struct job_status *job)
 
 static void draw_task(const struct task_status *task, const struct job_status *job)
 {
-    char *title = progress_title(task, job_has_several_devices(job));
+    char *title = task_title(task, job);
     size_t room = terminal_width(stderr);
     draw_part(&room, TINT_NONE, title);
     draw_part(&room, TINT_NONE, ": ");
@@ -196,7 +177,6 @@ static void print_totals(struct progress_display *display, const struct job_stat
 // Each new best gets a lasting line, on a terminal too while there is one task.
 static void print_gains(struct progress_display *display, const struct job_status *job)
 {
-    bool with_device = job_has_several_devices(job);
     for (size_t i = 0; i < job->task_count; i++) {
         const struct task_status *task = &job->tasks[i];
         if (i == display->task_count) {
@@ -209,7 +189,7 @@ static void print_gains(struct progress_display *display, const struct job_statu
         }
         printed->failures = task->counts[OUTCOME_WRONG];
         if (task->best_config && task->best_ns < printed->time_ns) {
-            char *title = progress_title(task, with_device);
+            char *title = task_title(task, job);
             progress_say(display, "%6.1f s  trial %" PRIu64 "  %s%s%s  %s", job->elapsed_s,
                          outcome_counts_total(task->counts), job->task_count > 1 ? title : "",
                          job->task_count > 1 ? "  " : "", progress_best(task).text,
@@ -236,9 +216,6 @@ static void print_waiting(struct progress_display *display, const char *reason)
 
 void progress_show(struct progress_display *display, const struct job_status *job)
 {
-    for (; display->notes < job->notes.count; display->notes++) {
-        progress_say(display, "%s", job->notes.items[display->notes]);
-    }
     print_waiting(display, job->waiting_for);
     if (display->quiet) {
         return;

@@ -13,7 +13,6 @@ struct progress_display {
     bool live;
     bool quiet;
     size_t lines; // Drawn, and to be erased.
-    size_t notes;
     uint64_t printed_at;
     uint64_t printed_trials;
     struct printed_best *printed_best; // For each task.
@@ -23,18 +22,13 @@ struct progress_display {
     bool waiting_said;
 };
 
-// A quiet one shows only notes, and what the job waits for.
+// A quiet one shows only what the job waits for.
 struct progress_display progress_begin(bool quiet);
 void progress_show(struct progress_display *display, const struct job_status *job);
 void progress_say(struct progress_display *display, const char *format, ...) PRINTF_LIKE(2);
 void progress_end(struct progress_display *display);
 
-bool job_has_several_devices(const struct job_status *job);
-
-// "sgemm M=64,N=64", and perhaps its device. To be freed, as is the next.
-char *progress_title(const struct task_status *task, bool with_device);
-
-// "12 ok, 30 slow, 1 crash".
+// "12 ok, 30 slow, 1 crash", to be freed.
 char *progress_counts(const uint64_t *counts);
 
 // Its best time, or other objective, so far.

@@ -46,7 +46,8 @@ static struct store *open_results(const struct arguments *args, const struct job
 static const struct spec *spec_of(const struct submission *submission,
                                   const struct task_status *task)
 {
-    return task->spec < submission->spec_count ? submission->specs[task->spec] : NULL;
+    return submission && task->spec < submission->spec_count ? submission->specs[task->spec].spec
+                                                             : NULL;
 }
 
 bool summary_print(const struct arguments *args, const struct submission *submission,

@@ -1,8 +1,9 @@
 // What `tune run` and `watch` print at the end: each task's winner, or its JSON line.
 #pragma once
 
-#include "cli/submission.h"
+#include "base/options.h"
+#include "client/submission.h"
 
-// For a job that another client submitted, `submission` is empty, and the store gives the specs.
+// For a job that another client submitted, `submission` is null, and the store gives the specs.
 bool summary_print(const struct arguments *args, const struct submission *submission,
                    const struct job_status *job, struct error *err);

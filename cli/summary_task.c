@@ -7,6 +7,7 @@
 #include "cli/result_json.h"
 #include "cli/summary_audit.h"
 #include "cli/terminal.h"
+#include "client/client.h"
 #include "results/lookup/lookup.h"
 
 // What the store holds on one task, as far as it is valid in the present space.
@@ -142,7 +143,7 @@ static void print_failures(const struct digested *task)
 
 static void print_text(const struct digested *task, const struct task_status *status)
 {
-    char *title = progress_title(status, false);
+    char *title = task_title(status, NULL);
     char *counts = progress_counts(status->counts);
     terminal_tint(stdout, TINT_BOLD, "%s", title);
     terminal_say(stdout, " on %s\n", status->device);

@@ -1,86 +1,33 @@
 #include "cli/answers/auditor.h"
 
-#include <unistd.h>
-
-#include "base/file.h"
-#include "cli/follow.h"
-
-// The command's own --join, --device and --shape are not meant for the farm.
-static bool start(struct auditor *auditor, const char *gpu, struct error *err)
+struct client *auditor_client(struct auditor *auditor)
 {
-    const struct usage usage = {.options = (const struct option[]){{0}}};
-    const struct arguments none = {.usage = &usage};
-    struct submission *submission = &auditor->submission;
-    if (!submission_prepare(submission, &auditor->lookup_request->kernel.spec->path, 1, &none,
-                            err)) {
-        return false;
+    if (!auditor->console.client) {
+        auditor->console.mode = CONSOLE_QUIET;
+        console_open(&auditor->console, NULL, NULL, &(struct error){0});
     }
-    if (gpu) {
-        strings_add(&submission->request.devices, gpu);
-    }
-    auditor->farm = farm_open(&none, NULL, submission, err);
-    return auditor->farm != NULL;
-}
-
-static void set_member(cJSON *document, const char *key, cJSON *value)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(document, key);
-    cJSON_AddItemToObject(document, key, value);
-}
-
-static void write_spec(const struct auditor *auditor, const struct strings *flags, struct text *out)
-{
-    cJSON *document = cJSON_Duplicate(auditor->lookup_request->kernel.spec->document, true);
-    if (flags) {
-        set_member(document, "flags",
-                   flags->count
-                       ? cJSON_CreateStringArray((const char **)flags->items, (int)flags->count)
-                       : cJSON_CreateArray());
-    }
-    if (auditor->compiler) {
-        set_member(document, "compiler", cJSON_CreateString(auditor->compiler));
-    }
-    json_write(out, document);
-    cJSON_Delete(document);
-}
-
-// Sends a spec with the request's flags in place of the user's, which is the submission's first
-// file.
-static bool submit(struct auditor *auditor, const struct strings *flags, int64_t *job,
-                   struct error *err)
-{
-    struct submission *submission = &auditor->submission;
-    struct text json = {0};
-    write_spec(auditor, flags, &json);
-    int fd = file_in_memory(json.data, json.length);
-    free(submission->local_paths.items[0]);
-    submission->local_paths.items[0] = xformat("/proc/self/fd/%d", fd);
-    submission->request.files[0].digest = digest_of(json.data, json.length);
-    bool ok = (fd >= 0 || error_errno(err, "copy the spec")) &&
-              submission_send(submission, farm_link(auditor->farm), job, err);
-    close(fd);
-    text_clear(&json);
-    return ok;
+    return auditor->console.client;
 }
 
 static bool run_job(struct auditor *auditor, const struct audit_request *request,
                     const struct strings *shapes, struct job_status *out, struct error *err)
 {
-    if (!auditor->farm && !start(auditor, request->gpu, err)) {
+    struct client *client = auditor_client(auditor);
+    if (!auditor->submission &&
+        !(auditor->submission = client_prepare(client, &auditor->lookup_request->kernel.spec->path,
+                                               1, &(struct strings){0}, err))) {
         return false;
     }
-    struct job_request *job = &auditor->submission.request;
-    job->nonce = token_new_nonce();
-    job->is_try = true;
-    job->skip_audit = request->skip_audit;
-    strings_clear(&job->shapes);
-    strings_add_all(&job->shapes, shapes);
-    strings_clear(&job->try_words);
-    space_config_words(request->space, request->config, &job->try_words);
-    int64_t id = 0;
-    return submit(auditor, request->flags, &id, err) &&
-           follow_job(auditor->farm, id, FOLLOW_QUIETLY, out, err) &&
-           (out->state != JOB_CANCELLED || error_failed(err, "interrupted"));
+    struct try_options options = {.shapes = *shapes,
+                                  .device = request->gpu,
+                                  .flags = request->flags,
+                                  .compiler = auditor->compiler,
+                                  .skip_audit = request->skip_audit};
+    space_config_words(request->space, request->config, &options.knobs);
+    bool ok = client_try(client, auditor->submission, &options, out, err) &&
+              (out->state != JOB_CANCELLED || error_failed(err, "interrupted"));
+    strings_clear(&options.knobs);
+    return ok;
 }
 
 // A job keeps one message, which is known to be the task's only if there is no other task.
@@ -197,7 +144,7 @@ static void result_free(void *pointer)
 
 void auditor_clear(struct auditor *auditor)
 {
-    farm_close(auditor->farm);
-    submission_clear(&auditor->submission);
+    client_free(auditor->console.client);
+    submission_free(auditor->submission);
     map_clear(&auditor->results, result_free);
 }

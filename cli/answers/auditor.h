@@ -3,14 +3,14 @@
 #pragma once
 
 #include "cli/answers/lookup_request.h"
-#include "cli/farm.h"
+#include "cli/console.h"
 
 // Starts with `lookup_request` set, and the rest zero.
 struct auditor {
     struct lookup_request *lookup_request;
     const char *compiler; // In place of the spec's. May be null.
-    struct submission submission;
-    struct farm *farm;
+    struct console console;
+    struct submission *submission;
     struct map results;
 };
 
@@ -34,6 +34,9 @@ struct audit_result {
     char *reason; // Unless it passed.
     struct audit_findings findings;
 };
+
+// Its client, which starts nothing until a job is submitted.
+struct client *auditor_client(struct auditor *auditor);
 
 // Tries the configuration, in one job, on each of `shapes` that has no result yet. They are as
 // shape_text() gives them. Fails only if the farm does, or the user interrupts.

@@ -1,10 +1,9 @@
 // Audits the picks of one answer, until all have passed.
 #include "cli/answers/answer_text.h"
 #include "cli/answers/handover.h"
-#include "cli/local_gpus.h"
 #include "toolchain/toolchain.h"
 
-static bool can_audit(const struct handover *handover, const struct answer *answer)
+static bool can_audit(struct handover *handover, const struct answer *answer)
 {
     const struct spec *spec = handover->lookup_request.kernel.spec;
     if (!spec || spec->command || (answer->new_compiler && handover->is_cross_build)) {
@@ -13,7 +12,8 @@ static bool can_audit(const struct handover *handover, const struct answer *answ
     struct error ignored;
     struct device device;
     bool is_here = handover_device(handover, answer, &device, &ignored) && device.abi &&
-                   (spec_is_for_gpu(spec) ? local_gpu_is_present(spec->language, answer->device)
+                   (spec_is_for_gpu(spec) ? client_has_gpu(auditor_client(&handover->auditor),
+                                                           spec->language, answer->device)
                                           : device_is_this_machine(&device));
     char *compiler = is_here ? compiler_identify(spec, &device, &ignored) : NULL;
     bool can = compiler != NULL;

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
-#include "cli/remote.h"
 
 enum {
     FINISHED_SHOWN = 20
@@ -92,7 +92,7 @@ static bool run(const struct arguments *args, struct error *err)
                                            "ELAPSED", "NOTE",  NULL};
     struct listing listing = {headings, .as_json = arguments_has(args, "json")};
     struct reply reply;
-    bool ok = remote_ask(args, &(struct request){.kind = REQUEST_JOBS}, &reply, err);
+    bool ok = console_ask(args, &(struct request){.kind = REQUEST_JOBS}, &reply, err);
     for (size_t i = 0; ok && i < reply.job_count; i++) {
         const struct job_status *job = &reply.jobs[i];
         if (listing.as_json) {

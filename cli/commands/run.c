@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
-#include "cli/follow.h"
+#include "cli/console.h"
 #include "cli/stores/source.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
@@ -39,42 +39,27 @@ static void announce(const struct arguments *args, int64_t job)
     free(source);
 }
 
-static bool run_job(const struct arguments *args, const struct submission *submission,
-                    struct error *err)
+static bool submit(const struct arguments *args, struct client *client,
+                   const struct submission *submission, int64_t *job, struct error *err)
 {
-    struct farm *farm = farm_open(args, source_path(args), submission, err);
-    int64_t job = 0;
-    bool ok = farm && submission_send(submission, farm_link(farm), &job, err);
+    const struct job_request request = {
+        .shapes = *arguments_list(args, "shape"),
+        .devices = *arguments_list(args, "device"),
+        .strategy = (char *)arguments_text(args, "strategy", NULL),
+        .seed = arguments_integer(args, "seed", 0),
+        .trials = arguments_integer(args, "trials", 0),
+        .total_trials = arguments_integer(args, "total-trials", 0),
+        .time_s = arguments_number(args, "time", 0),
+        .priority = arguments_integer(args, "priority", 0),
+        .fresh = arguments_has(args, "fresh"),
+        .no_cutoff = arguments_has(args, "no-cutoff"),
+        .no_history = arguments_has(args, "no-history"),
+    };
+    bool ok = client_submit(client, submission, &request, job, err);
     if (ok) {
-        announce(args, job);
+        announce(args, *job);
     }
-    if (!ok || arguments_has(args, "detach")) {
-        farm_close(farm);
-        return ok;
-    }
-    struct job_status status;
-    ok = follow_job(farm, job, FOLLOW_AS_OWNER, &status, err);
-    farm_close(farm);
-    ok = ok && summary_print(args, submission, &status, err) && follow_verdict(&status, err);
-    job_status_clear(&status);
     return ok;
-}
-
-// A T1 file may bring a budget, which any on the command line replaces.
-static void adopt_budget(struct submission *submission)
-{
-    struct job_request *request = &submission->request;
-    const struct spec_remarks *own = &submission->specs[0]->remarks;
-    if (request->trials || request->total_trials || request->time_s > 0 ||
-        submission->spec_count > 1) {
-        return;
-    }
-    request->trials = own->trials;
-    request->time_s = own->time_s;
-    if (own->trials || own->time_s > 0) {
-        terminal_say(stderr,
-                     "note: keeping to the file's Budget; --trials or --time replaces it\n");
-    }
 }
 
 static bool run(const struct arguments *args, struct error *err)
@@ -85,14 +70,23 @@ static bool run(const struct arguments *args, struct error *err)
     if (arguments_has(args, "detach") && !arguments_has(args, "join")) {
         return error_input(err, "--detach needs a server to leave the job with: add --join FILE");
     }
-    struct submission submission;
+    struct console console = {.mode = CONSOLE_OWNER};
+    struct submission *submission = NULL;
+    struct job_status status = {0};
+    int64_t job = 0;
     bool ok =
-        submission_prepare(&submission, args->operands.items, args->operands.count, args, err);
-    if (ok) {
-        adopt_budget(&submission);
-        ok = run_job(args, &submission, err);
+        console_open(&console, arguments_text(args, "join", NULL), source_path(args), err) &&
+        (submission = client_prepare(console.client, args->operands.items, args->operands.count,
+                                     arguments_list(args, "shape"), err)) &&
+        submit(args, console.client, submission, &job, err);
+    bool follows = ok && !arguments_has(args, "detach");
+    ok = follows ? client_follow(console.client, job, &status, err) : ok;
+    client_free(console.client);
+    if (ok && follows) {
+        ok = summary_print(args, submission, &status, err) && job_succeeded(&status, err);
     }
-    submission_clear(&submission);
+    job_status_clear(&status);
+    submission_free(submission);
     return ok;
 }
 

@@ -1,17 +1,10 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/listing.h"
-#include "cli/remote.h"
 
-static struct strings name_operand(const struct arguments *args)
-{
-    return (struct strings){args->operands.items + 1, 1};
-}
-
-// The secret is made here, and the server learns only its digest. The file comes first, so that
-// the server never accepts a token that could not be saved.
-static bool add_token(const struct arguments *args, struct link *link, struct error *err)
+static bool add_token(const struct arguments *args, struct error *err)
 {
     const char *path = arguments_text(args, "output", NULL);
     if (!path || !arguments_has(args, "role")) {
@@ -21,23 +14,14 @@ static bool add_token(const struct arguments *args, struct link *link, struct er
     if (access(path, F_OK) == 0) {
         return error_input(err, "'%s' exists already: remove it, or choose another --output", path);
     }
-    struct token token = *link_token(link);
-    token_new_secret(&token);
-    if (!token_write(path, &token, err)) {
-        return false;
-    }
-    const struct request request = {.kind = REQUEST_TOKEN_ADD,
-                                    .names = name_operand(args),
-                                    .role = (char *)arguments_text(args, "role", NULL),
-                                    .file = token_secret_digest(token.secret)};
-    struct reply reply;
-    bool ok = remote_call(link, &request, &reply, err);
+    struct console console = {.mode = CONSOLE_QUIET};
+    bool ok = console_join(&console, args, err) &&
+              client_add_token(console.client, args->operands.items[1],
+                               arguments_text(args, "role", NULL), path, err);
     if (ok) {
         fprintf(stderr, "Wrote '%s'. Keep it as you would a password.\n", path);
-    } else {
-        unlink(path);
     }
-    reply_clear(&reply);
+    client_free(console.client);
     return ok;
 }
 
@@ -57,12 +41,12 @@ static void list_token(struct listing *listing, const struct token_status *token
     }
 }
 
-static bool list_tokens(const struct arguments *args, struct link *link, struct error *err)
+static bool list_tokens(const struct arguments *args, struct error *err)
 {
     static const char *const headings[] = {"NAME", "ROLE", "CREATED", NULL};
     struct listing listing = {headings, .as_json = arguments_has(args, "json")};
     struct reply reply;
-    bool ok = remote_call(link, &(struct request){.kind = REQUEST_TOKEN_LIST}, &reply, err);
+    bool ok = console_ask(args, &(struct request){.kind = REQUEST_TOKEN_LIST}, &reply, err);
     for (size_t i = 0; ok && i < reply.token_count; i++) {
         list_token(&listing, &reply.tokens[i]);
     }
@@ -73,11 +57,12 @@ static bool list_tokens(const struct arguments *args, struct link *link, struct 
     return ok;
 }
 
-static bool revoke_token(const struct arguments *args, struct link *link, struct error *err)
+static bool revoke_token(const struct arguments *args, struct error *err)
 {
-    const struct request request = {.kind = REQUEST_TOKEN_REVOKE, .names = name_operand(args)};
+    const struct request request = {.kind = REQUEST_TOKEN_REVOKE,
+                                    .names = {args->operands.items + 1, 1}};
     struct reply reply;
-    bool ok = remote_call(link, &request, &reply, err);
+    bool ok = console_ask(args, &request, &reply, err);
     if (ok) {
         fprintf(stderr, "Revoked '%s'.\n", request.names.items[0]);
     }
@@ -85,37 +70,20 @@ static bool revoke_token(const struct arguments *args, struct link *link, struct
     return ok;
 }
 
-struct action {
-    const char *name;
-    bool takes_name;
-    bool (*run)(const struct arguments *args, struct link *link, struct error *err);
-};
-
-static const struct action actions[] = {
-    {"add", true, add_token},
-    {"list", false, list_tokens},
-    {"revoke", true, revoke_token},
-};
-
-static const struct action *find_action(const struct arguments *args, struct error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(actions); i++) {
-        if (strcmp(args->operands.items[0], actions[i].name) == 0 &&
-            args->operands.count == 1U + actions[i].takes_name) {
-            return &actions[i];
-        }
-    }
-    error_set(err, ERROR_INPUT, "expected `add NAME`, `list` or `revoke NAME`");
-    return NULL;
-}
-
 static bool run(const struct arguments *args, struct error *err)
 {
-    const struct action *action = find_action(args, err);
-    struct link *link = action ? remote_open(args, err) : NULL;
-    bool ok = link && action->run(args, link, err);
-    link_free(link);
-    return ok;
+    const char *action = args->operands.items[0];
+    bool has_name = args->operands.count == 2;
+    if (has_name && strcmp(action, "add") == 0) {
+        return add_token(args, err);
+    }
+    if (has_name && strcmp(action, "revoke") == 0) {
+        return revoke_token(args, err);
+    }
+    if (!has_name && strcmp(action, "list") == 0) {
+        return list_tokens(args, err);
+    }
+    return error_input(err, "expected `add NAME`, `list` or `revoke NAME`");
 }
 
 static const struct option options[] = {

@@ -1,25 +1,20 @@
 #include "cli/command.h"
-#include "cli/follow.h"
-#include "cli/remote.h"
+#include "cli/console.h"
 #include "cli/summary.h"
 
 static const struct option options[] = {OPTION_JOIN, OPTION_JSON, {0}};
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    int64_t job = 0;
-    if (!arguments_has(args, "join")) {
-        return error_input(err, "--join FILE is needed, as in: %s", args->usage->example);
-    }
-    struct submission none = {0};
+    struct console console = {.mode = CONSOLE_WATCHER};
     struct job_status status = {0};
-    struct farm *farm = remote_job_id(args->operands.items[0], &job, err)
-                            ? farm_open(args, NULL, &none, err)
-                            : NULL;
-    bool ok = farm && follow_job(farm, job, FOLLOW_AS_WATCHER, &status, err) &&
-              summary_print(args, &none, &status, err) && follow_verdict(&status, err);
+    int64_t job = 0;
+    bool ok = job_id_parse(args->operands.items[0], &job, err) &&
+              console_join(&console, args, err) &&
+              client_follow(console.client, job, &status, err) &&
+              summary_print(args, NULL, &status, err) && job_succeeded(&status, err);
     job_status_clear(&status);
-    farm_close(farm);
+    client_free(console.client);
     return ok;
 }
 

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/listing.h"
-#include "cli/remote.h"
 
 static cJSON *worker_json(const struct worker_status *worker)
 {
@@ -34,7 +34,7 @@ static bool run(const struct arguments *args, struct error *err)
                                            "HEARD", "DEVICE", NULL};
     struct listing listing = {headings, .as_json = arguments_has(args, "json")};
     struct reply reply;
-    bool ok = remote_ask(args, &(struct request){.kind = REQUEST_WORKERS}, &reply, err);
+    bool ok = console_ask(args, &(struct request){.kind = REQUEST_WORKERS}, &reply, err);
     for (size_t i = 0; ok && i < reply.worker_count; i++) {
         if (listing.as_json) {
             listing_json(worker_json(&reply.workers[i]));

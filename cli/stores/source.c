@@ -1,5 +1,7 @@
 #include "cli/stores/source.h"
 
+#include "client/client.h"
+
 const char *source_path(const struct arguments *args)
 {
     return arguments_text(args, "db", store_default_path());
@@ -14,4 +16,30 @@ char *source_option(const struct arguments *args)
         text_add_shell_word(&text, arguments_text(args, name, NULL));
     }
     return text_take(&text);
+}
+
+static struct client *source_client(const struct arguments *args, struct error *err)
+{
+    const struct client_options options = {arguments_text(args, "join", NULL),
+                                           .store = source_path(args)};
+    return arguments_exclude(args, "db", "join", err) ? client_new(&options, err) : NULL;
+}
+
+struct store *source_open(const struct arguments *args, char *const *kernels, size_t kernel_count,
+                          struct error *err)
+{
+    struct client *client = source_client(args, err);
+    struct store *store = client ? client_open_store(client, kernels, kernel_count, err) : NULL;
+    client_free(client);
+    return store;
+}
+
+struct store *source_open_for_lookup(const struct arguments *args, char *const *kernels,
+                                     size_t kernel_count, struct error *err)
+{
+    struct client *client = source_client(args, err);
+    struct store *store =
+        client ? client_open_store_for_lookup(client, kernels, kernel_count, err) : NULL;
+    client_free(client);
+    return store;
 }

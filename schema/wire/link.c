@@ -75,6 +75,11 @@ void link_interrupt(struct link *link)
     eventfd_write(link->interrupt_fd, 1);
 }
 
+bool link_was_interrupted(const struct link *link)
+{
+    return link->status == NNG_EINTR;
+}
+
 static bool take_interrupt(struct link *link)
 {
     return eventfd_read(link->interrupt_fd, &(eventfd_t){0}) == 0;

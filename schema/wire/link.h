@@ -31,6 +31,9 @@ enum link_result link_call(struct link *link, const struct request *request, str
 // Ends the call in progress, or else the next one, as LINK_BROKEN. Safe in a signal handler.
 void link_interrupt(struct link *link);
 
+// True if that is what ended the last call.
+bool link_was_interrupted(const struct link *link);
+
 // Sleeps between attempts. Returns false, at once, if link_interrupt() ends it as it would a call.
 bool link_pause(struct link *link, uint64_t ms);
 

@@ -16,7 +16,8 @@ static const struct {
     {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/|daemon/"},
     {"worker", "base/|schema/(records|wire)/|worker/"},
-    {"cli", "base/|schema/|space/|search/|toolchain/|results/|cli/"},
+    {"client", "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
+    {"cli", "base/|schema/|space/|search/|toolchain/|results/|client/|cli/"},
     {"packaging", "base/|packaging/"},
 };
 
@@ -39,6 +40,16 @@ START_TEST(search_and_the_scheduler_do_no_input_or_output_and_read_no_clock)
 }
 END_TEST
 
+START_TEST(the_client_knows_nothing_of_options_the_terminal_or_signal_handlers)
+{
+    struct ran ran =
+        shell("cd '" SOURCE_DIR "' && grep -rnwE 'base/(options|program|log).h|FILE|"
+              "std(in|out|err)|v?f?printf|f?puts|perror|sigaction|signal\\(.*' client");
+    ck_assert_str_eq(ran.out, "");
+    ck_assert_int_eq(ran.status, 1);
+}
+END_TEST
+
 START_TEST(the_worker_links_neither_the_store_nor_the_search)
 {
     const char *worker = shell_expect(0, "nm '" BUILD_DIR "/bin/tune-worker'").out;
@@ -54,5 +65,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_folder_includes_only_what_lies_below_it, 0, COUNT_OF(layers));
     tcase_add_test(tests, search_and_the_scheduler_do_no_input_or_output_and_read_no_clock);
+    tcase_add_test(tests, the_client_knows_nothing_of_options_the_terminal_or_signal_handlers);
     tcase_add_test(tests, the_worker_links_neither_the_store_nor_the_search);
 }

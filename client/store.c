@@ -1,3 +1,4 @@
+// The store that a client reads: a file, or a copy from the server.
 #include <dirent.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -5,8 +6,7 @@
 
 #include "base/file.h"
 #include "base/shortage.h"
-#include "cli/remote.h"
-#include "cli/stores/source.h"
+#include "client/private_farm.h"
 #include "results/lookup/lookup.h"
 
 static bool copy_from_start(int from, int to)
@@ -36,7 +36,7 @@ static struct store *open_copy(int fetched, struct error *err)
     return store;
 }
 
-static struct store *fetch_store(struct link *link, const struct request *extract,
+static struct store *fetch_store(struct client *client, const struct request *extract,
                                  struct error *err)
 {
     int fd = memfd_create("tune-store", MFD_CLOEXEC);
@@ -45,29 +45,27 @@ static struct store *fetch_store(struct link *link, const struct request *extrac
         return NULL;
     }
     struct reply reply;
-    bool fetched = remote_call(link, extract, &reply, err) &&
-                   link_fetch(link, &reply.file, fd, err) == LINK_OK;
+    bool fetched = client_call(client, extract, &reply, err) &&
+                   link_fetch(client->link, &reply.file, fd, err) == LINK_OK;
     struct store *store = fetched ? open_copy(fd, err) : NULL;
     reply_clear(&reply);
     close(fd);
     return store;
 }
 
-struct store *source_open(const struct arguments *args, char *const *kernels, size_t kernel_count,
-                          struct error *err)
+static const char *store_path(const struct client *client)
 {
-    if (!arguments_exclude(args, "db", "join", err)) {
-        return NULL;
-    }
-    if (!arguments_has(args, "join")) {
-        return store_open(source_path(args), STORE_READ, err);
-    }
+    const char *path = client->farm ? private_farm_store(client->farm) : client->options.store;
+    return path ? path : "";
+}
+
+struct store *client_open_store(struct client *client, char *const *kernels, size_t kernel_count,
+                                struct error *err)
+{
     const struct request extract = {.kind = REQUEST_EXTRACT,
                                     .names = {(char **)kernels, kernel_count}};
-    struct link *link = remote_open(args, err);
-    struct store *store = link ? fetch_store(link, &extract, err) : NULL;
-    link_free(link);
-    return store;
+    return client->options.token ? fetch_store(client, &extract, err)
+                                 : store_open(store_path(client), STORE_READ, err);
 }
 
 static void suggest_store(const char *path, struct error *err)
@@ -90,15 +88,15 @@ static void suggest_store(const char *path, struct error *err)
     free(folder);
 }
 
-struct store *source_open_for_lookup(const struct arguments *args, char *const *kernels,
-                                     size_t kernel_count, struct error *err)
+struct store *client_open_store_for_lookup(struct client *client, char *const *kernels,
+                                           size_t kernel_count, struct error *err)
 {
-    if (arguments_has(args, "join")) {
-        return source_open(args, kernels, kernel_count, err);
+    if (client->options.token) {
+        return client_open_store(client, kernels, kernel_count, err);
     }
-    struct store *store = lookup_open_store(source_path(args), err);
+    struct store *store = lookup_open_store(store_path(client), err);
     if (!store && err->kind == ERROR_NO_ANSWER) {
-        suggest_store(source_path(args), err);
+        suggest_store(store_path(client), err);
     }
     return store;
 }

@@ -1,0 +1,1 @@
+tune_library(tune_client LINKS tune_lookup_core tune_search tune_wire)

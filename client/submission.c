@@ -1,0 +1,148 @@
+#include "client/submission.h"
+
+#include "base/file.h"
+#include "client/state.h"
+#include "results/formats/spec_file.h"
+
+// Where the spec's folder lies in the server's copy: deep enough for every "..", under the folders'
+// real names, so that a path that leaves one and comes back finds its way.
+static char *copy_folder(const struct spec *spec, const struct spec_manifest *manifest,
+                         size_t index)
+{
+    size_t levels = 0;
+    for (size_t i = 0; i < manifest->file_count; i++) {
+        size_t needed = path_levels_up(manifest->files[i].path);
+        levels = needed > levels ? needed : levels;
+    }
+    for (size_t i = 0; i < spec->includes.count; i++) {
+        char *folder = xformat("%s/", spec->includes.items[i]);
+        levels = path_levels_up(folder) > levels ? path_levels_up(folder) : levels;
+        free(folder);
+    }
+    char *real = realpath(spec->folder, NULL);
+    const char *tail = real ? real + strlen(real) : "";
+    for (; real && levels > 0 && tail > real; levels--) {
+        tail = memrchr(real, '/', tail - real);
+    }
+    char *folder = xformat("/%zu%s", index, tail);
+    free(real);
+    return folder;
+}
+
+static void add_file(struct submission *out, const struct spec *spec, const char *folder,
+                     const struct spec_file *file)
+{
+    char *path = path_join(folder, file->path);
+    char *normal = path_normal(NULL, path);
+    *ARRAY_PUSH(out->files, out->file_count) =
+        (struct job_file){xstrdup(normal + strlen("/")), file->digest, file->executable};
+    free(normal);
+    free(path);
+    strings_add_owned(&out->local_paths, path_join(spec->folder, file->path));
+}
+
+static bool add_files(struct submission *out, const struct spec *spec,
+                      const struct spec_manifest *manifest, struct error *err)
+{
+    struct spec_file own = {.path = (char *)path_name(spec->path)};
+    if (!digest_of_file(spec->path, &own.digest, err)) {
+        return false;
+    }
+    char *folder = copy_folder(spec, manifest, out->remote_specs.count);
+    add_file(out, spec, folder, &own);
+    strings_add(&out->remote_specs, out->files[out->file_count - 1].path);
+    for (size_t i = 0; i < manifest->file_count; i++) {
+        if (manifest->files[i].path[0] != '/' && strcmp(manifest->files[i].path, own.path) != 0) {
+            add_file(out, spec, folder, &manifest->files[i]);
+        }
+    }
+    free(folder);
+    return true;
+}
+
+static bool describe_config(const struct problem *problem, const struct spec *spec,
+                            const struct strings *knobs, struct try_plan *out, struct error *err)
+{
+    uint32_t *config = space_config_new(problem->space);
+    bool ok = (space_default(problem->space, config, err) || error_wrap(err, "%s", spec->path)) &&
+              (!knobs || (space_config_assign(problem->space, knobs, config, err) &&
+                          space_check(problem->space, config, err)));
+    if (ok && knobs) {
+        out->words = space_config_line(problem->space, config);
+        out->flops = problem->flops;
+    }
+    free(config);
+    return ok;
+}
+
+// Checks the default on every shape or else, with `knobs`, their configuration on the first.
+static bool check_shapes(const struct submitted_spec *submitted, const struct strings *chosen,
+                         const struct strings *knobs, struct try_plan *out, struct error *err)
+{
+    const struct spec *spec = submitted->spec;
+    struct spec_shape *shapes = NULL;
+    size_t count = 0;
+    bool ok = spec_choose_shapes(spec, chosen, &shapes, &count, err);
+    for (size_t i = 0; ok && i < (knobs ? 1 : count); i++) {
+        struct problem *problem = problem_new(spec, &submitted->manifest, &shapes[i].shape, err);
+        ok = problem && describe_config(problem, spec, knobs, out, err);
+        problem_free(problem);
+    }
+    if (ok && knobs) {
+        out->shape = shape_text(&shapes[0].shape);
+    }
+    spec_shapes_free(shapes, count);
+    return ok;
+}
+
+bool submission_plan_try(const struct submission *submission, const struct strings *shapes,
+                         const struct strings *knobs, struct try_plan *out, struct error *err)
+{
+    *out = (struct try_plan){0};
+    return check_shapes(&submission->specs[0], shapes, knobs, out, err);
+}
+
+static bool add_spec(struct client *client, struct submission *out, const char *path,
+                     const struct strings *shapes, struct error *err)
+{
+    struct submitted_spec *added = ARRAY_PUSH(out->specs, out->spec_count);
+    if (!(added->spec = spec_load(path, err)) ||
+        !spec_manifest(added->spec, &added->manifest, err) ||
+        !check_shapes(added, shapes, NULL, NULL, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < added->manifest.warnings.count; i++) {
+        client_note(client, "warning: %s", added->manifest.warnings.items[i]);
+    }
+    return add_files(out, added->spec, &added->manifest, err);
+}
+
+struct submission *client_prepare(struct client *client, char *const *paths, size_t count,
+                                  const struct strings *shapes, struct error *err)
+{
+    struct submission *submission = xcalloc(1, sizeof *submission);
+    for (size_t i = 0; i < count; i++) {
+        if (!add_spec(client, submission, paths[i], shapes, err)) {
+            submission_free(submission);
+            return NULL;
+        }
+    }
+    return submission;
+}
+
+void submission_free(struct submission *submission)
+{
+    if (!submission) {
+        return;
+    }
+    for (size_t i = 0; i < submission->spec_count; i++) {
+        spec_free(submission->specs[i].spec);
+        spec_manifest_clear(&submission->specs[i].manifest);
+    }
+    free(submission->specs);
+    strings_clear(&submission->local_paths);
+    job_request_clear(&(struct job_request){.files = submission->files,
+                                            .file_count = submission->file_count,
+                                            .specs = submission->remote_specs});
+    free(submission);
+}
