@@ -19,11 +19,13 @@ const struct program server_program = {
     .usage =
         {
             .summary = "Runs tuning jobs: searches, compiles, and farms candidates out to workers.",
-            .details = "DIR gets tune.db, admin.token and worker.token. Whoever holds admin.token "
-                       "can run\n"
-                       "confined code here and on every worker. SIGTERM waits for the running "
-                       "trials, and a\n"
-                       "restart carries on with the unfinished jobs.",
+            .details =
+                "DIR gets tune.db, server.key, the tokens and tune-server.data/. Whoever holds\n"
+                "admin.token can run confined code here and on every worker. A missing or revoked\n"
+                "admin.token or worker.token is written anew at the start, as is a missing\n"
+                "dashboard.token. SIGTERM waits for the running trials, and a restart carries on\n"
+                "with the unfinished jobs. If its store is deleted or replaced, the server saves\n"
+                "what it can as rescued-TIME.db, and exits with status 1.",
             .example = "tune-server --state /var/lib/tune --listen 0.0.0.0:7557",
             .options = options,
         },

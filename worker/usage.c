@@ -27,10 +27,9 @@ const struct program worker_program = {
         {
             .summary = "Measures candidates for a tune-server, on this machine's device.",
             .details =
-                "It dials out, and keeps trying while the server is away. SIGTERM lets it "
-                "finish and\n"
-                "report the trial in hand. It runs the code that the server sends, confined to\n"
-                "the job's files and the system's.",
+                "It dials out, and keeps trying while the server is away. SIGTERM lets it finish\n"
+                "and report the trial in hand. It runs the code that the server sends, confined\n"
+                "to the job's files and the system's. If its token is revoked, it exits with 1.",
             .example = "tune-worker --join worker.token",
             .options = options,
         },

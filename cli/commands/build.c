@@ -209,7 +209,10 @@ const struct command command_build = {
             .summary = "Build a library that picks the best variant at run time.",
             .details =
                 "It has the kernel's own signature, and holds the winners for each tuned shape\n"
-                "and kind of processor, with the spec's default as the fallback.",
+                "and kind of processor, with the spec's default as the fallback. A call takes a\n"
+                "winner before the fallback, then the most similar processor's, then the nearest\n"
+                "shape's. A shape variable keeps its tuned values if the code may depend on it:\n"
+                "as a macro, in flags, in a knob's definition, or through a generator.",
             .example = "tune build gemv.json --output libgemv.a --header gemv.h",
             .options = options,
         },

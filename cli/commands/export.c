@@ -90,9 +90,11 @@ const struct command command_export = {
             .operands = "[SPEC|NAME]",
             .max_operands = 1,
             .summary = "Print results as T4, an AutoTVM log or CSV.",
-            .details = "NAME takes a kernel's current tasks; without it, the whole store is "
-                       "written. A T4 file\nholds one task, and `tune replay` reads it. An AutoTVM "
-                       "log holds what was imported\nfrom AutoTVM.",
+            .details =
+                "NAME takes a kernel's current tasks; with none, the whole store is written. A T4\n"
+                "file holds one task, and `tune replay` reads it. Other readers see a slow trial\n"
+                "as a timeout. An AutoTVM log holds the lines that were imported, byte for byte.\n"
+                "In CSV, text that a spreadsheet would run as a formula gets an apostrophe first.",
             .example = "tune export sgemm --shape M=768 --format t4 > sgemm.t4.json",
             .options =
                 (const struct option[]){

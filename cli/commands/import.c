@@ -121,9 +121,13 @@ const struct command command_import = {
             .min_operands = 1,
             .max_operands = SIZE_MAX,
             .summary = "Add results from AutoTVM, Kernel Tuner or T4 files to a store.",
-            .details = "Files may be plain or gzip. Each goes in whole or not at all, and a result "
-                       "that the\nstore already holds is not added again. Imported results answer "
-                       "`tune best NAME`, and\nwarm the search of a kernel with that name.",
+            .details =
+                "Files may be plain or gzip. Each goes in whole or not at all, but a last result\n"
+                "that was cut short is skipped, and so is one that the store already holds.\n"
+                "Imported results answer `tune best NAME`, and guide that kernel's search.\n"
+                "AutoTVM's arguments become the shape arg0_0=8,arg0_1=16..., and a cache's\n"
+                "problem_size becomes size_0, size_1... A T4 file's name gives its kernel and\n"
+                "device: gemm_RTX_3090_T4.json is gemm on RTX_3090. The options override these.",
             .example = "tune import cache.json.gz --kernel sgemm",
             .options =
                 (const struct option[]){

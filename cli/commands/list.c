@@ -38,8 +38,11 @@ const struct command command_list = {
             .max_operands = SIZE_MAX,
             .summary = "Show what a store holds, and what is stale.",
             .details =
-                "A SPEC's tasks are compared with its sources and compiler as they are now.\n"
-                "Other tasks are compared with their kernel's newest run.",
+                "A SPEC's tasks are compared with its sources and compiler as they are now, and\n"
+                "others with their kernel's newest run. Lookups use current and imported tasks,\n"
+                "and an old compiler's unless --exact is given. An incomplete task's run failed\n"
+                "or was cut short, so the earlier result still answers. A doubted task has no\n"
+                "winner, since its candidates agreed with each other and not with the default.",
             .example = "tune list sgemm.json",
             .options = options,
         },

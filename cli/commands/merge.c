@@ -67,7 +67,9 @@ const struct command command_merge = {
             .summary = "Add other stores' results to a store.",
             .details =
                 "All of them go into the store of --db, or none does. Merging again changes\n"
-                "nothing. The others, which may be snapshots, are only read.",
+                "nothing. The others, which may be snapshots, are only read. Of two trials of one\n"
+                "configuration, the later audit decides, and else a wrong one stays, then one\n"
+                "that was timed in a final, then ok, then slow, and then the later one.",
             .example = "tune merge laptop.db cluster.db --db tune.db",
             .options = options,
         },

@@ -108,9 +108,10 @@ const struct command command_prune = {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
             .summary = "Show the stale tasks of a store, and drop them.",
-            .details = "Stale are old versions, what --fresh has replaced, and an old compiler's\n"
-                       "tasks once the new one has a result. Imported results are always kept,\n"
-                       "and so is whatever a spec in this folder would use.",
+            .details =
+                "Stale are old versions, what --fresh has replaced, and an old compiler's tasks\n"
+                "once the new one has a result. It keeps imported results, tasks in use, whatever\n"
+                "a spec in this folder would use, and an old version until a newer run finishes.",
             .example = "tune prune sgemm.json --yes",
             .options = options,
         },

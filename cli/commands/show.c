@@ -129,9 +129,13 @@ const struct command command_show = {
             .operands = "[SPEC|NAME]...",
             .max_operands = SIZE_MAX,
             .summary = "Show what the trials found: convergence, knobs that matter, failures.",
-            .details = "With no operand it covers every kernel. Stale tasks, and trials that are "
-                       "not valid in\nthe present space, are left out. With no results, the exit "
-                       "status is 3.",
+            .details =
+                "With no operand it covers every kernel. Stale tasks, and trials that are not\n"
+                "valid in the present space, are left out. With no results, the exit status is 3.\n"
+                "A gap is the distance behind the winner, and a lower bound for a slow trial. A\n"
+                "spread is the median deviation of a trial's runs. A knob's importance is how\n"
+                "much worse a model predicts the times once that knob is shuffled. A winner at\n"
+                "a range's edge suggests a wider one. ~ marks a gap estimated from neighbours.",
             .example = "tune show sgemm.json",
             .options = options,
         },

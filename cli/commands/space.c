@@ -139,8 +139,10 @@ const struct command command_space = {
             .min_operands = 1,
             .max_operands = 1,
             .summary = "Explain, count, list or sample a spec's configurations.",
-            .details = "With no option, shows the knobs, the raw and valid sizes, and what each\n"
-                       "constraint removes. Several shapes are shown one after another.",
+            .details =
+                "With no option, shows the knobs, the raw and valid sizes, and what each\n"
+                "constraint removes; \"Only it\" counts those that no other constraint removes.\n"
+                "SPEC needs only knobs, and may be a T1 or MXNet file: ops.json#dot picks one.",
             .example = "tune space sgemm.json --shape M=512 --sample 5",
             .options =
                 (const struct option[]){
