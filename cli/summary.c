@@ -20,7 +20,7 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
     char *line = strings_command_line(&words);
     char *source = source_option(args);
     fflush(stdout);
-    terminal_say(stderr, "\nTo hand the winner to %s:\n  tune best %s%s %s\n",
+    terminal_say(stderr, "\nTo use the winner in %s:\n  tune best %s%s %s\n",
                  spec->command ? "a script" : "your compiler", line, source,
                  spec->command ? "--json" : "--cflags");
     terminal_say(stderr, "To see which knobs mattered:\n  tune show %s%s\n", line, source);

@@ -77,8 +77,8 @@ static bool keeps_trying(struct follower *follower, struct error *err)
     long long job = (long long)follower->job;
     return clock_now_ms() < follower->give_up_at ||
            error_failed(err,
-                        "the server is away, so job %lld %s cancelled. Once it is back, run `tune "
-                        "cancel %lld` with the same --join",
+                        "the server is unreachable, so job %lld %s cancelled. Once it is back, run "
+                        "`tune cancel %lld` with the same --join",
                         job, follower->cancelled ? "may not have been" : "was not", job);
 }
 

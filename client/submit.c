@@ -33,7 +33,7 @@ static void adopt_budget(struct client *client, const struct submission *submiss
     if (!has_budget && submission->spec_count == 1 && (own->trials || own->time_s > 0)) {
         job->trials = own->trials;
         job->time_s = own->time_s;
-        client_note(client, "note: keeping to the file's Budget; --trials or --time replaces it");
+        client_note(client, "note: using the file's Budget; --trials or --time replaces it");
     }
 }
 

@@ -108,7 +108,7 @@ void act_reference_candidate(struct task_run *task, const struct action *action)
         job_note(task->job, "%s has no reference, so outputs are checked against those of %s", name,
                  words);
     } else {
-        job_note(task->job, "%s has no reference, so its outputs need only repeat", name);
+        job_note(task->job, "%s has no reference, so its outputs need only be repeatable", name);
     }
     free(words);
 }

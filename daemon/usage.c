@@ -4,7 +4,7 @@
 
 static const struct option options[] = {
     {"state", OPTION_TEXT, "DIR", "its folder, on a local disk: the store, tokens and jobs' files"},
-    {"listen", OPTION_TEXT, "HOST:PORT", "where to listen (default: loopback, on a lasting port)"},
+    {"listen", OPTION_TEXT, "HOST:PORT", "where to listen (default: loopback, on its last port)"},
     {"dashboard", OPTION_TEXT, "HOST:PORT", "the same for the dashboard and metrics, or off"},
     {"launcher", OPTION_TEXT, "COMMAND", "put this before compile commands: ccache, distcc"},
     {"builds", OPTION_COUNT, "N", "how many builds run at once (default: one a core)"},

@@ -70,7 +70,8 @@ static bool fill_file(struct assignment *assignment, const struct digest *file, 
     log_debug(&assignment->worker->log, "fetching %s", digest_hex(file).text);
     return link_fetch_while(assignment->worker->link, file, fd, on_chunk, assignment, err) ==
                LINK_OK &&
-           (on_progress(assignment, false) || error_failed(err, "the order was withdrawn"));
+           (on_progress(assignment, false) ||
+            error_failed(err, "the server cancelled the measurement"));
 }
 
 static struct file_cache *cache_for(const struct assignment *assignment, const struct digest *file)
@@ -111,7 +112,8 @@ void assignment_carry_out(struct worker *worker, const struct reply *grant, stru
     struct assignment assignment = {.worker = worker, .grant = grant, .spoke_ms = clock_now_ms()};
     const struct measurer_host host = {&assignment, open_file, on_progress};
     if (grant->order.launch_count == 0 || !grant->order.workload.backend) {
-        *out = (struct report){.kind = REPORT_FAULT, .message = xstrdup("the order is empty")};
+        *out = (struct report){.kind = REPORT_FAULT,
+                               .message = xstrdup("the server asked for no measurement")};
         return;
     }
     if (grant->confirm_start) {

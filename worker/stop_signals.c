@@ -27,7 +27,7 @@ static void *watch(void *context)
         if (worker->stopping) {
             _exit(128 + signal);
         }
-        log_info(&worker->log, "stopping once the work in hand is reported");
+        log_info(&worker->log, "stopping once the current trial is reported");
         worker_stop(worker);
     }
     return NULL;

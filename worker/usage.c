@@ -27,8 +27,8 @@ const struct program worker_program = {
         {
             .summary = "Measures candidates for a tune-server, on this machine's device.",
             .details =
-                "It dials out, and keeps trying while the server is away. SIGTERM lets it finish\n"
-                "and report the trial in hand. It runs the code that the server sends, confined\n"
+                "It dials out, and keeps trying while the server is down. SIGTERM lets it finish\n"
+                "and report its current trial. It runs the code that the server sends, confined\n"
                 "to the job's files and the system's. If its token is revoked, it exits with 1.",
             .example = "tune-worker --join worker.token",
             .options = options,

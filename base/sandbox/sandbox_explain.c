@@ -38,7 +38,7 @@ static void add_advice(const struct sandbox_policy *policy, const char *line, st
     char *path = path_in(line);
     text_add(out, "\n" DENIAL_NOTICE " ");
     if (path && is_secret(policy, path)) {
-        text_format(out, "That path is %s's own, and --allow-read of a folder above leaves it out.",
+        text_format(out, "That path is private to %s, even under a folder of --allow-read.",
                     policy->program);
     } else {
         text_format(out, "The operator can grant more: %s --allow-read ", policy->program);

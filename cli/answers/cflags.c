@@ -90,10 +90,10 @@ static void state_other_flags(struct lookup_request *lookup_request, const struc
     }
     if (others.count > 0) {
         char *line = strings_command_line(&others);
-        lookup_request_note(lookup_request,
-                            xformat("it was measured with %s too, which this line leaves to you, "
-                                    "and by %s",
-                                    line, answer->compiler));
+        lookup_request_note(
+            lookup_request,
+            xformat("it was measured with %s too, which you must add yourself, and compiled by %s",
+                    line, answer->compiler));
         free(line);
     }
     strings_clear(&others);

@@ -12,7 +12,7 @@ static const struct option options[] = {
     {"trials", OPTION_COUNT, "N", "each task's total, counting those in the store"},
     {"total-trials", OPTION_COUNT, "N",
      "the same for all tasks together, spent where it helps most"},
-    {"time", OPTION_NUMBER, "SECONDS", "finish within this time, with the final and the audit"},
+    {"time", OPTION_NUMBER, "SECONDS", "finish within this time, including the audit"},
     OPTION_STRATEGY,
     OPTION_SEED,
     OPTION_SHAPE,

@@ -83,9 +83,10 @@ static void end_with(struct scheduler *sched, struct task *task, enum ending end
 static void end_in_doubt(struct scheduler *sched, struct task *task)
 {
     end_with(sched, task, ENDING_DOUBTED,
-             xformat("%" PRIu64 " candidates agree with each other and not with %s, whose outputs "
-                     "served as the reference, so there is no winner. Mend that configuration, or "
-                     "give the spec a \"reference\" or another \"default\". The first was %s",
+             xformat("%" PRIu64
+                     " candidates agree with each other and not with %s, whose outputs served as "
+                     "the reference, so there is no winner. Fix that configuration, or give the "
+                     "spec a \"reference\" or another \"default\". The first was %s",
                      dissenting_majority(task), task->reference_candidate->config,
                      task->first_failure));
 }
@@ -167,7 +168,7 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
     } else if (needs_restart(sched, task) && (!owes_audit || task->winner_fell)) {
         task_end(sched, task, ENDING_AGAIN,
                  task->winner_fell ? "the best candidate failed when it was run again, so those "
-                                     "that were stopped behind it get another run"
+                                     "that were cut off as slower get another run"
                                    : NULL);
     } else if (ok == 0 &&
                (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {

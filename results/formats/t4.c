@@ -76,7 +76,7 @@ static bool read_unit(const struct slice *slice, enum time_unit *unit, bool *sta
 {
     char *name = format_name_of(slice);
     bool ok = !name || t4_unit_parse(name, unit) ||
-              error_input(err, "unknown unit of time '%.40s'; we know s, ms, us and ns", name);
+              error_input(err, "unknown unit of time '%.40s'; use s, ms, us or ns", name);
     *stated = name != NULL;
     free(name);
     return ok;

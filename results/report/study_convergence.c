@@ -56,7 +56,7 @@ char *study_verdict_text(const struct study *study)
 {
     static const char *const openings[] = {
         [VERDICT_TOO_FEW] = "Too few trials to tell",
-        [VERDICT_IMPROVING] = "Still improving, so more trials may pay",
+        [VERDICT_IMPROVING] = "Still improving, so more trials may help",
         [VERDICT_SETTLED] = "Settled",
         [VERDICT_EXHAUSTED] = "Every configuration was tried",
     };

@@ -44,8 +44,8 @@ static bool read_version(struct store *store, size_t *out, struct error *err)
     }
     if ((uint64_t)version > COUNT_OF(migrations)) {
         return error_input(err,
-                           "the store '%s' is newer than this tune (it has schema %lld, and we "
-                           "know up to %zu): upgrade tune",
+                           "the store '%s' is newer than this tune (it has schema %lld, and this "
+                           "tune reads up to %zu): upgrade tune",
                            store->path, (long long)version, COUNT_OF(migrations));
     }
     *out = version;

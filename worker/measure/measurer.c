@@ -57,7 +57,7 @@ static bool start_helper(struct measurer *measurer, struct helper_options *optio
         helper_serve(options);
     }
     if (pid < 0) {
-        error_set_errno(err, ERROR_FAILED, "start the measuring helper");
+        error_set_errno(err, ERROR_FAILED, "start the worker's helper process");
     }
     measurer->socket = ends[0];
     close(ends[1]);
@@ -212,9 +212,9 @@ void measurer_run(struct measurer *measurer, const struct order *order,
     if (measurer->helper.pid == 0 || !exchange(&errand, order, out)) {
         process_stop(&measurer->helper);
         report_fault(out, errand.stopped_polls > MOST_STOPPED_POLLS
-                              ? "the worker's measuring helper stayed frozen, as by SIGSTOP"
-                              : "the worker lost its measuring helper, perhaps for lack of memory");
+                              ? "the worker's helper process stayed frozen, as by SIGSTOP"
+                              : "the worker lost its helper process, perhaps for lack of memory");
     } else if (errand.is_abandoned) {
-        report_fault(out, "the order was abandoned");
+        report_fault(out, "the measurement was abandoned");
     }
 }

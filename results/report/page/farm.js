@@ -37,11 +37,11 @@ function jobRows(job) {
   return [[...lead, ...first], ...rest.map((row) => [...lead.map(() => ""), ...row])];
 }
 
-const isAiling = (worker) =>
+const isUnhealthy = (worker) =>
     ["unsteady", "set aside"].includes(worker.state) || worker.silent_s >= SILENT_S;
 
 function workerRow(worker) {
-  const tint = isAiling(worker) ? "bad" : worker.state === "measuring" ? "good" : "faint";
+  const tint = isUnhealthy(worker) ? "bad" : worker.state === "measuring" ? "good" : "faint";
   return [
     clipped(worker.name),
     span(tint, worker.silent_s >= SILENT_S ? "silent" : worker.state),
@@ -52,9 +52,9 @@ function workerRow(worker) {
   ];
 }
 
-// The ailing come first, so that they are seen however many there are.
+// Unhealthy ones come first, so that they are seen however many there are.
 function drawWorkers(workers) {
-  const rows = [...workers].sort((a, b) => isAiling(b) - isAiling(a)).slice(0, MOST_WORKERS);
+  const rows = [...workers].sort((a, b) => isUnhealthy(b) - isUnhealthy(a)).slice(0, MOST_WORKERS);
   const headings = ["name", "state", "trials", "pace", "heard", "device"];
   const more = workers.length - rows.length;
   fill("workers",
@@ -66,10 +66,10 @@ function drawFarm(farm) {
   const { jobs, workers } = farm;
   const busy = workers.filter((worker) => worker.state === "measuring").length;
   const waiting = jobs.filter((job) => job.state === "waiting").length;
-  const ailing = workers.filter(isAiling).length;
+  const unhealthy = workers.filter(isUnhealthy).length;
   fill("farm-tiles",
     tile("Unfinished jobs", counted(farm.unfinished), `${waiting} waiting`),
-    tile("Workers", counted(workers.length), `${busy} measuring, ${ailing} ailing`),
+    tile("Workers", counted(workers.length), `${busy} measuring, ${unhealthy} unhealthy`),
     tile("Trials a second", trialRate(farm), `${counted(farm.trials)} in all`));
   const headings = "job state owner elapsed kernel shape trials best device".split(" ");
   fill("jobs",

@@ -6,7 +6,7 @@ function transferCell(target, transfer) {
   const value = valueIn(transfer);
   const notes = [
     value !== undefined && valueText(target, value, transfer.status),
-    transfer.kind === "neighbours" && "the median of the trials one knob away",
+    transfer.kind === "neighbours" && "the median of the trials that differ in one knob",
     transfer.refitted && "refitted to this shape",
   ];
   const title = notes.filter(Boolean).join(", ");
@@ -39,8 +39,8 @@ function drawSiblings({ tasks, stale, cut }) {
   const rows = tasks.map((task) => taskRow(task, compared));
   fill("tasks", table(["", "device", "shape", "trials", "best", ...headings], rows));
   const notes = [
-    compared.length > 0 && "Each row gives what that task's winner costs on the others, against " +
-      "their own winners. ~ is judged from trials one knob away, and ≥ is a lower bound.",
+    compared.length > 0 && "Each row shows how that task's winner does on the others, against " +
+      "their own winners. ~ is estimated from similar trials, and ≥ is a lower bound.",
     stale > 0 && `Stale tasks left out: ${counted(stale)}.`,
     cut && `These are only the newest ${counted(tasks.length)} tasks.`,
   ];

@@ -124,7 +124,7 @@ START_TEST(the_server_follows_no_path_of_a_spec_outside)
     start_farm("");
     const char *note = absolute_path("state/note");
     farm_write_spec_with(1, "", until_test_ends(xformat("'depends': ['%s'],", note)));
-    assert_contains(try_spec("k.json", false), "tune-server's own");
+    assert_contains(try_spec("k.json", false), "private to tune-server");
     farm_write_spec(1, until_test_ends(xformat("\n#include \"%s\"\n", note)));
     assert_contains(try_spec("k.json", false), "Permission denied");
     const char *keys = until_test_ends(
