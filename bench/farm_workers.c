@@ -42,7 +42,7 @@ static void carry_out(struct crowd *crowd, struct link *link, const struct reply
         double time_ns = measure(link, grant, i);
         *ARRAY_PUSH(report->outcomes, report->outcome_count) =
             (struct outcome){.time_ns = time_ns,
-                             .samples_ns = {time_ns, time_ns, time_ns},
+                             .samples = {time_ns, time_ns, time_ns},
                              .sample_count = 3,
                              .wall_ms = (double)crowd->trial_ms};
     }

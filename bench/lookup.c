@@ -65,7 +65,7 @@ static bool fill_task(struct layout *layout, struct store *store, struct task_re
             .task = task.id,
             .config = configs->items[i],
             .outcome = {.time_ns = time_ns,
-                        .samples_ns = {time_ns, time_ns, time_ns},
+                        .samples = {time_ns, time_ns, time_ns},
                         .sample_count = 3},
             .launch = task.version,
             .worker = "worker",

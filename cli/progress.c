@@ -5,9 +5,9 @@
 #include <stdarg.h>
 
 #include "base/clock.h"
-#include "cli/cost.h"
 #include "cli/terminal.h"
 #include "client/client.h"
+#include "schema/records/cost.h"
 
 enum {
     BAR_WIDTH = 24,
@@ -18,7 +18,7 @@ enum {
 
 struct short_text progress_best(const struct task_status *task)
 {
-    return cost_text(task->best_ns, task->objective, task->maximize);
+    return cost_text(task->best_cost, task->objective);
 }
 
 char *progress_counts(const uint64_t *counts)
@@ -180,21 +180,21 @@ static void print_gains(struct progress_display *display, const struct job_statu
     for (size_t i = 0; i < job->task_count; i++) {
         const struct task_status *task = &job->tasks[i];
         if (i == display->task_count) {
-            ARRAY_PUSH(display->printed_best, display->task_count)->time_ns = INFINITY;
+            ARRAY_PUSH(display->printed_best, display->task_count)->cost = INFINITY;
         }
         struct printed_best *printed = &display->printed_best[i];
         if (task->counts[OUTCOME_WRONG] > printed->failures &&
-            (!task->best_config || task->best_ns > printed->time_ns)) {
-            printed->time_ns = INFINITY; // That one has failed since.
+            (!task->best_config || task->best_cost > printed->cost)) {
+            printed->cost = INFINITY; // That one has failed since.
         }
         printed->failures = task->counts[OUTCOME_WRONG];
-        if (task->best_config && task->best_ns < printed->time_ns) {
+        if (task->best_config && task->best_cost < printed->cost) {
             char *title = task_title(task, job);
             progress_say(display, "%6.1f s  trial %" PRIu64 "  %s%s%s  %s", job->elapsed_s,
                          outcome_counts_total(task->counts), job->task_count > 1 ? title : "",
                          job->task_count > 1 ? "  " : "", progress_best(task).text,
                          task->best_config);
-            printed->time_ns = task->best_ns;
+            printed->cost = task->best_cost;
             free(title);
         }
     }

@@ -5,7 +5,7 @@
 
 // The last lasting line about a task's best.
 struct printed_best {
-    double time_ns;
+    double cost;
     uint64_t failures; // Its wrong trials at the last look.
 };
 

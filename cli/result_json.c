@@ -1,6 +1,6 @@
 #include "cli/result_json.h"
 
-#include "cli/cost.h"
+#include "schema/records/cost.h"
 
 static void print_text(FILE *out, const char *before, const char *string)
 {
@@ -11,19 +11,19 @@ static void print_text(FILE *out, const char *before, const char *string)
 }
 
 void result_json_begin(const struct result_json *result, const char *kernel, const char *device,
-                       const char *shape, const char *best_config, double best_ns)
+                       const char *shape, const char *best_config, double best_cost)
 {
     FILE *out = result->out;
     print_text(out, "{\"kernel\":", kernel);
     print_text(out, ",\"device\":", device);
-    if (result->objective) {
-        print_text(out, ",\"objective\":", result->objective);
-        print_text(out, ",\"goal\":", result->maximize ? "maximize" : "minimize");
+    if (result->objective.name) {
+        print_text(out, ",\"objective\":", result->objective.name);
+        print_text(out, ",\"goal\":", result->objective.maximize ? "maximize" : "minimize");
     }
     fprintf(out, ",\"shape\":%s,\"best\":", shape);
     if (best_config) {
         fprintf(out, "{\"config\":%s,%s", best_config,
-                cost_member(best_ns, result->objective, result->maximize).text);
+                cost_member(best_cost, result->objective).text);
         if (result->assumptions) {
             fprintf(out, ",\"audited\":true,\"assumptions\":%s", result->assumptions);
         }
@@ -41,7 +41,7 @@ void result_json_trial(struct result_json *result, const char *config,
             outcome_status_name(outcome->status));
     if (outcome_has_time(outcome->status)) {
         fprintf(result->out, ",%s",
-                cost_member(outcome->time_ns, result->objective, result->maximize).text);
+                cost_member(outcome_cost(outcome, result->objective), result->objective).text);
     }
     if (outcome->message) {
         print_text(result->out, ",\"message\":", outcome->message);

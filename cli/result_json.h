@@ -8,8 +8,7 @@
 // Starts with all but `trials` set.
 struct result_json {
     FILE *out;
-    const char *objective; // As in cli/cost.h.
-    bool maximize;
+    struct objective objective;
     const char *assumptions; // The winner's, as JSON. Null unless it was audited.
     const char *rejected;    // As JSON. May be null.
     size_t trials;
@@ -17,7 +16,7 @@ struct result_json {
 
 // `shape` and the configurations are JSON. `best_config` is null if there is no winner.
 void result_json_begin(const struct result_json *result, const char *kernel, const char *device,
-                       const char *shape, const char *best_config, double best_ns);
+                       const char *shape, const char *best_config, double best_cost);
 void result_json_trial(struct result_json *result, const char *config,
                        const struct outcome *outcome);
 void result_json_end(struct result_json *result, const char *stop_reason);

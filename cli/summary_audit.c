@@ -1,7 +1,7 @@
 #include "cli/summary_audit.h"
 
-#include "cli/cost.h"
 #include "cli/terminal.h"
+#include "schema/records/cost.h"
 
 static const double LEAST_GAIN = 1.01; // A smaller one is noise.
 
@@ -11,10 +11,10 @@ void rejected_trial_offer(struct rejected_trial *quickest, const struct trial_re
     const struct outcome *outcome = &trial->outcome;
     if (outcome->status == OUTCOME_WRONG && trial->audit && strcmp(trial->audit, terms) == 0 &&
         outcome->sample_count > 0 &&
-        (!quickest->config || outcome->samples_ns[0] < quickest->time_ns)) {
+        (!quickest->config || outcome->samples[0] < quickest->time_ns)) {
         xstrset(&quickest->config, trial->config);
         xstrset(&quickest->message, outcome->message ? outcome->message : "");
-        quickest->time_ns = outcome->samples_ns[0];
+        quickest->time_ns = outcome->samples[0];
     }
 }
 
@@ -44,7 +44,7 @@ void rejected_trial_print(const struct rejected_trial *rejected, const char *wor
 {
     terminal_tint(stdout, TINT_BAD, "  %-9s", "rejected");
     terminal_say(stdout, " %s (%s) failed the audit:\n", words,
-                 cost_text(rejected->time_ns, NULL, false).text);
+                 duration_text(rejected->time_ns).text);
     print_lines("", rejected->message);
     double gain = gain_of(rejected, winner_ns);
     if (gain >= LEAST_GAIN) {
@@ -58,7 +58,7 @@ char *rejected_trial_json(const struct rejected_trial *rejected, double winner_n
 {
     struct text json = {0};
     text_format(&json, "{\"config\":%s,%s,\"message\":", rejected->config,
-                cost_member(rejected->time_ns, NULL, false).text);
+                cost_member(rejected->time_ns, (struct objective){0}).text);
     json_write_string(&json, rejected->message);
     if (gain_of(rejected, winner_ns) > 0) {
         text_format(&json, ",\"gain\":%.4g", gain_of(rejected, winner_ns));

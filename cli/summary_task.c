@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "cli/cost.h"
 #include "cli/progress.h"
 #include "cli/result_json.h"
 #include "cli/summary_audit.h"
 #include "cli/terminal.h"
 #include "client/client.h"
 #include "results/lookup/lookup.h"
+#include "schema/records/cost.h"
 
 // What the store holds on one task, as far as it is valid in the present space.
 struct digested {
@@ -26,7 +26,9 @@ struct digested {
     char *unaudited; // The best trial, unless it is the winner.
     struct rejected_trial rejected;
     struct outcome best;
-    struct outcome baseline;
+    double best_cost;
+    enum outcome_status baseline_status;
+    double baseline_cost;
     bool has_baseline;
     char *failures[OUTCOME_STATUS_COUNT]; // The first of each kind.
     struct result_json *json;
@@ -60,6 +62,7 @@ static bool read_winner(void *context, const struct trial_record *trial)
         task->winner = xstrdup(trial->config);
         task->assumptions = xstrdup(trial->assumptions);
         task->best = outcome_copy(&trial->outcome);
+        task->best_cost = trial->cost;
     } else if (!task->unaudited) {
         task->unaudited = xstrdup(trial->config);
     }
@@ -85,7 +88,8 @@ static bool read_trial(void *context, const struct trial_record *trial)
         free(words);
     }
     if (task->default_config && strcmp(trial->config, task->default_config) == 0) {
-        task->baseline = (struct outcome){.status = outcome->status, .time_ns = outcome->time_ns};
+        task->baseline_status = outcome->status;
+        task->baseline_cost = trial->cost;
         task->has_baseline = outcome_has_time(outcome->status);
     }
     return true;
@@ -93,19 +97,19 @@ static bool read_trial(void *context, const struct trial_record *trial)
 
 static void print_gain(const struct digested *task, const struct task_status *status)
 {
-    const struct short_text baseline =
-        cost_text(task->baseline.time_ns, status->objective, status->maximize);
+    const struct short_text baseline = cost_text(task->baseline_cost, status->objective);
     if (task->default_config && strcmp(task->winner, task->default_config) == 0) {
-        printf("  %-9s none: the default is the winner\n", status->objective ? "gain" : "speed-up");
-    } else if (task->has_baseline && status->objective) {
+        printf("  %-9s none: the default is the winner\n",
+               status->objective.name ? "gain" : "speed-up");
+    } else if (task->has_baseline && status->objective.name) {
         terminal_say(stdout, "  default   %s\n", baseline.text);
-    } else if (task->has_baseline && task->baseline.time_ns < 0.95 * task->best.time_ns) {
+    } else if (task->has_baseline && task->baseline_cost < 0.95 * task->best_cost) {
         printf("  speed-up  unknown: the default (%s) was timed while the machine was quicker\n",
                baseline.text);
     } else if (task->has_baseline) {
         printf("  speed-up  %s%.2fx over the default (%s)\n",
-               task->baseline.status == OUTCOME_SLOW ? "at least " : "",
-               task->baseline.time_ns / task->best.time_ns, baseline.text);
+               task->baseline_status == OUTCOME_SLOW ? "at least " : "",
+               task->baseline_cost / task->best_cost, baseline.text);
     }
 }
 
@@ -115,12 +119,11 @@ static void print_winner(const struct digested *task, const struct task_status *
     terminal_say(stdout, "  winner    ");
     terminal_tint(stdout, TINT_BOLD, "%s", words);
     terminal_say(stdout, "\n  %-9s ",
-                 !status->objective ? "time"
-                 : status->maximize ? "highest"
-                                    : "lowest");
-    terminal_tint(stdout, TINT_GOOD, "%s",
-                  cost_text(task->best.time_ns, status->objective, status->maximize).text);
-    puts(cost_details(&task->best, status->objective ? 0 : task->flops).text);
+                 !status->objective.name      ? "time"
+                 : status->objective.maximize ? "highest"
+                                              : "lowest");
+    terminal_tint(stdout, TINT_GOOD, "%s", cost_text(task->best_cost, status->objective).text);
+    puts(cost_details(&task->best, status->objective.name ? 0 : task->flops).text);
     print_gain(task, status);
     assumptions_print(task->assumptions);
     free(words);
@@ -136,7 +139,7 @@ static void print_failures(const struct digested *task)
     }
     if (task->rejected.config) {
         char *words = words_of(task, task->rejected.config);
-        rejected_trial_print(&task->rejected, words, task->best.time_ns);
+        rejected_trial_print(&task->rejected, words, task->best_cost);
         free(words);
     }
 }
@@ -172,15 +175,14 @@ static bool print_json(struct store *store, struct digested *task, const struct 
                        struct error *err)
 {
     char *assumptions = *task->terms ? assumptions_json(task->assumptions) : NULL;
-    struct result_json json = {stdout, status->objective, status->maximize,
-                               .assumptions = assumptions};
+    struct result_json json = {stdout, status->objective, .assumptions = assumptions};
     result_json_begin(&json, status->kernel, status->device, status->shape, task->winner,
-                      task->best.time_ns);
+                      task->best_cost);
     task->json = &json;
     bool ok = store_each_trial(store, status->id, TRIALS_BY_ARRIVAL, read_trial, task, err);
     task->json = NULL;
     char *rejected =
-        task->rejected.config ? rejected_trial_json(&task->rejected, task->best.time_ns) : NULL;
+        task->rejected.config ? rejected_trial_json(&task->rejected, task->best_cost) : NULL;
     json.rejected = rejected;
     result_json_end(&json, status->stop_reason);
     free(rejected);

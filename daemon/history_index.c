@@ -4,10 +4,10 @@
 
 static struct digest group_key(const struct task_record *task, const struct shape *shape)
 {
-    const char *const texts[] = {task->version, task->device, task->compiler, task->objective,
+    const char *const texts[] = {task->version, task->device, task->compiler, task->objective.name,
                                  task->origin};
     struct hasher *hasher = hasher_new();
-    hasher_add(hasher, &task->maximize, sizeof task->maximize);
+    hasher_add(hasher, &task->objective.maximize, sizeof task->objective.maximize);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         hasher_add_text(hasher, texts[i] ? texts[i] : "");
     }
@@ -27,8 +27,7 @@ static struct history_group *group_of(struct kernel_history *history,
             .version = xstrdup(task->version),
             .device = xstrdup(task->device),
             .compiler = xstrdup(task->compiler),
-            .objective = xstrdup(task->objective),
-            .maximize = task->maximize,
+            .objective = objective_copy(task->objective),
             .is_imported = task->origin != NULL,
         };
         value->pointer = xmemdup(&group, sizeof group);
@@ -83,7 +82,7 @@ static void group_free(void *pointer)
     free(group->version);
     free(group->device);
     free(group->compiler);
-    free(group->objective);
+    free(group->objective.name);
     free(group);
 }
 

@@ -12,8 +12,7 @@ struct history_group {
     char *version;
     char *device;
     char *compiler;
-    char *objective;
-    bool maximize;
+    struct objective objective;
     bool is_imported;
 };
 

@@ -22,8 +22,7 @@ static size_t add_task(struct job_run *job, size_t spec, const char *shape, cons
     *ARRAY_PUSH(job->status.tasks, job->status.task_count) =
         (struct task_status){.spec = spec,
                              .kernel = xstrdup(job->specs[spec].spec->name),
-                             .objective = xstrdup(spec_objective(job->specs[spec].spec)),
-                             .maximize = spec_maximizes(job->specs[spec].spec),
+                             .objective = objective_copy(spec_objective(job->specs[spec].spec)),
                              .shape = xstrdup(shape),
                              .device = xstrdup(kind)};
     return count - 1;

@@ -39,13 +39,6 @@ static bool differ(const char *stored, const char *ours)
     return !stored || strcmp(stored, ours) != 0;
 }
 
-static bool ranks_alike(const struct history_group *group, const struct spec *spec)
-{
-    const char *objective = spec_objective(spec);
-    return group->maximize == spec_maximizes(spec) &&
-           (objective ? !differ(group->objective, objective) : !group->objective);
-}
-
 // Sets `differs`, apart from the shape, and returns how unlike that makes the group's tasks.
 static double compare_group(const struct task_run *task, const struct history_group *group,
                             bool *differs)
@@ -68,7 +61,7 @@ static void find_sources(const struct task_run *task, const struct kernel_histor
     for (size_t i = 0; i < history->group_count; i++) {
         const struct history_group *group = history->groups[i];
         bool differs[DIFFERENCE_COUNT] = {false};
-        if (ranks_alike(group, task->source->spec)) {
+        if (objective_equal(group->objective, spec_objective(task->source->spec))) {
             shape_index_search(&group->shapes, &task->shape->shape,
                                compare_group(task, group, differs), sources);
         }
@@ -104,7 +97,7 @@ static bool take_row(void *context, const struct trial_record *trial)
     map_put(&recall->seen, recall->config, space_config_size(space), &added);
     if (added) {
         search_hint(recall->task->search, recall->reading, recall->config, trial->outcome.status,
-                    trial->outcome.time_ns);
+                    trial->cost);
     }
     return recall->seen.count < recall->row_limit;
 }

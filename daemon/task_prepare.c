@@ -51,7 +51,9 @@ static void show_start(struct task_run *task, const struct resumption *resumptio
     status->space_size = task->space_size;
     xstrset(&status->best_config, NULL);
     if (start->leaders.count > 0) {
-        task_show_best(task, start->leaders.items[0].config, start->leaders.items[0].time_ns);
+        const struct known_trial *best = &start->leaders.items[0];
+        task_show_best(task, best->config,
+                       known_trial_cost(best, spec_objective(task->source->spec)));
     }
     if (resumption->history) {
         job_note(task->job, "%s", resumption->history);
@@ -71,7 +73,7 @@ static void schedule(struct task_run *task, struct resumption *resumption)
     start->learns = job->strategy->tell != NULL;
     start->try_config = task->try_config;
     start->audits = *task->audit_terms != '\0';
-    start->is_score = spec_objective(task->source->spec) != NULL;
+    start->objective = spec_objective(task->source->spec);
     start->needs_reference_candidate = task->problem->workload.reference_is_candidate;
     start->reference_candidate = resumption->reference_candidate;
     start->new_default = resumption->new_default;
@@ -150,7 +152,6 @@ static bool open_task(struct store *store, void *context, struct error *err)
         .macro_prefix = spec->macro_prefix,
         .default_config = default_config,
         .objective = spec_objective(spec),
-        .maximize = spec_maximizes(spec),
         .flops = task->problem->flops,
         .spec = document.data,
     };

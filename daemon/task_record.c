@@ -10,8 +10,8 @@ struct entry {
     struct digest_hex launch;
     struct task_progress progress;
     bool is_gain; // The trial is the best so far, which someone may be waiting to see.
-    double from_ns;
-    double winner_ns;
+    double from_cost;
+    double winner_cost;
     bool doubted;
 };
 
@@ -50,13 +50,13 @@ char *task_config_words(const struct task_run *task, const char *json)
     return line;
 }
 
-void task_show_best(struct task_run *task, const char *config, double time_ns)
+void task_show_best(struct task_run *task, const char *config, double cost)
 {
     struct task_status *status = task_run_status(task);
-    if (!config || !status->best_config || status->best_ns != time_ns) {
+    if (!config || !status->best_config || status->best_cost != cost) {
         free(status->best_config);
         status->best_config = config ? task_config_words(task, config) : NULL;
-        status->best_ns = time_ns;
+        status->best_cost = cost;
     }
 }
 
@@ -67,7 +67,7 @@ static void show_trial(void *context, const struct error *err)
     if (!err) {
         memcpy(task_run_status(task)->counts, entry->progress.counts,
                sizeof entry->progress.counts);
-        task_show_best(task, entry->progress.best_config, entry->progress.best_ns);
+        task_show_best(task, entry->progress.best_config, entry->progress.best_cost);
         task->server->trial_counts[entry->trial.outcome.status] +=
             !entry->trial.confirmed || entry->trial.outcome.status != OUTCOME_OK;
         task->job->status.revision++;
@@ -124,6 +124,7 @@ void act_record(struct task_run *task, const struct action *action)
         .task = task->store_id,
         .config = xstrdup(action->config),
         .outcome = outcome_copy(&action->outcome),
+        .objective = spec_objective(task->source->spec),
         .confirmed = action->confirmed,
         .incumbent = xstrdup(action->incumbent),
         .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
@@ -169,14 +170,14 @@ void act_audited(struct task_run *task, const struct action *action)
 static bool write_settlement(struct store *store, void *context, struct error *err)
 {
     const struct entry *entry = context;
-    return store_task_settle(store, entry->trial.task, entry->from_ns, entry->winner_ns, err);
+    return store_task_settle(store, entry->trial.task, entry->from_cost, entry->winner_cost, err);
 }
 
 void act_settle(struct task_run *task, const struct action *action)
 {
     struct entry *entry = entry_new(task);
-    entry->from_ns = action->from_ns;
-    entry->winner_ns = action->winner_ns;
+    entry->from_cost = action->from_cost;
+    entry->winner_cost = action->winner_cost;
     storage_write(task->server->storage,
                   (struct storage_work){write_settlement, entry_free, entry});
 }

@@ -33,6 +33,7 @@ static struct known_trial known_from(const struct trial_record *trial)
         .stored = true,
         .status = trial->outcome.status,
         .time_ns = trial->outcome.time_ns,
+        .metrics = xstrdup(trial->outcome.metrics),
         .run_ms = outcome_sample_cost_ms(&trial->outcome),
         .confirmed = trial->confirmed,
         .incumbent = xstrdup(trial->incumbent),
@@ -166,7 +167,7 @@ static bool read_in_order(void *context, const struct trial_record *trial)
         search_reserve(task->search, reading->config);
         return true;
     }
-    search_tell(task->search, reading->config, trial->outcome.status, trial->outcome.time_ns);
+    search_tell(task->search, reading->config, trial->outcome.status, trial->cost);
     search_charge(task->search, reading->config,
                   (struct expense){trial->build_ms, trial->outcome.wall_ms});
     keep_trial(reading, trial);
@@ -212,6 +213,7 @@ static void clear_known(struct known_trials *list)
         free(list->items[i].config);
         free(list->items[i].incumbent);
         free(list->items[i].worker);
+        free(list->items[i].metrics);
     }
     free(list->items);
 }
@@ -256,6 +258,7 @@ void resumption_clear(struct resumption *resumption)
     clear_known(&resumption->start.failures);
     free(resumption->start.first_ok.config);
     free(resumption->start.first_ok.incumbent);
+    free(resumption->start.first_ok.metrics);
     free(resumption->reference_candidate);
     free(resumption->new_default);
     free(resumption->history);

@@ -188,7 +188,7 @@ void act_end(struct task_run *task, const struct action *action);
 void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted);
 
 // Puts the best so far, which may be null, in the status.
-void task_show_best(struct task_run *task, const char *config, double time_ns);
+void task_show_best(struct task_run *task, const char *config, double cost);
 
 // A configuration as `tune try` takes it, to be freed.
 char *task_config_words(const struct task_run *task, const char *json);

@@ -104,7 +104,7 @@ void act_tell(struct task_run *task, const struct action *action)
         .kind = OBSERVATION_RESULT,
         .config = action->config,
         .status = action->outcome.status,
-        .cost = action->outcome.time_ns,
+        .cost = outcome_cost(&action->outcome, spec_objective(task->source->spec)),
         .source = task->store_id,
         .expense = {artifact_find(task, action->candidates[0])->build.took_ms,
                     action->outcome.wall_ms},

@@ -13,12 +13,12 @@ enum {
 double share_priority(const struct share *task)
 {
     double tried = task->trials + task->pending;
-    if (task->best_ns == 0) {
+    if (task->best_cost == 0) {
         return (task->trials < MAX_UNTIMED_TRIALS ? FIRST_PRIORITY : 0) / (1 + tried);
     }
     if (task->likely_gain == 0) {
         return FIRST_PRIORITY / (1 + tried);
     }
-    double saving_ns = task->weight * fabs(task->best_ns) * task->likely_gain;
-    return saving_ns / (1 + task->pending) / fmax(task->trial_ms, 1);
+    double saving = task->weight * fabs(task->best_cost) * task->likely_gain;
+    return saving / (1 + task->pending) / fmax(task->trial_ms, 1);
 }

@@ -5,7 +5,7 @@
 
 struct share {
     double weight;
-    double best_ns;     // 0 until a trial is ok.
+    double best_cost;   // 0 until a trial is ok.
     double likely_gain; // From the search's outlook. 0 until the search has been asked.
     double trial_ms;    // What a trial has cost, on average, to build and measure. 0 if unknown.
     size_t trials;      // Finished.

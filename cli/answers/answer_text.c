@@ -1,9 +1,9 @@
 #include "cli/answers/answer_text.h"
 
-#include "cli/cost.h"
 #include "cli/terminal.h"
 #include "results/lookup/macros.h"
 #include "results/report/stream.h"
+#include "schema/records/cost.h"
 #include "schema/records/shape.h"
 
 char *answer_compiler_caveat(const struct answer *answer)
@@ -45,12 +45,12 @@ void answer_warn(struct lookup_request *lookup_request, const struct answer *ans
 
 static void write_pick(struct text *out, const struct answer *answer, const struct pick *pick)
 {
-    text_format(out, "  %s", cost_text(pick->time_ns, answer->objective, answer->maximize).text);
+    text_format(out, "  %s", cost_text(pick->cost, answer->objective).text);
     if (pick->spread > 0) {
         text_format(out, " ±%.1f%%", 100 * pick->spread);
     }
-    if (answer->flops > 0 && !answer->objective && pick->time_ns > 0) {
-        text_format(out, "  %.1f GFLOP/s", answer->flops / pick->time_ns);
+    if (answer->flops > 0 && !answer->objective.name && pick->cost > 0) {
+        text_format(out, "  %.1f GFLOP/s", answer->flops / pick->cost);
     }
     struct strings words = {0};
     answer_words(answer, pick, &words);
@@ -108,9 +108,9 @@ void answer_print_json(const struct answer *answer)
         struct text out = {0};
         text_format(&out, "{\"match\":\"%s\",\"config\":%s,%s",
                     answer->from_shape ? "nearest" : "exact", pick->config,
-                    cost_member(pick->time_ns, answer->objective, answer->maximize).text);
-        if (answer->objective) {
-            stream_text(&out, "objective", answer->objective);
+                    cost_member(pick->cost, answer->objective).text);
+        if (answer->objective.name) {
+            stream_text(&out, "objective", answer->objective.name);
         }
         write_provenance(&out, answer);
         stream_bool(&out, "audited", pick->audited);

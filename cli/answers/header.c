@@ -3,16 +3,14 @@
 #include "cli/answers/answer_text.h"
 #include "cli/answers/assumptions.h"
 #include "cli/answers/generated.h"
-#include "cli/cost.h"
 #include "results/lookup/macros.h"
+#include "schema/records/cost.h"
 
 static void write_measurement(struct text *out, const struct answer *answer)
 {
     generated_add_fact(out, "device", answer->device);
     generated_add_fact(out, "compiler", answer->compiler);
-    generated_add_fact(
-        out, "result",
-        cost_text(answer->picks[0].time_ns, answer->objective, answer->maximize).text);
+    generated_add_fact(out, "result", cost_text(answer->picks[0].cost, answer->objective).text);
     struct strings caveats = {0};
     answer_caveats(answer, &caveats);
     generated_add_facts(out, "note", &caveats);

@@ -2,9 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
+#include "schema/records/cost.h"
 
 enum {
     FINISHED_SHOWN = 20
@@ -22,7 +22,7 @@ static cJSON *task_json(const struct task_status *task)
         cJSON_AddNumberToObject(counts, outcome_status_name(i), (double)task->counts[i]);
     }
     if (task->counts[OUTCOME_OK]) {
-        cost_add(object, "best_ns", task->best_ns, task->objective, task->maximize);
+        cost_add(object, "best_ns", task->best_cost, task->objective);
     }
     cJSON_AddStringToObject(object, "stop_reason", task->stop_reason);
     cJSON_AddStringToObject(object, "error", task->error);

@@ -1,9 +1,9 @@
 #include "cli/command.h"
-#include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/stores/kernel_reports.h"
 #include "cli/stores/study_text.h"
 #include "cli/terminal.h"
+#include "schema/records/cost.h"
 
 enum {
     MOST_IN_FULL = KERNEL_REPORT_MOST_COMPARED,
@@ -26,7 +26,7 @@ static void print_outline(const struct kernel_report *kernel_report)
     puts(". Choose with --task, --shape or --device.");
     for (size_t i = 0; i < kernel_report->task_count; i++) {
         const struct kernel_report_task *task = &kernel_report->tasks[i];
-        const struct short_text best = cost_text(task->best, task->objective, task->maximize);
+        const struct short_text best = cost_text(task->best, task->objective);
         listing_cell(&listing, "%lld", (long long)task->id);
         listing_cell(&listing, "%lld", (long long)task->trials);
         listing_cell(&listing, "%s", task->winner ? best.text : "-");

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/cost.h"
 #include "cli/summary_audit.h"
 #include "cli/terminal.h"
 #include "client/submission.h"
+#include "schema/records/cost.h"
 
 static const struct option options[] = {
     {"shape", OPTION_TEXT, "M=64,N=64", "this shape, in place of the spec's first"},
@@ -47,8 +47,8 @@ static bool print_result(const struct job_status *job, const struct try_plan *pl
         return error_failed(err, "%s", "");
     }
     terminal_tint(stdout, TINT_GOOD, "ok, %s",
-                  cost_text(outcome->time_ns, task->objective, task->maximize).text);
-    puts(cost_details(outcome, task->objective ? 0 : plan->flops).text);
+                  cost_text(outcome_cost(outcome, task->objective), task->objective).text);
+    puts(cost_details(outcome, task->objective.name ? 0 : plan->flops).text);
     assumptions_print(task->audit.assumptions);
     return true;
 }

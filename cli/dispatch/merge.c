@@ -45,8 +45,7 @@ static void gather(struct cover *cover, const struct library *library, const str
         const struct pick *picks = answers[shape].picks;
         for (size_t i = 0; i < answers[shape].pick_count; i++) {
             // A finalist's time is a median, and another trial's may be a lucky low.
-            double loss =
-                picks[i].time_ns > picks[0].time_ns ? picks[i].time_ns / picks[0].time_ns - 1 : 0;
+            double loss = picks[i].cost > picks[0].cost ? picks[i].cost / picks[0].cost - 1 : 0;
             if (i > 0 && (tolerance == 0 || loss > tolerance)) {
                 continue;
             }

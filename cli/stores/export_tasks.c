@@ -25,8 +25,7 @@ static void add_task(struct export_tasks *tasks, const struct task_record *task)
         .origin = xstrdup(task->origin),
         .details = xstrdup(task->details),
         .spec = xstrdup(task->spec),
-        .objective = xstrdup(task->objective),
-        .maximize = task->maximize,
+        .objective = objective_copy(task->objective),
     };
 }
 
@@ -120,9 +119,9 @@ void export_tasks_clear(struct export_tasks *tasks)
 {
     for (size_t i = 0; i < tasks->count; i++) {
         const struct task_record *task = &tasks->items[i];
-        const char *strings[] = {task->kernel,    task->version,  task->shape,
-                                 task->device,    task->compiler, task->origin,
-                                 task->objective, task->details,  task->spec};
+        const char *strings[] = {task->kernel,         task->version,  task->shape,
+                                 task->device,         task->compiler, task->origin,
+                                 task->objective.name, task->details,  task->spec};
         for (size_t j = 0; j < COUNT_OF(strings); j++) {
             free((char *)strings[j]);
         }

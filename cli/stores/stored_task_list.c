@@ -1,7 +1,7 @@
 #include "cli/stores/stored_task_list.h"
 
-#include "cli/cost.h"
 #include "cli/summary_audit.h"
+#include "schema/records/cost.h"
 #include "schema/records/shape.h"
 
 enum {
@@ -27,7 +27,7 @@ static void add_row(struct listing *listing, const struct stored_task *stored_ta
                  strlen(shape) > WIDEST_SHAPE ? "..." : "");
     listing_cell(listing, "%lld", (long long)stored_task->counts.trials);
     listing_cell(listing, "%lld", (long long)stored_task->counts.ok);
-    const struct short_text best = cost_text(stored_task->best_ns, task->objective, task->maximize);
+    const struct short_text best = cost_text(stored_task->best_cost, task->objective);
     listing_cell(listing, "%s", stored_task->best_config ? best.text : "-");
     listing_cell(listing, "%s", standing_name(stored_task->standing));
     listing_cell(listing, "%s", task->device);
@@ -52,7 +52,7 @@ static void print_object(const struct stored_task *stored_task)
     if (stored_task->best_config) {
         cJSON *best = cJSON_AddObjectToObject(object, "best");
         cJSON_AddRawToObject(best, "config", stored_task->best_config);
-        cost_add(best, "time_ns", stored_task->best_ns, task->objective, task->maximize);
+        cost_add(best, "time_ns", stored_task->best_cost, task->objective);
         cJSON_AddBoolToObject(best, "audited", stored_task->audited);
         char *assumptions = assumptions_json(stored_task->assumptions);
         cJSON_AddRawToObject(best, "assumptions", assumptions);

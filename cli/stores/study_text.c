@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "cli/cost.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
 #include "cli/summary_audit.h"
 #include "cli/terminal.h"
+#include "schema/records/cost.h"
 #include "schema/records/shape.h"
 
 enum {
@@ -23,7 +23,7 @@ static void print_heading(const char *heading)
 
 static struct short_text task_cost(const struct kernel_report_task *task, double cost)
 {
-    return cost_text(cost, task->objective, task->maximize);
+    return cost_text(cost, task->objective);
 }
 
 static void print_title(const char *kernel, const struct kernel_report_task *task)
@@ -64,7 +64,7 @@ static void print_result(const struct kernel_report_task *task, uint32_t index, 
                                        : xstrdup("");
     const struct short_text gap = gap_text(study_gap(task->study, row), row->status);
     const char *cells[] = {cost, spread, gap.text};
-    const int widths[] = {task->objective ? (int)strlen(task->objective) + 14 : 9, 13, 8};
+    const int widths[] = {task->objective.name ? (int)strlen(task->objective.name) + 14 : 9, 13, 8};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         int padding = widths[i] - (int)listing_width(cells[i]);
         terminal_say(stdout, "  %s%*s", cells[i], padding > 0 ? padding : 0, "");
@@ -120,7 +120,7 @@ static void print_line(const struct kernel_report_task *task)
         double excess = steps ? table->rows[convergence->steps[steps - 1]].rank - last : 0;
         long height =
             excess > 0 ? lround(7 * log1p(excess / grain) / log1p((first - last) / grain)) : 0;
-        fputs(steps ? blocks[task->maximize ? 7 - height : height] : "·", stdout);
+        fputs(steps ? blocks[task->objective.maximize ? 7 - height : height] : "·", stdout);
     }
     terminal_say(stdout, " %s\n", task_cost(task, last).text);
 }

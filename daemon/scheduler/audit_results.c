@@ -112,7 +112,7 @@ static void take_failure(struct scheduler *sched, struct worker_state *worker,
 
     const struct outcome outcome = {
         .status = OUTCOME_WRONG,
-        .samples_ns = {fallen->time_ns},
+        .samples = {fallen->cost},
         .sample_count = 1,
         .message = report->outcomes[0].message,
         .wall_ms = report->outcomes[0].wall_ms,

@@ -98,7 +98,7 @@ static struct lease lease_on_leaders(struct task *task, enum order_kind kind, si
         .kind = kind, .task = task, .count = leaders_are_built(task, count) ? count : 0};
     for (size_t i = 0; i < count; i++) {
         lease.candidates[i] = task->leaders[i].candidate;
-        lease.calibration_ns = task->leaders[0].scaled_ns;
+        lease.calibration_ns = task->leaders[0].scaled_cost;
     }
     return lease;
 }
@@ -169,8 +169,8 @@ static void send_order(struct scheduler *sched, struct worker_state *worker, str
         action->candidates[i] = lease.candidates[i]->id;
     }
     const struct leader *incumbent = audits_incumbent(task);
-    if (lease.kind == ORDER_TRIAL && incumbent && !task->is_score && !lease.is_repeat) {
-        action->incumbent_ns = incumbent->scaled_ns * pace_of(task, worker->id);
+    if (lease.kind == ORDER_TRIAL && incumbent && !task->objective.name && !lease.is_repeat) {
+        action->incumbent_ns = incumbent->scaled_cost * pace_of(task, worker->id);
         action->promising = lease.candidates[0]->promising;
     } else if (lease.kind == ORDER_AUDIT) {
         // A slower worker must get as far as the check that failed.

@@ -4,6 +4,7 @@
 struct duplicate {
     enum outcome_status status;
     double time_ns;
+    char *metrics;
     char *incumbent;
     char *message;
     bool failed_audit;
@@ -16,6 +17,7 @@ static void duplicate_free(void *pointer)
     if (duplicate) {
         free(duplicate->incumbent);
         free(duplicate->message);
+        free(duplicate->metrics);
         strings_clear(&duplicate->copies);
         free(duplicate);
     }
@@ -38,6 +40,7 @@ void duplicates_remember(struct task *task, const struct known_trial *trial, con
     }
     duplicate->status = trial->status;
     duplicate->time_ns = trial->time_ns;
+    xstrset(&duplicate->metrics, trial->metrics);
     xstrset(&duplicate->incumbent, trial->status == OUTCOME_SLOW ? trial->incumbent : NULL);
     xstrset(&duplicate->message, outcome_has_time(trial->status) ? NULL : message);
     if (trial->stored && trial->status == OUTCOME_OK) {
@@ -56,7 +59,8 @@ void duplicates_resolve(struct scheduler *sched, struct task *task, const struct
     const struct outcome outcome = {
         .status = duplicate->status,
         .time_ns = duplicate->time_ns,
-        .samples_ns = {duplicate->time_ns},
+        .metrics = duplicate->metrics,
+        .samples = {duplicate->time_ns},
         .sample_count = duplicate->failed_audit,
         .message = duplicate->message ? duplicate->message : "the same code as an earlier trial",
         .dissents = duplicate->status == OUTCOME_WRONG && !duplicate->failed_audit,

@@ -62,18 +62,18 @@ static void catch_up(const struct scheduler *sched, struct job *job, const struc
 static void take_leaders(struct scheduler *sched, struct task *task,
                          const struct known_trials *known)
 {
-    double rank_ns = -INFINITY; // The store's order holds, even where a lucky time is lower.
+    double rank_cost = -INFINITY; // The store's order holds, even where a lucky cost is lower.
     for (size_t i = 0; i < known->count; i++) {
         const struct known_trial *trial = &known->items[i];
         struct leader leader = leader_from_store(sched, task, trial);
-        leader.scaled_ns = rank_ns = fmax(rank_ns, trial->time_ns);
+        leader.scaled_cost = rank_cost = fmax(rank_cost, leader.cost);
         leader.settled = known->items[0].confirmed;
-        task->lowest_ns = fmin(task->lowest_ns, trial->time_ns);
+        task->lowest_cost = fmin(task->lowest_cost, leader.cost);
         leaders_add(sched, task, leader);
         candidate_release(sched, leader.candidate);
     }
     if (known->count == SCHEDULER_LEADERS) {
-        task->dropped_ns = rank_ns;
+        task->dropped_cost = rank_cost;
     }
 }
 
@@ -106,11 +106,11 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .trial_limit = start->trials,
         .learns = start->learns,
         .try_config = xstrdup(start->try_config),
-        .is_score = start->is_score,
+        .objective = objective_copy(start->objective),
         .needs_reference_candidate = start->needs_reference_candidate,
         .new_default = xstrdup(start->new_default),
-        .dropped_ns = INFINITY,
-        .lowest_ns = INFINITY,
+        .dropped_cost = INFINITY,
+        .lowest_cost = INFINITY,
     };
     memcpy(task->counts, start->counts, sizeof task->counts);
     const union map_value *counted = map_find(&job->restarting, &task->index, sizeof task->index);
@@ -202,6 +202,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     pace_clear(task);
     free(task->pipeline);
     free(task->try_config);
+    free(task->objective.name);
     free(task->new_default);
     free(task->first_failure);
     free(task->stop_reason);

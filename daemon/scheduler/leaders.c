@@ -25,23 +25,23 @@ struct leader leader_from_store(struct scheduler *sched, struct task *task,
 {
     struct candidate *candidate = candidate_new(sched, task, trial->config);
     candidate->launch = trial->launch;
-    return (struct leader){candidate, trial->time_ns, trial->time_ns, trial->run_ms,
-                           .is_stored = true};
+    double cost = known_trial_cost(trial, task->objective);
+    return (struct leader){candidate, cost, cost, trial->time_ns, trial->run_ms, .is_stored = true};
 }
 
 // Nothing may join behind a trial that was dropped, or it could come to lead in that one's place.
 void leaders_add(struct scheduler *sched, struct task *task, struct leader leader)
 {
     size_t at = task->leader_count;
-    while (at > 0 && task->leaders[at - 1].scaled_ns > leader.scaled_ns) {
+    while (at > 0 && task->leaders[at - 1].scaled_cost > leader.scaled_cost) {
         at--;
     }
-    if (at == SCHEDULER_LEADERS || leader.scaled_ns > task->dropped_ns) {
-        task->dropped_ns = fmin(task->dropped_ns, leader.scaled_ns);
+    if (at == SCHEDULER_LEADERS || leader.scaled_cost > task->dropped_cost) {
+        task->dropped_cost = fmin(task->dropped_cost, leader.scaled_cost);
         return;
     }
     if (task->leader_count == SCHEDULER_LEADERS) {
-        task->dropped_ns = task->leaders[SCHEDULER_LEADERS - 1].scaled_ns;
+        task->dropped_cost = task->leaders[SCHEDULER_LEADERS - 1].scaled_cost;
         remove_at(sched, task, SCHEDULER_LEADERS - 1);
     }
     memmove(&task->leaders[at + 1], &task->leaders[at],
@@ -65,14 +65,14 @@ size_t leaders_in_contention(const struct task *task)
     if (task->leader_count == 0 || task->try_config || task->finals >= MOST_FINALS) {
         return 0;
     }
-    double best_ns = task->leaders[0].scaled_ns;
-    double bar_ns = task->slow_final_ns > 0 ? task->slow_final_ns : best_ns;
+    double best_cost = task->leaders[0].scaled_cost;
+    double bar = task->slow_final_ns > 0 ? task->slow_final_ns : best_cost;
     bool owed = false;
     size_t count = 0;
     for (size_t i = 0; i < task->leader_count; i++) {
         const struct leader *leader = &task->leaders[i];
         double margin = leader->rough ? ROUGH_MARGIN : i < MOST_FINALISTS ? FINAL_MARGIN : 0;
-        if (leader->scaled_ns <= fmax(best_ns + margin * fabs(best_ns), bar_ns)) {
+        if (leader->scaled_cost <= fmax(best_cost + margin * fabs(best_cost), bar)) {
             count = i + 1;
             owed = owed || !leader->settled;
         }
@@ -93,12 +93,14 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
     while (any && task->leader_count > 0) {
         remove_at(sched, task, 0);
     }
-    task->dropped_ns = any ? INFINITY : task->dropped_ns;
+    task->dropped_cost = any ? INFINITY : task->dropped_cost;
     for (size_t i = 0; i < lease->count; i++) {
-        double time_ns = report->outcomes[i].time_ns;
-        if (report->outcomes[i].status == OUTCOME_OK) {
+        const struct outcome *outcome = &report->outcomes[i];
+        double cost = outcome_cost(outcome, task->objective);
+        if (outcome->status == OUTCOME_OK) {
             leaders_add(sched, task,
-                        (struct leader){lease->candidates[i], time_ns, time_ns, .settled = true});
+                        (struct leader){lease->candidates[i], cost, cost, outcome->time_ns,
+                                        .settled = true});
         }
     }
     return any;
@@ -114,7 +116,9 @@ static double find_slow_final(const struct worker_state *worker, const struct re
         lowest_ns = fmin(lowest_ns, held ? report->outcomes[i].time_ns : 0);
     }
     lowest_ns /= task->calibration_count > 1 ? pace_of(task, worker->id) : 1;
-    return !task->is_score && lowest_ns > SLOW_FINAL * worker->lease.calibration_ns ? lowest_ns : 0;
+    return !task->objective.name && lowest_ns > SLOW_FINAL * worker->lease.calibration_ns
+               ? lowest_ns
+               : 0;
 }
 
 // Either the machine was busy or the best trial was lucky. So the final is held once more, with
@@ -159,8 +163,8 @@ void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
     }
     if (decided) {
         struct action *action = emit(sched, ACTION_SETTLE, task);
-        action->from_ns = task->lowest_ns;
-        action->winner_ns = task->leaders[0].time_ns;
+        action->from_cost = task->lowest_cost;
+        action->winner_cost = task->leaders[0].cost;
     }
 }
 

@@ -150,6 +150,7 @@ static void take_trial(struct scheduler *sched, struct worker_state *worker,
 
     const struct known_trial trial = {.status = outcome->status,
                                       .time_ns = outcome->time_ns,
+                                      .metrics = outcome->metrics,
                                       .launch = candidate->launch,
                                       .incumbent = worker->lease.incumbent};
     const struct trial_result result = {outcome, worker->id, pace_of(task, worker->id),
@@ -206,6 +207,16 @@ static void acquit(struct scheduler *sched, const struct lease *lease)
     candidate->struck_elsewhere = false;
 }
 
+// It has an outcome for each candidate, and none lacks the objective's metric.
+static bool is_complete(const struct lease *lease, const struct report *report)
+{
+    bool complete = report->outcome_count == lease->count;
+    for (size_t i = 0; complete && i < lease->count; i++) {
+        complete = !isnan(outcome_cost(&report->outcomes[i], lease->task->objective));
+    }
+    return complete;
+}
+
 void lease_report(struct scheduler *sched, struct worker_state *worker, const struct report *report)
 {
     const struct lease *lease = &worker->lease;
@@ -213,7 +224,7 @@ void lease_report(struct scheduler *sched, struct worker_state *worker, const st
         !lease->task->audits.sanitized) {
         audits_build_sanitized(lease->candidates[0]);
     } else if (report->kind == REPORT_FAULT || report->kind == REPORT_WANTS_SANITIZED ||
-               (report->kind == REPORT_MEASURED && report->outcome_count != worker->lease.count)) {
+               (report->kind == REPORT_MEASURED && !is_complete(lease, report))) {
         take_fault(sched, worker, report->message);
     } else {
         worker->faults = 0;

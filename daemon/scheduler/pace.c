@@ -46,8 +46,8 @@ double pace_of(const struct task *task, uint64_t worker)
 
 static bool has_calibration_run(const struct task *task)
 {
-    return task->leader_count > 0 && task->leaders[0].scaled_ns > 0 && !task->try_config &&
-           !task->is_score;
+    return task->leader_count > 0 && task->leaders[0].scaled_cost > 0 && !task->try_config &&
+           !task->objective.name;
 }
 
 bool pace_check_due(const struct task *task, uint64_t worker)
@@ -104,7 +104,7 @@ void pace_take_trial(struct task *task, uint64_t worker, const struct candidate 
     if (!outcome_has_time(outcome->status) || candidate->again || !has_calibration_run(task)) {
         return;
     }
-    double behind = outcome->time_ns / calibration->pace / task->leaders[0].scaled_ns;
+    double behind = outcome->time_ns / calibration->pace / task->leaders[0].scaled_cost;
     if (behind > 1 + NOISE && behind < SUSPECT) {
         add_suspect(calibration, candidate->config, outcome);
     }
@@ -124,7 +124,7 @@ static void redo_suspects(struct scheduler *sched, struct task *task,
     size_t redone = 0;
     for (size_t i = 0; i < calibration->suspect_count && !task->out_of_time; i++) {
         const struct suspect *suspect = &calibration->suspects[i];
-        if (suspect->time_ns / calibration->pace < task->leaders[0].scaled_ns * (1 + NEAR)) {
+        if (suspect->time_ns / calibration->pace < task->leaders[0].scaled_cost * (1 + NEAR)) {
             struct candidate *candidate = pipeline_add(sched, task, suspect->config);
             candidate->again = true;
             candidate->before = suspect->status;

@@ -47,7 +47,7 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
     memcpy(action->progress.counts, task->counts, sizeof task->counts);
     if (task->leader_count > 0) {
         action->progress.best_config = xstrdup(task->leaders[0].candidate->config);
-        action->progress.best_ns = task->leaders[0].time_ns;
+        action->progress.best_cost = task->leaders[0].cost;
     }
 }
 
@@ -59,6 +59,7 @@ static void tell_search(struct scheduler *sched, const struct candidate *candida
     tell->config = xstrdup(candidate->config);
     tell->outcome.status = result->outcome->status;
     tell->outcome.time_ns = result->outcome->time_ns / result->pace;
+    tell->outcome.metrics = xstrdup(result->outcome->metrics);
     tell->outcome.wall_ms = result->outcome->wall_ms;
 }
 
@@ -98,7 +99,7 @@ static void rank(struct scheduler *sched, struct candidate *candidate,
                  const struct trial_result *result)
 {
     struct task *task = candidate->task;
-    double time_ns = result->outcome->time_ns;
+    double cost = outcome_cost(result->outcome, task->objective);
     if (candidate->again) {
         task->winner_fell |= !outcome_has_time(result->outcome->status) && task->leader_count > 0 &&
                              strcmp(task->leaders[0].candidate->config, candidate->config) == 0;
@@ -107,8 +108,11 @@ static void rank(struct scheduler *sched, struct candidate *candidate,
     if (result->outcome->status != OUTCOME_OK) {
         return;
     }
-    task->lowest_ns = fmin(task->lowest_ns, time_ns);
-    const struct leader leader = {candidate, time_ns / result->pace, time_ns,
+    task->lowest_cost = fmin(task->lowest_cost, cost);
+    const struct leader leader = {candidate,
+                                  cost / result->pace,
+                                  cost,
+                                  result->outcome->time_ns,
                                   outcome_sample_cost_ms(result->outcome),
                                   .rough = result->outcome->sample_count == 1};
     if (!result->is_duplicate || task->leader_count == 0 || task->try_config) {

@@ -30,6 +30,7 @@ struct known_trial {
     bool stored; // If so, the rest describes it.
     enum outcome_status status;
     double time_ns;
+    char *metrics;
     double run_ms; // What each of its samples cost.
     bool confirmed;
     struct digest launch;
@@ -38,6 +39,12 @@ struct known_trial {
     double memory_limit; // That worker's.
     bool failed_audit;
 };
+
+static inline double known_trial_cost(const struct known_trial *trial, struct objective objective)
+{
+    const struct outcome outcome = {.time_ns = trial->time_ns, .metrics = trial->metrics};
+    return outcome_cost(&outcome, objective);
+}
 
 // What each sample cost to take, with its share of the checks.
 static inline double outcome_sample_cost_ms(const struct outcome *outcome)
@@ -59,7 +66,7 @@ struct task_start {
     bool learns;            // Its proposals depend on results, so few should be made ahead.
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
-    bool is_score; // Its costs are not times, so they have no cut-off, calibration run or pace.
+    struct objective objective;      // Only a time has a cut-off, calibration runs and a pace.
     bool needs_reference_candidate;  // It has no reference, so the first candidate that runs serves
                                      // as one.
     const char *reference_candidate; // The one that already does, or null.
@@ -156,7 +163,7 @@ enum action_kind {
     ACTION_RECORD,    // candidates[0], config, outcome, confirmed, failed_audit, incumbent, worker,
                       // progress
     ACTION_AUDITED,   // config, outcome.status, findings. A failure is then recorded too.
-    ACTION_SETTLE,    // from_ns, winner_ns
+    ACTION_SETTLE,    // from_cost, winner_cost
     ACTION_NOTE,      // text, for the user
     ACTION_SET_ASIDE, // worker, text. All of its stored verdicts are to be measured again.
     ACTION_DOUBT_FAILURES, // worker: its stored failures are to be measured again.
@@ -181,7 +188,7 @@ static inline bool ending_restarts(enum ending ending)
 struct task_progress {
     uint64_t counts[OUTCOME_STATUS_COUNT];
     char *best_config; // Null until a trial is ok.
-    double best_ns;
+    double best_cost;
 };
 
 struct action {
@@ -207,8 +214,8 @@ struct action {
     struct audit_findings findings;
     char *incumbent;
     struct task_progress progress;
-    double from_ns;
-    double winner_ns;
+    double from_cost;
+    double winner_cost;
     enum ending ending;
     char *text;
 };

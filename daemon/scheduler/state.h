@@ -34,12 +34,13 @@ struct candidate {
 
 struct leader {
     struct candidate *candidate;
-    double scaled_ns; // Comparable among workers.
-    double time_ns;   // As measured.
-    double run_ms;    // What each of its samples cost.
-    bool is_stored;   // It is from before the task's start.
-    bool rough;       // It ran once, which noise may have slowed.
-    bool settled;     // It has met the best in a final, or was stored behind one that had.
+    double scaled_cost; // Comparable among workers.
+    double cost;        // As measured.
+    double time_ns;
+    double run_ms;  // What each of its samples cost.
+    bool is_stored; // It is from before the task's start.
+    bool rough;     // It ran once, which noise may have slowed.
+    bool settled;   // It has met the best in a final, or was stored behind one that had.
 };
 
 struct audits {
@@ -116,7 +117,7 @@ struct task {
     uint64_t trial_limit;
     bool learns;
     char *try_config;
-    bool is_score;
+    struct objective objective;
     bool needs_reference_candidate;
     struct candidate *reference_candidate;
     char *new_default;
@@ -139,8 +140,8 @@ struct task {
     char *first_failure;
     struct leader leaders[SCHEDULER_LEADERS];
     size_t leader_count;
-    double dropped_ns;     // The best scaled time of the ok trials that are not among the leaders.
-    double lowest_ns;      // Of all ok trials, as measured.
+    double dropped_cost;   // The best scaled cost of the ok trials that are not among the leaders.
+    double lowest_cost;    // Of all ok trials, as measured.
     struct map duplicates; // Launch digest -> struct duplicate.
     struct calibration *calibrations;
     size_t calibration_count;

@@ -39,7 +39,7 @@ double task_priority(const struct task *task)
 {
     return share_priority(&(struct share){
         .weight = task->weight,
-        .best_ns = task->leader_count ? task->leaders[0].scaled_ns : 0,
+        .best_cost = task->leader_count ? task->leaders[0].scaled_cost : 0,
         .likely_gain = task->likely_gain,
         .trial_ms = task->build_ms + task->run_ms,
         .trials = task_trials(task),

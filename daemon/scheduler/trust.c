@@ -9,7 +9,7 @@ static struct lease proof_for(struct task *task, const struct worker_state *work
         .task = task,
         .candidates = {leader->candidate},
         .count = leader->candidate->state == CANDIDATE_READY,
-        .calibration_ns = leader->scaled_ns,
+        .calibration_ns = leader->scaled_cost,
     };
 }
 

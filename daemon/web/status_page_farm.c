@@ -18,9 +18,9 @@ static void write_task(const struct task_status *task, struct text *out)
     stream_raw(out, "shape", task->shape);
     stream_text(out, "device", task->device);
     stream_count(out, "trials", outcome_counts_total(task->counts));
-    stream_number(out, "best", task->counts[OUTCOME_OK] ? task->best_ns : NAN);
-    stream_text(out, "objective", task->objective);
-    stream_bool(out, "maximize", task->maximize);
+    stream_number(out, "best", task->counts[OUTCOME_OK] ? task->best_cost : NAN);
+    stream_text(out, "objective", task->objective.name);
+    stream_bool(out, "maximize", task->objective.maximize);
     stream_text(out, "error", task->error);
     stream_close(out, '}');
 }

@@ -84,13 +84,13 @@ static double trials_of(const struct task_status *task)
 
 static double best_seconds_of(const struct task_status *task)
 {
-    return task->counts[OUTCOME_OK] && !task->objective ? task->best_ns / 1e9 : NAN;
+    return task->counts[OUTCOME_OK] && !task->objective.name ? task->best_cost / 1e9 : NAN;
 }
 
 static double best_value_of(const struct task_status *task)
 {
-    double value = objective_flip(task->best_ns, task->maximize);
-    return task->counts[OUTCOME_OK] && task->objective ? value : NAN;
+    double value = objective_value(task->objective, task->best_cost);
+    return task->counts[OUTCOME_OK] && task->objective.name ? value : NAN;
 }
 
 // Prometheus sets "job" itself.

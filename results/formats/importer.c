@@ -98,7 +98,7 @@ static bool add_trial(struct importer *importer, struct import_counts *counts, s
     if (outcome_has_time(entry->status)) {
         outcome->time_ns = entry_time(entry, UNIT_NANOSECONDS);
         outcome->sample_count =
-            entry_samples(entry, UNIT_NANOSECONDS, outcome->samples_ns, OUTCOME_MAX_SAMPLES);
+            entry_samples(entry, UNIT_NANOSECONDS, outcome->samples, OUTCOME_MAX_SAMPLES);
     }
     outcome_set_message(outcome, entry->message);
     bool added;

@@ -40,7 +40,7 @@ static const struct slice *scan_config(struct csv_writer *writer,
 static void survey_knobs(void *state, const struct exported_result *result)
 {
     struct csv_writer *writer = state;
-    writer->has_objectives |= result->task->objective != NULL;
+    writer->has_objectives |= result->task->objective.name != NULL;
     writer->has_audits |= result->audited;
     const struct slice *config = scan_config(writer, result);
     SLICE_EACH(value, config)
@@ -131,16 +131,16 @@ static void add_trial(struct csv_writer *writer, const struct exported_result *r
     const struct task_record *task = result->task;
     const struct trial_record *trial = result->trial;
     const struct outcome *outcome = &trial->outcome;
-    const struct short_text number = number_text(objective_flip(outcome->time_ns, task->maximize));
+    const struct short_text number = number_text(outcome_value(outcome, task->objective));
     const char *figure = outcome_has_time(outcome->status) ? number.text : "";
     add_plain(line, outcome_status_name(outcome->status));
-    add_plain(line, task->objective ? "" : figure);
+    add_plain(line, task->objective.name ? "" : figure);
     add_plain(line, trial->build_ms > 0 ? number_text(trial->build_ms).text : "");
     add_plain(line, trial->measured_at > 0 ? timestamp_text(trial->measured_at).text : "");
     add_text(line, outcome->message);
     if (writer->has_objectives) {
-        add_text(line, task->objective);
-        add_plain(line, task->objective ? figure : "");
+        add_text(line, task->objective.name);
+        add_plain(line, task->objective.name ? figure : "");
     }
 }
 

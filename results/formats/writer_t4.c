@@ -84,13 +84,12 @@ static struct figures own_figures(const struct exported_result *result, enum tim
     const struct outcome *outcome = &trial->outcome;
     double unit_ns = pow(10, unit);
     struct figures figures = {
-        .time = task->objective ? objective_flip(outcome->time_ns, task->maximize)
-                                : outcome->time_ns / unit_ns,
+        .time = outcome_value(outcome, task->objective) / (task->objective.name ? 1 : unit_ns),
         .build_time = trial->build_ms * (1e6 / unit_ns),
     };
-    bool has_runtimes = outcome->status == OUTCOME_OK && !task->objective;
+    bool has_runtimes = outcome->status == OUTCOME_OK && !task->objective.name;
     for (size_t i = 0; has_runtimes && i < outcome->sample_count; i++) {
-        add_converted_sample(&figures, outcome->samples_ns[i] / unit_ns);
+        add_converted_sample(&figures, outcome->samples[i] / unit_ns);
     }
     return figures;
 }
@@ -100,7 +99,7 @@ static void add_measurement(struct t4_writer *writer, const struct exported_resu
 {
     struct text *line = &writer->line;
     const struct outcome *outcome = &result->trial->outcome;
-    const char *objective = result->task->objective;
+    const char *objective = result->task->objective.name;
     const char *name = objective ? objective : "time";
     text_add(line, "\"objectives\":[");
     json_write_string(line, name);

@@ -43,7 +43,7 @@ enum lookup_reach {
 struct pick {
     char *config;      // JSON.
     uint32_t *choices; // In the answer's space, if it has one.
-    double time_ns;    // On the shape that it was measured on.
+    double cost;       // On the shape that it was measured on.
     double spread;     // From outcome_spread().
     bool audited;      // It has passed the audit on this shape, under today's terms.
     char *assumptions; // If so, what it was found to assume, a sentence a line. Or null.
@@ -57,8 +57,7 @@ struct answer {
     char *from_shape;    // JSON. Null unless the answer is borrowed from another shape.
     char *compiler;      // What the picks were measured with. Empty if unknown.
     char *origin;        // Null unless they were imported.
-    char *objective;     // Null for time.
-    bool maximize;
+    struct objective objective;
     double flops; // Of the shape that they were measured on, or 0.
 
     // These last as long as the lookup.

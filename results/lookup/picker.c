@@ -58,8 +58,8 @@ static void credit(struct answer *answer, const struct source *source)
 {
     xstrset(&answer->compiler, source->compiler);
     xstrset(&answer->origin, source->origin);
-    xstrset(&answer->objective, source->objective);
-    answer->maximize = source->maximize;
+    free(answer->objective.name);
+    answer->objective = objective_copy(source->objective);
     answer->flops = source->flops;
 }
 
@@ -68,7 +68,7 @@ static void insert(struct pass *pass, struct pick *pick)
 {
     struct answer *answer = pass->picker->answer;
     size_t place = answer->pick_count;
-    while (pass->source->origin && place > 0 && pick->time_ns < answer->picks[place - 1].time_ns) {
+    while (pass->source->origin && place > 0 && pick->cost < answer->picks[place - 1].cost) {
         place--;
     }
     for (size_t i = 0; i < answer->pick_count; i++) {
@@ -98,7 +98,7 @@ static bool consider(void *context, const struct trial_record *trial)
     struct pass *pass = context;
     const struct answer *answer = pass->picker->answer;
     size_t top = pass->picker->top;
-    struct pick pick = {.time_ns = trial->outcome.time_ns};
+    struct pick pick = {.cost = trial->cost};
     if (adapt(pass, trial->config, &pick)) {
         pick.spread = outcome_spread(&trial->outcome);
         pick.audited = !pass->borrowed && trial_is_audited(trial, pass->audit_terms);
@@ -109,7 +109,7 @@ static bool consider(void *context, const struct trial_record *trial)
         pick_clear(&pick);
     }
     return answer->pick_count < top ||
-           (pass->source->origin && trial->outcome.time_ns < answer->picks[top - 1].time_ns);
+           (pass->source->origin && trial->cost < answer->picks[top - 1].cost);
 }
 
 static bool note_failure(void *context, const struct trial_record *trial)
@@ -204,6 +204,6 @@ void answer_clear(struct answer *answer)
     free(answer->from_shape);
     free(answer->compiler);
     free(answer->origin);
-    free(answer->objective);
+    free(answer->objective.name);
     *answer = (struct answer){0};
 }

@@ -24,8 +24,7 @@ static void add_source(void *context, const struct task_record *task)
         .opened_at = task->opened_at,
         .compiler = xstrdup(task->compiler),
         .origin = xstrdup(task->origin),
-        .objective = xstrdup(task->objective),
-        .maximize = task->maximize,
+        .objective = objective_copy(task->objective),
         .flops = task->flops,
         .finished = task->finished,
         .has_results = task->has_results,
@@ -104,7 +103,7 @@ void sources_clear(struct sources *sources)
     for (size_t i = 0; i < sources->count; i++) {
         free(sources->items[i].compiler);
         free(sources->items[i].origin);
-        free(sources->items[i].objective);
+        free(sources->items[i].objective.name);
     }
     free(sources->items);
     *sources = (struct sources){0};

@@ -9,8 +9,7 @@ struct source {
     double opened_at;
     char *compiler;
     char *origin;
-    char *objective;
-    bool maximize;
+    struct objective objective;
     double flops;
     bool finished;
     bool has_results;

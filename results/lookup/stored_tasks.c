@@ -56,7 +56,7 @@ static bool take_first_valid(void *context, const struct trial_record *trial)
     struct stored_task *stored_task = context;
     if (stored_task_allows(stored_task, trial->config)) {
         stored_task->best_config = xstrdup(trial->config);
-        stored_task->best_ns = trial->outcome.time_ns;
+        stored_task->best_cost = trial->cost;
         stored_task->audited = trial_is_audited(trial, stored_task->audit_terms);
         stored_task->assumptions = stored_task->audited ? xstrdup(trial->assumptions) : NULL;
     }

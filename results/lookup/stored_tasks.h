@@ -33,7 +33,7 @@ struct stored_task {
     const struct space *space; // What is valid now. Null if unknown, as for an old version.
     const char *audit_terms;   // Null if unknown.
     const char *best_config;   // Null if it has no winner.
-    double best_ns;
+    double best_cost;
     bool audited; // As in `struct pick`.
     const char *assumptions;
 };

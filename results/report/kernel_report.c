@@ -50,13 +50,12 @@ static bool outline_task(void *context, const struct stored_task *stored_task, s
         .device = xstrdup(task->device),
         .compiler = xstrdup(task->compiler),
         .origin = xstrdup(task->origin),
-        .objective = xstrdup(task->objective),
-        .maximize = task->maximize,
+        .objective = objective_copy(task->objective),
         .flops = task->flops,
         .standing = stored_task->standing,
         .trials = stored_task->counts.trials,
         .winner = xstrdup(stored_task->best_config),
-        .best = stored_task->best_ns,
+        .best = stored_task->best_cost,
         .audited = stored_task->audited,
         .assumptions = xstrdup(stored_task->assumptions),
         .command = naming_command(task, pass->request),
@@ -160,7 +159,7 @@ void kernel_report_clear(struct kernel_report *kernel_report)
     for (size_t i = 0; i < kernel_report->task_count; i++) {
         struct kernel_report_task *task = &kernel_report->tasks[i];
         char *strings[] = {task->shape,    task->label,   task->device,
-                           task->compiler, task->origin,  task->objective,
+                           task->compiler, task->origin,  task->objective.name,
                            task->winner,   task->command, task->assumptions};
         for (size_t j = 0; j < COUNT_OF(strings); j++) {
             free(strings[j]);

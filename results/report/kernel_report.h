@@ -15,8 +15,7 @@ struct kernel_report_task {
     char *device;
     char *compiler;
     char *origin;
-    char *objective;
-    bool maximize;
+    struct objective objective;
     double flops;
     enum standing standing;
     int64_t trials; // Valid or not.

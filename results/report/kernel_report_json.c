@@ -11,8 +11,8 @@ static void write_outline(const struct kernel_report_task *task, struct text *ou
     stream_text(out, "compiler", task->compiler);
     stream_text(out, "state", standing_name(task->standing));
     stream_text(out, "imported", task->origin);
-    stream_text(out, "objective", task->objective);
-    stream_bool(out, "maximize", task->maximize);
+    stream_text(out, "objective", task->objective.name);
+    stream_bool(out, "maximize", task->objective.maximize);
     stream_number(out, "flops", task->flops);
     stream_text(out, "command", task->command);
     stream_count(out, "trials", task->trials);

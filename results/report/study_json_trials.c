@@ -95,7 +95,7 @@ void study_write_trials(const struct kernel_report_task *task, struct text *out)
     const struct table *table = &study->table;
     stream_open(out, "table", '{');
     write_series(table, "status", status_of, ROUGH_DIGITS, out);
-    write_series(table, "cost", cost_of, task->objective ? VALUE_DIGITS : TIME_DIGITS, out);
+    write_series(table, "cost", cost_of, task->objective.name ? VALUE_DIGITS : TIME_DIGITS, out);
     write_series(table, "cause", cause_of, ROUGH_DIGITS, out);
     write_series(table, "spread", spread_of, ROUGH_DIGITS, out);
     write_series(table, "build_ms", build_of, ROUGH_DIGITS, out);

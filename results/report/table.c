@@ -89,7 +89,7 @@ static double measuring_ms(const struct trial_record *trial)
 {
     double runs_ns = 0;
     for (size_t i = 0; trial->record && i < trial->outcome.sample_count; i++) {
-        runs_ns += trial->outcome.samples_ns[i];
+        runs_ns += trial->outcome.samples[i];
     }
     return trial->outcome.wall_ms > 0 ? trial->outcome.wall_ms : runs_ns / 1e6;
 }
@@ -117,8 +117,8 @@ struct row *table_add(struct table *table, const struct trial_record *trial)
         .cause = TABLE_NONE,
         .runs = outcome->sample_count,
         .confirmed = trial->confirmed,
-        .cost = outcome->time_ns,
-        .rank = outcome->status == OUTCOME_OK ? trial->rank_ns : outcome->time_ns,
+        .cost = trial->cost,
+        .rank = outcome->status == OUTCOME_OK ? trial->rank : trial->cost,
         .spread = (float)outcome_spread(outcome),
         .build_ms = (float)trial->build_ms,
         .wall_ms = (float)measuring_ms(trial),

@@ -30,6 +30,19 @@ bool outcome_status_parse(const char *name, enum outcome_status *out)
     return false;
 }
 
+double outcome_value(const struct outcome *outcome, struct objective objective)
+{
+    if (!outcome_has_time(outcome->status)) {
+        return 0;
+    }
+    return objective.name ? metrics_get(outcome->metrics, objective.name) : outcome->time_ns;
+}
+
+double outcome_cost(const struct outcome *outcome, struct objective objective)
+{
+    return objective_cost(objective, outcome_value(outcome, objective));
+}
+
 static int compare_numbers(const void *left, const void *right)
 {
     double a = *(const double *)left;
@@ -53,7 +66,7 @@ double outcome_spread(const struct outcome *outcome)
         return NAN;
     }
     double values[OUTCOME_MAX_SAMPLES];
-    memcpy(values, outcome->samples_ns, sizeof values);
+    memcpy(values, outcome->samples, sizeof values);
     double median = quantile(values, count, 0.5);
     for (size_t i = 0; i < count; i++) {
         values[i] = fabs(values[i] - median);
@@ -92,12 +105,14 @@ struct outcome outcome_copy(const struct outcome *outcome)
 {
     struct outcome copy = *outcome;
     copy.message = xstrdup(outcome->message);
+    copy.metrics = xstrdup(outcome->metrics);
     return copy;
 }
 
 void outcome_clear(struct outcome *outcome)
 {
     free(outcome->message);
+    free(outcome->metrics);
     *outcome = (struct outcome){0};
 }
 

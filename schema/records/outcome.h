@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "schema/records/metrics.h"
+
 enum outcome_status {
     OUTCOME_OK,
     OUTCOME_SLOW, // Stopped early: its time is a lower bound.
@@ -22,12 +24,13 @@ enum {
 
 struct outcome {
     enum outcome_status status;
-    double time_ns; // Only if outcome_has_time(). For a command's printed number, its cost.
-    double samples_ns[OUTCOME_MAX_SAMPLES];
+    double time_ns;                      // Only if outcome_has_time(). 0 if it was not recorded.
+    double samples[OUTCOME_MAX_SAMPLES]; // Of its cost, if that was measured several times.
     size_t sample_count;
     char *message;  // Owned. Null if there is nothing to say.
     bool dissents;  // Wrong, in the same way as another wrong candidate.
     double wall_ms; // What it cost to measure, without waiting for the device.
+    char *metrics;  // Owned. Those besides its time: see metrics.h.
 };
 
 // As stores and --json spell them: "ok", "slow", "wrong", "crash", "timeout", "build_error".
@@ -39,12 +42,9 @@ static inline bool outcome_has_time(enum outcome_status status)
     return status == OUTCOME_OK || status == OUTCOME_SLOW;
 }
 
-// Lower costs are better, so an objective that is to be maximised has its negative as its cost.
-// This turns either into the other.
-static inline double objective_flip(double number, bool maximize)
-{
-    return maximize ? 0 - number : number;
-}
+// Its value of the objective's metric, and the cost that it ranks by. 0 for a failure.
+double outcome_value(const struct outcome *outcome, struct objective objective);
+double outcome_cost(const struct outcome *outcome, struct objective objective);
 
 // Adds up counts by status.
 static inline uint64_t outcome_counts_total(const uint64_t counts[OUTCOME_STATUS_COUNT])

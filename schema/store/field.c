@@ -40,7 +40,7 @@ int field_bind(const struct store_field *field, const void *record, sqlite3_stmt
         return sqlite3_bind_text(statement, index, outcome_status_name(outcome->status), -1,
                                  SQLITE_STATIC);
     case FIELD_SAMPLES:
-        return bind_bytes(statement, index, outcome->samples_ns,
+        return bind_bytes(statement, index, outcome->samples,
                           outcome->sample_count * sizeof(double));
     case FIELD_DIGEST:
         return bind_bytes(statement, index, member,
@@ -90,7 +90,7 @@ bool field_read(const struct store_field *field, void *record, sqlite3_stmt *sta
     }
     case FIELD_SAMPLES:
         outcome->sample_count =
-            read_bytes(statement, column, outcome->samples_ns, sizeof outcome->samples_ns) /
+            read_bytes(statement, column, outcome->samples, sizeof outcome->samples) /
             sizeof(double);
         break;
     case FIELD_DIGEST:

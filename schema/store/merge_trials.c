@@ -45,7 +45,7 @@ static bool outweighs(const struct trial_merge *merge, const struct trial_record
     if (theirs->measured_at != ours->measured_at) {
         return theirs->measured_at > ours->measured_at;
     }
-    return theirs->rank_ns > ours->rank_ns;
+    return theirs->rank > ours->rank;
 }
 
 static bool join_imported(const struct trial_merge *merge, const struct trial_record *theirs,

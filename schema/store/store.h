@@ -48,16 +48,15 @@ struct task_record {
     const char *reference_candidate; // The configuration whose outputs serve as reference, or null.
     double flops;                    // 0 if unknown.
     int64_t generation;              // --fresh starts a new one, and leaves the old as history.
-    bool doubted;          // Its candidates outvoted the reference candidate, so it has no winner.
-    double opened_at;      // When a run last took it up, but always after its kernel's others.
-    const char *spec;      // The spec's document, for lookups by NAME. May be null.
-    const char *objective; // What the trials' costs are, or null for time.
-    bool maximize;         // The costs are the objective's values, negated.
-    const char *origin;    // The format that it was imported from, or null if we measured it.
-    const char *details;   // What its importer wants back. Opaque.
-    bool superseded;       // Read only: a later generation has taken its place.
-    bool finished;         // A run has taken it to its end.
-    bool has_results;      // Read only: it has an ok trial.
+    bool doubted;     // Its candidates outvoted the reference candidate, so it has no winner.
+    double opened_at; // When a run last took it up, but always after its kernel's others.
+    const char *spec; // The spec's document, for lookups by NAME. May be null.
+    struct objective objective;
+    const char *origin;  // The format that it was imported from, or null if we measured it.
+    const char *details; // What its importer wants back. Opaque.
+    bool superseded;     // Read only: a later generation has taken its place.
+    bool finished;       // A run has taken it to its end.
+    bool has_results;    // Read only: it has an ok trial.
 };
 
 // Finds the newest generation with the same first five strings, or adds one (always, if `fresh`),
@@ -105,9 +104,11 @@ struct trial_record {
     const char *worker;    // Null if it never reached one.
     double build_ms;
     double measured_at;
-    double rank_ns;            // Read only: what an ok trial ranks by. See store_task_settle().
-    const char *record;        // For an imported trial, the original. Opaque.
-    struct digest record_hash; // For an imported trial, equal only if every field is.
+    struct objective objective; // Write only: its task's, which gives it its cost.
+    double cost;                // Read only: from outcome_cost().
+    double rank;                // Read only: an ok trial's cost, until store_task_settle().
+    const char *record;         // For an imported trial, the original. Opaque.
+    struct digest record_hash;  // For an imported trial, equal only if every field is.
     const char *audit;       // The spec_audit_terms() that it passed or, if wrong, failed. Or null.
     const char *assumptions; // What that audit found it to assume, a sentence a line. Or null.
     double memory_limit;     // For a failed trial, the bytes that it was allowed. 0 if unknown.
@@ -135,8 +136,8 @@ bool store_worker_distrust(struct store *store, int64_t task, const char *worker
                            bool failures_only, struct error *err);
 
 // Lucky first times must not outrank a final. Call this after putting the finalists: unconfirmed
-// trials with times from `from_ns` up to the winner's now rank just behind the winner.
-bool store_task_settle(struct store *store, int64_t task, double from_ns, double winner_ns,
+// trials with costs from `from_cost` up to the winner's now rank just behind the winner.
+bool store_task_settle(struct store *store, int64_t task, double from_cost, double winner_cost,
                        struct error *err);
 
 enum trial_order {

@@ -7,19 +7,21 @@ const struct store_field trial_fields[] = {
     FIELD(trial_record, task, FIELD_INTEGER),
     FIELD(trial_record, config, FIELD_KEY),
     {"status", FIELD_STATUS, offsetof(struct trial_record, outcome)},
-    {"samples_ns", FIELD_SAMPLES, offsetof(struct trial_record, outcome)},
-    {"time_ns", FIELD_REAL, offsetof(struct trial_record, outcome.time_ns)},
+    {"samples", FIELD_SAMPLES, offsetof(struct trial_record, outcome)},
+    {"elapsed_ns", FIELD_REAL, offsetof(struct trial_record, outcome.time_ns)},
+    {"metrics", FIELD_TEXT, offsetof(struct trial_record, outcome.metrics)},
     {"message", FIELD_TEXT, offsetof(struct trial_record, outcome.message)},
     {"dissents", FIELD_BOOL, offsetof(struct trial_record, outcome.dissents)},
     {"wall_ms", FIELD_REAL, offsetof(struct trial_record, outcome.wall_ms)},
     FIELD(trial_record, confirmed, FIELD_BOOL),
-    {"rival", FIELD_TEXT, offsetof(struct trial_record, incumbent)},
+    FIELD(trial_record, incumbent, FIELD_TEXT),
     FIELD(trial_record, limit_s, FIELD_REAL),
     FIELD(trial_record, launch, FIELD_TEXT),
     FIELD(trial_record, worker, FIELD_TEXT),
     FIELD(trial_record, build_ms, FIELD_REAL),
     FIELD(trial_record, measured_at, FIELD_REAL),
-    FIELD(trial_record, rank_ns, FIELD_REAL),
+    FIELD(trial_record, cost, FIELD_REAL),
+    FIELD(trial_record, rank, FIELD_REAL),
     FIELD(trial_record, record, FIELD_TEXT),
     FIELD(trial_record, record_hash, FIELD_DIGEST),
     FIELD(trial_record, audit, FIELD_TEXT),
@@ -37,7 +39,7 @@ bool store_trial_add(struct store *store, const struct trial_record *trial, stru
 bool store_trial_put(struct store *store, const struct trial_record *trial, struct error *err)
 {
     struct trial_record ranked = *trial;
-    ranked.rank_ns = trial->outcome.time_ns;
+    ranked.rank = ranked.cost = outcome_cost(&trial->outcome, trial->objective);
     return store_trial_add(store, &ranked, err);
 }
 
@@ -85,23 +87,24 @@ bool store_worker_distrust(struct store *store, int64_t task, const char *worker
 
 struct settlement {
     int64_t task;
-    double from_ns;
-    double winner_ns;
-    double rank_ns;
+    double from_cost;
+    double winner_cost;
+    double rank;
 };
 
 static const struct store_field settlement_fields[] = {
     FIELD(settlement, task, FIELD_INTEGER),
-    FIELD(settlement, from_ns, FIELD_REAL),
-    FIELD(settlement, winner_ns, FIELD_REAL),
-    FIELD(settlement, rank_ns, FIELD_REAL),
+    FIELD(settlement, from_cost, FIELD_REAL),
+    FIELD(settlement, winner_cost, FIELD_REAL),
+    FIELD(settlement, rank, FIELD_REAL),
     {0},
 };
 
-bool store_task_settle(struct store *store, int64_t task, double from_ns, double winner_ns,
+bool store_task_settle(struct store *store, int64_t task, double from_cost, double winner_cost,
                        struct error *err)
 {
-    const struct settlement settlement = {task, from_ns, winner_ns, nextafter(winner_ns, INFINITY)};
+    const struct settlement settlement = {task, from_cost, winner_cost,
+                                          nextafter(winner_cost, INFINITY)};
     return query_run(store, "trials_settle", settlement_fields, &settlement, err);
 }
 

@@ -143,22 +143,23 @@ static bool check_outcome(const void *value, struct error *err)
     const struct outcome *outcome = value;
     bool finite = isfinite(outcome->time_ns) && isfinite(outcome->wall_ms);
     for (size_t i = 0; i < outcome->sample_count; i++) {
-        finite = finite && isfinite(outcome->samples_ns[i]);
+        finite = finite && isfinite(outcome->samples[i]);
     }
     if (outcome->message && strlen(outcome->message) > OUTCOME_MAX_MESSAGE) {
         return error_input(err, "the message is longer than %d bytes", OUTCOME_MAX_MESSAGE);
     }
-    return finite || error_input(err, "a time is not finite");
+    return finite ? metrics_check(outcome->metrics, err) : error_input(err, "a time is not finite");
 }
 
 #define OWNER struct outcome
 static const struct record_field outcome_fields[] = {
     ENUM(status, OUTCOME_STATUS_COUNT),
     FIELD(time_ns),
-    ARRAY(samples_ns, sample_count),
+    ARRAY(samples, sample_count),
     FIELD(message),
     FIELD(dissents),
     FIELD(wall_ms),
+    FIELD(metrics),
     {0},
 };
 #undef OWNER

@@ -63,9 +63,8 @@ struct task_status {
     uint64_t counts[OUTCOME_STATUS_COUNT];
     uint64_t resumed;  // How many of those the store already held.
     double space_size; // May be an estimate.
-    double best_ns;    // 0 until a trial is ok.
-    char *objective;   // What `best_ns` is, if not a time.
-    bool maximize;     // It is the objective's value, negated.
+    double best_cost;  // 0 until a trial is ok.
+    struct objective objective;
     char *best_config; // As words.
     char *stop_reason; // Null until it ends.
     char *error;       // Null unless it failed.

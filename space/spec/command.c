@@ -196,12 +196,9 @@ const char *spec_board(const struct spec *spec)
     return spec->command ? spec->command->board : NULL;
 }
 
-const char *spec_objective(const struct spec *spec)
+struct objective spec_objective(const struct spec *spec)
 {
-    return spec->command ? spec->command->objective.name : NULL;
-}
-
-bool spec_maximizes(const struct spec *spec)
-{
-    return spec->command && spec->command->maximize;
+    const struct spec_command *command = spec->command;
+    return command ? (struct objective){command->objective.name, command->maximize}
+                   : (struct objective){0};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schema/records/device.h"
+#include "schema/records/metrics.h"
 #include "schema/records/workload.h"
 #include "space/space.h"
 #include "space/spec/command.h"
@@ -94,9 +95,8 @@ void spec_header_folders(const struct spec *spec, struct strings *out);
 // Null unless it is a command for a board.
 const char *spec_board(const struct spec *spec);
 
-// The name of the number that a command prints, or null if what counts is time.
-const char *spec_objective(const struct spec *spec);
-bool spec_maximizes(const struct spec *spec);
+// Time, or a number that a command prints. It borrows its name from the spec.
+struct objective spec_objective(const struct spec *spec);
 
 bool spec_library_is_file(const char *library);
 

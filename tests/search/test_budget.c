@@ -77,10 +77,10 @@ END_TEST
 START_TEST(time_goes_where_the_weighted_total_can_fall_most)
 {
     const struct share base = {
-        .weight = 1, .best_ns = 1e6, .likely_gain = 0.01, .trial_ms = 100, .trials = 20};
+        .weight = 1, .best_cost = 1e6, .likely_gain = 0.01, .trial_ms = 100, .trials = 20};
     struct share needier[] = {base, base, base, base, base, base};
     needier[0].weight = 2;
-    needier[1].best_ns = 2e6;
+    needier[1].best_cost = 2e6;
     needier[2].likely_gain = 0.02;
     needier[3].trial_ms = 50;
     needier[4] = (struct share){.weight = 1e-6};

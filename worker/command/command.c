@@ -145,7 +145,7 @@ static void read_values(const struct bundle *bundle, const struct program_end *e
                         struct outcome *out, char **checksum)
 {
     struct error why;
-    double value = end->wall_ns;
+    double value = 0;
     if ((bundle->objective.name && !printed_number(end, &bundle->objective, &value, &why)) ||
         (bundle->checksum.name && !(*checksum = printed_word(end, &bundle->checksum, &why)))) {
         struct text message = {0};
@@ -154,7 +154,10 @@ static void read_values(const struct bundle *bundle, const struct program_end *e
         set_failure(out, OUTCOME_WRONG, text_take(&message));
         return;
     }
-    out->time_ns = objective_flip(value, bundle->maximize);
+    out->time_ns = end->wall_ns;
+    if (bundle->objective.name) {
+        metrics_set(&out->metrics, bundle->objective.name, value);
+    }
 }
 
 // The check reads the run's standard output.

@@ -28,7 +28,7 @@ struct command_job {
     bool *was_frozen; // Set if that is why the run failed.
 };
 
-// An ok outcome's `time_ns` is the run's cost, and `checksum` is then set, to be freed, if the
+// An ok outcome's time and metrics are the run's, and `checksum` is then set, to be freed, if the
 // bundle asks for one. Fails only for a fault of the surroundings, such as a failed reset.
 bool command_run(const struct command_job *job, struct outcome *out, char **checksum,
                  struct error *err);

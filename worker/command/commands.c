@@ -88,7 +88,10 @@ static bool run_once(struct meeting *meeting, const struct launch *launch,
         }
         checksums_judge(checksums, bundle->checksum.name, checksum, &id, out);
     }
-    out->time_ns = outcome_has_time(out->status) ? out->time_ns : 0;
+    if (!outcome_has_time(out->status)) {
+        out->time_ns = 0;
+        xstrset(&out->metrics, NULL);
+    }
     free(checksum);
     return ok;
 }
@@ -132,11 +135,19 @@ static bool end_score_round(struct final *final, double spent_ns)
     return goes_on && final_has_time(final, spent_ns);
 }
 
-static void conclude_score(struct finalist *finalist, struct outcome *out)
+static void conclude_score(struct finalist *finalist, struct objective objective,
+                           struct outcome *out)
 {
     out->sample_count = finalist->sample_count;
-    memcpy(out->samples_ns, finalist->samples_ns, sizeof out->samples_ns);
-    out->time_ns = quantile(finalist->samples_ns, finalist->sample_count, 0.5);
+    memcpy(out->samples, finalist->samples_ns, sizeof out->samples);
+    double cost = quantile(finalist->samples_ns, finalist->sample_count, 0.5);
+    metrics_set(&out->metrics, objective.name, objective_value(objective, cost));
+}
+
+static struct objective objective_of(const struct meeting *meeting)
+{
+    const struct bundle *bundle = &meeting->bundles[0].bundle;
+    return (struct objective){bundle->objective.name, bundle->maximize};
 }
 
 static bool play_round(struct meeting *meeting, struct final *final, size_t round,
@@ -154,7 +165,7 @@ static bool play_round(struct meeting *meeting, struct final *final, size_t roun
             return false;
         }
         finalist->is_out = out->status != OUTCOME_OK;
-        finalist->samples_ns[finalist->sample_count++] = out->time_ns;
+        finalist->samples_ns[finalist->sample_count++] = outcome_cost(out, objective_of(meeting));
     }
     return true;
 }
@@ -164,7 +175,7 @@ static bool hold_final(struct meeting *meeting, struct error *err)
     size_t count = meeting->order->launch_count;
     struct final final = {xcalloc(count, sizeof(struct finalist)), count,
                           meeting->order->final_limit_ms};
-    bool is_score = meeting->bundles[0].bundle.objective.name != NULL;
+    bool is_score = objective_of(meeting).name != NULL;
     uint64_t start = clock_now_ns();
     bool ok = true;
     for (size_t round = 0, goes_on = true; ok && goes_on; round++) {
@@ -175,7 +186,7 @@ static bool hold_final(struct meeting *meeting, struct error *err)
     }
     for (size_t i = 0; ok && i < count; i++) {
         if (meeting->outcomes[i].status == OUTCOME_OK && is_score) {
-            conclude_score(&final.finalists[i], &meeting->outcomes[i]);
+            conclude_score(&final.finalists[i], objective_of(meeting), &meeting->outcomes[i]);
         } else if (meeting->outcomes[i].status == OUTCOME_OK) {
             final_conclude(&final, i, &meeting->outcomes[i]);
         }

@@ -165,5 +165,5 @@ void final_conclude(const struct final *final, size_t index, struct outcome *out
     out->status = OUTCOME_OK;
     out->time_ns = typical_time(level) * exp(gap);
     out->sample_count = finalist->sample_count;
-    memcpy(out->samples_ns, finalist->samples_ns, sizeof out->samples_ns);
+    memcpy(out->samples, finalist->samples_ns, sizeof out->samples);
 }

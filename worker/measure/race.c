@@ -145,5 +145,5 @@ void race_conclude(const struct race *race, struct outcome *out)
     out->status = lost ? OUTCOME_SLOW : OUTCOME_OK;
     out->time_ns = sample_quantile(race, lost || race->sample_count < 5 ? 0 : 0.25);
     out->sample_count = race->sample_count;
-    memcpy(out->samples_ns, race->samples_ns, sizeof out->samples_ns);
+    memcpy(out->samples, race->samples_ns, sizeof out->samples);
 }

@@ -30,9 +30,9 @@ struct tune_answer *reply_with_answer(const struct answer *answer, struct error 
     }
     out->macros = reply->macros.count ? (const char *const *)reply->macros.items : no_macros;
     out->config = keep(reply, xstrdup(answer->picks[0].config));
-    out->objective = answer->objective ? keep(reply, xstrdup(answer->objective)) : NULL;
-    *(answer->objective ? &out->value : &out->time_ns) =
-        objective_flip(answer->picks[0].time_ns, answer->maximize);
+    out->objective = answer->objective.name ? keep(reply, xstrdup(answer->objective.name)) : NULL;
+    *(answer->objective.name ? &out->value : &out->time_ns) =
+        objective_value(answer->objective, answer->picks[0].cost);
     out->verified = answer_is_verified(answer);
     const struct pick *pick = &answer->picks[0];
     out->audited = pick->audited;

@@ -8,15 +8,15 @@ SELECT device FROM task WHERE kernel = :kernel AND device >= :device ORDER BY de
 -- name: device_last_run
 SELECT version, nullif(origin, '') AS origin, opened_at, backend, device_json,
     (SELECT document FROM spec WHERE spec.id = task.spec) AS spec,
-    EXISTS (SELECT 1 FROM main.trial WHERE task = task.id AND rank_ns IS NOT NULL) AS has_results,
+    EXISTS (SELECT 1 FROM trial WHERE task = task.id AND rank IS NOT NULL) AS has_results,
     ifnull((
         SELECT compiler FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
-            AND EXISTS (SELECT 1 FROM main.trial WHERE task = task.id AND status != 'build_error')
+            AND EXISTS (SELECT 1 FROM trial WHERE task = task.id AND status != 'build_error')
         ORDER BY opened_at DESC LIMIT 1
     ), compiler) AS compiler
 FROM task WHERE id = ifnull((
     SELECT id FROM task WHERE kernel = :kernel AND device = :device AND origin = ''
-        AND EXISTS (SELECT 1 FROM main.trial WHERE task = task.id AND rank_ns IS NOT NULL)
+        AND EXISTS (SELECT 1 FROM trial WHERE task = task.id AND rank IS NOT NULL)
     ORDER BY opened_at DESC LIMIT 1
 ), (
     SELECT id FROM task WHERE kernel = :kernel AND device = :device
@@ -32,4 +32,4 @@ ORDER BY shape;
 
 -- name: trial_counts
 SELECT (SELECT count(*) FROM trial WHERE task = :task) AS trials,
-    (SELECT count(*) FROM trial WHERE task = :task AND rank_ns IS NOT NULL) AS ok;
+    (SELECT count(*) FROM trial WHERE task = :task AND rank IS NOT NULL) AS ok;

@@ -2,7 +2,7 @@
 INSERT INTO spec (document) SELECT :spec WHERE :spec IS NOT NULL ON CONFLICT DO NOTHING;
 
 -- name: task_newest_generation
-SELECT id, generation, doubted, stand_in FROM task
+SELECT id, generation, doubted, reference_candidate FROM task
 WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = ifnull(:version, '')
     AND compiler = ifnull(:compiler, '') AND origin = ifnull(:origin, '')
 ORDER BY generation DESC LIMIT 1;
@@ -13,11 +13,11 @@ SELECT max(opened_at) AS opened_at FROM task WHERE kernel = :kernel;
 -- name: task_add
 INSERT INTO task (id, kernel, version, shape, device, compiler, origin, generation, opened_at,
     finished, doubted, spec, backend, macro_prefix, objective, maximize, flops, default_config,
-    stand_in, device_json, details)
+    reference_candidate, device_json, details)
 VALUES (nullif(:id, 0), :kernel, ifnull(:version, ''), :shape, :device, ifnull(:compiler, ''),
     ifnull(:origin, ''), :generation, :opened_at, :finished, :doubted,
     (SELECT id FROM spec WHERE document = :spec), :backend, :macro_prefix, :objective, :maximize,
-    :flops, :default_config, :stand_in, :device_json, :details);
+    :flops, :default_config, :reference_candidate, :device_json, :details);
 
 -- name: task_describe
 UPDATE task SET opened_at = :opened_at, spec = (SELECT id FROM spec WHERE document = :spec),
@@ -27,7 +27,7 @@ UPDATE task SET opened_at = :opened_at, spec = (SELECT id FROM spec WHERE docume
 WHERE id = :id;
 
 -- name: task_judge
-UPDATE task SET stand_in = :stand_in, doubted = :doubted WHERE id = :id;
+UPDATE task SET reference_candidate = :reference_candidate, doubted = :doubted WHERE id = :id;
 
 -- name: task_finish
 UPDATE task SET finished = 1 WHERE id = :id AND NOT finished;

@@ -21,12 +21,12 @@ WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = :ve
 ORDER BY generation LIMIT 1;
 
 -- name: task_counterpart
-SELECT id, opened_at, doubted, stand_in FROM task
+SELECT id, opened_at, doubted, reference_candidate FROM task
 WHERE kernel = :kernel AND shape = :shape AND device = :device AND version = :version
     AND compiler = :compiler AND origin = ifnull(:origin, '') AND generation = :generation;
 
 -- name: trial_counterpart
-SELECT id, status, confirmed, measured_at, rank_ns, audit, suspect FROM trial
+SELECT id, status, confirmed, measured_at, rank, audit, suspect FROM trial
 WHERE task = :task AND config = :config AND record_hash IS NULL;
 
 -- name: trials_remove

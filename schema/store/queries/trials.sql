@@ -1,19 +1,20 @@
 -- A trial is dated after the one that it replaces, whatever the clock says.
 -- name: trial_put
-INSERT INTO trial (task, config, status, time_ns, rank_ns, confirmed, dissents, samples_ns, rival,
+INSERT INTO trial (task, config, status, cost, rank, confirmed, dissents, samples, incumbent,
     limit_s, launch, worker, build_ms, wall_ms, measured_at, record_hash, message, record, audit,
-    assumptions, memory_limit, suspect)
-VALUES (:task, :config, :status, iif(:status IN ('ok', 'slow'), :time_ns, NULL),
-    iif(:status = 'ok', :rank_ns, NULL), :confirmed, :dissents, :samples_ns, :rival, :limit_s,
+    assumptions, memory_limit, suspect, run_ns, metrics)
+VALUES (:task, :config, :status, iif(:status IN ('ok', 'slow'), :cost, NULL),
+    iif(:status = 'ok', :rank, NULL), :confirmed, :dissents, :samples, :incumbent, :limit_s,
     :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record, :audit,
-    :assumptions, :memory_limit, :suspect)
+    :assumptions, :memory_limit, :suspect,
+    iif(:status IN ('ok', 'slow'), nullif(:elapsed_ns, :cost), NULL), :metrics)
 ON CONFLICT (task, config) WHERE record_hash IS NULL DO UPDATE SET
-    status = excluded.status, time_ns = excluded.time_ns, rank_ns = excluded.rank_ns,
+    status = excluded.status, cost = excluded.cost, rank = excluded.rank,
     confirmed = excluded.confirmed, dissents = excluded.dissents,
-    samples_ns = excluded.samples_ns, rival = excluded.rival, limit_s = excluded.limit_s,
+    samples = excluded.samples, incumbent = excluded.incumbent, limit_s = excluded.limit_s,
     launch = excluded.launch, worker = excluded.worker, build_ms = excluded.build_ms,
     wall_ms = excluded.wall_ms, message = excluded.message, memory_limit = excluded.memory_limit,
-    suspect = excluded.suspect,
+    suspect = excluded.suspect, run_ns = excluded.run_ns, metrics = excluded.metrics,
     measured_at = iif(excluded.measured_at > measured_at, excluded.measured_at, measured_at + 1e-6),
     audit = iif(excluded.audit IS NULL AND status = 'ok' AND excluded.status = 'ok',
         audit, excluded.audit),
@@ -33,23 +34,24 @@ WITH tasks AS (
 UPDATE trial SET suspect = 1
 WHERE task IN tasks AND (task, launch) IN (
     SELECT task, launch FROM trial
-    WHERE task IN tasks AND worker = :worker AND (time_ns IS NULL OR NOT :failures_only)
+    WHERE task IN tasks AND worker = :worker AND (cost IS NULL OR NOT :failures_only)
 );
 
 -- name: trials_settle
-UPDATE trial SET rank_ns = :rank_ns
-WHERE task = :task AND rank_ns IS NOT NULL AND NOT confirmed
-    AND time_ns BETWEEN :from_ns AND :winner_ns;
+UPDATE trial SET rank = :rank
+WHERE task = :task AND rank IS NOT NULL AND NOT confirmed
+    AND cost BETWEEN :from_cost AND :winner_cost;
 
 -- name: trials_by_arrival
-SELECT * FROM trial WHERE task = :task ORDER BY id;
+SELECT *, ifnull(run_ns, cost) AS elapsed_ns FROM trial WHERE task = :task ORDER BY id;
 
 -- name: trials_by_rank
-SELECT * FROM trial WHERE task = :task AND rank_ns IS NOT NULL ORDER BY rank_ns, time_ns, id;
+SELECT *, ifnull(run_ns, cost) AS elapsed_ns FROM trial
+WHERE task = :task AND rank IS NOT NULL ORDER BY rank, cost, id;
 
 -- name: trial_best_audited
-SELECT * FROM trial WHERE task = :task AND audit = :audit AND rank_ns IS NOT NULL
-ORDER BY rank_ns, time_ns, id LIMIT 1;
+SELECT *, ifnull(run_ns, cost) AS elapsed_ns FROM trial
+WHERE task = :task AND audit = :audit AND rank IS NOT NULL ORDER BY rank, cost, id LIMIT 1;
 
 -- name: trials
-SELECT * FROM trial ORDER BY id;
+SELECT *, ifnull(run_ns, cost) AS elapsed_ns FROM trial ORDER BY id;

@@ -39,7 +39,7 @@ void puppet_measure(struct puppet *puppet, double time_ns)
     puppet->poll.lease = puppet->grant.lease;
     while (report->outcome_count < puppet->grant.order.launch_count) {
         *ARRAY_PUSH(report->outcomes, report->outcome_count) = (struct outcome){
-            .time_ns = time_ns, .samples_ns = {time_ns}, .sample_count = 1, .wall_ms = 1};
+            .time_ns = time_ns, .samples = {time_ns}, .sample_count = 1, .wall_ms = 1};
     }
 }
 

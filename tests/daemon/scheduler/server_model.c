@@ -28,7 +28,7 @@ size_t stored_best(const struct stored_trial *trials, bool audited)
     for (size_t i = 0; i < WORLD_CONFIGS; i++) {
         if (trials[i].present && trials[i].status == OUTCOME_OK &&
             (trials[i].audited || !audited) &&
-            (best == WORLD_CONFIGS || trials[i].rank_ns < trials[best].rank_ns)) {
+            (best == WORLD_CONFIGS || trials[i].rank_cost < trials[best].rank_cost)) {
             best = i;
         }
     }
@@ -85,7 +85,7 @@ static void check_record(struct world *world, struct sim_task *task, const struc
         world_expect(world, !outcome_has_time(status));
     } else if (action->failed_audit) {
         world_expect(world, status == OUTCOME_WRONG && nature->fails_audit);
-        world_expect(world, action->outcome.samples_ns[0] >= nature->time_ns);
+        world_expect(world, action->outcome.samples[0] >= nature->time_ns);
     } else {
         world_expect(world, status == truth || (status == OUTCOME_SLOW && truth == OUTCOME_OK));
         world_expect(world, !(trial->audited && trial->status == OUTCOME_WRONG &&
@@ -95,13 +95,16 @@ static void check_record(struct world *world, struct sim_task *task, const struc
         .present = true,
         .status = status,
         .time_ns = action->outcome.time_ns,
-        .rank_ns = action->outcome.time_ns,
+        .rank_cost = action->outcome.time_ns,
         .confirmed = action->confirmed,
         .audited = action->failed_audit ||
                    (trial->audited && trial->status == OUTCOME_OK && status == OUTCOME_OK),
         .incumbent = action->incumbent ? config_index(action->incumbent) : WORLD_CONFIGS,
         .worker = worker_model_index(action->worker),
     };
+    if (action->outcome.metrics) {
+        snprintf(trial->metrics, sizeof trial->metrics, "%s", action->outcome.metrics);
+    }
 
     uint64_t counts[OUTCOME_STATUS_COUNT] = {0};
     for (size_t i = 0; i < task->size; i++) {
@@ -123,9 +126,9 @@ static void settle(struct sim_task *task, const struct action *action)
 {
     for (size_t i = 0; i < task->size; i++) {
         struct stored_trial *trial = &task->written[i];
-        if (!trial->confirmed && trial->time_ns >= action->from_ns &&
-            trial->time_ns <= action->winner_ns) {
-            trial->rank_ns = nextafter(action->winner_ns, INFINITY);
+        if (!trial->confirmed && trial->time_ns >= action->from_cost &&
+            trial->time_ns <= action->winner_cost) {
+            trial->rank_cost = nextafter(action->winner_cost, INFINITY);
         }
     }
 }

@@ -1,4 +1,6 @@
 // Workers, and the network between them and the server.
+#include <stdio.h>
+
 #include "tests/daemon/scheduler/world.h"
 
 enum {
@@ -38,6 +40,7 @@ static void report_on(struct world *world, const struct happening *poll)
 {
     const struct sim_order *order = &poll->order;
     struct outcome outcomes[SCHEDULER_LEADERS] = {0};
+    char metrics[SCHEDULER_LEADERS][WORLD_METRICS_SIZE];
     struct sim_task *task = &world->tasks[order->task];
     bool disturbed = order->kind == ORDER_FINAL && task->disturbed_finals > 0;
     task->disturbed_finals -= disturbed;
@@ -48,6 +51,10 @@ static void report_on(struct world *world, const struct happening *poll)
                     time_ns > 1.1 * order->incumbent_ns;
         outcomes[i] = (struct outcome){slow ? OUTCOME_SLOW : nature->status, time_ns,
                                        .sample_count = 10, .wall_ms = ORDER_MS};
+        if (task->is_score) {
+            snprintf(metrics[i], sizeof metrics[i], "{\"gain\":%.17g}", -time_ns);
+            outcomes[i].metrics = metrics[i];
+        }
         if (order->kind == ORDER_AUDIT && nature->fails_audit) {
             outcomes[i].status = OUTCOME_WRONG;
         }

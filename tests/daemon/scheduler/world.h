@@ -15,6 +15,10 @@ enum {
 };
 
 // What a configuration really does.
+enum {
+    WORLD_METRICS_SIZE = 48
+};
+
 struct nature {
     enum built_kind built;
     enum outcome_status status;
@@ -29,7 +33,8 @@ struct stored_trial {
     bool present;
     enum outcome_status status;
     double time_ns;
-    double rank_ns;
+    char metrics[WORLD_METRICS_SIZE];
+    double rank_cost;
     bool confirmed;
     bool audited; // It passed or, if it is wrong, failed.
     size_t incumbent;
@@ -41,7 +46,7 @@ struct sim_task {
     size_t job;
     size_t size;
     uint64_t budget;
-    bool is_score;
+    bool is_score; // Its objective is to maximise "gain", which is minus the time.
     double audit_failure_rate;
     struct nature natures[WORLD_CONFIGS];
     struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.

@@ -26,7 +26,6 @@ void pretend_begin(struct pretence *run)
         .spec = with_quotes(run->spec),
         .default_config = with_quotes(run->default_config),
         .objective = run->objective,
-        .maximize = run->maximize,
         .origin = run->origin,
     };
     char *reference_candidate = NULL;
@@ -45,7 +44,8 @@ void pretend_trial(struct pretence *run, struct outcome outcome, const char *con
     vsnprintf(text, sizeof text, config, args);
     va_end(args);
     outcome.wall_ms = 10;
-    struct trial_record trial = {run->task, with_quotes(text), outcome, .build_ms = 100};
+    struct trial_record trial = {run->task, with_quotes(text), outcome, .build_ms = 100,
+                                 .objective = run->objective};
     run->trials++;
     if (run->origin) {
         trial.record_hash = digest_of(&run->trials, sizeof run->trials);

@@ -13,8 +13,7 @@ struct pretence {
     const char *device;
     const char *version;
     const char *default_config;
-    const char *objective;
-    bool maximize;
+    struct objective objective;
     const char *origin;
 
     struct store *store;

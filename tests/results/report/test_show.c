@@ -1,6 +1,6 @@
 // `tune show` and `tune report`, on stores with known contents.
 #include "base/file.h"
-#include "cli/cost.h"
+#include "schema/records/cost.h"
 #include "tests/results/report/fixture.h"
 
 #define WIDE "{'knobs': {'X': 'range(100000)'}}"
@@ -99,10 +99,11 @@ END_TEST
 
 START_TEST(an_objective_to_maximise_is_shown_as_its_own_number)
 {
-    struct pretence run = {.spec = WIDE, .objective = "score", .maximize = true};
+    struct pretence run = {.spec = WIDE, .objective = {"score", true}};
     pretend_begin(&run);
     for (int x = 0; x < 30; x++) {
-        pretend_trial(&run, TIMED(-(x - 9.0)), "{'X':%d}", x);
+        char *metrics = until_test_ends(xformat("{\"score\":%d}", x - 9));
+        pretend_trial(&run, (struct outcome){.time_ns = x, .metrics = metrics}, "{'X':%d}", x);
     }
     pretend_end(&run);
     const cJSON *task = shown("k");

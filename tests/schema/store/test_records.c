@@ -48,7 +48,7 @@ static bool expect_equal(void *context, const struct trial_record *got)
     ck_assert_int_eq(got->outcome.status, put->outcome.status);
     ck_assert(got->outcome.time_ns == put->outcome.time_ns && got->outcome.wall_ms == 4);
     ck_assert_uint_eq(got->outcome.sample_count, 2);
-    ck_assert(got->outcome.samples_ns[1] == put->outcome.samples_ns[1]);
+    ck_assert(got->outcome.samples[1] == put->outcome.samples[1]);
     ck_assert_str_eq(got->outcome.message, put->outcome.message);
     ck_assert_str_eq(got->incumbent, put->incumbent);
     ck_assert_str_eq(got->worker, put->worker);

@@ -36,6 +36,8 @@ static const struct {
     {"best k --device epyc --cflags", "-DT_0=4 -DT_1=1"},
     {"best k.json --device epyc --shape N=2 --json", "\"from_shape\":{\"N\":4}"},
     {"best gain --json", "\"value\":12,"},
+    {"export gain --format csv", ",gain,-4,"},
+    {"export gain --format t4", "{\"name\":\"gain\",\"value\":12,"},
     {"best blur --json", "\"time_ns\":8230000"},
     {"best dense --json", "\"verified\":false"},
     {"emit k.json --device epyc", "#define T_0 4"},
@@ -123,7 +125,11 @@ END_TEST
 
 START_TEST(a_failed_fresh_run_hides_nothing)
 {
-    restore(_i, "UPDATE trial SET status = 'crash', time_ns = NULL, rank_ns = NULL WHERE task = 2");
+    static const char *const failures[SCHEMAS] = {
+        "UPDATE trial SET status = 'crash', time_ns = NULL, rank_ns = NULL WHERE task = 2",
+        "UPDATE trial SET status = 'crash', cost = NULL, rank = NULL WHERE task = 2",
+    };
+    restore(_i, failures[_i]);
     assert_contains(shell_expect(0, "tune best k --device epyc --json" DB).out, "1069956");
 }
 END_TEST

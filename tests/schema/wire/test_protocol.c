@@ -66,13 +66,13 @@ START_TEST(a_jobs_status_survives_the_store)
                                 .notes = {(char *[]){"one", "", NULL}, 2},
                                 .tasks = &task,
                                 .task_count = 1,
-                                .outcome = {.samples_ns = {0, 2.5}, .sample_count = 2}};
+                                .outcome = {.samples = {0, 2.5}, .sample_count = 2}};
     struct error err;
     assert_ok(job_status_parse(until_test_ends(job_status_json(&status)), &status, &err), err);
     ck_assert_str_eq(job_state_name(status.state), "failed");
     ck_assert_str_eq(status.notes.items[1], "");
     ck_assert_uint_eq(status.tasks[0].counts[OUTCOME_BUILD_ERROR], 3);
-    ck_assert(status.outcome.sample_count == 2 && status.outcome.samples_ns[1] == 2.5);
+    ck_assert(status.outcome.sample_count == 2 && status.outcome.samples[1] == 2.5);
     ck_assert_ptr_null(status.error);
     job_status_clear(&status);
 }
@@ -99,7 +99,7 @@ static const char *const malformed[][2] = {
     {"tune/2 {\"job\":{\"specs\":[\"/etc/a.json\"]}}\n", "not among the job's files"},
     {"tune/2 {\"job\":{\"time_s\":\"nan\"}}\n", "time limit"},
     {"tune/2 {\"report\":{\"outcomes\":[{\"time_ns\":\"inf\"}]}}\n", "not finite"},
-    {"tune/2 {\"report\":{\"outcomes\":[{\"samples_ns\":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,"
+    {"tune/2 {\"report\":{\"outcomes\":[{\"samples\":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,"
      "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]}]}}\n",
      "more than 32"},
     {"tune/1 whatever comes next", "server speaks protocol version 2, and this program version 1"},

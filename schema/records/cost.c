@@ -1,16 +1,14 @@
-#include "cli/cost.h"
+#include "schema/records/cost.h"
 
 #include <math.h>
 #include <stdio.h>
 
-#include "schema/records/outcome.h"
-
-struct short_text cost_text(double cost, const char *objective, bool maximize)
+struct short_text cost_text(double cost, struct objective objective)
 {
     struct short_text out = duration_text(cost);
-    if (objective) {
-        snprintf(out.text, sizeof out.text, "%.60s %.12g", objective,
-                 objective_flip(cost, maximize));
+    if (objective.name) {
+        snprintf(out.text, sizeof out.text, "%.60s %.12g", objective.name,
+                 objective_value(objective, cost));
     }
     return out;
 }
@@ -34,18 +32,17 @@ struct short_text cost_details(const struct outcome *outcome, double flops)
     return out;
 }
 
-struct short_text cost_member(double cost, const char *objective, bool maximize)
+struct short_text cost_member(double cost, struct objective objective)
 {
     struct short_text out;
-    snprintf(out.text, sizeof out.text, "\"%s\":%.40s", objective ? "value" : "time_ns",
-             number_text(objective_flip(cost, maximize)).text);
+    snprintf(out.text, sizeof out.text, "\"%s\":%.40s", objective.name ? "value" : "time_ns",
+             number_text(objective_value(objective, cost)).text);
     return out;
 }
 
-void cost_add(cJSON *object, const char *time_key, double cost, const char *objective,
-              bool maximize)
+void cost_add(cJSON *object, const char *time_key, double cost, struct objective objective)
 {
-    cJSON_AddStringToObject(object, "objective", objective);
-    cJSON_AddItemToObject(object, objective ? "value" : time_key,
-                          json_exact_number(objective_flip(cost, maximize)));
+    cJSON_AddStringToObject(object, "objective", objective.name);
+    cJSON_AddItemToObject(object, objective.name ? "value" : time_key,
+                          json_exact_number(objective_value(objective, cost)));
 }

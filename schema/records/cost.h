@@ -1,19 +1,17 @@
-// A trial's cost as users know it: a time, or the number that a command printed. `objective` names
-// that number, and is null for a time.
+// A trial's cost as users know it: a time, or the number that a command printed.
 #pragma once
 
 #include "base/json.h"
 #include "schema/records/outcome.h"
 
 // "8.23 ms", or an objective's name and value.
-struct short_text cost_text(double cost, const char *objective, bool maximize);
+struct short_text cost_text(double cost, struct objective objective);
 
 // What follows a cost: " ± 1.1% over 7 runs, 249.0 GFLOP/s", as far as it is known.
 struct short_text cost_details(const struct outcome *outcome, double flops);
 
 // The JSON member: "time_ns":8230000, or "value":-3.5.
-struct short_text cost_member(double cost, const char *objective, bool maximize);
+struct short_text cost_member(double cost, struct objective objective);
 
 // Adds that member to an object, as `time_key` if it is a time, and the objective's name.
-void cost_add(cJSON *object, const char *time_key, double cost, const char *objective,
-              bool maximize);
+void cost_add(cJSON *object, const char *time_key, double cost, struct objective objective);
