@@ -22,6 +22,7 @@ struct client *client_new(const struct client_options *options, struct error *er
     client->options = *options;
     client->programs =
         options->programs ? xstrdup(options->programs) : path_folder(self ? self : "");
+    client->store = xstrdup(options->store);
     client->link = link_new(&token);
     free(self);
     return client;
@@ -32,6 +33,7 @@ void client_free(struct client *client)
     if (client) {
         link_free(client->link);
         private_farm_free(client->farm);
+        free(client->store);
         free(client->programs);
         free(client);
     }

@@ -82,12 +82,9 @@ bool client_try(struct client *client, const struct submission *submission,
                 const struct try_options *options, struct job_status *out, struct error *err);
 
 // For reading. Of a server's store it copies only the named kernels, or all if there is no name.
+// For a lookup, a missing file is no answer, and the error names a store that may have been meant.
 struct store *client_open_store(struct client *client, char *const *kernels, size_t kernel_count,
-                                struct error *err);
-
-// The same, but a missing file is no answer. Its error names a store that may have been meant.
-struct store *client_open_store_for_lookup(struct client *client, char *const *kernels,
-                                           size_t kernel_count, struct error *err);
+                                bool for_lookup, struct error *err);
 
 // Any other request, such as for the jobs or workers. Tries again briefly while the link is broken.
 // Clear `reply` either way.
@@ -100,3 +97,7 @@ bool client_add_token(struct client *client, const char *name, const char *role,
 
 // True if this machine has a device of just this kind.
 bool client_has_gpu(const struct client *client, const char *backend, const char *kind);
+
+// Copies the folder of a server on this machine, which may be running, to a new one, whole or not
+// at all. Counts the unfinished jobs in it.
+bool server_back_up(const char *state, const char *folder, size_t *job_count, struct error *err);

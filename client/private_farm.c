@@ -26,7 +26,6 @@ struct private_worker {
 
 struct private_farm {
     char *folder;
-    char *store;
     int messages; // What the server and the worker print, shown only if one fails.
     struct process server;
     struct private_worker *workers;
@@ -84,10 +83,12 @@ static bool start_server(struct client *client, struct error *err)
     if (pipe2(ready, O_CLOEXEC) != 0) {
         return error_errno(err, "start the server");
     }
-    const char *given = client->options.store;
-    farm->store = given ? xstrdup(given) : path_join(farm->folder, "tune.db");
+    if (!client->options.store) {
+        free(client->store);
+        client->store = path_join(farm->folder, "tune.db");
+    }
     char *program = path_join(client->programs, "tune-server");
-    char *store = xformat("--private=%s", farm->store);
+    char *store = xformat("--private=%s", client->store);
     const struct process_options options = {
         .argv = (char *[]){program, "--state", farm->folder, store, "--log-level=error", NULL},
         .orphan_signal = SIGTERM, // It commits what it has, and tidies up.
@@ -232,13 +233,7 @@ void private_farm_free(struct private_farm *farm)
     }
     close(farm->messages);
     free(farm->folder);
-    free(farm->store);
     free(farm);
-}
-
-const char *private_farm_store(const struct private_farm *farm)
-{
-    return farm->store;
 }
 
 static bool supervise_worker(struct private_farm *farm, struct private_worker *worker,

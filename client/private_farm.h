@@ -11,6 +11,3 @@ bool private_farm_start(struct client *client, const struct spec *spec,
 // Replaces a worker that has died. Fails if the server has. Accepts null, as does the next.
 bool private_farm_supervise(struct private_farm *farm, struct error *err);
 void private_farm_free(struct private_farm *farm);
-
-// The path of its server's store.
-const char *private_farm_store(const struct private_farm *farm);

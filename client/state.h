@@ -7,6 +7,7 @@
 struct client {
     struct client_options options;
     char *programs;
+    char *store;               // The options', or once a private farm starts, the one that it uses.
     struct link *link;         // Has no token until a private farm starts.
     struct private_farm *farm; // Null until then, and with a token of the user's.
 };

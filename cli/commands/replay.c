@@ -1,4 +1,4 @@
-#include "cli/replay.h"
+#include "client/replay.h"
 #include "cli/command.h"
 #include "cli/result_json.h"
 #include "cli/terminal.h"

@@ -18,28 +18,27 @@ char *source_option(const struct arguments *args)
     return text_take(&text);
 }
 
-static struct client *source_client(const struct arguments *args, struct error *err)
+static struct store *open_store(const struct arguments *args, char *const *kernels,
+                                size_t kernel_count, bool for_lookup, struct error *err)
 {
     const struct client_options options = {arguments_text(args, "join", NULL),
                                            .store = source_path(args)};
-    return arguments_exclude(args, "db", "join", err) ? client_new(&options, err) : NULL;
+    struct client *client =
+        arguments_exclude(args, "db", "join", err) ? client_new(&options, err) : NULL;
+    struct store *store =
+        client ? client_open_store(client, kernels, kernel_count, for_lookup, err) : NULL;
+    client_free(client);
+    return store;
 }
 
 struct store *source_open(const struct arguments *args, char *const *kernels, size_t kernel_count,
                           struct error *err)
 {
-    struct client *client = source_client(args, err);
-    struct store *store = client ? client_open_store(client, kernels, kernel_count, err) : NULL;
-    client_free(client);
-    return store;
+    return open_store(args, kernels, kernel_count, false, err);
 }
 
 struct store *source_open_for_lookup(const struct arguments *args, char *const *kernels,
                                      size_t kernel_count, struct error *err)
 {
-    struct client *client = source_client(args, err);
-    struct store *store =
-        client ? client_open_store_for_lookup(client, kernels, kernel_count, err) : NULL;
-    client_free(client);
-    return store;
+    return open_store(args, kernels, kernel_count, true, err);
 }

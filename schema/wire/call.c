@@ -10,23 +10,15 @@ struct call {
     LIST_ENTRY(call) siblings;
 };
 
-enum verdict {
-    VERDICT_NONE,
-    VERDICT_TRUSTED,
-    VERDICT_DENIED,
-};
-
 // `bytes` is null if there is no reply.
-static void end_call(struct call *call, const struct text *bytes, enum verdict verdict)
+static void end_call(struct call *call, const struct text *bytes, enum peer_trust trust)
 {
     struct listener *listener = call->listener;
     pthread_mutex_lock(&listener->lock);
     struct peer *peer = peer_find(listener, call->connection);
     if (peer) {
         peer->open_calls--;
-    }
-    if (peer && verdict != VERDICT_NONE) {
-        peer_judge(peer, verdict == VERDICT_DENIED);
+        peer_judge(peer, trust);
     }
     if (peer && bytes) {
         pipe_send(peer->pipe, call->number, bytes);
@@ -38,7 +30,7 @@ static void end_call(struct call *call, const struct text *bytes, enum verdict v
     free(call);
 }
 
-static void answer(struct call *call, const struct reply *reply, enum verdict verdict)
+static void answer(struct call *call, const struct reply *reply, enum peer_trust trust)
 {
     struct text bytes = {0};
     reply_encode(reply, &bytes);
@@ -46,7 +38,7 @@ static void answer(struct call *call, const struct reply *reply, enum verdict ve
         text_clear(&bytes);
         reply_encode(&(struct reply){.error = "the answer is too large to send"}, &bytes);
     }
-    end_call(call, &bytes, verdict);
+    end_call(call, &bytes, trust);
     text_clear(&bytes);
 }
 
@@ -66,7 +58,7 @@ void call_receive(struct peer *peer, uint32_t number, const struct text *message
     if (!valid) {
         bool denied = protocol_version_of(message->data, message->length) != PROTOCOL_VERSION;
         const struct reply reply = {.error = err.message, .error_kind = err.kind, .denied = denied};
-        answer(call, &reply, denied ? VERDICT_DENIED : VERDICT_NONE);
+        answer(call, &reply, denied ? PEER_DENIED : PEER_UNKNOWN);
     }
 }
 
@@ -82,18 +74,18 @@ uint32_t call_connection(const struct call *call)
 
 void call_reply(struct call *call, const struct reply *reply)
 {
-    answer(call, reply, reply->denied ? VERDICT_DENIED : VERDICT_TRUSTED);
+    answer(call, reply, reply->denied ? PEER_DENIED : PEER_TRUSTED);
 }
 
 void call_turn_away(struct call *call, const struct error *err)
 {
     answer(call, &(struct reply){.error = (char *)err->message, .error_kind = ERROR_FAILED},
-           VERDICT_DENIED);
+           PEER_DENIED);
 }
 
 void call_drop(struct call *call)
 {
-    end_call(call, NULL, VERDICT_NONE);
+    end_call(call, NULL, PEER_UNKNOWN);
 }
 
 void call_trust(struct call *call)
@@ -101,7 +93,7 @@ void call_trust(struct call *call)
     pthread_mutex_lock(&call->listener->lock);
     struct peer *peer = peer_find(call->listener, call->connection);
     if (peer) {
-        peer_judge(peer, false);
+        peer_judge(peer, PEER_TRUSTED);
     }
     pthread_mutex_unlock(&call->listener->lock);
 }

@@ -9,16 +9,18 @@
 #include "schema/wire/listener.h"
 #include "schema/wire/pipe.h"
 
+enum peer_trust {
+    PEER_UNKNOWN,
+    PEER_TRUSTED,
+    PEER_DENIED,
+    PEER_GONE,
+};
+
 struct peer {
     struct listener *listener;
     struct pipe *pipe;
     uint32_t connection;
-    enum {
-        PEER_UNKNOWN,
-        PEER_TRUSTED,
-        PEER_DENIED,
-        PEER_GONE,
-    } standing;
+    enum peer_trust trust;
     uint64_t deadline_ms; // It is closed then, unless it is trusted and has a call open.
     size_t open_calls;
     LIST_ENTRY(peer) siblings;
@@ -53,7 +55,7 @@ struct listener {
 // Call these with the lock held.
 void listener_queue(struct listener *listener, struct listener_event event);
 struct peer *peer_find(const struct listener *listener, uint32_t connection);
-void peer_judge(struct peer *peer, bool denied);
+void peer_judge(struct peer *peer, enum peer_trust trust); // PEER_UNKNOWN changes nothing.
 
 // Call these without it.
 void peer_add(struct listener *listener, nng_stream *stream);

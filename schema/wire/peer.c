@@ -15,11 +15,11 @@ struct peer *peer_find(const struct listener *listener, uint32_t connection)
     return value ? value->pointer : NULL;
 }
 
-void peer_judge(struct peer *peer, bool denied)
+void peer_judge(struct peer *peer, enum peer_trust trust)
 {
-    if (peer->standing < PEER_DENIED) {
-        peer->standing = denied ? PEER_DENIED : PEER_TRUSTED;
-        peer->deadline_ms = clock_now_ms() + (denied ? DENIED_LINGER_MS : IDLE_MS);
+    if (peer->trust < PEER_DENIED && trust != PEER_UNKNOWN) {
+        peer->trust = trust;
+        peer->deadline_ms = clock_now_ms() + (trust == PEER_DENIED ? DENIED_LINGER_MS : IDLE_MS);
     }
 }
 
@@ -27,7 +27,7 @@ static void on_message(void *context, uint32_t number, struct text message)
 {
     struct peer *peer = context;
     pthread_mutex_lock(&peer->listener->lock);
-    bool welcome = peer->standing < PEER_DENIED && ++peer->open_calls <= MAX_OPEN_CALLS;
+    bool welcome = peer->trust < PEER_DENIED && ++peer->open_calls <= MAX_OPEN_CALLS;
     pthread_mutex_unlock(&peer->listener->lock);
     if (welcome) {
         call_receive(peer, number, &message);
@@ -43,10 +43,10 @@ static void on_ended(void *context, int status)
     struct peer *peer = context;
     struct listener *listener = peer->listener;
     pthread_mutex_lock(&listener->lock);
-    if (peer->standing != PEER_UNKNOWN || peer->open_calls > 0) {
+    if (peer->trust != PEER_UNKNOWN || peer->open_calls > 0) {
         listener_queue(listener, (struct listener_event){LISTENER_HANG_UP, peer->connection, NULL});
     }
-    peer->standing = PEER_GONE;
+    peer->trust = PEER_GONE;
     map_remove(&listener->peers_by_connection, &peer->connection, sizeof peer->connection);
     pthread_mutex_unlock(&listener->lock);
 }
@@ -79,10 +79,9 @@ void peers_sweep(struct listener *listener, bool all)
     uint64_t now = clock_now_ms();
     pthread_mutex_lock(&listener->lock);
     for (struct peer *peer = LIST_FIRST(&listener->peers); peer; peer = LIST_NEXT(peer, siblings)) {
-        if (all || peer->standing == PEER_GONE) {
+        if (all || peer->trust == PEER_GONE) {
             *ARRAY_PUSH(gone, count) = peer;
-        } else if (now >= peer->deadline_ms &&
-                   (peer->standing != PEER_TRUSTED || !peer->open_calls)) {
+        } else if (now >= peer->deadline_ms && (peer->trust != PEER_TRUSTED || !peer->open_calls)) {
             pipe_close(peer->pipe);
         }
     }

@@ -1,4 +1,4 @@
-#include "cli/replay.h"
+#include "client/replay.h"
 
 bool replay_hint(struct search *search, const struct space *space, const struct recording *prior,
                  uint64_t source)
