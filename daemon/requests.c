@@ -1,11 +1,11 @@
 #include "daemon/requests.h"
 
 #include "base/capacity.h"
-#include "daemon/extracts.h"
-#include "daemon/job_run.h"
-#include "daemon/roster.h"
-#include "daemon/upload_cache.h"
-#include "daemon/uploads.h"
+#include "daemon/services/extracts.h"
+#include "daemon/jobs/job_run.h"
+#include "daemon/roster/roster.h"
+#include "daemon/services/upload_cache.h"
+#include "daemon/services/uploads.h"
 
 void call_answer(struct call *call, const struct error *err)
 {

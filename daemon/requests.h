@@ -1,7 +1,7 @@
 // Checks each request's token, and hands it to the part that serves it.
 #pragma once
 
-#include "daemon/access.h"
+#include "daemon/services/access.h"
 
 // Serves all that the listener has.
 void requests_serve(struct server *server);

@@ -6,11 +6,11 @@
 
 #include "base/log.h"
 #include "base/sandbox/sandbox_call.h"
-#include "daemon/compile_pool.h"
-#include "daemon/history_index.h"
+#include "daemon/services/compile_pool.h"
+#include "daemon/tasks/history_index.h"
 #include "daemon/scheduler/scheduler.h"
-#include "daemon/served_files.h"
-#include "daemon/storage.h"
+#include "daemon/services/served_files.h"
+#include "daemon/services/storage.h"
 #include "schema/wire/listener.h"
 
 struct server_options {

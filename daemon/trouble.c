@@ -2,8 +2,8 @@
 
 #include "base/capacity.h"
 #include "base/shortage.h"
-#include "daemon/job_run.h"
-#include "daemon/state.h"
+#include "daemon/jobs/job_run.h"
+#include "daemon/services/state.h"
 
 enum {
     WARN_MS = 60000,

@@ -1,6 +1,6 @@
 // The jobs and workers that the dashboard lists.
-#include "daemon/job_run.h"
-#include "daemon/roster.h"
+#include "daemon/jobs/job_run.h"
+#include "daemon/roster/roster.h"
 #include "daemon/web/status_page.h"
 #include "results/report/stream.h"
 

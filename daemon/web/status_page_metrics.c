@@ -1,8 +1,8 @@
 // Prometheus's text format, version 0.0.4.
 #include <inttypes.h>
 
-#include "daemon/job_run.h"
-#include "daemon/roster.h"
+#include "daemon/jobs/job_run.h"
+#include "daemon/roster/roster.h"
 #include "daemon/web/status_page.h"
 
 static void describe(struct text *out, const char *name, const char *type, const char *help)

@@ -1,6 +1,6 @@
 #include "base/alloc.h"
 #include "base/rng.h"
-#include "daemon/shape_index.h"
+#include "daemon/tasks/shape_index.h"
 #include "tests/support/suite.h"
 
 enum {

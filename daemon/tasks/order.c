@@ -1,0 +1,168 @@
+// Puts together what a worker gets: a task's workload, and orders.
+#include "base/file.h"
+#include "daemon/roster/roster.h"
+#include "daemon/tasks/audit.h"
+#include "daemon/services/uploads.h"
+
+struct input_file {
+    struct served_files *served_files;
+    const struct digest *digest;
+    char *path;
+};
+
+static bool open_input(void *context, struct error *err)
+{
+    const struct input_file *input = context;
+    return served_files_add_file(input->served_files, input->digest, input->path, err);
+}
+
+// Other jobs share the file by its digest, so the job's own copy, which it can change, will not do.
+static bool offer_input(struct task_run *task, const struct spec_file *file, struct error *err)
+{
+    struct server *server = task->server;
+    bool was_sent = uploads_have(server, &file->digest);
+    struct input_file input = {&server->served_files, &file->digest,
+                               was_sent ? uploads_path(server, &file->digest)
+                                        : path_join(task->source->spec->folder, file->path)};
+    bool ok =
+        was_sent ? open_input(&input, err) : job_call_confined(task->job, open_input, &input, err);
+    free(input.path);
+    return ok;
+}
+
+static bool serve_file(struct task_run *task, const struct digest *file, struct error *err)
+{
+    const struct spec_manifest *manifest = &task->source->manifest;
+    for (size_t i = 0; digest_is_set(file) && i < manifest->file_count; i++) {
+        if (digest_equal(&manifest->files[i].digest, file)) {
+            bool ok = offer_input(task, &manifest->files[i], err);
+            if (ok) {
+                *ARRAY_PUSH(task->served, task->served_count) = *file;
+            }
+            return ok;
+        }
+    }
+    return true;
+}
+
+// Leaves `digest` alone if there are none.
+static void serve_bytes(struct task_run *task, const struct text *bytes, struct digest *digest)
+{
+    if (bytes->length == 0) {
+        return;
+    }
+    struct text copy = {0};
+    text_add_bytes(&copy, bytes->data, bytes->length);
+    *digest = digest_of(copy.data, copy.length);
+    served_files_add_bytes(&task->server->served_files, digest, &copy);
+    *ARRAY_PUSH(task->served, task->served_count) = *digest;
+}
+
+// The set-up and the reference get the default configuration's scalars and scratch buffers.
+static bool serve_program(struct task_run *task, const struct text *program, struct launch *launch,
+                          struct error *err)
+{
+    if (program->length == 0) {
+        return true;
+    }
+    launch_clear(launch);
+    if (!task_launch(task->problem, task->default_config, launch, err)) {
+        return false;
+    }
+    serve_bytes(task, program, &launch->artifact);
+    return true;
+}
+
+bool task_make_workload(struct task_run *task, struct error *err)
+{
+    struct workload *workload = &task->workload;
+    if (task->workload_ready) {
+        return true;
+    }
+    workload_clear(workload);
+    *workload = workload_copy(&task->problem->workload);
+    bool ok = serve_program(task, builder_setup(task->builder), &workload->setup, err) &&
+              serve_program(task, builder_reference(task->builder), &workload->reference, err);
+    serve_bytes(task, builder_screen(task->builder), &workload->screen.artifact);
+    for (size_t i = 0; ok && i < workload->arg_count; i++) {
+        ok = serve_file(task, &workload->args[i].input.file, err) &&
+             serve_file(task, &workload->args[i].expected.file, err);
+        serve_bytes(task, builder_fill(task->builder, i, false), &workload->args[i].input.file);
+        serve_bytes(task, builder_fill(task->builder, i, true), &workload->args[i].expected.file);
+    }
+    for (size_t i = 0; ok && i < workload->library_count; i++) {
+        ok = serve_file(task, &workload->libraries[i], err);
+    }
+    task->workload_ready = ok;
+    return ok;
+}
+
+void act_reference_candidate(struct task_run *task, const struct action *action)
+{
+    launch_clear(&task->workload.reference);
+    task->workload.reference = launch_copy(&artifact_find(task, action->candidates[0])->launch);
+    task_record_judgement(task, action->config, false);
+    char *words = task_config_words(task, action->config);
+    const char *name = task->source->spec->name;
+    if (space_knob_count(task->problem->space) > 0) {
+        job_note(task->job, "%s has no reference, so outputs are checked against those of %s", name,
+                 words);
+    } else {
+        job_note(task->job, "%s has no reference, so its outputs need only be repeatable", name);
+    }
+    free(words);
+}
+
+// Equal for the same kernel in a later job too, so that a worker can keep its buffers.
+static struct digest identify(const struct task_run *task, const struct workload *workload)
+{
+    const struct digest parts[] = {task->source->manifest.version, launch_digest(&workload->setup),
+                                   launch_digest(&workload->reference)};
+    struct hasher *hasher = hasher_new();
+    hasher_add(hasher, parts, sizeof parts);
+    hasher_add(hasher, &workload->timeout_s, sizeof workload->timeout_s);
+    hasher_add(hasher, &workload->build_timeout_s, sizeof workload->build_timeout_s);
+    for (size_t i = 0; i < workload->arg_count; i++) { // A size may follow a knob's largest value.
+        hasher_add(hasher, &workload->args[i].count, sizeof workload->args[i].count);
+    }
+    hasher_add_text(hasher, task_run_status(task)->shape);
+    return hasher_finish(hasher);
+}
+
+void act_order(struct task_run *task, const struct action *action)
+{
+    struct launch launches[SCHEDULER_LEADERS] = {0};
+    for (size_t i = 0; i < action->count; i++) {
+        launches[i] = artifact_find(task, action->candidates[i])->launch;
+    }
+    struct reply reply = {
+        .lease = action->lease,
+        .confirm_start = action->confirm_start,
+        .order = {.kind = action->order_kind,
+                  .workload = task->workload,
+                  .launches = launches,
+                  .launch_count = action->count,
+                  .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
+                  .no_cutoff = task->job->request.no_cutoff || task->try_config,
+                  .final_limit_ms = action->final_limit_ms,
+                  .promising = action->promising},
+    };
+    if (action->order_kind == ORDER_AUDIT) {
+        reply.order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit,
+                                             action->audit_budget_ms);
+    }
+    struct workload *workload = &reply.order.workload;
+    if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {
+        workload->reference = launches[0];
+    }
+    reply.order.workload_id = identify(task, workload);
+    const struct text *artifact =
+        served_files_bytes(&task->server->served_files, &launches[0].artifact);
+    if (artifact && artifact->length <= PROTOCOL_CHUNK) {
+        reply.payload = *artifact;
+    }
+    struct member *member = roster_find(task->server, action->worker);
+    if (member && member->poll) { // Otherwise the lease runs out, as for any lost order.
+        roster_send(member, &reply);
+    }
+}

@@ -1,0 +1,183 @@
+// Decides which tasks are active. Each kind of device has a queue of jobs, most urgent and then
+// oldest first. Only those at its head start tasks, so the rest cost the server next to nothing.
+#include "daemon/roster/roster.h"
+#include "daemon/tasks/task_run.h"
+
+enum {
+    MOST_POSING = 3,
+    SPARE_TASKS = 32, // Active beyond one for each worker, so that none waits for a build.
+};
+
+// A job's tasks on one kind of device. It is in the queue while any is active or queued.
+struct task_group {
+    struct job_run *job;
+    struct task_queue *queue;
+    struct task_list queued;
+    size_t active_count;
+    size_t posing_count;
+    bool is_listed;
+    TAILQ_ENTRY(task_group) place;
+};
+
+struct task_queue {
+    char *kind;
+    TAILQ_HEAD(group_list, task_group) groups;
+};
+
+static struct task_queue *queue_for(struct server *server, const char *kind)
+{
+    union map_value *value = map_put(&server->task_queues, kind, strlen(kind), NULL);
+    if (!value->pointer) {
+        struct task_queue *queue = xcalloc(1, sizeof *queue);
+        queue->kind = xstrdup(kind);
+        TAILQ_INIT(&queue->groups);
+        value->pointer = queue;
+    }
+    return value->pointer;
+}
+
+static struct task_group *group_for(struct job_run *job, const char *kind)
+{
+    union map_value *value = map_put(&job->task_groups, kind, strlen(kind), NULL);
+    if (!value->pointer) {
+        struct task_group *group = xcalloc(1, sizeof *group);
+        *group = (struct task_group){.job = job, .queue = queue_for(job->server, kind)};
+        TAILQ_INIT(&group->queued);
+        value->pointer = group;
+    }
+    return value->pointer;
+}
+
+// Nearly all belong at one end or the other.
+static void insert(struct task_group *group)
+{
+    struct group_list *groups = &group->queue->groups;
+    const struct task_group *last = TAILQ_LAST(groups, group_list);
+    if (!last || job_goes_before(last->job, group->job)) {
+        TAILQ_INSERT_TAIL(groups, group, place);
+        return;
+    }
+    struct task_group *next = TAILQ_FIRST(groups);
+    while (job_goes_before(next->job, group->job)) {
+        next = TAILQ_NEXT(next, place);
+    }
+    TAILQ_INSERT_BEFORE(next, group, place);
+}
+
+static void update_listing(struct task_group *group)
+{
+    bool belongs = group->active_count > 0 || !TAILQ_EMPTY(&group->queued);
+    if (belongs && !group->is_listed) {
+        insert(group);
+    } else if (!belongs && group->is_listed) {
+        TAILQ_REMOVE(&group->queue->groups, group, place);
+    }
+    group->is_listed = belongs;
+}
+
+void task_queue_add(struct task_run *task)
+{
+    task->group = group_for(task->job, task->kind);
+    task->phase = TASK_QUEUED;
+    if (task->is_restart) {
+        TAILQ_INSERT_HEAD(&task->group->queued, task, place);
+    } else {
+        TAILQ_INSERT_TAIL(&task->group->queued, task, place);
+    }
+    update_listing(task->group);
+}
+
+void task_queue_remove(struct task_run *task)
+{
+    TAILQ_REMOVE(&task->group->queued, task, place);
+    update_listing(task->group);
+}
+
+void task_set_active(struct task_run *task, bool is_active)
+{
+    task->group->active_count += (size_t)is_active - (size_t)task->is_active;
+    task->is_active = is_active;
+    update_listing(task->group);
+}
+
+void task_set_posing(struct task_run *task, bool is_posing)
+{
+    task->group->posing_count += is_posing ? 1 : -1;
+}
+
+bool task_is_starting(const struct task_run *task)
+{
+    return task->phase == TASK_QUEUED ? task->group->posing_count > 0
+                                      : task->phase == TASK_PREPARING && !task->has_waited;
+}
+
+// Tasks that share a budget must all be active, or the first would spend it. A try stores nothing,
+// and so needs no claim.
+static void start_tasks(struct task_group *group, size_t share)
+{
+    const struct job_request *request = &group->job->request;
+    bool starts_all = request->total_trials || request->time_s > 0;
+    while (!TAILQ_EMPTY(&group->queued) && group->posing_count < MOST_POSING &&
+           (starts_all || group->active_count < share)) {
+        struct task_run *task = TAILQ_FIRST(&group->queued);
+        TAILQ_REMOVE(&group->queued, task, place);
+        bool may_start = request->is_try || task_claim_request(task);
+        task_set_active(task, may_start);
+        if (may_start) {
+            task_prepare(task);
+        }
+    }
+}
+
+static size_t active_limit(const struct server *server, const struct task_queue *queue)
+{
+    size_t limit = SPARE_TASKS;
+    for (size_t i = 0; i < server->member_count; i++) {
+        limit += strcmp(server->members[i]->kind, queue->kind) == 0;
+    }
+    return limit;
+}
+
+// Each job gets an equal share of the limit with those that are as urgent or more. False if one has
+// left the queue, to wait for other jobs' tasks, so that the shares have changed.
+static bool share_out(const struct task_queue *queue, size_t limit)
+{
+    size_t sharers = 0;
+    const struct task_group *uncounted = TAILQ_FIRST(&queue->groups);
+    for (struct task_group *group = TAILQ_FIRST(&queue->groups); group;
+         group = TAILQ_NEXT(group, place)) {
+        for (; uncounted && sharers < limit &&
+               uncounted->job->request.priority >= group->job->request.priority;
+             uncounted = TAILQ_NEXT(uncounted, place)) {
+            sharers++;
+        }
+        if (group == uncounted || sharers == 0) {
+            break;
+        }
+        start_tasks(group, limit / sharers);
+        if (!group->is_listed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void task_queue_advance(struct server *server, const char *kind)
+{
+    const struct task_queue *queue = queue_for(server, kind);
+    size_t limit = active_limit(server, queue);
+    while (!share_out(queue, limit)) {
+    }
+}
+
+static void queue_free(void *pointer)
+{
+    struct task_queue *queue = pointer;
+    free(queue->kind);
+    free(queue);
+}
+
+void task_queues_clear(struct server *server)
+{
+    map_clear(&server->task_queues, queue_free);
+}

@@ -1,0 +1,225 @@
+// Writes a task's results to the store, and shows them to clients once they are committed.
+#include "base/clock.h"
+#include "daemon/roster/roster.h"
+#include "daemon/tasks/task_run.h"
+
+// One write. It owns the strings of `trial`.
+struct entry {
+    struct task_run *task;
+    struct trial_record trial;
+    struct digest_hex launch;
+    struct task_progress progress;
+    bool is_gain; // The trial is the best so far, which someone may be waiting to see.
+    double from_cost;
+    double winner_cost;
+    bool doubted;
+};
+
+static struct entry *entry_new(struct task_run *task)
+{
+    struct entry *entry = xcalloc(1, sizeof *entry);
+    entry->task = task;
+    entry->trial.task = task->store_id;
+    task_run_hold(task);
+    return entry;
+}
+
+static void entry_free(void *context, const struct error *err)
+{
+    struct entry *entry = context;
+    if (err) {
+        log_error(entry->task->server->log, "a result was not stored: %s", err->message);
+    }
+    free((char *)entry->trial.config);
+    free((char *)entry->trial.incumbent);
+    free((char *)entry->trial.worker);
+    free((char *)entry->trial.assumptions);
+    outcome_clear(&entry->trial.outcome);
+    free(entry->progress.best_config);
+    task_run_release(entry->task);
+    free(entry);
+}
+
+char *task_config_words(const struct task_run *task, const char *json)
+{
+    const struct space *space = task->problem->space;
+    uint32_t *config = space_config_new(space);
+    space_config_parse(space, json, config);
+    char *line = space_config_line(space, config);
+    free(config);
+    return line;
+}
+
+void task_show_best(struct task_run *task, const char *config, double cost)
+{
+    struct task_status *status = task_run_status(task);
+    if (!config || !status->best_config || status->best_cost != cost) {
+        free(status->best_config);
+        status->best_config = config ? task_config_words(task, config) : NULL;
+        status->best_cost = cost;
+    }
+}
+
+static void show_trial(void *context, const struct error *err)
+{
+    struct entry *entry = context;
+    struct task_run *task = entry->task;
+    if (!err) {
+        memcpy(task_run_status(task)->counts, entry->progress.counts,
+               sizeof entry->progress.counts);
+        task_show_best(task, entry->progress.best_config, entry->progress.best_cost);
+        task->server->trial_counts[entry->trial.outcome.status] +=
+            !entry->trial.confirmed || entry->trial.outcome.status != OUTCOME_OK;
+        task->job->status.revision++;
+        task->job->changed = true;
+    }
+    if (!err && entry->is_gain) {
+        task->job->gain_revision = task->job->status.revision;
+        job_answer_watchers(task->job);
+    }
+    entry_free(entry, err);
+}
+
+static bool write_trial(struct store *store, void *context, struct error *err)
+{
+    return store_trial_put(store, &((struct entry *)context)->trial, err);
+}
+
+static double limit_that_was_hit(const struct task_run *task, const struct artifact *artifact,
+                                 enum outcome_status status)
+{
+    if (artifact->build.status == BUILD_TIMEOUT) {
+        return task->source->spec->build_timeout_s;
+    }
+    return status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s : 0;
+}
+
+static void record_try(struct task_run *task, const struct action *action)
+{
+    if (strcmp(task->try_config, action->config) == 0) {
+        outcome_clear(&task->job->status.outcome);
+        task->job->status.outcome = outcome_copy(&action->outcome);
+        uint64_t *counts = task_run_status(task)->counts;
+        counts[OUTCOME_OK] = 0; // It may have been, until its audit.
+        counts[action->outcome.status]++;
+    }
+}
+
+void act_record(struct task_run *task, const struct action *action)
+{
+    if (task->try_config) {
+        record_try(task, action);
+        return;
+    }
+    const struct artifact *artifact = artifact_find(task, action->candidates[0]);
+    const struct member *member = roster_find(task->server, action->worker);
+    const struct digest launch = launch_digest(&artifact->launch);
+    struct entry *entry = entry_new(task);
+    entry->launch = digest_hex(&launch);
+    entry->progress = action->progress;
+    entry->progress.best_config = xstrdup(action->progress.best_config);
+    entry->is_gain = !action->confirmed && action->progress.best_config &&
+                     strcmp(action->progress.best_config, action->config) == 0;
+    entry->trial = (struct trial_record){
+        .task = task->store_id,
+        .config = xstrdup(action->config),
+        .outcome = outcome_copy(&action->outcome),
+        .objective = spec_objective(task->source->spec),
+        .confirmed = action->confirmed,
+        .incumbent = xstrdup(action->incumbent),
+        .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
+        .memory_limit = action->memory_limit,
+        .launch = artifact->served ? entry->launch.text : NULL,
+        .worker = member ? xstrdup(member->name) : NULL,
+        .build_ms = artifact->build.took_ms,
+        .measured_at = clock_date(),
+        .audit = action->failed_audit ? task->audit_terms : NULL,
+    };
+    storage_write(task->server->storage, (struct storage_work){write_trial, show_trial, entry});
+    if (entry->is_gain) {
+        storage_flush(task->server->storage);
+    }
+}
+
+static bool write_pass(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_trial_audit(store, entry->trial.task, entry->trial.config,
+                             entry->task->audit_terms, entry->trial.assumptions, err);
+}
+
+void act_audited(struct task_run *task, const struct action *action)
+{
+    if (task->try_config) {
+        struct task_status *status = task_run_status(task);
+        audit_findings_clear(&status->audit);
+        status->audit = audit_findings_copy(&action->findings);
+        status->audited = true;
+    } else if (action->outcome.status == OUTCOME_OK) {
+        struct entry *entry = entry_new(task);
+        entry->trial.config = xstrdup(action->config);
+        entry->trial.assumptions = xstrdup(action->findings.assumptions);
+        storage_write(task->server->storage, (struct storage_work){write_pass, entry_free, entry});
+    } else {
+        job_note(task->job,
+                 "%s: the best so far failed the audit, so the next best takes its place",
+                 task->source->spec->name);
+    }
+}
+
+static bool write_settlement(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_task_settle(store, entry->trial.task, entry->from_cost, entry->winner_cost, err);
+}
+
+void act_settle(struct task_run *task, const struct action *action)
+{
+    struct entry *entry = entry_new(task);
+    entry->from_cost = action->from_cost;
+    entry->winner_cost = action->winner_cost;
+    storage_write(task->server->storage,
+                  (struct storage_work){write_settlement, entry_free, entry});
+}
+
+static bool write_judgement(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_task_judge(store, entry->trial.task, entry->trial.config, entry->doubted, err);
+}
+
+void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted)
+{
+    if (!task->try_config) {
+        struct entry *entry = entry_new(task);
+        entry->trial.config = xstrdup(reference_candidate);
+        entry->doubted = doubted;
+        storage_write(task->server->storage,
+                      (struct storage_work){write_judgement, entry_free, entry});
+    }
+}
+
+static bool write_finish(struct store *store, void *context, struct error *err)
+{
+    return store_task_finish(store, ((struct entry *)context)->trial.task, err);
+}
+
+void act_end(struct task_run *task, const struct action *action)
+{
+    if (action->ending == ENDING_DONE && !task->try_config) {
+        storage_write(task->server->storage,
+                      (struct storage_work){write_finish, entry_free, entry_new(task)});
+    }
+    bool failed = action->ending == ENDING_FAILED || action->ending == ENDING_DOUBTED;
+    if (action->ending == ENDING_DOUBTED || action->ending == ENDING_OVERRULED) {
+        task_record_judgement(task, NULL, true);
+    }
+    if (ending_restarts(action->ending)) {
+        if (action->text) {
+            job_note(task->job, "%s: %s", task->source->spec->name, action->text);
+        }
+        task_run_end(task, NULL, NULL);
+        return;
+    }
+    task_run_end(task, failed ? "it failed" : action->text, failed ? action->text : NULL);
+}

@@ -1,0 +1,119 @@
+// Runs a task's search off the event loop.
+#include "daemon/tasks/task_run.h"
+#include "search/strategy.h"
+
+struct asking {
+    uv_work_t work;
+    struct task_run *task;
+    struct observations observations;
+    size_t wanted;
+    struct proposals proposals;
+    struct outlook outlook;
+};
+
+void observations_clear(struct observations *observations)
+{
+    for (size_t i = 0; i < observations->count; i++) {
+        free(observations->items[i].config);
+    }
+    free(observations->items);
+    *observations = (struct observations){0};
+}
+
+static void learn(const struct task_run *task, const struct observation *observation,
+                  uint32_t *config)
+{
+    const struct space *space = task->problem->space;
+    if (observation->kind == OBSERVATION_HINT) {
+        if (space_config_fit(space, observation->config, config)) {
+            search_hint(task->search, observation->source, config, observation->status,
+                        observation->cost);
+        }
+    } else if (!space_config_parse(space, observation->config, config)) {
+        return;
+    } else if (observation->kind == OBSERVATION_RESULT) {
+        search_tell(task->search, config, observation->status, observation->cost);
+        search_charge(task->search, config, observation->expense);
+    } else {
+        search_discard(task->search, config);
+    }
+}
+
+static void think(uv_work_t *work)
+{
+    struct asking *asking = work->data;
+    const struct task_run *task = asking->task;
+    struct proposals *proposals = &asking->proposals;
+    uint32_t *config = space_config_new(task->problem->space);
+    for (size_t i = 0; i < asking->observations.count; i++) {
+        learn(task, &asking->observations.items[i], config);
+    }
+    enum ask answer = task->try_config ? ASK_EXHAUSTED : ASK_READY;
+    while (answer == ASK_READY && proposals->count < asking->wanted) {
+        bool promising = false;
+        answer = search_ask(task->search, config, &promising);
+        if (answer == ASK_READY) {
+            *ARRAY_PUSH(proposals->items, proposals->count) =
+                (struct proposed){space_config_json(task->problem->space, config), promising};
+        }
+    }
+    asking->outlook = search_outlook(task->search);
+    proposals->exhausted = answer == ASK_EXHAUSTED;
+    proposals->converged = asking->outlook.converged ? asking->outlook.reason : NULL;
+    proposals->likely_gain = asking->outlook.likely_gain;
+    free(config);
+}
+
+static void propose(uv_work_t *work, int status)
+{
+    (void)status;
+    struct asking *asking = work->data;
+    struct task_run *task = asking->task;
+    server_notify(
+        task->server,
+        &(struct event){.kind = EVENT_PROPOSED, .id = task->id, .proposals = &asking->proposals});
+    for (size_t i = 0; i < asking->proposals.count; i++) {
+        free(asking->proposals.items[i].config);
+    }
+    free(asking->proposals.items);
+    observations_clear(&asking->observations);
+    free(asking);
+    task_run_release(task);
+}
+
+void act_ask(struct task_run *task, const struct action *action)
+{
+    struct asking *asking = xcalloc(1, sizeof *asking);
+    *asking =
+        (struct asking){.task = task, .observations = task->observations, .wanted = action->count};
+    asking->work.data = asking;
+    task->observations = (struct observations){0};
+    task_run_hold(task);
+    uv_queue_work(&task->server->loop, &asking->work, think, propose);
+}
+
+void task_teach(struct task_run *task, struct observation observation)
+{
+    observation.config = xstrdup(observation.config);
+    *ARRAY_PUSH(task->observations.items, task->observations.count) = observation;
+}
+
+void act_tell(struct task_run *task, const struct action *action)
+{
+    struct observation observation = {
+        .kind = OBSERVATION_RESULT,
+        .config = action->config,
+        .status = action->outcome.status,
+        .cost = outcome_cost(&action->outcome, spec_objective(task->source->spec)),
+        .source = task->store_id,
+        .expense = {artifact_find(task, action->candidates[0])->build.took_ms,
+                    action->outcome.wall_ms},
+    };
+    task_teach(task, observation);
+    siblings_teach(task, observation);
+}
+
+void act_discard(struct task_run *task, const struct action *action)
+{
+    task_teach(task, (struct observation){.kind = OBSERVATION_DISCARD, .config = action->config});
+}
