@@ -1,35 +1,15 @@
-#include "daemon/requests.h"
-
+// Checks each request's token, and hands it to the part that serves it.
 #include "base/capacity.h"
-#include "daemon/services/extracts.h"
-#include "daemon/jobs/job_run.h"
-#include "daemon/roster/roster.h"
-#include "daemon/services/upload_cache.h"
-#include "daemon/services/uploads.h"
+#include "daemon/server.h"
 
-void call_answer(struct call *call, const struct error *err)
+static void serve_fetch(struct server *server, struct call *call)
 {
-    call_reply(call, &(struct reply){.error = err ? (char *)err->message : NULL,
-                                     .error_kind = err ? err->kind : ERROR_NONE});
-}
-
-void call_deny(struct call *call)
-{
-    call_reply(call,
-               &(struct reply){.error = "the server does not know this token, or has revoked it",
-                               .error_kind = ERROR_FAILED,
-                               .denied = true});
-}
-
-static void serve_fetch(struct server *server, const struct grant *grant, struct call *call)
-{
-    (void)grant;
     const struct request *request = call_request(call);
     struct reply reply = {0};
     struct error err;
-    if (served_files_read(&server->served_files, &request->file, request->offset, PROTOCOL_CHUNK,
-                          &reply.payload, &reply.file_size, &err)) {
-        extracts_touch(server, &request->file);
+    if (served_files_read(&server->services.served_files, &request->file, request->offset,
+                          PROTOCOL_CHUNK, &reply.payload, &reply.file_size, &err)) {
+        extracts_touch(&server->extracts, &request->file);
         call_reply(call, &reply);
     } else {
         call_answer(call, &err);
@@ -38,14 +18,14 @@ static void serve_fetch(struct server *server, const struct grant *grant, struct
 }
 
 // Workers stay connected, so some room is kept from them for clients.
-static void serve_poll_if_room(struct server *server, const struct grant *grant, struct call *call)
+static void serve_poll(struct server *server, const struct grant *grant, struct call *call)
 {
     const size_t CLIENT_ROOM = 32;
-    size_t peers = listener_capacity(server->listener);
+    size_t peers = listener_capacity(server->services.listener);
     size_t most_workers = peers - (peers / 2 < CLIENT_ROOM ? peers / 2 : CLIENT_ROOM);
-    if (server->member_count < most_workers ||
-        roster_find(server, call_request(call)->worker.session)) {
-        serve_poll(server, grant, call);
+    if (!roster_device(server->roster, most_workers - 1) ||
+        roster_name(server->roster, call_request(call)->worker.session)) {
+        roster_serve_poll(server->roster, grant->name, call);
         return;
     }
     struct error err;
@@ -56,41 +36,73 @@ static void serve_poll_if_room(struct server *server, const struct grant *grant,
     call_turn_away(call, &err);
 }
 
-static const struct service {
-    enum role least_role;
-    void (*serve)(struct server *server, const struct grant *grant, struct call *call);
-} services[REQUEST_KIND_COUNT] = {
-    [REQUEST_POLL] = {ROLE_WORKER, serve_poll_if_room},
-    [REQUEST_HEARTBEAT] = {ROLE_WORKER, serve_heartbeat},
-    [REQUEST_FETCH] = {ROLE_WORKER, serve_fetch},
-    [REQUEST_UPLOAD] = {ROLE_CLIENT, serve_upload},
-    [REQUEST_SUBMIT] = {ROLE_CLIENT, serve_submit},
-    [REQUEST_WATCH] = {ROLE_CLIENT, serve_watch},
-    [REQUEST_CANCEL] = {ROLE_CLIENT, serve_cancel},
-    [REQUEST_JOBS] = {ROLE_CLIENT, serve_jobs},
-    [REQUEST_WORKERS] = {ROLE_CLIENT, serve_workers},
-    [REQUEST_EXTRACT] = {ROLE_CLIENT, serve_extract},
-    [REQUEST_TOKEN_ADD] = {ROLE_ADMIN, serve_token_add},
-    [REQUEST_TOKEN_REVOKE] = {ROLE_ADMIN, serve_token_revoke},
-    [REQUEST_TOKEN_LIST] = {ROLE_ADMIN, serve_token_list},
-};
+static void serve_workers(const struct roster *roster, struct call *call)
+{
+    struct reply reply = {0};
+    reply.workers = roster_view(roster, &reply.worker_count);
+    call_reply(call, &reply);
+    free(reply.workers);
+}
+
+static void route(struct server *server, const struct grant *grant, struct call *call)
+{
+    enum request_kind kind = call_request(call)->kind;
+    if (kind == REQUEST_POLL) {
+        serve_poll(server, grant, call);
+    } else if (kind == REQUEST_HEARTBEAT) {
+        roster_serve_heartbeat(server->roster, call);
+    } else if (kind == REQUEST_FETCH) {
+        serve_fetch(server, call);
+    } else if (kind == REQUEST_UPLOAD) {
+        uploads_serve(&server->uploads, call);
+    } else if (kind == REQUEST_SUBMIT) {
+        jobs_serve_submit(server->jobs, grant->name, call);
+    } else if (kind == REQUEST_WATCH) {
+        jobs_serve_watch(server->jobs, call);
+    } else if (kind == REQUEST_CANCEL) {
+        jobs_serve_cancel(server->jobs, grant, call);
+    } else if (kind == REQUEST_JOBS) {
+        jobs_serve_list(server->jobs, call);
+    } else if (kind == REQUEST_WORKERS) {
+        serve_workers(server->roster, call);
+    } else if (kind == REQUEST_EXTRACT) {
+        extracts_serve(&server->extracts, call);
+    } else if (kind == REQUEST_TOKEN_ADD) {
+        access_serve_add(&server->access, grant->name, call);
+    } else if (kind == REQUEST_TOKEN_LIST) {
+        access_serve_list(&server->access, call);
+    } else if (kind == REQUEST_TOKEN_REVOKE &&
+               access_serve_revoke(&server->access, grant->name, call)) {
+        roster_expel(server->roster, call_request(call)->names.items[0]); // It awaits its commit.
+    }
+}
+
+static enum role least_role(enum request_kind kind)
+{
+    if (kind == REQUEST_POLL || kind == REQUEST_HEARTBEAT || kind == REQUEST_FETCH) {
+        return ROLE_WORKER;
+    }
+    bool is_about_tokens =
+        kind == REQUEST_TOKEN_ADD || kind == REQUEST_TOKEN_REVOKE || kind == REQUEST_TOKEN_LIST;
+    return is_about_tokens ? ROLE_ADMIN : ROLE_CLIENT;
+}
 
 static void serve_call(struct server *server, struct call *call)
 {
     const struct request *request = call_request(call);
-    const struct service *service = &services[request->kind];
-    const struct grant *grant = access_check(server, request->secret);
+    enum role needed = least_role(request->kind);
+    const struct grant *grant = access_check(&server->access, request->secret);
     if (!grant) {
-        log_debug(server->log, "denied a request with an unknown token");
+        log_debug(server->services.log, "denied a request with an unknown token");
         call_deny(call);
-    } else if (grant->role < service->least_role) {
+    } else if (grant->role < needed) {
         struct error err;
         error_set(&err, ERROR_FAILED, "token '%s' may not do this: it takes %s token", grant->name,
-                  service->least_role == ROLE_ADMIN ? "an admin's" : "a client's or an admin's");
+                  needed == ROLE_ADMIN ? "an admin's" : "a client's or an admin's");
         call_answer(call, &err);
     } else {
         call_trust(call);
-        service->serve(server, grant, call);
+        route(server, grant, call);
     }
 }
 
@@ -101,15 +113,16 @@ void requests_serve(struct server *server)
     };
     struct listener_event event;
     for (size_t served = 0; served < MOST_AT_ONCE; served++) {
-        if (server->phase == SERVER_CLOSING || !listener_next(server->listener, &event)) {
+        if (server->services.phase == SERVER_CLOSING ||
+            !listener_next(server->services.listener, &event)) {
             return;
         }
         if (event.kind == LISTENER_CALL) {
             serve_call(server, event.call);
         } else {
-            roster_hang_up(server, event.connection);
-            upload_cache_forget(server, event.connection);
+            roster_hang_up(server->roster, event.connection);
+            uploads_release(&server->uploads, event.connection);
         }
     }
-    uv_async_send(&server->mail);
+    uv_async_send(&server->requests);
 }

@@ -1,8 +1,7 @@
-#include "daemon/trouble.h"
-
+// What the server does when its disk, its store or its descriptors fail it.
 #include "base/capacity.h"
 #include "base/shortage.h"
-#include "daemon/jobs/job_run.h"
+#include "daemon/server.h"
 #include "daemon/services/state.h"
 
 enum {
@@ -12,62 +11,65 @@ enum {
 
 static void note_trouble(struct server *server, char *trouble)
 {
-    if (trouble && !server->trouble && !server->options->private_db) {
-        log_error(server->log, "work is paused, waiting for %s", trouble);
-    } else if (!trouble && server->trouble) {
-        log_info(server->log, "work goes on");
+    if (trouble && !server->services.trouble && !server->services.options->private_db) {
+        log_error(server->services.log, "work is paused, waiting for %s", trouble);
+    } else if (!trouble && server->services.trouble) {
+        log_info(server->services.log, "work goes on");
     }
-    free(server->trouble);
-    server->trouble = trouble;
+    free(server->services.trouble);
+    server->services.trouble = trouble;
 }
 
 // Someone is waiting at a terminal, so a private server waits only for what may pass, such as a
 // full disk, and only until its job is cancelled.
 static void give_up_if_private(struct server *server, const struct error *cause)
 {
-    bool cancelled = server->job_count > 0 && server->jobs[0]->verdict == JOB_CANCELLED;
-    if (cause && server->options->private_db && !server->failure &&
+    bool cancelled = jobs_count(server->jobs) > 0 && jobs_is_cancelled(server->jobs, 0);
+    if (cause && server->services.options->private_db && !server->failure &&
         (cause->kind == ERROR_INPUT || cancelled)) {
         server->failure = xformat("results can no longer be stored: %s", cause->message);
-        server->phase = SERVER_DRAINING;
+        server->services.phase = SERVER_DRAINING;
     }
 }
 
 static void give_up_if_store_is_lost(struct server *server)
 {
-    const struct error *loss = storage_loss(server->storage);
+    const struct error *loss = storage_loss(server->services.storage);
     if (loss && !server->failure) {
         server->failure = xformat("%s, so the server has stopped", loss->message);
-        server->phase = SERVER_DRAINING;
+        server->services.phase = SERVER_DRAINING;
         server->drain_until = 0;
     }
 }
 
 void pause_or_resume(struct server *server)
 {
-    const struct error *cause = storage_trouble(server->storage);
+    const struct error *cause = storage_trouble(server->services.storage);
     give_up_if_private(server, cause);
     give_up_if_store_is_lost(server);
-    state_tend_reserve(server);
-    note_trouble(server, disk_is_full(server->work_folder, LEAST_FREE_BYTES)
-                             ? xformat("room in '%s': the disk is full", server->options->state)
-                         : cause ? xformat("the store to take writes again: %s", cause->message)
-                                 : NULL);
-    bool paused = server->trouble || server->phase != SERVER_SERVING ||
-                  storage_backlog(server->storage) > LONGEST_BACKLOG;
-    if (paused != server->paused) {
-        server->paused = paused;
-        server_notify(server, &(struct event){.kind = paused ? EVENT_PAUSE : EVENT_RESUME});
+    state_tend_reserve(&server->services);
+    note_trouble(server,
+                 disk_is_full(server->services.work_folder, LEAST_FREE_BYTES)
+                     ? xformat("room in '%s': the disk is full", server->services.options->state)
+                 : cause ? xformat("the store to take writes again: %s", cause->message)
+                         : NULL);
+    bool paused = server->services.trouble || server->services.phase != SERVER_SERVING ||
+                  storage_backlog(server->services.storage) > LONGEST_BACKLOG;
+    if (paused != server->services.paused) {
+        server->services.paused = paused;
+        services_notify(&server->services,
+                        &(struct event){.kind = paused ? EVENT_PAUSE : EVENT_RESUME});
     }
 }
 
 void warn_of_descriptors(struct server *server, uint64_t now)
 {
-    if (now >= server->warn_at && (server->turned_away || listener_is_full(server->listener))) {
-        log_warning(server->log,
+    if (now >= server->warn_at &&
+        (server->turned_away || listener_is_full(server->services.listener))) {
+        log_warning(server->services.log,
                     "there are file descriptors for only %zu connections, so others must "
                     "wait: " RAISE_DESCRIPTORS,
-                    listener_capacity(server->listener));
+                    listener_capacity(server->services.listener));
         server->warn_at = now + WARN_MS;
         server->turned_away = false;
     }

@@ -1,7 +1,5 @@
 // Matches jobs with the kinds of device that workers offer.
-#include "daemon/roster/roster.h"
-#include "daemon/tasks/task_run.h"
-#include "toolchain/toolchain.h"
+#include "daemon/jobs/job_run.h"
 
 // With `pattern` null, on any device.
 static bool has_task(const struct job_run *job, size_t spec, const char *pattern)
@@ -21,8 +19,8 @@ static size_t add_task(struct job_run *job, size_t spec, const char *shape, cons
     *ARRAY_PUSH(job->tasks, count) = NULL;
     *ARRAY_PUSH(job->status.tasks, job->status.task_count) =
         (struct task_status){.spec = spec,
-                             .kernel = xstrdup(job->specs[spec].spec->name),
-                             .objective = objective_copy(spec_objective(job->specs[spec].spec)),
+                             .kernel = xstrdup(job->specs[spec].loaded.spec->name),
+                             .objective = objective_copy(spec_objective(job->specs[spec].loaded.spec)),
                              .shape = xstrdup(shape),
                              .device = xstrdup(kind)};
     return count - 1;
@@ -42,45 +40,48 @@ static struct map find_restored(const struct job_run *job, size_t spec, const ch
     return places;
 }
 
-static void queue_tasks(struct job_run *job, size_t spec, const struct member *member)
+static void queue_tasks(struct job_run *job, size_t spec, const struct worker_device *offer)
 {
     struct job_spec *source = &job->specs[spec];
-    struct map restored = find_restored(job, spec, member->kind);
-    for (size_t i = 0; i < source->shape_count; i++) {
-        char *shape = shape_json(&source->shapes[i].shape);
+    struct map restored = find_restored(job, spec, offer->kind);
+    for (size_t i = 0; i < source->loaded.shape_count; i++) {
+        char *shape = shape_json(&source->loaded.shapes[i].shape);
         const union map_value *place = map_find(&restored, shape, strlen(shape));
-        size_t index = place ? place->number : add_task(job, spec, shape, member->kind);
+        size_t index = place ? place->number : add_task(job, spec, shape, offer->kind);
         if (!task_status_ended(&job->status.tasks[index])) {
-            task_queue_add(task_run_new(job, index, &source->shapes[i], &member->device));
+            job->tasks[index] = tasks_add(job->jobs->tasks, &job->settings, index, &source->loaded,
+                                          &source->loaded.shapes[i], &offer->device);
+            job->live_tasks++;
+            job->holders++;
         }
         free(shape);
     }
     if (restored.count == 0) {
-        strings_add(&source->kinds, member->kind);
+        strings_add(&source->kinds, offer->kind);
     }
-    strings_add(&source->queued_kinds, member->kind);
+    strings_add(&source->queued_kinds, offer->kind);
     map_clear(&restored, NULL);
-    task_queue_advance(job->server, member->kind);
+    tasks_advance(job->jobs->tasks, offer->kind);
     job_gather(job);
 }
 
 // One worker of each kind that can run the spec.
 struct kinds {
-    const struct member **members;
+    const struct worker_device **offers;
     size_t count;
     struct strings names;
 };
 
-static struct kinds list_kinds(const struct server *server, const struct spec *spec)
+static struct kinds list_kinds(const struct roster *roster, const struct spec *spec)
 {
     struct kinds kinds = {0};
-    for (size_t i = 0; i < server->member_count; i++) {
-        const struct member *member = server->members[i];
-        if (strcmp(member->device.backend, toolchain_backend(spec)) == 0 &&
-            (!spec_board(spec) || strcmp(member->device.model, spec_board(spec)) == 0) &&
-            !strings_contain(&kinds.names, member->kind)) {
-            *ARRAY_PUSH(kinds.members, kinds.count) = member;
-            strings_add(&kinds.names, member->kind);
+    const struct worker_device *offer;
+    for (size_t i = 0; (offer = roster_device(roster, i)); i++) {
+        if (strcmp(offer->device.backend, toolchain_backend(spec)) == 0 &&
+            (!spec_board(spec) || strcmp(offer->device.model, spec_board(spec)) == 0) &&
+            !strings_contain(&kinds.names, offer->kind)) {
+            *ARRAY_PUSH(kinds.offers, kinds.count) = offer;
+            strings_add(&kinds.names, offer->kind);
         }
     }
     return kinds;
@@ -102,19 +103,19 @@ static bool is_wanted(const struct job_run *job, size_t spec, const struct kinds
         }
     }
     return patterns->count == 0 && !has_task(job, spec, NULL) &&
-           (kinds->count == 1 || strcmp(kind, job->server->own_kind) == 0);
+           (kinds->count == 1 || strcmp(kind, job->services->own_kind) == 0);
 }
 
 static bool match_spec(struct job_run *job, size_t spec, struct error *err)
 {
-    struct kinds kinds = list_kinds(job->server, job->specs[spec].spec);
+    struct kinds kinds = list_kinds(job->jobs->roster, job->specs[spec].loaded.spec);
     for (size_t i = 0; i < kinds.count; i++) {
         if (!strings_contain(&job->specs[spec].queued_kinds, kinds.names.items[i]) &&
             is_wanted(job, spec, &kinds, i)) {
-            queue_tasks(job, spec, kinds.members[i]);
+            queue_tasks(job, spec, kinds.offers[i]);
         }
     }
-    bool can_wait = job->request.devices.count > 0 && !job->server->options->private_db;
+    bool can_wait = job->request.devices.count > 0 && !job->services->options->private_db;
     bool ok = kinds.count == 0 || can_wait || has_task(job, spec, NULL);
     if (!ok) {
         char *names = strings_join(&kinds.names, "\n  ");
@@ -123,7 +124,7 @@ static bool match_spec(struct job_run *job, size_t spec, struct error *err)
         free(names);
     }
     strings_clear(&kinds.names);
-    free(kinds.members);
+    free(kinds.offers);
     return ok;
 }
 
@@ -137,18 +138,12 @@ void job_meet_workers(struct job_run *job)
     }
 }
 
-void jobs_meet_worker(struct server *server, const struct member *newcomer)
+void jobs_meet_worker(struct jobs *jobs, const char *kind, bool is_first)
 {
-    bool is_new_kind = true;
-    for (size_t i = 0; is_new_kind && i < server->member_count; i++) {
-        const struct member *other = server->members[i];
-        is_new_kind =
-            other == newcomer || !other->introduced || strcmp(other->kind, newcomer->kind) != 0;
+    for (size_t i = 0; is_first && i < jobs->count; i++) {
+        job_meet_workers(jobs->items[i]);
     }
-    for (size_t i = 0; is_new_kind && i < server->job_count; i++) {
-        job_meet_workers(server->jobs[i]);
-    }
-    task_queue_advance(server, newcomer->kind);
+    tasks_advance(jobs->tasks, kind);
 }
 
 char *job_lacks(const struct job_run *job)
@@ -160,12 +155,13 @@ char *job_lacks(const struct job_run *job)
                 return xformat("a worker whose device matches '%s'", patterns->items[i]);
             }
         }
-        const char *board = spec_board(job->specs[spec].spec);
+        const char *board = spec_board(job->specs[spec].loaded.spec);
         if (board && !has_task(job, spec, NULL)) {
             return xformat("a worker that was started with --board '%s'", board);
         }
         if (!has_task(job, spec, NULL)) {
-            return xformat("a worker with a %s device", toolchain_backend(job->specs[spec].spec));
+            return xformat("a worker with a %s device",
+                           toolchain_backend(job->specs[spec].loaded.spec));
         }
     }
     return NULL;

@@ -1,18 +1,7 @@
 // The life of one job.
-#include <stdarg.h>
-#include <stdio.h>
+#include "daemon/jobs/job_run.h"
 
 #include "base/file.h"
-#include "daemon/tasks/task_run.h"
-
-enum {
-    MOST_NOTES = 200
-};
-
-void job_hold(struct job_run *job)
-{
-    job->holders++;
-}
 
 void job_release(struct job_run *job)
 {
@@ -20,31 +9,14 @@ void job_release(struct job_run *job)
         return;
     }
     for (size_t i = 0; i < job->request.specs.count; i++) {
-        siblings_clear(&job->specs[i]);
+        loaded_spec_clear(&job->specs[i].loaded);
         strings_clear(&job->specs[i].kinds);
         strings_clear(&job->specs[i].queued_kinds);
-        spec_shapes_free(job->specs[i].shapes, job->specs[i].shape_count);
-        build_cache_free(job->specs[i].cache);
-        spec_manifest_clear(&job->specs[i].manifest);
-        spec_free(job->specs[i].spec);
     }
-    folder_remove(job->folder);
-    free(job->folder);
+    folder_remove(job->settings.folder);
+    free(job->settings.folder);
     free(job->specs);
     job->specs = NULL;
-}
-
-void job_note(struct job_run *job, const char *format, ...)
-{
-    char note[1024];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(note, sizeof note, format, args);
-    va_end(args);
-    if (job->status.notes.count < MOST_NOTES && !strings_contain(&job->status.notes, note)) {
-        strings_add(&job->status.notes, note);
-        job->status.revision++;
-    }
 }
 
 void job_start(struct job_run *job)
@@ -79,8 +51,8 @@ void job_schedule(struct job_run *job)
         start.ended_trials += task_status_ended(task) ? outcome_counts_total(task->counts) : 0;
     }
     job->scheduled = true;
-    server_notify(job->server,
-                  &(struct event){.kind = EVENT_JOB_START, .id = job->status.id, .job = &start});
+    services_notify(job->services,
+                    &(struct event){.kind = EVENT_JOB_START, .id = job->status.id, .job = &start});
     job_gather(job);
 }
 
@@ -92,27 +64,28 @@ void job_gather(struct job_run *job)
     struct event event = {.kind = EVENT_JOB_GATHER, .id = job->status.id};
     for (size_t i = 0; !event.waiting && i < job->status.task_count; i++) {
         const struct task_run *task = job->tasks[i];
-        event.waiting = task && task_is_starting(task);
+        event.waiting = task && task_run_is_starting(task);
     }
-    server_notify(job->server, &event);
+    services_notify(job->services, &event);
 }
 
 static void begin_ending(struct job_run *job, enum job_state verdict)
 {
     job->ending = true;
     job->verdict = verdict;
+    uploads_release(job->jobs->uploads, -job->status.id);
     for (size_t i = 0; i < job->status.task_count; i++) {
         if (job->tasks[i]) {
-            task_run_give_up_waiting(job->tasks[i]);
+            task_run_cancel(job->tasks[i]);
         }
     }
     if (job->scheduled) {
         job->status.elapsed_s =
-            (double)scheduler_job_elapsed_ms(job->server->scheduler, job->status.id) / 1000;
-        bool may_audit = verdict == JOB_CANCELLED && job->server->phase == SERVER_SERVING &&
-                         !job->server->trouble;
+            (double)scheduler_job_elapsed_ms(job->services->scheduler, job->status.id) / 1000;
+        bool may_audit = verdict == JOB_CANCELLED && job->services->phase == SERVER_SERVING &&
+                         !job->services->trouble;
         enum event_kind kind = may_audit ? EVENT_JOB_CANCEL : EVENT_JOB_END;
-        server_notify(job->server, &(struct event){.kind = kind, .id = job->status.id});
+        services_notify(job->services, &(struct event){.kind = kind, .id = job->status.id});
     }
 }
 
@@ -121,7 +94,7 @@ void job_stop(struct job_run *job, const struct error *err)
     if (job->ending) {
         return;
     }
-    job_hold(job);
+    job->holders++;
     if (err) {
         xstrset(&job->status.error, err->message);
         job->status.error_kind = err->kind;

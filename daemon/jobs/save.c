@@ -34,7 +34,7 @@ static void finish_saving(void *context, const struct error *err)
         call_reply(saving->call, &(struct reply){.job_id = saving->id});
     }
     if (saving->is_last && !err && job->status.state < JOB_DONE) {
-        log_info(job->server->log, "job %lld: %s", (long long)saving->id,
+        log_info(job->services->log, "job %lld: %s", (long long)saving->id,
                  job_state_name(saving->state));
         job->status.state = saving->state;
         job->status.revision++;
@@ -48,14 +48,14 @@ static void finish_saving(void *context, const struct error *err)
 
 static void save_as(struct job_run *job, enum job_state state, struct call *call)
 {
-    struct server *server = job->server;
+    struct services *services = job->services;
     struct saving *saving = xcalloc(1, sizeof *saving);
     *saving =
         (struct saving){job, call, state, job->closed && state >= JOB_DONE, .id = job->status.id};
     job->changed = false;
-    job->saved_at = uv_now(&server->loop);
-    job_hold(job);
-    if (server->options->private_db) {
+    job->saved_at = uv_now(&services->loop);
+    job->holders++;
+    if (services->options->private_db) {
         finish_saving(saving, NULL);
         return;
     }
@@ -63,13 +63,13 @@ static void save_as(struct job_run *job, enum job_state state, struct call *call
     status.state = state;
     saving->request = job_request_json(&job->request);
     saving->status = job_status_json(&status);
-    storage_write(server->storage, (struct storage_work){write_job, finish_saving, saving});
-    storage_flush(server->storage);
+    storage_write(services->storage, (struct storage_work){write_job, finish_saving, saving});
+    storage_flush(services->storage);
 }
 
 void job_save(struct job_run *job, struct call *call)
 {
-    bool decided = job->ending && job->server->phase != SERVER_CLOSING;
+    bool decided = job->ending && job->services->phase != SERVER_CLOSING;
     save_as(job, decided ? job->verdict : JOB_WAITING, call);
 }
 
@@ -77,7 +77,8 @@ void job_save_if_due(struct job_run *job)
 {
     size_t tasks = job->status.task_count;
     uint64_t interval_ms = tasks > MOST_TASKS_SAVED_AT_ONCE ? tasks : 0;
-    if (job->changed && !job->ending && uv_now(&job->server->loop) >= job->saved_at + interval_ms) {
+    if (job->changed && !job->ending &&
+        uv_now(&job->services->loop) >= job->saved_at + interval_ms) {
         job_save(job, NULL);
     }
 }

@@ -1,9 +1,6 @@
 // Takes a job in: lays out its files, and checks it before it is acknowledged.
 #include "base/file.h"
-#include "daemon/tasks/task_run.h"
-#include "daemon/services/upload_cache.h"
-#include "daemon/services/uploads.h"
-#include "results/formats/spec_file.h"
+#include "daemon/jobs/job_run.h"
 #include "search/search.h"
 
 enum {
@@ -11,71 +8,49 @@ enum {
 };
 
 struct staging {
-    uv_work_t work;
     struct job_run *job;
     struct call *call;
-    bool ok;
-    struct error err;
 };
-
-static bool load_spec(const struct job_run *job, size_t index, struct error *err)
-{
-    struct job_spec *loaded = &job->specs[index];
-    char *path = xformat("%s/files/%s", job->folder, job->request.specs.items[index]);
-    loaded->spec = spec_load(path, err);
-    free(path);
-    bool ok = loaded->spec && spec_manifest(loaded->spec, &loaded->manifest, err) &&
-              spec_choose_shapes(loaded->spec, &job->request.shapes, &loaded->shapes,
-                                 &loaded->shape_count, err) &&
-              toolchain_check(loaded->spec, err);
-    loaded->cache = loaded->shape_count > 1 ? build_cache_new() : NULL;
-    siblings_plan(loaded);
-    return ok;
-}
-
-bool job_call_confined(const struct job_run *job, bool (*work)(void *context, struct error *err),
-                       void *context, struct error *err)
-{
-    return sandbox_call(job->server->options->policy, job->folder, work, context, err);
-}
 
 static bool load_specs(void *context, struct error *err)
 {
     const struct job_run *job = context;
     bool ok = true;
     for (size_t i = 0; ok && i < job->request.specs.count; i++) {
-        ok = load_spec(job, i, err);
+        char *path = xformat("%s/files/%s", job->settings.folder, job->request.specs.items[i]);
+        ok = loaded_spec_read(&job->specs[i].loaded, path, &job->request.shapes, err);
+        free(path);
     }
     return ok;
 }
 
-static void stage(uv_work_t *work)
+static bool stage(void *staging, struct error *err)
 {
-    struct staging *staging = work->data;
-    struct job_run *job = staging->job;
-    char *folder = path_join(job->folder, "files");
-    staging->ok = (job->strategy = strategy_find(job->request.strategy, &staging->err)) &&
-                  uploads_lay_out(job->server, &job->request, folder, &staging->err) &&
-                  job_call_confined(job, load_specs, job, &staging->err);
+    struct job_run *job = ((struct staging *)staging)->job;
+    char *folder = path_join(job->settings.folder, "files");
+    bool ok =
+        (job->settings.strategy = strategy_find(job->request.strategy, err)) &&
+        uploads_lay_out(job->jobs->uploads, &job->request, folder, err) &&
+        sandbox_call(job->services->options->policy, job->settings.folder, load_specs, job, err);
     free(folder);
+    return ok;
 }
 
-static void finish_staging(uv_work_t *work, int status)
+static void finish_staging(void *context, const struct error *err)
 {
-    (void)status;
-    struct staging *staging = work->data;
+    struct staging *staging = context;
     struct job_run *job = staging->job;
-    if (staging->ok) {
+    if (!err) {
         job_save(job, staging->call);
         job_start(job);
     } else {
         if (staging->call) {
-            call_answer(staging->call, &staging->err);
+            call_answer(staging->call, err);
         }
-        job_stop(job, &staging->err);
+        job_stop(job, err);
     }
     if (!staging->call) {
-        jobs_resume_after(job->server, job->status.id);
+        jobs_resume_after(job->jobs, job->status.id);
     }
     job_release(job);
     free(staging);
@@ -83,30 +58,42 @@ static void finish_staging(uv_work_t *work, int status)
 
 void job_stage(struct job_run *job, struct call *call)
 {
-    struct staging *staging = xcalloc(1, sizeof *staging);
-    staging->work.data = staging;
-    staging->job = job;
-    staging->call = call;
-    job->folder = xformat("%s/%lld", job->server->work_folder, (long long)job->status.id);
-    job->specs = xcalloc(job->request.specs.count, sizeof *job->specs);
-    job_hold(job);
-    uv_queue_work(&job->server->loop, &staging->work, stage, finish_staging);
+    const struct job_request *request = &job->request;
+    job->settings = (struct task_settings){
+        .job = job->status.id,
+        .priority = request->priority,
+        .trials = request->trials,
+        .shares_budget = request->total_trials || request->time_s > 0,
+        .seed = request->seed,
+        .fresh = request->fresh,
+        .no_cutoff = request->no_cutoff,
+        .no_history = request->no_history,
+        .try_words = request->is_try ? &request->try_words : NULL,
+        .skips_audit = request->is_try && request->skip_audit,
+        .folder = xformat("%s/%lld", job->services->work_folder, (long long)job->status.id),
+        .observer = &job_observer,
+        .context = job,
+    };
+    job->specs = xcalloc(request->specs.count, sizeof *job->specs);
+    job->holders++;
+    const struct staging staging = {job, call};
+    services_run(job->services, stage, finish_staging, xmemdup(&staging, sizeof staging));
 }
 
 // True if it answered: this job is known, lacks files, or cannot be taken.
-static bool answer_at_once(const struct server *server, struct call *call)
+static bool answer_at_once(const struct jobs *jobs, struct call *call)
 {
     const struct job_request *request = &call_request(call)->job;
     struct reply reply = {0};
     size_t unfinished = 0;
-    for (size_t i = 0; i < server->job_count; i++) {
-        const struct job_run *job = server->jobs[i];
+    for (size_t i = 0; i < jobs->count; i++) {
+        const struct job_run *job = jobs->items[i];
         unfinished += !job->ending;
         reply.job_id =
             request->nonce && job->request.nonce == request->nonce ? job->status.id : reply.job_id;
     }
     for (size_t i = 0; !reply.job_id && i < request->file_count; i++) {
-        if (!uploads_have(server, &request->files[i].digest)) {
+        if (!uploads_have(jobs->uploads, &request->files[i].digest)) {
             *ARRAY_PUSH(reply.missing, reply.missing_count) = request->files[i].digest;
         }
     }
@@ -124,33 +111,33 @@ static bool answer_at_once(const struct server *server, struct call *call)
     return answered;
 }
 
-void serve_submit(struct server *server, const struct grant *grant, struct call *call)
+void jobs_serve_submit(struct jobs *jobs, const char *owner, struct call *call)
 {
     struct error err;
-    upload_cache_forget(server, call_connection(call));
-    upload_cache_expect(server, call);
-    if (answer_at_once(server, call)) {
+    uploads_hold(jobs->uploads, call_connection(call), &call_request(call)->job);
+    if (answer_at_once(jobs, call)) {
         return;
     }
-    bool has_room = uploads_make_room_to_lay_out(server, &call_request(call)->job, &err);
-    upload_cache_forget(server, call_connection(call));
+    bool has_room = uploads_make_room_to_lay_out(jobs->uploads, &call_request(call)->job, &err);
+    uploads_release(jobs->uploads, call_connection(call));
     if (!has_room) {
         call_answer(call, &err);
         return;
     }
-    struct job_run *job = jobs_add(server);
+    struct job_run *job = jobs_add(jobs);
     job->request = call_request(call)->job;
     call_request(call)->job = (struct job_request){0};
     job->status = (struct job_status){
-        .id = ++server->last_job,
+        .id = ++jobs->last_id,
         .revision = 1,
-        .owner = xstrdup(grant->name),
+        .owner = xstrdup(owner),
         .priority = job->request.priority,
         .trials = job->request.trials,
         .total_trials = job->request.total_trials,
         .time_s = job->request.time_s,
     };
-    log_info(server->log, "job %lld from %s: %s", (long long)job->status.id, grant->name,
+    log_info(jobs->services->log, "job %lld from %s: %s", (long long)job->status.id, owner,
              path_name(job->request.specs.items[0]));
+    uploads_hold(jobs->uploads, -job->status.id, &job->request);
     job_stage(job, call);
 }

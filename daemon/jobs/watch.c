@@ -1,6 +1,5 @@
 // What clients see of jobs, and may do to them.
-#include "daemon/requests.h"
-#include "daemon/tasks/task_run.h"
+#include "daemon/jobs/job_run.h"
 
 enum {
     SHORTEST_WATCH_MS = 250,
@@ -28,22 +27,27 @@ static char *tasks_wait_for(const struct job_run *job)
     return reason ? reason : job_lacks(job);
 }
 
-struct job_status job_view(const struct job_run *job)
+static struct job_status job_view(const struct job_run *job)
 {
     struct job_status view = job->status;
     view.waiting_for = NULL;
-    if (job->ending && job->verdict == JOB_CANCELLED && !job->server->options->private_db &&
-        storage_trouble(job->server->storage)) {
+    if (job->ending && job->verdict == JOB_CANCELLED && !job->services->options->private_db &&
+        storage_trouble(job->services->storage)) {
         view.state = JOB_CANCELLED;
     }
     if (view.state < JOB_DONE) {
-        const char *trouble = job->server->trouble;
+        const char *trouble = job->services->trouble;
         view.waiting_for = trouble                        ? xstrdup(trouble)
                            : job->started && !job->ending ? tasks_wait_for(job)
                                                           : NULL;
         view.state = view.waiting_for || !job->started ? JOB_WAITING : JOB_RUNNING;
     }
     return view;
+}
+
+struct job_status jobs_view(const struct jobs *jobs, size_t index)
+{
+    return job_view(jobs->items[index]);
 }
 
 // Progress waits a little, and longer for a large answer, so that a busy job costs its watchers
@@ -63,7 +67,7 @@ static uint64_t patience_ms(const struct job_run *job, uint64_t revision)
 
 void job_answer_watchers(struct job_run *job)
 {
-    uint64_t now = uv_now(&job->server->loop);
+    uint64_t now = uv_now(&job->services->loop);
     for (size_t i = job->watcher_count; i-- > 0;) {
         struct call *call = job->watchers[i].call;
         const struct request *request = call_request(call);
@@ -71,7 +75,7 @@ void job_answer_watchers(struct job_run *job)
             continue;
         }
         ARRAY_REMOVE(job->watchers, job->watcher_count, i);
-        if (!access_check(job->server, request->secret)) {
+        if (!access_check(job->jobs->access, request->secret)) {
             call_deny(call);
             continue;
         }
@@ -82,10 +86,10 @@ void job_answer_watchers(struct job_run *job)
 }
 
 // Answers the call if there is none.
-static struct job_run *job_named_in(const struct server *server, struct call *call)
+static struct job_run *job_named_in(const struct jobs *jobs, struct call *call)
 {
     int64_t id = call_request(call)->job_id;
-    struct job_run *job = jobs_find(server, id);
+    struct job_run *job = jobs_find(jobs, id);
     if (!job) {
         struct error err;
         error_set(&err, ERROR_INPUT, "there is no job %lld; `tune jobs` lists them", (long long)id);
@@ -94,14 +98,14 @@ static struct job_run *job_named_in(const struct server *server, struct call *ca
     return job;
 }
 
-void serve_watch(struct server *server, const struct grant *grant, struct call *call)
+void jobs_serve_watch(struct jobs *jobs, struct call *call)
 {
-    (void)grant;
-    struct job_run *job = job_named_in(server, call);
+    struct job_run *job = job_named_in(jobs, call);
     if (!job) {
         return;
     }
-    *ARRAY_PUSH(job->watchers, job->watcher_count) = (struct watcher){call, uv_now(&server->loop)};
+    *ARRAY_PUSH(job->watchers, job->watcher_count) =
+        (struct watcher){call, uv_now(&jobs->services->loop)};
     job_answer_watchers(job);
 }
 
@@ -111,9 +115,9 @@ static void answer_cancel(void *call, const struct error *err)
 }
 
 // The answer follows the commit, or its failure: a job can be stopped on a full disk.
-void serve_cancel(struct server *server, const struct grant *grant, struct call *call)
+void jobs_serve_cancel(struct jobs *jobs, const struct grant *grant, struct call *call)
 {
-    struct job_run *job = job_named_in(server, call);
+    struct job_run *job = job_named_in(jobs, call);
     if (!job) {
         return;
     }
@@ -126,11 +130,10 @@ void serve_cancel(struct server *server, const struct grant *grant, struct call 
     }
     job_stop(job, NULL);
     job_save(job, NULL);
-    if (server->options->private_db) {
+    if (jobs->services->options->private_db) {
         answer_cancel(call, NULL);
     } else {
-        storage_read(server->storage,
-                     (struct storage_work){storage_do_nothing, answer_cancel, call});
+        storage_read(jobs->services->storage, (struct storage_work){NULL, answer_cancel, call});
     }
 }
 
@@ -149,14 +152,13 @@ static void drop_excess_tasks(struct job_status *views, size_t count)
     }
 }
 
-void serve_jobs(struct server *server, const struct grant *grant, struct call *call)
+void jobs_serve_list(const struct jobs *jobs, struct call *call)
 {
-    (void)grant;
-    size_t count = server->job_count;
+    size_t count = jobs->count;
     struct reply reply = {.jobs = xcalloc(count, sizeof *reply.jobs), .job_count = count};
     for (size_t i = 0; i < count; i++) {
         struct job_status *view = &reply.jobs[i];
-        *view = job_view(server->jobs[i]);
+        *view = job_view(jobs->items[i]);
         view->notes = (struct strings){0};
         view->build_commands = view->build_output = NULL;
     }

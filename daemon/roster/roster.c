@@ -1,31 +1,75 @@
 #include "daemon/roster/roster.h"
 
-#include "daemon/jobs/job_run.h"
-#include "daemon/requests.h"
 #include "daemon/roster/worker_name.h"
 
-struct member *roster_find(const struct server *server, uint64_t session)
+struct member {
+    uint64_t session;
+    char *name;
+    char *token_name;
+    struct worker_device offer;
+    double memory_limit;
+    uint32_t connection;
+    struct call *poll;       // Parked until there is an order. May be null.
+    struct receipt *receipt; // Set while the poll waits for its report to be committed.
+    uint64_t polled_at;
+    bool has_joined; // `on_join` has been called for it.
+};
+
+struct roster {
+    struct services *services;
+    void (*on_join)(void *context, const char *kind, bool is_first);
+    void *context;
+    struct member **members;
+    size_t member_count;
+    struct map by_session;
+};
+
+struct roster *roster_new(struct services *services,
+                          void (*on_join)(void *context, const char *kind, bool is_first),
+                          void *context)
 {
-    const union map_value *value = map_find(&server->members_by_session, &session, sizeof session);
-    return value ? value->pointer : NULL;
+    return xmemdup(&(struct roster){services, on_join, .context = context}, sizeof(struct roster));
 }
 
-static struct member *admit(struct server *server, const struct grant *grant,
+void roster_free(struct roster *roster)
+{
+    map_clear(&roster->by_session, NULL);
+    free(roster->members);
+    free(roster);
+}
+
+const char *roster_name(const struct roster *roster, uint64_t session)
+{
+    const struct member *member = find_by_id(&roster->by_session, session);
+    return member ? member->name : NULL;
+}
+
+const struct worker_device *roster_device(const struct roster *roster, size_t index)
+{
+    return index < roster->member_count ? &roster->members[index]->offer : NULL;
+}
+
+static void notify(struct roster *roster, enum event_kind kind, const struct member *member)
+{
+    services_notify(roster->services, &(struct event){.kind = kind, .id = member->session});
+}
+
+static struct member *admit(struct roster *roster, const char *token_name,
                             const struct worker_identity *identity)
 {
     struct member *member = xcalloc(1, sizeof *member);
     member->session = identity->session;
     member->name = xstrdup(identity->name);
-    member->token_name = xstrdup(grant->name);
-    member->device = device_copy(&identity->device);
-    xstrset(&member->device.abi, identity->device.abi ? identity->device.abi : "");
-    xstrset(&member->device.features, identity->device.features ? identity->device.features : "");
-    member->kind = device_kind(&member->device);
+    member->token_name = xstrdup(token_name);
+    member->offer.device = device_copy(&identity->device);
+    xstrset(&member->offer.device.abi, identity->device.abi ? identity->device.abi : "");
+    xstrset(&member->offer.device.features,
+            identity->device.features ? identity->device.features : "");
+    member->offer.kind = device_kind(&member->offer.device);
     member->memory_limit = identity->memory_limit;
-    *ARRAY_PUSH(server->members, server->member_count) = member;
-    map_put(&server->members_by_session, &member->session, sizeof member->session, NULL)->pointer =
-        member;
-    log_info(server->log, "worker %s joined, with %s", member->name, member->kind);
+    *ARRAY_PUSH(roster->members, roster->member_count) = member;
+    map_put(&roster->by_session, &member->session, sizeof member->session, NULL)->pointer = member;
+    log_info(roster->services->log, "worker %s joined, with %s", member->name, member->offer.kind);
     return member;
 }
 
@@ -38,209 +82,223 @@ static void drop_poll(struct member *member)
     }
 }
 
-static void remove_member(struct server *server, size_t index)
+static void remove_member(struct roster *roster, size_t index)
 {
-    struct member *member = server->members[index];
-    ARRAY_REMOVE(server->members, server->member_count, index);
-    map_remove(&server->members_by_session, &member->session, sizeof member->session);
+    struct member *member = roster->members[index];
+    ARRAY_REMOVE(roster->members, roster->member_count, index);
+    map_remove(&roster->by_session, &member->session, sizeof member->session);
     drop_poll(member);
-    device_clear(&member->device);
+    device_clear(&member->offer.device);
     free(member->name);
     free(member->token_name);
-    free(member->kind);
+    free(member->offer.kind);
     free(member);
 }
 
-static void dismiss(struct server *server, const struct member *member)
+static void dismiss(struct roster *roster, const struct member *member)
 {
-    server_notify(server, &(struct event){.kind = EVENT_LEAVE, .id = member->session});
+    notify(roster, EVENT_LEAVE, member);
     size_t index = 0;
-    while (server->members[index] != member) {
+    while (roster->members[index] != member) {
         index++;
     }
-    remove_member(server, index);
+    remove_member(roster, index);
 }
 
-void roster_send(struct member *member, const struct reply *reply)
+static void answer_poll(struct member *member, const struct reply *reply)
 {
     call_reply(member->poll, reply);
     member->poll = NULL;
 }
 
-static void take_report(struct server *server, const struct member *member,
+void roster_send_order(struct roster *roster, uint64_t session, const struct reply *reply)
+{
+    struct member *member = find_by_id(&roster->by_session, session);
+    if (member && member->poll) {
+        answer_poll(member, reply);
+    }
+}
+
+static void announce(struct roster *roster, struct member *newcomer)
+{
+    bool is_first = true;
+    for (size_t i = 0; is_first && i < roster->member_count; i++) {
+        const struct member *other = roster->members[i];
+        is_first = !other->has_joined || strcmp(other->offer.kind, newcomer->offer.kind) != 0;
+    }
+    newcomer->has_joined = true;
+    roster->on_join(roster->context, newcomer->offer.kind, is_first);
+}
+
+static void take_report(struct roster *roster, const struct member *member,
                         const struct request *request)
 {
     if (request->report.kind == REPORT_FAULT && request->report.message) {
-        log_warning(server->log, "worker %s: %s", member->name, request->report.message);
+        log_warning(roster->services->log, "worker %s: %s", member->name, request->report.message);
     }
-    server_notify(server, &(struct event){.kind = EVENT_REPORT,
-                                          .id = member->session,
-                                          .lease = request->lease,
-                                          .report = &request->report});
+    services_notify(roster->services, &(struct event){.kind = EVENT_REPORT,
+                                                      .id = member->session,
+                                                      .lease = request->lease,
+                                                      .report = &request->report});
 }
 
 // From now on the member's poll may be answered.
-static void accept_poll(struct server *server, struct member *member)
+static void accept_poll(struct roster *roster, struct member *member)
 {
     if (call_request(member->poll)->worker.leaving) {
-        log_info(server->log, "worker %s left", member->name);
-        roster_send(member, &(struct reply){0});
-        dismiss(server, member);
+        log_info(roster->services->log, "worker %s left", member->name);
+        answer_poll(member, &(struct reply){0});
+        dismiss(roster, member);
         return;
     }
-    member->polled_at = uv_now(&server->loop);
-    char *name = worker_name_without_lane(member->name, member->device.backend);
+    member->polled_at = uv_now(&roster->services->loop);
+    char *name = worker_name_without_lane(member->name, member->offer.device.backend);
     const struct worker_traits traits = {name, strcmp(name, member->name) != 0,
                                          member->memory_limit};
-    server_notify(server, &(struct event){.kind = EVENT_POLL,
-                                          .id = member->session,
-                                          .device = member->kind,
-                                          .worker = traits});
+    services_notify(roster->services, &(struct event){.kind = EVENT_POLL,
+                                                      .id = member->session,
+                                                      .device = member->offer.kind,
+                                                      .worker = traits});
     free(name);
-    if (!member->introduced) {
-        member->introduced = true;
-        jobs_meet_worker(server, member);
+    if (!member->has_joined) {
+        announce(roster, member);
     }
 }
 
 // An empty write, which is committed with or after the result that a poll brought.
 struct receipt {
-    struct server *server;
+    struct roster *roster;
     uint64_t session;
 };
 
 static void take_receipt(void *context, const struct error *err)
 {
     struct receipt *receipt = context;
-    struct member *member = roster_find(receipt->server, receipt->session);
+    struct member *member = find_by_id(&receipt->roster->by_session, receipt->session);
     if (!err && member && member->receipt == receipt) {
         member->receipt = NULL;
-        accept_poll(receipt->server, member);
+        accept_poll(receipt->roster, member);
     }
     free(receipt);
 }
 
 // Any answer tells a worker that it may forget its report, so the answer waits for the commit. A
 // private server's worker ends with it, and need not wait.
-static void accept_once_committed(struct server *server, struct member *member)
+static void accept_once_committed(struct roster *roster, struct member *member)
 {
-    if (!call_request(member->poll)->lease || server->options->private_db ||
-        storage_backlog(server->storage) == 0) {
-        accept_poll(server, member);
+    if (!call_request(member->poll)->lease || roster->services->options->private_db ||
+        storage_backlog(roster->services->storage) == 0) {
+        accept_poll(roster, member);
         return;
     }
-    member->receipt = xmemdup(&(struct receipt){server, member->session}, sizeof *member->receipt);
-    storage_write(server->storage,
-                  (struct storage_work){storage_do_nothing, take_receipt, member->receipt});
-    storage_flush(server->storage);
+    member->receipt = xmemdup(&(struct receipt){roster, member->session}, sizeof *member->receipt);
+    storage_write(roster->services->storage,
+                  (struct storage_work){NULL, take_receipt, member->receipt});
+    storage_flush(roster->services->storage);
 }
 
-void serve_poll(struct server *server, const struct grant *grant, struct call *call)
+void roster_serve_poll(struct roster *roster, const char *token_name, struct call *call)
 {
     const struct request *request = call_request(call);
-    struct member *member = roster_find(server, request->worker.session);
-    member = member ? member : admit(server, grant, &request->worker);
+    struct member *member = find_by_id(&roster->by_session, request->worker.session);
+    member = member ? member : admit(roster, token_name, &request->worker);
     member->connection = call_connection(call);
     if (member->poll) {
-        server_notify(server, &(struct event){.kind = EVENT_WITHDRAW, .id = member->session});
+        notify(roster, EVENT_WITHDRAW, member);
         drop_poll(member);
     }
     if (request->lease) {
-        take_report(server, member, request);
+        take_report(roster, member, request);
     }
     member->poll = call;
-    accept_once_committed(server, member);
+    accept_once_committed(roster, member);
 }
 
-void serve_heartbeat(struct server *server, const struct grant *grant, struct call *call)
+void roster_serve_heartbeat(struct roster *roster, struct call *call)
 {
-    (void)grant;
     const struct request *request = call_request(call);
     uint64_t session = request->worker.session;
-    struct member *member = roster_find(server, session);
+    struct member *member = find_by_id(&roster->by_session, session);
     if (member) {
         member->connection = call_connection(call);
     }
-    server_notify(server, &(struct event){.kind = EVENT_HEARTBEAT,
-                                          .id = session,
-                                          .lease = request->lease,
-                                          .waiting = request->waiting});
+    services_notify(roster->services, &(struct event){.kind = EVENT_HEARTBEAT,
+                                                      .id = session,
+                                                      .lease = request->lease,
+                                                      .waiting = request->waiting});
     struct worker_view view = {0};
-    scheduler_view_worker(server->scheduler, session, &view);
+    scheduler_view_worker(roster->services->scheduler, session, &view);
     call_reply(call, &(struct reply){.lease = view.lease == request->lease ? view.lease : 0});
 }
 
-void roster_hang_up(struct server *server, uint32_t connection)
+void roster_hang_up(struct roster *roster, uint32_t connection)
 {
-    for (size_t i = 0; i < server->member_count; i++) {
-        struct member *member = server->members[i];
+    for (size_t i = 0; i < roster->member_count; i++) {
+        struct member *member = roster->members[i];
         if (member->connection == connection) {
-            server_notify(server, &(struct event){.kind = EVENT_HANG_UP, .id = member->session});
+            notify(roster, EVENT_HANG_UP, member);
             drop_poll(member);
         }
     }
 }
 
-void roster_expel(struct server *server, const char *token_name)
+void roster_expel(struct roster *roster, const char *token_name)
 {
-    for (size_t i = server->member_count; i-- > 0;) {
-        struct member *member = server->members[i];
+    for (size_t i = roster->member_count; i-- > 0;) {
+        struct member *member = roster->members[i];
         if (strcmp(member->token_name, token_name) != 0) {
             continue;
         }
-        server_notify(server, &(struct event){.kind = EVENT_WITHDRAW, .id = member->session});
+        notify(roster, EVENT_WITHDRAW, member);
         if (member->poll) {
             call_deny(member->poll);
             member->poll = NULL;
         }
-        dismiss(server, member);
+        dismiss(roster, member);
     }
 }
 
-void roster_tidy(struct server *server)
+void roster_tidy(struct roster *roster)
 {
-    uint64_t now = uv_now(&server->loop);
-    for (size_t i = server->member_count; i-- > 0;) {
-        struct member *member = server->members[i];
+    uint64_t now = uv_now(&roster->services->loop);
+    for (size_t i = roster->member_count; i-- > 0;) {
+        struct member *member = roster->members[i];
         struct worker_view view;
         if (member->receipt) {
             continue;
         }
-        if (!scheduler_view_worker(server->scheduler, member->session, &view)) {
-            log_warning(server->log, "lost worker %s", member->name);
-            remove_member(server, i);
+        if (!scheduler_view_worker(roster->services->scheduler, member->session, &view)) {
+            log_warning(roster->services->log, "lost worker %s", member->name);
+            remove_member(roster, i);
         } else if (member->poll && now - member->polled_at >= PROTOCOL_POLL_MS - 1000) {
-            server_notify(server, &(struct event){.kind = EVENT_WITHDRAW, .id = member->session});
-            roster_send(member, &(struct reply){0});
+            notify(roster, EVENT_WITHDRAW, member);
+            answer_poll(member, &(struct reply){0});
         }
     }
 }
 
-void roster_clear(struct server *server)
+void roster_close(struct roster *roster)
 {
-    while (server->member_count > 0) {
-        struct member *member = server->members[server->member_count - 1];
-        if (member->poll && !member->receipt && !server->options->private_db) {
-            roster_send(member, &(struct reply){0}); // Its last report is safe.
+    while (roster->member_count > 0) {
+        struct member *member = roster->members[roster->member_count - 1];
+        if (member->poll && !member->receipt && !roster->services->options->private_db) {
+            answer_poll(member, &(struct reply){0}); // Its last report is safe.
         }
-        remove_member(server, server->member_count - 1);
+        remove_member(roster, roster->member_count - 1);
     }
-    free(server->members);
-    server->members = NULL;
-    map_clear(&server->members_by_session, NULL);
 }
 
-struct worker_status *roster_view(const struct server *server, size_t *count)
+struct worker_status *roster_view(const struct roster *roster, size_t *count)
 {
-    struct worker_status *workers = xcalloc(server->member_count, sizeof *workers);
+    struct worker_status *workers = xcalloc(roster->member_count, sizeof *workers);
     *count = 0;
-    for (size_t i = 0; i < server->member_count; i++) {
-        const struct member *member = server->members[i];
+    for (size_t i = 0; i < roster->member_count; i++) {
+        const struct member *member = roster->members[i];
         struct worker_view view;
-        if (scheduler_view_worker(server->scheduler, member->session, &view)) {
+        if (scheduler_view_worker(roster->services->scheduler, member->session, &view)) {
             workers[(*count)++] = (struct worker_status){
                 .name = member->name,
-                .device = member->kind,
+                .device = member->offer.kind,
                 .state = view.is_set_aside ? "set aside"
                          : view.waiting    ? "waiting for its device"
                          : view.unsteady   ? "unsteady"
@@ -253,13 +311,4 @@ struct worker_status *roster_view(const struct server *server, size_t *count)
         }
     }
     return workers;
-}
-
-void serve_workers(struct server *server, const struct grant *grant, struct call *call)
-{
-    (void)grant;
-    struct reply reply = {0};
-    reply.workers = roster_view(server, &reply.worker_count);
-    call_reply(call, &reply);
-    free(reply.workers);
 }

@@ -4,12 +4,20 @@
 // event about one that is gone is ignored. A configuration is opaque text.
 #pragma once
 
+#include "base/map.h"
 #include "schema/records/order.h"
 
 enum {
     SCHEDULER_LEADERS = 8,        // The best trials that a task keeps at hand.
     SCHEDULER_DUPLICATES = 65536, // The launches whose results a task remembers.
 };
+
+// For a map of pointers by id. Null if there is none.
+static inline void *find_by_id(const struct map *map, uint64_t id)
+{
+    const union map_value *value = map_find(map, &id, sizeof id);
+    return value ? value->pointer : NULL;
+}
 
 struct scheduler_limits {
     size_t build_slots;
@@ -66,12 +74,12 @@ struct task_start {
     bool learns;            // Its proposals depend on results, so few should be made ahead.
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
-    struct objective objective;      // Only a time has a cut-off, calibration runs and a pace.
-    bool needs_reference_candidate;  // It has no reference, so the first candidate that runs serves
-                                     // as one.
-    const char *reference_candidate; // The one that already does, or null.
-    const char *new_default; // If this one comes out wrong, it is the reference candidate that is.
-                             // May be null.
+    struct objective objective; // Only a time has a cut-off, calibration runs and a pace.
+    bool needs_reference_candidate; // It has no reference, so the first candidate that runs serves
+                                    // as one.
+    char *reference_candidate;      // The one that already does, or null.
+    char *new_default; // If this one comes out wrong, it is the reference candidate that is.
+                       // May be null.
     uint64_t counts[OUTCOME_STATUS_COUNT]; // Of the stored trials.
     struct known_trials queue;      // Measured first and in order: the default, and trials to redo.
     struct known_trials leaders;    // The best stored trials, best first.

@@ -254,12 +254,6 @@ struct scheduler {
     size_t actions_taken;
 };
 
-static inline void *find_by_id(const struct map *map, uint64_t id)
-{
-    const union map_value *value = map_find(map, &id, sizeof id);
-    return value ? value->pointer : NULL;
-}
-
 static inline bool worker_serves(const struct worker_state *worker)
 {
     return worker->present && !worker->set_aside_until;

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "daemon/roster/roster.h"
 #include "schema/store/farm.h"
 
 enum {
@@ -25,59 +24,60 @@ static bool parse_role(const char *name, enum role *out)
     return false;
 }
 
-static struct grant *find_grant(const struct server *server, const char *name)
+static struct grant *find_grant(const struct access *access, const char *name)
 {
-    for (size_t i = 0; i < server->grant_count; i++) {
-        if (strcmp(server->grants[i].name, name) == 0) {
-            return &server->grants[i];
+    for (size_t i = 0; i < access->grant_count; i++) {
+        if (strcmp(access->grants[i].name, name) == 0) {
+            return &access->grants[i];
         }
     }
     return NULL;
 }
 
-static struct grant *set_grant(struct server *server, const char *name, enum role role,
+static struct grant *set_grant(struct access *access, const char *name, enum role role,
                                const struct digest *secret)
 {
-    struct grant *grant = find_grant(server, name);
-    grant = grant ? grant : ARRAY_PUSH(server->grants, server->grant_count);
+    struct grant *grant = find_grant(access, name);
+    grant = grant ? grant : ARRAY_PUSH(access->grants, access->grant_count);
     *grant = (struct grant){grant->name ? grant->name : xstrdup(name), role, *secret, clock_date()};
     return grant;
 }
 
 // Digests are compared, so the time that it takes tells nothing about a secret.
-const struct grant *access_check(const struct server *server, const char *secret)
+const struct grant *access_check(const struct access *access, const char *secret)
 {
     const struct digest digest = token_secret_digest(secret ? secret : "");
-    for (size_t i = 0; secret && i < server->grant_count; i++) {
-        if (digest_equal(&server->grants[i].secret, &digest)) {
-            return &server->grants[i];
+    for (size_t i = 0; secret && i < access->grant_count; i++) {
+        if (digest_equal(&access->grants[i].secret, &digest)) {
+            return &access->grants[i];
         }
     }
     return NULL;
 }
 
-static char *token_path(const struct server *server, enum role role)
+static char *token_path(const struct access *access, enum role role)
 {
-    return xformat("%s%s%s.token", server->options->state,
-                   text_ends_with(server->options->state, "/") ? "" : "/", role_names[role]);
+    return xformat("%s%s%s.token", access->services->options->state,
+                   text_ends_with(access->services->options->state, "/") ? "" : "/",
+                   role_names[role]);
 }
 
-static bool read_own_token(const struct server *server, enum role role, struct token *token)
+static bool read_own_token(const struct access *access, enum role role, struct token *token)
 {
     struct error ignored;
-    char *path = token_path(server, role);
+    char *path = token_path(access, role);
     bool found = token_read(path, token, &ignored);
     free(path);
     return found;
 }
 
-char *access_address(const struct server *server)
+char *access_address(const struct access *access)
 {
     struct token token;
-    if (server->options->listen) {
-        return xstrdup(server->options->listen);
+    if (access->services->options->listen) {
+        return xstrdup(access->services->options->listen);
     }
-    if (read_own_token(server, ROLE_WORKER, &token) || read_own_token(server, ROLE_ADMIN, &token)) {
+    if (read_own_token(access, ROLE_WORKER, &token) || read_own_token(access, ROLE_ADMIN, &token)) {
         return xformat("127.0.0.1%s", token.address + address_host_length(token.address));
     }
     return xstrdup("127.0.0.1:0");
@@ -102,16 +102,16 @@ static bool store_grant(struct store *store, const struct grant *grant, struct e
 }
 
 // A file of that name may be the operator's, or a token for another server.
-static bool may_write_token(const struct server *server, enum role role, struct error *err)
+static bool may_write_token(const struct access *access, enum role role, struct error *err)
 {
     struct stat status;
     struct token found;
     struct token own;
-    listener_describe(server->listener, &own);
-    char *path = token_path(server, role);
+    listener_describe(access->services->listener, &own);
+    char *path = token_path(access, role);
     bool ok = stat(path, &status) != 0 || status.st_size == 0 ||
-              (read_own_token(server, role, &found) &&
-               (strcmp(found.key, own.key) == 0 || access_check(server, found.secret))) ||
+              (read_own_token(access, role, &found) &&
+               (strcmp(found.key, own.key) == 0 || access_check(access, found.secret))) ||
               error_input(
                   err, "'%s' is not this server's token: move it, or choose another --state", path);
     free(path);
@@ -119,70 +119,70 @@ static bool may_write_token(const struct server *server, enum role role, struct 
 }
 
 // Keeps the secret that the file holds, unless that has been revoked. `store` may be null.
-static bool issue_own_token(struct server *server, struct store *store, enum role role,
+static bool issue_own_token(struct access *access, struct store *store, enum role role,
                             struct token *token, struct error *err)
 {
-    if (read_own_token(server, role, token) && access_check(server, token->secret)) {
+    if (read_own_token(access, role, token) && access_check(access, token->secret)) {
         return true;
     }
     token_new_secret(token);
     const struct digest secret = token_secret_digest(token->secret);
-    const struct grant *grant = set_grant(server, role_names[role], role, &secret);
+    const struct grant *grant = set_grant(access, role_names[role], role, &secret);
     return !store || store_grant(store, grant, err);
 }
 
-static bool write_own_token(const struct server *server, enum role role, struct token *token,
+static bool write_own_token(const struct access *access, enum role role, struct token *token,
                             struct error *err)
 {
-    listener_describe(server->listener, token);
-    char *path = token_path(server, role);
-    bool ok =
-        token_write(path, token, err) && (server->options->private_db || file_sync(path, err));
+    listener_describe(access->services->listener, token);
+    char *path = token_path(access, role);
+    bool ok = token_write(path, token, err) &&
+              (access->services->options->private_db || file_sync(path, err));
     free(path);
     return ok;
 }
 
 // The files appear together, after the commits, since scripts wait for one and use both.
-bool access_start(struct server *server, struct store *store, struct error *err)
+bool access_start(struct access *access, struct store *store, struct error *err)
 {
     struct token worker = {0};
     struct token admin = {0};
-    store = server->options->private_db ? NULL : store;
-    return (!store || store_each_token(store, load_grant, server, err)) &&
-           may_write_token(server, ROLE_WORKER, err) && may_write_token(server, ROLE_ADMIN, err) &&
-           issue_own_token(server, store, ROLE_WORKER, &worker, err) &&
-           issue_own_token(server, store, ROLE_ADMIN, &admin, err) &&
-           write_own_token(server, ROLE_WORKER, &worker, err) &&
-           write_own_token(server, ROLE_ADMIN, &admin, err);
+    store = access->services->options->private_db ? NULL : store;
+    return (!store || store_each_token(store, load_grant, access, err)) &&
+           may_write_token(access, ROLE_WORKER, err) && may_write_token(access, ROLE_ADMIN, err) &&
+           issue_own_token(access, store, ROLE_WORKER, &worker, err) &&
+           issue_own_token(access, store, ROLE_ADMIN, &admin, err) &&
+           write_own_token(access, ROLE_WORKER, &worker, err) &&
+           write_own_token(access, ROLE_ADMIN, &admin, err);
 }
 
-static void print_command(const struct server *server, const char *start, enum role role)
+static void print_command(const struct access *access, const char *start, enum role role)
 {
     struct text line = {0};
-    char *path = token_path(server, role);
+    char *path = token_path(access, role);
     text_add_shell_word(&line, path);
     printf("%s --join %s\n", start, line.data);
     text_clear(&line);
     free(path);
 }
 
-void access_announce(const struct server *server)
+void access_announce(const struct access *access)
 {
     struct token token = {0};
-    listener_describe(server->listener, &token);
-    log_info(server->log, "listening on %s", token.address);
-    print_command(server, "On each device, with a copy of the token file:\n  tune-worker",
+    listener_describe(access->services->listener, &token);
+    log_info(access->services->log, "listening on %s", token.address);
+    print_command(access, "On each device, with a copy of the token file:\n  tune-worker",
                   ROLE_WORKER);
-    print_command(server, "To tune:\n  tune run SPEC", ROLE_ADMIN);
+    print_command(access, "To tune:\n  tune run SPEC", ROLE_ADMIN);
     fflush(stdout);
 }
 
-void access_clear(struct server *server)
+void access_clear(struct access *access)
 {
-    for (size_t i = 0; i < server->grant_count; i++) {
-        free(server->grants[i].name);
+    for (size_t i = 0; i < access->grant_count; i++) {
+        free(access->grants[i].name);
     }
-    free(server->grants);
+    free(access->grants);
 }
 
 // It has effect at once, and is answered once it is stored.
@@ -206,12 +206,13 @@ static void finish_change(void *context, const struct error *err)
     free(change);
 }
 
-static void save_change(struct server *server, struct call *call, struct grant grant)
+static void save_change(struct access *access, struct call *call, struct grant grant)
 {
     grant.name = call_request(call)->names.items[0];
     struct change *change = xmemdup(&(struct change){call, grant}, sizeof *change);
-    storage_write(server->storage, (struct storage_work){write_change, finish_change, change});
-    storage_flush(server->storage);
+    storage_write(access->services->storage,
+                  (struct storage_work){write_change, finish_change, change});
+    storage_flush(access->services->storage);
 }
 
 static bool check_name(const struct request *request, struct error *err)
@@ -221,7 +222,7 @@ static bool check_name(const struct request *request, struct error *err)
     return plain || error_input(err, "a token's name takes 1 to %d bytes of text", LONGEST_NAME);
 }
 
-static bool check_addition(const struct server *server, const struct request *request,
+static bool check_addition(const struct access *access, const struct request *request,
                            enum role *role, struct error *err)
 {
     if (!check_name(request, err)) {
@@ -230,49 +231,48 @@ static bool check_addition(const struct server *server, const struct request *re
     if (!parse_role(request->role, role) || !digest_is_set(&request->file)) {
         return error_input(err, "a token's role is worker, client or admin");
     }
-    const struct grant *taken = find_grant(server, request->names.items[0]);
+    const struct grant *taken = find_grant(access, request->names.items[0]);
     return !taken || digest_equal(&taken->secret, &request->file) ||
            error_input(err, "there is a token named '%s' already; revoke it first", taken->name);
 }
 
-void serve_token_add(struct server *server, const struct grant *grant, struct call *call)
+void access_serve_add(struct access *access, const char *by, struct call *call)
 {
     const struct request *request = call_request(call);
     struct error err;
     enum role role = ROLE_WORKER;
-    if (!check_addition(server, request, &role, &err)) {
+    if (!check_addition(access, request, &role, &err)) {
         call_answer(call, &err);
         return;
     }
-    log_info(server->log, "%s added token '%s'", grant->name, request->names.items[0]);
-    save_change(server, call, *set_grant(server, request->names.items[0], role, &request->file));
+    log_info(access->services->log, "%s added token '%s'", by, request->names.items[0]);
+    save_change(access, call, *set_grant(access, request->names.items[0], role, &request->file));
 }
 
-void serve_token_revoke(struct server *server, const struct grant *grant, struct call *call)
+bool access_serve_revoke(struct access *access, const char *by, struct call *call)
 {
     const struct request *request = call_request(call);
     struct error err;
     struct grant *revoked = NULL;
-    if (check_name(request, &err) && !(revoked = find_grant(server, request->names.items[0]))) {
+    if (check_name(request, &err) && !(revoked = find_grant(access, request->names.items[0]))) {
         error_set(&err, ERROR_INPUT, "there is no token named '%s'", request->names.items[0]);
     }
     if (!revoked) {
         call_answer(call, &err);
-        return;
+        return false;
     }
-    log_info(server->log, "%s revoked token '%s'", grant->name, revoked->name);
-    roster_expel(server, revoked->name);
+    log_info(access->services->log, "%s revoked token '%s'", by, revoked->name);
     free(revoked->name);
-    ARRAY_REMOVE(server->grants, server->grant_count, revoked - server->grants);
-    save_change(server, call, (struct grant){0});
+    ARRAY_REMOVE(access->grants, access->grant_count, revoked - access->grants);
+    save_change(access, call, (struct grant){0});
+    return true;
 }
 
-void serve_token_list(struct server *server, const struct grant *grant, struct call *call)
+void access_serve_list(const struct access *access, struct call *call)
 {
-    (void)grant;
-    struct reply reply = {.tokens = xcalloc(server->grant_count, sizeof *reply.tokens)};
-    for (; reply.token_count < server->grant_count; reply.token_count++) {
-        const struct grant *listed = &server->grants[reply.token_count];
+    struct reply reply = {.tokens = xcalloc(access->grant_count, sizeof *reply.tokens)};
+    for (; reply.token_count < access->grant_count; reply.token_count++) {
+        const struct grant *listed = &access->grants[reply.token_count];
         reply.tokens[reply.token_count] = (struct token_status){
             listed->name, (char *)role_names[listed->role], listed->created_at};
     }

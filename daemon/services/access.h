@@ -1,7 +1,7 @@
 // Who may do what: tokens and their roles.
 #pragma once
 
-#include "daemon/server.h"
+#include "daemon/services/services.h"
 
 // Each may do all that the one before it may.
 enum role {
@@ -18,19 +18,27 @@ struct grant {
     double created_at;
 };
 
+// Starts with only `services` set.
+struct access {
+    struct services *services;
+    struct grant *grants;
+    size_t grant_count;
+};
+
 // Where to listen: --listen, else loopback on the port in the token files, so that they stay good.
-char *access_address(const struct server *server);
+char *access_address(const struct access *access);
 
 // Before the loop runs: loads the tokens, and brings admin.token and worker.token up to date.
-bool access_start(struct server *server, struct store *store, struct error *err);
+bool access_start(struct access *access, struct store *store, struct error *err);
 
 // Prints the commands that join this server.
-void access_announce(const struct server *server);
-void access_clear(struct server *server);
+void access_announce(const struct access *access);
+void access_clear(struct access *access);
 
 // Null for a secret that is absent, unknown or revoked. It lasts until tokens change.
-const struct grant *access_check(const struct server *server, const char *secret);
+const struct grant *access_check(const struct access *access, const char *secret);
 
-void serve_token_add(struct server *server, const struct grant *grant, struct call *call);
-void serve_token_revoke(struct server *server, const struct grant *grant, struct call *call);
-void serve_token_list(struct server *server, const struct grant *grant, struct call *call);
+// `by` is the name of the caller's token. Revoking is false if there was no such token.
+void access_serve_add(struct access *access, const char *by, struct call *call);
+bool access_serve_revoke(struct access *access, const char *by, struct call *call);
+void access_serve_list(const struct access *access, struct call *call);

@@ -13,8 +13,13 @@ enum {
     MOST_KEPT = 64,
 };
 
+struct extract {
+    struct digest file; // Among the served files.
+    uint64_t used_at;
+};
+
 struct extraction {
-    struct server *server;
+    struct extracts *extracts;
     struct call *call;
     char *folder;
     char *path;
@@ -25,10 +30,10 @@ struct extraction {
 static bool make_folder(struct extraction *work, struct error *err)
 {
     struct stat status = {0};
-    char *store = path_join(work->server->options->state, STATE_STORE);
+    char *store = path_join(work->extracts->services->options->state, STATE_STORE);
     stat(store, &status);
     free(store);
-    const char *parent = folder_with_room(work->server->work_folder, status.st_size);
+    const char *parent = folder_with_room(work->extracts->services->work_folder, status.st_size);
     char *folder = path_join(parent, "tune-extract-XXXXXX");
     if (!mkdtemp(folder)) {
         free(folder);
@@ -67,13 +72,14 @@ static bool extract(struct store *store, void *context, struct error *err)
 static void offer(void *context, const struct error *failure)
 {
     struct extraction *work = context;
-    struct server *server = work->server;
+    struct extracts *extracts = work->extracts;
     struct error err;
-    if (failure || !served_files_add_file(&server->served_files, &work->file, work->path, &err)) {
+    if (failure ||
+        !served_files_add_file(&extracts->services->served_files, &work->file, work->path, &err)) {
         call_answer(work->call, failure ? failure : &err);
     } else {
-        *ARRAY_PUSH(server->extracts, server->extract_count) =
-            (struct extract){work->file, uv_now(&server->loop)};
+        *ARRAY_PUSH(extracts->items, extracts->count) =
+            (struct extract){work->file, uv_now(&extracts->services->loop)};
         call_reply(work->call, &(struct reply){.file = work->file});
     }
     if (work->folder) {
@@ -84,31 +90,29 @@ static void offer(void *context, const struct error *failure)
     free(work);
 }
 
-void serve_extract(struct server *server, const struct grant *grant, struct call *call)
+void extracts_serve(struct extracts *extracts, struct call *call)
 {
-    (void)grant;
     struct extraction *work = xcalloc(1, sizeof *work);
-    *work = (struct extraction){.server = server, .call = call};
-    storage_read(server->storage, (struct storage_work){extract, offer, work});
+    *work = (struct extraction){.extracts = extracts, .call = call};
+    storage_read(extracts->services->storage, (struct storage_work){extract, offer, work});
 }
 
-void extracts_touch(struct server *server, const struct digest *file)
+void extracts_touch(struct extracts *extracts, const struct digest *file)
 {
-    for (size_t i = 0; i < server->extract_count; i++) {
-        if (digest_equal(&server->extracts[i].file, file)) {
-            server->extracts[i].used_at = uv_now(&server->loop);
+    for (size_t i = 0; i < extracts->count; i++) {
+        if (digest_equal(&extracts->items[i].file, file)) {
+            extracts->items[i].used_at = uv_now(&extracts->services->loop);
         }
     }
 }
 
-void extracts_expire(struct server *server)
+void extracts_expire(struct extracts *extracts)
 {
-    for (size_t i = 0; i < server->extract_count;) {
-        uint64_t unused_ms = uv_now(&server->loop) - server->extracts[i].used_at;
-        if (unused_ms > KEEP_MS ||
-            (server->extract_count > MOST_KEPT && unused_ms > KEEP_MS / 20)) {
-            served_files_release(&server->served_files, &server->extracts[i].file);
-            ARRAY_REMOVE(server->extracts, server->extract_count, i);
+    for (size_t i = 0; i < extracts->count;) {
+        uint64_t unused_ms = uv_now(&extracts->services->loop) - extracts->items[i].used_at;
+        if (unused_ms > KEEP_MS || (extracts->count > MOST_KEPT && unused_ms > KEEP_MS / 20)) {
+            served_files_release(&extracts->services->served_files, &extracts->items[i].file);
+            ARRAY_REMOVE(extracts->items, extracts->count, i);
         } else {
             i++;
         }

@@ -1,15 +1,17 @@
 // Copies of the store, made for clients that read results over the wire.
 #pragma once
 
-#include "daemon/services/access.h"
+#include "daemon/services/services.h"
 
-struct extract {
-    struct digest file; // On the served files.
-    uint64_t used_at;
+// Starts with only `services` set. Free `items` at the end.
+struct extracts {
+    struct services *services;
+    struct extract *items;
+    size_t count;
 };
 
-void serve_extract(struct server *server, const struct grant *grant, struct call *call);
+void extracts_serve(struct extracts *extracts, struct call *call);
 
 // Keeps an extract while it is being fetched.
-void extracts_touch(struct server *server, const struct digest *file);
-void extracts_expire(struct server *server);
+void extracts_touch(struct extracts *extracts, const struct digest *file);
+void extracts_expire(struct extracts *extracts);

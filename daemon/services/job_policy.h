@@ -1,7 +1,7 @@
 // What a farm's jobs may reach on the server.
 #pragma once
 
-#include "daemon/server.h"
+#include "daemon/services/services.h"
 
 // Completes the policy that sandbox_policy_read() began: hides the state folder and the secret
 // variables, and grants what the launcher needs. Call it once that folder exists, and before any

@@ -15,64 +15,65 @@ enum {
     RESERVE_BYTES = 2 << 20
 };
 
-bool state_take(struct server *server, int *lock, struct error *err)
+bool state_take(struct services *services, int *lock, struct error *err)
 {
-    const char *state = server->options->state;
+    const char *state = services->options->state;
     char *path = folder_make(state, 0700, err) ? realpath(state, NULL) : NULL;
     *lock = path ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (*lock < 0) {
         free(path);
         return error_errno(err, "use '%s' as the server's folder", state);
     }
-    server->files_folder = path_join(path, STATE_FILES);
-    server->work_folder = path_join(path, STATE_WORK);
+    services->files_folder = path_join(path, STATE_FILES);
+    services->work_folder = path_join(path, STATE_WORK);
     free(path);
     if (flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return error_failed(err, "another tune-server is using '%s'", state);
     }
-    if (server->options->private_db && !folder_is_empty(state)) {
+    if (services->options->private_db && !folder_is_empty(state)) {
         return error_input(err, "--private removes '%s' at the end, so it must be empty", state);
     }
     if (!state_folder_prepare(state, err)) {
         return false;
     }
-    folder_remove(server->work_folder);
-    return folder_make(server->work_folder, 0700, err);
+    folder_remove(services->work_folder);
+    return folder_make(services->work_folder, 0700, err);
 }
 
-static void rescue_store(const struct server *server, struct store *store)
+static void rescue_store(const struct services *services, struct store *store)
 {
     struct error err;
-    char *path = xformat("%s/rescued-%lld.db", server->options->state, (long long)time(NULL));
+    char *path = xformat("%s/rescued-%lld.db", services->options->state, (long long)time(NULL));
     if (store_rescue(store, path, &err)) {
-        log_warning(server->log,
+        log_warning(services->log,
                     "what the store held is now in '%s': to go on with it, rename it %s", path,
                     STATE_STORE);
     } else {
-        log_error(server->log, "what the store held could not be saved: %s", err.message);
+        log_error(services->log, "what the store held could not be saved: %s", err.message);
     }
     free(path);
 }
 
-void state_leave(struct server *server)
+void state_leave(struct services *services)
 {
-    struct store *store = server->storage ? storage_store(server->storage) : NULL;
-    folder_remove(server->options->private_db ? server->options->state : server->work_folder);
+    struct store *store = services->storage ? storage_store(services->storage) : NULL;
+    folder_remove(services->options->private_db ? services->options->state : services->work_folder);
     if (store && !store_is_in_place(store)) {
-        rescue_store(server, store);
+        rescue_store(services, store);
     }
 }
 
-void state_tend_reserve(struct server *server)
+void state_tend_reserve(struct services *services)
 {
-    if (server->options->private_db) {
+    if (services->options->private_db) {
         return;
     }
-    char *path = path_join(server->options->state, STATE_RESERVE);
-    if (storage_trouble(server->storage) && disk_is_full(server->work_folder, LEAST_FREE_BYTES)) {
+    char *path = path_join(services->options->state, STATE_RESERVE);
+    if (storage_trouble(services->storage) &&
+        disk_is_full(services->work_folder, LEAST_FREE_BYTES)) {
         unlink(path);
     } else if (!file_exists(path) &&
-               !disk_is_full(server->work_folder, LEAST_FREE_BYTES + 2 * RESERVE_BYTES)) {
+               !disk_is_full(services->work_folder, LEAST_FREE_BYTES + 2 * RESERVE_BYTES)) {
         int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
         posix_fallocate(fd, 0, RESERVE_BYTES);
         close(fd);

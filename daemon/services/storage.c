@@ -78,7 +78,7 @@ static bool commit_writes(struct storage *storage)
     struct entry *entry;
     STAILQ_FOREACH(entry, &storage->round.writes, next)
     {
-        if (!entry->work.run(storage->store, entry->work.context, err)) {
+        if (entry->work.run && !entry->work.run(storage->store, entry->work.context, err)) {
             store_rollback(storage->store);
             return false;
         }
@@ -92,7 +92,7 @@ static void run_each(struct store *store, const struct entries *entries)
     STAILQ_FOREACH(entry, entries, next)
     {
         struct error err;
-        if (!entry->work.run(store, entry->work.context, &err)) {
+        if (entry->work.run && !entry->work.run(store, entry->work.context, &err)) {
             entry->failure = xmemdup(&err, sizeof err);
         }
     }
@@ -196,14 +196,6 @@ void storage_flush(struct storage *storage)
 {
     storage->flush_wanted = true;
     start_round(storage);
-}
-
-bool storage_do_nothing(struct store *store, void *context, struct error *err)
-{
-    (void)store;
-    (void)context;
-    (void)err;
-    return true;
 }
 
 static void add(struct entries *entries, struct storage_work work)

@@ -9,6 +9,7 @@
 struct storage;
 
 // `run` is called on another thread, and then `done` on the loop, with null if it succeeded.
+// Work with no `run` only marks a place in the order.
 struct storage_work {
     bool (*run)(struct store *store, void *context, struct error *err);
     void (*done)(void *context, const struct error *err);
@@ -20,9 +21,6 @@ struct storage *storage_new(uv_loop_t *loop, struct store *store);
 
 // It must be idle.
 void storage_free(struct storage *storage);
-
-// For work that only marks a place in the order.
-bool storage_do_nothing(struct store *store, void *context, struct error *err);
 
 // Waits for the next storage_flush(). `done` follows the commit. If that fails, as on a full disk,
 // the group is tried again at each later flush, so `run` may be called more than once.

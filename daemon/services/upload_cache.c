@@ -1,12 +1,11 @@
-#include "daemon/services/upload_cache.h"
-
+// Decides which uploaded files stay.
 #include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/shortage.h"
-#include "daemon/jobs/job_run.h"
 #include "daemon/services/state.h"
+#include "daemon/services/uploads.h"
 
 enum {
     KEEP_S = 7 * 24 * 3600,
@@ -16,49 +15,38 @@ enum {
 
 static const uint64_t KEEP_BYTES = 4ULL << 30;
 
-struct expected_file {
-    uint32_t connection;
-    struct digest digest;
+struct hold {
+    size_t count;
+    struct digest files[];
 };
 
-void upload_cache_expect(struct server *server, struct call *submission)
+void uploads_hold(struct uploads *uploads, int64_t holder, const struct job_request *request)
 {
-    const struct job_request *request = &call_request(submission)->job;
-    for (size_t i = 0; i < request->file_count; i++) {
-        *ARRAY_PUSH(server->expected_files, server->expected_file_count) =
-            (struct expected_file){call_connection(submission), request->files[i].digest};
+    uploads_release(uploads, holder);
+    struct hold *hold = xcalloc(1, sizeof *hold + request->file_count * sizeof *hold->files);
+    for (; hold->count < request->file_count; hold->count++) {
+        hold->files[hold->count] = request->files[hold->count].digest;
+        map_put(&uploads->needed, &hold->files[hold->count], sizeof *hold->files, NULL)->number++;
     }
+    map_put(&uploads->holds, &holder, sizeof holder, NULL)->pointer = hold;
 }
 
-void upload_cache_forget(struct server *server, uint32_t connection)
+void uploads_release(struct uploads *uploads, int64_t holder)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < server->expected_file_count; i++) {
-        if (server->expected_files[i].connection != connection) {
-            server->expected_files[kept++] = server->expected_files[i];
+    struct hold *hold = find_by_id(&uploads->holds, holder);
+    for (size_t i = 0; hold && i < hold->count; i++) {
+        if (--map_put(&uploads->needed, &hold->files[i], sizeof *hold->files, NULL)->number == 0) {
+            map_remove(&uploads->needed, &hold->files[i], sizeof *hold->files);
         }
     }
-    server->expected_file_count = kept;
+    map_remove(&uploads->holds, &holder, sizeof holder);
+    free(hold);
 }
 
-void upload_cache_clear(struct server *server)
+void uploads_clear(struct uploads *uploads)
 {
-    free(server->expected_files);
-}
-
-static struct map list_needed(const struct server *server)
-{
-    struct map needed = {0};
-    for (size_t i = 0; i < server->expected_file_count; i++) {
-        map_put(&needed, &server->expected_files[i].digest, sizeof(struct digest), NULL);
-    }
-    for (size_t i = 0; i < server->job_count; i++) {
-        const struct job_run *job = server->jobs[i];
-        for (size_t j = 0; !job->ending && j < job->request.file_count; j++) {
-            map_put(&needed, &job->request.files[j].digest, sizeof(struct digest), NULL);
-        }
-    }
-    return needed;
+    map_clear(&uploads->holds, free);
+    map_clear(&uploads->needed, NULL);
 }
 
 struct cached_file {
@@ -90,13 +78,12 @@ static bool is_needed(const struct map *needed, const char *name)
     return found;
 }
 
-static struct spare_files list_spare(const struct server *server)
+static struct spare_files list_spare(const struct uploads *uploads)
 {
-    struct spare_files spare = {.folder = opendir(server->files_folder)};
-    struct map needed = list_needed(server);
+    struct spare_files spare = {.folder = opendir(uploads->services->files_folder)};
     for (const struct dirent *entry; spare.folder && (entry = readdir(spare.folder));) {
         struct stat status;
-        if (!is_needed(&needed, entry->d_name) &&
+        if (!is_needed(&uploads->needed, entry->d_name) &&
             fstatat(dirfd(spare.folder), entry->d_name, &status, 0) == 0 &&
             S_ISREG(status.st_mode)) {
             struct cached_file *file = ARRAY_PUSH(spare.items, spare.count);
@@ -109,7 +96,6 @@ static struct spare_files list_spare(const struct server *server)
     if (spare.count > 0) {
         qsort(spare.items, spare.count, sizeof *spare.items, oldest_first);
     }
-    map_clear(&needed, NULL);
     return spare;
 }
 
@@ -121,9 +107,9 @@ static void spare_clear(struct spare_files *spare)
     free(spare->items);
 }
 
-void upload_cache_sweep(const struct server *server)
+void uploads_sweep(const struct uploads *uploads)
 {
-    struct spare_files spare = list_spare(server);
+    struct spare_files spare = list_spare(uploads);
     for (size_t i = 0; i < spare.count; i++) {
         const struct cached_file *file = &spare.items[i];
         time_t keep_s = text_ends_with(file->name, ".part") ? KEEP_PART_S : KEEP_S;
@@ -135,13 +121,13 @@ void upload_cache_sweep(const struct server *server)
     spare_clear(&spare);
 }
 
-bool upload_cache_make_room(const struct server *server, uint64_t bytes)
+bool uploads_make_room(const struct uploads *uploads, uint64_t bytes)
 {
-    const char *folder = server->files_folder;
+    const char *folder = uploads->services->files_folder;
     if (!disk_is_full(folder, bytes + WANTED_FREE_BYTES)) {
         return true;
     }
-    struct spare_files spare = list_spare(server);
+    struct spare_files spare = list_spare(uploads);
     for (size_t i = 0; i < spare.count && disk_is_full(folder, bytes + WANTED_FREE_BYTES); i++) {
         unlinkat(dirfd(spare.folder), spare.items[i].name, 0);
     }

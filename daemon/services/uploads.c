@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "daemon/services/upload_cache.h"
 #include "schema/wire/state_folder.h"
 
 enum {
@@ -14,42 +13,40 @@ enum {
 
 static const uint64_t LARGEST_FILE = (uint64_t)WORKLOAD_FILE_GIB << 30;
 
-static char *upload_path(const struct server *server, const struct digest *file, const char *suffix)
+static char *upload_path(const struct uploads *uploads, const struct digest *file,
+                         const char *suffix)
 {
-    return xformat("%s/%s%s", server->files_folder, digest_hex(file).text, suffix);
+    return xformat("%s/%s%s", uploads->services->files_folder, digest_hex(file).text, suffix);
 }
 
-char *uploads_path(const struct server *server, const struct digest *file)
+char *uploads_path(const struct uploads *uploads, const struct digest *file)
 {
-    return upload_path(server, file, "");
+    return upload_path(uploads, file, "");
 }
 
-bool uploads_have(const struct server *server, const struct digest *file)
+bool uploads_have(const struct uploads *uploads, const struct digest *file)
 {
-    char *path = upload_path(server, file, "");
+    char *path = upload_path(uploads, file, "");
     bool found = utimensat(AT_FDCWD, path, NULL, 0) == 0;
     free(path);
     return found;
 }
 
 struct upload {
-    uv_work_t work;
-    const struct server *server;
+    const struct uploads *uploads;
     struct call *call;
-    bool ok;
-    struct error err;
 };
 
 // A job outlives a power cut, so its files must too.
-static bool complete(const struct server *server, const struct digest *file, const char *draft,
+static bool complete(const struct uploads *uploads, const struct digest *file, const char *draft,
                      struct error *err)
 {
     struct digest found;
     if (!digest_of_file(draft, &found, err) || !digest_equal(&found, file)) {
         return error_failed(err, "a file changed while it was being sent");
     }
-    char *path = upload_path(server, file, "");
-    bool is_durable = !server->options->private_db;
+    char *path = upload_path(uploads, file, "");
+    bool is_durable = !uploads->services->options->private_db;
     bool ok = (!is_durable || file_sync(draft, err)) &&
               (rename(draft, path) == 0 || error_errno(err, "keep a file on the server")) &&
               (!is_durable || file_sync(path, err));
@@ -57,7 +54,7 @@ static bool complete(const struct server *server, const struct digest *file, con
     return ok;
 }
 
-static bool write_chunk(const struct server *server, const struct request *request,
+static bool write_chunk(const struct uploads *uploads, const struct request *request,
                         struct error *err)
 {
     uint64_t size = request->file_size;
@@ -65,13 +62,13 @@ static bool write_chunk(const struct server *server, const struct request *reque
         request->payload.length > size - request->offset) {
         return error_input(err, "a job's file may be at most %d GiB", WORKLOAD_FILE_GIB);
     }
-    char *draft = upload_path(server, &request->file, ".part");
+    char *draft = upload_path(uploads, &request->file, ".part");
     int fd = open(draft, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     bool ok = (fd >= 0 && lseek(fd, (off_t)request->offset, SEEK_SET) >= 0 &&
                file_write_all(fd, request->payload.data, request->payload.length)) ||
               error_errno(err, "write a file on the server");
     if (ok && request->offset + request->payload.length == size) {
-        ok = complete(server, &request->file, draft, err);
+        ok = complete(uploads, &request->file, draft, err);
     }
     if (!ok) {
         unlink(draft);
@@ -82,58 +79,52 @@ static bool write_chunk(const struct server *server, const struct request *reque
 }
 
 // Another client may be sending the same file, and may finish at any moment.
-static void receive(uv_work_t *work)
+static bool receive(void *context, struct error *err)
 {
-    struct upload *upload = work->data;
+    const struct upload *upload = context;
     const struct request *request = call_request(upload->call);
-    upload->ok = uploads_have(upload->server, &request->file) ||
-                 write_chunk(upload->server, request, &upload->err) ||
-                 uploads_have(upload->server, &request->file);
+    return uploads_have(upload->uploads, &request->file) ||
+           write_chunk(upload->uploads, request, err) ||
+           uploads_have(upload->uploads, &request->file);
 }
 
-static void acknowledge(uv_work_t *work, int status)
+static void acknowledge(void *upload, const struct error *err)
 {
-    (void)status;
-    struct upload *upload = work->data;
-    call_answer(upload->call, upload->ok ? NULL : &upload->err);
+    call_answer(((struct upload *)upload)->call, err);
     free(upload);
 }
 
-static bool make_room(const struct server *server, uint64_t bytes, struct error *err)
+static bool make_room(const struct uploads *uploads, uint64_t bytes, struct error *err)
 {
-    return bytes <= SMALL_BYTES || upload_cache_make_room(server, bytes) ||
+    return bytes <= SMALL_BYTES || uploads_make_room(uploads, bytes) ||
            error_failed(err, "the server's disk has no room for %.1f MiB more: free some in '%s'",
-                        (double)bytes / (1 << 20), server->options->state);
+                        (double)bytes / (1 << 20), uploads->services->options->state);
 }
 
 // What is too large for any disk is refused with the limit, by write_chunk().
-static bool admit_chunk(const struct server *server, const struct request *request,
+static bool admit_chunk(const struct uploads *uploads, const struct request *request,
                         struct error *err)
 {
     if (request->file_size > LARGEST_FILE || request->offset > request->file_size ||
-        uploads_have(server, &request->file) ||
-        make_room(server, request->file_size - request->offset, err)) {
+        uploads_have(uploads, &request->file) ||
+        make_room(uploads, request->file_size - request->offset, err)) {
         return true;
     }
-    char *draft = upload_path(server, &request->file, ".part");
+    char *draft = upload_path(uploads, &request->file, ".part");
     unlink(draft);
     free(draft);
     return false;
 }
 
-void serve_upload(struct server *server, const struct grant *grant, struct call *call)
+void uploads_serve(struct uploads *uploads, struct call *call)
 {
-    (void)grant;
     struct error err;
-    if (!admit_chunk(server, call_request(call), &err)) {
+    if (!admit_chunk(uploads, call_request(call), &err)) {
         call_answer(call, &err);
         return;
     }
-    struct upload *upload = xcalloc(1, sizeof *upload);
-    upload->work.data = upload;
-    upload->server = server;
-    upload->call = call;
-    uv_queue_work(&server->loop, &upload->work, receive, acknowledge);
+    const struct upload upload = {uploads, call};
+    services_run(uploads->services, receive, acknowledge, xmemdup(&upload, sizeof upload));
 }
 
 // A copy, since a generator may change what it finds.
@@ -148,25 +139,26 @@ static bool copy_file(const char *from, const char *to, bool executable, struct 
     return !executable || chmod(to, 0700) == 0 || error_errno(err, "make '%s' executable", to);
 }
 
-bool uploads_make_room_to_lay_out(const struct server *server, const struct job_request *request,
+bool uploads_make_room_to_lay_out(const struct uploads *uploads, const struct job_request *request,
                                   struct error *err)
 {
     uint64_t bytes = 0;
     for (size_t i = 0; i < request->file_count; i++) {
         struct stat status;
-        char *path = upload_path(server, &request->files[i].digest, "");
+        char *path = upload_path(uploads, &request->files[i].digest, "");
         bytes += stat(path, &status) == 0 ? status.st_size : 0;
         free(path);
     }
-    return make_room(server, bytes, err);
+    return make_room(uploads, bytes, err);
 }
 
-bool uploads_lay_out(const struct server *server, const struct job_request *request,
+bool uploads_lay_out(const struct uploads *uploads, const struct job_request *request,
                      const char *folder, struct error *err)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < request->file_count; i++) {
-        char *from = state_folder_file(server->options->state, &request->files[i].digest);
+        char *from =
+            state_folder_file(uploads->services->options->state, &request->files[i].digest);
         char *to = path_join(folder, request->files[i].path);
         char *parent = path_folder(to);
         ok = folder_make(parent, 0700, err) &&

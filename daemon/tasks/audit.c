@@ -51,7 +51,7 @@ void audit_build_free(struct audit_build *audit, struct task_run *task)
     }
     for (size_t i = 0; i < audit->file_count; i++) {
         if (audit->is_offered) {
-            served_files_release(&task->server->served_files, &audit->files[i].digest);
+            served_files_release(&task->services->served_files, &audit->files[i].digest);
         }
         text_clear(&audit->files[i].bytes);
     }
@@ -207,7 +207,7 @@ void audit_build_finish(struct audit_build *audit, struct task_run *task)
 {
     const struct workload *tuned = &task->workload;
     for (size_t i = 0; i < audit->file_count; i++) {
-        served_files_add_bytes(&task->server->served_files, &audit->files[i].digest,
+        served_files_add_bytes(&task->services->served_files, &audit->files[i].digest,
                                &audit->files[i].bytes);
     }
     audit->is_offered = true;

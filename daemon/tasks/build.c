@@ -1,13 +1,6 @@
 // Builds a task's candidates in the compile pool, and keeps their artifacts while they are wanted.
 #include "base/file.h"
 #include "daemon/tasks/audit.h"
-#include "space/spec/secrets.h"
-
-struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
-{
-    const union map_value *value = map_find(&task->artifacts, &candidate, sizeof candidate);
-    return value ? value->pointer : NULL;
-}
 
 static bool is_built_for(const void *pointer, const void *config)
 {
@@ -21,7 +14,7 @@ struct text task_built_bytes(const struct task_run *task, const char *config)
     const struct artifact *artifact = map_search(&task->artifacts, is_built_for, config);
     if (artifact) {
         const struct text *bytes =
-            served_files_bytes(&task->server->served_files, &artifact->launch.artifact);
+            served_files_bytes(&task->services->served_files, &artifact->launch.artifact);
         text_add_bytes(&copy, bytes->data, bytes->length);
     }
     return copy;
@@ -45,7 +38,7 @@ static void artifact_free(struct artifact *artifact)
 {
     struct task_run *task = artifact->task;
     if (artifact->served) {
-        served_files_release(&task->server->served_files, &artifact->launch.artifact);
+        served_files_release(&task->services->served_files, &artifact->launch.artifact);
     }
     audit_build_free(artifact->audit, task);
     build_clear(&artifact->build);
@@ -60,7 +53,7 @@ static void artifact_free(struct artifact *artifact)
 static bool make_builder(struct task_run *task, const struct build_place *place, bool *is_first,
                          struct error *err)
 {
-    const struct builder_options options = {task->folder, &task->server->options->launcher,
+    const struct builder_options options = {task->folder, &task->services->options->launcher,
                                             task->source->cache, task->compiler};
     uv_mutex_lock(&task->builder_lock);
     *is_first = !task->builder;
@@ -90,7 +83,7 @@ static bool make_helpers(struct task_run *task, const struct build_place *place,
 static void explain_denial(struct artifact *artifact)
 {
     struct text *output = &artifact->build.output;
-    char *explained = sandbox_explain(artifact->task->server->options->policy, output->data);
+    char *explained = sandbox_explain(artifact->task->services->options->policy, output->data);
     if (explained) {
         text_clear(output);
         text_add(output, explained);
@@ -147,8 +140,8 @@ static void compile(void *context, struct cores_seat *seat)
 {
     struct artifact *artifact = context;
     struct error err = {.kind = ERROR_FAILED};
-    if (artifact->released || !job_call_confined(artifact->task->job, build_with_helpers,
-                                                 &(struct compilation){artifact, seat}, &err)) {
+    if (artifact->released || !task_call_confined(artifact->task, build_with_helpers,
+                                                  &(struct compilation){artifact, seat}, &err)) {
         build_clear(&artifact->build);
         artifact->build.status = BUILD_FAULT;
         text_add(&artifact->build.output, err.message);
@@ -160,9 +153,10 @@ static void show_try(const struct artifact *artifact)
 {
     const struct task_run *task = artifact->task;
     if (task->try_config && !artifact->audit && strcmp(task->try_config, artifact->config) == 0) {
-        xstrset(&task->job->status.build_commands, artifact->build.commands.data);
-        xstrset(&task->job->status.build_output, artifact->build.output.data);
-        spec_mask(task->source->spec, &task->job->status.build_output);
+        char *output = task_mask(task, artifact->build.output.data);
+        task->settings->observer->try_built(task->settings->context, artifact->build.commands.data,
+                                            output);
+        free(output);
     }
 }
 
@@ -183,7 +177,7 @@ static struct built take_build(struct artifact *artifact, struct error *err)
     } else if (built.kind == BUILT_READY && !task_make_workload(task, err)) {
         built = (struct built){BUILT_HOPELESS, .message = err->message};
     } else if (built.kind == BUILT_READY) {
-        served_files_add_bytes(&task->server->served_files, &artifact->launch.artifact,
+        served_files_add_bytes(&task->services->served_files, &artifact->launch.artifact,
                                &artifact->build.artifact);
         artifact->served = true;
         if (artifact->audit) {
@@ -191,7 +185,7 @@ static struct built take_build(struct artifact *artifact, struct error *err)
         }
         built.launch = launch_digest(&artifact->launch);
     } else if (built.kind == BUILT_FAULT) {
-        log_warning(task->server->log, "a build will be tried again: %s", built.message);
+        log_warning(task->services->log, "a build will be tried again: %s", built.message);
     }
     return built;
 }
@@ -202,8 +196,9 @@ static void finish_build(void *context)
     struct error err;
     const struct built built =
         artifact->released ? (struct built){.kind = BUILT_FAULT} : take_build(artifact, &err);
-    server_notify(artifact->task->server,
-                  &(struct event){.kind = EVENT_BUILT, .id = artifact->candidate, .built = &built});
+    services_notify(
+        artifact->task->services,
+        &(struct event){.kind = EVENT_BUILT, .id = artifact->candidate, .built = &built});
     artifact->building = false;
     if (artifact->released) {
         artifact_free(artifact);
@@ -225,7 +220,7 @@ void act_release(struct task_run *task, const struct action *action)
 
 void act_build(struct task_run *task, const struct action *action)
 {
-    task_run_hold(task);
+    task->holders++;
     act_release(task, action); // An attempt that met a fault.
     struct artifact *artifact = xcalloc(1, sizeof *artifact);
     artifact->task = task;
@@ -238,6 +233,6 @@ void act_build(struct task_run *task, const struct action *action)
     }
     map_put(&task->artifacts, &artifact->candidate, sizeof artifact->candidate, NULL)->pointer =
         artifact;
-    compile_pool_add(task->server->compilers,
+    compile_pool_add(task->services->compilers,
                      (struct compile_work){compile, finish_build, artifact});
 }

@@ -22,7 +22,7 @@ static struct digest claim_key(const struct task_run *task)
 static void add_waiter(struct task_claim *claim, struct task_run *task)
 {
     struct task_run *ahead = TAILQ_LAST(&claim->waiters, task_list);
-    while (ahead && job_goes_before(task->job, ahead->job)) {
+    while (ahead && settings_go_before(task->settings, ahead->settings)) {
         ahead = TAILQ_PREV(ahead, task_list, place);
     }
     if (ahead) {
@@ -38,15 +38,16 @@ void task_claim_preempt(const struct task_run *task)
     const struct task_run *waiter = TAILQ_FIRST(&claim->waiters);
     const struct task_run *holder = claim->holder;
     if (waiter && holder->phase == TASK_SCHEDULED &&
-        waiter->job->request.priority > holder->job->request.priority) {
-        server_notify(task->server, &(struct event){.kind = EVENT_TASK_PREEMPT, .id = holder->id});
+        waiter->settings->priority > holder->settings->priority) {
+        services_notify(task->services,
+                        &(struct event){.kind = EVENT_TASK_PREEMPT, .id = holder->id});
     }
 }
 
 bool task_claim_request(struct task_run *task)
 {
     const struct digest key = claim_key(task);
-    union map_value *value = map_put(&task->server->task_claims, &key, sizeof key, NULL);
+    union map_value *value = map_put(&task->tasks->claims, &key, sizeof key, NULL);
     if (!value->pointer) {
         task->claim = value->pointer = xcalloc(1, sizeof *task->claim);
         *task->claim = (struct task_claim){.key = key, .holder = task};
@@ -65,13 +66,13 @@ void task_claim_retry_later(struct task_run *task)
 {
     task->phase = TASK_WAITING;
     task->has_waited = true;
-    TAILQ_INSERT_TAIL(&task->server->claim_retries, task, place);
+    TAILQ_INSERT_TAIL(&task->tasks->claim_retries, task, place);
 }
 
-void task_claims_retry(struct server *server)
+void tasks_retry_claims(struct tasks *tasks)
 {
-    for (struct task_run *task; (task = TAILQ_FIRST(&server->claim_retries));) {
-        TAILQ_REMOVE(&server->claim_retries, task, place);
+    for (struct task_run *task; (task = TAILQ_FIRST(&tasks->claim_retries));) {
+        TAILQ_REMOVE(&tasks->claim_retries, task, place);
         task_load(task);
     }
 }
@@ -79,7 +80,7 @@ void task_claims_retry(struct server *server)
 void task_claim_withdraw(struct task_run *task)
 {
     struct task_claim *claim = task->claim;
-    struct task_list *list = claim->holder == task ? &task->server->claim_retries : &claim->waiters;
+    struct task_list *list = claim->holder == task ? &task->tasks->claim_retries : &claim->waiters;
     TAILQ_REMOVE(list, task, place);
     task->claim = claim->holder == task ? claim : NULL;
 }
@@ -96,7 +97,7 @@ void task_claim_release(const struct task_run *task)
         task_set_active(claim->holder, true);
         task_prepare(claim->holder);
     } else {
-        map_remove(&task->server->task_claims, &claim->key, sizeof claim->key);
+        map_remove(&task->tasks->claims, &claim->key, sizeof claim->key);
         free(claim);
     }
 }

@@ -135,13 +135,12 @@ static char *summarize(const struct task_run *task, size_t rows, const bool *use
     return summary;
 }
 
-bool task_recall_history(struct task_run *task, struct store *store, char **summary,
-                         struct error *err)
+bool task_recall_history(struct task_run *task, struct store *store, struct error *err)
 {
     struct recall recall = {task, .config = space_config_new(task->problem->space)};
     struct nearest_shapes sources = {.wanted = MOST_NEAREST}; // Some may have nothing that fits.
     const struct kernel_history *history =
-        history_index_read(&task->server->history, store, task->source->spec->name, err);
+        history_index_read(&task->tasks->history, store, task->source->spec->name, err);
     bool ok = history != NULL;
     if (ok) {
         find_sources(task, history, &sources);
@@ -158,7 +157,7 @@ bool task_recall_history(struct task_run *task, struct store *store, char **summ
         taken += rows > 0;
         total += rows;
     }
-    *summary = total ? summarize(task, total, used) : NULL;
+    task->history = total ? summarize(task, total, used) : NULL;
     free(recall.config);
     return ok;
 }

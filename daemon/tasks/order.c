@@ -1,8 +1,6 @@
 // Puts together what a worker gets: a task's workload, and orders.
 #include "base/file.h"
-#include "daemon/roster/roster.h"
 #include "daemon/tasks/audit.h"
-#include "daemon/services/uploads.h"
 
 struct input_file {
     struct served_files *served_files;
@@ -19,13 +17,12 @@ static bool open_input(void *context, struct error *err)
 // Other jobs share the file by its digest, so the job's own copy, which it can change, will not do.
 static bool offer_input(struct task_run *task, const struct spec_file *file, struct error *err)
 {
-    struct server *server = task->server;
-    bool was_sent = uploads_have(server, &file->digest);
-    struct input_file input = {&server->served_files, &file->digest,
-                               was_sent ? uploads_path(server, &file->digest)
+    bool was_sent = uploads_have(task->tasks->uploads, &file->digest);
+    struct input_file input = {&task->services->served_files, &file->digest,
+                               was_sent ? uploads_path(task->tasks->uploads, &file->digest)
                                         : path_join(task->source->spec->folder, file->path)};
     bool ok =
-        was_sent ? open_input(&input, err) : job_call_confined(task->job, open_input, &input, err);
+        was_sent ? open_input(&input, err) : task_call_confined(task, open_input, &input, err);
     free(input.path);
     return ok;
 }
@@ -54,7 +51,7 @@ static void serve_bytes(struct task_run *task, const struct text *bytes, struct 
     struct text copy = {0};
     text_add_bytes(&copy, bytes->data, bytes->length);
     *digest = digest_of(copy.data, copy.length);
-    served_files_add_bytes(&task->server->served_files, digest, &copy);
+    served_files_add_bytes(&task->services->served_files, digest, &copy);
     *ARRAY_PUSH(task->served, task->served_count) = *digest;
 }
 
@@ -105,10 +102,10 @@ void act_reference_candidate(struct task_run *task, const struct action *action)
     char *words = task_config_words(task, action->config);
     const char *name = task->source->spec->name;
     if (space_knob_count(task->problem->space) > 0) {
-        job_note(task->job, "%s has no reference, so outputs are checked against those of %s", name,
-                 words);
+        task_note(task, "%s has no reference, so outputs are checked against those of %s", name,
+                  words);
     } else {
-        job_note(task->job, "%s has no reference, so its outputs need only be repeatable", name);
+        task_note(task, "%s has no reference, so its outputs need only be repeatable", name);
     }
     free(words);
 }
@@ -143,7 +140,7 @@ void act_order(struct task_run *task, const struct action *action)
                   .launches = launches,
                   .launch_count = action->count,
                   .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
-                  .no_cutoff = task->job->request.no_cutoff || task->try_config,
+                  .no_cutoff = task->settings->no_cutoff || task->try_config,
                   .final_limit_ms = action->final_limit_ms,
                   .promising = action->promising},
     };
@@ -157,12 +154,9 @@ void act_order(struct task_run *task, const struct action *action)
     }
     reply.order.workload_id = identify(task, workload);
     const struct text *artifact =
-        served_files_bytes(&task->server->served_files, &launches[0].artifact);
+        served_files_bytes(&task->services->served_files, &launches[0].artifact);
     if (artifact && artifact->length <= PROTOCOL_CHUNK) {
         reply.payload = *artifact;
     }
-    struct member *member = roster_find(task->server, action->worker);
-    if (member && member->poll) { // Otherwise the lease runs out, as for any lost order.
-        roster_send(member, &reply);
-    }
+    roster_send_order(task->tasks->roster, action->worker, &reply);
 }

@@ -4,45 +4,21 @@
 #include "space/spec/audit.h"
 #include "space/walk.h"
 
-struct step {
-    uv_work_t work;
-    struct task_run *task;
-    bool ok;
-    struct error err;
-    struct resumption resumption;
-};
-
-static struct step *step_new(struct task_run *task)
+// Ends the task if its last step failed, or if it has been cancelled.
+static bool may_go_on(struct task_run *task, const struct error *err)
 {
-    struct step *step = xcalloc(1, sizeof *step);
-    step->work.data = step;
-    step->task = task;
-    return step;
-}
-
-static void step_free(struct step *step)
-{
-    resumption_clear(&step->resumption);
-    free(step);
-}
-
-// Ends the task, and frees the step, if the step failed or the job no longer wants it.
-static bool may_go_on(struct step *step, const struct error *err)
-{
-    struct task_run *task = step->task;
-    if (!err && !task->job->ending) {
+    if (!err && !task->is_cancelled) {
         return true;
     }
     task->error_kind = err ? err->kind : ERROR_FAILED;
     task_run_end(task, err ? "it could not start" : "cancelled", err ? err->message : NULL);
-    step_free(step);
     return false;
 }
 
-static void show_start(struct task_run *task, const struct resumption *resumption)
+static void show_start(struct task_run *task)
 {
     struct task_status *status = task_run_status(task);
-    const struct task_start *start = &resumption->start;
+    const struct task_start *start = &task->start;
     memcpy(status->counts, start->counts, sizeof status->counts);
     uint64_t stored = outcome_counts_total(status->counts);
     bool is_restart = status->space_size > 0;
@@ -55,70 +31,63 @@ static void show_start(struct task_run *task, const struct resumption *resumptio
         task_show_best(task, best->config,
                        known_trial_cost(best, spec_objective(task->source->spec)));
     }
-    if (resumption->history) {
-        job_note(task->job, "%s", resumption->history);
+    if (task->history) {
+        task_note(task, "%s", task->history);
     }
-    task->job->status.revision++;
 }
 
-static void schedule(struct task_run *task, struct resumption *resumption)
+static void schedule(struct task_run *task)
 {
-    const struct job_run *job = task->job;
-    struct task_start *start = &resumption->start;
-    start->job = job->status.id;
+    struct task_start *start = &task->start;
+    start->job = task->settings->job;
     start->index = task->index;
     start->device = task->kind;
     start->weight = task->shape->weight;
-    start->trials = task->try_config ? start->queue.count : job->request.trials;
-    start->learns = job->strategy->tell != NULL;
+    start->trials = task->try_config ? start->queue.count : task->settings->trials;
+    start->learns = task->settings->strategy->tell != NULL;
     start->try_config = task->try_config;
     start->audits = *task->audit_terms != '\0';
     start->objective = spec_objective(task->source->spec);
     start->needs_reference_candidate = task->problem->workload.reference_is_candidate;
-    start->reference_candidate = resumption->reference_candidate;
-    start->new_default = resumption->new_default;
-    show_start(task, resumption);
-    job_schedule(task->job);
+    show_start(task);
+    task_report(task, TASK_STARTING);
     task->phase = TASK_SCHEDULED;
     siblings_join(task);
-    server_notify(task->server,
-                  &(struct event){.kind = EVENT_TASK_START, .id = task->id, .task = start});
+    services_notify(task->services,
+                    &(struct event){.kind = EVENT_TASK_START, .id = task->id, .task = start});
+    task_start_clear(start);
 }
 
 static bool claim_and_load(struct store *store, void *context, struct error *err)
 {
-    struct step *step = context;
-    struct task_run *task = step->task;
+    struct task_run *task = context;
     task->claimed = store_task_claim(store, task->store_id);
     if (!task->claimed) {
         return true;
     }
-    return task_resume(task, store, &step->resumption, err) &&
-           (!task_run_takes_hints(task) ||
-            task_recall_history(task, store, &step->resumption.history, err));
+    return task_resume(task, store, err) &&
+           (!task_takes_hints(task) || task_recall_history(task, store, err));
 }
 
 static void after_loading(void *context, const struct error *err)
 {
-    struct step *step = context;
-    struct task_run *task = step->task;
-    if (!may_go_on(step, err)) {
+    struct task_run *task = context;
+    if (!may_go_on(task, err)) {
         return;
     }
     if (task->claimed) {
-        schedule(task, &step->resumption);
+        schedule(task);
         task_claim_preempt(task);
     } else {
         task_claim_retry_later(task);
     }
-    step_free(step);
 }
 
 void task_load(struct task_run *task)
 {
     task->phase = TASK_PREPARING;
-    storage_call(task->server->storage,
-                 (struct storage_work){claim_and_load, after_loading, step_new(task)});
+    storage_call(task->services->storage,
+                 (struct storage_work){claim_and_load, after_loading, task});
 }
 
 static bool open_record(struct store *store, struct task_record *record, bool fresh,
@@ -133,7 +102,7 @@ static bool open_record(struct store *store, struct task_record *record, bool fr
 // A doubted task's trials were judged against the wrong outputs, so it starts anew.
 static bool open_task(struct store *store, void *context, struct error *err)
 {
-    struct task_run *task = ((struct step *)context)->task;
+    struct task_run *task = context;
     const struct spec *spec = task->source->spec;
     const struct digest_hex version = digest_hex(&task->source->manifest.version);
     struct text document = {0};
@@ -167,17 +136,12 @@ static bool open_task(struct store *store, void *context, struct error *err)
 
 static void after_opening(void *context, const struct error *err)
 {
-    struct step *step = context;
-    struct task_run *task = step->task;
-    if (!may_go_on(step, err)) {
+    struct task_run *task = context;
+    if (!may_go_on(task, err)) {
         return;
     }
-    step_free(step);
     task_run_status(task)->id = task->store_id;
-    task->job->changed = true;
-    if (task->fresh) {
-        job_save_if_due(task->job);
-    }
+    task_report(task, task->fresh ? TASK_OPENED_FRESH : TASK_OPENED);
     task_load(task);
 }
 
@@ -186,7 +150,7 @@ static bool plan_try(struct task_run *task, struct known_trials *queue, struct e
 {
     const struct space *space = task->problem->space;
     uint32_t *config = xmemdup(task->default_config, space_config_size(space));
-    bool ok = space_config_assign(space, &task->job->request.try_words, config, err) &&
+    bool ok = space_config_assign(space, task->settings->try_words, config, err) &&
               space_check(space, config, err);
     if (ok && task->problem->workload.reference_is_candidate &&
         memcmp(config, task->default_config, space_config_size(space)) != 0) {
@@ -203,9 +167,7 @@ static bool plan_try(struct task_run *task, struct known_trials *queue, struct e
 
 static bool pose_problem(void *context, struct error *err)
 {
-    struct step *step = context;
-    struct task_run *task = step->task;
-    const struct job_run *job = task->job;
+    struct task_run *task = context;
     const struct spec *spec = task->source->spec;
     task->problem =
         problem_new_on(spec, &task->source->manifest, &task->shape->shape, &task->device, err);
@@ -213,39 +175,36 @@ static bool pose_problem(void *context, struct error *err)
         return false;
     }
     const struct space *space = task->problem->space;
-    bool skips_audit = job->request.is_try && job->request.skip_audit;
-    task->audit_terms = xstrdup(skips_audit ? "" : spec_audit_terms(spec, space).text);
+    task->audit_terms =
+        xstrdup(task->settings->skips_audit ? "" : spec_audit_terms(spec, space).text);
     task->default_config = space_config_new(space);
-    task->search = search_new(job->strategy, space, job->request.seed);
+    task->search = search_new(task->settings->strategy, space, task->settings->seed);
     struct walker *walker = walker_new(space);
     task->space_size = walker_size(walker).count;
     walker_free(walker);
     return space_default(space, task->default_config, err) &&
-           (!job->request.is_try || plan_try(task, &step->resumption.start.queue, err));
+           (!task->settings->try_words || plan_try(task, &task->start.queue, err));
 }
 
-static void pose(uv_work_t *work)
+static bool pose(void *task, struct error *err)
 {
-    struct step *step = work->data;
-    step->ok = job_call_confined(step->task->job, pose_problem, step, &step->err);
+    return task_call_confined(task, pose_problem, task, err);
 }
 
-static void after_posing(uv_work_t *work, int status)
+static void after_posing(void *context, const struct error *err)
 {
-    (void)status;
-    struct step *step = work->data;
-    struct task_run *task = step->task;
+    struct task_run *task = context;
     task_set_posing(task, false);
-    task_queue_advance(task->server, task->kind);
-    if (!may_go_on(step, step->ok ? NULL : &step->err)) {
+    tasks_advance(task->tasks, task->kind);
+    if (!may_go_on(task, err)) {
         return;
     }
     if (task->try_config) {
-        schedule(task, &step->resumption);
-        step_free(step);
+        schedule(task);
     } else {
-        storage_write(task->server->storage, (struct storage_work){open_task, after_opening, step});
-        storage_flush(task->server->storage);
+        storage_write(task->services->storage,
+                      (struct storage_work){open_task, after_opening, task});
+        storage_flush(task->services->storage);
     }
 }
 
@@ -253,5 +212,5 @@ void task_prepare(struct task_run *task)
 {
     task->phase = TASK_PREPARING;
     task_set_posing(task, true);
-    uv_queue_work(&task->server->loop, &step_new(task)->work, pose, after_posing);
+    services_run(task->services, pose, after_posing, task);
 }

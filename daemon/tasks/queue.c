@@ -1,6 +1,5 @@
 // Decides which tasks are active. Each kind of device has a queue of jobs, most urgent and then
 // oldest first. Only those at its head start tasks, so the rest cost the server next to nothing.
-#include "daemon/roster/roster.h"
 #include "daemon/tasks/task_run.h"
 
 enum {
@@ -10,8 +9,9 @@ enum {
 
 // A job's tasks on one kind of device. It is in the queue while any is active or queued.
 struct task_group {
-    struct job_run *job;
+    const struct task_settings *settings;
     struct task_queue *queue;
+    size_t task_count; // Whatever their phase.
     struct task_list queued;
     size_t active_count;
     size_t posing_count;
@@ -20,32 +20,45 @@ struct task_group {
 };
 
 struct task_queue {
-    char *kind;
     TAILQ_HEAD(group_list, task_group) groups;
+    struct map groups_by_job;
 };
 
-static struct task_queue *queue_for(struct server *server, const char *kind)
+static struct task_queue *queue_for(struct tasks *tasks, const char *kind)
 {
-    union map_value *value = map_put(&server->task_queues, kind, strlen(kind), NULL);
+    union map_value *value = map_put(&tasks->queues, kind, strlen(kind), NULL);
     if (!value->pointer) {
         struct task_queue *queue = xcalloc(1, sizeof *queue);
-        queue->kind = xstrdup(kind);
         TAILQ_INIT(&queue->groups);
         value->pointer = queue;
     }
     return value->pointer;
 }
 
-static struct task_group *group_for(struct job_run *job, const char *kind)
+static struct task_group *group_for(const struct task_run *task)
 {
-    union map_value *value = map_put(&job->task_groups, kind, strlen(kind), NULL);
+    struct task_queue *queue = queue_for(task->tasks, task->kind);
+    const int64_t job = task->settings->job;
+    union map_value *value = map_put(&queue->groups_by_job, &job, sizeof job, NULL);
     if (!value->pointer) {
         struct task_group *group = xcalloc(1, sizeof *group);
-        *group = (struct task_group){.job = job, .queue = queue_for(job->server, kind)};
+        *group = (struct task_group){.settings = task->settings, .queue = queue};
         TAILQ_INIT(&group->queued);
         value->pointer = group;
     }
     return value->pointer;
+}
+
+void task_queue_forget(const struct task_run *task)
+{
+    struct map *groups = &task->group->queue->groups_by_job;
+    if (--task->group->task_count == 0) {
+        map_remove(groups, &task->settings->job, sizeof task->settings->job);
+        free(task->group);
+    }
+    if (groups->count == 0) {
+        map_clear(groups, NULL);
+    }
 }
 
 // Nearly all belong at one end or the other.
@@ -53,12 +66,12 @@ static void insert(struct task_group *group)
 {
     struct group_list *groups = &group->queue->groups;
     const struct task_group *last = TAILQ_LAST(groups, group_list);
-    if (!last || job_goes_before(last->job, group->job)) {
+    if (!last || settings_go_before(last->settings, group->settings)) {
         TAILQ_INSERT_TAIL(groups, group, place);
         return;
     }
     struct task_group *next = TAILQ_FIRST(groups);
-    while (job_goes_before(next->job, group->job)) {
+    while (settings_go_before(next->settings, group->settings)) {
         next = TAILQ_NEXT(next, place);
     }
     TAILQ_INSERT_BEFORE(next, group, place);
@@ -77,14 +90,16 @@ static void update_listing(struct task_group *group)
 
 void task_queue_add(struct task_run *task)
 {
-    task->group = group_for(task->job, task->kind);
-    task->phase = TASK_QUEUED;
-    if (task->is_restart) {
-        TAILQ_INSERT_HEAD(&task->group->queued, task, place);
-    } else {
-        TAILQ_INSERT_TAIL(&task->group->queued, task, place);
-    }
+    task->group = group_for(task);
+    task->group->task_count++;
+    TAILQ_INSERT_TAIL(&task->group->queued, task, place);
     update_listing(task->group);
+}
+
+void task_queue_move_to_front(struct task_run *task)
+{
+    TAILQ_REMOVE(&task->group->queued, task, place);
+    TAILQ_INSERT_HEAD(&task->group->queued, task, place);
 }
 
 void task_queue_remove(struct task_run *task)
@@ -105,7 +120,7 @@ void task_set_posing(struct task_run *task, bool is_posing)
     task->group->posing_count += is_posing ? 1 : -1;
 }
 
-bool task_is_starting(const struct task_run *task)
+bool task_run_is_starting(const struct task_run *task)
 {
     return task->phase == TASK_QUEUED ? task->group->posing_count > 0
                                       : task->phase == TASK_PREPARING && !task->has_waited;
@@ -115,27 +130,16 @@ bool task_is_starting(const struct task_run *task)
 // and so needs no claim.
 static void start_tasks(struct task_group *group, size_t share)
 {
-    const struct job_request *request = &group->job->request;
-    bool starts_all = request->total_trials || request->time_s > 0;
     while (!TAILQ_EMPTY(&group->queued) && group->posing_count < MOST_POSING &&
-           (starts_all || group->active_count < share)) {
+           (group->settings->shares_budget || group->active_count < share)) {
         struct task_run *task = TAILQ_FIRST(&group->queued);
         TAILQ_REMOVE(&group->queued, task, place);
-        bool may_start = request->is_try || task_claim_request(task);
+        bool may_start = group->settings->try_words || task_claim_request(task);
         task_set_active(task, may_start);
         if (may_start) {
             task_prepare(task);
         }
     }
-}
-
-static size_t active_limit(const struct server *server, const struct task_queue *queue)
-{
-    size_t limit = SPARE_TASKS;
-    for (size_t i = 0; i < server->member_count; i++) {
-        limit += strcmp(server->members[i]->kind, queue->kind) == 0;
-    }
-    return limit;
 }
 
 // Each job gets an equal share of the limit with those that are as urgent or more. False if one has
@@ -147,7 +151,7 @@ static bool share_out(const struct task_queue *queue, size_t limit)
     for (struct task_group *group = TAILQ_FIRST(&queue->groups); group;
          group = TAILQ_NEXT(group, place)) {
         for (; uncounted && sharers < limit &&
-               uncounted->job->request.priority >= group->job->request.priority;
+               uncounted->settings->priority >= group->settings->priority;
              uncounted = TAILQ_NEXT(uncounted, place)) {
             sharers++;
         }
@@ -162,22 +166,13 @@ static bool share_out(const struct task_queue *queue, size_t limit)
     return true;
 }
 
-void task_queue_advance(struct server *server, const char *kind)
+void tasks_advance(struct tasks *tasks, const char *kind)
 {
-    const struct task_queue *queue = queue_for(server, kind);
-    size_t limit = active_limit(server, queue);
-    while (!share_out(queue, limit)) {
+    size_t limit = SPARE_TASKS;
+    const struct worker_device *offer;
+    for (size_t i = 0; (offer = roster_device(tasks->roster, i)); i++) {
+        limit += strcmp(offer->kind, kind) == 0;
     }
-}
-
-static void queue_free(void *pointer)
-{
-    struct task_queue *queue = pointer;
-    free(queue->kind);
-    free(queue);
-}
-
-void task_queues_clear(struct server *server)
-{
-    map_clear(&server->task_queues, queue_free);
+    while (!share_out(queue_for(tasks, kind), limit)) {
+    }
 }

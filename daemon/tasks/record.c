@@ -1,6 +1,5 @@
 // Writes a task's results to the store, and shows them to clients once they are committed.
 #include "base/clock.h"
-#include "daemon/roster/roster.h"
 #include "daemon/tasks/task_run.h"
 
 // One write. It owns the strings of `trial`.
@@ -20,7 +19,7 @@ static struct entry *entry_new(struct task_run *task)
     struct entry *entry = xcalloc(1, sizeof *entry);
     entry->task = task;
     entry->trial.task = task->store_id;
-    task_run_hold(task);
+    task->holders++;
     return entry;
 }
 
@@ -28,7 +27,7 @@ static void entry_free(void *context, const struct error *err)
 {
     struct entry *entry = context;
     if (err) {
-        log_error(entry->task->server->log, "a result was not stored: %s", err->message);
+        log_error(entry->task->services->log, "a result was not stored: %s", err->message);
     }
     free((char *)entry->trial.config);
     free((char *)entry->trial.incumbent);
@@ -40,26 +39,6 @@ static void entry_free(void *context, const struct error *err)
     free(entry);
 }
 
-char *task_config_words(const struct task_run *task, const char *json)
-{
-    const struct space *space = task->problem->space;
-    uint32_t *config = space_config_new(space);
-    space_config_parse(space, json, config);
-    char *line = space_config_line(space, config);
-    free(config);
-    return line;
-}
-
-void task_show_best(struct task_run *task, const char *config, double cost)
-{
-    struct task_status *status = task_run_status(task);
-    if (!config || !status->best_config || status->best_cost != cost) {
-        free(status->best_config);
-        status->best_config = config ? task_config_words(task, config) : NULL;
-        status->best_cost = cost;
-    }
-}
-
 static void show_trial(void *context, const struct error *err)
 {
     struct entry *entry = context;
@@ -68,14 +47,9 @@ static void show_trial(void *context, const struct error *err)
         memcpy(task_run_status(task)->counts, entry->progress.counts,
                sizeof entry->progress.counts);
         task_show_best(task, entry->progress.best_config, entry->progress.best_cost);
-        task->server->trial_counts[entry->trial.outcome.status] +=
+        task->services->trial_counts[entry->trial.outcome.status] +=
             !entry->trial.confirmed || entry->trial.outcome.status != OUTCOME_OK;
-        task->job->status.revision++;
-        task->job->changed = true;
-    }
-    if (!err && entry->is_gain) {
-        task->job->gain_revision = task->job->status.revision;
-        job_answer_watchers(task->job);
+        task_report(task, entry->is_gain ? TASK_IMPROVED : TASK_RECORDED);
     }
     entry_free(entry, err);
 }
@@ -97,8 +71,7 @@ static double limit_that_was_hit(const struct task_run *task, const struct artif
 static void record_try(struct task_run *task, const struct action *action)
 {
     if (strcmp(task->try_config, action->config) == 0) {
-        outcome_clear(&task->job->status.outcome);
-        task->job->status.outcome = outcome_copy(&action->outcome);
+        task->settings->observer->try_ran(task->settings->context, &action->outcome);
         uint64_t *counts = task_run_status(task)->counts;
         counts[OUTCOME_OK] = 0; // It may have been, until its audit.
         counts[action->outcome.status]++;
@@ -112,7 +85,6 @@ void act_record(struct task_run *task, const struct action *action)
         return;
     }
     const struct artifact *artifact = artifact_find(task, action->candidates[0]);
-    const struct member *member = roster_find(task->server, action->worker);
     const struct digest launch = launch_digest(&artifact->launch);
     struct entry *entry = entry_new(task);
     entry->launch = digest_hex(&launch);
@@ -130,14 +102,14 @@ void act_record(struct task_run *task, const struct action *action)
         .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
         .memory_limit = action->memory_limit,
         .launch = artifact->served ? entry->launch.text : NULL,
-        .worker = member ? xstrdup(member->name) : NULL,
+        .worker = xstrdup(roster_name(task->tasks->roster, action->worker)),
         .build_ms = artifact->build.took_ms,
         .measured_at = clock_date(),
         .audit = action->failed_audit ? task->audit_terms : NULL,
     };
-    storage_write(task->server->storage, (struct storage_work){write_trial, show_trial, entry});
+    storage_write(task->services->storage, (struct storage_work){write_trial, show_trial, entry});
     if (entry->is_gain) {
-        storage_flush(task->server->storage);
+        storage_flush(task->services->storage);
     }
 }
 
@@ -159,11 +131,11 @@ void act_audited(struct task_run *task, const struct action *action)
         struct entry *entry = entry_new(task);
         entry->trial.config = xstrdup(action->config);
         entry->trial.assumptions = xstrdup(action->findings.assumptions);
-        storage_write(task->server->storage, (struct storage_work){write_pass, entry_free, entry});
+        storage_write(task->services->storage,
+                      (struct storage_work){write_pass, entry_free, entry});
     } else {
-        job_note(task->job,
-                 "%s: the best so far failed the audit, so the next best takes its place",
-                 task->source->spec->name);
+        task_note(task, "%s: the best so far failed the audit, so the next best takes its place",
+                  task->source->spec->name);
     }
 }
 
@@ -178,7 +150,7 @@ void act_settle(struct task_run *task, const struct action *action)
     struct entry *entry = entry_new(task);
     entry->from_cost = action->from_cost;
     entry->winner_cost = action->winner_cost;
-    storage_write(task->server->storage,
+    storage_write(task->services->storage,
                   (struct storage_work){write_settlement, entry_free, entry});
 }
 
@@ -194,7 +166,7 @@ void task_record_judgement(struct task_run *task, const char *reference_candidat
         struct entry *entry = entry_new(task);
         entry->trial.config = xstrdup(reference_candidate);
         entry->doubted = doubted;
-        storage_write(task->server->storage,
+        storage_write(task->services->storage,
                       (struct storage_work){write_judgement, entry_free, entry});
     }
 }
@@ -207,7 +179,7 @@ static bool write_finish(struct store *store, void *context, struct error *err)
 void act_end(struct task_run *task, const struct action *action)
 {
     if (action->ending == ENDING_DONE && !task->try_config) {
-        storage_write(task->server->storage,
+        storage_write(task->services->storage,
                       (struct storage_work){write_finish, entry_free, entry_new(task)});
     }
     bool failed = action->ending == ENDING_FAILED || action->ending == ENDING_DOUBTED;
@@ -216,7 +188,7 @@ void act_end(struct task_run *task, const struct action *action)
     }
     if (ending_restarts(action->ending)) {
         if (action->text) {
-            job_note(task->job, "%s: %s", task->source->spec->name, action->text);
+            task_note(task, "%s: %s", task->source->spec->name, action->text);
         }
         task_run_end(task, NULL, NULL);
         return;

@@ -2,8 +2,8 @@
 // present space rules out.
 #include "base/sandbox/sandbox_policy.h"
 #include "base/shortage.h"
-#include "daemon/tasks/task_run.h"
 #include "daemon/roster/worker_name.h"
+#include "daemon/tasks/task_run.h"
 
 enum {
     MOST_WITNESSES = 32 // Wrong trials that are run again to see whether they agree.
@@ -11,7 +11,7 @@ enum {
 
 struct reading {
     struct task_run *task;
-    struct resumption *out;
+    struct task_start *start;
     uint32_t *config;
     struct map winners; // The valid configurations that are ok: those that a slow one may lose to.
     struct map leading; // The leaders' launches.
@@ -57,7 +57,7 @@ static bool failed_audit(const struct trial_record *trial)
 static bool read_ranked(void *context, const struct trial_record *trial)
 {
     struct reading *reading = context;
-    struct known_trials *leaders = &reading->out->start.leaders;
+    struct known_trials *leaders = &reading->start->leaders;
     if (!is_valid(reading, trial->config)) {
         return true;
     }
@@ -82,7 +82,7 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
         return strcmp(trial->audit, task->audit_terms) != 0;
     }
     if (status == OUTCOME_SLOW) {
-        return task->job->request.no_cutoff || !trial->incumbent ||
+        return task->settings->no_cutoff || !trial->incumbent ||
                !map_find(&reading->winners, trial->incumbent, strlen(trial->incumbent));
     }
     double limit_s = status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s
@@ -111,7 +111,7 @@ static void move_last_to_front(struct known_trials *queue)
 // Only the scheduler knows whether there is a second worker, or one with more memory.
 static void keep_failure(struct reading *reading, const struct trial_record *trial)
 {
-    struct known_trials *failures = &reading->out->start.failures;
+    struct known_trials *failures = &reading->start->failures;
     add_known(failures, trial);
     struct known_trial *known = &failures->items[failures->count - 1];
     const char *backend = reading->task->device.backend;
@@ -123,7 +123,7 @@ static void keep_failure(struct reading *reading, const struct trial_record *tri
 // Notes what the scheduler must know of a trial that is not measured again.
 static void keep_trial(struct reading *reading, const struct trial_record *trial)
 {
-    struct task_start *start = &reading->out->start;
+    struct task_start *start = reading->start;
     enum outcome_status status = trial->outcome.status;
     if (failed_audit(trial)) {
         start->audit_failures++;
@@ -149,7 +149,7 @@ static bool read_in_order(void *context, const struct trial_record *trial)
 {
     struct reading *reading = context;
     struct task_run *task = reading->task;
-    struct task_start *start = &reading->out->start;
+    struct task_start *start = reading->start;
     if (!is_valid(reading, trial->config)) {
         return true;
     }
@@ -177,11 +177,11 @@ static bool read_in_order(void *context, const struct trial_record *trial)
 static bool read_reference_candidate(void *context, const struct task_record *record)
 {
     struct reading *reading = context;
-    const struct known_trials *leaders = &reading->out->start.leaders;
+    const struct known_trials *leaders = &reading->start->leaders;
     if (record->reference_candidate && is_valid(reading, record->reference_candidate)) {
-        reading->out->reference_candidate = xstrdup(record->reference_candidate);
+        reading->start->reference_candidate = xstrdup(record->reference_candidate);
     } else if (leaders->count > 0) {
-        reading->out->reference_candidate =
+        reading->start->reference_candidate =
             xstrdup(leaders->items[0].config); // It matched the old one.
     }
     return false;
@@ -192,12 +192,12 @@ static bool read_reference_candidate(void *context, const struct task_record *re
 static void recall_witnesses(struct reading *reading)
 {
     const struct task_run *task = reading->task;
-    struct task_start *start = &reading->out->start;
+    struct task_start *start = reading->start;
     uint64_t trials = outcome_counts_total(start->counts);
     uint64_t differing = start->counts[OUTCOME_WRONG] - start->audit_failures;
     uint64_t matching = start->counts[OUTCOME_OK] + start->audit_failures;
-    uint64_t budget = task->job->request.trials;
-    if (!reading->out->reference_candidate || differing < matching ||
+    uint64_t budget = task->settings->trials;
+    if (!reading->start->reference_candidate || differing < matching ||
         (budget && trials >= budget) || (double)trials >= task->space_size) {
         return;
     }
@@ -226,20 +226,19 @@ static void queue_default_first(struct task_run *task, struct known_trials *queu
     search_reserve(task->search, task->default_config);
 }
 
-bool task_resume(struct task_run *task, struct store *store, struct resumption *out,
-                 struct error *err)
+bool task_resume(struct task_run *task, struct store *store, struct error *err)
 {
-    struct reading reading = {task, out, .config = space_config_new(task->problem->space)};
+    struct reading reading = {task, &task->start, .config = space_config_new(task->problem->space)};
     const struct task_filter filter = {.id = task->store_id};
     bool ok = store_each_trial(store, filter.id, TRIALS_BY_RANK, read_ranked, &reading, err) &&
               store_each_trial(store, filter.id, TRIALS_BY_ARRIVAL, read_in_order, &reading, err) &&
               (!task->problem->workload.reference_is_candidate ||
                store_each_task(store, &filter, read_reference_candidate, &reading, err));
     if (ok && !reading.has_default) {
-        queue_default_first(task, &out->start.queue);
+        queue_default_first(task, &task->start.queue);
     }
     if (default_overrules(&reading)) {
-        out->new_default = space_config_json(task->problem->space, task->default_config);
+        task->start.new_default = space_config_json(task->problem->space, task->default_config);
     }
     recall_witnesses(&reading);
     clear_known(&reading.witnesses);
@@ -249,17 +248,17 @@ bool task_resume(struct task_run *task, struct store *store, struct resumption *
     return ok;
 }
 
-void resumption_clear(struct resumption *resumption)
+void task_start_clear(struct task_start *start)
 {
-    clear_known(&resumption->start.queue);
-    clear_known(&resumption->start.leaders);
-    clear_known(&resumption->start.duplicates);
-    clear_known(&resumption->start.audited);
-    clear_known(&resumption->start.failures);
-    free(resumption->start.first_ok.config);
-    free(resumption->start.first_ok.incumbent);
-    free(resumption->start.first_ok.metrics);
-    free(resumption->reference_candidate);
-    free(resumption->new_default);
-    free(resumption->history);
+    clear_known(&start->queue);
+    clear_known(&start->leaders);
+    clear_known(&start->duplicates);
+    clear_known(&start->audited);
+    clear_known(&start->failures);
+    free(start->first_ok.config);
+    free(start->first_ok.incumbent);
+    free(start->first_ok.metrics);
+    free(start->reference_candidate);
+    free(start->new_default);
+    *start = (struct task_start){0};
 }

@@ -1,9 +1,7 @@
 // Runs a task's search off the event loop.
 #include "daemon/tasks/task_run.h"
-#include "search/strategy.h"
 
 struct asking {
-    uv_work_t work;
     struct task_run *task;
     struct observations observations;
     size_t wanted;
@@ -39,9 +37,10 @@ static void learn(const struct task_run *task, const struct observation *observa
     }
 }
 
-static void think(uv_work_t *work)
+static bool ask(void *context, struct error *err)
 {
-    struct asking *asking = work->data;
+    (void)err;
+    struct asking *asking = context;
     const struct task_run *task = asking->task;
     struct proposals *proposals = &asking->proposals;
     uint32_t *config = space_config_new(task->problem->space);
@@ -62,15 +61,16 @@ static void think(uv_work_t *work)
     proposals->converged = asking->outlook.converged ? asking->outlook.reason : NULL;
     proposals->likely_gain = asking->outlook.likely_gain;
     free(config);
+    return true;
 }
 
-static void propose(uv_work_t *work, int status)
+static void propose(void *context, const struct error *err)
 {
-    (void)status;
-    struct asking *asking = work->data;
+    (void)err;
+    struct asking *asking = context;
     struct task_run *task = asking->task;
-    server_notify(
-        task->server,
+    services_notify(
+        task->services,
         &(struct event){.kind = EVENT_PROPOSED, .id = task->id, .proposals = &asking->proposals});
     for (size_t i = 0; i < asking->proposals.count; i++) {
         free(asking->proposals.items[i].config);
@@ -86,10 +86,9 @@ void act_ask(struct task_run *task, const struct action *action)
     struct asking *asking = xcalloc(1, sizeof *asking);
     *asking =
         (struct asking){.task = task, .observations = task->observations, .wanted = action->count};
-    asking->work.data = asking;
     task->observations = (struct observations){0};
-    task_run_hold(task);
-    uv_queue_work(&task->server->loop, &asking->work, think, propose);
+    task->holders++;
+    services_run(task->services, ask, propose, asking);
 }
 
 void task_teach(struct task_run *task, struct observation observation)

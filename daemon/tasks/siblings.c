@@ -1,5 +1,7 @@
-// Lets the tasks of one spec learn from each other's results as they arrive.
+// What the tasks of one spec share: the spec itself, builds, and their results as they arrive.
 #include "daemon/tasks/task_run.h"
+#include "results/formats/spec_file.h"
+#include "toolchain/build_cache.h"
 
 enum {
     MOST_SIBLINGS = 8 // Other shapes that one task learns from.
@@ -12,7 +14,7 @@ struct sibling_shape {
     size_t task_count;
 };
 
-void siblings_plan(struct job_spec *source)
+static void plan_siblings(struct loaded_spec *source)
 {
     struct shape_index index = {0};
     for (size_t i = 0; i < source->shape_count; i++) {
@@ -30,13 +32,29 @@ void siblings_plan(struct job_spec *source)
     shape_index_clear(&index);
 }
 
-void siblings_clear(struct job_spec *source)
+bool loaded_spec_read(struct loaded_spec *out, const char *path, const struct strings *shapes,
+                      struct error *err)
+{
+    out->spec = spec_load(path, err);
+    bool ok = out->spec && spec_manifest(out->spec, &out->manifest, err) &&
+              spec_choose_shapes(out->spec, shapes, &out->shapes, &out->shape_count, err) &&
+              toolchain_check(out->spec, err);
+    out->cache = out->shape_count > 1 ? build_cache_new() : NULL;
+    plan_siblings(out);
+    return ok;
+}
+
+void loaded_spec_clear(struct loaded_spec *source)
 {
     for (size_t i = 0; source->siblings && i < source->shape_count; i++) {
         free(source->siblings[i].learners);
         free(source->siblings[i].tasks);
     }
     free(source->siblings);
+    spec_shapes_free(source->shapes, source->shape_count);
+    build_cache_free(source->cache);
+    spec_manifest_clear(&source->manifest);
+    spec_free(source->spec);
 }
 
 static struct sibling_shape *shape_of(const struct task_run *task)
@@ -47,7 +65,7 @@ static struct sibling_shape *shape_of(const struct task_run *task)
 void siblings_join(struct task_run *task)
 {
     struct sibling_shape *shape = shape_of(task);
-    if (task_run_takes_hints(task)) {
+    if (task_takes_hints(task)) {
         *ARRAY_PUSH(shape->tasks, shape->task_count) = task;
     }
 }

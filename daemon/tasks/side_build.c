@@ -27,7 +27,7 @@ struct text side_build(const struct task_run *task, const struct problem *proble
 {
     struct error ignored;
     char *folder = xformat("%s/side-%d", task->folder, gettid());
-    const struct builder_options options = {folder, &task->server->options->launcher,
+    const struct builder_options options = {folder, &task->services->options->launcher,
                                             .compiler = task->compiler};
     struct builder *builder = folder_make(folder, 0700, &ignored)
                                   ? builder_new(problem, &task->device, &options, place, &ignored)

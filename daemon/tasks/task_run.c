@@ -1,41 +1,66 @@
-// The life of one task in the server.
+// The life of a task.
 #include "daemon/tasks/task_run.h"
 
 #include "base/file.h"
 #include "schema/store/lock_wait.h"
 
-struct task_run *task_run_new(struct job_run *job, size_t index, const struct spec_shape *shape,
-                              const struct device *device)
+struct tasks *tasks_new(struct services *services, struct roster *roster,
+                        const struct uploads *uploads)
 {
-    struct server *server = job->server;
-    const struct task_status *status = &job->status.tasks[index];
+    struct tasks *tasks = xcalloc(1, sizeof *tasks);
+    *tasks = (struct tasks){services, roster, .uploads = uploads};
+    TAILQ_INIT(&tasks->claim_retries);
+    return tasks;
+}
+
+void tasks_free(struct tasks *tasks)
+{
+    map_clear(&tasks->by_id, NULL);
+    map_clear(&tasks->claims, NULL);
+    map_clear(&tasks->queues, free);
+    history_index_clear(&tasks->history);
+    free(tasks);
+}
+
+void tasks_carry_out(void *tasks, const struct action *action)
+{
+    static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct action *) = {
+        [ACTION_ASK] = act_ask,         [ACTION_TELL] = act_tell,
+        [ACTION_DISCARD] = act_discard, [ACTION_BUILD] = act_build,
+        [ACTION_RELEASE] = act_release, [ACTION_REFERENCE_CANDIDATE] = act_reference_candidate,
+        [ACTION_ORDER] = act_order,     [ACTION_RECORD] = act_record,
+        [ACTION_AUDITED] = act_audited, [ACTION_SETTLE] = act_settle,
+        [ACTION_NOTE] = act_note,       [ACTION_DISTRUST] = act_distrust,
+        [ACTION_TASK_END] = act_end,
+    };
+    actors[action->kind](find_by_id(&((struct tasks *)tasks)->by_id, action->task), action);
+}
+
+struct task_run *tasks_add(struct tasks *tasks, const struct task_settings *settings, size_t index,
+                           const struct loaded_spec *source, const struct spec_shape *shape,
+                           const struct device *device)
+{
     struct task_run *task = xcalloc(1, sizeof *task);
     *task = (struct task_run){
-        .server = server,
-        .job = job,
+        .tasks = tasks,
+        .services = tasks->services,
+        .settings = settings,
         .index = index,
-        .id = ++server->last_task,
+        .id = ++tasks->last_id,
         .holders = 1, // Until it has ended.
-        .source = &job->specs[status->spec],
+        .source = source,
         .shape = shape,
         .device = device_copy(device),
         .kind = device_kind(device),
-        .fresh = job->request.fresh && status->id == 0, // Not again after a restart.
         .error_kind = ERROR_FAILED,
     };
-    task->folder = xformat("%s/task-%llu", job->folder, (unsigned long long)task->id);
+    task->fresh = settings->fresh && task_run_status(task)->id == 0; // Not again after a restart.
+    task->folder = xformat("%s/task-%llu", settings->folder, (unsigned long long)task->id);
     uv_mutex_init(&task->builder_lock);
     uv_mutex_init(&task->helpers_lock);
-    map_put(&server->tasks, &task->id, sizeof task->id, NULL)->pointer = task;
-    job_hold(job);
-    job->tasks[index] = task;
-    job->live_tasks++;
+    map_put(&tasks->by_id, &task->id, sizeof task->id, NULL)->pointer = task;
+    task_queue_add(task);
     return task;
-}
-
-void task_run_hold(struct task_run *task)
-{
-    task->holders++;
 }
 
 void task_run_release(struct task_run *task)
@@ -44,9 +69,11 @@ void task_run_release(struct task_run *task)
         return;
     }
     for (size_t i = 0; i < task->served_count; i++) {
-        served_files_release(&task->server->served_files, &task->served[i]);
+        served_files_release(&task->services->served_files, &task->served[i]);
     }
-    map_remove(&task->server->tasks, &task->id, sizeof task->id);
+    map_remove(&task->tasks->by_id, &task->id, sizeof task->id);
+    task_queue_forget(task);
+    task_start_clear(&task->start);
     map_clear(&task->artifacts, NULL);
     workload_clear(&task->workload);
     builder_free(task->builder);
@@ -64,25 +91,24 @@ void task_run_release(struct task_run *task)
     free(task->default_config);
     free(task->compiler);
     free(task->kind);
-    job_release(task->job);
+    free(task->history);
+    free(task->stop_reason);
+    free(task->error);
+    task->settings->observer->freed(task->settings->context);
     free(task);
 }
 
-struct task_status *task_run_status(const struct task_run *task)
+bool task_call_confined(const struct task_run *task, bool (*work)(void *context, struct error *err),
+                        void *context, struct error *err)
 {
-    return &task->job->status.tasks[task->index];
+    return sandbox_call(task->services->options->policy, task->settings->folder, work, context,
+                        err);
 }
-
-struct task_ending {
-    struct task_run *task;
-    char *reason;
-    char *error;
-};
 
 static bool release_claim(struct store *store, void *context, struct error *err)
 {
     (void)err;
-    const struct task_run *task = ((struct task_ending *)context)->task;
+    const struct task_run *task = context;
     if (task->claimed) {
         store_task_release(store, task->store_id);
     }
@@ -90,56 +116,41 @@ static bool release_claim(struct store *store, void *context, struct error *err)
 }
 
 // A task that restarts joins the waiters for its claim before that passes on.
-static void make_way(struct task_run *task, bool restarts)
-{
-    task_set_active(task, false);
-    if (restarts) {
-        struct task_run *again = task_run_new(task->job, task->index, task->shape, &task->device);
-        again->is_restart = true;
-        task_queue_add(again);
-        task_queue_advance(task->server, task->kind);
-    }
-    task_claim_release(task);
-    task_queue_advance(task->server, task->kind);
-}
-
 static void finish(void *context, const struct error *err)
 {
     (void)err;
-    struct task_ending *task_ending = context;
-    struct task_run *task = task_ending->task;
-    struct job_run *job = task->job;
-    struct task_status *status = task_run_status(task);
-    if (task->server->phase != SERVER_CLOSING) {
-        xstrset(&status->stop_reason, task_ending->reason);
-        xstrset(&status->error, task_ending->error);
+    struct task_run *task = context;
+    struct task_run *again = NULL;
+    if (task->services->phase != SERVER_CLOSING) {
+        xstrset(&task_run_status(task)->stop_reason, task->stop_reason);
+        xstrset(&task_run_status(task)->error, task->error);
     }
-    if (task_ending->error && task->error_kind > job->status.error_kind) {
-        job->status.error_kind = task->error_kind;
+    task_set_active(task, false);
+    if (!task->stop_reason && !task->is_cancelled) {
+        again = tasks_add(task->tasks, task->settings, task->index, task->source, task->shape,
+                          &task->device);
+        task_queue_move_to_front(again);
+        tasks_advance(task->tasks, task->kind);
     }
-    job->tasks[task->index] = NULL;
-    job->live_tasks--;
-    job->status.revision++;
-    job->changed = true;
-    make_way(task, !task_ending->reason && !job->ending);
-    job_review(job);
+    task_claim_release(task);
+    tasks_advance(task->tasks, task->kind);
+    task->settings->observer->ended(task->settings->context, task->index,
+                                    task->error ? task->error_kind : ERROR_NONE, again);
     task_run_release(task);
-    free(task_ending->reason);
-    free(task_ending->error);
-    free(task_ending);
 }
 
 void task_run_end(struct task_run *task, const char *reason, const char *error)
 {
-    struct task_ending *task_ending = xcalloc(1, sizeof *task_ending);
-    *task_ending = (struct task_ending){task, xstrdup(reason), xstrdup(error)};
+    task->stop_reason = xstrdup(reason);
+    task->error = xstrdup(error);
     task->phase = TASK_ENDING;
     siblings_leave(task);
-    storage_call(task->server->storage, (struct storage_work){release_claim, finish, task_ending});
+    storage_call(task->services->storage, (struct storage_work){release_claim, finish, task});
 }
 
-void task_run_give_up_waiting(struct task_run *task)
+void task_run_cancel(struct task_run *task)
 {
+    task->is_cancelled = true;
     if (task->phase == TASK_QUEUED) {
         task_queue_remove(task);
     } else if (task->phase == TASK_WAITING) {
@@ -159,14 +170,14 @@ char *task_run_waits_for(const struct task_run *task, const char *kind)
         return xstrdup(LOCK_WAIT_REASON);
     }
     enum task_wait wait =
-        task ? scheduler_task_wait(task->server->scheduler, task->id) : TASK_WAITS_FOR_WORKER;
+        task ? scheduler_task_wait(task->services->scheduler, task->id) : TASK_WAITS_FOR_WORKER;
     if (wait == TASK_WAITS_FOR_WORKER) {
         return xformat("a worker with %s", kind);
     }
     if (wait == TASK_WAITS_FOR_DEVICE) {
         return xstrdup("the device, which another run or a compiler is using");
     }
-    if (wait == TASK_WAITS_FOR_BUILD && compile_pool_is_held_up(task->server->compilers)) {
+    if (wait == TASK_WAITS_FOR_BUILD && compile_pool_is_held_up(task->services->compilers)) {
         return xstrdup("a core to compile on: another run holds them for timing");
     }
     return task->has_waited && task->phase <= TASK_WAITING

@@ -1,10 +1,11 @@
-// One running task: its problem, its search, its builder and its candidates' artifacts.
+// What this folder's files share: a running task's problem, search, builder and artifacts.
 #pragma once
 
-#include "daemon/jobs/job_run.h"
+#include <sys/queue.h>
+
+#include "daemon/tasks/history_index.h"
+#include "daemon/tasks/tasks.h"
 #include "search/search.h"
-#include "search/strategy.h"
-#include "toolchain/toolchain.h"
 
 // Something that the search is to learn before its next proposals.
 struct observation {
@@ -39,13 +40,28 @@ struct artifact {
     struct error *hopeless;    // Why nothing of its task can be built, or null.
 };
 
+TAILQ_HEAD(task_list, task_run);
+
+struct tasks {
+    struct services *services;
+    struct roster *roster;
+    const struct uploads *uploads;
+    struct map by_id;
+    uint64_t last_id;
+    struct map queues;              // By kind of device.
+    struct map claims;              // By what identifies a task in the store.
+    struct task_list claim_retries; // Tasks that another process holds.
+    struct history_index history;   // For the store's thread alone.
+};
+
 struct task_run {
-    struct server *server;
-    struct job_run *job;
-    size_t index; // In the job.
-    uint64_t id;  // In the scheduler.
+    struct tasks *tasks;
+    struct services *services;
+    const struct task_settings *settings;
+    size_t index;
+    uint64_t id; // In the scheduler.
     size_t holders;
-    const struct job_spec *source;
+    const struct loaded_spec *source;
     const struct spec_shape *shape;
     struct device device;
     char *kind;
@@ -54,11 +70,13 @@ struct task_run {
     struct problem *problem;
     char *compiler;
     uint32_t *default_config;
-    char *try_config;  // Null unless the job is a try.
+    char *try_config;  // Null unless it is a try.
     char *audit_terms; // Empty if it has no audits.
     double space_size;
     int64_t store_id;
     bool fresh;
+    struct task_start start; // What the store holds of it, until it is in the scheduler.
+    char *history;           // What its search drew on, for the user. May be null.
 
     enum {
         TASK_QUEUED,
@@ -71,9 +89,11 @@ struct task_run {
     struct task_claim *claim;    // Null unless it holds one, or waits for one.
     TAILQ_ENTRY(task_run) place; // While it is queued or waiting.
     bool is_active;              // It counts against its queue's limit.
-    bool is_restart;
+    bool is_cancelled;
     bool claimed; // In the store.
     bool has_waited;
+    char *stop_reason; // With the next, what its status gets once it has ended.
+    char *error;
     enum error_kind error_kind;
 
     struct search *search; // Used by one piece of work at a time.
@@ -87,108 +107,108 @@ struct task_run {
     struct map artifacts; // By candidate.
     struct workload workload;
     bool workload_ready;
-    struct digest *served; // What it has put on the served files, apart from artifacts.
+    struct digest *served; // The files that it serves, apart from artifacts.
     size_t served_count;
 };
 
-// task_run.c: its life.
-struct task_run *task_run_new(struct job_run *job, size_t index, const struct spec_shape *shape,
-                              const struct device *device);
-void task_run_hold(struct task_run *task);
-void task_run_release(struct task_run *task);
-struct task_status *task_run_status(const struct task_run *task);
-
-// Ends it once all of its trials are committed. `error` is null unless it failed. With no
-// `reason`, it then starts again.
-void task_run_end(struct task_run *task, const char *reason, const char *error);
-void task_run_give_up_waiting(struct task_run *task);
-
-// What holds it up, to be freed, or null. `task` is null until a worker of its kind has come.
-char *task_run_waits_for(const struct task_run *task, const char *kind);
-
-static inline bool task_run_takes_hints(const struct task_run *task)
+static inline bool settings_go_before(const struct task_settings *a, const struct task_settings *b)
 {
-    return task->job->strategy->hint && !task->job->request.no_history;
+    return a->priority != b->priority ? a->priority > b->priority : a->job < b->job;
 }
 
-// task_queue.c: which are active. A task that restarts goes ahead of its job's others.
-void task_queue_add(struct task_run *task);
-void task_queue_remove(struct task_run *task);
-void task_set_active(struct task_run *task, bool is_active);
+static inline struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
+{
+    return find_by_id(&task->artifacts, candidate);
+}
 
-// Only a few of a job's tasks are posed at once, since the store and searches share those threads.
-void task_set_posing(struct task_run *task, bool is_posing);
+static inline bool task_takes_hints(const struct task_run *task)
+{
+    return task->settings->strategy->hint && !task->settings->no_history;
+}
 
-// True if it is being prepared, or soon will be.
-bool task_is_starting(const struct task_run *task);
-
-// Prepares the queued tasks for which that kind of device now has room.
-void task_queue_advance(struct server *server, const char *kind);
-void task_queues_clear(struct server *server);
-
-// task_prepare.c: from a spec to its row in the store, and then to the scheduler.
-void task_prepare(struct task_run *task);
-void task_load(struct task_run *task);
-
-// task_claim.c: whose turn it is. If the first is false, the task is prepared once its turn comes.
-bool task_claim_request(struct task_run *task);
-
-// Has the holder of this task's claim give way, if a more urgent job is waiting for it.
-void task_claim_preempt(const struct task_run *task);
-void task_claim_retry_later(struct task_run *task);
-void task_claims_retry(struct server *server);
-
-// For a task that is waiting, and for one that has ended.
-void task_claim_withdraw(struct task_run *task);
-void task_claim_release(const struct task_run *task);
-
-// task_siblings.c: which tasks of a spec learn from each other. The plan may be made on any thread.
-void siblings_plan(struct job_spec *source);
-void siblings_clear(struct job_spec *source);
-void siblings_join(struct task_run *task);
-void siblings_leave(const struct task_run *task);
-void siblings_teach(const struct task_run *task, struct observation observation);
-
-// task_resume.c and task_history.c, on the store's thread: each teaches the search what is stored.
-struct resumption {
-    struct task_start start;
-    char *reference_candidate;
-    char *new_default;
-    char *history; // What it drew on, for the user. May be null.
-};
-
-bool task_resume(struct task_run *task, struct store *store, struct resumption *out,
-                 struct error *err);
-void resumption_clear(struct resumption *resumption);
-bool task_recall_history(struct task_run *task, struct store *store, char **summary,
-                         struct error *err);
-
-// The scheduler's actions: task_search.c, task_build.c, task_order.c and task_record.c.
-void act_ask(struct task_run *task, const struct action *action);
-void act_tell(struct task_run *task, const struct action *action);
-void act_discard(struct task_run *task, const struct action *action);
-void task_teach(struct task_run *task, struct observation observation);
-void observations_clear(struct observations *observations);
-
-void act_build(struct task_run *task, const struct action *action);
-void act_release(struct task_run *task, const struct action *action);
-struct artifact *artifact_find(const struct task_run *task, uint64_t candidate);
-
-// Once the builder exists: completes the workload, and serves the files that it names.
-bool task_make_workload(struct task_run *task, struct error *err);
-void act_reference_candidate(struct task_run *task, const struct action *action);
-void act_order(struct task_run *task, const struct action *action);
-
-void act_record(struct task_run *task, const struct action *action);
-void act_audited(struct task_run *task, const struct action *action);
-void act_settle(struct task_run *task, const struct action *action);
-void act_end(struct task_run *task, const struct action *action);
-
-// Stores which configuration serves as the reference, and whether it has been outvoted.
-void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted);
+// report.c: what the observer is told.
+struct task_status *task_run_status(const struct task_run *task);
+void task_report(const struct task_run *task, enum task_change change);
+bool task_note(const struct task_run *task, const char *format, ...) PRINTF_LIKE(2);
 
 // Puts the best so far, which may be null, in the status.
 void task_show_best(struct task_run *task, const char *config, double cost);
 
 // A configuration as `tune try` takes it, to be freed.
 char *task_config_words(const struct task_run *task, const char *json);
+
+// A copy with the spec's secrets hidden, for text that may quote what its programs printed.
+char *task_mask(const struct task_run *task, const char *text);
+
+// task_run.c: its life.
+void task_run_release(struct task_run *task);
+
+// Ends it once all of its trials are committed. `error` is null unless it failed. With no
+// `reason`, it then starts again.
+void task_run_end(struct task_run *task, const char *reason, const char *error);
+
+// Whatever reads its files or runs its programs goes through this. Safe on any thread.
+bool task_call_confined(const struct task_run *task, bool (*work)(void *context, struct error *err),
+                        void *context, struct error *err);
+
+// queue.c: which are active.
+void task_queue_add(struct task_run *task);
+void task_queue_move_to_front(struct task_run *task);
+void task_queue_remove(struct task_run *task);
+void task_queue_forget(const struct task_run *task);
+void task_set_active(struct task_run *task, bool is_active);
+
+// Only a few of a job's tasks are posed at once, since the store and searches share those threads.
+void task_set_posing(struct task_run *task, bool is_posing);
+
+// prepare.c: from a spec to its row in the store, and then to the scheduler.
+void task_prepare(struct task_run *task);
+void task_load(struct task_run *task);
+
+// claim.c: whose turn it is. If the first is false, the task is prepared once its turn comes.
+bool task_claim_request(struct task_run *task);
+
+// Has the holder of this task's claim give way, if a more urgent job is waiting for it.
+void task_claim_preempt(const struct task_run *task);
+void task_claim_retry_later(struct task_run *task);
+
+// For a task that is waiting, and for one that has ended.
+void task_claim_withdraw(struct task_run *task);
+void task_claim_release(const struct task_run *task);
+
+// siblings.c: which tasks of a spec learn from each other.
+void siblings_join(struct task_run *task);
+void siblings_leave(const struct task_run *task);
+void siblings_teach(const struct task_run *task, struct observation observation);
+
+// resume.c and history.c, on the store's thread: each teaches the search what is stored.
+bool task_resume(struct task_run *task, struct store *store, struct error *err);
+void task_start_clear(struct task_start *start);
+bool task_recall_history(struct task_run *task, struct store *store, struct error *err);
+
+// search.c
+void act_ask(struct task_run *task, const struct action *action);
+void act_tell(struct task_run *task, const struct action *action);
+void act_discard(struct task_run *task, const struct action *action);
+void task_teach(struct task_run *task, struct observation observation);
+void observations_clear(struct observations *observations);
+
+// build.c
+void act_build(struct task_run *task, const struct action *action);
+void act_release(struct task_run *task, const struct action *action);
+
+// order.c. Once the builder exists, the first completes the workload and serves its files.
+bool task_make_workload(struct task_run *task, struct error *err);
+void act_reference_candidate(struct task_run *task, const struct action *action);
+void act_order(struct task_run *task, const struct action *action);
+
+// record.c
+void act_record(struct task_run *task, const struct action *action);
+void act_audited(struct task_run *task, const struct action *action);
+void act_settle(struct task_run *task, const struct action *action);
+void act_distrust(struct task_run *task, const struct action *action);
+void act_note(struct task_run *task, const struct action *action);
+void act_end(struct task_run *task, const struct action *action);
+
+// Stores which configuration serves as the reference, and whether it has been outvoted.
+void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted);

@@ -14,7 +14,7 @@ struct status_page {
 };
 
 struct status_pages {
-    struct server *server;
+    struct farm farm;
     uv_async_t request;
     uv_mutex_t mutex;
     uv_cond_t written;
@@ -23,28 +23,29 @@ struct status_pages {
 };
 
 // Anyone may ask for this, so it names no cause.
-static void write_health(const struct server *server, struct text *out)
+static void write_health(const struct farm *farm, struct text *out)
 {
-    text_add(out, server->phase != SERVER_SERVING ? "stopping\n"
-                  : server->trouble               ? "paused\n"
-                                                  : "ok\n");
+    text_add(out, farm->services->phase != SERVER_SERVING ? "stopping\n"
+                  : farm->services->trouble               ? "paused\n"
+                                                          : "ok\n");
 }
 
 static void write_wanted(uv_async_t *request)
 {
-    static void (*const writers[STATUS_PAGE_KIND_COUNT])(const struct server *, struct text *) = {
+    static void (*const writers[STATUS_PAGE_KIND_COUNT])(const struct farm *, struct text *) = {
         [STATUS_PAGE_HEALTH] = write_health,
         [STATUS_PAGE_FARM] = status_page_write_farm,
         [STATUS_PAGE_METRICS] = status_page_write_metrics,
     };
     struct status_pages *status_pages = request->data;
     uv_mutex_lock(&status_pages->mutex);
-    status_pages->ended = status_pages->ended || status_pages->server->phase == SERVER_CLOSING;
+    status_pages->ended =
+        status_pages->ended || status_pages->farm.services->phase == SERVER_CLOSING;
     for (size_t kind = 0; !status_pages->ended && kind < STATUS_PAGE_KIND_COUNT; kind++) {
         struct status_page *status_page = &status_pages->items[kind];
         if (status_page->wanted) {
             struct text text = {0};
-            writers[kind](status_pages->server, &text);
+            writers[kind](&status_pages->farm, &text);
             free(status_page->text);
             *status_page = (struct status_page){text_take(&text), clock_now_ms(), false};
         }
@@ -53,13 +54,13 @@ static void write_wanted(uv_async_t *request)
     uv_mutex_unlock(&status_pages->mutex);
 }
 
-struct status_pages *status_pages_new(struct server *server)
+struct status_pages *status_pages_new(struct farm farm)
 {
     struct status_pages *status_pages = xcalloc(1, sizeof *status_pages);
-    status_pages->server = server;
+    status_pages->farm = farm;
     uv_mutex_init(&status_pages->mutex);
     uv_cond_init(&status_pages->written);
-    uv_async_init(&server->loop, &status_pages->request, write_wanted);
+    uv_async_init(&farm.services->loop, &status_pages->request, write_wanted);
     uv_unref((uv_handle_t *)&status_pages->request);
     status_pages->request.data = status_pages;
     return status_pages;

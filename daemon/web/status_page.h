@@ -2,7 +2,7 @@
 // when another thread asks, and at most a few times a second.
 #pragma once
 
-#include "daemon/server.h"
+#include "daemon/web/web.h"
 
 enum status_page_kind {
     STATUS_PAGE_HEALTH, // "ok", "paused" or "stopping", and a newline.
@@ -13,7 +13,7 @@ enum status_page_kind {
 
 struct status_pages;
 
-NEVER_NULL struct status_pages *status_pages_new(struct server *server);
+NEVER_NULL struct status_pages *status_pages_new(struct farm farm);
 
 // From any other thread. To be freed. Null if the loop is stuck for seconds, or has ended.
 char *status_pages_fetch(struct status_pages *status_pages, enum status_page_kind kind);
@@ -24,5 +24,5 @@ void status_pages_end(struct status_pages *status_pages);
 // Once no other thread uses it. The loop finishes this.
 void status_pages_free(struct status_pages *status_pages);
 
-void status_page_write_farm(const struct server *server, struct text *out);
-void status_page_write_metrics(const struct server *server, struct text *out);
+void status_page_write_farm(const struct farm *farm, struct text *out);
+void status_page_write_metrics(const struct farm *farm, struct text *out);

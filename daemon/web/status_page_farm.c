@@ -1,6 +1,4 @@
 // The jobs and workers that the dashboard lists.
-#include "daemon/jobs/job_run.h"
-#include "daemon/roster/roster.h"
 #include "daemon/web/status_page.h"
 #include "results/report/stream.h"
 
@@ -25,9 +23,8 @@ static void write_task(const struct task_status *task, struct text *out)
     stream_close(out, '}');
 }
 
-static void write_job(const struct job_run *run, struct text *out)
+static void write_job(struct job_status job, struct text *out)
 {
-    struct job_status job = job_view(run);
     stream_open(out, NULL, '{');
     stream_count(out, "job", job.id);
     stream_text(out, "state", job_state_name(job.state));
@@ -46,21 +43,21 @@ static void write_job(const struct job_run *run, struct text *out)
 }
 
 // Newest first. Returns how many there are.
-static size_t write_jobs(const struct server *server, bool finished, size_t most, struct text *out)
+static size_t write_jobs(const struct farm *farm, bool finished, size_t most, struct text *out)
 {
     size_t count = 0;
-    for (size_t i = server->job_count; i-- > 0;) {
-        if ((server->jobs[i]->status.state >= JOB_DONE) == finished && count++ < most) {
-            write_job(server->jobs[i], out);
+    for (size_t i = jobs_count(farm->jobs); i-- > 0;) {
+        if ((jobs_status(farm->jobs, i)->state >= JOB_DONE) == finished && count++ < most) {
+            write_job(jobs_view(farm->jobs, i), out);
         }
     }
     return count;
 }
 
-static void write_workers(const struct server *server, struct text *out)
+static void write_workers(const struct farm *farm, struct text *out)
 {
     size_t count = 0;
-    struct worker_status *workers = roster_view(server, &count);
+    struct worker_status *workers = roster_view(farm->roster, &count);
     for (size_t i = 0; i < count; i++) {
         stream_open(out, NULL, '{');
         stream_text(out, "name", workers[i].name);
@@ -74,19 +71,19 @@ static void write_workers(const struct server *server, struct text *out)
     free(workers);
 }
 
-void status_page_write_farm(const struct server *server, struct text *out)
+void status_page_write_farm(const struct farm *farm, struct text *out)
 {
     stream_open(out, NULL, '{');
-    stream_text(out, "trouble", server->trouble);
-    stream_count(out, "now_ms", uv_now(&server->loop));
-    stream_count(out, "trials", outcome_counts_total(server->trial_counts));
+    stream_text(out, "trouble", farm->services->trouble);
+    stream_count(out, "now_ms", uv_now(&farm->services->loop));
+    stream_count(out, "trials", outcome_counts_total(farm->services->trial_counts));
     stream_open(out, "jobs", '[');
-    size_t unfinished = write_jobs(server, false, MOST_JOBS, out);
-    write_jobs(server, true, FINISHED_LISTED, out);
+    size_t unfinished = write_jobs(farm, false, MOST_JOBS, out);
+    write_jobs(farm, true, FINISHED_LISTED, out);
     stream_close(out, ']');
     stream_count(out, "unfinished", unfinished);
     stream_open(out, "workers", '[');
-    write_workers(server, out);
+    write_workers(farm, out);
     stream_close(out, ']');
     stream_close(out, '}');
 }

@@ -1,8 +1,6 @@
 // Prometheus's text format, version 0.0.4.
 #include <inttypes.h>
 
-#include "daemon/jobs/job_run.h"
-#include "daemon/roster/roster.h"
 #include "daemon/web/status_page.h"
 
 static void describe(struct text *out, const char *name, const char *type, const char *help)
@@ -27,20 +25,20 @@ static void add_label(struct text *out, const char *name, const char *value)
     text_add(out, "\"");
 }
 
-static void write_trials(const struct server *server, struct text *out)
+static void write_trials(const struct farm *farm, struct text *out)
 {
     describe(out, "tune_trials_total", "counter", "Trials committed since the server started.");
     for (enum outcome_status status = 0; status < OUTCOME_STATUS_COUNT; status++) {
         text_format(out, "tune_trials_total{status=\"%s\"} %" PRIu64 "\n",
-                    outcome_status_name(status), server->trial_counts[status]);
+                    outcome_status_name(status), farm->services->trial_counts[status]);
     }
 }
 
-static void write_jobs(const struct server *server, struct text *out)
+static void write_jobs(const struct farm *farm, struct text *out)
 {
     size_t counts[JOB_STATE_COUNT] = {0};
-    for (size_t i = 0; i < server->job_count; i++) {
-        struct job_status job = job_view(server->jobs[i]);
+    for (size_t i = 0; i < jobs_count(farm->jobs); i++) {
+        struct job_status job = jobs_view(farm->jobs, i);
         counts[job.state]++;
         free(job.waiting_for);
     }
@@ -58,10 +56,10 @@ static int compare_workers(const void *left, const void *right)
     return order ? order : strcmp(a->state, b->state);
 }
 
-static void write_workers(const struct server *server, struct text *out)
+static void write_workers(const struct farm *farm, struct text *out)
 {
     size_t count = 0;
-    struct worker_status *workers = roster_view(server, &count);
+    struct worker_status *workers = roster_view(farm->roster, &count);
     qsort(workers, count, sizeof *workers, compare_workers);
     write_gauge(out, "tune_workers_joined", "Workers that have joined.", count);
     describe(out, "tune_workers", "gauge", "Workers, by their kind of device and their state.");
@@ -94,12 +92,12 @@ static double best_value_of(const struct task_status *task)
 }
 
 // Prometheus sets "job" itself.
-static void write_tasks(const struct server *server, const char *name, const char *help,
+static void write_tasks(const struct farm *farm, const char *name, const char *help,
                         double (*value_of)(const struct task_status *task), struct text *out)
 {
     describe(out, name, "gauge", help);
-    for (size_t i = 0; i < server->job_count; i++) {
-        const struct job_status *job = &server->jobs[i]->status;
+    for (size_t i = 0; i < jobs_count(farm->jobs); i++) {
+        const struct job_status *job = jobs_status(farm->jobs, i);
         for (size_t j = 0; job->state < JOB_DONE && j < job->task_count; j++) {
             const struct task_status *task = &job->tasks[j];
             if (task->id && !isnan(value_of(task))) {
@@ -113,18 +111,18 @@ static void write_tasks(const struct server *server, const char *name, const cha
     }
 }
 
-void status_page_write_metrics(const struct server *server, struct text *out)
+void status_page_write_metrics(const struct farm *farm, struct text *out)
 {
-    write_trials(server, out);
-    write_jobs(server, out);
-    write_workers(server, out);
+    write_trials(farm, out);
+    write_jobs(farm, out);
+    write_workers(farm, out);
     write_gauge(out, "tune_leases", "Orders that are out with workers.",
-                scheduler_lease_count(server->scheduler));
+                scheduler_lease_count(farm->services->scheduler));
     write_gauge(out, "tune_store_backlog", "Writes that wait to be committed.",
-                storage_backlog(server->storage));
-    write_gauge(out, "tune_paused", "1 while no work is handed out.", server->paused);
-    write_tasks(server, "tune_task_trials", "Trials of an unfinished job's task.", trials_of, out);
-    write_tasks(server, "tune_task_best_seconds", "Its best time.", best_seconds_of, out);
-    write_tasks(server, "tune_task_best_value", "Its best objective, where that is not a time.",
+                storage_backlog(farm->services->storage));
+    write_gauge(out, "tune_paused", "1 while no work is handed out.", farm->services->paused);
+    write_tasks(farm, "tune_task_trials", "Trials of an unfinished job's task.", trials_of, out);
+    write_tasks(farm, "tune_task_best_seconds", "Its best time.", best_seconds_of, out);
+    write_tasks(farm, "tune_task_best_value", "Its best objective, where that is not a time.",
                 best_value_of, out);
 }

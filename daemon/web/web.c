@@ -163,15 +163,15 @@ static enum MHD_Result on_request(void *web, struct MHD_Connection *connection, 
     return *upload_size > 0 ? MHD_NO : send_response(connection, respond(web, connection, path));
 }
 
-struct web *web_start(struct server *server, struct error *err)
+struct web *web_start(struct farm farm, struct error *err)
 {
     struct http_access http_access;
-    const char *folder = server->options->state;
-    if (!http_access_open(&http_access, folder, server->options->dashboard, err)) {
+    const char *folder = farm.services->options->state;
+    if (!http_access_open(&http_access, folder, farm.services->options->dashboard, err)) {
         return NULL;
     }
     struct web *web = xcalloc(1, sizeof *web);
-    *web = (struct web){folder, http_access, status_pages_new(server), results_new(folder), NULL};
+    *web = (struct web){folder, http_access, status_pages_new(farm), results_new(folder), NULL};
     web->daemon = MHD_start_daemon(
         MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
         on_request, web, MHD_OPTION_LISTEN_SOCKET, http_access.socket, MHD_OPTION_CONNECTION_LIMIT,

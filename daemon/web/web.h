@@ -2,12 +2,19 @@
 // and answers on threads of its own.
 #pragma once
 
-#include "daemon/server.h"
+#include "daemon/jobs/jobs.h"
 
 struct web;
 
+// What it shows.
+struct farm {
+    struct services *services;
+    const struct roster *roster;
+    const struct jobs *jobs;
+};
+
 // On the loop's thread, once the store exists. Writes dashboard.token and dashboard.url.
-struct web *web_start(struct server *server, struct error *err);
+struct web *web_start(struct farm farm, struct error *err);
 
 // Prints where it is, but not its secret.
 void web_announce(const struct web *web);
