@@ -61,10 +61,10 @@ void job_gather(struct job_run *job)
     if (!job->request.total_trials || !job->scheduled || job->ending) {
         return;
     }
-    struct event event = {.kind = EVENT_JOB_GATHER, .id = job->status.id};
-    for (size_t i = 0; !event.waiting && i < job->status.task_count; i++) {
+    struct event event = {EVENT_JOB_GATHER, job->status.id, .is_gathering = false};
+    for (size_t i = 0; !event.is_gathering && i < job->status.task_count; i++) {
         const struct task_run *task = job->tasks[i];
-        event.waiting = task && task_run_is_starting(task);
+        event.is_gathering = task && task_run_is_starting(task);
     }
     services_notify(job->services, &event);
 }

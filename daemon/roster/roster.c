@@ -136,10 +136,10 @@ static void take_report(struct roster *roster, const struct member *member,
     if (request->report.kind == REPORT_FAULT && request->report.message) {
         log_warning(roster->services->log, "worker %s: %s", member->name, request->report.message);
     }
-    services_notify(roster->services, &(struct event){.kind = EVENT_REPORT,
-                                                      .id = member->session,
-                                                      .lease = request->lease,
-                                                      .report = &request->report});
+    services_notify(roster->services,
+                    &(struct event){.kind = EVENT_REPORT,
+                                    .id = member->session,
+                                    .result = {request->lease, &request->report}});
 }
 
 // From now on the member's poll may be answered.
@@ -153,12 +153,10 @@ static void accept_poll(struct roster *roster, struct member *member)
     }
     member->polled_at = uv_now(&roster->services->loop);
     char *name = worker_name_without_lane(member->name, member->offer.device.backend);
-    const struct worker_traits traits = {name, strcmp(name, member->name) != 0,
+    const struct worker_traits traits = {member->offer.kind, name, strcmp(name, member->name) != 0,
                                          member->memory_limit};
-    services_notify(roster->services, &(struct event){.kind = EVENT_POLL,
-                                                      .id = member->session,
-                                                      .device = member->offer.kind,
-                                                      .worker = traits});
+    services_notify(roster->services,
+                    &(struct event){.kind = EVENT_POLL, .id = member->session, .worker = traits});
     free(name);
     if (!member->has_joined) {
         announce(roster, member);
@@ -222,10 +220,10 @@ void roster_serve_heartbeat(struct roster *roster, struct call *call)
     if (member) {
         member->connection = call_connection(call);
     }
-    services_notify(roster->services, &(struct event){.kind = EVENT_HEARTBEAT,
-                                                      .id = session,
-                                                      .lease = request->lease,
-                                                      .waiting = request->waiting});
+    services_notify(roster->services,
+                    &(struct event){.kind = EVENT_HEARTBEAT,
+                                    .id = session,
+                                    .heartbeat = {request->lease, request->waiting}});
     struct worker_view view = {0};
     scheduler_view_worker(roster->services->scheduler, session, &view);
     call_reply(call, &(struct reply){.lease = view.lease == request->lease ? view.lease : 0});

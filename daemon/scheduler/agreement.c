@@ -112,11 +112,13 @@ void agreement_take_report(struct scheduler *sched, struct worker_state *worker,
         next_dissenter(sched, task, &report->reference_candidate, &(size_t){0});
     if (other && !set_minority_aside(sched, task) && !task->trust.is_split) {
         task->trust.is_split = true;
-        emit(sched, ACTION_NOTE, task)->text = xformat(
+        char *note = xformat(
             "warning: workers %s and %s get different outputs from %s, so one of them is faulty, "
             "and the winner has to pass on both. A third worker, a \"reference\" or \"expected\" "
             "values can tell which",
             other->ref.name, worker->ref.name, task->reference_candidate->config);
+        emit(sched, ACTION_NOTE, task)->note = action_text(sched, note);
+        free(note);
     }
 }
 

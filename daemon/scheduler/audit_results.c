@@ -1,7 +1,7 @@
 // Which of a task's trials have passed or failed the audit, and what follows from each verdict.
-#include "daemon/scheduler/audits.h"
+#include "daemon/scheduler/state.h"
 
-enum verdict {
+enum audit_verdict {
     VERDICT_NONE,
     VERDICT_PASSED,
     VERDICT_FAILED,
@@ -11,13 +11,13 @@ enum {
     MOST_LOSSES = 10 // Of workers, during one audit.
 };
 
-static enum verdict verdict_on(const struct task *task, const char *config)
+static enum audit_verdict verdict_on(const struct task *task, const char *config)
 {
     const union map_value *value = map_find(&task->audits.verdicts, config, strlen(config));
-    return value ? (enum verdict)value->number : VERDICT_NONE;
+    return value ? (enum audit_verdict)value->number : VERDICT_NONE;
 }
 
-static void set_verdict(struct task *task, const char *config, enum verdict verdict)
+static void set_verdict(struct task *task, const char *config, enum audit_verdict verdict)
 {
     union map_value *value = map_put(&task->audits.verdicts, config, strlen(config), NULL);
     task->audits.passes += (verdict == VERDICT_PASSED) - (value->number == VERDICT_PASSED);
@@ -79,10 +79,8 @@ void audits_take_failure(struct scheduler *sched, struct task *task, const char 
 static void announce(struct scheduler *sched, struct task *task, const char *config,
                      enum outcome_status status, const struct report *report)
 {
-    struct action *action = emit(sched, ACTION_AUDITED, task);
-    action->config = xstrdup(config);
-    action->outcome.status = status;
-    action->findings = audit_findings_copy(&report->audit);
+    emit(sched, ACTION_AUDITED, task)->audited =
+        (struct audited_action){action_text(sched, config), status == OUTCOME_OK, &report->audit};
 }
 
 static void take_pass(struct scheduler *sched, const struct candidate *candidate,

@@ -2,7 +2,8 @@
 // as that is cheap, until one has failed.
 #include <math.h>
 
-#include "daemon/scheduler/audits.h"
+#include "daemon/scheduler/task.h"
+#include "daemon/scheduler/worker.h"
 
 enum {
     LEAST_BUDGET_MS = 50,

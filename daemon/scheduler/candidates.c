@@ -15,12 +15,17 @@ struct candidate *candidate_new(struct scheduler *sched, struct task *task, cons
     return candidate;
 }
 
+struct candidate_ref candidate_ref(struct scheduler *sched, const struct candidate *candidate)
+{
+    return (struct candidate_ref){candidate->id, action_text(sched, candidate->config)};
+}
+
 void candidate_release(struct scheduler *sched, struct candidate *candidate)
 {
     if (--candidate->holders > 0) {
         return;
     }
-    emit(sched, ACTION_RELEASE, candidate->task)->candidates[0] = candidate->id;
+    emit(sched, ACTION_RELEASE, candidate->task)->candidate.id = candidate->id;
     map_remove(&sched->candidates_by_id, &candidate->id, sizeof candidate->id);
     free(candidate->config);
     free(candidate);
@@ -110,9 +115,7 @@ static void take_artifact(struct scheduler *sched, struct candidate *candidate,
     }
     candidate->launch = built->launch;
     if (candidate == task->reference_candidate) {
-        struct action *action = emit(sched, ACTION_REFERENCE_CANDIDATE, task);
-        action->candidates[0] = candidate->id;
-        action->config = xstrdup(candidate->config);
+        emit(sched, ACTION_REFERENCE_CANDIDATE, task)->candidate = candidate_ref(sched, candidate);
     }
     duplicates_resolve(sched, task, &built->launch);
 }
@@ -131,7 +134,7 @@ static void take_refusal(struct scheduler *sched, struct candidate *candidate,
         task->failure = xformat("%s was measured before, and now does not build: %s",
                                 candidate->config, built->message ? built->message : "");
     } else if (built->kind == BUILT_INVALID) {
-        emit(sched, ACTION_DISCARD, task)->config = xstrdup(candidate->config);
+        emit(sched, ACTION_DISCARD, task)->candidate = candidate_ref(sched, candidate);
         pipeline_drop(sched, candidate);
     } else {
         struct outcome outcome = {.status = OUTCOME_BUILD_ERROR};

@@ -134,8 +134,8 @@ void on_job_cancel(struct scheduler *sched, const struct event *event)
         struct task *task = job->tasks[i];
         stop_searching(sched, task, xstrdup("cancelled"));
         if (audits_plan(sched, task) && !noted && !cancelled_task_gives_up(sched, task)) {
-            emit(sched, ACTION_NOTE, task)->text =
-                xstrdup("cancelled: the best so far is being audited, so that it can be used");
+            emit(sched, ACTION_NOTE, task)->note =
+                "cancelled: the best so far is being audited, so that it can be used";
             noted = true;
         }
     }

@@ -159,24 +159,21 @@ static void send_order(struct scheduler *sched, struct worker_state *worker, str
     lease.id = ++sched->last_id;
     lease_open(sched, worker, lease);
 
-    struct action *action = emit(sched, ACTION_ORDER, task);
-    action->worker = worker->id;
-    action->lease = lease.id;
-    action->order_kind = lease.kind;
-    action->count = lease.count;
-    action->confirm_start = lease.kind == ORDER_TRIAL && lease.candidates[0]->strikes > 0;
+    struct order_action *order = &emit(sched, ACTION_ORDER, task)->order;
+    *order = (struct order_action){worker->id, lease.id, lease.kind, .count = lease.count};
+    order->confirm_start = lease.kind == ORDER_TRIAL && lease.candidates[0]->strikes > 0;
     for (size_t i = 0; i < lease.count; i++) {
-        action->candidates[i] = lease.candidates[i]->id;
+        order->candidates[i] = lease.candidates[i]->id;
     }
     const struct leader *incumbent = audits_incumbent(task);
     if (lease.kind == ORDER_TRIAL && incumbent && !task->objective.name && !lease.is_repeat) {
-        action->incumbent_ns = incumbent->scaled_cost * pace_of(task, worker->id);
-        action->promising = lease.candidates[0]->promising;
+        order->incumbent_ns = incumbent->scaled_cost * pace_of(task, worker->id);
+        order->promising = lease.candidates[0]->promising;
     } else if (lease.kind == ORDER_AUDIT) {
         // A slower worker must get as far as the check that failed.
-        action->audit_budget_ms = audit_budget_ms(task) * (lease.is_repeat ? 4 : 1);
+        order->audit_budget_ms = audit_budget_ms(task) * (lease.is_repeat ? 4 : 1);
     } else if (lease.kind == ORDER_FINAL && task->job->start.time_ms) {
-        action->final_limit_ms = 1 + (uint64_t)final_limit_ms(task);
+        order->final_limit_ms = 1 + (uint64_t)final_limit_ms(task);
     }
     task_requeue(sched, task);
 }

@@ -1,5 +1,5 @@
 // Configurations that come to the same launch are measured once.
-#include "daemon/scheduler/state.h"
+#include "daemon/scheduler/task.h"
 
 struct duplicate {
     enum outcome_status status;

@@ -24,7 +24,7 @@ void on_job_gather(struct scheduler *sched, const struct event *event)
 {
     struct job *job = job_find(sched, event->id);
     if (job) {
-        job->is_gathering = event->waiting;
+        job->is_gathering = event->is_gathering;
     }
 }
 
@@ -185,9 +185,7 @@ static void release_candidates(struct scheduler *sched, struct task *task)
 void task_end(struct scheduler *sched, struct task *task, enum ending ending, const char *text)
 {
     release_candidates(sched, task);
-    struct action *action = emit(sched, ACTION_TASK_END, task);
-    action->ending = ending;
-    action->text = xstrdup(text);
+    emit(sched, ACTION_TASK_END, task)->end = (struct end_action){ending, action_text(sched, text)};
 
     struct job *job = task->job;
     task_reserve_time(task, (struct reserved_time){0});

@@ -133,9 +133,9 @@ static bool replay_slow_final(struct scheduler *sched, struct worker_state *work
         return true;
     }
     if (slow_final_ns > 0) {
-        emit(sched, ACTION_NOTE, task)->text = xstrdup(
+        emit(sched, ACTION_NOTE, task)->note =
             "warning: the best candidates were much slower when timed again, so the winner and its "
-            "time are unsure. If the machine was busy, run again with --fresh once it is quiet");
+            "time are unsure. If the machine was busy, run again with --fresh once it is quiet";
     }
     return false;
 }
@@ -162,9 +162,8 @@ void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
         result_revise(sched, lease->candidates[i], &result);
     }
     if (decided) {
-        struct action *action = emit(sched, ACTION_SETTLE, task);
-        action->from_cost = task->lowest_cost;
-        action->winner_cost = task->leaders[0].cost;
+        emit(sched, ACTION_SETTLE, task)->settle =
+            (struct settle_action){task->lowest_cost, task->leaders[0].cost};
     }
 }
 

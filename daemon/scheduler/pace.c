@@ -18,6 +18,13 @@ static const double DRIFT = 0.12;  // A larger one puts trials in doubt.
 static const double NEAR = 0.03;   // How close to the best such a trial might have come.
 static const double SUSPECT = 2.5; // The most that drift is assumed to inflate a time.
 
+// A trial that deserves another run if its worker turns out to have slowed down.
+struct suspect {
+    char *config;
+    enum outcome_status status;
+    double time_ns;
+};
+
 static struct calibration *calibration_find(const struct task *task, uint64_t worker)
 {
     for (size_t i = 0; i < task->calibration_count; i++) {
@@ -133,8 +140,8 @@ static void redo_suspects(struct scheduler *sched, struct task *task,
     }
     if (redone > 0 && !task->drift_noted) {
         task->drift_noted = true;
-        emit(sched, ACTION_NOTE, task)->text =
-            xstrdup("a worker slowed down, so its doubtful trials are being measured again");
+        emit(sched, ACTION_NOTE, task)->note =
+            "a worker slowed down, so its doubtful trials are being measured again";
     }
 }
 

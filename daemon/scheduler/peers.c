@@ -73,9 +73,8 @@ bool workers_have_other(const struct scheduler *sched, const struct task *task,
 static void distrust(struct scheduler *sched, struct task *task, const struct worker_state *worker,
                      const char *note)
 {
-    struct action *action = emit(sched, ACTION_SET_ASIDE, task);
-    action->worker = worker->id;
-    action->text = xstrdup(note);
+    emit(sched, ACTION_DISTRUST, task)->distrust =
+        (struct distrust_action){worker->id, .note = action_text(sched, note)};
     *track_record_of(task, worker->id) = (struct track_record){.worker = worker->id};
     task->trust.lost_worker = true;
 }

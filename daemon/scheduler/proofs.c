@@ -120,7 +120,8 @@ static void give_up_on(struct scheduler *sched, struct worker_state *worker,
                        const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;
-    emit(sched, ACTION_DOUBT_FAILURES, task)->worker = worker->id;
+    emit(sched, ACTION_DISTRUST, task)->distrust =
+        (struct distrust_action){worker->id, .failures_only = true};
     free(task->failure);
     task->failure = xformat(
         "worker %s keeps failing on configurations that have worked before, so a later run will "

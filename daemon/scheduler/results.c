@@ -35,32 +35,30 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
         unconfirmed_take(sched, candidate, result);
     }
 
-    struct action *action = emit(sched, ACTION_RECORD, task);
-    action->candidates[0] = candidate->id;
-    action->config = xstrdup(candidate->config);
-    action->outcome = outcome_copy(outcome);
-    action->confirmed = is_failure ? witness_confirms(candidate) : result->confirmed;
-    action->failed_audit = result->failed_audit;
-    action->incumbent = outcome->status == OUTCOME_SLOW ? xstrdup(result->incumbent) : NULL;
-    action->worker = is_failure ? witness_worker(candidate).id : result->worker;
-    action->memory_limit = is_failure ? witness_worker(candidate).memory_limit : 0;
-    memcpy(action->progress.counts, task->counts, sizeof task->counts);
+    struct record_action *record = &emit(sched, ACTION_RECORD, task)->record;
+    *record = (struct record_action){candidate_ref(sched, candidate), .outcome = *outcome};
+    record->outcome.message = action_text(sched, outcome->message);
+    record->outcome.metrics = action_text(sched, outcome->metrics);
+    record->confirmed = is_failure ? witness_confirms(candidate) : result->confirmed;
+    record->failed_audit = result->failed_audit;
+    record->incumbent =
+        outcome->status == OUTCOME_SLOW ? action_text(sched, result->incumbent) : NULL;
+    record->worker = is_failure ? witness_worker(candidate).id : result->worker;
+    record->memory_limit = is_failure ? witness_worker(candidate).memory_limit : 0;
+    memcpy(record->progress.counts, task->counts, sizeof task->counts);
     if (task->leader_count > 0) {
-        action->progress.best_config = xstrdup(task->leaders[0].candidate->config);
-        action->progress.best_cost = task->leaders[0].cost;
+        record->progress.best_config = action_text(sched, task->leaders[0].candidate->config);
+        record->progress.best_cost = task->leaders[0].cost;
     }
 }
 
 static void tell_search(struct scheduler *sched, const struct candidate *candidate,
                         const struct trial_result *result)
 {
-    struct action *tell = emit(sched, ACTION_TELL, candidate->task);
-    tell->candidates[0] = candidate->id;
-    tell->config = xstrdup(candidate->config);
-    tell->outcome.status = result->outcome->status;
-    tell->outcome.time_ns = result->outcome->time_ns / result->pace;
-    tell->outcome.metrics = xstrdup(result->outcome->metrics);
-    tell->outcome.wall_ms = result->outcome->wall_ms;
+    const struct outcome *outcome = result->outcome;
+    emit(sched, ACTION_TELL, candidate->task)->tell = (struct tell_action){
+        candidate_ref(sched, candidate), outcome->status,
+        outcome_cost(outcome, candidate->task->objective) / result->pace, outcome->wall_ms};
 }
 
 static void revise_one(struct scheduler *sched, struct candidate copy, char *config,
@@ -124,9 +122,7 @@ static void rank(struct scheduler *sched, struct candidate *candidate,
     if (task->needs_reference_candidate && !task->reference_candidate) {
         task->reference_candidate = candidate;
         candidate->holders++;
-        struct action *action = emit(sched, ACTION_REFERENCE_CANDIDATE, task);
-        action->candidates[0] = candidate->id;
-        action->config = xstrdup(candidate->config);
+        emit(sched, ACTION_REFERENCE_CANDIDATE, task)->candidate = candidate_ref(sched, candidate);
     }
 }
 

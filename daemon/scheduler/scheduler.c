@@ -16,15 +16,7 @@ struct scheduler *scheduler_new(const struct scheduler_limits *limits, uint64_t 
 
 static void clear_actions(struct scheduler *sched)
 {
-    for (size_t i = 0; i < sched->action_count; i++) {
-        struct action *action = &sched->actions[i];
-        free(action->config);
-        free(action->incumbent);
-        free(action->progress.best_config);
-        free(action->text);
-        outcome_clear(&action->outcome);
-        audit_findings_clear(&action->findings);
-    }
+    strings_clear(&sched->action_texts);
     sched->action_count = 0;
     sched->actions_taken = 0;
 }
@@ -61,6 +53,15 @@ struct action *emit(struct scheduler *sched, enum action_kind kind, struct task 
     action->kind = kind;
     action->task = task->id;
     return action;
+}
+
+char *action_text(struct scheduler *sched, const char *text)
+{
+    char *copy = xstrdup(text);
+    if (copy) {
+        strings_add_owned(&sched->action_texts, copy);
+    }
+    return copy;
 }
 
 struct pool *pool_of(struct scheduler *sched, const char *device)

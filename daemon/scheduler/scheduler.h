@@ -5,10 +5,9 @@
 #pragma once
 
 #include "base/map.h"
-#include "schema/records/order.h"
+#include "daemon/scheduler/action.h"
 
 enum {
-    SCHEDULER_LEADERS = 8,        // The best trials that a task keeps at hand.
     SCHEDULER_DUPLICATES = 65536, // The launches whose results a task remembers.
 };
 
@@ -74,7 +73,7 @@ struct task_start {
     bool learns;            // Its proposals depend on results, so few should be made ahead.
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
-    struct objective objective; // Only a time has a cut-off, calibration runs and a pace.
+    struct objective objective;     // Only a time has a cut-off, calibration runs and a pace.
     bool needs_reference_candidate; // It has no reference, so the first candidate that runs serves
                                     // as one.
     char *reference_candidate;      // The one that already does, or null.
@@ -119,28 +118,30 @@ struct built {
     double took_ms;
 };
 
+// Each names what its id is of, and the member of `struct event` that it sets.
 enum event_kind {
     EVENT_TICK,  // Due several times a second.
     EVENT_PAUSE, // Nothing new starts until EVENT_RESUME.
     EVENT_RESUME,
-    EVENT_JOB_START,    // id, job
-    EVENT_JOB_END,      // id. Its tasks end at once.
-    EVENT_JOB_CANCEL,   // id. Its tasks end within seconds, once their best trials are audited.
-    EVENT_JOB_GATHER,   // id, waiting: whether some of its tasks are about to start.
-    EVENT_TASK_START,   // id, task
-    EVENT_TASK_PREEMPT, // id. It ends at once, to be started again later.
-    EVENT_PROPOSED,     // id of the task, proposals. Answers ACTION_ASK.
-    EVENT_BUILT,        // id of the candidate, built. Answers ACTION_BUILD, even after a release.
-    EVENT_POLL,         // id of the worker, device, worker. It is free for an order.
-    EVENT_WITHDRAW,     // id. Its poll has been answered with no order.
-    EVENT_HANG_UP,      // id. It may yet come back.
-    EVENT_LEAVE,        // id
-    EVENT_HEARTBEAT,    // id, lease, waiting
-    EVENT_REPORT,       // id, lease, report
+    EVENT_JOB_START,    // A job; `job`.
+    EVENT_JOB_END,      // A job. Its tasks end at once.
+    EVENT_JOB_CANCEL,   // A job. Its tasks end within seconds, once their best trials are audited.
+    EVENT_JOB_GATHER,   // A job; `is_gathering`: some of its tasks are about to start.
+    EVENT_TASK_START,   // A task; `task`.
+    EVENT_TASK_PREEMPT, // A task. It ends at once, to be started again later.
+    EVENT_PROPOSED,     // A task; `proposals`. Answers ACTION_ASK.
+    EVENT_BUILT,        // A candidate; `built`. Answers ACTION_BUILD, even after a release.
+    EVENT_POLL,         // A worker; `worker`. It is free for an order.
+    EVENT_WITHDRAW,     // A worker. Its poll has been answered with no order.
+    EVENT_HANG_UP,      // A worker. It may yet come back.
+    EVENT_LEAVE,        // A worker.
+    EVENT_HEARTBEAT,    // A worker; `heartbeat`.
+    EVENT_REPORT,       // A worker; `result`.
     EVENT_KIND_COUNT,
 };
 
 struct worker_traits {
+    const char *device;
     const char *name;
     bool is_lane;        // The other lanes of its device have the same name.
     double memory_limit; // For a candidate, in bytes. 0 if unknown.
@@ -149,83 +150,22 @@ struct worker_traits {
 struct event {
     enum event_kind kind;
     uint64_t id;
-    const struct job_start *job;
-    const struct task_start *task;
-    const struct proposals *proposals;
-    const struct built *built;
-    const char *device;
-    struct worker_traits worker;
-    uint64_t lease;
-    bool waiting;
-    const struct report *report;
-};
-
-enum action_kind {
-    ACTION_ASK,     // count
-    ACTION_TELL,    // candidates[0], config, outcome, whose time is on one scale for all workers
-    ACTION_DISCARD, // config
-    ACTION_BUILD,   // candidates[0], config, for_audit, sanitized
-    ACTION_RELEASE, // candidates[0]: drop its artifact, or cancel its build
-    ACTION_REFERENCE_CANDIDATE, // candidates[0], config: its outputs are the reference from now on
-    ACTION_ORDER,     // worker, lease, order_kind, candidates, count, and what follows them
-    ACTION_RECORD,    // candidates[0], config, outcome, confirmed, failed_audit, incumbent, worker,
-                      // progress
-    ACTION_AUDITED,   // config, outcome.status, findings. A failure is then recorded too.
-    ACTION_SETTLE,    // from_cost, winner_cost
-    ACTION_NOTE,      // text, for the user
-    ACTION_SET_ASIDE, // worker, text. All of its stored verdicts are to be measured again.
-    ACTION_DOUBT_FAILURES, // worker: its stored failures are to be measured again.
-    ACTION_TASK_END,       // ending, text (which a restart may lack). The task's last action.
-    ACTION_KIND_COUNT,
-};
-
-enum ending {
-    ENDING_DONE,
-    ENDING_CANCELLED,
-    ENDING_FAILED,
-    ENDING_DOUBTED,   // The other candidates outvoted the reference candidate.
-    ENDING_AGAIN,     // It is to be started again, from what the store holds.
-    ENDING_OVERRULED, // By the new default. It is to be started again, from nothing.
-};
-
-static inline bool ending_restarts(enum ending ending)
-{
-    return ending == ENDING_AGAIN || ending == ENDING_OVERRULED;
-}
-
-struct task_progress {
-    uint64_t counts[OUTCOME_STATUS_COUNT];
-    char *best_config; // Null until a trial is ok.
-    double best_cost;
-};
-
-struct action {
-    enum action_kind kind;
-    uint64_t task;
-    uint64_t candidates[SCHEDULER_LEADERS];
-    size_t count;
-    char *config;
-    bool for_audit;  // Build it together with all that its audit needs.
-    bool sanitized;  // That includes the sanitized artifact.
-    uint64_t worker; // 0 for a trial that reached none.
-    uint64_t lease;
-    enum order_kind order_kind;
-    double incumbent_ns;
-    bool promising;
-    bool confirm_start;       // The worker is to send a heartbeat before it starts.
-    uint64_t audit_budget_ms; // For an audit's checks beyond the essential ones.
-    uint64_t final_limit_ms;  // The longest that a final may take. 0 for no limit.
-    struct outcome outcome;
-    double memory_limit; // Of the worker that saw a failure.
-    bool confirmed;
-    bool failed_audit;
-    struct audit_findings findings;
-    char *incumbent;
-    struct task_progress progress;
-    double from_cost;
-    double winner_cost;
-    enum ending ending;
-    char *text;
+    union {
+        const struct job_start *job;
+        bool is_gathering;
+        const struct task_start *task;
+        const struct proposals *proposals;
+        const struct built *built;
+        struct worker_traits worker;
+        struct {
+            uint64_t lease;
+            bool waiting; // For its device.
+        } heartbeat;
+        struct {
+            uint64_t lease;
+            const struct report *report;
+        } result;
+    };
 };
 
 struct scheduler;
@@ -239,7 +179,8 @@ void scheduler_free(struct scheduler *sched);
 // events counts as one second, so that a server that was frozen blames no worker for it.
 void scheduler_handle(struct scheduler *sched, uint64_t now_ms, const struct event *event);
 
-// Null once drained. An action lasts until the next scheduler_handle(), which must not come sooner.
+// Null once drained. An action may borrow from the event, and lasts no longer than the next
+// scheduler_handle(), which must not come sooner.
 const struct action *scheduler_next_action(struct scheduler *sched);
 
 struct worker_view {

@@ -64,7 +64,7 @@ static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
     }
     size_t share = (wanted - group->tally.ahead + open->count - 1) / open->count;
     chosen->asked = share < room ? share : room;
-    emit(sched, ACTION_ASK, chosen)->count = chosen->asked;
+    emit(sched, ACTION_ASK, chosen)->wanted = chosen->asked;
     task_requeue(sched, chosen);
     return true;
 }
@@ -136,11 +136,9 @@ static bool build_one(struct scheduler *sched)
     if (chosen) {
         chosen->state = CANDIDATE_BUILDING;
         sched->building++;
-        struct action *action = emit(sched, ACTION_BUILD, chosen->task);
-        action->candidates[0] = chosen->id;
-        action->config = xstrdup(chosen->config);
-        action->for_audit = chosen->for_audit;
-        action->sanitized = chosen->for_audit && chosen->task->audits.sanitized;
+        emit(sched, ACTION_BUILD, chosen->task)->build =
+            (struct build_action){candidate_ref(sched, chosen), chosen->for_audit,
+                                  .sanitized = chosen->for_audit && chosen->task->audits.sanitized};
         task_requeue(sched, chosen->task);
     }
     return chosen != NULL;

@@ -1,5 +1,6 @@
 // Where the rest of the scheduler meets proofs, disputes and unconfirmed failures.
-#include "daemon/scheduler/state.h"
+#include "daemon/scheduler/task.h"
+#include "daemon/scheduler/worker.h"
 
 static struct lease proof_for(struct task *task, const struct worker_state *worker)
 {

@@ -1,7 +1,6 @@
-// Tells a configuration's faults from a worker's. Included by state.h.
+// Tells a configuration's faults from a worker's.
 #pragma once
 
-#include "base/map.h"
 #include "daemon/scheduler/scheduler.h"
 
 struct dispute;

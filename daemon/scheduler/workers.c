@@ -59,7 +59,7 @@ void on_poll(struct scheduler *sched, const struct event *event)
             .ref = worker_ref_of(event->id, event->worker.name, event->worker.memory_limit),
             .is_lane = event->worker.is_lane,
             .joined_at = sched->now,
-            .pool = pool_of(sched, event->device),
+            .pool = pool_of(sched, event->worker.device),
         };
         *ARRAY_PUSH(sched->workers, sched->worker_count) = newcomer;
         slot->pointer = newcomer;
@@ -102,9 +102,9 @@ void on_heartbeat(struct scheduler *sched, const struct event *event)
 {
     struct worker_state *worker = hear_from(sched, event->id);
     if (worker) {
-        lease_regain(sched, worker, event->lease);
-        bool current = worker->lease.id && worker->lease.id == event->lease;
-        worker->waiting = current && event->waiting;
+        lease_regain(sched, worker, event->heartbeat.lease);
+        bool current = worker->lease.id && worker->lease.id == event->heartbeat.lease;
+        worker->waiting = current && event->heartbeat.waiting;
         worker->lease.started |= current;
     }
 }
@@ -115,9 +115,9 @@ void on_report(struct scheduler *sched, const struct event *event)
     if (!worker) {
         return;
     }
-    lease_regain(sched, worker, event->lease);
-    if (worker->lease.id && worker->lease.id == event->lease) {
-        lease_report(sched, worker, event->report);
+    lease_regain(sched, worker, event->result.lease);
+    if (worker->lease.id && worker->lease.id == event->result.lease) {
+        lease_report(sched, worker, event->result.report);
     }
 }
 

@@ -205,9 +205,9 @@ static void finish_build(void *context)
     }
 }
 
-void act_release(struct task_run *task, const struct action *action)
+void act_release(struct task_run *task, uint64_t candidate)
 {
-    struct artifact *artifact = artifact_find(task, action->candidates[0]);
+    struct artifact *artifact = artifact_find(task, candidate);
     if (!artifact) {
         return;
     }
@@ -218,18 +218,18 @@ void act_release(struct task_run *task, const struct action *action)
     }
 }
 
-void act_build(struct task_run *task, const struct action *action)
+void act_build(struct task_run *task, const struct build_action *action)
 {
     task->holders++;
-    act_release(task, action); // An attempt that met a fault.
+    act_release(task, action->candidate.id); // An attempt that met a fault.
     struct artifact *artifact = xcalloc(1, sizeof *artifact);
     artifact->task = task;
-    artifact->candidate = action->candidates[0];
-    artifact->config = xstrdup(action->config);
+    artifact->candidate = action->candidate.id;
+    artifact->config = xstrdup(action->candidate.config);
     artifact->building = true;
     if (action->for_audit) {
         artifact->audit = audit_build_new(task, action->sanitized);
-        artifact->build.artifact = task_built_bytes(task, action->config);
+        artifact->build.artifact = task_built_bytes(task, artifact->config);
     }
     map_put(&task->artifacts, &artifact->candidate, sizeof artifact->candidate, NULL)->pointer =
         artifact;

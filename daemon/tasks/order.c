@@ -94,12 +94,12 @@ bool task_make_workload(struct task_run *task, struct error *err)
     return ok;
 }
 
-void act_reference_candidate(struct task_run *task, const struct action *action)
+void act_reference_candidate(struct task_run *task, struct candidate_ref candidate)
 {
     launch_clear(&task->workload.reference);
-    task->workload.reference = launch_copy(&artifact_find(task, action->candidates[0])->launch);
-    task_record_judgement(task, action->config, false);
-    char *words = task_config_words(task, action->config);
+    task->workload.reference = launch_copy(&artifact_find(task, candidate.id)->launch);
+    task_record_judgement(task, candidate.config, false);
+    char *words = task_config_words(task, candidate.config);
     const char *name = task->source->spec->name;
     if (space_knob_count(task->problem->space) > 0) {
         task_note(task, "%s has no reference, so outputs are checked against those of %s", name,
@@ -126,7 +126,7 @@ static struct digest identify(const struct task_run *task, const struct workload
     return hasher_finish(hasher);
 }
 
-void act_order(struct task_run *task, const struct action *action)
+void act_order(struct task_run *task, const struct order_action *action)
 {
     struct launch launches[SCHEDULER_LEADERS] = {0};
     for (size_t i = 0; i < action->count; i++) {
@@ -135,7 +135,7 @@ void act_order(struct task_run *task, const struct action *action)
     struct reply reply = {
         .lease = action->lease,
         .confirm_start = action->confirm_start,
-        .order = {.kind = action->order_kind,
+        .order = {.kind = action->kind,
                   .workload = task->workload,
                   .launches = launches,
                   .launch_count = action->count,
@@ -144,7 +144,7 @@ void act_order(struct task_run *task, const struct action *action)
                   .final_limit_ms = action->final_limit_ms,
                   .promising = action->promising},
     };
-    if (action->order_kind == ORDER_AUDIT) {
+    if (action->kind == ORDER_AUDIT) {
         reply.order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit,
                                              action->audit_budget_ms);
     }

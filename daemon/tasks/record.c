@@ -8,26 +8,30 @@ struct entry {
     struct trial_record trial;
     struct digest_hex launch;
     struct task_progress progress;
+    bool is_trial;
     bool is_gain; // The trial is the best so far, which someone may be waiting to see.
-    double from_cost;
-    double winner_cost;
+    struct settle_action settle;
     bool doubted;
+    bool failures_only;
 };
 
-static struct entry *entry_new(struct task_run *task)
+static void show_trial(const struct entry *entry)
 {
-    struct entry *entry = xcalloc(1, sizeof *entry);
-    entry->task = task;
-    entry->trial.task = task->store_id;
-    task->holders++;
-    return entry;
+    struct task_run *task = entry->task;
+    memcpy(task_run_status(task)->counts, entry->progress.counts, sizeof entry->progress.counts);
+    task_show_best(task, entry->progress.best_config, entry->progress.best_cost);
+    task->services->trial_counts[entry->trial.outcome.status] +=
+        !entry->trial.confirmed || entry->trial.outcome.status != OUTCOME_OK;
+    task_report(task, entry->is_gain ? TASK_IMPROVED : TASK_RECORDED);
 }
 
-static void entry_free(void *context, const struct error *err)
+static void finish_entry(void *context, const struct error *err)
 {
     struct entry *entry = context;
     if (err) {
         log_error(entry->task->services->log, "a result was not stored: %s", err->message);
+    } else if (entry->is_trial) {
+        show_trial(entry);
     }
     free((char *)entry->trial.config);
     free((char *)entry->trial.incumbent);
@@ -39,19 +43,16 @@ static void entry_free(void *context, const struct error *err)
     free(entry);
 }
 
-static void show_trial(void *context, const struct error *err)
+// The caller fills it in at once, and it is written at the next flush.
+static struct entry *entry_new(struct task_run *task,
+                               bool (*write)(struct store *, void *, struct error *))
 {
-    struct entry *entry = context;
-    struct task_run *task = entry->task;
-    if (!err) {
-        memcpy(task_run_status(task)->counts, entry->progress.counts,
-               sizeof entry->progress.counts);
-        task_show_best(task, entry->progress.best_config, entry->progress.best_cost);
-        task->services->trial_counts[entry->trial.outcome.status] +=
-            !entry->trial.confirmed || entry->trial.outcome.status != OUTCOME_OK;
-        task_report(task, entry->is_gain ? TASK_IMPROVED : TASK_RECORDED);
-    }
-    entry_free(entry, err);
+    struct entry *entry = xcalloc(1, sizeof *entry);
+    entry->task = task;
+    entry->trial.task = task->store_id;
+    task->holders++;
+    storage_write(task->services->storage, (struct storage_work){write, finish_entry, entry});
+    return entry;
 }
 
 static bool write_trial(struct store *store, void *context, struct error *err)
@@ -68,34 +69,40 @@ static double limit_that_was_hit(const struct task_run *task, const struct artif
     return status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s : 0;
 }
 
-static void record_try(struct task_run *task, const struct action *action)
+static void record_try(struct task_run *task, const char *config, struct outcome outcome)
 {
-    if (strcmp(task->try_config, action->config) == 0) {
-        task->settings->observer->try_ran(task->settings->context, &action->outcome);
+    if (strcmp(task->try_config, config) == 0) {
+        task->settings->observer->try_ran(task->settings->context, &outcome);
         uint64_t *counts = task_run_status(task)->counts;
         counts[OUTCOME_OK] = 0; // It may have been, until its audit.
-        counts[action->outcome.status]++;
+        counts[outcome.status]++;
     }
+    outcome_clear(&outcome);
 }
 
-void act_record(struct task_run *task, const struct action *action)
+void act_record(struct task_run *task, const struct record_action *action)
 {
+    struct outcome outcome = outcome_copy(&action->outcome);
+    char *message = task_mask(task, outcome.message);
+    outcome_set_message(&outcome, message); // It may have grown too long.
+    free(message);
     if (task->try_config) {
-        record_try(task, action);
+        record_try(task, action->candidate.config, outcome);
         return;
     }
-    const struct artifact *artifact = artifact_find(task, action->candidates[0]);
+    const struct artifact *artifact = artifact_find(task, action->candidate.id);
     const struct digest launch = launch_digest(&artifact->launch);
-    struct entry *entry = entry_new(task);
+    struct entry *entry = entry_new(task, write_trial);
+    entry->is_trial = true;
     entry->launch = digest_hex(&launch);
     entry->progress = action->progress;
     entry->progress.best_config = xstrdup(action->progress.best_config);
     entry->is_gain = !action->confirmed && action->progress.best_config &&
-                     strcmp(action->progress.best_config, action->config) == 0;
+                     strcmp(action->progress.best_config, action->candidate.config) == 0;
     entry->trial = (struct trial_record){
         .task = task->store_id,
-        .config = xstrdup(action->config),
-        .outcome = outcome_copy(&action->outcome),
+        .config = xstrdup(action->candidate.config),
+        .outcome = outcome,
         .objective = spec_objective(task->source->spec),
         .confirmed = action->confirmed,
         .incumbent = xstrdup(action->incumbent),
@@ -107,7 +114,6 @@ void act_record(struct task_run *task, const struct action *action)
         .measured_at = clock_date(),
         .audit = action->failed_audit ? task->audit_terms : NULL,
     };
-    storage_write(task->services->storage, (struct storage_work){write_trial, show_trial, entry});
     if (entry->is_gain) {
         storage_flush(task->services->storage);
     }
@@ -120,19 +126,17 @@ static bool write_pass(struct store *store, void *context, struct error *err)
                              entry->task->audit_terms, entry->trial.assumptions, err);
 }
 
-void act_audited(struct task_run *task, const struct action *action)
+void act_audited(struct task_run *task, const struct audited_action *action)
 {
     if (task->try_config) {
         struct task_status *status = task_run_status(task);
         audit_findings_clear(&status->audit);
-        status->audit = audit_findings_copy(&action->findings);
+        status->audit = audit_findings_copy(action->findings);
         status->audited = true;
-    } else if (action->outcome.status == OUTCOME_OK) {
-        struct entry *entry = entry_new(task);
+    } else if (action->passed) {
+        struct entry *entry = entry_new(task, write_pass);
         entry->trial.config = xstrdup(action->config);
-        entry->trial.assumptions = xstrdup(action->findings.assumptions);
-        storage_write(task->services->storage,
-                      (struct storage_work){write_pass, entry_free, entry});
+        entry->trial.assumptions = xstrdup(action->findings->assumptions);
     } else {
         task_note(task, "%s: the best so far failed the audit, so the next best takes its place",
                   task->source->spec->name);
@@ -142,16 +146,13 @@ void act_audited(struct task_run *task, const struct action *action)
 static bool write_settlement(struct store *store, void *context, struct error *err)
 {
     const struct entry *entry = context;
-    return store_task_settle(store, entry->trial.task, entry->from_cost, entry->winner_cost, err);
+    return store_task_settle(store, entry->trial.task, entry->settle.from_cost,
+                             entry->settle.winner_cost, err);
 }
 
-void act_settle(struct task_run *task, const struct action *action)
+void act_settle(struct task_run *task, struct settle_action settle)
 {
-    struct entry *entry = entry_new(task);
-    entry->from_cost = action->from_cost;
-    entry->winner_cost = action->winner_cost;
-    storage_write(task->services->storage,
-                  (struct storage_work){write_settlement, entry_free, entry});
+    entry_new(task, write_settlement)->settle = settle;
 }
 
 static bool write_judgement(struct store *store, void *context, struct error *err)
@@ -163,11 +164,36 @@ static bool write_judgement(struct store *store, void *context, struct error *er
 void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted)
 {
     if (!task->try_config) {
-        struct entry *entry = entry_new(task);
+        struct entry *entry = entry_new(task, write_judgement);
         entry->trial.config = xstrdup(reference_candidate);
         entry->doubted = doubted;
-        storage_write(task->services->storage,
-                      (struct storage_work){write_judgement, entry_free, entry});
+    }
+}
+
+void act_note(struct task_run *task, const char *text)
+{
+    char *masked = task_mask(task, text);
+    if (masked && task_note(task, "%s", masked)) {
+        log_warning(task->services->log, "job %lld: %s", (long long)task->settings->job, masked);
+    }
+    free(masked);
+}
+
+static bool write_distrust(struct store *store, void *context, struct error *err)
+{
+    const struct entry *entry = context;
+    return store_worker_distrust(store, entry->trial.task, entry->trial.worker,
+                                 entry->failures_only, err);
+}
+
+void act_distrust(struct task_run *task, const struct distrust_action *action)
+{
+    const char *worker = roster_name(task->tasks->roster, action->worker);
+    act_note(task, action->note);
+    if (worker && !task->try_config) {
+        struct entry *entry = entry_new(task, write_distrust);
+        entry->trial.worker = xstrdup(worker);
+        entry->failures_only = action->failures_only;
     }
 }
 
@@ -176,22 +202,23 @@ static bool write_finish(struct store *store, void *context, struct error *err)
     return store_task_finish(store, ((struct entry *)context)->trial.task, err);
 }
 
-void act_end(struct task_run *task, const struct action *action)
+void act_end(struct task_run *task, struct end_action end)
 {
-    if (action->ending == ENDING_DONE && !task->try_config) {
-        storage_write(task->services->storage,
-                      (struct storage_work){write_finish, entry_free, entry_new(task)});
+    if (end.ending == ENDING_DONE && !task->try_config) {
+        entry_new(task, write_finish);
     }
-    bool failed = action->ending == ENDING_FAILED || action->ending == ENDING_DOUBTED;
-    if (action->ending == ENDING_DOUBTED || action->ending == ENDING_OVERRULED) {
+    char *text = task_mask(task, end.text);
+    bool failed = end.ending == ENDING_FAILED || end.ending == ENDING_DOUBTED;
+    if (end.ending == ENDING_DOUBTED || end.ending == ENDING_OVERRULED) {
         task_record_judgement(task, NULL, true);
     }
-    if (ending_restarts(action->ending)) {
-        if (action->text) {
-            task_note(task, "%s: %s", task->source->spec->name, action->text);
+    if (ending_restarts(end.ending)) {
+        if (text) {
+            task_note(task, "%s: %s", task->source->spec->name, text);
         }
         task_run_end(task, NULL, NULL);
-        return;
+    } else {
+        task_run_end(task, failed ? "it failed" : text, failed ? text : NULL);
     }
-    task_run_end(task, failed ? "it failed" : action->text, failed ? action->text : NULL);
+    free(text);
 }

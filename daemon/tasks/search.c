@@ -81,11 +81,10 @@ static void propose(void *context, const struct error *err)
     task_run_release(task);
 }
 
-void act_ask(struct task_run *task, const struct action *action)
+void act_ask(struct task_run *task, size_t wanted)
 {
     struct asking *asking = xcalloc(1, sizeof *asking);
-    *asking =
-        (struct asking){.task = task, .observations = task->observations, .wanted = action->count};
+    *asking = (struct asking){.task = task, .observations = task->observations, .wanted = wanted};
     task->observations = (struct observations){0};
     task->holders++;
     services_run(task->services, ask, propose, asking);
@@ -97,22 +96,21 @@ void task_teach(struct task_run *task, struct observation observation)
     *ARRAY_PUSH(task->observations.items, task->observations.count) = observation;
 }
 
-void act_tell(struct task_run *task, const struct action *action)
+void act_tell(struct task_run *task, const struct tell_action *tell)
 {
     struct observation observation = {
         .kind = OBSERVATION_RESULT,
-        .config = action->config,
-        .status = action->outcome.status,
-        .cost = outcome_cost(&action->outcome, spec_objective(task->source->spec)),
+        .config = (char *)tell->candidate.config,
+        .status = tell->status,
+        .cost = tell->cost,
         .source = task->store_id,
-        .expense = {artifact_find(task, action->candidates[0])->build.took_ms,
-                    action->outcome.wall_ms},
+        .expense = {artifact_find(task, tell->candidate.id)->build.took_ms, tell->wall_ms},
     };
     task_teach(task, observation);
     siblings_teach(task, observation);
 }
 
-void act_discard(struct task_run *task, const struct action *action)
+void act_discard(struct task_run *task, const char *config)
 {
-    task_teach(task, (struct observation){.kind = OBSERVATION_DISCARD, .config = action->config});
+    task_teach(task, (struct observation){.kind = OBSERVATION_DISCARD, .config = (char *)config});
 }

@@ -24,16 +24,34 @@ void tasks_free(struct tasks *tasks)
 
 void tasks_carry_out(void *tasks, const struct action *action)
 {
-    static void (*const actors[ACTION_KIND_COUNT])(struct task_run *, const struct action *) = {
-        [ACTION_ASK] = act_ask,         [ACTION_TELL] = act_tell,
-        [ACTION_DISCARD] = act_discard, [ACTION_BUILD] = act_build,
-        [ACTION_RELEASE] = act_release, [ACTION_REFERENCE_CANDIDATE] = act_reference_candidate,
-        [ACTION_ORDER] = act_order,     [ACTION_RECORD] = act_record,
-        [ACTION_AUDITED] = act_audited, [ACTION_SETTLE] = act_settle,
-        [ACTION_NOTE] = act_note,       [ACTION_DISTRUST] = act_distrust,
-        [ACTION_TASK_END] = act_end,
-    };
-    actors[action->kind](find_by_id(&((struct tasks *)tasks)->by_id, action->task), action);
+    struct task_run *task = find_by_id(&((struct tasks *)tasks)->by_id, action->task);
+    if (action->kind == ACTION_ASK) {
+        act_ask(task, action->wanted);
+    } else if (action->kind == ACTION_TELL) {
+        act_tell(task, &action->tell);
+    } else if (action->kind == ACTION_DISCARD) {
+        act_discard(task, action->candidate.config);
+    } else if (action->kind == ACTION_BUILD) {
+        act_build(task, &action->build);
+    } else if (action->kind == ACTION_RELEASE) {
+        act_release(task, action->candidate.id);
+    } else if (action->kind == ACTION_REFERENCE_CANDIDATE) {
+        act_reference_candidate(task, action->candidate);
+    } else if (action->kind == ACTION_ORDER) {
+        act_order(task, &action->order);
+    } else if (action->kind == ACTION_RECORD) {
+        act_record(task, &action->record);
+    } else if (action->kind == ACTION_AUDITED) {
+        act_audited(task, &action->audited);
+    } else if (action->kind == ACTION_SETTLE) {
+        act_settle(task, action->settle);
+    } else if (action->kind == ACTION_NOTE) {
+        act_note(task, action->note);
+    } else if (action->kind == ACTION_DISTRUST) {
+        act_distrust(task, &action->distrust);
+    } else if (action->kind == ACTION_TASK_END) {
+        act_end(task, action->end);
+    }
 }
 
 struct task_run *tasks_add(struct tasks *tasks, const struct task_settings *settings, size_t index,

@@ -187,28 +187,28 @@ void task_start_clear(struct task_start *start);
 bool task_recall_history(struct task_run *task, struct store *store, struct error *err);
 
 // search.c
-void act_ask(struct task_run *task, const struct action *action);
-void act_tell(struct task_run *task, const struct action *action);
-void act_discard(struct task_run *task, const struct action *action);
+void act_ask(struct task_run *task, size_t wanted);
+void act_tell(struct task_run *task, const struct tell_action *tell);
+void act_discard(struct task_run *task, const char *config);
 void task_teach(struct task_run *task, struct observation observation);
 void observations_clear(struct observations *observations);
 
 // build.c
-void act_build(struct task_run *task, const struct action *action);
-void act_release(struct task_run *task, const struct action *action);
+void act_build(struct task_run *task, const struct build_action *action);
+void act_release(struct task_run *task, uint64_t candidate);
 
 // order.c. Once the builder exists, the first completes the workload and serves its files.
 bool task_make_workload(struct task_run *task, struct error *err);
-void act_reference_candidate(struct task_run *task, const struct action *action);
-void act_order(struct task_run *task, const struct action *action);
+void act_reference_candidate(struct task_run *task, struct candidate_ref candidate);
+void act_order(struct task_run *task, const struct order_action *action);
 
 // record.c
-void act_record(struct task_run *task, const struct action *action);
-void act_audited(struct task_run *task, const struct action *action);
-void act_settle(struct task_run *task, const struct action *action);
-void act_distrust(struct task_run *task, const struct action *action);
-void act_note(struct task_run *task, const struct action *action);
-void act_end(struct task_run *task, const struct action *action);
+void act_record(struct task_run *task, const struct record_action *action);
+void act_audited(struct task_run *task, const struct audited_action *action);
+void act_settle(struct task_run *task, struct settle_action settle);
+void act_distrust(struct task_run *task, const struct distrust_action *action);
+void act_note(struct task_run *task, const char *text);
+void act_end(struct task_run *task, struct end_action end);
 
 // Stores which configuration serves as the reference, and whether it has been outvoted.
 void task_record_judgement(struct task_run *task, const char *reference_candidate, bool doubted);

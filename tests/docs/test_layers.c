@@ -30,6 +30,61 @@ START_TEST(a_folder_includes_only_what_lies_below_it)
 }
 END_TEST
 
+// The parts of daemon/, from the bottom up. Its own files put them together, and may use them all.
+static const struct {
+    const char *name;
+    const char *may_use; // An extended regular expression for the other parts.
+} daemon_parts[] = {
+    {"scheduler", "scheduler"},
+    {"services", "scheduler"},
+    {"roster", "scheduler|services"},
+    {"tasks", "scheduler|services|roster"},
+    {"jobs", "scheduler|services|roster|tasks"},
+    {"web", "scheduler|services|roster|jobs"},
+};
+
+static void list_daemon_uses(void)
+{
+    shell_expect(0, "sh '%s/tests/docs/daemon_uses.sh' '%s' '%s' >uses", SOURCE_DIR, SOURCE_DIR,
+                 BUILD_DIR);
+    assert_contains(read_file("uses"), "daemon/server.c daemon/server.h include\n");
+    assert_contains(read_file("uses"), "daemon/server.c daemon/requests.c requests_serve\n");
+}
+
+START_TEST(a_part_of_the_daemon_uses_only_the_headers_and_symbols_of_those_below_it)
+{
+    list_daemon_uses();
+    struct text names = {0};
+    for (size_t i = 0; i < COUNT_OF(daemon_parts); i++) {
+        const char *name = daemon_parts[i].name;
+        shell_expect(0, "grep '^daemon/%s/' uses >own", name);
+        ck_assert_str_eq(
+            shell("grep -vE ' daemon/(%s|%s)/' own", name, daemon_parts[i].may_use).out, "");
+        text_format(&names, "%s%s", i ? "|" : "", name);
+    }
+    ck_assert_str_eq(
+        shell("grep -E '^daemon/\\w+/' uses | grep -vE '^daemon/(%s)/'", names.data).out, "");
+    text_clear(&names);
+}
+END_TEST
+
+START_TEST(the_parts_of_the_daemon_form_no_cycle)
+{
+    list_daemon_uses();
+    shell_expect(0, "cut -d' ' -f1,2 uses | sed -E 's,/[^/ ]*( |$),\\1,g' | tsort");
+}
+END_TEST
+
+START_TEST(no_two_headers_define_one_tag)
+{
+    shell_expect(0,
+                 "(cd '%s' && grep -rhE --include='*.h' --exclude-dir=build --exclude-dir=examples "
+                 "--exclude-dir='.?*' '^ *(typedef )?(struct|union|enum) \\w+ \\{' .) >definitions",
+                 SOURCE_DIR);
+    ck_assert_str_eq(shell("grep -oE '\\w+ \\{' definitions | sort | uniq -d").out, "");
+}
+END_TEST
+
 START_TEST(search_and_the_scheduler_do_no_input_or_output_and_read_no_clock)
 {
     struct ran ran = shell("cd '" SOURCE_DIR "' && grep -rnE '#include "
@@ -64,6 +119,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_folder_includes_only_what_lies_below_it, 0, COUNT_OF(layers));
+    tcase_add_test(tests, a_part_of_the_daemon_uses_only_the_headers_and_symbols_of_those_below_it);
+    tcase_add_test(tests, the_parts_of_the_daemon_form_no_cycle);
+    tcase_add_test(tests, no_two_headers_define_one_tag);
     tcase_add_test(tests, search_and_the_scheduler_do_no_input_or_output_and_read_no_clock);
     tcase_add_test(tests, the_client_knows_nothing_of_options_the_terminal_or_signal_handlers);
     tcase_add_test(tests, the_worker_links_neither_the_store_nor_the_search);

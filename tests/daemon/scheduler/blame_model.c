@@ -35,10 +35,11 @@ void blame_model_spoil(struct world *world, size_t worker, const struct sim_orde
 }
 
 // A faulty worker's failure is recorded only while it is alone, and so unconfirmed.
-bool blame_model_excuses(const struct world *world, const struct action *record)
+bool blame_model_excuses(const struct world *world, const struct action *action)
 {
+    const struct record_action *record = &action->record;
     const struct nature *nature =
-        &world->tasks[record->task].natures[strtoul(record->config, NULL, 10)];
+        &world->tasks[action->task].natures[strtoul(record->candidate.config, NULL, 10)];
     size_t worker = worker_model_index(record->worker);
     bool may_be_faulty = false;
     for (size_t i = 0; i < world->worker_count; i++) {
@@ -51,9 +52,9 @@ bool blame_model_excuses(const struct world *world, const struct action *record)
 
 void blame_model_distrust(struct world *world, const struct action *action)
 {
-    size_t worker = worker_model_index(action->worker);
+    size_t worker = worker_model_index(action->distrust.worker);
     struct sim_task *task = &world->tasks[action->task];
-    bool is_set_aside = action->kind == ACTION_SET_ASIDE;
+    bool is_set_aside = !action->distrust.failures_only;
     world_expect(world, world->workers[worker].defect.rate > 0 || !is_set_aside);
     world->workers[worker].was_set_aside |= is_set_aside;
     for (size_t i = 0; i < task->size; i++) {

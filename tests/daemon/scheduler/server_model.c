@@ -73,9 +73,10 @@ static void finish_build(struct world *world, const struct happening *happening)
 
 static void check_record(struct world *world, struct sim_task *task, const struct action *action)
 {
-    size_t index = config_index(action->config);
+    const struct record_action *record = &action->record;
+    size_t index = config_index(record->candidate.config);
     const struct nature *nature = &task->natures[index];
-    enum outcome_status status = action->outcome.status;
+    enum outcome_status status = record->outcome.status;
     enum outcome_status truth = nature->built == BUILT_FAILED ? OUTCOME_BUILD_ERROR
                                 : nature->kills_worker        ? OUTCOME_CRASH
                                                               : nature->status;
@@ -83,9 +84,9 @@ static void check_record(struct world *world, struct sim_task *task, const struc
     struct stored_trial *trial = &task->written[index];
     if (blame_model_excuses(world, action)) {
         world_expect(world, !outcome_has_time(status));
-    } else if (action->failed_audit) {
+    } else if (record->failed_audit) {
         world_expect(world, status == OUTCOME_WRONG && nature->fails_audit);
-        world_expect(world, action->outcome.samples[0] >= nature->time_ns);
+        world_expect(world, record->outcome.samples[0] >= nature->time_ns);
     } else {
         world_expect(world, status == truth || (status == OUTCOME_SLOW && truth == OUTCOME_OK));
         world_expect(world, !(trial->audited && trial->status == OUTCOME_WRONG &&
@@ -94,13 +95,13 @@ static void check_record(struct world *world, struct sim_task *task, const struc
     *trial = (struct stored_trial){
         .present = true,
         .status = status,
-        .time_ns = action->outcome.time_ns,
-        .rank_cost = action->outcome.time_ns,
-        .confirmed = action->confirmed,
-        .audited = action->failed_audit ||
+        .time_ns = record->outcome.time_ns,
+        .rank_cost = record->outcome.time_ns,
+        .confirmed = record->confirmed,
+        .audited = record->failed_audit ||
                    (trial->audited && trial->status == OUTCOME_OK && status == OUTCOME_OK),
-        .incumbent = action->incumbent ? config_index(action->incumbent) : WORLD_CONFIGS,
-        .worker = worker_model_index(action->worker),
+        .incumbent = record->incumbent ? config_index(record->incumbent) : WORLD_CONFIGS,
+        .worker = worker_model_index(record->worker),
     };
     if (action->outcome.metrics) {
         snprintf(trial->metrics, sizeof trial->metrics, "%s", action->outcome.metrics);
@@ -110,13 +111,13 @@ static void check_record(struct world *world, struct sim_task *task, const struc
     for (size_t i = 0; i < task->size; i++) {
         counts[task->written[i].status] += task->written[i].present;
     }
-    world_expect(world, memcmp(counts, action->progress.counts, sizeof counts) == 0);
+    world_expect(world, memcmp(counts, record->progress.counts, sizeof counts) == 0);
     world_expect(world, !task->budget || stored_count(task->written) <= task->budget);
 }
 
 static void check_pass(struct world *world, struct sim_task *task, const struct action *action)
 {
-    size_t index = config_index(action->config);
+    size_t index = config_index(action->audited.config);
     world_expect(world, !task->natures[index].fails_audit);
     world_expect(world, task->written[index].present && task->written[index].status == OUTCOME_OK);
     task->written[index].audited = true;
@@ -126,16 +127,16 @@ static void settle(struct sim_task *task, const struct action *action)
 {
     for (size_t i = 0; i < task->size; i++) {
         struct stored_trial *trial = &task->written[i];
-        if (!trial->confirmed && trial->time_ns >= action->from_cost &&
-            trial->time_ns <= action->winner_cost) {
-            trial->rank_cost = nextafter(action->winner_cost, INFINITY);
+        if (!trial->confirmed && trial->time_ns >= action->settle.from_cost &&
+            trial->time_ns <= action->settle.winner_cost) {
+            trial->rank_cost = nextafter(action->settle.winner_cost, INFINITY);
         }
     }
 }
 
 static void end_task(struct world *world, struct sim_task *task, const struct action *action)
 {
-    if (action->ending == ENDING_AGAIN) {
+    if (action->end.ending == ENDING_AGAIN) {
         task->restarting = true;
         task->restarts++;
         task->asking = false;
@@ -143,20 +144,20 @@ static void end_task(struct world *world, struct sim_task *task, const struct ac
     }
     task->ended = true;
     task->ended_at = world->now;
-    task->ending = action->ending;
+    task->ending = action->end.ending;
 }
 
 static void send_order(struct world *world, const struct action *action)
 {
-    struct sim_order order = {action->lease,
-                              action->order_kind,
+    struct sim_order order = {action->order.lease,
+                              action->order.kind,
                               action->task,
-                              .count = action->count,
-                              .incumbent_ns = action->incumbent_ns,
-                              .confirm_start = action->confirm_start};
-    for (size_t i = 0; i < action->count; i++) {
+                              .count = action->order.count,
+                              .incumbent_ns = action->order.incumbent_ns,
+                              .confirm_start = action->order.confirm_start};
+    for (size_t i = 0; i < action->order.count; i++) {
         const union map_value *artifact =
-            map_find(&world->artifacts, &action->candidates[i], sizeof(uint64_t));
+            map_find(&world->artifacts, &action->order.candidates[i], sizeof(uint64_t));
         world_expect(world, artifact && (artifact->number & BUILT));
         world_expect(world, (order.kind == ORDER_AUDIT) == !!(artifact->number & FOR_AUDIT));
         order.configs[i] = artifact->number % BUILT;
@@ -164,7 +165,7 @@ static void send_order(struct world *world, const struct action *action)
     world->tasks[order.task].runs[order.configs[0]] += order.kind == ORDER_TRIAL;
     world->tasks[order.task].calibration_runs += order.kind == ORDER_CALIBRATION;
     world->tasks[order.task].audits += order.kind == ORDER_AUDIT;
-    worker_model_send_order(world, action->worker, &order);
+    worker_model_send_order(world, action->order.worker, &order);
 }
 
 static void carry_out(struct world *world, const struct action *action)
@@ -173,30 +174,30 @@ static void carry_out(struct world *world, const struct action *action)
     struct happening later = {.server = world->server, .index = action->task};
     world_expect(world, !task->ended);
     if (action->kind == ACTION_ASK) {
-        world_expect(world, !task->asking && action->count > 0);
+        world_expect(world, !task->asking && action->wanted > 0);
         task->asking = true;
         later.handle = propose;
-        later.number = action->count;
+        later.number = action->wanted;
         later.session = task->restarts;
         world_plan(world, rng_below(&world->rng, 10), later);
     } else if (action->kind == ACTION_BUILD) {
         later.handle = finish_build;
-        later.number = action->candidates[0];
-        later.order.configs[0] = config_index(action->config);
+        later.number = action->build.candidate.id;
+        later.order.configs[0] = config_index(action->build.candidate.config);
         map_put(&world->artifacts, &later.number, sizeof(uint64_t), NULL)->number =
-            later.order.configs[0] | (action->for_audit ? FOR_AUDIT : 0);
+            later.order.configs[0] | (action->build.for_audit ? FOR_AUDIT : 0);
         world_plan(world, 20 + rng_below(&world->rng, 200), later);
     } else if (action->kind == ACTION_RELEASE) {
-        map_remove(&world->artifacts, &action->candidates[0], sizeof(uint64_t));
+        map_remove(&world->artifacts, &action->candidate.id, sizeof(uint64_t));
     } else if (action->kind == ACTION_ORDER) {
         send_order(world, action);
     } else if (action->kind == ACTION_RECORD) {
         check_record(world, task, action);
-    } else if (action->kind == ACTION_AUDITED && action->outcome.status == OUTCOME_OK) {
+    } else if (action->kind == ACTION_AUDITED && action->audited.passed) {
         check_pass(world, task, action);
     } else if (action->kind == ACTION_SETTLE) {
         settle(task, action);
-    } else if (action->kind == ACTION_SET_ASIDE || action->kind == ACTION_DOUBT_FAILURES) {
+    } else if (action->kind == ACTION_DISTRUST) {
         blame_model_distrust(world, action);
     } else if (action->kind == ACTION_NOTE) {
         task->notes++;
@@ -219,7 +220,7 @@ static void take_up(struct world *world, size_t id)
     struct sim_task *task = &world->tasks[id];
     task->restarting = false;
     if (world->cancelled[task->job]) {
-        end_task(world, task, &(struct action){.ending = ENDING_CANCELLED});
+        end_task(world, task, &(struct action){.end.ending = ENDING_CANCELLED});
     } else {
         resume_task(world, id);
     }

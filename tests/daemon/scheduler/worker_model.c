@@ -64,8 +64,8 @@ static void report_on(struct world *world, const struct happening *poll)
     if (order->was_frozen) {
         report = (struct report){.kind = REPORT_FAULT};
     }
-    server_model_notify(world, &(struct event){EVENT_REPORT, poll->session, .lease = order->lease,
-                                               .report = &report});
+    server_model_notify(
+        world, &(struct event){EVENT_REPORT, poll->session, .result = {order->lease, &report}});
 }
 
 static void receive_poll(struct world *world, const struct happening *poll)
@@ -81,7 +81,7 @@ static void receive_poll(struct world *world, const struct happening *poll)
     if (worker) {
         worker->parked = poll->number;
     }
-    server_model_notify(world, &(struct event){EVENT_POLL, poll->session, .device = "board",
+    server_model_notify(world, &(struct event){EVENT_POLL, poll->session, .worker.device = "board",
                                                .worker.name = worker_model_name(poll->index)});
 }
 
@@ -120,8 +120,8 @@ static void receive_heartbeat(struct world *world, const struct happening *beat)
     if (is_void(world, beat)) {
         return;
     }
-    server_model_notify(
-        world, &(struct event){EVENT_HEARTBEAT, beat->session, .lease = beat->order.lease});
+    server_model_notify(world, &(struct event){EVENT_HEARTBEAT, beat->session,
+                                               .heartbeat.lease = beat->order.lease});
 }
 
 static void send_heartbeat(struct world *world, const struct happening *timer)

@@ -178,7 +178,7 @@ void blame_model_spoil(struct world *world, size_t worker, const struct sim_orde
                        struct report *report);
 
 // True if this failure, which the configuration has not earned, may be recorded for now.
-bool blame_model_excuses(const struct world *world, const struct action *record);
+bool blame_model_excuses(const struct world *world, const struct action *action);
 void blame_model_distrust(struct world *world, const struct action *action);
 
 // resume_model.c: starts a task from what is committed.
