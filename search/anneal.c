@@ -70,7 +70,7 @@ static float visit(struct annealer *annealer, const uint32_t *config)
     struct appraisal appraisal = model_appraise(annealer->model, config);
     *memo = (struct memo){key, appraisal.acquisition_value};
     if (appraisal.acquisition_value > annealer->best_acquisition_value &&
-        seen_set_standing(annealer->search_context->seen_set, config) == STANDING_UNSEEN) {
+        seen_set_standing(annealer->search_context->seen_set, config) == SEEN_NEVER) {
         annealer->best_acquisition_value = appraisal.acquisition_value;
         annealer->out->promising = appraisal.promising;
         memcpy(annealer->out->config, config, annealer->config_size);

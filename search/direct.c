@@ -44,7 +44,7 @@ static bool find_neighbour(struct chain *chain, uint32_t *config)
         if (!walker_move(search_context->walker, &search_context->rng, chain->current, config)) {
             return false;
         }
-        if (seen_set_standing(search_context->seen_set, config) == STANDING_UNSEEN) {
+        if (seen_set_standing(search_context->seen_set, config) == SEEN_NEVER) {
             return true;
         }
     }
@@ -56,7 +56,7 @@ static enum ask ask(void *state, struct proposal *out)
     struct chain *chain = state;
     struct search_context *search_context = chain->search_context;
     if (chain->has_proposed &&
-        seen_set_standing(search_context->seen_set, chain->proposed) == STANDING_PENDING) {
+        seen_set_standing(search_context->seen_set, chain->proposed) == SEEN_PENDING) {
         return ASK_WAIT;
     }
     if (!find_neighbour(chain, out->config)) {

@@ -81,10 +81,10 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
 
 void search_reserve(struct search *search, const uint32_t *config)
 {
-    if (seen_set_standing(search->search_context.seen_set, config) != STANDING_UNSEEN) {
+    if (seen_set_standing(search->search_context.seen_set, config) != SEEN_NEVER) {
         return;
     }
-    seen_set_mark(search->search_context.seen_set, config, STANDING_PENDING);
+    seen_set_mark(search->search_context.seen_set, config, SEEN_PENDING);
     if (search->ops->reserve) {
         search->ops->reserve(search->state, config);
     }
@@ -103,9 +103,9 @@ void search_tell(struct search *search, const uint32_t *config, enum outcome_sta
                  double cost)
 {
     struct search_result result = result_of(status, cost);
-    enum standing before = seen_set_mark(search->search_context.seen_set, config, STANDING_TOLD);
+    enum seen_state before = seen_set_mark(search->search_context.seen_set, config, SEEN_TOLD);
     uint64_t key = hash_quick(config, space_config_size(search->search_context.space));
-    progress_note(&search->progress, key, result, before == STANDING_TOLD);
+    progress_note(&search->progress, key, result, before == SEEN_TOLD);
     if (search->ops->tell) {
         search->ops->tell(search->state, config, result);
     }
@@ -120,7 +120,7 @@ void search_charge(struct search *search, const uint32_t *config, struct expense
 
 void search_discard(struct search *search, const uint32_t *config)
 {
-    seen_set_mark(search->search_context.seen_set, config, STANDING_DISCARDED);
+    seen_set_mark(search->search_context.seen_set, config, SEEN_DISCARDED);
     if (search->ops->discard) {
         search->ops->discard(search->state, config);
     }

@@ -10,7 +10,7 @@ struct knob_account {
     struct strings unused; // The first few of them.
 };
 
-enum verdict {
+enum rule_truth {
     VERDICT_SOMETIMES,
     VERDICT_ALWAYS,
     VERDICT_NEVER,
@@ -20,7 +20,7 @@ enum verdict {
 struct rule_account {
     char *text;
     char *bounds; // "a * b is 1 to 4096", or null.
-    enum verdict verdict;
+    enum rule_truth verdict;
     struct space_size removes;      // Of the raw configurations.
     struct space_size only_removes; // Those that no other rule does.
 };

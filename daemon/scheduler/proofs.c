@@ -137,7 +137,7 @@ void proofs_take_failure(struct scheduler *sched, struct worker_state *worker,
 {
     struct task *task = worker->lease.task;
     struct track_record *record = track_record_of(task, worker->id);
-    if (witness_confirms(worker->lease.candidates[0])) {
+    if (witness_of(worker->lease.candidates[0]).confirms) {
         leaders_take_failure(sched, worker, outcome);
     } else if (++record->failed_proofs < PROOF_ATTEMPTS) {
         task->trust.spare_proofs = PROOF_ATTEMPTS - 1;

@@ -30,21 +30,22 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
         leaders_remove(sched, task, candidate->config);
         audits_take_failure(sched, task, candidate->config, result->failed_audit);
     }
-    bool is_failure = !outcome_has_time(outcome->status);
-    if (is_failure) {
+    struct witness witness = {.worker.id = result->worker, .confirms = result->confirmed};
+    if (!outcome_has_time(outcome->status)) {
         unconfirmed_take(sched, candidate, result);
+        witness = witness_of(candidate);
     }
 
     struct record_action *record = &emit(sched, ACTION_RECORD, task)->record;
     *record = (struct record_action){candidate_ref(sched, candidate), .outcome = *outcome};
     record->outcome.message = action_text(sched, outcome->message);
     record->outcome.metrics = action_text(sched, outcome->metrics);
-    record->confirmed = is_failure ? witness_confirms(candidate) : result->confirmed;
+    record->confirmed = witness.confirms;
     record->failed_audit = result->failed_audit;
     record->incumbent =
         outcome->status == OUTCOME_SLOW ? action_text(sched, result->incumbent) : NULL;
-    record->worker = is_failure ? witness_worker(candidate).id : result->worker;
-    record->memory_limit = is_failure ? witness_worker(candidate).memory_limit : 0;
+    record->worker = witness.worker.id;
+    record->memory_limit = witness.worker.memory_limit;
     memcpy(record->progress.counts, task->counts, sizeof task->counts);
     if (task->leader_count > 0) {
         record->progress.best_config = action_text(sched, task->leaders[0].candidate->config);

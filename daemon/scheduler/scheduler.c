@@ -109,9 +109,9 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct scheduler *, const struct
     [EVENT_PROPOSED] = on_proposed,
     [EVENT_BUILT] = on_built,
     [EVENT_POLL] = on_poll,
-    [EVENT_WITHDRAW] = on_withdraw,
-    [EVENT_HANG_UP] = on_hang_up,
-    [EVENT_LEAVE] = on_leave,
+    [EVENT_WITHDRAW] = on_departure,
+    [EVENT_HANG_UP] = on_departure,
+    [EVENT_LEAVE] = on_departure,
     [EVENT_HEARTBEAT] = on_heartbeat,
     [EVENT_REPORT] = on_report,
 };

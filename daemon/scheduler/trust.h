@@ -32,6 +32,13 @@ struct track_record {
     struct digest last_passed; // A launch.
 };
 
+// The worker that last saw a launch fail.
+struct witness {
+    bool exists;
+    struct worker_ref worker;
+    bool confirms; // What another had seen.
+};
+
 // A recorded failure that may be the worker's.
 struct unconfirmed_failure {
     char *config;
@@ -152,8 +159,7 @@ void disputes_clear(struct scheduler *sched, struct task *task);
 // unconfirmed.c: a failure that one worker alone saw is measured again once there is another.
 void witness_note(const struct candidate *candidate, const struct worker_state *worker,
                   bool confirms);
-struct worker_ref witness_worker(const struct candidate *candidate);
-bool witness_confirms(const struct candidate *candidate);
+struct witness witness_of(const struct candidate *candidate);
 
 // For each failure that is recorded.
 void unconfirmed_take(struct scheduler *sched, const struct candidate *candidate,

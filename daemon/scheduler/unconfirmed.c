@@ -6,17 +6,12 @@
 #include "base/shortage.h"
 #include "daemon/scheduler/state.h"
 
-struct witness {
-    struct worker_ref worker;
-    bool confirms;
-};
-
 // By launch, so that it serves the candidate's duplicates too.
-static const struct witness *witness_of(const struct candidate *candidate)
+struct witness witness_of(const struct candidate *candidate)
 {
     const union map_value *slot =
         map_find(&candidate->task->trust.witnesses, &candidate->launch, sizeof candidate->launch);
-    return slot ? slot->pointer : NULL;
+    return slot ? *(struct witness *)slot->pointer : (struct witness){0};
 }
 
 void witness_note(const struct candidate *candidate, const struct worker_state *worker,
@@ -25,19 +20,7 @@ void witness_note(const struct candidate *candidate, const struct worker_state *
     union map_value *slot = map_put(&candidate->task->trust.witnesses, &candidate->launch,
                                     sizeof candidate->launch, NULL);
     free(slot->pointer);
-    slot->pointer = xmemdup(&(struct witness){worker->ref, confirms}, sizeof(struct witness));
-}
-
-bool witness_confirms(const struct candidate *candidate)
-{
-    const struct witness *witness = witness_of(candidate);
-    return witness && witness->confirms;
-}
-
-struct worker_ref witness_worker(const struct candidate *candidate)
-{
-    const struct witness *witness = witness_of(candidate);
-    return witness ? witness->worker : (struct worker_ref){0};
+    slot->pointer = xmemdup(&(struct witness){true, worker->ref, confirms}, sizeof(struct witness));
 }
 
 static void add(struct task *task, struct unconfirmed_failure failure)
@@ -51,15 +34,15 @@ void unconfirmed_take(struct scheduler *sched, const struct candidate *candidate
                       const struct trial_result *result)
 {
     struct task *task = candidate->task;
-    const struct witness *witness = witness_of(candidate);
-    if (!witness || witness->confirms || result->failed_audit) {
+    const struct witness witness = witness_of(candidate);
+    if (!witness.exists || witness.confirms || result->failed_audit) {
         return;
     }
     add(task, (struct unconfirmed_failure){xstrdup(candidate->config), result->outcome->status,
-                                           .worker = witness->worker});
+                                           .worker = witness.worker});
     if (task->needs_reference_candidate && !task->new_default && task_trials(task) == 1 &&
         result->outcome->status != OUTCOME_WRONG &&
-        !workers_have_other(sched, task, &witness->worker, 1)) {
+        !workers_have_other(sched, task, &witness.worker, 1)) {
         task->new_default = xstrdup(candidate->config);
     }
 }

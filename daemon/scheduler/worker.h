@@ -65,9 +65,7 @@ static inline bool worker_serves(const struct worker_state *worker)
 
 // workers.c: who is there.
 void on_poll(struct scheduler *sched, const struct event *event);
-void on_withdraw(struct scheduler *sched, const struct event *event);
-void on_hang_up(struct scheduler *sched, const struct event *event);
-void on_leave(struct scheduler *sched, const struct event *event);
+void on_departure(struct scheduler *sched, const struct event *event);
 void on_heartbeat(struct scheduler *sched, const struct event *event);
 void on_report(struct scheduler *sched, const struct event *event);
 void workers_expire(struct scheduler *sched);

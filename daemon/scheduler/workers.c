@@ -31,11 +31,6 @@ void worker_set_state(struct worker_state *worker, bool present, uint64_t set_as
     worker_set_idle(worker, worker->idle && worker_serves(worker));
 }
 
-static void mark_absent(struct worker_state *worker)
-{
-    worker_set_state(worker, false, worker->set_aside_until);
-}
-
 // Null if the worker is unknown.
 static struct worker_state *hear_from(struct scheduler *sched, uint64_t id)
 {
@@ -70,31 +65,19 @@ void on_poll(struct scheduler *sched, const struct event *event)
     worker_set_idle(worker, worker_serves(worker));
 }
 
-void on_withdraw(struct scheduler *sched, const struct event *event)
+// It has withdrawn its poll, hung up or left.
+void on_departure(struct scheduler *sched, const struct event *event)
 {
     struct worker_state *worker = find_by_id(&sched->workers_by_id, event->id);
-    if (worker) {
-        worker_set_idle(worker, false);
+    if (!worker) {
+        return;
     }
-}
-
-void on_hang_up(struct scheduler *sched, const struct event *event)
-{
-    struct worker_state *worker = find_by_id(&sched->workers_by_id, event->id);
-    if (worker) {
-        worker_set_idle(worker, false);
-        if (worker->deadline > sched->now + REDIAL_MS) {
-            worker->deadline = sched->now + REDIAL_MS;
-        }
-    }
-}
-
-void on_leave(struct scheduler *sched, const struct event *event)
-{
-    struct worker_state *worker = find_by_id(&sched->workers_by_id, event->id);
-    if (worker) {
+    worker_set_idle(worker, false);
+    if (event->kind == EVENT_HANG_UP && worker->deadline > sched->now + REDIAL_MS) {
+        worker->deadline = sched->now + REDIAL_MS;
+    } else if (event->kind == EVENT_LEAVE) {
         lease_close(sched, worker);
-        mark_absent(worker);
+        worker_set_state(worker, false, worker->set_aside_until);
     }
 }
 
@@ -127,7 +110,7 @@ void workers_expire(struct scheduler *sched)
         struct worker_state *worker = sched->workers[i];
         if (worker->present && sched->now > worker->deadline) {
             lease_lose(sched, worker);
-            mark_absent(worker);
+            worker_set_state(worker, false, worker->set_aside_until);
         } else if (!worker->present && sched->now > worker->deadline + FORGET_MS) {
             ARRAY_REMOVE(sched->workers, sched->worker_count, i);
             map_remove(&sched->workers_by_id, &worker->id, sizeof worker->id);

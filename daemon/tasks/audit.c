@@ -1,6 +1,5 @@
 #include "daemon/tasks/audit.h"
 
-#include "daemon/tasks/side_build.h"
 #include "space/spec/audit.h"
 
 // These trap, and so need no library.
@@ -223,9 +222,7 @@ void audit_build_finish(struct audit_build *audit, struct task_run *task)
     }
 }
 
-struct audit_plan audit_build_plan(const struct audit_build *audit, double budget_ms)
+struct audit_plan audit_build_plan(const struct audit_build *audit)
 {
-    struct audit_plan plan = audit->plan;
-    plan.budget_ms = budget_ms;
-    return plan;
+    return audit->plan;
 }

@@ -18,7 +18,7 @@ bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
 void audit_build_finish(struct audit_build *audit, struct task_run *task);
 
 // Borrowed from `audit`.
-struct audit_plan audit_build_plan(const struct audit_build *audit, double budget_ms);
+struct audit_plan audit_build_plan(const struct audit_build *audit);
 
 // As problem_launch(). Flags that ask for OpenMP without "threads" mean all cores, as they do in
 // the user's program.
@@ -27,3 +27,8 @@ bool task_launch(const struct problem *problem, const uint32_t *config, struct l
 
 // A copy of the bytes that the task holds for this configuration. Empty if it has none.
 struct text task_built_bytes(const struct task_run *task, const char *config);
+
+// side_build.c, on a pool thread: builds for a problem that has other flags or another shape.
+// `config` is JSON, or null for the reference. Empty if it does not build.
+struct text side_build(const struct task_run *task, const struct problem *problem,
+                       const char *config, const struct build_place *place);

@@ -43,7 +43,6 @@ static void artifact_free(struct artifact *artifact)
     audit_build_free(artifact->audit, task);
     build_clear(&artifact->build);
     launch_clear(&artifact->launch);
-    free(artifact->hopeless);
     free(artifact->config);
     free(artifact);
     task_run_release(task);
@@ -111,17 +110,12 @@ static void build_config(struct artifact *artifact, const struct build_place *pl
     free(config);
 }
 
-struct compilation {
-    struct artifact *artifact;
-    struct cores_seat *seat;
-};
-
 // The first build goes straight on to its candidate, and the second sees to the reference. What
 // they share never stops for timing, which would be waiting in turn for the builds that wait on it.
 static bool build_with_helpers(void *context, struct error *err)
 {
-    struct artifact *artifact = ((struct compilation *)context)->artifact;
-    struct cores_seat *seat = ((struct compilation *)context)->seat;
+    struct artifact *artifact = context;
+    struct cores_seat *seat = artifact->seat;
     struct task_run *task = artifact->task;
     const struct build_place place = {seat ? &seat->claim.cpus : NULL, &artifact->released, seat};
     const struct build_place fixed = {place.cpus, .cancel = place.cancel};
@@ -140,12 +134,13 @@ static void compile(void *context, struct cores_seat *seat)
 {
     struct artifact *artifact = context;
     struct error err = {.kind = ERROR_FAILED};
-    if (artifact->released || !task_call_confined(artifact->task, build_with_helpers,
-                                                  &(struct compilation){artifact, seat}, &err)) {
+    artifact->seat = seat;
+    if (artifact->released ||
+        !task_call_confined(artifact->task, build_with_helpers, artifact, &err)) {
         build_clear(&artifact->build);
         artifact->build.status = BUILD_FAULT;
         text_add(&artifact->build.output, err.message);
-        artifact->hopeless = err.kind == ERROR_INPUT ? xmemdup(&err, sizeof err) : NULL;
+        artifact->is_hopeless = err.kind == ERROR_INPUT;
     }
 }
 
@@ -171,8 +166,8 @@ static struct built take_build(struct artifact *artifact, struct error *err)
     struct built built = {kinds[artifact->build.status], .message = artifact->build.output.data,
                           .took_ms = artifact->build.took_ms};
     show_try(artifact);
-    if (artifact->hopeless) {
-        task->error_kind = artifact->hopeless->kind;
+    if (artifact->is_hopeless) {
+        task->error_kind = ERROR_INPUT;
         built.kind = BUILT_HOPELESS;
     } else if (built.kind == BUILT_READY && !task_make_workload(task, err)) {
         built = (struct built){BUILT_HOPELESS, .message = err->message};

@@ -145,8 +145,8 @@ void act_order(struct task_run *task, const struct order_action *action)
                   .promising = action->promising},
     };
     if (action->kind == ORDER_AUDIT) {
-        reply.order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit,
-                                             action->audit_budget_ms);
+        reply.order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit);
+        reply.order.audit.budget_ms = (double)action->audit_budget_ms;
     }
     struct workload *workload = &reply.order.workload;
     if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {

@@ -1,8 +1,8 @@
-#include "daemon/tasks/side_build.h"
-
+// Builds a task's kernel for a problem that is not quite the task's.
 #include <unistd.h>
 
 #include "base/file.h"
+#include "daemon/tasks/audit.h"
 
 static struct text build_with(struct builder *builder, const struct space *space, const char *json,
                               const struct build_place *place)

@@ -37,7 +37,8 @@ struct artifact {
     struct build build;
     struct launch launch;
     struct audit_build *audit; // Null unless it is built for an audit.
-    struct error *hopeless;    // Why nothing of its task can be built, or null.
+    struct cores_seat *seat;   // While it is being built. May be null.
+    bool is_hopeless;          // Nothing of its task can be built.
 };
 
 TAILQ_HEAD(task_list, task_run);

@@ -48,33 +48,13 @@ static struct response serve_page(struct web *web, struct MHD_Connection *connec
     return (struct response){MHD_HTTP_OK, "text/html; charset=utf-8", .body = text_take(&page)};
 }
 
-static struct response pass_on(struct web *web, enum status_page_kind kind, const char *type)
+static struct response serve_status(struct web *web, enum status_page_kind kind, const char *type)
 {
     char *text = status_pages_fetch(web->status_pages, kind);
-    return text ? (struct response){MHD_HTTP_OK, type, .body = text}
+    bool is_well = text && (kind != STATUS_PAGE_HEALTH || strcmp(text, "ok\n") == 0);
+    return text ? (struct response){is_well ? MHD_HTTP_OK : MHD_HTTP_SERVICE_UNAVAILABLE, type,
+                                    .body = text}
                 : refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "not answering");
-}
-
-static struct response serve_health(struct web *web, struct MHD_Connection *connection)
-{
-    (void)connection;
-    struct response response = pass_on(web, STATUS_PAGE_HEALTH, plain_type);
-    if (strcmp(response.body, "ok\n") != 0) {
-        response.status = MHD_HTTP_SERVICE_UNAVAILABLE;
-    }
-    return response;
-}
-
-static struct response serve_metrics(struct web *web, struct MHD_Connection *connection)
-{
-    (void)connection;
-    return pass_on(web, STATUS_PAGE_METRICS, "text/plain; version=0.0.4; charset=utf-8");
-}
-
-static struct response serve_farm(struct web *web, struct MHD_Connection *connection)
-{
-    (void)connection;
-    return pass_on(web, STATUS_PAGE_FARM, json_type);
 }
 
 static struct response serve_results(struct web *web, struct MHD_Connection *connection)
@@ -100,10 +80,14 @@ static const struct route {
     const char *path;
     bool needs_token;
     struct response (*serve)(struct web *web, struct MHD_Connection *connection);
+    enum status_page_kind kind; // With the next, what is served if there is no function.
+    const char *type;
 } routes[] = {
-    {"/", false, serve_page},          {"/health", false, serve_health},
-    {"/metrics", true, serve_metrics}, {"/farm", true, serve_farm},
-    {"/results", true, serve_results},
+    {"/", false, .serve = serve_page},
+    {"/results", true, .serve = serve_results},
+    {"/health", false, NULL, STATUS_PAGE_HEALTH, plain_type},
+    {"/farm", true, NULL, STATUS_PAGE_FARM, json_type},
+    {"/metrics", true, NULL, STATUS_PAGE_METRICS, "text/plain; version=0.0.4; charset=utf-8"},
 };
 
 static struct response respond(struct web *web, struct MHD_Connection *connection, const char *path)
@@ -119,7 +103,8 @@ static struct response respond(struct web *web, struct MHD_Connection *connectio
                                      xstrdup("this needs the secret in dashboard.token\n"),
                                      "WWW-Authenticate", "Bearer"};
         }
-        return route->serve(web, connection);
+        return route->serve ? route->serve(web, connection)
+                            : serve_status(web, route->kind, route->type);
     }
     return refuse(MHD_HTTP_NOT_FOUND, "there is no such page");
 }

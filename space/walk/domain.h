@@ -66,18 +66,19 @@ static inline uint32_t domain_class(const struct domain *domain, uint32_t choice
 }
 
 // Some neighbouring classes.
-struct run {
+struct class_range {
     uint32_t first;
     uint32_t end;
 };
 
 // How many choices they hold.
-static inline uint32_t run_width(const struct domain *domain, struct run run)
+static inline uint32_t run_width(const struct domain *domain, struct class_range run)
 {
     return domain_start(domain, run.end) - domain_start(domain, run.first);
 }
 
-static inline uint32_t run_draw(const struct domain *domain, struct run run, struct rng *rng)
+static inline uint32_t run_draw(const struct domain *domain, struct class_range run,
+                                struct rng *rng)
 {
     uint32_t width = run_width(domain, run);
     uint32_t place = width > 1 ? rng_below(rng, width) : 0;

@@ -10,7 +10,7 @@ struct draft draft_start(const struct narrowing *narrowing)
     return (struct draft){.graph = graph};
 }
 
-void draft_add_edge(struct draft *draft, size_t base, struct run run, uint32_t next)
+void draft_add_edge(struct draft *draft, size_t base, struct class_range run, uint32_t next)
 {
     if (next == VERTEX_DEAD) {
         return;

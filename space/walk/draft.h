@@ -12,7 +12,7 @@ struct draft {
 struct draft draft_start(const struct narrowing *narrowing);
 
 // In these two, `base` is what `pending_count` was when the vertex was begun.
-void draft_add_edge(struct draft *draft, size_t base, struct run run, uint32_t next);
+void draft_add_edge(struct draft *draft, size_t base, struct class_range run, uint32_t next);
 uint32_t draft_add_vertex(struct draft *draft, size_t base, size_t level);
 
 size_t draft_bytes(const struct draft *draft);

@@ -48,7 +48,7 @@ static uint32_t gap(uint32_t a, uint32_t b)
 }
 
 // The choice in a run that is nearest in number to `wanted`. Of a long run, tries only the ends.
-static uint32_t nearest_member(const struct domain *domain, struct run run, uint32_t wanted)
+static uint32_t nearest_member(const struct domain *domain, struct class_range run, uint32_t wanted)
 {
     enum {
         MOST_TRIED = 32

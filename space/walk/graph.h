@@ -7,7 +7,7 @@
 #include "space/walk/tally.h"
 
 struct graph_edge {
-    struct run run;
+    struct class_range run;
     uint32_t next;
     uint32_t width; // Choices in the run.
     double paths;   // Through this edge and the earlier ones of its vertex.

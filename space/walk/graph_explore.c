@@ -74,7 +74,7 @@ static uint32_t expand(struct explorer *explorer, uint32_t depth)
     struct level *level = &narrowing->levels[depth];
     size_t base = explorer->draft.pending_count;
     narrowing_enter(level);
-    struct run run = {0};
+    struct class_range run = {0};
     while (narrowing_next(narrowing, level, &run, explorer->step_limit)) {
         draft_add_edge(&explorer->draft, base, run, explore(explorer, depth + 1));
     }

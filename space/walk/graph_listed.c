@@ -30,7 +30,7 @@ static uint32_t add_rows(struct draft *draft, const uint32_t *rows, size_t count
         uint32_t class_id = domain_class(domain, choice);
         if (class_id != DOMAIN_NO_CLASS) {
             uint32_t next = add_rows(draft, rows + first * width, end - first, depth + 1);
-            draft_add_edge(draft, base, (struct run){class_id, class_id + 1}, next);
+            draft_add_edge(draft, base, (struct class_range){class_id, class_id + 1}, next);
         }
     }
     return draft_add_vertex(draft, base, depth);

@@ -17,15 +17,15 @@ struct hunt {
 };
 
 struct options {
-    struct run runs[MOST_RUNS];
+    struct class_range runs[MOST_RUNS];
     size_t count;
     uint64_t width;
     double coverage; // The part of the domain that was looked at.
 };
 
-static struct run whole(const struct domain *domain)
+static struct class_range whole(const struct domain *domain)
 {
-    return (struct run){0, domain->class_count};
+    return (struct class_range){0, domain->class_count};
 }
 
 bool hunt_blindly(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
@@ -68,8 +68,9 @@ static void gather(const struct hunt *hunt, struct level *level, struct options 
     uint64_t steps_before = hunt->narrowing->steps;
     options->count = options->width = 0;
     for (int lap = 0; lap < 2; lap++) {
-        const struct run stretch = lap ? (struct run){0, start} : (struct run){start, count};
-        struct run run = {.end = stretch.first};
+        const struct class_range stretch =
+            lap ? (struct class_range){0, start} : (struct class_range){start, count};
+        struct class_range run = {.end = stretch.first};
         while (wants_more(options, hunt->narrowing->steps - steps_before) &&
                run.end < stretch.end &&
                narrowing_next(hunt->narrowing, level, &run, hunt->step_limit) &&
@@ -84,13 +85,14 @@ static void gather(const struct hunt *hunt, struct level *level, struct options 
 }
 
 // Takes a run out, each as likely as it is wide.
-static struct run take_option(struct options *options, const struct domain *domain, struct rng *rng)
+static struct class_range take_option(struct options *options, const struct domain *domain,
+                                      struct rng *rng)
 {
-    struct run *run = options->runs;
+    struct class_range *run = options->runs;
     for (uint64_t place = rng_below(rng, options->width); place >= run_width(domain, *run); run++) {
         place -= run_width(domain, *run);
     }
-    struct run taken = *run;
+    struct class_range taken = *run;
     *run = options->runs[--options->count];
     options->width -= run_width(domain, taken);
     return taken;
@@ -117,7 +119,7 @@ static double try_options(const struct hunt *hunt, size_t depth)
     gather(hunt, level, &options);
     while (options.count && hunt->narrowing->steps < hunt->step_limit) {
         double ways = (double)options.width / options.coverage;
-        struct run run = take_option(&options, &level->domain, hunt->rng);
+        struct class_range run = take_option(&options, &level->domain, hunt->rng);
         double weight = try_choice(hunt, depth, run_draw(&level->domain, run, hunt->rng));
         if (weight > 0 || !hunt->backtracks) {
             return ways * weight;
@@ -173,7 +175,7 @@ static bool seek(const struct hunt *hunt, struct cursor *cursors, size_t depth, 
     bool found = resume && narrowing_fix(narrowing, level, class_at(domain, *position)) &&
                  seek(hunt, cursors, depth + 1, true);
     *position = resume ? *position + !found : 0;
-    struct run run = {.end = class_at(domain, *position)};
+    struct class_range run = {.end = class_at(domain, *position)};
     while (!found && narrowing_next(narrowing, level, &run, hunt->step_limit)) {
         uint32_t start = domain_start(domain, run.first);
         *position = start > *position ? start : *position;

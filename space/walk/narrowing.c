@@ -128,12 +128,12 @@ static unsigned first_tier(const struct domain *domain, uint32_t class_id)
     return tier;
 }
 
-bool narrowing_next(struct narrowing *narrowing, struct level *level, struct run *run,
+bool narrowing_next(struct narrowing *narrowing, struct level *level, struct class_range *run,
                     uint64_t step_limit)
 {
     uint32_t count = level->domain.class_count;
     if (level->open_count == 0 && run->end < count) {
-        *run = (struct run){run->end, count};
+        *run = (struct class_range){run->end, count};
         return narrow(narrowing, level, run->first, 0) && narrowing->steps < step_limit;
     }
     while (run->end < count && narrowing->steps < step_limit) {
@@ -143,7 +143,7 @@ bool narrowing_next(struct narrowing *narrowing, struct level *level, struct run
             tier--;
         }
         uint32_t size = 1U << tier * DOMAIN_BLOCK_BITS;
-        *run = (struct run){run->end, count - run->end < size ? count : run->end + size};
+        *run = (struct class_range){run->end, count - run->end < size ? count : run->end + size};
         if (possible) {
             return true;
         }

@@ -68,7 +68,7 @@ bool narrowing_fix(struct narrowing *narrowing, struct level *level, uint32_t cl
 // Fixes the knob to the first classes from `run->end` on that may be valid, and makes them the run.
 // There are several only if they are alike to the later levels. False if there is none, or if
 // `step_limit` is passed.
-bool narrowing_next(struct narrowing *narrowing, struct level *level, struct run *run,
+bool narrowing_next(struct narrowing *narrowing, struct level *level, struct class_range *run,
                     uint64_t step_limit);
 
 // Whether the configuration is valid, once every level is fixed.

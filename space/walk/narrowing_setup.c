@@ -155,7 +155,7 @@ static bool drop_values_of(struct narrowing *narrowing, struct level *level)
     bool *kept = xcalloc(domain->class_count, sizeof *kept);
     uint32_t kept_count = 0;
     narrowing_enter(level);
-    for (struct run run = {0}; narrowing_next(narrowing, level, &run, UINT64_MAX);) {
+    for (struct class_range run = {0}; narrowing_next(narrowing, level, &run, UINT64_MAX);) {
         memset(kept + run.first, true, run.end - run.first);
         kept_count += run.end - run.first;
     }

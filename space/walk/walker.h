@@ -8,7 +8,7 @@ struct knob_place {
     const struct level *level;
 };
 
-enum listing {
+enum listing_progress {
     LISTING_NOT_BEGUN,
     LISTING_UNDER_WAY,
     LISTING_OVER,
@@ -23,7 +23,7 @@ struct walker {
     size_t movable_count;
     bool sized;
 
-    enum listing listing;
+    enum listing_progress listing;
     uint32_t *listed; // The last configuration given.
 
     // The two ends of the last move, which are known to be valid.

@@ -20,9 +20,9 @@ static bool is_installed(const char *program)
     return found;
 }
 
-static struct rig rig_for_a_gpu(void)
+static struct build_rig rig_for_a_gpu(void)
 {
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     device_probe_cpu(&rig.device);
     xstrset(&rig.device.backend, "cuda");
     xstrset(&rig.device.features, "sm_80");
@@ -51,7 +51,7 @@ START_TEST(the_example_compiles_to_a_cubin)
     char *members = until_test_ends(
         xformat("'compiler': '%s', %s", compilers[_i][0], read_file("convolve.json") + 1));
     *strrchr(members, '}') = '\0';
-    struct rig rig = rig_for_a_gpu();
+    struct build_rig rig = rig_for_a_gpu();
     rig_open(&rig, members);
     const struct build *build = rig_build(&rig, "TILE_X=2 TILE_Y=4 UNROLL=3", BUILD_DONE);
     ck_assert_str_eq(build->output.data, "");
@@ -69,7 +69,7 @@ START_TEST(a_mistake_is_a_build_error_at_its_line_and_equal_code_is_equal)
     }
     write_file("k.cu", "namespace n {\n__global__ void k(int *out) { *out = 1 / (N < 3 ? 1 : 2);\n"
                        "static_assert(N != 3, \"not three\"); } }");
-    struct rig rig = rig_for_a_gpu();
+    struct build_rig rig = rig_for_a_gpu();
     rig_open(&rig, until_test_ends(xformat("'source': 'k.cu', 'entry': 'n::k', 'compiler': '%s', "
                                            "'knobs': {'N': [1, 2, 3]}, " LAUNCH,
                                            compilers[_i][0])));
@@ -91,7 +91,7 @@ START_TEST(only_a_source_with_host_headers_goes_to_nvcc)
     }
     write_file("k.cu", until_test_ends(
                            xformat("#include <%s>\n__global__ void k(int *out) {}", headers[_i])));
-    struct rig rig = rig_for_a_gpu();
+    struct build_rig rig = rig_for_a_gpu();
     rig_open(&rig, "'source': 'k.cu', 'knobs': {}, 'flags': '-use_fast_math -std=c++11', " LAUNCH);
     assert_contains(rig_build(&rig, "", BUILD_DONE)->commands.data, compilers[_i][1]);
     rig_close(&rig);

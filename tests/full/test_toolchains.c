@@ -20,7 +20,7 @@ START_TEST(builds_cxx_with_a_c_reference)
                "  try { v.at(10); } catch (...) { *out = std::reduce(v.begin(), v.end()); }\n"
                "}");
     write_file("ref.c", "void k(int *out) { int new = 5; *out = new; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, until_test_ends(xformat("'source': 'k.cpp', 'reference': 'ref.c', 'compiler': "
                                            "'%s', 'flags': ['-std=c++17', '-march=native', "
                                            "'-Werror'], " KNOBS,
@@ -41,7 +41,7 @@ END_TEST
 START_TEST(cxx_linkage_is_explained)
 {
     write_file("k.cc", "void k(int *out) { *out = TILE; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': 'k.cc', " KNOBS);
     assert_contains(rig_build(&rig, "", BUILD_ERROR)->output.data, "extern \"C\"");
     rig_close(&rig);
@@ -54,7 +54,7 @@ START_TEST(builds_fortran_with_modules_and_scalars)
     write_file("k.f90", "subroutine k(out, n) bind(C)\n use sizes\n integer :: out(1)\n"
                         " integer, value :: n\n character(8) :: text\n"
                         " write(text, '(i0)') n * width\n out(1) = len_trim(text)\nend\n");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': ['sizes.f90', 'k.f90'], 'entry': 'k', 'knobs': {'TILE': [1, 3]},"
                    "'flags': ['-march=native'],"
                    "'args': [{'name': 'out', 'type': 'int', 'size': 1, 'role': 'out'},"
@@ -110,7 +110,7 @@ START_TEST(cross_builds_run_on_the_workers_processor)
                "void (*call)(void **) = dlsym(dlopen(\"./k.so\", RTLD_NOW), \"tune_call\");"
                "call((void *[]){&out}); return out; }");
     shell_expect(0, "aarch64-linux-gnu-gcc call.c -o call");
-    struct rig rig = {
+    struct build_rig rig = {
         .device = device_copy(&(struct device){
             .backend = "cpu",
             .model = "Cortex-A76",
@@ -149,7 +149,7 @@ START_TEST(distcc_compiles_on_its_server)
                 "--jobs 1 --enable-tcp-insecure --verbose --log-stderr 2> distccd.log",
                 port));
     struct process server;
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     assert_ok(process_start(
                   &server, &(struct process_options){.argv = (char *[]){"sh", "-c", command, NULL}},
                   (int[]){-1, -1, -1}, &rig.err),

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "results/formats/spec_file.h"
 
-bool rig_try_open(struct rig *rig, const char *members)
+bool rig_try_open(struct build_rig *rig, const char *members)
 {
     struct error *err = &rig->err;
     write_json("spec.json", until_test_ends(xformat("{%s}", members)));
@@ -25,12 +25,12 @@ bool rig_try_open(struct rig *rig, const char *members)
     return rig->builder && builder_build_helpers(rig->builder, &rig->place, err);
 }
 
-void rig_open(struct rig *rig, const char *members)
+void rig_open(struct build_rig *rig, const char *members)
 {
     assert_ok(rig_try_open(rig, members), rig->err);
 }
 
-void rig_close(struct rig *rig)
+void rig_close(struct build_rig *rig)
 {
     build_clear(&rig->build);
     builder_free(rig->builder);
@@ -39,10 +39,10 @@ void rig_close(struct rig *rig)
     spec_free(rig->spec);
     strings_clear(&rig->launcher);
     device_clear(&rig->device);
-    *rig = (struct rig){0};
+    *rig = (struct build_rig){0};
 }
 
-const struct build *rig_build(struct rig *rig, const char *knobs, enum build_status status)
+const struct build *rig_build(struct build_rig *rig, const char *knobs, enum build_status status)
 {
     const struct space *space = rig->problem->space;
     struct strings words = {0};
@@ -74,7 +74,7 @@ void artifact_call(const struct text *artifact, void **args)
     call(args);
 }
 
-int rig_result(struct rig *rig, const char *knobs)
+int rig_result(struct build_rig *rig, const char *knobs)
 {
     int result = -1;
     artifact_call(&rig_build(rig, knobs, BUILD_DONE)->artifact, (void *[]){&result});

@@ -9,7 +9,7 @@ START_TEST(passes_buffers_scalars_knobs_and_shape)
 {
     write_file("k.c", "void k(double *out, signed char c, float f, long n, const short *in)\n"
                       "{ *out = (double)c + f + n + in[0] + T_A + T_WIDE + T_S_1; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': 'k.c', 'macro_prefix': 'T_', 'shape': {'WIDE': 1000, 'n': 5},"
                    "'knobs': {'A': [10, 20], 'S': {'split': 8, 'parts': 2}}, 'args': ["
                    "{'name': 'out', 'type': 'double', 'size': 1, 'role': 'out'},"
@@ -30,7 +30,7 @@ START_TEST(equal_code_gives_equal_bytes_and_leaves_no_files)
 {
     write_file("k.c", _i ? "int rand(void); void k(int *out) { *out = rand() + (A > 2); }"
                          : "void k(int *out) { *out = A > 2; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, KERNEL ", 'flags': ['-g']");
     const char *before = shell_expect(0, "find 'build folder'").out;
     struct digest digests[3];
@@ -52,7 +52,7 @@ START_TEST(names_of_the_c_library_bind_to_the_kernel)
                       "void sleep(int *out) { *out = daylight + rand() + A; }");
     write_file("more.c", "#pragma GCC visibility push(default)\n"
                          "int daylight = 700; int rand(void) { return 40; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': ['k.c', 'more.c'], 'entry': 'sleep', 'knobs': {'A': [1]}, " ONE_INT);
     ck_assert_int_eq(rig_result(&rig, ""), 741);
     rig_close(&rig);
@@ -64,7 +64,7 @@ START_TEST(a_missing_entry_or_symbol_is_a_build_error)
     write_file("k.c", "int nowhere(void);\n"
                       "#if A == 1\nstatic\n#endif\n"
                       "void sleep(int *out) { *out = A == 2 ? nowhere() : 0; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, KERNEL ", 'entry': 'sleep'");
     assert_contains(rig_build(&rig, "A=1", BUILD_ERROR)->output.data, "no function 'sleep'");
     assert_contains(rig_build(&rig, "A=2", BUILD_ERROR)->output.data, "nowhere");
@@ -78,7 +78,7 @@ START_TEST(links_the_c_and_maths_libraries_when_needed)
 {
     write_file("k.c", "#include <math.h>\n#include <stdlib.h>\n"
                       "void k(int *out) { *out = cbrt(*out * -27.0) + atoi(\"40\") + A; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, KERNEL);
     ck_assert_int_eq(rig_result(&rig, ""), 44);
     ck_assert_str_eq(rig.build.output.data, "");
@@ -100,7 +100,7 @@ START_TEST(links_archives_and_leaves_shared_libraries_to_the_worker)
                     "gcc -shared -fPIC two.c -o libtwo.so");
     write_file("k.c", "int one(void), two(void), three(void);\n"
                       "void k(int *out) { *out = one() + two() + (A == 3 ? three() : A); }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, until_test_ends(xformat(KERNEL ", %s", libraries[_i])));
     const struct text *artifact = &rig_build(&rig, "", BUILD_DONE)->artifact;
     ck_assert(!memmem(artifact->data, artifact->length, "libtwo", 6));
@@ -116,7 +116,7 @@ START_TEST(knobs_reference_candidate_flags)
     write_file("k.c", "#ifndef __OPTIMIZE__\n#define __OPTIMIZE__ 0\n#endif\n"
                       "#ifndef X\n#define X 0\n#define Y 0\n#endif\n"
                       "void k(int *out) { int z[] = Z; *out = __OPTIMIZE__ + X + Y + z[0]; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': 'k.c', 'flags': ['-O{LEVEL}', '{MORE}', '-DZ={0}'], 'knobs': "
                    "{'LEVEL': [0, 2], 'MORE': ['-DX=10 -DY=100', '']}, " ONE_INT);
     ck_assert_int_eq(rig_result(&rig, "LEVEL=0"), 110);
@@ -130,7 +130,7 @@ START_TEST(optimises_and_enables_threads_without_being_told)
     write_file("k.c",
                "#include <omp.h>\n"
                "void k(int *out) { *out = __OPTIMIZE__ + (_OPENMP > 0) + omp_get_level(); }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, KERNEL ", 'threads': 'A'");
     ck_assert_int_eq(rig_result(&rig, ""), 2);
     rig_close(&rig);
@@ -142,7 +142,7 @@ START_TEST(the_reference_and_set_up_get_the_default_macros)
     write_file("k.c", "void k(int *out) { *out = A; }");
     write_file("ref.c", "void k(int *out) { *out = A * N; }");
     write_file("set up.c", "void setup(int *out) { *out = A + N; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, KERNEL ", 'shape': {'N': 10}, 'default': {'A': 3}, 'reference': 'ref.c',"
                           "'setup': 'set up.c'");
     int out = 0;
@@ -158,7 +158,7 @@ START_TEST(a_broken_reference_is_an_input_error_that_quotes_the_compiler)
 {
     write_file("k.c", "void k(int *out) { *out = A; }");
     write_file("ref.c", "void k(int *out) { *out = undeclared; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     ck_assert(!rig_try_open(&rig, KERNEL ", 'reference': 'ref.c'"));
     ck_assert_int_eq(rig.err.kind, ERROR_INPUT);
     assert_contains(rig.err.message, "build the reference 'ref.c': ref.c");
@@ -172,7 +172,7 @@ START_TEST(odd_file_names_and_line_ends_build_alike)
     write_file("-caf\xc3\xa9 k.c", "\xef\xbb\xbf#include \"my h.h\"\r\n"
                                    "void k(int *out)\r\n{\r\n*out = A + B;\r\n}\r\n");
     write_file("my headers/my h.h", "#define B 5\r\n");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': '-caf\xc3\xa9 k.c', 'entry': 'k', 'include': ['my headers'],"
                    "'knobs': {'A': [1]}, " ONE_INT);
     ck_assert_int_eq(rig_result(&rig, ""), 6);

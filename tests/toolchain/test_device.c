@@ -92,7 +92,7 @@ START_TEST(native_means_the_workers_processor)
 {
     write_file("k.c", "#if defined __AVX__ || defined __SSE4_2__ || !defined __SSSE3__\n"
                       "#error\n#endif\nvoid k(int *out) { *out = A; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     device_probe_cpu(&rig.device);
     xstrset(&rig.device.features, "sse3 sse4.2 ssse3");
     rig_open(&rig, "'source': 'k.c', 'knobs': {'A': [1]}, " ONE_INT

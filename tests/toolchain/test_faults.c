@@ -6,7 +6,7 @@
 #define GENERATED "'name': 'k', 'shape': {'N': 7}, 'knobs': {'A': [1, 2, 3, 4]}, " ONE_INT
 
 // The compiler is gcc, except that it runs `mishap` for A=2.
-static void open_with_mishap(struct rig *rig, const char *mishap)
+static void open_with_mishap(struct build_rig *rig, const char *mishap)
 {
     write_file("k.c", "void k(int *out) { *out = A; }");
     write_script("cc", until_test_ends(
@@ -29,7 +29,7 @@ static const struct {
 
 START_TEST(blames_the_configuration_only_for_its_own_faults)
 {
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     open_with_mishap(&rig, mishaps[_i].mishap);
     ck_assert(rig_build(&rig, "A=2", mishaps[_i].status)->output.length > 0);
     ck_assert_int_eq(rig_result(&rig, "A=3"), 3);
@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(a_compiler_that_disappears_is_a_fault)
 {
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     open_with_mishap(&rig, ":");
     shell_expect(0, "rm cc");
     assert_contains(rig_build(&rig, "", BUILD_FAULT)->output.data, "./cc");
@@ -49,7 +49,7 @@ END_TEST
 
 START_TEST(compilers_run_under_a_memory_cap)
 {
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     open_with_mishap(&rig, "echo \"cap $(ulimit -d) in $TMPDIR\"");
     assert_contains(rig_build(&rig, "A=2", BUILD_DONE)->output.data, "cap 4194304 in /");
     assert_contains(rig.build.output.data, "/build folder/");
@@ -59,7 +59,7 @@ END_TEST
 
 START_TEST(a_build_times_out_after_two_attempts)
 {
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     open_with_mishap(&rig, "sleep 100");
     rig.spec->build_timeout_s = 0.2;
     assert_contains(rig_build(&rig, "A=2", BUILD_TIMEOUT)->output.data, "build_timeout");
@@ -74,7 +74,7 @@ END_TEST
 
 START_TEST(a_cancelled_build_blames_nothing)
 {
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     open_with_mishap(&rig, "sleep 100");
     atomic_bool cancel = true;
     rig.place.cancel = &cancel;
@@ -93,7 +93,7 @@ START_TEST(a_generator_writes_the_source_or_rules_it_out)
                          "*'\"A\":2'*) exit 77;;\n"
                          "*'\"A\":3'*) echo 'no such tile' >&2; exit 1;;\n"
                          "esac\n");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, GENERATED ", 'generate': ['./gen.sh'], 'depends': ['k.h']");
     assert_ok(toolchain_check(rig.spec, &rig.err), rig.err);
     ck_assert_int_eq(rig_result(&rig, "A=1"), 107);
@@ -107,7 +107,7 @@ END_TEST
 START_TEST(equal_generated_code_gives_equal_bytes)
 {
     write_script("gen.sh", "echo 'void k(int *o) { *o = __FILE__[*o]; }'");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, GENERATED ", 'generate': ['./gen.sh']");
     const struct text *artifact = &rig_build(&rig, "A=1", BUILD_DONE)->artifact;
     struct digest first = digest_of(artifact->data, artifact->length);
@@ -121,7 +121,7 @@ END_TEST
 START_TEST(a_missing_interpreter_is_named_before_any_build)
 {
     write_file("gen.py", "#!/usr/bin/env python9\r\nprint()\r\n");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, GENERATED ", 'generate': ['./gen.py']");
     ck_assert(!toolchain_check(rig.spec, &rig.err));
     assert_contains(rig.err.message, "'python9'");
@@ -132,7 +132,7 @@ END_TEST
 START_TEST(a_missing_cross_compiler_is_named_with_its_package)
 {
     write_file("k.c", "void k(int *out) { *out = A; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     device_probe_cpu(&rig.device);
     xstrset(&rig.device.abi, "z80_64-linux-gnu");
     ck_assert(!rig_try_open(&rig, KERNEL));

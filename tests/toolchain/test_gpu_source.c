@@ -10,7 +10,7 @@ START_TEST(the_headers_of_the_project_travel_inside_the_source)
     write_file("first part.cl", "#include <once.h> /* a\nb */\n/*\n#include \"inc/cycle.h\" */\n");
     write_file("k.cl",
                "#include \"inc/once.h\"\n#if 0\n#include <absent.h>\n#endif\nX __LINE__ __FILE__");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': ['first part.cl', 'k.cl'], 'entry': 'k', 'knobs': {'X': [7]}, "
                    "'flags': '-I inc -cl-mad-enable', 'global': [1], 'local': [1], " ONE_INT);
     const char *entry = rig_build(&rig, "", BUILD_DONE)->artifact.data;
@@ -27,7 +27,7 @@ END_TEST
 START_TEST(a_kernel_that_disagrees_with_its_args_is_refused_before_any_trial)
 {
     write_file("k.cl", "__kernel void k(__global int *out, __local int *near) {}");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     ck_assert(!rig_try_open(
         &rig, "'source': 'k.cl', 'knobs': {}, 'global': [1], 'local': [1], " ONE_INT));
     assert_contains(rig.err.message, "it takes 2 parameters");

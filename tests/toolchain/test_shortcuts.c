@@ -30,7 +30,7 @@ START_TEST(a_source_is_compiled_once_if_no_knob_reaches_it)
     write_file("helper.c", helpers[_i].helper);
     write_file("my tile.h", "#define SIZE TILE");
     write_script("launcher", "echo \"$*\" >> log; exec \"$@\"");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     strings_add(&rig.launcher, "./launcher");
     rig_open(&rig, until_test_ends(xformat("'source': ['k.c', 'helper.c'], 'flags': ['%s'], " KNOBS,
                                            helpers[_i].flag)));
@@ -61,7 +61,7 @@ START_TEST(a_precompiled_header_changes_no_byte)
     write_file("common.h", "#pragma once\n" INTRINSICS);
     write_file("k.c", until_test_ends(
                           xformat("%svoid k(int *out) { *out = TILE; }", beginnings[_i].start)));
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': 'k.c', 'shape': {'SIZE': 4}, " KNOBS);
     const struct text *artifact = &rig_build(&rig, "", BUILD_DONE)->artifact;
     struct digest first = digest_of(artifact->data, artifact->length);
@@ -81,7 +81,7 @@ START_TEST(a_candidate_that_clashes_with_the_precompiled_header_still_builds)
 {
     write_file("k.c", "#if TILE == 1\n" INTRINSICS "#else\nint __m128, float32x4_t;\n#endif\n"
                       "void k(int *out) { *out = TILE; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     rig_open(&rig, "'source': 'k.c', " KNOBS);
     for (int i = 0; i < 4; i++) {
         rig_build(&rig, "TILE=1", BUILD_DONE);
@@ -97,7 +97,7 @@ START_TEST(native_gives_the_code_that_the_compiler_would)
 {
     write_file("k.c", "void k(int *out) { for (int i = 0; i < 999; i++) out[i] *= i + TILE; }");
     write_script("launcher", "\"$@\" && for last; do :; done && cp \"$last\" ours.o");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     strings_add(&rig.launcher, "./launcher");
     rig_open(&rig, "'source': 'k.c', 'flags': ['-O3', '-march=native'], " KNOBS);
     rig_build(&rig, "", BUILD_DONE);

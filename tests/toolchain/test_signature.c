@@ -64,7 +64,7 @@ END_TEST
 START_TEST(a_mismatch_stops_the_task_before_any_candidate)
 {
     write_file("k.c", "void k(float *out) { *out = A; }");
-    struct rig rig = {0};
+    struct build_rig rig = {0};
     ck_assert(!rig_try_open(&rig, "'source': 'k.c', 'knobs': {'A': [1]}, " ONE_INT));
     ck_assert_int_eq(rig.err.kind, ERROR_INPUT);
     assert_contains(rig.err.message, "'float *out'");

@@ -103,8 +103,8 @@ static void check_record(struct world *world, struct sim_task *task, const struc
         .incumbent = record->incumbent ? config_index(record->incumbent) : WORLD_CONFIGS,
         .worker = worker_model_index(record->worker),
     };
-    if (action->outcome.metrics) {
-        snprintf(trial->metrics, sizeof trial->metrics, "%s", action->outcome.metrics);
+    if (record->outcome.metrics) {
+        snprintf(trial->metrics, sizeof trial->metrics, "%s", record->outcome.metrics);
     }
 
     uint64_t counts[OUTCOME_STATUS_COUNT] = {0};
