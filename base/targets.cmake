@@ -44,13 +44,16 @@ function(tune_program name library component)
     install(TARGETS ${name} COMPONENT ${component})
 endfunction()
 
-# tune_embed_as(NAME PATH) turns a file into generated/NAME.inc, a list of its bytes and a NUL, to be
-# included between the braces of an array.
-function(tune_embed_as name path)
-    file(READ ${path} bytes HEX)
-    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+# tune_embed_as(NAME PATH...) joins files into generated/NAME.inc, a list of their bytes and a NUL, to
+# be included between the braces of an array.
+function(tune_embed_as name)
+    foreach(path ${ARGN})
+        file(READ ${path} part HEX)
+        string(APPEND joined ${part})
+    endforeach()
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${joined}")
     file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "${bytes}0\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
 endfunction()
 
 # tune_embed(FILE...) does so for files of the project, each under its own path.

@@ -1,6 +1,6 @@
 #include "daemon/tasks/history_index.h"
 
-#include "schema/store/history.h"
+#include "schema/store/survey.h"
 
 static struct digest group_key(const struct task_record *task, const struct shape *shape)
 {

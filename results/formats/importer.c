@@ -129,9 +129,5 @@ bool import_results(struct store *store, struct reader *reader, const struct sub
     counts->skipped = reader->skipped;
     subject_clear(&importer.subject);
     text_clear(&importer.scratch);
-    if (step != STEP_END) {
-        store_rollback(store);
-        return false;
-    }
-    return store_commit(store, err);
+    return store_end(store, step == STEP_END, err);
 }

@@ -57,22 +57,22 @@ char *lookup_installed_compiler(const struct lookup_subject *subject, const char
 }
 
 static bool settle(struct lookup *lookup, const struct lookup_subject *subject,
-                   const struct tuned_devices *devices, struct error *err)
+                   const struct task_records *devices, struct error *err)
 {
     if (devices->count == 0) {
         return explain_unknown_kernel(lookup->store, lookup->kernel, err);
     }
-    const struct tuned_device *device = tuned_devices_choose(devices, subject, err);
+    const struct task_record *device = tuned_devices_choose(devices, subject, err);
     if (!device) {
         return false;
     }
-    lookup->device = xstrdup(device->kind);
-    lookup->description = xstrdup(device->description);
+    lookup->device = xstrdup(device->device);
+    lookup->description = xstrdup(device->device_json);
     if (subject->spec) {
         lookup->version = xstrdup(subject->version);
-        lookup->compiler = lookup_installed_compiler(subject, device->description);
-    } else if (!device->imported) {
-        const struct tuned_device *newest = tuned_devices_newest(devices);
+        lookup->compiler = lookup_installed_compiler(subject, device->device_json);
+    } else if (!device->origin) {
+        const struct task_record *newest = tuned_devices_newest(devices);
         lookup->version = xstrdup(newest->version);
         lookup->spec = lookup->stored_spec = lookup_stored_spec(newest->spec, lookup->kernel);
     }
@@ -92,13 +92,13 @@ struct lookup *lookup_new(struct store *store, const struct lookup_subject *subj
         .spec = subject->spec,
         .knobs = knob_stock_new(),
     };
-    struct tuned_devices devices = {0};
-    if (!tuned_devices_read(store, subject->kernel, &devices, err) ||
+    struct task_records devices = {0};
+    if (!store_devices(store, subject->kernel, &devices, err) ||
         !settle(lookup, subject, &devices, err)) {
         lookup_free(lookup);
         lookup = NULL;
     }
-    tuned_devices_clear(&devices);
+    task_records_clear(&devices);
     return lookup;
 }
 

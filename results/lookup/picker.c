@@ -56,11 +56,11 @@ void answer_remove_pick(struct answer *answer, size_t index)
 
 static void credit(struct answer *answer, const struct source *source)
 {
-    xstrset(&answer->compiler, source->compiler);
-    xstrset(&answer->origin, source->origin);
+    xstrset(&answer->compiler, source->task.compiler);
+    xstrset(&answer->origin, source->task.origin);
     free(answer->objective.name);
-    answer->objective = objective_copy(source->objective);
-    answer->flops = source->flops;
+    answer->objective = objective_copy(source->task.objective);
+    answer->flops = source->task.flops;
 }
 
 // One task's trials come in order. Imports bring several tasks, and repeats of a configuration.
@@ -68,7 +68,7 @@ static void insert(struct pass *pass, struct pick *pick)
 {
     struct answer *answer = pass->picker->answer;
     size_t place = answer->pick_count;
-    while (pass->source->origin && place > 0 && pick->cost < answer->picks[place - 1].cost) {
+    while (pass->source->task.origin && place > 0 && pick->cost < answer->picks[place - 1].cost) {
         place--;
     }
     for (size_t i = 0; i < answer->pick_count; i++) {
@@ -109,7 +109,7 @@ static bool consider(void *context, const struct trial_record *trial)
         pick_clear(&pick);
     }
     return answer->pick_count < top ||
-           (pass->source->origin && trial->cost < answer->picks[top - 1].cost);
+           (pass->source->task.origin && trial->cost < answer->picks[top - 1].cost);
 }
 
 static bool note_failure(void *context, const struct trial_record *trial)
@@ -122,14 +122,15 @@ static bool note_failure(void *context, const struct trial_record *trial)
 
 static bool is_finished(const struct pass *pass, const struct source *next)
 {
-    return pass->miss == MISS_DOUBTED || (pass->picker->answer->pick_count > 0 && !next->origin);
+    return pass->miss == MISS_DOUBTED ||
+           (pass->picker->answer->pick_count > 0 && !next->task.origin);
 }
 
 static bool note_failures(struct pass *pass, const struct source *source, struct error *err)
 {
     struct picker *picker = pass->picker;
-    return pass->borrowed || source->origin ||
-           store_each_trial(picker->lookup->store, source->task, TRIALS_BY_ARRIVAL, note_failure,
+    return pass->borrowed || source->task.origin ||
+           store_each_trial(picker->lookup->store, source->task.id, TRIALS_BY_ARRIVAL, note_failure,
                             &picker->failed, err);
 }
 
@@ -140,14 +141,14 @@ static bool read_source(struct pass *pass, const struct source *source, struct e
         note_miss(pass, MISS_OLD_COMPILER);
         return true;
     }
-    if (source->doubted) {
+    if (source->task.doubted) {
         note_miss(pass, MISS_DOUBTED);
         return true;
     }
     note_miss(pass, MISS_NO_OK_TRIAL);
     pass->source = source;
-    return store_each_winner_first(picker->lookup->store, source->task, pass->audit_terms, consider,
-                                   pass, err) &&
+    return store_each_winner_first(picker->lookup->store, source->task.id, pass->audit_terms,
+                                   consider, pass, err) &&
            (picker->answer->pick_count > 0 || note_failures(pass, source, err));
 }
 

@@ -8,44 +8,36 @@ struct reading {
     const char *compiler;
 };
 
-static void add_source(void *context, const struct task_record *task)
+static bool add_source(void *context, const struct task_record *task)
 {
     const struct reading *reading = context;
     if (!task->origin != (reading->version != NULL)) {
-        return;
+        return true;
     }
     if (reading->version && strcmp(task->version, reading->version) != 0) {
         reading->out->has_other_versions = true;
-        return;
+        return true;
     }
     *ARRAY_PUSH(reading->out->items, reading->out->count) = (struct source){
-        .task = task->id,
-        .generation = task->generation,
-        .opened_at = task->opened_at,
-        .compiler = xstrdup(task->compiler),
-        .origin = xstrdup(task->origin),
-        .objective = objective_copy(task->objective),
-        .flops = task->flops,
-        .finished = task->finished,
-        .has_results = task->has_results,
-        .doubted = task->doubted,
+        .task = task_record_copy(task),
         .old_compiler = !task->origin && strcmp(task->compiler, reading->compiler) != 0,
     };
+    return true;
 }
 
 static bool has_winner(const struct source *source)
 {
-    return source->has_results && !source->doubted && !source->origin;
+    return source->task.has_results && !source->task.doubted && !source->task.origin;
 }
 
 static bool defer_if_smaller(struct store *store, const struct sources *sources,
                              struct source *source, struct error *err)
 {
-    struct trial_counts own = {.task = source->task};
+    struct trial_counts own = {.task = source->task.id};
     for (size_t i = 0; i < sources->count; i++) {
         const struct source *other = &sources->items[i];
-        struct trial_counts counts = {.task = other->task};
-        if (!has_winner(other) || strcmp(other->compiler, source->compiler) == 0) {
+        struct trial_counts counts = {.task = other->task.id};
+        if (!has_winner(other) || strcmp(other->task.compiler, source->task.compiler) == 0) {
             continue;
         }
         if (!store_count_trials(store, &own, err) || !store_count_trials(store, &counts, err)) {
@@ -65,10 +57,11 @@ static bool precedes(const struct source *a, const struct source *b)
     if (a->old_compiler != b->old_compiler) {
         return b->old_compiler;
     }
-    if (!a->origin && strcmp(a->compiler, b->compiler) == 0) {
-        return a->generation < b->generation;
+    if (!a->task.origin && strcmp(a->task.compiler, b->task.compiler) == 0) {
+        return a->task.generation < b->task.generation;
     }
-    return a->opened_at != b->opened_at ? a->opened_at > b->opened_at : a->task > b->task;
+    return a->task.opened_at != b->task.opened_at ? a->task.opened_at > b->task.opened_at
+                                                  : a->task.id > b->task.id;
 }
 
 // Not qsort(), since generations and dates together may form no total order.
@@ -92,7 +85,8 @@ bool sources_read(struct store *store, const struct task_filter *filter, const c
     bool ok = store_each_outline(store, filter, add_source, &reading, err);
     for (size_t i = 0; ok && i < out->count; i++) {
         struct source *source = &out->items[i];
-        ok = source->finished || !has_winner(source) || defer_if_smaller(store, out, source, err);
+        ok = source->task.finished || !has_winner(source) ||
+             defer_if_smaller(store, out, source, err);
     }
     sort(out);
     return ok;
@@ -101,9 +95,7 @@ bool sources_read(struct store *store, const struct task_filter *filter, const c
 void sources_clear(struct sources *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
-        free(sources->items[i].compiler);
-        free(sources->items[i].origin);
-        free(sources->items[i].objective.name);
+        task_record_clear(&sources->items[i].task);
     }
     free(sources->items);
     *sources = (struct sources){0};

@@ -4,16 +4,7 @@
 #include "schema/store/store.h"
 
 struct source {
-    int64_t task;
-    int64_t generation;
-    double opened_at;
-    char *compiler;
-    char *origin;
-    struct objective objective;
-    double flops;
-    bool finished;
-    bool has_results;
-    bool doubted;
+    struct task_record task; // In outline: see store_each_outline().
     bool old_compiler;
     bool deferred; // Its run was cut short, and another compiler's task is larger.
 };

@@ -14,11 +14,11 @@ struct review {
     struct error *err;
     bool failed;
 
-    struct tuned_devices devices;
-    const struct tuned_device *newest; // Null if all is imported.
-    const char *version;               // The one in force.
-    struct map specs;                  // Stored ones, by version.
-    struct map compilers;              // Those in force, by device.
+    struct task_records devices;
+    const struct task_record *newest; // Null if all is imported.
+    const char *version;              // The one in force.
+    struct map specs;                 // Stored ones, by version.
+    struct map compilers;             // Those in force, by device.
 };
 
 static const char *compiler_in_force(struct review *review, const struct task_record *task)
@@ -28,7 +28,7 @@ static const char *compiler_in_force(struct review *review, const struct task_re
         known->pointer = lookup_installed_compiler(review->subject, task->device_json);
     }
     for (size_t i = 0; !known->pointer && i < review->devices.count; i++) {
-        if (strcmp(review->devices.items[i].kind, task->device) == 0) {
+        if (strcmp(review->devices.items[i].device, task->device) == 0) {
             known->pointer = xstrdup(review->devices.items[i].compiler);
         }
     }
@@ -82,11 +82,11 @@ static bool find_successor(const struct review *review, const struct stored_task
     bool ok = true;
     for (size_t i = 0; ok && !*out && i < sources->count; i++) {
         const struct source *source = &sources->items[i];
-        if (source->task == stored_task->task->id || source->doubted) {
+        if (source->task.id == stored_task->task->id || source->task.doubted) {
             break;
         }
         struct stored_task other = {.space = stored_task->space};
-        ok = find_best(review, source->task, &other);
+        ok = find_best(review, source->task.id, &other);
         *out = other.best_config ? source : NULL;
         forget_best(&other);
     }
@@ -107,7 +107,7 @@ static enum standing judge(const struct review *review, const struct task_record
     }
     if (successor) {
         bool replaced = old_compiler && !failed_last && !successor->deferred &&
-                        strcmp(successor->compiler, task->compiler) != 0;
+                        strcmp(successor->task.compiler, task->compiler) != 0;
         return replaced ? STANDING_REPLACED : STANDING_INCOMPLETE;
     }
     return task->doubted  ? STANDING_DOUBTED
@@ -128,7 +128,7 @@ static bool find_standing(struct review *review, struct stored_task *stored_task
     bool ok = sources_read(review->store, &filter, compiler, &sources, review->err) &&
               find_successor(review, stored_task, &sources, &successor);
     stored_task->standing = judge(review, task, compiler, successor);
-    stored_task->is_replaced = successor && successor->finished;
+    stored_task->is_replaced = successor && successor->task.finished;
     sources_clear(&sources);
     return ok;
 }
@@ -164,7 +164,7 @@ static void release_spec(void *spec)
 
 static bool review_tasks(struct review *review, const char *kernel)
 {
-    if (!tuned_devices_read(review->store, kernel, &review->devices, review->err)) {
+    if (!store_devices(review->store, kernel, &review->devices, review->err)) {
         return false;
     }
     if (review->devices.count == 0) {
@@ -187,7 +187,7 @@ static bool review_kernel(struct review review, const char *kernel)
     }
     bool ok = review_tasks(&review, kernel);
     ok = store_commit(review.store, ok ? review.err : &(struct error){0}) && ok;
-    tuned_devices_clear(&review.devices);
+    task_records_clear(&review.devices);
     map_clear(&review.specs, release_spec);
     map_clear(&review.compilers, free);
     return ok;

@@ -135,14 +135,8 @@ bool kernel_report_read(struct kernel_report *out, struct store *store,
                         const struct kernel_report_request *request, struct error *err)
 {
     *out = (struct kernel_report){.kernel = xstrdup(request->subject.kernel)};
-    if (!store_begin(store, err)) {
-        return false;
-    }
-    if (!read_tasks(&(struct pass){out, store, request, 0, false}, err)) {
-        store_rollback(store);
-        return false;
-    }
-    if (!store_commit(store, err)) {
+    struct pass pass = {out, store, request, 0, false};
+    if (!store_begin(store, err) || !store_end(store, read_tasks(&pass, err), err)) {
         return false;
     }
     naming_label_tasks(out);

@@ -9,29 +9,11 @@ static const char style[] = {
 static const char chart_js[] = {
 #include "results/report/page/chart.js.inc"
 };
-static const char elements_js[] = {
-#include "results/report/page/elements.js.inc"
+static const char common_js[] = {
+#include "results/report/page/common.js.inc"
 };
-static const char plots_js[] = {
-#include "results/report/page/plots.js.inc"
-};
-static const char explorer_js[] = {
-#include "results/report/page/explorer.js.inc"
-};
-static const char trials_js[] = {
-#include "results/report/page/trials.js.inc"
-};
-static const char task_js[] = {
-#include "results/report/page/task.js.inc"
-};
-static const char kernel_js[] = {
-#include "results/report/page/kernel.js.inc"
-};
-static const char farm_js[] = {
-#include "results/report/page/farm.js.inc"
-};
-static const char live_js[] = {
-#include "results/report/page/live.js.inc"
+static const char dashboard_js[] = {
+#include "results/report/page/dashboard.js.inc"
 };
 static const char report_js[] = {
 #include "results/report/page/report.js.inc"
@@ -58,16 +40,6 @@ static void add_data(const char *json, struct text *out)
 
 void page_write(const char *kernel_reports, struct text *out)
 {
-    const char *const scripts[] = {
-        elements_js,
-        plots_js,
-        explorer_js,
-        trials_js,
-        task_js,
-        kernel_js,
-        kernel_reports ? "" : farm_js,
-        kernel_reports ? report_js : live_js,
-    };
     const char *rest = copy_until(html, "/* style */", out);
     text_add(out, style);
     rest = copy_until(rest, "/* data */", out);
@@ -75,8 +47,7 @@ void page_write(const char *kernel_reports, struct text *out)
     rest = copy_until(rest, "/* library */", out);
     text_add(out, chart_js);
     rest = copy_until(rest, "/* scripts */", out);
-    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        text_add(out, scripts[i]);
-    }
+    text_add(out, common_js);
+    text_add(out, kernel_reports ? report_js : dashboard_js);
     text_add(out, rest);
 }

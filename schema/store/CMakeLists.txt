@@ -1,4 +1,6 @@
 tune_import(sqlite3 sqlite3.h sqlite3 libsqlite3-dev)
-file(GLOB scripts CONFIGURE_DEPENDS migrations/*.sql queries/*.sql)
-tune_embed(${scripts})
+file(GLOB migrations CONFIGURE_DEPENDS migrations/*.sql)
+file(GLOB queries CONFIGURE_DEPENDS queries/*.sql)
+tune_embed(${migrations})
+tune_embed_as(schema/store/queries.sql ${queries})
 tune_library(tune_store LINKS tune_records system::sqlite3)

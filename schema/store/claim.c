@@ -9,11 +9,6 @@
 #include "base/file.h"
 #include "schema/store/connection.h"
 
-static char *claims_path(const struct store *store)
-{
-    return xformat("%s-claims", sqlite3_db_filename(store->db, "main"));
-}
-
 static bool was_removed(int fd, const char *path)
 {
     struct stat opened;
@@ -23,7 +18,7 @@ static bool was_removed(int fd, const char *path)
 
 static void claims_open(struct store *store)
 {
-    char *path = claims_path(store);
+    char *path = store_companion_path(store, "-claims");
     while ((store->claims = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0) {
         file_lock_byte(store->claims, F_OFD_SETLKW, F_RDLCK, 0);
         if (!was_removed(store->claims, path)) {
@@ -41,7 +36,7 @@ void claims_close(struct store *store)
     }
     bool is_ours = lseek(store->claims, 0, SEEK_END) == 0; // We never write to it.
     if (is_ours && file_lock_byte(store->claims, F_OFD_SETLK, F_WRLCK, 0)) {
-        char *path = claims_path(store);
+        char *path = store_companion_path(store, "-claims");
         unlink(path);
         free(path);
     }

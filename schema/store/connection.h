@@ -32,9 +32,6 @@ struct store {
 // Explains an SQLite status, naming the store. False.
 bool store_fail(const struct store *store, int status, struct error *err);
 
-// Commits if `ok`, and rolls back if not.
-bool store_end(struct store *store, bool ok, struct error *err);
-
 // Refuses a file that is not a store which this mode can use, and migrates a writer's. A reader
 // sees an older format as today's, and leaves the file alone.
 bool migrate(struct store *store, struct error *err);

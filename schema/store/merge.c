@@ -10,26 +10,17 @@
 // A store's newest task of a kernel, of those that it measured with some result.
 struct last_run {
     struct task_record task; // Its id is 0 if there is none.
-    struct strings owned;
-    bool is_known; // The other store has run that version with that compiler too.
+    bool is_known;           // The other store has run that version with that compiler too.
 };
 
 static bool read_last_run(struct store *store, struct store *other, const char *kernel,
                           struct last_run *out, struct error *err)
 {
-    struct task_record *task = &out->task;
-    task->kernel = kernel;
-    struct query query = query_start(store, "task_last_run", task_fields, task);
-    query_next(&query, task);
-    const char **borrowed[] = {&task->version, &task->shape, &task->device, &task->compiler};
-    for (size_t i = 0; task->id && i < COUNT_OF(borrowed); i++) {
-        strings_add(&out->owned, *borrowed[i]);
-        *borrowed[i] = out->owned.items[i];
-    }
-    if (!query_end(&query, err)) {
+    if (!query_task(store, "task_last_run", &(struct task_record){.kernel = kernel}, &out->task,
+                    err)) {
         return false;
     }
-    query = query_start(other, "task_run_alike", task_fields, task);
+    struct query query = query_start(other, "task_run_alike", task_fields, &out->task);
     out->is_known = query_next(&query, NULL);
     return query_end(&query, err);
 }
@@ -77,8 +68,8 @@ static bool join_kernel(const struct merge *merge, const char *kernel, struct er
     bool ok = read_last_run(merge->to, merge->from, kernel, &ours, err) &&
               read_last_run(merge->from, merge->to, kernel, &theirs, err) &&
               join_tasks(merge, kernel, err) && make_newest(merge->to, &ours, &theirs, err);
-    strings_clear(&ours.owned);
-    strings_clear(&theirs.owned);
+    task_record_clear(&ours.task);
+    task_record_clear(&theirs.task);
     return ok;
 }
 

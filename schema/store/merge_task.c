@@ -3,44 +3,41 @@
 #include "schema/store/merge.h"
 #include "schema/store/survey.h"
 
-// The newer run describes the task. A doubt about a reference candidate holds in both stores. Sets
-// the id.
-static bool join_description(struct trial_merge *merge, struct task_record *theirs,
-                             struct error *err)
+// The newer run describes the task. A doubt about a reference candidate holds in both stores.
+static bool join_description(struct trial_merge *merge, const struct task_record *ours,
+                             const struct task_record *theirs, struct error *err)
 {
-    struct task_record ours = {0};
-    struct query query = query_start(merge->to, "task_counterpart", task_fields, theirs);
-    bool exists = query_next(&query, &ours);
-    bool same_reference_candidate =
-        ours.reference_candidate && theirs->reference_candidate &&
-        strcmp(ours.reference_candidate, theirs->reference_candidate) == 0;
-    if (!query_end(&query, err)) {
-        return false;
-    }
+    const char *reference = theirs->reference_candidate;
+    bool is_shared =
+        reference && ours->reference_candidate && strcmp(ours->reference_candidate, reference) == 0;
+    bool newer = merge->is_newer = theirs->opened_at > ours->opened_at;
+    bool adopt = is_shared ? theirs->doubted && !ours->doubted : newer && reference;
+    return (!newer || store_task_describe(merge->to, theirs, err)) &&
+           (!theirs->finished || store_task_finish(merge->to, ours->id, err)) &&
+           (!adopt || store_task_judge(merge->to, ours->id, reference, theirs->doubted, err));
+}
+
+// Gives `theirs` the id that it has in our store.
+static bool join_task(struct trial_merge *merge, struct task_record *theirs, struct error *err)
+{
+    struct task_record ours;
+    bool ok = query_task(merge->to, "task_counterpart", theirs, &ours, err);
     theirs->id = ours.id;
-    if (!exists) {
-        merge->counts->tasks++;
-        return store_task_add(merge->to, theirs, err);
-    }
-    bool newer = merge->is_newer = theirs->opened_at > ours.opened_at;
-    bool adopt = same_reference_candidate ? theirs->doubted && !ours.doubted
-                                          : newer && theirs->reference_candidate;
-    return (!newer || (query_run(merge->to, "spec_add", task_fields, theirs, err) &&
-                       query_run(merge->to, "task_describe", task_fields, theirs, err))) &&
-           (!theirs->finished || store_task_finish(merge->to, ours.id, err)) &&
-           (!adopt || store_task_judge(merge->to, ours.id, theirs->reference_candidate,
-                                       theirs->doubted, err));
+    merge->counts->tasks += ok && !ours.id;
+    ok = ok && (ours.id ? join_description(merge, &ours, theirs, err)
+                        : store_task_add(merge->to, theirs, err));
+    task_record_clear(&ours);
+    return ok;
 }
 
 // The generation of the task whose results lookups use. All is 0 if there is none.
 static bool find_in_use(struct store *store, const struct task_record *task,
                         struct trial_counts *out, struct error *err)
 {
-    struct task_record found = {0};
-    struct query query = query_start(store, "task_generation_in_use", task_fields, task);
-    query_next(&query, &found);
+    struct task_record found;
+    bool ok = query_task(store, "task_generation_in_use", task, &found, err);
     *out = (struct trial_counts){.task = found.id};
-    return query_end(&query, err) && store_count_trials(store, out, err);
+    return ok && store_count_trials(store, out, err);
 }
 
 // Adds the trials of a generation that was in use until this merge to the one that now is, if that
@@ -65,7 +62,7 @@ bool merge_task(const struct merge *stores, const struct task_record *task, stru
     struct trial_counts now;
     size_t changes = counts->trials + counts->replaced;
     if (!find_in_use(to, task, &ours, err) || !find_in_use(from, task, &theirs, err) ||
-        !join_description(&merge, &joined, err)) {
+        !join_task(&merge, &joined, err)) {
         return false;
     }
     merge.task = joined.id;

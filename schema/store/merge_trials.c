@@ -1,12 +1,6 @@
 // Decides between two stores' trials of one configuration.
 #include "schema/store/merge.h"
 
-struct pass {
-    const struct trial_merge *merge;
-    struct error *err;
-    bool failed;
-};
-
 // A configuration that was once seen to be wrong must not win because another store missed it.
 // A failed audit says less than wrong outputs do, since other terms may excuse it.
 static int evidence(const struct trial_record *trial)
@@ -78,20 +72,16 @@ static bool join_measured(const struct trial_merge *merge, const struct trial_re
     return store_trial_add(merge->to, theirs, err);
 }
 
-static bool join_trial(void *context, const struct trial_record *trial)
-{
-    struct pass *pass = context;
-    struct trial_record theirs = *trial;
-    theirs.task = pass->merge->task;
-    pass->failed = digest_is_set(&trial->record_hash)
-                       ? !join_imported(pass->merge, &theirs, pass->err)
-                       : !join_measured(pass->merge, &theirs, pass->err);
-    return !pass->failed;
-}
-
 bool merge_trials(const struct trial_merge *merge, struct store *from, int64_t task,
                   struct error *err)
 {
-    struct pass pass = {.merge = merge, .err = err};
-    return store_each_trial(from, task, TRIALS_BY_ARRIVAL, join_trial, &pass, err) && !pass.failed;
+    struct trial_record theirs = {.task = task};
+    struct query query = query_start(from, "trials_by_arrival", trial_fields, &theirs);
+    bool ok = true;
+    while (ok && query_next(&query, &theirs)) {
+        theirs.task = merge->task;
+        ok = (digest_is_set(&theirs.record_hash) ? join_imported : join_measured)(merge, &theirs,
+                                                                                  err);
+    }
+    return query_end(&query, ok ? err : NULL) && ok;
 }

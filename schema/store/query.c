@@ -2,29 +2,8 @@
 
 #include <assert.h>
 
-static const char connection_sql[] = {
-#include "schema/store/queries/connection.sql.inc"
-};
-static const char tasks_sql[] = {
-#include "schema/store/queries/tasks.sql.inc"
-};
-static const char trials_sql[] = {
-#include "schema/store/queries/trials.sql.inc"
-};
-static const char farm_sql[] = {
-#include "schema/store/queries/farm.sql.inc"
-};
-static const char survey_sql[] = {
-#include "schema/store/queries/survey.sql.inc"
-};
-static const char transfer_sql[] = {
-#include "schema/store/queries/transfer.sql.inc"
-};
-static const char history_sql[] = {
-#include "schema/store/queries/history.sql.inc"
-};
-static const char *const scripts[] = {
-    connection_sql, tasks_sql, trials_sql, survey_sql, transfer_sql, farm_sql, history_sql,
+static const char queries[] = {
+#include "schema/store/queries.sql.inc"
 };
 
 enum {
@@ -41,10 +20,7 @@ struct statement {
 char *query_text(const char *name)
 {
     char *heading = xformat("-- name: %s\n", name);
-    const char *start = NULL;
-    for (size_t i = 0; !start && i < COUNT_OF(scripts); i++) {
-        start = strstr(scripts[i], heading);
-    }
+    const char *start = strstr(queries, heading);
     assert(start);
     free(heading);
     return xstrndup(start, strcspn(start, ";"));

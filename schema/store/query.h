@@ -30,6 +30,10 @@ bool query_end(struct query *query, struct error *err);
 bool query_run(struct store *store, const char *name, const struct store_field *fields,
                const void *record, struct error *err);
 
+// Sets `out` to a copy of the first row, or to {0} if there is none. Clear it whatever the result.
+bool query_task(struct store *store, const char *name, const struct task_record *key,
+                struct task_record *out, struct error *err);
+
 // The first column of a statement without parameters. Returns SQLite's status.
 int query_integer(struct store *store, const char *name, int64_t *out);
 

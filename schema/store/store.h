@@ -33,6 +33,9 @@ bool store_begin(struct store *store, struct error *err);
 bool store_commit(struct store *store, struct error *err);
 void store_rollback(struct store *store);
 
+// Commits if `ok`, and rolls back if not.
+bool store_end(struct store *store, bool ok, struct error *err);
+
 // One kernel version, on one shape, on one kind of device, with one compiler.
 struct task_record {
     int64_t id;
@@ -58,6 +61,20 @@ struct task_record {
     bool finished;       // A run has taken it to its end.
     bool has_results;    // Read only: it has an ok trial.
 };
+
+typedef bool task_visitor(void *context, const struct task_record *task);
+
+// The copy owns its strings, which task_record_clear() frees.
+struct task_record task_record_copy(const struct task_record *task);
+void task_record_clear(struct task_record *task);
+
+// Copies. Starts as {0}.
+struct task_records {
+    struct task_record *items;
+    size_t count;
+};
+
+void task_records_clear(struct task_records *tasks);
 
 // Finds the newest generation with the same first five strings, or adds one (always, if `fresh`),
 // and updates the descriptive fields. Sets id, generation, opened_at and doubted.
@@ -89,9 +106,8 @@ struct task_filter {
 };
 
 // Most recently opened first.
-bool store_each_task(struct store *store, const struct task_filter *filter,
-                     bool (*visit)(void *context, const struct task_record *task), void *context,
-                     struct error *err);
+bool store_each_task(struct store *store, const struct task_filter *filter, task_visitor *visit,
+                     void *context, struct error *err);
 
 struct trial_record {
     int64_t task;
@@ -114,6 +130,8 @@ struct trial_record {
     double memory_limit;     // For a failed trial, the bytes that it was allowed. 0 if unknown.
     bool suspect;            // Its worker was found faulty, so the next run measures it again.
 };
+
+typedef bool trial_visitor(void *context, const struct trial_record *trial);
 
 // A configuration has one trial in a task: putting it again replaces it, in its old place. One that
 // was and stays ok keeps its audit and assumptions, unless it brings an audit of its own.
@@ -147,15 +165,13 @@ enum trial_order {
 
 // By arrival, task 0 means the whole store.
 bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
-                      bool (*visit)(void *context, const struct trial_record *trial), void *context,
-                      struct error *err);
+                      trial_visitor *visit, void *context, struct error *err);
 
 // The ok trials, in the order that they are recommended: the recorded winner, which is the best
 // that trial_is_audited(), and then the others by rank. The answer is the first that today's space
 // allows.
 bool store_each_winner_first(struct store *store, int64_t task, const char *terms,
-                             bool (*visit)(void *context, const struct trial_record *trial),
-                             void *context, struct error *err);
+                             trial_visitor *visit, void *context, struct error *err);
 
 // Edits the copy of each task, and then those of its trials. It keeps what it puts in them.
 struct extract_editor {

@@ -2,67 +2,41 @@
 
 #include "schema/store/query.h"
 
-// Steps through an index, which never goes backwards unless it is damaged.
-static bool step_to(struct query *query, struct task_record *task, const char *const *key)
+// Appends the member `name` of `task` for each row. They come in the order of an index, which never
+// goes backwards unless it is damaged.
+static bool read_names(struct store *store, const char *query_name, struct task_record *task,
+                       const char *const *name, struct strings *out, struct error *err)
 {
-    const char *from = *key;
-    if (query_next(query, task) && strcmp(*key, from) < 0) {
-        query->status = SQLITE_CORRUPT;
-    }
-    return query->status == SQLITE_ROW;
-}
-
-// The least string that is greater.
-static char *successor(const char *string)
-{
-    return xformat("%s\1", string);
-}
-
-bool store_kernels(struct store *store, struct strings *out, struct error *err)
-{
-    bool ok = true;
-    for (char *from = xstrdup(""); from;) {
-        struct task_record task = {.kernel = from};
-        struct query query = query_start(store, "next_kernel", task_fields, &task);
-        char *next = NULL;
-        if (step_to(&query, &task, &task.kernel)) {
-            strings_add(out, task.kernel);
-            next = successor(task.kernel);
+    struct query query = query_start(store, query_name, task_fields, task);
+    for (size_t first = out->count; query_next(&query, task); strings_add(out, *name)) {
+        if (out->count > first && strcmp(*name, out->items[out->count - 1]) <= 0) {
+            query.status = SQLITE_CORRUPT;
         }
-        ok = query_end(&query, err);
-        free(from);
-        from = next;
-    }
-    return ok;
-}
-
-static bool visit_last_run(struct store *store, const struct task_record *device,
-                           void (*visit)(void *context, const struct task_record *last),
-                           void *context, struct error *err)
-{
-    struct task_record task = *device;
-    struct query query = query_start(store, "device_last_run", task_fields, &task);
-    if (query_next(&query, &task)) {
-        visit(context, &task);
     }
     return query_end(&query, err);
 }
 
-bool store_each_device(struct store *store, const char *kernel,
-                       void (*visit)(void *context, const struct task_record *last), void *context,
-                       struct error *err)
+bool store_kernels(struct store *store, struct strings *out, struct error *err)
 {
-    bool ok = true;
-    for (char *from = xstrdup(""); from;) {
-        struct task_record task = {.kernel = kernel, .device = from};
-        struct query query = query_start(store, "next_device", task_fields, &task);
-        bool found = step_to(&query, &task, &task.device);
-        ok = !found || visit_last_run(store, &task, visit, context, err);
-        char *next = found && ok ? successor(task.device) : NULL;
-        ok = query_end(&query, err) && ok;
-        free(from);
-        from = next;
+    struct task_record task = {0};
+    return read_names(store, "kernels", &task, &task.kernel, out, err);
+}
+
+bool store_devices(struct store *store, const char *kernel, struct task_records *out,
+                   struct error *err)
+{
+    struct task_record task = {.kernel = kernel};
+    struct strings devices = {0};
+    bool ok = read_names(store, "devices", &task, &task.device, &devices, err);
+    for (size_t i = 0; ok && i < devices.count; i++) {
+        struct task_record last;
+        task.device = devices.items[i];
+        ok = query_task(store, "device_last_run", &task, &last, err);
+        if (last.device) { // Outside a group, it may have been pruned meanwhile.
+            *ARRAY_PUSH(out->items, out->count) = last;
+        }
     }
+    strings_clear(&devices);
     return ok;
 }
 
@@ -71,24 +45,45 @@ bool store_shapes(struct store *store, const struct task_filter *filter, struct 
 {
     struct task_record task = {
         .kernel = filter->kernel, .device = filter->device, .version = filter->version};
-    struct query query = query_start(store, "shapes", task_fields, &task);
-    while (query_next(&query, &task)) {
-        strings_add(out, task.shape);
+    return read_names(store, "shapes", &task, &task.shape, out, err);
+}
+
+static bool each_task(struct store *store, const char *name, const struct task_record *key,
+                      task_visitor *visit, void *context, struct error *err)
+{
+    struct task_record task = {0};
+    struct query query = query_start(store, name, task_fields, key);
+    while (query_next(&query, &task) && visit(context, &task)) {
     }
     return query_end(&query, err);
 }
 
-bool store_each_outline(struct store *store, const struct task_filter *filter,
-                        void (*visit)(void *context, const struct task_record *task), void *context,
-                        struct error *err)
+bool store_each_outline(struct store *store, const struct task_filter *filter, task_visitor *visit,
+                        void *context, struct error *err)
 {
-    struct task_record task = {
+    const struct task_record key = {
         .kernel = filter->kernel, .shape = filter->shape, .device = filter->device};
-    struct query query = query_start(store, "task_outlines", task_fields, &task);
-    while (query_next(&query, &task)) {
-        visit(context, &task);
-    }
-    return query_end(&query, err);
+    return each_task(store, "task_outlines", &key, visit, context, err);
+}
+
+bool store_each_measured_task(struct store *store, const char *kernel, task_visitor *visit,
+                              void *context, struct error *err)
+{
+    const struct task_record key = {.kernel = kernel};
+    return each_task(store, "tasks_measured", &key, visit, context, err);
+}
+
+bool store_each_task_measured_since(struct store *store, int64_t trial, task_visitor *visit,
+                                    void *context, struct error *err)
+{
+    const struct task_record key = {.id = trial};
+    return each_task(store, "tasks_measured_since", &key, visit, context, err);
+}
+
+bool store_last_trial(struct store *store, int64_t *id, struct error *err)
+{
+    int status = query_integer(store, "last_trial", id);
+    return status == SQLITE_OK || store_fail(store, status, err);
 }
 
 static const struct store_field count_fields[] = {

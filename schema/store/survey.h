@@ -1,4 +1,4 @@
-// What a store holds, in outline. All but the shapes take the same time in a store of any size.
+// What a store holds, in outline: without reading its trials or, as a rule, all of its tasks.
 #pragma once
 
 #include "base/text.h"
@@ -9,10 +9,10 @@ bool store_kernels(struct store *store, struct strings *out, struct error *err);
 
 // For each device that has the kernel, its newest task: if there is any, one that we measured, and
 // of those one that has results. But `compiler` is the last that built anything there. Of the other
-// members only those of a `struct tuned_device` are read.
-bool store_each_device(struct store *store, const char *kernel,
-                       void (*visit)(void *context, const struct task_record *last), void *context,
-                       struct error *err);
+// members only device, device_json, version, origin, backend, spec, opened_at and has_results are
+// read. Clear `out` whatever the result.
+bool store_devices(struct store *store, const char *kernel, struct task_records *out,
+                   struct error *err);
 
 // Appends the shapes of the filter's kernel, device and version, sorted. With no version, those of
 // the imported tasks.
@@ -22,9 +22,17 @@ bool store_shapes(struct store *store, const struct task_filter *filter, struct 
 // The tasks of the filter's kernel, shape and device that are not superseded, in no order. Quicker
 // than store_each_task(), but of their strings only version, compiler, origin and objective are
 // read.
-bool store_each_outline(struct store *store, const struct task_filter *filter,
-                        void (*visit)(void *context, const struct task_record *task), void *context,
-                        struct error *err);
+bool store_each_outline(struct store *store, const struct task_filter *filter, task_visitor *visit,
+                        void *context, struct error *err);
+
+// For a long-running reader: the kernel's tasks that have a trial, and then those of any kernel
+// that have had one since store_last_trial(). Only what identifies a task is read, and its
+// objective.
+bool store_each_measured_task(struct store *store, const char *kernel, task_visitor *visit,
+                              void *context, struct error *err);
+bool store_each_task_measured_since(struct store *store, int64_t trial, task_visitor *visit,
+                                    void *context, struct error *err);
+bool store_last_trial(struct store *store, int64_t *id, struct error *err);
 
 struct trial_counts {
     int64_t task;

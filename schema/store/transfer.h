@@ -6,6 +6,9 @@
 // Adds the task as it is, and sets its id if it has none.
 bool store_task_add(struct store *store, struct task_record *task, struct error *err);
 
+// Updates the descriptive fields of the task that has its id.
+bool store_task_describe(struct store *store, const struct task_record *task, struct error *err);
+
 // As store_trial_put(), keeping the trial's rank.
 bool store_trial_add(struct store *store, const struct trial_record *trial, struct error *err);
 

@@ -109,8 +109,7 @@ bool store_task_settle(struct store *store, int64_t task, double from_cost, doub
 }
 
 bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
-                      bool (*visit)(void *context, const struct trial_record *trial), void *context,
-                      struct error *err)
+                      trial_visitor *visit, void *context, struct error *err)
 {
     const char *by_arrival = task ? "trials_by_arrival" : "trials";
     const char *name = order == TRIALS_BY_RANK ? "trials_by_rank" : by_arrival;
@@ -122,8 +121,7 @@ bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
 }
 
 bool store_each_winner_first(struct store *store, int64_t task, const char *terms,
-                             bool (*visit)(void *context, const struct trial_record *trial),
-                             void *context, struct error *err)
+                             trial_visitor *visit, void *context, struct error *err)
 {
     // Empty terms are met by every trial, so that the best is the winner.
     struct trial_record winner = {.task = task, .audit = terms};

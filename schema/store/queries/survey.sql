@@ -1,12 +1,20 @@
--- name: next_kernel
-SELECT kernel FROM task WHERE kernel >= :kernel ORDER BY kernel LIMIT 1;
+-- These two seek each name in an index, where DISTINCT would read all of it.
+-- name: kernels
+WITH next (name) AS (
+    SELECT min(kernel) FROM task
+    UNION ALL SELECT (SELECT min(kernel) FROM task WHERE kernel > name) FROM next WHERE name NOTNULL
+) SELECT name AS kernel FROM next WHERE name NOTNULL;
 
--- name: next_device
-SELECT device FROM task WHERE kernel = :kernel AND device >= :device ORDER BY device LIMIT 1;
+-- name: devices
+WITH next (name) AS (
+    SELECT min(device) FROM task WHERE kernel = :kernel
+    UNION ALL SELECT (SELECT min(device) FROM task WHERE kernel = :kernel AND device > name)
+    FROM next WHERE name NOTNULL
+) SELECT name AS device FROM next WHERE name NOTNULL;
 
 -- Every lookup starts here, and task_record takes several times as long to prepare.
 -- name: device_last_run
-SELECT version, nullif(origin, '') AS origin, opened_at, backend, device_json,
+SELECT device, version, nullif(origin, '') AS origin, opened_at, backend, device_json,
     (SELECT document FROM spec WHERE spec.id = task.spec) AS spec,
     EXISTS (SELECT 1 FROM trial WHERE task = task.id AND rank IS NOT NULL) AS has_results,
     ifnull((
@@ -33,3 +41,15 @@ ORDER BY shape;
 -- name: trial_counts
 SELECT (SELECT count(*) FROM trial WHERE task = :task) AS trials,
     (SELECT count(*) FROM trial WHERE task = :task AND rank IS NOT NULL) AS ok;
+
+-- name: last_trial
+SELECT ifnull(max(id), 0) FROM trial;
+
+-- name: tasks_measured
+SELECT id, kernel, version, shape, device, compiler, origin, objective, maximize FROM task_record
+WHERE kernel = :kernel AND EXISTS (SELECT 1 FROM trial WHERE trial.task = task_record.id);
+
+-- :id is a trial's.
+-- name: tasks_measured_since
+SELECT id, kernel, version, shape, device, compiler, origin, objective, maximize FROM task_record
+WHERE id IN (SELECT task FROM trial NOT INDEXED WHERE id > :id);

@@ -3,7 +3,7 @@
 SELECT * FROM task_record WHERE kernel = :kernel ORDER BY generation DESC, id;
 
 -- name: task_last_run
-SELECT id, version, shape, device, compiler, generation, opened_at FROM task_record
+SELECT id, kernel, version, shape, device, compiler, generation, opened_at FROM task_record
 WHERE kernel = :kernel AND origin IS NULL AND has_results ORDER BY opened_at DESC, id DESC LIMIT 1;
 
 -- name: task_run_alike
