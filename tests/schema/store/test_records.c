@@ -93,6 +93,48 @@ START_TEST(replaces_a_trial_in_its_old_place_and_ranks_any_cost)
 }
 END_TEST
 
+static bool expect_metrics(void *context, const struct trial_record *trial)
+{
+    const struct trial_record *put = context;
+    ck_assert(trial->outcome.time_ns == put->outcome.time_ns);
+    ck_assert(metrics_get(trial->outcome.metrics, "size") == 0.1 + 0.2);
+    ck_assert(metrics_get(trial->outcome.metrics, "gain") == 7);
+    return false;
+}
+
+START_TEST(keeps_true_metrics_and_ranks_by_the_objective)
+{
+    static const struct {
+        struct objective objective;
+        const char *order;
+    } rankings[] = {
+        {{0}, "quick high low "},
+        {{"gain", false}, "low quick high "},
+        {{"gain", true}, "high quick low "},
+    };
+    static const struct {
+        const char *config;
+        double time_ns;
+        double gain;
+    } trials[] = {{"high", 20, 7}, {"quick", 10, 0}, {"low", 30, -1}};
+    set_up();
+    struct trial_record trial = {open_task(store, "a", false), .objective = rankings[_i].objective};
+    metrics_set(&trial.outcome.metrics, "size", 0.1 + 0.2);
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        trial.config = trials[i].config;
+        trial.outcome.time_ns = trials[i].time_ns;
+        metrics_set(&trial.outcome.metrics, "gain", trials[i].gain);
+        assert_ok(store_trial_put(store, &trial, &err), err);
+    }
+    ck_assert_str_eq(list_trials(store, trial.task, TRIALS_BY_RANK), rankings[_i].order);
+    trial.outcome.time_ns = trials[0].time_ns;
+    assert_ok(store_each_trial(store, trial.task, TRIALS_BY_ARRIVAL, expect_metrics, &trial, &err),
+              err);
+    outcome_clear(&trial.outcome);
+    store_close(store);
+}
+END_TEST
+
 START_TEST(ranks_lucky_times_behind_the_final)
 {
     set_up();
@@ -187,6 +229,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, remembers_the_verdict_on_a_reference_candidate);
     tcase_add_test(tests, gives_a_trial_back_exactly);
     tcase_add_test(tests, replaces_a_trial_in_its_old_place_and_ranks_any_cost);
+    tcase_add_loop_test(tests, keeps_true_metrics_and_ranks_by_the_objective, 0, 3);
     tcase_add_test(tests, ranks_lucky_times_behind_the_final);
     tcase_add_test(tests, imports_a_configuration_many_times_but_a_record_once);
     tcase_add_test(tests, keeps_unfinished_jobs_and_the_last_thousand_finished);

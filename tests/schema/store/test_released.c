@@ -2,6 +2,7 @@
 #include <sqlite3.h>
 
 #include "results/lookup/library/tune.h"
+#include "schema/store/store.h"
 #include "tests/support/farm.h"
 
 #define DB " --db state/tune.db"
@@ -134,6 +135,57 @@ START_TEST(a_failed_fresh_run_hides_nothing)
 }
 END_TEST
 
+#define ODD_NAME "gain \"%\" \\ é"
+
+static bool expect_true_value(void *context, const struct trial_record *trial)
+{
+    const struct objective objective = {ODD_NAME, .maximize = true};
+    ck_assert(trial->outcome.time_ns == 0);
+    ck_assert_msg(outcome_value(&trial->outcome, objective) == -trial->cost, "%s is not %.17g",
+                  trial->outcome.metrics, -trial->cost);
+    ++*(size_t *)context;
+    return true;
+}
+
+START_TEST(a_printed_number_of_format_1_becomes_a_metric_exactly)
+{
+    restore(0,
+            "UPDATE task SET objective = '" ODD_NAME "' WHERE id = 3;"
+            "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000),"
+            " sizes (size) AS (VALUES (1), (-1e-7), (1e15), (-1e300), (1e-300))"
+            " INSERT INTO trial (task, config, status, time_ns, rank_ns, confirmed, dissents,"
+            " limit_s, build_ms, wall_ms, measured_at)"
+            " SELECT 3, i || ' ' || size, 'ok', i / 7.0 * size, 0, 0, 0, 0, 0, 0, 0 FROM n, sizes");
+    struct error err;
+    size_t count = 0;
+    struct store *store = store_open("state/tune.db", _i ? STORE_WRITE : STORE_READ, &err);
+    assert_ok(store &&
+                  store_each_trial(store, 3, TRIALS_BY_ARRIVAL, expect_true_value, &count, &err),
+              err);
+    ck_assert_uint_eq(count, 5002);
+    store_close(store);
+}
+END_TEST
+
+START_TEST(scripts_read_the_columns_that_they_did)
+{
+    restore(_i, "");
+    shell_expect(0, "tune merge state/tune.db" DB);
+    sqlite3 *db;
+    char **cells;
+    int rows;
+    ck_assert_int_eq(sqlite3_open("state/tune.db", &db), SQLITE_OK);
+    const char *sql = "SELECT time_ns FROM trial JOIN task ON task.id = trial.task"
+                      " WHERE compiler NOTNULL AND status = 'ok' AND config IN"
+                      " ('{\"G\":12}', '{\"x\":1}') ORDER BY time_ns";
+    ck_assert_int_eq(sqlite3_get_table(db, sql, &cells, &rows, NULL, NULL), SQLITE_OK);
+    ck_assert_int_eq(rows, 2);
+    ck_assert(strtod(cells[1], NULL) == -12 && strtod(cells[2], NULL) == 8230000);
+    sqlite3_free_table(cells);
+    sqlite3_close(db);
+}
+END_TEST
+
 START_TEST(every_trial_is_there_and_survives_a_merge)
 {
     restore(_i, "");
@@ -180,6 +232,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_new_snapshot_keeps_its_results, 0, SCHEMAS);
     tcase_add_test(tests, the_library_follows_a_migration);
     tcase_add_loop_test(tests, a_failed_fresh_run_hides_nothing, 0, SCHEMAS);
+    tcase_add_loop_test(tests, a_printed_number_of_format_1_becomes_a_metric_exactly, 0, 2);
+    tcase_add_loop_test(tests, scripts_read_the_columns_that_they_did, 0, SCHEMAS);
     tcase_add_loop_test(tests, every_trial_is_there_and_survives_a_merge, 0, 2 * SCHEMAS);
     tcase_add_loop_test(tests, a_record_that_it_holds_is_still_a_duplicate, 0, SCHEMAS);
     tcase_add_loop_test(tests, a_server_takes_up_its_jobs_and_tokens, 0, 2 * SCHEMAS);

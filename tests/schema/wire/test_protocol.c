@@ -99,6 +99,9 @@ static const char *const malformed[][2] = {
     {"tune/2 {\"job\":{\"specs\":[\"/etc/a.json\"]}}\n", "not among the job's files"},
     {"tune/2 {\"job\":{\"time_s\":\"nan\"}}\n", "time limit"},
     {"tune/2 {\"report\":{\"outcomes\":[{\"time_ns\":\"inf\"}]}}\n", "not finite"},
+    {"tune/2 {\"report\":{\"outcomes\":[{\"metrics\":\"[1]\"}]}}\n", "finite numbers"},
+    {"tune/2 {\"report\":{\"outcomes\":[{\"metrics\":\"{\\\"n\\\":1e999}\"}]}}\n",
+     "finite numbers"},
     {"tune/2 {\"report\":{\"outcomes\":[{\"samples\":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,"
      "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]}]}}\n",
      "more than 32"},
