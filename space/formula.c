@@ -76,3 +76,23 @@ bool formula_real(const struct formula *formula, const uint32_t *config, double 
     *out = value_number(value);
     return true;
 }
+
+int64_t space_evaluate(const struct space *space, const char *expression, const uint32_t *config)
+{
+    struct error ignored;
+    struct formula formula = {expression ? expr_new(expression, &space->scope, &ignored) : NULL};
+    int64_t value = 0;
+    bool known = formula.expr && formula_integer(&formula, config, &value, &ignored);
+    expr_free(formula.expr);
+    return known ? value : 0;
+}
+
+size_t space_constraint_count(const struct space *space)
+{
+    return space->constraint_count;
+}
+
+const char *space_constraint_text(const struct space *space, size_t constraint)
+{
+    return space->rules[constraint].expr->text;
+}

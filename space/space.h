@@ -29,6 +29,9 @@ void knob_stock_free(struct knob_stock *stock);
 struct space *space_new_from(struct knob_stock *stock, const struct json *spec,
                              const struct shape *shape, struct error *err);
 
+// True if the values of one of the spec's knobs are worked out from this shape variable.
+bool space_values_depend_on(const struct json *spec, const char *variable);
+
 // Makes the listed configurations the only valid ones, as in a recording. Copies them. Call it
 // before any other use.
 void space_restrict(struct space *space, const uint32_t *configs, size_t count);
@@ -36,6 +39,10 @@ void space_restrict(struct space *space, const uint32_t *configs, size_t count);
 size_t space_knob_count(const struct space *space);
 const char *space_knob_name(const struct space *space, size_t knob);
 uint32_t space_choice_count(const struct space *space, size_t knob);
+
+// In the spec's order, before those that a device's limits add.
+size_t space_constraint_count(const struct space *space);
+const char *space_constraint_text(const struct space *space, size_t constraint);
 
 // False where the knob's `when` fails.
 bool space_knob_active(const struct space *space, const uint32_t *config, size_t knob);
@@ -123,3 +130,6 @@ bool formula_integer(const struct formula *formula, const uint32_t *config, int6
                      struct error *err);
 bool formula_real(const struct formula *formula, const uint32_t *config, double *out,
                   struct error *err);
+
+// What an expression comes to. 0 if it is null, or gives no whole number.
+int64_t space_evaluate(const struct space *space, const char *expression, const uint32_t *config);

@@ -96,3 +96,30 @@ void toolchain_chosen_flags(const struct spec *spec, const struct space *space,
     strings_clear(&fixed);
     strings_clear(&values);
 }
+
+static bool is_native(const char *flag)
+{
+    return strcmp(flag, "-march=native") == 0 || strcmp(flag, "-mcpu=native") == 0;
+}
+
+// As in gcc itself, the last -march counts, and all other -m options override what it implies.
+void toolchain_resolve_native(const struct strings *flags, const struct strings *meaning,
+                              bool is_remote, struct strings *out)
+{
+    bool native = false;
+    for (size_t i = 0; i < flags->count; i++) {
+        native =
+            is_native(flags->items[i]) || (native && !text_starts_with(flags->items[i], "-march="));
+    }
+    if (native) {
+        strings_add_all(out, meaning);
+    }
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        bool replaced = is_native(flag) || (native && text_starts_with(flag, "-march=")) ||
+                        (is_remote && strcmp(flag, "-mtune=native") == 0);
+        if (!replaced) {
+            strings_add(out, flag);
+        }
+    }
+}

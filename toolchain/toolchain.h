@@ -33,6 +33,11 @@ void toolchain_flags(const struct spec *spec, const struct space *space, const s
 void toolchain_chosen_flags(const struct spec *spec, const struct space *space,
                             const struct shape *shape, const uint32_t *config, struct strings *out);
 
+// Appends `flags`, with `meaning` in place of -march=native. For a processor that `is_remote`,
+// nothing is tuned for this one.
+void toolchain_resolve_native(const struct strings *flags, const struct strings *meaning,
+                              bool is_remote, struct strings *out);
+
 // Where and how one build runs.
 struct build_place {
     const cpu_set_t *cpus;     // May be null.

@@ -6,43 +6,6 @@
 #include "schema/records/cost.h"
 #include "schema/records/shape.h"
 
-char *answer_compiler_caveat(const struct answer *answer)
-{
-    return xformat("tuned with a different or old compiler, %s; it is now %s", answer->compiler,
-                   answer->new_compiler);
-}
-
-void answer_caveats(const struct answer *answer, struct strings *out)
-{
-    if (answer->from_shape) {
-        char *shape = shape_json_text(answer->from_shape);
-        strings_add_owned(out, xformat("borrowed from the nearest tuned shape, %s, to which the "
-                                       "time belongs%s%s",
-                                       shape,
-                                       answer->picks[0].audited ? "" : "; not verified on this one",
-                                       answer->space ? "" : ", nor checked for validity"));
-        free(shape);
-    }
-    if (answer->origin) {
-        strings_add_owned(out,
-                          xformat("imported from %s results; not verified by us", answer->origin));
-    }
-    if (answer->new_compiler) {
-        strings_add_owned(out, answer_compiler_caveat(answer));
-    }
-    if (answer_is_verified(answer) && !answer->picks[0].audited) {
-        strings_add(out, "not audited: a tune run on its device would audit it");
-    }
-}
-
-void answer_warn(struct lookup_request *lookup_request, const struct answer *answer)
-{
-    struct strings caveats = {0};
-    answer_caveats(answer, &caveats);
-    lookup_request_notes(lookup_request, "", &caveats);
-    strings_clear(&caveats);
-}
-
 static void write_pick(struct text *out, const struct answer *answer, const struct pick *pick)
 {
     text_format(out, "  %s", cost_text(pick->cost, answer->objective).text);

@@ -1,42 +1,25 @@
 #include "cli/answers/answer_text.h"
-#include "cli/answers/assumptions.h"
-#include "cli/answers/cflags.h"
-#include "cli/answers/handover.h"
+#include "cli/answers/query_options.h"
 #include "cli/command.h"
+#include "results/ship/cflags.h"
 
-static bool print_flags(const struct arguments *args, struct error *err)
+static bool print_flags(struct handover *handover, const struct arguments *args, struct error *err)
 {
-    struct handover handover;
-    struct lookup_request *lookup_request = &handover.lookup_request;
-    struct answer answer = {0};
-    struct strings assumptions = {0};
-    bool ok = handover_read(&handover, args, err) &&
-              arguments_exclude(args, "json", "cflags", err) &&
-              lookup_request_expect_one_shape(lookup_request, err) &&
-              lookup_request_open(lookup_request, err) &&
-              handover_answer(&handover, arguments_integer(args, "top", 1), &answer, err);
-    for (size_t i = 0; ok && i < answer.pick_count; i++) {
-        ok = cflags_print(lookup_request, &answer, &answer.picks[i], err);
-        assumptions_of_answer(&answer, &answer.picks[i], false, &assumptions);
-        if (i > 0 && !answer.picks[i].audited) {
-            lookup_request_note(lookup_request, xformat("line %zu is not audited", i + 1));
-        }
-    }
-    assumptions_state(lookup_request, &assumptions);
-    strings_clear(&assumptions);
-    answer_clear(&answer);
-    handover_clear(&handover);
+    struct text lines = {0};
+    bool ok = arguments_exclude(args, "json", "cflags", err) &&
+              cflags_write(handover, arguments_integer(args, "top", 1), &lines, err);
+    fputs(lines.data ? lines.data : "", stdout);
+    text_clear(&lines);
     return ok;
 }
 
-static bool print_answer(struct lookup_request *lookup_request, size_t shape, struct error *err)
+static bool print_answer(struct query *query, size_t shape, const struct arguments *args,
+                         struct error *err)
 {
-    const struct arguments *args = lookup_request->args;
     struct answer answer;
-    bool ok =
-        lookup_request_find(lookup_request, shape, arguments_integer(args, "top", 1), &answer, err);
+    bool ok = query_find(query, shape, arguments_integer(args, "top", 1), &answer, err);
     if (ok) {
-        answer_warn(lookup_request, &answer);
+        query_note_caveats(query, &answer);
         (arguments_has(args, "json") ? answer_print_json : answer_print)(&answer);
     }
     answer_clear(&answer);
@@ -44,12 +27,12 @@ static bool print_answer(struct lookup_request *lookup_request, size_t shape, st
 }
 
 // A shape without an answer does not hide the answers of the others.
-static bool print_answers(struct lookup_request *lookup_request, struct error *err)
+static bool print_answers(struct query *query, const struct arguments *args, struct error *err)
 {
     size_t missed = 0;
-    for (size_t i = 0; i < lookup_request->shape_count; i++) {
+    for (size_t i = 0; i < query->shape_count; i++) {
         struct error fault;
-        if (print_answer(lookup_request, i, &fault)) {
+        if (print_answer(query, i, args, &fault)) {
             continue;
         }
         if (missed++ == 0 || fault.kind != ERROR_NO_ANSWER) {
@@ -61,7 +44,7 @@ static bool print_answers(struct lookup_request *lookup_request, struct error *e
     }
     if (missed > 1) {
         error_append(err, "\nIn all, %zu of %zu shapes have no result.", missed,
-                     lookup_request->shape_count);
+                     query->shape_count);
     }
     return missed == 0;
 }
@@ -69,12 +52,12 @@ static bool print_answers(struct lookup_request *lookup_request, struct error *e
 static bool run(const struct arguments *args, struct error *err)
 {
     if (arguments_has(args, "cflags")) {
-        return print_flags(args, err);
+        return with_handover(args, print_flags, err);
     }
-    struct lookup_request lookup_request;
-    bool ok = lookup_request_read(&lookup_request, args, false, err) &&
-              lookup_request_open(&lookup_request, err) && print_answers(&lookup_request, err);
-    lookup_request_clear(&lookup_request);
+    struct query query;
+    bool ok = query_read(&query, args, LOOKUP_NEAREST, err) && query_open(&query, err) &&
+              print_answers(&query, args, err);
+    query_clear(&query);
     return ok;
 }
 

@@ -1,84 +1,36 @@
+#include "results/report/export.h"
 #include "cli/command.h"
-#include "cli/stores/export_tasks.h"
 #include "cli/stores/source.h"
-#include "space/spec/secrets.h"
+#include "cli/stores/stored_task_list.h"
+#include "results/ship/kernel_ref.h"
 
-// One pass over the chosen tasks' results, in the order that they arrived.
-struct pass {
-    const struct export_tasks *tasks;
-    void (*take)(void *writer, const struct exported_result *result);
-    void *writer;
-    struct original *original; // Null if `take` needs none.
-    struct redaction redaction;
-    bool failed;
-    struct error *err;
-};
-
-static bool pass_trial(void *context, const struct trial_record *trial)
+static bool export(struct store *store, const struct kernel_ref *kernel,
+                   const struct writer_ops *format, const struct arguments *args, struct error *err)
 {
-    struct pass *pass = context;
-    struct exported_result result = {.task = export_tasks_find(pass->tasks, trial->task),
-                                     .trial = trial};
-    if (!result.task) {
-        return true;
+    struct export_request request = {kernel_ref_subject(kernel, NULL), .format = format,
+                                     .out = stdout};
+    bool ok = stored_task_filter_read(&request.filter, args, err);
+    request.filter.with_history |= !kernel->name && !format->holds_one_task;
+    size_t left_out = 0;
+    ok = ok && export_write(store, &request, &left_out, err);
+    if (ok && left_out) {
+        fprintf(stderr, "left out %zu %s that did not come from %s\n", left_out,
+                left_out == 1 ? "task" : "tasks", format->only_from->title);
     }
-    struct trial_record masked = *trial; // Earlier releases stored messages as they came.
-    if (trial->outcome.message && !result.task->origin) {
-        redaction_set(&pass->redaction, result.task->spec);
-        masked.outcome.message = redaction_mask(&pass->redaction, trial->outcome.message);
-        result.trial = &masked;
-    }
-    result.audited = export_tasks_audited(pass->tasks, result.task, trial);
-    if (result.task->origin && pass->original) {
-        result.original = pass->original;
-        pass->failed = !original_read(pass->original, result.task, trial, pass->err);
-    }
-    if (!pass->failed) {
-        pass->take(pass->writer, &result);
-    }
-    return !pass->failed && !ferror(stdout);
-}
-
-static bool pass_run(struct pass *pass, struct store *store)
-{
-    int64_t only = pass->tasks->count == 1 ? pass->tasks->items[0].id : 0;
-    return store_each_trial(store, only, TRIALS_BY_ARRIVAL, pass_trial, pass, pass->err) &&
-           !pass->failed;
-}
-
-static bool write_tasks(struct store *store, const struct export_tasks *tasks,
-                        const struct writer_ops *format, struct error *err)
-{
-    struct original original = {0};
-    struct pass pass = {tasks, format->survey, format->open(stdout), .err = err};
-    bool ok = !format->survey || pass_run(&pass, store);
-    pass.take = format->write;
-    pass.original = format->needs_originals ? &original : NULL;
-    ok = ok && pass_run(&pass, store);
-    format->close(pass.writer);
-    original_clear(&original);
-    redaction_clear(&pass.redaction);
-    if (ok && tasks->left_out) {
-        fprintf(stderr, "left out %zu %s that did not come from %s\n", tasks->left_out,
-                tasks->left_out == 1 ? "task" : "tasks", format->only_from->title);
-    }
+    shape_clear(&request.filter.shape);
     return ok;
 }
 
 static bool run(const struct arguments *args, struct error *err)
 {
     const struct writer_ops *format = writer_find(arguments_text(args, "format", NULL), err);
-    struct kernel_operands kernels = {0};
-    struct store *store = format && kernel_operands_read(&kernels, args, err)
-                              ? source_open(args, kernels.names.items, kernels.names.count, err)
-                              : NULL;
-    struct export_tasks tasks = {0};
-    bool ok = store && store_begin(store, err) &&
-              export_tasks_choose(&tasks, store, kernels.items, args, format, err) &&
-              write_tasks(store, &tasks, format, err) && store_commit(store, err);
-    export_tasks_clear(&tasks);
+    struct kernel_refs kernels = {0};
+    struct store *store = NULL;
+    bool ok = format && kernel_refs_read(&kernels, &args->operands, err) &&
+              (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
+              export(store, kernels.items, format, args, err);
     store_close(store);
-    kernel_operands_clear(&kernels);
+    kernel_refs_clear(&kernels);
     return ok;
 }
 

@@ -3,21 +3,16 @@
 #include "cli/listing.h"
 #include "cli/terminal.h"
 #include "results/formats/format.h"
+#include "results/ship/target.h"
 #include "search/strategy.h"
-#include "toolchain/cpu/language.h"
-#include "toolchain/toolchain.h"
 
 // Every build has these. Their drivers are looked for when a kernel is tuned.
 static const char *const other_languages[] = {"opencl", "cuda", "command"};
-static const char *const library_targets[] = {"x86_64-linux-gnu", "aarch64-linux-gnu",
-                                              "x86_64-w64-mingw32"};
 
 // The compiler's name and version, or null if it is not installed.
-static cJSON *compiler_for(const char *language, const struct device *device)
+static cJSON *compiler_for(const char *abi, const char *language)
 {
-    const struct spec spec = {.folder = ".", .language = (char *)language};
-    struct error ignored;
-    char *compiler = compiler_identify(&spec, device, &ignored);
+    char *compiler = target_compiler(abi, language);
     cJSON *item = compiler ? cJSON_CreateString(compiler) : cJSON_CreateNull();
     free(compiler);
     return item;
@@ -47,18 +42,17 @@ static void add_toolchains(cJSON *facts, const struct device *device)
 {
     cJSON *names = cJSON_AddArrayToObject(facts, "languages");
     cJSON *compilers = cJSON_AddObjectToObject(facts, "compilers");
-    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
-        append(names, languages[i].name);
-        cJSON_AddItemToObject(compilers, languages[i].name,
-                              compiler_for(languages[i].name, device));
+    for (size_t i = 0; target_language(i); i++) {
+        append(names, target_language(i));
+        cJSON_AddItemToObject(compilers, target_language(i),
+                              compiler_for(device->abi, target_language(i)));
     }
     for (size_t i = 0; i < COUNT_OF(other_languages); i++) {
         append(names, other_languages[i]);
     }
     cJSON *targets = cJSON_AddObjectToObject(facts, "targets");
-    for (size_t i = 0; i < COUNT_OF(library_targets); i++) {
-        const struct device target = {.abi = (char *)library_targets[i]};
-        cJSON_AddItemToObject(targets, target.abi, compiler_for("c", &target));
+    for (const char *const *abi = target_examples; *abi; abi++) {
+        cJSON_AddItemToObject(targets, *abi, compiler_for(*abi, "c"));
     }
 }
 

@@ -1,12 +1,13 @@
 // `tune init`: writes a starter spec beside a kernel.
 #include <errno.h>
 #include <fcntl.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/init/plan.h"
-#include "toolchain/cpu/language.h"
+#include "space/spec/spec.h"
 
 // What is written, and where.
 struct starter {
@@ -211,14 +212,14 @@ static bool run_init(const struct arguments *args, struct error *err)
 {
     const char *source = args->operands.items[0];
     const char *extension = path_extension(source);
-    const struct language *language = language_of_file(source);
-    if (!language || language->id == LANGUAGE_FORTRAN) {
+    bool is_cxx = strcasecmp(spec_language_of(source), "c++") == 0;
+    if (!is_cxx && strcasecmp(extension, ".c") != 0) {
         return error_input(err, "%s: expected a C or C++ source, such as kernel.c or kernel.cpp",
                            source);
     }
     struct starter starter = {
         .source = source,
-        .is_cxx = language->id == LANGUAGE_CXX,
+        .is_cxx = is_cxx,
         .stem = path_stem(source),
         .path = xformat("%.*s.json", (int)(extension - source), source),
     };

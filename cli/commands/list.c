@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/stores/kernel_operand.h"
 #include "cli/stores/source.h"
 #include "cli/stores/stored_task_list.h"
+#include "results/ship/kernel_ref.h"
 
 static bool list_stored_task(void *listing, const struct stored_task *stored_task,
                              struct error *err)
@@ -13,17 +13,17 @@ static bool list_stored_task(void *listing, const struct stored_task *stored_tas
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    struct kernel_operands kernels;
+    struct kernel_refs kernels;
     struct store *store = NULL;
     struct listing listing = stored_task_list_new(arguments_has(args, "json"));
-    bool ok = kernel_operands_read(&kernels, args, err) &&
+    bool ok = kernel_refs_read(&kernels, &args->operands, err) &&
               (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
-              kernel_operands_each_stored_task(&kernels, store, list_stored_task, &listing, err);
+              kernel_refs_each_task(&kernels, store, list_stored_task, &listing, err);
     store_close(store);
     if (ok || listing.cells.count > 0) {
         listing_finish(&listing, "The store holds no results.");
     }
-    kernel_operands_clear(&kernels);
+    kernel_refs_clear(&kernels);
     return ok;
 }
 

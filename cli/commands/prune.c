@@ -1,78 +1,68 @@
 #include "cli/command.h"
-#include "cli/stores/disposal.h"
-#include "cli/stores/kernel_operand.h"
 #include "cli/stores/source.h"
 #include "cli/stores/stored_task_list.h"
+#include "results/ship/kernel_ref.h"
 #include "schema/store/transfer.h"
 
 struct stale_tasks {
     struct listing listing;
-    struct disposal disposal;
+    struct prune_policy policy;
     size_t spared;
     struct trial_counts *items;
     size_t count;
-    int64_t trials;
 };
 
 static bool note_if_stale(void *context, const struct stored_task *stored_task, struct error *err)
 {
     (void)err;
     struct stale_tasks *stale = context;
-    if (!disposal_allows(&stale->disposal, stored_task)) {
+    if (!prune_policy_allows(&stale->policy, stored_task)) {
         stale->spared += standing_is_stale(stored_task->standing);
     } else {
         stored_task_list_add(&stale->listing, stored_task);
         *ARRAY_PUSH(stale->items, stale->count) = stored_task->counts;
-        stale->trials += stored_task->counts.trials;
     }
     return true;
 }
 
-// The claims last until the store is closed, so no run takes a task up while it goes.
-static bool drop_unclaimed(struct store *store, const struct stale_tasks *stale, struct error *err)
+static void print_total(const char *lead, const struct stale_tasks *stale)
 {
-    size_t tasks = 0;
-    int64_t trials = 0;
-    bool ok = store_begin(store, err);
-    for (size_t i = 0; ok && i < stale->count; i++) {
-        if (store_task_claim(store, stale->items[i].task)) {
-            ok = store_task_remove(store, stale->items[i].task, err);
-            trials += stale->items[i].trials;
-            tasks++;
-        }
+    long long trials = 0;
+    for (size_t i = 0; i < stale->count; i++) {
+        trials += stale->items[i].trials;
     }
-    if (!ok || !store_commit(store, err)) {
-        return false;
-    }
-    fprintf(stderr, "Dropped: %zu tasks, %lld trials.\n", tasks, (long long)trials);
-    if (tasks < stale->count) {
-        fprintf(stderr, "Kept, since a run is using them: %zu tasks.\n", stale->count - tasks);
-    }
-    return store_compact(store, err);
+    fprintf(stderr, "%s: %zu tasks, %lld trials.\n", lead, stale->count, trials);
 }
 
-static bool drop(const struct arguments *args, const struct stale_tasks *stale, struct error *err)
+static bool drop(const struct arguments *args, struct stale_tasks *stale, struct error *err)
 {
     if (!arguments_has(args, "yes")) {
-        fprintf(stderr, "Nothing was dropped. Add --yes to drop these: %zu tasks, %lld trials.\n",
-                stale->count, (long long)stale->trials);
+        print_total("Nothing was dropped. Add --yes to drop these", stale);
         return true;
     }
+    size_t listed = stale->count;
     struct store *store = store_open(source_path(args), STORE_WRITE, err);
-    bool ok = store && drop_unclaimed(store, stale, err);
+    bool ok = store && prune_tasks(store, stale->items, &stale->count, err);
+    if (ok) {
+        print_total("Dropped", stale);
+    }
+    if (ok && stale->count < listed) {
+        fprintf(stderr, "Kept, since a run is using them: %zu tasks.\n", listed - stale->count);
+    }
+    ok = ok && store_compact(store, err);
     store_close(store);
     return ok;
 }
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    struct kernel_operands kernels;
+    struct kernel_refs kernels;
     struct store *store = NULL;
     struct stale_tasks stale = {.listing = stored_task_list_new(arguments_has(args, "json"))};
-    bool ok = kernel_operands_read(&kernels, args, err) &&
+    bool ok = kernel_refs_read(&kernels, &args->operands, err) &&
               (store = store_open(source_path(args), STORE_READ, err)) &&
-              disposal_read(&stale.disposal, store, &kernels, err) &&
-              kernel_operands_each_stored_task(&kernels, store, note_if_stale, &stale, err);
+              kernel_refs_prune_policy(&kernels, store, &stale.policy, err) &&
+              kernel_refs_each_task(&kernels, store, note_if_stale, &stale, err);
     store_close(store);
     if (ok) {
         listing_finish(&stale.listing,
@@ -87,9 +77,9 @@ static bool run(const struct arguments *args, struct error *err)
         ok = stale.count == 0 || drop(args, &stale, err);
     }
     strings_clear(&stale.listing.cells);
-    disposal_clear(&stale.disposal);
+    prune_policy_clear(&stale.policy);
     free(stale.items);
-    kernel_operands_clear(&kernels);
+    kernel_refs_clear(&kernels);
     return ok;
 }
 

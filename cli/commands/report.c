@@ -1,22 +1,21 @@
-#include "cli/answers/generated.h"
-#include "cli/answers/output_check.h"
 #include "cli/command.h"
 #include "cli/stores/kernel_reports.h"
 #include "cli/terminal.h"
 #include "results/report/page.h"
+#include "results/ship/generated.h"
 
 enum {
     TOP = 5
 };
 
-static void add_kernel_report(void *json, const struct kernel_report *kernel_report)
+static void add_kernel_report(void *json, const struct kernel_report *report)
 {
-    kernel_report_write(kernel_report, json);
-    if (kernel_report->is_cut) {
+    kernel_report_write(report, json);
+    if (report->is_cut) {
         terminal_say(stderr,
                      "%s: the report has only the newest %d tasks; --shape and --device choose "
                      "others\n",
-                     kernel_report->kernel, KERNEL_REPORT_MOST_TASKS);
+                     report->kernel, KERNEL_REPORT_MOST_TASKS);
     }
 }
 
@@ -26,7 +25,8 @@ static bool deliver(const char *path, const struct text *page, struct error *err
         fwrite(page->data, 1, page->length, stdout);
         return true;
     }
-    if (!output_check(path, OUTPUT_SOURCE, err) || !generated_write(path, page, err)) {
+    if (!outputs_check(&(struct outputs){.source = path}, err) ||
+        !generated_write(path, page->data, err)) {
         return false;
     }
     terminal_say(stdout, "%s\n", path);
@@ -38,8 +38,8 @@ static bool run(const struct arguments *args, struct error *err)
     struct text json = {0};
     struct text page = {0};
     text_add(&json, "[");
-    bool ok = kernel_reports_read(
-        args, &(struct kernel_report_reader){TOP, SIZE_MAX, add_kernel_report, &json}, err);
+    const struct kernel_report_request request = {.top = TOP, .most_full = SIZE_MAX};
+    bool ok = kernel_reports_read(args, request, add_kernel_report, &json, err);
     if (ok) {
         text_add(&json, "]");
         page_write(json.data, &page);

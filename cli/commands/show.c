@@ -17,15 +17,15 @@ static void add_task_cells(struct listing *listing, const struct kernel_report_t
     listing_cell(listing, "%s", task->device);
 }
 
-static void print_outline(const struct kernel_report *kernel_report)
+static void print_outline(const struct kernel_report *report)
 {
     static const char *const headings[] = {"TASK", "TRIALS", "BEST", "SHAPE", "DEVICE", NULL};
     struct listing listing = {.headings = headings};
-    terminal_tint(stdout, TINT_BOLD, "%s has %s%zu tasks", kernel_report->kernel,
-                  kernel_report->is_cut ? "more than " : "", kernel_report->task_count);
+    terminal_tint(stdout, TINT_BOLD, "%s has %s%zu tasks", report->kernel,
+                  report->is_cut ? "more than " : "", report->task_count);
     puts(". Choose with --task, --shape or --device.");
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
-        const struct kernel_report_task *task = &kernel_report->tasks[i];
+    for (size_t i = 0; i < report->task_count; i++) {
+        const struct kernel_report_task *task = &report->tasks[i];
         const struct short_text best = cost_text(task->best, task->objective);
         listing_cell(&listing, "%lld", (long long)task->id);
         listing_cell(&listing, "%lld", (long long)task->trials);
@@ -35,29 +35,26 @@ static void print_outline(const struct kernel_report *kernel_report)
     listing_finish(&listing, "");
 }
 
-static void print_comparison(const struct kernel_report *kernel_report)
+static void print_comparison(const struct kernel_report *report)
 {
     struct strings headings = {0};
     strings_add(&headings, "WINNER OF");
-    for (size_t to = 0; to < kernel_report->compared_count; to++) {
-        strings_add_owned(
-            &headings,
-            xformat("ON %lld", (long long)kernel_report->tasks[kernel_report->compared[to]].id));
+    for (size_t to = 0; to < report->compared_count; to++) {
+        strings_add_owned(&headings,
+                          xformat("ON %lld", (long long)report->tasks[report->compared[to]].id));
     }
     strings_add(&headings, "SHAPE");
     strings_add(&headings, "DEVICE");
     struct listing listing = {.headings = (const char *const *)headings.items};
-    for (size_t from = 0; from < kernel_report->compared_count; from++) {
-        const struct kernel_report_task *task =
-            &kernel_report->tasks[kernel_report->compared[from]];
+    for (size_t from = 0; from < report->compared_count; from++) {
+        const struct kernel_report_task *task = &report->tasks[report->compared[from]];
         listing_cell(&listing, "task %lld", (long long)task->id);
-        for (size_t to = 0; to < kernel_report->compared_count; to++) {
-            listing_cell(&listing, "%s", transfer_text(&kernel_report->transfers[from][to]).text);
+        for (size_t to = 0; to < report->compared_count; to++) {
+            listing_cell(&listing, "%s", transfer_text(&report->transfers[from][to]).text);
         }
         add_task_cells(&listing, task);
     }
-    terminal_tint(stdout, TINT_BOLD, "%s: what one task's winner costs on another",
-                  kernel_report->kernel);
+    terminal_tint(stdout, TINT_BOLD, "%s: what one task's winner costs on another", report->kernel);
     puts(" (~ is judged from trials one knob away)");
     listing_finish(&listing, "");
     strings_clear(&headings);
@@ -70,34 +67,34 @@ static void separate(size_t *blocks)
     }
 }
 
-static void print_text(void *blocks, const struct kernel_report *kernel_report)
+static void print_text(void *blocks, const struct kernel_report *report)
 {
-    if (kernel_report->task_count > MOST_IN_FULL) {
+    if (report->task_count > MOST_IN_FULL) {
         separate(blocks);
-        print_outline(kernel_report);
+        print_outline(report);
         return;
     }
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
+    for (size_t i = 0; i < report->task_count; i++) {
         separate(blocks);
-        study_print(kernel_report->kernel, &kernel_report->tasks[i]);
+        study_print(report->kernel, &report->tasks[i]);
     }
-    if (kernel_report->compared_count > 0) {
+    if (report->compared_count > 0) {
         separate(blocks);
-        print_comparison(kernel_report);
+        print_comparison(report);
     }
 }
 
-static void print_json(void *context, const struct kernel_report *kernel_report)
+static void print_json(void *context, const struct kernel_report *report)
 {
     (void)context;
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
+    for (size_t i = 0; i < report->task_count; i++) {
         struct text line = {0};
-        kernel_report_write_task(kernel_report, &kernel_report->tasks[i], &line);
+        kernel_report_write_task(report, &report->tasks[i], &line);
         puts(line.data);
         text_clear(&line);
     }
-    if (kernel_report->is_cut) {
-        terminal_say(stderr, "%s: these are only the newest %d tasks\n", kernel_report->kernel,
+    if (report->is_cut) {
+        terminal_say(stderr, "%s: these are only the newest %d tasks\n", report->kernel,
                      KERNEL_REPORT_MOST_TASKS);
     }
 }
@@ -105,13 +102,9 @@ static void print_json(void *context, const struct kernel_report *kernel_report)
 static bool run(const struct arguments *args, struct error *err)
 {
     bool as_json = arguments_has(args, "json");
-    const struct kernel_report_reader reader = {
-        .top = arguments_integer(args, "top", 5),
-        .most_full = as_json ? SIZE_MAX : MOST_IN_FULL,
-        .take = as_json ? print_json : print_text,
-        .context = &(size_t){0},
-    };
-    return kernel_reports_read(args, &reader, err);
+    const struct kernel_report_request request = {.top = arguments_integer(args, "top", 5),
+                                                  .most_full = as_json ? SIZE_MAX : MOST_IN_FULL};
+    return kernel_reports_read(args, request, as_json ? print_json : print_text, &(size_t){0}, err);
 }
 
 static const struct option options[] = {

@@ -13,14 +13,9 @@
     {"task", OPTION_COUNT, "N", "only the task with this number, even if it is stale"}
 // clang-format on
 
-struct kernel_report_reader {
-    size_t top;       // As in a kernel_report_request,
-    size_t most_full; // as is this.
-    void (*take)(void *context, const struct kernel_report *kernel_report);
-    void *context;
-};
-
 // Passes on each kernel that the operands name, or with none each in the store, if it has a task
-// that the options allow. If none has, there is no answer.
-bool kernel_reports_read(const struct arguments *args, const struct kernel_report_reader *reader,
-                         struct error *err);
+// that the options allow. If none has, there is no answer. `request` has just `top` and `most_full`
+// set.
+bool kernel_reports_read(const struct arguments *args, struct kernel_report_request request,
+                         void (*take)(void *context, const struct kernel_report *report),
+                         void *context, struct error *err);

@@ -8,6 +8,15 @@ enum {
     WIDEST_SHAPE = 60
 };
 
+bool stored_task_filter_read(struct stored_task_filter *out, const struct arguments *args,
+                             struct error *err)
+{
+    out->id = arguments_integer(args, "task", 0);
+    out->device = arguments_text(args, "device", NULL);
+    out->with_history = arguments_has(args, "task");
+    return shape_parse(&out->shape, arguments_text(args, "shape", ""), err);
+}
+
 struct listing stored_task_list_new(bool as_json)
 {
     static const char *const headings[] = {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "space/expr/expr.h"
+#include "space/spec/args.h"
 
 static bool is_plain_word(const char *string)
 {
@@ -90,16 +90,8 @@ static bool stays_text(const char *macro)
 
 static bool is_passed(const struct spec *spec, const char *knob)
 {
-    bool passed = false;
-    size_t i = 0;
-    const cJSON *arg;
-    cJSON_ArrayForEach(arg, cJSON_GetObjectItemCaseSensitive(spec->document, "args")) {
-        const char *value = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(arg, "value"));
-        passed |= spec->args[i].role == ARG_SCALAR &&
-                  (strcmp(spec->args[i].name, knob) == 0 || expr_mentions(value, knob));
-        i++;
-    }
-    return passed;
+    const struct spec_arg *namesake = args_find(spec, knob);
+    return (namesake && namesake->role == ARG_SCALAR) || spec_passes(spec, knob);
 }
 
 // "S_1=4" is a part of the knob S.
@@ -127,23 +119,11 @@ static void add_passed_knobs(const struct answer *answer, const struct pick *pic
     strings_clear(&macros);
 }
 
-int64_t answer_threads(const struct answer *answer, const struct pick *pick)
-{
-    struct error ignored;
-    const struct json root = json_root(answer->spec->document);
-    const struct json source = json_member(&root, "threads");
-    struct formula *formula = source.item ? formula_new(answer->space, &source, &ignored) : NULL;
-    int64_t threads = 0;
-    bool known = formula && formula_integer(formula, pick->choices, &threads, &ignored);
-    formula_free(formula);
-    return known ? threads : 0;
-}
-
 // A knob of that name keeps its macro.
 static void add_threads(const struct answer *answer, const struct pick *pick, struct strings *out)
 {
     static const char name[] = "TUNE_NUM_THREADS=";
-    int64_t threads = answer_threads(answer, pick);
+    int64_t threads = space_evaluate(answer->space, answer->spec->threads, pick->choices);
     for (size_t i = 0; i < out->count; i++) {
         threads = text_starts_with(out->items[i], name) ? 0 : threads;
     }

@@ -9,8 +9,5 @@
 bool answer_macros(const struct answer *answer, const struct pick *pick, struct strings *out,
                    struct error *err);
 
-// What the spec's "threads" comes to, or 0 if it has none. The answer has a spec.
-int64_t answer_threads(const struct answer *answer, const struct pick *pick);
-
 // Appends "VEC=16" and "ROWS=4,32,6": the words that `tune try` takes.
 void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out);

@@ -190,8 +190,11 @@ bool expr_uses(const struct expr *expr, const struct variable *variable)
 
 bool expr_mentions(const char *text, const char *name)
 {
+    if (!text || !strstr(text, name)) {
+        return false;
+    }
     struct arena arena = {0};
-    struct scanner scanner = {.text = text ? text : "", .arena = &arena};
+    struct scanner scanner = {.text = text, .arena = &arena};
     do {
         scanner_advance(&scanner);
     } while (scanner.kind != TOKEN_END && !scanner_at(&scanner, name));

@@ -75,6 +75,21 @@ bool knob_read(struct knob *knob, const struct json *source, const struct scope 
     return ok;
 }
 
+// In every kind of knob, a string in a list is a word, and any other string an expression.
+bool space_values_depend_on(const struct json *spec, const char *variable)
+{
+    struct json knobs = json_member(spec, "knobs");
+    bool found = false;
+    JSON_EACH(knob, &knobs) {
+        found |= expr_mentions(cJSON_GetStringValue(knob.item), variable);
+        JSON_EACH(member, &knob) {
+            found |= member.key && strcmp(member.key, "when") != 0 &&
+                     expr_mentions(cJSON_GetStringValue(member.item), variable);
+        }
+    }
+    return found;
+}
+
 void knob_clear(struct knob *knob)
 {
     expr_free(knob->when);

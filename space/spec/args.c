@@ -1,5 +1,6 @@
 #include "space/spec/args.h"
 
+#include "space/expr/expr.h"
 #include "space/spec/element.h"
 #include "space/spec/values.h"
 
@@ -104,6 +105,7 @@ static bool read_role(const struct json *object, struct spec_arg *arg, struct er
                           role_names[role]);
     }
     arg->role = value.item ? ARG_SCALAR : role;
+    arg->amount = value_formula_text(value.item ? &value : &size);
     return true;
 }
 
@@ -169,6 +171,8 @@ static bool read_contents(const struct json *object, struct spec_arg *arg, struc
             return false;
         }
     }
+    arg->fill = value_formula_text(&fill);
+    arg->has_plain_fill = cJSON_IsNumber(fill.item);
     return value_expect_formula(&fill, err) && value_text(object, "file", &arg->file, err);
 }
 
@@ -201,6 +205,18 @@ static bool read_checks(const struct json *object, struct spec_arg *arg, struct 
            json_get_bool(&partial, &arg->partial, err);
 }
 
+static void note_uses(const struct spec *spec, const struct json *root, struct spec_arg *arg)
+{
+    struct json knobs = json_member(root, "knobs");
+    JSON_EACH(knob, &knobs) {
+        arg->uses_knobs |= knob.key && expr_mentions(arg->amount, knob.key);
+    }
+    const struct shape *shape = &spec->shapes[0].shape;
+    for (size_t i = 0; i < shape->count; i++) {
+        arg->uses_shape |= expr_mentions(arg->amount, shape->variables[i].name);
+    }
+}
+
 bool args_read(struct spec *spec, const struct json *root, struct error *err)
 {
     struct json args = json_member(root, "args");
@@ -219,6 +235,7 @@ bool args_read(struct spec *spec, const struct json *root, struct error *err)
             !read_align(&object, arg, err) || !read_checks(&object, arg, err)) {
             return false;
         }
+        note_uses(spec, root, arg);
     }
     return true;
 }
@@ -227,6 +244,8 @@ void args_free(struct spec_arg *args, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         free(args[i].name);
+        free(args[i].amount);
+        free(args[i].fill);
         free(args[i].file);
         free(args[i].expected);
     }
@@ -242,6 +261,15 @@ const struct spec_arg *spec_returned(const struct spec *spec)
 size_t spec_parameter_count(const struct spec *spec)
 {
     return spec->arg_count - (spec_returned(spec) != NULL);
+}
+
+bool spec_passes(const struct spec *spec, const char *name)
+{
+    bool passes = false;
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        passes |= spec->args[i].role == ARG_SCALAR && expr_mentions(spec->args[i].amount, name);
+    }
+    return passes;
 }
 
 const struct spec_arg *args_find(const struct spec *spec, const char *name)

@@ -48,25 +48,19 @@ static unsigned facts_about(const struct map *names, const char *name)
     return facts ? facts->number : 0;
 }
 
-static bool formula_uses(struct json formula, const char *knob)
-{
-    return expr_mentions(cJSON_GetStringValue(formula.item), knob);
-}
-
 // A knob may act through the launch, and not be compiled in at all.
-static bool launch_uses(const struct json *root, const char *knob)
+static bool launch_uses(const struct spec *spec, const char *knob)
 {
-    struct json args = json_member(root, "args");
-    struct json sizes[] = {json_member(root, "global"), json_member(root, "local")};
-    bool found = formula_uses(json_member(root, "threads"), knob);
+    struct json root = json_root(spec->document);
+    struct json sizes[] = {json_member(&root, "global"), json_member(&root, "local")};
+    bool found = expr_mentions(spec->threads, knob);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         JSON_EACH(size, &sizes[i]) {
-            found = found || formula_uses(size, knob);
+            found = found || expr_mentions(cJSON_GetStringValue(size.item), knob);
         }
     }
-    JSON_EACH(arg, &args) {
-        found = found || formula_uses(json_member(&arg, "value"), knob) ||
-                formula_uses(json_member(&arg, "size"), knob);
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        found = found || expr_mentions(spec->args[i].amount, knob);
     }
     return found;
 }
@@ -100,8 +94,7 @@ static void warn_for_command(const struct spec *spec, const char *templates,
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
         char *whole = xformat("{%s}", knob.key);
         char *part = xformat("{%s_", knob.key);
-        if (!strstr(uses.data, whole) && !strstr(uses.data, part) &&
-            !launch_uses(&root, knob.key)) {
+        if (!strstr(uses.data, whole) && !strstr(uses.data, part) && !launch_uses(spec, knob.key)) {
             strings_add_owned(warnings, xformat("knobs.%s: no argument, variable or template has "
                                                 "%s in it, so this knob changes nothing",
                                                 knob.key, whole));
@@ -131,7 +124,7 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
         char *macro = xformat("%s%s", spec->macro_prefix, knob.key);
         if (!spec->generate.count && !facts_about(&compiled, macro) &&
-            !facts_about(&in_flags, knob.key) && !launch_uses(&root, knob.key)) {
+            !facts_about(&in_flags, knob.key) && !launch_uses(spec, knob.key)) {
             strings_add_owned(warnings,
                               xformat("knobs.%s: no source mentions %s, so this knob changes "
                                       "nothing",

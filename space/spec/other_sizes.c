@@ -145,12 +145,11 @@ static void aim_large(const struct chooser *chooser, int64_t factor, enum audit_
 
 static bool sizes_a_buffer(const struct chooser *chooser, size_t variable)
 {
-    struct json root = json_root(chooser->home->spec->document);
-    struct json args = json_member(&root, "args");
+    const struct spec *spec = chooser->home->spec;
     bool found = false;
-    JSON_EACH(arg, &args) {
-        found |= expr_mentions(cJSON_GetStringValue(json_member(&arg, "size").item),
-                               chooser->names->items[variable]);
+    for (const struct spec_arg *arg = spec->args; arg < spec->args + spec->arg_count; arg++) {
+        found |=
+            arg->role != ARG_SCALAR && expr_mentions(arg->amount, chooser->names->items[variable]);
     }
     return found;
 }

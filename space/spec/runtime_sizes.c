@@ -4,33 +4,13 @@
 #include "space/spec/args.h"
 #include "space/spec/tokens.h"
 
-static bool formula_mentions(struct json formula, const char *name)
+static bool is_passed_as_integer(const struct spec *spec, const char *variable)
 {
-    return expr_mentions(cJSON_GetStringValue(formula.item), name);
-}
-
-static bool is_passed(const struct spec *spec, const struct json *root, const char *variable)
-{
-    struct json args = json_member(root, "args");
     bool found = false;
-    JSON_EACH(arg, &args) {
-        found |= !element_infos[spec->args[arg.index].type].is_real &&
-                 formula_mentions(json_member(&arg, "value"), variable);
-    }
-    return found;
-}
-
-// A value that a knob has on one shape, such as a split of that extent, it may lack on another.
-static bool shapes_a_knob(const struct json *root, const char *variable)
-{
-    static const char *const keys[] = {"values", "split", "parts", "candidates"};
-    struct json knobs = json_member(root, "knobs");
-    bool found = false;
-    for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
-        found |= formula_mentions(knob, variable);
-        for (size_t i = 0; cJSON_IsObject(knob.item) && i < COUNT_OF(keys); i++) {
-            found |= formula_mentions(json_member(&knob, keys[i]), variable);
-        }
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        const struct spec_arg *arg = &spec->args[i];
+        found |= arg->role == ARG_SCALAR && !element_infos[arg->type].is_real &&
+                 expr_mentions(arg->amount, variable);
     }
     return found;
 }
@@ -73,11 +53,13 @@ void runtime_sizes_find(const struct spec *spec, const char *const *code, size_t
     const struct shape *shape = &spec->shapes[0].shape;
     for (size_t i = 0; i < shape->count; i++) {
         const char *variable = shape->variables[i].name;
-        if (!is_passed(spec, &root, variable) || reaches_code(spec, code, code_count, variable)) {
+        if (!is_passed_as_integer(spec, variable) ||
+            reaches_code(spec, code, code_count, variable)) {
             continue;
         }
         strings_add(&out->audited_sizes, variable);
-        if (!spec->generate.count && !shapes_a_knob(&root, variable)) {
+        // A value that a knob has on one shape, such as a split of it, it may lack on another.
+        if (!spec->generate.count && !space_values_depend_on(&root, variable)) {
             strings_add(&out->runtime_sizes, variable);
         }
     }

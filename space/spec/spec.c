@@ -68,7 +68,7 @@ static const struct {
     {".cu", "cuda"}, {".f", "fortran"}, {".f90", "fortran"},
 };
 
-static const char *language_of(const char *source)
+const char *spec_language_of(const char *source)
 {
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         if (strcasecmp(path_extension(source), languages[i].extension) == 0) {
@@ -135,7 +135,7 @@ static void split_entry(struct spec *spec)
 
 static bool read_toolchain(struct spec *spec, const struct json *root, struct error *err)
 {
-    spec->language = xstrdup(spec->sources.count ? language_of(spec->sources.items[0]) : "c");
+    spec->language = xstrdup(spec->sources.count ? spec_language_of(spec->sources.items[0]) : "c");
     if (!value_text(root, "language", &spec->language, err)) {
         return false;
     }
@@ -170,6 +170,7 @@ static bool read_measuring(struct spec *spec, const struct json *root, struct er
               json_get_bool(&reentrant, &spec->reentrant, err) &&
               read_seconds(root, "timeout", &spec->timeout_s, err) &&
               read_seconds(root, "build_timeout", &spec->build_timeout_s, err);
+    spec->threads = value_formula_text(&threads);
     spec->uses_threads = threads.item != NULL;
     spec->cold_cache = cache_mode == 1;
     return ok;
@@ -223,6 +224,7 @@ void spec_free(struct spec *spec)
     strings_clear(&spec->generate);
     free(spec->reference);
     free(spec->setup);
+    free(spec->threads);
     args_free(spec->args, spec->arg_count);
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);

@@ -18,12 +18,17 @@ struct spec_arg {
     enum element_type type;
     enum arg_role role;
     enum arg_memory memory;
+    char *amount;   // A scalar's value or a buffer's size, as an expression. Null if returned.
+    char *fill;     // Of each element, as an expression, or null.
     char *file;     // Of inputs, or null.
     char *expected; // Of outputs, or null.
     double rtol;    // Negative for the default.
     double atol;    // Negative for the default.
     uint32_t align; // What callers guarantee, in bytes. 0 for an element's size.
     bool partial;
+    bool uses_knobs;     // `amount` names one,
+    bool uses_shape;     // or a shape variable.
+    bool has_plain_fill; // `fill` is given as a number.
     bool is_returned; // An output of one element, which is the function's value and no parameter.
 };
 
@@ -55,6 +60,7 @@ struct spec {
     struct strings generate; // An argv, or empty.
     char *reference;         // A source with the same entry point, or null.
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
+    char *threads;           // An expression, or null.
     bool uses_threads;       // It has "threads", so it is built with OpenMP.
     bool cold_cache;
     bool reentrant;            // Two threads may call it at once.
@@ -85,6 +91,12 @@ const struct spec_arg *spec_returned(const struct spec *spec);
 
 // The other args, which come first.
 size_t spec_parameter_count(const struct spec *spec);
+
+// True if the expression of an arg that is passed by value has `name` in it.
+bool spec_passes(const struct spec *spec, const char *name);
+
+// What a source's extension says, which may be no language that we know.
+NEVER_NULL const char *spec_language_of(const char *source);
 
 // True for OpenCL and CUDA, whose back ends are named like their languages.
 bool spec_is_for_gpu(const struct spec *spec);

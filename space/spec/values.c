@@ -80,6 +80,12 @@ bool value_expect_formula(const struct json *value, struct error *err)
            json_error(value, err, "expected a number, or an expression in a string");
 }
 
+char *value_formula_text(const struct json *value)
+{
+    return xstrdup(cJSON_IsNumber(value->item) ? number_text(value->item->valuedouble).text
+                                               : cJSON_GetStringValue(value->item));
+}
+
 bool value_refuse_keys(const struct json *object, const char *const *keys, const char *why,
                        struct error *err)
 {

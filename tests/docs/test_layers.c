@@ -12,12 +12,14 @@ static const struct {
     {"space", "base/|schema/records/|space/"},
     {"search", "base/|schema/records/|space/|search/"},
     {"toolchain", "base/|schema/records/|schema/wire/bundle.h|space/|toolchain/"},
-    {"results", "base/|schema/(records|store)/|space/|results/"},
+    {"results --exclude-dir=ship",
+     "base/|schema/(records|store)/|space/|results/(formats|lookup|report)/"},
+    {"results/ship", "base/|schema/(records|store)/|space/|toolchain/|results/|client/client.h"},
     {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
-    {"daemon", "base/|schema/|space/|search/|toolchain/|results/|daemon/"},
+    {"daemon", "base/|schema/|space/|search/|toolchain/|results/(formats|lookup|report)/|daemon/"},
     {"worker", "base/|schema/(records|wire)/|worker/"},
     {"client", "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
-    {"cli", "base/|schema/|space/|search/|toolchain/|results/|client/|cli/"},
+    {"cli", "base/|schema/|space/|search/|results/|client/|cli/"},
     {"packaging", "base/|packaging/"},
 };
 
@@ -105,6 +107,15 @@ START_TEST(the_client_knows_nothing_of_options_the_terminal_or_signal_handlers)
 }
 END_TEST
 
+START_TEST(results_know_nothing_of_options_or_the_terminal)
+{
+    struct ran ran = shell("cd '" SOURCE_DIR "' && grep -rnwE --include='*.[ch]' "
+                           "'base/options.h|std(out|err)|(printf|puts|perror)\\(.*' results");
+    ck_assert_str_eq(ran.out, "");
+    ck_assert_int_eq(ran.status, 1);
+}
+END_TEST
+
 START_TEST(the_worker_links_neither_the_store_nor_the_search)
 {
     const char *worker = shell_expect(0, "nm '" BUILD_DIR "/bin/tune-worker'").out;
@@ -124,5 +135,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, no_two_headers_define_one_tag);
     tcase_add_test(tests, search_and_the_scheduler_do_no_input_or_output_and_read_no_clock);
     tcase_add_test(tests, the_client_knows_nothing_of_options_the_terminal_or_signal_handlers);
+    tcase_add_test(tests, results_know_nothing_of_options_or_the_terminal);
     tcase_add_test(tests, the_worker_links_neither_the_store_nor_the_search);
 }

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/stores/kernel_operand.h"
+#include "results/ship/kernel_ref.h"
 #include "space/spec/audit.h"
 #include "toolchain/toolchain.h"
 
@@ -30,11 +30,11 @@ static void record(const struct device *device, const char *shape, const char *c
 {
     struct error err;
     struct device here;
-    struct kernel_operand kernel;
+    struct kernel_ref kernel;
     struct shape sizes = {0};
     device_probe_cpu(&here);
     device = device ? device : &here;
-    assert_ok(kernel_operand_read(&kernel, "k.json", &err), err);
+    assert_ok(kernel_ref_read(&kernel, "k.json", &err), err);
     assert_ok(shape_parse(&sizes, shape, &err), err);
     struct task_record task = {
         .kernel = kernel.name,
@@ -57,7 +57,7 @@ static void record(const struct device *device, const char *shape, const char *c
     free(reference_candidate);
     store_close(store);
     shape_clear(&sizes);
-    kernel_operand_clear(&kernel);
+    kernel_ref_clear(&kernel);
     device_clear(&here);
 }
 

@@ -145,33 +145,6 @@ void compiler_learn_native(struct compiler *compiler, const struct device *devic
     }
 }
 
-static bool is_native(const char *word)
-{
-    return strcmp(word, "-march=native") == 0 || strcmp(word, "-mcpu=native") == 0;
-}
-
-// As in gcc itself, the last -march counts, and all other -m options override what it implies.
-static void add_resolved(const struct compiler *compiler, const struct strings *words,
-                         struct strings *argv)
-{
-    bool native = false;
-    for (size_t i = 0; i < words->count; i++) {
-        native =
-            is_native(words->items[i]) || (native && !text_starts_with(words->items[i], "-march="));
-    }
-    if (native) {
-        strings_add_all(argv, &compiler->native);
-    }
-    for (size_t i = 0; i < words->count; i++) {
-        const char *word = words->items[i];
-        bool replaced = is_native(word) || (native && text_starts_with(word, "-march=")) ||
-                        (compiler->is_remote && strcmp(word, "-mtune=native") == 0);
-        if (!replaced) {
-            strings_add(argv, word);
-        }
-    }
-}
-
 static struct strings command_for(const struct compiler *compiler, const struct strings *launcher,
                                   const struct strings *words, bool resolve)
 {
@@ -184,7 +157,7 @@ static struct strings command_for(const struct compiler *compiler, const struct 
         strings_add(&argv, compiler->target);
     }
     if (resolve) {
-        add_resolved(compiler, words, &argv);
+        toolchain_resolve_native(words, &compiler->native, compiler->is_remote, &argv);
     } else {
         strings_add_all(&argv, words);
     }

@@ -3,7 +3,7 @@
 #include <sqlite3.h>
 #include <stdio.h>
 
-#include "cli/stores/kernel_operand.h"
+#include "results/ship/kernel_ref.h"
 #include "space/spec/audit.h"
 #include "toolchain/toolchain.h"
 
@@ -51,7 +51,7 @@ static void put_trials(struct store *store, int64_t task, int64_t extent, const 
     }
 }
 
-static struct task_record describe(const struct run *run, const struct kernel_operand *kernel,
+static struct task_record describe(const struct run *run, const struct kernel_ref *kernel,
                                    const struct shape *shape)
 {
     struct error err = {0};
@@ -88,9 +88,9 @@ static void shift_date(const struct run *run, int64_t task)
 void pretend_run(struct run run, const char *trials)
 {
     struct error err = {0};
-    struct kernel_operand kernel;
+    struct kernel_ref kernel;
     struct shape shape = {0};
-    assert_ok(kernel_operand_read(&kernel, "k.json", &err), err);
+    assert_ok(kernel_ref_read(&kernel, "k.json", &err), err);
     assert_ok(shape_parse(&shape, run.shape ? run.shape : "N=64", &err), err);
     struct task_record task = describe(&run, &kernel, &shape);
     struct store *store = open_store(run.db);
@@ -108,7 +108,7 @@ void pretend_run(struct run run, const char *trials)
     store_close(store);
     shift_date(&run, task.id);
     shape_clear(&shape);
-    kernel_operand_clear(&kernel);
+    kernel_ref_clear(&kernel);
 }
 
 void pretend_import(const char *device, const char *shape, const char *version, const char *config,

@@ -130,9 +130,9 @@ START_TEST(amx_is_used_only_with_the_kernels_permission)
                          "  syscall(SYS_arch_prctl, 0x1022, &granted);\n"
                          "  return usable != (0x20007 | (granted & 0x40000));\n"
                          "}\n");
-    shell_expect(0,
-                 "sed 's/${MODELS}/\"\"/; s/${NEEDS}/{0, 7, 0, 3, 24, 0x60000},/' '" SOURCE_DIR
-                 "/cli/dispatch/templates/detection.c.in' > detection.c && cc main.c && ./a.out");
+    shell_expect(
+        0, "sed 's/${MODELS}/\"\"/; s/${NEEDS}/{0, 7, 0, 3, 24, 0x60000},/' '" SOURCE_DIR
+           "/results/ship/library/templates/detection.c.in' > detection.c && cc main.c && ./a.out");
 }
 END_TEST
 #endif

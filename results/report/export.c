@@ -1,0 +1,167 @@
+#include "results/report/export.h"
+
+#include "base/map.h"
+#include "space/spec/secrets.h"
+
+enum {
+    MOST_LISTED = 10
+};
+
+struct exporter {
+    const struct export_request *request;
+    struct task_record *tasks; // They own their strings, and have only those that a writer needs.
+    size_t count;
+    struct strings audit_terms; // For each. Empty if they are unknown, or there is no audit.
+    struct map index_by_id;
+    size_t left_out;
+
+    void *writer;
+    bool is_surveying;
+    struct original original;
+    struct redaction redaction;
+    bool failed;
+    struct error *err;
+};
+
+static bool choose_task(void *context, const struct stored_task *stored, struct error *err)
+{
+    (void)err;
+    struct exporter *exporter = context;
+    const struct task_record *task = stored->task;
+    const struct format *origin = exporter->request->format->only_from;
+    if (!stored_task_passes(stored, &exporter->request->filter)) {
+        return true;
+    }
+    if (origin && (!task->origin || strcmp(task->origin, origin->name) != 0)) {
+        exporter->left_out++;
+        return true;
+    }
+    map_put(&exporter->index_by_id, &task->id, sizeof task->id, NULL)->number = exporter->count;
+    strings_add(&exporter->audit_terms, stored->audit_terms ? stored->audit_terms : "");
+    *ARRAY_PUSH(exporter->tasks, exporter->count) = (struct task_record){
+        .id = task->id,
+        .kernel = xstrdup(task->kernel),
+        .version = xstrdup(task->version),
+        .shape = xstrdup(task->shape),
+        .device = xstrdup(task->device),
+        .compiler = xstrdup(task->compiler),
+        .origin = xstrdup(task->origin),
+        .details = xstrdup(task->details),
+        .spec = xstrdup(task->spec),
+        .objective = objective_copy(task->objective),
+    };
+    return true;
+}
+
+static bool explain_none(const struct exporter *exporter, struct error *err)
+{
+    if (exporter->left_out) {
+        return error_input(err,
+                           "only results imported from %s can be written in its format, and "
+                           "these were not; try t4 or csv",
+                           exporter->request->format->only_from->title);
+    }
+    const struct stored_task_filter *filter = &exporter->request->filter;
+    bool narrowed = filter->id || filter->device || filter->shape.count;
+    return error_input(err, "there are no %sresults %s; `tune list` shows what the store holds",
+                       filter->with_history ? "" : "current ",
+                       narrowed ? "that match --shape, --device or --task" : "to export");
+}
+
+static bool explain_many(const struct exporter *exporter, struct error *err)
+{
+    error_set(err, ERROR_INPUT,
+              "a %s file holds one task, and there are %zu; choose with NAME, --shape, --device or "
+              "--task:",
+              exporter->request->format->name, exporter->count);
+    for (size_t i = 0; i < exporter->count && i < MOST_LISTED; i++) {
+        const struct task_record *task = &exporter->tasks[i];
+        error_append(err, "\n  --task %lld  %.60s on %.60s, %.220s", (long long)task->id,
+                     task->kernel, task->device, task->shape);
+    }
+    error_append(err, "%s",
+                 exporter->count > MOST_LISTED ? "\n  ... (--format csv lists all)" : "");
+    return false;
+}
+
+static bool choose_tasks(struct exporter *exporter, struct store *store, struct error *err)
+{
+    if (!stored_tasks_each(store, &exporter->request->subject, choose_task, exporter, err)) {
+        // An unknown name is bad input, since this is no lookup.
+        err->kind = err->kind == ERROR_NO_ANSWER ? ERROR_INPUT : err->kind;
+        return false;
+    }
+    return (exporter->count > 0 || explain_none(exporter, err)) &&
+           (exporter->count == 1 || !exporter->request->format->holds_one_task ||
+            explain_many(exporter, err));
+}
+
+static bool pass_trial(void *context, const struct trial_record *trial)
+{
+    struct exporter *exporter = context;
+    const struct writer_ops *format = exporter->request->format;
+    const union map_value *index =
+        map_find(&exporter->index_by_id, &trial->task, sizeof trial->task);
+    if (!index) {
+        return true;
+    }
+    struct trial_record masked = *trial; // Earlier releases stored messages as they came.
+    struct exported_result result = {.task = &exporter->tasks[index->number], .trial = &masked};
+    if (trial->outcome.message && !result.task->origin) {
+        redaction_set(&exporter->redaction, result.task->spec);
+        masked.outcome.message = redaction_mask(&exporter->redaction, trial->outcome.message);
+    }
+    result.audited =
+        trial->audit && trial_is_audited(trial, exporter->audit_terms.items[index->number]);
+    if (result.task->origin && format->needs_originals && !exporter->is_surveying) {
+        result.original = &exporter->original;
+        exporter->failed = !original_read(&exporter->original, result.task, trial, exporter->err);
+    }
+    if (!exporter->failed) {
+        (exporter->is_surveying ? format->survey : format->write)(exporter->writer, &result);
+    }
+    return !exporter->failed && !ferror(exporter->request->out);
+}
+
+// One pass over the chosen tasks' results, in the order that they arrived.
+static bool pass_trials(struct exporter *exporter, struct store *store, bool is_surveying)
+{
+    exporter->is_surveying = is_surveying;
+    int64_t only = exporter->count == 1 ? exporter->tasks[0].id : 0;
+    return store_each_trial(store, only, TRIALS_BY_ARRIVAL, pass_trial, exporter, exporter->err) &&
+           !exporter->failed;
+}
+
+static void exporter_clear(struct exporter *exporter)
+{
+    for (size_t i = 0; i < exporter->count; i++) {
+        const struct task_record *task = &exporter->tasks[i];
+        const char *strings[] = {task->kernel,         task->version,  task->shape,
+                                 task->device,         task->compiler, task->origin,
+                                 task->objective.name, task->details,  task->spec};
+        for (size_t j = 0; j < COUNT_OF(strings); j++) {
+            free((char *)strings[j]);
+        }
+    }
+    free(exporter->tasks);
+    strings_clear(&exporter->audit_terms);
+    map_clear(&exporter->index_by_id, NULL);
+    original_clear(&exporter->original);
+    redaction_clear(&exporter->redaction);
+}
+
+bool export_write(struct store *store, const struct export_request *request, size_t *left_out,
+                  struct error *err)
+{
+    struct exporter exporter = {request, .err = err};
+    bool ok = store_begin(store, err) && choose_tasks(&exporter, store, err);
+    if (ok) {
+        exporter.writer = request->format->open(request->out);
+        ok = (!request->format->survey || pass_trials(&exporter, store, true)) &&
+             pass_trials(&exporter, store, false);
+        request->format->close(exporter.writer);
+    }
+    *left_out = exporter.left_out;
+    exporter_clear(&exporter);
+    return ok && store_commit(store, err);
+}

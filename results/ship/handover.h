@@ -1,0 +1,44 @@
+// Answers that go into a user's build. What fails its audit gives way to the next best.
+#pragma once
+
+#include "results/ship/auditor.h"
+#include "results/ship/query.h"
+
+struct handover_options {
+    const char *compiler; // The program that will build it, or null for the spec's.
+    const char *target;   // The triplet that it is built for, or null for this machine's.
+    bool strict;          // What another compiler verified is no answer.
+};
+
+struct handover {
+    struct handover_options options;
+    struct query query;
+    struct auditor auditor;
+    char *compiler;            // That program, by a name that holds in any folder,
+    char *compiler_version;    // and what it calls itself.
+    struct strings rejections; // Each names a device, a shape and a configuration that has failed.
+};
+
+// Given a hand-over with just its options and a prepared query. Audits run on the private farm of
+// `client`, which it borrows. Clear the hand-over either way.
+bool handover_prepare(struct handover *handover, struct client *client, struct error *err);
+void handover_clear(struct handover *handover);
+
+bool handover_is_cross_build(const struct handover *handover);
+
+// As query_find(), less what has been rejected. What another compiler verified counts as not
+// audited.
+bool handover_find(struct handover *handover, size_t shape, size_t top, struct answer *out,
+                   struct error *err);
+
+// Leaves the request's configuration out of later answers for that device and shape, and says why.
+void handover_reject(struct handover *handover, const struct audit_request *request,
+                     const char *device, const char *shape, const char *reason);
+
+// As handover_find() on the only shape. Where this machine has the spec, the device and the
+// compiler, each pick has then passed the audit. Notes the caveats.
+bool handover_answer(struct handover *handover, size_t top, struct answer *out, struct error *err);
+
+// The answer's device, as the store describes it. Clear `out` whatever the result.
+bool handover_device(const struct handover *handover, const struct answer *answer,
+                     struct device *out, struct error *err);

@@ -1,0 +1,110 @@
+#include "results/ship/library/object.h"
+
+#include "base/file.h"
+#include "results/ship/library/call.h"
+#include "results/ship/library/source.h"
+#include "results/ship/library/variant_builder.h"
+
+// A shared library that takes the object in exports its names, and still calls them directly.
+static const char *const visible[] = {"-fvisibility=default", "-fno-semantic-interposition", NULL};
+
+bool object_check(const struct spec *spec, const char *path, struct error *err)
+{
+    if (!language_named(spec->language)) {
+        return error_input(err, "--object: only C, C++ and Fortran kernels are compiled into one");
+    }
+    return (text_ends_with(path, ".o") || text_ends_with(path, ".obj") ||
+            error_input(err, "--object: an object's name ends in .o or .obj")) &&
+           toolchain_check(spec, err);
+}
+
+static bool add_wrapper(struct variant_builder *builder, struct strings *objects)
+{
+    const char *entry = builder->library->spec->entry;
+    char *rename = xformat("--redefine-sym=%s=%s%s", entry, entry, builder->variant->suffix);
+    bool ok = true;
+    for (size_t i = 0; ok && i < objects->count; i++) {
+        ok = variant_builder_run(builder, "objcopy",
+                                 (const char *[]){rename, objects->items[i], NULL}, NULL);
+    }
+    struct error err;
+    char *source = source_of_wrapper(builder->library, &err);
+    ok = ok && (source || attempt_fail(&builder->attempt, BUILD_FAULT, "%s", err.message)) &&
+         variant_builder_compile(builder, "wrapper.c", source,
+                                 host_add_object(&builder->attempt, objects));
+    free(source);
+    free(rename);
+    return ok;
+}
+
+static bool add_mark(struct variant_builder *builder, struct strings *objects)
+{
+    return variant_builder_compile(
+        builder, "mark.c",
+        "__attribute__((used)) static const char tune_mark[] = \"" GENERATED_MARK "\";\n",
+        host_add_object(&builder->attempt, objects));
+}
+
+static void compile(struct variant_builder *builder, const char *made)
+{
+    bool is_wrapped = call_needs_preparing(builder->library->spec);
+    struct strings words = {0};
+    if (variant_builder_compile_kernel(builder, is_wrapped, &words) &&
+        (is_wrapped ? add_wrapper : add_mark)(builder, &words)) {
+        strings_add(&words, "-r");
+        strings_add(&words, "-nostdlib");
+        variant_builder_link(builder, &words, made);
+    }
+    strings_clear(&words);
+}
+
+static bool build(struct library *library, struct variant *variant, const char *path,
+                  struct error *err)
+{
+    *ARRAY_PUSH(variant->shapes, variant->shape_count) = 0;
+    char *made = xformat("%s/kernel.o", library->folder);
+    struct variant_builder builder;
+    if (variant_builder_open(&builder, library, variant)) {
+        compile(&builder, made);
+    }
+    bool ok = (variant_builder_close(&builder, err) || error_wrap(err, "compile '%s'", path)) &&
+              generated_copy(made, path, 0666, err);
+    free(made);
+    return ok;
+}
+
+// A cross compiler's other tools lie beside it, and need not be on PATH.
+static void use_compiler(struct spec *spec, const char *program)
+{
+    xstrset(&spec->compiler, program);
+    const char *path = getenv("PATH");
+    if (path && *program == '/') {
+        char *folder = path_folder(program);
+        char *wider = xformat("%s:%s", path, folder);
+        setenv("PATH", wider, true);
+        free(wider);
+        free(folder);
+    }
+}
+
+bool object_write(struct handover *handover, const struct answer *answer,
+                  const struct device *device, const char *sysroot, const char *path,
+                  struct error *err)
+{
+    struct query *query = &handover->query;
+    if (handover->compiler) {
+        use_compiler(query->kernel.spec, handover->compiler);
+    }
+    struct library library = {handover,         query->kernel.spec,
+                              device->abi,      .shapes = query->shapes,
+                              .shape_count = 1, .visibility_flags = visible};
+    if (sysroot) {
+        strings_add_owned(&library.target_flags, xformat("--sysroot=%s", sysroot));
+    }
+    interface_read(&library.interface, library.spec, NULL);
+    processors_add(&library.processors, device, device->abi);
+    struct variant *variant = variant_add(&library, 0, 0, answer->picks[0].config, false, err);
+    bool ok = variant && library_make_folder(&library, err) && build(&library, variant, path, err);
+    library_clear(&library);
+    return ok;
+}

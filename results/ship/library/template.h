@@ -1,0 +1,16 @@
+// Fills in the templates of generated files.
+#pragma once
+
+#include "results/ship/library/library.h"
+
+// A template's ${NAME} stands for the text of that name in `fields`, which starts empty and stays
+// where it is.
+NEVER_NULL struct text *field(struct map *fields, const char *name);
+void fields_clear(struct map *fields);
+
+// Sets ENTRY, RESULT, PARAMETERS and ARGUMENTS, and for the keys, KEY_PARAMETERS, KEY_ARGUMENTS and
+// KEY_NAMES. Parameters are named by number, since an arg's name may be a keyword or a macro.
+void fields_add_signature(const struct library *library, struct map *out);
+
+// A field that was never asked for is empty.
+void template_fill(const char *template, const struct map *fields, struct text *out);

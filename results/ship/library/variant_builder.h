@@ -1,0 +1,45 @@
+// The toolchain that tuning used, set up to build one variant in a folder of its own.
+#pragma once
+
+#include "results/ship/library/steps.h"
+#include "toolchain/cpu/host.h"
+
+// Must not move once open.
+struct variant_builder {
+    const struct library *library;
+    struct variant *variant;
+    struct strings launcher;
+    struct build_place place;
+    struct build_task task;
+    struct build build;
+    struct attempt attempt;
+    struct host host; // Its default settings are the variant's.
+};
+
+// Close it whatever the result.
+bool variant_builder_open(struct variant_builder *builder, const struct library *library,
+                          struct variant *variant);
+
+// False if a step has failed, with what the tools said.
+bool variant_builder_close(struct variant_builder *builder, struct error *err);
+
+// Appends an object in the builder's folder for each of the kernel's sources. If the kernel
+// `is_wrapped` in a function of ours, it also finds the variant's result type.
+bool variant_builder_compile_kernel(struct variant_builder *builder, bool is_wrapped,
+                                    struct strings *objects);
+
+// Copies `objects` into the library's folder, as the variant's. Each global name that they define
+// gains its suffix, C++'s inline functions included, and their constructors no longer run unasked.
+bool variant_builder_isolate(struct variant_builder *builder, const struct strings *objects);
+
+// Has the compiler link `made`. `words` are the options and objects, to which it adds.
+bool variant_builder_link(struct variant_builder *builder, struct strings *words, const char *made);
+
+// Compiles our own C, as a file of this name, for any of the target's processors.
+bool variant_builder_compile(struct variant_builder *builder, const char *name, const char *text,
+                             const char *object);
+
+// Runs one of the target's binutils. `words` ends in null. Unless it is null, `output` is set to
+// what the tool printed, to be freed, even if it fails.
+bool variant_builder_run(struct variant_builder *builder, const char *tool,
+                         const char *const *words, char **output);

@@ -1,0 +1,173 @@
+#include "results/ship/query.h"
+
+static bool read_shapes(struct query *query, struct error *err)
+{
+    const struct strings *texts = query->options.shapes;
+    if (query->kernel.spec) {
+        return spec_choose_shapes(query->kernel.spec, texts, &query->shapes, &query->shape_count,
+                                  err);
+    }
+    query->shape_count = texts->count ? texts->count : 1;
+    query->shapes = xcalloc(query->shape_count, sizeof *query->shapes);
+    for (size_t i = 0; i < texts->count; i++) {
+        if (!shape_parse(&query->shapes[i].shape, texts->items[i], err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool query_prepare(struct query *query, struct error *err)
+{
+    bool ok =
+        kernel_ref_read(&query->kernel, query->options.kernel, err) && read_shapes(query, err);
+    query->asked_count = query->shape_count;
+    return ok;
+}
+
+void query_clear(struct query *query)
+{
+    lookup_free(query->lookup);
+    store_close(query->store);
+    spec_shapes_free(query->shapes, query->shape_count);
+    kernel_ref_clear(&query->kernel);
+    map_clear(&query->notes, NULL);
+    free(query->options.store_hint);
+}
+
+void query_note(struct query *query, char *note)
+{
+    bool is_new;
+    map_put(&query->notes, note, strlen(note), &is_new);
+    if (is_new) {
+        query->options.note(query->options.context, note);
+    }
+    free(note);
+}
+
+void query_notes(struct query *query, const char *lead, const struct strings *notes)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        query_note(query, xformat("%s%s", lead, notes->items[i]));
+    }
+}
+
+void query_suggest_run(const struct query *query, const struct shape *shape, struct error *err)
+{
+    struct text command = {0};
+    text_add_shell_word(&command, query->kernel.spec ? query->options.kernel : "SPEC");
+    for (size_t i = 0; i < query->shape_count; i++) {
+        const struct shape *asked = &query->shapes[i].shape;
+        if (asked->count && (shape ? shape == asked : query->options.shapes->count > 0)) {
+            char *text = shape_text(asked);
+            text_format(&command, " --shape %s", text);
+            free(text);
+        }
+    }
+    error_append(err, "\nTo tune it%s: tune run %s%s",
+                 query->options.device ? ", with a worker on that device" : "", command.data,
+                 query->options.store_hint);
+    text_clear(&command);
+}
+
+bool query_open(struct query *query, struct error *err)
+{
+    const struct lookup_subject subject = kernel_ref_subject(&query->kernel, query->options.device);
+    if (!query->store) {
+        query->store = query->options.open_store(query->options.context, subject.kernel, err);
+    }
+    lookup_free(query->lookup);
+    query->lookup = NULL;
+    bool ok = query->store && (query->lookup = lookup_new(query->store, &subject, err));
+    for (size_t i = 0; ok && !subject.spec && i < query->shape_count; i++) {
+        ok = lookup_complete_shape(query->lookup, &query->shapes[i].shape, err);
+    }
+    if (!ok && err->kind == ERROR_NO_ANSWER) {
+        query_suggest_run(query, NULL, err);
+    }
+    return ok;
+}
+
+bool query_find(struct query *query, size_t shape, size_t top, struct answer *out,
+                struct error *err)
+{
+    const struct shape *asked = &query->shapes[shape].shape;
+    bool ok = lookup_find(query->lookup, asked, query->options.reach, top, out, err);
+    if (!ok && err->kind == ERROR_NO_ANSWER) {
+        query_suggest_run(query, asked, err);
+    }
+    return ok;
+}
+
+bool query_fall_back(struct query *query, size_t shape, struct answer *out, struct error *err)
+{
+    if (err->kind != ERROR_NO_ANSWER) {
+        return false;
+    }
+    const struct kernel_ref *kernel = &query->kernel;
+    query_note(query, xformat("using %s's default configuration: %s", kernel->name, err->message));
+    answer_clear(out);
+    *out = (struct answer){
+        .shape = shape_copy(&query->shapes[shape].shape),
+        .space = spec_space(kernel->spec, &query->shapes[shape].shape, err),
+        .kernel = kernel->name,
+        .version = kernel->version.text,
+        .spec = kernel->spec,
+    };
+    if (!out->space) {
+        return false;
+    }
+    struct pick *pick = ARRAY_PUSH(out->picks, out->pick_count);
+    pick->choices = space_config_new(out->space);
+    if (!space_default(out->space, pick->choices, err)) {
+        return false;
+    }
+    pick->config = space_config_json(out->space, pick->choices);
+    return true;
+}
+
+bool query_expect_one_shape(const struct query *query, struct error *err)
+{
+    return query->shape_count == 1 ||
+           error_input(err,
+                       "macros hold one configuration, but there are %zu shapes: choose one "
+                       "with --shape",
+                       query->shape_count);
+}
+
+char *answer_compiler_caveat(const struct answer *answer)
+{
+    return xformat("tuned with a different or old compiler, %s; it is now %s", answer->compiler,
+                   answer->new_compiler);
+}
+
+void answer_caveats(const struct answer *answer, struct strings *out)
+{
+    if (answer->from_shape) {
+        char *shape = shape_json_text(answer->from_shape);
+        strings_add_owned(out, xformat("borrowed from the nearest tuned shape, %s, to which the "
+                                       "time belongs%s%s",
+                                       shape,
+                                       answer->picks[0].audited ? "" : "; not verified on this one",
+                                       answer->space ? "" : ", nor checked for validity"));
+        free(shape);
+    }
+    if (answer->origin) {
+        strings_add_owned(out,
+                          xformat("imported from %s results; not verified by us", answer->origin));
+    }
+    if (answer->new_compiler) {
+        strings_add_owned(out, answer_compiler_caveat(answer));
+    }
+    if (answer_is_verified(answer) && !answer->picks[0].audited) {
+        strings_add(out, "not audited: a tune run on its device would audit it");
+    }
+}
+
+void query_note_caveats(struct query *query, const struct answer *answer)
+{
+    struct strings caveats = {0};
+    answer_caveats(answer, &caveats);
+    query_notes(query, "", &caveats);
+    strings_clear(&caveats);
+}
