@@ -1,11 +1,11 @@
-// Strict JSON reading, with errors that say where, and exact JSON writing.
+// Strict JSON reading, with errors that say where.
 #pragma once
 
 #include <cjson/cJSON.h>
 #include <stdint.h>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/json_writer.h"
 
 // Skips a byte order mark. Refuses trailing junk, and gives the line and column of a syntax error.
 // Free the result with cJSON_Delete().
@@ -64,9 +64,3 @@ bool json_expect_object(const struct json *value, const char *const *keys, struc
 
 // A number that prints exactly, which cJSON's own do not. It prints as null if it is not finite.
 cJSON *json_exact_number(double number);
-
-// Appends `string` in quotes, escaped, or null.
-void json_write_string(struct text *out, const char *string);
-
-// Appends `item` without spaces, and with exact numbers.
-void json_write(struct text *out, const cJSON *item);

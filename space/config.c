@@ -19,14 +19,13 @@ char *space_config_json(const struct space *space, const uint32_t *config)
 {
     struct arena arena = {0};
     struct text out = {0};
-    text_add(&out, "{");
+    json_open(&out, NULL, '{');
     for (size_t i = 0; i < space->knob_count; i++) {
         const struct variable *knob = &space->knobs[space->by_name[i]].variable;
-        text_add(&out, i ? "," : "");
-        text_add(&out, space->knobs[knob->index].json_key);
+        json_begin(&out, knob->name);
         value_write_json(&out, variable_value(knob, config[knob->index], &arena));
     }
-    text_add(&out, "}");
+    json_close(&out, '}');
     arena_clear(&arena);
     return text_take(&out);
 }

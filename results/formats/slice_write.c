@@ -47,14 +47,14 @@ static void write_value(struct text *out, const struct slice *slice,
     text_add_bytes(out, is_object ? "{" : "[", 1);
     SLICE_EACH(child, slice)
     {
-        text_add_bytes(out, ",", child != slice_next(slice, NULL));
+        json_begin(out, NULL);
         if (is_object) {
             write(out, slice_key(child));
             text_add_bytes(out, ":", 1);
         }
         write_value(out, child, write);
     }
-    text_add_bytes(out, is_object ? "}" : "]", 1);
+    json_close(out, is_object ? '}' : ']');
 }
 
 void slice_write(struct text *out, const struct slice *slice)

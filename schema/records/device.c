@@ -137,16 +137,16 @@ char *device_json(const struct device *device)
         {"core_kind", device->core_kind},
     };
     struct text json = {0};
+    json_open(&json, NULL, '{');
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         if (members[i][1]) {
-            text_format(&json, "%s\"%s\":", json.length ? "," : "{", members[i][0]);
-            json_write_string(&json, members[i][1]);
+            json_put_text(&json, members[i][0], members[i][1]);
         }
     }
     for (size_t i = 0; i < device->limit_count; i++) {
-        text_format(&json, ",\"%s\":%lld", device_limit_names[i], (long long)device->limits[i]);
+        json_put_integer(&json, device_limit_names[i], device->limits[i]);
     }
-    text_add(&json, "}");
+    json_close(&json, '}');
     return text_take(&json);
 }
 

@@ -142,13 +142,11 @@ char *shape_text(const struct shape *shape)
 char *shape_json(const struct shape *shape)
 {
     struct text text = {0};
-    text_add(&text, "{");
+    json_open(&text, NULL, '{');
     for (size_t i = 0; i < shape->count; i++) {
-        text_add(&text, i ? "," : "");
-        json_write_string(&text, shape->variables[i].name);
-        text_format(&text, ":%" PRId64, shape->variables[i].value);
+        json_put_integer(&text, shape->variables[i].name, shape->variables[i].value);
     }
-    text_add(&text, "}");
+    json_close(&text, '}');
     return text_take(&text);
 }
 

@@ -5,65 +5,65 @@
 
 static const int64_t exact_below = INT64_C(1) << 53;
 
-static void write_real(double number, struct text *out)
+// Here and below, a number that JSON cannot carry exactly goes as a string.
+static void put_real(struct text *out, const char *key, double number)
 {
     if (isfinite(number)) {
-        text_add(out, number_text(number).text);
+        json_put_number(out, key, number);
     } else {
-        text_format(out, "\"%f\"", number);
+        json_put_owned(out, key, xformat("%f", number));
     }
 }
 
-static void write_signed(int64_t number, struct text *out)
+static void put_signed(struct text *out, const char *key, int64_t number)
 {
-    bool exact = number < exact_below && number > -exact_below;
-    text_format(out, exact ? "%" PRId64 : "\"%" PRId64 "\"", number);
-}
-
-static void write_unsigned(uint64_t number, struct text *out)
-{
-    text_format(out, number < (uint64_t)exact_below ? "%" PRIu64 : "\"%" PRIu64 "\"", number);
-}
-
-static void write_strings(const struct strings *list, struct text *out)
-{
-    text_add(out, "[");
-    for (size_t i = 0; i < list->count; i++) {
-        text_add(out, i ? "," : "");
-        json_write_string(out, list->items[i]);
+    if (number < exact_below && number > -exact_below) {
+        json_put_integer(out, key, number);
+    } else {
+        json_put_owned(out, key, xformat("%" PRId64, number));
     }
-    text_add(out, "]");
 }
 
-static void write_value(const struct record_field *field, const void *value, struct text *out)
+static void put_unsigned(struct text *out, const char *key, uint64_t number)
+{
+    if (number <= INT64_MAX) {
+        put_signed(out, key, (int64_t)number);
+    } else {
+        json_put_owned(out, key, xformat("%" PRIu64, number));
+    }
+}
+
+static void put_value(struct text *out, const char *key, const struct record_field *field,
+                      const void *value)
 {
     switch (field->type) {
     case FIELD_BOOL:
-        text_add(out, *(const bool *)value ? "true" : "false");
+        json_put_bool(out, key, *(const bool *)value);
         break;
     case FIELD_ENUM:
     case FIELD_UINT32:
-        write_unsigned(*(const uint32_t *)value, out);
+        json_put_integer(out, key, *(const uint32_t *)value);
         break;
     case FIELD_UINT64:
-        write_unsigned(*(const uint64_t *)value, out);
+        put_unsigned(out, key, *(const uint64_t *)value);
         break;
     case FIELD_INT64:
-        write_signed(*(const int64_t *)value, out);
+        put_signed(out, key, *(const int64_t *)value);
         break;
     case FIELD_REAL:
-        write_real(*(const double *)value, out);
+        put_real(out, key, *(const double *)value);
         break;
     case FIELD_TEXT:
-        json_write_string(out, *(char *const *)value);
+        json_put_text(out, key, *(char *const *)value);
         break;
     case FIELD_STRINGS:
-        write_strings(value, out);
+        json_put_strings(out, key, value);
         break;
     case FIELD_DIGEST:
-        json_write_string(out, digest_hex(value).text);
+        json_put_text(out, key, digest_hex(value).text);
         break;
     case FIELD_RECORD:
+        json_begin(out, key);
         record_write(field->record, value, out);
         break;
     }
@@ -85,31 +85,26 @@ static bool is_default(const struct record_field *field, const void *owner)
     return !inner->name;
 }
 
-static void write_field(const struct record_field *field, const void *owner, struct text *out)
+static void put_field(struct text *out, const struct record_field *field, const void *owner)
 {
     if (field->form == FIELD_SINGLE) {
-        write_value(field, field_place(field, owner), out);
+        put_value(out, field->name, field, field_place(field, owner));
         return;
     }
+    json_open(out, field->name, '[');
     for (size_t i = 0; i < *field_count(field, owner); i++) {
-        text_add(out, i ? "," : "[");
-        write_value(field, field_item(field, owner, i), out);
+        put_value(out, NULL, field, field_item(field, owner, i));
     }
-    text_add(out, "]");
+    json_close(out, ']');
 }
 
 void record_write(const struct record *record, const void *value, struct text *out)
 {
-    const char *opening = "\"";
     text_add(out, "{");
     for (const struct record_field *field = record->fields; field->name; field++) {
         if (!is_default(field, value)) {
-            text_add(out, opening);
-            text_add(out, field->name);
-            text_add(out, "\":");
-            write_field(field, value, out);
-            opening = ",\"";
+            put_field(out, field, value);
         }
     }
-    text_add(out, "}");
+    json_close(out, '}');
 }

@@ -149,7 +149,7 @@ void value_write_json(struct text *out, struct value value)
     case VALUE_LIST:
         text_add(out, "[");
         for (uint32_t i = 0; i < value.length; i++) {
-            text_add(out, i ? "," : "");
+            json_begin(out, NULL);
             value_write_json(out, value.items[i]);
         }
         text_add(out, "]");

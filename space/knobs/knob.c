@@ -24,16 +24,6 @@ static bool refuse_kind(const struct json *source, struct error *err)
     return false;
 }
 
-static void set_name(struct knob *knob, const char *name)
-{
-    struct text key = {0};
-    json_write_string(&key, name);
-    text_add(&key, ":");
-    knob->json_key = arena_text(&knob->arena, key.data, key.length);
-    knob->variable.name = arena_text(&knob->arena, name, strlen(name));
-    text_clear(&key);
-}
-
 static void describe_features(struct knob *knob)
 {
     struct feature *out = knob->features =
@@ -58,7 +48,7 @@ static void describe_features(struct knob *knob)
 bool knob_read(struct knob *knob, const struct json *source, const struct scope *scope,
                struct error *err)
 {
-    set_name(knob, source->key);
+    knob->variable.name = arena_text(&knob->arena, source->key, strlen(source->key));
     knob->ops = cJSON_IsObject(source->item) ? NULL : &knob_values;
     for (size_t i = 0; !knob->ops && i < COUNT_OF(kinds); i++) {
         if (json_member(source, kinds[i]->name).item) {

@@ -12,7 +12,6 @@ struct knob {
     struct variable variable; // First, so that `compute` can find its knob.
     const struct knob_ops *ops;
     struct arena arena;
-    const char *json_key; // The name in quotes, and a colon.
     struct expr *when;    // Null if it always matters.
     bool is_borrowed;     // From a stock, which owns all but `when`.
 
