@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/text_file.h"
 #include "results/formats/foreign_space.h"
 
 enum {
@@ -45,7 +46,7 @@ static cJSON *read_document(const char *path, struct error *err)
 {
     struct text text = {0};
     cJSON *document = NULL;
-    if (file_read(path, LARGEST_SPEC, &text, err) &&
+    if (text_file_read(path, LARGEST_SPEC, &text, err) &&
         !(document = json_parse(text.data, text.length, err))) {
         error_prefix(err, "%s", path);
     }
@@ -163,6 +164,10 @@ struct spec *spec_load(const char *path, struct error *err)
     cJSON *document = read_document(file, err);
     char *place = document ? place_of_spec(document, file) : NULL;
     struct spec *spec = place ? read_spec(document, place, part, err) : NULL;
+    if (spec && !spec_find_board(spec, err)) {
+        spec_free(spec);
+        spec = NULL;
+    }
     free(place);
     free(file);
     return spec;

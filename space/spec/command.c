@@ -127,32 +127,37 @@ static bool read_results(struct spec_command *command, const struct json *root, 
     return ok;
 }
 
-static bool find_board(struct spec *spec, struct error *err)
+bool spec_find_board(struct spec *spec, struct error *err)
 {
+    struct spec_command *command = spec->command;
+    if (!command || cJSON_GetObjectItemCaseSensitive(spec->document, "board")) {
+        return true;
+    }
     struct makefile makefile = {0};
-    bool ok = makefile_read(&makefile, spec->folder, &spec->command->build, err);
-    char *value = ok ? makefile_value(&makefile, "BOARD") : NULL;
-    if (value) {
-        const char *name = value + strspn(value, "\"'");
-        spec->command->board = xstrndup(name, strcspn(name, "\"'"));
-        ok = *spec->command->board ||
-             error_input(err, "the Makefile's BOARD is empty, or only make can work it out: set "
-                              "\"board\" to the board's name, or to false");
+    bool ok = makefile_read(&makefile, spec->folder, &command->build, "BOARD", err);
+    if (ok && makefile.value) {
+        const char *name = makefile.value + strspn(makefile.value, "\"'");
+        command->board = xstrndup(name, strcspn(name, "\"'"));
+        strings_add_all(&command->board_files, &makefile.files);
+        ok = *command->board ? device_check_board(command->board, err)
+                             : error_input(err, "the Makefile's BOARD is empty");
+    }
+    if (!ok) {
+        error_append(err, "; set \"board\" to the board's name, or to false");
     }
     cJSON_AddItemToObject(spec->document, "board",
-                          value ? cJSON_CreateString(spec->command->board) : cJSON_CreateFalse());
-    free(value);
+                          command->board ? cJSON_CreateString(command->board)
+                                         : cJSON_CreateFalse());
     makefile_clear(&makefile);
-    return ok;
+    return ok || error_wrap(err, "%s", spec->path);
 }
 
 static bool read_board(struct spec *spec, const struct json *root, struct error *err)
 {
     struct json value = json_member(root, "board");
     char **board = &spec->command->board;
-    bool ok = value.item ? cJSON_IsFalse(value.item) || value_text(root, "board", board, err)
-                         : find_board(spec, err);
-    return ok && (!*board || device_check_board(*board, err));
+    return (cJSON_IsFalse(value.item) || value_text(root, "board", board, err)) &&
+           (!*board || device_check_board(*board, err));
 }
 
 bool command_read(struct spec *spec, const struct json *root, struct error *err)
@@ -178,7 +183,7 @@ void command_free(struct spec_command *command)
     }
     struct strings *lists[] = {&command->build,    &command->run,         &command->check,
                                &command->reset,    &command->environment, &command->templates,
-                               &command->rendered, &command->outputs};
+                               &command->rendered, &command->outputs,     &command->board_files};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         strings_clear(lists[i]);
     }

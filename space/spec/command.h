@@ -22,13 +22,17 @@ struct spec_command {
     struct spec_reading objective; // Wall time if it has no name.
     bool maximize;
     struct spec_reading checksum;
-    char *expected; // The checksum's value. Null if the default configuration's serves.
-    char *board;    // Null if it runs on the worker's own processor.
+    char *expected;             // The checksum's value. Null if the default configuration's serves.
+    char *board;                // Null if it runs on the worker's own processor.
+    struct strings board_files; // The Makefiles that named the board, if any did.
 };
 
 struct spec;
 
 // Sets `spec->command` if the language is "command". Refuses keys that do not suit the language.
-// Writes a board that it finds in the Makefile into the spec's document.
 bool command_read(struct spec *spec, const struct json *root, struct error *err);
 void command_free(struct spec_command *command);
+
+// If a command's spec names no board, asks make for the Makefile's, and writes the answer into the
+// spec's document. So a stored spec is read with neither the Makefile nor make.
+bool spec_find_board(struct spec *spec, struct error *err);

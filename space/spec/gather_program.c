@@ -117,25 +117,29 @@ static bool add_prerequisite(struct finder *finder, const char *path, struct err
     return ok;
 }
 
-// Unless make runs it, a Makefile only names the board: the server needs it, and the version not.
 static bool add_makefile(struct finder *finder, struct error *err)
 {
     const struct spec *spec = finder->inventory->spec;
     struct makefile makefile = {0};
-    bool is_run = makefile_is_run_by(&spec->command->build);
-    bool ok = makefile_read(&makefile, spec->folder, &spec->command->build, err);
-    for (size_t i = 0; ok && (is_run || spec->command->board) && i < makefile.files.count; i++) {
-        const char *path = makefile.files.items[i];
-        ok = is_run ? add_if_input(finder, path, err)
-                    : inventory_list(finder->inventory, path, err) != NULL;
-    }
-    if (is_run) {
-        note_all_made(finder, &makefile.targets);
-    }
-    for (size_t i = 0; ok && is_run && i < makefile.prerequisites.count; i++) {
+    bool ok = !makefile_is_run_by(&spec->command->build) ||
+              (makefile_read(&makefile, spec->folder, &spec->command->build, NULL, err) &&
+               add_words(finder, &makefile.files, err));
+    note_all_made(finder, &makefile.targets);
+    for (size_t i = 0; ok && i < makefile.prerequisites.count; i++) {
         ok = add_prerequisite(finder, makefile.prerequisites.items[i], err);
     }
     makefile_clear(&makefile);
+    return ok;
+}
+
+// The server needs the files that name the board, and the version does not.
+static bool list_board_files(struct inventory *inventory, struct error *err)
+{
+    const struct spec_command *command = inventory->spec->command;
+    bool ok = true;
+    for (size_t i = 0; ok && i < command->board_files.count; i++) {
+        ok = inventory_list(inventory, command->board_files.items[i], err);
+    }
     return ok;
 }
 
@@ -176,6 +180,7 @@ bool gather_program(struct inventory *inventory, struct error *err)
     note_all_made(&finder, &command->outputs);
     note_options(&finder, &words);
     bool ok = add_templates(inventory, err) && add_makefile(&finder, err) &&
+              list_board_files(inventory, err) &&
               (add_main_program(&finder, err) || error_wrap(err, "run[0]")) &&
               add_words(&finder, &words, err) && add_chosen_by_knobs(&finder, &words, err);
     strings_clear(&words);

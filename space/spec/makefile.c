@@ -1,202 +1,26 @@
 #include "space/spec/makefile.h"
 
 #include "base/file.h"
-#include "space/spec/make_variables.h"
+#include "base/process.h"
+#include "base/text_file.h"
+#include "space/spec/make_query.h"
 
 enum {
-    LARGEST_MAKEFILE = 64 << 20
+    LARGEST_MAKEFILE = 64 << 20,
+    TIMEOUT_S = 60,
+    MOST_ROUNDS = 32,
+    EXIT_NOT_FOUND = 127, // Of env(1).
 };
 
-// Where a conditional stands.
-enum branch {
-    BRANCH_TAKEN,
-    BRANCH_UNKNOWN,
-    BRANCH_AWAITED, // None has been taken yet.
-    BRANCH_PASSED,
-};
-
-struct reader {
-    struct makefile *makefile;
+struct invocation {
     const char *folder;
     const char *subfolder; // Where make runs, from there.
-    enum branch *branches;
-    size_t depth;
-    size_t open_defines;
-    bool in_rule;
+    const char *main_name; // Empty if there is no Makefile.
+    struct strings argv;
+    struct strings included; // Every name so far, as make gave it.
+    struct make_query query;
+    int rounds_left;
 };
-
-// What follows `word` if the line starts with it and does not assign to it. Otherwise null.
-static const char *after_word(const char *line, const char *word)
-{
-    size_t length = strlen(word);
-    if (!text_starts_with(line, word) || !strchr(" \t(", line[length])) {
-        return NULL;
-    }
-    const char *rest = line + length + strspn(line + length, " \t");
-    return rest[strspn(rest, ":?+!")] == '=' ? NULL : rest;
-}
-
-static enum branch compare(const struct map *variables, const char *sides, bool wants_equal)
-{
-    bool bracketed = *sides == '(';
-    const char *left = sides + (*sides != '\0');
-    size_t left_length = make_span(left, bracketed ? "," : "\"'");
-    const char *right = left + left_length + strspn(left + left_length, bracketed ? "," : "\"' \t");
-    char *one = make_expand(variables, left, left_length);
-    char *other = make_expand(variables, right, make_span(right, bracketed ? ")" : "\"'"));
-    enum branch branch = strstr(one, MAKE_UNKNOWN) || strstr(other, MAKE_UNKNOWN) ? BRANCH_UNKNOWN
-                         : (strcmp(one, other) == 0) == wants_equal               ? BRANCH_TAKEN
-                                                                                  : BRANCH_AWAITED;
-    free(one);
-    free(other);
-    return branch;
-}
-
-// False unless the line starts a conditional.
-static bool decide(const struct map *variables, const char *line, enum branch *out)
-{
-    const char *rest;
-    if ((rest = after_word(line, "ifeq")) || (rest = after_word(line, "ifneq"))) {
-        *out = compare(variables, rest, line[2] != 'n');
-    } else if ((rest = after_word(line, "ifdef")) || (rest = after_word(line, "ifndef"))) {
-        char *name = make_expand(variables, rest, strlen(rest));
-        const char *value = make_lookup(variables, name);
-        *out = (value && *value) == (line[2] != 'n') ? BRANCH_TAKEN : BRANCH_AWAITED;
-        free(name);
-    }
-    return rest != NULL;
-}
-
-static enum branch standing(const struct reader *reader)
-{
-    enum branch worst = BRANCH_TAKEN;
-    for (size_t i = 0; i < reader->depth; i++) {
-        worst = reader->branches[i] > worst ? reader->branches[i] : worst;
-    }
-    return worst;
-}
-
-static bool read_conditional(struct reader *reader, const char *line)
-{
-    const struct map *variables = &reader->makefile->variables;
-    const char *rest = after_word(line, "else");
-    enum branch branch = BRANCH_TAKEN;
-    if (decide(variables, line, &branch)) {
-        *ARRAY_PUSH(reader->branches, reader->depth) = branch;
-    } else if (reader->depth > 0 && rest) {
-        enum branch *last = &reader->branches[reader->depth - 1];
-        decide(variables, rest, &branch);
-        *last = *last == BRANCH_AWAITED ? branch : *last == BRANCH_TAKEN ? BRANCH_PASSED : *last;
-    } else if (reader->depth > 0 && after_word(line, "endif")) {
-        reader->depth--;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static void add_paths(const struct reader *reader, const char *text, size_t length,
-                      struct strings *out)
-{
-    char *words = make_expand(&reader->makefile->variables, text, length);
-    for (char *rest = words; rest;) {
-        const char *word = strsep(&rest, " \t;|");
-        if (*word) {
-            strings_add_owned(out, path_join(reader->subfolder, word));
-        }
-    }
-    free(words);
-}
-
-static bool read_file(struct reader *reader, const char *path, struct error *err);
-
-static bool read_includes(struct reader *reader, const char *names, struct error *err)
-{
-    struct strings paths = {0};
-    add_paths(reader, names, strlen(names), &paths);
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        // A compiler's lists of headers come and go with builds by hand.
-        ok = text_ends_with(paths.items[i], ".d") || read_file(reader, paths.items[i], err);
-    }
-    strings_clear(&paths);
-    return ok;
-}
-
-static bool read_statement(struct reader *reader, const char *line, struct error *err)
-{
-    struct makefile *makefile = reader->makefile;
-    const char *rest;
-    enum make_origin origin = MAKE_FROM_FILE;
-    while ((rest = after_word(line, "export")) || (rest = after_word(line, "override"))) {
-        origin = *line == 'o' ? MAKE_FROM_OVERRIDE : origin;
-        line = rest;
-    }
-    reader->in_rule = false;
-    reader->open_defines = after_word(line, "define") != NULL;
-    if (reader->open_defines || standing(reader) > BRANCH_UNKNOWN ||
-        make_assign(&makefile->variables, line, origin, standing(reader) == BRANCH_TAKEN)) {
-        return true;
-    }
-    if ((rest = after_word(line + (*line == '-' || *line == 's'), "include"))) {
-        return read_includes(reader, rest, err);
-    }
-    const char *colon = line + make_span(line, ":");
-    if ((reader->in_rule = *colon != '\0')) {
-        add_paths(reader, line, colon - line, &makefile->targets);
-        add_paths(reader, colon + 1, strlen(colon + 1), &makefile->prerequisites);
-    }
-    return true;
-}
-
-static bool read_line(struct reader *reader, char *line, struct error *err)
-{
-    if (reader->in_rule && *line == '\t') {
-        add_paths(reader, line, strlen(line), &reader->makefile->prerequisites);
-        return true;
-    }
-    line[make_span(line, "#")] = '\0';
-    line += strspn(line, " \t");
-    if (reader->open_defines > 0) {
-        reader->open_defines += after_word(line, "define") != NULL;
-        reader->open_defines -= after_word(line, "endef") != NULL;
-        return true;
-    }
-    return !*line || read_conditional(reader, line) || read_statement(reader, line, err);
-}
-
-// Leaves one statement on each line, with no carriage returns.
-static void join_lines(struct text *text)
-{
-    size_t kept = 0;
-    for (size_t i = text_mark_length(text->data); i < text->length; i++) {
-        if (text->data[i] == '\n' && kept > 0 && text->data[kept - 1] == '\\') {
-            text->data[kept - 1] = ' ';
-        } else if (text->data[i] != '\r') {
-            text->data[kept++] = text->data[i];
-        }
-    }
-    text->data[text->length = kept] = '\0';
-}
-
-// Passes over a file that is missing, or has been read.
-static bool read_file(struct reader *reader, const char *path, struct error *err)
-{
-    char *full = path_join(reader->folder, path);
-    struct text text = {0};
-    bool is_new = file_exists(full) && !strings_contain(&reader->makefile->files, path);
-    bool ok = !is_new || file_read(full, LARGEST_MAKEFILE, &text, err);
-    if (ok && is_new) {
-        strings_add(&reader->makefile->files, path);
-        join_lines(&text);
-    }
-    for (char *rest = text.data; ok && rest;) {
-        ok = read_line(reader, strsep(&rest, "\n"), err);
-    }
-    text_clear(&text);
-    free(full);
-    return ok;
-}
 
 bool makefile_is_run_by(const struct strings *argv)
 {
@@ -204,52 +28,170 @@ bool makefile_is_run_by(const struct strings *argv)
     return strcmp(program, "make") == 0 || strcmp(program, "gmake") == 0;
 }
 
-// Takes the assignments, the folder and the file from make's own arguments.
-static const char *read_arguments(struct reader *reader, const struct strings *argv)
+static char *full_path(const struct invocation *make, const char *name)
 {
-    const char *file = NULL;
+    char *relative = path_join(make->subfolder, name);
+    char *full = path_join(make->folder, relative);
+    free(relative);
+    return full;
+}
+
+static bool exists(const struct invocation *make, const char *name)
+{
+    char *full = full_path(make, name);
+    bool found = file_exists(full);
+    free(full);
+    return found;
+}
+
+// Takes the assignments, the folder and the file from the user's arguments to make.
+static void read_arguments(struct invocation *make, const struct strings *argv)
+{
+    static const char *const usual_names[] = {"GNUmakefile", "makefile", "Makefile"};
+    static const char *const own[] = {"make", "-rRf", "/dev/stdin"};
+    const char *named = NULL;
+    strings_add(&make->argv, "env");
+    strings_add(&make->argv, "-i");
+    strings_add_owned(&make->argv,
+                      xformat("PATH=%s", getenv("PATH") ? getenv("PATH") : "/usr/bin"));
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        strings_add(&make->argv, own[i]);
+    }
     for (size_t i = 1; makefile_is_run_by(argv) && i < argv->count; i++) {
         const char *word = argv->items[i];
         if (text_starts_with(word, "-C") || text_starts_with(word, "-f")) {
             const char *value = word[2] || i + 1 == argv->count ? word + 2 : argv->items[++i];
-            *(word[1] == 'C' ? &reader->subfolder : &file) = value;
-        } else if (*word != '-') {
-            make_assign(&reader->makefile->variables, word, MAKE_FROM_COMMAND_LINE, true);
+            *(word[1] == 'C' ? &make->subfolder : &named) = value;
+        } else if (*word != '-' && strchr(word, '=')) {
+            strings_add(&make->argv, word);
         }
     }
-    return file;
+    for (size_t i = 0; !*make->main_name && i < COUNT_OF(usual_names); i++) {
+        const char *name = named ? named : usual_names[i];
+        make->main_name = exists(make, name) ? name : "";
+    }
+}
+
+static bool add_file(struct invocation *make, const char *name, struct error *err)
+{
+    char *full = full_path(make, name);
+    struct text text = {0};
+    bool ok = !file_exists(full) || text_file_read(full, LARGEST_MAKEFILE, &text, err);
+    if (ok && text.data) {
+        make_query_add_file(&make->query, strcmp(name, make->main_name) == 0 ? "" : name,
+                            text.data);
+    }
+    text_clear(&text);
+    free(full);
+    return ok;
+}
+
+static bool run_make(struct invocation *make, struct process_result *result, struct error *err)
+{
+    bool ok = add_file(make, make->main_name, err);
+    for (size_t i = 0; ok && i < make->included.count; i++) {
+        ok = add_file(make, make->included.items[i], err);
+    }
+    char *folder = *make->main_name ? full_path(make, ".") : NULL;
+    char *input = make_query_take(&make->query, make->main_name);
+    const struct process_options options = {make->argv.items, folder, .input = input,
+                                            .output_limit = LARGEST_MAKEFILE,
+                                            .timeout_s = TIMEOUT_S};
+    ok = ok && process_run(&options, result, err);
+    free(input);
+    free(folder);
+    if (!ok || strstr(result->output.data, MAKE_REPLY "E")) {
+        return ok;
+    }
+    if (result->exit_status == EXIT_NOT_FOUND) {
+        return error_input(err, "reading the Makefile needs GNU make on the PATH: install it");
+    }
+    const char *why = strstr(result->errors.data, "*** ");
+    why = result->timed_out ? "it takes too long" : why ? why + 4 : result->errors.data;
+    return error_input(err, "make cannot read the Makefile (%.*s)", (int)strcspn(why, "\n"), why);
+}
+
+static void add_paths(const struct invocation *make, char *words, struct strings *out)
+{
+    while (words) {
+        const char *word = strsep(&words, " \t\n;|");
+        if (*word) {
+            strings_add_owned(out, path_join(make->subfolder, word));
+        }
+    }
+}
+
+static void add_once(struct strings *list, const char *string)
+{
+    if (!strings_contain(list, string)) {
+        strings_add(list, string);
+    }
+}
+
+static void note_file(const struct invocation *make, const char *name, struct makefile *out)
+{
+    char *path = path_join(make->subfolder, name);
+    if (exists(make, name)) {
+        add_once(&out->files, path);
+    }
+    free(path);
+}
+
+static void read_reply(struct invocation *make, char *reply, struct makefile *out)
+{
+    char *text = reply + 1;
+    text[strcspn(text, "\n")] = '\0';
+    if (*reply == REPLY_INCLUDE) {
+        add_once(&make->included, text);
+        note_file(make, text, out);
+    } else if (*reply == REPLY_UNDECIDED) {
+        text[strlen(text) - (*text != '\0')] = '\0'; // The query put a space after it.
+        add_once(&make->query.undecided, text);
+    } else if (*reply == REPLY_TARGETS || *reply == REPLY_PREREQUISITES) {
+        add_paths(make, text, *reply == REPLY_TARGETS ? &out->targets : &out->prerequisites);
+    } else if (*reply == REPLY_VALUE) {
+        xstrset(&out->value, text);
+    }
+}
+
+// Only make can tell which files are included, and which conditionals are undecided. So it is asked
+// again until it tells of no more.
+static bool ask(struct invocation *make, struct makefile *out, struct error *err)
+{
+    size_t known = make->included.count + make->query.undecided.count;
+    struct process_result result = {0};
+    bool ok = run_make(make, &result, err);
+    makefile_clear(out);
+    note_file(make, make->main_name, out);
+    char *rest = result.output.data;
+    for (strsep(&rest, MAKE_REPLY); ok && rest;) {
+        char *reply = strsep(&rest, MAKE_REPLY);
+        if (*reply) {
+            read_reply(make, reply, out);
+        }
+    }
+    process_result_clear(&result);
+    bool is_settled = known == make->included.count + make->query.undecided.count;
+    return ok && (is_settled || --make->rounds_left == 0 || ask(make, out, err));
 }
 
 bool makefile_read(struct makefile *out, const char *folder, const struct strings *argv,
-                   struct error *err)
+                   const char *variable, struct error *err)
 {
-    static const char *const usual_names[] = {"GNUmakefile", "makefile", "Makefile"};
-    struct reader reader = {out, folder, .subfolder = "."};
-    const char *named = read_arguments(&reader, argv);
-    bool ok = true;
-    for (size_t i = 0; ok && out->files.count == 0 && i < COUNT_OF(usual_names); i++) {
-        char *path = path_join(reader.subfolder, named ? named : usual_names[i]);
-        ok = read_file(&reader, path, err);
-        free(path);
-    }
-    free(reader.branches);
+    struct invocation make = {folder, .subfolder = ".", .main_name = "", .query.variable = variable,
+                              .rounds_left = MOST_ROUNDS};
+    read_arguments(&make, argv);
+    bool ok = (!*make.main_name && !makefile_is_run_by(argv)) || ask(&make, out, err);
+    strings_clear(&make.argv);
+    strings_clear(&make.included);
+    strings_clear(&make.query.undecided);
     return ok;
 }
 
 void makefile_clear(struct makefile *makefile)
 {
-    make_variables_clear(&makefile->variables);
+    xstrset(&makefile->value, NULL);
     strings_clear(&makefile->files);
     strings_clear(&makefile->prerequisites);
     strings_clear(&makefile->targets);
-}
-
-char *makefile_value(const struct makefile *makefile, const char *name)
-{
-    const char *assigned = make_lookup(&makefile->variables, name);
-    char *value = assigned ? make_expand(&makefile->variables, assigned, strlen(assigned)) : NULL;
-    if (value && strstr(value, MAKE_UNKNOWN)) {
-        *value = '\0';
-    }
-    return value;
 }

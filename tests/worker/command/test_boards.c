@@ -1,4 +1,6 @@
 // Boards: how they are named, who serves them, and what happens when one hangs.
+#include <unistd.h>
+
 #include "results/formats/spec_file.h"
 #include "tests/support/farm.h"
 #include "tests/worker/command/commands.h"
@@ -31,6 +33,12 @@ static const char *const makefiles[] = {
     "BOARD = uno\ndefine HELP\nBOARD = a\nendef\n",
     "BOARD = a\n-include absent.mk board.mk\n",
     "ifeq ($(shell echo 1),1)\nA = 1\nendif\nBOARD += uno\n",
+    "BOARD = $(shell echo uno)\n",
+    "BOARD != echo uno\r\n",
+    "BOARD = a\nifeq ($(shell echo 1),1)\nBOARD = uno\nendif\n",
+    "A = x-u.c\nBOARD = $(if $(A),$(subst x-,,$(A:.c=no)),b)\n",
+    "define pick\nBOARD := $(1)\nendef\n$(eval $(call pick,uno))\n",
+    "include $(dir $(lastword $(MAKEFILE_LIST)))b*.mk\n",
 };
 
 START_TEST(the_board_is_what_make_would_take_it_to_be)
@@ -65,18 +73,41 @@ START_TEST(the_spec_and_makes_arguments_come_before_the_makefile)
 }
 END_TEST
 
-START_TEST(a_board_that_only_make_can_work_out_is_not_guessed)
+START_TEST(a_board_that_make_cannot_work_out_is_not_guessed)
 {
     static const char *const unclear[] = {
         "BOARD = $(shell cat name)",
         "BOARD != cat name",
         "BOARD = $(BOARD)x",
         "BOARD ?=",
-        "BOARD = a\nifeq ($(shell uname),Linux)\nBOARD = b\nendif",
     };
     for (size_t i = 0; i < COUNT_OF(unclear); i++) {
         assert_contains(board_of(unclear[i], ""), "set \"board\"");
     }
+}
+END_TEST
+
+START_TEST(asking_make_runs_no_recipe_and_heeds_no_environment)
+{
+    setenv("BOARD", "mega", true);
+    setenv("SDK", "here", true);
+    ck_assert_str_eq(
+        board_of("ifndef SDK\n$(error set SDK)\nBOARD ?= uno\nendif\n-include made.mk\n"
+                 "all made.mk Makefile: ; touch ran\n\t+$(shell touch ran)\n",
+                 ", 'build': 'make'"),
+        "uno");
+    shell_expect(3, "tune best c.json");
+    shell_expect(0, "test ! -e ran");
+}
+END_TEST
+
+START_TEST(make_is_needed_only_to_read_a_makefile)
+{
+    setenv("PATH", absolute_path("bin"), true);
+    write_file("bin/none", "");
+    ck_assert_int_eq(symlink("/usr/bin/env", "bin/env"), 0);
+    assert_contains(board_of("BOARD = uno\n", ""), "needs GNU make");
+    ck_assert_str_eq(board_of("BOARD = uno\n", ", 'board': 'pico'"), "pico");
 }
 END_TEST
 
@@ -147,7 +178,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_board_is_what_make_would_take_it_to_be, 0, COUNT_OF(makefiles));
     tcase_add_test(tests, the_board_is_found_at_the_end_of_a_long_makefile);
     tcase_add_test(tests, the_spec_and_makes_arguments_come_before_the_makefile);
-    tcase_add_test(tests, a_board_that_only_make_can_work_out_is_not_guessed);
+    tcase_add_test(tests, a_board_that_make_cannot_work_out_is_not_guessed);
+    tcase_add_test(tests, asking_make_runs_no_recipe_and_heeds_no_environment);
+    tcase_add_test(tests, make_is_needed_only_to_read_a_makefile);
     tcase_add_test(tests, a_board_that_hangs_is_reset_and_the_run_goes_on);
     tcase_add_test(tests, a_board_that_cannot_be_reset_blames_no_candidate);
     tcase_add_test(tests, only_the_worker_beside_the_board_serves_it);
