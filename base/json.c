@@ -28,9 +28,7 @@ static void report_syntax(const char *text, const char *fault, const char *end, 
         before = strchr(" \t\r\n", *at) ? before : *at;
     }
     const char *hint = "";
-    if (text_is_utf16(text)) {
-        hint = ": the file is UTF-16; save it as UTF-8";
-    } else if (!before && fault + strspn(fault, " \t\r\n") >= end) {
+    if (!before && fault + strspn(fault, " \t\r\n") >= end) {
         hint = ": it is empty";
     } else if (ends_after_comma(text, fault)) {
         hint = ": remove the comma before the bracket";
@@ -44,9 +42,6 @@ static void report_syntax(const char *text, const char *fault, const char *end, 
 
 cJSON *json_parse(const char *text, size_t length, struct error *err)
 {
-    size_t mark = length >= 3 ? text_mark_length(text) : 0;
-    text += mark;
-    length -= mark;
     const char *stop = text;
     const char *end = text + length;
     cJSON *root = cJSON_ParseWithLengthOpts(text, length, &stop, false);

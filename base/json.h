@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/json_writer.h"
 
-// Skips a byte order mark. Refuses trailing junk, and gives the line and column of a syntax error.
+// Refuses trailing junk, and gives the line and column of a syntax error.
 // Free the result with cJSON_Delete().
 cJSON *json_parse(const char *text, size_t length, struct error *err);
 

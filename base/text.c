@@ -157,14 +157,3 @@ void text_blank_controls(char *string)
         *string = iscntrl((unsigned char)*string) ? ' ' : *string;
     }
 }
-
-size_t text_mark_length(const char *contents)
-{
-    static const char mark[] = "\xef\xbb\xbf";
-    return text_starts_with(contents, mark) ? strlen(mark) : 0;
-}
-
-bool text_is_utf16(const char *contents)
-{
-    return text_starts_with(contents, "\xff\xfe") || text_starts_with(contents, "\xfe\xff");
-}

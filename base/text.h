@@ -62,10 +62,6 @@ bool text_has_control(const char *string);
 // Turns control characters, newlines among them, into spaces.
 void text_blank_controls(char *string);
 
-// What a file's byte order mark says: the length of UTF-8's, or 0, and whether it is UTF-16's.
-size_t text_mark_length(const char *contents);
-bool text_is_utf16(const char *contents);
-
 // Finds the known word that a mistyped one was meant to be: set `typed`, offer each known word,
 // and read `best`, which stays null if none is near.
 struct suggestion {

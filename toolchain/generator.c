@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "base/text_file.h"
 
 enum {
     EXIT_INVALID = 77,
@@ -18,11 +19,12 @@ void script_add_interpreter(const char *path, struct strings *argv)
     }
     char *rest = fgets(line, sizeof line, script);
     fclose(script);
-    rest = rest ? rest + text_mark_length(rest) : NULL;
-    if (!rest || !text_starts_with(rest, "#!")) {
+    const char *start = line;
+    if (!rest || !text_file_skip_mark(&start, &(struct error){0}) ||
+        !text_starts_with(start, "#!")) {
         return;
     }
-    for (rest += 2; rest;) {
+    for (rest = strchr(line, '!') + 1; rest;) {
         const char *word = strsep(&rest, " \t\r\n");
         bool is_env = strcmp(path_name(word), "env") == 0 || strcmp(word, "-S") == 0;
         if (*word && (argv->count || !is_env)) {

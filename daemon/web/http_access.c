@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text_file.h"
 #include "schema/wire/token.h"
 
 enum {
@@ -20,14 +21,13 @@ static const char blanks[] = " \t\r\n";
 static const char secret_letters[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/=";
 
-// The only word of a file, to be freed. Editors add byte order marks and blank lines.
+// The only word of a file, to be freed. Editors add blank lines.
 static char *read_word(const char *path, struct error *err)
 {
     struct text text = {0};
     char *word = NULL;
-    if (file_read(path, LARGEST_FILE, &text, err)) {
-        const char *start = text.data + text_mark_length(text.data);
-        start += strspn(start, blanks);
+    if (text_file_read(path, LARGEST_FILE, &text, err)) {
+        const char *start = text.data + strspn(text.data, blanks);
         size_t length = strcspn(start, blanks);
         bool is_alone = start[length + strspn(start + length, blanks)] == '\0';
         word = xstrndup(start, is_alone ? length : 0);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <zlib.h>
 
+#include "base/text_file.h"
+
 enum {
     FIRST_CAPACITY = 1 << 20
 };
@@ -79,15 +81,6 @@ static bool read_more(struct input *input, struct error *err)
     return true;
 }
 
-static bool skip_byte_order_mark(struct input *input, struct error *err)
-{
-    if (text_is_utf16(input->at)) {
-        return error_input(err, "the file is UTF-16; save it as UTF-8");
-    }
-    input->at += text_mark_length(input->at);
-    return true;
-}
-
 struct input *input_open(const char *path, struct error *err)
 {
     gzFile file = gzopen(path, "rbe");
@@ -100,7 +93,7 @@ struct input *input_open(const char *path, struct error *err)
     input->file = file;
     input->capacity = FIRST_CAPACITY;
     input->at = input->end = input->buffer = xcalloc(input->capacity + 1, 1);
-    if (!read_more(input, err) || !skip_byte_order_mark(input, err)) {
+    if (!read_more(input, err) || !text_file_skip_mark((const char **)&input->at, err)) {
         input_close(input);
         return NULL;
     }
@@ -131,7 +124,7 @@ bool input_rewind(struct input *input, struct error *err)
             return false;
         }
     }
-    return skip_byte_order_mark(input, err);
+    return text_file_skip_mark((const char **)&input->at, err);
 }
 
 enum step input_peek(struct input *input, char *byte, struct error *err)

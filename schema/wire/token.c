@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "base/text_file.h"
 #include "schema/wire/tls.h"
 
 enum {
@@ -27,11 +28,10 @@ int address_host_length(const char *address)
     return valid ? (int)length : -1;
 }
 
-// Mail and editors add byte order marks, blank lines and line breaks between the words.
+// Mail and editors add blank lines and line breaks between the words.
 static bool parse_token(const char *text, struct token *out)
 {
     char extra[2];
-    text += text_mark_length(text);
     return sscanf(text, "%271s %127s %47s %1s", out->address, out->key, out->secret, extra) == 3 &&
            address_host_length(out->address) > 0 && strlen(out->secret) == SECRET_LENGTH &&
            tls_key_is_valid(out);
@@ -41,11 +41,12 @@ bool token_read(const char *path, struct token *out, struct error *err)
 {
     struct text text = {0};
     struct token token = {0};
-    bool ok = file_read(path, MAX_FILE, &text, err);
+    bool ok = text_file_read(path, MAX_FILE, &text, err);
     if (ok && !parse_token(text.data, &token)) {
-        ok = error_input(err, "'%s' is not a whole token (HOST:PORT, key and secret): %s", path,
-                         text_is_utf16(text.data) ? "it is UTF-16; save it as UTF-8"
-                                                  : "copy the file again from the server");
+        ok = error_input(err,
+                         "'%s' is not a whole token (HOST:PORT, key and secret): copy the file "
+                         "again from the server",
+                         path);
     }
     if (ok) {
         *out = token;

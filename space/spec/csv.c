@@ -25,7 +25,6 @@ static char find_separator(const char *text)
 
 struct csv csv_open(const char *text)
 {
-    text += text_mark_length(text);
     return (struct csv){.at = text, .separator = find_separator(text)};
 }
 

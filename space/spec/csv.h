@@ -1,5 +1,5 @@
-// Reads the rows of a table as spreadsheets save it: with commas, semicolons or tabs, any line
-// ending, and perhaps a byte order mark.
+// Reads the rows of a table as spreadsheets save it: with commas, semicolons or tabs, and any
+// line ending.
 #pragma once
 
 #include "base/text.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "base/text_file.h"
 #include "space/spec/csv.h"
 #include "space/spec/shapes.h"
 
@@ -194,7 +194,7 @@ static bool read_table(struct shape_list *list, struct csv *csv, struct error *e
 bool shape_list_read_csv(struct shape_list *list, const char *path, struct error *err)
 {
     struct text text = {0};
-    bool ok = file_read(path, LARGEST_FILE, &text, err);
+    bool ok = text_file_read(path, LARGEST_FILE, &text, err);
     if (ok && strlen(text.data) != text.length) {
         ok = error_input(err, "'%s' is UTF-16 or a workbook: save it as \"CSV UTF-8\"", path);
     }

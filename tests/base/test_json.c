@@ -12,7 +12,6 @@ static const struct {
     {"// note\n{}", "JSON has no comments"},
     {"{'a': 1}", "double quotes"},
     {" \n", "it is empty"},
-    {"\xff\xfe{", "UTF-16"},
 };
 
 START_TEST(a_syntax_error_gets_its_place_and_likely_cause)

@@ -1,6 +1,7 @@
 #include "toolchain/gpu/source.h"
 
 #include "base/file.h"
+#include "base/text_file.h"
 #include "space/spec/tokens.h"
 
 enum {
@@ -146,11 +147,12 @@ static bool add_file(const struct inclusion *outer, const char *path, const char
 {
     char *full = path_join(outer->spec->folder, path);
     struct text text = {0};
+    bool ok = generated ? text_file_skip_mark(&generated, err)
+                        : text_file_read(full, LARGEST_TEXT, &text, err);
     text_add(&text, generated ? generated : "");
-    bool ok = generated || file_read(full, LARGEST_TEXT, &text, err);
     if (ok) {
         const struct inclusion file = {outer->spec, path, digest_of(text.data, text.length), outer};
-        ok = add_text(&file, text.data + text_mark_length(text.data), out, err);
+        ok = add_text(&file, text.data, out, err);
     }
     text_clear(&text);
     free(full);
