@@ -19,7 +19,7 @@ enum difference {
 
 static const struct {
     const char *name;
-    double unlikeness; // On the scale of shape_distance().
+    double unlikeness; // As a distance between shapes.
 } differences[DIFFERENCE_COUNT] = {
     [OTHER_SHAPE] = {"other shapes", 0},       [OTHER_DEVICE] = {"other devices", 3},
     [OTHER_VERSION] = {"earlier versions", 1}, [OTHER_COMPILER] = {"other compilers", 0.5},
@@ -59,7 +59,7 @@ static void find_sources(const struct task_run *task, const struct kernel_histor
                          struct nearest_shapes *sources)
 {
     for (size_t i = 0; i < history->group_count; i++) {
-        const struct history_group *group = history->groups[i];
+        struct history_group *group = history->groups[i];
         bool differs[DIFFERENCE_COUNT] = {false};
         if (objective_equal(group->objective, spec_objective(task->source->spec))) {
             shape_index_search(&group->shapes, &task->shape->shape,

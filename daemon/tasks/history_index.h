@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "daemon/tasks/shape_index.h"
+#include "schema/records/shape_index.h"
 #include "schema/store/store.h"
 
 // Tasks of a kernel that differ only in their sizes, or in generation.

@@ -78,7 +78,7 @@ bool lookup_complete_shape(struct lookup *lookup, struct shape *shape, struct er
     if (!tuned) {
         return false;
     }
-    if (neighbours_next(tuned, shape, &(struct neighbour_cursor){0})) {
+    if (neighbours_next(tuned, shape, &(struct nearest_shape){0})) {
         return true; // Some tuned shape has just these variables.
     }
     struct strings fitting = {0};

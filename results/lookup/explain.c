@@ -55,7 +55,7 @@ static void list_alternatives(const struct picker *picker, struct neighbours *tu
                               struct error *err)
 {
     struct strings nearest = {0};
-    struct neighbour_cursor cursor = {0};
+    struct nearest_shape cursor = {0};
     for (const char *next; nearest.count < MOST_LISTED &&
                            (next = neighbours_next(tuned, &picker->answer->shape, &cursor));) {
         strings_add(&nearest, next);

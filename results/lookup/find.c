@@ -5,7 +5,7 @@ static bool borrow(struct picker *picker, const char *asked, struct error *err)
 {
     struct answer *answer = picker->answer;
     struct neighbours *tuned = lookup_shapes(picker->lookup, err);
-    struct neighbour_cursor cursor = {0};
+    struct nearest_shape cursor = {0};
     const char *next;
     while (tuned && (next = neighbours_next(tuned, &answer->shape, &cursor))) {
         if (strcmp(next, asked) != 0 && !picker_shape(picker, next, true, err)) {

@@ -1,8 +1,7 @@
-// A kernel's tuned shapes, by their distance from another: the sum over the variables of the
-// squared difference of logarithms. Only shapes with the same variables are neighbours.
+// A kernel's tuned shapes, by their distance from another with the same variables.
 #pragma once
 
-#include "schema/records/shape.h"
+#include "schema/records/shape_index.h"
 
 struct neighbours;
 
@@ -12,12 +11,7 @@ void neighbours_free(struct neighbours *neighbours);
 
 const struct strings *neighbours_all(const struct neighbours *neighbours);
 
-// Starts as {0}.
-struct neighbour_cursor {
-    double distance;
-    size_t place; // One past the index of the last shape given.
-};
-
 // The nearest shape that the cursor has not passed, or null. Ties go by the order of the list.
+// The cursor starts as {0}.
 const char *neighbours_next(struct neighbours *neighbours, const struct shape *shape,
-                            struct neighbour_cursor *cursor);
+                            struct nearest_shape *cursor);

@@ -1,7 +1,7 @@
 // One piece of work for a worker, and what came of it.
 #pragma once
 
-#include "base/fingerprint.h"
+#include "schema/records/fingerprint.h"
 #include "schema/records/outcome.h"
 #include "schema/records/workload.h"
 

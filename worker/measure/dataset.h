@@ -1,7 +1,7 @@
 // A workload's buffers: what candidates run on, and what they must produce.
 #pragma once
 
-#include "base/fingerprint.h"
+#include "schema/records/fingerprint.h"
 #include "worker/measure/buffer.h"
 #include "worker/measure/compare.h"
 

@@ -1,7 +1,7 @@
 // Summarises what a reference candidate gave on this worker.
 #pragma once
 
-#include "base/fingerprint.h"
+#include "schema/records/fingerprint.h"
 #include "worker/command/checksums.h"
 #include "worker/measure/dataset.h"
 

@@ -1,11 +1,11 @@
 #include "results/ship/library/source.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/machine/cpu.h"
 #include "results/ship/library/call.h"
 #include "results/ship/library/template.h"
+#include "schema/records/shape_index.h"
 
 static const char dispatcher_template[] = {
 #include "results/ship/library/templates/dispatcher.c.in.inc"
@@ -67,7 +67,7 @@ static void add_route(const struct library *library, size_t shape, struct text *
         int64_t key =
             space_evaluate(space, library->spec->args[library->interface.keys[i]].amount, NULL);
         text_format(out, "%" PRId64 ", ", key);
-        text_format(&logarithms, "%.3f, ", key > 1 ? log2((double)key) : 0);
+        text_format(&logarithms, "%.3f, ", shape_log_size(key));
     }
     text_format(out, "}}, {%s}},\n", logarithms.data);
     text_clear(&logarithms);

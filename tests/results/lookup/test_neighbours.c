@@ -40,7 +40,7 @@ START_TEST(gives_each_comparable_shape_once_nearest_first)
     }
     struct neighbours *neighbours = neighbours_new(&shapes);
     struct shape asked = random_shape(&rng);
-    struct neighbour_cursor cursor = {0};
+    struct nearest_shape cursor = {0};
     size_t count = 0;
     double last = 0;
     for (const char *next; (next = neighbours_next(neighbours, &asked, &cursor)); count++) {
