@@ -9,6 +9,26 @@ target_link_libraries(test_support PUBLIC tune_cli tune_daemon tune_worker PkgCo
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+function(tune_add_test name label)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
+        ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'")
+endfunction()
+
+# Each group of optional_tests() is a test of its own, so that a skip hides no other result.
+function(tune_add_tests source name label program)
+    file(READ ${source} text)
+    string(REGEX MATCHALL "optional_tests\\([ \n]*\"[^\"]+" groups "${text}")
+    list(TRANSFORM groups REPLACE "^[^\"]*\"" "")
+    foreach(group ${groups})
+        tune_add_test(${name}/${group} ${label} ${program} ${group})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    endforeach()
+    if(NOT text MATCHES "\\(void\\)tests;") # Unless all of its tests are optional.
+        tune_add_test(${name} ${label} ${program} --without ${groups})
+    endif()
+endfunction()
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source ${tests})
     string(REGEX MATCH "(.*)/test_(.*)\\.c" _ ${source})
@@ -26,9 +46,7 @@ foreach(source ${tests})
     target_link_libraries(test_${stem}_${name} PRIVATE helpers_${stem})
     set_target_properties(test_${stem}_${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_test(NAME ${folder}/${name} COMMAND test_${stem}_${name})
-    set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 900
-        ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'")
+    tune_add_tests(${source} ${folder}/${name} ${folder} test_${stem}_${name})
 endforeach()
 
 # These link only with the fuzz preset: ./dev fuzz NAME.

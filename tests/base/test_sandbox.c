@@ -1,6 +1,5 @@
 // A newer kernel also takes the rules of each older version of Landlock.
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -62,10 +61,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    if (landlock_abi()) {
-        tcase_add_test(tests, files_are_confined_under_each_version_that_the_kernel_knows);
-    } else {
-        puts("skipped: confining files, as this kernel has no Landlock");
-    }
+    tcase_add_test(optional_tests("landlock", landlock_abi() > 0, "a kernel with Landlock"),
+                   files_are_confined_under_each_version_that_the_kernel_knows);
     tcase_add_loop_test(tests, a_denial_is_followed_by_the_grant, 0, COUNT_OF(denials));
 }

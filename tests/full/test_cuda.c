@@ -1,7 +1,7 @@
 // What can be known of CUDA without a GPU. The contract test runs kernels where there is one.
 #include <elf.h>
-#include <stdio.h>
 
+#include "base/process.h"
 #include "tests/support/rig.h"
 #include "tests/support/shell.h"
 
@@ -11,12 +11,11 @@ static const char *const compilers[][2] = {{"nvrtc", "tune-nvrtc"}, {"nvcc", "nv
 
 static bool is_installed(const char *program)
 {
-    setenv("PATH", until_test_ends(xformat("%s:/usr/local/cuda/bin", getenv("PATH"))), true);
-    bool found = shell("%s --version", program).status == 0;
-    if (!found) {
-        printf("skipped: %s needs NVIDIA's CUDA toolkit, which Debian has only in non-free\n",
-               program);
-    }
+    struct process_result result;
+    char *const argv[] = {(char *)program, "--version", NULL};
+    bool found = process_run(&(struct process_options){argv}, &result, &(struct error){0}) &&
+                 result.exit_status == 0;
+    process_result_clear(&result);
     return found;
 }
 
@@ -44,9 +43,6 @@ static const char *assert_cubin(const struct text *artifact)
 
 START_TEST(the_example_compiles_to_a_cubin)
 {
-    if (!is_installed(compilers[_i][1])) {
-        return;
-    }
     shell_expect(0, "cp '" SOURCE_DIR "'/examples/conv_cuda/* .");
     char *members = until_test_ends(
         xformat("'compiler': '%s', %s", compilers[_i][0], read_file("convolve.json") + 1));
@@ -64,9 +60,6 @@ END_TEST
 
 START_TEST(a_mistake_is_a_build_error_at_its_line_and_equal_code_is_equal)
 {
-    if (!is_installed(compilers[_i][1])) {
-        return;
-    }
     write_file("k.cu", "namespace n {\n__global__ void k(int *out) { *out = 1 / (N < 3 ? 1 : 2);\n"
                        "static_assert(N != 3, \"not three\"); } }");
     struct build_rig rig = rig_for_a_gpu();
@@ -86,9 +79,6 @@ END_TEST
 START_TEST(only_a_source_with_host_headers_goes_to_nvcc)
 {
     static const char *const headers[] = {"cuda_fp16.h", "stdio.h"};
-    if (!is_installed("nvcc") || !is_installed("tune-nvrtc")) {
-        return;
-    }
     write_file("k.cu", until_test_ends(
                            xformat("#include <%s>\n__global__ void k(int *out) {}", headers[_i])));
     struct build_rig rig = rig_for_a_gpu();
@@ -100,19 +90,26 @@ END_TEST
 
 START_TEST(our_declarations_of_the_driver_agree_with_its_header)
 {
-    if (is_installed("nvcc")) {
-        shell_expect(0, "nvcc -cubin -I '" SOURCE_DIR "' '" SOURCE_DIR
-                        "/tests/full/cuda/declarations.cu'");
-    }
+    shell_expect(0, "nvcc -cubin -I '" SOURCE_DIR "' '" SOURCE_DIR
+                    "/tests/full/cuda/declarations.cu'");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_example_compiles_to_a_cubin, 0, COUNT_OF(compilers));
-    tcase_add_loop_test(tests, a_mistake_is_a_build_error_at_its_line_and_equal_code_is_equal, 0,
-                        COUNT_OF(compilers));
-    tcase_add_loop_test(tests, only_a_source_with_host_headers_goes_to_nvcc, 0,
-                        COUNT_OF(compilers));
-    tcase_add_test(tests, our_declarations_of_the_driver_agree_with_its_header);
+    (void)tests;
+    const char *need = "NVIDIA's CUDA toolkit, which Debian has only in non-free";
+    setenv("PATH", until_test_ends(xformat("%s:/usr/local/cuda/bin", getenv("PATH"))), true);
+    bool has_nvrtc = is_installed("tune-nvrtc");
+    bool has_nvcc = is_installed("nvcc");
+    TCase *groups[] = {optional_tests("nvrtc", has_nvrtc, need),
+                       optional_tests("nvcc", has_nvcc, need)};
+    for (int i = 0; i < (int)COUNT_OF(groups); i++) {
+        tcase_add_loop_test(groups[i], the_example_compiles_to_a_cubin, i, i + 1);
+        tcase_add_loop_test(
+            groups[i], a_mistake_is_a_build_error_at_its_line_and_equal_code_is_equal, i, i + 1);
+    }
+    tcase_add_test(groups[1], our_declarations_of_the_driver_agree_with_its_header);
+    tcase_add_loop_test(optional_tests("both", has_nvrtc && has_nvcc, need),
+                        only_a_source_with_host_headers_goes_to_nvcc, 0, COUNT_OF(compilers));
 }

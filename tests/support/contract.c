@@ -1,7 +1,5 @@
 #include "tests/support/contract.h"
 
-#include <stdio.h>
-
 // `salt` keeps the right candidates from being twins, which would be measured only once.
 #define KERNEL                                                                                \
     "'entry': 'twice', 'reference': 'plain.c', 'args': ["                                     \
@@ -16,7 +14,7 @@ const struct backend backends[] = {
     {"C++", "'source': 'twice.cc', " KERNEL, .is_light = false},
     {"Fortran", "'source': 'twice.f90', " KERNEL, .is_light = false},
     {"OpenCL", "'source': 'twice.cl', " GPU_KERNEL, .is_light = false},
-    {"CUDA", "'source': 'twice.cu', " GPU_KERNEL, .device = "back end: cuda"},
+    {"CUDA", "'source': 'twice.cu', " GPU_KERNEL, .needs_cuda = true},
     {"a command",
      "'language': 'command', 'build': ['test', '{CASE}', '!=', '3'], "
      "'run': ['sh', 'twice.sh', '{CASE}'], 'check': ['grep', '-qx', '42']",
@@ -29,10 +27,6 @@ void contract_check(const struct backend *backend)
 {
     static const char *const statuses[] = {"ok",    "wrong", "ok",      "build_error", "ok",
                                            "crash", "ok",    "timeout", "ok"};
-    if (backend->device && !strstr(shell("tune-worker --devices").out, backend->device)) {
-        printf("skipped: the contract for %s, as this machine has no such device\n", backend->name);
-        return;
-    }
     shell_expect(0, "cp '" SOURCE_DIR "'/tests/support/contract/* .");
     write_json("k.json", until_test_ends(xformat(
                              "{'name': 'k', 'knobs': {'CASE': 'list(range(9))'}, 'timeout': 3, %s}",

@@ -8,7 +8,7 @@ struct backend {
     const char *name;
     const char *members; // Those of its spec that differ between back ends.
     bool is_light;       // It needs nothing from `./dev deps --full`.
-    const char *device;  // If set, what `tune-worker --devices` must show for it to be tested.
+    bool needs_cuda;
 };
 
 extern const struct backend backends[];

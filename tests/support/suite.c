@@ -6,7 +6,19 @@
 #include "base/file.h"
 #include "base/sandbox/landlock.h"
 
+enum {
+    EXIT_SKIPPED = 77 // As tests/CMakeLists.txt tells CTest.
+};
+
 static struct strings kept;
+
+// `PROGRAM NAME` runs one optional group, and `PROGRAM --without NAME...` all else.
+static struct {
+    struct strings names;
+    bool is_without;
+    Suite *suite;
+    bool has_skipped;
+} selection;
 
 void *until_test_ends(void *memory)
 {
@@ -82,9 +94,40 @@ static void free_kept(void)
     strings_clear(&kept);
 }
 
+TCase *optional_tests(const char *name, bool can_run, const char *need)
+{
+    TCase *tests = tcase_create(name);
+    tcase_set_timeout(tests, 240); // Only a hang takes this long, even on a busy machine.
+    tcase_add_checked_fixture(tests, enter_new_folder, free_kept);
+    bool is_selected = strings_contain(&selection.names, name) != selection.is_without;
+    tcase_set_tags(tests, is_selected && can_run ? "selected" : "");
+    suite_add_tcase(selection.suite, tests);
+    if (is_selected && !can_run) {
+        printf("skipped: %s, which needs %s\n", name, need);
+        fflush(stdout);
+        selection.has_skipped = true;
+    }
+    return tests;
+}
+
+static int run_selected(int argc, char **argv)
+{
+    selection.is_without = argc == 1 || strcmp(argv[1], "--without") == 0;
+    for (int i = 1; i < argc; i++) {
+        strings_add(&selection.names, argv[i]);
+    }
+    selection.suite = suite_create(path_name(argv[0]));
+    add_tests(optional_tests("tests", true, NULL));
+    SRunner *runner = srunner_create(selection.suite);
+    srunner_run_tagged(runner, NULL, NULL, "selected", NULL, CK_ENV);
+    bool has_failed = srunner_ntests_failed(runner) > 0;
+    bool has_run = srunner_ntests_run(runner) > 0;
+    srunner_free(runner);
+    return has_failed ? 1 : selection.has_skipped || !has_run ? EXIT_SKIPPED : 0;
+}
+
 int main(int argc, char **argv)
 {
-    (void)argc;
     char root[] = "/tmp/tune-tests-XXXXXX";
     if (!mkdtemp(root) || chdir(root) != 0) {
         perror(root);
@@ -99,17 +142,7 @@ int main(int argc, char **argv)
         return 1;
     }
     check_set_max_msg_size(16384);
-
-    TCase *tests = tcase_create("tests");
-    tcase_set_timeout(tests, 240); // Only a hang takes this long, even on a busy machine.
-    tcase_add_checked_fixture(tests, enter_new_folder, free_kept);
-    add_tests(tests);
-    Suite *suite = suite_create(path_name(argv[0]));
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
+    int status = run_selected(argc, argv);
     folder_remove(root);
-    return failed != 0;
+    return status;
 }

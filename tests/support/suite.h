@@ -9,6 +9,11 @@
 // Each test file defines this, and adds its tests with tcase_add_test().
 void add_tests(TCase *tests);
 
+// For add_tests(): a group of tests that needs what a machine may lack. CTest runs it by itself, as
+// FOLDER/PROGRAM/NAME, and reports a skip unless it `can_run`. `name` must be a literal, which the
+// build looks for.
+TCase *optional_tests(const char *name, bool can_run, const char *need);
+
 #define assert_ok(call, err) ck_assert_msg(call, "%s: %s", #call, (err).message)
 
 #define assert_contains(text, part) check_contains(text, part, true, __FILE__, __LINE__)

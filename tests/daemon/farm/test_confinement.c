@@ -329,10 +329,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, without_landlock_a_farm_needs_a_flag_and_a_private_run_does_not);
-    if (*kernel_flag()) {
-        printf("skipped: what jobs can reach, as this kernel needs %s\n", kernel_flag());
-        return;
-    }
+    tests = optional_tests("landlock", !*kernel_flag(), "a kernel that confines jobs fully");
     tcase_add_loop_test(tests, each_step_of_a_command_reaches_only_its_own_files, 0,
                         COUNT_OF(steps));
     tcase_add_test(tests, a_generator_and_a_compiler_are_confined_even_when_asked_their_version);
