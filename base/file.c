@@ -107,16 +107,16 @@ bool file_write_all(int fd, const void *bytes, size_t size)
 
 bool file_write(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err)
 {
-    char *draft = xformat("%s.%d.part", path, (int)gettid());
-    unlink(draft);
-    int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    char *temporary = xformat("%s.%d.part", path, (int)gettid());
+    unlink(temporary);
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     bool ok = fd >= 0 && file_write_all(fd, bytes, size);
-    ok = fd >= 0 && close(fd) == 0 && ok && rename(draft, path) == 0;
+    ok = fd >= 0 && close(fd) == 0 && ok && rename(temporary, path) == 0;
     if (!ok) {
         error_set_errno(err, ERROR_FAILED, "write '%s'", path);
-        unlink(draft);
+        unlink(temporary);
     }
-    free(draft);
+    free(temporary);
     return ok;
 }
 

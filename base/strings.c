@@ -15,6 +15,13 @@ void strings_add(struct strings *list, const char *string)
     strings_add_owned(list, xstrdup(string));
 }
 
+void strings_add_unique(struct strings *list, const char *string)
+{
+    if (!strings_contain(list, string)) {
+        strings_add(list, string);
+    }
+}
+
 void strings_add_all(struct strings *list, const struct strings *more)
 {
     for (size_t i = 0; i < more->count; i++) {

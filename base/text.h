@@ -38,6 +38,7 @@ struct strings {
 
 void strings_add(struct strings *list, const char *string);
 void strings_add_owned(struct strings *list, char *string);
+void strings_add_unique(struct strings *list, const char *string);
 void strings_add_all(struct strings *list, const struct strings *more);
 bool strings_contain(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);

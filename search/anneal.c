@@ -8,26 +8,26 @@ enum {
     MOVES_PER_FEATURE = 4,
     MIN_MOVES = 50,
     MAX_MOVES = 150,
-    MEMO_SLOTS = 1024,
+    CACHE_SLOTS = 1024,
 
     HISTORY_CHAINS = 2,
     HISTORY_DEPTH = 32, // They start from among this many of a source's best.
 
-    SCOUT_TURNS = 40,
-    SCOUT_DEPTH = 3,
-    SCOUT_MOVES = 150,
+    WARM_START_TURNS = 40,
+    WARM_START_DEPTH = 3,
+    WARM_START_MOVES = 150,
 };
 
 // A chain's first temperature, in units of acquisition value. It falls to zero.
-static const float HEAT = 0.3F;
+static const float FIRST_TEMPERATURE = 0.3F;
 
-struct memo {
+struct cache_entry {
     uint64_t key;
     float acquisition_value;
 };
 
 struct annealer {
-    struct search_context *search_context;
+    struct search_context *context;
     size_t config_size;
     struct model *model;
     uint32_t *here;
@@ -36,17 +36,17 @@ struct annealer {
     // Of the present proposal.
     struct proposal *out;
     float best_acquisition_value;
-    struct memo memos[MEMO_SLOTS];
+    struct cache_entry cache[CACHE_SLOTS];
 };
 
-static void *create(struct search_context *search_context)
+static void *create(struct search_context *context)
 {
     struct annealer *annealer = xcalloc(1, sizeof *annealer);
-    annealer->search_context = search_context;
-    annealer->config_size = space_config_size(search_context->space);
-    annealer->model = model_new(search_context->space);
-    annealer->here = space_config_new(search_context->space);
-    annealer->next = space_config_new(search_context->space);
+    annealer->context = context;
+    annealer->config_size = space_config_size(context->space);
+    annealer->model = model_new(context->space);
+    annealer->here = space_config_new(context->space);
+    annealer->next = space_config_new(context->space);
     return annealer;
 }
 
@@ -63,37 +63,36 @@ static void destroy(void *state)
 static float visit(struct annealer *annealer, const uint32_t *config)
 {
     uint64_t key = hash_quick(config, annealer->config_size);
-    struct memo *memo = &annealer->memos[key % MEMO_SLOTS];
-    if (memo->key == key) {
-        return memo->acquisition_value;
+    struct cache_entry *cached = &annealer->cache[key % CACHE_SLOTS];
+    if (cached->key == key) {
+        return cached->acquisition_value;
     }
-    struct appraisal appraisal = model_appraise(annealer->model, config);
-    *memo = (struct memo){key, appraisal.acquisition_value};
-    if (appraisal.acquisition_value > annealer->best_acquisition_value &&
-        seen_set_standing(annealer->search_context->seen_set, config) == SEEN_NEVER) {
-        annealer->best_acquisition_value = appraisal.acquisition_value;
-        annealer->out->promising = appraisal.promising;
+    struct acquisition acquisition = model_acquisition(annealer->model, config);
+    *cached = (struct cache_entry){key, acquisition.value};
+    if (acquisition.value > annealer->best_acquisition_value &&
+        seen_set_state(annealer->context->seen_set, config) == CONFIG_UNSEEN) {
+        annealer->best_acquisition_value = acquisition.value;
+        annealer->out->promising = acquisition.promising;
         memcpy(annealer->out->config, config, annealer->config_size);
     }
-    return appraisal.acquisition_value;
+    return acquisition.value;
 }
 
 // If `start` is invalid, the first move leads to a valid configuration near it.
 static void run_chain(struct annealer *annealer, const uint32_t *start, int moves)
 {
-    struct search_context *search_context = annealer->search_context;
+    struct search_context *context = annealer->context;
     memmove(annealer->here, start, annealer->config_size);
     float acquisition_value =
-        space_allows(search_context->space, start) ? visit(annealer, start) : -INFINITY;
+        space_allows(context->space, start) ? visit(annealer, start) : -INFINITY;
     for (int move = 0; move < moves; move++) {
-        if (!walker_move(search_context->walker, &search_context->rng, annealer->here,
-                         annealer->next)) {
+        if (!walker_move(context->walker, &context->rng, annealer->here, annealer->next)) {
             return;
         }
-        float temperature = HEAT * (moves - move) / moves;
+        float temperature = FIRST_TEMPERATURE * (moves - move) / moves;
         float next_acquisition_value = visit(annealer, annealer->next);
         if (next_acquisition_value >=
-            acquisition_value + temperature * logf(1 - rng_unit(&search_context->rng))) {
+            acquisition_value + temperature * logf(1 - rng_unit(&context->rng))) {
             memcpy(annealer->here, annealer->next, annealer->config_size);
             acquisition_value = next_acquisition_value;
         }
@@ -102,21 +101,21 @@ static void run_chain(struct annealer *annealer, const uint32_t *start, int move
 
 static void run_chains(struct annealer *annealer)
 {
-    struct search_context *search_context = annealer->search_context;
+    struct search_context *context = annealer->context;
     const struct trials *trials = model_trials(annealer->model);
     const struct history *history = model_history(annealer->model);
     size_t feature_count;
-    space_features(search_context->space, &feature_count);
+    space_features(context->space, &feature_count);
     int moves = fmin(fmax(MOVES_PER_FEATURE * feature_count, MIN_MOVES), MAX_MOVES);
     for (size_t chain = 0; chain < CHAINS; chain++) {
         if (chain < trials->count) {
             run_chain(annealer, trials->ranked[chain]->config, moves);
         }
-        seen_set_draw(search_context->seen_set, &search_context->rng, annealer->here);
+        seen_set_draw(context->seen_set, &context->rng, annealer->here);
         run_chain(annealer, annealer->here, moves);
     }
     for (size_t chain = 0; chain < HISTORY_CHAINS && history_width(history); chain++) {
-        run_chain(annealer, history_draw(history, &search_context->rng, HISTORY_DEPTH), moves);
+        run_chain(annealer, history_draw(history, &context->rng, HISTORY_DEPTH), moves);
     }
 }
 
@@ -135,19 +134,19 @@ static bool has_proposal(const struct annealer *annealer)
 // Another shape's or device's winner is often ours too, or is one knob away and slow until that
 // knob is put right. So the leader's winner is always tried, and every other early proposal looks
 // only at the sources' winners and their neighbours.
-static void scout(struct annealer *annealer)
+static void warm_start(struct annealer *annealer)
 {
     size_t turn = model_turn(annealer->model);
     const struct trials *leader = leader_of(annealer);
     if (leader && turn > 0) {
         run_chain(annealer, leader->ranked[0]->config, 0);
     }
-    if (has_proposal(annealer) || turn >= SCOUT_TURNS || turn % 2) {
+    if (has_proposal(annealer) || turn >= WARM_START_TURNS || turn % 2) {
         return;
     }
     const struct history *history = model_history(annealer->model);
-    for (int move = 0; move < SCOUT_MOVES; move++) {
-        run_chain(annealer, history_draw(history, &annealer->search_context->rng, SCOUT_DEPTH), 1);
+    for (int move = 0; move < WARM_START_MOVES; move++) {
+        run_chain(annealer, history_draw(history, &annealer->context->rng, WARM_START_DEPTH), 1);
     }
 }
 
@@ -155,16 +154,16 @@ static void scout(struct annealer *annealer)
 static enum ask ask(void *state, struct proposal *out)
 {
     struct annealer *annealer = state;
-    struct search_context *search_context = annealer->search_context;
-    if (!seen_set_draw(search_context->seen_set, &search_context->rng, out->config)) {
+    struct search_context *context = annealer->context;
+    if (!seen_set_draw(context->seen_set, &context->rng, out->config)) {
         return ASK_EXHAUSTED;
     }
     model_update(annealer->model);
     annealer->out = out;
     annealer->best_acquisition_value = -INFINITY;
-    memset(annealer->memos, 0, sizeof annealer->memos);
+    memset(annealer->cache, 0, sizeof annealer->cache);
     if (model_trusts_history(annealer->model)) {
-        scout(annealer);
+        warm_start(annealer);
     }
     if (!has_proposal(annealer) && model_turn(annealer->model) > 0) {
         run_chains(annealer);

@@ -3,16 +3,14 @@
 
 static enum ask ask_random(void *state, struct proposal *out)
 {
-    struct search_context *search_context = state;
-    return seen_set_draw(search_context->seen_set, &search_context->rng, out->config)
-               ? ASK_READY
-               : ASK_EXHAUSTED;
+    struct search_context *context = state;
+    return seen_set_draw(context->seen_set, &context->rng, out->config) ? ASK_READY : ASK_EXHAUSTED;
 }
 
 static enum ask ask_exhaustive(void *state, struct proposal *out)
 {
-    struct search_context *search_context = state;
-    return seen_set_next(search_context->seen_set, out->config) ? ASK_READY : ASK_EXHAUSTED;
+    struct search_context *context = state;
+    return seen_set_next(context->seen_set, out->config) ? ASK_READY : ASK_EXHAUSTED;
 }
 
 const struct strategy_ops strategy_random = {

@@ -11,7 +11,7 @@ static const double HOT = 0.3;
 static const double COLD = 0.01;
 
 struct chain {
-    struct search_context *search_context;
+    struct search_context *context;
     uint32_t *current;
     double cost; // Of `current`. Infinite while there is none.
     uint32_t *proposed;
@@ -19,12 +19,12 @@ struct chain {
     size_t steps;
 };
 
-static void *create(struct search_context *search_context)
+static void *create(struct search_context *context)
 {
     struct chain *chain = xcalloc(1, sizeof *chain);
-    chain->search_context = search_context;
-    chain->current = space_config_new(search_context->space);
-    chain->proposed = space_config_new(search_context->space);
+    chain->context = context;
+    chain->current = space_config_new(context->space);
+    chain->proposed = space_config_new(context->space);
     chain->cost = INFINITY;
     return chain;
 }
@@ -39,12 +39,12 @@ static void destroy(void *state)
 
 static bool find_neighbour(struct chain *chain, uint32_t *config)
 {
-    struct search_context *search_context = chain->search_context;
+    struct search_context *context = chain->context;
     for (int move = 0; move < MAX_MOVES && isfinite(chain->cost); move++) {
-        if (!walker_move(search_context->walker, &search_context->rng, chain->current, config)) {
+        if (!walker_move(context->walker, &context->rng, chain->current, config)) {
             return false;
         }
-        if (seen_set_standing(search_context->seen_set, config) == SEEN_NEVER) {
+        if (seen_set_state(context->seen_set, config) == CONFIG_UNSEEN) {
             return true;
         }
     }
@@ -54,18 +54,18 @@ static bool find_neighbour(struct chain *chain, uint32_t *config)
 static enum ask ask(void *state, struct proposal *out)
 {
     struct chain *chain = state;
-    struct search_context *search_context = chain->search_context;
+    struct search_context *context = chain->context;
     if (chain->has_proposed &&
-        seen_set_standing(search_context->seen_set, chain->proposed) == SEEN_PENDING) {
+        seen_set_state(context->seen_set, chain->proposed) == CONFIG_PENDING) {
         return ASK_WAIT;
     }
     if (!find_neighbour(chain, out->config)) {
         chain->cost = INFINITY;
-        if (!seen_set_draw(search_context->seen_set, &search_context->rng, out->config)) {
+        if (!seen_set_draw(context->seen_set, &context->rng, out->config)) {
             return ASK_EXHAUSTED;
         }
     }
-    memcpy(chain->proposed, out->config, space_config_size(search_context->space));
+    memcpy(chain->proposed, out->config, space_config_size(context->space));
     chain->has_proposed = true;
     return ASK_READY;
 }
@@ -78,7 +78,7 @@ static bool accepts(struct chain *chain, double cost)
     double cooled = (double)(chain->steps % COOLING_STEPS) / COOLING_STEPS;
     double temperature = HOT * pow(COLD / HOT, cooled);
     double loss = (cost - chain->cost) / fmax(fabs(cost), fabs(chain->cost));
-    return rng_unit(&chain->search_context->rng) < exp(-loss / temperature);
+    return rng_unit(&chain->context->rng) < exp(-loss / temperature);
 }
 
 static void tell(void *state, const uint32_t *config, struct search_result result)
@@ -86,7 +86,7 @@ static void tell(void *state, const uint32_t *config, struct search_result resul
     struct chain *chain = state;
     chain->steps++;
     if (outcome_has_time(result.status) && accepts(chain, result.cost)) {
-        memcpy(chain->current, config, space_config_size(chain->search_context->space));
+        memcpy(chain->current, config, space_config_size(chain->context->space));
         chain->cost = result.cost;
     }
 }

@@ -11,7 +11,7 @@ static const double MIN_PATIENCE = 40;
 static const double MAX_PATIENCE = 112;
 
 // This many trials without a gain halve the hope of one.
-static const double HOPE_HALF_LIFE = 20;
+static const double GAIN_HALF_LIFE = 20;
 
 static void note_gain(struct search_progress *progress, const struct ok_trial *trial)
 {
@@ -58,7 +58,7 @@ struct outlook progress_outlook(const struct search_progress *progress, double s
     double patience = PATIENCE_PER_DOUBLING * log2(space_size + 1);
     struct outlook outlook = {
         .converged = idle >= fmin(fmax(patience, MIN_PATIENCE), MAX_PATIENCE),
-        .likely_gain = 1 / ((progress->trials + 1) * (1 + idle / HOPE_HALF_LIFE)),
+        .likely_gain = 1 / ((progress->trials + 1) * (1 + idle / GAIN_HALF_LIFE)),
     };
     if (outlook.converged && progress->last_gain) {
         snprintf(outlook.reason, sizeof outlook.reason, "no gain above %g%% in the last %zu trials",

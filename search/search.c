@@ -14,7 +14,7 @@ static const double FOLLOWER_GAIN = 0.2;
 struct search {
     const struct strategy_ops *ops;
     void *state;
-    struct search_context search_context;
+    struct search_context context;
     struct search_progress progress;
     double space_size;
 };
@@ -43,14 +43,13 @@ struct search *search_new(const struct strategy_ops *strategy, const struct spac
     struct walker *walker = walker_new(space);
     search->ops = strategy;
     search->space_size = walker_size(walker).count;
-    search->search_context = (struct search_context){
+    search->context = (struct search_context){
         .space = space,
         .walker = walker,
         .seen_set = seen_set_new(space, walker),
         .rng = {rng_mix(seed)},
     };
-    search->state =
-        strategy->create ? strategy->create(&search->search_context) : &search->search_context;
+    search->state = strategy->create ? strategy->create(&search->context) : &search->context;
     return search;
 }
 
@@ -63,8 +62,8 @@ void search_free(struct search *search)
         search->ops->destroy(search->state);
     }
     progress_clear(&search->progress);
-    seen_set_free(search->search_context.seen_set);
-    walker_free(search->search_context.walker);
+    seen_set_free(search->context.seen_set);
+    walker_free(search->context.walker);
     free(search);
 }
 
@@ -81,10 +80,10 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
 
 void search_reserve(struct search *search, const uint32_t *config)
 {
-    if (seen_set_standing(search->search_context.seen_set, config) != SEEN_NEVER) {
+    if (seen_set_state(search->context.seen_set, config) != CONFIG_UNSEEN) {
         return;
     }
-    seen_set_mark(search->search_context.seen_set, config, SEEN_PENDING);
+    seen_set_mark(search->context.seen_set, config, CONFIG_PENDING);
     if (search->ops->reserve) {
         search->ops->reserve(search->state, config);
     }
@@ -103,9 +102,9 @@ void search_tell(struct search *search, const uint32_t *config, enum outcome_sta
                  double cost)
 {
     struct search_result result = result_of(status, cost);
-    enum seen_state before = seen_set_mark(search->search_context.seen_set, config, SEEN_TOLD);
-    uint64_t key = hash_quick(config, space_config_size(search->search_context.space));
-    progress_note(&search->progress, key, result, before == SEEN_TOLD);
+    enum config_state before = seen_set_mark(search->context.seen_set, config, CONFIG_TOLD);
+    uint64_t key = hash_quick(config, space_config_size(search->context.space));
+    progress_note(&search->progress, key, result, before == CONFIG_TOLD);
     if (search->ops->tell) {
         search->ops->tell(search->state, config, result);
     }
@@ -120,7 +119,7 @@ void search_charge(struct search *search, const uint32_t *config, struct expense
 
 void search_discard(struct search *search, const uint32_t *config)
 {
-    seen_set_mark(search->search_context.seen_set, config, SEEN_DISCARDED);
+    seen_set_mark(search->context.seen_set, config, CONFIG_DISCARDED);
     if (search->ops->discard) {
         search->ops->discard(search->state, config);
     }

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 
 enum {
-    SEEN_BITS = 3,
+    STATE_BITS = 3,
     FIRST_CAPACITY = 64,
     MAX_MISSES = 32,         // Draws of seen configurations in a row, before the rest are listed.
     MAX_LEFTOVERS = 1 << 16, // Listed at a time.
@@ -13,7 +13,7 @@ struct seen_set {
     const struct space *space;
     struct walker *walker;
 
-    // Open addressing. A slot is a configuration's hash, with its standing in the lowest bits.
+    // Open addressing. A slot is a configuration's hash, with its state in the lowest bits.
     uint64_t *slots;
     size_t capacity;
     size_t count;
@@ -44,7 +44,7 @@ void seen_set_free(struct seen_set *seen_set)
 
 static uint64_t key_of(const struct seen_set *seen_set, const uint32_t *config)
 {
-    return hash_quick(config, space_config_size(seen_set->space)) & ~(uint64_t)SEEN_BITS;
+    return hash_quick(config, space_config_size(seen_set->space)) & ~(uint64_t)STATE_BITS;
 }
 
 // The slot that holds `key`, or the empty one where it belongs.
@@ -52,7 +52,7 @@ static uint64_t *slot_for(const struct seen_set *seen_set, uint64_t key)
 {
     size_t mask = seen_set->capacity - 1;
     size_t at = (key >> 2) & mask;
-    while (seen_set->slots[at] && (seen_set->slots[at] ^ key) > SEEN_BITS) {
+    while (seen_set->slots[at] && (seen_set->slots[at] ^ key) > STATE_BITS) {
         at = (at + 1) & mask;
     }
     return &seen_set->slots[at];
@@ -72,19 +72,19 @@ static void grow(struct seen_set *seen_set)
     free(old);
 }
 
-enum seen_state seen_set_standing(const struct seen_set *seen_set, const uint32_t *config)
+enum config_state seen_set_state(const struct seen_set *seen_set, const uint32_t *config)
 {
-    return *slot_for(seen_set, key_of(seen_set, config)) & SEEN_BITS;
+    return *slot_for(seen_set, key_of(seen_set, config)) & STATE_BITS;
 }
 
-enum seen_state seen_set_mark(struct seen_set *seen_set, const uint32_t *config,
-                              enum seen_state standing)
+enum config_state seen_set_mark(struct seen_set *seen_set, const uint32_t *config,
+                                enum config_state state)
 {
     uint64_t key = key_of(seen_set, config);
     uint64_t *slot = slot_for(seen_set, key);
-    enum seen_state previous = *slot & SEEN_BITS;
-    *slot = key | standing;
-    if (previous == SEEN_NEVER && ++seen_set->count > seen_set->capacity / 4 * 3) {
+    enum config_state previous = *slot & STATE_BITS;
+    *slot = key | state;
+    if (previous == CONFIG_UNSEEN && ++seen_set->count > seen_set->capacity / 4 * 3) {
         grow(seen_set);
     }
     return previous;
@@ -93,7 +93,7 @@ enum seen_state seen_set_mark(struct seen_set *seen_set, const uint32_t *config,
 bool seen_set_next(struct seen_set *seen_set, uint32_t *config)
 {
     while (walker_next(seen_set->walker, config)) {
-        if (seen_set_standing(seen_set, config) == SEEN_NEVER) {
+        if (seen_set_state(seen_set, config) == CONFIG_UNSEEN) {
             return true;
         }
     }
@@ -121,7 +121,7 @@ static bool draw_leftover(struct seen_set *seen_set, struct rng *rng, uint32_t *
     size_t size = space_config_size(seen_set->space);
     while (seen_set->leftover_count > 0 || list_leftovers(seen_set, config)) {
         uint32_t *drawn = leftover(seen_set, rng_below(rng, seen_set->leftover_count));
-        if (seen_set_standing(seen_set, drawn) == SEEN_NEVER) {
+        if (seen_set_state(seen_set, drawn) == CONFIG_UNSEEN) {
             memcpy(config, drawn, size);
             return true;
         }
@@ -136,7 +136,7 @@ bool seen_set_draw(struct seen_set *seen_set, struct rng *rng, uint32_t *config)
         if (!walker_sample(seen_set->walker, rng, config)) {
             break;
         }
-        if (seen_set_standing(seen_set, config) == SEEN_NEVER) {
+        if (seen_set_state(seen_set, config) == CONFIG_UNSEEN) {
             return true;
         }
     }

@@ -3,11 +3,11 @@
 
 #include "space/walk.h"
 
-enum seen_state {
-    SEEN_NEVER,
-    SEEN_PENDING,
-    SEEN_TOLD,
-    SEEN_DISCARDED,
+enum config_state {
+    CONFIG_UNSEEN,
+    CONFIG_PENDING,
+    CONFIG_TOLD,
+    CONFIG_DISCARDED,
 };
 
 struct seen_set;
@@ -16,11 +16,11 @@ struct seen_set;
 struct seen_set *seen_set_new(const struct space *space, struct walker *walker);
 void seen_set_free(struct seen_set *seen_set);
 
-enum seen_state seen_set_standing(const struct seen_set *seen_set, const uint32_t *config);
+enum config_state seen_set_state(const struct seen_set *seen_set, const uint32_t *config);
 
-// `standing` is not SEEN_NEVER. Returns the previous one.
-enum seen_state seen_set_mark(struct seen_set *seen_set, const uint32_t *config,
-                              enum seen_state standing);
+// `state` is not CONFIG_UNSEEN. Returns the previous one.
+enum config_state seen_set_mark(struct seen_set *seen_set, const uint32_t *config,
+                                enum config_state state);
 
 // An unseen valid configuration: the next in the space's order, or one at random. False if there
 // is none. A search uses only one of the two.

@@ -34,7 +34,7 @@ struct strategy_ops {
     const char *name;
     bool never_converges;
 
-    void *(*create)(struct search_context *search_context);
+    void *(*create)(struct search_context *context);
     void (*destroy)(void *state);
 
     // Proposes an unseen, valid configuration.

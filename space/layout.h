@@ -33,7 +33,7 @@ struct space {
     size_t constraint_count;
     struct feature *features;
     size_t feature_count;
-    uint32_t *wished; // The spec's `default`, with KNOB_NO_CHOICE for the knobs that it leaves out.
+    uint32_t *stated; // The spec's `default`, with KNOB_NO_CHOICE for the knobs that it leaves out.
 
     bool restricted;
     struct map listed_set;

@@ -1,5 +1,5 @@
 // Reads a space from a spec.
-#include "space/knobs/stock.h"
+#include "space/knobs/cache.h"
 #include "space/layout.h"
 
 static void add_to_scope(struct space *space, const struct variable *variable)
@@ -61,7 +61,7 @@ static bool count_held(struct space *space, const struct arena *arena, const str
                       SPACE_MAX_HELD_MIB);
 }
 
-static bool read_knobs(struct space *space, struct knob_stock *stock, const struct json *knobs,
+static bool read_knobs(struct space *space, struct knob_cache *cache, const struct json *knobs,
                        const struct shape *shape, struct error *err)
 {
     if (!json_expect_object(knobs, NULL, err)) {
@@ -75,7 +75,7 @@ static bool read_knobs(struct space *space, struct knob_stock *stock, const stru
     JSON_EACH(source, knobs) {
         struct knob *knob = &space->knobs[space->knob_count++];
         if (!check_name(&source, shape, err) ||
-            !knob_stock_read(stock, knob, &source, &space->scope, err) ||
+            !knob_cache_read(cache, knob, &source, &space->scope, err) ||
             !count_held(space, &knob->arena, &source, err)) {
             return false;
         }
@@ -132,36 +132,36 @@ static bool read_constraints(struct space *space, const struct json *constraints
     return true;
 }
 
-static bool read_default(struct space *space, const struct json *wishes, struct error *err)
+static bool read_default(struct space *space, const struct json *defaults, struct error *err)
 {
-    space->wished = arena_take(&space->arena, space_config_size(space));
-    memset(space->wished, 0xff, space_config_size(space));
-    if (!json_expect_object(wishes, NULL, err)) {
+    space->stated = arena_take(&space->arena, space_config_size(space));
+    memset(space->stated, 0xff, space_config_size(space));
+    if (!json_expect_object(defaults, NULL, err)) {
         return false;
     }
-    JSON_EACH(wish, wishes) {
-        const struct knob *knob = space_require_knob(space, wish.key, err);
+    JSON_EACH(member, defaults) {
+        const struct knob *knob = space_require_knob(space, member.key, err);
         if (!knob) {
-            json_locate(wishes, err);
+            json_locate(defaults, err);
             return false;
         }
-        struct value value = value_from_json(wish.item, &space->arena);
-        space->wished[knob->variable.index] = knob_nearest(knob, value);
+        struct value value = value_from_json(member.item, &space->arena);
+        space->stated[knob->variable.index] = knob_nearest(knob, value);
     }
     return true;
 }
 
-struct space *space_new_from(struct knob_stock *stock, const struct json *spec,
+struct space *space_new_from(struct knob_cache *cache, const struct json *spec,
                              const struct shape *shape, struct error *err)
 {
     struct json knobs = json_member(spec, "knobs");
     struct json constraints = json_member(spec, "constraints");
-    struct json wishes = json_member(spec, "default");
+    struct json defaults = json_member(spec, "default");
     struct space *space = xcalloc(1, sizeof *space);
     add_shape(space, shape);
-    if (!read_knobs(space, stock, &knobs, shape, err) ||
+    if (!read_knobs(space, cache, &knobs, shape, err) ||
         !read_constraints(space, &constraints, err) || !space_read_conditions(space, &knobs, err) ||
-        !read_default(space, &wishes, err)) {
+        !read_default(space, &defaults, err)) {
         space_free(space);
         return NULL;
     }

@@ -20,13 +20,13 @@ void space_free(struct space *space);
 
 // Makes one spec's spaces quicker, by sharing knobs among them. It belongs to one thread at a time,
 // and must outlive those spaces.
-struct knob_stock;
+struct knob_cache;
 
-NEVER_NULL struct knob_stock *knob_stock_new(void);
-void knob_stock_free(struct knob_stock *stock);
+NEVER_NULL struct knob_cache *knob_cache_new(void);
+void knob_cache_free(struct knob_cache *cache);
 
-// As space_new(). `stock` may be null.
-struct space *space_new_from(struct knob_stock *stock, const struct json *spec,
+// As space_new(). `cache` may be null.
+struct space *space_new_from(struct knob_cache *cache, const struct json *spec,
                              const struct shape *shape, struct error *err);
 
 // True if the values of one of the spec's knobs are worked out from this shape variable.
@@ -56,7 +56,7 @@ bool space_check(const struct space *space, const uint32_t *config, struct error
 bool space_default(const struct space *space, uint32_t *config, struct error *err);
 
 // What the default would be if no constraint stood in its way. This is quick on any space.
-void space_wished_default(const struct space *space, uint32_t *config);
+void space_stated_default(const struct space *space, uint32_t *config);
 
 // A zeroed configuration, to be freed.
 NEVER_NULL uint32_t *space_config_new(const struct space *space);

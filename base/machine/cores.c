@@ -31,15 +31,16 @@ static off_t seat_byte(int id)
 // The file appears with its final mode, so that no other user finds it closed to them.
 static bool create_lock_file(const char *path)
 {
-    char *draft = xformat("%s.XXXXXX", path);
-    int fd = mkostemp(draft, O_CLOEXEC);
-    bool exists = fd >= 0 && fchmod(fd, 0666) == 0 && (link(draft, path) == 0 || errno == EEXIST);
+    char *temporary = xformat("%s.XXXXXX", path);
+    int fd = mkostemp(temporary, O_CLOEXEC);
+    bool exists =
+        fd >= 0 && fchmod(fd, 0666) == 0 && (link(temporary, path) == 0 || errno == EEXIST);
     int cause = errno;
     if (fd >= 0) {
-        unlink(draft);
+        unlink(temporary);
         close(fd);
     }
-    free(draft);
+    free(temporary);
     errno = cause;
     return exists;
 }

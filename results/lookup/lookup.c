@@ -23,24 +23,24 @@ struct spec *lookup_stored_spec(const char *text, const char *kernel)
     return document ? spec_new(document, kernel, &ignored) : NULL;
 }
 
-struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
+struct space *lookup_space(const struct spec *spec, struct knob_cache *cache,
                            const struct shape *shape, const char *description, struct error *err)
 {
     struct error ignored;
     struct device device = {0};
     bool has_limits = spec_is_for_gpu(spec) && device_from_json(&device, description, &ignored);
-    struct space *space = spec_space_from(spec, stock, shape, has_limits ? &device : NULL, err);
+    struct space *space = spec_space_from(spec, cache, shape, has_limits ? &device : NULL, err);
     device_clear(&device);
     return space;
 }
 
-struct space *lookup_tuned_space(const struct spec *spec, struct knob_stock *stock,
+struct space *lookup_tuned_space(const struct spec *spec, struct knob_cache *cache,
                                  const char *shape, const char *description)
 {
     struct error ignored;
     struct shape variables = {0};
     shape_from_json(&variables, shape, &ignored);
-    struct space *space = lookup_space(spec, stock, &variables, description, &ignored);
+    struct space *space = lookup_space(spec, cache, &variables, description, &ignored);
     shape_clear(&variables);
     return space;
 }
@@ -90,7 +90,7 @@ struct lookup *lookup_new(struct store *store, const struct lookup_subject *subj
         .store = store,
         .kernel = xstrdup(subject->kernel),
         .spec = subject->spec,
-        .knobs = knob_stock_new(),
+        .knobs = knob_cache_new(),
     };
     struct task_records devices = {0};
     if (!store_devices(store, subject->kernel, &devices, err) ||
@@ -113,7 +113,7 @@ void lookup_free(struct lookup *lookup)
     free(lookup->version);
     free(lookup->compiler);
     spec_free(lookup->stored_spec);
-    knob_stock_free(lookup->knobs);
+    knob_cache_free(lookup->knobs);
     neighbours_free(lookup->shapes);
     free(lookup);
 }

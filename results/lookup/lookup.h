@@ -84,9 +84,9 @@ static inline bool answer_is_verified(const struct answer *answer)
 struct spec *lookup_stored_spec(const char *text, const char *kernel);
 
 // As spec_space_from(), for a device_json(), which may be null.
-struct space *lookup_space(const struct spec *spec, struct knob_stock *stock,
+struct space *lookup_space(const struct spec *spec, struct knob_cache *cache,
                            const struct shape *shape, const char *description, struct error *err);
 
 // The same for a task's shape_json(). Null if the spec has no space there.
-struct space *lookup_tuned_space(const struct spec *spec, struct knob_stock *stock,
+struct space *lookup_tuned_space(const struct spec *spec, struct knob_cache *cache,
                                  const char *shape, const char *description);

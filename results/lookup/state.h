@@ -13,7 +13,7 @@ struct lookup {
     char *compiler;           // The one in force.
     const struct spec *spec;  // The subject's, else `stored_spec`. Null if there is neither.
     struct spec *stored_spec; // That of the newest run.
-    struct knob_stock *knobs;
+    struct knob_cache *knobs;
     struct neighbours *shapes;
 };
 

@@ -5,18 +5,18 @@
 #include "search/model/encoding.h"
 #include "search/search.h"
 
-struct build_time_model;
+struct build_times;
 
 // Borrows the encoding.
 struct build_time_model *build_time_model_new(struct encoding *encoding);
-void build_time_model_free(struct build_time_model *build_time_model);
+void build_time_model_free(struct build_time_model *build_times);
 
-void build_time_model_add(struct build_time_model *build_time_model, const uint32_t *config,
+void build_time_model_add(struct build_time_model *build_times, const uint32_t *config,
                           struct expense expense);
 
 // Call this between any addition and build_time_model_excess().
-void build_time_model_update(struct build_time_model *build_time_model);
+void build_time_model_update(struct build_time_model *build_times);
 
 // The logarithm of how many ordinary trials this one is expected to cost: 0 unless its build is
 // likely to be a long one. `point` starts with the encoding's columns.
-float build_time_model_excess(struct build_time_model *build_time_model, const float *point);
+float build_time_model_excess(struct build_time_model *build_times, const float *point);

@@ -1,11 +1,11 @@
 #include "search/model/encoding.h"
 
-#include "search/model/aspect.h"
+#include "search/model/transform.h"
 
 enum {
     MAX_SAMPLES = 256, // Of a knob's values, looked at to see what varies.
     MAX_ENUMERATED = 8,
-    MEMO_SLOTS = 256,
+    CACHE_SLOTS = 256,
 };
 
 // The volume is the product of all sizes. Registers, caches and occupancy limit such products, so
@@ -17,7 +17,7 @@ static const struct column VOLUME_RIDGE = {.uncertainty = 1.25F};
 // Where a column's values come from.
 struct view {
     size_t feature; // Among its knob's.
-    const struct aspect *aspect;
+    const struct transform *transform;
     float doublings; // Its part in the volume.
 };
 
@@ -26,8 +26,8 @@ struct knob_code {
     size_t feature_count;
     size_t first_column;
     size_t width;
-    uint32_t memo_keys[MEMO_SLOTS]; // A choice, plus one.
-    float *memo;                    // That choice's columns.
+    uint32_t cache_keys[CACHE_SLOTS]; // A choice, plus one.
+    float *cache;                     // That choice's columns.
 };
 
 struct encoding {
@@ -42,7 +42,7 @@ struct encoding {
     double *values; // Scratch, for one knob's features.
 };
 
-// How many values an aspect of a feature takes, counting no further than three.
+// How many values a transform of a feature takes, counting no further than three.
 static size_t count_values(struct encoding *encoding, size_t knob, struct view view)
 {
     const struct feature *feature = &encoding->knobs[knob].features[view.feature];
@@ -52,7 +52,7 @@ static size_t count_values(struct encoding *encoding, size_t knob, struct view v
     for (uint32_t i = 0; i < choices && i < MAX_SAMPLES && count < COUNT_OF(seen); i++) {
         uint32_t choice = choices <= MAX_SAMPLES ? i : rng_mix(i) % choices;
         space_choice_features(encoding->space, knob, choice, encoding->values);
-        float value = view.aspect->value(feature, encoding->values[view.feature]);
+        float value = view.transform->value(feature, encoding->values[view.feature]);
         if ((count < 1 || value != seen[0]) && (count < 2 || value != seen[1])) {
             seen[count++] = value;
         }
@@ -60,13 +60,13 @@ static size_t count_values(struct encoding *encoding, size_t knob, struct view v
     return count;
 }
 
-static struct trait trait_of(struct encoding *encoding, size_t knob, size_t index)
+static struct feature_info trait_of(struct encoding *encoding, size_t knob, size_t index)
 {
     const struct knob_code *code = &encoding->knobs[knob];
     const struct feature *feature = &code->features[index];
     uint32_t choices = space_choice_count(encoding->space, knob);
-    struct view labels = {index, &aspects[ASPECT_LABEL], 0};
-    return (struct trait){
+    struct view labels = {index, &transforms[TRANSFORM_LABEL], 0};
+    return (struct feature_info){
         .feature = *feature,
         .two_valued = count_values(encoding, knob, labels) == 2,
         .enumerated =
@@ -84,10 +84,11 @@ static void add_column(struct encoding *encoding, struct column column)
 
 static void add_feature(struct encoding *encoding, size_t knob, size_t index)
 {
-    struct trait trait = trait_of(encoding, knob, index);
-    for (size_t i = 0; i < ASPECT_COUNT; i++) {
-        struct column column = aspects[i].column(&trait);
-        struct view view = {index, &aspects[i], i == ASPECT_PLACE ? trait_doublings(&trait) : 0};
+    struct feature_info info = trait_of(encoding, knob, index);
+    for (size_t i = 0; i < TRANSFORM_COUNT; i++) {
+        struct column column = transforms[i].column(&info);
+        struct view view = {index, &transforms[i],
+                            i == TRANSFORM_PLACE ? feature_doublings(&info) : 0};
         if (column.weight + column.uncertainty > 0 && count_values(encoding, knob, view) > 1) {
             add_column(encoding, column);
             *ARRAY_PUSH(encoding->views, encoding->view_count) = view;
@@ -107,7 +108,7 @@ static void add_knob(struct encoding *encoding, size_t knob)
         }
     }
     code->width = encoding->width - code->first_column;
-    code->memo = xcalloc(MEMO_SLOTS * code->width, sizeof *code->memo);
+    code->cache = xcalloc(CACHE_SLOTS * code->width, sizeof *code->cache);
 }
 
 struct encoding *encoding_new(const struct space *space)
@@ -135,7 +136,7 @@ struct encoding *encoding_new(const struct space *space)
 void encoding_free(struct encoding *encoding)
 {
     for (size_t knob = 0; knob < space_knob_count(encoding->space); knob++) {
-        free(encoding->knobs[knob].memo);
+        free(encoding->knobs[knob].cache);
     }
     free(encoding->knobs);
     free(encoding->columns);
@@ -153,18 +154,18 @@ const struct column *encoding_columns(const struct encoding *encoding, size_t *w
 static const float *choice_columns(struct encoding *encoding, size_t knob, uint32_t choice)
 {
     struct knob_code *code = &encoding->knobs[knob];
-    size_t slot = choice % MEMO_SLOTS;
-    float *memo = code->memo + slot * code->width;
-    if (code->memo_keys[slot] != choice + 1) {
-        code->memo_keys[slot] = choice + 1;
+    size_t slot = choice % CACHE_SLOTS;
+    float *cache = code->cache + slot * code->width;
+    if (code->cache_keys[slot] != choice + 1) {
+        code->cache_keys[slot] = choice + 1;
         space_choice_features(encoding->space, knob, choice, encoding->values);
         for (size_t i = 0; i < code->width; i++) {
             const struct view *view = &encoding->views[code->first_column + i];
-            memo[i] = view->aspect->value(&code->features[view->feature],
-                                          encoding->values[view->feature]);
+            cache[i] = view->transform->value(&code->features[view->feature],
+                                              encoding->values[view->feature]);
         }
     }
-    return memo;
+    return cache;
 }
 
 void encoding_write(struct encoding *encoding, const uint32_t *config, float *point)

@@ -19,7 +19,7 @@ struct gaussian {
     float *loads; // inverse(K) x surprises, which turns covariances into a mean.
 
     // Scratch.
-    struct likeness likeness;
+    struct similarity similarity;
     float *factors;
     float *point;
 };
@@ -40,7 +40,7 @@ struct gaussian *gaussian_new(const struct column *columns, size_t width, size_t
         .stride = stride,
         .whitener = floats_new(stride * stride),
         .loads = floats_new(stride),
-        .likeness = {floats_new(stride), floats_new(stride), floats_new(stride)},
+        .similarity = {floats_new(stride), floats_new(stride), floats_new(stride)},
         .factors = floats_new(stride),
         .point = floats_new(width),
     };
@@ -59,9 +59,9 @@ void gaussian_free(struct gaussian *process)
     free(process->surprises);
     free(process->whitener);
     free(process->loads);
-    free(process->likeness.covariances);
-    free(process->likeness.closeness);
-    free(process->likeness.trends);
+    free(process->similarity.covariances);
+    free(process->similarity.correlations);
+    free(process->similarity.trends);
     free(process->factors);
     free(process->point);
     free(process);
@@ -93,8 +93,8 @@ void gaussian_add(struct gaussian *process, const float *point, float score)
 // The covariances of `point` with the first `count` points.
 static const float *compare(struct gaussian *process, const float *point, size_t count)
 {
-    kernel_compare(process->scales, &process->points, count, point, process->likeness);
-    return process->likeness.covariances;
+    kernel_compare(process->scales, &process->points, count, point, process->similarity);
+    return process->similarity.covariances;
 }
 
 static void whiten(struct gaussian *process, size_t index, const float *point)
@@ -140,7 +140,7 @@ static void learn(struct gaussian *process)
         set_factors(process, i);
         gradient.noise += process->factors[i] * process->scales->noise;
         kernel_differentiate(process->scales, &process->points, i + 1, process->point,
-                             process->likeness, process->factors, &gradient);
+                             process->similarity, process->factors, &gradient);
     }
     relevance_step(process->relevance, &gradient);
     scales_clear(&gradient);

@@ -6,18 +6,18 @@ enum {
     MIN_TRIALS = 2,     // One has no rank.
     MAX_POINTS = 200,   // In one source's model...
     POINT_BUDGET = 600, // ...and in all of them.
-    MEMO_SLOTS = 1024,
+    CACHE_SLOTS = 1024,
     FIT_STEPS = 8,
 };
 
 // Scores span about this much, and a column's values about one.
 static const float SCORE_SPAN = 4.0F;
 
-// The consensus column, with full faith and with none.
+// The consensus column, with full trust and with none.
 static const struct column TRUSTED = {.weight = 0.2F, .uncertainty = 1.0F, .slope = 4.8F};
-static const struct column DOUBTED = {.weight = 0.2F, .uncertainty = 4.0F, .slope = 0.8F};
+static const struct column UNTRUSTED = {.weight = 0.2F, .uncertainty = 4.0F, .slope = 0.8F};
 
-struct memo {
+struct cache_entry {
     uint64_t key;
     float score;
 };
@@ -28,7 +28,7 @@ struct source {
     struct column *columns;
     struct gaussian *process; // Null until it has enough trials.
     uint64_t fitted_arrivals;
-    struct memo *memos;
+    struct cache_entry *cache;
 };
 
 struct history {
@@ -54,7 +54,7 @@ void history_free(struct history *history)
         trials_clear(&history->sources[i].trials);
         gaussian_free(history->sources[i].process);
         free(history->sources[i].columns);
-        free(history->sources[i].memos);
+        free(history->sources[i].cache);
     }
     free(history);
 }
@@ -91,7 +91,7 @@ static void fit(struct history *history, struct source *source)
     }
     if (!source->process) {
         source->process = gaussian_new(source->columns, width, limit);
-        source->memos = xcalloc(MEMO_SLOTS, sizeof *source->memos);
+        source->cache = xcalloc(CACHE_SLOTS, sizeof *source->cache);
         history->fitted[history->fitted_count++] = source;
     }
     const struct trial *active[MAX_POINTS];
@@ -103,7 +103,7 @@ static void fit(struct history *history, struct source *source)
         gaussian_add(source->process, point, trials_score(&source->trials, active[i]));
     }
     gaussian_fit(source->process, FIT_STEPS);
-    memset(source->memos, 0, MEMO_SLOTS * sizeof *source->memos);
+    memset(source->cache, 0, CACHE_SLOTS * sizeof *source->cache);
     source->fitted_arrivals = source->trials.arrivals;
     free(point);
 }
@@ -134,15 +134,15 @@ size_t history_width(const struct history *history)
     return history->fitted_count ? history->fitted_count + 1 : 0;
 }
 
-void history_columns(const struct history *history, size_t first_group, float faith,
+void history_columns(const struct history *history, size_t first_group, float trust,
                      struct column *out)
 {
     size_t count = history->fitted_count;
     struct column consensus = {
         .group = first_group + count,
-        .weight = faith * TRUSTED.weight + (1 - faith) * DOUBTED.weight,
-        .uncertainty = faith * TRUSTED.uncertainty + (1 - faith) * DOUBTED.uncertainty,
-        .slope = faith * TRUSTED.slope + (1 - faith) * DOUBTED.slope,
+        .weight = trust * TRUSTED.weight + (1 - trust) * UNTRUSTED.weight,
+        .uncertainty = trust * TRUSTED.uncertainty + (1 - trust) * UNTRUSTED.uncertainty,
+        .slope = trust * TRUSTED.slope + (1 - trust) * UNTRUSTED.slope,
     };
     for (size_t i = 0; i < count; i++) {
         out[i] = (struct column){.group = first_group + i,
@@ -172,12 +172,12 @@ void history_write(struct history *history, const uint32_t *config, const float 
     float votes = 0;
     for (size_t i = 0; i < history->fitted_count; i++) {
         struct source *source = history->fitted[i];
-        struct memo *memo = &source->memos[key % MEMO_SLOTS];
-        if (memo->key != key) {
-            *memo = (struct memo){key, source_score(source, config, encoded)};
+        struct cache_entry *cache = &source->cache[key % CACHE_SLOTS];
+        if (cache->key != key) {
+            *cache = (struct cache_entry){key, source_score(source, config, encoded)};
         }
         float vote = fminf(source->trials.count, MAX_POINTS);
-        out[i] = memo->score / SCORE_SPAN;
+        out[i] = cache->score / SCORE_SPAN;
         sum += vote * out[i];
         votes += vote;
     }

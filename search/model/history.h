@@ -22,8 +22,8 @@ bool history_update(struct history *history);
 // consensus; without a source there are none.
 size_t history_width(const struct history *history);
 
-// With a `faith` of 1, the consensus is expected to hold here. With 0, the data decide.
-void history_columns(const struct history *history, size_t first_group, float faith,
+// With a `trust` of 1, the consensus is expected to hold here. With 0, the data decide.
+void history_columns(const struct history *history, size_t first_group, float trust,
                      struct column *out);
 
 // `encoded` is the configuration's encoding. A value above 0 is above that source's median.

@@ -59,13 +59,14 @@ static inline float gap(float a, float b)
     return difference * (1 - SMOOTHNESS + SMOOTHNESS * difference);
 }
 
-static inline float covariance(float signal, float closeness, float trend)
+static inline float covariance(float signal, float correlations, float trend)
 {
-    return LEVEL_UNCERTAINTY + signal * closeness * closeness + trend * (1 + CURVATURE * trend);
+    return LEVEL_UNCERTAINTY + signal * correlations * correlations +
+           trend * (1 + CURVATURE * trend);
 }
 
 void kernel_compare(const struct scales *scales, const struct points *points, size_t count,
-                    const float *point, struct likeness out)
+                    const float *point, struct similarity out)
 {
     float signal = scales->signal;
     for (size_t first = 0; first < count; first += BLOCK) {
@@ -84,10 +85,10 @@ void kernel_compare(const struct scales *scales, const struct points *points, si
         }
 #pragma omp simd
         for (size_t i = 0; i < BLOCK; i++) {
-            float closeness = 2 / (2 + distances[i]);
-            out.closeness[first + i] = closeness;
+            float correlations = 2 / (2 + distances[i]);
+            out.correlations[first + i] = correlations;
             out.trends[first + i] = trends[i];
-            out.covariances[first + i] = covariance(signal, closeness, trends[i]);
+            out.covariances[first + i] = covariance(signal, correlations, trends[i]);
         }
     }
 }
@@ -103,16 +104,17 @@ float kernel_variance(const struct scales *scales, size_t width, const float *po
 }
 
 void kernel_differentiate(const struct scales *scales, const struct points *points, size_t count,
-                          const float *point, struct likeness likeness, float *factors,
+                          const float *point, struct similarity similarity, float *factors,
                           struct scales *gradient)
 {
     float *by_distance = factors;
-    float *by_trend = likeness.covariances;
+    float *by_trend = similarity.covariances;
     for (size_t i = 0; i < padded(count); i++) {
-        float local = factors[i] * scales->signal * likeness.closeness[i] * likeness.closeness[i];
+        float local =
+            factors[i] * scales->signal * similarity.correlations[i] * similarity.correlations[i];
         gradient->signal += local;
-        by_trend[i] = factors[i] * (1 + 2 * CURVATURE * likeness.trends[i]);
-        by_distance[i] = -local * likeness.closeness[i];
+        by_trend[i] = factors[i] * (1 + 2 * CURVATURE * similarity.trends[i]);
+        by_distance[i] = -local * similarity.correlations[i];
     }
     for (size_t column = 0; column < points->width; column++) {
         float value = point[column];

@@ -1,6 +1,6 @@
 // How alike the scores of two points are expected to be. It is the sum of two parts:
-//   nearness, which falls with a weighted distance and captures whatever is local;
-//   a trend, linear and quadratic in the columns, which carries lessons across the space.
+//   a local part, which falls with a weighted distance and captures whatever is local;
+//   a trend, linear and quadratic in the columns, which generalises across the space.
 #pragma once
 
 #include <stddef.h>
@@ -28,15 +28,15 @@ void points_add(struct points *points, const float *point);
 void points_get(const struct points *points, size_t index, float *point);
 
 // A point's covariances with others, and the two quantities that they came from. All are padded.
-struct likeness {
+struct similarity {
     float *covariances;
-    float *closeness; // 1 at no distance, falling towards 0.
+    float *correlations; // 1 at no distance, falling towards 0.
     float *trends;
 };
 
 // Compares `point` with the first `count` of `points`.
 void kernel_compare(const struct scales *scales, const struct points *points, size_t count,
-                    const float *point, struct likeness out);
+                    const float *point, struct similarity out);
 
 // The variance of the score at `point`, before any data and without noise.
 float kernel_variance(const struct scales *scales, size_t width, const float *point);
@@ -44,5 +44,5 @@ float kernel_variance(const struct scales *scales, size_t width, const float *po
 // Adds to `gradient` that of the sum of `factors` x the covariances of kernel_compare(). The
 // factors are padded with zeros, and are overwritten.
 void kernel_differentiate(const struct scales *scales, const struct points *points, size_t count,
-                          const float *point, struct likeness likeness, float *factors,
+                          const float *point, struct similarity similarity, float *factors,
                           struct scales *gradient);

@@ -6,22 +6,22 @@ enum {
     MAX_STEPS = 20,   // Of learning at a time. Each new result earns one.
 };
 
-// After this many trials, half is left of the faith in history.
+// After this many trials, half is left of the trust in history.
 static const float HISTORY_HALF_LIFE = 5.0F;
 
-// With full faith in history, the knobs' own columns describe only how this task differs from it:
+// With full trust in history, the knobs' own columns describe only how this task differs from it:
 // which is more local, and has less of a trend.
-static const float FAITHFUL_WEIGHT = 4.0F;
-static const float FAITHFUL_TREND = 0.16F;
+static const float TRANSFER_WEIGHT = 4.0F;
+static const float TRANSFER_TREND = 0.16F;
 
 // A measurement teaches little if its outcome is already known to within this.
-static const float BLUR = 0.1F;
+static const float NOISE_FLOOR = 0.1F;
 
 // At 1, acquisition value would be the expected improvement for the time spent. But a quick trial
-// also teaches the model as much as a slow one. Thrift fades, so that no run stops without a look
-// at the slow.
-static const float THRIFT = 2.0F;
-static const float THRIFT_HALF_LIFE = 50.0F;
+// also teaches the model as much as a slow one. The penalty fades, so that no run stops without a
+// look at the slow.
+static const float BUILD_PENALTY = 2.0F;
+static const float BUILD_PENALTY_HALF_LIFE = 50.0F;
 
 // A trial is promising if it is expected within this many deviations of the best, and is unlikely
 // to be below average. Until the model knows something, anything is within a deviation of the best.
@@ -30,7 +30,7 @@ static const float PROMISING = 0.5F;
 struct model {
     struct encoding *encoding;
     struct history *history;
-    struct build_time_model *build_time_model;
+    struct build_time_model *build_times;
     struct trials trials;
     uint32_t **pending;
     size_t pending_count;
@@ -41,10 +41,10 @@ struct model {
     struct column *columns;
     float *point;
 
-    bool stale;      // The process must be filled again.
-    size_t news;     // Results that it has not learnt from.
-    size_t expected; // Pending configurations that it holds.
-    float target;    // The score to beat.
+    bool stale;         // The process must be filled again.
+    size_t new_results; // Results that it has not learnt from.
+    size_t expected;    // Pending configurations that it holds.
+    float target;       // The score to beat.
 };
 
 // History is followed closely at first, and after a few trials only as far as it has proved right.
@@ -52,19 +52,19 @@ static void set_columns(struct model *model)
 {
     const struct column *own = encoding_columns(model->encoding, &model->own_width);
     float trials = model->trials.count;
-    float faith = model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
-    float trend = 1 + faith * (FAITHFUL_TREND - 1);
+    float trust = model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
+    float trend = 1 + trust * (TRANSFER_TREND - 1);
     size_t next_group = 0;
     for (size_t i = 0; i < model->own_width; i++) {
         model->columns[i] = (struct column){
             .group = own[i].group,
-            .weight = own[i].weight * (1 + faith * (FAITHFUL_WEIGHT - 1)),
+            .weight = own[i].weight * (1 + trust * (TRANSFER_WEIGHT - 1)),
             .uncertainty = own[i].uncertainty * trend,
             .slope = column_after(own[i], model->trials.count).slope * trend,
         };
         next_group = own[i].group + 1;
     }
-    history_columns(model->history, next_group, faith, model->columns + model->own_width);
+    history_columns(model->history, next_group, trust, model->columns + model->own_width);
 }
 
 // Makes the process anew, with columns for the history's present sources.
@@ -78,7 +78,7 @@ static void build_process(struct model *model)
     set_columns(model);
     model->process = gaussian_new(model->columns, width, MAX_ACTIVE + MAX_PENDING);
     model->point = xrealloc(model->point, width, sizeof *model->point);
-    model->news = model->trials.count;
+    model->new_results = model->trials.count;
     model->stale = true;
 }
 
@@ -87,7 +87,7 @@ struct model *model_new(const struct space *space)
     struct model *model = xcalloc(1, sizeof *model);
     model->encoding = encoding_new(space);
     model->history = history_new(space, model->encoding);
-    model->build_time_model = build_time_model_new(model->encoding);
+    model->build_times = build_time_model_new(model->encoding);
     model->trials.config_size = space_config_size(space);
     build_process(model);
     return model;
@@ -110,7 +110,7 @@ void model_free(struct model *model)
     free(model->point);
     trials_clear(&model->trials);
     gaussian_free(model->process);
-    build_time_model_free(model->build_time_model);
+    build_time_model_free(model->build_times);
     history_free(model->history);
     encoding_free(model->encoding);
     free(model);
@@ -140,7 +140,7 @@ void model_tell(struct model *model, const uint32_t *config, struct search_resul
 {
     model_forget(model, config);
     trials_put(&model->trials, config, result);
-    model->news++;
+    model->new_results++;
 }
 
 struct history *model_history(struct model *model)
@@ -150,7 +150,7 @@ struct history *model_history(struct model *model)
 
 struct build_time_model *model_build_time_model(struct model *model)
 {
-    return model->build_time_model;
+    return model->build_times;
 }
 
 const struct trials *model_trials(const struct model *model)
@@ -175,16 +175,17 @@ static void refit(struct model *model)
         gaussian_add(model->process, point_of(model, active[i]->config),
                      trials_score(&model->trials, active[i]));
     }
-    gaussian_fit(model->process, model->news < MAX_STEPS ? (int)model->news : MAX_STEPS);
+    gaussian_fit(model->process,
+                 model->new_results < MAX_STEPS ? (int)model->new_results : MAX_STEPS);
     model->target = count ? trials_top_score(&model->trials) : 0;
-    model->news = 0;
+    model->new_results = 0;
     model->expected = 0;
     model->stale = false;
 }
 
 void model_update(struct model *model)
 {
-    build_time_model_update(model->build_time_model);
+    build_time_model_update(model->build_times);
     model->stale |= history_update(model->history);
     if (model->history_width != history_width(model->history)) {
         build_process(model);
@@ -223,16 +224,16 @@ static float log_improvement(double z)
     return log(exp(log_density) + z * erfc(-z / M_SQRT2) / 2);
 }
 
-struct appraisal model_appraise(struct model *model, const uint32_t *config)
+struct acquisition model_acquisition(struct model *model, const uint32_t *config)
 {
     const float *point = point_of(model, config);
     struct prediction guess = gaussian_predict(model->process, point);
     float z = (guess.mean - model->target) / guess.deviation;
-    float thrift = THRIFT / (1 + powf(model->trials.count / THRIFT_HALF_LIFE, 2));
-    float novelty = 1 - BLUR / hypotf(BLUR, guess.deviation);
-    return (struct appraisal){
-        .acquisition_value = logf(guess.deviation * novelty) + log_improvement(z) -
-                             thrift * build_time_model_excess(model->build_time_model, point),
+    float penalty = BUILD_PENALTY / (1 + powf(model->trials.count / BUILD_PENALTY_HALF_LIFE, 2));
+    float noise_discount = 1 - NOISE_FLOOR / hypotf(NOISE_FLOOR, guess.deviation);
+    return (struct acquisition){
+        .value = logf(guess.deviation * noise_discount) + log_improvement(z) -
+                 penalty * build_time_model_excess(model->build_times, point),
         .promising = z > -PROMISING && guess.mean > guess.deviation,
     };
 }

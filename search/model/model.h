@@ -20,7 +20,7 @@ struct history *model_history(struct model *model);
 struct build_time_model *model_build_time_model(struct model *model);
 const struct trials *model_trials(const struct model *model);
 
-// Call this between any change and model_appraise().
+// Call this between any change and model_acquisition().
 void model_update(struct model *model);
 
 // How many trials are told or pending.
@@ -29,10 +29,9 @@ size_t model_turn(const struct model *model);
 // True if there is history, and it would have rated the best trial so far above its average.
 bool model_trusts_history(struct model *model);
 
-struct appraisal {
-    float acquisition_value; // The logarithm of the expected improvement, less a toll on a long
-                             // build.
+struct acquisition {
+    float value; // The logarithm of the expected improvement, less a penalty for a long build.
     bool promising;
 };
 
-struct appraisal model_appraise(struct model *model, const uint32_t *config);
+struct acquisition model_acquisition(struct model *model, const uint32_t *config);

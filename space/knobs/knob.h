@@ -12,8 +12,8 @@ struct knob {
     struct variable variable; // First, so that `compute` can find its knob.
     const struct knob_ops *ops;
     struct arena arena;
-    struct expr *when;    // Null if it always matters.
-    bool is_borrowed;     // From a stock, which owns all but `when`.
+    struct expr *when; // Null if it always matters.
+    bool is_borrowed;  // From a cache, which owns all but `when`.
 
     // Values are either listed, or spelt by paths.
     uint32_t *sorted; // The listed choices, in order of value.

@@ -84,7 +84,7 @@ static cJSON *space_document(const struct spec *spec, const struct device *devic
     return document;
 }
 
-struct space *spec_space_from(const struct spec *spec, struct knob_stock *stock,
+struct space *spec_space_from(const struct spec *spec, struct knob_cache *cache,
                               const struct shape *shape, const struct device *device,
                               struct error *err)
 {
@@ -95,7 +95,7 @@ struct space *spec_space_from(const struct spec *spec, struct knob_stock *stock,
     for (size_t i = 0; device && i < device->limit_count; i++) {
         shape_set(&constants, device_limit_names[i], device->limits[i]);
     }
-    struct space *space = space_new_from(stock, &root, &constants, err);
+    struct space *space = space_new_from(cache, &root, &constants, err);
     if (!space) {
         error_prefix(err, "%s", spec->path);
     }

@@ -135,7 +135,7 @@ static void rewrite_line(struct rewriter *rewriter, const char *line)
 
 void make_query_add_file(struct make_query *query, const char *name, const char *contents)
 {
-    struct rewriter rewriter = {query, &query->definitions};
+    struct rewriter rewriter = {query, .out = &query->definitions};
     struct text line = {0};
     text_format(rewriter.out, "define tune_file_%s\n", name);
     for (const char *at = contents; *at; at += *at == '\n') {

@@ -121,18 +121,11 @@ static void add_paths(const struct invocation *make, char *words, struct strings
     }
 }
 
-static void add_once(struct strings *list, const char *string)
-{
-    if (!strings_contain(list, string)) {
-        strings_add(list, string);
-    }
-}
-
 static void note_file(const struct invocation *make, const char *name, struct makefile *out)
 {
     char *path = path_join(make->subfolder, name);
     if (exists(make, name)) {
-        add_once(&out->files, path);
+        strings_add_unique(&out->files, path);
     }
     free(path);
 }
@@ -142,11 +135,11 @@ static void read_reply(struct invocation *make, char *reply, struct makefile *ou
     char *text = reply + 1;
     text[strcspn(text, "\n")] = '\0';
     if (*reply == REPLY_INCLUDE) {
-        add_once(&make->included, text);
+        strings_add_unique(&make->included, text);
         note_file(make, text, out);
     } else if (*reply == REPLY_UNDECIDED) {
         text[strlen(text) - (*text != '\0')] = '\0'; // The query put a space after it.
-        add_once(&make->query.undecided, text);
+        strings_add_unique(&make->query.undecided, text);
     } else if (*reply == REPLY_TARGETS || *reply == REPLY_PREREQUISITES) {
         add_paths(make, text, *reply == REPLY_TARGETS ? &out->targets : &out->prerequisites);
     } else if (*reply == REPLY_VALUE) {

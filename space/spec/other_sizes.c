@@ -32,14 +32,14 @@ struct chooser {
     const char *default_config;
     bool needs_default;          // A size must suit the default too.
     const struct strings *names; // The variables to move.
-    struct knob_stock *stock;
+    struct knob_cache *cache;
     uint32_t *config;
     struct other_sizes *out;
 };
 
 static bool admits(const struct chooser *chooser, const struct shape *shape)
 {
-    struct space *space = spec_space_from(chooser->home->spec, chooser->stock, shape,
+    struct space *space = spec_space_from(chooser->home->spec, chooser->cache, shape,
                                           chooser->device, &(struct error){0});
     bool admitted = space && space_allows_json(space, chooser->contender, chooser->config) &&
                     (!chooser->needs_default ||
@@ -212,7 +212,7 @@ struct other_sizes other_sizes_choose(const struct problem *problem,
         contender,
         default_config,
         .needs_default = !spec->constraints_complete,
-        .stock = knob_stock_new(),
+        .cache = knob_cache_new(),
         .config = space_config_new(problem->space),
         .out = &sizes,
     };
@@ -224,7 +224,7 @@ struct other_sizes other_sizes_choose(const struct problem *problem,
         aim_everywhere(&chooser);
     }
     free(chooser.config);
-    knob_stock_free(chooser.stock);
+    knob_cache_free(chooser.cache);
     return sizes;
 }
 

@@ -129,8 +129,8 @@ struct space *spec_space(const struct spec *spec, const struct shape *shape, str
 struct space *spec_space_on(const struct spec *spec, const struct shape *shape,
                             const struct device *device, struct error *err);
 
-// As spec_space_on(), with a stock that serves this spec alone.
-struct space *spec_space_from(const struct spec *spec, struct knob_stock *stock,
+// As spec_space_on(), with a cache that serves this spec alone.
+struct space *spec_space_from(const struct spec *spec, struct knob_cache *cache,
                               const struct shape *shape, const struct device *device,
                               struct error *err);
 

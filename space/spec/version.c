@@ -104,10 +104,10 @@ struct digest_hex spec_audit_terms(const struct spec *spec, const struct space *
     }
     add_setting(terms, "complete", spec->constraints_complete ? "true" : NULL);
     uint32_t *config = space_config_new(space);
-    space_wished_default(space, config);
-    char *wished = space_config_json(space, config);
-    add_setting(terms, "default", wished);
-    free(wished);
+    space_stated_default(space, config);
+    char *stated = space_config_json(space, config);
+    add_setting(terms, "default", stated);
+    free(stated);
     free(config);
     const struct digest digest = hasher_finish(terms);
     struct digest_hex hex = digest_hex(&digest);

@@ -17,16 +17,17 @@ static bool mend_around(const struct space *space, const uint32_t *pins, uint32_
     return found;
 }
 
-// Keeps all of the spec's wishes if it can, and else as many as fit, the earlier knobs' first.
-static bool grant_wishes(const struct space *space, uint32_t *config)
+// Keeps all of the values that the spec states if it can, and else as many as fit, the earlier
+// knobs' first.
+static bool keep_stated(const struct space *space, uint32_t *config)
 {
-    if (mend_around(space, space->wished, config)) {
+    if (mend_around(space, space->stated, config)) {
         return true;
     }
     uint32_t *pins = space_config_new(space);
     memset(pins, 0xff, space_config_size(space));
     for (size_t i = 0; i < space->knob_count; i++) {
-        pins[i] = space->wished[i];
+        pins[i] = space->stated[i];
         if (pins[i] != KNOB_NO_CHOICE) {
             struct walker *walker = walker_new_variant(space, NULL, pins);
             pins[i] = walker_size(walker).count > 0 ? pins[i] : KNOB_NO_CHOICE;
@@ -38,21 +39,21 @@ static bool grant_wishes(const struct space *space, uint32_t *config)
     return found;
 }
 
-void space_wished_default(const struct space *space, uint32_t *config)
+void space_stated_default(const struct space *space, uint32_t *config)
 {
     for (size_t i = 0; i < space->knob_count; i++) {
-        config[i] = space->wished[i] == KNOB_NO_CHOICE ? 0 : space->wished[i];
+        config[i] = space->stated[i] == KNOB_NO_CHOICE ? 0 : space->stated[i];
     }
     space_make_canonical(space, config);
 }
 
 bool space_default(const struct space *space, uint32_t *config, struct error *err)
 {
-    bool has_wishes = false;
+    bool has_stated = false;
     for (size_t i = 0; i < space->knob_count; i++) {
-        has_wishes |= space->wished[i] != KNOB_NO_CHOICE;
+        has_stated |= space->stated[i] != KNOB_NO_CHOICE;
     }
-    space_wished_default(space, config);
+    space_stated_default(space, config);
     bool found = space_allows(space, config);
     if (found && space->restricted) {
         return true;
@@ -60,7 +61,7 @@ bool space_default(const struct space *space, uint32_t *config, struct error *er
     struct walker *walker = walker_new(space);
     if (walker_size(walker).count > 0 && !found) {
         struct rng rng = {0};
-        found = has_wishes ? grant_wishes(space, config)
+        found = has_stated ? keep_stated(space, config)
                            : walker_next(walker, config) || walker_sample(walker, &rng, config);
         walker_rewind(walker);
     }

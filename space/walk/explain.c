@@ -126,7 +126,7 @@ struct explanation walker_explain(struct walker *walker)
 {
     const struct space *space = walker->space;
     struct explanation out = {.raw_count = 1};
-    struct tally raw = tally_of(1);
+    struct bignum raw = bignum_of(1);
     for (size_t i = 0; i < space->knob_count; i++) {
         const struct knob *knob = &space->knobs[i];
         struct knob_account *account = ARRAY_PUSH(out.knobs, out.knob_count);
@@ -135,10 +135,10 @@ struct explanation walker_explain(struct walker *walker)
         if (walker_size(walker).count > 0) {
             account_for_unused(walker, i, account);
         }
-        tally_multiply(&raw, tally_of(knob->variable.count));
+        bignum_multiply(&raw, bignum_of(knob->variable.count));
         out.raw_count = fmin(out.raw_count * knob->variable.count, DBL_MAX);
     }
-    out.raw = tally_take_text(&raw);
+    out.raw = bignum_take_text(&raw);
     for (size_t i = 0; i < space->rule_count && i < MOST_RULES_EXPLAINED; i++) {
         struct rule_account account = account_for_rule(walker, i, &out);
         *ARRAY_PUSH(out.rules, out.rule_count) = account;

@@ -1,26 +1,26 @@
 #include "space/walk/graph.h"
 
-struct tally graph_tally(const struct graph *graph)
+struct bignum graph_exact_count(const struct graph *graph)
 {
     if (graph_count(graph) < 0x1p53) {
-        return tally_of((uint64_t)graph_count(graph));
+        return bignum_of((uint64_t)graph_count(graph));
     }
-    struct tally *tallies = xcalloc(graph->vertex_count, sizeof *tallies);
-    tallies[VERTEX_END] = tally_of(1);
+    struct bignum *counts = xcalloc(graph->vertex_count, sizeof *counts);
+    counts[VERTEX_END] = bignum_of(1);
     for (size_t v = 0; v < graph->vertex_count; v++) {
         for (uint32_t i = 0; i < graph->vertices[v].edge_count; i++) {
             const struct graph_edge *edge = &graph->edges[graph->vertices[v].first_edge + i];
-            struct tally width = tally_of(edge->width);
-            tally_add_product(&tallies[v], &width, &tallies[edge->next]);
-            tally_clear(&width);
+            struct bignum width = bignum_of(edge->width);
+            bignum_add_product(&counts[v], &width, &counts[edge->next]);
+            bignum_clear(&width);
         }
     }
-    struct tally total = tallies[graph->root];
-    tallies[graph->root] = (struct tally){0};
+    struct bignum total = counts[graph->root];
+    counts[graph->root] = (struct bignum){0};
     for (size_t v = 0; v < graph->vertex_count; v++) {
-        tally_clear(&tallies[v]);
+        bignum_clear(&counts[v]);
     }
-    free(tallies);
+    free(counts);
     return total;
 }
 

@@ -3,8 +3,8 @@
 // the number of its paths. Every edge leads on to the end.
 #pragma once
 
+#include "space/walk/bignum.h"
 #include "space/walk/narrowing.h"
-#include "space/walk/tally.h"
 
 struct graph_edge {
     struct class_range run;
@@ -52,7 +52,7 @@ static inline double graph_count(const struct graph *graph)
     return graph->vertices[graph->root].paths;
 }
 
-struct tally graph_tally(const struct graph *graph);
+struct bignum graph_exact_count(const struct graph *graph);
 
 // The rest need a graph with a path, and touch only the group's knobs in `config`.
 void graph_draw(const struct graph *graph, struct rng *rng, uint32_t *config);

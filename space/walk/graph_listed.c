@@ -1,5 +1,5 @@
 // The graph of a recording's configurations.
-#include "space/walk/draft.h"
+#include "space/walk/graph_builder.h"
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
@@ -14,14 +14,15 @@ static int compare_rows(const void *left, const void *right, void *context)
 }
 
 // The rows are sorted, and equal in the levels before `depth`.
-static uint32_t add_rows(struct draft *draft, const uint32_t *rows, size_t count, size_t depth)
+static uint32_t add_rows(struct graph_builder *builder, const uint32_t *rows, size_t count,
+                         size_t depth)
 {
-    size_t width = draft->graph->level_count;
+    size_t width = builder->graph->level_count;
     if (depth == width) {
         return count ? VERTEX_END : VERTEX_DEAD;
     }
-    const struct domain *domain = &draft->graph->levels[depth].domain;
-    size_t base = draft->pending_count;
+    const struct domain *domain = &builder->graph->levels[depth].domain;
+    size_t base = builder->pending_count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         uint32_t choice = rows[first * width + depth];
         while (end < count && rows[end * width + depth] == choice) {
@@ -29,11 +30,11 @@ static uint32_t add_rows(struct draft *draft, const uint32_t *rows, size_t count
         }
         uint32_t class_id = domain_class(domain, choice);
         if (class_id != DOMAIN_NO_CLASS) {
-            uint32_t next = add_rows(draft, rows + first * width, end - first, depth + 1);
-            draft_add_edge(draft, base, (struct class_range){class_id, class_id + 1}, next);
+            uint32_t next = add_rows(builder, rows + first * width, end - first, depth + 1);
+            graph_add_edge(builder, base, (struct class_range){class_id, class_id + 1}, next);
         }
     }
-    return draft_add_vertex(draft, base, depth);
+    return graph_add_vertex(builder, base, depth);
 }
 
 struct graph *graph_of_listed(struct narrowing *narrowing, const struct space *space)
@@ -45,8 +46,8 @@ struct graph *graph_of_listed(struct narrowing *narrowing, const struct space *s
     uint32_t *rows = xcalloc(space->listed_count * space->knob_count + 1, sizeof *rows);
     memcpy(rows, space->listed, space->listed_count * size);
     qsort_r(rows, space->listed_count, size, compare_rows, &narrowing->level_count);
-    struct draft draft = draft_start(narrowing);
-    uint32_t root = add_rows(&draft, rows, space->listed_count, 0);
+    struct graph_builder builder = graph_start(narrowing);
+    uint32_t root = add_rows(&builder, rows, space->listed_count, 0);
     free(rows);
-    return draft_finish(&draft, root);
+    return graph_finish(&builder, root);
 }

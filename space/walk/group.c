@@ -1,6 +1,6 @@
 #include "space/walk/group.h"
 
-#include "space/walk/hunt.h"
+#include "space/walk/backtrack.h"
 
 static const struct budget budgets[] = {
     [EFFORT_LITTLE] = {2000000, 8 << 20},
@@ -42,7 +42,7 @@ static bool search(struct group *group, struct rng *rng, uint64_t steps, uint32_
 {
     uint64_t limit = group->narrowing.steps + steps;
     for (uint64_t each = FIRST_SEARCH_STEPS; group->narrowing.steps < limit; each += each / 4) {
-        if (hunt_search(&group->narrowing, rng, false, each, config)) {
+        if (backtrack_randomly(&group->narrowing, rng, false, each, config)) {
             return true;
         }
     }
@@ -58,14 +58,14 @@ static void estimate(struct group *group, uint64_t steps)
     double tries = 0;
     double hits = 0;
     for (uint64_t limit = narrowing->steps + steps; narrowing->steps < limit; tries++) {
-        hits += hunt_blindly(narrowing, &rng, config);
+        hits += sample_uniformly(narrowing, &rng, config);
     }
     group->blind_draws_suffice = hits >= ENOUGH_HITS && hits * MOST_STEPS_A_SAMPLE >= steps;
-    double sum = hits * hunt_blind_count(narrowing);
+    double sum = hits * sample_population(narrowing);
     if (!group->blind_draws_suffice) {
         sum = hits = tries = 0;
         for (uint64_t limit = narrowing->steps + steps; narrowing->steps < limit; tries++) {
-            double weight = hunt_probe(narrowing, &rng, config);
+            double weight = sample_within_bounds(narrowing, &rng, config);
             sum += weight;
             hits += weight > 0;
         }
@@ -99,7 +99,7 @@ static bool sample_by_probes(struct group *group, struct rng *rng, uint32_t *con
     double total = 0;
     uint64_t limit = group->narrowing.steps + MOST_STEPS_A_SAMPLE;
     for (int i = 0; i < PROBES_A_SAMPLE && group->narrowing.steps < limit; i++) {
-        double weight = hunt_probe(&group->narrowing, rng, probe);
+        double weight = sample_within_bounds(&group->narrowing, rng, probe);
         total += weight;
         if (weight > 0 && !(rng_unit(rng) * total > weight)) {
             memcpy(config, probe, group->narrowing.config_size);
@@ -118,7 +118,7 @@ bool group_sample(struct group *group, struct rng *rng, uint32_t *config)
         group_count(group, EFFORT_SOME, 1);
     }
     if (!group->graph) {
-        while (group->blind_draws_suffice && !hunt_blindly(&group->narrowing, rng, config)) {
+        while (group->blind_draws_suffice && !sample_uniformly(&group->narrowing, rng, config)) {
         }
         if (group->blind_draws_suffice || sample_by_probes(group, rng, config) ||
             search(group, rng, budgets[EFFORT_SOME].steps, config)) {
@@ -139,7 +139,7 @@ bool group_sample(struct group *group, struct rng *rng, uint32_t *config)
 bool group_mend(struct group *group, struct rng *rng, uint32_t *config)
 {
     if (!group->graph) {
-        return hunt_search(&group->narrowing, rng, true, MEND_STEPS, config);
+        return backtrack_randomly(&group->narrowing, rng, true, MEND_STEPS, config);
     }
     if (group->count > 0) {
         graph_mend(group->graph, config);
@@ -147,10 +147,10 @@ bool group_mend(struct group *group, struct rng *rng, uint32_t *config)
     return group->count > 0;
 }
 
-static bool hunt_next(struct group *group, bool resume, enum effort effort, uint32_t *config)
+static bool backtrack_next(struct group *group, bool resume, enum effort effort, uint32_t *config)
 {
     uint64_t limit = group->narrowing.steps + budgets[effort].steps;
-    bool found = hunt_in_order(&group->narrowing, group->cursors, resume, limit, config);
+    bool found = backtrack_in_order(&group->narrowing, group->cursors, resume, limit, config);
     group->gave_up_listing = !found && group->narrowing.steps >= limit;
     return found;
 }
@@ -167,7 +167,7 @@ bool group_first(struct group *group, uint32_t *config)
             }
             return group->count > 0;
         }
-        bool found = hunt_next(group, false, effort, config);
+        bool found = backtrack_next(group, false, effort, config);
         if (!group->gave_up_listing) {
             return found;
         }
@@ -178,5 +178,5 @@ bool group_first(struct group *group, uint32_t *config)
 bool group_next(struct group *group, uint32_t *config)
 {
     return group->lists_by_graph ? graph_next(group->graph, group->cursors, config)
-                                 : hunt_next(group, true, EFFORT_MUCH, config);
+                                 : backtrack_next(group, true, EFFORT_MUCH, config);
 }

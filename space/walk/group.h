@@ -1,5 +1,5 @@
 // Knobs that constraints tie together. It answers from its graph where that can be built, and by
-// hunting where it cannot. Each function touches only the group's knobs in `config`.
+// backtracking where it cannot. Each function touches only the group's knobs in `config`.
 #pragma once
 
 #include "space/walk.h"

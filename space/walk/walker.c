@@ -119,11 +119,11 @@ char *walker_count_text(const struct walker *walker)
     if (!size.exact || size.count == 0) {
         return xformat("%.3g", size.count);
     }
-    struct tally count = tally_of(1);
+    struct bignum count = bignum_of(1);
     for (size_t i = 0; i < walker->group_count; i++) {
-        tally_multiply(&count, graph_tally(walker->groups[i].graph));
+        bignum_multiply(&count, graph_exact_count(walker->groups[i].graph));
     }
-    return tally_take_text(&count);
+    return bignum_take_text(&count);
 }
 
 static bool blame_mistake(const struct space *space, const struct narrowing *narrowing,

@@ -12,8 +12,9 @@ static bool has_cuda_device(void)
 {
     struct process_result result;
     char *const argv[] = {"tune-worker", "--devices", NULL};
-    bool found = process_run(&(struct process_options){argv}, &result, &(struct error){0}) &&
-                 strstr(result.output.data, "back end: cuda");
+    bool found =
+        process_run(&(struct process_options){.argv = argv}, &result, &(struct error){0}) &&
+        strstr(result.output.data, "back end: cuda");
     process_result_clear(&result);
     return found;
 }

@@ -13,8 +13,9 @@ static bool is_installed(const char *program)
 {
     struct process_result result;
     char *const argv[] = {(char *)program, "--version", NULL};
-    bool found = process_run(&(struct process_options){argv}, &result, &(struct error){0}) &&
-                 result.exit_status == 0;
+    bool found =
+        process_run(&(struct process_options){.argv = argv}, &result, &(struct error){0}) &&
+        result.exit_status == 0;
     process_result_clear(&result);
     return found;
 }

@@ -173,10 +173,10 @@ START_TEST(stays_sound_with_very_many_knobs_and_equal_results)
     }
     uint32_t *probe = ask_ready(sampler, space);
     probe[0] = 0;
-    float best = model_appraise(model, probe).acquisition_value;
+    float best = model_acquisition(model, probe).value;
     probe[0] = 3;
     ck_assert_float_finite(best);
-    ck_assert_float_gt(best, model_appraise(model, probe).acquisition_value);
+    ck_assert_float_gt(best, model_acquisition(model, probe).value);
     search_free(sampler);
     model_free(model);
     text_clear(&members);

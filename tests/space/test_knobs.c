@@ -39,19 +39,19 @@ START_TEST(a_stocked_knob_is_shared_only_where_its_shape_variables_agree)
     struct error err;
     cJSON *document = json_parse(text, strlen(text), &err);
     const struct json spec = json_root(document);
-    struct knob_stock *stock = knob_stock_new();
+    struct knob_cache *cache = knob_cache_new();
     const struct paths *paths[COUNT_OF(shapes)];
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         struct shape shape = {0};
         assert_ok(shape_parse(&shape, shapes[i], &err), err);
-        struct space *space = space_new_from(stock, &spec, &shape, &err);
+        struct space *space = space_new_from(cache, &spec, &shape, &err);
         ck_assert_str_eq(config_text(space, &(uint32_t){0}), i == 1 ? "K=6,1" : "K=4,1");
         paths[i] = space->knobs[0].paths;
         space_free(space);
         shape_clear(&shape);
     }
     ck_assert_ptr_eq(paths[0], paths[2]);
-    knob_stock_free(stock);
+    knob_cache_free(cache);
     cJSON_Delete(document);
 }
 END_TEST

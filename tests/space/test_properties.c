@@ -1,5 +1,5 @@
 // On seeded random spaces, the walker agrees with trying every configuration.
-#include "space/walk/hunt.h"
+#include "space/walk/backtrack.h"
 #include "space/walk/walker.h"
 #include "tests/space/spaces.h"
 
@@ -133,17 +133,18 @@ static void prove_hunting(struct trial *trial)
         struct narrowing *narrowing = &group->narrowing;
         double listed = 0;
         memcpy(trial->other, trial->config, trial->size);
-        for (; hunt_in_order(narrowing, group->cursors, listed > 0, UINT64_MAX, trial->other);
+        for (; backtrack_in_order(narrowing, group->cursors, listed > 0, UINT64_MAX, trial->other);
              listed++) {
             see(trial, trial->other);
         }
         require(listed == group->count, trial->spec);
         double estimate = 0;
         for (int probe = 0; probe < 1000; probe++) {
-            estimate += hunt_probe(narrowing, &trial->rng, trial->other) / 1000;
+            estimate += sample_within_bounds(narrowing, &trial->rng, trial->other) / 1000;
         }
         require(estimate > listed / 2 && estimate < listed * 2, trial->spec);
-        require(hunt_search(narrowing, &trial->rng, true, UINT32_MAX, trial->other), trial->spec);
+        require(backtrack_randomly(narrowing, &trial->rng, true, UINT32_MAX, trial->other),
+                trial->spec);
         see(trial, trial->other);
     }
 }

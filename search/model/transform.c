@@ -1,4 +1,4 @@
-#include "search/model/aspect.h"
+#include "search/model/transform.h"
 
 #include "base/hash.h"
 
@@ -7,7 +7,7 @@ static const struct column SWITCH = {.weight = 0.25F, .uncertainty = 0.1F};
 static const struct column CATEGORY = {.weight = 0.25F};
 
 // Each size has quirks of its own, beyond its place among the others.
-static const struct column QUIRK = {.weight = 0.025F};
+static const struct column PER_VALUE = {.weight = 0.025F};
 
 // Vectors, warps, banks and cache lines all come in powers of two.
 static const struct column POWER = {
@@ -18,20 +18,20 @@ static const struct column MIDDLE = {.uncertainty = 0.15F};
 
 static const struct column NONE = {0};
 
-static bool is_graded(const struct trait *trait)
+static bool is_graded(const struct feature_info *info)
 {
-    return trait->feature.kind != FEATURE_CATEGORY && !trait->two_valued;
+    return info->feature.kind != FEATURE_CATEGORY && !info->two_valued;
 }
 
-static bool is_size(const struct trait *trait)
+static bool is_size(const struct feature_info *info)
 {
-    return is_graded(trait) && trait->feature.kind == FEATURE_SIZE && !trait->enumerated;
+    return is_graded(info) && info->feature.kind == FEATURE_SIZE && !info->enumerated;
 }
 
-float trait_doublings(const struct trait *trait)
+float feature_doublings(const struct feature_info *info)
 {
-    const struct feature *feature = &trait->feature;
-    bool multiplies = is_size(trait) && !trait->outermost && feature->low >= 1;
+    const struct feature *feature = &info->feature;
+    bool multiplies = is_size(info) && !info->outermost && feature->low >= 1;
     return multiplies ? log2(feature->high / feature->low) : 0;
 }
 
@@ -48,27 +48,27 @@ static float place(const struct feature *feature, double value)
 }
 
 // A wide range of sizes tends to matter more than a narrow one.
-static struct column place_column(const struct trait *trait)
+static struct column place_column(const struct feature_info *info)
 {
-    if (!is_graded(trait)) {
-        return trait->two_valued ? SWITCH : NONE;
+    if (!is_graded(info)) {
+        return info->two_valued ? SWITCH : NONE;
     }
     struct column column = PLACE;
-    float doublings = trait_doublings(trait);
+    float doublings = feature_doublings(info);
     if (doublings > 0) {
         column.weight *= sqrtf(fminf(doublings, 12) / 3);
-    } else if (trait->enumerated) {
+    } else if (info->enumerated) {
         column.weight /= 2;
     }
     return column;
 }
 
-static struct column label_column(const struct trait *trait)
+static struct column label_column(const struct feature_info *info)
 {
-    if (!is_graded(trait)) {
-        return trait->two_valued ? NONE : CATEGORY;
+    if (!is_graded(info)) {
+        return info->two_valued ? NONE : CATEGORY;
     }
-    return is_size(trait) ? QUIRK : (struct column){.weight = CATEGORY.weight / 3};
+    return is_size(info) ? PER_VALUE : (struct column){.weight = CATEGORY.weight / 3};
 }
 
 // A whole number that a float holds exactly.
@@ -78,9 +78,9 @@ static float label(const struct feature *feature, double value)
     return hash_quick(&value, sizeof value) >> 41;
 }
 
-static struct column power_column(const struct trait *trait)
+static struct column power_column(const struct feature_info *info)
 {
-    return is_size(trait) && !trait->outermost && trait->feature.high > 2 ? POWER : NONE;
+    return is_size(info) && !info->outermost && info->feature.high > 2 ? POWER : NONE;
 }
 
 static float power(const struct feature *feature, double value)
@@ -90,9 +90,9 @@ static float power(const struct feature *feature, double value)
     return value == 0 || frexp(value, &exponent) == 0.5 ? 0.5F : -0.5F;
 }
 
-static struct column middle_column(const struct trait *trait)
+static struct column middle_column(const struct feature_info *info)
 {
-    return is_size(trait) ? MIDDLE : NONE;
+    return is_size(info) ? MIDDLE : NONE;
 }
 
 static float middle(const struct feature *feature, double value)
@@ -100,9 +100,9 @@ static float middle(const struct feature *feature, double value)
     return 0.5F - 4 * powf(place(feature, value), 2);
 }
 
-const struct aspect aspects[ASPECT_COUNT] = {
-    [ASPECT_PLACE] = {place_column, place},
-    [ASPECT_LABEL] = {label_column, label},
-    [ASPECT_POWER] = {power_column, power},
-    [ASPECT_MIDDLE] = {middle_column, middle},
+const struct transform transforms[TRANSFORM_COUNT] = {
+    [TRANSFORM_PLACE] = {place_column, place},
+    [TRANSFORM_LABEL] = {label_column, label},
+    [TRANSFORM_POWER] = {power_column, power},
+    [TRANSFORM_MIDDLE] = {middle_column, middle},
 };

@@ -1,4 +1,4 @@
-#include "space/knobs/stock.h"
+#include "space/knobs/cache.h"
 
 #include "base/map.h"
 
@@ -6,14 +6,14 @@ enum {
     MOST_BYTES = 1 << 20 // Once it holds this much, it takes no more.
 };
 
-struct knob_stock {
+struct knob_cache {
     struct map knobs; // By describe()'s key.
     size_t bytes;
 };
 
-struct knob_stock *knob_stock_new(void)
+struct knob_cache *knob_cache_new(void)
 {
-    return xcalloc(1, sizeof(struct knob_stock));
+    return xcalloc(1, sizeof(struct knob_cache));
 }
 
 static void release_knob(void *knob)
@@ -22,11 +22,11 @@ static void release_knob(void *knob)
     free(knob);
 }
 
-void knob_stock_free(struct knob_stock *stock)
+void knob_cache_free(struct knob_cache *cache)
 {
-    if (stock) {
-        map_clear(&stock->knobs, release_knob);
-        free(stock);
+    if (cache) {
+        map_clear(&cache->knobs, release_knob);
+        free(cache);
     }
 }
 
@@ -54,21 +54,21 @@ static struct text describe(const struct json *source, const struct scope *scope
     return key;
 }
 
-bool knob_stock_read(struct knob_stock *stock, struct knob *knob, const struct json *source,
+bool knob_cache_read(struct knob_cache *cache, struct knob *knob, const struct json *source,
                      const struct scope *scope, struct error *err)
 {
-    if (!stock) {
+    if (!cache) {
         return knob_read(knob, source, scope, err);
     }
     struct text key = describe(source, scope);
-    const union map_value *known = map_find(&stock->knobs, key.data, key.length);
+    const union map_value *known = map_find(&cache->knobs, key.data, key.length);
     bool ok = known || knob_read(knob, source, scope, err);
     if (known) {
         *knob = *(const struct knob *)known->pointer;
         knob->is_borrowed = true;
-    } else if (ok && stock->bytes < MOST_BYTES) {
-        map_put(&stock->knobs, key.data, key.length, NULL)->pointer = xmemdup(knob, sizeof *knob);
-        stock->bytes += sizeof *knob + knob->arena.total;
+    } else if (ok && cache->bytes < MOST_BYTES) {
+        map_put(&cache->knobs, key.data, key.length, NULL)->pointer = xmemdup(knob, sizeof *knob);
+        cache->bytes += sizeof *knob + knob->arena.total;
         knob->is_borrowed = true;
     }
     text_clear(&key);

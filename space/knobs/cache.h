@@ -4,7 +4,7 @@
 
 #include "space/knobs/knob.h"
 
-// As knob_read(). The knob may borrow from `stock`, which may be null. Of the variables in `scope`,
+// As knob_read(). The knob may borrow from `cache`, which may be null. Of the variables in `scope`,
 // each has one value, an integer.
-bool knob_stock_read(struct knob_stock *stock, struct knob *knob, const struct json *source,
+bool knob_cache_read(struct knob_cache *cache, struct knob *knob, const struct json *source,
                      const struct scope *scope, struct error *err);

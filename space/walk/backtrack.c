@@ -1,4 +1,4 @@
-#include "space/walk/hunt.h"
+#include "space/walk/backtrack.h"
 
 enum {
     MOST_RUNS = 256,   // That one level gathers before it draws.
@@ -7,7 +7,7 @@ enum {
     PROBE_STEPS = 1 << 22,
 };
 
-struct hunt {
+struct backtracker {
     struct narrowing *narrowing;
     struct rng *rng;
     uint32_t *config;
@@ -28,7 +28,7 @@ static struct class_range whole(const struct domain *domain)
     return (struct class_range){0, domain->class_count};
 }
 
-bool hunt_blindly(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
+bool sample_uniformly(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
 {
     for (size_t i = 0; i < narrowing->level_count; i++) {
         const struct domain *domain = &narrowing->levels[i].domain;
@@ -45,7 +45,7 @@ bool hunt_blindly(struct narrowing *narrowing, struct rng *rng, uint32_t *config
     return true;
 }
 
-double hunt_blind_count(const struct narrowing *narrowing)
+double sample_population(const struct narrowing *narrowing)
 {
     double count = 1;
     for (size_t i = 0; i < narrowing->level_count; i++) {
@@ -60,20 +60,20 @@ static bool wants_more(const struct options *options, uint64_t steps)
 }
 
 // Goes round the domain from a random class, until it has seen all of it or enough.
-static void gather(const struct hunt *hunt, struct level *level, struct options *options)
+static void gather(const struct backtracker *backtracker, struct level *level,
+                   struct options *options)
 {
     uint32_t count = level->domain.class_count;
-    uint32_t start = count > MOST_RUNS ? rng_below(hunt->rng, count) : 0;
+    uint32_t start = count > MOST_RUNS ? rng_below(backtracker->rng, count) : 0;
     uint64_t seen = 0;
-    uint64_t steps_before = hunt->narrowing->steps;
+    uint64_t steps_before = backtracker->narrowing->steps;
     options->count = options->width = 0;
     for (int lap = 0; lap < 2; lap++) {
-        const struct class_range stretch =
-            lap ? (struct class_range){0, start} : (struct class_range){start, count};
+        const struct class_range stretch = lap ? (struct class_range){0, start} : (struct class_range){start, count};
         struct class_range run = {.end = stretch.first};
-        while (wants_more(options, hunt->narrowing->steps - steps_before) &&
+        while (wants_more(options, backtracker->narrowing->steps - steps_before) &&
                run.end < stretch.end &&
-               narrowing_next(hunt->narrowing, level, &run, hunt->step_limit) &&
+               narrowing_next(backtracker->narrowing, level, &run, backtracker->step_limit) &&
                run.first < stretch.end) {
             run.end = run.end < stretch.end ? run.end : stretch.end;
             options->runs[options->count++] = run;
@@ -98,61 +98,63 @@ static struct class_range take_option(struct options *options, const struct doma
     return taken;
 }
 
-static double descend(const struct hunt *hunt, size_t depth);
+static double descend(const struct backtracker *backtracker, size_t depth);
 
-static double try_choice(const struct hunt *hunt, size_t depth, uint32_t choice)
+static double try_choice(const struct backtracker *backtracker, size_t depth, uint32_t choice)
 {
-    struct level *level = &hunt->narrowing->levels[depth];
+    struct level *level = &backtracker->narrowing->levels[depth];
     uint32_t class_id = domain_class(&level->domain, choice);
-    bool possible = class_id != DOMAIN_NO_CLASS && narrowing_fix(hunt->narrowing, level, class_id);
-    double weight = possible ? descend(hunt, depth + 1) : 0;
+    bool possible =
+        class_id != DOMAIN_NO_CLASS && narrowing_fix(backtracker->narrowing, level, class_id);
+    double weight = possible ? descend(backtracker, depth + 1) : 0;
     if (weight > 0) {
-        hunt->config[level->domain.knob->variable.index] = choice;
+        backtracker->config[level->domain.knob->variable.index] = choice;
     }
     return weight;
 }
 
-static double try_options(const struct hunt *hunt, size_t depth)
+static double try_options(const struct backtracker *backtracker, size_t depth)
 {
-    struct level *level = &hunt->narrowing->levels[depth];
+    struct level *level = &backtracker->narrowing->levels[depth];
     struct options options;
-    gather(hunt, level, &options);
-    while (options.count && hunt->narrowing->steps < hunt->step_limit) {
+    gather(backtracker, level, &options);
+    while (options.count && backtracker->narrowing->steps < backtracker->step_limit) {
         double ways = (double)options.width / options.coverage;
-        struct class_range run = take_option(&options, &level->domain, hunt->rng);
-        double weight = try_choice(hunt, depth, run_draw(&level->domain, run, hunt->rng));
-        if (weight > 0 || !hunt->backtracks) {
+        struct class_range run = take_option(&options, &level->domain, backtracker->rng);
+        double weight =
+            try_choice(backtracker, depth, run_draw(&level->domain, run, backtracker->rng));
+        if (weight > 0 || !backtracker->backtracks) {
             return ways * weight;
         }
     }
     return 0;
 }
 
-static double descend(const struct hunt *hunt, size_t depth)
+static double descend(const struct backtracker *backtracker, size_t depth)
 {
-    if (depth == hunt->narrowing->level_count) {
-        return narrowing_complete(hunt->narrowing);
+    if (depth == backtracker->narrowing->level_count) {
+        return narrowing_complete(backtracker->narrowing);
     }
-    struct level *level = &hunt->narrowing->levels[depth];
+    struct level *level = &backtracker->narrowing->levels[depth];
     narrowing_enter(level);
-    uint32_t kept = hunt->config[level->domain.knob->variable.index];
-    double weight = hunt->keeps ? try_choice(hunt, depth, kept) : 0;
-    weight = weight > 0 ? weight : try_options(hunt, depth);
+    uint32_t kept = backtracker->config[level->domain.knob->variable.index];
+    double weight = backtracker->keeps ? try_choice(backtracker, depth, kept) : 0;
+    weight = weight > 0 ? weight : try_options(backtracker, depth);
     narrowing_leave(level);
     return weight;
 }
 
-double hunt_probe(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
+double sample_within_bounds(struct narrowing *narrowing, struct rng *rng, uint32_t *config)
 {
     uint64_t limit = narrowing->steps + PROBE_STEPS;
-    return descend(&(struct hunt){narrowing, rng, config, limit, false, false}, 0);
+    return descend(&(struct backtracker){narrowing, rng, config, limit, false, false}, 0);
 }
 
-bool hunt_search(struct narrowing *narrowing, struct rng *rng, bool keep, uint64_t steps,
-                 uint32_t *config)
+bool backtrack_randomly(struct narrowing *narrowing, struct rng *rng, bool keep, uint64_t steps,
+                        uint32_t *config)
 {
     uint64_t limit = narrowing->steps + steps;
-    return descend(&(struct hunt){narrowing, rng, config, limit, true, keep}, 0) > 0;
+    return descend(&(struct backtracker){narrowing, rng, config, limit, true, keep}, 0) > 0;
 }
 
 static uint32_t class_at(const struct domain *domain, uint32_t position)
@@ -162,9 +164,10 @@ static uint32_t class_at(const struct domain *domain, uint32_t position)
                : domain->class_count;
 }
 
-static bool seek(const struct hunt *hunt, struct cursor *cursors, size_t depth, bool resume)
+static bool seek(const struct backtracker *backtracker, struct cursor *cursors, size_t depth,
+                 bool resume)
 {
-    struct narrowing *narrowing = hunt->narrowing;
+    struct narrowing *narrowing = backtracker->narrowing;
     if (depth == narrowing->level_count) {
         return !resume && narrowing_complete(narrowing);
     }
@@ -173,24 +176,25 @@ static bool seek(const struct hunt *hunt, struct cursor *cursors, size_t depth, 
     uint32_t *position = &cursors[depth].position;
     narrowing_enter(level);
     bool found = resume && narrowing_fix(narrowing, level, class_at(domain, *position)) &&
-                 seek(hunt, cursors, depth + 1, true);
+                 seek(backtracker, cursors, depth + 1, true);
     *position = resume ? *position + !found : 0;
     struct class_range run = {.end = class_at(domain, *position)};
-    while (!found && narrowing_next(narrowing, level, &run, hunt->step_limit)) {
+    while (!found && narrowing_next(narrowing, level, &run, backtracker->step_limit)) {
         uint32_t start = domain_start(domain, run.first);
         *position = start > *position ? start : *position;
-        found = seek(hunt, cursors, depth + 1, false);
+        found = seek(backtracker, cursors, depth + 1, false);
     }
     narrowing_leave(level);
     if (found) {
-        hunt->config[domain->knob->variable.index] = domain_member(domain, *position);
+        backtracker->config[domain->knob->variable.index] = domain_member(domain, *position);
     }
     return found;
 }
 
-bool hunt_in_order(struct narrowing *narrowing, struct cursor *cursors, bool resume,
-                   uint64_t step_limit, uint32_t *config)
+bool backtrack_in_order(struct narrowing *narrowing, struct cursor *cursors, bool resume,
+                        uint64_t step_limit, uint32_t *config)
 {
-    const struct hunt hunt = {.narrowing = narrowing, .config = config, .step_limit = step_limit};
-    return seek(&hunt, cursors, 0, resume);
+    const struct backtracker backtracker = {
+        .narrowing = narrowing, .config = config, .step_limit = step_limit};
+    return seek(&backtracker, cursors, 0, resume);
 }
