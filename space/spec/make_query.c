@@ -9,6 +9,7 @@ struct rewriter {
     uint64_t undecided; // A bit for each open conditional, the innermost lowest.
     size_t open_defines;
     bool in_rule;
+    bool next_has_tab;
 };
 
 // As strcspn(), but it passes over whatever is in brackets.
@@ -73,8 +74,11 @@ static bool add_conditional(struct rewriter *rewriter, const char *line)
         return false;
     }
     if (opens) {
-        rewriter->undecided =
-            rewriter->undecided << 1 | strings_contain(&rewriter->query->undecided, line);
+        // A knob often chooses among a recipe's lines, so all of them count.
+        bool is_in_recipe =
+            rewriter->in_rule && rewriter->next_has_tab && !rewriter->query->variable;
+        rewriter->undecided = rewriter->undecided << 1 |
+                              (is_in_recipe || strings_contain(&rewriter->query->undecided, line));
     }
     if (opens && !rewriter->query->variable) {
         text_format(rewriter->out, "define tune_line\n%s \nendef\n", line);
@@ -145,6 +149,7 @@ void make_query_add_file(struct make_query *query, const char *name, const char 
         if (*at && text_ends_with(line.data, "\\")) {
             line.data[line.length - 1] = ' ';
         } else {
+            rewriter.next_has_tab = text_starts_with(at, "\n\t");
             rewrite_line(&rewriter, line.data);
             line.length = 0;
         }

@@ -69,7 +69,8 @@ static void gather(const struct backtracker *backtracker, struct level *level,
     uint64_t steps_before = backtracker->narrowing->steps;
     options->count = options->width = 0;
     for (int lap = 0; lap < 2; lap++) {
-        const struct class_range stretch = lap ? (struct class_range){0, start} : (struct class_range){start, count};
+        const struct class_range stretch =
+            lap ? (struct class_range){0, start} : (struct class_range){start, count};
         struct class_range run = {.end = stretch.first};
         while (wants_more(options, backtracker->narrowing->steps - steps_before) &&
                run.end < stretch.end &&

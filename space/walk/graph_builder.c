@@ -10,7 +10,8 @@ struct graph_builder graph_start(const struct narrowing *narrowing)
     return (struct graph_builder){.graph = graph};
 }
 
-void graph_add_edge(struct graph_builder *builder, size_t base, struct class_range run, uint32_t next)
+void graph_add_edge(struct graph_builder *builder, size_t base, struct class_range run,
+                    uint32_t next)
 {
     if (next == VERTEX_DEAD) {
         return;
