@@ -1,8 +1,8 @@
 #include "cli/answers/answer_text.h"
 
+#include "base/json_writer.h"
 #include "cli/terminal.h"
 #include "results/lookup/macros.h"
-#include "results/report/stream.h"
 #include "schema/records/cost.h"
 #include "schema/records/shape.h"
 
@@ -44,24 +44,24 @@ void answer_print(const struct answer *answer)
 
 static void write_provenance(struct text *out, const struct answer *answer)
 {
-    stream_text(out, "kernel", answer->kernel);
+    json_put_text(out, "kernel", answer->kernel);
     char *shape = shape_json(&answer->shape);
-    stream_raw(out, "shape", shape);
+    json_put_raw(out, "shape", shape);
     free(shape);
     if (answer->from_shape) {
-        stream_raw(out, "from_shape", answer->from_shape);
+        json_put_raw(out, "from_shape", answer->from_shape);
     }
-    stream_text(out, "device", answer->device);
-    stream_text(out, "compiler", answer->compiler);
+    json_put_text(out, "device", answer->device);
+    json_put_text(out, "compiler", answer->compiler);
     if (answer->new_compiler) {
-        stream_text(out, "new_compiler", answer->new_compiler);
+        json_put_text(out, "new_compiler", answer->new_compiler);
     }
     if (answer->origin) {
-        stream_text(out, "imported", answer->origin);
+        json_put_text(out, "imported", answer->origin);
     } else {
-        stream_text(out, "version", answer->version);
+        json_put_text(out, "version", answer->version);
     }
-    stream_bool(out, "verified", answer_is_verified(answer));
+    json_put_bool(out, "verified", answer_is_verified(answer));
 }
 
 void answer_print_json(const struct answer *answer)
@@ -73,12 +73,12 @@ void answer_print_json(const struct answer *answer)
                     answer->from_shape ? "nearest" : "exact", pick->config,
                     cost_member(pick->cost, answer->objective).text);
         if (answer->objective.name) {
-            stream_text(&out, "objective", answer->objective.name);
+            json_put_text(&out, "objective", answer->objective.name);
         }
         write_provenance(&out, answer);
-        stream_bool(&out, "audited", pick->audited);
+        json_put_bool(&out, "audited", pick->audited);
         struct strings assumptions = strings_of_lines(pick->assumptions);
-        stream_strings(&out, "assumptions", &assumptions);
+        json_put_strings(&out, "assumptions", &assumptions);
         strings_clear(&assumptions);
         printf("%s}\n", out.data);
         text_clear(&out);

@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/json_writer.h"
 #include "results/report/kernel_report.h"
-#include "results/report/stream.h"
 
 enum {
     KEPT = 8,
@@ -105,16 +105,16 @@ static bool work_out(struct store *store, struct kept *kept, int64_t revision, s
     struct strings kernels = {0};
     struct text json = {0};
     bool ok = store_kernels(store, &kernels, err);
-    stream_open(&json, NULL, '{');
-    stream_strings(&json, "kernels", &kernels);
-    stream_open(&json, "kernel_reports", '[');
+    json_open(&json, NULL, '{');
+    json_put_strings(&json, "kernels", &kernels);
+    json_open(&json, "kernel_reports", '[');
     if (ok && kernels.count > 0) {
         bool is_known = strings_contain(&kernels, kept->kernel);
         ok = write_kernel_report(store, is_known ? kept->kernel : kernels.items[0], kept->task,
                                  &json, err);
     }
-    stream_close(&json, ']');
-    stream_close(&json, '}');
+    json_close(&json, ']');
+    json_close(&json, '}');
     if (ok) {
         snprintf(kept->answer.tag, sizeof kept->answer.tag, "\"%" PRIx64 "\"",
                  hash_quick(json.data, json.length));

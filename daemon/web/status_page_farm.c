@@ -1,6 +1,6 @@
 // The jobs and workers that the dashboard lists.
+#include "base/json_writer.h"
 #include "daemon/web/status_page.h"
-#include "results/report/stream.h"
 
 enum {
     FINISHED_LISTED = 8,
@@ -10,36 +10,36 @@ enum {
 
 static void write_task(const struct task_status *task, struct text *out)
 {
-    stream_open(out, NULL, '{');
-    stream_count(out, "task", task->id);
-    stream_text(out, "kernel", task->kernel);
-    stream_raw(out, "shape", task->shape);
-    stream_text(out, "device", task->device);
-    stream_count(out, "trials", outcome_counts_total(task->counts));
-    stream_number(out, "best", task->counts[OUTCOME_OK] ? task->best_cost : NAN);
-    stream_text(out, "objective", task->objective.name);
-    stream_bool(out, "maximize", task->objective.maximize);
-    stream_text(out, "error", task->error);
-    stream_close(out, '}');
+    json_open(out, NULL, '{');
+    json_put_integer(out, "task", task->id);
+    json_put_text(out, "kernel", task->kernel);
+    json_put_raw(out, "shape", task->shape);
+    json_put_text(out, "device", task->device);
+    json_put_integer(out, "trials", outcome_counts_total(task->counts));
+    json_put_number(out, "best", task->counts[OUTCOME_OK] ? task->best_cost : NAN);
+    json_put_text(out, "objective", task->objective.name);
+    json_put_bool(out, "maximize", task->objective.maximize);
+    json_put_text(out, "error", task->error);
+    json_close(out, '}');
 }
 
 static void write_job(struct job_status job, struct text *out)
 {
-    stream_open(out, NULL, '{');
-    stream_count(out, "job", job.id);
-    stream_text(out, "state", job_state_name(job.state));
-    stream_text(out, "owner", job.owner);
-    stream_count(out, "limit", job.trials);
-    stream_number(out, "elapsed_s", job.elapsed_s);
-    stream_owned(out, "waiting_for", job.waiting_for);
-    stream_text(out, "error", job.error);
-    stream_count(out, "task_count", job.task_count);
-    stream_open(out, "tasks", '[');
+    json_open(out, NULL, '{');
+    json_put_integer(out, "job", job.id);
+    json_put_text(out, "state", job_state_name(job.state));
+    json_put_text(out, "owner", job.owner);
+    json_put_integer(out, "limit", job.trials);
+    json_put_number(out, "elapsed_s", job.elapsed_s);
+    json_put_owned(out, "waiting_for", job.waiting_for);
+    json_put_text(out, "error", job.error);
+    json_put_integer(out, "task_count", job.task_count);
+    json_open(out, "tasks", '[');
     for (size_t i = 0; i < job.task_count && i < MOST_TASKS; i++) {
         write_task(&job.tasks[i], out);
     }
-    stream_close(out, ']');
-    stream_close(out, '}');
+    json_close(out, ']');
+    json_close(out, '}');
 }
 
 // Newest first. Returns how many there are.
@@ -59,31 +59,31 @@ static void write_workers(const struct farm *farm, struct text *out)
     size_t count = 0;
     struct worker_status *workers = roster_view(farm->roster, &count);
     for (size_t i = 0; i < count; i++) {
-        stream_open(out, NULL, '{');
-        stream_text(out, "name", workers[i].name);
-        stream_text(out, "device", workers[i].device);
-        stream_text(out, "state", workers[i].state);
-        stream_count(out, "trials", workers[i].trials);
-        stream_rounded(out, "pace", workers[i].pace, 3);
-        stream_count(out, "silent_s", (uint64_t)workers[i].silent_s);
-        stream_close(out, '}');
+        json_open(out, NULL, '{');
+        json_put_text(out, "name", workers[i].name);
+        json_put_text(out, "device", workers[i].device);
+        json_put_text(out, "state", workers[i].state);
+        json_put_integer(out, "trials", workers[i].trials);
+        json_put_rounded(out, "pace", workers[i].pace, 3);
+        json_put_integer(out, "silent_s", (uint64_t)workers[i].silent_s);
+        json_close(out, '}');
     }
     free(workers);
 }
 
 void status_page_write_farm(const struct farm *farm, struct text *out)
 {
-    stream_open(out, NULL, '{');
-    stream_text(out, "trouble", farm->services->trouble);
-    stream_count(out, "now_ms", uv_now(&farm->services->loop));
-    stream_count(out, "trials", outcome_counts_total(farm->services->trial_counts));
-    stream_open(out, "jobs", '[');
+    json_open(out, NULL, '{');
+    json_put_text(out, "trouble", farm->services->trouble);
+    json_put_integer(out, "now_ms", uv_now(&farm->services->loop));
+    json_put_integer(out, "trials", outcome_counts_total(farm->services->trial_counts));
+    json_open(out, "jobs", '[');
     size_t unfinished = write_jobs(farm, false, MOST_JOBS, out);
     write_jobs(farm, true, FINISHED_LISTED, out);
-    stream_close(out, ']');
-    stream_count(out, "unfinished", unfinished);
-    stream_open(out, "workers", '[');
+    json_close(out, ']');
+    json_put_integer(out, "unfinished", unfinished);
+    json_open(out, "workers", '[');
     write_workers(farm, out);
-    stream_close(out, ']');
-    stream_close(out, '}');
+    json_close(out, ']');
+    json_close(out, '}');
 }

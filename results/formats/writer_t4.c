@@ -36,25 +36,17 @@ static void add_header(struct t4_writer *writer, const struct exported_result *f
 {
     struct text *line = &writer->line;
     writer->unit = came_from_t4(first) ? first->original->entry.samples.unit : UNIT_MILLISECONDS;
-    text_format(line, "{\"schema_version\":\"1.0.0\",\n\"metadata\":{\"timeunit\":\"%s\"",
-                t4_unit_name(writer->unit));
-    text_add(line, ",\"kernel\":");
-    json_write_string(line, first->task->kernel);
-    text_add(line, ",\"device\":");
-    json_write_string(line, first->task->device);
-    text_format(line, ",\"shape\":%s},\n\"results\":[\n", first->task->shape);
-}
-
-static void add_sample(struct figures *figures, const char *digits, size_t length)
-{
-    text_add(&figures->samples, figures->samples.length ? "," : "");
-    text_add_bytes(&figures->samples, digits, length);
-}
-
-static void add_converted_sample(struct figures *figures, double sample)
-{
-    struct short_text digits = number_text(sample);
-    add_sample(figures, digits.text, strlen(digits.text));
+    json_open(line, NULL, '{');
+    json_put_text(line, "schema_version", "1.0.0");
+    text_add(line, ",\n");
+    json_open(line, "metadata", '{');
+    json_put_text(line, "timeunit", t4_unit_name(writer->unit));
+    json_put_text(line, "kernel", first->task->kernel);
+    json_put_text(line, "device", first->task->device);
+    json_put_raw(line, "shape", first->task->shape);
+    text_add(line, "},\n");
+    json_open(line, "results", '[');
+    text_add(line, "\n");
 }
 
 // From the file's own digits, so that a time comes back as it went in.
@@ -69,9 +61,10 @@ static struct figures imported_figures(const struct entry *entry, enum time_unit
     {
         double value = slice_quantity(sample, shift);
         if (isfinite(value) && shift == 0 && sample->kind == SLICE_NUMBER) {
-            add_sample(&figures, sample->text, sample->length);
+            json_begin(&figures.samples, NULL);
+            slice_write_compact(&figures.samples, sample);
         } else if (isfinite(value)) {
-            add_converted_sample(&figures, value);
+            json_put_number(&figures.samples, NULL, value);
         }
     }
     return figures;
@@ -89,7 +82,7 @@ static struct figures own_figures(const struct exported_result *result, enum tim
     };
     bool has_runtimes = outcome->status == OUTCOME_OK && !task->objective.name;
     for (size_t i = 0; has_runtimes && i < outcome->sample_count; i++) {
-        add_converted_sample(&figures, outcome->samples[i] / unit_ns);
+        json_put_number(&figures.samples, NULL, outcome->samples[i] / unit_ns);
     }
     return figures;
 }
@@ -101,19 +94,20 @@ static void add_measurement(struct t4_writer *writer, const struct exported_resu
     const struct outcome *outcome = &result->trial->outcome;
     const char *objective = result->task->objective.name;
     const char *name = objective ? objective : "time";
-    text_add(line, "\"objectives\":[");
-    json_write_string(line, name);
-    text_add(line, "],\"measurements\":[{\"name\":");
-    json_write_string(line, outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : name);
-    text_add(line, ",\"value\":");
-    if (outcome_has_time(outcome->status)) {
-        text_format(line, "%s,\"unit\":\"%s\"}", number_text(time).text,
-                    objective ? "" : t4_unit_symbol(writer->unit));
+    const char *failure =
+        outcome->message ? outcome->message : outcome_status_name(outcome->status);
+    bool has_value = outcome_has_time(outcome->status);
+    json_put_strings(line, "objectives", &(struct strings){(char **)&name, 1});
+    json_open(line, "measurements", '[');
+    json_open(line, NULL, '{');
+    json_put_text(line, "name", outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : name);
+    if (has_value) {
+        json_put_number(line, "value", time);
     } else {
-        json_write_string(line, outcome->message ? outcome->message
-                                                 : outcome_status_name(outcome->status));
-        text_add(line, ",\"unit\":\"\"}");
+        json_put_text(line, "value", failure);
     }
+    json_put_text(line, "unit", has_value && !objective ? t4_unit_symbol(writer->unit) : "");
+    text_add(line, "}]");
 }
 
 static void add_result(struct t4_writer *writer, const struct exported_result *result)
@@ -123,20 +117,25 @@ static void add_result(struct t4_writer *writer, const struct exported_result *r
     struct figures figures =
         entry ? imported_figures(entry, writer->unit) : own_figures(result, writer->unit);
     struct text *line = &writer->line;
-    text_add(line, "{");
+    json_open(line, NULL, '{');
     if (trial->measured_at > 0) {
-        text_format(line, "\"timestamp\":\"%s\",", timestamp_text(trial->measured_at).text);
+        json_put_text(line, "timestamp", timestamp_text(trial->measured_at).text);
     }
-    text_format(line, "\"configuration\":%s,\"times\":{\"compilation_time\":%s,\"runtimes\":[",
-                trial->config, number_text(figures.build_time).text);
+    json_put_raw(line, "configuration", trial->config);
+    json_open(line, "times", '{');
+    json_put_number(line, "compilation_time", figures.build_time);
+    json_open(line, "runtimes", '[');
     text_add_bytes(line, figures.samples.data, figures.samples.length);
     text_clear(&figures.samples);
-    text_format(line, "]},\"invalidity\":\"%s\",\"correctness\":%d,",
-                t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints),
-                trial->outcome.status == OUTCOME_OK);
-    text_add(line, result->audited ? "\"audited\":true," : "");
-    add_measurement(writer, result, figures.time);
     text_add(line, "]}");
+    json_put_text(line, "invalidity",
+                  t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints));
+    json_put_integer(line, "correctness", trial->outcome.status == OUTCOME_OK);
+    if (result->audited) {
+        json_put_bool(line, "audited", true);
+    }
+    add_measurement(writer, result, figures.time);
+    json_close(line, '}');
 }
 
 static void write_result(void *state, const struct exported_result *result)

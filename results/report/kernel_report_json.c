@@ -1,33 +1,33 @@
+#include "base/json_writer.h"
 #include "results/report/kernel_report.h"
-#include "results/report/stream.h"
 #include "results/report/study_json.h"
 
 static void write_outline(const struct kernel_report_task *task, struct text *out)
 {
-    stream_count(out, "task", task->id);
-    stream_raw(out, "shape", task->shape);
-    stream_text(out, "label", task->label);
-    stream_text(out, "device", task->device);
-    stream_text(out, "compiler", task->compiler);
-    stream_text(out, "state", standing_name(task->standing));
-    stream_text(out, "imported", task->origin);
-    stream_text(out, "objective", task->objective.name);
-    stream_bool(out, "maximize", task->objective.maximize);
-    stream_number(out, "flops", task->flops);
-    stream_text(out, "command", task->command);
-    stream_count(out, "trials", task->trials);
+    json_put_integer(out, "task", task->id);
+    json_put_raw(out, "shape", task->shape);
+    json_put_text(out, "label", task->label);
+    json_put_text(out, "device", task->device);
+    json_put_text(out, "compiler", task->compiler);
+    json_put_text(out, "state", standing_name(task->standing));
+    json_put_text(out, "imported", task->origin);
+    json_put_text(out, "objective", task->objective.name);
+    json_put_bool(out, "maximize", task->objective.maximize);
+    json_put_number(out, "flops", task->flops);
+    json_put_text(out, "command", task->command);
+    json_put_integer(out, "trials", task->trials);
     if (!task->winner) {
-        stream_raw(out, "best", NULL);
+        json_put_raw(out, "best", NULL);
         return;
     }
-    stream_open(out, "best", '{');
-    stream_raw(out, "config", task->winner);
+    json_open(out, "best", '{');
+    json_put_raw(out, "config", task->winner);
     study_write_cost(task, task->best, out);
-    stream_bool(out, "audited", task->audited);
+    json_put_bool(out, "audited", task->audited);
     struct strings assumptions = strings_of_lines(task->assumptions);
-    stream_strings(out, "assumptions", &assumptions);
+    json_put_strings(out, "assumptions", &assumptions);
     strings_clear(&assumptions);
-    stream_close(out, '}');
+    json_close(out, '}');
 }
 
 static void write_transfer(const struct kernel_report_task *target, const struct transfer *transfer,
@@ -39,26 +39,26 @@ static void write_transfer(const struct kernel_report_task *target, const struct
         [TRANSFER_NEIGHBOURS] = "neighbours",
         [TRANSFER_MEASURED] = "measured",
     };
-    stream_open(out, NULL, '{');
-    stream_count(out, "task", target->id);
-    stream_text(out, "kind", kinds[transfer->kind]);
-    stream_text(out, "text", transfer_text(transfer).text);
+    json_open(out, NULL, '{');
+    json_put_integer(out, "task", target->id);
+    json_put_text(out, "kind", kinds[transfer->kind]);
+    json_put_text(out, "text", transfer_text(transfer).text);
     if (transfer->kind >= TRANSFER_NEIGHBOURS) {
-        stream_bool(out, "refitted", transfer->is_refitted);
-        stream_text(out, "status", outcome_status_name(transfer->status));
+        json_put_bool(out, "refitted", transfer->is_refitted);
+        json_put_text(out, "status", outcome_status_name(transfer->status));
     }
     if (transfer->kind >= TRANSFER_NEIGHBOURS && outcome_has_time(transfer->status)) {
         study_write_cost(target, transfer->cost, out);
-        stream_rounded(out, "gap", transfer->gap, 4);
+        json_put_rounded(out, "gap", transfer->gap, 4);
     }
-    stream_close(out, '}');
+    json_close(out, '}');
 }
 
 // What its winner costs in each task that is compared, if it is one of them.
 static void write_transfers(const struct kernel_report *kernel_report,
                             const struct kernel_report_task *task, struct text *out)
 {
-    stream_open(out, "winner_on", '[');
+    json_open(out, "winner_on", '[');
     for (size_t from = 0; from < kernel_report->compared_count; from++) {
         bool is_this = task == &kernel_report->tasks[kernel_report->compared[from]];
         for (size_t to = 0; is_this && to < kernel_report->compared_count; to++) {
@@ -66,13 +66,13 @@ static void write_transfers(const struct kernel_report *kernel_report,
                            &kernel_report->transfers[from][to], out);
         }
     }
-    stream_close(out, ']');
+    json_close(out, ']');
 }
 
 static void write_members(const struct kernel_report *kernel_report,
                           const struct kernel_report_task *task, struct text *out)
 {
-    stream_text(out, "kernel", kernel_report->kernel);
+    json_put_text(out, "kernel", kernel_report->kernel);
     write_outline(task, out);
     write_transfers(kernel_report, task, out);
     if (task->in_full) {
@@ -83,26 +83,26 @@ static void write_members(const struct kernel_report *kernel_report,
 void kernel_report_write_task(const struct kernel_report *kernel_report,
                               const struct kernel_report_task *task, struct text *out)
 {
-    stream_open(out, NULL, '{');
+    json_open(out, NULL, '{');
     write_members(kernel_report, task, out);
-    stream_close(out, '}');
+    json_close(out, '}');
 }
 
 void kernel_report_write(const struct kernel_report *kernel_report, struct text *out)
 {
-    stream_open(out, NULL, '{');
-    stream_text(out, "kernel", kernel_report->kernel);
-    stream_count(out, "stale", kernel_report->stale);
-    stream_bool(out, "cut", kernel_report->is_cut);
-    stream_open(out, "tasks", '[');
+    json_open(out, NULL, '{');
+    json_put_text(out, "kernel", kernel_report->kernel);
+    json_put_integer(out, "stale", kernel_report->stale);
+    json_put_bool(out, "cut", kernel_report->is_cut);
+    json_open(out, "tasks", '[');
     for (size_t i = 0; i < kernel_report->task_count; i++) {
-        stream_open(out, NULL, '{');
+        json_open(out, NULL, '{');
         write_members(kernel_report, &kernel_report->tasks[i], out);
         if (kernel_report->tasks[i].in_full) {
             study_write_trials(&kernel_report->tasks[i], out);
         }
-        stream_close(out, '}');
+        json_close(out, '}');
     }
-    stream_close(out, ']');
-    stream_close(out, '}');
+    json_close(out, ']');
+    json_close(out, '}');
 }

@@ -1,6 +1,6 @@
 #include "results/report/study_json.h"
 
-#include "results/report/stream.h"
+#include "base/json_writer.h"
 
 enum {
     GAP_DIGITS = 4
@@ -8,20 +8,20 @@ enum {
 
 void study_write_cost(const struct kernel_report_task *task, double cost, struct text *out)
 {
-    stream_number(out, task->objective.name ? "value" : "time_ns",
-                  objective_value(task->objective, cost));
+    json_put_number(out, task->objective.name ? "value" : "time_ns",
+                    objective_value(task->objective, cost));
 }
 
 static void write_result(const struct kernel_report_task *task, uint32_t index, struct text *out)
 {
     const struct row *row = &task->study->table.rows[index];
-    stream_count(out, "trial", index + 1);
-    stream_text(out, "status", outcome_status_name(row->status));
+    json_put_integer(out, "trial", index + 1);
+    json_put_text(out, "status", outcome_status_name(row->status));
     if (outcome_has_time(row->status)) {
         double gap = study_gap(task->study, row);
         study_write_cost(task, row->cost, out);
-        stream_rounded(out, "gap", gap, GAP_DIGITS);
-        stream_text(out, "gap_text", gap_text(gap, row->status).text);
+        json_put_rounded(out, "gap", gap, GAP_DIGITS);
+        json_put_text(out, "gap_text", gap_text(gap, row->status).text);
     }
 }
 
@@ -29,31 +29,31 @@ static void write_row(const struct kernel_report_task *task, const char *key, ui
                       struct text *out)
 {
     const struct table *table = &task->study->table;
-    stream_open(out, key, '{');
+    json_open(out, key, '{');
     write_result(task, index, out);
-    stream_owned(out, "words", table_words(table, index));
-    stream_rounded(out, "spread", table->rows[index].spread, GAP_DIGITS);
-    stream_count(out, "runs", table->rows[index].runs);
-    stream_bool(out, "confirmed", table->rows[index].confirmed);
-    stream_close(out, '}');
+    json_put_owned(out, "words", table_words(table, index));
+    json_put_rounded(out, "spread", table->rows[index].spread, GAP_DIGITS);
+    json_put_integer(out, "runs", table->rows[index].runs);
+    json_put_bool(out, "confirmed", table->rows[index].confirmed);
+    json_close(out, '}');
 }
 
 static void write_convergence(const struct kernel_report_task *task, struct text *out)
 {
     const struct convergence *convergence = &task->study->convergence;
-    stream_open(out, "convergence", '{');
-    stream_text(out, "verdict", verdict_name(convergence->verdict));
-    stream_owned(out, "text", study_verdict_text(task->study));
-    stream_count(out, "near_after", convergence->near_after);
-    stream_open(out, "steps", '[');
+    json_open(out, "convergence", '{');
+    json_put_text(out, "verdict", verdict_name(convergence->verdict));
+    json_put_owned(out, "text", study_verdict_text(task->study));
+    json_put_integer(out, "near_after", convergence->near_after);
+    json_open(out, "steps", '[');
     for (size_t i = 0; i < convergence->step_count; i++) {
-        stream_open(out, NULL, '{');
-        stream_count(out, "trial", convergence->steps[i] + 1);
+        json_open(out, NULL, '{');
+        json_put_integer(out, "trial", convergence->steps[i] + 1);
         study_write_cost(task, task->study->table.rows[convergence->steps[i]].rank, out);
-        stream_close(out, '}');
+        json_close(out, '}');
     }
-    stream_close(out, ']');
-    stream_close(out, '}');
+    json_close(out, ']');
+    json_close(out, '}');
 }
 
 static void write_knob(const struct kernel_report_task *task, const struct knob_finding *knob,
@@ -61,88 +61,88 @@ static void write_knob(const struct kernel_report_task *task, const struct knob_
 {
     const struct table *table = &task->study->table;
     const struct table_column *column = &table->columns[knob->column];
-    stream_open(out, NULL, '{');
-    stream_text(out, "name", column->name);
-    stream_rounded(out, "importance", knob->importance, GAP_DIGITS);
-    stream_count(out, "values_tried", column->value_count);
-    stream_open(out, "best_values", '[');
+    json_open(out, NULL, '{');
+    json_put_text(out, "name", column->name);
+    json_put_rounded(out, "importance", knob->importance, GAP_DIGITS);
+    json_put_integer(out, "values_tried", column->value_count);
+    json_open(out, "best_values", '[');
     for (size_t i = 0; i < knob->best_count; i++) {
         uint32_t row = knob->best_rows[i];
-        stream_open(out, NULL, '{');
-        stream_text(out, "word", column->values[table_cells(table, row)[knob->column]].word);
+        json_open(out, NULL, '{');
+        json_put_text(out, "word", column->values[table_cells(table, row)[knob->column]].word);
         write_result(task, row, out);
-        stream_close(out, '}');
+        json_close(out, '}');
     }
-    stream_close(out, ']');
-    stream_close(out, '}');
+    json_close(out, ']');
+    json_close(out, '}');
 }
 
 static void write_knobs(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
-    stream_rounded(out, "explained", study->explained, GAP_DIGITS);
-    stream_text(out, "importance_doubt", study_importance_doubt(study));
-    stream_open(out, "knobs", '[');
+    json_put_rounded(out, "explained", study->explained, GAP_DIGITS);
+    json_put_text(out, "importance_doubt", study_importance_doubt(study));
+    json_open(out, "knobs", '[');
     for (size_t i = 0; i < study->table.column_count; i++) {
         write_knob(task, &study->knobs[i], out);
     }
-    stream_close(out, ']');
-    stream_open(out, "edges", '[');
+    json_close(out, ']');
+    json_open(out, "edges", '[');
     for (size_t i = 0; i < study->edge_count; i++) {
         const struct edge *edge = &study->edges[i];
-        stream_open(out, NULL, '{');
-        stream_text(out, "knob", edge->axis->name);
-        stream_text(out, "edge", edge->is_high ? "upper" : "lower");
-        stream_bool(out, "can_widen", edge->can_widen);
-        stream_owned(out, "text", study_edge_text(study, edge));
-        stream_close(out, '}');
+        json_open(out, NULL, '{');
+        json_put_text(out, "knob", edge->axis->name);
+        json_put_text(out, "edge", edge->is_high ? "upper" : "lower");
+        json_put_bool(out, "can_widen", edge->can_widen);
+        json_put_owned(out, "text", study_edge_text(study, edge));
+        json_close(out, '}');
     }
-    stream_close(out, ']');
+    json_close(out, ']');
 }
 
 static void write_failures(const struct study *study, struct text *out)
 {
-    stream_open(out, "failures", '[');
+    json_open(out, "failures", '[');
     for (size_t i = 0; i < study->failures.count; i++) {
         const struct failure *failure = &study->failures.items[i];
-        stream_open(out, NULL, '{');
-        stream_text(out, "status", outcome_status_name(failure->status));
-        stream_count(out, "count", failure->count);
-        stream_text(out, "cause", failure->cause);
-        stream_strings(out, "shared", &failure->shared);
-        stream_owned(out, "example", table_words(&study->table, failure->example));
-        stream_text(out, "message", failure->message);
-        stream_close(out, '}');
+        json_open(out, NULL, '{');
+        json_put_text(out, "status", outcome_status_name(failure->status));
+        json_put_integer(out, "count", failure->count);
+        json_put_text(out, "cause", failure->cause);
+        json_put_strings(out, "shared", &failure->shared);
+        json_put_owned(out, "example", table_words(&study->table, failure->example));
+        json_put_text(out, "message", failure->message);
+        json_close(out, '}');
     }
-    stream_close(out, ']');
+    json_close(out, ']');
 }
 
 static void write_spending(const struct study *study, struct text *out)
 {
-    stream_open(out, "spending", '{');
+    json_open(out, "spending", '{');
     for (enum outcome_status status = 0; status < OUTCOME_STATUS_COUNT; status++) {
         const struct spending *spending = &study->spending[status];
-        stream_open(out, outcome_status_name(status), '{');
-        stream_count(out, "trials", spending->trials);
-        stream_rounded(out, "build_ms", spending->build_ms, 6);
-        stream_rounded(out, "measure_ms", spending->measure_ms, 6);
-        stream_close(out, '}');
+        json_open(out, outcome_status_name(status), '{');
+        json_put_integer(out, "trials", spending->trials);
+        json_put_rounded(out, "build_ms", spending->build_ms, 6);
+        json_put_rounded(out, "measure_ms", spending->measure_ms, 6);
+        json_close(out, '}');
     }
-    stream_close(out, '}');
+    json_close(out, '}');
 }
 
 void study_write_findings(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
-    stream_count(out, "invalid", study->invalid);
+    json_put_integer(out, "invalid", study->invalid);
     if (study->baseline != TABLE_NONE) {
         write_row(task, "default", study->baseline, out);
     }
-    stream_open(out, "top", '[');
+    json_open(out, "top", '[');
     for (size_t i = 0; i < study->top_count; i++) {
         write_row(task, NULL, study->top[i], out);
     }
-    stream_close(out, ']');
+    json_close(out, ']');
     write_convergence(task, out);
     write_knobs(task, out);
     write_failures(study, out);
