@@ -38,14 +38,6 @@ static void tidy(struct server *server)
     }
 }
 
-static void close_handles(struct server *server)
-{
-    uv_close((uv_handle_t *)&server->tick, NULL);
-    for (size_t i = 0; i < COUNT_OF(server->signals); i++) {
-        uv_close((uv_handle_t *)&server->signals[i], NULL);
-    }
-}
-
 // The loop ends once the work that is under way, and what it leads to, is done.
 static void begin_closing(struct server *server)
 {
@@ -56,22 +48,25 @@ static void begin_closing(struct server *server)
     compile_pool_close(server->services.compilers);
     server->services.compilers = NULL;
     storage_flush(server->services.storage);
-    close_handles(server);
+    uv_close((uv_handle_t *)&server->tick, NULL);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++) {
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    }
     uv_unref((uv_handle_t *)&server->requests);
 }
 
 static void on_tick(uv_timer_t *timer)
 {
     struct server *server = timer->data;
+    struct services *services = &server->services;
     pause_or_resume(server);
-    services_notify(&server->services, &(struct event){.kind = EVENT_TICK});
+    services_notify(services, &(struct event){.kind = EVENT_TICK});
     tidy(server);
     tasks_retry_claims(server->tasks);
     jobs_tick(server->jobs);
-    storage_flush(server->services.storage);
-    if (server->services.phase == SERVER_DRAINING &&
-        (scheduler_lease_count(server->services.scheduler) == 0 ||
-         uv_now(&server->services.loop) >= server->drain_until)) {
+    storage_flush(services->storage);
+    if (services->phase == SERVER_DRAINING && (scheduler_lease_count(services->scheduler) == 0 ||
+                                               uv_now(&services->loop) >= server->drain_until)) {
         begin_closing(server);
     }
 }
@@ -79,12 +74,12 @@ static void on_tick(uv_timer_t *timer)
 static void on_signal(uv_signal_t *handle, int number)
 {
     struct server *server = handle->data;
-    bool patient =
-        server->services.phase == SERVER_SERVING && !server->services.options->private_db;
-    log_info(server->services.log, "%s: %s", strsignal(number),
+    struct services *services = &server->services;
+    bool patient = services->phase == SERVER_SERVING && !services->options->private_db;
+    log_info(services->log, "%s: %s", strsignal(number),
              patient ? "stopping once the running trials are in" : "stopping");
-    server->services.phase = SERVER_DRAINING;
-    server->drain_until = uv_now(&server->services.loop) + (patient ? DRAIN_MS : 0);
+    services->phase = SERVER_DRAINING;
+    server->drain_until = uv_now(&services->loop) + (patient ? DRAIN_MS : 0);
     on_tick(&server->tick);
 }
 
@@ -118,18 +113,18 @@ static void start_handles(struct server *server)
 
 static bool listen_for_peers(struct server *server, struct error *err)
 {
+    struct services *services = &server->services;
     char *address = access_address(&server->access);
-    char *key_path = path_join(server->services.options->state, STATE_KEY);
+    char *key_path = path_join(services->options->state, STATE_KEY);
     const struct listener_options options = {
         .address = address,
         .key_path = key_path,
         .spare_descriptors =
-            SPARE_DESCRIPTORS + BUILD_DESCRIPTORS * compile_pool_slots(server->services.compilers),
+            SPARE_DESCRIPTORS + BUILD_DESCRIPTORS * compile_pool_slots(services->compilers),
         .wake = wake,
         .context = server};
-    server->services.listener = listener_new(&options, err);
-    bool ok = server->services.listener &&
-              (server->services.options->private_db || file_sync(key_path, err));
+    services->listener = listener_new(&options, err);
+    bool ok = services->listener && (services->options->private_db || file_sync(key_path, err));
     free(key_path);
     free(address);
     return ok;
@@ -146,7 +141,8 @@ static bool open_dashboard(struct server *server, struct error *err)
 
 static bool start(struct server *server, struct error *err)
 {
-    const struct server_options *options = server->services.options;
+    struct services *services = &server->services;
+    const struct server_options *options = services->options;
     char *path = path_join(options->state, STATE_STORE);
     struct store *store = options->private_db ? store_open(options->private_db, STORE_WRITE, err)
                                               : store_open(path, STORE_SERVE, err);
@@ -154,15 +150,14 @@ static bool start(struct server *server, struct error *err)
     if (!store) {
         return false;
     }
-    server->services.storage = storage_new(&server->services.loop, store);
-    server->services.compilers =
-        compile_pool_new(&server->services.loop, options->build_slots, err);
-    if (!server->services.compilers) {
+    services->storage = storage_new(&services->loop, store);
+    services->compilers = compile_pool_new(&services->loop, options->build_slots, err);
+    if (!services->compilers) {
         return false;
     }
-    const struct scheduler_limits limits = {compile_pool_slots(server->services.compilers),
+    const struct scheduler_limits limits = {compile_pool_slots(services->compilers),
                                             PROTOCOL_LEASE_MS};
-    server->services.scheduler = scheduler_new(&limits, token_new_nonce());
+    services->scheduler = scheduler_new(&limits, token_new_nonce());
     return listen_for_peers(server, err) && open_dashboard(server, err) &&
            access_start(&server->access, store, err) &&
            (options->private_db || jobs_restore(server->jobs, store, err));

@@ -15,12 +15,13 @@ static bool has_task(const struct job_run *job, size_t spec, const char *pattern
 
 static size_t add_task(struct job_run *job, size_t spec, const char *shape, const char *kind)
 {
+    const struct spec *source = job->specs[spec].loaded.spec;
     size_t count = job->status.task_count;
     *ARRAY_PUSH(job->tasks, count) = NULL;
     *ARRAY_PUSH(job->status.tasks, job->status.task_count) =
         (struct task_status){.spec = spec,
-                             .kernel = xstrdup(job->specs[spec].loaded.spec->name),
-                             .objective = objective_copy(spec_objective(job->specs[spec].loaded.spec)),
+                             .kernel = xstrdup(source->name),
+                             .objective = objective_copy(spec_objective(source)),
                              .shape = xstrdup(shape),
                              .device = xstrdup(kind)};
     return count - 1;
@@ -40,34 +41,34 @@ static struct map find_restored(const struct job_run *job, size_t spec, const ch
     return places;
 }
 
-static void queue_tasks(struct job_run *job, size_t spec, const struct worker_device *offer)
+static void queue_tasks(struct job_run *job, size_t spec, const struct worker_device *worker)
 {
     struct job_spec *source = &job->specs[spec];
-    struct map restored = find_restored(job, spec, offer->kind);
+    struct map restored = find_restored(job, spec, worker->kind);
     for (size_t i = 0; i < source->loaded.shape_count; i++) {
         char *shape = shape_json(&source->loaded.shapes[i].shape);
         const union map_value *place = map_find(&restored, shape, strlen(shape));
-        size_t index = place ? place->number : add_task(job, spec, shape, offer->kind);
+        size_t index = place ? place->number : add_task(job, spec, shape, worker->kind);
         if (!task_status_ended(&job->status.tasks[index])) {
             job->tasks[index] = tasks_add(job->jobs->tasks, &job->settings, index, &source->loaded,
-                                          &source->loaded.shapes[i], &offer->device);
+                                          &source->loaded.shapes[i], &worker->device);
             job->live_tasks++;
             job->holders++;
         }
         free(shape);
     }
     if (restored.count == 0) {
-        strings_add(&source->kinds, offer->kind);
+        strings_add(&source->kinds, worker->kind);
     }
-    strings_add(&source->queued_kinds, offer->kind);
+    strings_add(&source->queued_kinds, worker->kind);
     map_clear(&restored, NULL);
-    tasks_advance(job->jobs->tasks, offer->kind);
+    tasks_advance(job->jobs->tasks, worker->kind);
     job_gather(job);
 }
 
 // One worker of each kind that can run the spec.
 struct kinds {
-    const struct worker_device **offers;
+    const struct worker_device **workers;
     size_t count;
     struct strings names;
 };
@@ -75,13 +76,13 @@ struct kinds {
 static struct kinds list_kinds(const struct roster *roster, const struct spec *spec)
 {
     struct kinds kinds = {0};
-    const struct worker_device *offer;
-    for (size_t i = 0; (offer = roster_device(roster, i)); i++) {
-        if (strcmp(offer->device.backend, toolchain_backend(spec)) == 0 &&
-            (!spec_board(spec) || strcmp(offer->device.model, spec_board(spec)) == 0) &&
-            !strings_contain(&kinds.names, offer->kind)) {
-            *ARRAY_PUSH(kinds.offers, kinds.count) = offer;
-            strings_add(&kinds.names, offer->kind);
+    const struct worker_device *worker;
+    for (size_t i = 0; (worker = roster_device(roster, i)); i++) {
+        if (strcmp(worker->device.backend, toolchain_backend(spec)) == 0 &&
+            (!spec_board(spec) || strcmp(worker->device.model, spec_board(spec)) == 0) &&
+            !strings_contain(&kinds.names, worker->kind)) {
+            *ARRAY_PUSH(kinds.workers, kinds.count) = worker;
+            strings_add(&kinds.names, worker->kind);
         }
     }
     return kinds;
@@ -112,7 +113,7 @@ static bool match_spec(struct job_run *job, size_t spec, struct error *err)
     for (size_t i = 0; i < kinds.count; i++) {
         if (!strings_contain(&job->specs[spec].queued_kinds, kinds.names.items[i]) &&
             is_wanted(job, spec, &kinds, i)) {
-            queue_tasks(job, spec, kinds.offers[i]);
+            queue_tasks(job, spec, kinds.workers[i]);
         }
     }
     bool can_wait = job->request.devices.count > 0 && !job->services->options->private_db;
@@ -124,7 +125,7 @@ static bool match_spec(struct job_run *job, size_t spec, struct error *err)
         free(names);
     }
     strings_clear(&kinds.names);
-    free(kinds.offers);
+    free(kinds.workers);
     return ok;
 }
 

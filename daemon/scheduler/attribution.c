@@ -1,7 +1,7 @@
 // An order that fails is repeated on another worker, as a control. If it fails there too, that
 // counts. If it passes, either the first worker is faulty or the failure comes and goes, so the
 // order is repeated further, each time on the suspect or on a control, by lot. A failure of the
-// configuration's soon strikes a control too; one that keeps to the suspect is the suspect's.
+// configuration's soon shows on a control too; one that keeps to the suspect is the suspect's.
 //
 // No report is kept: the one that ends a dispute is taken like any other.
 #include <math.h>
@@ -60,8 +60,8 @@ static bool is_faulty(const struct task *task, const struct track_record *record
     return pow(SUSPECTS_SHARE, record->lone_failures) * occasions * occasions < LEAST_CHANCE;
 }
 
-static void convict(struct scheduler *sched, struct worker_state *suspect,
-                    const struct report *report)
+static void set_suspect_aside(struct scheduler *sched, struct worker_state *suspect,
+                              const struct report *report)
 {
     const struct outcome *outcome = report->kind == REPORT_MEASURED ? report->outcomes : NULL;
     size_t at = (size_t)__builtin_ctz(report_failures(report));
@@ -83,7 +83,7 @@ static void take_suspects_report(struct scheduler *sched, struct dispute *disput
     record->lone_failures += !dispute->suspect_passed;
     if (!dispute->suspect_passed && is_faulty(task, record) &&
         !agreement_is_pending(task, record)) {
-        convict(sched, suspect, report);
+        set_suspect_aside(sched, suspect, report);
     }
 }
 

@@ -104,13 +104,13 @@ static void take_failure(struct scheduler *sched, struct worker_state *worker,
 {
     struct candidate *candidate = worker->lease.candidates[0];
     struct task *task = candidate->task;
-    const struct leader *fallen = &task->audits.current;
-    bool was_incumbent = task->audits.failures == 0 || fallen->is_stored;
-    task->must_restart |= fallen->settled || (was_incumbent && !task->out_of_time);
+    const struct leader *failed = &task->audits.current;
+    bool was_incumbent = task->audits.failures == 0 || failed->is_stored;
+    task->must_restart |= failed->settled || (was_incumbent && !task->out_of_time);
 
     const struct outcome outcome = {
         .status = OUTCOME_WRONG,
-        .samples = {fallen->cost},
+        .samples = {failed->cost},
         .sample_count = 1,
         .message = report->outcomes[0].message,
         .wall_ms = report->outcomes[0].wall_ms,
@@ -145,10 +145,10 @@ void audits_build_sanitized(struct candidate *candidate)
 
 void audits_take_loss(struct candidate *candidate)
 {
-    if (++candidate->strikes >= MOST_LOSSES) {
+    if (++candidate->lost_workers >= MOST_LOSSES) {
         free(candidate->task->failure);
         candidate->task->failure =
             xformat("%s could not be audited: a worker was lost each of the %u times that it ran",
-                    candidate->config, candidate->strikes);
+                    candidate->config, candidate->lost_workers);
     }
 }

@@ -23,9 +23,9 @@ struct candidate {
     bool for_audit;
     bool again; // It has a trial already, with the status `before`.
     enum outcome_status before;
-    unsigned strikes;      // Workers lost while it ran.
-    uint64_t struck_on;    // A hash of the last one's name.
-    bool struck_elsewhere; // They did not all have one name.
+    unsigned lost_workers; // Workers lost while it ran.
+    uint64_t lost_name;    // A hash of the last one's name.
+    bool lost_several;     // They did not all have one name.
 };
 
 // candidates.c: the pipeline.

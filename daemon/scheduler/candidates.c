@@ -124,7 +124,7 @@ static void take_refusal(struct scheduler *sched, struct candidate *candidate,
                          const struct built *built)
 {
     struct task *task = candidate->task;
-    if (built->kind == BUILT_HOPELESS) {
+    if (built->kind == BUILT_FATAL) {
         xstrset(&task->failure, built->message);
     } else if (built->kind == BUILT_OUTDATED) {
         task_end(sched, task, ENDING_AGAIN, built->message);

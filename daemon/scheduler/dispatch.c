@@ -4,7 +4,7 @@
 // Counts running trials at their likely cost, so that one job does not take every idle worker.
 static double usage_of(const struct job *job)
 {
-    return job->used_ms + (double)job->tally.leased_us / 1000;
+    return job->used_ms + (double)job->totals.leased_us / 1000;
 }
 
 bool job_precedes(const struct job *a, const struct job *b)
@@ -128,15 +128,15 @@ static struct lease offer(const struct scheduler *sched, struct task *task,
     return trust_offer(sched, task, worker, usual_offer(sched, task, worker));
 }
 
-struct taker {
+struct offer_query {
     const struct scheduler *sched;
     const struct worker_state *worker;
 };
 
 static bool has_offer(void *task, const void *context)
 {
-    const struct taker *taker = context;
-    return offer(taker->sched, task, taker->worker).count > 0;
+    const struct offer_query *offer_query = context;
+    return offer(offer_query->sched, task, offer_query->worker).count > 0;
 }
 
 static struct lease best_offer(const struct scheduler *sched, const struct worker_state *worker)
@@ -145,8 +145,8 @@ static struct lease best_offer(const struct scheduler *sched, const struct worke
     for (size_t i = 0; i < sched->job_count; i++) {
         const struct pool_tasks *group = group_find(sched->jobs[i], worker->pool);
         if (group && (!best || job_precedes(sched->jobs[i], best->job))) {
-            struct task *task =
-                heap_first(&group->queues[NEED_WORKER], has_offer, &(struct taker){sched, worker});
+            struct task *task = heap_first(&group->queues[NEED_WORKER], has_offer,
+                                           &(struct offer_query){sched, worker});
             best = task ? task : best;
         }
     }
@@ -161,7 +161,7 @@ static void send_order(struct scheduler *sched, struct worker_state *worker, str
 
     struct order_action *order = &emit(sched, ACTION_ORDER, task)->order;
     *order = (struct order_action){worker->id, lease.id, lease.kind, .count = lease.count};
-    order->confirm_start = lease.kind == ORDER_TRIAL && lease.candidates[0]->strikes > 0;
+    order->confirm_start = lease.kind == ORDER_TRIAL && lease.candidates[0]->lost_workers > 0;
     for (size_t i = 0; i < lease.count; i++) {
         order->candidates[i] = lease.candidates[i]->id;
     }

@@ -35,8 +35,8 @@ void group_add_task(struct task *task)
     }
 }
 
-static void tally_replace(struct job_totals *total, const struct job_totals *old,
-                          const struct job_totals *new)
+static void totals_replace(struct job_totals *total, const struct job_totals *old,
+                           const struct job_totals *new)
 {
     total->trials += new->trials - old->trials;
     total->promised += new->promised - old->promised;
@@ -45,17 +45,17 @@ static void tally_replace(struct job_totals *total, const struct job_totals *old
     total->leased_us += new->leased_us - old->leased_us;
 }
 
-static void set_tally(struct task *task, struct job_totals tally)
+static void set_totals(struct task *task, struct job_totals totals)
 {
-    tally_replace(&task->group->tally, &task->tally, &tally);
-    tally_replace(&task->job->tally, &task->tally, &tally);
-    task->tally = tally;
+    totals_replace(&task->group->totals, &task->totals, &totals);
+    totals_replace(&task->job->totals, &task->totals, &totals);
+    task->totals = totals;
 }
 
-struct job_totals task_tally(const struct task *task)
+struct job_totals task_totals(const struct task *task)
 {
     const struct candidate *audit = task->audits.current.candidate;
-    struct job_totals tally = {
+    struct job_totals totals = {
         .trials = task_trials(task),
         .promised = task_trials(task) + task->asked,
         .ahead = task->asked,
@@ -63,20 +63,20 @@ struct job_totals task_tally(const struct task *task)
     };
     for (size_t i = 0; i < task->pipeline_count; i++) {
         const struct candidate *candidate = task->pipeline[i];
-        tally.promised += !candidate->again;
-        tally.ahead += candidate->state != CANDIDATE_LEASED;
-        tally.wanting_device |= candidate->state >= CANDIDATE_READY;
-        tally.leased_us +=
+        totals.promised += !candidate->again;
+        totals.ahead += candidate->state != CANDIDATE_LEASED;
+        totals.wanting_device |= candidate->state >= CANDIDATE_READY;
+        totals.leased_us +=
             candidate->state == CANDIDATE_LEASED ? (uint64_t)fmax(1000 * task->run_ms, 0) : 0;
     }
-    return tally;
+    return totals;
 }
 
 void group_remove_task(struct task *task)
 {
     struct job *job = task->job;
     struct pool_tasks *group = task->group;
-    set_tally(task, (struct job_totals){0});
+    set_totals(task, (struct job_totals){0});
     for (enum need need = 0; need < NEED_COUNT; need++) {
         heap_remove(&group->queues[need], &task->nodes[need]);
     }
@@ -107,7 +107,7 @@ static void enqueue(struct task *task, enum need need, bool is_needed, double ke
 
 void task_requeue(const struct scheduler *sched, struct task *task)
 {
-    set_tally(task, task_tally(task));
+    set_totals(task, task_totals(task));
     const struct candidate *to_run = next_to_run(task);
     const struct candidate *to_build = next_to_build(sched, task);
     enqueue(task, NEED_WORKER, to_run != NULL, to_run ? (double)to_run->id : 0);

@@ -149,7 +149,7 @@ void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
     if (replay_slow_final(sched, worker, report)) {
         return;
     }
-    task->winner_fell |= report->outcomes[0].status != OUTCOME_OK;
+    task->winner_failed |= report->outcomes[0].status != OUTCOME_OK;
     bool decided = replace_leaders(sched, lease, report);
     for (size_t i = 0; i < lease->count; i++) {
         const struct trial_result result = {
@@ -182,14 +182,14 @@ void leaders_take_failure(struct scheduler *sched, const struct worker_state *wo
                           const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;
-    const struct candidate *fallen = worker->lease.candidates[0];
-    bool stands = leaders_include(task, fallen);
+    const struct candidate *failed = worker->lease.candidates[0];
+    bool stands = leaders_include(task, failed);
     for (size_t i = 0; i < sched->worker_count; i++) {
         const struct lease *lease = &sched->workers[i]->lease;
         stands &= lease->task != task || lease->kind != ORDER_FINAL;
     }
     if (stands) {
-        task->winner_fell = true;
-        result_revise(sched, fallen, &(struct trial_result){outcome, worker->id, .pace = 1});
+        task->winner_failed = true;
+        result_revise(sched, failed, &(struct trial_result){outcome, worker->id, .pace = 1});
     }
 }

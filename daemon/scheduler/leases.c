@@ -4,7 +4,7 @@
 #include "daemon/scheduler/state.h"
 
 enum {
-    FEWEST_STRIKES = 3,
+    FEWEST_LOSSES = 3,
     FAULTS_A_WORKER = 5,
     LONGEST_REST_MS = 60000,
 };
@@ -62,24 +62,23 @@ void leases_close_for(struct scheduler *sched, const struct task *task,
 
 // Quarantines the leased candidate once chance no longer explains its losses: sooner on a farm
 // that seldom loses a worker, and later on one that often does.
-static void strike(struct scheduler *sched, struct worker_state *worker)
+static void count_lost_worker(struct scheduler *sched, struct worker_state *worker)
 {
     struct candidate *candidate = worker->lease.candidates[0];
-    double chance = ((double)sched->innocent_losses + 0.5) / ((double)sched->results + 10);
+    double chance = ((double)sched->chance_losses + 0.5) / ((double)sched->results + 10);
     uint64_t name = hash_quick(worker->ref.name, strlen(worker->ref.name));
-    candidate->struck_elsewhere |= candidate->strikes > 0 && candidate->struck_on != name;
-    candidate->struck_on = name;
-    if (++candidate->strikes < FEWEST_STRIKES ||
-        pow(fmin(chance, 0.7), candidate->strikes - 1) > 1e-5) {
+    candidate->lost_several |= candidate->lost_workers > 0 && candidate->lost_name != name;
+    candidate->lost_name = name;
+    if (++candidate->lost_workers < FEWEST_LOSSES ||
+        pow(fmin(chance, 0.7), candidate->lost_workers - 1) > 1e-5) {
         return;
     }
     struct outcome outcome = {
         .status = OUTCOME_CRASH,
         .message = xformat("quarantined: it took its worker down each of the %u times that it ran",
-                           candidate->strikes),
+                           candidate->lost_workers),
     };
-    witness_note(candidate, worker,
-                 candidate->struck_elsewhere || is_disputed(candidate, ORDER_TRIAL));
+    witness_note(candidate, worker, candidate->lost_several || is_disputed(candidate, ORDER_TRIAL));
     trial_finish(sched, candidate,
                  &(struct trial_result){&outcome, .worker = worker->id, .pace = 1});
     outcome_clear(&outcome);
@@ -92,10 +91,10 @@ void lease_lose(struct scheduler *sched, struct worker_state *worker)
     if (worker->lease.id && worker->lease.kind == ORDER_TRIAL && !worker->waiting) {
         worker->lost_lease = worker->lease.id;
         worker->lost_candidate = worker->lease.candidates[0]->id;
-        worker->lost_with_strike =
-            worker->lease.started || worker->lease.candidates[0]->strikes == 0;
-        if (worker->lost_with_strike) {
-            strike(sched, worker);
+        worker->loss_was_counted =
+            worker->lease.started || worker->lease.candidates[0]->lost_workers == 0;
+        if (worker->loss_was_counted) {
+            count_lost_worker(sched, worker);
         }
     } else if (worker->lease.id && worker->lease.kind == ORDER_FINAL) {
         worker->lease.task->finals++;
@@ -117,8 +116,8 @@ void lease_regain(struct scheduler *sched, struct worker_state *worker, uint64_t
 {
     struct candidate *candidate =
         worker->lost_lease ? find_by_id(&sched->candidates_by_id, worker->lost_candidate) : NULL;
-    if (candidate && worker->lost_with_strike && candidate->strikes > 0) {
-        candidate->strikes--;
+    if (candidate && worker->loss_was_counted && candidate->lost_workers > 0) {
+        candidate->lost_workers--;
     }
     if (candidate && lease == worker->lost_lease && awaits_worker(candidate)) {
         lease_open(sched, worker,
@@ -134,7 +133,7 @@ static void take_fault(struct scheduler *sched, struct worker_state *worker, con
     worker->rest_until = sched->now + (uint64_t)fmin(LONGEST_REST_MS, 25 * exp2(worker->faults));
     task_fault(sched, task, FAULTS_A_WORKER * task->pool->present, message);
     if (was_sound && worker->lease.kind == ORDER_TRIAL) {
-        strike(sched, worker);
+        count_lost_worker(sched, worker);
     }
 }
 
@@ -196,15 +195,15 @@ double report_wall_ms(const struct report *report)
 }
 
 // It came back, so the workers that were lost while it ran were lost by chance.
-static void acquit(struct scheduler *sched, const struct lease *lease)
+static void forget_losses(struct scheduler *sched, const struct lease *lease)
 {
     struct candidate *candidate = lease->candidates[0];
     if (lease->kind == ORDER_TRIAL) {
         sched->results++;
-        sched->innocent_losses += candidate->strikes;
+        sched->chance_losses += candidate->lost_workers;
     }
-    candidate->strikes = 0;
-    candidate->struck_elsewhere = false;
+    candidate->lost_workers = 0;
+    candidate->lost_several = false;
 }
 
 // It has an outcome for each candidate, and none lacks the objective's metric.
@@ -229,7 +228,7 @@ void lease_report(struct scheduler *sched, struct worker_state *worker, const st
     } else {
         worker->faults = 0;
         worker->lease.task->job->used_ms += report_wall_ms(report);
-        acquit(sched, &worker->lease);
+        forget_losses(sched, &worker->lease);
         if (trust_admits(sched, worker, report)) {
             take_report(sched, worker, report);
         }

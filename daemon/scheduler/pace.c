@@ -1,7 +1,7 @@
 // Makes times compare among workers, and over time. Each worker now and then re-times the task's
 // best, as a calibration run. That gives its pace, by which its times are scaled for ranking, and
-// shows when it has slowed down, in which case the trials that it may have wronged are measured
-// again.
+// shows when it has slowed down, in which case the trials that it may have timed too slow are
+// measured again.
 #include <math.h>
 
 #include "daemon/scheduler/state.h"

@@ -116,8 +116,8 @@ void proofs_take_report(struct worker_state *worker, const struct report *report
     }
 }
 
-static void give_up_on(struct scheduler *sched, struct worker_state *worker,
-                       const struct outcome *outcome)
+static void fail_for_worker(struct scheduler *sched, struct worker_state *worker,
+                            const struct outcome *outcome)
 {
     struct task *task = worker->lease.task;
     emit(sched, ACTION_DISTRUST, task)->distrust =
@@ -125,7 +125,7 @@ static void give_up_on(struct scheduler *sched, struct worker_state *worker,
     free(task->failure);
     task->failure = xformat(
         "worker %s keeps failing on configurations that have worked before, so a later run will "
-        "measure its failures again. Mend the worker, or whatever has changed on it. The last was "
+        "measure its failures again. Fix the worker, or whatever has changed on it. The last was "
         "%s (%s):\n%s",
         worker->ref.name, worker->lease.candidates[0]->config, outcome_status_name(outcome->status),
         outcome->message ? outcome->message : "");
@@ -143,6 +143,6 @@ void proofs_take_failure(struct scheduler *sched, struct worker_state *worker,
         task->trust.spare_proofs = PROOF_ATTEMPTS - 1;
         worker->rest_until = sched->now + (uint64_t)PROOF_REST_MS * (record->failed_proofs - 1);
     } else {
-        give_up_on(sched, worker, outcome);
+        fail_for_worker(sched, worker, outcome);
     }
 }

@@ -100,8 +100,9 @@ static void rank(struct scheduler *sched, struct candidate *candidate,
     struct task *task = candidate->task;
     double cost = outcome_cost(result->outcome, task->objective);
     if (candidate->again) {
-        task->winner_fell |= !outcome_has_time(result->outcome->status) && task->leader_count > 0 &&
-                             strcmp(task->leaders[0].candidate->config, candidate->config) == 0;
+        task->winner_failed |= !outcome_has_time(result->outcome->status) &&
+                               task->leader_count > 0 &&
+                               strcmp(task->leaders[0].candidate->config, candidate->config) == 0;
         leaders_remove(sched, task, candidate->config);
     }
     if (result->outcome->status != OUTCOME_OK) {

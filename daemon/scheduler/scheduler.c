@@ -192,7 +192,7 @@ bool scheduler_device_wanted(const struct scheduler *sched, const char *device)
     for (size_t i = 0; i < sched->job_count; i++) {
         for (size_t j = 0; j < sched->jobs[i]->group_count; j++) {
             const struct pool_tasks *group = sched->jobs[i]->groups[j];
-            if (group->tally.wanting_device > 0 && strcmp(group->pool->device, device) == 0) {
+            if (group->totals.wanting_device > 0 && strcmp(group->pool->device, device) == 0) {
                 return true;
             }
         }

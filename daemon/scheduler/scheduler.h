@@ -107,7 +107,7 @@ enum built_kind {
     BUILT_FAILED,
     BUILT_INVALID,
     BUILT_FAULT,    // Of the surroundings.
-    BUILT_HOPELESS, // Nothing of this task can be built.
+    BUILT_FATAL,    // Nothing of this task can be built.
     BUILT_OUTDATED, // The compiler has changed, so the task is to start again as another.
 };
 

@@ -15,7 +15,7 @@ struct scheduler {
     size_t building;
     size_t leases;
     uint64_t results; // With the next, how often workers are lost by chance.
-    uint64_t innocent_losses;
+    uint64_t chance_losses;
     struct job **jobs;
     size_t job_count;
     struct pool **pools;

@@ -58,11 +58,11 @@ static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
     const struct heap *open = &group->queues[NEED_PROPOSALS];
     struct task *chosen = heap_first(open, NULL, NULL);
     size_t wanted = chosen && !chosen->asked ? wanted_ahead(sched, chosen) : 0;
-    uint64_t room = wanted > group->tally.ahead ? task_room(chosen) : 0;
+    uint64_t room = wanted > group->totals.ahead ? task_room(chosen) : 0;
     if (room == 0) {
         return false;
     }
-    size_t share = (wanted - group->tally.ahead + open->count - 1) / open->count;
+    size_t share = (wanted - group->totals.ahead + open->count - 1) / open->count;
     chosen->asked = share < room ? share : room;
     emit(sched, ACTION_ASK, chosen)->wanted = chosen->asked;
     task_requeue(sched, chosen);

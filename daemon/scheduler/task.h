@@ -32,14 +32,14 @@ struct pool_tasks {
     struct pool *pool;
     size_t task_count;
     struct heap queues[NEED_COUNT];
-    struct job_totals tally;
+    struct job_totals totals;
 };
 
 struct task {
     uint64_t id;
     struct pool_tasks *group;
     struct heap_node nodes[NEED_COUNT];
-    struct job_totals tally;
+    struct job_totals totals;
     size_t place; // In its job's tasks.
     bool is_touched;
     struct job *job;
@@ -86,8 +86,8 @@ struct task {
     double slow_final_ns; // The best time in a final that was thrown out, or 0.
     unsigned faults;      // In a row.
     uint64_t rest_until;
-    bool winner_fell;  // The best trial failed in the final.
-    bool must_restart; // A failed audit has made its leaders or its slow trials out of date.
+    bool winner_failed; // The best trial failed in the final.
+    bool must_restart;  // A failed audit has made its leaders or its slow trials out of date.
     bool drift_noted;
     char *stop_reason; // Once set, nothing more is proposed.
     bool out_of_time;
@@ -106,7 +106,7 @@ struct job {
     struct reserved_time reserved;
     struct map restarting; // Index of a task that is to start again -> its part of ended_trials.
     bool is_spent;         // Its shared trials or its time for searching have run out.
-    struct job_totals tally;
+    struct job_totals totals;
     size_t next_touched; // The place of the task whose turn it is at the next tick.
     struct pool_tasks **groups;
     size_t group_count;
@@ -132,7 +132,7 @@ void task_fault(struct scheduler *sched, struct task *task, unsigned limit, cons
 struct pool_tasks *group_find(const struct job *job, const struct pool *pool);
 void group_add_task(struct task *task);
 void group_remove_task(struct task *task);
-struct job_totals task_tally(const struct task *task);
+struct job_totals task_totals(const struct task *task);
 void task_requeue(const struct scheduler *sched, struct task *task);
 
 // An event looks only at the tasks that are touched. Emitting an action touches its task, as does

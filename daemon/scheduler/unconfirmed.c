@@ -28,7 +28,7 @@ static void add(struct task *task, struct unconfirmed_failure failure)
     *ARRAY_PUSH(task->trust.unconfirmed, task->trust.unconfirmed_count) = failure;
 }
 
-// If the default fails, another comes to stand in for the reference, and the default may yet
+// If the default fails, another comes to serve as the reference, and the default may yet
 // overrule it. A failed audit stands for the rest of its run.
 void unconfirmed_take(struct scheduler *sched, const struct candidate *candidate,
                       const struct trial_result *result)

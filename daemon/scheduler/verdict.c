@@ -10,13 +10,13 @@ enum {
 
 static uint64_t trials_promised(const struct task *task)
 {
-    return task_tally(task).promised;
+    return task_totals(task).promised;
 }
 
 static bool shared_trials_are_spent(const struct job *job)
 {
     uint64_t shared = job->start.total_trials;
-    return shared && job->start.ended_trials + job->tally.trials >= shared;
+    return shared && job->start.ended_trials + job->totals.trials >= shared;
 }
 
 static uint64_t left_of(uint64_t limit, uint64_t used)
@@ -47,7 +47,7 @@ uint64_t task_room(const struct task *task)
 {
     const struct job *job = task->job;
     uint64_t shared = job->start.total_trials;
-    uint64_t others = job->start.ended_trials + job->tally.promised - task->tally.promised;
+    uint64_t others = job->start.ended_trials + job->totals.promised - task->totals.promised;
     uint64_t own = task_own_room(task);
     uint64_t common = shared ? left_of(shared, others + trials_promised(task)) : UINT64_MAX;
     return own < common ? own : common;
@@ -136,8 +136,9 @@ static void stop_on_trials(struct task *task)
 static bool needs_restart(const struct scheduler *sched, const struct task *task)
 {
     bool lacks_leaders = task->leader_count == 0 && task->counts[OUTCOME_OK] > 0;
-    bool wronged_others = task->winner_fell && task->counts[OUTCOME_SLOW] > 0 && !task->out_of_time;
-    return (task->must_restart || lacks_leaders || wronged_others) && !task->try_config &&
+    bool cut_off_others =
+        task->winner_failed && task->counts[OUTCOME_SLOW] > 0 && !task->out_of_time;
+    return (task->must_restart || lacks_leaders || cut_off_others) && !task->try_config &&
            !audits_settle_for_less(sched, task);
 }
 
@@ -165,11 +166,11 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
     } else if (dissent &&
                (closing || (dissent >= DISSENT_TO_GIVE_UP && trials_that_match(task) == 1))) {
         end_in_doubt(sched, task);
-    } else if (needs_restart(sched, task) && (!owes_audit || task->winner_fell)) {
+    } else if (needs_restart(sched, task) && (!owes_audit || task->winner_failed)) {
         task_end(sched, task, ENDING_AGAIN,
-                 task->winner_fell ? "the best candidate failed when it was run again, so those "
-                                     "that were cut off as slower get another run"
-                                   : NULL);
+                 task->winner_failed ? "the best candidate failed when it was run again, so those "
+                                       "that were cut off as slower get another run"
+                                     : NULL);
     } else if (ok == 0 &&
                (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {
         end_without_winner(sched, task);

@@ -41,7 +41,7 @@ struct worker_state {
     struct lease lease;
     uint64_t lost_lease; // The trial that was taken from it, in case it comes back.
     uint64_t lost_candidate;
-    bool lost_with_strike;
+    bool loss_was_counted;
     unsigned faults; // In a row.
     uint64_t rest_until;
     uint64_t trials;

@@ -214,7 +214,7 @@ void audit_build_finish(struct audit_build *audit, struct task_run *task)
         struct audit_size *size = &audit->plan.sizes[i];
         size->workload.setup.artifact = tuned->setup.artifact;
         size->workload.screen.artifact = tuned->screen.artifact;
-        // A configuration cannot stand in on a size that the constraints deny it.
+        // A configuration cannot be the reference on a size that the constraints deny it.
         if (!tuned->reference_is_candidate || digest_is_set(&size->baseline.artifact) ||
             !digest_is_set(&audit->plan.baseline.artifact)) {
             size->workload.reference.artifact = tuned->reference.artifact;

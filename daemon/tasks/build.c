@@ -140,7 +140,7 @@ static void compile(void *context, struct cores_seat *seat)
         build_clear(&artifact->build);
         artifact->build.status = BUILD_FAULT;
         text_add(&artifact->build.output, err.message);
-        artifact->is_hopeless = err.kind == ERROR_INPUT;
+        artifact->is_fatal = err.kind == ERROR_INPUT;
     }
 }
 
@@ -166,11 +166,11 @@ static struct built take_build(struct artifact *artifact, struct error *err)
     struct built built = {kinds[artifact->build.status], .message = artifact->build.output.data,
                           .took_ms = artifact->build.took_ms};
     show_try(artifact);
-    if (artifact->is_hopeless) {
+    if (artifact->is_fatal) {
         task->error_kind = ERROR_INPUT;
-        built.kind = BUILT_HOPELESS;
+        built.kind = BUILT_FATAL;
     } else if (built.kind == BUILT_READY && !task_make_workload(task, err)) {
-        built = (struct built){BUILT_HOPELESS, .message = err->message};
+        built = (struct built){BUILT_FATAL, .message = err->message};
     } else if (built.kind == BUILT_READY) {
         served_files_add_bytes(&task->services->served_files, &artifact->launch.artifact,
                                &artifact->build.artifact);

@@ -165,7 +165,7 @@ static bool plan_try(struct task_run *task, struct known_trials *queue, struct e
     return ok;
 }
 
-static bool pose_problem(void *context, struct error *err)
+static bool make_problem(void *context, struct error *err)
 {
     struct task_run *task = context;
     const struct spec *spec = task->source->spec;
@@ -186,15 +186,15 @@ static bool pose_problem(void *context, struct error *err)
            (!task->settings->try_words || plan_try(task, &task->start.queue, err));
 }
 
-static bool pose(void *task, struct error *err)
+static bool make_problem_confined(void *task, struct error *err)
 {
-    return task_call_confined(task, pose_problem, task, err);
+    return task_call_confined(task, make_problem, task, err);
 }
 
-static void after_posing(void *context, const struct error *err)
+static void after_making_problem(void *context, const struct error *err)
 {
     struct task_run *task = context;
-    task_set_posing(task, false);
+    task_set_making_problem(task, false);
     tasks_advance(task->tasks, task->kind);
     if (!may_go_on(task, err)) {
         return;
@@ -211,6 +211,6 @@ static void after_posing(void *context, const struct error *err)
 void task_prepare(struct task_run *task)
 {
     task->phase = TASK_PREPARING;
-    task_set_posing(task, true);
-    services_run(task->services, pose, after_posing, task);
+    task_set_making_problem(task, true);
+    services_run(task->services, make_problem_confined, after_making_problem, task);
 }

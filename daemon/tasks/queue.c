@@ -3,7 +3,7 @@
 #include "daemon/tasks/task_run.h"
 
 enum {
-    MOST_POSING = 3,
+    MOST_PROBLEMS_AT_ONCE = 3,
     SPARE_TASKS = 32, // Active beyond one for each worker, so that none waits for a build.
 };
 
@@ -14,7 +14,7 @@ struct task_group {
     size_t task_count; // Whatever their phase.
     struct task_list queued;
     size_t active_count;
-    size_t posing_count;
+    size_t making_count;
     bool is_listed;
     TAILQ_ENTRY(task_group) place;
 };
@@ -115,14 +115,14 @@ void task_set_active(struct task_run *task, bool is_active)
     update_listing(task->group);
 }
 
-void task_set_posing(struct task_run *task, bool is_posing)
+void task_set_making_problem(struct task_run *task, bool is_making)
 {
-    task->group->posing_count += is_posing ? 1 : -1;
+    task->group->making_count += is_making ? 1 : -1;
 }
 
 bool task_run_is_starting(const struct task_run *task)
 {
-    return task->phase == TASK_QUEUED ? task->group->posing_count > 0
+    return task->phase == TASK_QUEUED ? task->group->making_count > 0
                                       : task->phase == TASK_PREPARING && !task->has_waited;
 }
 
@@ -130,7 +130,7 @@ bool task_run_is_starting(const struct task_run *task)
 // and so needs no claim.
 static void start_tasks(struct task_group *group, size_t share)
 {
-    while (!TAILQ_EMPTY(&group->queued) && group->posing_count < MOST_POSING &&
+    while (!TAILQ_EMPTY(&group->queued) && group->making_count < MOST_PROBLEMS_AT_ONCE &&
            (group->settings->shares_budget || group->active_count < share)) {
         struct task_run *task = TAILQ_FIRST(&group->queued);
         TAILQ_REMOVE(&group->queued, task, place);
@@ -169,9 +169,9 @@ static bool share_out(const struct task_queue *queue, size_t limit)
 void tasks_advance(struct tasks *tasks, const char *kind)
 {
     size_t limit = SPARE_TASKS;
-    const struct worker_device *offer;
-    for (size_t i = 0; (offer = roster_device(tasks->roster, i)); i++) {
-        limit += strcmp(offer->kind, kind) == 0;
+    const struct worker_device *worker;
+    for (size_t i = 0; (worker = roster_device(tasks->roster, i)); i++) {
+        limit += strcmp(worker->kind, kind) == 0;
     }
     while (!share_out(queue_for(tasks, kind), limit)) {
     }

@@ -38,7 +38,7 @@ struct artifact {
     struct launch launch;
     struct audit_build *audit; // Null unless it is built for an audit.
     struct cores_seat *seat;   // While it is being built. May be null.
-    bool is_hopeless;          // Nothing of its task can be built.
+    bool is_fatal;             // Nothing of its task can be built.
 };
 
 TAILQ_HEAD(task_list, task_run);
@@ -159,8 +159,8 @@ void task_queue_remove(struct task_run *task);
 void task_queue_forget(const struct task_run *task);
 void task_set_active(struct task_run *task, bool is_active);
 
-// Only a few of a job's tasks are posed at once, since the store and searches share those threads.
-void task_set_posing(struct task_run *task, bool is_posing);
+// Only a few of a job's problems are made at once: the store and searches share those threads.
+void task_set_making_problem(struct task_run *task, bool is_making);
 
 // prepare.c: from a spec to its row in the store, and then to the scheduler.
 void task_prepare(struct task_run *task);
