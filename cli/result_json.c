@@ -1,59 +1,88 @@
 #include "cli/result_json.h"
 
+#include <stdio.h>
+
+#include "base/json_writer.h"
 #include "schema/records/cost.h"
 
-static void print_text(FILE *out, const char *before, const char *string)
+static void open_trial(struct text *out, const char *key, const struct trial_result *trial)
 {
-    struct text quoted = {0};
-    json_write_string(&quoted, string);
-    fprintf(out, "%s%s", before, quoted.data);
-    text_clear(&quoted);
+    json_open(out, key, '{');
+    json_put_raw(out, "config", trial->config);
 }
 
-void result_json_begin(const struct result_json *result, const char *kernel, const char *device,
-                       const char *shape, const char *best_config, double best_cost)
+static void put_value(struct text *out, const struct outcome *outcome, struct objective objective)
 {
-    FILE *out = result->out;
-    print_text(out, "{\"kernel\":", kernel);
-    print_text(out, ",\"device\":", device);
-    if (result->objective.name) {
-        print_text(out, ",\"objective\":", result->objective.name);
-        print_text(out, ",\"goal\":", result->objective.maximize ? "maximize" : "minimize");
-    }
-    fprintf(out, ",\"shape\":%s,\"best\":", shape);
-    if (best_config) {
-        fprintf(out, "{\"config\":%s,%s", best_config,
-                cost_member(best_cost, result->objective).text);
-        if (result->assumptions) {
-            fprintf(out, ",\"audited\":true,\"assumptions\":%s", result->assumptions);
-        }
-        fputc('}', out);
-    } else {
-        fputs("null", out);
-    }
-    fputs(",\"trials\":[", out);
+    json_put_number(out, objective.name ? "value" : "time_ns", outcome_value(outcome, objective));
 }
 
-void result_json_trial(struct result_json *result, const char *config,
-                       const struct outcome *outcome)
+static void put_winner(struct text *out, const struct task_result *task)
 {
-    fprintf(result->out, "%s{\"config\":%s,\"status\":\"%s\"", result->trials++ ? "," : "", config,
-            outcome_status_name(outcome->status));
+    if (!task->winner) {
+        json_put_raw(out, "best", NULL);
+        return;
+    }
+    open_trial(out, "best", task->winner);
+    put_value(out, &task->winner->outcome, task->status->objective);
+    if (task->status->audit_terms && *task->status->audit_terms) {
+        struct strings assumptions = strings_of_lines(task->assumptions);
+        json_put_bool(out, "audited", true);
+        json_put_strings(out, "assumptions", &assumptions);
+        strings_clear(&assumptions);
+    }
+    json_close(out, '}');
+}
+
+static void put_trial(struct text *out, const struct trial_result *trial,
+                      struct objective objective)
+{
+    const struct outcome *outcome = &trial->outcome;
+    open_trial(out, NULL, trial);
+    json_put_text(out, "status", outcome_status_name(outcome->status));
     if (outcome_has_time(outcome->status)) {
-        fprintf(result->out, ",%s",
-                cost_member(outcome_cost(outcome, result->objective), result->objective).text);
+        put_value(out, outcome, objective);
     }
     if (outcome->message) {
-        print_text(result->out, ",\"message\":", outcome->message);
+        json_put_text(out, "message", outcome->message);
     }
-    fputc('}', result->out);
+    json_close(out, '}');
 }
 
-void result_json_end(struct result_json *result, const char *stop_reason)
+static void put_rejected(struct text *out, const struct task_result *task)
 {
-    print_text(result->out, "],\"stopped\":", stop_reason);
-    if (result->rejected) {
-        fprintf(result->out, ",\"rejected\":%s", result->rejected);
+    const struct outcome *outcome = &task->rejected->outcome;
+    open_trial(out, "rejected", task->rejected);
+    json_put_number(out, "time_ns", outcome->samples[0]);
+    json_put_text(out, "message", outcome->message ? outcome->message : "");
+    if (task->rejected_gain > 0) {
+        json_put_rounded(out, "gain", task->rejected_gain, 4);
     }
-    fputs("}\n", result->out);
+    json_close(out, '}');
+}
+
+void result_json_print(const struct task_result *task)
+{
+    const struct task_status *status = task->status;
+    struct text out = {0};
+    json_open(&out, NULL, '{');
+    json_put_text(&out, "kernel", status->kernel);
+    json_put_text(&out, "device", status->device);
+    if (status->objective.name) {
+        json_put_text(&out, "objective", status->objective.name);
+        json_put_text(&out, "goal", status->objective.maximize ? "maximize" : "minimize");
+    }
+    json_put_raw(&out, "shape", status->shape);
+    put_winner(&out, task);
+    json_open(&out, "trials", '[');
+    for (size_t i = 0; i < task->trial_count; i++) {
+        put_trial(&out, &task->trials[i], status->objective);
+    }
+    json_close(&out, ']');
+    json_put_text(&out, "stopped", status->stop_reason);
+    if (task->rejected) {
+        put_rejected(&out, task);
+    }
+    json_close(&out, '}');
+    puts(out.data);
+    text_clear(&out);
 }

@@ -1,8 +1,144 @@
 #include "cli/summary.h"
 
+#include <inttypes.h>
+
+#include "cli/progress.h"
+#include "cli/result_json.h"
 #include "cli/stores/source.h"
-#include "cli/summary_task.h"
 #include "cli/terminal.h"
+#include "schema/records/cost.h"
+
+static const double LEAST_GAIN = 1.01; // A smaller one is noise.
+
+static void print_lines(const char *label, const char *text)
+{
+    struct strings lines = strings_of_lines(text);
+    for (size_t i = 0; i < lines.count; i++) {
+        terminal_say(stdout, "  %-9s %s\n", i == 0 ? label : "", lines.items[i]);
+    }
+    strings_clear(&lines);
+}
+
+void assumptions_print(const char *assumptions)
+{
+    print_lines("assumes", assumptions);
+}
+
+static void print_gain(const struct task_result *task)
+{
+    const struct objective objective = task->status->objective;
+    if (task->baseline == task->winner) {
+        printf("  %-9s none: the default is the winner\n", objective.name ? "gain" : "speed-up");
+        return;
+    }
+    if (!task->baseline || !outcome_has_time(task->baseline->outcome.status)) {
+        return;
+    }
+    const struct outcome *baseline = &task->baseline->outcome;
+    const struct short_text cost = cost_text(outcome_cost(baseline, objective), objective);
+    if (objective.name) {
+        terminal_say(stdout, "  default   %s\n", cost.text);
+    } else if (baseline->time_ns < 0.95 * task->winner->outcome.time_ns) {
+        printf("  speed-up  unknown: the default (%s) was timed while the machine was quicker\n",
+               cost.text);
+    } else {
+        printf("  speed-up  %s%.2fx over the default (%s)\n",
+               baseline->status == OUTCOME_SLOW ? "at least " : "",
+               baseline->time_ns / task->winner->outcome.time_ns, cost.text);
+    }
+}
+
+static void print_winner(const struct task_result *task)
+{
+    const struct objective objective = task->status->objective;
+    const struct outcome *best = &task->winner->outcome;
+    char *words = task_result_words(task, task->winner);
+    terminal_say(stdout, "  winner    ");
+    terminal_tint(stdout, TINT_BOLD, "%s", words);
+    terminal_say(stdout, "\n  %-9s ",
+                 !objective.name      ? "time"
+                 : objective.maximize ? "highest"
+                                      : "lowest");
+    terminal_tint(stdout, TINT_GOOD, "%s",
+                  cost_text(outcome_cost(best, objective), objective).text);
+    puts(cost_details(best, objective.name ? 0 : task->flops).text);
+    print_gain(task);
+    assumptions_print(task->assumptions);
+    free(words);
+}
+
+static void print_first_failure(const struct task_result *task, enum outcome_status status)
+{
+    for (size_t i = 0; i < task->trial_count; i++) {
+        const struct trial_result *trial = &task->trials[i];
+        if (trial->outcome.status == status && !trial->audited) {
+            char *words = task_result_words(task, trial);
+            char *cause = outcome_cause(status, trial->outcome.message);
+            terminal_tint(stdout, TINT_BAD, "  %-9s", outcome_status_name(status));
+            terminal_say(stdout, " first at %s: %s\n", words, cause);
+            free(cause);
+            free(words);
+            return;
+        }
+    }
+}
+
+static void print_rejected(const struct task_result *task)
+{
+    const struct outcome *outcome = &task->rejected->outcome;
+    char *words = task_result_words(task, task->rejected);
+    terminal_tint(stdout, TINT_BAD, "  %-9s", "rejected");
+    terminal_say(stdout, " %s (%s) failed the audit:\n", words,
+                 duration_text(outcome->samples[0]).text);
+    print_lines("", outcome->message);
+    if (task->rejected_gain >= LEAST_GAIN) {
+        printf("  %-9s Allowing it would gain %.2fx over the winner\n", "", task->rejected_gain);
+    } else if (task->rejected_gain > 0) {
+        printf("  %-9s Allowing it would gain nothing over the winner\n", "");
+    }
+    free(words);
+}
+
+static void print_trials(const struct task_result *task)
+{
+    const struct task_status *status = task->status;
+    char *counts = progress_counts(status->counts);
+    printf("  trials    %" PRIu64 " of %.6g%s%s", outcome_counts_total(status->counts),
+           status->space_size, *counts ? ": " : "", counts);
+    if (status->resumed) {
+        printf(" (%" PRIu64 " from before)", status->resumed);
+    }
+    putchar('\n');
+    for (enum outcome_status kind = 0; kind < OUTCOME_STATUS_COUNT; kind++) {
+        if (!outcome_has_time(kind)) {
+            print_first_failure(task, kind);
+        }
+    }
+    if (task->rejected) {
+        print_rejected(task);
+    }
+    free(counts);
+}
+
+static void print_task(const struct task_result *task)
+{
+    const struct task_status *status = task->status;
+    char *title = task_title(status, NULL);
+    terminal_tint(stdout, TINT_BOLD, "%s", title);
+    terminal_say(stdout, " on %s\n", status->device);
+    if (task->winner) {
+        print_winner(task);
+    } else if (task->unaudited) {
+        char *words = task_result_words(task, task->unaudited);
+        terminal_say(stdout, "  unaudited %s is the best so far; the same command audits it\n",
+                     words);
+        free(words);
+    }
+    print_trials(task);
+    terminal_say(stdout, "  stopped   %s\n",
+                 status->stop_reason ? status->stop_reason : "cancelled");
+    free(title);
+}
 
 static void suggest_lookup(const struct arguments *args, const struct spec *spec,
                            const struct task_status *task)
@@ -29,44 +165,25 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
     strings_clear(&words);
 }
 
-static struct store *open_results(const struct arguments *args, const struct job_status *job,
-                                  struct error *err)
+bool summary_follow(const struct arguments *args, struct console *console,
+                    const struct submission *submission, int64_t job, struct error *err)
 {
-    struct strings kernels = {0};
-    for (size_t i = 0; i < job->task_count; i++) {
-        if (!strings_contain(&kernels, job->tasks[i].kernel)) {
-            strings_add(&kernels, job->tasks[i].kernel);
-        }
-    }
-    struct store *store = source_open(args, kernels.items, kernels.count, err);
-    strings_clear(&kernels);
-    return store;
-}
-
-static const struct spec *spec_of(const struct submission *submission,
-                                  const struct task_status *task)
-{
-    return submission && task->spec < submission->spec_count ? submission->specs[task->spec].spec
-                                                             : NULL;
-}
-
-bool summary_print(const struct arguments *args, const struct submission *submission,
-                   const struct job_status *job, struct error *err)
-{
-    if (job->task_count == 0) {
-        return true;
-    }
-    struct store *store = open_results(args, job, err);
+    struct job_status status;
+    struct job_results results = {0};
+    bool ok = client_follow(console->client, job, &status, err) &&
+              client_results(console->client, submission, &status, &results, err);
+    client_free(console->client);
+    console->client = NULL;
     bool as_json = arguments_has(args, "json");
-    bool ok = store != NULL;
-    for (size_t i = 0; ok && i < job->task_count; i++) {
-        const struct task_status *task = &job->tasks[i];
-        ok = !task->id || summarize_task(store, spec_of(submission, task), task, as_json, err);
+    for (size_t i = 0; ok && i < results.count; i++) {
+        (as_json ? result_json_print : print_task)(&results.tasks[i]);
     }
-    const struct task_status *first = &job->tasks[0];
-    if (ok && !as_json && first->best_config && !first->error && spec_of(submission, first)) {
-        suggest_lookup(args, spec_of(submission, first), first);
+    const struct task_result *first = ok && results.count > 0 ? &results.tasks[0] : NULL;
+    if (first && submission && !as_json && first->status->best_config && !first->status->error) {
+        suggest_lookup(args, first->spec, first->status);
     }
-    store_close(store);
+    ok = ok && job_succeeded(&status, err);
+    job_results_clear(&results);
+    job_status_clear(&status);
     return ok;
 }

@@ -1,9 +1,12 @@
 // What `tune run` and `watch` print at the end: each task's winner, or its JSON line.
 #pragma once
 
-#include "base/options.h"
-#include "client/submission.h"
+#include "cli/console.h"
 
-// For a job that another client submitted, `submission` is null, and the store gives the specs.
-bool summary_print(const struct arguments *args, const struct submission *submission,
-                   const struct job_status *job, struct error *err);
+// Follows the job, prints that, and fails unless the job succeeded. `submission` is as for
+// client_results(). Closes the console first, so that a private farm does not wait for a pager.
+bool summary_follow(const struct arguments *args, struct console *console,
+                    const struct submission *submission, int64_t job, struct error *err);
+
+// `assumptions` has a sentence a line, and may be null.
+void assumptions_print(const char *assumptions);

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/listing.h"
 #include "cli/progress.h"
+#include "client/results.h"
 #include "schema/records/cost.h"
 
 enum {
@@ -49,14 +50,10 @@ static cJSON *job_json(const struct job_status *job)
 
 static void add_task_cells(struct listing *listing, const struct job_status *job)
 {
-    struct strings kernels = {0};
+    struct strings kernels = job_kernels(job);
     uint64_t trials = 0;
     for (size_t i = 0; i < job->task_count; i++) {
-        const struct task_status *task = &job->tasks[i];
-        if (task->kernel && !strings_contain(&kernels, task->kernel)) {
-            strings_add(&kernels, task->kernel);
-        }
-        trials += outcome_counts_total(task->counts);
+        trials += outcome_counts_total(job->tasks[i].counts);
     }
     bool has_best = job->task_count == 1 && job->tasks[0].counts[OUTCOME_OK];
     listing_cell(listing, kernels.count > 1 ? "%s +%zu" : "%s",
@@ -80,11 +77,6 @@ static void add_row(struct listing *listing, const struct job_status *job)
                  (int)strcspn(note, "\n"), note);
 }
 
-static bool is_finished(const struct job_status *job)
-{
-    return job->state != JOB_WAITING && job->state != JOB_RUNNING;
-}
-
 static bool run(const struct arguments *args, struct error *err)
 {
     static const char *const headings[] = {"JOB",     "STATE", "OWNER",  "PRIORITY",
@@ -97,7 +89,7 @@ static bool run(const struct arguments *args, struct error *err)
         const struct job_status *job = &reply.jobs[i];
         if (listing.as_json) {
             listing_json(job_json(job));
-        } else if (!is_finished(job) || i + FINISHED_SHOWN >= reply.job_count ||
+        } else if (job->state < JOB_DONE || i + FINISHED_SHOWN >= reply.job_count ||
                    arguments_has(args, "all")) {
             add_row(&listing, job);
         }

@@ -37,16 +37,19 @@ static bool add_priors(struct search *search, const struct space *space,
 
 static void print_json(const struct recording *recording, const struct replay *replay)
 {
-    const struct recording_row *best = replay->best;
-    struct result_json result = {.out = stdout};
-    result_json_begin(&result, recording->kernel, recording->device, recording->shape,
-                      best ? best->config : NULL, best ? best->time_ns : 0);
+    const struct task_status status = {.kernel = recording->kernel,
+                                       .shape = recording->shape,
+                                       .device = recording->device,
+                                       .stop_reason = replay->stop_reason};
+    struct task_result result = {.status = &status};
     for (size_t i = 0; i < replay->count; i++) {
         const struct recording_row *row = replay->trials[i];
-        result_json_trial(&result, row->config,
-                          &(struct outcome){.status = row->status, .time_ns = row->time_ns});
+        *ARRAY_PUSH(result.trials, result.trial_count) = (struct trial_result){
+            row->config, .outcome = {.status = row->status, .time_ns = row->time_ns}};
     }
-    result_json_end(&result, replay->stop_reason);
+    result.winner = replay->best ? &result.trials[replay->best_at - 1] : NULL;
+    result_json_print(&result);
+    free(result.trials);
 }
 
 // A line for each trial that beat all before it.

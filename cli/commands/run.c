@@ -72,20 +72,14 @@ static bool run(const struct arguments *args, struct error *err)
     }
     struct console console = {.mode = CONSOLE_OWNER};
     struct submission *submission = NULL;
-    struct job_status status = {0};
     int64_t job = 0;
     bool ok =
         console_open(&console, arguments_text(args, "join", NULL), source_path(args), err) &&
         (submission = client_prepare(console.client, args->operands.items, args->operands.count,
                                      arguments_list(args, "shape"), err)) &&
-        submit(args, console.client, submission, &job, err);
-    bool follows = ok && !arguments_has(args, "detach");
-    ok = follows ? client_follow(console.client, job, &status, err) : ok;
+        submit(args, console.client, submission, &job, err) &&
+        (arguments_has(args, "detach") || summary_follow(args, &console, submission, job, err));
     client_free(console.client);
-    if (ok && follows) {
-        ok = summary_print(args, submission, &status, err) && job_succeeded(&status, err);
-    }
-    job_status_clear(&status);
     submission_free(submission);
     return ok;
 }

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/summary_audit.h"
+#include "cli/summary.h"
 #include "cli/terminal.h"
 #include "client/submission.h"
 #include "schema/records/cost.h"

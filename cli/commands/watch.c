@@ -7,13 +7,9 @@ static const struct option options[] = {OPTION_JOIN, OPTION_JSON, {0}};
 static bool run(const struct arguments *args, struct error *err)
 {
     struct console console = {.mode = CONSOLE_WATCHER};
-    struct job_status status = {0};
     int64_t job = 0;
     bool ok = job_id_parse(args->operands.items[0], &job, err) &&
-              console_join(&console, args, err) &&
-              client_follow(console.client, job, &status, err) &&
-              summary_print(args, NULL, &status, err) && job_succeeded(&status, err);
-    job_status_clear(&status);
+              console_join(&console, args, err) && summary_follow(args, &console, NULL, job, err);
     client_free(console.client);
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "cli/stores/stored_task_list.h"
 
-#include "cli/summary_audit.h"
 #include "schema/records/cost.h"
 #include "schema/records/shape.h"
 
@@ -63,9 +62,12 @@ static void print_object(const struct stored_task *stored_task)
         cJSON_AddRawToObject(best, "config", stored_task->best_config);
         cost_add(best, "time_ns", stored_task->best_cost, task->objective);
         cJSON_AddBoolToObject(best, "audited", stored_task->audited);
-        char *assumptions = assumptions_json(stored_task->assumptions);
-        cJSON_AddRawToObject(best, "assumptions", assumptions);
-        free(assumptions);
+        struct strings lines = strings_of_lines(stored_task->assumptions);
+        cJSON *assumptions = cJSON_AddArrayToObject(best, "assumptions");
+        for (size_t i = 0; i < lines.count; i++) {
+            cJSON_AddItemToArray(assumptions, cJSON_CreateString(lines.items[i]));
+        }
+        strings_clear(&lines);
     } else {
         cJSON_AddNullToObject(object, "best");
     }

@@ -4,7 +4,7 @@
 
 #include "cli/listing.h"
 #include "cli/progress.h"
-#include "cli/summary_audit.h"
+#include "cli/summary.h"
 #include "cli/terminal.h"
 #include "schema/records/cost.h"
 #include "schema/records/shape.h"
