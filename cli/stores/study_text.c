@@ -21,11 +21,6 @@ static void print_heading(const char *heading)
     terminal_tint(stdout, TINT_BOLD, "%s\n", heading);
 }
 
-static struct short_text task_cost(const struct kernel_report_task *task, double cost)
-{
-    return cost_text(cost, task->objective);
-}
-
 static void print_title(const char *kernel, const struct kernel_report_task *task)
 {
     uint64_t counts[OUTCOME_STATUS_COUNT];
@@ -57,8 +52,8 @@ static void print_result(const struct kernel_report_task *task, uint32_t index, 
 {
     const struct row *row = &task->study->table.rows[index];
     char *words = table_words(&task->study->table, index);
-    char *cost =
-        xformat("%s%s", row->status == OUTCOME_SLOW ? "≥ " : "", task_cost(task, row->cost).text);
+    char *cost = xformat("%s%s", row->status == OUTCOME_SLOW ? "≥ " : "",
+                         cost_text(row->cost, task->objective).text);
     char *spread = !isnan(row->spread) ? xformat("± %.1f%% of %u", 100 * row->spread, row->runs)
                    : row->runs         ? xformat("%u run%s", row->runs, row->runs > 1 ? "s" : "")
                                        : xstrdup("");
@@ -111,7 +106,7 @@ static void print_line(const struct kernel_report_task *task)
     double last = table->rows[convergence->steps[convergence->step_count - 1]].rank;
     double grain = fmin(first - last, fabs(last != 0 ? last : first)) / 20;
     size_t width = table->row_count < LINE_WIDTH ? table->row_count : LINE_WIDTH;
-    terminal_say(stdout, "  %s ", task_cost(task, first).text);
+    terminal_say(stdout, "  %s ", cost_text(first, task->objective).text);
     for (size_t i = 0, steps = 0; i < width; i++) {
         size_t row = width > 1 ? i * (table->row_count - 1) / (width - 1) : 0;
         while (steps < convergence->step_count && convergence->steps[steps] <= row) {
@@ -122,7 +117,7 @@ static void print_line(const struct kernel_report_task *task)
             excess > 0 ? lround(7 * log1p(excess / grain) / log1p((first - last) / grain)) : 0;
         fputs(steps ? blocks[task->objective.maximize ? 7 - height : height] : "·", stdout);
     }
-    terminal_say(stdout, " %s\n", task_cost(task, last).text);
+    terminal_say(stdout, " %s\n", cost_text(last, task->objective).text);
 }
 
 static void print_convergence(const struct kernel_report_task *task)

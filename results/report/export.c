@@ -9,8 +9,7 @@ enum {
 
 struct exporter {
     const struct export_request *request;
-    struct task_record *tasks; // They own their strings, and have only those that a writer needs.
-    size_t count;
+    struct task_records tasks;
     struct strings audit_terms; // For each. Empty if they are unknown, or there is no audit.
     struct map index_by_id;
     size_t left_out;
@@ -36,20 +35,10 @@ static bool choose_task(void *context, const struct stored_task *stored, struct 
         exporter->left_out++;
         return true;
     }
-    map_put(&exporter->index_by_id, &task->id, sizeof task->id, NULL)->number = exporter->count;
+    map_put(&exporter->index_by_id, &task->id, sizeof task->id, NULL)->number =
+        exporter->tasks.count;
     strings_add(&exporter->audit_terms, stored->audit_terms ? stored->audit_terms : "");
-    *ARRAY_PUSH(exporter->tasks, exporter->count) = (struct task_record){
-        .id = task->id,
-        .kernel = xstrdup(task->kernel),
-        .version = xstrdup(task->version),
-        .shape = xstrdup(task->shape),
-        .device = xstrdup(task->device),
-        .compiler = xstrdup(task->compiler),
-        .origin = xstrdup(task->origin),
-        .details = xstrdup(task->details),
-        .spec = xstrdup(task->spec),
-        .objective = objective_copy(task->objective),
-    };
+    *ARRAY_PUSH(exporter->tasks.items, exporter->tasks.count) = task_record_copy(task);
     return true;
 }
 
@@ -73,14 +62,14 @@ static bool explain_many(const struct exporter *exporter, struct error *err)
     error_set(err, ERROR_INPUT,
               "a %s file holds one task, and there are %zu; choose with NAME, --shape, --device or "
               "--task:",
-              exporter->request->format->name, exporter->count);
-    for (size_t i = 0; i < exporter->count && i < MOST_LISTED; i++) {
-        const struct task_record *task = &exporter->tasks[i];
+              exporter->request->format->name, exporter->tasks.count);
+    for (size_t i = 0; i < exporter->tasks.count && i < MOST_LISTED; i++) {
+        const struct task_record *task = &exporter->tasks.items[i];
         error_append(err, "\n  --task %lld  %.60s on %.60s, %.220s", (long long)task->id,
                      task->kernel, task->device, task->shape);
     }
     error_append(err, "%s",
-                 exporter->count > MOST_LISTED ? "\n  ... (--format csv lists all)" : "");
+                 exporter->tasks.count > MOST_LISTED ? "\n  ... (--format csv lists all)" : "");
     return false;
 }
 
@@ -91,8 +80,8 @@ static bool choose_tasks(struct exporter *exporter, struct store *store, struct 
         err->kind = err->kind == ERROR_NO_ANSWER ? ERROR_INPUT : err->kind;
         return false;
     }
-    return (exporter->count > 0 || explain_none(exporter, err)) &&
-           (exporter->count == 1 || !exporter->request->format->holds_one_task ||
+    return (exporter->tasks.count > 0 || explain_none(exporter, err)) &&
+           (exporter->tasks.count == 1 || !exporter->request->format->holds_one_task ||
             explain_many(exporter, err));
 }
 
@@ -106,7 +95,8 @@ static bool pass_trial(void *context, const struct trial_record *trial)
         return true;
     }
     struct trial_record masked = *trial; // Earlier releases stored messages as they came.
-    struct exported_result result = {.task = &exporter->tasks[index->number], .trial = &masked};
+    struct exported_result result = {.task = &exporter->tasks.items[index->number],
+                                     .trial = &masked};
     if (trial->outcome.message && !result.task->origin) {
         redaction_set(&exporter->redaction, result.task->spec);
         masked.outcome.message = redaction_mask(&exporter->redaction, trial->outcome.message);
@@ -127,23 +117,14 @@ static bool pass_trial(void *context, const struct trial_record *trial)
 static bool pass_trials(struct exporter *exporter, struct store *store, bool is_surveying)
 {
     exporter->is_surveying = is_surveying;
-    int64_t only = exporter->count == 1 ? exporter->tasks[0].id : 0;
+    int64_t only = exporter->tasks.count == 1 ? exporter->tasks.items[0].id : 0;
     return store_each_trial(store, only, TRIALS_BY_ARRIVAL, pass_trial, exporter, exporter->err) &&
            !exporter->failed;
 }
 
 static void exporter_clear(struct exporter *exporter)
 {
-    for (size_t i = 0; i < exporter->count; i++) {
-        const struct task_record *task = &exporter->tasks[i];
-        const char *strings[] = {task->kernel,         task->version,  task->shape,
-                                 task->device,         task->compiler, task->origin,
-                                 task->objective.name, task->details,  task->spec};
-        for (size_t j = 0; j < COUNT_OF(strings); j++) {
-            free((char *)strings[j]);
-        }
-    }
-    free(exporter->tasks);
+    task_records_clear(&exporter->tasks);
     strings_clear(&exporter->audit_terms);
     map_clear(&exporter->index_by_id, NULL);
     original_clear(&exporter->original);

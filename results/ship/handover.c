@@ -72,16 +72,22 @@ static char *rejection_key(const char *device, const char *shape, const char *co
     return xformat("%s\n%s\n%s", device, shape, config);
 }
 
-void handover_reject(struct handover *handover, const struct audit_request *request,
-                     const char *device, const char *shape, const char *reason)
+bool handover_judge(struct handover *handover, const struct audit_request *request,
+                    const char *device, const char *shape, struct error *err)
 {
+    const struct audit_result *result = auditor_result(&handover->auditor, request, shape);
+    if (result->verdict == AUDIT_PASSED || result->verdict == AUDIT_NOT_RUN) {
+        return result->verdict == AUDIT_PASSED ||
+               error_failed(err, "audit %s: %s", handover->query.kernel.name, result->reason);
+    }
     char *config = space_config_json(request->space, request->config);
     strings_add_owned(&handover->rejections, rejection_key(device, shape, config));
     free(config);
     char *words = space_config_line(request->space, request->config);
     query_note(&handover->query, xformat("%s fails the audit%s%s, so it is not used: %s", words,
-                                         *shape ? " on " : "", shape, reason));
+                                         *shape ? " on " : "", shape, result->reason));
     free(words);
+    return true;
 }
 
 static bool find_unrejected(struct handover *handover, size_t shape, size_t top, struct answer *out,

@@ -31,9 +31,10 @@ bool handover_is_cross_build(const struct handover *handover);
 bool handover_find(struct handover *handover, size_t shape, size_t top, struct answer *out,
                    struct error *err);
 
-// Leaves the request's configuration out of later answers for that device and shape, and says why.
-void handover_reject(struct handover *handover, const struct audit_request *request,
-                     const char *device, const char *shape, const char *reason);
+// Once the request has been run on the shape: unless it passed, leaves its configuration out of
+// later answers for that device and shape, and notes why. Fails if it could not be run.
+bool handover_judge(struct handover *handover, const struct audit_request *request,
+                    const char *device, const char *shape, struct error *err);
 
 // As handover_find() on the only shape. Where this machine has the spec, the device and the
 // compiler, each pick has then passed the audit. Notes the caveats.

@@ -29,16 +29,13 @@ static bool audit_pick(struct handover *handover, const struct answer *answer, s
         answer->space, pick->choices, .gpu = spec_is_for_gpu(answer->spec) ? answer->device : NULL};
     struct strings shapes = {0};
     strings_add_owned(&shapes, shape_text(&answer->shape));
-    bool ok = auditor_run(&handover->auditor, &request, &shapes, err);
+    bool ok = auditor_run(&handover->auditor, &request, &shapes, err) &&
+              handover_judge(handover, &request, answer->device, shapes.items[0], err);
     const struct audit_result *result =
         auditor_result(&handover->auditor, &request, shapes.items[0]);
-    if (ok && result->verdict == AUDIT_NOT_RUN) {
-        ok = error_failed(err, "audit %s: %s", answer->kernel, result->reason);
-    } else if (ok && result->verdict == AUDIT_PASSED) {
+    if (ok && result->verdict == AUDIT_PASSED) {
         pick->audited = true;
         xstrset(&pick->assumptions, result->findings.assumptions);
-    } else if (ok) {
-        handover_reject(handover, &request, answer->device, shapes.items[0], result->reason);
     }
     strings_clear(&shapes);
     return ok;

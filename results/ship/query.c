@@ -99,14 +99,9 @@ bool query_find(struct query *query, size_t shape, size_t top, struct answer *ou
     return ok;
 }
 
-bool query_fall_back(struct query *query, size_t shape, struct answer *out, struct error *err)
+bool query_default(const struct query *query, size_t shape, struct answer *out, struct error *err)
 {
-    if (err->kind != ERROR_NO_ANSWER) {
-        return false;
-    }
     const struct kernel_ref *kernel = &query->kernel;
-    query_note(query, xformat("using %s's default configuration: %s", kernel->name, err->message));
-    answer_clear(out);
     *out = (struct answer){
         .shape = shape_copy(&query->shapes[shape].shape),
         .space = spec_space(kernel->spec, &query->shapes[shape].shape, err),
@@ -124,6 +119,17 @@ bool query_fall_back(struct query *query, size_t shape, struct answer *out, stru
     }
     pick->config = space_config_json(out->space, pick->choices);
     return true;
+}
+
+bool query_fall_back(struct query *query, size_t shape, struct answer *out, struct error *err)
+{
+    if (err->kind != ERROR_NO_ANSWER) {
+        return false;
+    }
+    query_note(query,
+               xformat("using %s's default configuration: %s", query->kernel.name, err->message));
+    answer_clear(out);
+    return query_default(query, shape, out, err);
 }
 
 bool query_expect_one_shape(const struct query *query, struct error *err)

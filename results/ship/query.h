@@ -48,8 +48,11 @@ void query_notes(struct query *query, const char *lead, const struct strings *no
 // For what can hold only one configuration.
 bool query_expect_one_shape(const struct query *query, struct error *err);
 
+// The spec's default, as an answer with no device. Clear `out` whatever the result.
+bool query_default(const struct query *query, size_t shape, struct answer *out, struct error *err);
+
 // After a failure with `err` for want of a result or of a store, notes that and answers with the
-// spec's default, which has no device. After any other failure it stays false.
+// default. After any other failure it stays false.
 bool query_fall_back(struct query *query, size_t shape, struct answer *out, struct error *err);
 
 // Appends a sentence for each reason to trust the answer less: borrowed, imported, old compiler,

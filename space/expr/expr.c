@@ -202,6 +202,13 @@ bool expr_mentions(const char *text, const char *name)
     return scanner.kind != TOKEN_END;
 }
 
+bool expr_is_name(const char *text, const char *name)
+{
+    const char *start = text + strspn(text, " ");
+    return text_starts_with(start, name) &&
+           !start[strlen(name) + strspn(start + strlen(name), " ")];
+}
+
 struct value expr_evaluate(const struct expr *expr, const uint32_t *choices, struct arena *arena)
 {
     return node_evaluate(expr->root, choices, arena);

@@ -49,6 +49,9 @@ bool expr_uses(const struct expr *expr, const struct variable *variable);
 // True if the expression `text`, which may be null or mistaken, has `name` in it as a word.
 bool expr_mentions(const char *text, const char *name);
 
+// True if it is nothing but that word.
+bool expr_is_name(const char *text, const char *name);
+
 // A list or a string may borrow from `arena`, from the expression or from a variable.
 struct value expr_evaluate(const struct expr *expr, const uint32_t *choices, struct arena *arena);
 

@@ -7,7 +7,7 @@ struct variant_audit {
     struct library *library;
     struct variant *variant;
     const struct processor *processor;
-    bool runs_here; // Else the same source and knobs, built for this machine, stand in for it.
+    bool runs_here; // Else the same source and knobs, built for this machine, take its place.
     struct strings flags;
     struct audit_request request;
 };
@@ -72,15 +72,9 @@ static bool judge_winner(struct variant_audit *audit, const char *shape, bool is
                        ? "it is not audited on its own processor, only as built for this machine"
                        : "it is not audited");
     }
-    if (audit->runs_here && result->verdict == AUDIT_NOT_RUN) {
-        return error_failed(err, "audit %s: %s", audit->library->spec->name, result->reason);
-    }
-    if (audit->runs_here ? result->verdict != AUDIT_PASSED
-                         : result->verdict == AUDIT_FAILED && is_unaudited) {
-        handover_reject(audit->library->handover, &audit->request, audit->processor->name, shape,
-                        result->reason);
-    }
-    return true;
+    bool counts = audit->runs_here || (result->verdict == AUDIT_FAILED && is_unaudited);
+    return !counts || handover_judge(audit->library->handover, &audit->request,
+                                     audit->processor->name, shape, err);
 }
 
 // The store does not say how a winner did on other sizes, so one that may serve them is audited on

@@ -1,11 +1,6 @@
 #include "results/ship/library/interface.h"
 
-static bool formula_is(const char *formula, const char *name)
-{
-    const char *start = formula + strspn(formula, " ");
-    return text_starts_with(start, name) &&
-           !start[strlen(name) + strspn(start + strlen(name), " ")];
-}
+#include "space/expr/expr.h"
 
 bool arg_follows_knobs(const struct spec_arg *arg)
 {
@@ -28,7 +23,7 @@ static void add_key(struct interface *out, const struct spec *spec, size_t arg,
     const struct shape *shape = &spec->shapes[0].shape;
     for (size_t i = 0; i < shape->count; i++) {
         const char *name = shape->variables[i].name;
-        if (!formula_is(spec->args[arg].amount, name) || strings_contain(&out->passed, name)) {
+        if (!expr_is_name(spec->args[arg].amount, name) || strings_contain(&out->passed, name)) {
             continue;
         }
         strings_add(&out->passed, name);

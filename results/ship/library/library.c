@@ -31,19 +31,6 @@ struct variant *variant_add(struct library *library, size_t processor, size_t sh
     return variant;
 }
 
-char *variant_identity(const struct library *library, size_t shape, const char *config)
-{
-    struct shape baked = shape_copy(&library->shapes[shape].shape);
-    for (size_t i = 0; i < library->interface.open.count; i++) {
-        shape_set(&baked, library->interface.open.items[i], 0);
-    }
-    char *sizes = shape_text(&baked);
-    char *identity = xformat("%s%s", config, sizes);
-    free(sizes);
-    shape_clear(&baked);
-    return identity;
-}
-
 // Only a reference can vouch for the default on a shape that nobody has declared safe.
 bool library_may_serve_untuned(const struct library *library, bool is_fallback)
 {

@@ -18,13 +18,23 @@ struct candidate {
 struct cover {
     struct candidate *candidates;
     size_t count;
-    struct map indexes; // By identity.
-    bool *is_served;    // For each shape.
+    struct map indexes; // Of the candidates.
+    bool is_fallback;
+    bool *is_served; // For each shape.
 };
 
-// Frees `identity`.
-static struct candidate *find_or_add(struct cover *cover, char *identity, const char *config)
+// A configuration is one candidate on all shapes that give it the same code.
+static struct candidate *find_or_add(struct cover *cover, const struct library *library,
+                                     size_t shape, const char *config)
 {
+    struct shape baked = shape_copy(&library->shapes[shape].shape);
+    for (size_t i = 0; i < library->interface.open.count; i++) {
+        shape_set(&baked, library->interface.open.items[i], 0);
+    }
+    char *sizes = shape_text(&baked);
+    char *identity = xformat("%s%s", config, sizes);
+    free(sizes);
+    shape_clear(&baked);
     bool added;
     union map_value *index = map_put(&cover->indexes, identity, strlen(identity), &added);
     free(identity);
@@ -48,8 +58,7 @@ static void gather(struct cover *cover, const struct library *library, const str
             if (i > 0 && (tolerance == 0 || loss > tolerance)) {
                 continue;
             }
-            struct candidate *candidate = find_or_add(
-                cover, variant_identity(library, shape, picks[i].config), picks[i].config);
+            struct candidate *candidate = find_or_add(cover, library, shape, picks[i].config);
             *ARRAY_PUSH(candidate->covered, candidate->covered_count) =
                 (struct coverage){shape, loss, &picks[i]};
         }
@@ -92,14 +101,14 @@ static bool add_variant(struct cover *cover, const struct candidate *candidate,
             continue;
         }
         if (!variant && !(variant = variant_add(library, processor, coverage->shape,
-                                                candidate->config, false, err))) {
+                                                candidate->config, cover->is_fallback, err))) {
             return false;
         }
         cover->is_served[coverage->shape] = true;
         *ARRAY_PUSH(variant->shapes, variant->shape_count) = coverage->shape;
         variant->loss = coverage->loss > variant->loss ? coverage->loss : variant->loss;
         assumptions_of_audit(coverage->pick->assumptions, &variant->assumptions);
-        if (!coverage->pick->audited) {
+        if (!coverage->pick->audited && !cover->is_fallback) {
             strings_add_owned(&variant->unaudited,
                               shape_text(&library->shapes[coverage->shape].shape));
         }
@@ -107,10 +116,11 @@ static bool add_variant(struct cover *cover, const struct candidate *candidate,
     return true;
 }
 
-bool library_add_winners(struct library *library, size_t processor, const struct answer *answers,
-                         double tolerance, struct error *err)
+bool library_add_variants(struct library *library, size_t processor, const struct answer *answers,
+                          bool is_fallback, double tolerance, struct error *err)
 {
-    struct cover cover = {.is_served = xcalloc(library->shape_count, sizeof(bool))};
+    struct cover cover = {.is_fallback = is_fallback,
+                          .is_served = xcalloc(library->shape_count, sizeof(bool))};
     gather(&cover, library, answers, tolerance);
     bool ok = true;
     for (const struct candidate *next; ok && (next = widest(&cover));) {

@@ -98,6 +98,14 @@ static bool survey_store(struct planner *planner, struct error *err)
     return ok;
 }
 
+static void answers_free(struct answer *answers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        answer_clear(&answers[i]);
+    }
+    free(answers);
+}
+
 static bool add_winners(struct planner *planner, size_t processor, struct error *err)
 {
     struct query *query = planner->query;
@@ -117,12 +125,9 @@ static bool add_winners(struct planner *planner, size_t processor, struct error 
             query_note(query, answer_compiler_caveat(answer));
         }
     }
-    ok = ok && library_add_winners(planner->library, processor, answers,
-                                   planner->options->tolerance, err);
-    for (size_t i = 0; i < query->shape_count; i++) {
-        answer_clear(&answers[i]);
-    }
-    free(answers);
+    ok = ok && library_add_variants(planner->library, processor, answers, false,
+                                    planner->options->tolerance, err);
+    answers_free(answers, query->shape_count);
     return ok;
 }
 
@@ -168,6 +173,30 @@ static void add_untuned_processors(const struct planner *planner)
     processors_add_baseline(processors, planner->library->abi);
 }
 
+// The baseline gets the spec's default. Another processor gets a build of its own where that can be
+// checked, is likely to be called, and differs from the baseline's.
+static bool add_fallbacks(const struct planner *planner, struct error *err)
+{
+    struct library *library = planner->library;
+    struct answer *defaults = xcalloc(library->shape_count, sizeof *defaults);
+    bool may_be_called = library_may_serve_untuned(library, true);
+    bool ok = true;
+    for (size_t i = 0; ok && i < library->shape_count; i++) {
+        may_be_called |= !planner->has_winner[i];
+        ok = query_default(planner->query, i, &defaults[i], err);
+    }
+    size_t baseline = library->processors.count - 1;
+    ok = ok && library_add_variants(library, baseline, defaults, true, 0, err);
+    bool differs = ok && flags_choose_instructions(
+                             &library->variants[library->variant_count - 1].flags, library->abi);
+    for (size_t i = 0; ok && may_be_called && differs && i < baseline; i++) {
+        ok = !processor_runs_here(&library->processors.items[i]) ||
+             library_add_variants(library, i, defaults, true, 0, err);
+    }
+    answers_free(defaults, library->shape_count);
+    return ok;
+}
+
 bool library_plan(struct library *library, const struct library_options *options, struct error *err)
 {
     struct query *query = &library->handover->query;
@@ -181,8 +210,7 @@ bool library_plan(struct library *library, const struct library_options *options
         ok = add_winners(&planner, i, err);
     }
     add_untuned_processors(&planner);
-    ok = ok && report_untuned(&planner, err) &&
-         library_add_fallbacks(library, planner.has_winner, err);
+    ok = ok && report_untuned(&planner, err) && add_fallbacks(&planner, err);
     free(planner.has_winner);
     return ok;
 }

@@ -7,14 +7,11 @@
 bool library_plan(struct library *library, const struct library_options *options,
                   struct error *err);
 
-// Covers one processor's tuned shapes with few variants. `answers` has one for each of the
+// Covers one processor's shapes with few variants. `answers` has one for each of the
 // library's shapes, without picks where it is untuned. A variant gets a shape only if it was
 // measured there, and took at most `tolerance` longer than the winner.
-bool library_add_winners(struct library *library, size_t processor, const struct answer *answers,
-                         double tolerance, struct error *err);
-
-// Adds the spec's default. The last processor is the baseline. `has_winner` is for each shape.
-bool library_add_fallbacks(struct library *library, const bool *has_winner, struct error *err);
+bool library_add_variants(struct library *library, size_t processor, const struct answer *answers,
+                          bool is_fallback, double tolerance, struct error *err);
 
 // Audits each winner on the shapes where the store has no audit of it, and gives a guard to those
 // that may serve untuned shapes. Once one has been rejected, the library must be planned again.
@@ -43,9 +40,6 @@ void library_link_flags(const struct library *library, struct strings *out);
 // Adds a variant that serves no shape yet. `config` is JSON, and valid on that shape.
 struct variant *variant_add(struct library *library, size_t processor, size_t shape,
                             const char *config, bool is_fallback, struct error *err);
-
-// Equal for a configuration on shapes that give it the same code.
-NEVER_NULL char *variant_identity(const struct library *library, size_t shape, const char *config);
 
 // Gives the variant a guard if its audit passed on other run-time sizes, and else notes why not. A
 // failure on one of them, where the spec declares its constraints complete, is an error.

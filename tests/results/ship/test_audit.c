@@ -130,6 +130,14 @@ START_TEST(each_handover_states_what_the_kernel_and_the_spec_assume)
 }
 END_TEST
 
+START_TEST(a_constraint_that_is_not_in_a_list_is_stated_too)
+{
+    write_step_kernel("'constraints': 'n % STEP == 0'");
+    record_trial(NULL, "n=64", "{\"STEP\":4}", 10);
+    assert_contains(shell_expect(0, "tune emit k.json").out, "n % STEP == 0, where STEP=4");
+}
+END_TEST
+
 START_TEST(what_the_default_fails_too_is_stated_as_an_assumption)
 {
     write_step_kernel(REFERENCE ", 'default': {'STEP': 2}");
@@ -154,5 +162,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_size_that_a_library_keeps_fixed_does_not_refute_its_constraints);
     tcase_add_test(tests, a_flag_that_a_knob_chooses_is_audited_against_the_defaults);
     tcase_add_test(tests, each_handover_states_what_the_kernel_and_the_spec_assume);
+    tcase_add_test(tests, a_constraint_that_is_not_in_a_list_is_stated_too);
     tcase_add_test(tests, what_the_default_fails_too_is_stated_as_an_assumption);
 }

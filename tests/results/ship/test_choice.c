@@ -108,6 +108,19 @@ START_TEST(a_processor_runs_only_what_its_features_allow_and_prefers_its_own_mod
 }
 END_TEST
 
+START_TEST(flags_for_another_processor_tune_nothing_for_this_one)
+{
+    struct device here;
+    device_probe_cpu(&here);
+    write_step_kernel("'flags': ['-march=native', '-mtune=native']");
+    record_step(&(struct device){"cpu", "Elsewhere", here.abi, .features = ""}, "n=64", 2, 1);
+    shell_expect(0, "tune emit k.json --device elsewhere --flags k.flags");
+    assert_contains(read_file("k.flags"), "-march=");
+    assert_lacks(read_file("k.flags"), "native");
+    device_clear(&here);
+}
+END_TEST
+
 START_TEST(a_stale_result_gives_way_to_the_default_or_fails_if_strict)
 {
     write_step_kernel("");
@@ -146,6 +159,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_shape_that_nothing_serves_aborts_and_says_so);
     tcase_add_test(tests, variants_within_the_tolerance_are_merged);
     tcase_add_test(tests, a_processor_runs_only_what_its_features_allow_and_prefers_its_own_model);
+    tcase_add_test(tests, flags_for_another_processor_tune_nothing_for_this_one);
     tcase_add_test(tests, a_stale_result_gives_way_to_the_default_or_fails_if_strict);
 #ifdef __x86_64__
     tcase_add_test(tests, amx_is_used_only_with_the_kernels_permission);

@@ -75,6 +75,19 @@ START_TEST(variants_keep_their_globals_and_constructors_apart)
 }
 END_TEST
 
+START_TEST(a_size_that_any_kind_of_knob_depends_on_is_kept_fixed)
+{
+    write_file("k.c", "int k(int *out, int n) {\n"
+                      "  for (int i = 0; i < n; i++) out[i] = 3 * i + 1;\n"
+                      "  return ORDER_0;\n"
+                      "}\n");
+    write_json("k.json", "{'source': 'k.c', 'shape': {'n': 64}, 'constraints_complete': true,"
+                         "'knobs': {'ORDER': {'reorder': '[n, 1]'}}, 'args': [" OUT ", " SIZE "]}");
+    build_caller("");
+    ck_assert_str_eq(shell_expect(0, "./main 68").out, "none ");
+}
+END_TEST
+
 START_TEST(a_generated_kernel_serves_only_the_shape_that_it_was_written_for)
 {
     write_file("write.sh", "#!/bin/sh\nn=$(sed 's/.*\"n\":\\([0-9]*\\).*/\\1/')\n"
@@ -190,6 +203,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, equal_inputs_give_equal_bytes_and_leave_the_library_alone);
     tcase_add_test(tests, the_library_provides_what_knobs_decide);
     tcase_add_test(tests, variants_keep_their_globals_and_constructors_apart);
+    tcase_add_test(tests, a_size_that_any_kind_of_knob_depends_on_is_kept_fixed);
     tcase_add_test(tests, a_generated_kernel_serves_only_the_shape_that_it_was_written_for);
     tcase_add_loop_test(tests, a_mistake_is_named_and_nothing_is_written, 0, COUNT_OF(mistakes));
     tcase_add_loop_test(tests, a_file_that_tune_did_not_write_is_kept, 0, COUNT_OF(slips));
