@@ -34,10 +34,16 @@ struct process_options {
     const char *input;         // Its standard input; null for none.
     bool merge_errors;         // Standard error goes to `output` too.
     size_t output_limit;       // Bytes kept of each stream; 0 for 1 MiB. The rest is dropped.
+    bool keeps_end;            // But for at least as many bytes at its end.
     bool ends_at_limit;        // The program is killed once `output` is incomplete.
     double timeout_s;          // 0 for none.
     const atomic_bool *cancel; // Another thread may set it, to kill the program. May be null.
     struct cores_seat *seat;   // The program is stopped while this is yielded. May be null.
+    bool may_stop;             // It is no freeze if one of its own processes is stopped.
+
+    // Its end is noticed at once, a freeze ends it, and a signal's handler cancels it. For a caller
+    // that has one thread, and blocks SIGCHLD.
+    bool is_timed;
 };
 
 struct process {
@@ -63,8 +69,9 @@ struct process_result {
     bool timed_out;
     bool cancelled;
     bool truncated;      // `output` is incomplete.
-    bool was_frozen;     // Someone else stopped a part of it, for a time that is unknown.
+    bool was_frozen;     // Someone else stopped a part of it or, if it is timed, us.
     uint64_t stopped_ms; // For timing, or frozen with us. It does not count towards the timeout.
+    double wall_ns;      // Exact only if it is timed.
     struct text output;
     struct text errors;
 };

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/rng.h"
 #include "base/text.h"
-#include "worker/measure/measurer.h"
+#include "worker/helper/measurer.h"
 
 enum {
     ARG_COUNT = 6,

@@ -152,7 +152,7 @@ static struct strings worker_command(const struct client *client, const struct s
     strings_add(&argv, "--unconfined"); // The code is the user's own.
     if (spec_board(spec)) {
         strings_add_owned(&argv, xformat("--board=%s", spec_board(spec)));
-    } else if (spec_is_for_gpu(spec)) {
+    } else if (spec_backend(spec)->is_gpu) {
         strings_add_owned(&argv, xformat("--backend=%s", spec->language));
         for (size_t i = 0; i < devices->count; i++) {
             strings_add_owned(&argv, xformat("--device=%s", devices->items[i]));
@@ -181,7 +181,7 @@ static bool await_gpus(struct client *client, const struct spec *spec,
                        const struct strings *devices, struct error *err)
 {
     struct strings kinds = {0};
-    if (devices->count > 0 && spec_is_for_gpu(spec)) {
+    if (devices->count > 0 && spec_backend(spec)->is_gpu) {
         client_list_gpus(client, spec->language, devices, &kinds);
     }
     bool ok = true;

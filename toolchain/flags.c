@@ -48,53 +48,46 @@ static size_t option_length(const struct strings *flags, size_t first)
     return next && (passes_next_on(flag) || takes_word || !strchr("-{", *next)) ? 2 : 1;
 }
 
-// `varying` gets the flags that knobs choose, and may be the same list as `fixed`.
-static void expand_flags(const struct spec *spec, const struct strings *values,
-                         struct strings *fixed, struct strings *varying)
+// Appends the spec's flags or, with `only_chosen`, those that vary, after any -O3 that they need.
+static void expand_flags(const struct spec *spec, const struct space *space,
+                         const struct shape *shape, const uint32_t *config, bool only_chosen,
+                         struct strings *out)
 {
     const struct strings *flags = &spec->flags;
+    struct strings values = {0};
+    struct strings kept = {0};
+    struct strings dropped = {0};
+    toolchain_values(space, shape, config, &values);
     for (size_t i = 0, length; i < flags->count; i += length) {
         length = option_length(flags, i);
         bool varies = strchr(flags->items[i], '{') || strchr(flags->items[i + length - 1], '{');
         for (size_t j = i; j < i + length; j++) {
-            add_expanded(flags->items[j], values, varies ? varying : fixed);
+            add_expanded(flags->items[j], &values, varies || !only_chosen ? &kept : &dropped);
         }
     }
+    if (!chooses_optimisation(&kept) && !chooses_optimisation(&dropped) &&
+        spec_backend(spec)->needs_optimisation) {
+        strings_add(out, "-O3");
+    }
+    strings_add_all(out, &kept);
+    if (!only_chosen && spec->uses_threads && !strings_contain(&kept, "-fopenmp")) {
+        strings_add(out, "-fopenmp");
+    }
+    strings_clear(&dropped);
+    strings_clear(&kept);
+    strings_clear(&values);
 }
 
 void toolchain_flags(const struct spec *spec, const struct space *space, const struct shape *shape,
                      const uint32_t *config, struct strings *out)
 {
-    struct strings values = {0};
-    toolchain_values(space, shape, config, &values);
-    struct strings flags = {0};
-    expand_flags(spec, &values, &flags, &flags);
-    if (!chooses_optimisation(&flags) && !spec_is_for_gpu(spec)) {
-        strings_add(out, "-O3");
-    }
-    strings_add_all(out, &flags);
-    if (spec->uses_threads && !strings_contain(&flags, "-fopenmp")) {
-        strings_add(out, "-fopenmp");
-    }
-    strings_clear(&flags);
-    strings_clear(&values);
+    expand_flags(spec, space, shape, config, false, out);
 }
 
 void toolchain_chosen_flags(const struct spec *spec, const struct space *space,
                             const struct shape *shape, const uint32_t *config, struct strings *out)
 {
-    struct strings values = {0};
-    struct strings fixed = {0};
-    struct strings chosen = {0};
-    toolchain_values(space, shape, config, &values);
-    expand_flags(spec, &values, &fixed, &chosen);
-    if (!chooses_optimisation(&fixed) && !chooses_optimisation(&chosen) && !spec_is_for_gpu(spec)) {
-        strings_add(out, "-O3");
-    }
-    strings_add_all(out, &chosen);
-    strings_clear(&chosen);
-    strings_clear(&fixed);
-    strings_clear(&values);
+    expand_flags(spec, space, shape, config, true, out);
 }
 
 static bool is_native(const char *flag)

@@ -10,10 +10,12 @@ enum {
     MAX_SOURCE = 64 << 20,
 };
 
-void script_add_interpreter(const char *path, struct strings *argv)
+void script_add_interpreter(const struct spec *spec, const char *name, struct strings *argv)
 {
     char line[256] = "";
+    char *path = path_join(spec->folder, name);
     FILE *script = fdopen(file_open(path), "r");
+    free(path);
     if (!script) {
         return;
     }
@@ -37,9 +39,7 @@ void script_add_interpreter(const char *path, struct strings *argv)
 static struct strings generator_argv(const struct spec *spec)
 {
     struct strings argv = {0};
-    char *path = path_join(spec->folder, spec->generate.items[0]);
-    script_add_interpreter(path, &argv);
-    free(path);
+    script_add_interpreter(spec, spec->generate.items[0], &argv);
     strings_add_all(&argv, &spec->generate);
     return argv;
 }

@@ -4,7 +4,7 @@
 #include "toolchain/attempt.h"
 
 // Appends the words of a script's "#!" line, if it has one, less a leading `env`.
-void script_add_interpreter(const char *path, struct strings *argv);
+void script_add_interpreter(const struct spec *spec, const char *name, struct strings *argv);
 
 // Fails if the generator, or the interpreter that its first line names, is missing.
 bool generator_check(const struct spec *spec, struct error *err);

@@ -1,4 +1,4 @@
-// The daemon's half of a back end. A new one is a file, and a row in toolchain.c.
+// How a back end builds its candidates. A new one is a file, and a row in toolchain.c.
 #pragma once
 
 #include "toolchain/attempt.h"
@@ -21,9 +21,7 @@ struct build_task {
 struct digest build_recipe(const struct build_task *task, const uint32_t *config, const char *what);
 
 struct toolchain_ops {
-    const char *backend;
     bool shares_builds; // A shape reaches an artifact only by flags, macros and generated source.
-    bool (*speaks)(const char *language);
 
     // As compiler_identify().
     char *(*identify)(const struct spec *spec, const struct device *device, struct error *err);

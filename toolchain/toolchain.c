@@ -1,16 +1,20 @@
+#include "toolchain/cpu/language.h"
 #include "toolchain/generator.h"
 #include "toolchain/ops.h"
 
-static const struct toolchain_ops *const toolchains[] = {&cpu_toolchain, &opencl_toolchain,
-                                                         &cuda_toolchain, &command_toolchain};
+static const struct toolchain_ops *const toolchains[BACKEND_COUNT] = {
+    [BACKEND_CPU] = &cpu_toolchain,
+    [BACKEND_OPENCL] = &opencl_toolchain,
+    [BACKEND_CUDA] = &cuda_toolchain,
+    [BACKEND_COMMAND] = &command_toolchain,
+};
 
 const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error *err)
 {
     const char *language = spec->language ? spec->language : "";
-    for (size_t i = 0; i < COUNT_OF(toolchains); i++) {
-        if (toolchains[i]->speaks(language)) {
-            return toolchains[i];
-        }
+    enum backend_id id = spec_backend(spec)->id;
+    if (id != BACKEND_CPU || language_named(language)) {
+        return toolchains[id];
     }
     error_set(err, ERROR_INPUT,
               "cannot build the language '%s': use c, c++, fortran, opencl, cuda or command",
@@ -20,9 +24,8 @@ const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error
 
 const char *toolchain_backend(const struct spec *spec)
 {
-    struct error ignored;
-    const struct toolchain_ops *ops = toolchain_find(spec, &ignored);
-    return spec_board(spec) ? DEVICE_BOARD : ops ? ops->backend : NULL;
+    const char *device = spec_board(spec) ? DEVICE_BOARD : spec_backend(spec)->device;
+    return toolchain_find(spec, &(struct error){0}) ? device : NULL;
 }
 
 bool toolchain_check(const struct spec *spec, struct error *err)

@@ -29,7 +29,7 @@ static bool list_devices(const struct arguments *args)
            device.features);
     free(kind);
     device_clear(&device);
-    for (const struct gpu_ops *const *ops = gpu_runners; *ops; ops++) {
+    for (const struct gpu_ops *const *ops = gpu_drivers; *ops; ops++) {
         struct gpu_units units;
         units_find(*ops, arguments_text(args, "label", NULL), &units);
         units_print(&units, (*ops)->backend);
@@ -156,8 +156,8 @@ static bool run_backend(struct settings *settings, struct error *err)
 {
     const struct arguments *args = settings->args;
     const char *backend = arguments_text(args, "backend", "cpu");
-    if (gpu_runner_find(backend)) {
-        return run_gpus(settings, gpu_runner_find(backend), err);
+    if (gpu_driver_find(backend)) {
+        return run_gpus(settings, gpu_driver_find(backend), err);
     }
     if (strcasecmp(backend, "cpu") != 0) {
         return error_input(err, "--backend takes cpu, opencl or cuda, not '%s'", backend);

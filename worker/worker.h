@@ -6,10 +6,10 @@
 #include "base/log.h"
 #include "schema/wire/link.h"
 #include "worker/file_cache.h"
-#include "worker/measure/measurer.h"
+#include "worker/helper/measurer.h"
 
 struct worker {
-    // Set by the caller, and borrowed.
+    // Set by the runner, and borrowed.
     struct worker_identity identity;
     struct measurer *measurer;
     struct link *link;

@@ -4,10 +4,8 @@
 #include "cli/terminal.h"
 #include "results/formats/format.h"
 #include "results/ship/target.h"
+#include "schema/records/backend.h"
 #include "search/strategy.h"
-
-// Every build has these. Their drivers are looked for when a kernel is tuned.
-static const char *const other_languages[] = {"opencl", "cuda", "command"};
 
 // The compiler's name and version, or null if it is not installed.
 static cJSON *compiler_for(const char *abi, const char *language)
@@ -47,8 +45,9 @@ static void add_toolchains(cJSON *facts, const struct device *device)
         cJSON_AddItemToObject(compilers, target_language(i),
                               compiler_for(device->abi, target_language(i)));
     }
-    for (size_t i = 0; i < COUNT_OF(other_languages); i++) {
-        append(names, other_languages[i]);
+    // Every build has the other back ends. Their drivers are looked for when a kernel is tuned.
+    for (size_t i = BACKEND_CPU + 1; i < BACKEND_COUNT; i++) {
+        append(names, backends[i].name);
     }
     cJSON *targets = cJSON_AddObjectToObject(facts, "targets");
     for (const char *const *abi = target_examples; *abi; abi++) {

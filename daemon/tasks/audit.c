@@ -185,7 +185,7 @@ bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
     if (!build_baseline(audit, task, place, err)) {
         return false;
     }
-    bool can_sanitize = !spec_is_for_gpu(task->problem->spec);
+    bool can_sanitize = spec_backend(task->problem->spec)->audit_checks & AUDIT_SANITIZER;
     audit->plan.may_ask_for_sanitized = can_sanitize && !audit->wants_sanitized;
     if (can_sanitize && audit->wants_sanitized) {
         build_sanitized(audit, task, place);

@@ -28,7 +28,8 @@ struct space *lookup_space(const struct spec *spec, struct knob_cache *cache,
 {
     struct error ignored;
     struct device device = {0};
-    bool has_limits = spec_is_for_gpu(spec) && device_from_json(&device, description, &ignored);
+    bool has_limits =
+        spec_backend(spec)->is_gpu && device_from_json(&device, description, &ignored);
     struct space *space = spec_space_from(spec, cache, shape, has_limits ? &device : NULL, err);
     device_clear(&device);
     return space;

@@ -5,13 +5,14 @@
 static bool can_audit(const struct handover *handover, const struct answer *answer)
 {
     const struct spec *spec = handover->query.kernel.spec;
-    if (!spec || spec->command || (answer->new_compiler && handover_is_cross_build(handover))) {
+    if (!spec || !spec_backend(spec)->audit_checks ||
+        (answer->new_compiler && handover_is_cross_build(handover))) {
         return false;
     }
     struct error ignored;
     struct device device;
     bool is_here = handover_device(handover, answer, &device, &ignored) && device.abi &&
-                   (spec_is_for_gpu(spec)
+                   (spec_backend(spec)->is_gpu
                         ? client_has_gpu(handover->auditor.client, spec->language, answer->device)
                         : device_is_this_machine(&device));
     char *compiler = is_here ? compiler_identify(spec, &device, &ignored) : NULL;
@@ -25,8 +26,9 @@ static bool can_audit(const struct handover *handover, const struct answer *answ
 static bool audit_pick(struct handover *handover, const struct answer *answer, struct pick *pick,
                        struct error *err)
 {
-    const struct audit_request request = {
-        answer->space, pick->choices, .gpu = spec_is_for_gpu(answer->spec) ? answer->device : NULL};
+    const struct audit_request request = {answer->space, pick->choices,
+                                          .gpu = spec_backend(answer->spec)->is_gpu ? answer->device
+                                                                                    : NULL};
     struct strings shapes = {0};
     strings_add_owned(&shapes, shape_text(&answer->shape));
     bool ok = auditor_run(&handover->auditor, &request, &shapes, err) &&

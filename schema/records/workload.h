@@ -111,7 +111,7 @@ struct launch {
 
 // All that a task's candidates share.
 struct workload {
-    char *backend; // Names the runner: "cpu", "opencl" or "cuda".
+    char *backend; // The name of one of `backends`.
     struct workload_arg *args;
     size_t arg_count;
     struct launch setup;     // If its artifact is set, it runs on the host once inputs are filled.

@@ -162,7 +162,7 @@ static bool read_board(struct spec *spec, const struct json *root, struct error 
 
 bool command_read(struct spec *spec, const struct json *root, struct error *err)
 {
-    if (strcmp(spec->language, "command") != 0) {
+    if (spec_backend(spec)->id != BACKEND_COMMAND) {
         return value_refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err);
     }
     struct spec_command *command = spec->command = xcalloc(1, sizeof *command);

@@ -35,7 +35,7 @@ bool geometry_read(struct spec *spec, const struct json *root, struct error *err
     static const char gpus_only[] = "this is for the languages opencl and cuda";
     struct json global = json_member(root, "global");
     struct json local = json_member(root, "local");
-    if (spec_is_for_gpu(spec)) {
+    if (spec_backend(spec)->is_gpu) {
         return (!spec_returned(spec) ||
                 error_input(err, "args: an OpenCL or CUDA kernel returns nothing")) &&
                value_refuse_keys(root, (const char *[]){"threads", NULL},
@@ -55,7 +55,7 @@ bool geometry_read(struct spec *spec, const struct json *root, struct error *err
 bool geometry_require(const struct spec *spec, struct error *err)
 {
     struct json root = json_root(spec->document);
-    return !spec_is_for_gpu(spec) ||
+    return !spec_backend(spec)->is_gpu ||
            (json_member(&root, "global").item && json_member(&root, "local").item) ||
            error_input(err, "an OpenCL or CUDA kernel needs \"global\", its threads in all, and "
                             "\"local\", those of one work-group or block: each a list, as in "

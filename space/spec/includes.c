@@ -42,6 +42,7 @@ static bool read_name(const char *at, struct include *out)
     }
     out->kind = *at == '"' ? INCLUDE_QUOTED : INCLUDE_ANGLED;
     out->name = xstrndup(at + 1, length);
+    out->end = at + 1 + length + (at[1 + length] != '\0');
     return true;
 }
 
@@ -78,4 +79,15 @@ bool include_next(const struct text *text, const char **at, struct include *out)
         }
     }
     return false;
+}
+
+bool include_at(const struct c_token *token, struct include *out)
+{
+    struct c_token operand;
+    *out = (struct include){.kind = INCLUDE_COMPUTED};
+    if (!token_is_directive(token, "include", &operand)) {
+        return false;
+    }
+    read_name(operand.start, out);
+    return true;
 }

@@ -1,8 +1,7 @@
-// Finds the files that a text might include. It obeys neither conditions nor comments, so that it
-// misses none, even in the strings of a script that writes C.
+// Reads #include directives.
 #pragma once
 
-#include "base/text.h"
+#include "space/spec/tokens.h"
 
 enum include_kind {
     INCLUDE_QUOTED,   // #include "name", or #embed.
@@ -13,8 +12,13 @@ enum include_kind {
 
 struct include {
     enum include_kind kind;
-    char *name; // To be freed.
+    char *name;      // To be freed.
+    const char *end; // In the text, just after the name's closing mark.
 };
 
-// Reads the next one from `*at`, within `text`, and moves past it. False at the end.
+// Reads the next one from `*at`, within `text`, and moves past it. False at the end. It obeys
+// neither conditions nor comments, so that it misses none, even in a script that writes C.
 bool include_next(const struct text *text, const char **at, struct include *out);
+
+// The one that starts at this token, if one does.
+bool include_at(const struct c_token *token, struct include *out);

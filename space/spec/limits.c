@@ -88,8 +88,8 @@ struct space *spec_space_from(const struct spec *spec, struct knob_cache *cache,
                               const struct shape *shape, const struct device *device,
                               struct error *err)
 {
-    device = spec_is_for_gpu(spec) && device && device->limit_count ? device : NULL;
-    cJSON *document = spec_is_for_gpu(spec) ? space_document(spec, device) : NULL;
+    device = spec_backend(spec)->is_gpu && device && device->limit_count ? device : NULL;
+    cJSON *document = spec_backend(spec)->is_gpu ? space_document(spec, device) : NULL;
     struct json root = json_root(document ? document : spec->document);
     struct shape constants = shape_copy(shape);
     for (size_t i = 0; device && i < device->limit_count; i++) {

@@ -31,7 +31,6 @@ static bool resolve_flops(struct problem *problem, const struct json *root, stru
 static void resolve_command(struct problem *problem, const struct spec_manifest *manifest)
 {
     const struct spec_command *command = problem->spec->command;
-    xstrset(&problem->workload.backend, "command");
     problem->workload.reference_is_candidate = command->checksum.name && !command->expected;
     for (size_t i = 0; i < manifest->file_count; i++) {
         if (manifest->files[i].path[0] != '/') {
@@ -60,7 +59,7 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
     problem->formulas->args = xcalloc(spec->arg_count, sizeof *problem->formulas->args);
     problem->formulas->fills = xcalloc(spec->arg_count, sizeof *problem->formulas->fills);
     problem->workload = (struct workload){
-        .backend = xstrdup(spec_is_for_gpu(spec) ? spec->language : "cpu"),
+        .backend = xstrdup(spec_backend(spec)->name),
         .libraries = xmemdup(manifest->libraries, manifest->library_count * sizeof(struct digest)),
         .library_count = manifest->library_count,
         .cold_cache = spec->cold_cache,

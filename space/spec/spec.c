@@ -64,8 +64,7 @@ static const struct {
     const char *extension;
     const char *language;
 } languages[] = {
-    {".cc", "c++"},  {".cpp", "c++"},   {".cxx", "c++"},     {".cl", "opencl"},
-    {".cu", "cuda"}, {".f", "fortran"}, {".f90", "fortran"},
+    {".cc", "c++"}, {".cpp", "c++"}, {".cxx", "c++"}, {".f", "fortran"}, {".f90", "fortran"},
 };
 
 const char *spec_language_of(const char *source)
@@ -73,6 +72,12 @@ const char *spec_language_of(const char *source)
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         if (strcasecmp(path_extension(source), languages[i].extension) == 0) {
             return languages[i].language;
+        }
+    }
+    for (size_t i = 0; i < BACKEND_COUNT; i++) {
+        if (backends[i].extension &&
+            strcasecmp(path_extension(source), backends[i].extension) == 0) {
+            return backends[i].name;
         }
     }
     return strlen(path_extension(source)) > 1 ? path_extension(source) + 1 : "c";
@@ -123,7 +128,7 @@ static bool read_macro_prefix(struct spec *spec, const struct json *root, struct
 static void split_entry(struct spec *spec)
 {
     spec->instance = xstrdup(spec->entry);
-    if (strcmp(spec->language, "cuda") == 0) {
+    if (spec_backend(spec)->has_qualified_entry) {
         const char *start = spec->instance;
         const char *end = start + strcspn(start, " <");
         const char *colon = memrchr(start, ':', end - start);
@@ -240,9 +245,10 @@ bool spec_library_is_file(const char *library)
            text_ends_with(library, ".so") || strstr(library, ".so.");
 }
 
-bool spec_is_for_gpu(const struct spec *spec)
+const struct backend *spec_backend(const struct spec *spec)
 {
-    return strcmp(spec->language, "opencl") == 0 || strcmp(spec->language, "cuda") == 0;
+    const struct backend *backend = backend_named(spec->language);
+    return backend ? backend : &backends[BACKEND_CPU];
 }
 
 void spec_macros(const struct spec *spec, const struct space *space, const struct shape *shape,

@@ -1,6 +1,7 @@
 // A user's description of a kernel, and all that follows from it on one shape.
 #pragma once
 
+#include "schema/records/backend.h"
 #include "schema/records/device.h"
 #include "schema/records/metrics.h"
 #include "schema/records/workload.h"
@@ -98,8 +99,8 @@ bool spec_passes(const struct spec *spec, const char *name);
 // What a source's extension says, which may be no language that we know.
 NEVER_NULL const char *spec_language_of(const char *source);
 
-// True for OpenCL and CUDA, whose back ends are named like their languages.
-bool spec_is_for_gpu(const struct spec *spec);
+// The CPU's, unless the language is another's name.
+const struct backend *spec_backend(const struct spec *spec);
 
 // Appends the folders in which #include looks: those of "include", and those that flags name.
 void spec_header_folders(const struct spec *spec, struct strings *out);

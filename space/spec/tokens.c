@@ -81,6 +81,16 @@ bool token_is_mark(const struct c_token *token, const char *marks)
     return token->kind == TOKEN_MARK && strchr(marks, *token->start);
 }
 
+bool token_is_directive(const struct c_token *token, const char *name, struct c_token *operand)
+{
+    if (!token->starts_line || !token_is_mark(token, "#")) {
+        return false;
+    }
+    struct c_token word = token_next(token);
+    *operand = token_next(&word);
+    return token_is(&word, name);
+}
+
 bool tokens_equal(const struct c_token *a, const struct c_token *b)
 {
     return a->length && a->length == b->length && memcmp(a->start, b->start, a->length) == 0;

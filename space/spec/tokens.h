@@ -33,6 +33,9 @@ bool token_is_mark(const struct c_token *token, const char *marks);
 bool tokens_equal(const struct c_token *a, const struct c_token *b);
 NEVER_NULL char *token_text(const struct c_token *token);
 
+// True for the # of a directive of this name. Gives the token after the name.
+bool token_is_directive(const struct c_token *token, const char *name, struct c_token *operand);
+
 // False unless the token is a whole number.
 bool token_integer(const struct c_token *token, int64_t *out);
 

@@ -37,6 +37,31 @@ START_TEST(a_missing_program_is_an_error_and_not_an_exit_status)
 }
 END_TEST
 
+START_TEST(a_timed_program_keeps_both_ends_of_a_long_output)
+{
+    sigset_t changes;
+    sigemptyset(&changes);
+    sigaddset(&changes, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &changes, NULL);
+    const struct process_options options = {.argv = (char *[]){"seq", "200000", NULL},
+                                            .output_limit = 100,
+                                            .keeps_end = true,
+                                            .is_timed = true};
+    struct error err;
+    struct process_result result = {0};
+    do {
+        process_result_clear(&result);
+        assert_ok(process_run(&options, &result, &err), err);
+    } while (result.was_frozen);
+    ck_assert_int_eq(result.exit_status, 0);
+    ck_assert(text_starts_with(result.output.data, "1\n2\n3\n"));
+    ck_assert(text_ends_with(result.output.data, "\n199999\n200000\n"));
+    ck_assert_uint_lt(result.output.length, 100000);
+    ck_assert(result.wall_ns > 0);
+    process_result_clear(&result);
+}
+END_TEST
+
 START_TEST(endless_output_is_cut_and_timed_out)
 {
     const struct process_options options = {
@@ -72,6 +97,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, passes_input_and_environment_and_keeps_the_streams_apart);
     tcase_add_test(tests, a_missing_program_is_an_error_and_not_an_exit_status);
+    tcase_add_test(tests, a_timed_program_keeps_both_ends_of_a_long_output);
     tcase_add_test(tests, endless_output_is_cut_and_timed_out);
     tcase_add_test(tests, grandchildren_die_when_we_are_killed);
 }

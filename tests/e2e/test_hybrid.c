@@ -8,7 +8,7 @@
 #include "base/machine/topology.h"
 #include "tests/support/machine.h"
 #include "tests/support/shell.h"
-#include "worker/measure/measurer.h"
+#include "worker/helper/measurer.h"
 
 // The kernel is wrong unless it runs on `cpu`.
 static void write_kernel(int cpu)

@@ -3,7 +3,7 @@
 
 #include "tests/support/suite.h"
 #include "tests/worker/kernels/zoo.h"
-#include "worker/measure/measurer.h"
+#include "worker/helper/measurer.h"
 
 enum {
     ZOO_ELEMENTS = 1000,

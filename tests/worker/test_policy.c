@@ -112,7 +112,7 @@ static size_t hold_final(struct machine *machine, const double *true_ns, struct 
     do {
         for (size_t i = 0; i < FINALISTS; i++) {
             if (!finalists[i].is_out) {
-                finalists[i].samples_ns[finalists[i].sample_count++] = run_for(machine, true_ns[i]);
+                finalists[i].samples[finalists[i].sample_count++] = run_for(machine, true_ns[i]);
             }
         }
     } while (final_end_round(&final, machine->now_ns - start_ns));
@@ -151,8 +151,8 @@ START_TEST(a_final_whose_runs_are_mostly_stalled_goes_on_and_gives_the_calm_time
     double spent_ns = 0;
     do {
         size_t round = finalist.sample_count++;
-        finalist.samples_ns[round] = round % 4 == 3 ? MS : 7 * MS;
-        spent_ns += finalist.samples_ns[round];
+        finalist.samples[round] = round % 4 == 3 ? MS : 7 * MS;
+        spent_ns += finalist.samples[round];
     } while (final_end_round(&final, spent_ns));
     struct outcome outcome = {0};
     final_conclude(&final, 0, &outcome);
@@ -168,7 +168,7 @@ START_TEST(a_final_ends_within_its_limit)
     double spent_ns = 0;
     do {
         for (size_t i = 0; i < 2; i++) {
-            finalists[i].samples_ns[finalists[i].sample_count++] = 100 * MS;
+            finalists[i].samples[finalists[i].sample_count++] = 100 * MS;
             spent_ns += 100 * MS;
         }
     } while (final_end_round(&final, spent_ns));

@@ -5,11 +5,6 @@
 #include "toolchain/generator.h"
 #include "toolchain/ops.h"
 
-static bool speaks(const char *language)
-{
-    return strcmp(language, "command") == 0;
-}
-
 struct command_state {
     const struct build_task *task;
     char *stamp; // Null unless it vouches for the tools that the task names.
@@ -82,9 +77,7 @@ static struct strings fill_argv(const struct spec *spec, const struct strings *s
 {
     struct strings argv = {0};
     if (step->count > 0 && step->items[0][0] != '/') {
-        char *path = path_join(spec->folder, step->items[0]);
-        script_add_interpreter(path, &argv);
-        free(path);
+        script_add_interpreter(spec, step->items[0], &argv);
     }
     for (size_t i = 0; i < step->count; i++) {
         char *word = text_fill(step->items[i], &filling->values);
@@ -167,8 +160,6 @@ static bool build(void *state, struct attempt *attempt, const uint32_t *config,
 }
 
 const struct toolchain_ops command_toolchain = {
-    .backend = "cpu",
-    .speaks = speaks,
     .identify = tools_identify,
     .is_untouched = is_untouched,
     .create = create,

@@ -15,11 +15,6 @@ struct cpu_state {
     char *shim;
 };
 
-static bool cpu_speaks(const char *language)
-{
-    return language_named(language) != NULL;
-}
-
 static char *cpu_identify(const struct spec *spec, const struct device *device, struct error *err)
 {
     struct compiler compiler;
@@ -145,9 +140,7 @@ static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *
 }
 
 const struct toolchain_ops cpu_toolchain = {
-    .backend = "cpu",
     .shares_builds = true,
-    .speaks = cpu_speaks,
     .identify = cpu_identify,
     .create = cpu_create,
     .destroy = cpu_destroy,

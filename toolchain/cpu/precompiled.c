@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "space/spec/tokens.h"
+#include "space/spec/includes.h"
 
 enum {
     // Making it costs what three candidates gain, so a short run does without.
@@ -53,15 +53,14 @@ static bool scan_local_header(struct scan *scan, const char *includer, const cha
     return go_on;
 }
 
-static bool scan_include(struct scan *scan, const char *path, const struct c_token *operand)
+static bool scan_include(struct scan *scan, const char *path, struct include include)
 {
-    char *name = xstrndup(operand->start + 1, strcspn(operand->start + 1, ">\"\n"));
-    bool angled = token_is_mark(operand, "<");
-    if (angled && is_heavy(scan, name)) {
-        text_format(&scan->includes, "#include <%s>\n", name);
+    if (include.kind == INCLUDE_ANGLED && is_heavy(scan, include.name)) {
+        text_format(&scan->includes, "#include <%s>\n", include.name);
     }
-    bool go_on = angled || (operand->kind == TOKEN_STRING && scan_local_header(scan, path, name));
-    free(name);
+    bool go_on = include.kind == INCLUDE_ANGLED ||
+                 (include.kind == INCLUDE_QUOTED && scan_local_header(scan, path, include.name));
+    free(include.name);
     return go_on;
 }
 
@@ -76,10 +75,10 @@ static bool scan_text(struct scan *scan, const char *path, const char *text)
         struct c_token operand = token_next(&directive);
         scan->conditions += text_starts_with(directive.start, "if") - token_is(&directive, "endif");
         bool changes_macro = token_is(&directive, "define") || token_is(&directive, "undef");
+        struct include include;
         if ((changes_macro && configures_headers(operand.start)) ||
             (token_is(&directive, "pragma") && !token_is(&operand, "once")) ||
-            (token_is(&directive, "include") && operand.kind &&
-             !scan_include(scan, path, &operand))) {
+            (include_at(&token, &include) && !scan_include(scan, path, include))) {
             return false;
         }
     }

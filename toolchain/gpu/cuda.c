@@ -13,11 +13,6 @@ enum {
 // Both compilers are made to say what the entry's symbol is after these words.
 static const char entry_mark[] = "tune_entry = ";
 
-static bool cuda_speaks(const char *language)
-{
-    return strcmp(language, "cuda") == 0;
-}
-
 static char *cuda_identify(const struct spec *spec, const struct device *device, struct error *err)
 {
     struct cuda_compiler compiler;
@@ -178,8 +173,6 @@ static void *cuda_create(const struct build_task *task, struct attempt *attempt)
 }
 
 const struct toolchain_ops cuda_toolchain = {
-    .backend = "cuda",
-    .speaks = cuda_speaks,
     .identify = cuda_identify,
     .create = cuda_create,
     .destroy = gpu_destroy,

@@ -1,11 +1,6 @@
 // The toolchain for OpenCL. The worker's driver compiles, so an artifact is a complete source.
 #include "toolchain/gpu/gpu.h"
 
-static bool opencl_speaks(const char *language)
-{
-    return strcmp(language, "opencl") == 0;
-}
-
 static char *opencl_identify(const struct spec *spec, const struct device *device,
                              struct error *err)
 {
@@ -60,8 +55,6 @@ static void *opencl_create(const struct build_task *task, struct attempt *attemp
 }
 
 const struct toolchain_ops opencl_toolchain = {
-    .backend = "opencl",
-    .speaks = opencl_speaks,
     .identify = opencl_identify,
     .create = opencl_create,
     .destroy = gpu_destroy,

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text_file.h"
-#include "space/spec/tokens.h"
+#include "space/spec/includes.h"
 
 enum {
     LARGEST_TEXT = 64 << 20
@@ -30,23 +30,19 @@ static char *existing(const struct spec *spec, const char *folder, const char *n
     return path;
 }
 
-// The header that `#include` with this operand means, or null if it is none of the project's.
-static char *find_header(const struct inclusion *file, const char *operand)
+// The header that it means, or null if that is none of the project's.
+static char *find_header(const struct inclusion *file, const struct include *include)
 {
-    if (*operand != '"' && *operand != '<') {
-        return NULL;
-    }
-    char *name = xstrndup(operand + 1, strcspn(operand + 1, "\">\n"));
+    const char *name = include->name;
     char *beside = path_folder(file->path);
     struct strings folders = {0};
     spec_header_folders(file->spec, &folders);
-    char *path = *operand == '"' ? existing(file->spec, beside, name) : NULL;
+    char *path = include->kind == INCLUDE_QUOTED ? existing(file->spec, beside, name) : NULL;
     for (size_t i = 0; !path && i < folders.count; i++) {
         path = existing(file->spec, folders.items[i], name);
     }
     strings_clear(&folders);
     free(beside);
-    free(name);
     return path;
 }
 
@@ -62,19 +58,9 @@ static void mark_line(const struct inclusion *file, const char *text, const char
     text_add(out, "\n");
 }
 
-static bool is_directive(const struct c_token *token, const char *name, struct c_token *operand)
-{
-    if (!token->starts_line || !token_is_mark(token, "#")) {
-        return false;
-    }
-    struct c_token word = token_next(token);
-    *operand = token_next(&word);
-    return token_is(&word, name);
-}
-
 static bool is_pragma_once(const struct c_token *token, struct c_token *operand)
 {
-    return is_directive(token, "pragma", operand) && token_is(operand, "once");
+    return token_is_directive(token, "pragma", operand) && token_is(operand, "once");
 }
 
 static bool add_lines(const struct inclusion *file, const char *text, struct text *out,
@@ -85,19 +71,18 @@ static bool add_lines(const struct inclusion *file, const char *text, struct tex
     mark_line(file, text, text, out);
     TOKEN_EACH(token, text) {
         struct c_token operand;
-        char *header = ok && is_directive(&token, "include", &operand)
-                           ? find_header(file, operand.start)
-                           : NULL;
+        struct include include;
+        char *header =
+            include_at(&token, &include) && include.name && ok ? find_header(file, &include) : NULL;
         if (header || is_pragma_once(&token, &operand)) {
             text_add_bytes(out, copied, token.start - copied);
-            copied = operand.start + operand.length;
+            copied = header ? include.end : operand.start + operand.length;
         }
         if (header) {
-            const char *close = operand.start + 1 + strcspn(operand.start + 1, "\">\n");
-            copied = close + (*close != '\0');
             ok = add_file(file, header, NULL, out, err);
             mark_line(file, text, copied, out);
         }
+        free(include.name);
         free(header);
     }
     text_add(out, copied);

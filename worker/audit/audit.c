@@ -2,26 +2,6 @@
 #include "worker/audit/state.h"
 #include "worker/measure/memory.h"
 
-// A device places its own buffers, and runs one launch at a time. Its kernels keep no state but in
-// buffers, which the other values are put in anyway.
-static const struct {
-    bool is_device;
-    unsigned ways;
-} back_ends[] = {
-    {false,
-     WAY_SCRATCH | WAY_ALIGNMENT | WAY_GUARDS | WAY_VALUES | WAY_STATE | WAY_THREADS | WAY_SIZES},
-    {true, WAY_SCRATCH | WAY_VALUES | WAY_SIZES},
-};
-
-static unsigned ways_for(const struct workload *workload, const struct spawner *spawner)
-{
-    unsigned ways = 0;
-    for (size_t i = 0; i < COUNT_OF(back_ends); i++) {
-        ways |= back_ends[i].is_device == (spawner->gpu_session != NULL) ? back_ends[i].ways : 0;
-    }
-    return workload->one_caller ? ways & ~WAY_THREADS : ways;
-}
-
 static bool copy_dataset(struct audit *audit, struct audit_subject *subject)
 {
     double bytes = dataset_estimate_bytes(&audit->tuned->workload);
@@ -87,7 +67,7 @@ static void refuse_idle_check(struct audit *audit, const struct audit_subject *t
     }
 }
 
-static void take_ways(struct audit *audit)
+static void run_checks(struct audit *audit)
 {
     const struct launch *baseline = &audit->order->audit.baseline;
     const struct audit_subject tuned = {audit->tuned, &audit->order->launches[0],
@@ -110,15 +90,16 @@ static void take_ways(struct audit *audit)
     refuse_idle_check(audit, &tuned);
 }
 
-enum report_kind audit_run(const struct order *order, const struct caller *caller,
+enum report_kind audit_run(const struct order *order, const struct runner *runner,
                            struct dataset *tuned, struct report *report, struct error *err)
 {
     size_t count = tuned->workload.arg_count;
+    unsigned waived = tuned->workload.one_caller ? AUDIT_THREADS : 0;
     struct audit audit = {
         .order = order,
-        .caller = caller,
+        .runner = runner,
         .tuned = tuned,
-        .ways = ways_for(&tuned->workload, caller->spawner),
+        .checks = backend_named(tuned->workload.backend)->audit_checks & ~waived,
         .alignments = xcalloc(count, sizeof *audit.alignments),
         .can_fail = outputs_can_tell(tuned, NULL),
         .report = report,
@@ -126,7 +107,7 @@ enum report_kind audit_run(const struct order *order, const struct caller *calle
     };
     uint64_t start_ns = clock_now_ns();
     report->kind = REPORT_MEASURED;
-    take_ways(&audit);
+    run_checks(&audit);
     report->outcomes[0].wall_ms += (double)(clock_now_ns() - start_ns) / 1e6;
     if (audit.assumptions.count > 0) {
         report->audit.assumptions = strings_join(&audit.assumptions, "\n");

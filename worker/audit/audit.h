@@ -4,8 +4,8 @@
 #pragma once
 
 #include "schema/records/order.h"
-#include "worker/measure/call.h"
+#include "worker/measure/runner.h"
 
 // `tuned` is the order's dataset. Fills the report's findings and its one outcome.
-enum report_kind audit_run(const struct order *order, const struct caller *caller,
+enum report_kind audit_run(const struct order *order, const struct runner *runner,
                            struct dataset *tuned, struct report *report, struct error *err);

@@ -4,14 +4,12 @@
 
 struct sequence {
     void (*perform)(struct turn *turn);
-    void (*perform_longer)(struct turn *turn); // Where it may take luck to fail, for the default.
     const char *way;
     const char *remedy;
     const char *assumption;
 };
 
 static const struct sequence after_other_values = {
-    call_after_other_values,
     call_after_other_values,
     "on new values after an earlier call",
     "if an input never changes, give it a \"fill\" or a \"file\", or make a scalar a macro",
@@ -20,7 +18,6 @@ static const struct sequence after_other_values = {
 
 static const struct sequence around_other_size = {
     call_around_other_size,
-    call_around_other_size,
     "when it is called on one size after another",
     "if the sizes never change, fix them in \"constraints\"",
     "it keeps state, so its sizes must not change between calls",
@@ -28,7 +25,6 @@ static const struct sequence around_other_size = {
 
 static const struct sequence repeatedly = {
     call_repeatedly,
-    call_repeatedly_longer,
     "on some calls with several threads",
     "if it is to run on one thread, set \"threads\": 1",
     "it has a race, and must run on one thread",
@@ -36,24 +32,23 @@ static const struct sequence repeatedly = {
 
 static const struct sequence from_two_threads = {
     call_from_two_threads,
-    call_from_two_threads_longer,
     "when two threads call it at once",
     "if they never do, set \"reentrant\": false",
     "no two threads may call it at once",
 };
 
 static void try_sequence(struct audit *audit, const struct audit_subject *subject,
-                         const struct sequence *sequence, struct manner manner)
+                         const struct sequence *sequence, struct call_pattern pattern)
 {
-    manner.perform = sequence->perform;
-    if (audit_passes(audit, subject, subject->contender, &manner) || audit->is_over) {
+    pattern.perform = sequence->perform;
+    if (audit_passes(audit, subject, subject->contender, &pattern) || audit->is_over) {
         return;
     }
     const struct error why = audit->why;
     const struct launch *standard = audit_standard(audit, subject);
-    manner.perform = sequence->perform_longer;
+    pattern.tries_longer = true;
     if (standard && !launch_equal(standard, subject->contender) &&
-        audit_passes(audit, subject, standard, &manner)) {
+        audit_passes(audit, subject, standard, &pattern)) {
         audit_reject(audit, sequence->way, sequence->remedy, &why);
     }
     audit_assume(audit, "%s", sequence->assumption);
@@ -62,27 +57,27 @@ static void try_sequence(struct audit *audit, const struct audit_subject *subjec
 void audit_state(struct audit *audit, const struct audit_subject *subject,
                  const struct audit_subject *other)
 {
-    if (audit->ways & WAY_STATE) {
+    if (audit->checks & AUDIT_STATE) {
         try_sequence(audit, subject, &after_other_values,
-                     (struct manner){.other = other, .only_lends_inputs = true});
+                     (struct call_pattern){.other = other, .only_lends_inputs = true});
     }
 }
 
 void audit_state_across_sizes(struct audit *audit, const struct audit_subject *subject,
                               const struct audit_subject *other)
 {
-    if (audit->ways & WAY_STATE) {
-        try_sequence(audit, subject, &around_other_size, (struct manner){.other = other});
+    if (audit->checks & AUDIT_STATE) {
+        try_sequence(audit, subject, &around_other_size, (struct call_pattern){.other = other});
     }
 }
 
 void audit_threads(struct audit *audit, const struct audit_subject *subject,
                    const struct audit_subject *other)
 {
-    if (audit->ways & WAY_STATE && subject->contender->threads != 1) {
-        try_sequence(audit, subject, &repeatedly, (struct manner){0});
+    if (audit->checks & AUDIT_STATE && subject->contender->threads != 1) {
+        try_sequence(audit, subject, &repeatedly, (struct call_pattern){0});
     }
-    if (audit->ways & WAY_THREADS) {
-        try_sequence(audit, subject, &from_two_threads, (struct manner){.other = other});
+    if (audit->checks & AUDIT_THREADS) {
+        try_sequence(audit, subject, &from_two_threads, (struct call_pattern){.other = other});
     }
 }

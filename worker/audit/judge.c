@@ -21,7 +21,7 @@ static struct audit_subject tuned_subject(const struct audit *audit, struct data
 static bool leads_out_of_bounds(struct audit *audit, const struct audit_subject *subject,
                                 const struct launch *standard)
 {
-    if (!(audit->ways & WAY_GUARDS) || audit_stays_within(audit, subject, standard)) {
+    if (!(audit->checks & AUDIT_GUARDS) || audit_stays_within(audit, subject, standard)) {
         return false;
     }
     if (audit->baseline_is_within == 0 && !audit->is_over) {

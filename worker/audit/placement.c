@@ -8,17 +8,17 @@ enum {
 
 // One way to pass an arg. Its level 0 is the hardest on a kernel, and its last the usual one.
 struct placing {
-    enum way way;
+    enum audit_check check;
     enum placement_kind kind;
     const char *side;
 };
 
 // A maximum or a test for being positive takes a NaN or a negative number as it takes a zero.
-static const struct placing poisoned = {WAY_SCRATCH, PLACE_USUAL, NULL};
-static const struct placing with_large_values = {WAY_SCRATCH, PLACE_USUAL, NULL};
-static const struct placing misaligned = {WAY_ALIGNMENT, PLACE_MISALIGNED, NULL};
-static const struct placing at_start = {WAY_GUARDS, PLACE_AT_START, "before the start"};
-static const struct placing at_end = {WAY_GUARDS, PLACE_AT_END, "past the end"};
+static const struct placing poisoned = {AUDIT_SCRATCH, PLACE_USUAL, NULL};
+static const struct placing with_large_values = {AUDIT_SCRATCH, PLACE_USUAL, NULL};
+static const struct placing misaligned = {AUDIT_ALIGNMENT, PLACE_MISALIGNED, NULL};
+static const struct placing at_start = {AUDIT_GUARDS, PLACE_AT_START, "before the start"};
+static const struct placing at_end = {AUDIT_GUARDS, PLACE_AT_END, "past the end"};
 
 static size_t promised_alignment(const struct workload_arg *arg)
 {
@@ -29,14 +29,14 @@ static size_t promised_alignment(const struct workload_arg *arg)
 // 0 if the placing is not for this arg.
 static size_t usual_level(const struct placing *placing, const struct workload_arg *arg)
 {
-    if (placing->way == WAY_SCRATCH) {
+    if (placing->check == AUDIT_SCRATCH) {
         return arg->role == ARG_SCRATCH && !arg->has_range && arg->memory != MEMORY_LOCAL;
     }
     size_t levels = 0;
     while (promised_alignment(arg) << levels < USUAL_ALIGNMENT) {
         levels++;
     }
-    return arg->role == ARG_SCALAR ? 0 : placing->way == WAY_GUARDS ? 1 : levels;
+    return arg->role == ARG_SCALAR ? 0 : placing->check == AUDIT_GUARDS ? 1 : levels;
 }
 
 static unsigned char poison_for(const struct placing *placing, const struct workload_arg *arg)
@@ -57,7 +57,7 @@ static void place(struct audit *audit, const struct audit_subject *subject,
     } else if (placement.kind == PLACE_AT_END) {
         placement.alignment = audit->alignments[index];
     }
-    arg->poison = !is_usual && placing->way == WAY_SCRATCH ? poison_for(placing, arg->spec) : 0;
+    arg->poison = !is_usual && placing->check == AUDIT_SCRATCH ? poison_for(placing, arg->spec) : 0;
     bool moves =
         placement.kind != arg->placement.kind || placement.alignment != arg->placement.alignment;
     arg->placement = placement;
@@ -132,10 +132,10 @@ static void reject(struct audit *audit, const struct placing *placing, const cha
 {
     char *way;
     char *remedy;
-    if (placing->way == WAY_SCRATCH) {
+    if (placing->check == AUDIT_SCRATCH) {
         way = xformat("when scratch %s starts with any contents", names);
         remedy = xformat("if callers clear it, give %s \"fill\": 0", names);
-    } else if (placing->way == WAY_ALIGNMENT) {
+    } else if (placing->check == AUDIT_ALIGNMENT) {
         way = xformat("with %s aligned to less than %zu bytes", names, alignment);
         remedy = xformat("if callers guarantee that, give %s \"align\": %zu", names, alignment);
     } else {
@@ -151,9 +151,9 @@ static void reject(struct audit *audit, const struct placing *placing, const cha
 static void assume(struct audit *audit, const struct placing *placing,
                    const struct workload_arg *arg, size_t index, size_t level)
 {
-    if (placing->way == WAY_SCRATCH) {
+    if (placing->check == AUDIT_SCRATCH) {
         audit_assume(audit, "scratch '%s' must start as zeros", arg->name);
-    } else if (placing->way == WAY_ALIGNMENT) {
+    } else if (placing->check == AUDIT_ALIGNMENT) {
         audit->alignments[index] = promised_alignment(arg) << level;
         audit_assume(audit, "'%s' must be aligned to %zu bytes", arg->name,
                      audit->alignments[index]);
@@ -194,7 +194,7 @@ static bool passes_at_hardest(struct audit *audit, const struct audit_subject *s
 {
     size_t *levels = xcalloc(subject->dataset->workload.arg_count, sizeof *levels);
     bool passes =
-        !(audit->ways & placing->way) || passes_with(audit, subject, launch, placing, levels);
+        !(audit->checks & placing->check) || passes_with(audit, subject, launch, placing, levels);
     free(levels);
     return passes;
 }

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "worker/audit/state.h"
-#include "worker/gpu/gpu_session.h"
 #include "worker/measure/answers.h"
 #include "worker/measure/evidence.h"
 
@@ -47,16 +46,16 @@ bool audit_has_time(const struct audit *audit, double cost_ns)
 
 void audit_drop(const struct audit *audit, struct audit_subject *subject)
 {
-    gpu_session_end(audit->caller->spawner->gpu_session);
+    runner_release_dataset(audit->runner);
     dataset_free(subject->dataset);
     subject->dataset = NULL;
 }
 
 bool audit_call(struct audit *audit, const struct audit_subject *subject,
-                const struct launch *launch, const struct manner *manner)
+                const struct launch *launch, const struct call_pattern *pattern)
 {
     const struct workload *workload = &subject->dataset->workload;
-    const struct audit_subject *other = manner ? manner->other : NULL;
+    const struct audit_subject *other = pattern ? pattern->other : NULL;
     bool is_candidate = launch == subject->contender || launch == subject->baseline ||
                         workload->reference_is_candidate;
     const struct turn_plan plan = {
@@ -64,7 +63,8 @@ bool audit_call(struct audit *audit, const struct audit_subject *subject,
         .dataset = subject->dataset,
         .launch = launch,
         .timeout_ns = fmax(1e9 * workload->timeout_s, subject->dataset->reference_limit_ns),
-        .perform = manner ? manner->perform : NULL,
+        .perform = pattern ? pattern->perform : NULL,
+        .tries_longer = pattern && pattern->tries_longer,
         .other = other ? other->dataset : NULL,
         .other_launch = !other                         ? NULL
                         : launch == subject->contender ? other->contender
@@ -75,7 +75,7 @@ bool audit_call(struct audit *audit, const struct audit_subject *subject,
         return false;
     }
     enum child_result result =
-        call_once(audit->caller, &plan, is_candidate, &audit->run, audit->err);
+        runner_call(audit->runner, &plan, is_candidate, &audit->run, audit->err);
     if (result == CHILD_FAULT) {
         audit_end(audit, REPORT_FAULT);
     } else if (result == CHILD_FAILED) {
@@ -90,18 +90,19 @@ static bool verify(struct audit *audit, struct dataset *dataset, const struct la
         return true;
     }
     bool is_excused = false;
-    if (!evidence_excuse(dataset, audit->caller, launch, &is_excused, audit->err)) {
+    if (!evidence_excuse(dataset, audit->runner, launch, &is_excused, audit->err)) {
         audit_end(audit, REPORT_FAULT);
     }
     return dataset_verify(dataset, &audit->why);
 }
 
 bool audit_passes(struct audit *audit, const struct audit_subject *subject,
-                  const struct launch *launch, const struct manner *manner)
+                  const struct launch *launch, const struct call_pattern *pattern)
 {
-    const struct audit_subject *other = manner ? manner->other : NULL;
-    return audit_call(audit, subject, launch, manner) && verify(audit, subject->dataset, launch) &&
-           (!other || manner->only_lends_inputs || verify(audit, other->dataset, other->contender));
+    const struct audit_subject *other = pattern ? pattern->other : NULL;
+    return audit_call(audit, subject, launch, pattern) && verify(audit, subject->dataset, launch) &&
+           (!other || pattern->only_lends_inputs ||
+            verify(audit, other->dataset, other->contender));
 }
 
 // Other values may make the reference loop for ever, which must not cost the spec's timeout.
@@ -116,14 +117,14 @@ static double reference_limit_ns(const struct dataset *tuned)
 bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool is_new)
 {
     struct dataset *dataset = subject->dataset;
-    struct reference_candidate reference_candidate = {0};
+    struct reference_candidate reference = {0};
     dataset->reference_limit_ns = reference_limit_ns(audit->tuned);
     dataset->forgives_unstable = true;
     dataset->may_write_nothing = true;
     bool found = !audit->is_over && (is_new ? answers_find : answers_renew)(
-                                        dataset, audit->caller, &reference_candidate, &audit->why);
-    audit->run.outcome.status = reference_candidate.run.outcome.status;
-    outcome_clear(&reference_candidate.run.outcome);
+                                        dataset, audit->runner, &reference, &audit->why);
+    audit->run.outcome.status = reference.run.outcome.status;
+    outcome_clear(&reference.run.outcome);
     if (!found && !audit->is_over && audit->why.kind != ERROR_INPUT) {
         *audit->err = audit->why;
         audit_end(audit, REPORT_FAULT);

@@ -20,7 +20,7 @@ enum {
 struct callee {
     const struct turn *turn;
     const struct binding *binding;
-    void *loaded;
+    const struct cpu_kernel *loaded;
     atomic_bool is_running;
 };
 
@@ -34,7 +34,7 @@ static struct callee other_callee(const struct turn *turn)
 {
     struct binding *binding = xcalloc(1, sizeof *binding);
     const struct launch *launch = turn->plan->other_launch;
-    if (!binding_make(binding, turn->plan->other, launch, INFINITY, &turn->child_state->failure)) {
+    if (!binding_make(binding, turn->plan->other, launch, INFINITY, &turn->state->failure)) {
         turn_fail(turn, OUTCOME_CRASH);
     }
     return (struct callee){turn, binding, cpu_child_load(turn, binding, launch), false};
@@ -43,7 +43,7 @@ static struct callee other_callee(const struct turn *turn)
 static void run(struct callee *callee)
 {
     callee->is_running = true;
-    callee->turn->plan->runner->run(callee->loaded, 1);
+    cpu_kernel_run(callee->loaded, 1);
     callee->is_running = false;
 }
 
@@ -67,7 +67,7 @@ static void end_calls(const struct callee *callee)
         _exit(0); // The candidate forked, and both copies returned.
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
-    if (!binding_check_bounds(callee->binding, false, &turn->child_state->failure)) {
+    if (!binding_check_bounds(callee->binding, false, &turn->state->failure)) {
         turn_fail(turn, OUTCOME_WRONG);
     }
 }
@@ -101,7 +101,7 @@ void call_after_other_values(struct turn *turn)
             continue;
         }
         kept[i] = is_in ? xmemdup(live->data, live->size) : NULL;
-        if (is_in && !buffer_unshare(live, &turn->child_state->failure)) {
+        if (is_in && !buffer_unshare(live, &turn->state->failure)) {
             turn_fail(turn, OUTCOME_CRASH);
         }
         memcpy(live->data, dataset_input(&turn->plan->other->args[i])->data, live->size);
@@ -110,13 +110,7 @@ void call_after_other_values(struct turn *turn)
     set_real_scalars(turn, true);
     run(&own);
     set_real_scalars(turn, false);
-    for (size_t i = 0; i < count; i++) {
-        if (kept[i]) {
-            memcpy(dataset->args[i].live.data, kept[i], dataset->args[i].live.size);
-        }
-        free(kept[i]);
-    }
-    free(kept);
+    dataset_restore(dataset, kept);
     call(&own);
     end_calls(&own);
 }
@@ -133,8 +127,9 @@ void call_around_other_size(struct turn *turn)
     end_calls(&other);
 }
 
-static void repeat(struct turn *turn, unsigned effort)
+void call_repeatedly(struct turn *turn)
 {
+    unsigned effort = turn->plan->tries_longer ? LONGER : 1;
     const uint64_t SPAN_NS = 15000000;
     const unsigned LEAST_CALLS = 2;
     struct callee own = own_callee(turn);
@@ -144,16 +139,6 @@ static void repeat(struct turn *turn, unsigned effort)
          call(&own) && (calls < effort * LEAST_CALLS || clock_now_ns() < end_ns); calls++) {
     }
     end_calls(&own);
-}
-
-void call_repeatedly(struct turn *turn)
-{
-    repeat(turn, 1);
-}
-
-void call_repeatedly_longer(struct turn *turn)
-{
-    repeat(turn, LONGER);
 }
 
 // Two threads overlap only by luck, and on one core hardly ever. So a timer interrupts the first in
@@ -212,15 +197,16 @@ static bool start_second(struct interleaving *both, pthread_t *thread)
            pthread_getcpuclockid(*thread, &both->second_clock) == 0;
 }
 
-static void interleave(struct turn *turn, unsigned effort)
+void call_from_two_threads(struct turn *turn)
 {
+    unsigned effort = turn->plan->tries_longer ? LONGER : 1;
     const uint64_t LONGEST_NS = 60000000; // Of the processor's time: a call may be all but empty.
     static struct interleaving both;      // A signal may still be on its way when this returns.
     both = (struct interleaving){own_callee(turn), other_callee(turn), .wanted = effort * SWITCHES};
     uint64_t end_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) + effort * LONGEST_NS;
     pthread_t second;
     if (!start_second(&both, &second)) {
-        error_set(&turn->child_state->failure, ERROR_FAILED,
+        error_set(&turn->state->failure, ERROR_FAILED,
                   "cannot start a second thread for the audit");
         turn_fail(turn, OUTCOME_CRASH);
     }
@@ -233,14 +219,4 @@ static void interleave(struct turn *turn, unsigned effort)
     pthread_join(second, NULL);
     end_calls(&both.first);
     end_calls(&both.second);
-}
-
-void call_from_two_threads(struct turn *turn)
-{
-    interleave(turn, 1);
-}
-
-void call_from_two_threads_longer(struct turn *turn)
-{
-    interleave(turn, LONGER);
 }

@@ -12,8 +12,6 @@ void call_around_other_size(struct turn *turn);
 
 // Often enough for a race among its own threads to show.
 void call_repeatedly(struct turn *turn);
-void call_repeatedly_longer(struct turn *turn);
 
 // While a second thread calls it on the other dataset.
 void call_from_two_threads(struct turn *turn);
-void call_from_two_threads_longer(struct turn *turn);

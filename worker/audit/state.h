@@ -2,17 +2,8 @@
 #pragma once
 
 #include "base/text.h"
+#include "schema/records/backend.h"
 #include "worker/audit/audit.h"
-
-enum way {
-    WAY_SCRATCH = 1 << 0,
-    WAY_ALIGNMENT = 1 << 1,
-    WAY_GUARDS = 1 << 2,
-    WAY_VALUES = 1 << 3,
-    WAY_STATE = 1 << 4,
-    WAY_THREADS = 1 << 5,
-    WAY_SIZES = 1 << 6,
-};
 
 // A dataset that the audit may change, and the launches that suit its sizes.
 struct audit_subject {
@@ -24,9 +15,9 @@ struct audit_subject {
 
 struct audit {
     const struct order *order;
-    const struct caller *caller;
+    const struct runner *runner;
     struct dataset *tuned;
-    unsigned ways;      // Those that the back end can take.
+    unsigned checks;    // Those that the back end and the spec allow.
     size_t *alignments; // For each arg, what the contender needs.
     uint64_t deadline_ns;
     bool can_fail;          // Inputs have been found on which a kernel that skips work would show.
@@ -52,18 +43,19 @@ bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earli
 // runs.c
 
 // How a launch is called: null for once.
-struct manner {
+struct call_pattern {
     void (*perform)(struct turn *turn);
     const struct audit_subject *other; // For `perform`, and verified too. May be null.
     bool only_lends_inputs;            // Nothing runs on `other`.
+    bool tries_longer;                 // As in a turn_plan.
 };
 
 // True if `launch`, which is the subject's contender or baseline, returns. The second also
 // verifies its outputs.
 bool audit_call(struct audit *audit, const struct audit_subject *subject,
-                const struct launch *launch, const struct manner *manner);
+                const struct launch *launch, const struct call_pattern *pattern);
 bool audit_passes(struct audit *audit, const struct audit_subject *subject,
-                  const struct launch *launch, const struct manner *manner);
+                  const struct launch *launch, const struct call_pattern *pattern);
 
 // Finds what is expected of the subject's inputs as they are now. False if the reference fails.
 bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool is_new);

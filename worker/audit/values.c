@@ -38,7 +38,7 @@ enum {
     OUTLIER_PLACES = 6,
 };
 
-struct widening {
+struct value_sweep {
     struct audit *audit;
     struct audit_subject *subject;
     const struct audit_subject *tuned; // Null on another size.
@@ -49,40 +49,40 @@ struct widening {
 };
 
 // The first inputs that are right and not the tuned ones serve the ways that need two sets.
-static void note_pass(struct widening *widening, const struct round *round, size_t chosen)
+static void note_pass(struct value_sweep *sweep, const struct round *round, size_t chosen)
 {
-    struct audit *audit = widening->audit;
-    const struct dataset *dataset = widening->subject->dataset;
+    struct audit *audit = sweep->audit;
+    const struct dataset *dataset = sweep->subject->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct workload_arg *arg = dataset->args[i].spec;
         struct span span =
             round_changes(dataset, i, chosen) ? round_span(round, arg) : (struct span){0};
-        reach_note(&widening->reaches[i], arg, span, true);
+        reach_note(&sweep->reaches[i], arg, span, true);
     }
     bool can_tell = outputs_can_tell(dataset, audit->tuned);
-    widening->can_fail |= can_tell && round->background == BACKGROUND_SPAN && !round->key;
-    audit->can_fail |= can_tell || widening->can_fail;
-    if (!widening->has_passed && widening->tuned) {
-        audit_state(audit, widening->subject, widening->tuned);
-        audit_threads(audit, widening->subject, widening->tuned);
+    sweep->can_fail |= can_tell && round->background == BACKGROUND_SPAN && !round->key;
+    audit->can_fail |= can_tell || sweep->can_fail;
+    if (!sweep->has_passed && sweep->tuned) {
+        audit_state(audit, sweep->subject, sweep->tuned);
+        audit_threads(audit, sweep->subject, sweep->tuned);
     }
-    widening->has_passed = true;
+    sweep->has_passed = true;
 }
 
 // False if the default does not survive it.
-static bool try_args(struct widening *widening, const struct round *round, size_t chosen)
+static bool try_args(struct value_sweep *sweep, const struct round *round, size_t chosen)
 {
-    if (widening->audit->is_over) {
+    if (sweep->audit->is_over) {
         return true;
     }
-    round_draw(round, widening->subject->dataset, chosen, ++widening->seed);
-    enum judgement judgement = audit_judge(widening->audit, widening->subject, false);
+    round_draw(round, sweep->subject->dataset, chosen, ++sweep->seed);
+    enum judgement judgement = audit_judge(sweep->audit, sweep->subject, false);
     if (judgement == JUDGED_RIGHT) {
-        note_pass(widening, round, chosen);
+        note_pass(sweep, round, chosen);
     } else if (judgement == JUDGED_WRONG) {
-        char *way = round_way(round, widening->subject->dataset, chosen);
-        char *remedy = round_remedy(widening->subject->dataset, chosen);
-        audit_reject(widening->audit, way, remedy, &widening->audit->why);
+        char *way = round_way(round, sweep->subject->dataset, chosen);
+        char *remedy = round_remedy(sweep->subject->dataset, chosen);
+        audit_reject(sweep->audit, way, remedy, &sweep->audit->why);
         free(remedy);
         free(way);
     }
@@ -98,31 +98,31 @@ static size_t count_random(const struct dataset *dataset)
     return count;
 }
 
-static void try_each_arg(struct widening *widening, const struct round *round, bool has_failed)
+static void try_each_arg(struct value_sweep *sweep, const struct round *round, bool has_failed)
 {
-    const struct dataset *dataset = widening->subject->dataset;
+    const struct dataset *dataset = sweep->subject->dataset;
     bool is_alone = count_random(dataset) == 1;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
         if (arg->is_random && (round->outlier || !arg->spec->has_range) &&
-            (is_alone ? has_failed : !try_args(widening, round, i))) {
-            reach_note(&widening->reaches[i], arg->spec, round_span(round, arg->spec), false);
+            (is_alone ? has_failed : !try_args(sweep, round, i))) {
+            reach_note(&sweep->reaches[i], arg->spec, round_span(round, arg->spec), false);
         }
     }
 }
 
-static void try_round(struct widening *widening, const struct round *round)
+static void try_round(struct value_sweep *sweep, const struct round *round)
 {
-    if (!try_args(widening, round, ALL_ARGS)) {
-        try_each_arg(widening, round, true);
+    if (!try_args(sweep, round, ALL_ARGS)) {
+        try_each_arg(sweep, round, true);
     }
 }
 
 // With no reference run: true unless it crashes, overflows or gives an output that is not finite.
-static bool looks_sound(const struct widening *widening, const struct launch *launch)
+static bool looks_sound(const struct value_sweep *sweep, const struct launch *launch)
 {
-    const struct audit_subject *subject = widening->subject;
-    struct audit *audit = widening->audit;
+    const struct audit_subject *subject = sweep->subject;
+    struct audit *audit = sweep->audit;
     bool is_sound = audit_call(audit, subject, launch, NULL);
     for (size_t i = 0; is_sound && i < subject->dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &subject->dataset->args[i];
@@ -136,36 +136,36 @@ static bool looks_sound(const struct widening *widening, const struct launch *la
 }
 
 // For a reference that is too slow to run without a reason.
-static void screen_round(struct widening *widening, const struct round *round)
+static void screen_round(struct value_sweep *sweep, const struct round *round)
 {
-    const struct audit_subject *subject = widening->subject;
-    round_draw(round, subject->dataset, ALL_ARGS, ++widening->seed);
-    if (looks_sound(widening, subject->contender)) {
+    const struct audit_subject *subject = sweep->subject;
+    round_draw(round, subject->dataset, ALL_ARGS, ++sweep->seed);
+    if (looks_sound(sweep, subject->contender)) {
         return;
     }
-    if (!subject->baseline || looks_sound(widening, subject->baseline)) {
-        try_round(widening, round);
-    } else if (widening->tuned) {
-        audit_assume(widening->audit, "its inputs must not all be very large, since the default "
-                                      "then fails or overflows");
+    if (!subject->baseline || looks_sound(sweep, subject->baseline)) {
+        try_round(sweep, round);
+    } else if (sweep->tuned) {
+        audit_assume(sweep->audit, "its inputs must not all be very large, since the default "
+                                   "then fails or overflows");
     }
 }
 
-static bool has_essentials(const struct widening *widening)
+static bool has_essentials(const struct value_sweep *sweep)
 {
-    const struct dataset *dataset = widening->subject->dataset;
-    bool has_all = widening->can_fail && widening->has_passed;
+    const struct dataset *dataset = sweep->subject->dataset;
+    bool has_all = sweep->can_fail && sweep->has_passed;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        has_all &= !arg->is_random || arg->spec->has_range || widening->reaches[i].passed[0];
+        has_all &= !arg->is_random || arg->spec->has_range || sweep->reaches[i].passed[0];
     }
     return has_all;
 }
 
 // About what a round takes: the reference's run, and going through the buffers.
-static double round_ns(const struct widening *widening)
+static double round_ns(const struct value_sweep *sweep)
 {
-    const struct dataset *dataset = widening->subject->dataset;
+    const struct dataset *dataset = sweep->subject->dataset;
     return dataset->reference_ns + dataset_estimate_bytes(&dataset->workload) / 2;
 }
 
@@ -180,23 +180,23 @@ static bool has_few_outputs(const struct dataset *dataset)
 }
 
 // False if it had no time for some of the core rounds.
-static bool try_spans(struct widening *widening)
+static bool try_spans(struct value_sweep *sweep)
 {
     const double SLOW_NS = 40e6;
     const double QUICK_NS = 2e6;
     bool has_core = true;
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
-        double cost_ns = round_ns(widening);
-        if (!round_suits(&rounds[i], widening->subject->dataset)) {
+        double cost_ns = round_ns(sweep);
+        if (!round_suits(&rounds[i], sweep->subject->dataset)) {
             continue;
         }
-        bool is_essential = !has_essentials(widening) ||
-                            (i == TAIL_ROUND && has_few_outputs(widening->subject->dataset));
+        bool is_essential =
+            !has_essentials(sweep) || (i == TAIL_ROUND && has_few_outputs(sweep->subject->dataset));
         if (is_essential || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
-            (widening->tuned && (cost_ns < QUICK_NS || audit_has_time(widening->audit, cost_ns)))) {
-            try_round(widening, &rounds[i]);
+            (sweep->tuned && (cost_ns < QUICK_NS || audit_has_time(sweep->audit, cost_ns)))) {
+            try_round(sweep, &rounds[i]);
         } else if (i == SCREENED_ROUND) {
-            screen_round(widening, &rounds[i]);
+            screen_round(sweep, &rounds[i]);
         } else {
             has_core &= i >= CORE_ROUNDS;
         }
@@ -204,61 +204,61 @@ static bool try_spans(struct widening *widening)
     return has_core;
 }
 
-static void try_outliers(struct widening *widening, struct round round)
+static void try_outliers(struct value_sweep *sweep, struct round round)
 {
     for (size_t i = 0; i < OUTLIER_PLACES; i++) {
         round.outlier = i == 0 ? OUTLIER_LAST : OUTLIER_ANYWHERE;
         round.is_negative = i % 3 == 2 || round.background == BACKGROUND_ASCENDING;
-        try_round(widening, &round);
+        try_round(sweep, &round);
     }
 }
 
 // For a kernel whose answer to random inputs is always the same: one that looks for a key, or asks
 // whether buffers are equal, sorted, zero or finite.
-static void try_special_inputs(struct widening *widening)
+static void try_special_inputs(struct value_sweep *sweep)
 {
-    const struct audit_subject *subject = widening->subject;
+    const struct audit_subject *subject = sweep->subject;
     for (size_t i = 0; i < subject->dataset->workload.arg_count; i++) {
         const struct workload_arg *arg = subject->dataset->args[i].spec;
         if (arg->role == ARG_SCALAR) {
-            try_outliers(widening, (struct round){.key = &subject->contender->values[i],
-                                                  .key_type = arg->type});
+            try_outliers(sweep, (struct round){.key = &subject->contender->values[i],
+                                               .key_type = arg->type});
         }
     }
     for (enum background kind = BACKGROUND_ZEROS; kind < BACKGROUND_COUNT; kind++) {
-        try_round(widening, &(struct round){.background = kind});
-        try_outliers(widening, (struct round){.background = kind});
+        try_round(sweep, &(struct round){.background = kind});
+        try_outliers(sweep, (struct round){.background = kind});
     }
     const struct arg_value not_finite[] = {{.real = NAN}, {.real = INFINITY}};
-    for (size_t i = 0; !widening->audit->can_fail && i < COUNT_OF(not_finite); i++) {
-        try_outliers(widening, (struct round){.key = &not_finite[i], .key_type = ELEMENT_FLOAT});
+    for (size_t i = 0; !sweep->audit->can_fail && i < COUNT_OF(not_finite); i++) {
+        try_outliers(sweep, (struct round){.key = &not_finite[i], .key_type = ELEMENT_FLOAT});
     }
 }
 
-static void try_all(struct widening *widening)
+static void try_all(struct value_sweep *sweep)
 {
-    struct audit *audit = widening->audit;
-    const struct dataset *dataset = widening->subject->dataset;
-    bool has_core = try_spans(widening);
-    if (!widening->has_passed) {
-        try_round(widening, &(struct round){0});
+    struct audit *audit = sweep->audit;
+    const struct dataset *dataset = sweep->subject->dataset;
+    bool has_core = try_spans(sweep);
+    if (!sweep->has_passed) {
+        try_round(sweep, &(struct round){0});
     }
     if (has_few_outputs(dataset) && has_core) {
         // A maximum of random bytes is the highest byte already, whatever one element is.
         const struct round among_ends = {.background = BACKGROUND_END};
-        try_outliers(widening, (struct round){0});
+        try_outliers(sweep, (struct round){0});
         if (round_suits(&among_ends, dataset)) {
-            try_outliers(widening, among_ends);
+            try_outliers(sweep, among_ends);
         }
     }
-    if (!widening->can_fail) {
-        try_special_inputs(widening);
+    if (!sweep->can_fail) {
+        try_special_inputs(sweep);
     }
-    double cost_ns = (double)count_random(dataset) * round_ns(widening);
-    for (size_t i = 0; widening->tuned && i < COUNT_OF(rounds) && audit_has_time(audit, cost_ns);
+    double cost_ns = (double)count_random(dataset) * round_ns(sweep);
+    for (size_t i = 0; sweep->tuned && i < COUNT_OF(rounds) && audit_has_time(audit, cost_ns);
          i++) {
         if (round_suits(&rounds[i], dataset)) {
-            try_each_arg(widening, &rounds[i], false);
+            try_each_arg(sweep, &rounds[i], false);
         }
     }
 }
@@ -273,18 +273,18 @@ void audit_values(struct audit *audit, struct audit_subject *subject,
         }
         return;
     }
-    struct widening widening = {audit, subject, tuned,
+    struct value_sweep sweep = {audit, subject, tuned,
                                 .can_fail = outputs_can_tell(subject->dataset, NULL),
                                 .reaches = xcalloc(count, sizeof(struct reach))};
-    try_all(&widening);
+    try_all(&sweep);
     for (size_t i = 0; tuned && i < count; i++) {
         const struct workload_arg *arg = subject->dataset->args[i].spec;
-        if (widening.reaches[i].is_limited) {
+        if (sweep.reaches[i].is_limited) {
             audit_assume(
                 audit,
                 "'%s' is verified only %s, since the default fails or overflows on wider values",
-                arg->name, reach_text(&widening.reaches[i], arg).text);
+                arg->name, reach_text(&sweep.reaches[i], arg).text);
         }
     }
-    free(widening.reaches);
+    free(sweep.reaches);
 }

@@ -1,6 +1,9 @@
 #include "worker/command/checksums.h"
 
+#include <ctype.h>
 #include <strings.h>
+
+#include "base/rng.h"
 
 enum {
     MOST_WORKLOADS = 256,
@@ -45,4 +48,13 @@ void checksums_judge(struct checksums *checksums, const char *name, const char *
     char *message = xformat("%s: got %.200s, expected %.200s", name, got, checksums->expected);
     outcome_set_message(out, message);
     free(message);
+}
+
+struct fingerprint checksums_fingerprint(const struct checksums *checksums)
+{
+    struct fingerprint print = {.inputs = checksums->expected != NULL};
+    for (const char *at = checksums->expected; at && *at; at++) {
+        print.exact = rng_mix(print.exact + (uint64_t)tolower((unsigned char)*at));
+    }
+    return print;
 }

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "schema/records/fingerprint.h"
 #include "schema/records/outcome.h"
 
 struct checksums {
@@ -16,3 +17,6 @@ struct checksums *checksums_of(struct map *all, const struct digest *workload);
 // Makes the outcome wrong unless `got` is what is expected, in any letter case.
 void checksums_judge(struct checksums *checksums, const char *name, const char *got,
                      const struct digest *launch, struct outcome *out);
+
+// Summarises what the reference candidate gave on this worker.
+struct fingerprint checksums_fingerprint(const struct checksums *checksums);

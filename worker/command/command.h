@@ -24,7 +24,7 @@ struct command_job {
     double timeout_ns;
     double cutoff_ns; // 0 for none.
     bool *is_sound;   // Unless set, "reset" is owed. Kept up to date.
-    bool may_stop;    // As for program_time().
+    bool may_stop;    // As in process_options.
     bool *was_frozen; // Set if that is why the run failed.
 };
 

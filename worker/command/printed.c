@@ -71,7 +71,7 @@ static char *find_by_name(const char *text, const char *name, bool is_number)
     return found ? word_at(found) : NULL;
 }
 
-static char *find(const struct program_end *end, const struct bundle_reading *reading,
+static char *find(const struct process_result *end, const struct bundle_reading *reading,
                   bool is_number)
 {
     const char *streams[] = {end->output.data, end->errors.data};
@@ -90,7 +90,7 @@ static bool report_missing(const struct bundle_reading *reading, struct error *w
                             : error_input(why, "it printed no \"%s: VALUE\"", reading->name);
 }
 
-char *printed_word(const struct program_end *end, const struct bundle_reading *reading,
+char *printed_word(const struct process_result *end, const struct bundle_reading *reading,
                    struct error *why)
 {
     char *found = find(end, reading, false);
@@ -113,7 +113,7 @@ static char *find_bare_number(const struct text *output)
     return end > 0 && rest == output->data + end ? word_at(line + strspn(line, spaces)) : NULL;
 }
 
-bool printed_number(const struct program_end *end, const struct bundle_reading *reading,
+bool printed_number(const struct process_result *end, const struct bundle_reading *reading,
                     double *out, struct error *why)
 {
     char *word = find(end, reading, true);

@@ -13,14 +13,13 @@ static void host_reset(const struct turn *turn, enum arg_role role)
 static void host_evict(const struct turn *turn)
 {
     for (size_t i = 0; i < turn->plan->dataset->workload.arg_count; i++) {
-        const struct buffer *buffer = binding_buffer(turn->binding, i);
-        turn->plan->runner->evict(turn->loaded, buffer->data, buffer->size);
+        cpu_kernel_evict(turn->loaded, binding_buffer(turn->binding, i));
     }
 }
 
 static double host_run(const struct turn *turn, size_t calls)
 {
-    return turn->plan->runner->run(turn->loaded, calls);
+    return cpu_kernel_run(turn->loaded, calls);
 }
 
 static bool host_check(const struct turn *turn, bool compare, struct error *why)
@@ -32,7 +31,7 @@ static bool host_check(const struct turn *turn, bool compare, struct error *why)
 static void host_rotate(struct turn *turn, uint64_t set)
 {
     binding_reset(turn->binding, ARG_INOUT);
-    if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->child_state->failure)) {
+    if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->state->failure)) {
         turn_fail(turn, OUTCOME_CRASH);
     }
 }
@@ -76,23 +75,13 @@ static void rest(const struct turn *turn)
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
 }
 
-void *cpu_child_load(const struct turn *turn, const struct binding *binding,
-                     const struct launch *launch)
+struct cpu_kernel *cpu_child_load(const struct turn *turn, const struct binding *binding,
+                                  const struct launch *launch)
 {
     const struct turn_plan *plan = turn->plan;
-    const struct dataset *dataset = binding->dataset;
-    const struct runner_job job = {
-        &dataset->workload,
-        launch,
-        plan->artifact,
-        plan->dataset->libraries,
-        binding->args,
-        plan->rounding,
-        &turn->child_state->float_flags,
-    };
     prepare_buffers(binding, plan->kind == TURN_SETUP);
     turn_enter(turn, PHASE_LOADING, load_limit_ns(plan));
-    void *loaded = plan->runner->load(&job, &turn->child_state->failure);
+    struct cpu_kernel *loaded = cpu_kernel_load(turn, binding, launch, &turn->state->failure);
     if (!loaded) {
         turn_fail(turn, OUTCOME_BUILD_ERROR);
     }
@@ -101,10 +90,10 @@ void *cpu_child_load(const struct turn *turn, const struct binding *binding,
 }
 
 void cpu_child_serve(const struct turn_plan *plan, const struct binding *binding,
-                     struct child_state *child_state)
+                     struct child_state *state)
 {
     struct turn turn;
-    turn_begin(&turn, &host_executor, child_state);
+    turn_begin(&turn, &host_executor, state);
     turn.plan = plan;
     turn.binding = binding;
     turn.loaded = cpu_child_load(&turn, binding, plan->launch);

@@ -173,7 +173,7 @@ static bool cuda_run(void *gpu, void *loaded, const struct gpu_call *call, size_
     return ok;
 }
 
-const struct gpu_ops cuda_runner = {
+const struct gpu_ops cuda_driver = {
     .backend = "cuda",
     .list = cuda_list,
     .open = cuda_open,

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-const struct gpu_ops *const gpu_runners[] = {&opencl_runner, &cuda_runner, NULL};
+const struct gpu_ops *const gpu_drivers[] = {&opencl_driver, &cuda_driver, NULL};
 
-const struct gpu_ops *gpu_runner_find(const char *backend)
+const struct gpu_ops *gpu_driver_find(const char *backend)
 {
-    const struct gpu_ops *const *ops = gpu_runners;
+    const struct gpu_ops *const *ops = gpu_drivers;
     while (*ops && strcasecmp((*ops)->backend, backend) != 0) {
         ops++;
     }

@@ -1,4 +1,4 @@
-// The worker's half of a back end whose device has memory of its own: OpenCL or CUDA. Checking,
+// The driver of a device that has memory of its own, such as OpenCL's or CUDA's. Checking,
 // poisoning and flushing are written once, above it. A runtime does not survive a fork, so these
 // are called only in a process that forks no more, and whose end frees whatever it holds.
 #pragma once
@@ -75,14 +75,14 @@ struct gpu_ops {
                 struct error *err);
 };
 
-extern const struct gpu_ops opencl_runner;
-extern const struct gpu_ops cuda_runner;
+extern const struct gpu_ops opencl_driver;
+extern const struct gpu_ops cuda_driver;
 
 // Ends in null.
-extern const struct gpu_ops *const gpu_runners[];
+extern const struct gpu_ops *const gpu_drivers[];
 
 // Null for any other back end.
-const struct gpu_ops *gpu_runner_find(const char *backend);
+const struct gpu_ops *gpu_driver_find(const char *backend);
 
 // An input error if its work-group has more threads than the compiled kernel can take.
 bool gpu_call_check_threads(const struct gpu_call *call, uint64_t most, struct error *err);

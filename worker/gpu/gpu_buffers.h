@@ -25,23 +25,22 @@ struct gpu_buffers {
 };
 
 // Once the first four members are set: uploads the dataset, and loads the screen from its artifact.
-bool gpu_buffers_fill(struct gpu_buffers *gpu_buffers, int screen_artifact, struct error *err);
+bool gpu_buffers_fill(struct gpu_buffers *buffers, int screen_artifact, struct error *err);
 
 // As gpu_ops.load(), from an artifact.
-void *gpu_buffers_load(const struct gpu_buffers *gpu_buffers, int artifact,
-                       const struct gpu_call *call, struct error *err);
-
-// Uploads the inputs and the outputs' poison again. Until it is replaced, it cannot `compare`.
-bool gpu_buffers_refresh(const struct gpu_buffers *gpu_buffers, struct error *err);
-
-// As dataset_reset().
-bool gpu_buffers_reset(const struct gpu_buffers *gpu_buffers, enum arg_role role,
+void *gpu_buffers_load(const struct gpu_buffers *buffers, int artifact, const struct gpu_call *call,
                        struct error *err);
 
+// Uploads the inputs and the outputs' poison again. Until it is replaced, it cannot `compare`.
+bool gpu_buffers_refresh(const struct gpu_buffers *buffers, struct error *err);
+
+// As dataset_reset().
+bool gpu_buffers_reset(const struct gpu_buffers *buffers, enum arg_role role, struct error *err);
+
 // Drops the buffers from the device's caches.
-bool gpu_buffers_evict(const struct gpu_buffers *gpu_buffers, struct error *err);
+bool gpu_buffers_evict(const struct gpu_buffers *buffers, struct error *err);
 
 // An input error, with the message for the user, if the kernel changed an input or wrote beyond a
 // buffer, or with `compare` if an output is wrong. Outputs that are wrong, or were not compared,
 // are left in the dataset.
-bool gpu_buffers_check(const struct gpu_buffers *gpu_buffers, bool compare, struct error *why);
+bool gpu_buffers_check(const struct gpu_buffers *buffers, bool compare, struct error *why);

@@ -25,5 +25,4 @@ struct gpu_child_options {
     int socket;
 };
 
-_Noreturn void gpu_child_serve(const struct gpu_child_options *gpu_child_options,
-                               struct child_state *child_state);
+_Noreturn void gpu_child_serve(const struct gpu_child_options *options, struct child_state *state);

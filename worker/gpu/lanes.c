@@ -16,69 +16,70 @@ enum {
 };
 
 // In memory that the lane's process shares.
-struct post {
+struct lane_process {
     struct lane lane;
     struct process process;
     struct error failure;
 };
 
-struct crew {
+struct lane_pool {
     const struct lanes_options *options;
-    struct post *posts;
+    struct lane_process *slots;
     size_t count;
     sigset_t watched;
     bool is_stopping;
 };
 
-static bool start(const struct crew *crew, struct post *post, struct error *err)
+static bool start(const struct lane_pool *pool, struct lane_process *slot, struct error *err)
 {
     struct process process;
-    post->lane.start_anew = false;
+    slot->lane.start_anew = false;
     pid_t pid = group_fork(&process);
     if (pid == 0) {
-        sigprocmask(SIG_UNBLOCK, &crew->watched, NULL);
+        sigprocmask(SIG_UNBLOCK, &pool->watched, NULL);
         struct error failure = {0};
-        if (!crew->options->serve(&post->lane, crew->options->context, &failure)) {
-            post->failure = failure;
+        if (!pool->options->serve(&slot->lane, pool->options->context, &failure)) {
+            slot->failure = failure;
         }
         _exit(0);
     }
-    post->process = pid > 0 ? process : (struct process){0};
+    slot->process = pid > 0 ? process : (struct process){0};
     return pid > 0 || error_errno(err, "start a process for a device");
 }
 
-static bool tend(const struct crew *crew, struct post *post, struct error *err)
+static bool restart_if_due(const struct lane_pool *pool, struct lane_process *slot,
+                           struct error *err)
 {
-    if (!post->process.pid || !process_ended(&post->process, 0)) {
+    if (!slot->process.pid || !process_ended(&slot->process, 0)) {
         return true;
     }
-    int status = process_stop(&post->process);
-    if (post->failure.kind) {
-        *err = post->failure;
+    int status = process_stop(&slot->process);
+    if (slot->failure.kind) {
+        *err = slot->failure;
         return false;
     }
-    if (crew->is_stopping || !(post->lane.start_anew || WIFSIGNALED(status))) {
+    if (pool->is_stopping || !(slot->lane.start_anew || WIFSIGNALED(status))) {
         return true;
     }
     clock_sleep_ms(RESTART_MS);
-    return start(crew, post, err);
+    return start(pool, slot, err);
 }
 
-static bool watch(struct crew *crew, struct error *err)
+static bool watch(struct lane_pool *pool, struct error *err)
 {
-    for (size_t running = crew->count; running > 0;) {
-        int signal = sigwaitinfo(&crew->watched, NULL);
+    for (size_t running = pool->count; running > 0;) {
+        int signal = sigwaitinfo(&pool->watched, NULL);
         bool asks_to_stop = signal == SIGTERM || signal == SIGINT;
-        crew->is_stopping |= asks_to_stop;
+        pool->is_stopping |= asks_to_stop;
         running = 0;
-        for (struct post *post = crew->posts; post < crew->posts + crew->count; post++) {
-            if (!tend(crew, post, err)) {
+        for (struct lane_process *slot = pool->slots; slot < pool->slots + pool->count; slot++) {
+            if (!restart_if_due(pool, slot, err)) {
                 return false;
             }
-            if (asks_to_stop && post->process.pid) {
-                kill(post->process.pid, signal);
+            if (asks_to_stop && slot->process.pid) {
+                kill(slot->process.pid, signal);
             }
-            running += post->process.pid != 0;
+            running += slot->process.pid != 0;
         }
     }
     return true;
@@ -87,7 +88,7 @@ static bool watch(struct crew *crew, struct error *err)
 // Where the server compiles, there is nothing to overlap. Otherwise each lane needs a core.
 static size_t usual_lanes(const struct gpu_units *units)
 {
-    if (!gpu_runner_find(units->items[0].device.backend)->compiles) {
+    if (!gpu_driver_find(units->items[0].device.backend)->compiles) {
         return 1;
     }
     struct cores *cores = cores_new(&(struct error){0});
@@ -100,26 +101,26 @@ bool lanes_run(const struct lanes_options *options, struct error *err)
 {
     const struct gpu_units *units = options->units;
     size_t each = options->lanes_each ? options->lanes_each : usual_lanes(units);
-    struct crew crew = {options, .count = units->count * each};
-    size_t size = crew.count * sizeof *crew.posts;
-    crew.posts = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (crew.posts == MAP_FAILED) {
-        return error_errno(err, "start %zu lanes", crew.count);
+    struct lane_pool pool = {options, .count = units->count * each};
+    size_t size = pool.count * sizeof *pool.slots;
+    pool.slots = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (pool.slots == MAP_FAILED) {
+        return error_errno(err, "start %zu lanes", pool.count);
     }
-    sigemptyset(&crew.watched);
-    sigaddset(&crew.watched, SIGCHLD);
-    sigaddset(&crew.watched, SIGTERM);
-    sigaddset(&crew.watched, SIGINT);
-    sigprocmask(SIG_BLOCK, &crew.watched, NULL);
+    sigemptyset(&pool.watched);
+    sigaddset(&pool.watched, SIGCHLD);
+    sigaddset(&pool.watched, SIGTERM);
+    sigaddset(&pool.watched, SIGINT);
+    sigprocmask(SIG_BLOCK, &pool.watched, NULL);
     bool ok = true;
-    for (size_t i = 0; ok && i < crew.count; i++) {
-        crew.posts[i].lane = (struct lane){&units->items[i / each], .number = i};
-        ok = start(&crew, &crew.posts[i], err);
+    for (size_t i = 0; ok && i < pool.count; i++) {
+        pool.slots[i].lane = (struct lane){&units->items[i / each], .number = i};
+        ok = start(&pool, &pool.slots[i], err);
     }
-    ok = ok && watch(&crew, err);
-    for (size_t i = 0; i < crew.count; i++) {
-        process_stop(&crew.posts[i].process);
+    ok = ok && watch(&pool, err);
+    for (size_t i = 0; i < pool.count; i++) {
+        process_stop(&pool.slots[i].process);
     }
-    munmap(crew.posts, size);
+    munmap(pool.slots, size);
     return ok;
 }

@@ -196,7 +196,7 @@ static bool opencl_run(void *gpu, void *loaded, const struct gpu_call *call, siz
     return ok;
 }
 
-const struct gpu_ops opencl_runner = {
+const struct gpu_ops opencl_driver = {
     .backend = "opencl",
     .compiles = true,
     .list = opencl_list,

@@ -14,8 +14,8 @@ enum {
 
 struct reference_run {
     struct dataset *dataset;
-    const struct caller *caller;
-    struct reference_candidate *reference_candidate;
+    const struct runner *runner;
+    struct reference_candidate *candidate;
 };
 
 static const char *reference_name(const struct workload *workload)
@@ -24,25 +24,23 @@ static const char *reference_name(const struct workload *workload)
                                             : "the reference";
 }
 
-static bool run_once(const struct reference_run *reference_run, struct error *err)
+static bool run_once(const struct reference_run *context, struct error *err)
 {
-    struct dataset *dataset = reference_run->dataset;
+    struct dataset *dataset = context->dataset;
     const struct workload *workload = &dataset->workload;
     struct reference_candidate unasked = {0};
-    struct reference_candidate *reference_candidate =
-        reference_run->reference_candidate ? reference_run->reference_candidate : &unasked;
+    struct reference_candidate *reference = context->candidate ? context->candidate : &unasked;
     const struct turn_plan plan = {
         .kind = TURN_REFERENCE,
         .dataset = dataset,
         .launch = &workload->reference,
-        .timeout_ns =
-            reference_candidate->is_trial ? 1e9 * workload->timeout_s : dataset->reference_limit_ns,
+        .timeout_ns = reference->is_trial ? 1e9 * workload->timeout_s : dataset->reference_limit_ns,
     };
-    struct call_result *run = &reference_candidate->run;
+    struct call_result *run = &reference->run;
     enum child_result result =
-        call_once(reference_run->caller, &plan, workload->reference_is_candidate, run, err);
-    reference_candidate->failed = result == CHILD_FAILED;
-    if (reference_candidate->failed) {
+        runner_call(context->runner, &plan, workload->reference_is_candidate, run, err);
+    reference->failed = result == CHILD_FAILED;
+    if (reference->failed) {
         error_set(err, ERROR_INPUT, "%s failed: %s", reference_name(workload),
                   run->outcome.message);
     }
@@ -62,15 +60,15 @@ static bool is_integer_output(const struct dataset_arg *arg)
     return arg->spec->role == ARG_OUT && !element_infos[arg->spec->type].is_real;
 }
 
-static bool run_reference(const struct reference_run *reference_run, int poison, struct error *err)
+static bool run_reference(const struct reference_run *context, int poison, struct error *err)
 {
-    const struct dataset *dataset = reference_run->dataset;
+    const struct dataset *dataset = context->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         if (is_integer_output(&dataset->args[i])) {
             memset(dataset->args[i].start.data, poison, dataset->args[i].start.size);
         }
     }
-    return run_once(reference_run, err);
+    return run_once(context, err);
 }
 
 // True if an element may be the poison: untouched, or if it is wide, with something added to it.
@@ -167,9 +165,9 @@ static bool check_expected(struct dataset *dataset, const struct dataset_arg *ar
                        spec->partial ? "" : "if that is meant, set \"partial\": true on it, and ");
 }
 
-static bool find_expected(const struct reference_run *reference_run, struct error *err)
+static bool find_expected(const struct reference_run *context, struct error *err)
 {
-    const struct dataset *dataset = reference_run->dataset;
+    const struct dataset *dataset = context->dataset;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         if (!needs_reference(&dataset->args[i])) {
             continue;
@@ -178,8 +176,8 @@ static bool find_expected(const struct reference_run *reference_run, struct erro
             return error_input(err, "'%s' needs a \"reference\", or \"expected\" values",
                                dataset->args[i].spec->name);
         }
-        return run_reference(reference_run, INTEGER_POISON, err) &&
-               (!keep_outputs(dataset) || run_reference(reference_run, SECOND_POISON, err));
+        return run_reference(context, INTEGER_POISON, err) &&
+               (!keep_outputs(dataset) || run_reference(context, SECOND_POISON, err));
     }
     return true;
 }
@@ -197,8 +195,8 @@ static bool settle_output(struct dataset *dataset, struct dataset_arg *arg, stru
     return true;
 }
 
-bool answers_renew(struct dataset *dataset, const struct caller *caller,
-                   struct reference_candidate *reference_candidate, struct error *err)
+bool answers_renew(struct dataset *dataset, const struct runner *runner,
+                   struct reference_candidate *reference, struct error *err)
 {
     const struct workload *workload = &dataset->workload;
     dataset->inputs = (struct input_survey){0};
@@ -210,17 +208,17 @@ bool answers_renew(struct dataset *dataset, const struct caller *caller,
             input_survey_add(&dataset->inputs, arg->spec, dataset_input(arg)->data);
         }
     }
-    bool ok = find_expected(&(struct reference_run){dataset, caller, reference_candidate}, err);
+    bool ok = find_expected(&(struct reference_run){dataset, runner, reference}, err);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
         ok = !arg_is_output(&workload->args[i]) || settle_output(dataset, &dataset->args[i], err);
     }
     return ok;
 }
 
-bool answers_find(struct dataset *dataset, const struct caller *caller,
-                  struct reference_candidate *reference_candidate, struct error *err)
+bool answers_find(struct dataset *dataset, const struct runner *runner,
+                  struct reference_candidate *reference, struct error *err)
 {
-    if (!setup_run(dataset, caller, err)) {
+    if (!setup_run(dataset, runner, err)) {
         return false;
     }
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
@@ -229,5 +227,5 @@ bool answers_find(struct dataset *dataset, const struct caller *caller,
             memcpy(arg->start.data, arg->live.data, arg->live.size);
         }
     }
-    return answers_renew(dataset, caller, reference_candidate, err);
+    return answers_renew(dataset, runner, reference, err);
 }

@@ -2,7 +2,7 @@
 // expected outputs can serve, and chooses tolerances.
 #pragma once
 
-#include "worker/measure/call.h"
+#include "worker/measure/runner.h"
 
 // What became of the launch that served as the reference.
 struct reference_candidate {
@@ -11,10 +11,10 @@ struct reference_candidate {
     struct call_result run;
 };
 
-// An input error means a bad workload. `reference_candidate` may be null.
-bool answers_find(struct dataset *dataset, const struct caller *caller,
-                  struct reference_candidate *reference_candidate, struct error *err);
+// An input error means a bad workload. `reference` may be null.
+bool answers_find(struct dataset *dataset, const struct runner *runner,
+                  struct reference_candidate *reference, struct error *err);
 
 // The same without the set-up, once the inputs have changed.
-bool answers_renew(struct dataset *dataset, const struct caller *caller,
-                   struct reference_candidate *reference_candidate, struct error *err);
+bool answers_renew(struct dataset *dataset, const struct runner *runner,
+                   struct reference_candidate *reference, struct error *err);

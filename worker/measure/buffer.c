@@ -107,7 +107,7 @@ void buffer_seal(const struct buffer *buffer)
     }
 }
 
-void buffer_bequeath(const struct buffer *buffer, bool inherited)
+void buffer_set_inherited(const struct buffer *buffer, bool inherited)
 {
     if (buffer->pages) {
         madvise(buffer->pages - GUARD_SIZE, mapping_size(buffer),

@@ -42,7 +42,7 @@ void buffer_seal(const struct buffer *buffer);
 bool buffer_unshare(const struct buffer *buffer, struct error *err);
 
 // Whether later children get it. Each mapping makes a fork dearer.
-void buffer_bequeath(const struct buffer *buffer, bool inherited);
+void buffer_set_inherited(const struct buffer *buffer, bool inherited);
 
 // Takes this process's page faults now, which a child has to do anew.
 void buffer_touch(const struct buffer *buffer);

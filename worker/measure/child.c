@@ -8,12 +8,8 @@
 
 #include "base/clock.h"
 #include "base/freeze.h"
-#include "worker/cpu/cpu_child.h"
-#include "worker/measure/confine.h"
-#include "worker/measure/dataset_cache.h"
 #include "worker/measure/diagnosis.h"
 #include "worker/measure/group_fork.h"
-#include "worker/measure/helper.h"
 
 bool spawner_claim(const struct spawner *spawner, size_t threads, bool everything,
                    struct cores_claim *claim, struct error *err)
@@ -25,14 +21,23 @@ bool spawner_claim(const struct spawner *spawner, size_t threads, bool everythin
     return claimed;
 }
 
+bool spawner_claim_device(const struct spawner *spawner, const char *name,
+                          struct cores_claim *claim, struct error *err)
+{
+    atomic_store(spawner->waiting, true);
+    bool claimed = cores_claim_gpu(spawner->cores, name, claim, err);
+    atomic_store(spawner->waiting, false);
+    return claimed;
+}
+
 // Nobody reads the pipe while the candidate runs, and once it is full, writes fail without waiting.
 pid_t child_fork(struct child *child, struct error *err)
 {
-    void *child_state = mmap(NULL, sizeof *child->child_state, PROT_READ | PROT_WRITE,
-                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    child->child_state = child_state == MAP_FAILED ? NULL : child_state;
+    void *state =
+        mmap(NULL, sizeof *child->state, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    child->state = state == MAP_FAILED ? NULL : state;
     int output[2] = {-1, -1};
-    bool ready = child->child_state && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0;
+    bool ready = child->state && pipe2(output, O_NONBLOCK | O_CLOEXEC) == 0;
     pid_t pid = ready ? group_fork(&child->process) : -1;
     if (pid < 0) {
         error_set_errno(err, ERROR_FAILED, "start a process for the candidate");
@@ -44,21 +49,6 @@ pid_t child_fork(struct child *child, struct error *err)
     return pid;
 }
 
-static bool spawn(struct child *child, const struct spawner *spawner, const struct turn_plan *plan,
-                  int lock, struct error *err)
-{
-    pid_t pid = child_fork(child, err);
-    if (pid == 0) {
-        close(spawner->private_fd);
-        dataset_cache_close_others(spawner->dataset_cache);
-        if (confine_child(child->output, lock, spawner->own_data + spawner->memory_limit)) {
-            cpu_child_serve(plan, &child->binding, child->child_state);
-        }
-        _exit(1);
-    }
-    return pid > 0;
-}
-
 void child_forget_output(const struct child *child)
 {
     char chunk[16384];
@@ -66,8 +56,7 @@ void child_forget_output(const struct child *child)
     }
 }
 
-// Also waits for the rest of the group, which could otherwise still write to the buffers.
-static void kill_group(struct child *child)
+void child_kill(struct child *child)
 {
     pid_t group = child->process.pid;
     process_stop(&child->process);
@@ -94,7 +83,7 @@ static bool await(struct child *child, struct child_ending *ending, struct error
             return error_failed(err, "the measurement was interrupted");
         }
         child->was_frozen = (signal < 0 && errno == EINTR) || freeze_watch_gap_ms(&watch);
-        uint64_t deadline_ns = child->child_state->deadline_ns;
+        uint64_t deadline_ns = child->state->deadline_ns;
         if (deadline_ns && clock_now_ns() > deadline_ns + GRACE_NS) {
             kill(pid, SIGKILL); // Its timer is gone, as after an exec().
         }
@@ -106,15 +95,15 @@ static bool await(struct child *child, struct child_ending *ending, struct error
 enum child_result child_await(struct child *child, struct outcome *out, struct error *err)
 {
     struct child_ending ending = {
-        .child_state = child->child_state, .binding = &child->binding, .output = child->output};
+        .state = child->state, .binding = &child->binding, .output = child->output};
     bool changed = await(child, &ending, err);
     bool is_stopped = changed && WIFSTOPPED(ending.status);
-    if (is_stopped && child->child_state->phase == PHASE_RESTING) {
+    if (is_stopped && child->state->phase == PHASE_RESTING) {
         return CHILD_RESTS;
     }
-    if (!is_stopped || child->child_state->phase != PHASE_FAILED) {
+    if (!is_stopped || child->state->phase != PHASE_FAILED) {
         child->was_frozen |= is_stopped;
-        kill_group(child); // Otherwise it is a lasting child that could not load a candidate.
+        child_kill(child); // Otherwise it is a lasting child that could not load a candidate.
     }
     if (!changed || !diagnose_child(&ending, out, err)) {
         return CHILD_FAULT;
@@ -123,69 +112,27 @@ enum child_result child_await(struct child *child, struct outcome *out, struct e
     return CHILD_FAILED;
 }
 
-enum child_result child_start(struct child *child, const struct spawner *spawner,
-                              const struct turn_plan *plan, struct cores_claim *claim, bool release,
-                              struct outcome *out, struct error *err)
-{
-    // We move too: the child then starts where it belongs, and we sleep while it runs.
-    sched_setaffinity(0, sizeof claim->cpus, &claim->cpus);
-    bool bound =
-        binding_make(&child->binding, plan->dataset, plan->launch, spawner->memory_limit, err);
-    bool started = bound && spawn(child, spawner, plan, claim->fd, err);
-    if (release) {
-        cores_release(claim);
-    }
-    if (!bound && err->kind == ERROR_INPUT) {
-        out->status = OUTCOME_CRASH;
-        outcome_set_message(out, err->message);
-        return CHILD_FAILED;
-    }
-    return started ? child_await(child, out, err) : CHILD_FAULT;
-}
-
 enum child_result child_resume(struct child *child, struct outcome *out, struct error *err)
 {
     kill(-child->process.pid, SIGCONT);
     return child_await(child, out, err);
 }
 
-static enum child_result run_once(struct child *child, const struct spawner *spawner,
-                                  const struct turn_plan *plan, struct outcome *out,
-                                  struct error *err)
+struct turn_result child_turn_result(const struct child *child, enum child_result result)
 {
-    struct cores_claim claim;
-    if (!spawner_claim(spawner, launch_threads(plan->launch), false, &claim, err)) {
-        return CHILD_FAULT;
+    const struct child_state *state = child->state;
+    if (result != CHILD_RESTS) {
+        return (struct turn_result){.was_stalled = child->was_stalled};
     }
-    uint64_t start = clock_now_ns();
-    enum child_result result = child_start(child, spawner, plan, &claim, true, out, err);
-    kill_group(child);
-    if (!spawner->gpu_session) { // Else they go when the device's child does.
-        spawner_kill_strays();
-    }
-    out->wall_ms += child->was_frozen ? 0 : (double)(clock_now_ns() - start) / 1e6;
-    return result;
-}
-
-// A set-up, or a turn with calls of its own, may have changed the inputs, and cannot start anew.
-enum child_result child_run_alone(struct child *child, const struct spawner *spawner,
-                                  const struct turn_plan *plan, struct outcome *out,
-                                  struct error *err)
-{
-    int attempts = plan->kind == TURN_SETUP || plan->perform ? 1 : FREEZE_ATTEMPTS;
-    enum child_result result = run_once(child, spawner, plan, out, err);
-    while (child->was_frozen && --attempts > 0) {
-        child_clear(child);
-        result = run_once(child, spawner, plan, out, err);
-    }
-    return result;
+    return (struct turn_result){state->lap, state->race, state->time_varies, state->float_flags,
+                                false};
 }
 
 void child_clear(struct child *child)
 {
-    kill_group(child);
-    if (child->child_state) {
-        munmap(child->child_state, sizeof *child->child_state);
+    child_kill(child);
+    if (child->state) {
+        munmap(child->state, sizeof *child->state);
         close(child->output);
     }
     binding_clear(&child->binding);

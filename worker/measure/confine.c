@@ -108,14 +108,14 @@ static void note_fault(int number, siginfo_t *info, void *context)
     _exit(1);
 }
 
-void confine_record_faults(struct child_state *child_state)
+void confine_record_faults(struct child_state *state)
 {
     enum {
         HANDLER_STACK_SIZE = 64 << 10
     };
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    fault_child_state = child_state;
-    child_state->stack_top = (uintptr_t)__builtin_frame_address(0);
+    fault_child_state = state;
+    state->stack_top = (uintptr_t)__builtin_frame_address(0);
     const stack_t stack = {.ss_sp = xrealloc(NULL, HANDLER_STACK_SIZE, 1),
                            .ss_size = HANDLER_STACK_SIZE};
     sigaltstack(&stack, NULL);

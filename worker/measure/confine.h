@@ -17,4 +17,4 @@ bool confine_child(int output, int lock, double data_bytes);
 
 // From now on, a fault in any thread is noted in the shared state, and ends the process without a
 // core.
-void confine_record_faults(struct child_state *child_state);
+void confine_record_faults(struct child_state *state);

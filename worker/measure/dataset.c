@@ -226,12 +226,12 @@ void dataset_free(struct dataset *dataset)
     free(dataset);
 }
 
-void dataset_bequeath(const struct dataset *dataset, bool inherited)
+void dataset_set_inherited(const struct dataset *dataset, bool inherited)
 {
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        buffer_bequeath(&dataset->args[i].live, inherited);
-        buffer_bequeath(&dataset->args[i].start, inherited);
-        buffer_bequeath(&dataset->args[i].expected, inherited);
+        buffer_set_inherited(&dataset->args[i].live, inherited);
+        buffer_set_inherited(&dataset->args[i].start, inherited);
+        buffer_set_inherited(&dataset->args[i].expected, inherited);
     }
 }
 
@@ -245,6 +245,36 @@ void dataset_reset(const struct dataset *dataset, enum arg_role role)
             memset(arg->live.data, REAL_POISON, arg->live.size);
         }
     }
+}
+
+void **dataset_save(const struct dataset *dataset, bool (*is_wanted)(const struct workload_arg *))
+{
+    void **copies = xcalloc(dataset->workload.arg_count, sizeof *copies);
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        copies[i] = is_wanted(arg->spec) ? xmemdup(arg->live.data, arg->live.size) : NULL;
+    }
+    return copies;
+}
+
+void dataset_restore(const struct dataset *dataset, void **copies)
+{
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct buffer *live = &dataset->args[i].live;
+        if (copies[i]) {
+            memcpy(live->data, copies[i], live->size);
+            buffer_set_canary(live);
+        }
+    }
+    dataset_free_copies(dataset, copies);
+}
+
+void dataset_free_copies(const struct dataset *dataset, void **copies)
+{
+    for (size_t i = 0; copies && i < dataset->workload.arg_count; i++) {
+        free(copies[i]);
+    }
+    free(copies);
 }
 
 struct comparison dataset_comparison(const struct dataset_arg *arg)

@@ -83,11 +83,17 @@ static inline const struct buffer *dataset_input(const struct dataset_arg *arg)
 // Fills `data` with the usual random values of input `index`. Set 0 is the one that is verified.
 void dataset_draw(const struct dataset *dataset, size_t index, uint64_t set, void *data);
 
-// See buffer_bequeath().
-void dataset_bequeath(const struct dataset *dataset, bool inherited);
+// See buffer_set_inherited().
+void dataset_set_inherited(const struct dataset *dataset, bool inherited);
 
 // Poisons the outputs, for ARG_OUT, or restores the in/out buffers, for ARG_INOUT.
 void dataset_reset(const struct dataset *dataset, enum arg_role role);
+
+// For each arg, a copy of its live contents, or null. The second frees them, as does the third,
+// which accepts null.
+void **dataset_save(const struct dataset *dataset, bool (*is_wanted)(const struct workload_arg *));
+void dataset_restore(const struct dataset *dataset, void **copies);
+void dataset_free_copies(const struct dataset *dataset, void **copies);
 
 // On failure, `why` is the message for the user.
 bool dataset_verify(const struct dataset *dataset, struct error *why);

@@ -11,15 +11,15 @@ struct dataset_cache {
     const struct dataset *inherited; // The only one whose buffers children get. May be null.
 };
 
-struct dataset *dataset_cache_find(struct dataset_cache *dataset_cache, const struct digest *id);
+struct dataset *dataset_cache_find(struct dataset_cache *cache, const struct digest *id);
 
 // Drops the least recently used datasets until this workload's fits. Fails if memory is short even
 // then.
-bool dataset_cache_make_room(struct dataset_cache *dataset_cache, const struct workload *workload,
+bool dataset_cache_make_room(struct dataset_cache *cache, const struct workload *workload,
                              struct error *err);
 
 // Takes the dataset.
-void dataset_cache_add(struct dataset_cache *dataset_cache, struct dataset *dataset);
+void dataset_cache_add(struct dataset_cache *cache, struct dataset *dataset);
 
 // For a child: closes the libraries of the datasets that are not its own.
-void dataset_cache_close_others(const struct dataset_cache *dataset_cache);
+void dataset_cache_close_others(const struct dataset_cache *cache);

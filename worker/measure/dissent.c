@@ -44,7 +44,7 @@ static bool copy_output(struct dataset_arg *arg, size_t slot)
             buffer_unmap(copy);
             return false;
         }
-        buffer_bequeath(copy, false);
+        buffer_set_inherited(copy, false);
     }
     memcpy(copy->data, arg->live.data, copy->size);
     return true;

@@ -3,6 +3,7 @@
 #include <fenv.h>
 
 #include "base/rng.h"
+#include "schema/records/backend.h"
 #include "schema/records/elements.h"
 
 enum {
@@ -19,33 +20,13 @@ static const double nudges[ELEMENT_TYPE_COUNT] = {
 
 struct probe {
     struct dataset *dataset;
-    const struct caller *caller;
+    const struct runner *runner;
     const struct launch *launch;
     bool is_candidate;
     double nudge;
     bool is_faulted;
     struct error *err;
 };
-
-// For each arg, a copy of its live contents, or null if it is no output.
-static void **save_outputs(const struct dataset *dataset)
-{
-    void **copies = xcalloc(dataset->workload.arg_count, sizeof *copies);
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct dataset_arg *arg = &dataset->args[i];
-        copies[i] = arg_is_output(arg->spec) ? xmemdup(arg->live.data, arg->live.size) : NULL;
-    }
-    return copies;
-}
-
-// `copies` may be null.
-static void free_copies(const struct dataset *dataset, void **copies)
-{
-    for (size_t i = 0; copies && i < dataset->workload.arg_count; i++) {
-        free(copies[i]);
-    }
-    free(copies);
-}
 
 // Gives the outputs, or null if the run failed.
 static void **run_probe(struct probe *probe, int rounding)
@@ -57,11 +38,12 @@ static void **run_probe(struct probe *probe, int rounding)
                                    .rounding = rounding};
     struct call_result run = {0};
     enum child_result result =
-        probe->is_faulted ? CHILD_FAULT
-                          : call_once(probe->caller, &plan, probe->is_candidate, &run, probe->err);
+        probe->is_faulted
+            ? CHILD_FAULT
+            : runner_call(probe->runner, &plan, probe->is_candidate, &run, probe->err);
     outcome_clear(&run.outcome);
     probe->is_faulted = result == CHILD_FAULT;
-    return result == CHILD_RESTS ? save_outputs(probe->dataset) : NULL;
+    return result == CHILD_RESTS ? dataset_save(probe->dataset, arg_is_output) : NULL;
 }
 
 static bool is_real_input(const struct dataset_arg *arg)
@@ -92,7 +74,7 @@ static void **run_nudged(struct probe *probe, uint64_t seed, double by)
             memcpy(input->data, originals[i], input->size);
         }
     }
-    free_copies(dataset, originals);
+    dataset_free_copies(dataset, originals);
     return outputs;
 }
 
@@ -173,8 +155,8 @@ static void measure_sensitivity(struct probe *probe)
                 note_unstable(&dataset->args[i], up[i], down[i], probe->nudge);
             }
         }
-        free_copies(dataset, up);
-        free_copies(dataset, down);
+        dataset_free_copies(dataset, up);
+        dataset_free_copies(dataset, down);
     }
 }
 
@@ -194,8 +176,8 @@ static void measure_rounding(struct probe *probe)
             }
         }
     }
-    free_copies(dataset, up);
-    free_copies(dataset, down);
+    dataset_free_copies(dataset, up);
+    dataset_free_copies(dataset, down);
 }
 
 // False if the output is off in a way that no evidence could excuse.
@@ -232,34 +214,25 @@ static bool may_be_rounding(const struct dataset *dataset)
     return is_off && has_reals;
 }
 
-static void restore_outputs(const struct dataset *dataset, void *const *copies)
-{
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        if (copies[i]) {
-            memcpy(dataset->args[i].live.data, copies[i], dataset->args[i].live.size);
-        }
-    }
-}
-
 // Where files give the outputs, the candidate itself shows their sensitivity, which is the
 // function's and not the code's. Its rounding error would excuse any sloppiness, and a device has
 // no rounding modes.
-bool evidence_excuse(struct dataset *dataset, const struct caller *caller,
+bool evidence_excuse(struct dataset *dataset, const struct runner *runner,
                      const struct launch *candidate, bool *is_excused, struct error *err)
 {
     const struct workload *workload = &dataset->workload;
     bool has_reference = digest_is_set(&workload->reference.artifact);
-    struct probe probe = {dataset, caller, has_reference ? &workload->reference : candidate,
+    struct probe probe = {dataset, runner, has_reference ? &workload->reference : candidate,
                           !has_reference || workload->reference_is_candidate, .err = err};
-    bool can_round = has_reference && !(probe.is_candidate && caller->spawner->gpu_session);
+    bool can_round = has_reference &&
+                     (!probe.is_candidate || backend_named(workload->backend)->has_rounding_modes);
     enum evidence last = can_round ? EVIDENCE_ROUNDING : EVIDENCE_SENSITIVITY;
     *is_excused = false;
     while (!probe.is_faulted && dataset->evidence < last && may_be_rounding(dataset)) {
-        void **outputs = save_outputs(dataset);
+        void **outputs = dataset_save(dataset, arg_is_output);
         (dataset->evidence == EVIDENCE_OUTPUTS ? measure_sensitivity : measure_rounding)(&probe);
         dataset->evidence += !probe.is_faulted;
-        restore_outputs(dataset, outputs);
-        free_copies(dataset, outputs);
+        dataset_restore(dataset, outputs);
         *is_excused = dataset_verify(dataset, &(struct error){0});
     }
     return !probe.is_faulted;

@@ -6,10 +6,10 @@
 // one sign throughout, as in a very long sum.
 #pragma once
 
-#include "worker/measure/call.h"
+#include "worker/measure/runner.h"
 
 // The live outputs are the `candidate`'s, and stay. If they are off by no more than rounding might
 // explain, gathers evidence until they pass, which sets `is_excused`, or there is no more to have.
 // Fails only for a fault of the surroundings.
-bool evidence_excuse(struct dataset *dataset, const struct caller *caller,
+bool evidence_excuse(struct dataset *dataset, const struct runner *runner,
                      const struct launch *candidate, bool *is_excused, struct error *err);

@@ -15,6 +15,7 @@ enum {
     FEW_ROUNDS = 3,
     USUAL_ROUNDS = 5,
     CLOSE_ROUNDS = 8, // While the leader has company, however steady their times look.
+    SCORE_ROUNDS = 5, // For a score that differs from run to run.
 };
 
 // The logarithms of one finalist's times over another's, in the rounds that both ran.
@@ -27,19 +28,19 @@ struct gap {
     double estimate;
 };
 
-static double time_at(const struct finalist *finalist, size_t rounds, double fraction)
+static double sample_quantile(const struct finalist *finalist, size_t rounds, double fraction)
 {
     struct finalist sorted = *finalist;
-    return quantile(sorted.samples_ns, rounds, fraction);
+    return quantile(sorted.samples, rounds, fraction);
 }
 
 // How many of its runs were not disturbed.
 static size_t calm_count(const struct finalist *finalist)
 {
-    double most_ns = STALL * time_at(finalist, finalist->sample_count, 0);
+    double most_ns = STALL * sample_quantile(finalist, finalist->sample_count, 0);
     size_t count = 0;
     for (size_t i = 0; i < finalist->sample_count; i++) {
-        count += finalist->samples_ns[i] <= most_ns;
+        count += finalist->samples[i] <= most_ns;
     }
     return count;
 }
@@ -54,7 +55,7 @@ static double typical_time(const struct finalist *finalist)
     size_t count = finalist->sample_count;
     double share =
         is_disturbed(finalist) ? (double)(calm_count(finalist) - 1) / (double)(count - 1) : 1;
-    return time_at(finalist, count, share / 2);
+    return sample_quantile(finalist, count, share / 2);
 }
 
 static struct gap gap_between(const struct finalist *one, const struct finalist *other)
@@ -64,7 +65,7 @@ static struct gap gap_between(const struct finalist *one, const struct finalist 
     double gaps[OUTCOME_MAX_SAMPLES];
 
     for (size_t i = 0; i < count; i++) {
-        gaps[i] = log(one->samples_ns[i] / other->samples_ns[i]);
+        gaps[i] = log(one->samples[i] / other->samples[i]);
     }
     double low = quantile(gaps, count, 0.25);
     struct gap gap = {
@@ -72,12 +73,12 @@ static struct gap gap_between(const struct finalist *one, const struct finalist 
         .low = low,
         .median = quantile(gaps, count, 0.5),
         .error = (quantile(gaps, count, 0.75) - low) / sqrt((double)count),
-        .of_quickest = log(time_at(one, count, 0) / time_at(other, count, 0)),
+        .of_quickest = log(sample_quantile(one, count, 0) / sample_quantile(other, count, 0)),
     };
     // Pairing rounds copes best with slow spells, and quick times with stalls. Take the middle
     // view.
     double views[] = {gap.median, gap.of_quickest,
-                      log(time_at(one, count, 0.25) / time_at(other, count, 0.25))};
+                      log(sample_quantile(one, count, 0.25) / sample_quantile(other, count, 0.25))};
     gap.estimate = quantile(views, 3, 0.5);
     return gap;
 }
@@ -109,7 +110,8 @@ static bool may_yet_win(const struct gap *gap)
     return gap->median - 2 * gap->error < -2 * TIE || gap->of_quickest < -2 * TIE;
 }
 
-bool final_has_time(const struct final *final, double spent_ns)
+// False if another round is likely to end after the limit.
+static bool has_time(const struct final *final, double spent_ns)
 {
     size_t samples = 0;
     size_t left = 0;
@@ -121,8 +123,26 @@ bool final_has_time(const struct final *final, double spent_ns)
            spent_ns * (double)(samples + left) <= 1e6 * (double) final->limit_ms * (double)samples;
 }
 
+// A score may be zero or negative, so it has no ratios to compare: its median stands. One
+// that comes out the same twice is taken to be exact.
+static bool end_score_round(struct final *final, double spent_ns)
+{
+    bool goes_on = false;
+    for (size_t i = 0; i < final->count; i++) {
+        struct finalist *finalist = &final->finalists[i];
+        finalist->is_out |=
+            finalist->sample_count == SCORE_ROUNDS ||
+            (finalist->sample_count == 2 && finalist->samples[0] == finalist->samples[1]);
+        goes_on |= !finalist->is_out;
+    }
+    return goes_on && has_time(final, spent_ns);
+}
+
 bool final_end_round(struct final *final, double spent_ns)
 {
+    if (final->objective.name) {
+        return end_score_round(final, spent_ns);
+    }
     const struct finalist *leader = find_leader(final);
     if (!leader) {
         return false;
@@ -139,7 +159,7 @@ bool final_end_round(struct final *final, double spent_ns)
             left += !finalist->is_out;
         }
     }
-    if (rounds >= FEW_ROUNDS && !final_has_time(final, spent_ns)) {
+    if (rounds >= FEW_ROUNDS && !has_time(final, spent_ns)) {
         return false;
     }
     if (rounds < USUAL_ROUNDS) {
@@ -155,15 +175,25 @@ bool final_end_round(struct final *final, double spent_ns)
     return rounds < OUTCOME_MAX_SAMPLES && spent_ns < (is_open ? budget_ns : BRIEF_NS);
 }
 
-void final_conclude(const struct final *final, size_t index, struct outcome *out)
+static double time_beside_leader(const struct final *final, const struct finalist *finalist)
 {
-    const struct finalist *finalist = &final->finalists[index];
     const struct finalist *leader = find_leader(final);
     const struct finalist *level = leader ? leader : finalist;
     double gap = gap_between(finalist, level).estimate;
     gap = fmax(gap, finalist->is_out && leader ? TIE : gap);
+    return typical_time(level) * exp(gap);
+}
+
+void final_conclude(const struct final *final, size_t index, struct outcome *out)
+{
+    const struct finalist *finalist = &final->finalists[index];
     out->status = OUTCOME_OK;
-    out->time_ns = typical_time(level) * exp(gap);
+    if (final->objective.name) {
+        double cost = sample_quantile(finalist, finalist->sample_count, 0.5);
+        metrics_set(&out->metrics, final->objective.name, objective_value(final->objective, cost));
+    } else {
+        out->time_ns = time_beside_leader(final, finalist);
+    }
     out->sample_count = finalist->sample_count;
-    memcpy(out->samples, finalist->samples_ns, sizeof out->samples);
+    memcpy(out->samples, finalist->samples, sizeof out->samples);
 }

@@ -5,7 +5,7 @@
 #include "schema/records/outcome.h"
 
 struct finalist {
-    double samples_ns[OUTCOME_MAX_SAMPLES]; // One a round, from the first.
+    double samples[OUTCOME_MAX_SAMPLES]; // One a round, from the first.
     size_t sample_count;
     bool is_out; // It failed, or was dropped as a clear loser.
 };
@@ -14,7 +14,8 @@ struct finalist {
 struct final {
     struct finalist *finalists;
     size_t count;
-    uint64_t limit_ms; // 0 for none.
+    uint64_t limit_ms;          // 0 for none.
+    struct objective objective; // Unless it is time, the samples are costs of a printed score.
 };
 
 // Every other round goes backwards, so that a steady drift favours nobody.
@@ -22,9 +23,6 @@ static inline size_t final_whose_turn(const struct final *final, size_t round, s
 {
     return round % 2 ? final->count - 1 - place : place;
 }
-
-// False if another round is likely to end after the limit.
-bool final_has_time(const struct final *final, double spent_ns);
 
 // Call it once each finalist that is not out has one more sample. Drops the clear losers, and says
 // whether another round is needed.

@@ -1,6 +1,5 @@
 #include "worker/measure/fingerprints.h"
 
-#include <ctype.h>
 #include <math.h>
 
 #include "base/rng.h"
@@ -46,14 +45,5 @@ struct fingerprint fingerprint_of_dataset(const struct dataset *dataset)
         }
     }
     print.inputs |= 1;
-    return print;
-}
-
-struct fingerprint fingerprint_of_checksums(const struct checksums *checksums)
-{
-    struct fingerprint print = {.inputs = checksums->expected != NULL};
-    for (const char *at = checksums->expected; at && *at; at++) {
-        print.exact = rng_mix(print.exact + (uint64_t)tolower((unsigned char)*at));
-    }
     return print;
 }

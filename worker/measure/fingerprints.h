@@ -2,9 +2,7 @@
 #pragma once
 
 #include "schema/records/fingerprint.h"
-#include "worker/command/checksums.h"
 #include "worker/measure/dataset.h"
 
 // The dataset has its answers.
 struct fingerprint fingerprint_of_dataset(const struct dataset *dataset);
-struct fingerprint fingerprint_of_checksums(const struct checksums *checksums);

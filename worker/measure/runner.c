@@ -1,15 +1,29 @@
 #include "worker/measure/runner.h"
 
-static const struct runner_ops *const runners[] = {
-    &cpu_runner,
-};
+#include <unistd.h>
 
-const struct runner_ops *runner_find(const char *backend)
+void runner_release_dataset(const struct runner *runner)
 {
-    for (size_t i = 0; i < COUNT_OF(runners); i++) {
-        if (strcmp(runners[i]->backend, backend) == 0) {
-            return runners[i];
-        }
+    if (runner->ops->release_dataset) {
+        runner->ops->release_dataset(runner);
     }
-    return NULL;
+}
+
+// Set-ups and references run on the processor, whatever the back end.
+enum child_result runner_call(const struct runner *runner, const struct turn_plan *plan,
+                              bool is_candidate, struct call_result *out, struct error *err)
+{
+    struct turn_plan whole = *plan;
+    whole.artifact = runner->files->open(runner->files->context, &plan->launch->artifact, err);
+    if (whole.artifact < 0) {
+        return CHILD_FAULT;
+    }
+    const struct runner_ops *ops = is_candidate ? runner->ops : &cpu_runner;
+    struct turn_result turn = {0};
+    out->outcome.status = OUTCOME_OK;
+    enum child_result result = ops->run(runner, &whole, &out->outcome, &turn, err);
+    out->lap = turn.lap;
+    out->float_flags = turn.float_flags;
+    close(whole.artifact);
+    return result;
 }

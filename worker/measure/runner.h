@@ -1,37 +1,60 @@
-// The worker's half of a back end: loads a candidate and times calls of it. Warm-up, repetition,
-// cut-off and verification happen above it. A runner is used only in a disposable process, which
-// may be stopped between runs, and whose end frees whatever it loaded.
+// How a back end runs its candidates. Racing, finals and the audit are written once, above it.
 #pragma once
 
-#include "schema/records/workload.h"
+#include "worker/measure/child.h"
+#include "worker/measure/final.h"
 
-// All of it outlives the loaded candidate.
-struct runner_job {
-    const struct workload *workload;
-    const struct launch *launch;
-    int artifact;         // A descriptor.
-    const int *libraries; // One descriptor for each of the workload's.
-    void **args;          // In the host's memory: a buffer, or a scalar's value.
-    int rounding;         // As fesetround() takes it, or 0 to leave it.
-    int *float_flags;     // Gains the exceptions that calls raise.
+struct measurement;
+
+// One back end in a helper.
+struct runner {
+    const struct runner_ops *ops;
+    void *state; // Of `state_size` bytes, zeroed at first. It lasts from one order to the next.
+    const struct spawner *spawner;
+    const struct file_source *files;
+    const struct gpu_unit *unit; // The worker's GPU, or null.
+    size_t lane;                 // Among the workers that share it.
 };
 
+// These fail only for a fault of the surroundings. Each adds what its turns took to their outcomes'
+// `wall_ms`, and puts a candidate's failure there.
 struct runner_ops {
-    const char *backend;
+    size_t state_size;
+    bool starts_unevenly; // So a first attempt gets the longer cut-off of a second.
 
-    // Null if it fails. An input error is the candidate's fault, and any other the surroundings'.
-    void *(*load)(const struct runner_job *job, struct error *err);
+    // Readies what all of the order's launches run on. An input error means a bad workload.
+    bool (*begin_order)(struct measurement *measurement, struct error *err);
+    void (*end_order)(struct measurement *measurement); // Whatever the result. May be null.
 
-    // Calls the kernel `calls` times on what `args` hold now, leaves its outputs there, and gives
-    // the nanoseconds that the calls took in all.
-    double (*run)(void *loaded, size_t calls);
+    // Claims the device, takes the plan's turn, and releases the device. It may ignore a cut-off.
+    enum child_result (*run)(const struct runner *runner, const struct turn_plan *plan,
+                             struct outcome *out, struct turn_result *result, struct error *err);
 
-    // Drops one of the buffers from the device's caches.
-    void (*evict)(void *loaded, const void *buffer, size_t size);
+    // Between the first and the last of these the device is claimed, and all compilers pause.
+    bool (*begin_final)(const struct measurement *measurement, struct final *final,
+                        struct error *err);
+    enum child_result (*sample)(const struct measurement *measurement, size_t index, double *cost,
+                                struct error *err);
+    void (*end_final)(const struct measurement *measurement);
+
+    // Drops any copy of a dataset that the device holds. May be null.
+    void (*release_dataset)(const struct runner *runner);
 };
 
-// Runs set-ups and references too, whatever the back end.
 extern const struct runner_ops cpu_runner;
+extern const struct runner_ops gpu_runner;
+extern const struct runner_ops command_runner;
 
-// Null for a back end that this worker lacks.
-const struct runner_ops *runner_find(const char *backend);
+// Is due before a dataset changes or is freed.
+void runner_release_dataset(const struct runner *runner);
+
+struct call_result {
+    struct lap lap;         // No calls if it did not return.
+    int float_flags;        // The exceptions that it raised.
+    struct outcome outcome; // Its failure, and in any case what the runs have cost.
+};
+
+// Runs an artifact once on a dataset, and leaves its outputs there unchecked. `plan` lacks its
+// artifact. `out` starts as {0}, and may serve several runs.
+enum child_result runner_call(const struct runner *runner, const struct turn_plan *plan,
+                              bool is_candidate, struct call_result *out, struct error *err);

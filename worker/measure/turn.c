@@ -14,35 +14,34 @@ static const double REWARM_BELOW_NS = 2e6; // A shorter run feels that another h
 
 void turn_enter(const struct turn *turn, enum phase phase, double limit_ns)
 {
-    struct child_state *child_state = turn->child_state;
-    child_state->phase_start_ns = clock_now_ns();
-    child_state->deadline_ns = child_state->phase_start_ns + (uint64_t)fmin(limit_ns, 1e18);
-    child_state->phase = phase;
+    struct child_state *state = turn->state;
+    state->phase_start_ns = clock_now_ns();
+    state->deadline_ns = state->phase_start_ns + (uint64_t)fmin(limit_ns, 1e18);
+    state->phase = phase;
     const struct itimerspec when = {
-        .it_value = {(time_t)(child_state->deadline_ns / 1000000000),
-                     (long)(child_state->deadline_ns % 1000000000)},
+        .it_value = {(time_t)(state->deadline_ns / 1000000000),
+                     (long)(state->deadline_ns % 1000000000)},
     };
     timer_settime(turn->timer, TIMER_ABSTIME, &when, NULL);
 }
 
 void turn_fail(const struct turn *turn, enum outcome_status status)
 {
-    turn->child_state->status = status;
-    turn->child_state->phase = PHASE_FAILED;
+    turn->state->status = status;
+    turn->state->phase = PHASE_FAILED;
     _exit(1);
 }
 
-void turn_begin(struct turn *turn, const struct executor_ops *executor,
-                struct child_state *child_state)
+void turn_begin(struct turn *turn, const struct executor_ops *executor, struct child_state *state)
 {
-    *turn = (struct turn){executor, .child_state = child_state, .pid = getpid()};
+    *turn = (struct turn){executor, .state = state, .pid = getpid()};
     struct sigevent on_deadline = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
     if (timer_create(CLOCK_MONOTONIC, &on_deadline, &turn->timer) != 0) {
-        error_set_errno(&child_state->failure, ERROR_FAILED, "set a deadline for the candidate");
+        error_set_errno(&state->failure, ERROR_FAILED, "set a deadline for the candidate");
         turn_fail(turn, OUTCOME_CRASH);
     }
     turn_enter(turn, PHASE_PREPARING, TURN_OWN_WORK_NS);
-    confine_record_faults(child_state);
+    confine_record_faults(state);
 }
 
 void turn_pause(const struct turn *turn, enum phase phase)
@@ -80,7 +79,7 @@ static void check_bounds(const struct turn *turn, bool outputs_too)
         _exit(0); // The candidate forked, and both copies returned.
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
-    if (!turn->executor->check(turn, outputs_too, &turn->child_state->failure)) {
+    if (!turn->executor->check(turn, outputs_too, &turn->state->failure)) {
         turn_fail(turn, OUTCOME_WRONG);
     }
 }
@@ -112,23 +111,23 @@ static void read_usage(struct rusage *usage)
 static void run_first_lap(const struct turn *turn)
 {
     const struct turn_plan *plan = turn->plan;
-    struct child_state *child_state = turn->child_state;
+    struct child_state *state = turn->state;
     if (plan->kind != TURN_SETUP) {
         turn->executor->reset(turn, ARG_OUT);
     }
     uint64_t start = clock_now_ns();
     prepare_call(turn);
     double care_ns = calls_need_care(turn) ? (double)(clock_now_ns() - start) : 0;
-    read_usage(&child_state->usage);
+    read_usage(&state->usage);
     bool to_cutoff = plan->cutoff_ns > 0 && plan->cutoff_ns < plan->timeout_ns;
     turn_enter(turn, to_cutoff ? PHASE_RUNNING_TO_CUTOFF : PHASE_RUNNING,
                to_cutoff ? plan->cutoff_ns : plan->timeout_ns);
     double ns = fmax(turn->executor->run(turn, 1), 1);
     struct rusage after;
     read_usage(&after);
-    bool slept = after.ru_nvcsw != child_state->usage.ru_nvcsw;
-    child_state->lap =
-        (struct lap){1, ns, care_ns + ns, turn_excuse_ns(&child_state->usage, &after, ns, slept)};
+    bool slept = after.ru_nvcsw != state->usage.ru_nvcsw;
+    state->lap =
+        (struct lap){1, ns, care_ns + ns, turn_excuse_ns(&state->usage, &after, ns, slept)};
     check_run(turn);
 }
 
@@ -136,7 +135,7 @@ static void run_verified_lap(const struct turn *turn, double target_ns)
 {
     const struct turn_plan *plan = turn->plan;
     bool needs_care = calls_need_care(turn);
-    size_t calls = lap_next_calls(&turn->child_state->lap, target_ns);
+    size_t calls = lap_next_calls(&turn->state->lap, target_ns);
     turn->executor->reset(turn, ARG_OUT);
     uint64_t start = clock_now_ns();
     prepare_call(turn);
@@ -147,8 +146,7 @@ static void run_verified_lap(const struct turn *turn, double target_ns)
         ns += turn->executor->run(turn, 1);
     }
     double wall_ns = needs_care ? (double)(clock_now_ns() - start) : ns;
-    turn->child_state->lap =
-        (struct lap){calls, fmax(ns / (double)calls, LEAST_CALL_NS), wall_ns, 0};
+    turn->state->lap = (struct lap){calls, fmax(ns / (double)calls, LEAST_CALL_NS), wall_ns, 0};
     check_run(turn);
 }
 
@@ -177,8 +175,8 @@ static struct lap run_drawn_lap(struct turn *turn, double target_ns, bool are_ne
 
 static void run_lap(struct turn *turn, double target_ns)
 {
-    if (turn->child_state->time_varies) {
-        turn->child_state->lap = run_drawn_lap(turn, fmax(target_ns, DRAWN_LAP_NS), true);
+    if (turn->state->time_varies) {
+        turn->state->lap = run_drawn_lap(turn, fmax(target_ns, DRAWN_LAP_NS), true);
     } else {
         run_verified_lap(turn, target_ns);
     }
@@ -215,7 +213,7 @@ void turn_sample(struct turn *turn)
 {
     // Finalists get equal inputs in each round.
     turn->rotation.set = ++turn->rotation.round << 32;
-    if (turn->child_state->lap.call_ns < REWARM_BELOW_NS) {
+    if (turn->state->lap.call_ns < REWARM_BELOW_NS) {
         run_lap(turn, SAMPLE_LAP_NS / 3);
     }
     turn->rotation.set = turn->rotation.round << 32 | 1U << 31;
@@ -224,22 +222,22 @@ void turn_sample(struct turn *turn)
 
 static void take_first_sample(struct turn *turn)
 {
-    struct child_state *child_state = turn->child_state;
-    double first_ns = child_state->lap.call_ns;
+    struct child_state *state = turn->state;
+    double first_ns = state->lap.call_ns;
     if (first_ns > turn->executor->needs_no_warm_up_ns) {
         return;
     }
     turn_sample(turn);
-    child_state->time_varies = time_varies(turn, first_ns, child_state->lap.call_ns);
-    if (child_state->time_varies) {
+    state->time_varies = time_varies(turn, first_ns, state->lap.call_ns);
+    if (state->time_varies) {
         turn_sample(turn);
     }
 }
 
 static void run_race(struct turn *turn)
 {
-    struct child_state *child_state = turn->child_state;
-    while (race_add(&child_state->race, &child_state->lap) == RACE_GOES_ON) {
+    struct child_state *state = turn->state;
+    while (race_add(&state->race, &state->lap) == RACE_GOES_ON) {
         run_lap(turn, RACE_LAP_NS);
     }
 }
@@ -247,13 +245,14 @@ static void run_race(struct turn *turn)
 // Inputs that it has not learnt only slow a candidate, so one that is behind is spared them.
 static void race_to_verdict(struct turn *turn)
 {
-    struct child_state *child_state = turn->child_state;
-    struct race *race = &child_state->race;
+    struct child_state *state = turn->state;
+    struct race *race = &state->race;
     *race = (struct race){.rules = turn->plan->rules};
     run_race(turn);
-    bool matters = turn->plan->time_varies ? race->verdict == RACE_TIMED : race_may_lead(race);
-    child_state->time_varies = matters && time_varies(turn, race->first_ns, race_quickest_ns(race));
-    if (child_state->time_varies) {
+    bool matters =
+        turn->plan->dataset->time_varies ? race->verdict == RACE_TIMED : race_may_lead(race);
+    state->time_varies = matters && time_varies(turn, race->first_ns, race_quickest_ns(race));
+    if (state->time_varies) {
         race_restart(race);
         run_lap(turn, RACE_LAP_NS);
         run_race(turn);

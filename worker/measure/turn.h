@@ -9,7 +9,6 @@
 #include "worker/measure/binding.h"
 #include "worker/measure/race.h"
 #include "worker/measure/rotation.h"
-#include "worker/measure/runner.h"
 
 enum turn_kind {
     TURN_LOAD,      // No call: a lasting child builds and loads the candidate.
@@ -23,7 +22,6 @@ struct turn;
 
 struct turn_plan {
     enum turn_kind kind;
-    const struct runner_ops *runner;
     const struct dataset *dataset;
     const struct launch *launch;
     int artifact;
@@ -31,14 +29,14 @@ struct turn_plan {
     double timeout_ns; // For one run.
     double cutoff_ns;  // For the first run. 0 for none.
     size_t peers;      // How many children take turns, with this one.
-    bool time_varies;  // Other candidates' times have depended on the inputs' values.
-    int rounding;      // As in a runner_job.
+    int rounding;      // As fesetround() takes it, or 0 to leave it.
 
     // On the processor: what the child does in place of turn_perform(), or null, and a second
     // dataset and launch of the same artifact for that to use.
     void (*perform)(struct turn *turn);
     const struct dataset *other;
     const struct launch *other_launch;
+    bool tries_longer; // For a `perform` in which it may take luck to fail.
 };
 
 enum phase {
@@ -70,6 +68,15 @@ struct child_state {
     struct error failure;
 };
 
+// What a turn that went well found.
+struct turn_result {
+    struct lap lap;
+    struct race race;
+    bool time_varies;
+    int float_flags;
+    bool was_stalled; // Or, of one that was cut off: see diagnosis_finds_stall().
+};
+
 // The part of a run that went to page faults and, unless it `slept`, to being off the processor.
 double turn_excuse_ns(const struct rusage *before, const struct rusage *after, double run_ns,
                       bool slept);
@@ -98,7 +105,7 @@ struct turn {
     const struct executor_ops *executor;
     const struct turn_plan *plan;
     const struct binding *binding; // Only in this process.
-    struct child_state *child_state;
+    struct child_state *state;
     void *loaded;
     struct rotation rotation;
     timer_t timer;
@@ -106,8 +113,7 @@ struct turn {
 };
 
 // Once in a child, before anything else.
-void turn_begin(struct turn *turn, const struct executor_ops *executor,
-                struct child_state *child_state);
+void turn_begin(struct turn *turn, const struct executor_ops *executor, struct child_state *state);
 void turn_enter(const struct turn *turn, enum phase phase, double limit_ns);
 
 // Runs the loaded candidate as the plan says. A sample is a single one.

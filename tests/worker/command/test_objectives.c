@@ -29,7 +29,7 @@ static const struct {
 
 START_TEST(a_number_is_read_only_where_it_is_clear)
 {
-    struct program_end end = {0};
+    struct process_result end = {0};
     text_add(&end.output, printings[_i].output);
     text_add(&end.errors, printings[_i].errors);
     const struct bundle_reading reading = {"score", (char *)printings[_i].pattern};
@@ -37,7 +37,7 @@ START_TEST(a_number_is_read_only_where_it_is_clear)
     double value = NAN;
     bool found = printed_number(&end, &reading, &value, &why);
     ck_assert(found ? value == printings[_i].value : isnan(printings[_i].value));
-    program_end_clear(&end);
+    process_result_clear(&end);
 }
 END_TEST
 

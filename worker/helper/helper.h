@@ -2,16 +2,11 @@
 // network, and never runs a candidate itself.
 #pragma once
 
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
 #include "base/machine/cores.h"
-#include "worker/measure/measurer.h"
-
-enum {
-    HELPER_ABANDON_SIGNAL = SIGUSR1 // Ends the wait that the helper is in, and with it the order.
-};
+#include "worker/helper/measurer.h"
 
 struct helper_options {
     int socket;

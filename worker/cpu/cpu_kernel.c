@@ -1,4 +1,5 @@
-// Runs a shared library's tune_call() in this process.
+#include "worker/cpu/cpu_kernel.h"
+
 #include <dlfcn.h>
 #include <fenv.h>
 #include <math.h>
@@ -7,7 +8,6 @@
 
 #include "base/clock.h"
 #include "worker/cpu/cache_flush.h"
-#include "worker/measure/runner.h"
 
 struct cpu_kernel {
     void (*call)(void **args);
@@ -67,14 +67,14 @@ static void *open_library(int fd, int flags, const char *what, struct error *err
     return library;
 }
 
-static void *find_entry(const struct runner_job *job, struct error *err)
+static void *find_entry(const struct turn_plan *plan, struct error *err)
 {
-    for (size_t i = 0; i < job->workload->library_count; i++) {
-        if (!open_library(job->libraries[i], RTLD_LAZY | RTLD_GLOBAL, "a library", err)) {
+    for (size_t i = 0; i < plan->dataset->workload.library_count; i++) {
+        if (!open_library(plan->dataset->libraries[i], RTLD_LAZY | RTLD_GLOBAL, "a library", err)) {
             return NULL;
         }
     }
-    void *library = open_library(job->artifact, RTLD_NOW, "the built kernel", err);
+    void *library = open_library(plan->artifact, RTLD_NOW, "the built kernel", err);
     void *entry = library ? dlsym(library, "tune_call") : NULL;
     if (library && !entry) {
         error_set(err, ERROR_INPUT, "the built kernel does not export tune_call");
@@ -83,48 +83,50 @@ static void *find_entry(const struct runner_job *job, struct error *err)
 }
 
 // A GPU kernel's reference has no use for local memory, and no parameter for it.
-static void **host_args(const struct runner_job *job)
+static void **host_args(const struct binding *binding)
 {
-    void **args = xcalloc(job->workload->arg_count, sizeof *args);
-    for (size_t i = 0, count = 0; i < job->workload->arg_count; i++) {
-        if (job->workload->args[i].memory != MEMORY_LOCAL) {
-            args[count++] = job->args[i];
+    const struct workload *workload = &binding->dataset->workload;
+    void **args = xcalloc(workload->arg_count, sizeof *args);
+    for (size_t i = 0, count = 0; i < workload->arg_count; i++) {
+        if (workload->args[i].memory != MEMORY_LOCAL) {
+            args[count++] = binding->args[i];
         }
     }
     return args;
 }
 
-static void *cpu_load(const struct runner_job *job, struct error *err)
+struct cpu_kernel *cpu_kernel_load(const struct turn *turn, const struct binding *binding,
+                                   const struct launch *launch, struct error *err)
 {
-    cache_flusher *flush = job->workload->cold_cache ? cache_flusher_find() : NULL;
-    if (job->workload->cold_cache && !flush) {
+    const struct workload *workload = &binding->dataset->workload;
+    cache_flusher *flush = workload->cold_cache ? cache_flusher_find() : NULL;
+    if (workload->cold_cache && !flush) {
         error_set(err, ERROR_INPUT,
                   "this processor cannot flush its caches; set \"cache\": \"hot\"");
         return NULL;
     }
-    set_threads(job->launch->threads);
-    void *entry = find_entry(job, err);
+    set_threads(launch->threads);
+    void *entry = find_entry(turn->plan, err);
     if (!entry) {
         return NULL;
     }
     struct cpu_kernel *kernel = xcalloc(1, sizeof *kernel);
     feclearexcept(FE_ALL_EXCEPT);
-    if (job->rounding) {
-        fesetround(job->rounding);
+    if (turn->plan->rounding) {
+        fesetround(turn->plan->rounding);
     }
-    kernel->float_flags = job->float_flags;
+    kernel->float_flags = &turn->state->float_flags;
     fegetenv(&kernel->float_mode);
     fesetenv(FE_DFL_ENV);
     kernel->call = (void (*)(void **))entry;
-    kernel->args = host_args(job);
+    kernel->args = host_args(binding);
     kernel->clock_ns = clock_cost_ns();
     kernel->flush = flush;
     return kernel;
 }
 
-static double cpu_run(void *loaded, size_t calls)
+double cpu_kernel_run(const struct cpu_kernel *kernel, size_t calls)
 {
-    const struct cpu_kernel *kernel = loaded;
     void (*call)(void **) = kernel->call;
     void **args = kernel->args;
     fesetenv(&kernel->float_mode);
@@ -138,15 +140,7 @@ static double cpu_run(void *loaded, size_t calls)
     return (double)(end - start) - kernel->clock_ns;
 }
 
-static void cpu_evict(void *loaded, const void *buffer, size_t size)
+void cpu_kernel_evict(const struct cpu_kernel *kernel, const struct buffer *buffer)
 {
-    const struct cpu_kernel *kernel = loaded;
-    kernel->flush(buffer, size);
+    kernel->flush(buffer->data, buffer->size);
 }
-
-const struct runner_ops cpu_runner = {
-    .backend = "cpu",
-    .load = cpu_load,
-    .run = cpu_run,
-    .evict = cpu_evict,
-};

@@ -1,4 +1,4 @@
-#include "worker/measure/job_folders.h"
+#include "worker/helper/job_folders.h"
 
 #include "base/file.h"
 #include "worker/cpu/shared_memory.h"

@@ -1,5 +1,5 @@
 // The worker's side: hands orders and files to the helper, and waits for its reports.
-#include "worker/measure/measurer.h"
+#include "worker/helper/measurer.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -12,8 +12,9 @@
 #include "base/file.h"
 #include "base/machine/cpu.h"
 #include "schema/wire/records.h"
+#include "worker/helper/helper.h"
+#include "worker/measure/child.h"
 #include "worker/measure/group_fork.h"
-#include "worker/measure/helper.h"
 #include "worker/measure/mail.h"
 
 enum {
@@ -108,48 +109,48 @@ bool measurer_alive(const struct measurer *measurer)
 }
 
 // One order on its way through the helper.
-struct errand {
+struct pending_order {
     struct measurer *measurer;
     const struct measurer_host *host;
     bool is_abandoned;
     unsigned stopped_polls; // In a row, at which the helper was stopped.
 };
 
-static bool helper_stays_stopped(struct errand *errand)
+static bool helper_stays_stopped(struct pending_order *pending)
 {
     siginfo_t stop = {0};
-    waitid(P_PID, (id_t)errand->measurer->helper.pid, &stop, WSTOPPED | WNOHANG | WNOWAIT);
-    errand->stopped_polls = stop.si_pid ? errand->stopped_polls + 1 : 0;
-    return errand->stopped_polls > MOST_STOPPED_POLLS;
+    waitid(P_PID, (id_t)pending->measurer->helper.pid, &stop, WSTOPPED | WNOHANG | WNOWAIT);
+    pending->stopped_polls = stop.si_pid ? pending->stopped_polls + 1 : 0;
+    return pending->stopped_polls > MOST_STOPPED_POLLS;
 }
 
-static bool await_message(struct errand *errand, struct message *out)
+static bool await_message(struct pending_order *pending, struct message *out)
 {
-    const struct measurer *measurer = errand->measurer;
+    const struct measurer *measurer = pending->measurer;
     struct pollfd socket = {.fd = measurer->socket, .events = POLLIN};
-    while (poll(&socket, 1, errand->is_abandoned ? ABANDON_MS : PROGRESS_MS) <= 0) {
-        if (helper_stays_stopped(errand)) {
+    while (poll(&socket, 1, pending->is_abandoned ? ABANDON_MS : PROGRESS_MS) <= 0) {
+        if (helper_stays_stopped(pending)) {
             return false;
         }
-        if (!errand->is_abandoned) {
-            errand->is_abandoned =
-                !errand->host->progress(errand->host->context, atomic_load(measurer->waiting));
+        if (!pending->is_abandoned) {
+            pending->is_abandoned =
+                !pending->host->progress(pending->host->context, atomic_load(measurer->waiting));
         }
-        if (errand->is_abandoned) {
+        if (pending->is_abandoned) {
             kill(measurer->helper.pid, HELPER_ABANDON_SIGNAL);
         }
     }
     return mail_receive(measurer->socket, out);
 }
 
-static bool send_file(const struct errand *errand, const struct text *digest)
+static bool send_file(const struct pending_order *pending, const struct text *digest)
 {
     struct digest file;
     memcpy(&file, digest->data, sizeof file);
     struct error err = {0};
-    int fd = errand->host->open_file(errand->host->context, &file, &err);
+    int fd = pending->host->open_file(pending->host->context, &file, &err);
     const char *why = fd < 0 ? err.message : "";
-    bool sent = mail_send(errand->measurer->socket, MESSAGE_FILE, why, strlen(why), fd);
+    bool sent = mail_send(pending->measurer->socket, MESSAGE_FILE, why, strlen(why), fd);
     if (fd >= 0) {
         close(fd);
     }
@@ -163,12 +164,12 @@ static void report_fault(struct report *out, const char *message)
 }
 
 // Closes `artifact`, which may be -1.
-static bool send_order(const struct errand *errand, const struct order *order, int artifact)
+static bool send_order(const struct pending_order *pending, const struct order *order, int artifact)
 {
     struct text text = {0};
     record_write(&order_record, order, &text);
     bool sent =
-        mail_send(errand->measurer->socket, MESSAGE_ORDER, text.data, text.length, artifact);
+        mail_send(pending->measurer->socket, MESSAGE_ORDER, text.data, text.length, artifact);
     text_clear(&text);
     if (artifact >= 0) {
         close(artifact);
@@ -177,28 +178,29 @@ static bool send_order(const struct errand *errand, const struct order *order, i
 }
 
 // False if the helper is lost.
-static bool exchange(struct errand *errand, const struct order *order, struct report *out)
+static bool send_and_await(struct pending_order *pending, const struct order *order,
+                           struct report *out)
 {
     struct error err = {0};
     int artifact = -1;
     if (order->launch_count > 0 && digest_is_set(&order->launches[0].artifact)) {
         artifact =
-            errand->host->open_file(errand->host->context, &order->launches[0].artifact, &err);
+            pending->host->open_file(pending->host->context, &order->launches[0].artifact, &err);
         if (artifact < 0) {
             report_fault(out, err.message);
             return true;
         }
     }
-    bool ok = send_order(errand, order, artifact);
+    bool ok = send_order(pending, order, artifact);
     for (bool reported = false; ok && !reported;) {
         struct message message;
-        if (!await_message(errand, &message)) {
+        if (!await_message(pending, &message)) {
             return false;
         }
         reported = message.kind == MESSAGE_REPORT;
         ok = reported ? record_parse(&report_record, message.body.data, message.body.length, out,
                                      &(struct error){0})
-                      : send_file(errand, &message.body);
+                      : send_file(pending, &message.body);
         text_clear(&message.body);
     }
     return ok;
@@ -208,13 +210,13 @@ void measurer_run(struct measurer *measurer, const struct order *order,
                   const struct measurer_host *host, struct report *out)
 {
     *out = (struct report){0};
-    struct errand errand = {measurer, host, .is_abandoned = false};
-    if (measurer->helper.pid == 0 || !exchange(&errand, order, out)) {
+    struct pending_order pending = {measurer, host, .is_abandoned = false};
+    if (measurer->helper.pid == 0 || !send_and_await(&pending, order, out)) {
         process_stop(&measurer->helper);
-        report_fault(out, errand.stopped_polls > MOST_STOPPED_POLLS
+        report_fault(out, pending.stopped_polls > MOST_STOPPED_POLLS
                               ? "the worker's helper process stayed frozen, as by SIGSTOP"
                               : "the worker lost its helper process, perhaps for lack of memory");
-    } else if (errand.is_abandoned) {
+    } else if (pending.is_abandoned) {
         report_fault(out, "the measurement was abandoned");
     }
 }
