@@ -35,9 +35,9 @@ static void statement_free(void *memory)
     }
 }
 
-static int prepare(struct query *query, const struct store_field *fields)
+static int prepare(struct query *query, const char *name, const struct store_field *fields)
 {
-    char *text = query_text(query->name);
+    char *text = query_text(name);
     sqlite3_stmt *handle = NULL;
     int status = sqlite3_prepare_v2(query->store->db, text, -1, &handle, NULL);
     free(text);
@@ -58,23 +58,18 @@ static int prepare(struct query *query, const struct store_field *fields)
     return SQLITE_OK;
 }
 
-static union map_value *idle_slot(const struct query *query)
-{
-    return map_put(&query->store->statements, query->name, strlen(query->name), NULL);
-}
-
 struct query query_start(struct store *store, const char *name, const struct store_field *fields,
                          const void *record)
 {
-    struct query query = {.store = store, .name = name};
+    struct query query = {.store = store};
     if (store->group_depth > 0 && sqlite3_get_autocommit(store->db)) {
         query.status = SQLITE_ABORT_ROLLBACK;
         return query;
     }
-    union map_value *idle = idle_slot(&query);
-    query.statement = idle->pointer;
-    idle->pointer = NULL;
-    query.status = query.statement ? SQLITE_OK : prepare(&query, fields);
+    query.idle = map_put(&store->statements, name, strlen(name), NULL);
+    query.statement = query.idle->pointer;
+    query.idle->pointer = NULL;
+    query.status = query.statement ? SQLITE_OK : prepare(&query, name, fields);
     for (int i = 0; query.status == SQLITE_OK && query.statement->parameters[i]; i++) {
         query.status =
             field_bind(query.statement->parameters[i], record, query.statement->handle, i + 1);
@@ -107,9 +102,8 @@ bool query_end(struct query *query, struct error *err)
     }
     if (query->statement) {
         sqlite3_reset(query->statement->handle);
-        union map_value *idle = idle_slot(query);
-        statement_free(idle->pointer);
-        idle->pointer = query->statement;
+        statement_free(query->idle->pointer);
+        query->idle->pointer = query->statement;
     }
     return ok;
 }

@@ -10,8 +10,8 @@ extern const struct store_field trial_fields[];
 
 struct query {
     struct store *store;
-    const char *name;
     struct statement *statement;
+    union map_value *idle; // Where the statement is kept between queries.
     int status;
 };
 

@@ -2,24 +2,29 @@
 
 #include "schema/store/query.h"
 
-// Appends the member `name` of `task` for each row. They come in the order of an index, which never
-// goes backwards unless it is damaged.
-static bool read_names(struct store *store, const char *query_name, struct task_record *task,
-                       const char *const *name, struct strings *out, struct error *err)
+// Appends each value of the member `name` of `task`, by steps through an index, which never goes
+// backwards unless it is damaged.
+static bool read_names(struct store *store, const char *next, struct task_record *task,
+                       const char **name, struct strings *out, struct error *err)
 {
-    struct query query = query_start(store, query_name, task_fields, task);
-    for (size_t first = out->count; query_next(&query, task); strings_add(out, *name)) {
-        if (out->count > first && strcmp(*name, out->items[out->count - 1]) <= 0) {
-            query.status = SQLITE_CORRUPT;
+    bool ok = true;
+    for (bool found = true; ok && found;) {
+        const char *last = *name;
+        struct query query = query_start(store, next, task_fields, task);
+        if ((found = query_next(&query, task))) {
+            query.status = last && strcmp(*name, last) <= 0 ? SQLITE_CORRUPT : query.status;
+            strings_add(out, *name);
+            *name = out->items[out->count - 1];
         }
+        ok = query_end(&query, err);
     }
-    return query_end(&query, err);
+    return ok;
 }
 
 bool store_kernels(struct store *store, struct strings *out, struct error *err)
 {
     struct task_record task = {0};
-    return read_names(store, "kernels", &task, &task.kernel, out, err);
+    return read_names(store, "next_kernel", &task, &task.kernel, out, err);
 }
 
 bool store_devices(struct store *store, const char *kernel, struct task_records *out,
@@ -27,7 +32,7 @@ bool store_devices(struct store *store, const char *kernel, struct task_records 
 {
     struct task_record task = {.kernel = kernel};
     struct strings devices = {0};
-    bool ok = read_names(store, "devices", &task, &task.device, &devices, err);
+    bool ok = read_names(store, "next_device", &task, &task.device, &devices, err);
     for (size_t i = 0; ok && i < devices.count; i++) {
         struct task_record last;
         task.device = devices.items[i];
@@ -45,7 +50,11 @@ bool store_shapes(struct store *store, const struct task_filter *filter, struct 
 {
     struct task_record task = {
         .kernel = filter->kernel, .device = filter->device, .version = filter->version};
-    return read_names(store, "shapes", &task, &task.shape, out, err);
+    struct query query = query_start(store, "shapes", task_fields, &task);
+    while (query_next(&query, &task)) {
+        strings_add(out, task.shape);
+    }
+    return query_end(&query, err);
 }
 
 static bool each_task(struct store *store, const char *name, const struct task_record *key,

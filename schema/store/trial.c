@@ -31,16 +31,23 @@ const struct store_field trial_fields[] = {
     {0},
 };
 
+// SQLite stores a NaN as null.
 bool store_trial_add(struct store *store, const struct trial_record *trial, struct error *err)
 {
-    return query_run(store, "trial_put", trial_fields, trial, err);
+    const struct outcome *outcome = &trial->outcome;
+    bool has_time = outcome_has_time(outcome->status);
+    struct trial_record row = *trial;
+    row.outcome.time_ns = has_time && outcome->time_ns != trial->cost ? outcome->time_ns : NAN;
+    row.cost = has_time ? trial->cost : NAN;
+    row.rank = outcome->status == OUTCOME_OK ? trial->rank : NAN;
+    return query_run(store, "trial_put", trial_fields, &row, err);
 }
 
 bool store_trial_put(struct store *store, const struct trial_record *trial, struct error *err)
 {
-    struct trial_record ranked = *trial;
-    ranked.rank = ranked.cost = outcome_cost(&trial->outcome, trial->objective);
-    return store_trial_add(store, &ranked, err);
+    struct trial_record row = *trial;
+    row.rank = row.cost = outcome_cost(&trial->outcome, trial->objective);
+    return store_trial_add(store, &row, err);
 }
 
 bool store_trial_import(struct store *store, const struct trial_record *trial, bool *added,

@@ -1,16 +1,10 @@
--- These two seek each name in an index, where DISTINCT would read all of it.
--- name: kernels
-WITH next (name) AS (
-    SELECT min(kernel) FROM task
-    UNION ALL SELECT (SELECT min(kernel) FROM task WHERE kernel > name) FROM next WHERE name NOTNULL
-) SELECT name AS kernel FROM next WHERE name NOTNULL;
+-- The name after the given one, or the first. DISTINCT would read all of the index.
+-- name: next_kernel
+SELECT kernel FROM task WHERE kernel >= ifnull(:kernel || char(1), '') ORDER BY kernel LIMIT 1;
 
--- name: devices
-WITH next (name) AS (
-    SELECT min(device) FROM task WHERE kernel = :kernel
-    UNION ALL SELECT (SELECT min(device) FROM task WHERE kernel = :kernel AND device > name)
-    FROM next WHERE name NOTNULL
-) SELECT name AS device FROM next WHERE name NOTNULL;
+-- name: next_device
+SELECT device FROM task WHERE kernel = :kernel AND device >= ifnull(:device || char(1), '')
+ORDER BY device LIMIT 1;
 
 -- Every lookup starts here, and task_record takes several times as long to prepare.
 -- name: device_last_run

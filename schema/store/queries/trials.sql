@@ -3,11 +3,9 @@
 INSERT INTO trial (task, config, status, cost, rank, confirmed, dissents, samples, incumbent,
     limit_s, launch, worker, build_ms, wall_ms, measured_at, record_hash, message, record, audit,
     assumptions, memory_limit, suspect, run_ns, metrics)
-VALUES (:task, :config, :status, iif(:status IN ('ok', 'slow'), :cost, NULL),
-    iif(:status = 'ok', :rank, NULL), :confirmed, :dissents, :samples, :incumbent, :limit_s,
-    :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record, :audit,
-    :assumptions, :memory_limit, :suspect,
-    iif(:status IN ('ok', 'slow'), nullif(:elapsed_ns, :cost), NULL), :metrics)
+VALUES (:task, :config, :status, :cost, :rank, :confirmed, :dissents, :samples, :incumbent,
+    :limit_s, :launch, :worker, :build_ms, :wall_ms, :measured_at, :record_hash, :message, :record,
+    :audit, :assumptions, :memory_limit, :suspect, :elapsed_ns, :metrics)
 ON CONFLICT (task, config) WHERE record_hash IS NULL DO UPDATE SET
     status = excluded.status, cost = excluded.cost, rank = excluded.rank,
     confirmed = excluded.confirmed, dissents = excluded.dissents,
