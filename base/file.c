@@ -174,6 +174,14 @@ bool file_exists(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool file_exists_in(const char *folder, const char *path)
+{
+    char *full = path_join(folder, path);
+    bool exists = file_exists(full);
+    free(full);
+    return exists;
+}
+
 bool folder_make(const char *path, mode_t mode, struct error *err)
 {
     char *partial = xformat("%s/", path);

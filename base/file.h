@@ -40,6 +40,7 @@ bool file_lock_byte(int fd, int command, short type, off_t byte);
 
 // True for a regular file, or a link to one.
 bool file_exists(const char *path);
+bool file_exists_in(const char *folder, const char *path);
 
 // Makes the folder and its missing parents.
 bool folder_make(const char *path, mode_t mode, struct error *err);

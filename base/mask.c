@@ -193,11 +193,11 @@ void mask_list_arguments(const struct strings *argv, struct strings *out)
         const char *value = equals ? equals + 1 : word;
         size_t length = 0;
         if (find_password(word, &length)) {
-            strings_add_owned(out, xformat("ARGUMENT=%s", word));
+            strings_format(out, "ARGUMENT=%s", word);
         } else if (is_among(name, secret_names) && (equals || !strchr(option, '='))) {
-            strings_add_owned(out, xformat("%s=%s", name, value));
+            strings_format(out, "%s=%s", name, value);
         } else if (looks_random(value)) {
-            strings_add_owned(out, xformat("ARGUMENT=%s", value));
+            strings_format(out, "ARGUMENT=%s", value);
         }
         free(name);
     }

@@ -81,15 +81,18 @@ void strings_clear(struct strings *list)
     *list = (struct strings){0};
 }
 
+void strings_split(struct strings *list, const char *text, const char *separators)
+{
+    while (text && *(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        strings_add_owned(list, xstrndup(text, length));
+        text += length;
+    }
+}
+
 struct strings strings_of_lines(const char *text)
 {
     struct strings lines = {0};
-    for (const char *line = text; line && *line; line += *line == '\n') {
-        size_t length = strcspn(line, "\n");
-        if (length > 0) {
-            strings_add_owned(&lines, xstrndup(line, length));
-        }
-        line += length;
-    }
+    strings_split(&lines, text, "\n");
     return lines;
 }

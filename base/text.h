@@ -38,11 +38,15 @@ struct strings {
 
 void strings_add(struct strings *list, const char *string);
 void strings_add_owned(struct strings *list, char *string);
+#define strings_format(list, ...) strings_add_owned(list, xformat(__VA_ARGS__))
 void strings_add_unique(struct strings *list, const char *string);
 void strings_add_all(struct strings *list, const struct strings *more);
 bool strings_contain(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
 NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
+
+// Adds the parts of `text`, which may be null, that lie between `separators` and are not empty.
+void strings_split(struct strings *list, const char *text, const char *separators);
 
 // The lines of `text`, which may be null, less the empty ones.
 struct strings strings_of_lines(const char *text);

@@ -57,7 +57,7 @@ void space_config_words(const struct space *space, const uint32_t *config, struc
 {
     for (size_t i = 0; i < space->knob_count; i++) {
         char *word = space_choice_word(space, i, config[i]);
-        strings_add_owned(out, xformat("%s=%s", space_knob_name(space, i), word));
+        strings_format(out, "%s=%s", space_knob_name(space, i), word);
         free(word);
     }
 }

@@ -114,7 +114,7 @@ bool attempt_run(struct attempt *attempt, const struct process_options *options,
                  struct process_result *result)
 {
     struct strings environment = {0};
-    strings_add_owned(&environment, xformat("TMPDIR=%s", attempt->folder));
+    strings_format(&environment, "TMPDIR=%s", attempt->folder);
     // Messages are read, to tell whose fault a failure is, so they must be in English.
     strings_add(&environment, "LANGUAGE=C");
     strings_add(&environment, "PYTHONDONTWRITEBYTECODE=1");

@@ -12,7 +12,7 @@ enum {
         name, name, leaf, subleaf, CPU_##word, bit, state \
     }
 
-// Only what changes the code that a compiler emits, or what a kernel's intrinsics may use.
+// Only what changes the code that a compiler emits, or what a program's intrinsics may use.
 static const struct cpu_feature x86_features[] = {
     CPUID("sse3", 1, 0, ECX, 0, 0),
     CPUID("pclmul", 1, 0, ECX, 1, 0),
@@ -118,7 +118,7 @@ void cpu_feature_flags(const char *abi, const char *features, struct strings *ou
     for (size_t i = 0; i < family->feature_count; i++) {
         const struct cpu_feature *feature = &family->features[i];
         if (feature->flag && cpu_features_contain(features, feature->name)) {
-            strings_add_owned(&flags, xformat("%s%s", family->flag_prefix, feature->flag));
+            strings_format(&flags, "%s%s", family->flag_prefix, feature->flag);
         }
     }
     if (family->flags_join) {

@@ -36,11 +36,11 @@ struct sandbox *sandbox_new(const struct sandbox_policy *policy, const char *fol
     sandbox->policy = policy;
     sandbox->folder = xstrdup(folder);
     for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
-        strings_add_owned(&sandbox->environment, xformat("%s=%s", temporaries[i], folder));
+        strings_format(&sandbox->environment, "%s=%s", temporaries[i], folder);
     }
     strings_add_all(&sandbox->launcher_environment, &sandbox->environment);
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
-        strings_add_owned(&sandbox->environment, xformat("%s=%s/cache", caches[i], folder));
+        strings_format(&sandbox->environment, "%s=%s/cache", caches[i], folder);
     }
     return sandbox;
 }

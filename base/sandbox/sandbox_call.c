@@ -1,5 +1,5 @@
 // A thread cannot leave its sandbox, so each caller has another do the work. It keeps that one for
-// its next call on the same folder, since confining takes as long as all else in a quick trial.
+// its next call on the same folder, since confining takes as long as all else in a quick call.
 #include "base/sandbox/sandbox_call.h"
 
 #include <errno.h>

@@ -161,7 +161,7 @@ static bool read_includes(struct starter *starter, const struct strings *folders
         ok = path || error_input(err, "there is no folder '%s'", given);
         if (ok) {
             strings_add_owned(&starter->includes, path);
-            strings_add_owned(flags, xformat("-I%s", given));
+            strings_format(flags, "-I%s", given);
         }
     }
     free(folder);

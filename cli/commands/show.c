@@ -40,8 +40,7 @@ static void print_comparison(const struct kernel_report *report)
     struct strings headings = {0};
     strings_add(&headings, "WINNER OF");
     for (size_t to = 0; to < report->compared_count; to++) {
-        strings_add_owned(&headings,
-                          xformat("ON %lld", (long long)report->tasks[report->compared[to]].id));
+        strings_format(&headings, "ON %lld", (long long)report->tasks[report->compared[to]].id);
     }
     strings_add(&headings, "SHAPE");
     strings_add(&headings, "DEVICE");

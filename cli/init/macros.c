@@ -62,9 +62,8 @@ static void read_definitions(struct macro_survey *survey, const char *source)
                 struct open_macro *macro = add_macro(survey, &token);
                 macro->has_default = true;
                 macro->value = value;
-            } else if (!strings_contain(&survey->fixed, name)) {
-                strings_add(&survey->fixed, name);
-            }
+            } else
+                strings_add_unique(&survey->fixed, name);
             free(name);
         }
         survey->uses_openmp |= token_is(&keyword, "omp") && token_is(&token, "parallel");
@@ -168,7 +167,7 @@ bool macro_survey_take(const char *path, bool is_cxx, const struct strings *flag
     strings_add(&command, is_cxx ? "c++" : "cc");
     strings_add(&command, "-Wundef");
     strings_add_all(&command, flags);
-    strings_add_owned(&command, xformat("%s%s", strchr("-@", *path) ? "./" : "", path));
+    strings_format(&command, "%s%s", strchr("-@", *path) ? "./" : "", path);
     bool ok = read_with_headers(path, &source, err);
     if (ok) {
         read_definitions(out, source.data);

@@ -36,7 +36,7 @@ bool pass_run(const struct macro_survey *survey, const struct strings *command, 
         const struct open_macro *macro = &survey->macros[i];
         if (pass != PASS_CHECK || !macro->has_default) {
             char *value = definition_in(pass, macro);
-            strings_add_owned(&argv, xformat("-D%s=%s", macro->name, value));
+            strings_format(&argv, "-D%s=%s", macro->name, value);
             free(value);
         }
     }

@@ -145,15 +145,13 @@ static void plan_buffer(struct starter_plan *plan, const struct kernel *kernel, 
     arg->amount = usage->size.known ? polynomial_text(furthest_reach(usage, &plan->shape))
                                     : generous_size(&plan->shape);
     if (!usage->is_exact && !usage->is_declared) {
-        strings_add_owned(&plan->checks,
-                          xformat("the size of %s, %s, is a guess", arg->name, arg->amount));
+        strings_format(&plan->checks, "the size of %s, %s, is a guess", arg->name, arg->amount);
     }
     if (usage->is_index && !element_infos[parameter->type].is_real &&
         parameter->type != ELEMENT_UINT8) {
-        strings_add_owned(
-            &plan->checks,
-            xformat("%s holds indices: give it a \"range\", or fill it in a \"setup\" source",
-                    arg->name));
+        strings_format(&plan->checks,
+                       "%s holds indices: give it a \"range\", or fill it in a \"setup\" source",
+                       arg->name);
     }
 }
 
@@ -165,10 +163,10 @@ static void plan_arg(struct starter_plan *plan, const struct kernel *kernel, siz
     arg->type = parameter->is_supported ? element_infos[parameter->type].name : "FILL IN";
     arg->is_buffer = parameter->is_buffer;
     if (!parameter->is_supported) {
-        strings_add_owned(&plan->musts,
-                          xformat("args[%zu].type: %s is neither a number nor a pointer to "
-                                  "numbers; give its elements' type",
-                                  index, arg->name));
+        strings_format(&plan->musts,
+                       "args[%zu].type: %s is neither a number nor a pointer to "
+                       "numbers; give its elements' type",
+                       index, arg->name);
     }
     if (parameter->is_buffer) {
         plan_buffer(plan, kernel, index);
@@ -177,8 +175,7 @@ static void plan_arg(struct starter_plan *plan, const struct kernel *kernel, siz
     } else {
         arg->amount = xstrdup(
             values_choose_scalar(&plan->shape, !is_count(parameter), plan->scalar_count++).text);
-        strings_add_owned(&plan->checks,
-                          xformat("the value of %s, %s, is arbitrary", arg->name, arg->amount));
+        strings_format(&plan->checks, "the value of %s, %s, is arbitrary", arg->name, arg->amount);
     }
 }
 
@@ -211,8 +208,7 @@ static void add_advice(struct starter_plan *plan, const struct macro_survey *sur
         strings_add(&plan->musts, "put extern \"C\" before the kernel");
     }
     if (survey->complaint) {
-        strings_add_owned(&plan->musts,
-                          xformat("the source does not compile yet: %s", survey->complaint));
+        strings_format(&plan->musts, "the source does not compile yet: %s", survey->complaint);
     }
     if (survey->complaint && survey->unrolls_by_name) {
         strings_add(&plan->musts, "gcc expands no macro after #pragma GCC unroll: declare "
@@ -220,10 +216,10 @@ static void add_advice(struct starter_plan *plan, const struct macro_survey *sur
     }
     if (survey->fixed.count) {
         char *names = strings_join(&survey->fixed, ", ");
-        strings_add_owned(&plan->checks,
-                          xformat("to tune one of %s, put its #define inside #ifndef and "
-                                  "add it to \"knobs\"",
-                                  names));
+        strings_format(&plan->checks,
+                       "to tune one of %s, put its #define inside #ifndef and "
+                       "add it to \"knobs\"",
+                       names);
         free(names);
     } else if (!plan->knob_count) {
         strings_add(&plan->checks,

@@ -26,9 +26,7 @@ void job_start(struct job_run *job)
     }
     for (size_t i = 0; i < job->status.task_count; i++) {
         const struct task_status *task = &job->status.tasks[i];
-        if (!strings_contain(&job->specs[task->spec].kinds, task->device)) {
-            strings_add(&job->specs[task->spec].kinds, task->device);
-        }
+        strings_add_unique(&job->specs[task->spec].kinds, task->device);
     }
     job->started = true;
     job_meet_workers(job);

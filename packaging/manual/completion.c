@@ -33,7 +33,7 @@ static char *script_for(const struct program *program, const struct shell_ops *s
         shell->add_rows(&rows, (*row)->name, &(*row)->usage);
     }
     struct strings values = {0};
-    strings_add_owned(&values, xformat("PROGRAM=%s", program->name));
+    strings_format(&values, "PROGRAM=%s", program->name);
     strings_add(&values, program->commands ? "HAS_COMMANDS=true" : "HAS_COMMANDS=false");
     strings_add_owned(&values, text_take(&commands));
     strings_add_owned(&values, text_take(&rows));
@@ -62,7 +62,7 @@ static void add_bash_rows(struct text *out, const char *command, const struct us
     struct strings names = {0};
     for (size_t i = 0; usage_option(usage, i); i++) {
         const struct option *option = usage_option(usage, i);
-        strings_add_owned(&names, xformat("--%s", option->name));
+        strings_format(&names, "--%s", option->name);
         if (option->value) {
             text_format(out, "    %s,--%s,*) ", command, option->name);
             add_bash_offer(out, offer_for_value(option));

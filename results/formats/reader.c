@@ -117,9 +117,8 @@ static void remark_on_end(struct reader *reader, enum step step)
     const struct document *document = &reader->document;
     if (step == STEP_CUT) {
         reader->skipped = 1;
-        strings_add_owned(&reader->remarks,
-                          xformat("line %zu: skipped the last result, which is cut short",
-                                  input_line(document->input)));
+        strings_format(&reader->remarks, "line %zu: skipped the last result, which is cut short",
+                       input_line(document->input));
     } else if (input_was_cut(document->input) ||
                (document->left_open && !reader->format->may_stay_open)) {
         strings_add(&reader->remarks, "the file is cut short; its whole results were read");

@@ -143,7 +143,7 @@ static void describe(struct recording *recording, const struct reader *reader, c
     recording->shape = xstrdup(subject.shape);
     subject_clear(&guessed);
     for (size_t i = 0; i < reader->remarks.count; i++) {
-        strings_add_owned(&recording->remarks, xformat("%s: %s", path, reader->remarks.items[i]));
+        strings_format(&recording->remarks, "%s: %s", path, reader->remarks.items[i]);
     }
 }
 

@@ -132,9 +132,7 @@ static size_t count_files_beside(const cJSON *item, const char *path)
     size_t count = 0;
     if (cJSON_IsString(item)) {
         char *folder = path_folder(path);
-        char *file = path_join(folder, item->valuestring);
-        count = file_exists(file);
-        free(file);
+        count = file_exists_in(folder, item->valuestring);
         free(folder);
     }
     for (const cJSON *child = item->child; child; child = child->next) {

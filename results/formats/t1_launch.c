@@ -95,7 +95,7 @@ bool t1_convert_launch(struct t1 *t1, struct error *err)
         struct text global = {0};
         ok = add_size(t1, "LocalSize", axis, &local, err);
         if (problem_axes == 0 && has_divisors(t1, axis)) {
-            strings_add_owned(&t1->unused, xformat("KernelSpecification.%s", divisor_keys[axis]));
+            strings_format(&t1->unused, "KernelSpecification.%s", divisor_keys[axis]);
         }
         if (is_divided && axis >= problem_axes) {
             text_add(&global, "1");

@@ -85,7 +85,7 @@ bool t1_complete(const struct json *root, cJSON *spec, struct spec_remarks *rema
     bool ok = convert_kernel(&t1, err);
     if (t1.unused.count > 0) {
         char *keys = strings_join(&t1.unused, ", ");
-        strings_add_owned(&remarks->warnings, xformat("these T1 settings are not used: %s", keys));
+        strings_format(&remarks->warnings, "these T1 settings are not used: %s", keys);
         free(keys);
     }
     strings_clear(&t1.unused);

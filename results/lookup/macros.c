@@ -47,9 +47,9 @@ static void add_macros(const char *name, const cJSON *value, struct strings *out
             free(part_name);
         }
     } else if (cJSON_IsBool(value)) {
-        strings_add_owned(out, xformat("%s=%d", name, cJSON_IsTrue(value)));
+        strings_format(out, "%s=%d", name, cJSON_IsTrue(value));
     } else if (cJSON_IsNull(value) || cJSON_IsObject(value)) {
-        strings_add_owned(out, xformat("%s=", name));
+        strings_format(out, "%s=", name);
     } else {
         add_word(name, value, out);
     }
@@ -113,7 +113,7 @@ static void add_passed_knobs(const struct answer *answer, const struct pick *pic
             passed |= is_macro_of(macros.items[i], name) && is_passed(answer->spec, name);
         }
         if (passed) {
-            strings_add_owned(out, xformat("TUNE_%s", macros.items[i]));
+            strings_format(out, "TUNE_%s", macros.items[i]);
         }
     }
     strings_clear(&macros);
@@ -128,7 +128,7 @@ static void add_threads(const struct answer *answer, const struct pick *pick, st
         threads = text_starts_with(out->items[i], name) ? 0 : threads;
     }
     if (threads > 0) {
-        strings_add_owned(out, xformat("%s%" PRId64, name, threads));
+        strings_format(out, "%s%" PRId64, name, threads);
     }
 }
 

@@ -79,7 +79,7 @@ static void find_shared(const struct table *table, struct failure *failure)
         const struct table_column *column = &table->columns[i];
         if (sets_apart(table, failure, i)) {
             const char *word = column->values[table_cells(table, failure->example)[i]].word;
-            strings_add_owned(&failure->shared, xformat("%s=%s", column->name, word));
+            strings_format(&failure->shared, "%s=%s", column->name, word);
         }
     }
 }

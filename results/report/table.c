@@ -170,7 +170,7 @@ char *table_words(const struct table *table, size_t row)
     for (size_t i = 0; i < table->column_count; i++) {
         const struct table_column *column = &table->columns[i];
         const char *word = column->values[table_cells(table, row)[i]].word;
-        strings_add_owned(&words, xformat("%s=%s", column->name, word));
+        strings_format(&words, "%s=%s", column->name, word);
     }
     char *line = strings_command_line(&words);
     strings_clear(&words);

@@ -8,9 +8,7 @@
 // Takes over `sentence`.
 static void add(struct strings *out, char *sentence)
 {
-    if (!strings_contain(out, sentence)) {
-        strings_add(out, sentence);
-    }
+    strings_add_unique(out, sentence);
     free(sentence);
 }
 

@@ -27,9 +27,9 @@ static void add_from_flags(const struct strings *flags, const char *folder, stru
         if (text_starts_with(flag, "-l") || text_starts_with(flag, "-L")) {
             const char *value = option_value(flags, &i, "-l");
             char *word = flag[1] == 'L' ? path_join(folder, value) : xstrdup(value);
-            strings_add_owned(out, xformat("%.2s%s", flag, word));
+            strings_format(out, "%.2s%s", flag, word);
             if (flag[1] == 'L') {
-                strings_add_owned(out, xformat("-Wl,-rpath,%s", word));
+                strings_format(out, "-Wl,-rpath,%s", word);
             }
             free(word);
         } else if (text_starts_with(flag, "-Wl,") || strcmp(flag, "-pthread") == 0 ||
@@ -42,14 +42,14 @@ static void add_from_flags(const struct strings *flags, const char *folder, stru
 static void add_library(const char *library, const char *folder, struct strings *out)
 {
     if (!spec_library_is_file(library)) {
-        strings_add_owned(out, xformat("-l%s", library));
+        strings_format(out, "-l%s", library);
         return;
     }
     char *path = path_join(folder, library);
     strings_add(out, path);
     if (strstr(path_name(path), ".so")) {
         char *home = path_folder(path);
-        strings_add_owned(out, xformat("-Wl,-rpath,%s", home));
+        strings_format(out, "-Wl,-rpath,%s", home);
         free(home);
     }
     free(path);
@@ -94,7 +94,7 @@ static const char *path_option(const char *flag)
 static void add_path(const char *option, const char *folder, const char *path, struct strings *out)
 {
     char *absolute = path_join(folder, path);
-    strings_add_owned(out, xformat("%s%s", option, access(absolute, F_OK) == 0 ? absolute : path));
+    strings_format(out, "%s%s", option, access(absolute, F_OK) == 0 ? absolute : path);
     free(absolute);
 }
 
@@ -145,7 +145,7 @@ void build_flags_to_compile(const struct spec *spec, const struct strings *flags
         }
     }
     for (size_t i = 0; i < spec->includes.count; i++) {
-        strings_add_owned(&kept, xformat("-I%s", spec->includes.items[i]));
+        strings_format(&kept, "-I%s", spec->includes.items[i]);
     }
     resolve_paths(spec, &kept, out);
     strings_clear(&kept);

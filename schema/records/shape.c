@@ -126,7 +126,7 @@ void shape_words(const struct shape *shape, struct strings *out)
 {
     for (size_t i = 0; i < shape->count; i++) {
         const struct shape_variable *variable = &shape->variables[i];
-        strings_add_owned(out, xformat("%s=%" PRId64, variable->name, variable->value));
+        strings_format(out, "%s=%" PRId64, variable->name, variable->value);
     }
 }
 

@@ -11,14 +11,7 @@ static void split_arguments(const struct strings *argv, struct strings *out)
 {
     for (size_t i = 0; i < argv->count; i++) {
         strings_add(out, argv->items[i]);
-        char *copy = xstrdup(argv->items[i]);
-        for (char *rest = strpbrk(copy, separators) ? copy : NULL; rest;) {
-            const char *word = strsep(&rest, separators);
-            if (*word) {
-                strings_add(out, word);
-            }
-        }
-        free(copy);
+        strings_split(out, strpbrk(argv->items[i], separators) ? argv->items[i] : NULL, separators);
     }
 }
 

@@ -22,7 +22,7 @@ static void flag_values(const struct strings *flags, const char *option, struct 
 static const char *file_in_word(const struct inventory *inventory, const char *word)
 {
     for (const char *rest = word; *rest; rest += strspn(rest, "@=,")) {
-        if (inventory_has_file(inventory, rest)) {
+        if (file_exists_in(inventory->spec->folder, rest)) {
             return rest;
         }
         rest += strcspn(rest, "@=,");
@@ -87,11 +87,9 @@ static char *find_named_library(const struct spec *spec, const char *name)
         const char *folder = folders.items[i / 2];
         found = *name == ':' ? path_join(folder, name + 1)
                              : xformat("%s/lib%s.%s", folder, name, i % 2 ? "a" : "so");
-        char *full = path_join(spec->folder, found);
-        if (!file_exists(full)) {
+        if (!file_exists_in(spec->folder, found)) {
             xstrset(&found, NULL);
         }
-        free(full);
     }
     strings_clear(&folders);
     return found;

@@ -25,14 +25,6 @@ void inventory_clear(struct inventory *inventory)
     text_clear(&inventory->other_code);
 }
 
-bool inventory_has_file(const struct inventory *inventory, const char *path)
-{
-    char *full = path_join(inventory->spec->folder, path);
-    bool exists = file_exists(full);
-    free(full);
-    return exists;
-}
-
 static void suggest_neighbour(const char *path, struct error *err)
 {
     char *folder = path_folder(path);
@@ -113,7 +105,7 @@ static bool add_if_present(struct inventory *inventory, const char *folder, cons
                            enum file_use use, bool *found, struct error *err)
 {
     char *path = path_join(folder, name);
-    bool present = inventory_has_file(inventory, path);
+    bool present = file_exists_in(inventory->spec->folder, path);
     bool ok = !present || inventory_add(inventory, path, use, err);
     *found = *found || present;
     free(path);

@@ -70,15 +70,15 @@ static void warn_of_macro(const struct spec *spec, const char *macro, const stru
 {
     const struct spec_arg *arg = args_find(spec, macro);
     if ((facts_about(compiled, macro) & (NAME_DEFINED | NAME_TESTED)) == NAME_DEFINED) {
-        strings_add_owned(warnings,
-                          xformat("the source's own #define %s overrides the spec's value: "
-                                  "put it inside #ifndef %s",
-                                  macro, macro));
+        strings_format(warnings,
+                       "the source's own #define %s overrides the spec's value: "
+                       "put it inside #ifndef %s",
+                       macro, macro);
     } else if (arg && arg->role != ARG_SCALAR) {
-        strings_add_owned(warnings,
-                          xformat("the macro %s has the name of an arg: rename one, or set "
-                                  "\"macro_prefix\"",
-                                  macro));
+        strings_format(warnings,
+                       "the macro %s has the name of an arg: rename one, or set "
+                       "\"macro_prefix\"",
+                       macro);
     }
 }
 
@@ -95,9 +95,10 @@ static void warn_for_command(const struct spec *spec, const char *templates,
         char *whole = xformat("{%s}", knob.key);
         char *part = xformat("{%s_", knob.key);
         if (!strstr(uses.data, whole) && !strstr(uses.data, part) && !launch_uses(spec, knob.key)) {
-            strings_add_owned(warnings, xformat("knobs.%s: no argument, variable or template has "
-                                                "%s in it, so this knob changes nothing",
-                                                knob.key, whole));
+            strings_format(warnings,
+                           "knobs.%s: no argument, variable or template has "
+                           "%s in it, so this knob changes nothing",
+                           knob.key, whole);
         }
         free(whole);
         free(part);
@@ -125,10 +126,10 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
         char *macro = xformat("%s%s", spec->macro_prefix, knob.key);
         if (!spec->generate.count && !facts_about(&compiled, macro) &&
             !facts_about(&in_flags, knob.key) && !launch_uses(spec, knob.key)) {
-            strings_add_owned(warnings,
-                              xformat("knobs.%s: no source mentions %s, so this knob changes "
-                                      "nothing",
-                                      knob.key, macro));
+            strings_format(warnings,
+                           "knobs.%s: no source mentions %s, so this knob changes "
+                           "nothing",
+                           knob.key, macro);
         }
         warn_of_macro(spec, macro, &compiled, warnings);
         free(macro);

@@ -13,8 +13,8 @@ enum {
 };
 
 struct invocation {
-    const char *folder;
-    const char *subfolder; // Where make runs, from there.
+    char *folder;          // Where make runs,
+    const char *subfolder; // and the way there from the spec's.
     const char *main_name; // Empty if there is no Makefile.
     struct strings argv;
     struct strings included; // Every name so far, as make gave it.
@@ -28,35 +28,14 @@ bool makefile_is_run_by(const struct strings *argv)
     return strcmp(program, "make") == 0 || strcmp(program, "gmake") == 0;
 }
 
-static char *full_path(const struct invocation *make, const char *name)
-{
-    char *relative = path_join(make->subfolder, name);
-    char *full = path_join(make->folder, relative);
-    free(relative);
-    return full;
-}
-
-static bool exists(const struct invocation *make, const char *name)
-{
-    char *full = full_path(make, name);
-    bool found = file_exists(full);
-    free(full);
-    return found;
-}
-
 // Takes the assignments, the folder and the file from the user's arguments to make.
-static void read_arguments(struct invocation *make, const struct strings *argv)
+static void read_arguments(struct invocation *make, const char *folder, const struct strings *argv)
 {
     static const char *const usual_names[] = {"GNUmakefile", "makefile", "Makefile"};
-    static const char *const own[] = {"make", "-rRf", "/dev/stdin"};
     const char *named = NULL;
-    strings_add(&make->argv, "env");
-    strings_add(&make->argv, "-i");
-    strings_add_owned(&make->argv,
-                      xformat("PATH=%s", getenv("PATH") ? getenv("PATH") : "/usr/bin"));
-    for (size_t i = 0; i < COUNT_OF(own); i++) {
-        strings_add(&make->argv, own[i]);
-    }
+    strings_split(&make->argv, "env -i", " ");
+    strings_format(&make->argv, "PATH=%s", getenv("PATH") ? getenv("PATH") : "/usr/bin");
+    strings_split(&make->argv, "make -rRf /dev/stdin", " ");
     for (size_t i = 1; makefile_is_run_by(argv) && i < argv->count; i++) {
         const char *word = argv->items[i];
         if (text_starts_with(word, "-C") || text_starts_with(word, "-f")) {
@@ -66,15 +45,16 @@ static void read_arguments(struct invocation *make, const struct strings *argv)
             strings_add(&make->argv, word);
         }
     }
+    make->folder = path_join(folder, make->subfolder);
     for (size_t i = 0; !*make->main_name && i < COUNT_OF(usual_names); i++) {
         const char *name = named ? named : usual_names[i];
-        make->main_name = exists(make, name) ? name : "";
+        make->main_name = file_exists_in(make->folder, name) ? name : "";
     }
 }
 
 static bool add_file(struct invocation *make, const char *name, struct error *err)
 {
-    char *full = full_path(make, name);
+    char *full = path_join(make->folder, name);
     struct text text = {0};
     bool ok = !file_exists(full) || text_file_read(full, LARGEST_MAKEFILE, &text, err);
     if (ok && text.data) {
@@ -92,14 +72,13 @@ static bool run_make(struct invocation *make, struct process_result *result, str
     for (size_t i = 0; ok && i < make->included.count; i++) {
         ok = add_file(make, make->included.items[i], err);
     }
-    char *folder = *make->main_name ? full_path(make, ".") : NULL;
+    const char *folder = *make->main_name ? make->folder : NULL;
     char *input = make_query_take(&make->query, make->main_name);
     const struct process_options options = {make->argv.items, folder, .input = input,
                                             .output_limit = LARGEST_MAKEFILE,
                                             .timeout_s = TIMEOUT_S};
     ok = ok && process_run(&options, result, err);
     free(input);
-    free(folder);
     if (!ok || strstr(result->output.data, MAKE_REPLY "E")) {
         return ok;
     }
@@ -124,7 +103,7 @@ static void add_paths(const struct invocation *make, char *words, struct strings
 static void note_file(const struct invocation *make, const char *name, struct makefile *out)
 {
     char *path = path_join(make->subfolder, name);
-    if (exists(make, name)) {
+    if (file_exists_in(make->folder, name)) {
         strings_add_unique(&out->files, path);
     }
     free(path);
@@ -171,10 +150,11 @@ static bool ask(struct invocation *make, struct makefile *out, struct error *err
 bool makefile_read(struct makefile *out, const char *folder, const struct strings *argv,
                    const char *variable, struct error *err)
 {
-    struct invocation make = {folder, .subfolder = ".", .main_name = "", .query.variable = variable,
-                              .rounds_left = MOST_ROUNDS};
-    read_arguments(&make, argv);
+    struct invocation make = {
+        .subfolder = ".", .main_name = "", .query.variable = variable, .rounds_left = MOST_ROUNDS};
+    read_arguments(&make, folder, argv);
     bool ok = (!*make.main_name && !makefile_is_run_by(argv)) || ask(&make, out, err);
+    free(make.folder);
     strings_clear(&make.argv);
     strings_clear(&make.included);
     strings_clear(&make.query.undecided);

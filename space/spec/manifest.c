@@ -87,10 +87,9 @@ static bool gather_computed_includes(struct inventory *inventory, struct error *
     }
     if (inventory->computed_include && inventory->manifest->file_count == known &&
         !inventory->spec->depends.count) {
-        strings_add_owned(
-            &inventory->manifest->warnings,
-            xformat("%s names a header through a macro: list that header in \"depends\"",
-                    inventory->computed_include));
+        strings_format(&inventory->manifest->warnings,
+                       "%s names a header through a macro: list that header in \"depends\"",
+                       inventory->computed_include);
     }
     return true;
 }
@@ -102,10 +101,9 @@ static void warn_of_missing_folders(struct inventory *inventory)
     for (size_t i = 0; inventory->missing_header && i < spec->includes.count; i++) {
         char *folder = path_join(spec->folder, spec->includes.items[i]);
         if (access(folder, F_OK) != 0) {
-            strings_add_owned(
-                &inventory->manifest->warnings,
-                xformat("include[%zu]: there is no folder '%s', and \"%s\" was not found", i,
-                        folder, inventory->missing_header));
+            strings_format(&inventory->manifest->warnings,
+                           "include[%zu]: there is no folder '%s', and \"%s\" was not found", i,
+                           folder, inventory->missing_header);
         }
         free(folder);
     }

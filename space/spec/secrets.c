@@ -26,9 +26,8 @@ static void list_values(const cJSON *document, struct strings *out)
     const cJSON *variable;
     cJSON_ArrayForEach(variable, cJSON_GetObjectItemCaseSensitive(document, "env")) {
         const struct short_text number = number_text(cJSON_GetNumberValue(variable));
-        strings_add_owned(out,
-                          xformat("%s=%s", variable->string ? variable->string : "",
-                                  cJSON_IsString(variable) ? variable->valuestring : number.text));
+        strings_format(out, "%s=%s", variable->string ? variable->string : "",
+                       cJSON_IsString(variable) ? variable->valuestring : number.text);
     }
     for (size_t i = 0; i < COUNT_OF(program_keys); i++) {
         struct strings argv = {0};

@@ -42,11 +42,7 @@ bool value_words(const struct json *object, const char *key, struct strings *out
     if (strpbrk(line, "\"'\\")) {
         return json_error(&value, err, "no shell reads this: write it as a list, a word an item");
     }
-    while (*(line += strspn(line, " \t\r\n"))) {
-        size_t length = strcspn(line, " \t\r\n");
-        strings_add_owned(out, xstrndup(line, length));
-        line += length;
-    }
+    strings_split(out, line, " \t\r\n");
     return true;
 }
 

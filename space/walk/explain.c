@@ -50,9 +50,7 @@ static void add_bounds(const struct space *space, const struct rule *rule, const
             char *line = xformat("%.*s is %.15g to %.15g", length > 40 ? 0 : length,
                                  rule->expr->text + side->start, bound.low, bound.high);
             char *named = xformat("%s%s", length <= 40 ? "" : i ? "the right" : "the left", line);
-            if (!strings_contain(out, named)) {
-                strings_add(out, named);
-            }
+            strings_add_unique(out, named);
             free(named);
             free(line);
         }

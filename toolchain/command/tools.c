@@ -13,8 +13,7 @@ static bool add_identity(const char *program, struct strings *identities, struct
     bool ok = path ? digest_of_file(path, &digest, err)
                    : error_failed(err, "'%s' is not installed, or not on PATH", program);
     if (ok) {
-        strings_add_owned(identities,
-                          xformat("%s %.8s", path_name(program), digest_hex(&digest).text));
+        strings_format(identities, "%s %.8s", path_name(program), digest_hex(&digest).text);
     }
     free(path);
     return ok;
@@ -26,9 +25,7 @@ static bool is_installed_tool(const struct spec *spec, const struct strings *arg
     if (argv->count == 0 || strchr(argv->items[0], '{')) {
         return false;
     }
-    char *own = path_join(spec->folder, argv->items[0]);
-    bool is_own = strchr(argv->items[0], '/') || file_exists(own);
-    free(own);
+    bool is_own = strchr(argv->items[0], '/') || file_exists_in(spec->folder, argv->items[0]);
     return argv->items[0][0] == '/' || !is_own;
 }
 

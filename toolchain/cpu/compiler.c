@@ -113,7 +113,7 @@ static void read_native_flags(char *listing, struct strings *out)
     for (bool is_parameter = false; rest;) {
         const char *word = strsep(&rest, " \"");
         if (is_parameter && *word) {
-            strings_add_owned(out, xformat("--param=%s", word));
+            strings_format(out, "--param=%s", word);
         } else if (text_starts_with(word, "-m")) {
             strings_add(out, word);
         }
@@ -190,7 +190,7 @@ static bool run_withholding(struct attempt *attempt, const struct strings *argv)
     struct strings environment = {0};
     for (size_t i = 0; i < COUNT_OF(withheld_variables); i++) {
         if (getenv(withheld_variables[i])) {
-            strings_add_owned(&environment, xformat("%s=", withheld_variables[i]));
+            strings_format(&environment, "%s=", withheld_variables[i]);
         }
     }
     const struct strings *usual = attempt->environment;

@@ -55,8 +55,8 @@ static void name_knob_macros(struct host *host)
     space_config_macros(host->task->problem->space, host->task->default_config, &macros);
     for (size_t i = 0; i < macros.count; i++) {
         const char *macro = macros.items[i];
-        strings_add_owned(&host->knob_macros, xformat("%s%.*s", host->spec->macro_prefix,
-                                                      (int)strcspn(macro, "="), macro));
+        strings_format(&host->knob_macros, "%s%.*s", host->spec->macro_prefix,
+                       (int)strcspn(macro, "="), macro);
     }
     strings_clear(&macros);
 }
@@ -113,7 +113,7 @@ char *host_read(const struct host *host, const char *path)
 
 const char *host_add_object(const struct attempt *attempt, struct strings *objects)
 {
-    strings_add_owned(objects, xformat("%s/%zu.o", attempt->folder, objects->count));
+    strings_format(objects, "%s/%zu.o", attempt->folder, objects->count);
     return objects->items[objects->count - 1];
 }
 
@@ -144,10 +144,10 @@ void host_options(const struct host *host, const struct language *language,
         }
     }
     for (size_t i = 0; i < host->spec->includes.count; i++) {
-        strings_add_owned(out, xformat("-I%s", host->spec->includes.items[i]));
+        strings_format(out, "-I%s", host->spec->includes.items[i]);
     }
     for (size_t i = 0; i < settings->macros.count; i++) {
-        strings_add_owned(out, xformat("-D%s", settings->macros.items[i]));
+        strings_format(out, "-D%s", settings->macros.items[i]);
     }
     strings_add(out, "-fPIC");
     strings_add(out, "-fvisibility=hidden");
@@ -161,15 +161,15 @@ bool host_compile_with(const struct host *host, struct attempt *attempt,
     const struct compiler *compiler = &host->compilers[language->id];
     if (language != language_of_file(source) ||
         (language->id == LANGUAGE_C && strstr(compiler->program, "++"))) {
-        strings_add_owned(words, xformat("-x%s", language->dialect));
+        strings_format(words, "-x%s", language->dialect);
     }
     if (language->id == LANGUAGE_FORTRAN) {
         strings_add(words, "-cpp");
         strings_add(words, "-ffree-line-length-none");
-        strings_add_owned(words, xformat("-J%s", attempt->folder));
+        strings_format(words, "-J%s", attempt->folder);
     }
     strings_add(words, "-c");
-    strings_add_owned(words, xformat("%s%s", strchr("-@", *source) ? "./" : "", source));
+    strings_format(words, "%s%s", strchr("-@", *source) ? "./" : "", source);
     strings_add(words, "-o");
     strings_add(words, object);
     bool ok = compiler_run(compiler, attempt, host->task->launcher, words);
@@ -186,7 +186,7 @@ bool host_compile(const struct host *host, struct attempt *attempt, const struct
     if (text_starts_with(source, attempt->folder)) {
         // A generated source finds headers as if it stood beside the spec, and __FILE__ is stable.
         strings_add(&words, "-iquote.");
-        strings_add_owned(&words, xformat("-ffile-prefix-map=%s/=", attempt->folder));
+        strings_format(&words, "-ffile-prefix-map=%s/=", attempt->folder);
     }
     for (; extra && *extra; extra++) {
         strings_add(&words, *extra);

@@ -124,7 +124,7 @@ static bool link_with_compiler(const struct link *link, bool complete)
     struct strings words = {0};
     strings_add(&words, "-shared");
     for (size_t i = 0; i < COUNT_OF(linker_options); i++) {
-        strings_add_owned(&words, xformat("-Wl,%s", linker_options[i]));
+        strings_format(&words, "-Wl,%s", linker_options[i]);
     }
     if (complete) {
         strings_add(&words, "-Wl,--no-undefined");

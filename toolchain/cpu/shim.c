@@ -6,7 +6,7 @@ static void add_result(const struct spec *spec, const char *entry, struct string
 {
     const struct spec_arg *returned = strcmp(entry, spec->entry) == 0 ? spec_returned(spec) : NULL;
     const char *type = returned ? element_infos[returned->type].c_type : "void";
-    strings_add_owned(out, xformat("-DRESULT=%s", type));
+    strings_format(out, "-DRESULT=%s", type);
     strings_add_owned(
         out, returned ? xformat("-DKEEP_RESULT=*(%s*)args[%zu]=", type, spec->arg_count - 1)
                       : xstrdup("-DKEEP_RESULT="));
@@ -30,7 +30,7 @@ static void add_macros(const struct spec *spec, const char *entry, struct string
             text_format(&arguments, "%sargs[%zu]", comma, i);
         }
     }
-    strings_add_owned(out, xformat("-DENTRY=\"%s\"", entry));
+    strings_format(out, "-DENTRY=\"%s\"", entry);
     strings_add_owned(out, text_take(&parameters));
     strings_add_owned(out, text_take(&arguments));
 }

@@ -47,7 +47,7 @@ static void make_host_task(struct gpu_state *state)
         const char *flag = spec->flags.items[i];
         if (text_starts_with(flag, "-D") || text_starts_with(flag, "-I")) {
             const char *rest = flag[2] || i + 1 == spec->flags.count ? "" : spec->flags.items[++i];
-            strings_add_owned(&host->flags, xformat("%s%s", flag, rest));
+            strings_format(&host->flags, "%s%s", flag, rest);
         }
     }
     state->host_problem = *state->task->problem;

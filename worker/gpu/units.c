@@ -97,9 +97,7 @@ bool units_choose(struct gpu_units *units, const char *backend, const struct uni
     struct strings kinds = {0};
     for (size_t i = 0; i < units->count;) {
         char *kind = device_kind(&units->items[i].device);
-        if (!strings_contain(&kinds, kind)) {
-            strings_add(&kinds, kind);
-        }
+        strings_add_unique(&kinds, kind);
         if (is_wanted(&units->items[i], kind, wishes)) {
             i++;
         } else {

@@ -55,11 +55,10 @@ static void capture_constructors(const struct variant_builder *builder, const ch
 {
     char *symbol = xformat("constructors%zu%s", variant->constructors.count, variant->suffix);
     char *data = xformat(".data%c%s", abi_is_windows(builder->library->abi) ? '$' : '.', symbol);
-    strings_add_owned(words,
-                      xformat("--rename-section=%s=%s,alloc,load,data,contents", section, data));
-    strings_add_owned(words, xformat("--add-symbol=%s=%s:0,global", symbol, data));
-    strings_add_owned(&variant->constructors, xformat("TUNE_CONSTRUCTORS(%s, %zu, %zu)\n", symbol,
-                                                      size / POINTER_SIZE, variant->processor));
+    strings_format(words, "--rename-section=%s=%s,alloc,load,data,contents", section, data);
+    strings_format(words, "--add-symbol=%s=%s:0,global", symbol, data);
+    strings_format(&variant->constructors, "TUNE_CONSTRUCTORS(%s, %zu, %zu)\n", symbol,
+                   size / POINTER_SIZE, variant->processor);
     free(symbol);
     free(data);
 }
@@ -74,8 +73,7 @@ static void list_section_changes(const struct variant_builder *builder, char *li
         if (text_starts_with(name, ".init_array") || text_starts_with(name, ".ctors")) {
             capture_constructors(builder, name, strtoul(line, NULL, 10), variant, words);
         } else if (*name == '.' && strchr(name, '$')) {
-            strings_add_owned(words,
-                              xformat("--rename-section=%s=%s%s", name, name, variant->suffix));
+            strings_format(words, "--rename-section=%s=%s%s", name, name, variant->suffix);
         }
     }
 }
@@ -90,7 +88,7 @@ static bool copy_object(struct variant_builder *builder, const char *object, con
     char *copy =
         xformat("%s/%zu%s.o", builder->library->folder, variant->objects.count, variant->suffix);
     strings_add_owned(&variant->objects, copy);
-    strings_add_owned(&words, xformat("--redefine-syms=%s", renames));
+    strings_format(&words, "--redefine-syms=%s", renames);
     strings_add(&words, object);
     strings_add(&words, copy);
     ok = ok && variant_builder_run(builder, "objcopy", (const char *const *)words.items, NULL);

@@ -27,10 +27,10 @@ static bool add_export_options(struct variant_builder *builder, const char *made
         strings_add(words, exports);
         strings_add(words, "-static");
         strings_add(words, "-Wl,--no-insert-timestamp,--disable-auto-image-base");
-        strings_add_owned(words, xformat("-Wl,--out-implib,%s.a", made));
+        strings_format(words, "-Wl,--out-implib,%s.a", made);
     } else {
-        strings_add_owned(words, xformat("-Wl,--version-script=%s", exports));
-        strings_add_owned(words, xformat("-Wl,-soname,%s", path_name(made)));
+        strings_format(words, "-Wl,--version-script=%s", exports);
+        strings_format(words, "-Wl,-soname,%s", path_name(made));
         strings_add(words, "-Wl,--no-undefined,--as-needed");
     }
     free(text);
@@ -66,8 +66,7 @@ static bool assemble(const struct library *library, const char *source, const ch
                      struct error *err)
 {
     struct strings objects = {0};
-    strings_add_owned(&objects,
-                      xformat("%s/%s_dispatcher.o", library->folder, library->spec->entry));
+    strings_format(&objects, "%s/%s_dispatcher.o", library->folder, library->spec->entry);
     for (size_t i = 0; i < library->variant_count; i++) {
         if (library->variants[i].shape_count > 0) {
             strings_add_all(&objects, &library->variants[i].objects);

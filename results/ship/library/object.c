@@ -99,7 +99,7 @@ bool object_write(struct handover *handover, const struct answer *answer,
                               device->abi,      .shapes = query->shapes,
                               .shape_count = 1, .visibility_flags = visible};
     if (sysroot) {
-        strings_add_owned(&library.target_flags, xformat("--sysroot=%s", sysroot));
+        strings_format(&library.target_flags, "--sysroot=%s", sysroot);
     }
     interface_read(&library.interface, library.spec, NULL);
     processors_add(&library.processors, device, device->abi);
