@@ -3,11 +3,10 @@
 #include "cli/stores/stored_task_list.h"
 #include "results/ship/kernel_ref.h"
 
-static bool list_stored_task(void *listing, const struct stored_task *stored_task,
-                             struct error *err)
+static bool list_stored_task(void *listing, const struct stored_task *stored, struct error *err)
 {
     (void)err;
-    stored_task_list_add(listing, stored_task);
+    stored_task_list_add(listing, stored);
     return true;
 }
 

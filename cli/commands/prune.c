@@ -12,15 +12,15 @@ struct stale_tasks {
     size_t count;
 };
 
-static bool note_if_stale(void *context, const struct stored_task *stored_task, struct error *err)
+static bool note_if_stale(void *context, const struct stored_task *stored, struct error *err)
 {
     (void)err;
     struct stale_tasks *stale = context;
-    if (!prune_policy_allows(&stale->policy, stored_task)) {
-        stale->spared += standing_is_stale(stored_task->standing);
+    if (!prune_policy_allows(&stale->policy, stored)) {
+        stale->spared += standing_is_stale(stored->standing);
     } else {
-        stored_task_list_add(&stale->listing, stored_task);
-        *ARRAY_PUSH(stale->items, stale->count) = stored_task->counts;
+        stored_task_list_add(&stale->listing, stored);
+        *ARRAY_PUSH(stale->items, stale->count) = stored->counts;
     }
     return true;
 }

@@ -11,4 +11,4 @@ bool stored_task_filter_read(struct stored_task_filter *out, const struct argume
 
 // End it with listing_finish().
 struct listing stored_task_list_new(bool as_json);
-void stored_task_list_add(struct listing *listing, const struct stored_task *stored_task);
+void stored_task_list_add(struct listing *listing, const struct stored_task *stored);

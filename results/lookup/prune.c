@@ -2,16 +2,16 @@
 
 #include "schema/store/transfer.h"
 
-static bool note_if_in_use(void *context, const struct stored_task *stored_task, struct error *err)
+static bool note_if_in_use(void *context, const struct stored_task *stored, struct error *err)
 {
     (void)err;
     struct prune_policy *policy = context;
-    const struct task_record *task = stored_task->task;
-    if (standing_is_stale(stored_task->standing)) {
+    const struct task_record *task = stored->task;
+    if (standing_is_stale(stored->standing)) {
         return true;
     }
     map_put(&policy->in_use, &task->id, sizeof task->id, NULL);
-    if (task->finished && stored_task->best_config && !task->origin) {
+    if (task->finished && stored->best_config && !task->origin) {
         map_put(&policy->confirmed, task->kernel, strlen(task->kernel), NULL);
     }
     return true;
@@ -29,16 +29,15 @@ void prune_policy_clear(struct prune_policy *policy)
     map_clear(&policy->in_use, NULL);
 }
 
-bool prune_policy_allows(const struct prune_policy *policy, const struct stored_task *stored_task)
+bool prune_policy_allows(const struct prune_policy *policy, const struct stored_task *stored)
 {
-    const struct task_record *task = stored_task->task;
-    if (!standing_is_stale(stored_task->standing) ||
+    const struct task_record *task = stored->task;
+    if (!standing_is_stale(stored->standing) ||
         map_find(&policy->in_use, &task->id, sizeof task->id)) {
         return false;
     }
-    return stored_task->standing != STANDING_OLD_VERSION || !stored_task->best_config ||
-           task->superseded || stored_task->is_replaced ||
-           map_find(&policy->confirmed, task->kernel, strlen(task->kernel));
+    return stored->standing != STANDING_OLD_VERSION || !stored->best_config || task->superseded ||
+           stored->is_replaced || map_find(&policy->confirmed, task->kernel, strlen(task->kernel));
 }
 
 // The claims last until the store is closed, so no run takes a task up while it goes.

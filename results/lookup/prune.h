@@ -18,7 +18,7 @@ void prune_policy_clear(struct prune_policy *policy);
 
 // True if it is stale, no spec here uses it, and it is not a shape's only result under a version
 // that may yet be the right one.
-bool prune_policy_allows(const struct prune_policy *policy, const struct stored_task *stored_task);
+bool prune_policy_allows(const struct prune_policy *policy, const struct stored_task *stored);
 
 // Drops the tasks that no run is using, and leaves just those in the list.
 bool prune_tasks(struct store *store, struct trial_counts *tasks, size_t *count, struct error *err);

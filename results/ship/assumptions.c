@@ -16,7 +16,7 @@ void assumptions_of_audit(const char *lines, struct strings *out)
 {
     struct strings sentences = strings_of_lines(lines);
     for (size_t i = 0; i < sentences.count; i++) {
-        add(out, xstrdup(sentences.items[i]));
+        strings_add_unique(out, sentences.items[i]);
     }
     strings_clear(&sentences);
 }
@@ -39,7 +39,7 @@ void assumptions_of_spec(const struct spec *spec, bool is_wrapped, struct string
         }
     }
     if (!spec->reentrant) {
-        add(out, xstrdup("only one thread calls it at a time"));
+        strings_add_unique(out, "only one thread calls it at a time");
     }
 }
 

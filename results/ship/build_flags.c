@@ -57,8 +57,8 @@ static void add_library(const char *library, const char *folder, struct strings 
 
 static void add_runtime(const struct language *language, struct strings *out)
 {
-    if (language && language->runtime && !strings_contain(out, language->runtime)) {
-        strings_add(out, language->runtime);
+    if (language && language->runtime) {
+        strings_add_unique(out, language->runtime);
     }
 }
 

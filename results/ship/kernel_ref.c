@@ -98,7 +98,7 @@ const struct kernel_ref *kernel_refs_find(const struct kernel_refs *kernels, con
 }
 
 bool kernel_refs_each_task(const struct kernel_refs *kernels, struct store *store,
-                           bool (*visit)(void *context, const struct stored_task *stored_task,
+                           bool (*visit)(void *context, const struct stored_task *stored,
                                          struct error *err),
                            void *context, struct error *err)
 {

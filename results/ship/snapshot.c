@@ -21,7 +21,7 @@ struct snapshot {
 // The copying of one task.
 struct selection {
     struct snapshot *snapshot;
-    const struct stored_task *stored_task;
+    const struct stored_task *stored;
     struct map taken; // Configurations.
     size_t valid;
     struct error *err;
@@ -45,7 +45,7 @@ static bool copy_if_among_best(void *context, const struct trial_record *trial)
 {
     struct selection *selection = context;
     size_t top = selection->snapshot->top;
-    bool valid = stored_task_allows(selection->stored_task, trial->config);
+    bool valid = stored_task_allows(selection->stored, trial->config);
     bool is_new = false;
     if (valid || selection->taken.count < top) {
         map_put(&selection->taken, trial->config, strlen(trial->config), &is_new);
@@ -69,18 +69,18 @@ static bool copy_description(struct snapshot *snapshot, const struct task_record
     return store_task_add(snapshot->to, &bare, err);
 }
 
-static bool copy_task(struct snapshot *snapshot, const struct stored_task *stored_task,
+static bool copy_task(struct snapshot *snapshot, const struct stored_task *stored,
                       struct error *err)
 {
-    const struct task_record *task = stored_task->task;
+    const struct task_record *task = stored->task;
     snapshot->counts.tasks++;
-    struct selection selection = {.snapshot = snapshot, .stored_task = stored_task, .err = err};
+    struct selection selection = {.snapshot = snapshot, .stored = stored, .err = err};
     // Cut to its best trials, an incomplete task would seem as large as the one that it waits to
     // replace.
-    bool answers = stored_task->best_config && stored_task->standing != STANDING_INCOMPLETE;
+    bool answers = stored->best_config && stored->standing != STANDING_INCOMPLETE;
     bool ok = copy_description(snapshot, task, err) &&
-              (stored_task->standing == STANDING_INCOMPLETE ||
-               store_each_winner_first(snapshot->from, task->id, stored_task->audit_terms,
+              (stored->standing == STANDING_INCOMPLETE ||
+               store_each_winner_first(snapshot->from, task->id, stored->audit_terms,
                                        copy_if_among_best, &selection, err)) &&
               (answers || task->origin || selection.failed ||
                store_each_trial(snapshot->from, task->id, TRIALS_BY_ARRIVAL, copy_if_failed,
@@ -90,14 +90,13 @@ static bool copy_task(struct snapshot *snapshot, const struct stored_task *store
 }
 
 // What only the old snapshot has stays until `tune prune` would drop it.
-static bool copy_unless_pruned(void *context, const struct stored_task *stored_task,
-                               struct error *err)
+static bool copy_unless_pruned(void *context, const struct stored_task *stored, struct error *err)
 {
     struct snapshot *snapshot = context;
-    const struct task_record *task = stored_task->task;
+    const struct task_record *task = stored->task;
     return task->superseded ||
-           (task->id > snapshot->last_own && prune_policy_allows(&snapshot->policy, stored_task)) ||
-           copy_task(snapshot, stored_task, err);
+           (task->id > snapshot->last_own && prune_policy_allows(&snapshot->policy, stored)) ||
+           copy_task(snapshot, stored, err);
 }
 
 static bool copy_kernel(struct snapshot *snapshot, const char *name, struct error *err)

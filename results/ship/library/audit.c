@@ -5,6 +5,7 @@
 // The audit of one variant. Must not move.
 struct variant_audit {
     struct library *library;
+    struct auditor *auditor;
     struct variant *variant;
     const struct processor *processor;
     bool runs_here; // Else the same source and knobs, built for this machine, take its place.
@@ -18,7 +19,11 @@ static void variant_audit_begin(struct variant_audit *out, struct library *libra
 {
     const struct processor *processor = &library->processors.items[variant->processor];
     *out = (struct variant_audit){
-        library, variant, processor, processor_runs_here(processor),
+        library,
+        &library->handover->auditor,
+        variant,
+        processor,
+        processor_runs_here(processor),
         .request = {variant->problem->space, variant->config, .flags = &out->flags}};
     bool keeps_knobs = out->runs_here && !variant->is_fallback;
     strings_add_all(&out->flags, keeps_knobs ? &library->spec->flags : &variant->flags);
@@ -32,22 +37,15 @@ static void variant_audit_begin(struct variant_audit *out, struct library *libra
     device_clear(&here);
 }
 
-static bool run(struct variant_audit *audit, const struct strings *shapes, struct error *err)
-{
-    return auditor_run(&audit->library->handover->auditor, &audit->request, shapes, err);
-}
-
 static const struct audit_result *result_on(const struct variant_audit *audit, const char *shape)
 {
-    return auditor_result(&audit->library->handover->auditor, &audit->request, shape);
+    return auditor_result(audit->auditor, &audit->request, shape);
 }
 
 static void add_caveat(struct variant_audit *audit, const char *caveat)
 {
     char *sentence = xformat("%s cannot run here, so %s", audit->variant->title, caveat);
-    if (!strings_contain(&audit->library->caveats, sentence)) {
-        strings_add(&audit->library->caveats, sentence);
-    }
+    strings_add_unique(&audit->library->caveats, sentence);
     free(sentence);
 }
 
@@ -88,7 +86,7 @@ static bool audit_winner(struct variant_audit *audit, struct error *err)
     if (may_serve_untuned && shapes.count == 0) {
         strings_add_owned(&shapes, shape_text(&variant->problem->shape));
     }
-    bool ok = run(audit, &shapes, err);
+    bool ok = auditor_run(audit->auditor, &audit->request, &shapes, err);
     const struct audit_result *decisive = NULL;
     size_t rejections = audit->library->handover->rejections.count;
     for (size_t i = 0; ok && i < shapes.count; i++) {
@@ -130,7 +128,7 @@ static bool try_fallback(struct variant_audit *audit, size_t count, struct error
         strings_add_owned(&shapes, variant_shape_text(audit->library, audit->variant, i));
     }
     size_t before = audit->variant->shape_count;
-    bool ok = run(audit, &shapes, err);
+    bool ok = auditor_run(audit->auditor, &audit->request, &shapes, err);
     if (ok) {
         drop_failed_shapes(audit, &shapes);
     }

@@ -1,6 +1,7 @@
 // Takes a library through its steps, unless its file is up to date.
 #include "base/file.h"
 #include "base/machine/cpu.h"
+#include "results/ship/build_flags.h"
 #include "results/ship/library/source.h"
 #include "results/ship/library/steps.h"
 #include "toolchain/cpu/language.h"
@@ -66,6 +67,19 @@ static bool take_fingerprint(struct library *library, const char *path, struct e
     return true;
 }
 
+static void choose_link_flags(struct library *library)
+{
+    struct strings flags = {0};
+    strings_add_all(&flags, &library->variants[0].flags);
+    for (size_t i = 1; i < library->variant_count; i++) { // A knob may choose OpenMP.
+        if (strings_contain(&library->variants[i].flags, "-fopenmp")) {
+            strings_add_unique(&flags, "-fopenmp");
+        }
+    }
+    build_flags_to_link(library->spec, &flags, &library->link_flags);
+    strings_clear(&flags);
+}
+
 // A file that has a plan's fingerprint was written after that plan had passed its audits.
 static bool plan_and_audit(struct library *library, struct handover *handover, const char *abi,
                            const struct library_options *options, struct error *err)
@@ -79,6 +93,7 @@ static bool plan_and_audit(struct library *library, struct handover *handover, c
             !take_fingerprint(library, options->path, err)) {
             return false;
         }
+        choose_link_flags(library);
         library->is_up_to_date = holds(options->path, library->fingerprint.text) &&
                                  (!header || holds(header, library->fingerprint.text));
         if (!library->is_up_to_date && !library_audit_winners(library, err)) {
@@ -102,15 +117,6 @@ static bool compile_and_link(struct library *library, const struct library_optio
     return ok;
 }
 
-static bool write_link_flags(const struct library *library, const char *path, struct error *err)
-{
-    struct strings flags = {0};
-    library_link_flags(library, &flags);
-    bool ok = generated_write_flags(path, &flags, err);
-    strings_clear(&flags);
-    return ok;
-}
-
 bool library_build(struct library *out, struct handover *handover,
                    const struct library_options *options, struct error *err)
 {
@@ -124,6 +130,6 @@ bool library_build(struct library *out, struct handover *handover,
            outputs_check_library(options->path, query->kernel.spec->entry, abi, err) &&
            plan_and_audit(out, handover, abi, options, err) &&
            (out->is_up_to_date || compile_and_link(out, options, err)) &&
-           write_link_flags(out, options->outputs.link_flags, err) &&
+           generated_write_flags(options->outputs.link_flags, &out->link_flags, err) &&
            generated_write_depfile(options->outputs.depfile, options->path, query, err);
 }

@@ -8,12 +8,6 @@ enum {
     CACHE_LINE = 64
 };
 
-struct translation variant_translation(const struct library *library, const struct variant *variant)
-{
-    return (struct translation){variant->problem->space, variant->config, &library->interface.open,
-                                &library->interface.open_spellings};
-}
-
 bool call_needs_preparing(const struct spec *spec)
 {
     bool needs = spec->uses_threads;
@@ -37,18 +31,18 @@ static void fill_evenly(const struct workload_arg *arg, size_t index, struct tex
     text_add(out, "\");\n");
 }
 
-static bool provide_scratch(const struct variant *variant, const struct translation *translation,
-                            size_t index, struct text *out, struct error *err)
+static bool provide_scratch(const struct variant *variant, size_t index, struct text *out,
+                            struct error *err)
 {
     const struct spec_arg *arg = &variant->problem->spec->args[index];
     text_format(out, "    TUNE_SCRATCH(arg%zu, ", index);
-    bool ok = translate_formula(translation, arg->amount, out, err);
+    bool ok = translate_formula(&variant->translation, arg->amount, out, err);
     text_format(out, ", %zu, %zu);\n", element_infos[arg->type].size,
                 arg->align > CACHE_LINE ? (size_t)arg->align : CACHE_LINE);
     bool is_16_bit_real = element_infos[arg->type].is_real && element_infos[arg->type].size == 2;
     if (arg->fill && !arg->has_plain_fill && !is_16_bit_real) {
         text_format(out, "    TUNE_FILL(arg%zu, ", index);
-        ok = ok && translate_formula(translation, arg->fill, out, err);
+        ok = ok && translate_formula(&variant->translation, arg->fill, out, err);
         text_add(out, ");\n");
     } else if (arg->fill) {
         fill_evenly(&variant->problem->workload.args[index], index, out);
@@ -56,38 +50,36 @@ static bool provide_scratch(const struct variant *variant, const struct translat
     return ok;
 }
 
-static bool prepare_arg(const struct variant *variant, const struct translation *translation,
-                        size_t index, struct text *out, struct error *err)
+static bool prepare_arg(const struct variant *variant, size_t index, struct text *out,
+                        struct error *err)
 {
     const struct spec_arg *arg = &variant->problem->spec->args[index];
     if (arg_is_literal(arg)) {
         text_format(out, "    tune_expect(\"%s\", arg%zu, %#" PRIx64 "ULL);\n", arg->name, index,
-                    (uint64_t)space_evaluate(translation->space, arg->amount, NULL));
+                    (uint64_t)space_evaluate(variant->problem->space, arg->amount, NULL));
     }
     if (!arg_follows_knobs(arg)) {
         return true;
     }
     if (arg->role == ARG_SCRATCH) {
-        return provide_scratch(variant, translation, index, out, err);
+        return provide_scratch(variant, index, out, err);
     }
     text_format(out, "    arg%zu = ", index);
-    bool ok = translate_formula(translation, arg->amount, out, err);
+    bool ok = translate_formula(&variant->translation, arg->amount, out, err);
     text_add(out, ";\n");
     return ok;
 }
 
-bool call_prepare(const struct library *library, const struct variant *variant, struct text *out,
-                  struct error *err)
+bool call_prepare(const struct variant *variant, struct text *out, struct error *err)
 {
-    const struct spec *spec = library->spec;
-    const struct translation translation = variant_translation(library, variant);
+    const struct spec *spec = variant->problem->spec;
     bool ok = true;
     for (size_t i = 0; ok && i < spec->arg_count; i++) {
-        ok = prepare_arg(variant, &translation, i, out, err);
+        ok = prepare_arg(variant, i, out, err);
     }
     if (ok && spec->threads) {
         text_add(out, "    TUNE_THREADS(");
-        ok = translate_formula(&translation, spec->threads, out, err);
+        ok = translate_formula(&variant->translation, spec->threads, out, err);
         text_add(out, ");\n");
     }
     return ok || error_wrap(err, "%s", spec->path);

@@ -1,7 +1,6 @@
 // The untuned shapes that a variant serves.
 #include <inttypes.h>
 
-#include "results/ship/library/call.h"
 #include "results/ship/library/steps.h"
 
 // The least value of an open variable that an untuned shape may have: 1, unless a tuned one has
@@ -20,7 +19,6 @@ static int64_t least_size(const struct library *library, const char *variable)
 static bool write_guard(const struct library *library, struct variant *variant, struct error *err)
 {
     const struct interface *interface = &library->interface;
-    const struct translation translation = variant_translation(library, variant);
     struct text guard = {0};
     for (size_t i = 0; i < interface->open.count; i++) {
         text_format(&guard, "%s >= %" PRId64 " && ", interface->open_spellings.items[i],
@@ -29,11 +27,11 @@ static bool write_guard(const struct library *library, struct variant *variant, 
     bool ok = true;
     for (size_t i = 0; ok && i < interface->key_count; i++) {
         text_format(&guard, "shape.key[%zu] == ", i);
-        ok = translate_formula(&translation, library->spec->args[interface->keys[i]].amount, &guard,
-                               err);
+        ok = translate_formula(&variant->translation,
+                               library->spec->args[interface->keys[i]].amount, &guard, err);
         text_add(&guard, " && ");
     }
-    ok = ok && translate_rules(&translation, &guard, err);
+    ok = ok && translate_rules(&variant->translation, &guard, err);
     variant->guard = ok ? text_take(&guard) : NULL;
     text_clear(&guard);
     return ok;

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "results/ship/build_flags.h"
 #include "results/ship/library/steps.h"
 #include "toolchain/toolchain.h"
 
@@ -23,6 +22,9 @@ struct variant *variant_add(struct library *library, size_t processor, size_t sh
     variant->config = space_config_new(problem->space);
     variant->suffix = xformat("_%s_tune%zu", library->spec->entry, library->variant_count);
     space_config_parse(problem->space, config, variant->config);
+    variant->translation =
+        (struct translation){problem->space, variant->config, &library->interface.open,
+                             &library->interface.open_spellings};
     variant->words = space_config_line(problem->space, variant->config);
     variant->title = xformat("%s%s for %s", is_fallback ? "default " : "", variant->words,
                              library->processors.items[processor].name);
@@ -42,20 +44,6 @@ bool library_may_serve_untuned(const struct library *library, bool is_fallback)
 char *variant_shape_text(const struct library *library, const struct variant *variant, size_t index)
 {
     return shape_text(&library->shapes[variant->shapes[index]].shape);
-}
-
-void library_link_flags(const struct library *library, struct strings *out)
-{
-    struct strings flags = {0};
-    strings_add_all(&flags, &library->variants[0].flags);
-    for (size_t i = 1; i < library->variant_count; i++) { // A knob may choose OpenMP.
-        if (strings_contain(&library->variants[i].flags, "-fopenmp") &&
-            !strings_contain(&flags, "-fopenmp")) {
-            strings_add(&flags, "-fopenmp");
-        }
-    }
-    build_flags_to_link(library->spec, &flags, out);
-    strings_clear(&flags);
 }
 
 bool library_make_folder(struct library *library, struct error *err)
@@ -101,5 +89,6 @@ void library_clear(struct library *library)
     strings_clear(&library->assumptions);
     strings_clear(&library->caveats);
     strings_clear(&library->target_flags);
+    strings_clear(&library->link_flags);
     *library = (struct library){0};
 }

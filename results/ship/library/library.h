@@ -6,6 +6,7 @@
 #include "results/ship/handover.h"
 #include "results/ship/library/interface.h"
 #include "results/ship/library/processor.h"
+#include "space/translate.h"
 
 // One configuration, compiled for one kind of processor.
 struct variant {
@@ -16,7 +17,9 @@ struct variant {
     char *words;          // "VEC=8 UNROLL=2", as a shell would take it.
     char *title;          // "VEC=8 UNROLL=2 for KIND".
     struct strings flags; // The spec's for its configuration, not yet fitted to a processor.
-    size_t *shapes;       // Those of the library's that it serves. With none, it is left out.
+    struct translation
+        translation; // Into the dispatcher's C, where `shape` has the open variables.
+    size_t *shapes;  // Those of the library's that it serves. With none, it is left out.
     size_t shape_count;
     struct strings unaudited;   // Those of its shapes on which the store has no audit of it.
     struct strings assumptions; // What its audits found.
@@ -42,6 +45,7 @@ struct library {
     size_t variant_count;
     struct strings assumptions;          // Of any variant, and of the spec.
     struct strings caveats;              // About variants that this machine could not audit.
+    struct strings link_flags;           // What the kernel needs of the link that takes it in.
     struct strings target_flags;         // For all that is compiled.
     const char *const *visibility_flags; // For the kernel, ending in null. Null keeps it hidden.
     struct digest_hex fingerprint;       // Equal for plans that lead to the same file.

@@ -45,20 +45,9 @@ static bool make_shared(struct variant_builder *builder, const struct strings *o
     strings_add(&words, "-shared");
     bool ok = add_export_options(builder, made, &words);
     strings_add_all(&words, objects);
-    library_link_flags(builder->library, &words);
+    strings_add_all(&words, &builder->library->link_flags);
     ok = ok && variant_builder_link(builder, &words, made);
     strings_clear(&words);
-    return ok;
-}
-
-static bool copy_out(const char *made, const char *path, const char *ending, mode_t mode,
-                     struct error *err)
-{
-    char *from = xformat("%s%s", made, ending);
-    char *to = xformat("%s%s", path, ending);
-    bool ok = generated_copy(from, to, mode, err);
-    free(to);
-    free(from);
     return ok;
 }
 
@@ -85,9 +74,13 @@ bool library_link(const struct library *library, const char *path, struct error 
 {
     char *made = path_join(library->folder, path_name(path));
     char *source = source_of_dispatcher(library, err);
+    char *made_imports = xformat("%s.a", made);
+    char *imports = xformat("%s.a", path);
     bool ok = source && assemble(library, source, made, err) &&
-              (!text_ends_with(path, ".dll") || copy_out(made, path, ".a", 0666, err)) &&
-              copy_out(made, path, "", text_ends_with(path, ".a") ? 0666 : 0777, err);
+              (!text_ends_with(path, ".dll") || generated_copy(made_imports, imports, 0666, err)) &&
+              generated_copy(made, path, text_ends_with(path, ".a") ? 0666 : 0777, err);
+    free(imports);
+    free(made_imports);
     free(source);
     free(made);
     return ok;

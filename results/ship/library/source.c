@@ -74,11 +74,10 @@ static void add_route(const struct library *library, size_t shape, struct text *
     space_free(space);
 }
 
-static bool add_call(const struct library *library, const struct variant *variant,
-                     struct map *fields, struct error *err)
+static bool add_call(const struct variant *variant, struct map *fields, struct error *err)
 {
     text_add(field(fields, "SUFFIX"), variant->suffix);
-    bool ok = call_prepare(library, variant, field(fields, "PREPARE"), err);
+    bool ok = call_prepare(variant, field(fields, "PREPARE"), err);
     template_fill(call_template, fields, field(fields, "CALL"));
     return ok;
 }
@@ -95,7 +94,7 @@ static bool add_variant(const struct library *library, const struct variant *var
     for (size_t i = 0; i < variant->shape_count; i++) {
         add_route(library, variant->shapes[i], field(&fields, "ROUTES"));
     }
-    bool ok = add_call(library, variant, &fields, err);
+    bool ok = add_call(variant, &fields, err);
     struct text *variants = field(whole, "VARIANTS");
     template_fill(variant_template, &fields, variants);
     for (size_t i = 0; i < variant->constructors.count; i++) {
@@ -143,7 +142,7 @@ char *source_of_wrapper(const struct library *library, struct error *err)
 {
     struct map fields = {0};
     fields_add_signature(library, &fields);
-    bool ok = add_call(library, &library->variants[0], &fields, err);
+    bool ok = add_call(&library->variants[0], &fields, err);
     return finish(library, wrapper_template, &fields, ok);
 }
 

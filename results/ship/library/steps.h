@@ -34,9 +34,6 @@ bool library_link(const struct library *library, const char *path, struct error 
 // Whether the spec lets a fallback, or a winner, serve untuned shapes once it passes its audit.
 bool library_may_serve_untuned(const struct library *library, bool is_fallback);
 
-// Appends what the kernel needs of the link that takes it in.
-void library_link_flags(const struct library *library, struct strings *out);
-
 // Adds a variant that serves no shape yet. `config` is JSON, and valid on that shape.
 struct variant *variant_add(struct library *library, size_t processor, size_t shape,
                             const char *config, bool is_fallback, struct error *err);
