@@ -137,7 +137,7 @@ static void add_knob(struct listing *listing, const struct study *study,
     const struct table_column *column = &study->table.columns[knob->column];
     struct text share = {0};
     struct text values = {0};
-    text_format(&share, study_importance_doubt(study) ? "-" : "%3.0f%% ", 100 * knob->importance);
+    text_format(&share, study_importance_caveat(study) ? "-" : "%3.0f%% ", 100 * knob->importance);
     for (long i = lround(BAR_WIDTH * knob->importance); i > 0; i--) {
         text_add(&share, "█");
     }
@@ -159,7 +159,7 @@ static void print_knobs(const struct study *study)
 {
     static const char *const headings[] = {"  KNOB", "IMPORTANCE", "BEST VALUES", NULL};
     struct listing listing = {.headings = headings};
-    const char *doubt = study_importance_doubt(study);
+    const char *doubt = study_importance_caveat(study);
     print_heading("Knobs");
     for (size_t i = 0; i < study->table.column_count; i++) {
         add_knob(&listing, study, &study->knobs[i]);

@@ -1,8 +1,6 @@
 // Writes results for other tools. A new format is a file and a row of the table in writer.c.
 #pragma once
 
-#include <stdio.h>
-
 #include "results/formats/original.h"
 #include "schema/store/store.h"
 
@@ -11,6 +9,7 @@ struct exported_result {
     const struct trial_record *trial;
     const struct original *original; // Null unless it was imported, and the format needs it.
     bool audited;                    // It has passed an audit, on today's terms.
+    bool is_first;
 };
 
 struct writer_ops {
@@ -19,14 +18,16 @@ struct writer_ops {
     bool needs_originals;
     const struct format *only_from; // Unless null, it takes only what was imported from this.
 
-    void *(*open)(FILE *out);
+    const char *ending; // Follows the last result. May be null.
+    size_t state_size;  // Its state starts as zeros.
 
     // Unless null, it is shown every result before the first is written.
-    void (*survey)(void *writer, const struct exported_result *result);
-    void (*write)(void *writer, const struct exported_result *result);
+    void (*survey)(void *state, const struct exported_result *result);
 
-    // Ends the output, if any result was written, and frees the writer.
-    void (*close)(void *writer);
+    // Appends the result and, if it is the first, what comes before it.
+    void (*write)(void *state, const struct exported_result *result, struct text *out);
+
+    void (*clear)(void *state); // May be null.
 };
 
 extern const struct writer_ops writer_autotvm;

@@ -1,25 +1,14 @@
 // Gives back an AutoTVM log's lines as they came.
 #include "results/formats/writer.h"
 
-static void *open_log(FILE *out)
+static void write_line(void *state, const struct exported_result *result, struct text *out)
 {
-    return out;
-}
-
-static void write_line(void *out, const struct exported_result *result)
-{
-    fprintf(out, "%s\n", result->trial->record);
-}
-
-static void close_log(void *out)
-{
-    (void)out;
+    (void)state;
+    text_format(out, "%s\n", result->trial->record);
 }
 
 const struct writer_ops writer_autotvm = {
     .name = "autotvm",
     .only_from = &format_autotvm,
-    .open = open_log,
     .write = write_line,
-    .close = close_log,
 };

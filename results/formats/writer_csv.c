@@ -13,22 +13,12 @@ enum {
 };
 
 struct csv_writer {
-    FILE *out;
-    bool started;
     bool has_objectives; // Some task ranks a printed number, and not a time.
     bool has_audits;     // If so, a last column says which results passed one.
     struct strings knobs;
     struct map knob_set;
     struct slices config;
-    struct text line;
 };
-
-static void *open_csv(FILE *out)
-{
-    struct csv_writer *writer = xcalloc(1, sizeof *writer);
-    writer->out = out;
-    return writer;
-}
 
 static const struct slice *scan_config(struct csv_writer *writer,
                                        const struct exported_result *result)
@@ -89,18 +79,18 @@ static void add_value(struct text *line, const struct slice *value)
     free(cell);
 }
 
-static void end_row(struct csv_writer *writer)
+// In place of the last comma.
+static void end_row(struct text *line)
 {
-    fwrite(writer->line.data, 1, writer->line.length - 1, writer->out);
-    fputs("\r\n", writer->out);
-    writer->line.length = 0;
+    line->length--;
+    text_add(line, "\r\n");
 }
 
-static void write_heading(struct csv_writer *writer)
+static void add_heading(const struct csv_writer *writer, struct text *line)
 {
     size_t count = COUNT_OF(fixed_columns) - (writer->has_objectives ? 0 : OBJECTIVE_COLUMNS);
     for (size_t i = 0; i < count; i++) {
-        add_plain(&writer->line, fixed_columns[i]);
+        add_plain(line, fixed_columns[i]);
     }
     for (size_t knob = 0; knob < writer->knobs.count; knob++) {
         bool clashes = writer->has_audits && strcmp(writer->knobs.items[knob], "audited") == 0;
@@ -108,11 +98,11 @@ static void write_heading(struct csv_writer *writer)
             clashes = clashes || strcmp(writer->knobs.items[knob], fixed_columns[i]) == 0;
         }
         char *name = xformat("%s%s", clashes ? "knob." : "", writer->knobs.items[knob]);
-        add_text(&writer->line, name);
+        add_text(line, name);
         free(name);
     }
-    text_add(&writer->line, writer->has_audits ? "audited," : "");
-    end_row(writer);
+    text_add(line, writer->has_audits ? "audited," : "");
+    end_row(line);
 }
 
 static void add_task(struct text *line, const struct task_record *task)
@@ -125,9 +115,9 @@ static void add_task(struct text *line, const struct task_record *task)
     add_text(line, task->compiler);
 }
 
-static void add_trial(struct csv_writer *writer, const struct exported_result *result)
+static void add_trial(const struct csv_writer *writer, const struct exported_result *result,
+                      struct text *line)
 {
-    struct text *line = &writer->line;
     const struct task_record *task = result->task;
     const struct trial_record *trial = result->trial;
     const struct outcome *outcome = &trial->outcome;
@@ -144,39 +134,36 @@ static void add_trial(struct csv_writer *writer, const struct exported_result *r
     }
 }
 
-static void write_row(void *state, const struct exported_result *result)
+static void write_row(void *state, const struct exported_result *result, struct text *line)
 {
     struct csv_writer *writer = state;
-    if (!writer->started) {
-        write_heading(writer);
-        writer->started = true;
+    if (result->is_first) {
+        add_heading(writer, line);
     }
-    add_task(&writer->line, result->task);
-    add_trial(writer, result);
+    add_task(line, result->task);
+    add_trial(writer, result, line);
     const struct slice *config = scan_config(writer, result);
     for (size_t i = 0; i < writer->knobs.count; i++) {
-        add_value(&writer->line, slice_member(config, writer->knobs.items[i]));
+        add_value(line, slice_member(config, writer->knobs.items[i]));
     }
     if (writer->has_audits) {
-        add_plain(&writer->line, result->audited ? "true" : "false");
+        add_plain(line, result->audited ? "true" : "false");
     }
-    end_row(writer);
+    end_row(line);
 }
 
-static void close_csv(void *state)
+static void clear_csv(void *state)
 {
     struct csv_writer *writer = state;
     strings_clear(&writer->knobs);
     map_clear(&writer->knob_set, NULL);
     slices_clear(&writer->config);
-    text_clear(&writer->line);
-    free(writer);
 }
 
 const struct writer_ops writer_csv = {
     .name = "csv",
-    .open = open_csv,
+    .state_size = sizeof(struct csv_writer),
     .survey = survey_knobs,
     .write = write_row,
-    .close = close_csv,
+    .clear = clear_csv,
 };

@@ -6,91 +6,69 @@
 #include "results/formats/timestamp.h"
 #include "results/formats/writer.h"
 
-struct t4_writer {
-    FILE *out;
-    bool started;
-    enum time_unit unit;
-    struct text line;
-};
-
-// A result's figures, in the file's unit.
-struct figures {
-    double time;
-    double build_time;
-    struct text samples; // Separated by commas.
-};
-
-static void *open_t4(FILE *out)
+static void add_header(const struct task_record *task, enum time_unit unit, struct text *line)
 {
-    struct t4_writer *writer = xcalloc(1, sizeof *writer);
-    writer->out = out;
-    return writer;
-}
-
-static bool came_from_t4(const struct exported_result *result)
-{
-    return result->original && result->original->format == &format_t4;
-}
-
-static void add_header(struct t4_writer *writer, const struct exported_result *first)
-{
-    struct text *line = &writer->line;
-    writer->unit = came_from_t4(first) ? first->original->entry.samples.unit : UNIT_MILLISECONDS;
     json_open(line, NULL, '{');
     json_put_text(line, "schema_version", "1.0.0");
     text_add(line, ",\n");
     json_open(line, "metadata", '{');
-    json_put_text(line, "timeunit", t4_unit_name(writer->unit));
-    json_put_text(line, "kernel", first->task->kernel);
-    json_put_text(line, "device", first->task->device);
-    json_put_raw(line, "shape", first->task->shape);
+    json_put_text(line, "timeunit", t4_unit_name(unit));
+    json_put_text(line, "kernel", task->kernel);
+    json_put_text(line, "device", task->device);
+    json_put_raw(line, "shape", task->shape);
     text_add(line, "},\n");
     json_open(line, "results", '[');
     text_add(line, "\n");
 }
 
 // From the file's own digits, so that a time comes back as it went in.
-static struct figures imported_figures(const struct entry *entry, enum time_unit unit)
+static void add_imported_runtimes(const struct entry *entry, enum time_unit unit, struct text *line)
 {
-    struct figures figures = {
-        .time = outcome_has_time(entry->status) ? entry_time(entry, unit) : 0,
-        .build_time = timing_value(&entry->build_time, unit),
-    };
     int shift = (int)entry->samples.unit - (int)unit;
     SLICE_EACH(sample, entry->samples.value)
     {
         double value = slice_quantity(sample, shift);
         if (isfinite(value) && shift == 0 && sample->kind == SLICE_NUMBER) {
-            json_begin(&figures.samples, NULL);
-            slice_write_compact(&figures.samples, sample);
+            json_begin(line, NULL);
+            slice_write_compact(line, sample);
         } else if (isfinite(value)) {
-            json_put_number(&figures.samples, NULL, value);
+            json_put_number(line, NULL, value);
         }
     }
-    return figures;
 }
 
-static struct figures own_figures(const struct exported_result *result, enum time_unit unit)
+static void add_times(const struct exported_result *result, enum time_unit unit, struct text *line)
 {
-    const struct task_record *task = result->task;
-    const struct trial_record *trial = result->trial;
-    const struct outcome *outcome = &trial->outcome;
+    const struct outcome *outcome = &result->trial->outcome;
+    const struct entry *entry = result->original ? &result->original->entry : NULL;
     double unit_ns = pow(10, unit);
-    struct figures figures = {
-        .time = outcome_value(outcome, task->objective) / (task->objective.name ? 1 : unit_ns),
-        .build_time = trial->build_ms * (1e6 / unit_ns),
-    };
-    bool has_runtimes = outcome->status == OUTCOME_OK && !task->objective.name;
-    for (size_t i = 0; has_runtimes && i < outcome->sample_count; i++) {
-        json_put_number(&figures.samples, NULL, outcome->samples[i] / unit_ns);
+    json_open(line, "times", '{');
+    json_put_number(line, "compilation_time",
+                    entry ? timing_value(&entry->build_time, unit)
+                          : result->trial->build_ms * (1e6 / unit_ns));
+    json_open(line, "runtimes", '[');
+    if (entry) {
+        add_imported_runtimes(entry, unit, line);
+    } else if (outcome->status == OUTCOME_OK && !result->task->objective.name) {
+        for (size_t i = 0; i < outcome->sample_count; i++) {
+            json_put_number(line, NULL, outcome->samples[i] / unit_ns);
+        }
     }
-    return figures;
+    text_add(line, "]}");
 }
 
-static void add_measurement(struct t4_writer *writer, const struct exported_result *result,
-                            double time)
+static double value_of(const struct exported_result *result, enum time_unit unit)
 {
-    struct text *line = &writer->line;
+    const struct objective objective = result->task->objective;
+    double value = outcome_value(&result->trial->outcome, objective);
+    return result->original ? entry_time(&result->original->entry, unit)
+           : objective.name ? value
+                            : value / pow(10, unit);
+}
+
+static void add_measurement(const struct exported_result *result, enum time_unit unit,
+                            struct text *line)
+{
     const struct outcome *outcome = &result->trial->outcome;
     const char *objective = result->task->objective.name;
     const char *name = objective ? objective : "time";
@@ -102,76 +80,59 @@ static void add_measurement(struct t4_writer *writer, const struct exported_resu
     json_open(line, NULL, '{');
     json_put_text(line, "name", outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : name);
     if (has_value) {
-        json_put_number(line, "value", time);
+        json_put_number(line, "value", value_of(result, unit));
     } else {
         json_put_text(line, "value", failure);
     }
-    json_put_text(line, "unit", has_value && !objective ? t4_unit_symbol(writer->unit) : "");
+    json_put_text(line, "unit", has_value && !objective ? t4_unit_symbol(unit) : "");
     text_add(line, "}]");
 }
 
-static void add_result(struct t4_writer *writer, const struct exported_result *result)
+static void add_result(const struct exported_result *result, enum time_unit unit, struct text *line)
 {
     const struct trial_record *trial = result->trial;
     const struct entry *entry = result->original ? &result->original->entry : NULL;
-    struct figures figures =
-        entry ? imported_figures(entry, writer->unit) : own_figures(result, writer->unit);
-    struct text *line = &writer->line;
     json_open(line, NULL, '{');
     if (trial->measured_at > 0) {
         json_put_text(line, "timestamp", timestamp_text(trial->measured_at).text);
     }
     json_put_raw(line, "configuration", trial->config);
-    json_open(line, "times", '{');
-    json_put_number(line, "compilation_time", figures.build_time);
-    json_open(line, "runtimes", '[');
-    text_add_bytes(line, figures.samples.data, figures.samples.length);
-    text_clear(&figures.samples);
-    text_add(line, "]}");
+    add_times(result, unit, line);
     json_put_text(line, "invalidity",
                   t4_invalidity(trial->outcome.status, entry && entry->breaks_constraints));
     json_put_integer(line, "correctness", trial->outcome.status == OUTCOME_OK);
     if (result->audited) {
         json_put_bool(line, "audited", true);
     }
-    add_measurement(writer, result, figures.time);
+    add_measurement(result, unit, line);
     json_close(line, '}');
 }
 
-static void write_result(void *state, const struct exported_result *result)
+// The state is the file's unit of time.
+static void write_result(void *state, const struct exported_result *result, struct text *line)
 {
-    struct t4_writer *writer = state;
-    writer->line.length = 0;
-    if (writer->started) {
-        text_add(&writer->line, ",\n");
+    enum time_unit *unit = state;
+    const struct original *original = result->original;
+    const struct entry *entry =
+        original && original->format == &format_t4 ? &original->entry : NULL;
+    if (result->is_first) {
+        *unit = entry ? entry->samples.unit : UNIT_MILLISECONDS;
+        add_header(result->task, *unit, line);
     } else {
-        add_header(writer, result);
-        writer->started = true;
+        text_add(line, ",\n");
     }
-    const struct entry *entry = came_from_t4(result) ? &result->original->entry : NULL;
-    if (entry && entry->samples.unit == writer->unit && t4_fits_schema(entry)) {
-        slice_write_compact(&writer->line, entry->json);
+    if (entry && entry->samples.unit == *unit && t4_fits_schema(entry)) {
+        slice_write_compact(line, entry->json);
     } else {
-        add_result(writer, result);
+        add_result(result, *unit, line);
     }
-    fwrite(writer->line.data, 1, writer->line.length, writer->out);
-}
-
-static void close_t4(void *state)
-{
-    struct t4_writer *writer = state;
-    if (writer->started) {
-        fputs("\n]}\n", writer->out);
-    }
-    text_clear(&writer->line);
-    free(writer);
 }
 
 const struct writer_ops writer_t4 = {
     .name = "t4",
     .holds_one_task = true,
     .needs_originals = true,
-    .open = open_t4,
+    .ending = "\n]}\n",
+    .state_size = sizeof(enum time_unit),
     .write = write_result,
-    .close = close_t4,
 };

@@ -23,7 +23,7 @@ static bool is_cpu(const char *backend)
     return backend && strcmp(backend, "cpu") == 0;
 }
 
-struct wish {
+struct device_filter {
     const char *kind; // Null for any device but a CPU that we measured.
     const char
         *board;    // If there is no `kind`, only this board will do, with any label. May be null.
@@ -31,29 +31,29 @@ struct wish {
     bool measured; // Imported results will not do.
 };
 
-static bool grants(const struct task_record *device, const struct wish *wish)
+static bool matches(const struct task_record *device, const struct device_filter *filter)
 {
-    if (wish->measured && device->origin) {
+    if (filter->measured && device->origin) {
         return false;
     }
-    if (!wish->kind && wish->board) {
-        size_t length = strlen(wish->board);
-        return text_starts_with(device->device, wish->board) &&
+    if (!filter->kind && filter->board) {
+        size_t length = strlen(filter->board);
+        return text_starts_with(device->device, filter->board) &&
                (!device->device[length] || text_starts_with(device->device + length, " ("));
     }
-    if (!wish->kind) {
+    if (!filter->kind) {
         return device->origin || !is_cpu(device->backend);
     }
-    return wish->whole ? strcmp(device->device, wish->kind) == 0
-                       : device_kind_matches(device->device, wish->kind);
+    return filter->whole ? strcmp(device->device, filter->kind) == 0
+                         : device_kind_matches(device->device, filter->kind);
 }
 
-static size_t count_granting(const struct task_records *devices, const struct wish *wish,
-                             const struct task_record **last)
+static size_t count_matches(const struct task_records *devices, const struct device_filter *filter,
+                            const struct task_record **last)
 {
     size_t count = 0;
     for (size_t i = 0; i < devices->count; i++) {
-        if (grants(&devices->items[i], wish)) {
+        if (matches(&devices->items[i], filter)) {
             *last = &devices->items[i];
             count++;
         }
@@ -61,53 +61,53 @@ static size_t count_granting(const struct task_records *devices, const struct wi
     return count;
 }
 
-static void list_devices(const struct task_records *devices, const struct wish *wish, bool all,
-                         struct error *err)
+static void list_devices(const struct task_records *devices, const struct device_filter *filter,
+                         bool all, struct error *err)
 {
     for (size_t i = 0; i < devices->count; i++) {
         const struct task_record *device = &devices->items[i];
-        if (all || grants(device, wish)) {
+        if (all || matches(device, filter)) {
             error_append(err, "\n  %s%s", device->device,
-                         device->origin && wish->measured ? " (imported: ask by NAME)" : "");
+                         device->origin && filter->measured ? " (imported: ask by NAME)" : "");
         }
     }
 }
 
-static const struct task_record *grant(const struct task_records *devices, const char *kernel,
-                                       const struct wish *wish, struct error *err)
+static const struct task_record *only_match(const struct task_records *devices, const char *kernel,
+                                            const struct device_filter *filter, struct error *err)
 {
     const struct task_record *chosen = NULL;
-    struct wish whole = *wish;
+    struct device_filter whole = *filter;
     whole.whole = true;
-    size_t count = count_granting(devices, &whole, &chosen);
-    count = count ? count : count_granting(devices, wish, &chosen);
+    size_t count = count_matches(devices, &whole, &chosen);
+    count = count ? count : count_matches(devices, filter, &chosen);
     if (count > 1) {
         error_set(err, ERROR_INPUT,
                   "%s has results for several devices; choose with --device:", kernel);
-        list_devices(devices, wish, false, err);
+        list_devices(devices, filter, false, err);
     } else if (count == 0) {
         error_set(err, ERROR_NO_ANSWER,
                   "%s was not tuned for %s%s. Another device's result is used only if --device "
                   "names it. The store has:",
-                  kernel, wish->whole ? "this machine's CPU, " : "the device ",
-                  wish->kind    ? wish->kind
-                  : wish->board ? wish->board
-                                : "that it needs");
-        list_devices(devices, wish, true, err);
+                  kernel, filter->whole ? "this machine's CPU, " : "the device ",
+                  filter->kind    ? filter->kind
+                  : filter->board ? filter->board
+                                  : "that it needs");
+        list_devices(devices, filter, true, err);
     }
     return count == 1 ? chosen : NULL;
 }
 
 // A worker and a program may be kept to different cores of a hybrid processor. Returns the first of
 // its kinds that has results, or else the first, to be freed.
-static char *choose_host_kind(const struct task_records *devices, struct wish wish)
+static char *choose_host_kind(const struct task_records *devices, struct device_filter filter)
 {
     struct strings kinds = {0};
     device_list_cpu_kinds(&kinds);
     const struct task_record *found = NULL;
     for (size_t i = 0; !found && i < kinds.count; i++) {
-        wish.kind = kinds.items[i];
-        count_granting(devices, &wish, &found);
+        filter.kind = kinds.items[i];
+        count_matches(devices, &filter, &found);
     }
     char *kind = xstrdup(found ? found->device : kinds.items[0]);
     strings_clear(&kinds);
@@ -120,15 +120,15 @@ const struct task_record *tuned_devices_choose(const struct task_records *device
 {
     const struct task_record *newest = tuned_devices_newest(devices);
     const char *backend = subject->spec ? subject->backend : newest ? newest->backend : NULL;
-    struct wish wish = {.kind = subject->device,
-                        .board = subject->spec ? spec_board(subject->spec) : NULL,
-                        .measured = subject->spec != NULL};
+    struct device_filter filter = {.kind = subject->device,
+                                   .board = subject->spec ? spec_board(subject->spec) : NULL,
+                                   .measured = subject->spec != NULL};
     char *host = NULL;
-    if (!wish.kind && is_cpu(backend)) {
-        wish.whole = true;
-        wish.kind = host = choose_host_kind(devices, wish);
+    if (!filter.kind && is_cpu(backend)) {
+        filter.whole = true;
+        filter.kind = host = choose_host_kind(devices, filter);
     }
-    const struct task_record *chosen = grant(devices, subject->kernel, &wish, err);
+    const struct task_record *chosen = only_match(devices, subject->kernel, &filter, err);
     free(host);
     return chosen;
 }

@@ -1,4 +1,4 @@
-// Settles what a lookup is about: the device, the version, the compiler and the spec.
+// Resolves what a lookup is about: the device, the version, the compiler and the spec.
 #include <errno.h>
 #include <unistd.h>
 
@@ -57,8 +57,8 @@ char *lookup_installed_compiler(const struct lookup_subject *subject, const char
     return compiler;
 }
 
-static bool settle(struct lookup *lookup, const struct lookup_subject *subject,
-                   const struct task_records *devices, struct error *err)
+static bool resolve_subject(struct lookup *lookup, const struct lookup_subject *subject,
+                            const struct task_records *devices, struct error *err)
 {
     if (devices->count == 0) {
         return explain_unknown_kernel(lookup->store, lookup->kernel, err);
@@ -95,7 +95,7 @@ struct lookup *lookup_new(struct store *store, const struct lookup_subject *subj
     };
     struct task_records devices = {0};
     if (!store_devices(store, subject->kernel, &devices, err) ||
-        !settle(lookup, subject, &devices, err)) {
+        !resolve_subject(lookup, subject, &devices, err)) {
         lookup_free(lookup);
         lookup = NULL;
     }

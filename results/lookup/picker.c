@@ -54,7 +54,7 @@ void answer_remove_pick(struct answer *answer, size_t index)
     ARRAY_REMOVE(answer->picks, answer->pick_count, index);
 }
 
-static void credit(struct answer *answer, const struct source *source)
+static void describe_source(struct answer *answer, const struct source *source)
 {
     xstrset(&answer->compiler, source->task.compiler);
     xstrset(&answer->origin, source->task.origin);
@@ -89,7 +89,7 @@ static void insert(struct pass *pass, struct pick *pick)
         pick_clear(&answer->picks[--answer->pick_count]);
     }
     if (place == 0) {
-        credit(answer, pass->source);
+        describe_source(answer, pass->source);
     }
 }
 

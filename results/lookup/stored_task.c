@@ -16,13 +16,13 @@ const char *standing_name(enum standing standing)
     return names[standing];
 }
 
-bool stored_task_allows(const struct stored_task *stored_task, const char *config)
+bool stored_task_allows(const struct stored_task *stored, const char *config)
 {
-    if (!stored_task->space) {
+    if (!stored->space) {
         return true;
     }
-    uint32_t *choices = space_config_new(stored_task->space);
-    bool valid = space_allows_json(stored_task->space, config, choices);
+    uint32_t *choices = space_config_new(stored->space);
+    bool valid = space_allows_json(stored->space, config, choices);
     free(choices);
     return valid;
 }
@@ -38,12 +38,11 @@ static bool has_shape(const struct task_record *task, const struct shape *wanted
     return matches;
 }
 
-bool stored_task_passes(const struct stored_task *stored_task,
-                        const struct stored_task_filter *filter)
+bool stored_task_passes(const struct stored_task *stored, const struct stored_task_filter *filter)
 {
-    const struct task_record *task = stored_task->task;
-    return stored_task->counts.trials > 0 &&
-           (filter->with_history || !standing_is_stale(stored_task->standing)) &&
+    const struct task_record *task = stored->task;
+    return stored->counts.trials > 0 &&
+           (filter->with_history || !standing_is_stale(stored->standing)) &&
            (!filter->id || task->id == filter->id) &&
            (!filter->device || device_kind_matches(task->device, filter->device)) &&
            has_shape(task, &filter->shape);

@@ -42,12 +42,12 @@ struct stored_task {
 // subject's device is ignored. A visitor that fails sets the error. An unknown kernel has no
 // answer.
 bool stored_tasks_each(struct store *store, const struct lookup_subject *subject,
-                       bool (*visit)(void *context, const struct stored_task *stored_task,
+                       bool (*visit)(void *context, const struct stored_task *stored,
                                      struct error *err),
                        void *context, struct error *err);
 
 // True if the configuration is valid in the stored task's space, or that is unknown.
-bool stored_task_allows(const struct stored_task *stored_task, const char *config);
+bool stored_task_allows(const struct stored_task *stored, const char *config);
 
 // Null, 0 or an empty shape matches anything.
 struct stored_task_filter {
@@ -58,5 +58,4 @@ struct stored_task_filter {
 };
 
 // A task without trials never passes.
-bool stored_task_passes(const struct stored_task *stored_task,
-                        const struct stored_task_filter *filter);
+bool stored_task_passes(const struct stored_task *stored, const struct stored_task_filter *filter);

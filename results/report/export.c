@@ -14,7 +14,8 @@ struct exporter {
     struct map index_by_id;
     size_t left_out;
 
-    void *writer;
+    void *writer_state;
+    struct text line; // The last result, as it was written.
     bool is_surveying;
     struct original original;
     struct redaction redaction;
@@ -85,6 +86,23 @@ static bool choose_tasks(struct exporter *exporter, struct store *store, struct 
             explain_many(exporter, err));
 }
 
+static bool write_result(struct exporter *exporter, struct exported_result *result)
+{
+    const struct export_request *request = exporter->request;
+    if (result->task->origin && request->format->needs_originals) {
+        result->original = &exporter->original;
+        exporter->failed =
+            !original_read(&exporter->original, result->task, result->trial, exporter->err);
+    }
+    if (!exporter->failed) {
+        result->is_first = exporter->line.length == 0;
+        exporter->line.length = 0;
+        request->format->write(exporter->writer_state, result, &exporter->line);
+        fwrite(exporter->line.data, 1, exporter->line.length, request->out);
+    }
+    return !exporter->failed && !ferror(request->out);
+}
+
 static bool pass_trial(void *context, const struct trial_record *trial)
 {
     struct exporter *exporter = context;
@@ -103,14 +121,11 @@ static bool pass_trial(void *context, const struct trial_record *trial)
     }
     result.audited =
         trial->audit && trial_is_audited(trial, exporter->audit_terms.items[index->number]);
-    if (result.task->origin && format->needs_originals && !exporter->is_surveying) {
-        result.original = &exporter->original;
-        exporter->failed = !original_read(&exporter->original, result.task, trial, exporter->err);
+    if (exporter->is_surveying) {
+        format->survey(exporter->writer_state, &result);
+        return true;
     }
-    if (!exporter->failed) {
-        (exporter->is_surveying ? format->survey : format->write)(exporter->writer, &result);
-    }
-    return !exporter->failed && !ferror(exporter->request->out);
+    return write_result(exporter, &result);
 }
 
 // One pass over the chosen tasks' results, in the order that they arrived.
@@ -124,6 +139,11 @@ static bool pass_trials(struct exporter *exporter, struct store *store, bool is_
 
 static void exporter_clear(struct exporter *exporter)
 {
+    if (exporter->request->format->clear) {
+        exporter->request->format->clear(exporter->writer_state);
+    }
+    free(exporter->writer_state);
+    text_clear(&exporter->line);
     task_records_clear(&exporter->tasks);
     strings_clear(&exporter->audit_terms);
     map_clear(&exporter->index_by_id, NULL);
@@ -134,13 +154,14 @@ static void exporter_clear(struct exporter *exporter)
 bool export_write(struct store *store, const struct export_request *request, size_t *left_out,
                   struct error *err)
 {
-    struct exporter exporter = {request, .err = err};
-    bool ok = store_begin(store, err) && choose_tasks(&exporter, store, err);
-    if (ok) {
-        exporter.writer = request->format->open(request->out);
-        ok = (!request->format->survey || pass_trials(&exporter, store, true)) &&
-             pass_trials(&exporter, store, false);
-        request->format->close(exporter.writer);
+    const struct writer_ops *format = request->format;
+    struct exporter exporter = {request, .writer_state = xcalloc(1, format->state_size),
+                                .err = err};
+    bool ok = store_begin(store, err) && choose_tasks(&exporter, store, err) &&
+              (!format->survey || pass_trials(&exporter, store, true)) &&
+              pass_trials(&exporter, store, false);
+    if (format->ending && exporter.line.length > 0) {
+        fputs(format->ending, request->out);
     }
     *left_out = exporter.left_out;
     exporter_clear(&exporter);

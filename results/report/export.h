@@ -1,6 +1,8 @@
 // Writes a store's results in another tool's format.
 #pragma once
 
+#include <stdio.h>
+
 #include "results/formats/writer.h"
 #include "results/lookup/stored_tasks.h"
 

@@ -16,9 +16,9 @@ struct forest {
     struct sample *samples;
     size_t count;
     uint32_t *levels;
-    double *predicted; // For each sample, summed over the trees that did not see it,
-    size_t *votes;     // and how many those are.
-    double *harm;      // For each column, the squared error that shuffling it adds.
+    double *predicted;   // For each sample, summed over the trees that did not see it,
+    size_t *votes;       // and how many those are.
+    double *added_error; // For each column, the squared error that shuffling it adds.
     struct rng rng;
 };
 
@@ -65,7 +65,7 @@ static void test_tree(struct forest *forest, const struct tree *tree, size_t ind
     forest->votes[index]++;
     for (size_t column = 0; column < forest->column_count; column++) {
         double shuffled = tree_predict(tree, sample->levels, column, others) - sample->response;
-        forest->harm[column] += shuffled * shuffled - error * error;
+        forest->added_error[column] += shuffled * shuffled - error * error;
     }
 }
 
@@ -110,14 +110,14 @@ static double variance_explained(const struct forest *forest)
     return variance > 0 ? fmax(0, 1 - error / variance) : 0;
 }
 
-static void share_out(const struct forest *forest, double *shares)
+static void normalize(const struct forest *forest, double *shares)
 {
     double total = 0;
     for (size_t i = 0; i < forest->column_count; i++) {
-        total += fmax(0, forest->harm[i]);
+        total += fmax(0, forest->added_error[i]);
     }
     for (size_t i = 0; total > 0 && i < forest->column_count; i++) {
-        shares[i] = fmax(0, forest->harm[i]) / total;
+        shares[i] = fmax(0, forest->added_error[i]) / total;
     }
 }
 
@@ -140,7 +140,7 @@ double importance_find(const struct table *table, const struct axes *axes, doubl
         .levels = xcalloc(count * axes->count, sizeof *forest.levels),
         .predicted = xcalloc(count, sizeof *forest.predicted),
         .votes = xcalloc(count, sizeof *forest.votes),
-        .harm = xcalloc(table->column_count, sizeof *forest.harm),
+        .added_error = xcalloc(table->column_count, sizeof *forest.added_error),
     };
     draw_samples(&forest, table, timed);
     scale_responses(forest.samples, count);
@@ -149,12 +149,12 @@ double importance_find(const struct table *table, const struct axes *axes, doubl
     }
     double explained = variance_explained(&forest);
     if (explained >= least_explained) {
-        share_out(&forest, shares);
+        normalize(&forest, shares);
     }
     free(forest.samples);
     free(forest.levels);
     free(forest.predicted);
     free(forest.votes);
-    free(forest.harm);
+    free(forest.added_error);
     return explained;
 }

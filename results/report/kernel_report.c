@@ -4,7 +4,7 @@
 #include "results/report/naming.h"
 
 struct pass {
-    struct kernel_report *kernel_report;
+    struct kernel_report *report;
     struct store *store;
     const struct kernel_report_request *request;
     size_t next; // The task that the second pass is waiting for.
@@ -19,8 +19,7 @@ static bool stop(struct pass *pass)
 }
 
 static bool walk(struct pass *pass,
-                 bool (*visit)(void *context, const struct stored_task *stored_task,
-                               struct error *err),
+                 bool (*visit)(void *context, const struct stored_task *stored, struct error *err),
                  struct error *err)
 {
     pass->stopped = false;
@@ -28,23 +27,23 @@ static bool walk(struct pass *pass,
            pass->stopped;
 }
 
-static bool outline_task(void *context, const struct stored_task *stored_task, struct error *err)
+static bool outline_task(void *context, const struct stored_task *stored, struct error *err)
 {
     (void)err;
     struct pass *pass = context;
-    struct kernel_report *kernel_report = pass->kernel_report;
-    const struct task_record *task = stored_task->task;
-    if (!stored_task_passes(stored_task, &pass->request->filter)) {
+    struct kernel_report *report = pass->report;
+    const struct task_record *task = stored->task;
+    if (!stored_task_passes(stored, &pass->request->filter)) {
         struct stored_task_filter lenient = pass->request->filter;
         lenient.with_history = true;
-        kernel_report->stale += stored_task_passes(stored_task, &lenient);
+        report->stale += stored_task_passes(stored, &lenient);
         return true;
     }
-    if (kernel_report->task_count == KERNEL_REPORT_MOST_TASKS) {
-        kernel_report->is_cut = true;
+    if (report->task_count == KERNEL_REPORT_MOST_TASKS) {
+        report->is_cut = true;
         return stop(pass);
     }
-    *ARRAY_PUSH(kernel_report->tasks, kernel_report->task_count) = (struct kernel_report_task){
+    *ARRAY_PUSH(report->tasks, report->task_count) = (struct kernel_report_task){
         .id = task->id,
         .shape = xstrdup(task->shape),
         .device = xstrdup(task->device),
@@ -52,28 +51,26 @@ static bool outline_task(void *context, const struct stored_task *stored_task, s
         .origin = xstrdup(task->origin),
         .objective = objective_copy(task->objective),
         .flops = task->flops,
-        .standing = stored_task->standing,
-        .trials = stored_task->counts.trials,
-        .winner = xstrdup(stored_task->best_config),
-        .best = stored_task->best_cost,
-        .audited = stored_task->audited,
-        .assumptions = xstrdup(stored_task->assumptions),
+        .standing = stored->standing,
+        .trials = stored->counts.trials,
+        .winner = xstrdup(stored->best_config),
+        .best = stored->best_cost,
+        .audited = stored->audited,
+        .assumptions = xstrdup(stored->assumptions),
         .command = naming_command(task, pass->request),
     };
     return true;
 }
 
 // Returns the index of the task in focus.
-static size_t choose_full(struct kernel_report *kernel_report,
-                          const struct kernel_report_request *request)
+static size_t choose_full(struct kernel_report *report, const struct kernel_report_request *request)
 {
     size_t focus = 0;
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
-        focus = kernel_report->tasks[i].id == request->focus ? i : focus;
+    for (size_t i = 0; i < report->task_count; i++) {
+        focus = report->tasks[i].id == request->focus ? i : focus;
     }
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
-        kernel_report->tasks[i].in_full =
-            i == focus || kernel_report->task_count <= request->most_full;
+    for (size_t i = 0; i < report->task_count; i++) {
+        report->tasks[i].in_full = i == focus || report->task_count <= request->most_full;
     }
     return focus;
 }
@@ -85,41 +82,39 @@ static bool is_comparable(const struct kernel_report_task *task)
 }
 
 // The newest, with a place kept for the one in focus.
-static void choose_compared(struct kernel_report *kernel_report, size_t focus)
+static void choose_compared(struct kernel_report *report, size_t focus)
 {
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
-        bool keeps_place = i < focus && is_comparable(&kernel_report->tasks[focus]);
-        if (is_comparable(&kernel_report->tasks[i]) &&
-            kernel_report->compared_count + keeps_place < KERNEL_REPORT_MOST_COMPARED) {
-            kernel_report->compared[kernel_report->compared_count++] = i;
+    for (size_t i = 0; i < report->task_count; i++) {
+        bool keeps_place = i < focus && is_comparable(&report->tasks[focus]);
+        if (is_comparable(&report->tasks[i]) &&
+            report->compared_count + keeps_place < KERNEL_REPORT_MOST_COMPARED) {
+            report->compared[report->compared_count++] = i;
         }
     }
-    kernel_report->compared_count =
-        kernel_report->compared_count > 1 ? kernel_report->compared_count : 0;
+    report->compared_count = report->compared_count > 1 ? report->compared_count : 0;
 }
 
-static bool study_task(void *context, const struct stored_task *stored_task, struct error *err)
+static bool study_task(void *context, const struct stored_task *stored, struct error *err)
 {
     struct pass *pass = context;
-    struct kernel_report *kernel_report = pass->kernel_report;
-    struct kernel_report_task *task = &kernel_report->tasks[pass->next];
-    if (task->id != stored_task->task->id) {
+    struct kernel_report *report = pass->report;
+    struct kernel_report_task *task = &report->tasks[pass->next];
+    if (task->id != stored->task->id) {
         return true;
     }
     size_t to = 0;
-    while (to < kernel_report->compared_count && kernel_report->compared[to] != pass->next) {
+    while (to < report->compared_count && report->compared[to] != pass->next) {
         to++;
     }
-    bool is_compared = to < kernel_report->compared_count;
-    if ((task->in_full || is_compared) &&
-        !(task->study = study_read(pass->store, stored_task, err))) {
+    bool is_compared = to < report->compared_count;
+    if ((task->in_full || is_compared) && !(task->study = study_read(pass->store, stored, err))) {
         return false;
     }
-    for (size_t from = 0; is_compared && from < kernel_report->compared_count; from++) {
-        const char *winner = kernel_report->tasks[kernel_report->compared[from]].winner;
-        kernel_report->transfers[from][to] = transfer_find(winner, task->study, stored_task->space);
+    for (size_t from = 0; is_compared && from < report->compared_count; from++) {
+        const char *winner = report->tasks[report->compared[from]].winner;
+        report->transfers[from][to] = transfer_find(winner, task->study, stored->space);
     }
-    return ++pass->next < kernel_report->task_count || stop(pass);
+    return ++pass->next < report->task_count || stop(pass);
 }
 
 static bool read_tasks(struct pass *pass, struct error *err)
@@ -127,8 +122,8 @@ static bool read_tasks(struct pass *pass, struct error *err)
     if (!walk(pass, outline_task, err)) {
         return false;
     }
-    choose_compared(pass->kernel_report, choose_full(pass->kernel_report, pass->request));
-    return pass->kernel_report->task_count == 0 || walk(pass, study_task, err);
+    choose_compared(pass->report, choose_full(pass->report, pass->request));
+    return pass->report->task_count == 0 || walk(pass, study_task, err);
 }
 
 bool kernel_report_read(struct kernel_report *out, struct store *store,
@@ -148,10 +143,10 @@ bool kernel_report_read(struct kernel_report *out, struct store *store,
     return true;
 }
 
-void kernel_report_clear(struct kernel_report *kernel_report)
+void kernel_report_clear(struct kernel_report *report)
 {
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
-        struct kernel_report_task *task = &kernel_report->tasks[i];
+    for (size_t i = 0; i < report->task_count; i++) {
+        struct kernel_report_task *task = &report->tasks[i];
         char *strings[] = {task->shape,    task->label,   task->device,
                            task->compiler, task->origin,  task->objective.name,
                            task->winner,   task->command, task->assumptions};
@@ -160,7 +155,7 @@ void kernel_report_clear(struct kernel_report *kernel_report)
         }
         study_free(task->study);
     }
-    free(kernel_report->tasks);
-    free(kernel_report->kernel);
-    *kernel_report = (struct kernel_report){0};
+    free(report->tasks);
+    free(report->kernel);
+    *report = (struct kernel_report){0};
 }

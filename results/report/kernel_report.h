@@ -53,9 +53,9 @@ struct kernel_report_request {
 // Reads one state of the store. An unknown kernel has no answer. Clear `out` whatever the result.
 bool kernel_report_read(struct kernel_report *out, struct store *store,
                         const struct kernel_report_request *request, struct error *err);
-void kernel_report_clear(struct kernel_report *kernel_report);
+void kernel_report_clear(struct kernel_report *report);
 
 // Append JSON: all of it, for the page, or one task's findings without its trials.
-void kernel_report_write(const struct kernel_report *kernel_report, struct text *out);
-void kernel_report_write_task(const struct kernel_report *kernel_report,
+void kernel_report_write(const struct kernel_report *report, struct text *out);
+void kernel_report_write_task(const struct kernel_report *report,
                               const struct kernel_report_task *task, struct text *out);

@@ -55,51 +55,50 @@ static void write_transfer(const struct kernel_report_task *target, const struct
 }
 
 // What its winner costs in each task that is compared, if it is one of them.
-static void write_transfers(const struct kernel_report *kernel_report,
+static void write_transfers(const struct kernel_report *report,
                             const struct kernel_report_task *task, struct text *out)
 {
     json_open(out, "winner_on", '[');
-    for (size_t from = 0; from < kernel_report->compared_count; from++) {
-        bool is_this = task == &kernel_report->tasks[kernel_report->compared[from]];
-        for (size_t to = 0; is_this && to < kernel_report->compared_count; to++) {
-            write_transfer(&kernel_report->tasks[kernel_report->compared[to]],
-                           &kernel_report->transfers[from][to], out);
+    for (size_t from = 0; from < report->compared_count; from++) {
+        bool is_this = task == &report->tasks[report->compared[from]];
+        for (size_t to = 0; is_this && to < report->compared_count; to++) {
+            write_transfer(&report->tasks[report->compared[to]], &report->transfers[from][to], out);
         }
     }
     json_close(out, ']');
 }
 
-static void write_members(const struct kernel_report *kernel_report,
-                          const struct kernel_report_task *task, struct text *out)
+static void write_members(const struct kernel_report *report, const struct kernel_report_task *task,
+                          struct text *out)
 {
-    json_put_text(out, "kernel", kernel_report->kernel);
+    json_put_text(out, "kernel", report->kernel);
     write_outline(task, out);
-    write_transfers(kernel_report, task, out);
+    write_transfers(report, task, out);
     if (task->in_full) {
         study_write_findings(task, out);
     }
 }
 
-void kernel_report_write_task(const struct kernel_report *kernel_report,
+void kernel_report_write_task(const struct kernel_report *report,
                               const struct kernel_report_task *task, struct text *out)
 {
     json_open(out, NULL, '{');
-    write_members(kernel_report, task, out);
+    write_members(report, task, out);
     json_close(out, '}');
 }
 
-void kernel_report_write(const struct kernel_report *kernel_report, struct text *out)
+void kernel_report_write(const struct kernel_report *report, struct text *out)
 {
     json_open(out, NULL, '{');
-    json_put_text(out, "kernel", kernel_report->kernel);
-    json_put_integer(out, "stale", kernel_report->stale);
-    json_put_bool(out, "cut", kernel_report->is_cut);
+    json_put_text(out, "kernel", report->kernel);
+    json_put_integer(out, "stale", report->stale);
+    json_put_bool(out, "cut", report->is_cut);
     json_open(out, "tasks", '[');
-    for (size_t i = 0; i < kernel_report->task_count; i++) {
+    for (size_t i = 0; i < report->task_count; i++) {
         json_open(out, NULL, '{');
-        write_members(kernel_report, &kernel_report->tasks[i], out);
-        if (kernel_report->tasks[i].in_full) {
-            study_write_trials(&kernel_report->tasks[i], out);
+        write_members(report, &report->tasks[i], out);
+        if (report->tasks[i].in_full) {
+            study_write_trials(&report->tasks[i], out);
         }
         json_close(out, '}');
     }

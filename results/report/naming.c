@@ -55,32 +55,33 @@ static bool varies(const struct shape *shapes, size_t count, const struct shape_
 static char *label_of(const struct shape *shapes, size_t count, const struct shape *shape,
                       struct map *known)
 {
-    struct shape telling = {0};
+    struct shape varying = {0};
     for (size_t i = 0; shape->count > SHORT_SHAPE && i < shape->count; i++) {
         const struct shape_variable *variable = &shape->variables[i];
         bool is_new = false;
-        union map_value *tells = map_put(known, variable->name, strlen(variable->name), &is_new);
-        tells->number = is_new ? varies(shapes, count, variable) : tells->number;
-        if (tells->number) {
-            shape_set(&telling, variable->name, variable->value);
+        union map_value *is_varying =
+            map_put(known, variable->name, strlen(variable->name), &is_new);
+        is_varying->number = is_new ? varies(shapes, count, variable) : is_varying->number;
+        if (is_varying->number) {
+            shape_set(&varying, variable->name, variable->value);
         }
     }
-    char *label = shape_text(telling.count ? &telling : shape);
-    shape_clear(&telling);
+    char *label = shape_text(varying.count ? &varying : shape);
+    shape_clear(&varying);
     return label;
 }
 
-void naming_label_tasks(struct kernel_report *kernel_report)
+void naming_label_tasks(struct kernel_report *report)
 {
     struct error ignored;
     struct map known = {0};
-    size_t count = kernel_report->task_count;
+    size_t count = report->task_count;
     struct shape *shapes = xcalloc(count, sizeof *shapes);
     for (size_t i = 0; i < count; i++) {
-        shape_from_json(&shapes[i], kernel_report->tasks[i].shape, &ignored);
+        shape_from_json(&shapes[i], report->tasks[i].shape, &ignored);
     }
     for (size_t i = 0; i < count; i++) {
-        kernel_report->tasks[i].label = label_of(shapes, count, &shapes[i], &known);
+        report->tasks[i].label = label_of(shapes, count, &shapes[i], &known);
     }
     for (size_t i = 0; i < count; i++) {
         shape_clear(&shapes[i]);

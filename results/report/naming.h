@@ -8,4 +8,4 @@
 char *naming_command(const struct task_record *task, const struct kernel_report_request *request);
 
 // Sets each task's label. Of a long shape it keeps the variables in which the tasks differ.
-void naming_label_tasks(struct kernel_report *kernel_report);
+void naming_label_tasks(struct kernel_report *report);

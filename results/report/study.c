@@ -9,15 +9,14 @@ enum {
 
 struct reading {
     struct study *study;
-    const struct stored_task *stored_task;
+    const struct stored_task *stored;
 };
 
 static bool read_trial(void *context, const struct trial_record *trial)
 {
     const struct reading *reading = context;
     struct study *study = reading->study;
-    if (!stored_task_allows(reading->stored_task, trial->config) ||
-        !table_add(&study->table, trial)) {
+    if (!stored_task_allows(reading->stored, trial->config) || !table_add(&study->table, trial)) {
         study->invalid++;
     } else if (!outcome_has_time(trial->outcome.status)) {
         failures_add(&study->failures, &study->table, trial->outcome.message);
@@ -49,13 +48,13 @@ static bool covers_space(size_t trials, const struct space *space)
     return size.exact && size.count <= (double)trials;
 }
 
-static void find_idle_knobs(struct study *study, const struct stored_task *stored_task)
+static void find_idle_knobs(struct study *study, const struct stored_task *stored)
 {
-    const struct space *space = stored_task->space;
+    const struct space *space = stored->space;
     study->is_idle = xcalloc(study->table.column_count, sizeof *study->is_idle);
-    if (space && stored_task->best_config) {
+    if (space && stored->best_config) {
         uint32_t *config = space_config_new(space);
-        space_config_parse(space, stored_task->best_config, config);
+        space_config_parse(space, stored->best_config, config);
         for (size_t knob = 0; knob < space_knob_count(space); knob++) {
             study->is_idle[knob] = !space_knob_active(space, config, knob);
         }
@@ -72,25 +71,24 @@ static void mask_failures(struct failures *failures, const struct spec *spec)
     }
 }
 
-struct study *study_read(struct store *store, const struct stored_task *stored_task,
-                         struct error *err)
+struct study *study_read(struct store *store, const struct stored_task *stored, struct error *err)
 {
     struct study *study = xcalloc(1, sizeof *study);
     struct table *table = &study->table;
-    if (stored_task->space) {
-        table_name_columns(table, stored_task->space);
+    if (stored->space) {
+        table_name_columns(table, stored->space);
     }
-    if (!store_each_trial(store, stored_task->task->id, TRIALS_BY_ARRIVAL, read_trial,
-                          &(struct reading){study, stored_task}, err)) {
+    if (!store_each_trial(store, stored->task->id, TRIALS_BY_ARRIVAL, read_trial,
+                          &(struct reading){study, stored}, err)) {
         study_free(study);
         return NULL;
     }
-    mask_failures(&study->failures, stored_task->spec);
-    study->axes = axes_new(table, stored_task->space);
-    study->winner = row_of(table, stored_task->best_config);
-    study->baseline = row_of(table, stored_task->task->default_config);
-    study->is_exhaustive = stored_task->space && covers_space(table->row_count, stored_task->space);
-    find_idle_knobs(study, stored_task);
+    mask_failures(&study->failures, stored->spec);
+    study->axes = axes_new(table, stored->space);
+    study->winner = row_of(table, stored->best_config);
+    study->baseline = row_of(table, stored->task->default_config);
+    study->is_exhaustive = stored->space && covers_space(table->row_count, stored->space);
+    find_idle_knobs(study, stored);
     return study;
 }
 

@@ -66,8 +66,7 @@ struct study {
 };
 
 // Null on failure.
-struct study *study_read(struct store *store, const struct stored_task *stored_task,
-                         struct error *err);
+struct study *study_read(struct store *store, const struct stored_task *stored, struct error *err);
 
 // Needs neither the store nor the space, so no transaction waits for it.
 void study_analyse(struct study *study, size_t top);
@@ -82,7 +81,7 @@ NEVER_NULL char *study_verdict_text(const struct study *study);
 NEVER_NULL char *study_edge_text(const struct study *study, const struct edge *edge);
 
 // Why no knob has any importance, or null.
-const char *study_importance_doubt(const struct study *study);
+const char *study_importance_caveat(const struct study *study);
 
 const char *verdict_name(enum verdict verdict);
 

@@ -81,7 +81,7 @@ static void write_knobs(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
     json_put_rounded(out, "explained", study->explained, GAP_DIGITS);
-    json_put_text(out, "importance_doubt", study_importance_doubt(study));
+    json_put_text(out, "importance_doubt", study_importance_caveat(study));
     json_open(out, "knobs", '[');
     for (size_t i = 0; i < study->table.column_count; i++) {
         write_knob(task, &study->knobs[i], out);

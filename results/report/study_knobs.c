@@ -46,7 +46,7 @@ void study_find_knobs(struct study *study, const uint32_t *ranking, size_t ranke
     free(shares);
 }
 
-const char *study_importance_doubt(const struct study *study)
+const char *study_importance_caveat(const struct study *study)
 {
     size_t timed = study->spending[OUTCOME_OK].trials + study->spending[OUTCOME_SLOW].trials;
     if (study->table.column_count > 0 && study->knobs[0].importance > 0) {
