@@ -97,8 +97,8 @@ static void serve_call(struct server *server, struct call *call)
         call_deny(call);
     } else if (grant->role < needed) {
         struct error err;
-        error_set(&err, ERROR_FAILED, "token '%s' may not do this: it takes %s token", grant->name,
-                  needed == ROLE_ADMIN ? "an admin's" : "a client's or an admin's");
+        error_set(&err, ERROR_FAILED, "token '%s' may not do this: that needs %s token",
+                  grant->name, needed == ROLE_ADMIN ? "an admin's" : "a client's or an admin's");
         call_answer(call, &err);
     } else {
         call_trust(call);

@@ -77,7 +77,7 @@ static void on_signal(uv_signal_t *handle, int number)
     struct services *services = &server->services;
     bool patient = services->phase == SERVER_SERVING && !services->options->private_db;
     log_info(services->log, "%s: %s", strsignal(number),
-             patient ? "stopping once the running trials are in" : "stopping");
+             patient ? "stopping once the running trials have finished" : "stopping");
     services->phase = SERVER_DRAINING;
     server->drain_until = uv_now(&services->loop) + (patient ? DRAIN_MS : 0);
     on_tick(&server->tick);

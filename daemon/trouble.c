@@ -51,7 +51,7 @@ void pause_or_resume(struct server *server)
     note_trouble(server,
                  disk_is_full(server->services.work_folder, LEAST_FREE_BYTES)
                      ? xformat("room in '%s': the disk is full", server->services.options->state)
-                 : cause ? xformat("the store to take writes again: %s", cause->message)
+                 : cause ? xformat("the store to accept writes again: %s", cause->message)
                          : NULL);
     bool paused = server->services.trouble || server->services.phase != SERVER_SERVING ||
                   storage_backlog(server->services.storage) > LONGEST_BACKLOG;

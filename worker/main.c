@@ -127,7 +127,7 @@ static bool run_lane(struct lane *lane, const void *context, struct error *err)
     lane->start_anew = ok && !worker.stopping && !measurer_alive(worker.measurer);
     measurer_free(worker.measurer);
     if (lane->start_anew) {
-        log_warning(&worker.log, "the measuring helper was lost; starting anew");
+        log_warning(&worker.log, "the helper process was lost; restarting");
     }
     return ok;
 }

@@ -51,11 +51,11 @@ static bool run(const struct arguments *args, struct error *err)
 static const struct option options[] = {
     {"output", OPTION_TEXT, "FILE", "write the header here, unless it is unchanged"},
     {"object", OPTION_TEXT, "FILE", "compile the kernel into this object, as it was measured"},
-    {"depfile", OPTION_TEXT, "FILE", "also write what that depends on, for Make or Ninja"},
+    {"depfile", OPTION_TEXT, "FILE", "also write the output's dependencies, for Make or Ninja"},
     {"flags", OPTION_TEXT, "FILE", "also write the flags that it was measured with, for cc @FILE"},
     {"link-flags", OPTION_TEXT, "FILE", "the same for the libraries that it needs"},
     {"or-default", OPTION_FLAG, NULL, "with no result, use the spec's default and say so"},
-    {"compiler", OPTION_TEXT, "PROGRAM", "the one that builds it, if not the spec's"},
+    {"compiler", OPTION_TEXT, "PROGRAM", "the compiler that builds it, if not the spec's"},
     {"strict", OPTION_FLAG, NULL, "refuse a result that another compiler verified"},
     {"target", OPTION_TEXT, "TRIPLET", "cross-compile the object"},
     {"sysroot", OPTION_TEXT, "DIR", "where that target's headers are"},

@@ -33,11 +33,11 @@ static bool print_result(const struct job_status *job, const struct try_plan *pl
         return job_succeeded(job, err) && error_failed(err, "stopped before the audit");
     }
     if (outcome->status == OUTCOME_OK && task->audit.is_own_reference) {
-        return error_failed(err,
-                            "%s ran, but nothing says whether it is right, since the default "
-                            "configuration fails; mend that, or give the spec a \"reference\" or "
-                            "another \"default\"",
-                            plan->words);
+        return error_failed(
+            err,
+            "%s ran, but nothing says whether it is right, since the default configuration fails; "
+            "fix that, or give the spec a \"reference\" or another \"default\"",
+            plan->words);
     }
     terminal_say(stdout, "%s: ", plan->words);
     if (outcome->status != OUTCOME_OK) {

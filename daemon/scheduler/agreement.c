@@ -60,7 +60,7 @@ static bool set_minority_aside(struct scheduler *sched, struct task *task)
         if (!worker || margin_of(sched, task, &outputs) <= 0) {
             continue;
         }
-        char *reason = xformat("%s gives other outputs there than on most workers",
+        char *reason = xformat("%s gives different outputs on it than on most workers",
                                task->reference_candidate->config);
         for (; worker; worker = next_dissenter(sched, task, &outputs, &at)) {
             worker_set_aside(sched, worker, reason);

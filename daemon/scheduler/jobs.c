@@ -162,7 +162,7 @@ void task_fault(struct scheduler *sched, struct task *task, unsigned limit, cons
     task->faults++;
     task->rest_until = sched->now + 100 * (uint64_t)(task->faults - 1);
     if (task->faults >= limit) {
-        xstrset(&task->failure, message ? message : "a fault that keeps coming back");
+        xstrset(&task->failure, message ? message : "the same error kept recurring");
     }
 }
 

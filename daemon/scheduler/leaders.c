@@ -135,7 +135,7 @@ static bool replay_slow_final(struct scheduler *sched, struct worker_state *work
     if (slow_final_ns > 0) {
         emit(sched, ACTION_NOTE, task)->note =
             "warning: the best candidates were much slower when timed again, so the winner and its "
-            "time are unsure. If the machine was busy, run again with --fresh once it is quiet";
+            "time are uncertain. If the machine was busy, run again with --fresh once it is quiet";
     }
     return false;
 }

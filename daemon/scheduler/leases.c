@@ -75,8 +75,9 @@ static void count_lost_worker(struct scheduler *sched, struct worker_state *work
     }
     struct outcome outcome = {
         .status = OUTCOME_CRASH,
-        .message = xformat("quarantined: it took its worker down each of the %u times that it ran",
-                           candidate->lost_workers),
+        .message =
+            xformat("its worker was lost each of the %u times that it ran, so it is not run again",
+                    candidate->lost_workers),
     };
     witness_note(candidate, worker, candidate->lost_several || is_disputed(candidate, ORDER_TRIAL));
     trial_finish(sched, candidate,

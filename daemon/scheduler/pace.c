@@ -141,7 +141,7 @@ static void redo_suspects(struct scheduler *sched, struct task *task,
     if (redone > 0 && !task->drift_noted) {
         task->drift_noted = true;
         emit(sched, ACTION_NOTE, task)->note =
-            "a worker slowed down, so its doubtful trials are being measured again";
+            "a worker slowed down, so its recent trials are being measured again";
     }
 }
 

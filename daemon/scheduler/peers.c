@@ -85,10 +85,9 @@ void worker_set_aside(struct scheduler *sched, struct worker_state *worker, cons
     unsigned minutes = SET_ASIDE_MINUTES << worker->times_set_aside;
     worker->times_set_aside += worker->times_set_aside < MOST_DOUBLINGS;
     worker_set_state(worker, worker->present, sched->now + minutes * UINT64_C(60000));
-    char *note =
-        xformat("warning: worker %s is set aside, and its verdicts are measured again: %s. "
-                "It gets no work for %u minutes, or until it is restarted",
-                worker->ref.name, reason, minutes);
+    char *note = xformat("warning: worker %s is set aside, and its trials are measured again: %s. "
+                         "It gets no work for %u minutes, or until it is restarted",
+                         worker->ref.name, reason, minutes);
     for (size_t i = 0; i < sched->job_count; i++) {
         for (size_t j = 0; j < sched->jobs[i]->task_count; j++) {
             if (track_record_find(sched->jobs[i]->tasks[j], worker->id)) {

@@ -116,7 +116,7 @@ void status_page_write_metrics(const struct farm *farm, struct text *out)
     write_trials(farm, out);
     write_jobs(farm, out);
     write_workers(farm, out);
-    write_gauge(out, "tune_leases", "Orders that are out with workers.",
+    write_gauge(out, "tune_leases", "Measurements that workers have been assigned.",
                 scheduler_lease_count(farm->services->scheduler));
     write_gauge(out, "tune_store_backlog", "Writes that wait to be committed.",
                 storage_backlog(farm->services->storage));

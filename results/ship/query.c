@@ -151,22 +151,22 @@ void answer_caveats(const struct answer *answer, struct strings *out)
 {
     if (answer->from_shape) {
         char *shape = shape_json_text(answer->from_shape);
-        strings_add_owned(out, xformat("borrowed from the nearest tuned shape, %s, to which the "
-                                       "time belongs%s%s",
-                                       shape,
-                                       answer->picks[0].audited ? "" : "; not verified on this one",
-                                       answer->space ? "" : ", nor checked for validity"));
+        strings_add_owned(
+            out,
+            xformat("borrowed from the nearest tuned shape, %s, where the time was measured%s%s",
+                    shape, answer->picks[0].audited ? "" : "; not verified on this one",
+                    answer->space ? "" : ", nor checked for validity"));
         free(shape);
     }
     if (answer->origin) {
         strings_add_owned(out,
-                          xformat("imported from %s results; not verified by us", answer->origin));
+                          xformat("imported from %s results; not verified here", answer->origin));
     }
     if (answer->new_compiler) {
         strings_add_owned(out, answer_compiler_caveat(answer));
     }
     if (answer_is_verified(answer) && !answer->picks[0].audited) {
-        strings_add(out, "not audited: a tune run on its device would audit it");
+        strings_add(out, "not audited: `tune run` on its device will audit it");
     }
 }
 

@@ -150,7 +150,7 @@ START_TEST(a_reference_candidate_that_crashes_fails_as_a_candidate)
     set_reference(rig, zoo_launch(rig, ABORTS, 0));
     assert_status(rig_trial(rig, zoo_launch(rig, ABORTS, 0)), OUTCOME_CRASH);
     assert_contains(rig_refusal(rig, zoo_launch(rig, BEHAVES, 0), REPORT_BAD_WORKLOAD),
-                    "stands in");
+                    "serves as the reference");
     rig_free(rig);
 }
 END_TEST

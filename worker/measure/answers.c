@@ -20,7 +20,7 @@ struct reference_run {
 
 static const char *reference_name(const struct workload *workload)
 {
-    return workload->reference_is_candidate ? "the configuration that stands in for a reference"
+    return workload->reference_is_candidate ? "the configuration that serves as the reference"
                                             : "the reference";
 }
 
