@@ -5,7 +5,7 @@
 #include "base/json_writer.h"
 #include "schema/records/cost.h"
 
-static void open_trial(struct text *out, const char *key, const struct trial_result *trial)
+static void open_trial(struct text *out, const char *key, const struct task_trial *trial)
 {
     json_open(out, key, '{');
     json_put_raw(out, "config", trial->config);
@@ -33,8 +33,7 @@ static void put_winner(struct text *out, const struct task_result *task)
     json_close(out, '}');
 }
 
-static void put_trial(struct text *out, const struct trial_result *trial,
-                      struct objective objective)
+static void put_trial(struct text *out, const struct task_trial *trial, struct objective objective)
 {
     const struct outcome *outcome = &trial->outcome;
     open_trial(out, NULL, trial);

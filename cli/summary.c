@@ -70,7 +70,7 @@ static void print_winner(const struct task_result *task)
 static void print_first_failure(const struct task_result *task, enum outcome_status status)
 {
     for (size_t i = 0; i < task->trial_count; i++) {
-        const struct trial_result *trial = &task->trials[i];
+        const struct task_trial *trial = &task->trials[i];
         if (trial->outcome.status == status && !trial->audited) {
             char *words = task_result_words(task, trial);
             char *cause = outcome_cause(status, trial->outcome.message);

@@ -56,7 +56,7 @@ static bool read_trial(void *context, const struct trial_record *trial)
         return true;
     }
     *ARRAY_PUSH(result->trials, result->trial_count) =
-        (struct trial_result){xstrdup(trial->config), outcome_copy(outcome), trial->audit != NULL};
+        (struct task_trial){xstrdup(trial->config), outcome_copy(outcome), trial->audit != NULL};
     if (outcome->status == OUTCOME_WRONG && trial->audit &&
         strcmp(trial->audit, reader->terms) == 0 && outcome->sample_count > 0 &&
         (!reader->rejected || outcome->samples[0] < reader->rejected_cost)) {
@@ -67,9 +67,9 @@ static bool read_trial(void *context, const struct trial_record *trial)
 }
 
 // Frees `config`, which may be null.
-static const struct trial_result *find_trial(const struct task_result *result, char *config)
+static const struct task_trial *find_trial(const struct task_result *result, char *config)
 {
-    const struct trial_result *found = NULL;
+    const struct task_trial *found = NULL;
     for (size_t i = 0; config && !found && i < result->trial_count; i++) {
         found = strcmp(result->trials[i].config, config) == 0 ? &result->trials[i] : NULL;
     }
@@ -157,7 +157,7 @@ void job_results_clear(struct job_results *results)
     *results = (struct job_results){0};
 }
 
-char *task_result_words(const struct task_result *task, const struct trial_result *trial)
+char *task_result_words(const struct task_result *task, const struct task_trial *trial)
 {
     uint32_t *config = space_config_new(task->space);
     space_config_parse(task->space, trial->config, config);

@@ -4,7 +4,7 @@
 #include "client/client.h"
 #include "space/spec/spec.h"
 
-struct trial_result {
+struct task_trial {
     char *config; // JSON.
     struct outcome outcome;
     bool audited; // It has been through an audit, on any terms.
@@ -13,15 +13,15 @@ struct trial_result {
 // Each trial that it names is among `trials`, or null if there is none.
 struct task_result {
     const struct task_status *status;
-    struct trial_result *trials; // In the order of their arrival.
+    struct task_trial *trials; // In the order of their arrival.
     size_t trial_count;
-    const struct trial_result *winner;
-    const struct trial_result *unaudited; // The best, if it ranks before the winner.
-    const struct trial_result *baseline;  // The default configuration's.
-    const struct trial_result *rejected;  // The quickest to fail the audit, by its first sample.
-    double rejected_gain;                 // The winner's time over that sample. 0 if unknown.
-    char *assumptions;                    // The winner's, a sentence a line. May be null.
-    double flops;                         // 0 if unknown.
+    const struct task_trial *winner;
+    const struct task_trial *unaudited; // The best, if it ranks before the winner.
+    const struct task_trial *baseline;  // The default configuration's.
+    const struct task_trial *rejected;  // The quickest to fail the audit, by its first sample.
+    double rejected_gain;               // The winner's time over that sample. 0 if unknown.
+    char *assumptions;                  // The winner's, a sentence a line. May be null.
+    double flops;                       // 0 if unknown.
     struct space *space;
     const struct spec *spec;
     struct spec *stored_spec; // Null if the submission has the spec.
@@ -39,8 +39,7 @@ bool client_results(struct client *client, const struct submission *submission,
 void job_results_clear(struct job_results *results);
 
 // A trial's knobs, as words, to be freed.
-NEVER_NULL char *task_result_words(const struct task_result *task,
-                                   const struct trial_result *trial);
+NEVER_NULL char *task_result_words(const struct task_result *task, const struct task_trial *trial);
 
 // The names of the job's kernels, each once.
 struct strings job_kernels(const struct job_status *job);

@@ -44,7 +44,7 @@ static void print_json(const struct recording *recording, const struct replay *r
     struct task_result result = {.status = &status};
     for (size_t i = 0; i < replay->count; i++) {
         const struct recording_row *row = replay->trials[i];
-        *ARRAY_PUSH(result.trials, result.trial_count) = (struct trial_result){
+        *ARRAY_PUSH(result.trials, result.trial_count) = (struct task_trial){
             row->config, .outcome = {.status = row->status, .time_ns = row->time_ns}};
     }
     result.winner = replay->best ? &result.trials[replay->best_at - 1] : NULL;
