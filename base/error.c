@@ -52,6 +52,7 @@ void error_set_errno(struct error *err, enum error_kind kind, const char *format
     err->kind = kind;
     error_append(err, ": %s", strerror(cause));
     if (cause == EMFILE) {
+        err->kind = ERROR_FAILED; // It is no fault of the file that was being opened.
         error_append(err, "; " RAISE_DESCRIPTORS);
     } else if (cause == EAGAIN) { // Only a call that starts a process or thread is reported so.
         error_append(err, "; " RAISE_PROCESSES);
