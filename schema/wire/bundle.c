@@ -18,17 +18,16 @@ static bool check_file(const void *value, struct error *err)
 }
 
 #define OWNER struct bundle_file
-static const struct record_field file_fields[] = {
+static const struct record_field file_record[] = {
     REQUIRED_TEXT(path),
     FIELD(size),
     FIELD(executable),
-    {0},
+    {.check = check_file},
 };
 #undef OWNER
-static const struct record file_record = {file_fields, check_file};
 
 #define OWNER struct bundle
-static const struct record_field bundle_fields[] = {
+static const struct record_field bundle_record[] = {
     FIELD(folder),
     FIELD(run),
     FIELD(check),
@@ -46,7 +45,6 @@ static const struct record_field bundle_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record bundle_record = {bundle_fields, NULL};
 
 static bool measure_files(struct bundle *bundle, const char *root, struct error *err)
 {
@@ -70,7 +68,7 @@ static bool measure_files(struct bundle *bundle, const char *root, struct error 
 bool bundle_pack(struct bundle *bundle, const char *root, struct text *out, struct error *err)
 {
     bool ok = measure_files(bundle, root, err);
-    record_write(&bundle_record, bundle, out);
+    record_write(bundle_record, bundle, out);
     text_add_bytes(out, "", 1);
     for (size_t i = 0; ok && i < bundle->file_count; i++) {
         char *path = path_join(root, bundle->files[i].path);
@@ -90,7 +88,7 @@ bool bundle_read(int fd, struct bundle *out, struct error *err)
         got = pread(fd, chunk, sizeof chunk, (off_t)head.length);
         text_add_bytes(&head, chunk, got > 0 ? got : 0);
     }
-    bool ok = record_parse(&bundle_record, head.data, strlen(head.data), out, err);
+    bool ok = record_parse(bundle_record, head.data, strlen(head.data), out, err);
     text_clear(&head);
     return ok || error_wrap(err, "read a command's artifact");
 }
@@ -125,6 +123,6 @@ const char *bundle_advice(const char *messages)
 
 void bundle_clear(struct bundle *bundle)
 {
-    record_free(&bundle_record, bundle);
+    record_free(bundle_record, bundle);
     *bundle = (struct bundle){0};
 }

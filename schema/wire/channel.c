@@ -9,7 +9,6 @@
 
 #include "base/clock.h"
 #include "schema/wire/pipe.h"
-#include "schema/wire/protocol.h"
 
 struct channel {
     struct pipe *pipe;
@@ -80,7 +79,7 @@ static int dial(struct channel *channel, nng_stream_dialer *dialer, const struct
     nng_aio_wait(aio);
     if (nng_aio_get_output(aio, 0)) { // It may have connected just as we gave up.
         const struct pipe_owner owner = {channel, on_message, on_ended};
-        channel->pipe = pipe_new(nng_aio_get_output(aio, 0), PROTOCOL_MAX_MESSAGE, &owner);
+        channel->pipe = pipe_new(nng_aio_get_output(aio, 0), &owner);
     }
     status = status ? status : nng_aio_result(aio);
     nng_aio_free(aio);

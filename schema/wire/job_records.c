@@ -20,14 +20,13 @@ static bool check_job_file(const void *value, struct error *err)
 }
 
 #define OWNER struct job_file
-static const struct record_field job_file_fields[] = {
+static const struct record_field job_file_record[] = {
     REQUIRED_TEXT(path),
     FIELD(digest),
     FIELD(executable),
-    {0},
+    {.check = check_job_file},
 };
 #undef OWNER
-static const struct record job_file_record = {job_file_fields, check_job_file};
 
 static bool check_job_paths(const struct job_request *job, struct error *err)
 {
@@ -57,7 +56,7 @@ static bool check_job_request(const void *value, struct error *err)
 }
 
 #define OWNER struct job_request
-static const struct record_field job_request_fields[] = {
+const struct record_field job_request_record[] = {
     FIELD(nonce),        RECORD_LIST(files, file_count, job_file_record),
     FIELD(specs),        FIELD(shapes),
     FIELD(devices),      FIELD(strategy),
@@ -66,13 +65,12 @@ static const struct record_field job_request_fields[] = {
     FIELD(priority),     FIELD(fresh),
     FIELD(no_cutoff),    FIELD(no_history),
     FIELD(is_try),       FIELD(try_words),
-    FIELD(skip_audit),   {0},
+    FIELD(skip_audit),   {.check = check_job_request},
 };
 #undef OWNER
-const struct record job_request_record = {job_request_fields, check_job_request};
 
 #define OWNER struct task_status
-static const struct record_field task_status_fields[] = {
+static const struct record_field task_status_record[] = {
     FIELD(id),
     FIELD(spec),
     FIELD(kernel),
@@ -98,10 +96,9 @@ static const struct record_field task_status_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record task_status_record = {task_status_fields, NULL};
 
 #define OWNER struct job_status
-static const struct record_field job_status_fields[] = {
+const struct record_field job_status_record[] = {
     FIELD(id),
     FIELD(revision),
     ENUM(state, JOB_STATE_COUNT),
@@ -122,43 +119,42 @@ static const struct record_field job_status_fields[] = {
     {0},
 };
 #undef OWNER
-const struct record job_status_record = {job_status_fields, NULL};
 
 char *job_request_json(const struct job_request *job)
 {
     struct text json = {0};
-    record_write(&job_request_record, job, &json);
+    record_write(job_request_record, job, &json);
     return text_take(&json);
 }
 
 bool job_request_parse(const char *json, struct job_request *out, struct error *err)
 {
     *out = (struct job_request){0};
-    return record_parse(&job_request_record, json, strlen(json), out, err);
+    return record_parse(job_request_record, json, strlen(json), out, err);
 }
 
 void job_request_clear(struct job_request *job)
 {
-    record_free(&job_request_record, job);
+    record_free(job_request_record, job);
     *job = (struct job_request){0};
 }
 
 char *job_status_json(const struct job_status *status)
 {
     struct text json = {0};
-    record_write(&job_status_record, status, &json);
+    record_write(job_status_record, status, &json);
     return text_take(&json);
 }
 
 bool job_status_parse(const char *json, struct job_status *out, struct error *err)
 {
     *out = (struct job_status){0};
-    return record_parse(&job_status_record, json, strlen(json), out, err);
+    return record_parse(job_status_record, json, strlen(json), out, err);
 }
 
 void job_status_clear(struct job_status *status)
 {
-    record_free(&job_status_record, status);
+    record_free(job_status_record, status);
     *status = (struct job_status){0};
 }
 

@@ -6,7 +6,7 @@
 #include "schema/wire/records.h"
 
 #define OWNER struct device
-static const struct record_field device_fields[] = {
+const struct record_field device_record[] = {
     REQUIRED_TEXT(backend),
     REQUIRED_TEXT(model),
     FIELD(abi),
@@ -18,19 +18,17 @@ static const struct record_field device_fields[] = {
     {0},
 };
 #undef OWNER
-const struct record device_record = {device_fields, NULL};
 
 #define OWNER struct arg_data
-static const struct record_field arg_data_fields[] = {
+static const struct record_field arg_data_record[] = {
     FIELD(file),
     FIELD(offset),
     {0},
 };
 #undef OWNER
-static const struct record arg_data_record = {arg_data_fields, NULL};
 
 #define OWNER struct workload_arg
-static const struct record_field workload_arg_fields[] = {
+static const struct record_field workload_arg_record[] = {
     REQUIRED_TEXT(name),
     ENUM(type, ELEMENT_TYPE_COUNT),
     ENUM(role, ARG_ROLE_COUNT),
@@ -48,27 +46,24 @@ static const struct record_field workload_arg_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record workload_arg_record = {workload_arg_fields, NULL};
 
 #define OWNER struct arg_value
-static const struct record_field arg_value_fields[] = {
+static const struct record_field arg_value_record[] = {
     FIELD(integer),
     FIELD(real),
     {0},
 };
 #undef OWNER
-static const struct record arg_value_record = {arg_value_fields, NULL};
 
 #define OWNER struct extent
-static const struct record_field extent_fields[] = {
+static const struct record_field extent_record[] = {
     ARRAY(sizes, count),
     {0},
 };
 #undef OWNER
-static const struct record extent_record = {extent_fields, NULL};
 
 #define OWNER struct launch
-static const struct record_field launch_fields[] = {
+const struct record_field launch_record[] = {
     FIELD(artifact),
     FIELD(threads),
     RECORD_LIST(values, value_count, arg_value_record),
@@ -77,10 +72,9 @@ static const struct record_field launch_fields[] = {
     {0},
 };
 #undef OWNER
-const struct record launch_record = {launch_fields, NULL};
 
 #define OWNER struct workload
-static const struct record_field workload_fields[] = {
+static const struct record_field workload_record[] = {
     REQUIRED_TEXT(backend),
     RECORD_LIST(args, arg_count, workload_arg_record),
     RECORD(setup, launch_record),
@@ -95,10 +89,9 @@ static const struct record_field workload_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record workload_record = {workload_fields, NULL};
 
 #define OWNER struct audit_size
-static const struct record_field audit_size_fields[] = {
+static const struct record_field audit_size_record[] = {
     REQUIRED_TEXT(shape),
     ENUM(kind, AUDIT_SIZE_KIND_COUNT),
     FIELD(is_for_library),
@@ -108,10 +101,9 @@ static const struct record_field audit_size_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record audit_size_record = {audit_size_fields, NULL};
 
 #define OWNER struct audit_plan
-static const struct record_field audit_plan_fields[] = {
+static const struct record_field audit_plan_record[] = {
     RECORD(baseline, launch_record),
     FIELD(sanitized),
     FIELD(may_ask_for_sanitized),
@@ -120,10 +112,9 @@ static const struct record_field audit_plan_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record audit_plan_record = {audit_plan_fields, NULL};
 
 #define OWNER struct order
-static const struct record_field order_fields[] = {
+const struct record_field order_record[] = {
     ENUM(kind, ORDER_KIND_COUNT),
     FIELD(workload_id),
     RECORD(workload, workload_record),
@@ -136,7 +127,6 @@ static const struct record_field order_fields[] = {
     {0},
 };
 #undef OWNER
-const struct record order_record = {order_fields, NULL};
 
 static bool check_outcome(const void *value, struct error *err)
 {
@@ -152,7 +142,7 @@ static bool check_outcome(const void *value, struct error *err)
 }
 
 #define OWNER struct outcome
-static const struct record_field outcome_fields[] = {
+const struct record_field outcome_record[] = {
     ENUM(status, OUTCOME_STATUS_COUNT),
     FIELD(time_ns),
     ARRAY(samples, sample_count),
@@ -160,31 +150,28 @@ static const struct record_field outcome_fields[] = {
     FIELD(dissents),
     FIELD(wall_ms),
     FIELD(metrics),
-    {0},
+    {.check = check_outcome},
 };
 #undef OWNER
-const struct record outcome_record = {outcome_fields, check_outcome};
 
 #define OWNER struct audit_findings
-static const struct record_field audit_findings_fields[] = {
+const struct record_field audit_findings_record[] = {
     FIELD(assumptions),  FIELD(failed_size),      FIELD(is_wrong_on_size),
     FIELD(sizes_passed), FIELD(is_own_reference), {0},
 };
 #undef OWNER
-const struct record audit_findings_record = {audit_findings_fields, NULL};
 
 #define OWNER struct fingerprint
-static const struct record_field fingerprint_fields[] = {
+static const struct record_field fingerprint_record[] = {
     FIELD(inputs),
     FIELD(exact),
     FIELD(projection),
     {0},
 };
 #undef OWNER
-static const struct record fingerprint_record = {fingerprint_fields, NULL};
 
 #define OWNER struct report
-static const struct record_field report_fields[] = {
+const struct record_field report_record[] = {
     ENUM(kind, REPORT_KIND_COUNT),
     RECORD_LIST(outcomes, outcome_count, outcome_record),
     FIELD(message),
@@ -193,4 +180,3 @@ static const struct record_field report_fields[] = {
     {0},
 };
 #undef OWNER
-const struct record report_record = {report_fields, NULL};

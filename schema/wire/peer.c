@@ -58,7 +58,7 @@ void peer_add(struct listener *listener, nng_stream *stream)
     struct peer *peer = xcalloc(1, sizeof *peer);
     const struct pipe_owner owner = {peer, on_message, on_ended};
     peer->listener = listener;
-    peer->pipe = pipe_new(stream, PROTOCOL_MAX_MESSAGE, &owner);
+    peer->pipe = pipe_new(stream, &owner);
     peer->deadline_ms = clock_now_ms() + listener->grace_ms;
     pthread_mutex_lock(&listener->lock);
     do {

@@ -3,6 +3,8 @@
 #include <arpa/inet.h>
 #include <pthread.h>
 
+#include "schema/wire/protocol.h"
+
 enum {
     MAX_UNSENT = 8
 };
@@ -14,7 +16,6 @@ struct frame_head {
 
 struct pipe {
     nng_stream *stream;
-    size_t limit;
     struct pipe_owner owner;
 
     // Only the receiver's callback uses these.
@@ -116,7 +117,7 @@ static int take_bytes(struct pipe *pipe, size_t count)
     pipe->received += count;
     if (!pipe->body.data && pipe->received == sizeof pipe->head) {
         size_t size = ntohl(pipe->head.size);
-        if (size > pipe->limit) {
+        if (size > PROTOCOL_MAX_MESSAGE) {
             return NNG_EMSGSIZE;
         }
         pipe->body = (struct text){xcalloc(size + 1, 1), size, size + 1};
@@ -141,10 +142,10 @@ static void on_received(void *context)
     receive_more(pipe);
 }
 
-struct pipe *pipe_new(nng_stream *stream, size_t limit, const struct pipe_owner *owner)
+struct pipe *pipe_new(nng_stream *stream, const struct pipe_owner *owner)
 {
     struct pipe *pipe = xcalloc(1, sizeof *pipe);
-    *pipe = (struct pipe){.stream = stream, .limit = limit, .owner = *owner};
+    *pipe = (struct pipe){.stream = stream, .owner = *owner};
     pthread_mutex_init(&pipe->lock, NULL);
     if (nng_aio_alloc(&pipe->receiver, on_received, pipe) != 0 ||
         nng_aio_alloc(&pipe->sender, on_sent, pipe) != 0) {

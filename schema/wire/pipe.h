@@ -21,9 +21,9 @@ struct pipe_owner {
     void (*ended)(void *context, int status);
 };
 
-// Takes over `stream`. A message above `limit` bytes closes it. Nothing is received until
+// Takes over `stream`. A message above PROTOCOL_MAX_MESSAGE closes it. Nothing is received until
 // pipe_start().
-struct pipe *pipe_new(nng_stream *stream, size_t limit, const struct pipe_owner *owner);
+struct pipe *pipe_new(nng_stream *stream, const struct pipe_owner *owner);
 void pipe_start(struct pipe *pipe);
 
 // These are safe on any thread, and never block. Sending closes a pipe whose peer has stopped

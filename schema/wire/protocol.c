@@ -6,15 +6,14 @@
 #include "schema/wire/records.h"
 
 #define OWNER struct worker_identity
-static const struct record_field worker_identity_fields[] = {
+static const struct record_field worker_identity_record[] = {
     FIELD(session),      FIELD(name),    RECORD(device, device_record),
     FIELD(memory_limit), FIELD(leaving), {0},
 };
 #undef OWNER
-static const struct record worker_identity_record = {worker_identity_fields, NULL};
 
 #define OWNER struct worker_status
-static const struct record_field worker_status_fields[] = {
+static const struct record_field worker_status_record[] = {
     REQUIRED_TEXT(name),
     REQUIRED_TEXT(device),
     REQUIRED_TEXT(state),
@@ -24,17 +23,15 @@ static const struct record_field worker_status_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record worker_status_record = {worker_status_fields, NULL};
 
 #define OWNER struct token_status
-static const struct record_field token_status_fields[] = {
+static const struct record_field token_status_record[] = {
     REQUIRED_TEXT(name),
     REQUIRED_TEXT(role),
     FIELD(created_at),
     {0},
 };
 #undef OWNER
-static const struct record token_status_record = {token_status_fields, NULL};
 
 // What this kind of request needs and does not have, or null.
 static const char *lacking(const struct request *request)
@@ -63,7 +60,7 @@ static bool check_request(const void *value, struct error *err)
 }
 
 #define OWNER struct request
-static const struct record_field request_fields[] = {
+static const struct record_field request_record[] = {
     ENUM(kind, REQUEST_KIND_COUNT),
     FIELD(secret),
     RECORD(worker, worker_identity_record),
@@ -78,13 +75,12 @@ static const struct record_field request_fields[] = {
     FIELD(revision),
     FIELD(names),
     FIELD(role),
-    {0},
+    {.check = check_request},
 };
 #undef OWNER
-static const struct record request_record = {request_fields, check_request};
 
 #define OWNER struct reply
-static const struct record_field reply_fields[] = {
+static const struct record_field reply_record[] = {
     FIELD(error),
     FIELD(error_kind),
     FIELD(denied),
@@ -101,9 +97,8 @@ static const struct record_field reply_fields[] = {
     {0},
 };
 #undef OWNER
-static const struct record reply_record = {reply_fields, NULL};
 
-static void encode(const struct record *record, const void *value, const struct text *payload,
+static void encode(const struct record_field *record, const void *value, const struct text *payload,
                    struct text *out)
 {
     text_format(out, "tune/%d ", PROTOCOL_VERSION);
@@ -123,10 +118,10 @@ long protocol_version_of(const void *bytes, size_t size)
     return *end == ' ' && version > 0 ? version : 0;
 }
 
-static bool decode(const struct record *record, const char *bytes, size_t size, void *out,
+static bool decode(const struct record_field *record, const char *bytes, size_t size, void *out,
                    struct text *payload, struct error *err)
 {
-    bool is_request = record == &request_record;
+    bool is_request = record == request_record;
     long version = protocol_version_of(bytes, size);
     if (version && version != PROTOCOL_VERSION) {
         return error_failed(err,
@@ -153,36 +148,36 @@ static bool decode(const struct record *record, const char *bytes, size_t size, 
 
 void request_encode(const struct request *request, struct text *out)
 {
-    encode(&request_record, request, &request->payload, out);
+    encode(request_record, request, &request->payload, out);
 }
 
 bool request_decode(const void *bytes, size_t size, struct request *out, struct error *err)
 {
     *out = (struct request){0};
-    return decode(&request_record, bytes, size, out, &out->payload, err);
+    return decode(request_record, bytes, size, out, &out->payload, err);
 }
 
 void request_clear(struct request *request)
 {
-    record_free(&request_record, request);
+    record_free(request_record, request);
     text_clear(&request->payload);
     *request = (struct request){0};
 }
 
 void reply_encode(const struct reply *reply, struct text *out)
 {
-    encode(&reply_record, reply, &reply->payload, out);
+    encode(reply_record, reply, &reply->payload, out);
 }
 
 bool reply_decode(const void *bytes, size_t size, struct reply *out, struct error *err)
 {
     *out = (struct reply){0};
-    return decode(&reply_record, bytes, size, out, &out->payload, err);
+    return decode(reply_record, bytes, size, out, &out->payload, err);
 }
 
 void reply_clear(struct reply *reply)
 {
-    record_free(&reply_record, reply);
+    record_free(reply_record, reply);
     text_clear(&reply->payload);
     *reply = (struct reply){0};
 }

@@ -28,29 +28,25 @@ struct record_field {
     enum field_type type;
     enum field_form form;
     size_t offset;
-    size_t size;         // Of one value.
-    size_t count_offset; // Of a list's or an array's size_t.
-    size_t limit;        // How many values an enum has, or an array holds.
-    const struct record *record;
-    bool required; // Text that may not be null.
-};
+    size_t size;                       // Of one value.
+    size_t count_offset;               // Of a list's or an array's size_t.
+    size_t limit;                      // How many values an enum has, or an array holds.
+    const struct record_field *record; // The table of a member that is a struct.
+    bool required;                     // Text that may not be null.
 
-struct record {
-    const struct record_field *fields;
-
-    // What the types alone cannot say. Called on each object that is read. May be null.
+    // In a table's last row: what the types cannot say. Called on each object that is read.
     bool (*check)(const void *value, struct error *err);
 };
 
 // Members that are zero are left out. Numbers that JSON cannot hold exactly become strings.
-void record_write(const struct record *record, const void *value, struct text *out);
+void record_write(const struct record_field *record, const void *value, struct text *out);
 
 // `out` starts zeroed. Clear it whether or not this succeeds. Unknown keys are skipped.
-bool record_parse(const struct record *record, const char *json, size_t length, void *out,
+bool record_parse(const struct record_field *record, const char *json, size_t length, void *out,
                   struct error *err);
 
 // Frees what the members own. Zeroing the struct is left to the caller.
-void record_free(const struct record *record, void *value);
+void record_free(const struct record_field *record, void *value);
 
 // Rows of a table. Each names a member of OWNER, which is defined before the table.
 // clang-format off
@@ -71,11 +67,11 @@ void record_free(const struct record *record, void *value);
      .type = FIELD_TYPE_OF(FIELD_MEMBER(member))}
 #define REQUIRED_TEXT(member) {FIELD_OF(member), .type = FIELD_TEXT, .required = true}
 #define ENUM(member, count) {FIELD_OF(member), .type = FIELD_ENUM, .limit = (count)}
-#define RECORD(member, inner) {FIELD_OF(member), .type = FIELD_RECORD, .record = &(inner)}
+#define RECORD(member, inner) {FIELD_OF(member), .type = FIELD_RECORD, .record = (inner)}
 #define LIST(member, count) \
     {FIELD_COUNTED(member, count, FIELD_LIST), .type = FIELD_TYPE_OF(*FIELD_MEMBER(member))}
 #define RECORD_LIST(member, count, inner) \
-    {FIELD_COUNTED(member, count, FIELD_LIST), .type = FIELD_RECORD, .record = &(inner)}
+    {FIELD_COUNTED(member, count, FIELD_LIST), .type = FIELD_RECORD, .record = (inner)}
 #define ARRAY(member, count) \
     {FIELD_COUNTED(member, count, FIELD_ARRAY), .type = FIELD_TYPE_OF(*FIELD_MEMBER(member)), \
      .limit = COUNT_OF(FIELD_MEMBER(member))}

@@ -6,7 +6,7 @@ enum {
     MAX_LIST = 65536
 };
 
-static bool read_record(const struct record *record, const struct json *object, void *out,
+static bool read_record(const struct record_field *record, const struct json *object, void *out,
                         struct error *err);
 
 // Reads a number that was written as a string, because JSON cannot hold it.
@@ -114,21 +114,22 @@ static bool read_field(const struct record_field *field, const struct json *obje
                                        : read_items(field, &member, owner, err);
 }
 
-static bool read_record(const struct record *record, const struct json *object, void *out,
+static bool read_record(const struct record_field *record, const struct json *object, void *out,
                         struct error *err)
 {
     if (!cJSON_IsObject(object->item)) {
         return json_error(object, err, "expected an object");
     }
-    for (const struct record_field *field = record->fields; field->name; field++) {
+    const struct record_field *field = record;
+    for (; field->name; field++) {
         if (!read_field(field, object, out, err)) {
             return false;
         }
     }
-    return !record->check || json_located(record->check(out, err), object, err);
+    return !field->check || json_located(field->check(out, err), object, err);
 }
 
-bool record_parse(const struct record *record, const char *json, size_t length, void *out,
+bool record_parse(const struct record_field *record, const char *json, size_t length, void *out,
                   struct error *err)
 {
     cJSON *tree = json_parse(json, length, err);
@@ -149,9 +150,9 @@ static void free_value(const struct record_field *field, void *value)
     }
 }
 
-void record_free(const struct record *record, void *value)
+void record_free(const struct record_field *record, void *value)
 {
-    for (const struct record_field *field = record->fields; field->name; field++) {
+    for (const struct record_field *field = record; field->name; field++) {
         if (field->form == FIELD_SINGLE) {
             free_value(field, field_place(field, value));
             continue;

@@ -78,7 +78,7 @@ static bool is_default(const struct record_field *field, const void *owner)
     if (field->type != FIELD_RECORD) {
         return bytes[0] == 0 && memcmp(bytes, bytes + 1, field->size - 1) == 0;
     }
-    const struct record_field *inner = field->record->fields;
+    const struct record_field *inner = field->record;
     while (inner->name && is_default(inner, bytes)) {
         inner++;
     }
@@ -98,10 +98,10 @@ static void put_field(struct text *out, const struct record_field *field, const 
     json_close(out, ']');
 }
 
-void record_write(const struct record *record, const void *value, struct text *out)
+void record_write(const struct record_field *record, const void *value, struct text *out)
 {
     text_add(out, "{");
-    for (const struct record_field *field = record->fields; field->name; field++) {
+    for (const struct record_field *field = record; field->name; field++) {
         if (!is_default(field, value)) {
             put_field(out, field, value);
         }

@@ -3,11 +3,11 @@
 
 #include "schema/wire/record.h"
 
-extern const struct record device_record;
-extern const struct record launch_record;
-extern const struct record order_record;
-extern const struct record outcome_record;
-extern const struct record audit_findings_record;
-extern const struct record report_record;
-extern const struct record job_request_record;
-extern const struct record job_status_record;
+extern const struct record_field device_record[];
+extern const struct record_field launch_record[];
+extern const struct record_field order_record[];
+extern const struct record_field outcome_record[];
+extern const struct record_field audit_findings_record[];
+extern const struct record_field report_record[];
+extern const struct record_field job_request_record[];
+extern const struct record_field job_status_record[];

@@ -217,7 +217,7 @@ static bool answer(struct gpu_child *child, const struct message *message)
                                    .rules = request.rules,
                                    .timeout_ns = request.timeout_ns};
     turn->plan = &plan;
-    bool ok = record_parse(&launch_record, message->body.data + sizeof request,
+    bool ok = record_parse(launch_record, message->body.data + sizeof request,
                            message->body.length - sizeof request, &launch, err) &&
               bind(child, &launch, err) && load(child, err);
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);

@@ -127,7 +127,7 @@ static enum child_result ask(const struct runner *runner, const struct turn_plan
     }
     struct text body = {0};
     text_add_bytes(&body, &request, sizeof request);
-    record_write(&launch_record, plan->launch, &body);
+    record_write(launch_record, plan->launch, &body);
     move_threads(state->child.process.pid, &cpus);
     child_forget_output(&state->child);
     mail_send(state->socket, MESSAGE_ORDER, body.data, body.length, plan->artifact);

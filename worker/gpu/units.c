@@ -16,20 +16,18 @@ enum {
 };
 
 #define OWNER struct gpu_unit
-static const struct record_field unit_fields[] = {
+static const struct record_field unit_record[] = {
     RECORD(device, device_record), FIELD(index), FIELD(lock_name), FIELD(is_processor), {0},
 };
 #undef OWNER
-static const struct record unit_record = {unit_fields, NULL};
 
 #define OWNER struct gpu_units
-static const struct record_field units_fields[] = {
+static const struct record_field units_record[] = {
     RECORD_LIST(items, count, unit_record),
     FIELD(absence),
     {0},
 };
 #undef OWNER
-static const struct record units_record = {units_fields, NULL};
 
 // Some runtimes print on their way up.
 static _Noreturn void report_units(const struct gpu_ops *ops, const char *label, int socket)
@@ -49,7 +47,7 @@ static _Noreturn void report_units(const struct gpu_ops *ops, const char *label,
         device->label = xstrdup(label);
     }
     struct text text = {0};
-    record_write(&units_record, &units, &text);
+    record_write(units_record, &units, &text);
     mail_send(socket, MESSAGE_REPORT, text.data, text.length, -1);
     _exit(0);
 }
@@ -66,7 +64,7 @@ void units_find(const struct gpu_ops *ops, const char *label, struct gpu_units *
     struct message message;
     struct error err;
     if (!mail_receive(ends[0], &message) ||
-        !record_parse(&units_record, message.body.data, message.body.length, out, &err)) {
+        !record_parse(units_record, message.body.data, message.body.length, out, &err)) {
         units_clear(out);
         out->absence = xstrdup("the driver crashed or hung when it was asked for its devices");
     }
@@ -77,7 +75,7 @@ void units_find(const struct gpu_ops *ops, const char *label, struct gpu_units *
 
 void units_clear(struct gpu_units *units)
 {
-    record_free(&units_record, units);
+    record_free(units_record, units);
     *units = (struct gpu_units){0};
 }
 
@@ -101,7 +99,7 @@ bool units_choose(struct gpu_units *units, const char *backend, const struct uni
         if (is_wanted(&units->items[i], kind, wishes)) {
             i++;
         } else {
-            record_free(&unit_record, &units->items[i]);
+            record_free(unit_record, &units->items[i]);
             ARRAY_REMOVE(units->items, units->count, i);
         }
         free(kind);

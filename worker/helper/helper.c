@@ -111,7 +111,7 @@ static void answer(struct helper *helper, const struct message *request)
     struct order order = {0};
     struct report report = {.kind = REPORT_FAULT};
     helper->enclosed_fd = request->fd;
-    if (record_parse(&order_record, request->body.data, request->body.length, &order, &err)) {
+    if (record_parse(order_record, request->body.data, request->body.length, &order, &err)) {
         helper->enclosed = order.launch_count ? order.launches[0].artifact : (struct digest){0};
         report.outcomes = xcalloc(order.launch_count, sizeof *report.outcomes);
         report.outcome_count = order.launch_count;
@@ -123,7 +123,7 @@ static void answer(struct helper *helper, const struct message *request)
     explain_denials(helper->folders.policy, &report, &err);
     struct report sent = {report.kind, .message = err.message};
     struct text text = {0};
-    record_write(&report_record, report.kind == REPORT_MEASURED ? &report : &sent, &text);
+    record_write(report_record, report.kind == REPORT_MEASURED ? &report : &sent, &text);
     mail_send(helper->socket, MESSAGE_REPORT, text.data, text.length, -1);
     text_clear(&text);
     report_clear(&report);

@@ -167,7 +167,7 @@ static void report_fault(struct report *out, const char *message)
 static bool send_order(const struct pending_order *pending, const struct order *order, int artifact)
 {
     struct text text = {0};
-    record_write(&order_record, order, &text);
+    record_write(order_record, order, &text);
     bool sent =
         mail_send(pending->measurer->socket, MESSAGE_ORDER, text.data, text.length, artifact);
     text_clear(&text);
@@ -198,7 +198,7 @@ static bool send_and_await(struct pending_order *pending, const struct order *or
             return false;
         }
         reported = message.kind == MESSAGE_REPORT;
-        ok = reported ? record_parse(&report_record, message.body.data, message.body.length, out,
+        ok = reported ? record_parse(report_record, message.body.data, message.body.length, out,
                                      &(struct error){0})
                       : send_file(pending, &message.body);
         text_clear(&message.body);
