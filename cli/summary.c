@@ -39,7 +39,7 @@ static void print_gain(const struct task_result *task)
     if (objective.name) {
         terminal_say(stdout, "  default   %s\n", cost.text);
     } else if (baseline->time_ns < 0.95 * task->winner->outcome.time_ns) {
-        printf("  speed-up  unknown: the default (%s) was timed while the machine was quicker\n",
+        printf("  speed-up  unknown: the default (%s) was timed while the machine was less busy\n",
                cost.text);
     } else {
         printf("  speed-up  %s%.2fx over the default (%s)\n",

@@ -66,7 +66,7 @@ static bool run(const struct arguments *args, struct error *err)
     store_close(store);
     if (ok) {
         listing_finish(&stale.listing,
-                       stale.spared ? "Nothing is sure to be stale." : "Nothing is stale.");
+                       stale.spared ? "Nothing can safely be dropped." : "Nothing is stale.");
         fflush(stdout);
         if (stale.spared > 0) {
             fprintf(stderr,

@@ -53,8 +53,9 @@ static void print_comparison(const struct kernel_report *report)
         }
         add_task_cells(&listing, task);
     }
-    terminal_tint(stdout, TINT_BOLD, "%s: what one task's winner costs on another", report->kernel);
-    puts(" (~ is judged from trials one knob away)");
+    terminal_tint(stdout, TINT_BOLD, "%s: how each task's winner does on the others",
+                  report->kernel);
+    puts(" (~ is estimated from similar trials)");
     listing_finish(&listing, "");
     strings_clear(&headings);
 }

@@ -177,10 +177,8 @@ static void explain_withheld(struct attempt *attempt)
     for (size_t i = 0; lacks_header && i < COUNT_OF(withheld_variables); i++) {
         const char *value = getenv(withheld_variables[i]);
         if (value && *value && text_ends_with(withheld_variables[i], "PATH")) {
-            text_format(
-                output,
-                "%s is kept from the compiler: list its folders in the spec's \"include\"\n",
-                withheld_variables[i]);
+            text_format(output, "%s is ignored: list its folders in the spec's \"include\"\n",
+                        withheld_variables[i]);
         }
     }
 }

@@ -184,7 +184,7 @@ START_TEST(the_environment_gives_the_compiler_no_headers)
     write_kernel("#include <far.h>\nvoid k(int *out) { *out = FAR; }\n",
                  "'knobs': {'B': [1]}, 'args': [" OUT "]", "{\"B\":1}");
     struct ran ran = shell_expect(1, "%s=$PWD/far tune try k.json", header_paths[_i]);
-    assert_contains(ran.out, "is kept from the compiler");
+    assert_contains(ran.out, "is ignored: list its folders");
 }
 END_TEST
 
