@@ -133,10 +133,7 @@ bool entry_finish(struct entry *entry, struct error *err)
     if (outcome_has_time(entry->status) && !check_time(entry, err)) {
         return false;
     }
-    struct setting *sorted = xcalloc(entry->setting_count + 1, sizeof *sorted);
-    for (size_t i = 0; i < entry->setting_count; i++) {
-        sorted[i] = entry->settings[i];
-    }
+    struct setting *sorted = xmemdup(entry->settings, entry->setting_count * sizeof *sorted);
     qsort(sorted, entry->setting_count, sizeof *sorted, compare_settings);
     bool ok = write_config(entry, sorted, err);
     free(sorted);

@@ -49,44 +49,21 @@ static void write_axis(const struct table *table, const struct axis *axis, struc
     json_close(out, '}');
 }
 
-static double status_of(const struct row *row)
+static void write_series(const struct table *table, int cost_digits, struct text *out)
 {
-    return row->status;
-}
-
-static double cost_of(const struct row *row)
-{
-    return outcome_has_time(row->status) ? row->cost : NAN;
-}
-
-static double cause_of(const struct row *row)
-{
-    return row->cause == TABLE_NONE ? NAN : (double)row->cause;
-}
-
-static double spread_of(const struct row *row)
-{
-    return row->spread;
-}
-
-static double build_of(const struct row *row)
-{
-    return row->build_ms;
-}
-
-static double wall_of(const struct row *row)
-{
-    return row->wall_ms;
-}
-
-static void write_series(const struct table *table, const char *key,
-                         double (*get)(const struct row *row), int digits, struct text *out)
-{
-    json_open(out, key, '[');
-    for (size_t i = 0; i < table->row_count; i++) {
-        json_put_rounded(out, NULL, get(&table->rows[i]), digits);
+    static const char *const keys[] = {"status", "cost", "cause", "spread", "build_ms", "measure_ms"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        int digits = strcmp(keys[i], "cost") == 0 ? cost_digits : ROUGH_DIGITS;
+        json_open(out, keys[i], '[');
+        for (size_t j = 0; j < table->row_count; j++) {
+const struct row *row = &table->rows[j];
+            double cost = outcome_has_time(row->status) ? row->cost : NAN;
+            double cause = row->cause == TABLE_NONE ? NAN : (double)row->cause;
+            const double values[] = {row->status, cost, cause, row->spread, row->build_ms, row->wall_ms};
+            json_put_rounded(out, NULL, values[i], digits);
+        }
+        json_close(out, ']');
     }
-    json_close(out, ']');
 }
 
 void study_write_trials(const struct kernel_report_task *task, struct text *out)
@@ -94,12 +71,7 @@ void study_write_trials(const struct kernel_report_task *task, struct text *out)
     const struct study *study = task->study;
     const struct table *table = &study->table;
     json_open(out, "table", '{');
-    write_series(table, "status", status_of, ROUGH_DIGITS, out);
-    write_series(table, "cost", cost_of, task->objective.name ? VALUE_DIGITS : TIME_DIGITS, out);
-    write_series(table, "cause", cause_of, ROUGH_DIGITS, out);
-    write_series(table, "spread", spread_of, ROUGH_DIGITS, out);
-    write_series(table, "build_ms", build_of, ROUGH_DIGITS, out);
-    write_series(table, "measure_ms", wall_of, ROUGH_DIGITS, out);
+    write_series(table, task->objective.name ? VALUE_DIGITS : TIME_DIGITS, out);
     json_open(out, "columns", '[');
     for (size_t i = 0; i < table->column_count; i++) {
         write_column(table, i, out);
