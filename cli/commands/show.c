@@ -14,7 +14,7 @@ static void add_task_cells(struct listing *listing, const struct kernel_report_t
 {
     listing_cell(listing, "%.*s%s", WIDEST_LABEL, *task->label ? task->label : "-",
                  strlen(task->label) > WIDEST_LABEL ? "..." : "");
-    listing_cell(listing, "%s", task->device);
+    listing_cell(listing, "%s", task->record.device);
 }
 
 static void print_outline(const struct kernel_report *report)
@@ -26,8 +26,8 @@ static void print_outline(const struct kernel_report *report)
     puts(". Choose with --task, --shape or --device.");
     for (size_t i = 0; i < report->task_count; i++) {
         const struct kernel_report_task *task = &report->tasks[i];
-        const struct short_text best = cost_text(task->best, task->objective);
-        listing_cell(&listing, "%lld", (long long)task->id);
+        const struct short_text best = cost_text(task->best, task->record.objective);
+        listing_cell(&listing, "%lld", (long long)task->record.id);
         listing_cell(&listing, "%lld", (long long)task->trials);
         listing_cell(&listing, "%s", task->winner ? best.text : "-");
         add_task_cells(&listing, task);
@@ -40,14 +40,15 @@ static void print_comparison(const struct kernel_report *report)
     struct strings headings = {0};
     strings_add(&headings, "WINNER OF");
     for (size_t to = 0; to < report->compared_count; to++) {
-        strings_format(&headings, "ON %lld", (long long)report->tasks[report->compared[to]].id);
+        strings_format(&headings, "ON %lld",
+                       (long long)report->tasks[report->compared[to]].record.id);
     }
     strings_add(&headings, "SHAPE");
     strings_add(&headings, "DEVICE");
     struct listing listing = {.headings = (const char *const *)headings.items};
     for (size_t from = 0; from < report->compared_count; from++) {
         const struct kernel_report_task *task = &report->tasks[report->compared[from]];
-        listing_cell(&listing, "task %lld", (long long)task->id);
+        listing_cell(&listing, "task %lld", (long long)task->record.id);
         for (size_t to = 0; to < report->compared_count; to++) {
             listing_cell(&listing, "%s", transfer_text(&report->transfers[from][to]).text);
         }

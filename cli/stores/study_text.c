@@ -27,14 +27,14 @@ static void print_title(const char *kernel, const struct kernel_report_task *tas
     for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
         counts[i] = task->study->spending[i].trials;
     }
-    char *shape = shape_json_text(task->shape);
+    char *shape = shape_json_text(task->record.shape);
     char *tally = progress_counts(counts);
     terminal_tint(stdout, TINT_BOLD, "%s%s%s", kernel, *shape ? " " : "", shape);
-    terminal_say(stdout, " on %s\n  task %lld, ", task->device, (long long)task->id);
-    if (task->origin) {
-        terminal_say(stdout, "imported from %s, and not verified here\n", task->origin);
+    terminal_say(stdout, " on %s\n  task %lld, ", task->record.device, (long long)task->record.id);
+    if (task->record.origin) {
+        terminal_say(stdout, "imported from %s, and not verified here\n", task->record.origin);
     } else {
-        terminal_say(stdout, "%s%s%s\n", task->compiler, *task->compiler ? ", " : "",
+        terminal_say(stdout, "%s%s%s\n", task->record.compiler, *task->record.compiler ? ", " : "",
                      standing_name(task->standing));
     }
     size_t trials = task->study->table.row_count;
@@ -53,13 +53,14 @@ static void print_result(const struct kernel_report_task *task, uint32_t index, 
     const struct row *row = &task->study->table.rows[index];
     char *words = table_words(&task->study->table, index);
     char *cost = xformat("%s%s", row->status == OUTCOME_SLOW ? "≥ " : "",
-                         cost_text(row->cost, task->objective).text);
+                         cost_text(row->cost, task->record.objective).text);
     char *spread = !isnan(row->spread) ? xformat("± %.1f%% of %u", 100 * row->spread, row->runs)
                    : row->runs         ? xformat("%u run%s", row->runs, row->runs > 1 ? "s" : "")
                                        : xstrdup("");
     const struct short_text gap = gap_text(study_gap(task->study, row), row->status);
     const char *cells[] = {cost, spread, gap.text};
-    const int widths[] = {task->objective.name ? (int)strlen(task->objective.name) + 14 : 9, 13, 8};
+    const int widths[] = {
+        task->record.objective.name ? (int)strlen(task->record.objective.name) + 14 : 9, 13, 8};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         int padding = widths[i] - (int)listing_width(cells[i]);
         terminal_say(stdout, "  %s%*s", cells[i], padding > 0 ? padding : 0, "");
@@ -90,7 +91,7 @@ static void print_top(const struct kernel_report_task *task)
     if (has_baseline) {
         print_result(task, study->baseline, "  (default)");
     }
-    if (!task->audited && !task->origin) {
+    if (!task->audited && !task->record.origin) {
         puts("  The winner has not been audited. The next `tune run` does that.");
     }
     assumptions_print(task->assumptions);
@@ -106,7 +107,7 @@ static void print_line(const struct kernel_report_task *task)
     double last = table->rows[convergence->steps[convergence->step_count - 1]].rank;
     double grain = fmin(first - last, fabs(last != 0 ? last : first)) / 20;
     size_t width = table->row_count < LINE_WIDTH ? table->row_count : LINE_WIDTH;
-    terminal_say(stdout, "  %s ", cost_text(first, task->objective).text);
+    terminal_say(stdout, "  %s ", cost_text(first, task->record.objective).text);
     for (size_t i = 0, steps = 0; i < width; i++) {
         size_t row = width > 1 ? i * (table->row_count - 1) / (width - 1) : 0;
         while (steps < convergence->step_count && convergence->steps[steps] <= row) {
@@ -115,9 +116,9 @@ static void print_line(const struct kernel_report_task *task)
         double excess = steps ? table->rows[convergence->steps[steps - 1]].rank - last : 0;
         long height =
             excess > 0 ? lround(7 * log1p(excess / grain) / log1p((first - last) / grain)) : 0;
-        fputs(steps ? blocks[task->objective.maximize ? 7 - height : height] : "·", stdout);
+        fputs(steps ? blocks[task->record.objective.maximize ? 7 - height : height] : "·", stdout);
     }
-    terminal_say(stdout, " %s\n", cost_text(last, task->objective).text);
+    terminal_say(stdout, " %s\n", cost_text(last, task->record.objective).text);
 }
 
 static void print_convergence(const struct kernel_report_task *task)

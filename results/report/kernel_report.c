@@ -44,13 +44,7 @@ static bool outline_task(void *context, const struct stored_task *stored, struct
         return stop(pass);
     }
     *ARRAY_PUSH(report->tasks, report->task_count) = (struct kernel_report_task){
-        .id = task->id,
-        .shape = xstrdup(task->shape),
-        .device = xstrdup(task->device),
-        .compiler = xstrdup(task->compiler),
-        .origin = xstrdup(task->origin),
-        .objective = objective_copy(task->objective),
-        .flops = task->flops,
+        .record = task_record_copy(task),
         .standing = stored->standing,
         .trials = stored->counts.trials,
         .winner = xstrdup(stored->best_config),
@@ -67,7 +61,7 @@ static size_t choose_full(struct kernel_report *report, const struct kernel_repo
 {
     size_t focus = 0;
     for (size_t i = 0; i < report->task_count; i++) {
-        focus = report->tasks[i].id == request->focus ? i : focus;
+        focus = report->tasks[i].record.id == request->focus ? i : focus;
     }
     for (size_t i = 0; i < report->task_count; i++) {
         report->tasks[i].in_full = i == focus || report->task_count <= request->most_full;
@@ -99,7 +93,7 @@ static bool study_task(void *context, const struct stored_task *stored, struct e
     struct pass *pass = context;
     struct kernel_report *report = pass->report;
     struct kernel_report_task *task = &report->tasks[pass->next];
-    if (task->id != stored->task->id) {
+    if (task->record.id != stored->task->id) {
         return true;
     }
     size_t to = 0;
@@ -147,12 +141,11 @@ void kernel_report_clear(struct kernel_report *report)
 {
     for (size_t i = 0; i < report->task_count; i++) {
         struct kernel_report_task *task = &report->tasks[i];
-        char *strings[] = {task->shape,    task->label,   task->device,
-                           task->compiler, task->origin,  task->objective.name,
-                           task->winner,   task->command, task->assumptions};
-        for (size_t j = 0; j < COUNT_OF(strings); j++) {
-            free(strings[j]);
-        }
+        task_record_clear(&task->record);
+        free(task->label);
+        free(task->winner);
+        free(task->command);
+        free(task->assumptions);
         study_free(task->study);
     }
     free(report->tasks);

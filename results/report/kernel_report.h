@@ -9,14 +9,8 @@ enum {
 };
 
 struct kernel_report_task {
-    int64_t id;
-    char *shape; // JSON.
+    struct task_record record;
     char *label; // The variables of the shape that tell it from the others.
-    char *device;
-    char *compiler;
-    char *origin;
-    struct objective objective;
-    double flops;
     enum standing standing;
     int64_t trials; // Valid or not.
     char *winner;   // JSON, or null.

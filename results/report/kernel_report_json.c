@@ -4,16 +4,16 @@
 
 static void write_outline(const struct kernel_report_task *task, struct text *out)
 {
-    json_put_integer(out, "task", task->id);
-    json_put_raw(out, "shape", task->shape);
+    json_put_integer(out, "task", task->record.id);
+    json_put_raw(out, "shape", task->record.shape);
     json_put_text(out, "label", task->label);
-    json_put_text(out, "device", task->device);
-    json_put_text(out, "compiler", task->compiler);
+    json_put_text(out, "device", task->record.device);
+    json_put_text(out, "compiler", task->record.compiler);
     json_put_text(out, "state", standing_name(task->standing));
-    json_put_text(out, "imported", task->origin);
-    json_put_text(out, "objective", task->objective.name);
-    json_put_bool(out, "maximize", task->objective.maximize);
-    json_put_number(out, "flops", task->flops);
+    json_put_text(out, "imported", task->record.origin);
+    json_put_text(out, "objective", task->record.objective.name);
+    json_put_bool(out, "maximize", task->record.objective.maximize);
+    json_put_number(out, "flops", task->record.flops);
     json_put_text(out, "command", task->command);
     json_put_integer(out, "trials", task->trials);
     if (!task->winner) {
@@ -40,7 +40,7 @@ static void write_transfer(const struct kernel_report_task *target, const struct
         [TRANSFER_MEASURED] = "measured",
     };
     json_open(out, NULL, '{');
-    json_put_integer(out, "task", target->id);
+    json_put_integer(out, "task", target->record.id);
     json_put_text(out, "kind", kinds[transfer->kind]);
     json_put_text(out, "text", transfer_text(transfer).text);
     if (transfer->kind >= TRANSFER_NEIGHBOURS) {

@@ -78,7 +78,7 @@ void naming_label_tasks(struct kernel_report *report)
     size_t count = report->task_count;
     struct shape *shapes = xcalloc(count, sizeof *shapes);
     for (size_t i = 0; i < count; i++) {
-        shape_from_json(&shapes[i], report->tasks[i].shape, &ignored);
+        shape_from_json(&shapes[i], report->tasks[i].record.shape, &ignored);
     }
     for (size_t i = 0; i < count; i++) {
         report->tasks[i].label = label_of(shapes, count, &shapes[i], &known);

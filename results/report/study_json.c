@@ -8,8 +8,8 @@ enum {
 
 void study_write_cost(const struct kernel_report_task *task, double cost, struct text *out)
 {
-    json_put_number(out, task->objective.name ? "value" : "time_ns",
-                    objective_value(task->objective, cost));
+    json_put_number(out, task->record.objective.name ? "value" : "time_ns",
+                    objective_value(task->record.objective, cost));
 }
 
 static void write_result(const struct kernel_report_task *task, uint32_t index, struct text *out)

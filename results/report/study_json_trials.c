@@ -51,15 +51,17 @@ static void write_axis(const struct table *table, const struct axis *axis, struc
 
 static void write_series(const struct table *table, int cost_digits, struct text *out)
 {
-    static const char *const keys[] = {"status", "cost", "cause", "spread", "build_ms", "measure_ms"};
+    static const char *const keys[] = {"status", "cost",     "cause",
+                                       "spread", "build_ms", "measure_ms"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         int digits = strcmp(keys[i], "cost") == 0 ? cost_digits : ROUGH_DIGITS;
         json_open(out, keys[i], '[');
         for (size_t j = 0; j < table->row_count; j++) {
-const struct row *row = &table->rows[j];
+            const struct row *row = &table->rows[j];
             double cost = outcome_has_time(row->status) ? row->cost : NAN;
             double cause = row->cause == TABLE_NONE ? NAN : (double)row->cause;
-            const double values[] = {row->status, cost, cause, row->spread, row->build_ms, row->wall_ms};
+            const double values[] = {row->status, cost,          cause,
+                                     row->spread, row->build_ms, row->wall_ms};
             json_put_rounded(out, NULL, values[i], digits);
         }
         json_close(out, ']');
@@ -71,7 +73,7 @@ void study_write_trials(const struct kernel_report_task *task, struct text *out)
     const struct study *study = task->study;
     const struct table *table = &study->table;
     json_open(out, "table", '{');
-    write_series(table, task->objective.name ? VALUE_DIGITS : TIME_DIGITS, out);
+    write_series(table, task->record.objective.name ? VALUE_DIGITS : TIME_DIGITS, out);
     json_open(out, "columns", '[');
     for (size_t i = 0; i < table->column_count; i++) {
         write_column(table, i, out);
