@@ -16,7 +16,7 @@ bool replay_hint(struct search *search, const struct space *space, const struct 
     return fitted;
 }
 
-struct player {
+struct replayer {
     struct search *search;
     const struct recording *recording;
     struct replay_limits limits;
@@ -26,41 +26,41 @@ struct player {
 };
 
 // Why it may ask no more, or null.
-static char *stop_reason(const struct player *player)
+static char *stop_reason(const struct replayer *replayer)
 {
-    if (player->asked_count == player->recording->row_count) {
+    if (replayer->asked_count == replayer->recording->row_count) {
         return xstrdup("every valid configuration was measured");
     }
-    if (player->limits.trials) {
-        return player->asked_count < player->limits.trials
+    if (replayer->limits.trials) {
+        return replayer->asked_count < replayer->limits.trials
                    ? NULL
-                   : xformat("reached %zu trials", player->limits.trials);
+                   : xformat("reached %zu trials", replayer->limits.trials);
     }
-    struct outlook outlook = search_outlook(player->search);
+    struct outlook outlook = search_outlook(replayer->search);
     return outlook.converged ? xstrdup(outlook.reason) : NULL;
 }
 
-static void fill_flight(struct player *player)
+static void ask_for_more(struct replayer *replayer)
 {
-    struct replay *replay = &player->replay;
-    while (player->asked_count - replay->count < player->limits.in_flight && !replay->stop_reason &&
-           !(replay->stop_reason = stop_reason(player))) {
-        uint32_t *config = space_config_new(player->recording->space);
+    struct replay *replay = &replayer->replay;
+    while (replayer->asked_count - replay->count < replayer->limits.in_flight &&
+           !replay->stop_reason && !(replay->stop_reason = stop_reason(replayer))) {
+        uint32_t *config = space_config_new(replayer->recording->space);
         bool promising;
-        if (search_ask(player->search, config, &promising) != ASK_READY) {
+        if (search_ask(replayer->search, config, &promising) != ASK_READY) {
             free(config);
             return;
         }
-        *ARRAY_PUSH(player->asked, player->asked_count) = config;
+        *ARRAY_PUSH(replayer->asked, replayer->asked_count) = config;
     }
 }
 
-static void measure_oldest(struct player *player)
+static void measure_oldest(struct replayer *replayer)
 {
-    struct replay *replay = &player->replay;
-    uint32_t *config = player->asked[replay->count];
-    const struct recording_row *row = recording_find(player->recording, config);
-    search_tell(player->search, config, row->status, row->time_ns);
+    struct replay *replay = &replayer->replay;
+    uint32_t *config = replayer->asked[replay->count];
+    const struct recording_row *row = recording_find(replayer->recording, config);
+    search_tell(replayer->search, config, row->status, row->time_ns);
     free(config);
     *ARRAY_PUSH(replay->trials, replay->count) = row;
     if (row->status == OUTCOME_OK && (!replay->best || row->time_ns < replay->best->time_ns)) {
@@ -72,14 +72,14 @@ static void measure_oldest(struct player *player)
 struct replay replay_run(struct search *search, const struct recording *recording,
                          struct replay_limits limits)
 {
-    struct player player = {.search = search, .recording = recording, .limits = limits};
-    fill_flight(&player);
-    while (player.replay.count < player.asked_count) {
-        measure_oldest(&player);
-        fill_flight(&player);
+    struct replayer replayer = {.search = search, .recording = recording, .limits = limits};
+    ask_for_more(&replayer);
+    while (replayer.replay.count < replayer.asked_count) {
+        measure_oldest(&replayer);
+        ask_for_more(&replayer);
     }
-    free(player.asked);
-    return player.replay;
+    free(replayer.asked);
+    return replayer.replay;
 }
 
 void replay_clear(struct replay *replay)

@@ -1,4 +1,4 @@
-// Runs a strategy against a recording, which stands in for the compiler and the device.
+// Runs a strategy against a recording, in place of a compiler and a device.
 #pragma once
 
 #include "results/formats/recording.h"

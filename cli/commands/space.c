@@ -3,7 +3,7 @@
 #include "results/formats/spec_file.h"
 
 // A space on one shape, and what to show of it.
-struct showing {
+struct space_view {
     const struct arguments *args;
     const char *title;
     const struct space *space;
@@ -11,76 +11,76 @@ struct showing {
     uint32_t *config;
 };
 
-static bool print_config(const struct showing *showing, struct error *err)
+static bool print_config(const struct space_view *view, struct error *err)
 {
-    char *json = space_config_json(showing->space, showing->config);
+    char *json = space_config_json(view->space, view->config);
     bool ok = puts(json) != EOF || error_errno(err, "write the output");
     free(json);
     return ok;
 }
 
 // An empty space has a count and a list like any other, but its owner will want to know why.
-static void warn_if_empty(const struct showing *showing)
+static void warn_if_empty(const struct space_view *view)
 {
     struct error why;
-    if (walker_size(showing->walker).count == 0) {
-        walker_blame_emptiness(showing->walker, &why);
+    if (walker_size(view->walker).count == 0) {
+        walker_blame_emptiness(view->walker, &why);
         fprintf(stderr, "tune space: %s\n", why.message);
     }
 }
 
-static bool show_count(const struct showing *showing, struct error *err)
+static bool show_count(const struct space_view *view, struct error *err)
 {
-    struct space_size size = walker_count(showing->walker, EFFORT_MUCH);
-    if (!walker_check(showing->walker, err)) {
+    struct space_size size = walker_count(view->walker, EFFORT_MUCH);
+    if (!walker_check(view->walker, err)) {
         return false;
     }
-    char *count = walker_count_text(showing->walker);
+    char *count = walker_count_text(view->walker);
     printf("%s%s\n", size.exact ? "" : "~", count);
     free(count);
     if (!size.exact) {
         fputs("tune space: that is an estimate, since counting would take too long\n", stderr);
     }
-    warn_if_empty(showing);
+    warn_if_empty(view);
     return true;
 }
 
-static bool show_list(const struct showing *showing, struct error *err)
+static bool show_list(const struct space_view *view, struct error *err)
 {
-    walker_count(showing->walker, EFFORT_SOME);
-    bool ok = walker_check(showing->walker, err);
-    while (ok && walker_next(showing->walker, showing->config)) {
-        ok = print_config(showing, err);
+    walker_count(view->walker, EFFORT_SOME);
+    bool ok = walker_check(view->walker, err);
+    while (ok && walker_next(view->walker, view->config)) {
+        ok = print_config(view, err);
     }
-    ok = ok && walker_check(showing->walker, err);
+    ok = ok && walker_check(view->walker, err);
     if (ok) {
-        warn_if_empty(showing);
+        warn_if_empty(view);
     }
     return ok;
 }
 
-static bool show_samples(const struct showing *showing, struct error *err)
+static bool show_samples(const struct space_view *view, struct error *err)
 {
-    struct rng rng = {rng_mix(arguments_integer(showing->args, "seed", 0))};
-    for (int64_t left = arguments_integer(showing->args, "sample", 0); left > 0; left--) {
-        bool found = walker_sample(showing->walker, &rng, showing->config);
-        if (!walker_check(showing->walker, err) ||
-            !(found ? print_config(showing, err) : walker_blame_emptiness(showing->walker, err))) {
+    struct rng rng = {rng_mix(arguments_integer(view->args, "seed", 0))};
+    for (int64_t left = arguments_integer(view->args, "sample", 0); left > 0; left--) {
+        bool found = walker_sample(view->walker, &rng, view->config);
+        if (!walker_check(view->walker, err) ||
+            !(found ? print_config(view, err) : walker_blame_emptiness(view->walker, err))) {
             return false;
         }
     }
     return true;
 }
 
-static bool show_report(const struct showing *showing, struct error *err)
+static bool show_report(const struct space_view *view, struct error *err)
 {
-    bool empty = walker_count(showing->walker, EFFORT_MUCH).count == 0;
-    if (!walker_check(showing->walker, err)) {
+    bool empty = walker_count(view->walker, EFFORT_MUCH).count == 0;
+    if (!walker_check(view->walker, err)) {
         return false;
     }
-    space_report_print(stdout, showing->title, showing->space, showing->walker);
+    space_report_print(stdout, view->title, view->space, view->walker);
     fflush(stdout);
-    return !empty || walker_blame_emptiness(showing->walker, err);
+    return !empty || walker_blame_emptiness(view->walker, err);
 }
 
 static bool show_shape(const struct arguments *args, const struct spec *spec,
@@ -92,16 +92,16 @@ static bool show_shape(const struct arguments *args, const struct spec *spec,
     }
     char *sizes = shape_text(shape);
     char *title = xformat("%s%s%s", spec->path, shape->count ? " on " : "", sizes);
-    const struct showing showing = {args, title, space, walker_new(space), space_config_new(space)};
-    bool ok = arguments_has(args, "count")    ? show_count(&showing, err)
-              : arguments_has(args, "list")   ? show_list(&showing, err)
-              : arguments_has(args, "sample") ? show_samples(&showing, err)
-                                              : show_report(&showing, err);
+    const struct space_view view = {args, title, space, walker_new(space), space_config_new(space)};
+    bool ok = arguments_has(args, "count")    ? show_count(&view, err)
+              : arguments_has(args, "list")   ? show_list(&view, err)
+              : arguments_has(args, "sample") ? show_samples(&view, err)
+                                              : show_report(&view, err);
     if (!ok) {
         error_prefix(err, "%s", title);
     }
-    free(showing.config);
-    walker_free(showing.walker);
+    free(view.config);
+    walker_free(view.walker);
     free(title);
     free(sizes);
     space_free(space);

@@ -18,7 +18,7 @@ static void end_call(struct call *call, const struct text *bytes, enum peer_trus
     struct peer *peer = peer_find(listener, call->connection);
     if (peer) {
         peer->open_calls--;
-        peer_judge(peer, trust);
+        peer_set_trust(peer, trust);
     }
     if (peer && bytes) {
         pipe_send(peer->pipe, call->number, bytes);
@@ -93,7 +93,7 @@ void call_trust(struct call *call)
     pthread_mutex_lock(&call->listener->lock);
     struct peer *peer = peer_find(call->listener, call->connection);
     if (peer) {
-        peer_judge(peer, PEER_TRUSTED);
+        peer_set_trust(peer, PEER_TRUSTED);
     }
     pthread_mutex_unlock(&call->listener->lock);
 }

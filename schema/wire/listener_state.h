@@ -55,7 +55,7 @@ struct listener {
 // Call these with the lock held.
 void listener_queue(struct listener *listener, struct listener_event event);
 struct peer *peer_find(const struct listener *listener, uint32_t connection);
-void peer_judge(struct peer *peer, enum peer_trust trust); // PEER_UNKNOWN changes nothing.
+void peer_set_trust(struct peer *peer, enum peer_trust trust); // PEER_UNKNOWN changes nothing.
 
 // Call these without it.
 void peer_add(struct listener *listener, nng_stream *stream);

@@ -15,7 +15,7 @@ struct peer *peer_find(const struct listener *listener, uint32_t connection)
     return value ? value->pointer : NULL;
 }
 
-void peer_judge(struct peer *peer, enum peer_trust trust)
+void peer_set_trust(struct peer *peer, enum peer_trust trust)
 {
     if (peer->trust < PEER_DENIED && trust != PEER_UNKNOWN) {
         peer->trust = trust;

@@ -34,7 +34,7 @@ static const struct record_field token_status_record[] = {
 #undef OWNER
 
 // What this kind of request needs and does not have, or null.
-static const char *lacking(const struct request *request)
+static const char *missing_member(const struct request *request)
 {
     const struct worker_identity *worker = &request->worker;
     switch (request->kind) {
@@ -55,7 +55,7 @@ static const char *lacking(const struct request *request)
 
 static bool check_request(const void *value, struct error *err)
 {
-    const char *needed = lacking(value);
+    const char *needed = missing_member(value);
     return !needed || error_input(err, "this request needs %s", needed);
 }
 
