@@ -94,7 +94,7 @@ START_TEST(an_interruption_cancels_the_job_and_keeps_its_trials)
     int64_t job = submit();
     bool by_signal = _i;
     pthread_t thread;
-    signal(SIGUSR1, on_signal);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
     pthread_create(&thread, NULL, interrupt_at_gate, &by_signal);
     struct job_status status;
     struct job_results results;
