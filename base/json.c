@@ -218,8 +218,3 @@ bool json_expect_object(const struct json *value, const char *const *keys, struc
     map_clear(&seen, NULL);
     return ok;
 }
-
-cJSON *json_exact_number(double number)
-{
-    return isfinite(number) ? cJSON_CreateRaw(number_text(number).text) : cJSON_CreateNull();
-}

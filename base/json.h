@@ -61,6 +61,3 @@ bool json_expect_array(const struct json *value, struct error *err);
 
 // Also refuses a repeated key and, unless `keys` is null, one that is not in that null-ended list.
 bool json_expect_object(const struct json *value, const char *const *keys, struct error *err);
-
-// A number that prints exactly, which cJSON's own do not. It prints as null if it is not finite.
-cJSON *json_exact_number(double number);

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/shortage.h"
 #include "client/state.h"
 #include "results/lookup/lookup.h"
+#include "schema/records/shortage.h"
 
 // SQLite needs a name. The file has one only for this moment, and not during the transfer.
 static struct store *open_copy(int fetched, struct error *err)

@@ -1,8 +1,8 @@
 // What the server does when its disk, its store or its descriptors fail it.
 #include "base/capacity.h"
-#include "base/shortage.h"
 #include "daemon/server.h"
 #include "daemon/services/state.h"
+#include "schema/records/shortage.h"
 
 enum {
     WARN_MS = 60000,

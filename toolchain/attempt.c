@@ -8,8 +8,8 @@
 #include "base/capacity.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/shortage.h"
 #include "schema/records/outcome.h"
+#include "schema/records/shortage.h"
 
 enum {
     NICENESS = 5,

@@ -69,9 +69,11 @@ void answer_print_json(const struct answer *answer)
     for (size_t i = 0; i < answer->pick_count; i++) {
         const struct pick *pick = &answer->picks[i];
         struct text out = {0};
-        text_format(&out, "{\"match\":\"%s\",\"config\":%s,%s",
-                    answer->from_shape ? "nearest" : "exact", pick->config,
-                    cost_member(pick->cost, answer->objective).text);
+        json_open(&out, NULL, '{');
+        json_put_text(&out, "match", answer->from_shape ? "nearest" : "exact");
+        json_put_raw(&out, "config", pick->config);
+        json_put_number(&out, answer->objective.name ? "value" : "time_ns",
+                        objective_value(answer->objective, pick->cost));
         if (answer->objective.name) {
             json_put_text(&out, "objective", answer->objective.name);
         }

@@ -7,8 +7,8 @@
 #include <math.h>
 
 #include "base/sandbox/sandbox_policy.h"
-#include "base/shortage.h"
 #include "daemon/scheduler/disputes.h"
+#include "schema/records/shortage.h"
 
 enum {
     MOST_UNPROVEN = 3, // Workers that an order is tried on, while none can prove itself.

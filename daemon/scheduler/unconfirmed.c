@@ -3,8 +3,8 @@
 // once there is a worker that allows more memory.
 #include <math.h>
 
-#include "base/shortage.h"
 #include "daemon/scheduler/state.h"
+#include "schema/records/shortage.h"
 
 // By launch, so that it serves the candidate's duplicates too.
 struct witness witness_of(const struct candidate *candidate)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/shortage.h"
+#include "schema/records/shortage.h"
 #include "schema/wire/state_folder.h"
 #include "space/spec/secrets.h"
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/shortage.h"
+#include "schema/records/shortage.h"
 #include "schema/store/farm.h"
 #include "schema/wire/state_folder.h"
 

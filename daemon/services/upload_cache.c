@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/shortage.h"
 #include "daemon/services/state.h"
 #include "daemon/services/uploads.h"
+#include "schema/records/shortage.h"
 
 enum {
     KEEP_S = 7 * 24 * 3600,

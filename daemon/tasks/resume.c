@@ -1,9 +1,9 @@
 // Sorts a task's stored trials into those that stand, those to measure again, and those that the
 // present space rules out.
 #include "base/sandbox/sandbox_policy.h"
-#include "base/shortage.h"
 #include "daemon/roster/worker_name.h"
 #include "daemon/tasks/task_run.h"
+#include "schema/records/shortage.h"
 
 enum {
     MOST_WITNESSES = 32 // Wrong trials that are run again to see whether they agree.

@@ -32,17 +32,9 @@ struct short_text cost_details(const struct outcome *outcome, double flops)
     return out;
 }
 
-struct short_text cost_member(double cost, struct objective objective)
-{
-    struct short_text out;
-    snprintf(out.text, sizeof out.text, "\"%s\":%.40s", objective.name ? "value" : "time_ns",
-             number_text(objective_value(objective, cost)).text);
-    return out;
-}
-
 void cost_add(cJSON *object, const char *time_key, double cost, struct objective objective)
 {
     cJSON_AddStringToObject(object, "objective", objective.name);
-    cJSON_AddItemToObject(object, objective.name ? "value" : time_key,
-                          json_exact_number(objective_value(objective, cost)));
+    cJSON_AddNumberToObject(object, objective.name ? "value" : time_key,
+                            objective_value(objective, cost));
 }

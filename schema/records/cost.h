@@ -10,8 +10,5 @@ struct short_text cost_text(double cost, struct objective objective);
 // What follows a cost: " ± 1.1% over 7 runs, 249.0 GFLOP/s", as far as it is known.
 struct short_text cost_details(const struct outcome *outcome, double flops);
 
-// The JSON member: "time_ns":8230000, or "value":-3.5.
-struct short_text cost_member(double cost, struct objective objective);
-
-// Adds that member to an object, as `time_key` if it is a time, and the objective's name.
+// Adds it to an object: as `time_key`, or as "value" after the objective's name.
 void cost_add(cJSON *object, const char *time_key, double cost, struct objective objective);

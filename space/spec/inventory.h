@@ -38,7 +38,6 @@ struct inventory {
 void inventory_clear(struct inventory *inventory);
 
 // Paths here are absolute, or relative to the spec's folder.
-
 // Puts a file in the manifest, but not in the version. The result lasts until the next addition.
 const struct spec_file *inventory_list(struct inventory *inventory, const char *path,
                                        struct error *err);

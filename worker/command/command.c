@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 #include "base/freeze.h"
-#include "base/shortage.h"
+#include "schema/records/shortage.h"
 #include "worker/command/printed.h"
 #include "worker/measure/diagnosis.h"
 

@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/shortage.h"
 #include "base/text.h"
+#include "schema/records/shortage.h"
 
 static double phase_limit_ns(const struct child_state *state)
 {

@@ -111,6 +111,28 @@ START_TEST(make_is_needed_only_to_read_a_makefile)
 }
 END_TEST
 
+// The digest is the one that stores of format 1 hold for this project.
+START_TEST(a_makefiles_rules_give_the_version_that_they_always_have)
+{
+    shell_expect(0, "for name in a.c b.c c.h d e f g h; do echo $name > $name; done");
+    write_file("more.mk", "LATE = f\r\nmore: e \\\r\n c.h\r\n");
+    write_file("Makefile", "\357\273\277OBJECTS = b.o a.o\nSYSTEM := $(shell uname)\n"
+                           "all: $(OBJECTS) $(wildcard h)\nifeq ($(X),1)\n\t@echo d\nendif\n"
+                           "include more.mk\nifeq ($(SYSTEM),Linux)\nb.o: $(LATE)\nendif\n"
+                           "ifdef NEVER\na.o: g\nendif\n");
+    command_write("'build': 'make X={X}', 'run': 'true', 'knobs': {'X': [1]}");
+    struct error err;
+    struct spec_manifest manifest;
+    struct spec *spec = spec_load("c.json", &err);
+    assert_ok(spec && spec_manifest(spec, &manifest, &err), err);
+    ck_assert_uint_eq(manifest.file_count, 8);
+    ck_assert_str_eq(digest_hex(&manifest.version).text,
+                     "8c3a121b1c742c2e5cc016330d75a7ddc64cace15d20836f3b9e579e47acfd96");
+    spec_manifest_clear(&manifest);
+    spec_free(spec);
+}
+END_TEST
+
 // The folder $TUNE_PORT stands for the board. An even X wedges it until it is reset.
 static void write_project(const char *reset, const char *values)
 {
@@ -180,6 +202,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_spec_and_makes_arguments_come_before_the_makefile);
     tcase_add_test(tests, a_board_that_make_cannot_work_out_is_not_guessed);
     tcase_add_test(tests, asking_make_runs_no_recipe_and_heeds_no_environment);
+    tcase_add_test(tests, a_makefiles_rules_give_the_version_that_they_always_have);
     tcase_add_test(tests, make_is_needed_only_to_read_a_makefile);
     tcase_add_test(tests, a_board_that_hangs_is_reset_and_the_run_goes_on);
     tcase_add_test(tests, a_board_that_cannot_be_reset_blames_no_candidate);

@@ -1,4 +1,4 @@
-#include "base/shortage.h"
+#include "schema/records/shortage.h"
 
 #include <sys/statvfs.h>
 
