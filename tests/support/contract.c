@@ -8,7 +8,7 @@
     "'CASE'}]"
 #define GPU_KERNEL KERNEL ", 'global': [256], 'local': [32]"
 
-const struct backend backends[] = {
+const struct contract backends[] = {
     {"C", "'source': 'twice.c', " KERNEL, .is_light = true},
     {"C with clang", "'source': 'twice.c', 'compiler': 'clang', " KERNEL, .is_light = false},
     {"C++", "'source': 'twice.cc', " KERNEL, .is_light = false},
@@ -23,7 +23,7 @@ const struct backend backends[] = {
 
 const int backend_count = COUNT_OF(backends);
 
-void contract_check(const struct backend *backend)
+void contract_check(const struct contract *backend)
 {
     static const char *const statuses[] = {"ok",    "wrong", "ok",      "build_error", "ok",
                                            "crash", "ok",    "timeout", "ok"};

@@ -4,16 +4,16 @@
 
 #include "tests/support/shell.h"
 
-struct backend {
+struct contract {
     const char *name;
     const char *members; // Those of its spec that differ between back ends.
     bool is_light;       // It needs nothing from `./dev deps --full`.
     bool needs_cuda;
 };
 
-extern const struct backend backends[];
+extern const struct contract backends[];
 extern const int backend_count;
 
 // Tunes its kernel, and fails the test unless each candidate gets its status, and the one after a
 // failure is sound.
-void contract_check(const struct backend *backend);
+void contract_check(const struct contract *backend);
