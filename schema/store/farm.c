@@ -32,7 +32,7 @@ bool store_each_job(struct store *store, bool (*visit)(void *context, const stru
                     void *context, struct error *err)
 {
     struct job_record job = {0};
-    struct query query = query_start(store, "jobs", job_fields, &job);
+    struct sql_query query = query_start(store, "jobs", job_fields, &job);
     while (query_next(&query, &job) && visit(context, &job)) {
     }
     return query_end(&query, err);
@@ -54,7 +54,7 @@ bool store_each_token(struct store *store,
                       struct error *err)
 {
     struct token_record token = {0};
-    struct query query = query_start(store, "tokens", token_fields, &token);
+    struct sql_query query = query_start(store, "tokens", token_fields, &token);
     while (query_next(&query, &token) && visit(context, &token)) {
     }
     return query_end(&query, err);

@@ -20,7 +20,7 @@ static bool read_last_run(struct store *store, struct store *other, const char *
                     err)) {
         return false;
     }
-    struct query query = query_start(other, "task_run_alike", task_fields, &out->task);
+    struct sql_query query = query_start(other, "task_run_alike", task_fields, &out->task);
     out->is_known = query_next(&query, NULL);
     return query_end(&query, err);
 }
@@ -53,7 +53,7 @@ static bool make_newest(struct store *store, const struct last_run *ours,
 static bool join_tasks(const struct merge *merge, const char *kernel, struct error *err)
 {
     struct task_record task = {.kernel = kernel};
-    struct query query = query_start(merge->from, "tasks_to_merge", task_fields, &task);
+    struct sql_query query = query_start(merge->from, "tasks_to_merge", task_fields, &task);
     bool ok = true;
     while (ok && query_next(&query, &task)) {
         ok = merge_task(merge, &task, err);

@@ -56,7 +56,7 @@ static bool join_measured(const struct trial_merge *merge, const struct trial_re
                           struct error *err)
 {
     struct trial_record ours = {0};
-    struct query query = query_start(merge->to, "trial_counterpart", trial_fields, theirs);
+    struct sql_query query = query_start(merge->to, "trial_counterpart", trial_fields, theirs);
     bool exists = query_next(&query, &ours);
     bool stays = exists && !outweighs(merge, theirs, &ours);
     bool gains_audit = !ours.audit && trial_is_audited(theirs, theirs->audit);
@@ -76,7 +76,7 @@ bool merge_trials(const struct trial_merge *merge, struct store *from, int64_t t
                   struct error *err)
 {
     struct trial_record theirs = {.task = task};
-    struct query query = query_start(from, "trials_by_arrival", trial_fields, &theirs);
+    struct sql_query query = query_start(from, "trials_by_arrival", trial_fields, &theirs);
     bool ok = true;
     while (ok && query_next(&query, &theirs)) {
         theirs.task = merge->task;

@@ -35,7 +35,7 @@ static void statement_free(void *memory)
     }
 }
 
-static int prepare(struct query *query, const char *name, const struct store_field *fields)
+static int prepare(struct sql_query *query, const char *name, const struct store_field *fields)
 {
     char *text = query_text(name);
     sqlite3_stmt *handle = NULL;
@@ -58,10 +58,10 @@ static int prepare(struct query *query, const char *name, const struct store_fie
     return SQLITE_OK;
 }
 
-struct query query_start(struct store *store, const char *name, const struct store_field *fields,
-                         const void *record)
+struct sql_query query_start(struct store *store, const char *name,
+                             const struct store_field *fields, const void *record)
 {
-    struct query query = {.store = store};
+    struct sql_query query = {.store = store};
     if (store->group_depth > 0 && sqlite3_get_autocommit(store->db)) {
         query.status = SQLITE_ABORT_ROLLBACK;
         return query;
@@ -77,7 +77,7 @@ struct query query_start(struct store *store, const char *name, const struct sto
     return query;
 }
 
-bool query_next(struct query *query, void *record)
+bool query_next(struct sql_query *query, void *record)
 {
     if (query->status != SQLITE_OK && query->status != SQLITE_ROW) {
         return false;
@@ -93,7 +93,7 @@ bool query_next(struct query *query, void *record)
     return query->status == SQLITE_ROW;
 }
 
-bool query_end(struct query *query, struct error *err)
+bool query_end(struct sql_query *query, struct error *err)
 {
     int status = query->status;
     bool ok = status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE;
@@ -111,7 +111,7 @@ bool query_end(struct query *query, struct error *err)
 bool query_run(struct store *store, const char *name, const struct store_field *fields,
                const void *record, struct error *err)
 {
-    struct query query = query_start(store, name, fields, record);
+    struct sql_query query = query_start(store, name, fields, record);
     while (query_next(&query, NULL)) {
     }
     return query_end(&query, err);
@@ -119,7 +119,7 @@ bool query_run(struct store *store, const char *name, const struct store_field *
 
 int query_integer(struct store *store, const char *name, int64_t *out)
 {
-    struct query query = query_start(store, name, NULL, NULL);
+    struct sql_query query = query_start(store, name, NULL, NULL);
     if (query_next(&query, NULL)) {
         *out = sqlite3_column_int64(query.statement->handle, 0);
     }

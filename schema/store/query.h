@@ -8,7 +8,7 @@
 extern const struct store_field task_fields[];
 extern const struct store_field trial_fields[];
 
-struct query {
+struct sql_query {
     struct store *store;
     struct statement *statement;
     union map_value *idle; // Where the statement is kept between queries.
@@ -17,14 +17,14 @@ struct query {
 
 // Borrows the strings of `record` until the query ends. A name always goes with the same fields,
 // which are null if it has neither parameters nor columns. Queries may nest.
-struct query query_start(struct store *store, const char *name, const struct store_field *fields,
-                         const void *record);
+struct sql_query query_start(struct store *store, const char *name,
+                             const struct store_field *fields, const void *record);
 
 // Sets the members that the next row has columns for. Its strings last until the next call.
-bool query_next(struct query *query, void *record);
+bool query_next(struct sql_query *query, void *record);
 
 // Reports the first thing that went wrong since query_start(). `err` may be null.
-bool query_end(struct query *query, struct error *err);
+bool query_end(struct sql_query *query, struct error *err);
 
 // All three, for a statement whose rows do not matter.
 bool query_run(struct store *store, const char *name, const struct store_field *fields,

@@ -10,7 +10,7 @@ static bool read_names(struct store *store, const char *next, struct task_record
     bool ok = true;
     for (bool found = true; ok && found;) {
         const char *last = *name;
-        struct query query = query_start(store, next, task_fields, task);
+        struct sql_query query = query_start(store, next, task_fields, task);
         if ((found = query_next(&query, task))) {
             query.status = last && strcmp(*name, last) <= 0 ? SQLITE_CORRUPT : query.status;
             strings_add(out, *name);
@@ -50,7 +50,7 @@ bool store_shapes(struct store *store, const struct task_filter *filter, struct 
 {
     struct task_record task = {
         .kernel = filter->kernel, .device = filter->device, .version = filter->version};
-    struct query query = query_start(store, "shapes", task_fields, &task);
+    struct sql_query query = query_start(store, "shapes", task_fields, &task);
     while (query_next(&query, &task)) {
         strings_add(out, task.shape);
     }
@@ -61,7 +61,7 @@ static bool each_task(struct store *store, const char *name, const struct task_r
                       task_visitor *visit, void *context, struct error *err)
 {
     struct task_record task = {0};
-    struct query query = query_start(store, name, task_fields, key);
+    struct sql_query query = query_start(store, name, task_fields, key);
     while (query_next(&query, &task) && visit(context, &task)) {
     }
     return query_end(&query, err);
@@ -104,7 +104,7 @@ static const struct store_field count_fields[] = {
 
 bool store_count_trials(struct store *store, struct trial_counts *counts, struct error *err)
 {
-    struct query query = query_start(store, "trial_counts", count_fields, counts);
+    struct sql_query query = query_start(store, "trial_counts", count_fields, counts);
     query_next(&query, counts);
     return query_end(&query, err);
 }

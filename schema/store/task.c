@@ -94,7 +94,7 @@ bool store_each_task(struct store *store, const struct task_filter *filter, task
 {
     const struct task_filter wanted = filter ? *filter : (struct task_filter){0};
     struct task_record task = {.id = wanted.id, .kernel = wanted.kernel, .shape = wanted.shape};
-    struct query query = query_start(store, narrowest_query(&task), task_fields, &task);
+    struct sql_query query = query_start(store, narrowest_query(&task), task_fields, &task);
     while (query_next(&query, &task)) {
         if (accepts(wanted.kernel, task.kernel) && accepts(wanted.version, task.version) &&
             accepts(wanted.shape, task.shape) && accepts(wanted.device, task.device) &&

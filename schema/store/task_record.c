@@ -68,7 +68,7 @@ bool query_task(struct store *store, const char *name, const struct task_record 
                 struct task_record *out, struct error *err)
 {
     struct task_record row = {0};
-    struct query query = query_start(store, name, task_fields, key);
+    struct sql_query query = query_start(store, name, task_fields, key);
     query_next(&query, &row);
     *out = task_record_copy(&row);
     return query_end(&query, err);

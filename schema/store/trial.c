@@ -121,7 +121,7 @@ bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
     const char *by_arrival = task ? "trials_by_arrival" : "trials";
     const char *name = order == TRIALS_BY_RANK ? "trials_by_rank" : by_arrival;
     struct trial_record trial = {.task = task};
-    struct query query = query_start(store, name, trial_fields, &trial);
+    struct sql_query query = query_start(store, name, trial_fields, &trial);
     while (query_next(&query, &trial) && visit(context, &trial)) {
     }
     return query_end(&query, err);
@@ -135,12 +135,12 @@ bool store_each_winner_first(struct store *store, int64_t task, const char *term
     if (!terms || !*terms) {
         return store_each_trial(store, task, TRIALS_BY_RANK, visit, context, err);
     }
-    struct query first = query_start(store, "trial_best_audited", trial_fields, &winner);
+    struct sql_query first = query_start(store, "trial_best_audited", trial_fields, &winner);
     bool has_winner = query_next(&first, &winner);
     bool ok = true;
     if (!has_winner || visit(context, &winner)) {
         struct trial_record trial = {.task = task};
-        struct query rest = query_start(store, "trials_by_rank", trial_fields, &trial);
+        struct sql_query rest = query_start(store, "trials_by_rank", trial_fields, &trial);
         while (
             query_next(&rest, &trial) &&
             ((has_winner && strcmp(trial.config, winner.config) == 0) || visit(context, &trial))) {

@@ -17,6 +17,7 @@ static const struct {
     {"results/ship", "base/|schema/(records|store)/|space/|toolchain/|results/|client/client.h"},
     {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/(formats|lookup|report)/|daemon/"},
+    {"worker/measure", "base/|schema/(records|wire)/|worker/measure/"},
     {"worker", "base/|schema/(records|wire)/|worker/"},
     {"client", "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
     {"cli", "base/|schema/|space/|search/|results/|client/|cli/"},
