@@ -63,7 +63,7 @@ START_TEST(gives_a_trial_back_exactly)
     struct trial_record trial = {
         .task = open_task(store, "a", false),
         .config = "x",
-        .outcome = {OUTCOME_SLOW, 0.1 + 0.2, {1, 1.0 / 3}, 2, "it's; slow", false, 4},
+        .outcome = {OUTCOME_SLOW, 0.1 + 0.2, {1, 1.0 / 3}, 2, "it's; slow", .wall_ms = 4},
         .confirmed = true,
         .incumbent = "y",
         .worker = "w",
