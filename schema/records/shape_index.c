@@ -33,7 +33,8 @@ static size_t locate(const struct shape *pattern, const struct shape *shape, str
     size_t shared = 0;
     double sum = 0;
     for (size_t i = 0; i < pattern->count; i++) {
-        const int64_t *size = shape_get(shape, pattern->variables[i].name);
+        const int64_t *size = shape == pattern ? &shape->variables[i].value
+                                               : shape_get(shape, pattern->variables[i].name);
         out->logarithms[i] = size ? shape_log_size(*size) : NAN;
         sum += size ? out->logarithms[i] : 0;
         shared += size != NULL;
@@ -60,7 +61,7 @@ void shape_index_add(struct shape_index *index, const struct shape *shape, int64
     index->points = array_grow(index->points, index->count, point_size(index));
     struct point *point = point_at(index, index->count++);
     point->id = id;
-    locate(&index->pattern, shape, point);
+    locate(shape, shape, point);
 }
 
 void shape_index_clear(struct shape_index *index)
@@ -129,25 +130,34 @@ static void offer(struct nearest_shapes *nearest, const struct nearest_shape *fo
     nearest->items[at] = *found;
 }
 
+// How far a shape may be, before the penalty, and still be among the nearest.
+static double reach_of(const struct nearest_shapes *nearest, double penalty)
+{
+    return nearest->count < nearest->wanted
+               ? INFINITY
+               : nearest->items[nearest->count - 1].distance - penalty + ROUNDING;
+}
+
 void shape_index_search(struct shape_index *index, const struct shape *shape, double penalty,
                         struct nearest_shapes *nearest)
 {
     struct point *own = xcalloc(1, point_size(index));
     sort(index, own);
     double unshared = (double)locate(&index->pattern, shape, own);
-    size_t above = count_up_to(index, own->diagonal);
-    for (size_t below = above; below > 0 || above < index->count;) {
-        double down = below > 0 ? own->diagonal - point_at(index, below - 1)->diagonal : INFINITY;
-        double up =
-            above < index->count ? point_at(index, above)->diagonal - own->diagonal : INFINITY;
-        if (nearest->count == nearest->wanted &&
-            penalty + (down <= up ? down : up) >
-                nearest->items[nearest->count - 1].distance + ROUNDING) {
-            break;
+    double reach = reach_of(nearest, penalty);
+    size_t start = count_up_to(index, own->diagonal);
+    for (ptrdiff_t step = 1; step >= -1; step -= 2) {
+        for (size_t at = start - (step < 0); at < index->count; at += step) {
+            const struct point *point = point_at(index, at);
+            if (fabs(point->diagonal - own->diagonal) > reach) {
+                break;
+            }
+            double squared = unshared + squared_distance(own, point, index->pattern.count);
+            if (squared <= reach * reach) {
+                offer(nearest, &(struct nearest_shape){point->id, penalty + sqrt(squared), index});
+                reach = reach_of(nearest, penalty);
+            }
         }
-        const struct point *point = point_at(index, down <= up ? --below : above++);
-        double distance = sqrt(unshared + squared_distance(own, point, index->pattern.count));
-        offer(nearest, &(struct nearest_shape){point->id, penalty + distance, index});
     }
     free(own);
 }
