@@ -96,8 +96,7 @@ static bool has_answers(struct audit *audit, struct audit_subject *subject, bool
     return !subject->dataset->has_infinities || audit->tuned->has_infinities;
 }
 
-// The default is usually much quicker than a naive reference, and a contender that agrees with it
-// assumes no more than it does.
+// A contender that agrees with the default assumes no more than that does.
 static bool agrees_with_default(struct audit *audit, struct audit_subject *subject)
 {
     struct workload *workload = &subject->dataset->workload;
@@ -120,13 +119,13 @@ enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, b
         set_reference(dataset, subject->baseline ? subject->baseline : subject->contender, true);
     } else if (dataset->workload.reference_is_candidate && subject->baseline &&
                !launch_equal(reference, subject->baseline)) {
-        set_reference(dataset, audit_standard(audit, subject),
-                      true); // An earlier default stood in.
+        // An earlier default served as the reference.
+        set_reference(dataset, audit_standard(audit, subject), true);
     }
     bool is_slow = subject->tuned->reference_ns > SLOW_REFERENCE_NS &&
                    dataset->reference_ns > SLOW_REFERENCE_NS / 10;
-    if (!is_new && is_slow && subject->baseline && !dataset->workload.reference_is_candidate &&
-        agrees_with_default(audit, subject)) {
+    if (!is_new && is_slow && audit_default_is_quicker(audit, subject) &&
+        !dataset->workload.reference_is_candidate && agrees_with_default(audit, subject)) {
         return JUDGED_RIGHT;
     }
     if (!has_answers(audit, subject, is_new)) {

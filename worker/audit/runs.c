@@ -152,3 +152,11 @@ const struct launch *audit_standard(struct audit *audit, const struct audit_subj
            : digest_is_set(&reference->artifact)             ? reference
                                                              : NULL;
 }
+
+bool audit_default_is_quicker(const struct audit *audit, const struct audit_subject *subject)
+{
+    const struct dataset *tuned = audit->tuned;
+    const struct digest baseline = launch_digest(&audit->order->audit.baseline);
+    return subject->baseline && digest_equal(&tuned->first_launch, &baseline) &&
+           tuned->first_launch_ns < tuned->reference_ns / 2;
+}

@@ -176,7 +176,7 @@ static void let_second_run(int number, siginfo_t *info, void *context)
 static void *be_second(void *context)
 {
     struct interleaving *both = context;
-    while (call(&both->second) && !both->is_over) {
+    while (call(&both->second) && !both->is_over && both->switches < both->wanted) {
     }
     both->is_over = true;
     return NULL;

@@ -64,6 +64,9 @@ bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool
 // null.
 const struct launch *audit_standard(struct audit *audit, const struct audit_subject *subject);
 
+// True if the subject has a default that is known to be much quicker than the reference.
+bool audit_default_is_quicker(const struct audit *audit, const struct audit_subject *subject);
+
 // Ends the audit with the contender wrong, for the reason in `why`. `remedy` is the spec's line.
 void audit_reject(struct audit *audit, const char *way, const char *remedy,
                   const struct error *why);

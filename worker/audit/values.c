@@ -45,6 +45,7 @@ struct value_sweep {
     uint64_t seed;
     bool can_fail;         // As the audit's, on this size and on random inputs.
     bool has_passed;       // Some round has.
+    bool has_failed;       // The default has, on a round that changed all args.
     struct reach *reaches; // For each arg.
 };
 
@@ -114,6 +115,7 @@ static void try_each_arg(struct value_sweep *sweep, const struct round *round, b
 static void try_round(struct value_sweep *sweep, const struct round *round)
 {
     if (!try_args(sweep, round, ALL_ARGS)) {
+        sweep->has_failed = true;
         try_each_arg(sweep, round, true);
     }
 }
@@ -135,15 +137,40 @@ static bool looks_sound(const struct value_sweep *sweep, const struct launch *la
     return is_sound && !(audit->run.float_flags & ~audit->tuned->float_flags);
 }
 
+// The round before the screened one has milder reals, but wider integers.
+static bool default_failed_on_milder(const struct value_sweep *sweep)
+{
+    const struct dataset *dataset = sweep->subject->dataset;
+    bool failed = sweep->has_failed;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        failed &= !arg->is_random || arg->spec->has_range || element_infos[arg->spec->type].is_real;
+    }
+    return failed;
+}
+
+// The default or the reference, whichever is quicker. Null if there is no default.
+static const struct launch *quickest_standard(const struct value_sweep *sweep)
+{
+    const struct audit_subject *subject = sweep->subject;
+    const struct launch *reference = &subject->dataset->workload.reference;
+    bool is_quicker = subject->baseline && digest_is_set(&reference->artifact) &&
+                      !audit_default_is_quicker(sweep->audit, subject);
+    return is_quicker ? reference : subject->baseline;
+}
+
 // For a reference that is too slow to run without a reason.
 static void screen_round(struct value_sweep *sweep, const struct round *round)
 {
-    const struct audit_subject *subject = sweep->subject;
-    round_draw(round, subject->dataset, ALL_ARGS, ++sweep->seed);
-    if (looks_sound(sweep, subject->contender)) {
-        return;
+    const struct launch *standard = quickest_standard(sweep);
+    bool can_tell = !default_failed_on_milder(sweep);
+    if (can_tell) {
+        round_draw(round, sweep->subject->dataset, ALL_ARGS, ++sweep->seed);
+        if (looks_sound(sweep, sweep->subject->contender)) {
+            return;
+        }
     }
-    if (!subject->baseline || looks_sound(sweep, subject->baseline)) {
+    if (can_tell && (!standard || looks_sound(sweep, standard))) {
         try_round(sweep, round);
     } else if (sweep->tuned) {
         audit_assume(sweep->audit, "its inputs must not all be very large, since the default "

@@ -39,15 +39,17 @@ struct dataset {
     struct input_survey inputs;
     struct fingerprint reference_candidate;
     enum evidence evidence;
-    bool forgives_unstable;    // Elements that evidence finds unstable are not compared.
-    bool may_write_nothing;    // To a partial output, as a stencil does on a tiny size.
-    bool has_infinities;       // Or NaNs, among what the reference gave.
-    int float_flags;           // The exceptions that the reference raised.
-    double reference_ns;       // What its run took, or 0.
-    double reference_limit_ns; // What it may take.
-    bool time_varies;          // Some candidate's time has depended on the inputs' values.
-    double start_up_ns;        // See race_start_up_ns().
-    int *libraries;            // Descriptors.
+    bool forgives_unstable;     // Elements that evidence finds unstable are not compared.
+    bool may_write_nothing;     // To a partial output, as a stencil does on a tiny size.
+    bool has_infinities;        // Or NaNs, among what the reference gave.
+    int float_flags;            // The exceptions that the reference raised.
+    double reference_ns;        // What its run took, or 0.
+    double reference_limit_ns;  // What it may take.
+    bool time_varies;           // Some candidate's time has depended on the inputs' values.
+    double start_up_ns;         // See race_start_up_ns().
+    struct digest first_launch; // The first that was timed with no incumbent, as the default is,
+    double first_launch_ns;     // and its time, or 0.
+    int *libraries;             // Descriptors.
     struct digest wrong_launches[DATASET_KEPT_WRONG]; // Whose outputs `wrong` holds.
     size_t wrong_count;                               // How many it has ever held.
 };

@@ -30,6 +30,17 @@ struct turn_plan measurement_plan(const struct measurement *measurement, size_t 
     };
 }
 
+static void note_race(struct dataset *dataset, const struct turn_plan *plan,
+                      const struct turn_result *turn)
+{
+    dataset->start_up_ns = race_start_up_ns(&turn->race);
+    dataset->time_varies |= turn->time_varies;
+    if (plan->rules.incumbent_ns <= 0 && dataset->first_launch_ns == 0) {
+        dataset->first_launch = launch_digest(plan->launch);
+        dataset->first_launch_ns = race_quickest_ns(&turn->race);
+    }
+}
+
 // A candidate that is cut off gets a second attempt if it was stalled, or is promising.
 static enum child_result run_race(const struct measurement *measurement, size_t index,
                                   struct outcome *out, struct error *err)
@@ -53,8 +64,7 @@ static enum child_result run_race(const struct measurement *measurement, size_t 
         race_conclude(&turn.race, out);
     }
     if (result == CHILD_RESTS && measurement->dataset) {
-        measurement->dataset->start_up_ns = race_start_up_ns(&turn.race);
-        measurement->dataset->time_varies |= turn.time_varies;
+        note_race(measurement->dataset, &plan, &turn);
     }
     return result;
 }
