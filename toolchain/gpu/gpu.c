@@ -22,7 +22,7 @@ static struct spec with_args(const struct spec *spec, bool (*keeps)(const struct
     copy.args = NULL;
     copy.arg_count = 0;
     for (size_t i = 0; i < spec->arg_count; i++) {
-        if (keeps(&spec->args[i])) {
+        if (!keeps || keeps(&spec->args[i])) {
             *ARRAY_PUSH(copy.args, copy.arg_count) = spec->args[i];
         }
     }

@@ -14,7 +14,7 @@ struct gpu_source {
 
 // Where the two differ.
 struct gpu_dialect {
-    bool (*is_parameter)(const struct spec_arg *arg);
+    bool (*is_parameter)(const struct spec_arg *arg); // Null if all are.
 
     // Fills the attempt's artifact, or fails the attempt.
     bool (*compile)(const void *compiler, const struct device *device, struct attempt *attempt,

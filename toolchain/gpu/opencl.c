@@ -11,12 +11,6 @@ static char *opencl_identify(const struct spec *spec, const struct device *devic
     return xformat("%s %s", device->features, device->driver ? device->driver : "");
 }
 
-static bool is_parameter(const struct spec_arg *arg)
-{
-    (void)arg;
-    return true;
-}
-
 // The headers are in the text already, and their folders are not on the worker.
 static char *join_options(const struct strings *flags)
 {
@@ -51,7 +45,7 @@ static bool package(const void *compiler, const struct device *device, struct at
 
 static void *opencl_create(const struct build_task *task, struct attempt *attempt)
 {
-    return gpu_create(&(struct gpu_dialect){is_parameter, .compile = package}, task, attempt);
+    return gpu_create(&(struct gpu_dialect){.compile = package}, task, attempt);
 }
 
 const struct toolchain_ops opencl_toolchain = {

@@ -1,12 +1,8 @@
-// Calls the contender on other values: of wide magnitudes, of one sign, and with a lone outlier.
-//
-// Each round changes all random inputs at once. Where the default does not survive that, as when
-// a product overflows, each is changed by itself.
+// Chooses the other values on which the contender is called, within the audit's budget: of wide
+// magnitudes, of one sign, and with a lone outlier.
 #include <math.h>
 
-#include "schema/records/elements.h"
-#include "worker/audit/round.h"
-#include "worker/audit/state.h"
+#include "worker/audit/sweep.h"
 
 static const struct arg_value zero = {0};
 
@@ -37,146 +33,6 @@ enum {
     CORE_ROUNDS = 12,   // Any but a slow kernel gets these, whatever the budget.
     OUTLIER_PLACES = 6,
 };
-
-struct value_sweep {
-    struct audit *audit;
-    struct audit_subject *subject;
-    const struct audit_subject *tuned; // Null on another size.
-    uint64_t seed;
-    bool can_fail;         // As the audit's, on this size and on random inputs.
-    bool has_passed;       // Some round has.
-    bool has_failed;       // The default has, on a round that changed all args.
-    struct reach *reaches; // For each arg.
-};
-
-// The first inputs that are right and not the tuned ones serve the ways that need two sets.
-static void note_pass(struct value_sweep *sweep, const struct round *round, size_t chosen)
-{
-    struct audit *audit = sweep->audit;
-    const struct dataset *dataset = sweep->subject->dataset;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct workload_arg *arg = dataset->args[i].spec;
-        struct span span =
-            round_changes(dataset, i, chosen) ? round_span(round, arg) : (struct span){0};
-        reach_note(&sweep->reaches[i], arg, span, true);
-    }
-    bool can_tell = outputs_can_tell(dataset, audit->tuned);
-    sweep->can_fail |= can_tell && round->background == BACKGROUND_SPAN && !round->key;
-    audit->can_fail |= can_tell || sweep->can_fail;
-    if (!sweep->has_passed && sweep->tuned) {
-        audit_state(audit, sweep->subject, sweep->tuned);
-        audit_threads(audit, sweep->subject, sweep->tuned);
-    }
-    sweep->has_passed = true;
-}
-
-// False if the default does not survive it.
-static bool try_args(struct value_sweep *sweep, const struct round *round, size_t chosen)
-{
-    if (sweep->audit->is_over) {
-        return true;
-    }
-    round_draw(round, sweep->subject->dataset, chosen, ++sweep->seed);
-    enum judgement judgement = audit_judge(sweep->audit, sweep->subject, false);
-    if (judgement == JUDGED_RIGHT) {
-        note_pass(sweep, round, chosen);
-    } else if (judgement == JUDGED_WRONG) {
-        char *way = round_way(round, sweep->subject->dataset, chosen);
-        char *remedy = round_remedy(sweep->subject->dataset, chosen);
-        audit_reject(sweep->audit, way, remedy, &sweep->audit->why);
-        free(remedy);
-        free(way);
-    }
-    return judgement == JUDGED_RIGHT || judgement == JUDGED_WRONG;
-}
-
-static size_t count_random(const struct dataset *dataset)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        count += dataset->args[i].is_random;
-    }
-    return count;
-}
-
-static void try_each_arg(struct value_sweep *sweep, const struct round *round, bool has_failed)
-{
-    const struct dataset *dataset = sweep->subject->dataset;
-    bool is_alone = count_random(dataset) == 1;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct dataset_arg *arg = &dataset->args[i];
-        if (arg->is_random && (round->outlier || !arg->spec->has_range) &&
-            (is_alone ? has_failed : !try_args(sweep, round, i))) {
-            reach_note(&sweep->reaches[i], arg->spec, round_span(round, arg->spec), false);
-        }
-    }
-}
-
-static void try_round(struct value_sweep *sweep, const struct round *round)
-{
-    if (!try_args(sweep, round, ALL_ARGS)) {
-        sweep->has_failed = true;
-        try_each_arg(sweep, round, true);
-    }
-}
-
-// With no reference run: true unless it crashes, overflows or gives an output that is not finite.
-static bool looks_sound(const struct value_sweep *sweep, const struct launch *launch)
-{
-    const struct audit_subject *subject = sweep->subject;
-    struct audit *audit = sweep->audit;
-    bool is_sound = audit_call(audit, subject, launch, NULL);
-    for (size_t i = 0; is_sound && i < subject->dataset->workload.arg_count; i++) {
-        const struct dataset_arg *arg = &subject->dataset->args[i];
-        bool is_checked = arg_is_output(arg->spec) && element_infos[arg->spec->type].is_real &&
-                          !arg->spec->partial && !audit->tuned->has_infinities;
-        for (size_t at = 0; is_checked && is_sound && at < arg->spec->count; at++) {
-            is_sound = isfinite(element_load(arg->spec->type, arg->live.data, at));
-        }
-    }
-    return is_sound && !(audit->run.float_flags & ~audit->tuned->float_flags);
-}
-
-// The round before the screened one has milder reals, but wider integers.
-static bool default_failed_on_milder(const struct value_sweep *sweep)
-{
-    const struct dataset *dataset = sweep->subject->dataset;
-    bool failed = sweep->has_failed;
-    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        const struct dataset_arg *arg = &dataset->args[i];
-        failed &= !arg->is_random || arg->spec->has_range || element_infos[arg->spec->type].is_real;
-    }
-    return failed;
-}
-
-// The default or the reference, whichever is quicker. Null if there is no default.
-static const struct launch *quickest_standard(const struct value_sweep *sweep)
-{
-    const struct audit_subject *subject = sweep->subject;
-    const struct launch *reference = &subject->dataset->workload.reference;
-    bool is_quicker = subject->baseline && digest_is_set(&reference->artifact) &&
-                      !audit_default_is_quicker(sweep->audit, subject);
-    return is_quicker ? reference : subject->baseline;
-}
-
-// For a reference that is too slow to run without a reason.
-static void screen_round(struct value_sweep *sweep, const struct round *round)
-{
-    const struct launch *standard = quickest_standard(sweep);
-    bool can_tell = !default_failed_on_milder(sweep);
-    if (can_tell) {
-        round_draw(round, sweep->subject->dataset, ALL_ARGS, ++sweep->seed);
-        if (looks_sound(sweep, sweep->subject->contender)) {
-            return;
-        }
-    }
-    if (can_tell && (!standard || looks_sound(sweep, standard))) {
-        try_round(sweep, round);
-    } else if (sweep->tuned) {
-        audit_assume(sweep->audit, "its inputs must not all be very large, since the default "
-                                   "then fails or overflows");
-    }
-}
 
 static bool has_essentials(const struct value_sweep *sweep)
 {
@@ -221,9 +77,9 @@ static bool try_spans(struct value_sweep *sweep)
             !has_essentials(sweep) || (i == TAIL_ROUND && has_few_outputs(sweep->subject->dataset));
         if (is_essential || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
             (sweep->tuned && (cost_ns < QUICK_NS || audit_has_time(sweep->audit, cost_ns)))) {
-            try_round(sweep, &rounds[i]);
+            sweep_round(sweep, &rounds[i]);
         } else if (i == SCREENED_ROUND) {
-            screen_round(sweep, &rounds[i]);
+            sweep_screen(sweep, &rounds[i]);
         } else {
             has_core &= i >= CORE_ROUNDS;
         }
@@ -236,7 +92,7 @@ static void try_outliers(struct value_sweep *sweep, struct round round)
     for (size_t i = 0; i < OUTLIER_PLACES; i++) {
         round.outlier = i == 0 ? OUTLIER_LAST : OUTLIER_ANYWHERE;
         round.is_negative = i % 3 == 2 || round.background == BACKGROUND_ASCENDING;
-        try_round(sweep, &round);
+        sweep_round(sweep, &round);
     }
 }
 
@@ -253,7 +109,7 @@ static void try_special_inputs(struct value_sweep *sweep)
         }
     }
     for (enum background kind = BACKGROUND_ZEROS; kind < BACKGROUND_COUNT; kind++) {
-        try_round(sweep, &(struct round){.background = kind});
+        sweep_round(sweep, &(struct round){.background = kind});
         try_outliers(sweep, (struct round){.background = kind});
     }
     const struct arg_value not_finite[] = {{.real = NAN}, {.real = INFINITY}};
@@ -268,7 +124,7 @@ static void try_all(struct value_sweep *sweep)
     const struct dataset *dataset = sweep->subject->dataset;
     bool has_core = try_spans(sweep);
     if (!sweep->has_passed) {
-        try_round(sweep, &(struct round){0});
+        sweep_round(sweep, &(struct round){0});
     }
     if (has_few_outputs(dataset) && has_core) {
         // A maximum of random bytes is the highest byte already, whatever one element is.
@@ -281,11 +137,11 @@ static void try_all(struct value_sweep *sweep)
     if (!sweep->can_fail) {
         try_special_inputs(sweep);
     }
-    double cost_ns = (double)count_random(dataset) * round_ns(sweep);
+    double cost_ns = (double)count_random_inputs(dataset) * round_ns(sweep);
     for (size_t i = 0; sweep->tuned && i < COUNT_OF(rounds) && audit_has_time(audit, cost_ns);
          i++) {
         if (round_suits(&rounds[i], dataset)) {
-            try_each_arg(sweep, &rounds[i], false);
+            sweep_each_arg(sweep, &rounds[i], false);
         }
     }
 }
@@ -294,7 +150,7 @@ void audit_values(struct audit *audit, struct audit_subject *subject,
                   const struct audit_subject *tuned)
 {
     size_t count = subject->dataset->workload.arg_count;
-    if (count_random(subject->dataset) == 0) {
+    if (count_random_inputs(subject->dataset) == 0) {
         if (tuned) {
             audit_threads(audit, subject, tuned);
         }

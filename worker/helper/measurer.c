@@ -151,9 +151,7 @@ static bool send_file(const struct pending_order *pending, const struct text *di
     int fd = pending->host->open_file(pending->host->context, &file, &err);
     const char *why = fd < 0 ? err.message : "";
     bool sent = mail_send(pending->measurer->socket, MESSAGE_FILE, why, strlen(why), fd);
-    if (fd >= 0) {
-        close(fd);
-    }
+    close(fd);
     return sent;
 }
 
@@ -161,20 +159,6 @@ static void report_fault(struct report *out, const char *message)
 {
     report_clear(out);
     *out = (struct report){.kind = REPORT_FAULT, .message = xstrdup(message)};
-}
-
-// Closes `artifact`, which may be -1.
-static bool send_order(const struct pending_order *pending, const struct order *order, int artifact)
-{
-    struct text text = {0};
-    record_write(order_record, order, &text);
-    bool sent =
-        mail_send(pending->measurer->socket, MESSAGE_ORDER, text.data, text.length, artifact);
-    text_clear(&text);
-    if (artifact >= 0) {
-        close(artifact);
-    }
-    return sent;
 }
 
 // False if the helper is lost.
@@ -191,7 +175,11 @@ static bool send_and_await(struct pending_order *pending, const struct order *or
             return true;
         }
     }
-    bool ok = send_order(pending, order, artifact);
+    struct text text = {0};
+    record_write(order_record, order, &text);
+    bool ok = mail_send(pending->measurer->socket, MESSAGE_ORDER, text.data, text.length, artifact);
+    text_clear(&text);
+    close(artifact);
     for (bool reported = false; ok && !reported;) {
         struct message message;
         if (!await_message(pending, &message)) {

@@ -85,18 +85,19 @@ static bool resembles_poison(const struct dataset_arg *arg)
     return false;
 }
 
-// Keeps the reference's outputs. True if some integer among them is in doubt.
+// Keeps the reference's outputs. True if some integer among them may be unwritten.
 static bool keep_outputs(const struct dataset *dataset)
 {
-    bool in_doubt = false;
+    bool may_be_unwritten = false;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
         if (needs_reference(arg)) {
             memcpy(arg->expected.data, arg->live.data, arg->live.size);
-            in_doubt = in_doubt || (is_integer_output(arg) && resembles_poison(arg));
+            may_be_unwritten =
+                may_be_unwritten || (is_integer_output(arg) && resembles_poison(arg));
         }
     }
-    return in_doubt;
+    return may_be_unwritten;
 }
 
 // `live` holds the reference's last outputs, and `start` the poison that they were written over.

@@ -153,8 +153,8 @@ struct mismatch compare_output(const struct comparison *comparison)
     return mismatch;
 }
 
-static void append_mend(const struct comparison *comparison, const struct mismatch *mismatch,
-                        struct error *out)
+static void append_advice(const struct comparison *comparison, const struct mismatch *mismatch,
+                          struct error *out)
 {
     const struct workload_arg *arg = comparison->arg;
     double got = element_load(arg->type, comparison->got, mismatch->worst);
@@ -183,5 +183,5 @@ void mismatch_describe(const struct comparison *comparison, const struct mismatc
               arg->name, mismatch->count, (size_t)arg->count, mismatch->worst,
               element_text(arg->type, comparison->got, mismatch->worst).text,
               element_text(arg->type, comparison->expected, mismatch->worst).text);
-    append_mend(comparison, mismatch, out);
+    append_advice(comparison, mismatch, out);
 }

@@ -1,4 +1,4 @@
-// Notices wrong candidates that agree with each other, which casts doubt on the reference.
+// Notices wrong candidates that agree with each other, which suggests a wrong reference.
 #pragma once
 
 #include "worker/measure/dataset.h"

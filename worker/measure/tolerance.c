@@ -27,7 +27,7 @@ static const struct precision {
 };
 
 // Of the elements that are finite and not zero, so that neither a sparse output nor a halo counts.
-struct census {
+struct output_survey {
     size_t count;
     bool has_negatives;
     bool has_positives;
@@ -45,9 +45,10 @@ static double distance_quantile(const double *values, size_t count, double from,
     return quantile(distances, count, fraction);
 }
 
-static struct census take_census(const struct workload_arg *arg, const void *data, size_t step)
+static struct output_survey survey_outputs(const struct workload_arg *arg, const void *data,
+                                           size_t step)
 {
-    struct census census = {0};
+    struct output_survey survey = {0};
     double sample[SAMPLE_SIZE];
     struct rng rng = {0};
     for (size_t i = 0; i < arg->count; i += step) {
@@ -55,21 +56,21 @@ static struct census take_census(const struct workload_arg *arg, const void *dat
         if (value == 0 || !isfinite(value)) {
             continue;
         }
-        census.has_negatives |= value < 0;
-        census.has_positives |= value > 0;
-        size_t seen = census.count++;
-        size_t slot = seen < SAMPLE_SIZE ? seen : (size_t)(rng_unit(&rng) * (double)census.count);
+        survey.has_negatives |= value < 0;
+        survey.has_positives |= value > 0;
+        size_t seen = survey.count++;
+        size_t slot = seen < SAMPLE_SIZE ? seen : (size_t)(rng_unit(&rng) * (double)survey.count);
         if (slot < SAMPLE_SIZE) {
             sample[slot] = value;
         }
     }
-    size_t size = census.count < SAMPLE_SIZE ? census.count : SAMPLE_SIZE;
+    size_t size = survey.count < SAMPLE_SIZE ? survey.count : SAMPLE_SIZE;
     if (size > 0) {
-        census.typical = distance_quantile(sample, size, 0, 0.5);
-        census.large = distance_quantile(sample, size, 0, 0.9);
-        census.spread = distance_quantile(sample, size, quantile(sample, size, 0.5), 0.5);
+        survey.typical = distance_quantile(sample, size, 0, 0.5);
+        survey.large = distance_quantile(sample, size, 0, 0.9);
+        survey.spread = distance_quantile(sample, size, quantile(sample, size, 0.5), 0.5);
     }
-    return census;
+    return survey;
 }
 
 static size_t sampling_step(const struct workload_arg *arg)
@@ -106,9 +107,9 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
         return (struct tolerance){0};
     }
     size_t step = sampling_step(arg);
-    struct census outputs = take_census(arg, expected, step);
+    struct output_survey outputs = survey_outputs(arg, expected, step);
     if (step > 1 && outputs.count < SAMPLE_SIZE) {
-        outputs = take_census(arg, expected, step = 1);
+        outputs = survey_outputs(arg, expected, step = 1);
     }
     double count = (double)(outputs.count * step);
     double longest = (double)inputs->longest;
