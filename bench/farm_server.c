@@ -48,11 +48,8 @@ static bool is_untouched(const void *state)
     return true;
 }
 
-static const struct toolchain_ops simulated = {.backend = "cpu",
-                                               .create = create,
-                                               .destroy = destroy,
-                                               .build = build,
-                                               .is_untouched = is_untouched};
+static const struct toolchain_ops simulated = {
+    .create = create, .destroy = destroy, .build = build, .is_untouched = is_untouched};
 
 // The linker's --wrap sends the builder's call here.
 const struct toolchain_ops *__wrap_toolchain_find(const struct spec *spec, struct error *err);
