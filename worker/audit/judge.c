@@ -75,12 +75,12 @@ static enum judgement find_fault(struct audit *audit, const struct audit_subject
     enum judgement judgement = JUDGED_WRONG;
     const struct launch *standard = audit_standard(audit, subject);
     bool is_reference = launch_equal(standard, &dataset->workload.reference);
-    if (dataset->float_flags & ~audit->tuned->float_flags) {
-        judgement = JUDGED_UNFIT;
-    } else if (launch_equal(standard, subject->contender) ||
-               (!is_reference && !audit_passes(audit, subject, standard, NULL))) {
+    bool overflows = dataset->float_flags & ~audit->tuned->float_flags;
+    if (!overflows && (launch_equal(standard, subject->contender) ||
+                       (!is_reference && !audit_passes(audit, subject, standard, NULL)))) {
         judgement = JUDGED_SHARED;
-    } else if (leads_out_of_bounds(audit, subject, standard) || is_undefined(audit, subject)) {
+    } else if (overflows || leads_out_of_bounds(audit, subject, standard) ||
+               is_undefined(audit, subject)) {
         judgement = JUDGED_UNFIT;
     }
     audit->why = why;
