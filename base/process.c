@@ -199,6 +199,14 @@ static char *executable_in(const char *folder, const char *program)
     return NULL;
 }
 
+char *process_own_folder(void)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    char *folder = path_folder(self ? self : "/");
+    free(self);
+    return folder;
+}
+
 char *process_find(const char *program, const char *folder)
 {
     if (strchr(program, '/')) {

@@ -81,5 +81,8 @@ bool process_run(const struct process_options *options, struct process_result *r
                  struct error *err);
 void process_result_clear(struct process_result *result);
 
+// The folder of the running program, to be freed.
+NEVER_NULL char *process_own_folder(void);
+
 // Where PATH finds `program`, or null. A name with a slash is taken from `folder`.
 char *process_find(const char *program, const char *folder);

@@ -17,7 +17,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 
 
-def contest(tune: Path, spec: Path, command: list[str | Path]) -> str:
+def time_tuner(tune: Path, spec: Path, command: list[str | Path]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
         done = subprocess.run(command, cwd=folder, capture_output=True, check=True)
@@ -39,9 +39,9 @@ def main() -> None:
     spec = BENCH / f"commands/{arguments.problem}.json"
     for seed in range(arguments.runs):
         options = ["--json", "--trials", arguments.trials, "--seed", str(seed)]
-        print("tune     ", contest(tune, spec, [tune, "run", spec, *options]))
+        print("tune     ", time_tuner(tune, spec, [tune, "run", spec, *options]))
         peer = [sys.executable, f"{BENCH}/commands_opentuner.py", str(spec), arguments.trials]
-        print("OpenTuner", contest(tune, spec, peer), flush=True)
+        print("OpenTuner", time_tuner(tune, spec, peer), flush=True)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import random
 import statistics
 from pathlib import Path
 
-from headline_runs import LIMIT_S, Contest
+from headline_runs import LIMIT_S, Comparison
 from tune_run import HEADLINE_SPECS
 
 PEERS = {
@@ -29,13 +29,13 @@ Row = dict[str, float]  # Seconds, by tuner.
 Runs = dict[str, list[float]]  # The same, for each seed.
 
 
-def play(contest: Contest, seeds: int) -> Runs:
+def play(comparison: Comparison, seeds: int) -> Runs:
     """Tuners take turns, so that a slow spell of the machine falls on all of them."""
     for seed in range(seeds):
         for tuner in COLOURS:
-            contest.seconds(tuner, seed)
-    contest.review()
-    return {tuner: [contest.seconds(tuner, seed) for seed in range(seeds)] for tuner in COLOURS}
+            comparison.seconds(tuner, seed)
+    comparison.review()
+    return {tuner: [comparison.seconds(tuner, seed) for seed in range(seeds)] for tuner in COLOURS}
 
 
 def lead(row: Row) -> float:
@@ -93,15 +93,15 @@ def main() -> None:
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     tune = options.bin.resolve() / "tune"
-    contests = [Contest(tune, spec, options.folder / spec.stem) for spec in HEADLINE_SPECS]
+    comparisons = [Comparison(tune, spec, options.folder / spec.stem) for spec in HEADLINE_SPECS]
 
     print(f"Seconds, and in brackets the runs that had not come near in {LIMIT_S}")
     print(f"| Kernel | {' | '.join(COLOURS)} | Lead |\n{'|---' * (len(COLOURS) + 2)}|")
     rows, kernels = {}, []
-    for contest in sorted(contests, key=lambda contest: contest.referee.best_ms()):
-        kernels.append(runs := play(contest, options.seeds))
-        ms = contest.referee.best_ms()
-        label = f"{contest.spec.stem}, " + (f"{ms:.2g} ms" if ms >= 0.1 else f"{1e3 * ms:.2g} µs")
+    for comparison in sorted(comparisons, key=lambda comparison: comparison.referee.best_ms()):
+        kernels.append(runs := play(comparison, options.seeds))
+        ms = comparison.referee.best_ms()
+        label = f"{comparison.spec.stem}, " + (f"{ms:.2g} ms" if ms >= 0.1 else f"{1e3 * ms:.2g} µs")
         rows[label] = mean_row(runs)
         print_row(label, rows[label], {tuner: runs[tuner].count(LIMIT_S) for tuner in runs})
     print_row("Geometric mean", overall(kernels), {})

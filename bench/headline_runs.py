@@ -85,7 +85,7 @@ def kept(path: Path, make: Callable[[], Any]) -> Any:
     return json.loads(path.read_text())
 
 
-class Contest:
+class Comparison:
     def __init__(self, tune: Path, spec: Path, folder: Path) -> None:
         self.tune, self.spec, self.folder = tune, spec, folder
         folder.mkdir(parents=True, exist_ok=True)

@@ -18,13 +18,10 @@ struct client *client_new(const struct client_options *options, struct error *er
         return NULL;
     }
     struct client *client = xcalloc(1, sizeof *client);
-    char *self = realpath("/proc/self/exe", NULL);
     client->options = *options;
-    client->programs =
-        options->programs ? xstrdup(options->programs) : path_folder(self ? self : "");
+    client->programs = options->programs ? xstrdup(options->programs) : process_own_folder();
     client->store = xstrdup(options->store);
     client->link = link_new(&token);
-    free(self);
     return client;
 }
 

@@ -70,7 +70,7 @@ static void expand_flags(const struct spec *spec, const struct space *space,
         strings_add(out, "-O3");
     }
     strings_add_all(out, &kept);
-    if (!only_chosen && spec->uses_threads && !strings_contain(&kept, "-fopenmp")) {
+    if (!only_chosen && spec->threads && !strings_contain(&kept, "-fopenmp")) {
         strings_add(out, "-fopenmp");
     }
     strings_clear(&dropped);

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/file.h"
+#include "base/process.h"
 #include "base/sandbox/landlock.h"
 
 bool sandbox_paths_add(struct sandbox_paths *paths, const char *path, bool writable)
@@ -49,11 +50,9 @@ static void add_own_programs(struct sandbox_paths *paths)
 {
     static const char *const programs[] = {"tune", "tune-server", "tune-worker", "tune-nvrtc",
                                            NULL};
-    char *self = realpath("/proc/self/exe", NULL);
-    char *folder = path_folder(self ? self : "/");
+    char *folder = process_own_folder();
     add_each(paths, folder, programs, false);
     free(folder);
-    free(self);
 }
 
 // A compiler or a Python in PREFIX/bin cannot run without the rest of its installation.

@@ -160,14 +160,14 @@ static void print_knobs(const struct study *study)
 {
     static const char *const headings[] = {"  KNOB", "IMPORTANCE", "BEST VALUES", NULL};
     struct listing listing = {.headings = headings};
-    const char *doubt = study_importance_caveat(study);
+    const char *caveat = study_importance_caveat(study);
     print_heading("Knobs");
     for (size_t i = 0; i < study->table.column_count; i++) {
         add_knob(&listing, study, &study->knobs[i]);
     }
     listing_finish(&listing, "");
-    if (doubt) {
-        printf("  %s\n", doubt);
+    if (caveat) {
+        printf("  %s\n", caveat);
     } else {
         printf("  Together they explain %.0f%% of the variation.\n", 100 * study->explained);
     }

@@ -26,7 +26,7 @@ bool task_launch(const struct problem *problem, const uint32_t *config, struct l
     struct strings flags = {0};
     toolchain_flags(problem->spec, problem->space, &problem->shape, config, &flags);
     bool ok = problem_launch(problem, config, out, err);
-    if (!problem->spec->uses_threads && !problem->spec->command &&
+    if (!problem->spec->threads && spec_backend(problem->spec)->id == BACKEND_CPU &&
         strings_contain(&flags, "-fopenmp")) {
         out->threads = LAUNCH_ALL_CORES;
     }

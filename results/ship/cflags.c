@@ -107,7 +107,7 @@ static bool write_line(struct query *query, const struct answer *answer, const s
     bool ok = answer_macros(answer, pick, &macros, err) &&
               build_flags_of_knobs(query, answer, pick, &flags, err);
     if (ok && spec && language_named(spec->language)) {
-        if (spec->uses_threads) {
+        if (spec->threads) {
             strings_add_unique(&flags, "-fopenmp");
         }
         note_other_flags(query, answer, pick, &flags);

@@ -82,7 +82,7 @@ struct report {
     enum report_kind kind;
     struct outcome *outcomes;
     size_t outcome_count;
-    char *message; // Why nothing was measured, and the mend.
+    char *message; // Why nothing was measured, and what to do.
     struct audit_findings audit;
     struct fingerprint
         reference_candidate; // Of its outputs, if a candidate serves as the reference.

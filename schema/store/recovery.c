@@ -1,5 +1,5 @@
 // A writer that was killed leaves a hot journal, or a log whose index may have been lost since.
-// SQLite would mend those in place, which a reader must not do and in a read-only folder cannot.
+// SQLite would repair those in place, which a reader must not do and in a read-only folder cannot.
 // The database is read through SQLite's own descriptor: closing another would drop its locks.
 #include <fcntl.h>
 #include <unistd.h>

@@ -176,7 +176,6 @@ static bool read_measuring(struct spec *spec, const struct json *root, struct er
               read_seconds(root, "timeout", &spec->timeout_s, err) &&
               read_seconds(root, "build_timeout", &spec->build_timeout_s, err);
     spec->threads = value_formula_text(&threads);
-    spec->uses_threads = threads.item != NULL;
     spec->cold_cache = cache_mode == 1;
     return ok;
 }

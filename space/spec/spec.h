@@ -61,8 +61,7 @@ struct spec {
     struct strings generate; // An argv, or empty.
     char *reference;         // A source with the same entry point, or null.
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
-    char *threads;           // An expression, or null.
-    bool uses_threads;       // It has "threads", so it is built with OpenMP.
+    char *threads;           // An expression, or null. With one, it is built with OpenMP.
     bool cold_cache;
     bool reentrant;            // Two threads may call it at once.
     bool constraints_complete; // A configuration is right on every shape that they admit.

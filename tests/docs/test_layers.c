@@ -19,7 +19,6 @@ static const struct {
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/(formats|lookup|report)/|daemon/"},
     {"worker/measure", "base/|schema/(records|wire)/|worker/measure/"},
     {"worker", "base/|schema/(records|wire)/|worker/"},
-    {"worker/measure", "base/|schema/(records|wire)/|worker/measure/"},
     {"client", "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
     {"cli", "base/|schema/|space/|search/|results/|client/|cli/"},
     {"packaging", "base/|packaging/"},

@@ -79,7 +79,7 @@ static const char *probe_emulated(const char *compiler, const char *emulator)
                           "printf(\"%s: %s \", cpu_abi(), strings_join(&f, \" \")); }");
     return shell_expect(
                0,
-               "ln -sfn '%s/base' base && %s -D_GNU_SOURCE -static -I. probe.c base/cpu*.c "
+               "ln -sfn '%s/base' base && %s -D_GNU_SOURCE -static -I. probe.c base/machine/cpu*.c "
                "base/text.c base/strings.c base/alloc.c -lm && %s ./a.out",
                SOURCE_DIR, compiler, emulator)
         .out;

@@ -17,7 +17,7 @@ START_TEST(defaults_follow_from_the_source)
     ck_assert_double_eq(loaded.spec->build_timeout_s, 120);
     ck_assert_double_eq(loaded.problem->workload.timeout_s, 10);
     ck_assert(loaded.problem->workload.reference_is_candidate);
-    ck_assert(!loaded.problem->workload.cold_cache && !loaded.spec->uses_threads);
+    ck_assert(!loaded.problem->workload.cold_cache && !loaded.spec->threads);
     loaded_clear(&loaded);
 }
 END_TEST

@@ -102,7 +102,7 @@ static struct bundle describe(const struct spec *spec, const struct filling *fil
         .checksum = {xstrdup(command->checksum.name), xstrdup(command->checksum.pattern)},
         .expected = xstrdup(command->expected),
         .board = xstrdup(command->board),
-        .all_cores = !spec->uses_threads,
+        .all_cores = !spec->threads,
     };
     for (size_t i = 0; i < command->environment.count; i++) {
         strings_add_owned(&bundle.environment,

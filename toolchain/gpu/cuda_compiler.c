@@ -35,13 +35,11 @@ static bool ask_version(struct cuda_compiler *out, const struct spec *spec, cons
 // tune-nvrtc is installed beside our other programs.
 static bool find_nvrtc(struct cuda_compiler *out, const struct spec *spec, struct error *err)
 {
-    char *self = realpath("/proc/self/exe", NULL);
-    char *folder = path_folder(self ? self : "");
+    char *folder = process_own_folder();
     char *beside = path_join(folder, "tune-nvrtc");
     xstrset(&out->program, file_exists(beside) ? beside : "tune-nvrtc");
     free(beside);
     free(folder);
-    free(self);
     out->is_nvrtc = ask_version(out, spec, "NVRTC", err);
     if (out->is_nvrtc) {
         strings_add_owned(&out->folders, toolkit_path("include"));

@@ -1,4 +1,4 @@
-// Compares a buffer with what it should hold, on the device, and raises a doubt unless it is sure
+// Compares a buffer with what it should hold, on the device, and marks it suspect unless it is sure
 // that they agree. The same text serves as OpenCL C and as CUDA.
 #ifdef __CUDACC__
 typedef unsigned long long word;
@@ -49,7 +49,7 @@ FUNCTION bool is_near(word got, word expected, int fraction_bits, float rtol, fl
     return IS_NEAR(widen((unsigned)got, fraction_bits), widen((unsigned)expected, fraction_bits));
 }
 
-KERNEL void screen(GLOBAL const word *got, GLOBAL const word *expected, GLOBAL int *doubts,
+KERNEL void screen(GLOBAL const word *got, GLOBAL const word *expected, GLOBAL int *suspects,
                    word words, word real_bytes, int fraction_bits, float rtol, float atol, int slot)
 {
     word index = INDEX;
@@ -63,7 +63,7 @@ KERNEL void screen(GLOBAL const word *got, GLOBAL const word *expected, GLOBAL i
         word other = expected[index] >> shift & mask;
         bool is_real = index * 8 + shift / 8 < real_bytes;
         if (one != other && !(is_real && is_near(one, other, fraction_bits, rtol, atol))) {
-            doubts[slot] = 1;
+            suspects[slot] = 1;
         }
     }
 }

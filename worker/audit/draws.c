@@ -73,7 +73,7 @@ void draw_span(const struct workload_arg *arg, struct span span, uint64_t seed, 
     }
 }
 
-struct short_text span_text(const struct workload_arg *arg, struct span span)
+struct short_text span_words(const struct workload_arg *arg, struct span span)
 {
     static const char *const kinds[] = {[SIGNS_BOTH] = "values of either sign up to ",
                                         [SIGNS_POSITIVE] = "values up to ",

@@ -23,7 +23,7 @@ struct span span_fit(const struct workload_arg *arg, struct span span);
 void draw_span(const struct workload_arg *arg, struct span span, uint64_t seed, void *data);
 
 // "values up to 2**12".
-struct short_text span_text(const struct workload_arg *arg, struct span span);
+struct short_text span_words(const struct workload_arg *arg, struct span span);
 
 // Values that rise throughout, within the arg's range.
 void draw_ascending(const struct workload_arg *arg, void *data);

@@ -87,9 +87,9 @@ static enum judgement find_fault(struct audit *audit, const struct audit_subject
     return judgement;
 }
 
-static bool has_answers(struct audit *audit, struct audit_subject *subject, bool is_new)
+static bool has_expected(struct audit *audit, struct audit_subject *subject, bool is_new)
 {
-    if (!audit_find_answers(audit, subject, is_new)) {
+    if (!audit_find_expected(audit, subject, is_new)) {
         return false;
     }
     error_set(&audit->why, ERROR_INPUT, "the right outputs are not finite");
@@ -103,7 +103,7 @@ static bool agrees_with_default(struct audit *audit, struct audit_subject *subje
     struct launch reference = launch_copy(&workload->reference);
     bool was_candidate = workload->reference_is_candidate;
     set_reference(subject->dataset, subject->baseline, true);
-    bool agrees = has_answers(audit, subject, false) &&
+    bool agrees = has_expected(audit, subject, false) &&
                   audit_passes(audit, subject, subject->contender, NULL);
     set_reference(subject->dataset, &reference, was_candidate);
     launch_clear(&reference);
@@ -128,7 +128,7 @@ enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, b
         !dataset->workload.reference_is_candidate && agrees_with_default(audit, subject)) {
         return JUDGED_RIGHT;
     }
-    if (!has_answers(audit, subject, is_new)) {
+    if (!has_expected(audit, subject, is_new)) {
         return JUDGED_UNFIT;
     }
     return audit_passes(audit, subject, subject->contender, NULL) ? JUDGED_RIGHT

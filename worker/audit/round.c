@@ -95,7 +95,7 @@ static struct short_text values_text(const struct round *round, const struct wor
     struct span span = round_span(round, arg);
     struct short_text out;
     if (span.bits) {
-        return span_text(arg, span);
+        return span_words(arg, span);
     }
     if (takes_key(round, arg) && element_infos[arg->type].is_real) {
         snprintf(out.text, sizeof out.text, "an element that is %g", round->key->real);

@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "worker/audit/state.h"
-#include "worker/measure/answers.h"
 #include "worker/measure/evidence.h"
+#include "worker/measure/expected_outputs.h"
 
 void audit_end(struct audit *audit, enum report_kind kind)
 {
@@ -114,14 +114,14 @@ static double reference_limit_ns(const struct dataset *tuned)
                                    : 1e9 * tuned->workload.timeout_s;
 }
 
-bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool is_new)
+bool audit_find_expected(struct audit *audit, struct audit_subject *subject, bool is_new)
 {
     struct dataset *dataset = subject->dataset;
     struct reference_candidate reference = {0};
     dataset->reference_limit_ns = reference_limit_ns(audit->tuned);
     dataset->forgives_unstable = true;
     dataset->may_write_nothing = true;
-    bool found = !audit->is_over && (is_new ? answers_find : answers_renew)(
+    bool found = !audit->is_over && (is_new ? expected_outputs_find : expected_outputs_renew)(
                                         dataset, audit->runner, &reference, &audit->why);
     audit->run.outcome.status = reference.run.outcome.status;
     outcome_clear(&reference.run.outcome);

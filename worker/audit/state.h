@@ -58,7 +58,7 @@ bool audit_passes(struct audit *audit, const struct audit_subject *subject,
                   const struct launch *launch, const struct call_pattern *pattern);
 
 // Finds what is expected of the subject's inputs as they are now. False if the reference fails.
-bool audit_find_answers(struct audit *audit, struct audit_subject *subject, bool is_new);
+bool audit_find_expected(struct audit *audit, struct audit_subject *subject, bool is_new);
 
 // What a contender must be no worse than: the default if that is sound, else the reference, else
 // null.

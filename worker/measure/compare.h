@@ -26,7 +26,7 @@ struct mismatch {
 
 struct mismatch compare_output(const struct comparison *comparison);
 
-// Names the arg, the worst element, the likely cause and the mend.
+// Names the arg, the worst element, the likely cause and what to do.
 void mismatch_describe(const struct comparison *comparison, const struct mismatch *mismatch,
                        struct error *out);
 

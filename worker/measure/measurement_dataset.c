@@ -1,6 +1,6 @@
 // Finds or makes the dataset on which an order's kernels run.
-#include "worker/measure/answers.h"
 #include "worker/measure/dataset_cache.h"
+#include "worker/measure/expected_outputs.h"
 #include "worker/measure/fingerprints.h"
 #include "worker/measure/measurement.h"
 
@@ -23,8 +23,8 @@ static struct dataset *make_dataset(const struct runner *runner, const struct or
     }
     struct dataset *dataset =
         dataset_new(&order->workload_id, &order->workload, runner->files, err);
-    bool ready =
-        dataset && answers_find(dataset, runner, reference->is_trial ? reference : NULL, err);
+    bool ready = dataset && expected_outputs_find(dataset, runner,
+                                                  reference->is_trial ? reference : NULL, err);
     runner_release_dataset(runner);
     if (!ready) {
         dataset_free(dataset);

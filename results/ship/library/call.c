@@ -10,7 +10,7 @@ enum {
 
 bool call_needs_preparing(const struct spec *spec)
 {
-    bool needs = spec->uses_threads;
+    bool needs = spec->threads;
     for (size_t i = 0; i < spec->arg_count; i++) {
         needs |= arg_follows_knobs(&spec->args[i]) || arg_is_literal(&spec->args[i]);
     }

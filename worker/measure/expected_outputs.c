@@ -1,4 +1,4 @@
-#include "worker/measure/answers.h"
+#include "worker/measure/expected_outputs.h"
 
 #include <math.h>
 
@@ -196,8 +196,8 @@ static bool settle_output(struct dataset *dataset, struct dataset_arg *arg, stru
     return true;
 }
 
-bool answers_renew(struct dataset *dataset, const struct runner *runner,
-                   struct reference_candidate *reference, struct error *err)
+bool expected_outputs_renew(struct dataset *dataset, const struct runner *runner,
+                            struct reference_candidate *reference, struct error *err)
 {
     const struct workload *workload = &dataset->workload;
     dataset->inputs = (struct input_survey){0};
@@ -216,8 +216,8 @@ bool answers_renew(struct dataset *dataset, const struct runner *runner,
     return ok;
 }
 
-bool answers_find(struct dataset *dataset, const struct runner *runner,
-                  struct reference_candidate *reference, struct error *err)
+bool expected_outputs_find(struct dataset *dataset, const struct runner *runner,
+                           struct reference_candidate *reference, struct error *err)
 {
     if (!setup_run(dataset, runner, err)) {
         return false;
@@ -228,5 +228,5 @@ bool answers_find(struct dataset *dataset, const struct runner *runner,
             memcpy(arg->start.data, arg->live.data, arg->live.size);
         }
     }
-    return answers_renew(dataset, runner, reference, err);
+    return expected_outputs_renew(dataset, runner, reference, err);
 }

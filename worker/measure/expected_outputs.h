@@ -12,9 +12,9 @@ struct reference_candidate {
 };
 
 // An input error means a bad workload. `reference` may be null.
-bool answers_find(struct dataset *dataset, const struct runner *runner,
-                  struct reference_candidate *reference, struct error *err);
+bool expected_outputs_find(struct dataset *dataset, const struct runner *runner,
+                           struct reference_candidate *reference, struct error *err);
 
 // The same without the set-up, once the inputs have changed.
-bool answers_renew(struct dataset *dataset, const struct runner *runner,
-                   struct reference_candidate *reference, struct error *err);
+bool expected_outputs_renew(struct dataset *dataset, const struct runner *runner,
+                            struct reference_candidate *reference, struct error *err);
