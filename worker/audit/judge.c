@@ -96,18 +96,20 @@ static bool has_expected(struct audit *audit, struct audit_subject *subject, boo
     return !subject->dataset->has_infinities || audit->tuned->has_infinities;
 }
 
-// A contender that agrees with the default assumes no more than that does.
-static bool agrees_with_default(struct audit *audit, struct audit_subject *subject)
+// A contender that agrees with the default assumes no more than that does. If they differ, either
+// may be right.
+static enum judgement judge_by_default(struct audit *audit, struct audit_subject *subject)
 {
     struct workload *workload = &subject->dataset->workload;
     struct launch reference = launch_copy(&workload->reference);
-    bool was_candidate = workload->reference_is_candidate;
     set_reference(subject->dataset, subject->baseline, true);
-    bool agrees = has_expected(audit, subject, false) &&
-                  audit_passes(audit, subject, subject->contender, NULL);
-    set_reference(subject->dataset, &reference, was_candidate);
+    enum judgement judgement = !has_expected(audit, subject, false) ? JUDGED_UNFIT
+                               : audit_passes(audit, subject, subject->contender, NULL)
+                                   ? JUDGED_RIGHT
+                                   : JUDGED_WRONG;
+    set_reference(subject->dataset, &reference, false);
     launch_clear(&reference);
-    return agrees;
+    return judgement;
 }
 
 enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, bool is_new)
@@ -124,9 +126,14 @@ enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, b
     }
     bool is_slow = subject->tuned->reference_ns > SLOW_REFERENCE_NS &&
                    dataset->reference_ns > SLOW_REFERENCE_NS / 10;
-    if (!is_new && is_slow && audit_default_is_quicker(audit, subject) &&
-        !dataset->workload.reference_is_candidate && agrees_with_default(audit, subject)) {
-        return JUDGED_RIGHT;
+    if (!is_new && is_slow && audit_prefers_default(audit, subject) &&
+        !dataset->workload.reference_is_candidate) {
+        enum judgement judgement = judge_by_default(audit, subject);
+        // A default that fails on the tuned inputs too excuses nothing.
+        if (judgement == JUDGED_RIGHT ||
+            (judgement == JUDGED_UNFIT && audit_standard(audit, subject) == subject->baseline)) {
+            return judgement;
+        }
     }
     if (!has_expected(audit, subject, is_new)) {
         return JUDGED_UNFIT;

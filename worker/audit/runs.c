@@ -141,6 +141,10 @@ bool audit_find_expected(struct audit *audit, struct audit_subject *subject, boo
 const struct launch *audit_standard(struct audit *audit, const struct audit_subject *subject)
 {
     const struct launch *baseline = &audit->order->audit.baseline;
+    const struct digest digest = launch_digest(baseline);
+    if (audit->tuned->first_launch_ns > 0 && digest_equal(&audit->tuned->first_launch, &digest)) {
+        audit->baseline_is_sound = 1; // It has passed its trial here.
+    }
     if (subject->baseline && audit->baseline_is_sound == 0) {
         const struct audit_subject tuned = {audit->tuned, .baseline = baseline};
         const struct error why = audit->why;
@@ -153,10 +157,10 @@ const struct launch *audit_standard(struct audit *audit, const struct audit_subj
                                                              : NULL;
 }
 
-bool audit_default_is_quicker(const struct audit *audit, const struct audit_subject *subject)
+bool audit_prefers_default(const struct audit *audit, const struct audit_subject *subject)
 {
     const struct dataset *tuned = audit->tuned;
     const struct digest baseline = launch_digest(&audit->order->audit.baseline);
-    return subject->baseline && digest_equal(&tuned->first_launch, &baseline) &&
-           tuned->first_launch_ns < tuned->reference_ns / 2;
+    return subject->baseline && !(digest_equal(&tuned->first_launch, &baseline) &&
+                                  tuned->first_launch_ns > 2 * tuned->reference_ns);
 }

@@ -64,8 +64,9 @@ bool audit_find_expected(struct audit *audit, struct audit_subject *subject, boo
 // null.
 const struct launch *audit_standard(struct audit *audit, const struct audit_subject *subject);
 
-// True if the subject has a default that is known to be much quicker than the reference.
-bool audit_default_is_quicker(const struct audit *audit, const struct audit_subject *subject);
+// Whether a slow kernel is compared with the default first. A contender is likelier to agree with
+// that than with the reference, so the answer is yes unless the default is known to be far slower.
+bool audit_prefers_default(const struct audit *audit, const struct audit_subject *subject);
 
 // Ends the audit with the contender wrong, for the reason in `why`. `remedy` is the spec's line.
 void audit_reject(struct audit *audit, const char *way, const char *remedy,

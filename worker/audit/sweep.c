@@ -110,7 +110,7 @@ static const struct launch *quickest_standard(const struct value_sweep *sweep)
     const struct audit_subject *subject = sweep->subject;
     const struct launch *reference = &subject->dataset->workload.reference;
     bool is_quicker = subject->baseline && digest_is_set(&reference->artifact) &&
-                      !audit_default_is_quicker(sweep->audit, subject);
+                      !audit_prefers_default(sweep->audit, subject);
     return is_quicker ? reference : subject->baseline;
 }
 

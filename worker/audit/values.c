@@ -34,13 +34,15 @@ enum {
     OUTLIER_PLACES = 6,
 };
 
+// A real that the default fails on has had the mildest round already, so none is left for it.
 static bool has_essentials(const struct value_sweep *sweep)
 {
     const struct dataset *dataset = sweep->subject->dataset;
-    bool has_all = sweep->can_fail && sweep->has_passed;
+    bool has_all = sweep->can_fail;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        has_all &= !arg->is_random || arg->spec->has_range || sweep->reaches[i].passed[0];
+        has_all &= !arg->is_random || arg->spec->has_range || sweep->reaches[i].passed[0] ||
+                   (element_infos[arg->spec->type].is_real && sweep->reaches[i].is_limited);
     }
     return has_all;
 }
@@ -73,8 +75,8 @@ static bool try_spans(struct value_sweep *sweep)
         if (!round_suits(&rounds[i], sweep->subject->dataset)) {
             continue;
         }
-        bool is_essential =
-            !has_essentials(sweep) || (i == TAIL_ROUND && has_few_outputs(sweep->subject->dataset));
+        bool is_essential = i == 0 || !has_essentials(sweep) ||
+                            (i == TAIL_ROUND && has_few_outputs(sweep->subject->dataset));
         if (is_essential || (i < CORE_ROUNDS && cost_ns < SLOW_NS) ||
             (sweep->tuned && (cost_ns < QUICK_NS || audit_has_time(sweep->audit, cost_ns)))) {
             sweep_round(sweep, &rounds[i]);
