@@ -62,8 +62,9 @@ static void read_definitions(struct macro_survey *survey, const char *source)
                 struct open_macro *macro = add_macro(survey, &token);
                 macro->has_default = true;
                 macro->value = value;
-            } else
+            } else {
                 strings_add_unique(&survey->fixed, name);
+            }
             free(name);
         }
         survey->uses_openmp |= token_is(&keyword, "omp") && token_is(&token, "parallel");
