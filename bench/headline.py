@@ -101,7 +101,9 @@ def main() -> None:
     for comparison in sorted(comparisons, key=lambda comparison: comparison.referee.best_ms()):
         kernels.append(runs := play(comparison, options.seeds))
         ms = comparison.referee.best_ms()
-        label = f"{comparison.spec.stem}, " + (f"{ms:.2g} ms" if ms >= 0.1 else f"{1e3 * ms:.2g} µs")
+        label = f"{comparison.spec.stem}, " + (
+            f"{ms:.2g} ms" if ms >= 0.1 else f"{1e3 * ms:.2g} µs"
+        )
         rows[label] = mean_row(runs)
         print_row(label, rows[label], {tuner: runs[tuner].count(LIMIT_S) for tuner in runs})
     print_row("Geometric mean", overall(kernels), {})
