@@ -138,12 +138,18 @@ bool audit_find_expected(struct audit *audit, struct audit_subject *subject, boo
     return found;
 }
 
+// 0 unless the default has passed its trial on this worker.
+static double default_time_ns(const struct audit *audit)
+{
+    const struct digest baseline = launch_digest(&audit->order->audit.baseline);
+    return digest_equal(&audit->tuned->first_launch, &baseline) ? audit->tuned->first_launch_ns : 0;
+}
+
 const struct launch *audit_standard(struct audit *audit, const struct audit_subject *subject)
 {
     const struct launch *baseline = &audit->order->audit.baseline;
-    const struct digest digest = launch_digest(baseline);
-    if (audit->tuned->first_launch_ns > 0 && digest_equal(&audit->tuned->first_launch, &digest)) {
-        audit->baseline_is_sound = 1; // It has passed its trial here.
+    if (default_time_ns(audit) > 0) {
+        audit->baseline_is_sound = 1;
     }
     if (subject->baseline && audit->baseline_is_sound == 0) {
         const struct audit_subject tuned = {audit->tuned, .baseline = baseline};
@@ -159,8 +165,5 @@ const struct launch *audit_standard(struct audit *audit, const struct audit_subj
 
 bool audit_prefers_default(const struct audit *audit, const struct audit_subject *subject)
 {
-    const struct dataset *tuned = audit->tuned;
-    const struct digest baseline = launch_digest(&audit->order->audit.baseline);
-    return subject->baseline && !(digest_equal(&tuned->first_launch, &baseline) &&
-                                  tuned->first_launch_ns > 2 * tuned->reference_ns);
+    return subject->baseline && default_time_ns(audit) <= 2 * audit->tuned->reference_ns;
 }
