@@ -1,13 +1,22 @@
 // What building has in common for all toolchains: folders, generators and the second attempt.
 #include <math.h>
+#include <sys/stat.h>
 
 #include "base/clock.h"
+#include "toolchain/fixed_task.h"
 #include "toolchain/generator.h"
-#include "toolchain/ops.h"
+
+// The toolchain as it is set up for one compiler.
+struct instance {
+    struct fixed_task fixed;
+    char *folder;
+    void *state;
+};
 
 struct builder {
     const struct toolchain_ops *ops;
-    void *state;
+    struct instance *instances; // One for each compiler.
+    size_t instance_count;
     struct build_task task;
     struct device device;
     char *folder;
@@ -19,6 +28,11 @@ struct builder {
     struct text *fills; // For each arg, its inputs and then its expected outputs.
     size_t fill_count;
 };
+
+static const struct instance *instance_for(const struct builder *builder, const uint32_t *config)
+{
+    return &builder->instances[fixed_task_index(builder->task.problem, config)];
+}
 
 // Turns a failed attempt into an error: the user's, unless the surroundings failed.
 static bool report_failure(const struct attempt *attempt, struct error *err)
@@ -58,7 +72,8 @@ static bool build_helper(struct builder *builder, struct attempt *attempt, const
     }
     const struct digest recipe = build_recipe(&builder->task, builder->default_config, role);
     if (!build_cache_recall(builder->task.cache, &recipe, attempt->out) &&
-        !builder->ops->build_helper(builder->state, attempt, source, entry)) {
+        !builder->ops->build_helper(instance_for(builder, builder->default_config)->state, attempt,
+                                    source, entry)) {
         report_failure(attempt, err);
         return error_wrap(err, "build the %s '%s'", role, source);
     }
@@ -76,7 +91,7 @@ static bool build_part(struct builder *builder, struct attempt *attempt,
     if (!build) {
         return true;
     }
-    if (!build(builder->state, attempt)) {
+    if (!build(instance_for(builder, builder->default_config)->state, attempt)) {
         report_failure(attempt, err);
         return error_wrap(err, "%s", action);
     }
@@ -97,18 +112,39 @@ static bool work_out_fills(struct builder *builder, struct error *err)
     return true;
 }
 
-static bool prepare(struct builder *builder, const struct build_place *place, struct error *err)
+static bool add_instance(struct builder *builder, const struct build_place *place,
+                         struct error *err)
 {
-    const struct spec *spec = builder->task.problem->spec;
+    size_t index = builder->instance_count++;
+    struct instance *instance = &builder->instances[index];
+    struct build_task *task = &instance->fixed.task;
+    fixed_task_init(&instance->fixed, &builder->task, index);
+    if (index > 0) {
+        task->folder = instance->folder = xformat("%s/compiler%zu", builder->folder, index);
+        if (mkdir(task->folder, 0777) != 0) {
+            return error_errno(err, "make the folder '%s'", task->folder);
+        }
+    }
     struct build build;
     struct attempt attempt;
-    if (attempt_begin(&attempt, spec, builder->folder, place, &build)) {
-        builder->state = builder->ops->create(&builder->task, &attempt);
+    if (attempt_begin(&attempt, task->problem->spec, builder->folder, place, &build)) {
+        instance->state = builder->ops->create(task, &attempt);
     }
-    bool ok = (builder->state || report_failure(&attempt, err)) && work_out_fills(builder, err);
+    bool ok = instance->state || report_failure(&attempt, err);
     attempt_end(&attempt);
     build_clear(&build);
     return ok;
+}
+
+static bool prepare(struct builder *builder, const struct build_place *place, struct error *err)
+{
+    size_t count = fixed_task_count(builder->task.problem);
+    builder->instances = xcalloc(count, sizeof *builder->instances);
+    bool ok = true;
+    while (ok && builder->instance_count < count) {
+        ok = add_instance(builder, place, err);
+    }
+    return ok && work_out_fills(builder, err);
 }
 
 static void clear_helpers(struct builder *builder)
@@ -121,7 +157,8 @@ static void clear_helpers(struct builder *builder)
 bool builder_build_helpers(struct builder *builder, const struct build_place *place,
                            struct error *err)
 {
-    const struct spec *spec = builder->task.problem->spec;
+    const struct spec *spec =
+        instance_for(builder, builder->default_config)->fixed.task.problem->spec;
     struct build build;
     struct attempt attempt;
     clear_helpers(builder);
@@ -178,9 +215,15 @@ void builder_free(struct builder *builder)
     if (!builder) {
         return;
     }
-    if (builder->state) {
-        builder->ops->destroy(builder->state);
+    for (size_t i = 0; i < builder->instance_count; i++) {
+        struct instance *instance = &builder->instances[i];
+        if (instance->state) {
+            builder->ops->destroy(instance->state);
+        }
+        fixed_task_clear(&instance->fixed);
+        free(instance->folder);
     }
+    free(builder->instances);
     device_clear(&builder->device);
     free(builder->folder);
     strings_clear(&builder->launcher);
@@ -220,19 +263,20 @@ static double running_ms(const struct build_place *place)
 }
 
 // Whatever came of a build, it may have been another compiler's doing.
-static void confirm_compiler(const struct builder *builder, struct attempt *attempt)
+static void confirm_compiler(const struct toolchain_ops *ops, const struct instance *instance,
+                             struct attempt *attempt)
 {
-    const struct toolchain_ops *ops = builder->ops;
     if (attempt->out->status != BUILD_FAULT &&
-        !(ops->is_untouched && ops->is_untouched(builder->state))) {
-        toolchain_confirm(&builder->task, attempt);
+        !(ops->is_untouched && ops->is_untouched(instance->state))) {
+        toolchain_confirm(&instance->fixed.task, attempt);
     }
 }
 
 static void build_once(struct builder *builder, const uint32_t *config,
                        const struct build_place *place, struct build *out)
 {
-    const struct problem *problem = builder->task.problem;
+    const struct instance *instance = instance_for(builder, config);
+    const struct problem *problem = instance->fixed.task.problem;
     double started_ms = running_ms(place);
     char *generated = NULL;
     struct attempt attempt;
@@ -242,10 +286,10 @@ static void build_once(struct builder *builder, const uint32_t *config,
     const struct digest recipe = build_recipe(&builder->task, config, generated ? generated : "");
     if (!ready || !build_cache_recall(builder->task.cache, &recipe, out)) {
         if (ready) {
-            builder->ops->build(builder->state, &attempt, config, generated);
+            builder->ops->build(instance->state, &attempt, config, generated);
         }
         out->took_ms = fmax(running_ms(place) - started_ms, 0);
-        confirm_compiler(builder, &attempt);
+        confirm_compiler(builder->ops, instance, &attempt);
         build_cache_keep(builder->task.cache, &recipe, out);
     }
     free(generated);

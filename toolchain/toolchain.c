@@ -1,3 +1,4 @@
+#include "space/spec/compilers.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/generator.h"
 #include "toolchain/ops.h"
@@ -33,10 +34,41 @@ bool toolchain_check(const struct spec *spec, struct error *err)
     return toolchain_find(spec, err) && (!spec->generate.count || generator_check(spec, err));
 }
 
-char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err)
+char *compiler_identify_choice(const struct spec *spec, const struct space *space, uint32_t choice,
+                               const struct device *device, struct error *err)
 {
     const struct toolchain_ops *ops = toolchain_find(spec, err);
-    return ops ? ops->identify(spec, device, err) : NULL;
+    char *program = spec->compiler_knob ? compilers_program(spec, space, choice) : NULL;
+    const struct spec fixed = compilers_fix(spec, program ? program : spec->compiler);
+    char *version = ops ? ops->identify(&fixed, device, err) : NULL;
+    free(program);
+    return version;
+}
+
+static char *identify_each(const struct spec *spec, const struct device *device, struct error *err)
+{
+    struct space *space = spec_space(spec, &spec->shapes[0].shape, err);
+    struct text list = {0};
+    bool ok = space != NULL;
+    for (uint32_t i = 0; ok && i < space_choice_count(space, compilers_knob(spec, space)); i++) {
+        char *program = compilers_program(spec, space, i);
+        char *version = compiler_identify_choice(spec, space, i, device, err);
+        ok = version != NULL;
+        compilers_list_add(&list, program, ok ? version : "");
+        free(version);
+        free(program);
+    }
+    space_free(space);
+    if (!ok) {
+        text_clear(&list);
+    }
+    return list.data;
+}
+
+char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err)
+{
+    return spec->compiler_knob ? identify_each(spec, device, err)
+                               : compiler_identify_choice(spec, NULL, 0, device, err);
 }
 
 // A compiler that gives another version each time that it is asked has not been upgraded.

@@ -16,8 +16,13 @@ const char *toolchain_backend(const struct spec *spec);
 bool toolchain_check(const struct spec *spec, struct error *err);
 
 // The name and version of the compiler that builds `spec` for `device`, to be freed. If it is
-// missing, the error names its package. Takes a millisecond or two.
+// missing, the error names its package. Takes a millisecond or two. Where a knob chooses the
+// compiler, this is the list that space/spec/compilers.h describes.
 char *compiler_identify(const struct spec *spec, const struct device *device, struct error *err);
+
+// The same for one value of that knob. If there is no such knob, `space` and `choice` are ignored.
+char *compiler_identify_choice(const struct spec *spec, const struct space *space, uint32_t choice,
+                               const struct device *device, struct error *err);
 
 // Appends "NAME=value" for each knob, part of a knob and shape variable, as text_fill() takes them.
 void toolchain_values(const struct space *space, const struct shape *shape, const uint32_t *config,

@@ -5,6 +5,7 @@
 #include "results/lookup/macros.h"
 #include "schema/records/cost.h"
 #include "schema/records/shape.h"
+#include "space/spec/compilers.h"
 
 static void write_pick(struct text *out, const struct answer *answer, const struct pick *pick)
 {
@@ -42,7 +43,7 @@ void answer_print(const struct answer *answer)
     text_clear(&out);
 }
 
-static void write_provenance(struct text *out, const struct answer *answer)
+static void write_provenance(struct text *out, const struct answer *answer, const struct pick *pick)
 {
     json_put_text(out, "kernel", answer->kernel);
     char *shape = shape_json(&answer->shape);
@@ -52,7 +53,10 @@ static void write_provenance(struct text *out, const struct answer *answer)
         json_put_raw(out, "from_shape", answer->from_shape);
     }
     json_put_text(out, "device", answer->device);
-    json_put_text(out, "compiler", answer->compiler);
+    char *compiler =
+        compilers_version_of(answer->task_compiler, answer->spec, answer->space, pick->choices);
+    json_put_text(out, "compiler", compiler);
+    free(compiler);
     if (answer->new_compiler) {
         json_put_text(out, "new_compiler", answer->new_compiler);
     }
@@ -77,7 +81,7 @@ void answer_print_json(const struct answer *answer)
         if (answer->objective.name) {
             json_put_text(&out, "objective", answer->objective.name);
         }
-        write_provenance(&out, answer);
+        write_provenance(&out, answer, pick);
         json_put_bool(&out, "audited", pick->audited);
         struct strings assumptions = strings_of_lines(pick->assumptions);
         json_put_strings(&out, "assumptions", &assumptions);

@@ -42,6 +42,7 @@ bool with_handover(const struct arguments *args,
     const struct handover_options options = {
         .compiler = arguments_text(args, "compiler", NULL),
         .target = arguments_text(args, "target", NULL),
+        .compiles = arguments_has(args, "object"),
         .strict = arguments_has(args, "strict"),
     };
     struct console console = {.mode = CONSOLE_QUIET};

@@ -1,5 +1,6 @@
 // Tries the asked shape, and then its neighbours in turn.
 #include "results/lookup/explain.h"
+#include "space/spec/compilers.h"
 
 static bool borrow(struct picker *picker, const char *asked, struct error *err)
 {
@@ -31,6 +32,20 @@ static bool gather(struct picker *picker, struct error *err)
     return ok && (picker->answer->pick_count > 0 || explain_miss(picker, err));
 }
 
+void answer_name_compiler(struct answer *answer)
+{
+    const uint32_t *config = answer->picks[0].choices;
+    free(answer->compiler);
+    free(answer->new_compiler);
+    answer->compiler =
+        compilers_version_of(answer->task_compiler, answer->spec, answer->space, config);
+    answer->new_compiler =
+        compilers_version_of(answer->compiler_in_force, answer->spec, answer->space, config);
+    if (answer->origin || strcmp(answer->compiler, answer->new_compiler) == 0) {
+        xstrset(&answer->new_compiler, NULL);
+    }
+}
+
 bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
                  size_t top, struct answer *out, struct error *err)
 {
@@ -39,6 +54,7 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
         .kernel = lookup->kernel,
         .device = lookup->device,
         .version = lookup->version,
+        .compiler_in_force = lookup->compiler,
         .spec = lookup->spec,
     };
     if (lookup->spec && !(out->space = lookup_space(lookup->spec, lookup->knobs, shape,
@@ -48,8 +64,8 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
     struct picker picker = {.lookup = lookup, .reach = reach, .top = top, .answer = out};
     bool ok = gather(&picker, err);
     map_clear(&picker.failed, NULL);
-    if (ok && !out->origin && strcmp(out->compiler, lookup->compiler) != 0) {
-        out->new_compiler = lookup->compiler;
+    if (ok) {
+        answer_name_compiler(out);
     }
     return ok;
 }

@@ -55,7 +55,9 @@ struct answer {
     struct shape shape;
     struct space *space; // On `shape`. Null without a spec. Use it only while the lookup lasts.
     char *from_shape;    // JSON. Null unless the answer is borrowed from another shape.
-    char *compiler;      // What the picks were measured with. Empty if unknown.
+    char *compiler;      // What the first pick was measured with. Empty if unknown.
+    char *new_compiler;  // Null unless `compiler` has given way to it.
+    char *task_compiler; // As `compiler`, but with all that a knob may choose.
     char *origin;        // Null unless they were imported.
     struct objective objective;
     double flops; // Of the shape that they were measured on, or 0.
@@ -63,9 +65,9 @@ struct answer {
     // These last as long as the lookup.
     const char *kernel;
     const char *device;
-    const char *version;      // Null if imported.
-    const char *new_compiler; // Null unless `compiler` has given way to it.
-    const struct spec *spec;  // Null if `space` is.
+    const char *version;           // Null if imported.
+    const char *compiler_in_force; // As `task_compiler`.
+    const struct spec *spec;       // Null if `space` is.
 };
 
 // Finds up to `top` configurations. `shape` is complete. Clear `out` whatever the result.
@@ -73,6 +75,9 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
                  size_t top, struct answer *out, struct error *err);
 void answer_clear(struct answer *answer);
 void answer_remove_pick(struct answer *answer, size_t index);
+
+// Sets `compiler` and `new_compiler`, for the pick that is now the first.
+void answer_name_compiler(struct answer *answer);
 
 // True if we checked the picks' outputs on this very shape.
 static inline bool answer_is_verified(const struct answer *answer)

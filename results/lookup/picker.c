@@ -56,7 +56,7 @@ void answer_remove_pick(struct answer *answer, size_t index)
 
 static void describe_source(struct answer *answer, const struct source *source)
 {
-    xstrset(&answer->compiler, source->task.compiler);
+    xstrset(&answer->task_compiler, source->task.compiler);
     xstrset(&answer->origin, source->task.origin);
     free(answer->objective.name);
     answer->objective = objective_copy(source->task.objective);
@@ -204,6 +204,8 @@ void answer_clear(struct answer *answer)
     space_free(answer->space);
     free(answer->from_shape);
     free(answer->compiler);
+    free(answer->new_compiler);
+    free(answer->task_compiler);
     free(answer->origin);
     free(answer->objective.name);
     *answer = (struct answer){0};

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/machine/cpu.h"
+#include "space/spec/compilers.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/toolchain.h"
 
@@ -149,6 +150,19 @@ void build_flags_to_compile(const struct spec *spec, const struct strings *flags
     }
     resolve_paths(spec, &kept, out);
     strings_clear(&kept);
+}
+
+void build_flags_note_compiler(struct query *query, const struct answer *answer,
+                               const struct pick *pick)
+{
+    const struct spec *spec = answer->spec;
+    if (spec && spec->compiler_knob) {
+        char *program = compilers_program(spec, answer->space,
+                                          pick->choices[compilers_knob(spec, answer->space)]);
+        query_note(query, xformat("the knob %s chose the compiler: build it with %s",
+                                  spec->compiler_knob, program));
+        free(program);
+    }
 }
 
 static bool has_knob_flags(const struct spec *spec)

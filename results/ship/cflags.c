@@ -3,6 +3,7 @@
 #include "results/lookup/macros.h"
 #include "results/ship/assumptions.h"
 #include "results/ship/build_flags.h"
+#include "space/spec/compilers.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/toolchain.h"
 
@@ -89,9 +90,12 @@ static void note_other_flags(struct query *query, const struct answer *answer,
     }
     if (others.count > 0) {
         char *line = strings_command_line(&others);
+        char *compiler =
+            compilers_version_of(answer->task_compiler, answer->spec, answer->space, pick->choices);
         query_note(query, xformat("it was measured with %s too, which you must add yourself, "
                                   "and compiled by %s",
-                                  line, answer->compiler));
+                                  line, compiler));
+        free(compiler);
         free(line);
     }
     strings_clear(&others);
@@ -106,6 +110,7 @@ static bool write_line(struct query *query, const struct answer *answer, const s
     struct strings flags = {0};
     bool ok = answer_macros(answer, pick, &macros, err) &&
               build_flags_of_knobs(query, answer, pick, &flags, err);
+    build_flags_note_compiler(query, answer, pick);
     if (ok && spec && language_named(spec->language)) {
         if (spec->threads) {
             strings_add_unique(&flags, "-fopenmp");

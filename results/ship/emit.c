@@ -104,6 +104,9 @@ static bool write_header(struct query *query, const struct outputs *outputs,
     if (ok && flags.count > 0 && !outputs->flags && !outputs->object) {
         query_note(query, xstrdup("knobs also choose compiler flags, which --flags writes"));
     }
+    if (ok && !outputs->object) {
+        build_flags_note_compiler(query, answer, &answer->picks[0]);
+    }
     strings_clear(&flags);
     return ok && generated_write(outputs->source, header->data, err);
 }

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/machine/cpu.h"
+#include "space/spec/compilers.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/toolchain.h"
 
@@ -33,14 +34,15 @@ static bool read_compiler(struct handover *handover, struct error *err)
     free(here);
     struct device cpu;
     device_probe_cpu(&cpu);
-    struct spec changed = *spec;
-    changed.compiler = handover->compiler;
-    char *usual = compiler_identify(spec, &cpu, err);
+    const struct spec changed = compilers_fix(spec, handover->compiler);
+    char *usual = spec->compiler_knob ? NULL : compiler_identify(spec, &cpu, err);
     const char *version = handover->compiler_version = compiler_identify(&changed, &cpu, err);
     if (version && !handover_is_cross_build(handover) &&
         !(usual && same_compiler(usual, version))) {
-        xstrset(&spec->compiler, handover->compiler);
         handover->auditor.compiler = handover->compiler;
+        if (!spec->compiler_knob) {
+            xstrset(&spec->compiler, handover->compiler);
+        }
     }
     free(usual);
     device_clear(&cpu);
@@ -50,7 +52,9 @@ static bool read_compiler(struct handover *handover, struct error *err)
 bool handover_prepare(struct handover *handover, struct client *client, struct error *err)
 {
     handover->auditor = (struct auditor){.client = client, .spec = handover->query.kernel.spec};
-    return !handover->options.compiler || read_compiler(handover, err);
+    const struct spec *spec = handover->query.kernel.spec;
+    bool knob_decides = handover->options.compiles && spec && spec->compiler_knob;
+    return !handover->options.compiler || knob_decides || read_compiler(handover, err);
 }
 
 void handover_clear(struct handover *handover)
@@ -121,8 +125,13 @@ bool handover_find(struct handover *handover, size_t shape, size_t top, struct a
     if (!find_unrejected(handover, shape, top, out, err)) {
         return false;
     }
-    const char *used = handover->compiler_version ? handover->compiler_version : out->new_compiler;
-    out->new_compiler = used && !same_compiler(used, out->compiler) ? used : NULL;
+    answer_name_compiler(out);
+    if (handover->compiler_version) {
+        xstrset(&out->new_compiler, handover->compiler_version);
+    }
+    if (out->new_compiler && same_compiler(out->new_compiler, out->compiler)) {
+        xstrset(&out->new_compiler, NULL);
+    }
     for (size_t i = 0; out->new_compiler && i < out->pick_count; i++) {
         out->picks[i].audited = false;
     }
@@ -131,7 +140,7 @@ bool handover_find(struct handover *handover, size_t shape, size_t top, struct a
             err, ERROR_NO_ANSWER,
             "%s was verified with %s, but would be built with %s\n"
             "Build with the first, or tune it with the second: the spec's \"compiler\" chooses",
-            out->kernel, out->compiler, used);
+            out->kernel, out->compiler, out->new_compiler);
         return false;
     }
     return true;

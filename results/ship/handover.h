@@ -7,6 +7,7 @@
 struct handover_options {
     const char *compiler; // The program that will build it, or null for the spec's.
     const char *target;   // The triplet that it is built for, or null for this machine's.
+    bool compiles;        // tune does, so a compiler that has won as a knob overrides `compiler`.
     bool strict;          // What another compiler verified is no answer.
 };
 

@@ -118,6 +118,7 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     struct map in_flags = {0};
     note_names(&compiled, source);
     note_names(&compiled, spec->instance);
+    note_names(&in_flags, spec->compiler_knob);
     for (size_t i = 0; i < spec->flags.count; i++) {
         note_names(&compiled, spec->flags.items[i]);
         note_names(&in_flags, spec->flags.items[i]);

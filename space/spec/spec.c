@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "space/spec/args.h"
+#include "space/spec/compilers.h"
 #include "space/spec/geometry.h"
 #include "space/spec/shapes.h"
 #include "space/spec/values.h"
@@ -148,7 +149,7 @@ static bool read_toolchain(struct spec *spec, const struct json *root, struct er
         *at = tolower((unsigned char)*at);
     }
     split_entry(spec);
-    return value_text(root, "compiler", &spec->compiler, err) &&
+    return value_text(root, "compiler", &spec->compiler, err) && compilers_read(spec, root, err) &&
            value_words(root, "flags", &spec->flags, err) && read_macro_prefix(spec, root, err);
 }
 
@@ -219,6 +220,7 @@ void spec_free(struct spec *spec)
     free(spec->instance);
     free(spec->language);
     free(spec->compiler);
+    free(spec->compiler_knob);
     free(spec->macro_prefix);
     strings_clear(&spec->sources);
     strings_clear(&spec->includes);

@@ -49,10 +49,11 @@ struct spec {
     char *folder;
     char *name;
     char *entry;
-    char *instance;     // The entry as the spec gives it, which in CUDA may be "ns::k<float, 4>".
-    char *language;     // "c".
-    char *compiler;     // Null for the toolchain's default.
-    char *macro_prefix; // Never null.
+    char *instance;      // The entry as the spec gives it, which in CUDA may be "ns::k<float, 4>".
+    char *language;      // "c".
+    char *compiler;      // Null for the toolchain's default.
+    char *compiler_knob; // The knob in `compiler`, or null. See compilers.h.
+    char *macro_prefix;  // Never null.
     struct strings sources;
     struct strings includes;  // Folders.
     struct strings libraries; // Names, as in -lm, or files: see spec_library_is_file().

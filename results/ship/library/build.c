@@ -5,7 +5,7 @@
 #include "results/ship/library/source.h"
 #include "results/ship/library/steps.h"
 #include "toolchain/cpu/language.h"
-#include "toolchain/toolchain.h"
+#include "toolchain/fixed_task.h"
 
 static bool check_name(const char *path, const char *abi, struct error *err)
 {
@@ -38,16 +38,33 @@ static bool holds(const char *path, const char *fingerprint)
     return found;
 }
 
+// Of the compilers that a knob may choose, only the variants' need to be installed.
+static bool add_compilers(const struct library *library, struct text *plan, struct error *err)
+{
+    bool *is_added = xcalloc(fixed_task_count(library->variants[0].problem), sizeof *is_added);
+    bool ok = true;
+    for (size_t i = 0; ok && i < library->variant_count; i++) {
+        const struct variant *variant = &library->variants[i];
+        uint32_t choice = fixed_task_index(variant->problem, variant->config);
+        if (!is_added[choice]) {
+            char *compiler =
+                compiler_identify_choice(library->spec, variant->problem->space, choice,
+                                         &library->processors.items[0].device, err);
+            ok = is_added[choice] = compiler != NULL;
+            text_format(plan, "%s ", ok ? compiler : "");
+            free(compiler);
+        }
+    }
+    free(is_added);
+    return ok;
+}
+
 static bool take_fingerprint(struct library *library, const char *path, struct error *err)
 {
-    char *compiler = compiler_identify(library->spec, &library->processors.items[0].device, err);
-    if (!compiler) {
-        return false;
-    }
     struct text plan = {0};
-    text_format(&plan, "%s %s %s %s %s ", TUNE_VERSION,
-                library->handover->query.kernel.version.text, library->abi, compiler,
-                path_name(path));
+    bool ok = add_compilers(library, &plan, err);
+    text_format(&plan, "%s %s %s %s ", TUNE_VERSION, library->handover->query.kernel.version.text,
+                library->abi, path_name(path));
     json_write(&plan, library->spec->document);
     for (size_t i = 0; i < library->variant_count; i++) {
         const struct variant *variant = &library->variants[i];
@@ -63,8 +80,7 @@ static bool take_fingerprint(struct library *library, const char *path, struct e
     const struct digest digest = digest_of(plan.data, plan.length);
     library->fingerprint = digest_hex(&digest);
     text_clear(&plan);
-    free(compiler);
-    return true;
+    return ok;
 }
 
 static void choose_link_flags(struct library *library)

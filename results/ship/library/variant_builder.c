@@ -8,16 +8,17 @@ bool variant_builder_open(struct variant_builder *builder, const struct library 
                           struct variant *variant)
 {
     *builder = (struct variant_builder){.library = library, .variant = variant};
-    builder->task = (struct build_task){
+    const struct build_task task = {
         .problem = variant->problem,
         .device = &library->processors.items[variant->processor].device,
         .folder = library->folder,
         .launcher = &builder->launcher,
         .default_config = variant->config,
     };
+    fixed_task_init(&builder->fixed, &task, fixed_task_index(variant->problem, variant->config));
     return attempt_begin(&builder->attempt, library->spec, library->folder, &builder->place,
                          &builder->build) &&
-           host_init(&builder->host, &builder->task, &builder->attempt);
+           host_init(&builder->host, &builder->fixed.task, &builder->attempt);
 }
 
 bool variant_builder_close(struct variant_builder *builder, struct error *err)
@@ -29,6 +30,7 @@ bool variant_builder_close(struct variant_builder *builder, struct error *err)
                   said->data);
     }
     host_clear(&builder->host);
+    fixed_task_clear(&builder->fixed);
     attempt_end(&builder->attempt);
     build_clear(&builder->build);
     return ok;

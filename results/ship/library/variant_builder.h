@@ -3,6 +3,7 @@
 
 #include "results/ship/library/steps.h"
 #include "toolchain/cpu/host.h"
+#include "toolchain/fixed_task.h"
 
 // Must not move once open.
 struct variant_builder {
@@ -10,7 +11,7 @@ struct variant_builder {
     struct variant *variant;
     struct strings launcher;
     struct build_place place;
-    struct build_task task;
+    struct fixed_task fixed;
     struct build build;
     struct attempt attempt;
     struct host host; // Its default settings are the variant's.
