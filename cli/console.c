@@ -35,7 +35,11 @@ static void show_event(void *context, const struct client_event *event)
         }
         break;
     case CLIENT_PROGRESS:
-        progress_show(&console->display, event->status);
+        if (console->mode == CONSOLE_JSON) {
+            progress_print_json(event->status);
+        } else {
+            progress_show(&console->display, event->status);
+        }
         break;
     case CLIENT_CANCELLING:
         progress_say(&console->display, "stopping; Ctrl-C again leaves at once");

@@ -8,6 +8,7 @@
 enum console_mode {
     CONSOLE_OWNER,   // Shows progress. Ctrl-C cancels the job, and waits for that.
     CONSOLE_QUIET,   // The same, showing only notes and what the job waits for.
+    CONSOLE_JSON,    // As the owner's, with progress as lines of JSON.
     CONSOLE_WATCHER, // Shows progress. Ctrl-C ends the program, and leaves the job running.
 };
 

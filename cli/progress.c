@@ -230,6 +230,23 @@ void progress_show(struct progress_display *display, const struct job_status *jo
     }
 }
 
+void progress_print_json(const struct job_status *job)
+{
+    const struct totals totals = add_up(job);
+    const struct task_status *task = job->task_count == 1 ? &job->tasks[0] : NULL;
+    struct text line = {0};
+    json_open(&line, NULL, '{');
+    json_put_number(&line, "elapsed_s", job->elapsed_s);
+    json_put_integer(&line, "trials", (int64_t)totals.trials);
+    json_put_number(&line, "fraction", totals.fraction < 0 ? NAN : fmin(totals.fraction, 1));
+    json_put_text(&line, "best", task && task->best_config ? progress_best(task).text : NULL);
+    json_put_text(&line, "config", task ? task->best_config : NULL);
+    json_put_text(&line, "waiting_for", job->waiting_for);
+    json_close(&line, '}');
+    fprintf(stderr, "%s\n", line.data);
+    text_clear(&line);
+}
+
 void progress_end(struct progress_display *display)
 {
     erase(display);

@@ -28,6 +28,9 @@ void progress_show(struct progress_display *display, const struct job_status *jo
 void progress_say(struct progress_display *display, const char *format, ...) PRINTF_LIKE(2);
 void progress_end(struct progress_display *display);
 
+// One line of JSON on stderr, for a program that shows the progress itself.
+void progress_print_json(const struct job_status *job);
+
 // "12 ok, 30 slow, 1 crash", to be freed.
 char *progress_counts(const uint64_t *counts);
 

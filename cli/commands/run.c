@@ -23,6 +23,7 @@ static const struct option options[] = {
     {"priority", OPTION_INTEGER, "N", "on a farm, higher goes first (default: 0)"},
     {"detach", OPTION_FLAG, NULL, "on a farm, print the job's number and leave it running"},
     OPTION_JSON,
+    {"json-progress", OPTION_FLAG, NULL, "write progress to stderr as lines of JSON"},
     {0},
 };
 
@@ -70,7 +71,8 @@ static bool run(const struct arguments *args, struct error *err)
     if (arguments_has(args, "detach") && !arguments_has(args, "join")) {
         return error_input(err, "--detach needs a server to leave the job with: add --join FILE");
     }
-    struct console console = {.mode = CONSOLE_OWNER};
+    struct console console = {.mode = arguments_has(args, "json-progress") ? CONSOLE_JSON
+                                                                           : CONSOLE_OWNER};
     struct submission *submission = NULL;
     int64_t job = 0;
     bool ok =

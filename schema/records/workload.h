@@ -61,6 +61,8 @@ enum arg_memory {
 struct arg_data {
     struct digest file;
     uint64_t offset;
+    uint64_t process;    // Unless it is 0, the file is read where this process of the worker's
+    uint64_t descriptor; // machine holds it open.
 };
 
 struct workload_arg {
@@ -74,6 +76,7 @@ struct workload_arg {
     double low;
     double high;
     struct arg_data input;
+    bool redraws; // The audit also draws values in place of `input`.
     struct arg_data expected;
     double rtol; // Negative for the default.
     double atol; // Negative for the default.

@@ -21,9 +21,7 @@ const struct record_field device_record[] = {
 
 #define OWNER struct arg_data
 static const struct record_field arg_data_record[] = {
-    FIELD(file),
-    FIELD(offset),
-    {0},
+    FIELD(file), FIELD(offset), FIELD(process), FIELD(descriptor), {0},
 };
 #undef OWNER
 
@@ -39,6 +37,7 @@ static const struct record_field workload_arg_record[] = {
     FIELD(low),
     FIELD(high),
     RECORD(input, arg_data_record),
+    FIELD(redraws),
     RECORD(expected, arg_data_record),
     FIELD(rtol),
     FIELD(atol),

@@ -13,8 +13,8 @@ enum {
 };
 
 const char *const spec_arg_keys[] = {
-    "name",     "type", "role", "size",    "value",         "file",   "range", "fill",
-    "expected", "rtol", "atol", "partial", "expected_fill", "memory", "align", NULL,
+    "name", "type", "role",    "size",          "value",  "file",  "range",  "fill", "expected",
+    "rtol", "atol", "partial", "expected_fill", "memory", "align", "redraw", NULL,
 };
 
 static const char *const role_names[] = {
@@ -35,13 +35,10 @@ static const struct {
     const char *key;
     unsigned roles;
 } role_keys[] = {
-    {"file", FOR_INPUTS},
-    {"range", FOR_INPUTS},
-    {"fill", FOR_INPUTS | 1 << ARG_SCRATCH},
-    {"expected", FOR_OUTPUTS},
-    {"rtol", FOR_OUTPUTS},
-    {"atol", FOR_OUTPUTS},
-    {"partial", FOR_OUTPUTS},
+    {"file", FOR_INPUTS},           {"range", FOR_INPUTS},
+    {"redraw", FOR_INPUTS},         {"fill", FOR_INPUTS | 1 << ARG_SCRATCH},
+    {"expected", FOR_OUTPUTS},      {"rtol", FOR_OUTPUTS},
+    {"atol", FOR_OUTPUTS},          {"partial", FOR_OUTPUTS},
     {"expected_fill", FOR_OUTPUTS},
 };
 
@@ -160,7 +157,14 @@ static bool read_contents(const struct json *object, struct spec_arg *arg, struc
 {
     struct json range = json_member(object, "range");
     struct json fill = json_member(object, "fill");
-    if (has(object, "file") + has(object, "range") + has(object, "fill") > 1) {
+    struct json redraw = json_member(object, "redraw");
+    if (!json_get_bool(&redraw, &arg->redraws, err)) {
+        return false;
+    }
+    if (arg->redraws && !has(object, "file")) {
+        return json_error(&redraw, err, "this is for an input that has a \"file\"");
+    }
+    if (has(object, "file") + (range.item && !arg->redraws) + has(object, "fill") > 1) {
         return json_error(object, err, "give only one of \"file\", \"range\" and \"fill\"");
     }
     if (range.item && (!cJSON_IsArray(range.item) || cJSON_GetArraySize(range.item) != 2)) {

@@ -147,3 +147,9 @@ bool data_file_check(const char *path, enum element_type type, uint64_t count, u
                    check_size(status.st_size - (int64_t)*offset, type, count, err)) ||
                   error_wrap(err, "'%s'", path));
 }
+
+bool data_file_is_held(const struct spec *spec, const char *path, struct arg_data *out)
+{
+    return spec->samples &&
+           sscanf(path, "/proc/%" SCNu64 "/fd/%" SCNu64, &out->process, &out->descriptor) == 2;
+}

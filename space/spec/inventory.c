@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "space/spec/data_file.h"
 #include "space/spec/includes.h"
 
 enum {
@@ -75,6 +76,12 @@ static bool describe_file(struct inventory *inventory, const char *path, struct 
         return error_input(err, "'%s' is not a regular file", path);
     }
     file->executable = (status.st_mode & S_IXUSR) != 0;
+    if (data_file_is_held(inventory->spec, path, &(struct arg_data){0})) {
+        char *identity = xformat("%s %s", path, inventory->spec->samples);
+        file->digest = digest_of(identity, strlen(identity));
+        free(identity);
+        return true;
+    }
     return check_size(inventory, file->path, status.st_size, err) &&
            digest_of_file(path, &file->digest, err);
 }

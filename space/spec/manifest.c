@@ -60,6 +60,16 @@ static bool gather_sources(struct inventory *inventory, struct error *err)
            add_named(inventory, "setup", spec->setup, FILE_CODE, err);
 }
 
+static bool add_data(struct inventory *inventory, const char *key, const char *path,
+                     struct error *err)
+{
+    if (!path || !inventory->spec->samples) {
+        return add_named(inventory, key, path, FILE_DATA, err);
+    }
+    hasher_add_text(inventory->version, key);
+    return inventory_list(inventory, path, err) || error_wrap(err, "%s", key);
+}
+
 static bool gather_data(struct inventory *inventory, struct error *err)
 {
     const struct spec *spec = inventory->spec;
@@ -67,8 +77,8 @@ static bool gather_data(struct inventory *inventory, struct error *err)
     for (size_t i = 0; ok && i < spec->arg_count; i++) {
         char *file_key = xformat("args[%zu].file", i);
         char *expected_key = xformat("args[%zu].expected", i);
-        ok = add_named(inventory, file_key, spec->args[i].file, FILE_DATA, err) &&
-             add_named(inventory, expected_key, spec->args[i].expected, FILE_DATA, err);
+        ok = add_data(inventory, file_key, spec->args[i].file, err) &&
+             add_data(inventory, expected_key, spec->args[i].expected, err);
         free(file_key);
         free(expected_key);
     }

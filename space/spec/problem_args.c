@@ -142,6 +142,7 @@ static bool resolve_data(const struct problem *problem, const struct spec_manife
             out->file = manifest->files[i].digest;
         }
     }
+    data_file_is_held(problem->spec, path, out);
     bool ok = data_file_check(path, arg->type, arg->count, &out->offset, err);
     free(normal);
     free(path);
@@ -165,6 +166,7 @@ bool problem_resolve_args(struct problem *problem, const struct spec_manifest *m
             .atol = given->atol,
             .align = given->align,
             .partial = given->partial,
+            .redraws = given->redraws,
         };
         if (!resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||
             !resolve_data(problem, manifest, &object, "file", &arg->input, err) ||

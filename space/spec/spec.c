@@ -40,6 +40,7 @@ const char *const spec_keys[] = {
     "args",
     "reference",
     "setup",
+    "samples",
     "threads",
     "reentrant",
     "cache",
@@ -92,6 +93,7 @@ static bool read_files(struct spec *spec, const struct json *root, struct error 
            value_strings(root, "depends", &spec->depends, err) &&
            value_words(root, "generate", &spec->generate, err) &&
            value_text(root, "reference", &spec->reference, err) &&
+           value_text(root, "samples", &spec->samples, err) &&
            value_text(root, "setup", &spec->setup, err);
 }
 
@@ -186,7 +188,7 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
     struct spec *spec = xcalloc(1, sizeof *spec);
     spec->document = document;
     spec->path = xstrdup(path);
-    spec->folder = path_folder(path);
+    spec->folder = path_folder(strcmp(path, "/dev/stdin") == 0 ? "stdin" : path);
     struct json root = json_root(document);
     struct json complete = json_member(&root, "constraints_complete");
     if (!json_expect_object(&root, spec_keys, err) || !read_files(spec, &root, err) ||
@@ -230,6 +232,7 @@ void spec_free(struct spec *spec)
     strings_clear(&spec->generate);
     free(spec->reference);
     free(spec->setup);
+    free(spec->samples);
     free(spec->threads);
     args_free(spec->args, spec->arg_count);
     spec_shapes_free(spec->shapes, spec->shape_count);

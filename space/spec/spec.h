@@ -27,6 +27,7 @@ struct spec_arg {
     double atol;    // Negative for the default.
     uint32_t align; // What callers guarantee, in bytes. 0 for an element's size.
     bool partial;
+    bool redraws;        // The audit also draws values in place of the file's.
     bool uses_knobs;     // `amount` names one,
     bool uses_shape;     // or a shape variable.
     bool has_plain_fill; // `fill` is given as a number.
@@ -62,6 +63,7 @@ struct spec {
     struct strings generate; // An argv, or empty.
     char *reference;         // A source with the same entry point, or null.
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
+    char *samples;           // A label for the args' files, if they are only examples. Or null.
     char *threads;           // An expression, or null. With one, it is built with OpenMP.
     bool cold_cache;
     bool reentrant;            // Two threads may call it at once.

@@ -66,6 +66,7 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
     add_setting(version, "atol", arg->atol < 0 ? NULL : number_text(arg->atol).text);
     add_setting(version, "align", arg->align ? number_text(arg->align).text : NULL);
     add_setting(version, "partial", arg->partial ? "true" : NULL);
+    add_setting(version, "redraw", arg->redraws ? "true" : NULL);
     add_setting(version, "returned", arg->is_returned ? "true" : NULL);
 }
 
@@ -102,6 +103,7 @@ struct digest_hex spec_audit_terms(const struct spec *spec, const struct space *
         }
         add_formula(terms, "constraint", is_on_shape ? constraint.item : NULL);
     }
+    add_setting(terms, "samples", spec->samples);
     add_setting(terms, "complete", spec->constraints_complete ? "true" : NULL);
     uint32_t *config = space_config_new(space);
     space_stated_default(space, config);

@@ -164,7 +164,7 @@ START_TEST(files_a_setup_and_libraries_all_reach_the_kernel)
     rig_add_arg(rig, "y", ELEMENT_DOUBLE, ARG_OUT, 2)->expected.file =
         rig_file(expected, sizeof expected);
     rig_add_arg(rig, "x", ELEMENT_DOUBLE, ARG_IN, 2)->input =
-        (struct arg_data){rig_file(input, sizeof input), sizeof(double)};
+        (struct arg_data){.file = rig_file(input, sizeof input), .offset = sizeof(double)};
     rig_add_arg(rig, "n", ELEMENT_INT64, ARG_IN, 2);
     workload->setup = rig_launch(rig, rig_kernel("long *n = args[2]; n[0] = 1; n[1] = 2;", ""));
     *ARRAY_PUSH(workload->libraries, workload->library_count) =

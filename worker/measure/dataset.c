@@ -1,10 +1,12 @@
 #include "worker/measure/dataset.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "schema/records/elements.h"
 
 static bool needs_start(const struct workload_arg *arg)
@@ -57,13 +59,24 @@ static bool read_elements(int fd, uint64_t offset, const struct buffer *into, st
     return true;
 }
 
+static int open_held(const struct arg_data *data, struct error *err)
+{
+    char *path = xformat("/proc/%" PRIu64 "/fd/%" PRIu64, data->process, data->descriptor);
+    int fd = file_open(path);
+    if (fd < 0) {
+        error_set_errno(err, ERROR_INPUT, "read '%s'", path);
+    }
+    free(path);
+    return fd;
+}
+
 static bool load_file(const struct arg_data *data, const struct file_source *files,
                       const struct buffer *into, struct error *err)
 {
     if (!digest_is_set(&data->file) || !into->data) {
         return true;
     }
-    int fd = files->open(files->context, &data->file, err);
+    int fd = data->process ? open_held(data, err) : files->open(files->context, &data->file, err);
     if (fd < 0) {
         return false;
     }
@@ -159,7 +172,7 @@ static void copy_contents(const struct buffer *to, const struct buffer *from)
 static bool copy_arg(struct dataset_arg *to, const struct dataset_arg *from, struct error *err)
 {
     to->tolerance = from->tolerance;
-    to->is_random = from->is_random;
+    to->is_random = from->is_random || from->spec->redraws;
     if (!map_arg(to, err)) {
         return false;
     }

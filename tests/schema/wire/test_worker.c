@@ -47,7 +47,7 @@ static void stop(void)
 // Each lease has a workload of its own, with the same input file.
 static void grant(struct call *poll, uint64_t lease)
 {
-    const struct arg_data data = {digest_of(input, sizeof input), 0};
+    const struct arg_data data = {.file = digest_of(input, sizeof input)};
     struct workload_arg args[] = {
         {"y", ELEMENT_INT32, ARG_OUT, .count = 1, .expected = data, .rtol = -1, .atol = -1},
         {"x", ELEMENT_INT32, ARG_IN, .count = 1, .input = data},
