@@ -1,163 +1,24 @@
-// Warms a search with the same kernel's trials on other shapes, devices, compilers and versions.
+// Warms a task's search with the kernel's history.
 #include "daemon/tasks/task_run.h"
 
-enum {
-    MOST_SOURCES = 12,
-    BEST_ROWS = 64, // Of each source, which is then topped up in order of arrival.
-    MOST_ROWS = 256,
-};
-
-enum difference {
-    OTHER_SHAPE,
-    OTHER_DEVICE,
-    OTHER_VERSION,
-    OTHER_COMPILER,
-    IMPORTED,
-    EARLIER_RUN,
-    DIFFERENCE_COUNT,
-};
-
-static const struct {
-    const char *name;
-    double unlikeness; // As a distance between shapes.
-} differences[DIFFERENCE_COUNT] = {
-    [OTHER_SHAPE] = {"other shapes", 0},       [OTHER_DEVICE] = {"other devices", 3},
-    [OTHER_VERSION] = {"earlier versions", 1}, [OTHER_COMPILER] = {"other compilers", 0.5},
-    [IMPORTED] = {"imported results", 0},      [EARLIER_RUN] = {"earlier runs", 0},
-};
-
-struct recall {
-    struct task_run *task;
-    uint32_t *config;
-    int64_t reading;
-    struct map seen;
-    size_t row_limit;
-};
-
-static bool differ(const char *stored, const char *ours)
+static void hint(void *search, uint64_t source, const uint32_t *config,
+                 const struct trial_record *trial)
 {
-    return !stored || strcmp(stored, ours) != 0;
-}
-
-// Sets `differs`, apart from the shape, and returns how unlike that makes the group's tasks.
-static double compare_group(const struct task_run *task, const struct history_group *group,
-                            bool *differs)
-{
-    const struct digest_hex version = digest_hex(&task->source->manifest.version);
-    differs[IMPORTED] = group->is_imported;
-    differs[OTHER_DEVICE] = differ(group->device, task->kind);
-    differs[OTHER_VERSION] = !group->is_imported && differ(group->version, version.text);
-    differs[OTHER_COMPILER] = !group->is_imported && differ(group->compiler, task->compiler);
-    double unlikeness = 0;
-    for (size_t i = 0; i < DIFFERENCE_COUNT; i++) {
-        unlikeness += differs[i] ? differences[i].unlikeness : 0;
-    }
-    return unlikeness;
-}
-
-static void find_sources(const struct task_run *task, const struct kernel_history *history,
-                         struct nearest_shapes *sources)
-{
-    for (size_t i = 0; i < history->group_count; i++) {
-        struct history_group *group = history->groups[i];
-        bool differs[DIFFERENCE_COUNT] = {false};
-        if (objective_equal(group->objective, spec_objective(task->source->spec))) {
-            shape_index_search(&group->shapes, &task->shape->shape,
-                               compare_group(task, group, differs), sources);
-        }
-    }
-}
-
-static void note_differences(const struct task_run *task, const struct nearest_shape *source,
-                             bool *used)
-{
-    bool differs[DIFFERENCE_COUNT] = {false};
-    double penalty = compare_group(task, (const struct history_group *)source->index, differs);
-    differs[OTHER_SHAPE] = source->distance > penalty;
-    differs[EARLIER_RUN] = !memchr(differs, true, EARLIER_RUN);
-    for (size_t i = 0; i < DIFFERENCE_COUNT; i++) {
-        used[i] = used[i] || differs[i];
-    }
-}
-
-static bool note_soundness(void *context, const struct task_record *record)
-{
-    *(bool *)context = !record->doubted;
-    return false;
-}
-
-static bool take_row(void *context, const struct trial_record *trial)
-{
-    struct recall *recall = context;
-    const struct space *space = recall->task->problem->space;
-    if (!space_config_fit(space, trial->config, recall->config)) {
-        return false; // It shares no knob, and nor will the source's other rows.
-    }
-    bool added;
-    map_put(&recall->seen, recall->config, space_config_size(space), &added);
-    if (added) {
-        search_hint(recall->task->search, recall->reading, recall->config, trial->outcome.status,
-                    trial->cost);
-    }
-    return recall->seen.count < recall->row_limit;
-}
-
-static bool read_source(struct recall *recall, struct store *store, int64_t id, size_t *rows,
-                        struct error *err)
-{
-    recall->reading = id;
-    recall->row_limit = BEST_ROWS;
-    bool is_sound = false;
-    bool ok =
-        store_each_task(store, &(struct task_filter){.id = id}, note_soundness, &is_sound, err) &&
-        (!is_sound || store_each_trial(store, id, TRIALS_BY_RANK, take_row, recall, err));
-    recall->row_limit = MOST_ROWS;
-    ok = ok && (recall->seen.count == 0 ||
-                store_each_trial(store, id, TRIALS_BY_ARRIVAL, take_row, recall, err));
-    *rows = recall->seen.count;
-    map_clear(&recall->seen, NULL);
-    return ok;
-}
-
-static char *summarize(const struct task_run *task, size_t rows, const bool *used)
-{
-    struct strings kinds = {0};
-    for (size_t i = 0; i < DIFFERENCE_COUNT; i++) {
-        if (used[i]) {
-            strings_add(&kinds, differences[i].name);
-        }
-    }
-    char *listed = strings_join(&kinds, ", ");
-    char *summary = xformat("%s: drawing on %zu trial%s of history (%s); --no-history starts cold",
-                            task->source->spec->name, rows, rows == 1 ? "" : "s", listed);
-    free(listed);
-    strings_clear(&kinds);
-    return summary;
+    search_hint(search, source, config, trial->outcome.status, trial->cost);
 }
 
 bool task_recall_history(struct task_run *task, struct store *store, struct error *err)
 {
-    struct recall recall = {task, .config = space_config_new(task->problem->space)};
-    struct nearest_shapes sources = {.wanted = MOST_NEAREST}; // Some may have nothing that fits.
-    const struct kernel_history *history =
-        history_index_read(&task->tasks->history, store, task->source->spec->name, err);
-    bool ok = history != NULL;
-    if (ok) {
-        find_sources(task, history, &sources);
-    }
-    bool used[DIFFERENCE_COUNT] = {false};
-    size_t total = 0;
-    for (size_t i = 0, taken = 0; ok && i < sources.count && taken < MOST_SOURCES; i++) {
-        const struct nearest_shape *source = &sources.items[i];
-        size_t rows = 0;
-        ok = source->id == task->store_id || read_source(&recall, store, source->id, &rows, err);
-        if (rows > 0) {
-            note_differences(task, source, used);
-        }
-        taken += rows > 0;
-        total += rows;
-    }
-    task->history = total ? summarize(task, total, used) : NULL;
-    free(recall.config);
-    return ok;
+    const struct digest_hex version = digest_hex(&task->source->manifest.version);
+    const struct task_record record = {
+        .id = task->store_id,
+        .kernel = task->source->spec->name,
+        .version = version.text,
+        .device = task->kind,
+        .compiler = task->compiler,
+        .objective = spec_objective(task->source->spec),
+    };
+    const struct history_request request = {&record, &task->shape->shape, task->problem->space,
+                                            hint, task->search};
+    return history_recall(&task->tasks->history, store, &request, &task->history, err);
 }

@@ -3,8 +3,8 @@
 
 #include <sys/queue.h>
 
-#include "daemon/tasks/history_index.h"
 #include "daemon/tasks/tasks.h"
+#include "results/lookup/history.h"
 #include "search/search.h"
 
 // Something that the search is to learn before its next proposals.

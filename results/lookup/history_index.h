@@ -1,5 +1,5 @@
 // The stored tasks that have trials, by kernel and shape. It reads each from the store only once,
-// and belongs to the store's thread.
+// and belongs to one thread at a time.
 #pragma once
 
 #include "base/map.h"

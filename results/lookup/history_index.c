@@ -1,4 +1,4 @@
-#include "daemon/tasks/history_index.h"
+#include "results/lookup/history_index.h"
 
 #include "schema/store/survey.h"
 
