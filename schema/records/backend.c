@@ -12,7 +12,7 @@ enum {
 
 const struct backend backends[BACKEND_COUNT] = {
     {BACKEND_CPU, "cpu", "cpu", .needs_optimisation = true, .has_rounding_modes = true,
-     .audit_checks = CPU_CHECKS},
+     .has_qualified_entry = true, .audit_checks = CPU_CHECKS},
     {BACKEND_OPENCL, "opencl", "opencl", ".cl", .is_gpu = true, .audit_checks = GPU_CHECKS},
     {BACKEND_CUDA, "cuda", "cuda", ".cu", .is_gpu = true, .has_qualified_entry = true,
      .audit_checks = GPU_CHECKS},

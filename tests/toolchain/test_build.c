@@ -62,7 +62,7 @@ END_TEST
 START_TEST(a_missing_entry_or_symbol_is_a_build_error)
 {
     write_file("k.c", "int nowhere(void);\n"
-                      "#if A == 1\nstatic\n#endif\n"
+                      "#if A == 1\n#define sleep doze\n#endif\n"
                       "void sleep(int *out) { *out = A == 2 ? nowhere() : 0; }");
     struct build_rig rig = {0};
     rig_open(&rig, KERNEL ", 'entry': 'sleep'");

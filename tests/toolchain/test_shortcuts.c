@@ -101,7 +101,8 @@ START_TEST(native_gives_the_code_that_the_compiler_would)
     strings_add(&rig.launcher, "./launcher");
     rig_open(&rig, "'source': 'k.c', 'flags': ['-O3', '-march=native'], " KNOBS);
     rig_build(&rig, "", BUILD_DONE);
-    shell_expect(0, "gcc -O3 -march=native -fPIC -fvisibility=hidden -DTILE=1 -c k.c && "
+    shell_expect(0, "gcc -O3 -march=native -fPIC -fvisibility=hidden -ffunction-sections "
+                    "-fdata-sections -DTILE=1 -c k.c && "
                     "cmp k.o ours.o");
     rig_close(&rig);
 }

@@ -1,18 +1,16 @@
 // The toolchain for C, C++ and Fortran.
 #include "base/file.h"
+#include "toolchain/cpu/shims.h"
 #include "toolchain/cpu/unit.h"
 #include "toolchain/signature.h"
-
-enum {
-    MAX_SHIM = 1 << 20
-};
 
 struct cpu_state {
     struct host host;
     struct precompiled precompiled;
     struct unit *units;
     size_t unit_count;
-    char *shim;
+    char *symbol; // The entry's, as far as the sources tell.
+    struct shims shims;
 };
 
 static char *cpu_identify(const struct spec *spec, const struct device *device, struct error *err)
@@ -33,7 +31,8 @@ static void cpu_destroy(void *opaque)
     free(state->units);
     precompiled_clear(&state->precompiled);
     host_clear(&state->host);
-    free(state->shim);
+    free(state->symbol);
+    shims_clear(&state->shims);
     free(state);
 }
 
@@ -42,6 +41,24 @@ static bool check_signature(struct attempt *attempt, const char *text, const cha
     struct error err;
     return signature_check(attempt->spec, text, entry, &err) ||
            attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
+}
+
+static void plan_entry(struct cpu_state *state)
+{
+    const struct spec *spec = state->host.spec;
+    struct strings texts = {0};
+    for (size_t i = 0; i < state->unit_count; i++) {
+        strings_add(&texts, state->units[i].text);
+    }
+    struct entry_plan *plans = xcalloc(state->unit_count, sizeof *plans);
+    entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts, !spec->generate.count,
+                       plans);
+    state->symbol = entry_symbol(spec->entry, plans, state->unit_count);
+    for (size_t i = 0; i < state->unit_count; i++) {
+        state->units[i].plan = plans[i];
+    }
+    free(plans);
+    strings_clear(&texts);
 }
 
 static bool read_sources(struct cpu_state *state, struct attempt *attempt)
@@ -57,41 +74,54 @@ static bool read_sources(struct cpu_state *state, struct attempt *attempt)
                   is_main ? &state->precompiled : NULL);
         text_format(&all, "%s\n", state->units[i].text);
     }
+    plan_entry(state);
     bool ok = check_signature(attempt, all.data, spec->entry);
     text_clear(&all);
     return ok;
 }
 
-static bool make_shim(const struct cpu_state *state, struct attempt *attempt)
+static bool make_usual_shim(struct cpu_state *state, struct attempt *attempt)
 {
-    const struct build_task *task = state->host.task;
-    const struct digest recipe = build_recipe(task, NULL, "shim");
-    struct text *object = &attempt->out->artifact;
-    struct error err;
-    bool ok = true;
-    if (build_cache_recall(task->cache, &recipe, attempt->out)) {
-        ok = file_write(state->shim, object->data, object->length, 0666, &err);
-    } else if (host_compile_shim(&state->host, attempt, attempt->spec->entry, state->shim)) {
-        ok = file_read(state->shim, MAX_SHIM, object, &err);
-    }
-    if (!ok) {
-        attempt_fail(attempt, BUILD_FAULT, "%s", err.message);
-    }
-    build_cache_keep(task->cache, &recipe, attempt->out);
-    text_clear(object);
-    return attempt->out->status == BUILD_DONE;
+    struct strings objects = {0};
+    bool ok = !attempt->spec->sources.count ||
+              shims_add(&state->shims, &state->host, attempt, state->symbol, &objects);
+    strings_clear(&objects);
+    return ok;
 }
 
 static void *cpu_create(const struct build_task *task, struct attempt *attempt)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
-    state->shim = path_join(task->folder, "tune_call.o");
+    shims_init(&state->shims);
     if (!host_init(&state->host, task, attempt) || !read_sources(state, attempt) ||
-        !make_shim(state, attempt)) {
+        !make_usual_shim(state, attempt)) {
         cpu_destroy(state);
         return NULL;
     }
     return state;
+}
+
+// Sets `symbol` anew if the generated source exports the entry.
+static bool compile_generated(struct cpu_state *state, struct attempt *attempt,
+                              const struct settings *settings, const char *text,
+                              struct strings *objects, char **symbol)
+{
+    const struct host *host = &state->host;
+    const char *entry = attempt->spec->entry;
+    char *source = xformat("generated.%s", host->language->extensions[0]);
+    struct entry_plan plan = entry_plan_source(host, entry, source, text, state->unit_count == 0);
+    if (strcmp(*symbol, entry) != 0) {
+        plan.name = NULL;
+    } else {
+        free(*symbol);
+        *symbol = entry_symbol(entry, &plan, 1);
+    }
+    bool ok =
+        check_signature(attempt, text, entry) &&
+        unit_compile_generated(text, &plan, &state->precompiled, host, attempt, settings, objects);
+    entry_plan_clear(&plan);
+    free(source);
+    return ok;
 }
 
 static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *config,
@@ -106,13 +136,12 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     for (size_t i = 0; ok && i < state->unit_count; i++) {
         ok = unit_compile(&state->units[i], host, attempt, &settings, &objects);
     }
-    if (ok && generated) {
-        ok = check_signature(attempt, generated, entry) &&
-             unit_compile_generated(generated, &state->precompiled, host, attempt, &settings,
-                                    &objects);
-    }
-    strings_add(&objects, state->shim);
+    char *symbol = xstrdup(state->symbol);
+    ok = ok &&
+         (!generated || compile_generated(state, attempt, &settings, generated, &objects, &symbol));
+    ok = ok && shims_add(&state->shims, host, attempt, symbol, &objects);
     ok = ok && host_link(host, attempt, &settings, &objects, entry);
+    free(symbol);
     strings_clear(&objects);
     settings_clear(&settings);
     return ok;
@@ -121,19 +150,19 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
 static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *source,
                              const char *entry)
 {
-    const struct cpu_state *state = opaque;
+    struct cpu_state *state = opaque;
     const struct host *host = &state->host;
     struct strings objects = {0};
     char *text = host_read(host, source);
+    struct entry_plan plan = entry_plan_source(host, entry, source, text ? text : "", true);
+    char *symbol = entry_symbol(entry, &plan, 1);
     bool ok = check_signature(attempt, text ? text : "", entry) &&
-              host_compile(host, attempt, &host->defaults, source,
-                           host_add_object(attempt, &objects), NULL);
-    if (strcmp(entry, attempt->spec->entry) == 0) {
-        strings_add(&objects, state->shim);
-    } else {
-        ok = ok && host_compile_shim(host, attempt, entry, host_add_object(attempt, &objects));
-    }
-    ok = ok && host_link(host, attempt, &host->defaults, &objects, entry);
+              entry_compile(host, attempt, &host->defaults, &plan, source,
+                            host_add_object(attempt, &objects), NULL) &&
+              shims_add(&state->shims, host, attempt, symbol, &objects) &&
+              host_link(host, attempt, &host->defaults, &objects, entry);
+    free(symbol);
+    entry_plan_clear(&plan);
     strings_clear(&objects);
     free(text);
     return ok;

@@ -152,6 +152,10 @@ void host_options(const struct host *host, const struct language *language,
     strings_add(out, "-fPIC");
     strings_add(out, "-fvisibility=hidden");
     strings_add(out, "-pipe");
+    if (strstr(host->task->device->abi, "linux")) { // So that the linker can drop what is unused.
+        strings_add(out, "-ffunction-sections");
+        strings_add(out, "-fdata-sections");
+    }
 }
 
 bool host_compile_with(const struct host *host, struct attempt *attempt,

@@ -16,9 +16,13 @@ struct link {
 
 // -Bsymbolic keeps a global that is named like one of the C library's bound to the kernel's own.
 // With no soname, gold writes the output's path into it, and equal code would differ.
-static const char *const linker_options[] = {
-    "-soname=tune-candidate.so", "-Bsymbolic",  "-s",
-    "--build-id=none",           "--as-needed", "--eh-frame-hdr"};
+static const char *const linker_options[] = {"-soname=tune-candidate.so",
+                                             "-Bsymbolic",
+                                             "-s",
+                                             "--build-id=none",
+                                             "--as-needed",
+                                             "--eh-frame-hdr",
+                                             "--gc-sections"};
 
 // True if the spec asks something of the link that only the compiler's driver would see to.
 static bool needs_driver(const struct link *link)
@@ -181,8 +185,7 @@ static void explain_missing_entry(struct attempt *attempt, const char *entry)
     if (attempt->out->status == BUILD_ERROR && strstr(attempt->out->output.data, complaint)) {
         attempt_fail(
             attempt, BUILD_ERROR,
-            "error: no function '%s' is defined. Check \"entry\"; it cannot be static, and "
-            "needs extern \"C\" in C++ or bind(C) in Fortran",
+            "error: no function '%s' is defined. Check \"entry\"; in Fortran it needs bind(C)",
             entry);
     }
     free(complaint);

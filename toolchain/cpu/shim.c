@@ -1,9 +1,10 @@
 // Builds the function through which a worker calls a kernel.
-#include "toolchain/cpu/host.h"
+#include "toolchain/cpu/entry.h"
 
 // A set-up has the kernel's parameters, and returns nothing.
 static void add_result(const struct spec *spec, const char *entry, struct strings *out)
 {
+    entry += text_starts_with(entry, ENTRY_EXPORT_PREFIX) ? strlen(ENTRY_EXPORT_PREFIX) : 0;
     const struct spec_arg *returned = strcmp(entry, spec->entry) == 0 ? spec_returned(spec) : NULL;
     const char *type = returned ? element_infos[returned->type].c_type : "void";
     strings_format(out, "-DRESULT=%s", type);

@@ -20,6 +20,7 @@ void unit_init(struct unit *unit, const struct host *host, const char *source,
 void unit_clear(struct unit *unit)
 {
     free(unit->text);
+    entry_plan_clear(&unit->plan);
     free(unit->shared_object);
     free(unit->shared_command);
 }
@@ -43,12 +44,12 @@ static bool compile_quickly(const struct unit *unit, const struct host *host,
             ? precompiled_header(unit->precompiled, host, attempt, unit->source, unit->text)
             : NULL;
     struct attempt_mark mark = attempt_mark(attempt);
-    if (header && host_compile(host, attempt, settings, unit->source, object,
-                               (const char *[]){"-include", header, NULL})) {
+    if (header && entry_compile(host, attempt, settings, &unit->plan, unit->source, object,
+                                (const char *[]){"-include", header, NULL})) {
         return true;
     }
     return (!header || attempt_undo(attempt, mark)) &&
-           host_compile(host, attempt, settings, unit->source, object, NULL);
+           entry_compile(host, attempt, settings, &unit->plan, unit->source, object, NULL);
 }
 
 // Keeps the object for later candidates if none of the files that went into it names a knob.
@@ -58,8 +59,8 @@ static bool compile_to_share(struct unit *unit, const struct host *host, struct 
     struct attempt_mark mark = attempt_mark(attempt);
     char *rule_file = attempt_path(attempt, "headers.d");
     char *kept = xformat("%s.%s", attempt->folder, path_name(object));
-    bool ok = host_compile(host, attempt, settings, unit->source, object,
-                           (const char *[]){"-MD", "-MF", rule_file, NULL});
+    bool ok = entry_compile(host, attempt, settings, &unit->plan, unit->source, object,
+                            (const char *[]){"-MD", "-MF", rule_file, NULL});
     char *rule = ok ? host_read(host, rule_file) : NULL;
     if (rule && knob_free_headers(host, rule) && link(object, kept) == 0) {
         unit->shared_object = xstrdup(kept);
@@ -87,12 +88,14 @@ bool unit_compile(struct unit *unit, const struct host *host, struct attempt *at
                : compile_quickly(unit, host, attempt, settings, object);
 }
 
-bool unit_compile_generated(const char *text, struct precompiled *precompiled,
-                            const struct host *host, struct attempt *attempt,
-                            const struct settings *settings, struct strings *objects)
+bool unit_compile_generated(const char *text, const struct entry_plan *plan,
+                            struct precompiled *precompiled, const struct host *host,
+                            struct attempt *attempt, const struct settings *settings,
+                            struct strings *objects)
 {
     char *source = xformat("%s/generated.%s", attempt->folder, host->language->extensions[0]);
-    const struct unit unit = {.source = source, .text = (char *)text, .precompiled = precompiled};
+    const struct unit unit = {
+        .source = source, .text = (char *)text, .plan = *plan, .precompiled = precompiled};
     bool ok = attempt_write(attempt, source, text) &&
               compile_quickly(&unit, host, attempt, settings, host_add_object(attempt, objects));
     free(source);

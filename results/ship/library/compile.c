@@ -16,7 +16,7 @@ static bool compile_variant(struct variant_builder *builder)
     flags_fit(&builder->host.defaults.flags,
               &builder->library->processors.items[builder->variant->processor]);
     struct strings objects = {0};
-    bool ok = variant_builder_compile_kernel(builder, true, &objects) &&
+    bool ok = variant_builder_compile_kernel(builder, KERNEL_IN_LIBRARY, &objects) &&
               variant_builder_isolate(builder, &objects);
     strings_clear(&objects);
     return ok;

@@ -9,8 +9,10 @@ enum {
 
 // `listing` is from nm -P: a name and a letter a line. A lower-case letter is local, but for a weak
 // or unique symbol's, an indirect function's and the name of a section group.
-static void list_renames(char *listing, const char *suffix, struct map *seen, struct text *out)
+static void list_renames(const struct variant_builder *builder, char *listing, struct map *seen,
+                         struct text *out)
 {
+    const char *entry = builder->library->spec->entry;
     for (char *rest = listing; rest;) {
         char *line = strsep(&rest, "\n");
         const char *name = strsep(&line, " ");
@@ -19,7 +21,9 @@ static void list_renames(char *listing, const char *suffix, struct map *seen, st
             map_put(seen, name, strlen(name), &added);
         }
         if (added) {
-            text_format(out, "%s %s%s\n", name, name, suffix);
+            bool is_entry = strcmp(name, builder->symbol) == 0;
+            text_format(out, "%s %s%s%s\n", name, is_entry ? entry : name, builder->variant->suffix,
+                        !is_entry && strcmp(name, entry) == 0 ? "_own" : "");
         }
     }
 }
@@ -35,12 +39,12 @@ static bool write_renames(struct variant_builder *builder, const struct strings 
         ok = variant_builder_run(builder, "nm",
                                  (const char *[]){"-P", "--defined-only", objects->items[i], NULL},
                                  &listing);
-        list_renames(listing, builder->variant->suffix, &seen, &renames);
+        list_renames(builder, listing, &seen, &renames);
         free(listing);
     }
     const char *entry = builder->library->spec->entry;
     ok = ok &&
-         (map_find(&seen, entry, strlen(entry)) ||
+         (map_find(&seen, builder->symbol, strlen(builder->symbol)) ||
           attempt_fail(&builder->attempt, BUILD_ERROR, "no function '%s' is defined", entry)) &&
          attempt_write(&builder->attempt, path, renames.data);
     text_clear(&renames);

@@ -18,38 +18,74 @@ bool object_check(const struct spec *spec, const char *path, struct error *err)
            toolchain_check(spec, err);
 }
 
-static bool add_wrapper(struct variant_builder *builder, struct strings *objects)
+static bool rename_entry(struct variant_builder *builder, const char *suffix,
+                         const struct strings *objects)
 {
     const char *entry = builder->library->spec->entry;
-    char *rename = xformat("--redefine-sym=%s=%s%s", entry, entry, builder->variant->suffix);
+    char *rename = xformat("--redefine-sym=%s=%s%s", builder->symbol, entry, suffix);
     bool ok = true;
-    for (size_t i = 0; ok && i < objects->count; i++) {
+    for (size_t i = 0; ok && (*suffix || strcmp(builder->symbol, entry) != 0) && i < objects->count;
+         i++) {
         ok = variant_builder_run(builder, "objcopy",
                                  (const char *[]){rename, objects->items[i], NULL}, NULL);
     }
+    free(rename);
+    return ok;
+}
+
+// Other callers would go straight to the function, and so without what our wrapper provides.
+static bool check_exported(struct variant_builder *builder, const struct strings *objects)
+{
+    char *line = xformat("%s ", builder->symbol);
+    bool ok = true;
+    bool found = false;
+    for (size_t i = 0; ok && !found && i < objects->count; i++) {
+        char *listing;
+        ok = variant_builder_run(builder, "nm",
+                                 (const char *[]){"-Pg", "--defined-only", objects->items[i], NULL},
+                                 &listing);
+        for (char *rest = listing; rest && !found;) {
+            found = text_starts_with(strsep(&rest, "\n"), line);
+        }
+        free(listing);
+    }
+    free(line);
+    return ok && (found ||
+                  attempt_fail(
+                      &builder->attempt, BUILD_ERROR,
+                      "each call of %s() needs threads or args that the winner decides, which an "
+                      "object provides only to a C function that is not static: use tune build",
+                      builder->library->spec->entry));
+}
+
+static bool add_wrapper(struct variant_builder *builder, struct strings *objects)
+{
+    bool ok = check_exported(builder, objects) &&
+              rename_entry(builder, builder->variant->suffix, objects);
     struct error err;
     char *source = source_of_wrapper(builder->library, &err);
     ok = ok && (source || attempt_fail(&builder->attempt, BUILD_FAULT, "%s", err.message)) &&
          variant_builder_compile(builder, "wrapper.c", source,
                                  host_add_object(&builder->attempt, objects));
     free(source);
-    free(rename);
     return ok;
 }
 
 static bool add_mark(struct variant_builder *builder, struct strings *objects)
 {
-    return variant_builder_compile(
-        builder, "mark.c",
-        "__attribute__((used)) static const char tune_mark[] = \"" GENERATED_MARK "\";\n",
-        host_add_object(&builder->attempt, objects));
+    return rename_entry(builder, "", objects) &&
+           variant_builder_compile(
+               builder, "mark.c",
+               "__attribute__((used)) static const char tune_mark[] = \"" GENERATED_MARK "\";\n",
+               host_add_object(&builder->attempt, objects));
 }
 
 static void compile(struct variant_builder *builder, const char *made)
 {
     bool is_wrapped = call_needs_preparing(builder->library->spec);
     struct strings words = {0};
-    if (variant_builder_compile_kernel(builder, is_wrapped, &words) &&
+    if (variant_builder_compile_kernel(
+            builder, is_wrapped ? KERNEL_AS_WRAPPED_OBJECT : KERNEL_AS_OBJECT, &words) &&
         (is_wrapped ? add_wrapper : add_mark)(builder, &words)) {
         strings_add(&words, "-r");
         strings_add(&words, "-nostdlib");

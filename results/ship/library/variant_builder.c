@@ -1,8 +1,6 @@
 #include "results/ship/library/variant_builder.h"
 
 #include "base/machine/cpu.h"
-#include "toolchain/declaration.h"
-#include "toolchain/generator.h"
 
 bool variant_builder_open(struct variant_builder *builder, const struct library *library,
                           struct variant *variant)
@@ -29,79 +27,11 @@ bool variant_builder_close(struct variant_builder *builder, struct error *err)
         error_set(err, ERROR_FAILED, "%.*s", (int)said->length - text_ends_with(said->data, "\n"),
                   said->data);
     }
+    free(builder->symbol);
     host_clear(&builder->host);
     fixed_task_clear(&builder->fixed);
     attempt_end(&builder->attempt);
     build_clear(&builder->build);
-    return ok;
-}
-
-static void add_shipping_flags(const struct variant_builder *builder, struct strings *flags)
-{
-    const struct host *host = &builder->host;
-    strings_add_all(flags, &builder->library->target_flags);
-    // LTO's objects cannot be renamed, and mix with the caller's flags.
-    strings_add(flags, "-fno-lto");
-    if (abi_is_windows(builder->library->abi) && !host->compilers[host->language->id].is_clang) {
-        // There, gcc spills AVX registers to a stack that it has not aligned for them.
-        strings_add(flags, "-Wa,-muse-unaligned-vector-move");
-    }
-}
-
-static bool list_sources(struct variant_builder *builder, struct strings *out)
-{
-    const struct spec *spec = builder->library->spec;
-    strings_add_all(out, &spec->sources);
-    if (spec->generate.count == 0) {
-        return true;
-    }
-    char *text =
-        generator_run(&builder->attempt, builder->variant->problem, builder->variant->config);
-    char *path =
-        xformat("%s/generated.%s", builder->attempt.folder, builder->host.language->extensions[0]);
-    bool ok = text && attempt_write(&builder->attempt, path, text);
-    strings_add_owned(out, path);
-    free(text);
-    return ok;
-}
-
-static bool inspect_source(struct variant_builder *builder, const char *path)
-{
-    struct variant *variant = builder->variant;
-    char *text = host_read(&builder->host, path);
-    struct error err;
-    const struct spec *spec = builder->library->spec;
-    const struct spec_arg *returned = spec_returned(spec);
-    const char *type = returned ? element_infos[returned->type].c_type
-                                : declaration_result_type(text ? text : "", spec->entry, &err);
-    bool ok = type || attempt_fail(&builder->attempt, BUILD_FAULT, "%s", err.message);
-    if (type && (!variant->result_type || strcmp(type, "void") != 0)) {
-        variant->result_type = type;
-    }
-    if (ok && text && abi_is_windows(builder->library->abi) && declaration_uses_long(text)) {
-        ok = attempt_fail(
-            &builder->attempt, BUILD_FAULT,
-            "%s uses 'long', which had 64 bits when it was checked and has 32 on Windows: "
-            "use int64_t or long long",
-            path);
-    }
-    free(text);
-    return ok;
-}
-
-bool variant_builder_compile_kernel(struct variant_builder *builder, bool is_wrapped,
-                                    struct strings *objects)
-{
-    add_shipping_flags(builder, &builder->host.defaults.flags);
-    struct strings sources = {0};
-    bool ok = list_sources(builder, &sources);
-    for (size_t i = 0; ok && i < sources.count; i++) {
-        ok = (!is_wrapped || inspect_source(builder, sources.items[i])) &&
-             host_compile(&builder->host, &builder->attempt, &builder->host.defaults,
-                          sources.items[i], host_add_object(&builder->attempt, objects),
-                          builder->library->visibility_flags);
-    }
-    strings_clear(&sources);
     return ok;
 }
 

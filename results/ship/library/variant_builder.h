@@ -15,6 +15,7 @@ struct variant_builder {
     struct build build;
     struct attempt attempt;
     struct host host; // Its default settings are the variant's.
+    char *symbol;     // The entry's, once the kernel is compiled.
 };
 
 // Close it whatever the result.
@@ -24,9 +25,15 @@ bool variant_builder_open(struct variant_builder *builder, const struct library 
 // False if a step has failed, with what the tools said.
 bool variant_builder_close(struct variant_builder *builder, struct error *err);
 
-// Appends an object in the builder's folder for each of the kernel's sources. If the kernel
-// `is_wrapped` in a function of ours, it also finds the variant's result type.
-bool variant_builder_compile_kernel(struct variant_builder *builder, bool is_wrapped,
+enum kernel_use {
+    KERNEL_IN_LIBRARY,
+    KERNEL_AS_OBJECT,
+    KERNEL_AS_WRAPPED_OBJECT, // Behind a function of ours.
+};
+
+// Appends the kernel's objects, which are in the builder's folder. If a function of ours is to call
+// it, this also finds the variant's result type.
+bool variant_builder_compile_kernel(struct variant_builder *builder, enum kernel_use use,
                                     struct strings *objects);
 
 // Copies `objects` into the library's folder, as the variant's. Each global name that they define

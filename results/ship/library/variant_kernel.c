@@ -1,0 +1,118 @@
+// Compiles a variant's own sources.
+#include "base/machine/cpu.h"
+#include "results/ship/library/variant_builder.h"
+#include "toolchain/cpu/entry.h"
+#include "toolchain/declaration.h"
+#include "toolchain/generator.h"
+
+static void add_shipping_flags(const struct variant_builder *builder, struct strings *flags)
+{
+    const struct host *host = &builder->host;
+    strings_add_all(flags, &builder->library->target_flags);
+    // LTO's objects cannot be renamed, and mix with the caller's flags.
+    strings_add(flags, "-fno-lto");
+    if (abi_is_windows(builder->library->abi) && !host->compilers[host->language->id].is_clang) {
+        // There, gcc spills AVX registers to a stack that it has not aligned for them.
+        strings_add(flags, "-Wa,-muse-unaligned-vector-move");
+    }
+}
+
+static bool list_sources(struct variant_builder *builder, struct strings *out)
+{
+    const struct spec *spec = builder->library->spec;
+    strings_add_all(out, &spec->sources);
+    if (spec->generate.count == 0) {
+        return true;
+    }
+    char *text =
+        generator_run(&builder->attempt, builder->variant->problem, builder->variant->config);
+    char *path =
+        xformat("%s/generated.%s", builder->attempt.folder, builder->host.language->extensions[0]);
+    bool ok = text && attempt_write(&builder->attempt, path, text);
+    strings_add_owned(out, path);
+    free(text);
+    return ok;
+}
+
+static bool inspect_source(struct variant_builder *builder, const char *path)
+{
+    struct variant *variant = builder->variant;
+    char *text = host_read(&builder->host, path);
+    struct error err;
+    const struct spec *spec = builder->library->spec;
+    const struct spec_arg *returned = spec_returned(spec);
+    const char *type = returned ? element_infos[returned->type].c_type
+                                : declaration_result_type(text ? text : "", spec->entry, &err);
+    bool ok = type || attempt_fail(&builder->attempt, BUILD_FAULT, "%s", err.message);
+    if (type && (!variant->result_type || strcmp(type, "void") != 0)) {
+        variant->result_type = type;
+    }
+    if (ok && text && abi_is_windows(builder->library->abi) && declaration_uses_long(text)) {
+        ok = attempt_fail(
+            &builder->attempt, BUILD_FAULT,
+            "%s uses 'long', which had 64 bits when it was checked and has 32 on Windows: "
+            "use int64_t or long long",
+            path);
+    }
+    free(text);
+    return ok;
+}
+
+// An object stands in for the sources in their own build, so they keep their main() and their
+// linkage. Only a template's instance has no other way to be called.
+static void plan_entry(struct variant_builder *builder, const struct strings *sources,
+                       enum kernel_use use, struct entry_plan *plans)
+{
+    const struct spec *spec = builder->library->spec;
+    struct strings texts = {0};
+    for (size_t i = 0; i < sources->count; i++) {
+        char *text = host_read(&builder->host, sources->items[i]);
+        strings_add_owned(&texts, text ? text : xstrdup(""));
+    }
+    entry_plan_sources(&builder->host, spec->entry, sources, &texts, true, plans);
+    for (size_t i = 0; use != KERNEL_IN_LIBRARY && i < sources->count; i++) {
+        plans[i].drops_main = plans[i].is_alone = false;
+        plans[i].name = strchr(spec->instance, '<') ? plans[i].name : NULL;
+    }
+    builder->symbol = entry_symbol(spec->entry, plans, sources->count);
+    strings_clear(&texts);
+}
+
+// What only main() called may need functions that are in no library of the spec's.
+static bool drop_unused(struct variant_builder *builder, struct strings *objects)
+{
+    struct strings words = *objects;
+    *objects = (struct strings){0};
+    strings_format(objects, "%s/used.o", builder->attempt.folder);
+    strings_add(&words, "-r");
+    strings_add(&words, "-nostdlib");
+    strings_format(&words, "-Wl,--gc-sections,-u,%s", builder->symbol);
+    bool ok = variant_builder_link(builder, &words, objects->items[0]);
+    strings_clear(&words);
+    return ok;
+}
+
+bool variant_builder_compile_kernel(struct variant_builder *builder, enum kernel_use use,
+                                    struct strings *objects)
+{
+    add_shipping_flags(builder, &builder->host.defaults.flags);
+    struct strings sources = {0};
+    bool ok = list_sources(builder, &sources);
+    struct entry_plan *plans = xcalloc(sources.count, sizeof *plans);
+    plan_entry(builder, &sources, use, plans);
+    bool had_main = false;
+    for (size_t i = 0; i < sources.count; i++) {
+        ok = ok && (use == KERNEL_AS_OBJECT || inspect_source(builder, sources.items[i]));
+        plans[i].result = builder->variant->result_type;
+        ok = ok &&
+             entry_compile(&builder->host, &builder->attempt, &builder->host.defaults, &plans[i],
+                           sources.items[i], host_add_object(&builder->attempt, objects),
+                           builder->library->visibility_flags);
+        had_main |= plans[i].drops_main;
+        entry_plan_clear(&plans[i]);
+    }
+    free(plans);
+    strings_clear(&sources);
+    return ok &&
+           (!had_main || abi_is_windows(builder->library->abi) || drop_unused(builder, objects));
+}
