@@ -199,7 +199,7 @@ struct builder *builder_new(const struct problem *problem, const struct device *
                                         &builder->launcher,
                                         builder->default_config,
                                         ops->shares_builds ? options->cache : NULL,
-                                        options->compiler};
+                                        .compiler = options->compiler};
     bool ok = (builder->folder || error_errno(err, "use the folder '%s'", options->folder)) &&
               space_default(problem->space, builder->default_config, err) &&
               prepare(builder, place, err);

@@ -14,6 +14,7 @@ struct build_task {
     struct build_cache
         *cache; // Null unless the toolchain shares builds, and has other shapes to share with.
     const char *compiler; // As in builder_options.
+    bool is_check;        // The problem's entry is a kernel's check: see cpu/check.h.
 };
 
 // Names a build for the cache. `what` tells apart those of one configuration, which may be null if

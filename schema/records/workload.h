@@ -81,6 +81,9 @@ struct workload_arg {
     double rtol; // Negative for the default.
     double atol; // Negative for the default.
     bool partial;
+    bool left_to_check; // An output that only the spec's check judges. One whose size depends on
+                        // knobs has the role of scratch.
+    bool has_original;  // The check also gets what it held before the call.
     enum arg_memory memory;
 };
 
@@ -102,6 +105,7 @@ struct extent {
 
 // One candidate, ready to run. An artifact for the CPU is a shared library that exports
 // `void tune_call(void **args)`, where args[i] points to a buffer or to a scalar's value.
+// With a check, it also exports `int tune_check(void **args)`, whose args go on with the originals.
 // One for OpenCL or CUDA is the kernel's name, a NUL, build options, a NUL, and source or a cubin.
 struct launch {
     struct digest artifact;
@@ -122,6 +126,7 @@ struct workload {
     bool reference_is_candidate; // The spec has no reference, and this configuration stands in.
     struct digest *libraries;    // Shared libraries to load, in order, before any artifact.
     size_t library_count;
+    bool has_check;
     bool cold_cache;
     bool one_caller;        // No two threads call the kernel at once.
     double timeout_s;       // For one run.
@@ -141,6 +146,12 @@ static inline size_t launch_threads(const struct launch *launch)
 // Equal for launches that would measure the same thing.
 struct digest launch_digest(const struct launch *launch);
 bool launch_equal(const struct launch *a, const struct launch *b);
+
+// What one run of a set-up, a reference or a check may take.
+static inline double workload_helper_limit_ns(const struct workload *workload)
+{
+    return 1e9 * (10 * workload->timeout_s + 10);
+}
 
 struct workload workload_copy(const struct workload *workload);
 void workload_clear(struct workload *workload);

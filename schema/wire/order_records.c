@@ -42,6 +42,8 @@ static const struct record_field workload_arg_record[] = {
     FIELD(rtol),
     FIELD(atol),
     FIELD(partial),
+    FIELD(left_to_check),
+    FIELD(has_original),
     {0},
 };
 #undef OWNER
@@ -80,6 +82,7 @@ static const struct record_field workload_record[] = {
     RECORD(reference, launch_record),
     FIELD(reference_is_candidate),
     LIST(libraries, library_count),
+    FIELD(has_check),
     FIELD(cold_cache),
     FIELD(one_caller),
     FIELD(timeout_s),

@@ -180,19 +180,15 @@ static bool read_contents(const struct json *object, struct spec_arg *arg, struc
     return value_expect_formula(&fill, err) && value_text(object, "file", &arg->file, err);
 }
 
-static bool read_tolerance(const struct json *object, const char *key, enum element_type type,
-                           double *out, struct error *err)
+static bool read_tolerance(const struct json *object, const char *key, double *out,
+                           struct error *err)
 {
     struct json value = json_member(object, key);
     *out = -1;
     if (!json_get_number(&value, out, err)) {
         return false;
     }
-    if (value.item && *out < 0) {
-        return json_error(&value, err, "a tolerance cannot be negative");
-    }
-    return *out <= 0 || element_infos[type].is_real ||
-           json_error(&value, err, "integers are compared exactly, and take no tolerance");
+    return !value.item || *out >= 0 || json_error(&value, err, "a tolerance cannot be negative");
 }
 
 static bool read_checks(const struct json *object, struct spec_arg *arg, struct error *err)
@@ -203,9 +199,8 @@ static bool read_checks(const struct json *object, struct spec_arg *arg, struct 
         return json_error(object, err, "give only one of \"expected\" and \"expected_fill\"");
     }
     return value_text(object, "expected", &arg->expected, err) &&
-           value_expect_formula(&fill, err) &&
-           read_tolerance(object, "rtol", arg->type, &arg->rtol, err) &&
-           read_tolerance(object, "atol", arg->type, &arg->atol, err) &&
+           value_expect_formula(&fill, err) && read_tolerance(object, "rtol", &arg->rtol, err) &&
+           read_tolerance(object, "atol", &arg->atol, err) &&
            json_get_bool(&partial, &arg->partial, err);
 }
 

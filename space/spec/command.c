@@ -8,8 +8,7 @@
 #include "space/spec/values.h"
 
 static const char *const command_keys[] = {
-    "run",     "build",     "check",    "reset", "env", "templates",
-    "outputs", "objective", "checksum", "board", NULL,
+    "run", "build", "reset", "env", "templates", "outputs", "objective", "checksum", "board", NULL,
 };
 
 static const char *const kernel_keys[] = {
@@ -163,7 +162,8 @@ static bool read_board(struct spec *spec, const struct json *root, struct error 
 bool command_read(struct spec *spec, const struct json *root, struct error *err)
 {
     if (spec_backend(spec)->id != BACKEND_COMMAND) {
-        return value_refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err);
+        return value_refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err) &&
+               value_text(root, "check", &spec->check, err);
     }
     struct spec_command *command = spec->command = xcalloc(1, sizeof *command);
     return value_refuse_keys(root, kernel_keys,

@@ -57,7 +57,8 @@ static bool gather_sources(struct inventory *inventory, struct error *err)
         }
     }
     return add_named(inventory, "reference", spec->reference, FILE_CODE, err) &&
-           add_named(inventory, "setup", spec->setup, FILE_CODE, err);
+           add_named(inventory, "setup", spec->setup, FILE_CODE, err) &&
+           add_named(inventory, "check", spec->check, FILE_CODE, err);
 }
 
 static bool add_data(struct inventory *inventory, const char *key, const char *path,

@@ -62,6 +62,7 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
         .backend = xstrdup(spec_backend(spec)->name),
         .libraries = xmemdup(manifest->libraries, manifest->library_count * sizeof(struct digest)),
         .library_count = manifest->library_count,
+        .has_check = spec->check != NULL,
         .cold_cache = spec->cold_cache,
         .one_caller = !spec->reentrant,
         .timeout_s = spec->timeout_s,

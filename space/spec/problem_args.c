@@ -49,7 +49,8 @@ static struct formula *fixed_formula(const struct problem *problem, const struct
         formula_free(formula);
         (void)json_error(source, err,
                          "this is the same for all candidates, so it cannot use a knob; "
-                         "a scalar's value, a scratch buffer's size and \"threads\" can");
+                         "a scalar's value, a scratch buffer's size and \"threads\" can, and "
+                         "with a \"check\" an output's size");
         return NULL;
     }
     return formula;
@@ -63,7 +64,8 @@ static bool resolve_amount(struct problem *problem, const struct json *object, s
         return true;
     }
     struct json source = json_member(object, arg->role == ARG_SCALAR ? "value" : "size");
-    bool may_vary = arg->role == ARG_SCALAR || arg->role == ARG_SCRATCH;
+    enum arg_role role = problem->workload.args[object->index].role;
+    bool may_vary = role == ARG_SCALAR || role == ARG_SCRATCH;
     struct formula *formula =
         may_vary ? formula_new(problem->space, &source, err) : fixed_formula(problem, &source, err);
     struct arg_value amount = {0};
@@ -120,7 +122,9 @@ static bool resolve_fills(struct problem *problem, const struct json *object,
         return resolve_range(problem, object, arg, err);
     }
     if (arg->role == ARG_SCRATCH) {
-        return json_error(&fill, err, "a scratch buffer is filled with one value, without `i`");
+        return json_error(&fill, err, "%s is filled with one value, without `i`",
+                          arg->left_to_check ? "a buffer whose size uses knobs"
+                                             : "a scratch buffer");
     }
     fills[0] = series_new(problem->space, &fill, arg, err);
     return fills[0] != NULL;
@@ -149,6 +153,22 @@ static bool resolve_data(const struct problem *problem, const struct spec_manife
     return json_located(ok, &name, err);
 }
 
+// An output whose size uses knobs belongs to a launch, as scratch does.
+static bool leave_to_check(const struct spec_arg *given, const struct json *object,
+                           struct workload_arg *arg, struct error *err)
+{
+    arg->has_original = given->role == ARG_INOUT;
+    arg->left_to_check =
+        arg_is_output(given) && !given->expected && !json_member(object, "expected_fill").item;
+    if (!arg->left_to_check || !given->uses_knobs) {
+        return true;
+    }
+    arg->role = ARG_SCRATCH;
+    return given->role == ARG_OUT || given->fill || json_member(object, "range").item ||
+           json_error(object, err,
+                      "its size uses knobs, so as an input it needs a \"fill\" or a \"range\"");
+}
+
 bool problem_resolve_args(struct problem *problem, const struct spec_manifest *manifest,
                           const struct json *root, struct error *err)
 {
@@ -168,14 +188,15 @@ bool problem_resolve_args(struct problem *problem, const struct spec_manifest *m
             .partial = given->partial,
             .redraws = given->redraws,
         };
-        if (!resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||
+        if ((workload->has_check && !leave_to_check(given, &object, arg, err)) ||
+            !resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||
             !resolve_data(problem, manifest, &object, "file", &arg->input, err) ||
             !resolve_data(problem, manifest, &object, "expected", &arg->expected, err)) {
             return false;
         }
         workload->reference_is_candidate |= arg_is_output(given) && !given->expected &&
                                             !problem->formulas->fills[object.index][1] &&
-                                            !problem->spec->reference;
+                                            !problem->spec->reference && !workload->has_check;
     }
     return true;
 }

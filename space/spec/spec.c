@@ -233,6 +233,7 @@ void spec_free(struct spec *spec)
     free(spec->reference);
     free(spec->setup);
     free(spec->samples);
+    free(spec->check);
     free(spec->threads);
     args_free(spec->args, spec->arg_count);
     spec_shapes_free(spec->shapes, spec->shape_count);

@@ -64,6 +64,7 @@ struct spec {
     char *reference;         // A source with the same entry point, or null.
     char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
     char *samples;           // A label for the args' files, if they are only examples. Or null.
+    char *check;             // A source that defines `check`, which judges the outputs, or null.
     char *threads;           // An expression, or null. With one, it is built with OpenMP.
     bool cold_cache;
     bool reentrant;            // Two threads may call it at once.

@@ -164,7 +164,6 @@ static const struct {
     {WITH_ARG("'type': 'int', 'size': 1, 'range': [0, 1], 'fill': 0"), "args[1]: give only one of"},
     {WITH_ARG("'type': 'int', 'size': 1, 'expected': 'k.c'"),
      "args[1].expected: this is for a buffer"},
-    {WITH_ARG("'type': 'int', 'size': 1, 'role': 'out', 'rtol': 0.1"), "compared exactly"},
     {WITH_ARG("'type': 'float', 'size': 1, 'role': 'out', 'atol': -1"), "cannot be negative"},
 };
 

@@ -1,5 +1,6 @@
 // The toolchain for C, C++ and Fortran.
 #include "base/file.h"
+#include "toolchain/cpu/check.h"
 #include "toolchain/cpu/shims.h"
 #include "toolchain/cpu/unit.h"
 #include "toolchain/signature.h"
@@ -11,6 +12,8 @@ struct cpu_state {
     size_t unit_count;
     char *symbol; // The entry's, as far as the sources tell.
     struct shims shims;
+    struct check_task check_task;
+    struct cpu_state *check; // Null if the spec has none.
 };
 
 static char *cpu_identify(const struct spec *spec, const struct device *device, struct error *err)
@@ -25,6 +28,10 @@ static char *cpu_identify(const struct spec *spec, const struct device *device, 
 static void cpu_destroy(void *opaque)
 {
     struct cpu_state *state = opaque;
+    if (state->check) {
+        cpu_destroy(state->check);
+    }
+    check_task_clear(&state->check_task);
     for (size_t i = 0; i < state->unit_count; i++) {
         unit_clear(&state->units[i]);
     }
@@ -51,8 +58,8 @@ static void plan_entry(struct cpu_state *state)
         strings_add(&texts, state->units[i].text);
     }
     struct entry_plan *plans = xcalloc(state->unit_count, sizeof *plans);
-    entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts, !spec->generate.count,
-                       plans);
+    entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts,
+                       !spec->generate.count && !spec->check, plans);
     state->symbol = entry_symbol(spec->entry, plans, state->unit_count);
     for (size_t i = 0; i < state->unit_count; i++) {
         state->units[i].plan = plans[i];
@@ -89,12 +96,42 @@ static bool make_usual_shim(struct cpu_state *state, struct attempt *attempt)
     return ok;
 }
 
+// `check` may be null.
+static bool add_check(struct cpu_state *check, struct attempt *attempt, const uint32_t *config,
+                      struct strings *objects)
+{
+    if (!check) {
+        return true;
+    }
+    struct settings settings = settings_of(&check->host, config);
+    bool ok = unit_compile(&check->units[0], &check->host, attempt, &settings, objects) &&
+              shims_add(&check->shims, &check->host, attempt, check->symbol, objects);
+    settings_clear(&settings);
+    return ok;
+}
+
+// Compiles it once, so that a mistake in it is not put down to each candidate.
+static bool prepare_check(struct cpu_state *state, struct attempt *attempt)
+{
+    const struct spec *spec = attempt->spec;
+    struct check_task *check = &state->check_task;
+    struct strings objects = {0};
+    bool ok = check_task_init(check, state->host.task, attempt);
+    attempt->spec = &check->spec;
+    ok = ok && (state->check = cpu_toolchain.create(&check->task, attempt)) &&
+         add_check(state->check, attempt, check->task.default_config, &objects);
+    attempt->spec = spec;
+    strings_clear(&objects);
+    return ok || attempt_fail(attempt, attempt->out->status, "build the check '%s':", spec->check);
+}
+
 static void *cpu_create(const struct build_task *task, struct attempt *attempt)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
     shims_init(&state->shims);
     if (!host_init(&state->host, task, attempt) || !read_sources(state, attempt) ||
-        !make_usual_shim(state, attempt)) {
+        !make_usual_shim(state, attempt) ||
+        (attempt->spec->check && !prepare_check(state, attempt))) {
         cpu_destroy(state);
         return NULL;
     }
@@ -109,7 +146,8 @@ static bool compile_generated(struct cpu_state *state, struct attempt *attempt,
     const struct host *host = &state->host;
     const char *entry = attempt->spec->entry;
     char *source = xformat("generated.%s", host->language->extensions[0]);
-    struct entry_plan plan = entry_plan_source(host, entry, source, text, state->unit_count == 0);
+    struct entry_plan plan = entry_plan_source(host, entry, source, text,
+                                               state->unit_count == 0 && !attempt->spec->check);
     if (strcmp(*symbol, entry) != 0) {
         plan.name = NULL;
     } else {
@@ -140,6 +178,7 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     ok = ok &&
          (!generated || compile_generated(state, attempt, &settings, generated, &objects, &symbol));
     ok = ok && shims_add(&state->shims, host, attempt, symbol, &objects);
+    ok = ok && add_check(state->check, attempt, config, &objects);
     ok = ok && host_link(host, attempt, &settings, &objects, entry);
     free(symbol);
     strings_clear(&objects);

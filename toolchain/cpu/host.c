@@ -82,7 +82,7 @@ bool host_init(struct host *host, const struct build_task *task, struct attempt 
     bool ok = need_language(host, host->language, attempt) &&
               need_language(host, &languages[LANGUAGE_C], attempt) &&
               need_source(host, spec->reference, attempt) &&
-              need_source(host, spec->setup, attempt);
+              need_source(host, spec->setup, attempt) && need_source(host, spec->check, attempt);
     for (size_t i = 0; ok && i < spec->sources.count; i++) {
         ok = need_source(host, spec->sources.items[i], attempt);
     }

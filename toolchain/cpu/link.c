@@ -200,6 +200,7 @@ bool host_link(const struct host *host, struct attempt *attempt, const struct se
     bool ok = link_cheaply(&link);
     if (!ok) {
         explain_missing_entry(attempt, entry);
+        explain_missing_entry(attempt, "check");
     } else if (!file_read(link.output, MAX_ARTIFACT, &attempt->out->artifact, &err)) {
         ok = attempt_fail(attempt, file_exists(link.output) ? BUILD_ERROR : BUILD_FAULT, "%s",
                           err.message);

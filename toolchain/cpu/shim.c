@@ -47,7 +47,12 @@ bool host_compile_shim(const struct host *host, struct attempt *attempt, const c
     strings_add(&words, "-fPIC");
     strings_add(&words, "-pipe");
     add_macros(host->spec, entry, &words);
-    add_result(host->spec, entry, &words);
+    if (host->task->is_check) {
+        strings_split(&words, "-DRESULT=int,-DKEEP_RESULT=return,-DCALLER=int tune_check", ",");
+    } else {
+        add_result(host->spec, entry, &words);
+        strings_add(&words, "-DCALLER=void tune_call");
+    }
     char *source = attempt_path(attempt, "tune_call.c");
     bool ok = attempt_write(attempt, source, shim) &&
               host_compile_with(host, attempt, &languages[LANGUAGE_C], &words, source, object);

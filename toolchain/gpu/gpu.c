@@ -41,7 +41,7 @@ static void make_host_task(struct gpu_state *state)
     struct spec *host = &state->host_spec;
     *host = with_args(spec, is_on_host);
     host->language = "c";
-    host->compiler = NULL;
+    host->compiler = host->check = NULL;
     host->sources = host->generate = host->flags = (struct strings){0};
     for (size_t i = 0; i < spec->flags.count; i++) {
         const char *flag = spec->flags.items[i];

@@ -33,6 +33,8 @@ bool outputs_can_tell(const struct dataset *dataset, const struct dataset *earli
             can_tell =
                 !is_constant(expected, size) ||
                 (earlier && memcmp(expected->data, earlier->args[i].expected.data, size) != 0);
+        } else {
+            can_tell = arg->spec->left_to_check;
         }
     }
     return can_tell;
@@ -45,7 +47,7 @@ static bool needs_telling_inputs(const struct dataset *dataset)
     bool has_out = false;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        if (digest_is_set(&arg->spec->expected.file)) {
+        if (digest_is_set(&arg->spec->expected.file) || arg->spec->left_to_check) {
             return false;
         }
         has_random |= arg->is_random;
@@ -77,6 +79,8 @@ static void run_checks(struct audit *audit)
     audit->report->audit.is_own_reference = workload->reference_is_candidate &&
                                             launch_equal(&workload->reference, tuned.contender) &&
                                             !launch_equal(baseline, tuned.contender);
+    audit_time_check(audit, &tuned);
+    audit_test_check(audit, &tuned);
     struct audit_subject copy = tuned;
     if (!copy_dataset(audit, &copy)) {
         audit_end(audit, REPORT_FAULT);
@@ -88,6 +92,7 @@ static void run_checks(struct audit *audit)
     audit_drop(audit, &copy);
     audit_sizes(audit, &tuned);
     refuse_idle_check(audit, &tuned);
+    audit_refuse_idle_check(audit);
 }
 
 enum report_kind audit_run(const struct order *order, const struct runner *runner,

@@ -118,7 +118,8 @@ enum judgement audit_judge(struct audit *audit, struct audit_subject *subject, b
     struct dataset *dataset = subject->dataset;
     const struct launch *reference = &dataset->workload.reference;
     if (!digest_is_set(&reference->artifact)) {
-        set_reference(dataset, subject->baseline ? subject->baseline : subject->contender, true);
+        const struct launch *standard = audit_standard(audit, subject);
+        set_reference(dataset, standard ? standard : subject->contender, true);
     } else if (dataset->workload.reference_is_candidate && subject->baseline &&
                !launch_equal(reference, subject->baseline)) {
         // An earlier default served as the reference.

@@ -30,7 +30,8 @@ static size_t promised_alignment(const struct workload_arg *arg)
 static size_t usual_level(const struct placing *placing, const struct workload_arg *arg)
 {
     if (placing->check == AUDIT_SCRATCH) {
-        return arg->role == ARG_SCRATCH && !arg->has_range && arg->memory != MEMORY_LOCAL;
+        return arg->role == ARG_SCRATCH && !arg->has_range && !arg->left_to_check &&
+               arg->memory != MEMORY_LOCAL;
     }
     size_t levels = 0;
     while (promised_alignment(arg) << levels < USUAL_ALIGNMENT) {

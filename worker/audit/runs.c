@@ -65,6 +65,7 @@ bool audit_call(struct audit *audit, const struct audit_subject *subject,
         .timeout_ns = fmax(1e9 * workload->timeout_s, subject->dataset->reference_limit_ns),
         .perform = pattern ? pattern->perform : NULL,
         .tries_longer = pattern && pattern->tries_longer,
+        .skips_call = pattern && pattern->skips_call,
         .other = other ? other->dataset : NULL,
         .other_launch = !other                         ? NULL
                         : launch == subject->contender ? other->contender
@@ -87,7 +88,7 @@ bool audit_call(struct audit *audit, const struct audit_subject *subject,
 static bool verify(struct audit *audit, struct dataset *dataset, const struct launch *launch)
 {
     if (dataset_verify(dataset, &audit->why)) {
-        return true;
+        return outputs_lack_stray_nan(dataset, &audit->why);
     }
     bool is_excused = false;
     if (!evidence_excuse(dataset, audit->runner, launch, &is_excused, audit->err)) {

@@ -22,11 +22,12 @@ struct callee {
     const struct binding *binding;
     const struct cpu_kernel *loaded;
     atomic_bool is_running;
+    struct error refusal; // The check's, once it has refused any call's outputs.
 };
 
 static struct callee own_callee(const struct turn *turn)
 {
-    return (struct callee){turn, turn->binding, turn->loaded, false};
+    return (struct callee){turn, turn->binding, turn->loaded, .is_running = false};
 }
 
 // It lasts as long as the process.
@@ -37,7 +38,8 @@ static struct callee other_callee(const struct turn *turn)
     if (!binding_make(binding, turn->plan->other, launch, INFINITY, &turn->state->failure)) {
         turn_fail(turn, OUTCOME_CRASH);
     }
-    return (struct callee){turn, binding, cpu_child_load(turn, binding, launch), false};
+    return (struct callee){turn, binding, cpu_child_load(turn, binding, launch),
+                           .is_running = false};
 }
 
 static void run(struct callee *callee)
@@ -52,7 +54,9 @@ static bool call(struct callee *callee)
     binding_reset(callee->binding, ARG_OUT);
     binding_reset(callee->binding, ARG_INOUT);
     run(callee);
-    return dataset_verify(callee->binding->dataset, &(struct error){0});
+    return dataset_verify(callee->binding->dataset, &(struct error){0}) &&
+           checker_accepts(cpu_kernel_checker(callee->loaded), callee->turn->state,
+                           &callee->refusal);
 }
 
 static void begin_calls(const struct turn *turn, double count)
@@ -68,6 +72,10 @@ static void end_calls(const struct callee *callee)
     }
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
     if (!binding_check_bounds(callee->binding, false, &turn->state->failure)) {
+        turn_fail(turn, OUTCOME_WRONG);
+    }
+    if (callee->refusal.kind) {
+        turn->state->failure = callee->refusal;
         turn_fail(turn, OUTCOME_WRONG);
     }
 }

@@ -21,6 +21,7 @@ struct audit {
     size_t *alignments; // For each arg, what the contender needs.
     uint64_t deadline_ns;
     bool can_fail;          // Inputs have been found on which a kernel that skips work would show.
+    bool check_can_fail;    // The spec's own check has refused outputs that nothing wrote.
     int baseline_is_sound;  // These are 0 until known, and then 1 or -1.
     int baseline_is_within; // It stays within the tuned buffers.
     int sanitized_is_quiet;
@@ -47,7 +48,8 @@ struct call_pattern {
     void (*perform)(struct turn *turn);
     const struct audit_subject *other; // For `perform`, and verified too. May be null.
     bool only_lends_inputs;            // Nothing runs on `other`.
-    bool tries_longer;                 // As in a turn_plan.
+    bool tries_longer;                 // These two are as in a turn_plan.
+    bool skips_call;
 };
 
 // True if `launch`, which is the subject's contender or baseline, returns. The second also
@@ -77,6 +79,20 @@ bool audit_has_time(const struct audit *audit, double cost_ns);
 
 // Frees it, and sets the subject's dataset to null.
 void audit_drop(const struct audit *audit, struct audit_subject *subject);
+
+// own_check.c. These do nothing unless the spec has a check.
+
+// Finds what a round on the tuned inputs costs, where no reference has shown that.
+void audit_time_check(struct audit *audit, const struct audit_subject *tuned);
+
+// Until it has refused some, gives the check outputs that nothing wrote.
+void audit_test_check(struct audit *audit, const struct audit_subject *subject);
+
+// Ends the audit, as of a bad workload, if the check never did.
+void audit_refuse_idle_check(struct audit *audit);
+
+// False if the latest run left NaN in an output, where what is expected of it has none.
+bool outputs_lack_stray_nan(const struct dataset *dataset, struct error *why);
 
 // judge.c
 

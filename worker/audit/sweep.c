@@ -18,6 +18,7 @@ static void note_pass(struct value_sweep *sweep, const struct round *round, size
     bool can_tell = outputs_can_tell(dataset, audit->tuned);
     sweep->can_fail |= can_tell && round->background == BACKGROUND_SPAN && !round->key;
     audit->can_fail |= can_tell || sweep->can_fail;
+    audit_test_check(audit, sweep->subject);
     if (!sweep->has_passed && sweep->tuned) {
         audit_state(audit, sweep->subject, sweep->tuned);
         audit_threads(audit, sweep->subject, sweep->tuned);

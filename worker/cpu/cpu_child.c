@@ -28,6 +28,11 @@ static bool host_check(const struct turn *turn, bool compare, struct error *why)
            (!compare || dataset_verify(turn->plan->dataset, why));
 }
 
+static bool host_judge(const struct turn *turn, struct error *why)
+{
+    return checker_judge(cpu_kernel_checker(turn->loaded), turn, why);
+}
+
 static void host_rotate(struct turn *turn, uint64_t set)
 {
     binding_reset(turn->binding, ARG_INOUT);
@@ -41,6 +46,7 @@ static const struct executor_ops host_executor = {
     .evict = host_evict,
     .run = host_run,
     .check = host_check,
+    .judge = host_judge,
     .rotate = host_rotate,
     .needs_no_warm_up_ns = 100e6,
 };

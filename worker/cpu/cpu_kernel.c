@@ -12,6 +12,7 @@
 struct cpu_kernel {
     void (*call)(void **args);
     void **args;
+    struct checker *checker;
     double clock_ns;   // What reading the clock adds to an interval.
     fenv_t float_mode; // The candidate's, which -ffast-math changes on loading. Never ours.
     int *float_flags;
@@ -67,32 +68,24 @@ static void *open_library(int fd, int flags, const char *what, struct error *err
     return library;
 }
 
-static void *find_entry(const struct turn_plan *plan, struct error *err)
+void *cpu_library_open(const struct dataset *dataset, int artifact, struct error *err)
 {
-    for (size_t i = 0; i < plan->dataset->workload.library_count; i++) {
-        if (!open_library(plan->dataset->libraries[i], RTLD_LAZY | RTLD_GLOBAL, "a library", err)) {
+    for (size_t i = 0; i < dataset->workload.library_count; i++) {
+        if (!open_library(dataset->libraries[i], RTLD_LAZY | RTLD_GLOBAL, "a library", err)) {
             return NULL;
         }
     }
-    void *library = open_library(plan->artifact, RTLD_NOW, "the built kernel", err);
+    return open_library(artifact, RTLD_NOW, "the built kernel", err);
+}
+
+// `library` may be null.
+static void *find_entry(void *library, struct error *err)
+{
     void *entry = library ? dlsym(library, "tune_call") : NULL;
     if (library && !entry) {
         error_set(err, ERROR_INPUT, "the built kernel does not export tune_call");
     }
     return entry;
-}
-
-// A GPU kernel's reference has no use for local memory, and no parameter for it.
-static void **host_args(const struct binding *binding)
-{
-    const struct workload *workload = &binding->dataset->workload;
-    void **args = xcalloc(workload->arg_count, sizeof *args);
-    for (size_t i = 0, count = 0; i < workload->arg_count; i++) {
-        if (workload->args[i].memory != MEMORY_LOCAL) {
-            args[count++] = binding->args[i];
-        }
-    }
-    return args;
 }
 
 struct cpu_kernel *cpu_kernel_load(const struct turn *turn, const struct binding *binding,
@@ -106,7 +99,8 @@ struct cpu_kernel *cpu_kernel_load(const struct turn *turn, const struct binding
         return NULL;
     }
     set_threads(launch->threads);
-    void *entry = find_entry(turn->plan, err);
+    void *library = cpu_library_open(turn->plan->dataset, turn->plan->artifact, err);
+    void *entry = find_entry(library, err);
     if (!entry) {
         return NULL;
     }
@@ -119,7 +113,9 @@ struct cpu_kernel *cpu_kernel_load(const struct turn *turn, const struct binding
     fegetenv(&kernel->float_mode);
     fesetenv(FE_DFL_ENV);
     kernel->call = (void (*)(void **))entry;
-    kernel->args = host_args(binding);
+    kernel->args = xcalloc(workload->arg_count, sizeof *kernel->args);
+    binding_host_args(binding, kernel->args);
+    kernel->checker = checker_new(library, binding);
     kernel->clock_ns = clock_cost_ns();
     kernel->flush = flush;
     return kernel;
@@ -138,6 +134,11 @@ double cpu_kernel_run(const struct cpu_kernel *kernel, size_t calls)
     *kernel->float_flags |= fetestexcept(FE_OVERFLOW | FE_INVALID);
     fesetenv(FE_DFL_ENV);
     return (double)(end - start) - kernel->clock_ns;
+}
+
+struct checker *cpu_kernel_checker(const struct cpu_kernel *kernel)
+{
+    return kernel->checker;
 }
 
 void cpu_kernel_evict(const struct cpu_kernel *kernel, const struct buffer *buffer)

@@ -94,11 +94,19 @@ static bool device_check(const struct turn *turn, bool compare, struct error *wh
     return gpu_buffers_check(&gpu_child_of(turn)->buffers, compare, why);
 }
 
+static bool device_judge(const struct turn *turn, struct error *why)
+{
+    (void)turn;
+    (void)why;
+    return true;
+}
+
 static const struct executor_ops device_executor = {
     .reset = device_reset,
     .evict = device_evict,
     .run = device_run,
     .check = device_check,
+    .judge = device_judge,
     .needs_no_warm_up_ns = 2e6,
 };
 

@@ -85,11 +85,24 @@ void binding_reset(const struct binding *binding, enum arg_role role)
 {
     const struct workload *workload = &binding->dataset->workload;
     dataset_reset(binding->dataset, role);
-    for (size_t i = 0; role == ARG_INOUT && i < workload->arg_count; i++) {
-        if (arg_is_filled_scratch(&workload->args[i])) {
-            scratch_fill(&workload->args[i], 0, binding->scratch[i].data, binding->scratch[i].size);
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        const struct workload_arg *arg = &workload->args[i];
+        if (scratch_is_reset(arg, role)) {
+            scratch_fill(arg, arg_poison(arg), binding->scratch[i].data, binding->scratch[i].size);
         }
     }
+}
+
+size_t binding_host_args(const struct binding *binding, void **out)
+{
+    const struct workload *workload = &binding->dataset->workload;
+    size_t count = 0;
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        if (workload->args[i].memory != MEMORY_LOCAL) {
+            out[count++] = binding->args[i];
+        }
+    }
+    return count;
 }
 
 const struct buffer *binding_buffer(const struct binding *binding, size_t index)

@@ -21,7 +21,7 @@ bool binding_make(struct binding *binding, const struct dataset *dataset,
                   const struct launch *launch, double memory_limit, struct error *err);
 void binding_clear(struct binding *binding);
 
-// As dataset_reset(). With the in/out buffers, it restores the scratch that has a "fill".
+// As dataset_reset(), and for the scratch that scratch_is_reset() with that role.
 void binding_reset(const struct binding *binding, enum arg_role role);
 
 static inline bool arg_is_filled_scratch(const struct workload_arg *arg)
@@ -29,8 +29,20 @@ static inline bool arg_is_filled_scratch(const struct workload_arg *arg)
     return arg->role == ARG_SCRATCH && arg->has_range;
 }
 
+// Scratch that has a "fill" is restored as in/out buffers are. One that stands for an output is
+// poisoned.
+static inline bool scratch_is_reset(const struct workload_arg *arg, enum arg_role role)
+{
+    return arg->role == ARG_SCRATCH &&
+           (arg->has_range ? role == ARG_INOUT : role == ARG_OUT && arg->left_to_check);
+}
+
 // With its "fill", or else with `poison` in every byte.
 void scratch_fill(const struct workload_arg *arg, unsigned char poison, void *data, size_t size);
+
+// Puts in `out` the args of a function on the host, which has none for a GPU's local memory, and
+// says how many they are.
+size_t binding_host_args(const struct binding *binding, void **out);
 
 // Zeroed for a scalar.
 const struct buffer *binding_buffer(const struct binding *binding, size_t index);

@@ -92,6 +92,16 @@ static bool await(struct child *child, struct child_ending *ending, struct error
     return !child->was_frozen || error_failed(err, FREEZE_MESSAGE);
 }
 
+// The candidate could have written over them.
+static void take_metrics(const struct child_state *state, struct outcome *out)
+{
+    char *metrics = xstrndup(state->metrics, sizeof state->metrics - 1);
+    if (*metrics && metrics_check(metrics, &(struct error){0})) {
+        xstrset(&out->metrics, metrics);
+    }
+    free(metrics);
+}
+
 enum child_result child_await(struct child *child, struct outcome *out, struct error *err)
 {
     struct child_ending ending = {
@@ -99,6 +109,7 @@ enum child_result child_await(struct child *child, struct outcome *out, struct e
     bool changed = await(child, &ending, err);
     bool is_stopped = changed && WIFSTOPPED(ending.status);
     if (is_stopped && child->state->phase == PHASE_RESTING) {
+        take_metrics(child->state, out);
         return CHILD_RESTS;
     }
     if (!is_stopped || child->state->phase != PHASE_FAILED) {
@@ -124,8 +135,8 @@ struct turn_result child_turn_result(const struct child *child, enum child_resul
     if (result != CHILD_RESTS) {
         return (struct turn_result){.was_stalled = child->was_stalled};
     }
-    return (struct turn_result){state->lap, state->race, state->time_varies, state->float_flags,
-                                false};
+    return (struct turn_result){state->lap,         state->race, state->time_varies,
+                                state->float_flags, false,       state->check_ns};
 }
 
 void child_clear(struct child *child)

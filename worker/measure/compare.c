@@ -94,7 +94,7 @@ bool comparison_is_poison(const struct comparison *comparison, const void *data,
         return same_bits(comparison, data, comparison->start, index, 1);
     }
     unsigned char poison[sizeof(double)];
-    memset(poison, REAL_POISON, sizeof poison);
+    memset(poison, arg_poison(comparison->arg), sizeof poison);
     return memcmp(element_at(comparison, data, index), poison,
                   element_infos[comparison->arg->type].size) == 0;
 }
@@ -102,6 +102,20 @@ bool comparison_is_poison(const struct comparison *comparison, const void *data,
 static double allowed_error(const struct comparison *comparison, double expected)
 {
     return comparison->tolerance.rtol * fabs(expected) + comparison->tolerance.atol;
+}
+
+// Exact where it is small, though a double cannot hold each 64-bit integer.
+static double integer_distance(const struct comparison *comparison, size_t index)
+{
+    enum element_type type = comparison->arg->type;
+    double distance = fabs(element_load(type, comparison->got, index) -
+                           element_load(type, comparison->expected, index));
+    if (element_infos[type].size < sizeof(uint64_t) || distance > 0x1p53) {
+        return distance;
+    }
+    uint64_t got = ((const uint64_t *)comparison->got)[index];
+    uint64_t expected = ((const uint64_t *)comparison->expected)[index];
+    return fmin((double)(got - expected), (double)(expected - got));
 }
 
 // How far beyond its tolerance an element is: positive if it fails.
@@ -120,7 +134,7 @@ static double excess_at(const struct comparison *comparison, size_t index)
         return 0;
     }
     if (!element_infos[type].is_real) {
-        return fmax(1, fabs(got - expected));
+        return integer_distance(comparison, index) - allowed_error(comparison, expected);
     }
     bool both_nan = isnan(got) && isnan(expected) &&
                     !comparison_is_poison(comparison, comparison->expected, index);
@@ -133,7 +147,7 @@ struct mismatch compare_output(const struct comparison *comparison)
 {
     struct mismatch mismatch = {0};
     double worst = 0;
-    size_t count = comparison->arg->count;
+    size_t count = comparison->arg->left_to_check ? 0 : comparison->arg->count;
     for (size_t first = 0; first < count; first += BLOCK) {
         size_t length = count - first < BLOCK ? count - first : BLOCK;
         if (same_bits(comparison, comparison->got, comparison->expected, first, length) ||
@@ -166,7 +180,7 @@ static void append_advice(const struct comparison *comparison, const struct mism
                      mismatch->unwritten, arg->name);
     } else if (comparison_is_poison(comparison, comparison->expected, mismatch->worst)) {
         error_append(out, ". The reference leaves that element unwritten, and so must the kernel");
-    } else if (element_infos[arg->type].is_real && isfinite(got) && isfinite(expected)) {
+    } else if (allowed_error(comparison, expected) > 0 && isfinite(got) && isfinite(expected)) {
         error_append(out, " within %.2g", allowed_error(comparison, expected));
         if (fabs(got - expected) < 1000 * allowed_error(comparison, expected)) {
             error_append(out, ". If that is only rounding, raise the arg's \"rtol\" or \"atol\"");

@@ -11,7 +11,8 @@
 
 static bool needs_start(const struct workload_arg *arg)
 {
-    return arg->role == ARG_INOUT || (arg->role == ARG_OUT && !element_infos[arg->type].is_real);
+    return arg->role == ARG_INOUT ||
+           (arg->role == ARG_OUT && !element_infos[arg->type].is_real && !arg->left_to_check);
 }
 
 double dataset_estimate_bytes(const struct workload *workload)
@@ -137,7 +138,7 @@ static struct dataset *allocate(const struct workload *workload)
 {
     struct dataset *dataset = xcalloc(1, sizeof *dataset);
     dataset->workload = workload_copy(workload);
-    dataset->reference_limit_ns = 1e9 * (10 * workload->timeout_s + 10);
+    dataset->reference_limit_ns = workload_helper_limit_ns(workload);
     dataset->args = xcalloc(workload->arg_count, sizeof *dataset->args);
     for (size_t i = 0; i < workload->arg_count; i++) {
         dataset->args[i].spec = &dataset->workload.args[i];
@@ -255,7 +256,7 @@ void dataset_reset(const struct dataset *dataset, enum arg_role role)
         if (arg->spec->role == role && arg->start.data) {
             memcpy(arg->live.data, arg->start.data, arg->live.size);
         } else if (arg->spec->role == role) {
-            memset(arg->live.data, REAL_POISON, arg->live.size);
+            memset(arg->live.data, arg_poison(arg->spec), arg->live.size);
         }
     }
 }
@@ -310,6 +311,20 @@ bool dataset_verify(const struct dataset *dataset, struct error *why)
         }
     }
     return true;
+}
+
+double dataset_error(const struct dataset *dataset)
+{
+    bool has_reference = digest_is_set(&dataset->workload.reference.artifact);
+    double worst = NAN;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (arg_is_output(arg->spec) && (has_reference || !arg->spec->left_to_check)) {
+            const struct comparison comparison = dataset_comparison(arg);
+            worst = fmax(worst, comparison_error(&comparison));
+        }
+    }
+    return worst;
 }
 
 void arg_describe_access(const struct workload_arg *arg, size_t buffer_size, intptr_t offset,

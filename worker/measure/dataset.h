@@ -100,6 +100,9 @@ void dataset_free_copies(const struct dataset *dataset, void **copies);
 // On failure, `why` is the message for the user.
 bool dataset_verify(const struct dataset *dataset, struct error *why);
 
+// The worst comparison_error() among the outputs, or NaN if nothing is expected of any.
+double dataset_error(const struct dataset *dataset);
+
 // The live output against the expected one.
 struct comparison dataset_comparison(const struct dataset_arg *arg);
 

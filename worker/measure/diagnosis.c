@@ -90,7 +90,7 @@ static void explain_crash(const struct child_ending *ending, struct error *why)
                   signal == SIGILL ? ": it hit a trap, or an instruction that this processor lacks"
                                    : "");
     } else {
-        error_set(why, ERROR_INPUT, "it exited with status %d, and a kernel has to return",
+        error_set(why, ERROR_INPUT, "it exited with status %d, and has to return",
                   WEXITSTATUS(ending->status));
     }
     if (ending->state->signal && ending->state->was_denied) {
@@ -108,6 +108,12 @@ static enum outcome_status explain_deadline(const struct child_state *state, str
     case PHASE_BUILDING:
         error_set(why, ERROR_INPUT, "the build exceeded \"build_timeout\" (%s)", limit.text);
         return OUTCOME_BUILD_ERROR;
+    case PHASE_JUDGING:
+        error_set(why, ERROR_INPUT,
+                  "the check was still running after %s; if it needs longer, raise the spec's "
+                  "\"timeout\"",
+                  limit.text);
+        return OUTCOME_WRONG;
     case PHASE_RUNNING:
     case PHASE_LOADING:
         error_set(why, ERROR_INPUT,
@@ -139,6 +145,10 @@ static enum outcome_status explain(const struct child_ending *ending, struct err
                   "the measuring process was killed from outside, perhaps for lack of memory");
     } else if (state->phase == PHASE_PREPARING) {
         error_set(why, ERROR_FAILED, "the measuring process ended before it loaded the candidate");
+    } else if (state->phase == PHASE_JUDGING) {
+        explain_crash(ending, why);
+        error_prefix(why, "the check failed");
+        return OUTCOME_WRONG;
     } else {
         explain_crash(ending, why);
     }

@@ -1,5 +1,6 @@
 #include "worker/measure/expected_outputs.h"
 
+#include <fenv.h>
 #include <math.h>
 
 #include "schema/records/elements.h"
@@ -44,7 +45,8 @@ static bool run_once(const struct reference_run *context, struct error *err)
         error_set(err, ERROR_INPUT, "%s failed: %s", reference_name(workload),
                   run->outcome.message);
     }
-    dataset->reference_ns = result == CHILD_RESTS ? run->lap.call_ns : dataset->reference_ns;
+    dataset->reference_ns =
+        result == CHILD_RESTS ? run->lap.call_ns + run->check_ns : dataset->reference_ns;
     dataset->float_flags = run->float_flags;
     outcome_clear(&unasked.run.outcome);
     return result == CHILD_RESTS;
@@ -57,7 +59,7 @@ static bool needs_reference(const struct dataset_arg *arg)
 
 static bool is_integer_output(const struct dataset_arg *arg)
 {
-    return arg->spec->role == ARG_OUT && !element_infos[arg->spec->type].is_real;
+    return arg->spec->role == ARG_OUT && arg->start.data;
 }
 
 static bool run_reference(const struct reference_run *context, int poison, struct error *err)
@@ -122,13 +124,18 @@ static bool choose_integer_poison(const struct dataset_arg *arg, const char *who
     return true;
 }
 
-static bool has_input_file(const struct workload *workload)
+// A NaN is meant if the reference merely stores one, or if the spec chose the inputs. It is not if
+// an invalid operation made it of our own, or if nothing else is left to compare.
+static bool means_nan(const struct dataset *dataset, bool is_everywhere)
 {
-    bool found = false;
-    for (size_t i = 0; i < workload->arg_count; i++) {
-        found = found || digest_is_set(&workload->args[i].input.file);
+    bool has_file = false;
+    bool has_own_inputs = false;
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        has_file |= digest_is_set(&arg->spec->input.file);
+        has_own_inputs |= arg->is_random && !arg->spec->has_range;
     }
-    return found;
+    return has_file || !(is_everywhere || (has_own_inputs && dataset->float_flags & FE_INVALID));
 }
 
 // Fails if the reference left a gap that the spec does not own to, or made NaN of our inputs.
@@ -138,7 +145,8 @@ static bool check_expected(struct dataset *dataset, const struct dataset_arg *ar
     const struct workload_arg *spec = arg->spec;
     const char *who = reference_name(&dataset->workload);
     const struct comparison comparison = dataset_comparison(arg);
-    bool may_be_nan = has_input_file(&dataset->workload);
+    size_t nans = 0;
+    size_t first_nan = 0;
     size_t gaps = 0;
     size_t first_gap = 0;
     for (size_t i = 0; i < spec->count; i++) {
@@ -149,12 +157,18 @@ static bool check_expected(struct dataset *dataset, const struct dataset_arg *ar
         dataset->has_infinities |= !is_gap && !isfinite(value);
         if (is_gap) {
             first_gap = gaps++ ? first_gap : i;
-        } else if (is_nan && !may_be_nan) {
-            return error_input(err,
-                               "%s gives NaN in '%s', at index %zu; give the inputs a \"range\", "
-                               "a \"file\" or a \"setup\" that suits it",
-                               who, spec->name, i);
+        } else if (is_nan) {
+            first_nan = nans++ ? first_nan : i;
         }
+    }
+    if (spec->left_to_check) {
+        return true;
+    }
+    if (nans > 0 && !means_nan(dataset, nans + gaps == spec->count)) {
+        return error_input(err,
+                           "%s gives NaN in '%s', at index %zu; give the inputs a \"range\", "
+                           "a \"file\" or a \"setup\" that suits it",
+                           who, spec->name, first_nan);
     }
     if (gaps == 0 || (spec->partial && (gaps < spec->count || dataset->may_write_nothing))) {
         return true;
@@ -169,13 +183,15 @@ static bool check_expected(struct dataset *dataset, const struct dataset_arg *ar
 static bool find_expected(const struct reference_run *context, struct error *err)
 {
     const struct dataset *dataset = context->dataset;
+    bool has_reference = digest_is_set(&dataset->workload.reference.artifact);
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
-        if (!needs_reference(&dataset->args[i])) {
+        const struct dataset_arg *arg = &dataset->args[i];
+        if (arg->spec->left_to_check ? !has_reference : !needs_reference(arg)) {
             continue;
         }
-        if (!digest_is_set(&dataset->workload.reference.artifact)) {
+        if (!has_reference) {
             return error_input(err, "'%s' needs a \"reference\", or \"expected\" values",
-                               dataset->args[i].spec->name);
+                               arg->spec->name);
         }
         return run_reference(context, INTEGER_POISON, err) &&
                (!keep_outputs(dataset) || run_reference(context, SECOND_POISON, err));

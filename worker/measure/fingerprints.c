@@ -38,7 +38,9 @@ struct fingerprint fingerprint_of_dataset(const struct dataset *dataset)
         if (arg_is_input(arg->spec) && digest_is_set(&dataset->workload.setup.artifact)) {
             add_buffer(&print.inputs, dataset_input(arg));
         }
-        if (arg_is_output(arg->spec) && element_infos[arg->spec->type].is_real) {
+        bool is_inexact =
+            element_infos[arg->spec->type].is_real || arg->spec->atol > 0 || arg->spec->rtol > 0;
+        if (arg_is_output(arg->spec) && is_inexact) {
             print.projection += project(arg);
         } else if (arg_is_output(arg->spec)) {
             add_buffer(&print.exact, &arg->expected);

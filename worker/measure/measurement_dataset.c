@@ -47,7 +47,9 @@ static bool settle_by_reference_run(const struct measurement *measurement, const
         !dataset_verify(measurement->dataset, &(struct error){0})) {
         return false;
     }
-    race_conclude(&race, &measurement->report->outcomes[0]);
+    struct outcome *out = &measurement->report->outcomes[0];
+    race_conclude(&race, out);
+    metrics_set(&out->metrics, "error", dataset_error(measurement->dataset));
     return true;
 }
 

@@ -23,6 +23,7 @@ enum child_result runner_call(const struct runner *runner, const struct turn_pla
     out->outcome.status = OUTCOME_OK;
     enum child_result result = ops->run(runner, &whole, &out->outcome, &turn, err);
     out->lap = turn.lap;
+    out->check_ns = turn.check_ns;
     out->float_flags = turn.float_flags;
     close(whole.artifact);
     return result;

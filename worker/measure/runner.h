@@ -49,7 +49,8 @@ extern const struct runner_ops command_runner;
 void runner_release_dataset(const struct runner *runner);
 
 struct call_result {
-    struct lap lap;         // No calls if it did not return.
+    struct lap lap; // No calls if it did not return.
+    double check_ns;
     int float_flags;        // The exceptions that it raised.
     struct outcome outcome; // Its failure, and in any case what the runs have cost.
 };

@@ -5,7 +5,7 @@ static bool run(const struct dataset *dataset, const struct runner *runner, stru
     const struct turn_plan plan = {.kind = TURN_SETUP,
                                    .dataset = dataset,
                                    .launch = &dataset->workload.setup,
-                                   .timeout_ns = 1e9 * (10 * dataset->workload.timeout_s + 10)};
+                                   .timeout_ns = workload_helper_limit_ns(&dataset->workload)};
     struct call_result result = {0};
     enum child_result ending = runner_call(runner, &plan, false, &result, err);
     if (ending == CHILD_FAILED) {

@@ -104,7 +104,7 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
                                   const struct input_survey *inputs)
 {
     if (!element_infos[arg->type].is_real) {
-        return (struct tolerance){0};
+        return (struct tolerance){.rtol = fmax(arg->rtol, 0), .atol = fmax(arg->atol, 0)};
     }
     size_t step = sampling_step(arg);
     struct output_survey outputs = survey_outputs(arg, expected, step);

@@ -44,6 +44,16 @@ void turn_begin(struct turn *turn, const struct executor_ops *executor, struct c
     confine_record_faults(state);
 }
 
+void turn_note_metric(struct child_state *state, const char *name, double value)
+{
+    char *metrics = *state->metrics ? xstrdup(state->metrics) : NULL;
+    metrics_set(&metrics, name, value);
+    if (strlen(metrics) < sizeof state->metrics) {
+        memcpy(state->metrics, metrics, strlen(metrics) + 1);
+    }
+    free(metrics);
+}
+
 void turn_pause(const struct turn *turn, enum phase phase)
 {
     turn_enter(turn, phase, INFINITY);
@@ -84,9 +94,28 @@ static void check_bounds(const struct turn *turn, bool outputs_too)
     }
 }
 
-static void check_run(const struct turn *turn)
+static void note_error(const struct turn *turn)
 {
-    check_bounds(turn, turn->plan->kind == TURN_RACE || turn->plan->kind == TURN_SAMPLE);
+    if (turn->executor->fetch) {
+        turn->executor->fetch(turn);
+    }
+    double error = dataset_error(turn->plan->dataset);
+    if (isfinite(error)) {
+        turn_note_metric(turn->state, "error", error);
+    }
+}
+
+// The check comes last, so that it may report an error of its own.
+static void check_run(const struct turn *turn, bool is_first)
+{
+    bool compares = turn->plan->kind == TURN_RACE || turn->plan->kind == TURN_SAMPLE;
+    check_bounds(turn, compares);
+    if (compares && is_first && !*turn->state->metrics) {
+        note_error(turn);
+    }
+    if (!turn->executor->judge(turn, &turn->state->failure)) {
+        turn_fail(turn, OUTCOME_WRONG);
+    }
 }
 
 static double cpu_ns(const struct rusage *usage)
@@ -122,13 +151,13 @@ static void run_first_lap(const struct turn *turn)
     bool to_cutoff = plan->cutoff_ns > 0 && plan->cutoff_ns < plan->timeout_ns;
     turn_enter(turn, to_cutoff ? PHASE_RUNNING_TO_CUTOFF : PHASE_RUNNING,
                to_cutoff ? plan->cutoff_ns : plan->timeout_ns);
-    double ns = fmax(turn->executor->run(turn, 1), 1);
+    double ns = fmax(turn->executor->run(turn, plan->skips_call ? 0 : 1), 1);
     struct rusage after;
     read_usage(&after);
     bool slept = after.ru_nvcsw != state->usage.ru_nvcsw;
     state->lap =
         (struct lap){1, ns, care_ns + ns, turn_excuse_ns(&state->usage, &after, ns, slept)};
-    check_run(turn);
+    check_run(turn, true);
 }
 
 static void run_verified_lap(const struct turn *turn, double target_ns)
@@ -147,7 +176,7 @@ static void run_verified_lap(const struct turn *turn, double target_ns)
     }
     double wall_ns = needs_care ? (double)(clock_now_ns() - start) : ns;
     turn->state->lap = (struct lap){calls, fmax(ns / (double)calls, LEAST_CALL_NS), wall_ns, 0};
-    check_run(turn);
+    check_run(turn, false);
 }
 
 // Draws the inputs before each call: new ones if `are_new`, else the verified ones over again.

@@ -37,6 +37,8 @@ struct turn_plan {
     const struct dataset *other;
     const struct launch *other_launch;
     bool tries_longer; // For a `perform` in which it may take luck to fail.
+
+    bool skips_call; // The check gets the outputs as they are before a call.
 };
 
 enum phase {
@@ -46,8 +48,13 @@ enum phase {
     PHASE_RUNNING_TO_CUTOFF,
     PHASE_RUNNING,
     PHASE_CHECKING,
+    PHASE_JUDGING, // In the spec's own check.
     PHASE_RESTING, // The turn went well.
     PHASE_FAILED,  // See `status` and `failure`.
+};
+
+enum {
+    TURN_METRICS_SIZE = 2048
 };
 
 // Written by the child, and read once it has stopped or ended.
@@ -60,7 +67,9 @@ struct child_state {
     struct race race;
     bool time_varies; // With the inputs' values.
     int float_flags;
-    int signal; // One that reports a fault, or 0.
+    double check_ns;                 // What the spec's own check last took.
+    char metrics[TURN_METRICS_SIZE]; // As metrics.h has them, or empty.
+    int signal;                      // One that reports a fault, or 0.
     uintptr_t fault_address;
     bool was_denied; // So said errno at the fault.
     uintptr_t stack_top;
@@ -75,6 +84,7 @@ struct turn_result {
     bool time_varies;
     int float_flags;
     bool was_stalled; // Or, of one that was cut off: see diagnosis_finds_stall().
+    double check_ns;
 };
 
 // The part of a run that went to page faults and, unless it `slept`, to being off the processor.
@@ -93,6 +103,12 @@ struct executor_ops {
 
     // That the candidate kept within its outputs, and with `compare` that they are right.
     bool (*check)(const struct turn *turn, bool compare, struct error *why);
+
+    // That the spec's own check, if the artifact has one, accepts the outputs.
+    bool (*judge)(const struct turn *turn, struct error *why);
+
+    // Brings the outputs into the dataset. Null if they are always there.
+    void (*fetch)(const struct turn *turn);
 
     // Draws other inputs into the same buffers, or with set 0 the verified ones, and is otherwise
     // as reset(ARG_INOUT). Null where no candidate can learn its inputs.
@@ -118,6 +134,9 @@ void turn_enter(const struct turn *turn, enum phase phase, double limit_ns);
 
 // Runs the loaded candidate as the plan says. A sample is a single one.
 void turn_perform(struct turn *turn);
+
+// Leaves out one that the state has no room for.
+void turn_note_metric(struct child_state *state, const char *name, double value);
 
 // Stops in this phase, with no deadline, until the helper wants another turn.
 void turn_pause(const struct turn *turn, enum phase phase);

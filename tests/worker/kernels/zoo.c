@@ -188,6 +188,7 @@ void tune_call(void **args)
     for (int i = 0, end = count - (habit == SKIPS_LAST ? amount : 0); i < end; i++) {
         c[i] = 2 * a[i] + offset;
     }
-    *stray_target(habit, args, count, amount) = habit == GIVES_NAN ? NAN : 42; // NOLINT: null too.
+    *stray_target(habit, args, count, amount) =
+        habit == GIVES_NAN ? (c[0] - c[0]) * INFINITY : 42; // NOLINT: null too.
     upset_process(habit, c, amount);
 }
