@@ -49,6 +49,8 @@ foreach(source ${tests})
     tune_add_tests(${source} ${folder}/${name} ${folder} test_${stem}_${name})
 endforeach()
 
+target_link_libraries(test_client_session PRIVATE tune_lookup)
+
 # These link only with the fuzz preset: ./dev fuzz NAME.
 foreach(name expression results spec wire)
     add_executable(fuzz-${name} EXCLUDE_FROM_ALL fuzz/libfuzzer/entry.c fuzz/walk.c fuzz/${name}.c)

@@ -19,7 +19,11 @@ static const struct {
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/(formats|lookup|report)/|daemon/"},
     {"worker/measure", "base/|schema/(records|wire)/|worker/measure/"},
     {"worker", "base/|schema/(records|wire)/|worker/"},
-    {"client", "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
+    {"client/session",
+     "base/|schema/(records|store)/|space/|search/|results/lookup/|client/session/|"
+     "worker/measure/(race|final|compare|tolerance).h"},
+    {"client --exclude-dir=session",
+     "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
     {"cli", "base/|schema/|space/|search/|results/|client/|cli/"},
     {"packaging", "base/|packaging/"},
 };

@@ -6,18 +6,6 @@
 #include "schema/records/backend.h"
 #include "schema/records/elements.h"
 
-enum {
-    FEW_OUTPUTS_ROUNDS = 4 // One nudge may happen to move a lone output very little.
-};
-
-// Relative. Well above a rounding, and small enough for most functions to be straight within it.
-static const double nudges[ELEMENT_TYPE_COUNT] = {
-    [ELEMENT_HALF] = 0x1p-8,
-    [ELEMENT_BFLOAT16] = 0x1p-5,
-    [ELEMENT_FLOAT] = 0x1p-16,
-    [ELEMENT_DOUBLE] = 0x1p-36,
-};
-
 struct probe {
     struct dataset *dataset;
     const struct runner *runner;
@@ -93,21 +81,6 @@ static struct swing swing_at(const struct dataset_arg *arg, const void *up, cons
                           element_load(arg->spec->type, down, index) - expected};
 }
 
-// A jump is on one side only, and is no sensitivity. Nor is a candidate's own error, which is on
-// both alike.
-static void note_sensitivity(struct dataset_arg *arg, const void *up, const void *down,
-                             double nudge)
-{
-    for (size_t i = 0; element_infos[arg->spec->type].is_real && i < arg->spec->count; i++) {
-        struct swing swing = swing_at(arg, up, down, i);
-        double moved =
-            fmin(fmin(fabs(swing.up), fabs(swing.down)), fabs(swing.up - swing.down) / 2);
-        if (isfinite(swing.up) && isfinite(swing.down)) {
-            tolerance_allow_sensitivity(&arg->tolerance, arg->spec, swing.expected, moved / nudge);
-        }
-    }
-}
-
 // An element is unstable if it jumps, or moves thousands of times as far as the inputs did. Where
 // many reals do that, more are likely to have stayed put by chance.
 static void note_unstable(struct dataset_arg *arg, const void *up, const void *down, double nudge)
@@ -139,20 +112,22 @@ static void measure_sensitivity(struct probe *probe)
     size_t rounds = 1;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        probe->nudge = fmax(probe->nudge, arg->live.data ? nudges[arg->spec->type] : 0);
+        probe->nudge = fmax(probe->nudge, arg->live.data ? tolerance_nudge(arg->spec->type) : 0);
         if (arg->tolerance.count > 0 && arg->tolerance.count < TOLERANCE_FEW_OUTPUTS) {
-            rounds = FEW_OUTPUTS_ROUNDS;
+            rounds = TOLERANCE_FEW_OUTPUTS_ROUNDS;
         }
     }
     for (size_t round = 0; round < rounds; round++) {
         void **up = run_nudged(probe, round, probe->nudge);
         void **down = up ? run_nudged(probe, round, -probe->nudge) : NULL;
         for (size_t i = 0; down && i < dataset->workload.arg_count; i++) {
+            struct dataset_arg *arg = &dataset->args[i];
             if (down[i]) {
-                note_sensitivity(&dataset->args[i], up[i], down[i], probe->nudge);
+                tolerance_allow_nudged(&arg->tolerance, arg->spec, arg->expected.data, up[i],
+                                       down[i], probe->nudge);
             }
             if (down[i] && dataset->forgives_unstable) {
-                note_unstable(&dataset->args[i], up[i], down[i], probe->nudge);
+                note_unstable(arg, up[i], down[i], probe->nudge);
             }
         }
         dataset_free_copies(dataset, up);

@@ -151,6 +151,33 @@ void tolerance_allow_sensitivity(struct tolerance *tolerance, const struct workl
     allow(tolerance, arg, expected, relative * (fabs(expected) + sensitivity));
 }
 
+double tolerance_nudge(enum element_type type)
+{
+    static const double nudges[ELEMENT_TYPE_COUNT] = {
+        [ELEMENT_HALF] = 0x1p-8,
+        [ELEMENT_BFLOAT16] = 0x1p-5,
+        [ELEMENT_FLOAT] = 0x1p-16,
+        [ELEMENT_DOUBLE] = 0x1p-36,
+    };
+    return nudges[type];
+}
+
+// A jump is on one side only, and is no sensitivity. Nor is a candidate's own error, which is on
+// both alike.
+void tolerance_allow_nudged(struct tolerance *tolerance, const struct workload_arg *arg,
+                            const void *expected, const void *up, const void *down, double nudge)
+{
+    for (size_t i = 0; element_infos[arg->type].is_real && i < arg->count; i++) {
+        double usual = element_load(arg->type, expected, i);
+        double above = element_load(arg->type, up, i) - usual;
+        double below = element_load(arg->type, down, i) - usual;
+        double moved = fmin(fmin(fabs(above), fabs(below)), fabs(above - below) / 2);
+        if (isfinite(above) && isfinite(below)) {
+            tolerance_allow_sensitivity(tolerance, arg, usual, moved / nudge);
+        }
+    }
+}
+
 // The mean of the two is as far from the usual result as that is from the exact one. More than a
 // rounding for each term is no rounding error, but a kernel that rounds to whole numbers. There the
 // usual result is one of the two, while that of a running sum over a whole input lies between.

@@ -5,7 +5,8 @@
 #include "schema/records/workload.h"
 
 enum {
-    TOLERANCE_FEW_OUTPUTS = 32 // Too few to have a spread.
+    TOLERANCE_FEW_OUTPUTS = 32,       // Too few to have a spread.
+    TOLERANCE_FEW_OUTPUTS_ROUNDS = 4, // One nudge may happen to move a lone output very little.
 };
 
 // An element passes within rtol * |expected| + atol.
@@ -36,6 +37,14 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
 // Widens it for an element that moves by `sensitivity` times a small relative change of the inputs.
 void tolerance_allow_sensitivity(struct tolerance *tolerance, const struct workload_arg *arg,
                                  double expected, double sensitivity);
+
+// A relative change of an input: well above a rounding, and small enough for most functions to be
+// straight within it. 0 for integers.
+double tolerance_nudge(enum element_type type);
+
+// Widens it by the outputs that inputs gave when changed by `nudge`, and then the other way.
+void tolerance_allow_nudged(struct tolerance *tolerance, const struct workload_arg *arg,
+                            const void *expected, const void *up, const void *down, double nudge);
 
 // Widens it for an element that moves by `up` and `down` when every operation rounds that way.
 void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload_arg *arg,

@@ -6,7 +6,7 @@ set_target_properties(tune_lookup PROPERTIES
     OUTPUT_NAME tune
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}
-    PUBLIC_HEADER tune.h
+    PUBLIC_HEADER "tune.h;${PROJECT_SOURCE_DIR}/client/session/tune_session.h"
     LINK_DEPENDS ${exports})
 tune_strict(tune_lookup)
 
