@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/program.h"
+#include "cli/kernel_options.h"
 
 // The headings of `tune --help`, in order.
 enum command_group {

@@ -4,9 +4,11 @@
 
 #include "cli/progress.h"
 #include "cli/result_json.h"
+#include "cli/run_output.h"
 #include "cli/stores/source.h"
 #include "cli/terminal.h"
 #include "schema/records/cost.h"
+#include "space/spec/schedule.h"
 
 static const double LEAST_GAIN = 1.01; // A smaller one is noise.
 
@@ -48,6 +50,19 @@ static void print_gain(const struct task_result *task)
     }
 }
 
+static void print_reordering(const struct task_result *task)
+{
+    struct analysis analysis;
+    struct shape shape = {0};
+    shape_from_json(&shape, task->status->shape, &(struct error){0});
+    schedule_find(task->spec, &shape, &analysis);
+    if (analysis.reorders && task->winner != task->baseline) {
+        print_lines("rounding", "it may reorder sums or vectorise maths functions, within the "
+                                "tolerance;\n\"reorder_sums\": false in a spec forbids that");
+    }
+    shape_clear(&shape);
+}
+
 static void print_winner(const struct task_result *task)
 {
     const struct objective objective = task->status->objective;
@@ -63,6 +78,7 @@ static void print_winner(const struct task_result *task)
                   cost_text(outcome_cost(best, objective), objective).text);
     puts(cost_details(best, objective.name ? 0 : task->flops).text);
     print_gain(task);
+    print_reordering(task);
     assumptions_print(task->assumptions);
     free(words);
 }
@@ -141,10 +157,10 @@ static void print_task(const struct task_result *task)
 }
 
 static void suggest_lookup(const struct arguments *args, const struct spec *spec,
-                           const struct task_status *task)
+                           const struct task_status *task, bool is_written)
 {
     struct strings words = {0};
-    strings_add(&words, spec->path);
+    strings_add_all(&words, &spec->operands);
     if (arguments_has(args, "shape") || spec->shape_count > 1) {
         strings_add(&words, "--shape");
         strings_add_owned(&words, shape_json_text(task->shape));
@@ -156,13 +172,29 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
     char *line = strings_command_line(&words);
     char *source = source_option(args);
     fflush(stdout);
-    terminal_say(stderr, "\nTo use the winner in %s:\n  tune best %s%s %s\n",
-                 spec->command ? "a script" : "your compiler", line, source,
-                 spec->command ? "--json" : "--cflags");
+    if (!is_written && (spec->is_derived || spec_path_is_source(spec->path))) {
+        terminal_say(stderr,
+                     "\nTo write the winner as C:\n  tune emit %s%s --source --output %s.tuned.c\n",
+                     line, source, spec->entry);
+    } else if (!is_written) {
+        terminal_say(stderr, "\nTo use the winner in %s:\n  tune best %s%s %s\n",
+                     spec->command ? "a script" : "your compiler", line, source,
+                     spec->command ? "--json" : "--cflags");
+    }
     terminal_say(stderr, "To see which knobs mattered:\n  tune show %s%s\n", line, source);
     free(source);
     free(line);
     strings_clear(&words);
+}
+
+// A source that was tuned on one shape and device has one winner, which becomes a file.
+static bool has_output(const struct job_results *results, const struct task_result *task)
+{
+    size_t count = 0;
+    for (size_t i = 0; spec_path_is_source(task->spec->path) && i < results->count; i++) {
+        count += results->tasks[i].spec == task->spec;
+    }
+    return count == 1 && task->winner && !task->stored_spec;
 }
 
 bool summary_follow(const struct arguments *args, struct console *console,
@@ -178,9 +210,13 @@ bool summary_follow(const struct arguments *args, struct console *console,
     for (size_t i = 0; ok && i < results.count; i++) {
         (as_json ? result_json_print : print_task)(&results.tasks[i]);
     }
+    for (size_t i = 0; ok && i < results.count; i++) {
+        ok = !has_output(&results, &results.tasks[i]) ||
+             run_output_write(args, &results.tasks[i], err);
+    }
     const struct task_result *first = ok && results.count > 0 ? &results.tasks[0] : NULL;
     if (first && submission && !as_json && first->status->best_config && !first->status->error) {
-        suggest_lookup(args, first->spec, first->status);
+        suggest_lookup(args, first->spec, first->status, has_output(&results, first));
     }
     ok = ok && job_succeeded(&status, err);
     job_results_clear(&results);

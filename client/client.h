@@ -2,6 +2,7 @@
 // nothing and handles no signal. One thread at a time, apart from client_interrupt().
 #pragma once
 
+#include "client/spec_reader.h"
 #include "schema/store/store.h"
 #include "schema/wire/protocol.h"
 
@@ -42,10 +43,14 @@ void client_free(struct client *client);
 // progress, it applies to the next. Safe on any thread and in a signal handler.
 void client_interrupt(struct client *client);
 
-// Reads the specs, and finds every mistake that needs no compiler, on `shapes` as a request gives
-// them. Warnings become notes. The result may be submitted many times.
+// Reads the specs, and finds every mistake that needs no compiler, on the options' shapes.
+// Warnings become notes. The result may be submitted many times.
 struct submission *client_prepare(struct client *client, char *const *paths, size_t count,
-                                  const struct strings *shapes, struct error *err);
+                                  const struct spec_options *options, struct error *err);
+
+// The same for a copy of a spec that has been read.
+struct submission *client_prepare_spec(struct client *client, const struct spec *spec,
+                                       struct error *err);
 void submission_free(struct submission *submission);
 
 // Sends the job, and the files that the server lacks. `options` leaves out the nonce, files and

@@ -1,8 +1,10 @@
 #include "client/submission.h"
 
+#include <unistd.h>
+
 #include "base/file.h"
+#include "client/derive.h"
 #include "client/state.h"
-#include "results/formats/spec_file.h"
 
 // Where the spec's folder lies in the server's copy: deep enough for every "..", under the folders'
 // real names, so that a path that leaves one and comes back finds its way.
@@ -41,21 +43,51 @@ static void add_file(struct submission *out, const struct spec *spec, const char
     strings_add_owned(&out->local_paths, path_join(spec->folder, file->path));
 }
 
-static bool add_files(struct submission *out, const struct spec *spec,
-                      const struct spec_manifest *manifest, struct error *err)
+// A drafted spec needs a name beside its source's.
+static char *name_of_spec(const struct spec *spec)
 {
-    struct spec_file own = {.path = (char *)path_name(spec->path)};
-    if (!digest_of_file(spec->path, &own.digest, err)) {
+    return xformat("%s%s", path_name(spec->path), spec_path_is_source(spec->path) ? ".json" : "");
+}
+
+// Where to read the spec from, to be freed.
+static char *place_document(struct submitted_spec *submitted, struct error *err)
+{
+    if (!submitted->spec->is_in_memory) {
+        return xstrdup(submitted->spec->path);
+    }
+    struct text json = {0};
+    json_write(&json, submitted->spec->document);
+    submitted->document = file_in_memory(json.data, json.length);
+    text_clear(&json);
+    if (submitted->document < 0) {
+        error_set_errno(err, ERROR_FAILED, "copy the spec");
+        return NULL;
+    }
+    return xformat("/proc/self/fd/%d", submitted->document);
+}
+
+static bool add_files(struct submission *out, struct submitted_spec *submitted, struct error *err)
+{
+    const struct spec *spec = submitted->spec;
+    const struct spec_manifest *manifest = &submitted->manifest;
+    struct spec_file own = {0};
+    char *place = place_document(submitted, err);
+    if (!place || !digest_of_file(place, &own.digest, err)) {
+        free(place);
         return false;
     }
+    own.path = name_of_spec(spec);
     char *folder = copy_folder(spec, manifest, out->remote_specs.count);
     add_file(out, spec, folder, &own);
+    xstrset(&out->local_paths.items[out->file_count - 1], place);
+    free(place);
     strings_add(&out->remote_specs, out->files[out->file_count - 1].path);
     for (size_t i = 0; i < manifest->file_count; i++) {
         if (manifest->files[i].path[0] != '/' && strcmp(manifest->files[i].path, own.path) != 0) {
             add_file(out, spec, folder, &manifest->files[i]);
         }
     }
+    free(own.path);
     free(folder);
     return true;
 }
@@ -102,30 +134,59 @@ bool submission_plan_try(const struct submission *submission, const struct strin
     return check_shapes(&submission->specs[0], shapes, knobs, out, err);
 }
 
-static bool add_spec(struct client *client, struct submission *out, const char *path,
+static void note_kept_loops(const struct client *client, const struct spec *spec,
+                            const struct strings *chosen)
+{
+    struct spec_shape *shapes = NULL;
+    size_t count = 0;
+    struct strings notes = {0};
+    if (spec->is_derived && spec_choose_shapes(spec, chosen, &shapes, &count, &(struct error){0})) {
+        spec_derived_notes(spec, &shapes[0].shape, &notes);
+    }
+    for (size_t i = 0; i < notes.count; i++) {
+        client_note(client, "note: %s", notes.items[i]);
+    }
+    strings_clear(&notes);
+    spec_shapes_free(shapes, count);
+}
+
+// Takes over `spec`, which is null after an error.
+static bool add_spec(struct client *client, struct submission *out, struct spec *spec,
                      const struct strings *shapes, struct error *err)
 {
     struct submitted_spec *added = ARRAY_PUSH(out->specs, out->spec_count);
-    if (!(added->spec = spec_load(path, err)) ||
-        !spec_manifest(added->spec, &added->manifest, err) ||
-        !check_shapes(added, shapes, NULL, NULL, err)) {
+    if (!(added->spec = spec) || !spec_manifest(spec, &added->manifest, err) ||
+        (shapes && !check_shapes(added, shapes, NULL, NULL, err))) {
         return false;
     }
     for (size_t i = 0; i < added->manifest.warnings.count; i++) {
         client_note(client, "warning: %s", added->manifest.warnings.items[i]);
     }
-    return add_files(out, added->spec, &added->manifest, err);
+    return add_files(out, added, err);
 }
 
 struct submission *client_prepare(struct client *client, char *const *paths, size_t count,
-                                  const struct strings *shapes, struct error *err)
+                                  const struct spec_options *options, struct error *err)
 {
+    const struct strings *shapes = options->shapes ? options->shapes : &(struct strings){0};
     struct submission *submission = xcalloc(1, sizeof *submission);
     for (size_t i = 0; i < count; i++) {
-        if (!add_spec(client, submission, paths[i], shapes, err)) {
+        if (!add_spec(client, submission, spec_read(paths[i], options, err), shapes, err)) {
             submission_free(submission);
             return NULL;
         }
+        note_kept_loops(client, submission->specs[i].spec, shapes);
+    }
+    return submission;
+}
+
+struct submission *client_prepare_spec(struct client *client, const struct spec *spec,
+                                       struct error *err)
+{
+    struct submission *submission = xcalloc(1, sizeof *submission);
+    if (!add_spec(client, submission, spec_copy(spec, err), NULL, err)) {
+        submission_free(submission);
+        return NULL;
     }
     return submission;
 }
@@ -138,6 +199,9 @@ void submission_free(struct submission *submission)
     for (size_t i = 0; i < submission->spec_count; i++) {
         spec_free(submission->specs[i].spec);
         spec_manifest_clear(&submission->specs[i].manifest);
+        if (submission->specs[i].document > 0) {
+            close(submission->specs[i].document);
+        }
     }
     free(submission->specs);
     strings_clear(&submission->local_paths);

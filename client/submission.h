@@ -7,6 +7,7 @@
 struct submitted_spec {
     struct spec *spec;
     struct spec_manifest manifest;
+    int document; // An open file of it, if the spec is in memory. Else 0.
 };
 
 struct submission {

@@ -17,6 +17,9 @@ struct search {
     struct search_context context;
     struct search_progress progress;
     double space_size;
+    uint32_t **starts;
+    size_t start_count;
+    size_t next_start;
 };
 
 const struct strategy_ops *strategy_find(const char *name, struct error *err)
@@ -61,16 +64,43 @@ void search_free(struct search *search)
     if (search->ops->destroy) {
         search->ops->destroy(search->state);
     }
+    for (size_t i = 0; i < search->start_count; i++) {
+        free(search->starts[i]);
+    }
+    free(search->starts);
     progress_clear(&search->progress);
     seen_set_free(search->context.seen_set);
     walker_free(search->context.walker);
     free(search);
 }
 
+void search_start_with(struct search *search, const uint32_t *config)
+{
+    uint32_t *copy = space_config_new(search->context.space);
+    memcpy(copy, config, space_config_size(search->context.space));
+    *ARRAY_PUSH(search->starts, search->start_count) = copy;
+}
+
+// Null once all have been seen.
+static const uint32_t *next_start(struct search *search)
+{
+    for (; search->next_start < search->start_count; search->next_start++) {
+        const uint32_t *start = search->starts[search->next_start];
+        if (seen_set_state(search->context.seen_set, start) == CONFIG_UNSEEN) {
+            return start;
+        }
+    }
+    return NULL;
+}
+
 enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
 {
     struct proposal proposal = {.config = config};
-    enum ask answer = search->ops->ask(search->state, &proposal);
+    const uint32_t *start = next_start(search);
+    if (start) {
+        memcpy(config, start, space_config_size(search->context.space));
+    }
+    enum ask answer = start ? ASK_READY : search->ops->ask(search->state, &proposal);
     if (answer == ASK_READY) {
         search_reserve(search, config);
     }
@@ -136,7 +166,7 @@ void search_hint(struct search *search, uint64_t source, const uint32_t *config,
 struct outlook search_outlook(struct search *search)
 {
     struct outlook outlook = progress_outlook(&search->progress, search->space_size);
-    outlook.converged &= !search->ops->never_converges;
+    outlook.converged &= !search->ops->never_converges && !next_start(search);
     if (search->ops->follows && search->ops->follows(search->state)) {
         outlook.likely_gain *= FOLLOWER_GAIN;
     }

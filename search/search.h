@@ -30,6 +30,10 @@ enum ask {
 // says that the model expects it to come near the best.
 enum ask search_ask(struct search *search, uint32_t *config, bool *promising);
 
+// Adds a valid configuration to those that are proposed first, in order, unless they have been
+// seen.
+void search_start_with(struct search *search, const uint32_t *config);
+
 // Makes pending a configuration that the caller chose, such as the default.
 void search_reserve(struct search *search, const uint32_t *config);
 

@@ -97,7 +97,7 @@ static void add_macros(const char *name, struct value value, struct strings *out
 void space_config_macros(const struct space *space, const uint32_t *config, struct strings *out)
 {
     struct arena arena = {0};
-    for (size_t i = 0; i < space->knob_count; i++) {
+    for (size_t i = 0; i < space->macro_count; i++) {
         const struct variable *knob = &space->knobs[i].variable;
         add_macros(knob->name, variable_value(knob, config[i], &arena), out);
     }
@@ -111,7 +111,7 @@ bool space_check_macros(const struct space *space, struct error *err)
     struct map names = {0};
     space_config_macros(space, config, &macros);
     bool ok = true;
-    for (size_t i = 0; ok && i < space->knob_count; i++) {
+    for (size_t i = 0; ok && i < space->macro_count; i++) {
         const char *name = space_knob_name(space, i);
         ok = text_is_identifier(name) ||
              error_input(err, "knobs: '%.80s' cannot be a macro: use letters, digits and _", name);

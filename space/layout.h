@@ -25,6 +25,7 @@ struct space {
     struct scope scope; // The shape's variables, and then the knobs.
     struct knob *knobs;
     size_t knob_count;
+    size_t macro_count; // The first so many knobs are macros.
     uint32_t *by_name;
     uint32_t *conditional; // The knobs with a `when`, each after those that it depends on.
     size_t conditional_count;

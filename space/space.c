@@ -80,6 +80,7 @@ static bool read_knobs(struct space *space, struct knob_cache *cache, const stru
             return false;
         }
     }
+    space->macro_count = space->knob_count;
     index_knobs(space);
     return true;
 }
@@ -192,6 +193,11 @@ void space_free(struct space *space)
     free(space->rules);
     free(space->features);
     free(space);
+}
+
+void space_limit_macros(struct space *space, size_t count)
+{
+    space->macro_count = count;
 }
 
 void space_restrict(struct space *space, const uint32_t *configs, size_t count)

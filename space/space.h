@@ -36,6 +36,9 @@ bool space_values_depend_on(const struct json *spec, const char *variable);
 // before any other use.
 void space_restrict(struct space *space, const uint32_t *configs, size_t count);
 
+// Leaves only the first `count` knobs their macros. Call it before any other use.
+void space_limit_macros(struct space *space, size_t count);
+
 size_t space_knob_count(const struct space *space);
 const char *space_knob_name(const struct space *space, size_t knob);
 uint32_t space_choice_count(const struct space *space, size_t knob);

@@ -280,9 +280,9 @@ static void build_once(struct builder *builder, const uint32_t *config,
     double started_ms = running_ms(place);
     char *generated = NULL;
     struct attempt attempt;
-    bool ready =
-        attempt_begin(&attempt, problem->spec, builder->folder, place, out) &&
-        (!problem->spec->generate.count || (generated = generator_run(&attempt, problem, config)));
+    bool ready = attempt_begin(&attempt, problem->spec, builder->folder, place, out) &&
+                 (!spec_has_generator(problem->spec) ||
+                  (generated = generator_run(&attempt, problem, config)));
     const struct digest recipe = build_recipe(&builder->task, config, generated ? generated : "");
     if (!ready || !build_cache_recall(builder->task.cache, &recipe, out)) {
         if (ready) {

@@ -116,3 +116,15 @@ void toolchain_resolve_native(const struct strings *flags, const struct strings 
         }
     }
 }
+
+void toolchain_drop_foreign_flags(struct strings *flags, const char *abi)
+{
+    struct strings kept = {0};
+    for (size_t i = 0; i < flags->count; i++) {
+        if (text_starts_with(abi, "x86_64") || strcmp(flags->items[i], FLAG_WIDEST_VECTORS) != 0) {
+            strings_add(&kept, flags->items[i]);
+        }
+    }
+    strings_clear(flags);
+    *flags = kept;
+}

@@ -2,13 +2,20 @@
 
 #include <stdio.h>
 
+#include "base/companion.h"
 #include "base/file.h"
 #include "base/text_file.h"
+#include "space/spec/schedule.h"
 
 enum {
     EXIT_INVALID = 77,
     MAX_SOURCE = 64 << 20,
 };
+
+bool generator_replaces(const struct spec *spec, const char *source)
+{
+    return schedule_source(spec) && strcmp(schedule_source(spec), source) == 0;
+}
 
 void script_add_interpreter(const struct spec *spec, const char *name, struct strings *argv)
 {
@@ -39,6 +46,11 @@ void script_add_interpreter(const struct spec *spec, const char *name, struct st
 static struct strings generator_argv(const struct spec *spec)
 {
     struct strings argv = {0};
+    if (spec->is_derived) {
+        strings_add_owned(&argv, companion_path("tune-loops"));
+        strings_add(&argv, "source");
+        return argv;
+    }
     script_add_interpreter(spec, spec->generate.items[0], &argv);
     strings_add_all(&argv, &spec->generate);
     return argv;
@@ -48,7 +60,8 @@ bool generator_check(const struct spec *spec, struct error *err)
 {
     struct strings argv = generator_argv(spec);
     char *found = process_find(argv.items[0], spec->folder);
-    bool ok = found || error_input(err, "\"generate\" needs '%s', which is not %s", argv.items[0],
+    bool ok = found || error_input(err, "\"%s\" needs '%s', which is not %s",
+                                   spec->is_derived ? "schedule" : "generate", argv.items[0],
                                    strchr(argv.items[0], '/') ? "an executable file"
                                                               : "installed, or not on PATH");
     free(found);
@@ -82,12 +95,21 @@ static bool check_result(struct attempt *attempt, const struct process_result *r
 
 char *generator_run(struct attempt *attempt, const struct problem *problem, const uint32_t *config)
 {
+    struct error err;
+    bool is_derived = attempt->spec->is_derived;
+    char *request =
+        is_derived ? schedule_source_request(problem, config, &err) : describe(problem, config);
+    if (!request) {
+        attempt_fail(attempt, BUILD_FAULT, "%s", err.message);
+        return NULL;
+    }
     struct strings argv = generator_argv(attempt->spec);
-    char *request = describe(problem, config);
-    text_add(&attempt->out->commands, "printf %s ");
-    text_add_shell_word(&attempt->out->commands, request);
-    text_add(&attempt->out->commands, " | ");
-    attempt_record(attempt, &argv);
+    if (!is_derived) { // A plan is too long to show.
+        text_add(&attempt->out->commands, "printf %s ");
+        text_add_shell_word(&attempt->out->commands, request);
+        text_add(&attempt->out->commands, " | ");
+        attempt_record(attempt, &argv);
+    }
 
     const struct process_options options = {
         .argv = argv.items, .input = request, .output_limit = MAX_SOURCE, .ends_at_limit = true};

@@ -3,6 +3,15 @@
 
 #include "toolchain/attempt.h"
 
+// A derived schedule's generator is tune-loops.
+static inline bool spec_has_generator(const struct spec *spec)
+{
+    return spec->generate.count || spec->is_derived;
+}
+
+// True for the source that has a derived schedule's entry: what is generated takes its place.
+bool generator_replaces(const struct spec *spec, const char *source);
+
 // Appends the words of a script's "#!" line, if it has one, less a leading `env`.
 void script_add_interpreter(const struct spec *spec, const char *name, struct strings *argv);
 

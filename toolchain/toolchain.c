@@ -31,7 +31,7 @@ const char *toolchain_backend(const struct spec *spec)
 
 bool toolchain_check(const struct spec *spec, struct error *err)
 {
-    return toolchain_find(spec, err) && (!spec->generate.count || generator_check(spec, err));
+    return toolchain_find(spec, err) && (!spec_has_generator(spec) || generator_check(spec, err));
 }
 
 char *compiler_identify_choice(const struct spec *spec, const struct space *space, uint32_t choice,

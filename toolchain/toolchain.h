@@ -43,6 +43,9 @@ void toolchain_chosen_flags(const struct spec *spec, const struct space *space,
 void toolchain_resolve_native(const struct strings *flags, const struct strings *meaning,
                               bool is_remote, struct strings *out);
 
+// Removes those that we add to a spec's, where the processor's compiler would not know them.
+void toolchain_drop_foreign_flags(struct strings *flags, const char *abi);
+
 // Where and how one build runs.
 struct build_place {
     const cpu_set_t *cpus;     // May be null.

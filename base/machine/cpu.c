@@ -140,3 +140,12 @@ const char *cpu_vector_feature(const char *features)
     }
     return NULL;
 }
+
+struct cpu_vectors cpu_vectors_of(const char *abi, const char *features)
+{
+    if (cpu_features_contain(features, "avx512f")) {
+        return (struct cpu_vectors){64, 32};
+    }
+    return (struct cpu_vectors){cpu_features_contain(features, "avx") ? 32 : 16,
+                                text_starts_with(abi, "x86_64") ? 16 : 32};
+}

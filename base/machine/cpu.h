@@ -48,6 +48,14 @@ void cpu_feature_flags(const char *abi, const char *features, struct strings *ou
 // The widest vector instruction set in the list, or null.
 const char *cpu_vector_feature(const char *features);
 
+struct cpu_vectors {
+    int bytes;
+    int registers;
+};
+
+// The widest vectors that have a fixed size there.
+struct cpu_vectors cpu_vectors_of(const char *abi, const char *features);
+
 // This process's processor, or the one that it is being emulated on. Appends each usable feature,
 // and returns the model, to be freed. Where cores differ in model, it is that of CPU number `cpu`.
 NEVER_NULL char *cpu_probe(int cpu, struct strings *features);

@@ -162,3 +162,19 @@ const char *core_kinds_name(const struct core_kinds *kinds, size_t kind)
                                                       "E3-cores"};
     return kinds->have_own_models ? NULL : names[kind];
 }
+
+int64_t topology_cache_bytes(int cpu, int level)
+{
+    const int MOST_CACHES = 4;
+    int64_t kib = 0;
+    for (int index = 0; kib == 0 && index < MOST_CACHES; index++) {
+        char *folder = xformat("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
+        char *type = sysfs_text(folder, "type");
+        if (!text_starts_with(type, "Instruction") && sysfs_number(folder, "level", 0) == level) {
+            kib = sysfs_number(folder, "size", 0);
+        }
+        free(type);
+        free(folder);
+    }
+    return kib << 10;
+}

@@ -4,6 +4,7 @@
 
 #include <sched.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define CORE_KIND_QUICKEST "P-cores"
 
@@ -32,6 +33,9 @@ const char *core_kinds_name(const struct core_kinds *kinds, size_t kind);
 
 // The lowest CPU of the core that `cpu` is part of.
 int topology_core_id(int cpu);
+
+// The size of a CPU's cache for data at level 1 or 2, or 0 if it is unknown.
+int64_t topology_cache_bytes(int cpu, int level);
 
 // The highest CPU in a set, or 0 if it is empty.
 int topology_last_cpu(const cpu_set_t *cpus);

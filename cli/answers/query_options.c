@@ -1,6 +1,7 @@
 #include "cli/answers/query_options.h"
 
 #include "cli/console.h"
+#include "cli/kernel_options.h"
 #include "cli/stores/source.h"
 #include "cli/terminal.h"
 
@@ -15,12 +16,12 @@ static void print_note(const void *args, const char *note)
     terminal_say(stderr, "note: %s\n", note);
 }
 
-bool query_read(struct query *out, const struct arguments *args, enum lookup_reach reach,
-                struct error *err)
+struct query_options query_options_of(const struct arguments *args, enum lookup_reach reach)
 {
     reach = arguments_has(args, "nearest") ? LOOKUP_NEAREST : reach;
-    const struct query_options options = {
+    return (struct query_options){
         .kernel = args->operands.items[0],
+        .source = kernel_options(args),
         .shapes = arguments_list(args, "shape"),
         .device = arguments_text(args, "device", NULL),
         .reach = arguments_has(args, "exact") ? LOOKUP_EXACT : reach,
@@ -30,14 +31,19 @@ bool query_read(struct query *out, const struct arguments *args, enum lookup_rea
         .note = print_note,
         .context = args,
     };
+}
+
+bool query_read(struct query *out, struct query_options options, const struct arguments *args,
+                struct error *err)
+{
     *out = (struct query){.options = options};
     return arguments_exclude(args, "exact", "nearest", err) && query_prepare(out, err);
 }
 
-bool with_handover(const struct arguments *args,
-                   bool (*run)(struct handover *handover, const struct arguments *args,
-                               struct error *err),
-                   struct error *err)
+bool with_handover_of(struct query_options query, const struct arguments *args,
+                      bool (*run)(struct handover *handover, const struct arguments *args,
+                                  struct error *err),
+                      struct error *err)
 {
     const struct handover_options options = {
         .compiler = arguments_text(args, "compiler", NULL),
@@ -47,10 +53,18 @@ bool with_handover(const struct arguments *args,
     };
     struct console console = {.mode = CONSOLE_QUIET};
     struct handover handover = {.options = options};
-    bool ok = query_read(&handover.query, args, LOOKUP_SAME_SHAPE, err) &&
+    bool ok = query_read(&handover.query, query, args, err) &&
               console_open(&console, NULL, NULL, err) &&
               handover_prepare(&handover, console.client, err) && run(&handover, args, err);
     client_free(console.client);
     handover_clear(&handover);
     return ok;
+}
+
+bool with_handover(const struct arguments *args,
+                   bool (*run)(struct handover *handover, const struct arguments *args,
+                               struct error *err),
+                   struct error *err)
+{
+    return with_handover_of(query_options_of(args, LOOKUP_SAME_SHAPE), args, run, err);
 }

@@ -12,8 +12,11 @@
 #define OPTION_NEAREST {"nearest", OPTION_FLAG, NULL, "borrow from the nearest tuned shape"}
 // clang-format on
 
-// `reach` holds unless an option chooses. Clear `out` whatever the result.
-bool query_read(struct query *out, const struct arguments *args, enum lookup_reach reach,
+// `reach` holds unless an option chooses.
+struct query_options query_options_of(const struct arguments *args, enum lookup_reach reach);
+
+// Takes over `options`. Clear `out` whatever the result.
+bool query_read(struct query *out, struct query_options options, const struct arguments *args,
                 struct error *err);
 
 // Calls `run` with the hand-over that those options, --compiler, --target and --strict describe.
@@ -21,3 +24,9 @@ bool with_handover(const struct arguments *args,
                    bool (*run)(struct handover *handover, const struct arguments *args,
                                struct error *err),
                    struct error *err);
+
+// The same with another query, which it takes over.
+bool with_handover_of(struct query_options query, const struct arguments *args,
+                      bool (*run)(struct handover *handover, const struct arguments *args,
+                                  struct error *err),
+                      struct error *err);

@@ -55,13 +55,14 @@ static bool run(const struct arguments *args, struct error *err)
         return with_handover(args, print_flags, err);
     }
     struct query query;
-    bool ok = query_read(&query, args, LOOKUP_NEAREST, err) && query_open(&query, err) &&
-              print_answers(&query, args, err);
+    bool ok = query_read(&query, query_options_of(args, LOOKUP_NEAREST), args, err) &&
+              query_open(&query, err) && print_answers(&query, args, err);
     query_clear(&query);
     return ok;
 }
 
 static const struct option options[] = {
+    OPTIONS_SOURCE,
     OPTION_DB,
     OPTION_JOIN,
     OPTION_SHAPE,
@@ -79,7 +80,7 @@ const struct command command_best = {
     .group = GROUP_RESULTS,
     .usage =
         {
-            .operands = "SPEC|NAME",
+            .operands = "SPEC|FILE.c|NAME",
             .min_operands = 1,
             .max_operands = 1,
             .summary = "Print the best configuration that a store holds.",

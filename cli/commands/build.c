@@ -115,6 +115,7 @@ static const struct option options[] = {
     {"target", OPTION_TEXT, "TRIPLET", "cross-compile, as for x86_64-w64-mingw32"},
     {"device", OPTION_LIST, "KIND", "only processors with KIND in their name (default: all)"},
     {"shape", OPTION_LIST, "M=64,N=64", "only this shape (default: the spec's and the store's)"},
+    OPTIONS_SOURCE,
     OPTION_DB,
     OPTION_JOIN,
     {0},

@@ -12,7 +12,8 @@ static bool check_options(const struct kernel_ref *kernel, const struct argument
     if (arguments_has(args, "target") && !arguments_has(args, "device")) {
         return error_input(err, "a cross build must name its device: give --device KIND");
     }
-    static const char *const need_spec[] = {"or-default", "flags", "link-flags", "object"};
+    static const char *const need_spec[] = {"or-default", "flags", "link-flags", "object",
+                                            "source"};
     for (size_t i = 0; !kernel->spec && i < COUNT_OF(need_spec); i++) {
         if (arguments_has(args, need_spec[i])) {
             return error_input(err, "--%s needs a spec, and there is no file '%s'", need_spec[i],
@@ -31,6 +32,7 @@ static bool emit(struct handover *handover, const struct arguments *args, struct
         .outputs.link_flags = arguments_text(args, "link-flags", NULL),
         .outputs.depfile = arguments_text(args, "depfile", NULL),
         .sysroot = arguments_text(args, "sysroot", NULL),
+        .as_source = arguments_has(args, "source"),
         .or_default = arguments_has(args, "or-default"),
     };
     struct text header = {0};
@@ -49,7 +51,8 @@ static bool run(const struct arguments *args, struct error *err)
 }
 
 static const struct option options[] = {
-    {"output", OPTION_TEXT, "FILE", "write the header here, unless it is unchanged"},
+    {"source", OPTION_FLAG, NULL, "write the kernel's whole source, in place of a header"},
+    {"output", OPTION_TEXT, "FILE", "write the header or source here, unless it is unchanged"},
     {"object", OPTION_TEXT, "FILE", "compile the kernel into this object, as it was measured"},
     {"depfile", OPTION_TEXT, "FILE", "also write the output's dependencies, for Make or Ninja"},
     {"flags", OPTION_TEXT, "FILE", "also write the flags that it was measured with, for cc @FILE"},
@@ -59,6 +62,7 @@ static const struct option options[] = {
     {"strict", OPTION_FLAG, NULL, "refuse a result that another compiler verified"},
     {"target", OPTION_TEXT, "TRIPLET", "cross-compile the object"},
     {"sysroot", OPTION_TEXT, "DIR", "where that target's headers are"},
+    OPTIONS_SOURCE,
     OPTION_DB,
     OPTION_JOIN,
     OPTION_SHAPE,
@@ -73,10 +77,10 @@ const struct command command_emit = {
     .group = GROUP_RESULTS,
     .usage =
         {
-            .operands = "SPEC|NAME",
+            .operands = "SPEC|FILE.c|NAME",
             .min_operands = 1,
             .max_operands = 1,
-            .summary = "Write the best configuration as a header of macros, or an object.",
+            .summary = "Write the best configuration as a header of macros, a source or an object.",
             .details = "Equal stores give equal bytes. With no result, the exit status is 3 and\n"
                        "nothing is written, unless --or-default is given.",
             .example = "tune emit sgemm.json --output tuned.h && cc -include tuned.h -c sgemm.c",

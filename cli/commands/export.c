@@ -26,7 +26,7 @@ static bool run(const struct arguments *args, struct error *err)
     const struct writer_ops *format = writer_find(arguments_text(args, "format", NULL), err);
     struct kernel_refs kernels = {0};
     struct store *store = NULL;
-    bool ok = format && kernel_refs_read(&kernels, &args->operands, err) &&
+    bool ok = format && kernel_refs_read(&kernels, &args->operands, kernel_options(args), err) &&
               (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
               export(store, kernels.items, format, args, err);
     store_close(store);
@@ -51,6 +51,7 @@ const struct command command_export = {
             .options =
                 (const struct option[]){
                     {"format", OPTION_TEXT, "NAME", "t4, autotvm or csv"},
+                    OPTIONS_SOURCE,
                     OPTION_DB,
                     OPTION_JOIN,
                     {"shape", OPTION_TEXT, "M=64,N=64", "only shapes with these values"},

@@ -15,7 +15,7 @@ static bool run(const struct arguments *args, struct error *err)
     struct kernel_refs kernels;
     struct store *store = NULL;
     struct listing listing = stored_task_list_new(arguments_has(args, "json"));
-    bool ok = kernel_refs_read(&kernels, &args->operands, err) &&
+    bool ok = kernel_refs_read(&kernels, &args->operands, kernel_options(args), err) &&
               (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
               kernel_refs_each_task(&kernels, store, list_stored_task, &listing, err);
     store_close(store);
@@ -26,7 +26,7 @@ static bool run(const struct arguments *args, struct error *err)
     return ok;
 }
 
-static const struct option options[] = {OPTION_DB, OPTION_JOIN, OPTION_JSON, {0}};
+static const struct option options[] = {OPTIONS_SOURCE, OPTION_DB, OPTION_JOIN, OPTION_JSON, {0}};
 
 const struct command command_list = {
     .name = "list",

@@ -59,7 +59,7 @@ static bool run(const struct arguments *args, struct error *err)
     struct kernel_refs kernels;
     struct store *store = NULL;
     struct stale_tasks stale = {.listing = stored_task_list_new(arguments_has(args, "json"))};
-    bool ok = kernel_refs_read(&kernels, &args->operands, err) &&
+    bool ok = kernel_refs_read(&kernels, &args->operands, kernel_options(args), err) &&
               (store = store_open(source_path(args), STORE_READ, err)) &&
               kernel_refs_prune_policy(&kernels, store, &stale.policy, err) &&
               kernel_refs_each_task(&kernels, store, note_if_stale, &stale, err);
@@ -85,6 +85,7 @@ static bool run(const struct arguments *args, struct error *err)
 
 static const struct option options[] = {
     {"yes", OPTION_FLAG, NULL, "drop them, rather than only show them"},
+    OPTIONS_SOURCE,
     OPTION_DB,
     OPTION_JSON,
     {0},

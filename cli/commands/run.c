@@ -2,11 +2,14 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/run_output.h"
 #include "cli/stores/source.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 
 static const struct option options[] = {
+    OPTIONS_SOURCE,
+    {"output", OPTION_TEXT, "FILE", "for FILE.c: where the winner goes (default: FILE.tuned.c)"},
     OPTION_DB,
     OPTION_JOIN,
     {"trials", OPTION_COUNT, "N", "each task's total, counting those in the store"},
@@ -74,11 +77,13 @@ static bool run(const struct arguments *args, struct error *err)
     struct console console = {.mode = arguments_has(args, "json-progress") ? CONSOLE_JSON
                                                                            : CONSOLE_OWNER};
     struct submission *submission = NULL;
+    const struct spec_options kernel = kernel_options_with_shapes(args);
     int64_t job = 0;
     bool ok =
+        run_output_check(args, err) &&
         console_open(&console, arguments_text(args, "join", NULL), source_path(args), err) &&
         (submission = client_prepare(console.client, args->operands.items, args->operands.count,
-                                     arguments_list(args, "shape"), err)) &&
+                                     &kernel, err)) &&
         submit(args, console.client, submission, &job, err) &&
         (arguments_has(args, "detach") || summary_follow(args, &console, submission, job, err));
     client_free(console.client);
@@ -91,7 +96,7 @@ const struct command command_run = {
     .group = GROUP_TUNING,
     .usage =
         {
-            .operands = "SPEC...",
+            .operands = "SPEC|FILE.c...",
             .min_operands = 1,
             .max_operands = 1000,
             .summary = "Search for a kernel's fastest correct configuration.",

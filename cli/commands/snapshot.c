@@ -12,7 +12,7 @@ static bool run(const struct arguments *args, struct error *err)
     struct kernel_refs kernels;
     struct store *store = NULL;
     struct snapshot_counts counts;
-    bool ok = kernel_refs_read(&kernels, &args->operands, err) &&
+    bool ok = kernel_refs_read(&kernels, &args->operands, kernel_options(args), err) &&
               (store = source_open(args, kernels.names.items, kernels.names.count, err)) &&
               snapshot_write(path, store, &kernels, arguments_integer(args, "top", DEFAULT_TOP),
                              &counts, err);
@@ -26,6 +26,7 @@ static bool run(const struct arguments *args, struct error *err)
 static const struct option options[] = {
     {"output", OPTION_TEXT, "FILE", "the snapshot (default: tune.snapshot)"},
     {"top", OPTION_COUNT, "N", "configurations to keep for each task (default: 5)"},
+    OPTIONS_SOURCE,
     OPTION_DB,
     OPTION_JOIN,
     {0},

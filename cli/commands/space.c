@@ -1,11 +1,15 @@
 #include "cli/command.h"
 #include "cli/space_report.h"
-#include "results/formats/spec_file.h"
+#include "cli/terminal.h"
+#include "client/derive.h"
+#include "space/spec/schedule.h"
 
 // A space on one shape, and what to show of it.
 struct space_view {
     const struct arguments *args;
     const char *title;
+    const struct spec *spec;
+    const struct shape *shape;
     const struct space *space;
     struct walker *walker;
     uint32_t *config;
@@ -72,6 +76,21 @@ static bool show_samples(const struct space_view *view, struct error *err)
     return true;
 }
 
+static void show_schedules(const struct space_view *view)
+{
+    struct analysis analysis;
+    struct strings notes = {0};
+    if (schedule_find(view->spec, view->shape, &analysis) && analysis.description) {
+        terminal_say(stdout, "\n%s%s", analysis.description,
+                     text_ends_with(analysis.description, "\n") ? "" : "\n");
+    }
+    spec_derived_notes(view->spec, view->shape, &notes);
+    for (size_t i = 0; i < notes.count; i++) {
+        terminal_say(stdout, "%s%s\n", i ? "" : "\n", notes.items[i]);
+    }
+    strings_clear(&notes);
+}
+
 static bool show_report(const struct space_view *view, struct error *err)
 {
     bool empty = walker_count(view->walker, EFFORT_MUCH).count == 0;
@@ -79,6 +98,7 @@ static bool show_report(const struct space_view *view, struct error *err)
         return false;
     }
     space_report_print(stdout, view->title, view->space, view->walker);
+    show_schedules(view);
     fflush(stdout);
     return !empty || walker_blame_emptiness(view->walker, err);
 }
@@ -92,7 +112,8 @@ static bool show_shape(const struct arguments *args, const struct spec *spec,
     }
     char *sizes = shape_text(shape);
     char *title = xformat("%s%s%s", spec->path, shape->count ? " on " : "", sizes);
-    const struct space_view view = {args, title, space, walker_new(space), space_config_new(space)};
+    const struct space_view view = {
+        args, title, spec, shape, space, walker_new(space), space_config_new(space)};
     bool ok = arguments_has(args, "count")    ? show_count(&view, err)
               : arguments_has(args, "list")   ? show_list(&view, err)
               : arguments_has(args, "sample") ? show_samples(&view, err)
@@ -115,11 +136,12 @@ static bool run(const struct arguments *args, struct error *err)
         !arguments_exclude(args, "list", "sample", err)) {
         return false;
     }
-    struct spec *spec = spec_load(args->operands.items[0], err);
+    const struct spec_options kernel = kernel_options_with_shapes(args);
+    struct spec *spec = spec_read(args->operands.items[0], &kernel, err);
     struct spec_shape *shapes = NULL;
     size_t count = 0;
     bool ok = spec &&
-              (cJSON_HasObjectItem(spec->document, "knobs") ||
+              (spec->is_derived || cJSON_HasObjectItem(spec->document, "knobs") ||
                error_input(err, "%s: it has no \"knobs\"", spec->path)) &&
               spec_choose_shapes(spec, arguments_list(args, "shape"), &shapes, &count, err);
     for (size_t i = 0; ok && i < count; i++) {
@@ -135,7 +157,7 @@ const struct command command_space = {
     .group = GROUP_TUNING,
     .usage =
         {
-            .operands = "SPEC",
+            .operands = "SPEC|FILE.c",
             .min_operands = 1,
             .max_operands = 1,
             .summary = "Explain, count, list or sample a spec's configurations.",
@@ -146,6 +168,7 @@ const struct command command_space = {
             .example = "tune space sgemm.json --shape M=512 --sample 5",
             .options =
                 (const struct option[]){
+                    OPTIONS_SOURCE,
                     OPTION_SHAPE,
                     {"count", OPTION_FLAG, NULL, "print how many are valid (~ marks an estimate)"},
                     {"list", OPTION_FLAG, NULL, "print each valid one, as a line of JSON"},

@@ -7,6 +7,7 @@
 
 static const struct option options[] = {
     {"shape", OPTION_TEXT, "M=64,N=64", "this shape, in place of the spec's first"},
+    OPTIONS_SOURCE,
     OPTION_JOIN,
     {"device", OPTION_TEXT, "TEXT", "the kind of device whose name has TEXT in it"},
     {0},
@@ -55,7 +56,7 @@ static bool print_result(const struct job_status *job, const struct try_plan *pl
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    const struct strings *shapes = arguments_list(args, "shape");
+    const struct spec_options kernel = kernel_options_with_shapes(args);
     struct console console = {.mode = CONSOLE_QUIET};
     struct submission *submission = NULL;
     struct try_plan plan = {0};
@@ -65,11 +66,12 @@ static bool run(const struct arguments *args, struct error *err)
         .shapes = {&plan.shape, 1},
         .device = arguments_text(args, "device", NULL),
     };
-    bool ok = console_open(&console, arguments_text(args, "join", NULL), NULL, err) &&
-              (submission = client_prepare(console.client, args->operands.items, 1, shapes, err)) &&
-              submission_plan_try(submission, shapes, &attempt.knobs, &plan, err) &&
-              client_try(console.client, submission, &attempt, &status, err) &&
-              print_result(&status, &plan, err);
+    bool ok =
+        console_open(&console, arguments_text(args, "join", NULL), NULL, err) &&
+        (submission = client_prepare(console.client, args->operands.items, 1, &kernel, err)) &&
+        submission_plan_try(submission, kernel.shapes, &attempt.knobs, &plan, err) &&
+        client_try(console.client, submission, &attempt, &status, err) &&
+        print_result(&status, &plan, err);
     client_free(console.client);
     job_status_clear(&status);
     free(plan.shape);

@@ -50,7 +50,7 @@ bool kernel_reports_read(const struct arguments *args, struct kernel_report_requ
     struct kernel_refs kernels;
     struct store *store = NULL;
     bool ok =
-        kernel_refs_read(&kernels, &args->operands, err) &&
+        kernel_refs_read(&kernels, &args->operands, kernel_options(args), err) &&
         stored_task_filter_read(&request.filter, args, err) &&
         (store = source_open_for_lookup(args, kernels.names.items, kernels.names.count, err)) &&
         kernel_refs_default_to_all(&kernels, store, err) &&

@@ -1,12 +1,13 @@
 // What `tune show` and `tune report` share: their operands and options, and reading the store.
 #pragma once
 
-#include "base/options.h"
+#include "cli/kernel_options.h"
 #include "results/report/kernel_report.h"
 
 // clang-format off
 #define OPTIONS_KERNEL_REPORT                                                        \
     OPTION_DB,                                                                 \
+    OPTIONS_SOURCE,                                                            \
     OPTION_JOIN,                                                               \
     {"shape", OPTION_TEXT, "M=64,N=64", "only shapes with these values"},      \
     {"device", OPTION_TEXT, "TEXT", "only devices with this in their name"},   \

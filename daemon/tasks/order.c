@@ -101,6 +101,10 @@ void act_reference_candidate(struct task_run *task, struct candidate_ref candida
     task_record_judgement(task, candidate.config, false);
     char *words = task_config_words(task, candidate.config);
     const char *name = task->source->spec->name;
+    if (task->source->spec->is_derived) {
+        free(words);
+        return;
+    }
     if (space_knob_count(task->problem->space) > 0) {
         task_note(task, "%s has no reference, so outputs are checked against those of %s", name,
                   words);

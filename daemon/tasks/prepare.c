@@ -2,6 +2,8 @@
 // claim on that row and all that the store knows.
 #include "daemon/tasks/task_run.h"
 #include "space/spec/audit.h"
+#include "space/spec/schedule.h"
+#include "space/spec/start.h"
 #include "space/walk.h"
 
 // Ends the task if its last step failed, or if it has been cancelled.
@@ -106,7 +108,7 @@ static bool open_task(struct store *store, void *context, struct error *err)
     const struct spec *spec = task->source->spec;
     const struct digest_hex version = digest_hex(&task->source->manifest.version);
     struct text document = {0};
-    json_write(&document, spec->document);
+    spec_write_stored(spec, &document);
     char *shape = shape_json(&task->shape->shape);
     char *device = device_json(&task->device);
     char *default_config = space_config_json(task->problem->space, task->default_config);
@@ -165,6 +167,21 @@ static bool plan_try(struct task_run *task, struct known_trials *queue, struct e
     return ok;
 }
 
+static bool plan_start(struct task_run *task, struct error *err)
+{
+    const struct space *space = task->problem->space;
+    uint32_t *config = space_config_new(space);
+    struct strings starts = {0};
+    bool ok = start_list(task->problem, &task->device, task->default_config, &starts, err);
+    for (size_t i = 0; i < starts.count; i++) {
+        space_config_parse(space, starts.items[i], config);
+        search_start_with(task->search, config);
+    }
+    strings_clear(&starts);
+    free(config);
+    return ok;
+}
+
 static bool make_problem(void *context, struct error *err)
 {
     struct task_run *task = context;
@@ -183,7 +200,8 @@ static bool make_problem(void *context, struct error *err)
     task->space_size = walker_size(walker).count;
     walker_free(walker);
     return space_default(space, task->default_config, err) &&
-           (!task->settings->try_words || plan_try(task, &task->start.queue, err));
+           (task->settings->try_words ? plan_try(task, &task->start.queue, err)
+                                      : plan_start(task, err));
 }
 
 static bool make_problem_confined(void *task, struct error *err)

@@ -23,7 +23,11 @@ char *naming_command(const struct task_record *task, const struct kernel_report_
     const struct spec *spec = request->subject.spec;
     char *shape = shape_json_text(task->shape);
     struct strings words = {0};
-    strings_add_owned(&words, spec ? xstrdup(spec->path) : xformat("%s.json", task->kernel));
+    if (spec) {
+        strings_add_all(&words, &spec->operands);
+    } else {
+        strings_format(&words, "%s.json", task->kernel);
+    }
     if (*shape) {
         strings_add(&words, "--shape");
         strings_add(&words, shape);

@@ -4,8 +4,7 @@ static bool run_job(struct auditor *auditor, const struct audit_request *request
                     const struct strings *shapes, struct job_status *out, struct error *err)
 {
     if (!auditor->submission) {
-        auditor->submission =
-            client_prepare(auditor->client, &auditor->spec->path, 1, &(struct strings){0}, err);
+        auditor->submission = client_prepare_spec(auditor->client, auditor->spec, err);
     }
     struct try_options options = {.shapes = *shapes,
                                   .device = request->gpu,

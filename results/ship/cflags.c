@@ -3,6 +3,7 @@
 #include "results/lookup/macros.h"
 #include "results/ship/assumptions.h"
 #include "results/ship/build_flags.h"
+#include "results/ship/tuned_source.h"
 #include "space/spec/compilers.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/toolchain.h"
@@ -138,8 +139,10 @@ bool cflags_write(struct handover *handover, size_t top, struct text *out, struc
     struct query *query = &handover->query;
     struct answer answer = {0};
     struct strings assumptions = {0};
-    bool ok = query_expect_one_shape(query, err) && query_open(query, err) &&
-              handover_answer(handover, top, &answer, err);
+    bool ok = tuned_source_refuse_macros(query, query->kernel.spec, err) &&
+              query_expect_one_shape(query, err) && query_open(query, err) &&
+              handover_answer(handover, top, &answer, err) &&
+              tuned_source_refuse_macros(query, answer.spec, err);
     for (size_t i = 0; ok && i < answer.pick_count; i++) {
         ok = write_line(query, &answer, &answer.picks[i], out, err);
         assumptions_of_answer(&answer, &answer.picks[i], false, &assumptions);

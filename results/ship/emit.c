@@ -1,11 +1,14 @@
 #include "results/ship/emit.h"
 
+#include "base/file.h"
 #include "base/machine/cpu.h"
 #include "results/lookup/macros.h"
 #include "results/ship/assumptions.h"
 #include "results/ship/build_flags.h"
 #include "results/ship/library/object.h"
+#include "results/ship/tuned_source.h"
 #include "schema/records/cost.h"
+#include "space/spec/compilers.h"
 #include "toolchain/toolchain.h"
 
 // If a device was asked for, "native" means its features, or none if it was never tuned.
@@ -27,18 +30,37 @@ static bool choose_device(const struct handover *handover, const struct answer *
     return ok;
 }
 
-static bool write_flags(const struct query *query, const struct outputs *outputs,
+static void measured_flags(const struct query *query, const struct answer *answer,
+                           const struct device *device, struct strings *out)
+{
+    toolchain_flags(answer->spec, answer->space, &answer->shape, answer->picks[0].choices, out);
+    if (query->options.device) {
+        flags_spell_out_native(out, device);
+    }
+    toolchain_drop_foreign_flags(out, device->abi);
+}
+
+// A source that lies elsewhere must still find the headers beside the original. To be freed.
+static char *original_folder(const struct spec *spec)
+{
+    const char *original = tuned_source_original(spec);
+    return path_folder(original ? original : "generated");
+}
+
+static bool write_flags(const struct query *query, const struct emit_options *options,
                         const struct answer *answer, const struct device *device, struct error *err)
 {
+    const struct outputs *outputs = &options->outputs;
     if (!outputs->flags && !outputs->link_flags) {
         return true;
     }
     struct strings all = {0};
     struct strings to_compile = {0};
     struct strings to_link = {0};
-    toolchain_flags(answer->spec, answer->space, &answer->shape, answer->picks[0].choices, &all);
-    if (query->options.device) {
-        flags_spell_out_native(&all, device);
+    measured_flags(query, answer, device, &all);
+    if (options->as_source) {
+        strings_add(&all, "-iquote");
+        strings_add_owned(&all, original_folder(answer->spec));
     }
     build_flags_to_compile(answer->spec, &all, device->abi, &to_compile);
     build_flags_to_link(answer->spec, &all, &to_link);
@@ -48,6 +70,40 @@ static bool write_flags(const struct query *query, const struct outputs *outputs
     strings_clear(&to_compile);
     strings_clear(&all);
     return ok;
+}
+
+static void add_folder(struct strings *command, const char *option, const struct spec *spec,
+                       const char *folder)
+{
+    char *path = path_join(spec->folder, folder);
+    strings_add(command, option);
+    strings_add_owned(command, path_normal(NULL, path));
+    free(path);
+}
+
+// For the current folder.
+static void describe_command(const struct emit_options *options, const struct answer *answer,
+                             const struct strings *flags)
+{
+    const struct spec *spec = answer->spec;
+    char *compiler =
+        spec->compiler_knob
+            ? compilers_program(spec, answer->space,
+                                answer->picks[0].choices[compilers_knob(spec, answer->space)])
+            : xstrdup(spec->compiler);
+    char *folder = original_folder(spec);
+    strings_add(options->command, compiler ? compiler : "cc");
+    strings_add_all(options->command, flags);
+    if (strcmp(spec->folder, ".") != 0 || strchr(options->outputs.source, '/')) {
+        add_folder(options->command, "-iquote", spec, folder);
+    }
+    for (size_t i = 0; i < spec->includes.count; i++) {
+        add_folder(options->command, "-I", spec, spec->includes.items[i]);
+    }
+    strings_add(options->command, "-c");
+    strings_add(options->command, options->outputs.source);
+    free(folder);
+    free(compiler);
 }
 
 static void write_measurement(struct text *out, const struct answer *answer)
@@ -72,6 +128,11 @@ static void write_provenance(struct text *out, const struct answer *answer,
     generated_add_fact(out, "version", answer->version);
     generated_add_fact(out, "shape", shape);
     generated_add_fact(out, "flags", flag_line);
+    if (answer->spec && answer->spec->is_derived) {
+        char *words = space_config_line(answer->space, answer->picks[0].choices);
+        generated_add_fact(out, "schedule", words);
+        free(words);
+    }
     if (answer->device) {
         write_measurement(out, answer);
     } else {
@@ -86,29 +147,47 @@ static void write_provenance(struct text *out, const struct answer *answer,
     free(shape);
 }
 
-static bool write_header(struct query *query, const struct outputs *outputs,
-                         const struct answer *answer, struct text *header, struct error *err)
+static bool write_macros(const struct answer *answer, struct text *out, struct error *err)
 {
-    struct strings flags = {0};
     struct strings macros = {0};
-    bool ok = build_flags_of_knobs(query, answer, &answer->picks[0], &flags, err) &&
-              answer_macros(answer, &answer->picks[0], &macros, err);
-    write_provenance(header, answer, &flags);
+    bool ok = answer_macros(answer, &answer->picks[0], &macros, err);
     for (size_t i = 0; ok && i < macros.count; i++) {
         const char *macro = macros.items[i];
         int name_length = (int)strcspn(macro, "=");
         const char *value = macro + name_length + 1;
-        text_format(header, "#define %.*s%s%s\n", name_length, macro, *value ? " " : "", value);
+        text_format(out, "#define %.*s%s%s\n", name_length, macro, *value ? " " : "", value);
     }
     strings_clear(&macros);
+    return ok;
+}
+
+static bool write_header(struct query *query, const struct outputs *outputs,
+                         const struct answer *answer, struct text *header, struct error *err)
+{
+    struct strings flags = {0};
+    bool ok = (outputs->object || tuned_source_refuse_macros(query, answer->spec, err)) &&
+              build_flags_of_knobs(query, answer, &answer->picks[0], &flags, err);
+    write_provenance(header, answer, &flags);
+    ok = ok && write_macros(answer, header, err);
     if (ok && flags.count > 0 && !outputs->flags && !outputs->object) {
         query_note(query, xstrdup("knobs also choose compiler flags, which --flags writes"));
     }
-    if (ok && !outputs->object) {
-        build_flags_note_compiler(query, answer, &answer->picks[0]);
+    strings_clear(&flags);
+    return ok;
+}
+
+static bool write_source(struct query *query, const struct emit_options *options,
+                         const struct answer *answer, const struct device *device, struct text *out,
+                         struct error *err)
+{
+    struct strings flags = {0};
+    measured_flags(query, answer, device, &flags);
+    write_provenance(out, answer, &flags);
+    if (options->command) {
+        describe_command(options, answer, &flags);
     }
     strings_clear(&flags);
-    return ok && generated_write(outputs->source, header->data, err);
+    return write_macros(answer, out, err) && tuned_source_write(query, answer, out, err);
 }
 
 static bool write_files(struct handover *handover, const struct emit_options *options,
@@ -124,10 +203,15 @@ static bool write_files(struct handover *handover, const struct emit_options *op
     struct device device;
     bool ok =
         choose_device(handover, answer, &device, err) &&
-        write_header(query, outputs, answer, header, err) &&
-        write_flags(query, outputs, answer, &device, err) &&
+        (options->as_source ? write_source(query, options, answer, &device, header, err)
+                            : write_header(query, outputs, answer, header, err)) &&
+        generated_write(outputs->source, header->data, err) &&
+        write_flags(query, options, answer, &device, err) &&
         (!object || object_write(handover, answer, &device, options->sysroot, object, err)) &&
         generated_write_depfile(outputs->depfile, object ? object : outputs->source, query, err);
+    if (ok && !object && !options->command) {
+        build_flags_note_compiler(query, answer, &answer->picks[0]);
+    }
     device_clear(&device);
     return ok;
 }
@@ -139,6 +223,7 @@ bool emit_files(struct handover *handover, const struct emit_options *options, s
     const char *object = options->outputs.object;
     if (!query_expect_one_shape(query, err) ||
         (object && !object_check(query->kernel.spec, object, err)) ||
+        (options->as_source && !tuned_source_check(query->kernel.spec, err)) ||
         !outputs_check(&options->outputs, err)) {
         return false;
     }

@@ -1,4 +1,4 @@
-// Hands one configuration over as a header of macros, files of flags or an object.
+// Hands one configuration over as a header of macros, a source, files of flags or an object.
 #pragma once
 
 #include "results/ship/generated.h"
@@ -6,9 +6,11 @@
 
 // All but the header and its depfile need the query to have a spec.
 struct emit_options {
-    struct outputs outputs; // The depfile is for the object, or else for the header.
-    const char *sysroot;    // May be null.
-    bool or_default;        // With no result, the spec's default is used.
+    struct outputs outputs;  // The depfile is for the object, or else for the header.
+    const char *sysroot;     // May be null.
+    bool or_default;         // With no result, the spec's default is used.
+    bool as_source;          // The header goes on with the kernel's code.
+    struct strings *command; // Unless it is null, it gets the words that compile such a source.
 };
 
 // Appends the header to `header` too. Checks every output before it writes any.

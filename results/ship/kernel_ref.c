@@ -9,19 +9,22 @@
 // A built program often lies beside the store, under its kernel's name.
 static bool names_spec(const char *word)
 {
-    if (strcasestr(word, ".json")) {
+    if (strcasestr(word, ".json") || spec_path_is_source(word)) {
         return true;
     }
     return spec_file_exists(word) && (strchr(word, '.') || access(word, X_OK) != 0);
 }
 
-bool kernel_ref_read(struct kernel_ref *out, const char *word, struct error *err)
+bool kernel_ref_read(struct kernel_ref *out, const char *word, const struct spec_options *options,
+                     struct error *err)
 {
     *out = (struct kernel_ref){.name = word};
-    if (!names_spec(word)) {
-        return true;
-    }
-    out->spec = spec_load(word, err);
+    return !names_spec(word) || kernel_ref_of_spec(out, spec_read(word, options, err), err);
+}
+
+bool kernel_ref_of_spec(struct kernel_ref *out, struct spec *spec, struct error *err)
+{
+    *out = (struct kernel_ref){.name = "", .spec = spec};
     if (!out->spec || !spec_manifest(out->spec, &out->manifest, err)) {
         return false;
     }
@@ -48,12 +51,13 @@ struct lookup_subject kernel_ref_subject(const struct kernel_ref *kernel, const 
     return subject;
 }
 
-bool kernel_refs_read(struct kernel_refs *out, const struct strings *words, struct error *err)
+bool kernel_refs_read(struct kernel_refs *out, const struct strings *words,
+                      struct spec_options options, struct error *err)
 {
     *out = (struct kernel_refs){.items = xcalloc(words->count + 1, sizeof *out->items)};
     for (size_t i = 0; i < words->count; i++) {
         struct kernel_ref *kernel = &out->items[i];
-        bool ok = kernel_ref_read(kernel, words->items[i], err) &&
+        bool ok = kernel_ref_read(kernel, words->items[i], &options, err) &&
                   (!strings_contain(&out->names, kernel->name) ||
                    error_input(err, "the kernel %s is named twice", kernel->name));
         strings_add(&out->names, kernel->name);
@@ -120,7 +124,7 @@ static bool consult_folder(struct prune_policy *policy, struct store *store,
     for (size_t i = 0; ok && i < files.gl_pathc; i++) {
         struct error ignored;
         struct kernel_ref kernel;
-        ok = !kernel_ref_read(&kernel, files.gl_pathv[i], &ignored) ||
+        ok = !kernel_ref_read(&kernel, files.gl_pathv[i], NULL, &ignored) ||
              !strings_contain(kernels, kernel.name) ||
              prune_policy_consult(policy, store, kernel_ref_subject(&kernel, NULL), err);
         kernel_ref_clear(&kernel);

@@ -1,6 +1,7 @@
-// A kernel as a user refers to it: by the path of its spec, or by NAME.
+// A kernel as a user refers to it: by the path of its spec or its source, or by NAME.
 #pragma once
 
+#include "client/spec_reader.h"
 #include "results/lookup/prune.h"
 
 struct kernel_ref {
@@ -11,7 +12,11 @@ struct kernel_ref {
 };
 
 // A file, or a word that can only be meant as one, is a spec. Clear `out` whatever the result.
-bool kernel_ref_read(struct kernel_ref *out, const char *word, struct error *err);
+bool kernel_ref_read(struct kernel_ref *out, const char *word, const struct spec_options *options,
+                     struct error *err);
+
+// Takes over `spec`, which is null after an error.
+bool kernel_ref_of_spec(struct kernel_ref *out, struct spec *spec, struct error *err);
 void kernel_ref_clear(struct kernel_ref *kernel);
 
 // Borrows `kernel`.
@@ -24,7 +29,8 @@ struct kernel_refs {
 };
 
 // Clear `out` whatever the result.
-bool kernel_refs_read(struct kernel_refs *out, const struct strings *words, struct error *err);
+bool kernel_refs_read(struct kernel_refs *out, const struct strings *words,
+                      struct spec_options options, struct error *err);
 void kernel_refs_clear(struct kernel_refs *kernels);
 
 // Turns none into each of the store's kernels, by NAME.

@@ -19,8 +19,12 @@ static bool read_shapes(struct query *query, struct error *err)
 
 bool query_prepare(struct query *query, struct error *err)
 {
+    struct query_options *options = &query->options;
+    options->source.shapes = options->shapes;
     bool ok =
-        kernel_ref_read(&query->kernel, query->options.kernel, err) && read_shapes(query, err);
+        (options->spec ? kernel_ref_of_spec(&query->kernel, spec_copy(options->spec, err), err)
+                       : kernel_ref_read(&query->kernel, options->kernel, &options->source, err)) &&
+        read_shapes(query, err);
     query->asked_count = query->shape_count;
     return ok;
 }
@@ -52,10 +56,12 @@ void query_notes(struct query *query, const char *lead, const struct strings *no
     }
 }
 
-void query_suggest_run(const struct query *query, const struct shape *shape, struct error *err)
+char *query_words(const struct query *query, const struct shape *shape)
 {
     struct text command = {0};
-    text_add_shell_word(&command, query->kernel.spec ? query->options.kernel : "SPEC");
+    char *kernel = query->kernel.spec ? strings_command_line(&query->kernel.spec->operands) : NULL;
+    text_add(&command, kernel ? kernel : "SPEC");
+    free(kernel);
     for (size_t i = 0; i < query->shape_count; i++) {
         const struct shape *asked = &query->shapes[i].shape;
         if (asked->count && (shape ? shape == asked : query->options.shapes->count > 0)) {
@@ -64,10 +70,16 @@ void query_suggest_run(const struct query *query, const struct shape *shape, str
             free(text);
         }
     }
-    error_append(err, "\nTo tune it%s: tune run %s%s",
-                 query->options.device ? ", with a worker on that device" : "", command.data,
-                 query->options.store_hint);
-    text_clear(&command);
+    text_add(&command, query->options.store_hint);
+    return text_take(&command);
+}
+
+void query_suggest_run(const struct query *query, const struct shape *shape, struct error *err)
+{
+    char *words = query_words(query, shape);
+    error_append(err, "\nTo tune it%s: tune run %s",
+                 query->options.device ? ", with a worker on that device" : "", words);
+    free(words);
 }
 
 bool query_open(struct query *query, struct error *err)

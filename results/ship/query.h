@@ -6,6 +6,8 @@
 
 struct query_options {
     const char *kernel;           // The path of a spec, or a NAME.
+    struct spec_options source;   // For reading it. Its shapes are the query's.
+    const struct spec *spec;      // If it has been read already, a copy of this serves.
     const struct strings *shapes; // As shape_parse() takes them. Empty for the spec's.
     const char *device;           // As in a lookup_subject.
     enum lookup_reach reach;
@@ -37,6 +39,10 @@ void query_clear(struct query *query);
 bool query_open(struct query *query, struct error *err);
 bool query_find(struct query *query, size_t shape, size_t top, struct answer *out,
                 struct error *err);
+
+// Its kernel, shapes and store as a command takes them, to be freed. `shape` is one of the query's,
+// or null for those that were asked for.
+NEVER_NULL char *query_words(const struct query *query, const struct shape *shape);
 
 // Appends that command to `err`. `shape` is one of the query's, or null for all.
 void query_suggest_run(const struct query *query, const struct shape *shape, struct error *err);

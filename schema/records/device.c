@@ -27,6 +27,8 @@ static void probe_core(const struct core_kinds *kinds, int cpu, struct device *o
                         .model = model,
                         .abi = xstrdup(cpu_abi()),
                         .features = strings_join(&features, " "),
+                        .l1_bytes = topology_cache_bytes(cpu, 1),
+                        .l2_bytes = topology_cache_bytes(cpu, 2),
                         .core_kind = xstrdup(core_kinds_name(kinds, core_kinds_find(kinds, cpu)))};
     strings_clear(&features);
 }
@@ -146,6 +148,10 @@ char *device_json(const struct device *device)
     for (size_t i = 0; i < device->limit_count; i++) {
         json_put_integer(&json, device_limit_names[i], device->limits[i]);
     }
+    if (device->l1_bytes > 0) {
+        json_put_integer(&json, "l1_bytes", device->l1_bytes);
+        json_put_integer(&json, "l2_bytes", device->l2_bytes);
+    }
     json_close(&json, '}');
     return text_take(&json);
 }
@@ -196,13 +202,16 @@ bool device_read(struct device *out, const struct json *object, struct error *er
 {
     *out = (struct device){0};
     const cJSON *label = json_member(object, "label").item;
+    struct json l1 = json_member(object, "l1_bytes");
+    struct json l2 = json_member(object, "l2_bytes");
     bool ok =
         json_require(object, err) && json_expect_object(object, NULL, err) &&
         read_line(object, "backend", MAX_NAME, &out->backend, err) &&
         read_line(object, "model", MAX_NAME, &out->model, err) &&
         read_line(object, "abi", MAX_NAME, &out->abi, err) && check_abi(object, out->abi, err) &&
         read_line(object, "features", MAX_FEATURES, &out->features, err) &&
-        read_driver_and_limits(out, object, err) &&
+        read_driver_and_limits(out, object, err) && json_get_integer(&l1, &out->l1_bytes, err) &&
+        json_get_integer(&l2, &out->l2_bytes, err) &&
         (!json_member(object, "core_kind").item ||
          read_line(object, "core_kind", MAX_NAME, &out->core_kind, err)) &&
         (!label || cJSON_IsNull(label) || read_line(object, "label", MAX_NAME, &out->label, err));

@@ -27,6 +27,8 @@ struct device {
     char *driver;   // Its version, which is no part of the kind. Null for a processor.
     int64_t limits[DEVICE_LIMIT_COUNT];
     size_t limit_count; // 0 for a processor.
+    int64_t l1_bytes;   // A core's caches for data, which are no part of the kind. 0 if unknown.
+    int64_t l2_bytes;
     char
         *core_kind; // "P-cores". Null unless the processor is hybrid, with one model for all cores.
 };

@@ -15,6 +15,8 @@ const struct record_field device_record[] = {
     FIELD(driver),
     ARRAY(limits, limit_count),
     FIELD(core_kind),
+    FIELD(l1_bytes),
+    FIELD(l2_bytes),
     {0},
 };
 #undef OWNER

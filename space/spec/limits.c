@@ -1,6 +1,6 @@
 // A spec's space on a device: its limits become constants, and constraints on the launch.
 #include "space/expr/expr.h"
-#include "space/spec/spec.h"
+#include "space/spec/schedule.h"
 
 static bool names_a_limit(const cJSON *constraint)
 {
@@ -89,7 +89,9 @@ struct space *spec_space_from(const struct spec *spec, struct knob_cache *cache,
                               struct error *err)
 {
     device = spec_backend(spec)->is_gpu && device && device->limit_count ? device : NULL;
-    cJSON *document = spec_backend(spec)->is_gpu ? space_document(spec, device) : NULL;
+    cJSON *document = spec->is_derived             ? schedule_space_document(spec, shape)
+                      : spec_backend(spec)->is_gpu ? space_document(spec, device)
+                                                   : NULL;
     struct json root = json_root(document ? document : spec->document);
     struct shape constants = shape_copy(shape);
     for (size_t i = 0; device && i < device->limit_count; i++) {
@@ -98,6 +100,8 @@ struct space *spec_space_from(const struct spec *spec, struct knob_cache *cache,
     struct space *space = space_new_from(cache, &root, &constants, err);
     if (!space) {
         error_prefix(err, "%s", spec->path);
+    } else if (spec->is_derived) {
+        space_limit_macros(space, schedule_own_knob_count(spec));
     }
     shape_clear(&constants);
     cJSON_Delete(document);

@@ -1,5 +1,6 @@
 // Resolves a spec on one shape, and on one configuration.
 #include "space/spec/problem_formulas.h"
+#include "space/spec/start.h"
 
 enum {
     MOST_THREADS = 4096
@@ -73,7 +74,7 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
     }
     struct json root = json_root(spec->document);
     bool has_macros = !spec->command;
-    if ((has_macros && !space_check_macros(space, err)) ||
+    if ((has_macros && !space_check_macros(space, err)) || !start_check(spec, space, err) ||
         !problem_resolve_args(problem, manifest, &root, err) ||
         !resolve_threads(problem, &root, err) || !resolve_flops(problem, &root, err) ||
         !(problem->formulas->geometry = geometry_new(space, &root, err))) {

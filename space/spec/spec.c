@@ -8,6 +8,7 @@
 #include "space/spec/args.h"
 #include "space/spec/compilers.h"
 #include "space/spec/geometry.h"
+#include "space/spec/schedule.h"
 #include "space/spec/shapes.h"
 #include "space/spec/values.h"
 
@@ -30,6 +31,8 @@ const char *const spec_keys[] = {
     "libraries",
     "depends",
     "generate",
+    "schedule",
+    "reorder_sums",
     "macro_prefix",
     "shape",
     "shapes",
@@ -37,6 +40,7 @@ const char *const spec_keys[] = {
     "constraints",
     "constraints_complete",
     "default",
+    "start",
     "args",
     "reference",
     "setup",
@@ -189,12 +193,14 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
     spec->document = document;
     spec->path = xstrdup(path);
     spec->folder = path_folder(strcmp(path, "/dev/stdin") == 0 ? "stdin" : path);
+    strings_add(&spec->operands, path);
     struct json root = json_root(document);
     struct json complete = json_member(&root, "constraints_complete");
     if (!json_expect_object(&root, spec_keys, err) || !read_files(spec, &root, err) ||
         !read_names(spec, &root, err) || !read_toolchain(spec, &root, err) ||
-        !command_read(spec, &root, err) || !read_measuring(spec, &root, err) ||
-        !shapes_read(spec, &root, err) || !args_read(spec, &root, err) ||
+        !schedule_read(spec, &root, err) || !command_read(spec, &root, err) ||
+        !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
+        !args_read(spec, &root, err) ||
         !json_get_bool(&complete, &spec->constraints_complete, err) ||
         !geometry_read(spec, &root, err)) {
         error_prefix(err, "%s", path);
@@ -202,6 +208,17 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
         return NULL;
     }
     return spec;
+}
+
+struct spec *spec_copy(const struct spec *spec, struct error *err)
+{
+    struct spec *copy = spec_new(cJSON_Duplicate(spec->document, true), spec->path, err);
+    if (copy) {
+        copy->is_in_memory = true;
+        strings_clear(&copy->operands);
+        strings_add_all(&copy->operands, &spec->operands);
+    }
+    return copy;
 }
 
 void spec_remarks_clear(struct spec_remarks *remarks)
@@ -241,6 +258,7 @@ void spec_free(struct spec *spec)
     command_free(spec->command);
     spec_remarks_clear(&spec->remarks);
     cJSON_Delete(spec->document);
+    strings_clear(&spec->operands);
     free(spec);
 }
 

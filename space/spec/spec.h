@@ -66,6 +66,8 @@ struct spec {
     char *samples;           // A label for the args' files, if they are only examples. Or null.
     char *check;             // A source that defines `check`, which judges the outputs, or null.
     char *threads;           // An expression, or null. With one, it is built with OpenMP.
+    bool is_derived;         // It has "schedule": "auto". See space/spec/schedule.h.
+    bool reorder_sums;
     bool cold_cache;
     bool reentrant;            // Two threads may call it at once.
     bool constraints_complete; // A configuration is right on every shape that they admit.
@@ -78,8 +80,13 @@ struct spec {
     char *shapes_file;            // The CSV file that they came from, or null.
     struct spec_command *command; // Null unless the language is "command".
     struct spec_remarks remarks;
-    cJSON *document; // Enough for spec_new() to read again, anywhere.
+    cJSON *document;         // Enough for spec_new() to read again, anywhere.
+    bool is_in_memory;       // No file holds the document as it is.
+    struct strings operands; // What names it on a command line: its path, and any options.
 };
+
+// A flag of derived schedules, which is dropped for processors that have no such choice.
+#define FLAG_WIDEST_VECTORS "-mprefer-vector-width=512"
 
 // The keys that a spec and an arg may have. Each list ends in null.
 extern const char *const spec_keys[];
@@ -88,6 +95,9 @@ extern const char *const spec_arg_keys[];
 // Takes over `document`, which is in our own format. results/formats/spec_file.h reads files.
 // Here and below, an error about the spec starts with its path.
 struct spec *spec_new(cJSON *document, const char *path, struct error *err);
+
+// Another of the same document, which is then in memory.
+struct spec *spec_copy(const struct spec *spec, struct error *err);
 void spec_free(struct spec *spec);
 
 // The last arg if the kernel returns it, else null.

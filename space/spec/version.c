@@ -4,6 +4,7 @@
 
 #include "space/expr/expr.h"
 #include "space/spec/audit.h"
+#include "space/spec/schedule.h"
 
 enum {
     AUDIT_TERMS_DIGITS = 16
@@ -126,6 +127,8 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     add_setting(version, "macro_prefix", spec->macro_prefix);
     add_words(version, "flags", &spec->flags);
     add_words(version, "generate", &spec->generate);
+    add_setting(version, "schedule", schedule_version(spec));
+    add_setting(version, "reorder_sums", spec->reorder_sums ? NULL : "false");
     add_formula(version, "threads", json_member(&root, "threads").item);
     add_formulas(version, &root, "global");
     add_formulas(version, &root, "local");

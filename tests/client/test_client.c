@@ -21,7 +21,7 @@ static void prepare(const char *token, const char *store)
     const struct client_options options = {token, store, BUILD_DIR "/bin", count_event,
                                            event_counts};
     assert_ok(client = client_new(&options, &err), err);
-    submission = client_prepare(client, (char *[]){"k.json"}, 1, &(struct strings){0}, &err);
+    submission = client_prepare(client, (char *[]){"k.json"}, 1, &(struct spec_options){0}, &err);
     assert_ok(submission, err);
 }
 

@@ -14,7 +14,8 @@ static const struct {
     {"toolchain", "base/|schema/records/|schema/wire/bundle.h|space/|toolchain/"},
     {"results --exclude-dir=ship",
      "base/|schema/(records|store)/|space/|results/(formats|lookup|report)/"},
-    {"results/ship", "base/|schema/(records|store)/|space/|toolchain/|results/|client/client.h"},
+    {"results/ship", "base/|schema/(records|store)/|space/|toolchain/|results/|client/"
+                     "(client|derive|spec_reader).h"},
     {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/(formats|lookup|report)/|daemon/"},
     {"worker/measure", "base/|schema/(records|wire)/|worker/measure/"},

@@ -34,7 +34,7 @@ static void record(const struct device *device, const char *shape, const char *c
     struct shape sizes = {0};
     device_probe_cpu(&here);
     device = device ? device : &here;
-    assert_ok(kernel_ref_read(&kernel, "k.json", &err), err);
+    assert_ok(kernel_ref_read(&kernel, "k.json", NULL, &err), err);
     assert_ok(shape_parse(&sizes, shape, &err), err);
     struct task_record task = {
         .kernel = kernel.name,

@@ -3,6 +3,7 @@
 #include "toolchain/cpu/check.h"
 #include "toolchain/cpu/shims.h"
 #include "toolchain/cpu/unit.h"
+#include "toolchain/generator.h"
 #include "toolchain/signature.h"
 
 struct cpu_state {
@@ -76,7 +77,7 @@ static bool read_sources(struct cpu_state *state, struct attempt *attempt)
     state->unit_count = spec->sources.count;
     state->units = xcalloc(state->unit_count, sizeof *state->units);
     for (size_t i = 0; i < state->unit_count; i++) {
-        bool is_main = i == 0 && !spec->generate.count;
+        bool is_main = i == 0 && !spec_has_generator(spec);
         unit_init(&state->units[i], &state->host, spec->sources.items[i],
                   is_main ? &state->precompiled : NULL);
         text_format(&all, "%s\n", state->units[i].text);
@@ -172,11 +173,15 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     struct strings objects = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < state->unit_count; i++) {
-        ok = unit_compile(&state->units[i], host, attempt, &settings, &objects);
+        struct unit *unit = &state->units[i];
+        ok = generator_replaces(attempt->spec, unit->source)
+                 ? unit_compile_generated(generated, &unit->plan, &state->precompiled, host,
+                                          attempt, &settings, &objects)
+                 : unit_compile(unit, host, attempt, &settings, &objects);
     }
     char *symbol = xstrdup(state->symbol);
-    ok = ok &&
-         (!generated || compile_generated(state, attempt, &settings, generated, &objects, &symbol));
+    ok = ok && (!attempt->spec->generate.count ||
+                compile_generated(state, attempt, &settings, generated, &objects, &symbol));
     ok = ok && shims_add(&state->shims, host, attempt, symbol, &objects);
     ok = ok && add_check(state->check, attempt, config, &objects);
     ok = ok && host_link(host, attempt, &settings, &objects, entry);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/machine/cpu.h"
+#include "space/spec/schedule.h"
 
 enum {
     MAX_SOURCE = 64 << 20,
@@ -122,6 +123,7 @@ struct settings settings_of(const struct host *host, const uint32_t *config)
     const struct problem *problem = host->task->problem;
     struct settings settings = {0};
     toolchain_flags(host->spec, problem->space, &problem->shape, config, &settings.flags);
+    toolchain_drop_foreign_flags(&settings.flags, host->task->device->abi);
     spec_macros(host->spec, problem->space, &problem->shape, config, &settings.macros);
     return settings;
 }
@@ -188,8 +190,11 @@ bool host_compile(const struct host *host, struct attempt *attempt, const struct
     struct strings words = {0};
     host_options(host, language, settings, &words);
     if (text_starts_with(source, attempt->folder)) {
-        // A generated source finds headers as if it stood beside the spec, and __FILE__ is stable.
-        strings_add(&words, "-iquote.");
+        // A generated source finds headers as if it stood beside the spec or in its original's
+        // place, and __FILE__ is stable.
+        char *folder = path_folder(schedule_source(host->spec) ? schedule_source(host->spec) : "-");
+        strings_format(&words, "-iquote%s", folder);
+        free(folder);
         strings_format(&words, "-ffile-prefix-map=%s/=", attempt->folder);
     }
     for (; extra && *extra; extra++) {

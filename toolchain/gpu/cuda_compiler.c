@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/companion.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "space/spec/includes.h"
@@ -32,14 +33,10 @@ static bool ask_version(struct cuda_compiler *out, const struct spec *spec, cons
     return out->version != NULL;
 }
 
-// tune-nvrtc is installed beside our other programs.
 static bool find_nvrtc(struct cuda_compiler *out, const struct spec *spec, struct error *err)
 {
-    char *folder = process_own_folder();
-    char *beside = path_join(folder, "tune-nvrtc");
-    xstrset(&out->program, file_exists(beside) ? beside : "tune-nvrtc");
-    free(beside);
-    free(folder);
+    free(out->program);
+    out->program = companion_path("tune-nvrtc");
     out->is_nvrtc = ask_version(out, spec, "NVRTC", err);
     if (out->is_nvrtc) {
         strings_add_owned(&out->folders, toolkit_path("include"));

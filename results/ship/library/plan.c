@@ -1,4 +1,5 @@
 // Decides which shapes, processors and variants a library has.
+#include "client/derive.h"
 #include "results/ship/library/steps.h"
 
 enum {
@@ -202,7 +203,8 @@ bool library_plan(struct library *library, const struct library_options *options
     struct query *query = &library->handover->query;
     interface_read(&library->interface, library->spec, &query->kernel.manifest.runtime_sizes);
     struct planner planner = {library, query, .options = options};
-    bool ok = check_shapes(&planner, err) && survey_store(&planner, err);
+    bool ok = check_shapes(&planner, err) && survey_store(&planner, err) &&
+              spec_derive(query->kernel.spec, query->shapes, query->shape_count, err);
     library->shapes = query->shapes;
     library->shape_count = query->shape_count;
     planner.has_winner = xcalloc(library->shape_count, sizeof *planner.has_winner);

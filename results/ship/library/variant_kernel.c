@@ -21,7 +21,7 @@ static bool list_sources(struct variant_builder *builder, struct strings *out)
 {
     const struct spec *spec = builder->library->spec;
     strings_add_all(out, &spec->sources);
-    if (spec->generate.count == 0) {
+    if (!spec_has_generator(spec)) {
         return true;
     }
     char *text =
@@ -29,7 +29,13 @@ static bool list_sources(struct variant_builder *builder, struct strings *out)
     char *path =
         xformat("%s/generated.%s", builder->attempt.folder, builder->host.language->extensions[0]);
     bool ok = text && attempt_write(&builder->attempt, path, text);
-    strings_add_owned(out, path);
+    for (size_t i = 0; i < out->count; i++) {
+        if (generator_replaces(spec, out->items[i])) {
+            xstrset(&out->items[i], path);
+        }
+    }
+    strings_add_unique(out, path);
+    free(path);
     free(text);
     return ok;
 }

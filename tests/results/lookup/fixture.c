@@ -90,7 +90,7 @@ void pretend_run(struct run run, const char *trials)
     struct error err = {0};
     struct kernel_ref kernel;
     struct shape shape = {0};
-    assert_ok(kernel_ref_read(&kernel, "k.json", &err), err);
+    assert_ok(kernel_ref_read(&kernel, "k.json", NULL, &err), err);
     assert_ok(shape_parse(&shape, run.shape ? run.shape : "N=64", &err), err);
     struct task_record task = describe(&run, &kernel, &shape);
     struct store *store = open_store(run.db);
