@@ -161,7 +161,7 @@ static void suggest_lookup(const struct arguments *args, const struct spec *spec
 {
     struct strings words = {0};
     strings_add_all(&words, &spec->operands);
-    if (arguments_has(args, "shape") || spec->shape_count > 1) {
+    if (arguments_has(args, "shape") || (spec->shape_count > 1 && !spec->shares_winner)) {
         strings_add(&words, "--shape");
         strings_add_owned(&words, shape_json_text(task->shape));
     }

@@ -122,7 +122,8 @@ char *task_title(const struct task_status *task, const struct job_status *job)
     for (size_t i = 0; job && i < job->task_count; i++) {
         with_device = with_device || strcmp(job->tasks[i].device, task->device) != 0;
     }
-    char *sizes = shape_json_text(task->shape);
+    char *sizes = task->shared_shapes ? xformat("over %zu shapes", (size_t)task->shared_shapes)
+                                      : shape_json_text(task->shape);
     char *title = xformat("%s%s%s%s%s", task->kernel, *sizes ? " " : "", sizes,
                           with_device ? " on " : "", with_device ? task->device : "");
     free(sizes);

@@ -7,17 +7,22 @@ static void add_to_scope(struct space *space, const struct variable *variable)
     *ARRAY_PUSH(space->scope.variables, space->scope.count) = variable;
 }
 
+static const struct variable *constant_new(struct space *space, const char *name, int64_t number)
+{
+    struct value value = value_integer(number);
+    struct variable constant = {
+        .name = arena_text(&space->arena, name, strlen(name)),
+        .count = 1,
+        .values = arena_copy(&space->arena, &value, sizeof value),
+    };
+    return arena_copy(&space->arena, &constant, sizeof constant);
+}
+
 static void add_shape(struct space *space, const struct shape *shape)
 {
     for (size_t i = 0; shape && i < shape->count; i++) {
         const struct shape_variable *size = &shape->variables[i];
-        struct value value = value_integer(size->value);
-        struct variable constant = {
-            .name = arena_text(&space->arena, size->name, strlen(size->name)),
-            .count = 1,
-            .values = arena_copy(&space->arena, &value, sizeof value),
-        };
-        add_to_scope(space, arena_copy(&space->arena, &constant, sizeof constant));
+        add_to_scope(space, constant_new(space, size->name, size->value));
     }
 }
 
@@ -133,6 +138,50 @@ static bool read_constraints(struct space *space, const struct json *constraints
     return true;
 }
 
+// The scope starts with the variables of `shape`, which here take the values of `other`.
+static void set_shape(struct space *space, const struct shape *shape, const struct shape *other)
+{
+    for (size_t i = 0; i < shape->count; i++) {
+        const struct shape_variable *own = &shape->variables[i];
+        const int64_t *value = shape_get(other, own->name);
+        space->scope.variables[i] = constant_new(space, own->name, value ? *value : own->value);
+    }
+}
+
+// Leaves out a constraint that says nothing new there.
+static bool add_constraint_on(struct space *space, const struct json *source,
+                              const struct shape *shape, const struct shape *other,
+                              struct error *err)
+{
+    bool differs = false;
+    for (size_t i = 0; i < other->count; i++) {
+        const struct shape_variable *size = &other->variables[i];
+        differs |= size->value != *shape_get(shape, size->name) &&
+                   expr_mentions(cJSON_GetStringValue(source->item), size->name);
+    }
+    if (!differs) {
+        return true;
+    }
+    set_shape(space, shape, other);
+    bool ok = add_constraint(space, source, err);
+    set_shape(space, shape, shape);
+    return ok;
+}
+
+static bool read_constraints_on(struct space *space, const struct json *constraints,
+                                const struct shape *shape, const struct shape *other,
+                                struct error *err)
+{
+    if (cJSON_IsString(constraints->item)) {
+        return add_constraint_on(space, constraints, shape, other, err);
+    }
+    bool ok = true;
+    JSON_EACH(source, constraints) {
+        ok = ok && add_constraint_on(space, &source, shape, other, err);
+    }
+    return ok;
+}
+
 static bool read_default(struct space *space, const struct json *defaults, struct error *err)
 {
     space->stated = arena_take(&space->arena, space_config_size(space));
@@ -152,21 +201,31 @@ static bool read_default(struct space *space, const struct json *defaults, struc
     return true;
 }
 
-struct space *space_new_from(struct knob_cache *cache, const struct json *spec,
-                             const struct shape *shape, struct error *err)
+struct space *space_new_shared(struct knob_cache *cache, const struct json *spec,
+                               const struct shape *shape, const struct shape *others,
+                               size_t other_count, struct error *err)
 {
     struct json knobs = json_member(spec, "knobs");
     struct json constraints = json_member(spec, "constraints");
     struct json defaults = json_member(spec, "default");
     struct space *space = xcalloc(1, sizeof *space);
     add_shape(space, shape);
-    if (!read_knobs(space, cache, &knobs, shape, err) ||
-        !read_constraints(space, &constraints, err) || !space_read_conditions(space, &knobs, err) ||
-        !read_default(space, &defaults, err)) {
+    bool ok =
+        read_knobs(space, cache, &knobs, shape, err) && read_constraints(space, &constraints, err);
+    for (size_t i = 0; ok && i < other_count; i++) {
+        ok = read_constraints_on(space, &constraints, shape, &others[i], err);
+    }
+    if (!ok || !space_read_conditions(space, &knobs, err) || !read_default(space, &defaults, err)) {
         space_free(space);
         return NULL;
     }
     return space;
+}
+
+struct space *space_new_from(struct knob_cache *cache, const struct json *spec,
+                             const struct shape *shape, struct error *err)
+{
+    return space_new_shared(cache, spec, shape, NULL, 0, err);
 }
 
 struct space *space_new(const struct json *spec, const struct shape *shape, struct error *err)

@@ -29,6 +29,12 @@ void knob_cache_free(struct knob_cache *cache);
 struct space *space_new_from(struct knob_cache *cache, const struct json *spec,
                              const struct shape *shape, struct error *err);
 
+// As space_new_from(), with constraints that must hold on each of `others` too. Those are laid over
+// `shape`, and differ only in variables that no knob depends on.
+struct space *space_new_shared(struct knob_cache *cache, const struct json *spec,
+                               const struct shape *shape, const struct shape *others,
+                               size_t other_count, struct error *err);
+
 // True if the values of one of the spec's knobs are worked out from this shape variable.
 bool space_values_depend_on(const struct json *spec, const char *variable);
 

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/mask.h"
+#include "worker/shared_order.h"
 
 enum {
     HEARTBEAT_TIMEOUT_MS = 3000
@@ -14,6 +15,7 @@ enum {
 struct assignment {
     struct worker *worker;
     const struct reply *grant;
+    const struct order *order; // The grant's, on the shape that is being measured.
     uint64_t spoke_ms;
     bool waiting; // As the server was last told.
 };
@@ -76,7 +78,7 @@ static bool fill_file(struct assignment *assignment, const struct digest *file, 
 
 static struct file_cache *cache_for(const struct assignment *assignment, const struct digest *file)
 {
-    const struct order *order = &assignment->grant->order;
+    const struct order *order = assignment->order;
     for (size_t i = 0; i < order->launch_count; i++) {
         if (digest_equal(file, &order->launches[i].artifact)) {
             return &assignment->worker->artifacts;
@@ -107,19 +109,35 @@ static int open_file(void *context, const struct digest *file, struct error *err
     return fd;
 }
 
+static void measure(void *context, const struct order *order, struct report *out)
+{
+    struct assignment *assignment = context;
+    const struct measurer_host host = {assignment, open_file, on_progress};
+    assignment->order = order;
+    if (order->launch_count == 0 || !order->workload.backend ||
+        order->launch_count != assignment->grant->order.launch_count) {
+        *out = (struct report){.kind = REPORT_FAULT,
+                               .message = xstrdup("the server asked for no measurement")};
+    } else if (!on_progress(assignment, false)) {
+        *out = (struct report){.kind = REPORT_FAULT,
+                               .message = xstrdup("the server cancelled the measurement")};
+    } else {
+        measurer_run(assignment->worker->measurer, order, &host, out);
+    }
+}
+
 void assignment_carry_out(struct worker *worker, const struct reply *grant, struct report *out)
 {
     struct assignment assignment = {.worker = worker, .grant = grant, .spoke_ms = clock_now_ms()};
-    const struct measurer_host host = {&assignment, open_file, on_progress};
-    if (grant->order.launch_count == 0 || !grant->order.workload.backend) {
-        *out = (struct report){.kind = REPORT_FAULT,
-                               .message = xstrdup("the server asked for no measurement")};
-        return;
-    }
     if (grant->confirm_start) {
         send_heartbeat(&assignment);
     }
-    measurer_run(worker->measurer, &grant->order, &host, out);
+    if (grant->order.other_shape_count > 0) {
+        shared_order_run(&grant->order, &(struct order_runner){measure, &assignment},
+                         &worker->shared_times, out);
+    } else {
+        measure(&assignment, &grant->order, out);
+    }
     mask_environment(&out->message, NULL);
     for (size_t i = 0; i < out->outcome_count; i++) {
         struct outcome *outcome = &out->outcomes[i];

@@ -152,5 +152,6 @@ bool worker_run(struct worker *worker, struct error *err)
     report_clear(&loop.poll.report);
     file_cache_clear(&worker->artifacts);
     file_cache_clear(&worker->inputs);
+    map_clear(&worker->shared_times, free);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/log.h"
+#include "base/map.h"
 #include "schema/wire/link.h"
 #include "worker/file_cache.h"
 #include "worker/helper/measurer.h"
@@ -22,6 +23,8 @@ struct worker {
     // Kept apart, so that a stream of candidates does not push the inputs out.
     struct file_cache artifacts;
     struct file_cache inputs;
+
+    struct map shared_times; // For shared_order_run().
 };
 
 // Returns once it is stopped, has idled long enough, or has lost its measurer's helper. Fails only

@@ -18,12 +18,13 @@ static size_t add_task(struct job_run *job, size_t spec, const char *shape, cons
     const struct spec *source = job->specs[spec].loaded.spec;
     size_t count = job->status.task_count;
     *ARRAY_PUSH(job->tasks, count) = NULL;
-    *ARRAY_PUSH(job->status.tasks, job->status.task_count) =
-        (struct task_status){.spec = spec,
-                             .kernel = xstrdup(source->name),
-                             .objective = objective_copy(spec_objective(source)),
-                             .shape = xstrdup(shape),
-                             .device = xstrdup(kind)};
+    *ARRAY_PUSH(job->status.tasks, job->status.task_count) = (struct task_status){
+        .spec = spec,
+        .kernel = xstrdup(source->name),
+        .objective = objective_copy(spec_objective(source)),
+        .shape = xstrdup(shape),
+        .shared_shapes = job->specs[spec].loaded.is_shared ? source->shape_count : 0,
+        .device = xstrdup(kind)};
     return count - 1;
 }
 

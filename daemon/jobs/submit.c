@@ -19,6 +19,13 @@ static bool load_specs(void *context, struct error *err)
     for (size_t i = 0; ok && i < job->request.specs.count; i++) {
         char *path = xformat("%s/files/%s", job->settings.folder, job->request.specs.items[i]);
         ok = loaded_spec_read(&job->specs[i].loaded, path, &job->request.shapes, err);
+        if (ok && job->specs[i].loaded.spec->shares_winner && job->request.shapes.count > 0 &&
+            !job->request.is_try) {
+            ok = error_input(err,
+                             "%s has one winner for all of its shapes: leave out --shape, and list "
+                             "them in the spec",
+                             job->specs[i].loaded.spec->name);
+        }
         free(path);
     }
     return ok;

@@ -37,6 +37,9 @@ bool task_launch(const struct problem *problem, const uint32_t *config, struct l
 static void artifact_free(struct artifact *artifact)
 {
     struct task_run *task = artifact->task;
+    if (artifact->next_shape) {
+        artifact_free(artifact->next_shape);
+    }
     if (artifact->served) {
         served_files_release(&task->services->served_files, &artifact->launch.artifact);
     }
@@ -130,9 +133,8 @@ static bool build_with_helpers(void *context, struct error *err)
             audit_build_run(artifact->audit, artifact, &place, err));
 }
 
-static void compile(void *context, struct cores_seat *seat)
+static void compile_shape(struct artifact *artifact, struct cores_seat *seat)
 {
-    struct artifact *artifact = context;
     struct error err = {.kind = ERROR_FAILED};
     artifact->seat = seat;
     if (artifact->released ||
@@ -141,6 +143,16 @@ static void compile(void *context, struct cores_seat *seat)
         artifact->build.status = BUILD_FAULT;
         text_add(&artifact->build.output, err.message);
         artifact->is_fatal = err.kind == ERROR_INPUT;
+    }
+}
+
+static void compile(void *context, struct cores_seat *seat)
+{
+    for (struct artifact *artifact = context; artifact; artifact = artifact->next_shape) {
+        compile_shape(artifact, seat);
+        if (artifact->build.status != BUILD_DONE) {
+            break;
+        }
     }
 }
 
@@ -167,7 +179,6 @@ static struct built take_build(struct artifact *artifact, struct error *err)
                           .took_ms = artifact->build.took_ms};
     show_try(artifact);
     if (artifact->is_fatal) {
-        task->error_kind = ERROR_INPUT;
         built.kind = BUILT_FATAL;
     } else if (built.kind == BUILT_READY && !task_make_workload(task, err)) {
         built = (struct built){BUILT_FATAL, .message = err->message};
@@ -178,9 +189,25 @@ static struct built take_build(struct artifact *artifact, struct error *err)
         if (artifact->audit) {
             audit_build_finish(artifact->audit, task);
         }
-        built.launch = launch_digest(&artifact->launch);
     } else if (built.kind == BUILT_FAULT) {
         log_warning(task->services->log, "a build will be tried again: %s", built.message);
+    }
+    return built;
+}
+
+// The first shape that did not build speaks for them all.
+static struct built take_builds(struct artifact *first, struct error *err)
+{
+    struct built built = {BUILT_READY, .took_ms = 0};
+    for (struct artifact *next = first; next && built.kind == BUILT_READY;
+         next = next->next_shape) {
+        const struct built before = built;
+        built = take_build(next, err);
+        built.took_ms += before.took_ms;
+        first->task->error_kind = next->is_fatal ? ERROR_INPUT : first->task->error_kind;
+    }
+    if (built.kind == BUILT_READY) {
+        artifact_identify(first, &built.launch);
     }
     return built;
 }
@@ -190,7 +217,7 @@ static void finish_build(void *context)
     struct artifact *artifact = context;
     struct error err;
     const struct built built =
-        artifact->released ? (struct built){.kind = BUILT_FAULT} : take_build(artifact, &err);
+        artifact->released ? (struct built){.kind = BUILT_FAULT} : take_builds(artifact, &err);
     services_notify(
         artifact->task->services,
         &(struct event){.kind = EVENT_BUILT, .id = artifact->candidate, .built = &built});
@@ -206,17 +233,18 @@ void act_release(struct task_run *task, uint64_t candidate)
     if (!artifact) {
         return;
     }
-    map_remove(&task->artifacts, &artifact->candidate, sizeof artifact->candidate);
-    artifact->released = true;
+    for (struct artifact *next = artifact; next; next = next->next_shape) {
+        map_remove(&next->task->artifacts, &candidate, sizeof candidate);
+        next->released = true;
+    }
     if (!artifact->building) {
         artifact_free(artifact);
     }
 }
 
-void act_build(struct task_run *task, const struct build_action *action)
+static struct artifact *artifact_new(struct task_run *task, const struct build_action *action)
 {
     task->holders++;
-    act_release(task, action->candidate.id); // An attempt that met a fault.
     struct artifact *artifact = xcalloc(1, sizeof *artifact);
     artifact->task = task;
     artifact->candidate = action->candidate.id;
@@ -228,6 +256,15 @@ void act_build(struct task_run *task, const struct build_action *action)
     }
     map_put(&task->artifacts, &artifact->candidate, sizeof artifact->candidate, NULL)->pointer =
         artifact;
+    artifact->next_shape = task->next_shape ? artifact_new(task->next_shape, action) : NULL;
+    return artifact;
+}
+
+void act_build(struct task_run *task, const struct build_action *action)
+{
+    task->holders++;
+    act_release(task, action->candidate.id); // An attempt that met a fault.
     compile_pool_add(task->services->compilers,
-                     (struct compile_work){compile, finish_build, artifact});
+                     (struct compile_work){compile, finish_build, artifact_new(task, action)});
+    task_run_release(task);
 }

@@ -96,8 +96,10 @@ bool task_make_workload(struct task_run *task, struct error *err)
 
 void act_reference_candidate(struct task_run *task, struct candidate_ref candidate)
 {
-    launch_clear(&task->workload.reference);
-    task->workload.reference = launch_copy(&artifact_find(task, candidate.id)->launch);
+    for (struct task_run *next = task; next; next = next->next_shape) {
+        launch_clear(&next->workload.reference);
+        next->workload.reference = launch_copy(&artifact_find(next, candidate.id)->launch);
+    }
     task_record_judgement(task, candidate.config, false);
     char *words = task_config_words(task, candidate.config);
     const char *name = task->source->spec->name;
@@ -126,41 +128,64 @@ static struct digest identify(const struct task_run *task, const struct workload
     for (size_t i = 0; i < workload->arg_count; i++) { // A size may follow a knob's largest value.
         hasher_add(hasher, &workload->args[i].count, sizeof workload->args[i].count);
     }
-    hasher_add_text(hasher, task_run_status(task)->shape);
+    char *shape = shape_json(&task->shape->shape);
+    hasher_add_text(hasher, shape);
+    free(shape);
     return hasher_finish(hasher);
+}
+
+// It borrows all but its array of launches and its shape.
+static struct order make_order(const struct task_run *task, const struct order_action *action)
+{
+    struct launch *launches = xcalloc(action->count, sizeof *launches);
+    for (size_t i = 0; i < action->count; i++) {
+        launches[i] = artifact_find(task, action->candidates[i])->launch;
+    }
+    struct order order = {.kind = action->kind,
+                          .workload = task->workload,
+                          .launches = launches,
+                          .launch_count = action->count,
+                          .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
+                          .no_cutoff = task->settings->no_cutoff || task->try_config,
+                          .final_limit_ms = action->final_limit_ms,
+                          .promising = action->promising};
+    if (action->kind == ORDER_AUDIT) {
+        order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit);
+        order.audit.budget_ms = (double)action->audit_budget_ms;
+    }
+    struct workload *workload = &order.workload;
+    if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {
+        workload->reference = launches[0];
+    }
+    order.workload_id = identify(task, workload);
+    if (task->source->is_shared) {
+        order.shape = shape_text(&task->shape->shape);
+        order.weight = task->shape->weight;
+        order.objective = spec_objective(task->source->spec).name;
+    }
+    return order;
 }
 
 void act_order(struct task_run *task, const struct order_action *action)
 {
-    struct launch launches[SCHEDULER_LEADERS] = {0};
-    for (size_t i = 0; i < action->count; i++) {
-        launches[i] = artifact_find(task, action->candidates[i])->launch;
+    struct reply reply = {.lease = action->lease,
+                          .confirm_start = action->confirm_start,
+                          .order = make_order(task, action)};
+    struct order *order = &reply.order;
+    for (const struct task_run *next = task->next_shape; next; next = next->next_shape) {
+        *ARRAY_PUSH(order->other_shapes, order->other_shape_count) = make_order(next, action);
     }
-    struct reply reply = {
-        .lease = action->lease,
-        .confirm_start = action->confirm_start,
-        .order = {.kind = action->kind,
-                  .workload = task->workload,
-                  .launches = launches,
-                  .launch_count = action->count,
-                  .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
-                  .no_cutoff = task->settings->no_cutoff || task->try_config,
-                  .final_limit_ms = action->final_limit_ms,
-                  .promising = action->promising},
-    };
-    if (action->kind == ORDER_AUDIT) {
-        reply.order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit);
-        reply.order.audit.budget_ms = (double)action->audit_budget_ms;
-    }
-    struct workload *workload = &reply.order.workload;
-    if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {
-        workload->reference = launches[0];
-    }
-    reply.order.workload_id = identify(task, workload);
     const struct text *artifact =
-        served_files_bytes(&task->services->served_files, &launches[0].artifact);
+        served_files_bytes(&task->services->served_files, &order->launches[0].artifact);
     if (artifact && artifact->length <= PROTOCOL_CHUNK) {
         reply.payload = *artifact;
     }
     roster_send_order(task->tasks->roster, action->worker, &reply);
+    for (size_t i = 0; i < order->other_shape_count; i++) {
+        free(order->other_shapes[i].launches);
+        free(order->other_shapes[i].shape);
+    }
+    free(order->other_shapes);
+    free(order->launches);
+    free(order->shape);
 }

@@ -123,7 +123,7 @@ static bool open_task(struct store *store, void *context, struct error *err)
         .macro_prefix = spec->macro_prefix,
         .default_config = default_config,
         .objective = spec_objective(spec),
-        .flops = task->problem->flops,
+        .flops = task_flops(task),
         .spec = document.data,
     };
     bool ok = open_record(store, &record, task->fresh, err) &&
@@ -201,7 +201,8 @@ static bool make_problem(void *context, struct error *err)
     walker_free(walker);
     return space_default(space, task->default_config, err) &&
            (task->settings->try_words ? plan_try(task, &task->start.queue, err)
-                                      : plan_start(task, err));
+                                      : plan_start(task, err)) &&
+           task_add_shared_shapes(task, err);
 }
 
 static bool make_problem_confined(void *task, struct error *err)

@@ -63,8 +63,10 @@ static bool write_trial(struct store *store, void *context, struct error *err)
 static double limit_that_was_hit(const struct task_run *task, const struct artifact *artifact,
                                  enum outcome_status status)
 {
-    if (artifact->build.status == BUILD_TIMEOUT) {
-        return task->source->spec->build_timeout_s;
+    for (; artifact; artifact = artifact->next_shape) {
+        if (artifact->build.status == BUILD_TIMEOUT) {
+            return task->source->spec->build_timeout_s;
+        }
     }
     return status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s : 0;
 }
@@ -91,7 +93,8 @@ void act_record(struct task_run *task, const struct record_action *action)
         return;
     }
     const struct artifact *artifact = artifact_find(task, action->candidate.id);
-    const struct digest launch = launch_digest(&artifact->launch);
+    struct digest launch;
+    bool is_built = artifact_identify(artifact, &launch);
     struct entry *entry = entry_new(task, write_trial);
     entry->is_trial = true;
     entry->launch = digest_hex(&launch);
@@ -108,7 +111,7 @@ void act_record(struct task_run *task, const struct record_action *action)
         .incumbent = xstrdup(action->incumbent),
         .limit_s = limit_that_was_hit(task, artifact, action->outcome.status),
         .memory_limit = action->memory_limit,
-        .launch = artifact->served ? entry->launch.text : NULL,
+        .launch = is_built ? entry->launch.text : NULL,
         .worker = xstrdup(roster_name(task->tasks->roster, action->worker)),
         .build_ms = artifact->build.took_ms,
         .measured_at = clock_date(),

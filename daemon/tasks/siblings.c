@@ -40,6 +40,10 @@ bool loaded_spec_read(struct loaded_spec *out, const char *path, const struct st
               spec_choose_shapes(out->spec, shapes, &out->shapes, &out->shape_count, err) &&
               toolchain_check(out->spec, err);
     out->cache = out->shape_count > 1 ? build_cache_new() : NULL;
+    out->is_shared = ok && out->spec->shares_winner && shapes->count == 0;
+    while (out->is_shared && out->shape_count > 1) {
+        shape_clear(&out->shapes[--out->shape_count].shape);
+    }
     plan_siblings(out);
     return ok;
 }

@@ -81,16 +81,11 @@ struct task_run *tasks_add(struct tasks *tasks, const struct task_settings *sett
     return task;
 }
 
-void task_run_release(struct task_run *task)
+static void task_run_free(struct task_run *task)
 {
-    if (--task->holders > 0) {
-        return;
-    }
     for (size_t i = 0; i < task->served_count; i++) {
         served_files_release(&task->services->served_files, &task->served[i]);
     }
-    map_remove(&task->tasks->by_id, &task->id, sizeof task->id);
-    task_queue_forget(task);
     task_start_clear(&task->start);
     map_clear(&task->artifacts, NULL);
     workload_clear(&task->workload);
@@ -112,8 +107,22 @@ void task_run_release(struct task_run *task)
     free(task->history);
     free(task->stop_reason);
     free(task->error);
-    task->settings->observer->freed(task->settings->context);
     free(task);
+}
+
+void task_run_release(struct task_run *task)
+{
+    if (--task->holders > 0) {
+        return;
+    }
+    const struct task_settings *settings = task->settings;
+    map_remove(&task->tasks->by_id, &task->id, sizeof task->id);
+    task_queue_forget(task);
+    for (struct task_run *next; task; task = next) {
+        next = task->next_shape;
+        task_run_free(task);
+    }
+    settings->observer->freed(settings->context);
 }
 
 bool task_call_confined(const struct task_run *task, bool (*work)(void *context, struct error *err),

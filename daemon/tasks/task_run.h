@@ -36,9 +36,10 @@ struct artifact {
     bool served;
     struct build build;
     struct launch launch;
-    struct audit_build *audit; // Null unless it is built for an audit.
-    struct cores_seat *seat;   // While it is being built. May be null.
-    bool is_fatal;             // Nothing of its task can be built.
+    struct audit_build *audit;   // Null unless it is built for an audit.
+    struct cores_seat *seat;     // While it is being built. May be null.
+    struct artifact *next_shape; // The same candidate's, for the task's `next_shape`.
+    bool is_fatal;               // Nothing of its task can be built.
 };
 
 TAILQ_HEAD(task_list, task_run);
@@ -110,6 +111,9 @@ struct task_run {
     bool workload_ready;
     struct digest *served; // The files that it serves, apart from artifacts.
     size_t served_count;
+
+    // For a shared winner. It has only what builds and orders need, and is in no queue or store.
+    struct task_run *next_shape;
 };
 
 static inline bool settings_go_before(const struct task_settings *a, const struct task_settings *b)
@@ -151,6 +155,13 @@ void task_run_end(struct task_run *task, const char *reason, const char *error);
 // Whatever reads its files or runs its programs goes through this. Safe on any thread.
 bool task_call_confined(const struct task_run *task, bool (*work)(void *context, struct error *err),
                         void *context, struct error *err);
+
+// shared_shapes.c: the further shapes of a task whose winner is shared. The first is on any thread.
+bool task_add_shared_shapes(struct task_run *task, struct error *err);
+double task_flops(const struct task_run *task);
+
+// Equal for candidates that would measure the same thing. False if it is not built for every shape.
+bool artifact_identify(const struct artifact *artifact, struct digest *out);
 
 // queue.c: which are active.
 void task_queue_add(struct task_run *task);

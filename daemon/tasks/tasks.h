@@ -17,6 +17,7 @@ struct loaded_spec {
     struct spec_manifest manifest;
     struct spec_shape *shapes;
     size_t shape_count;
+    bool is_shared; // The one shape stands for all of the spec's, which share a winner.
     struct sibling_shape *siblings; // One for each shape.
     struct build_cache *cache;      // Null unless it has several shapes.
 };

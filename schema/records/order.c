@@ -43,6 +43,12 @@ void order_clear(struct order *order)
     free(order->launches);
     workload_clear(&order->workload);
     audit_plan_clear(&order->audit);
+    for (size_t i = 0; i < order->other_shape_count; i++) {
+        order_clear(&order->other_shapes[i]);
+    }
+    free(order->other_shapes);
+    free(order->shape);
+    free(order->objective);
     *order = (struct order){0};
 }
 

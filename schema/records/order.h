@@ -56,6 +56,14 @@ struct order {
     bool promising;   // The model rates it highly, so one slow run does not end it.
     uint64_t final_limit_ms; // The longest that a final may take. 0 for no limit.
     struct audit_plan audit;
+
+    // For a shared winner: the same order on each further shape. The report is of their weighted
+    // total, as `incumbent_ns` is.
+    struct order *other_shapes;
+    size_t other_shape_count;
+    char *shape; // As shape_text() gives it.
+    double weight;
+    char *objective; // The metric that is summed as the time is. May be null.
 };
 
 enum report_kind {

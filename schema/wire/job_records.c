@@ -83,6 +83,7 @@ static const struct record_field task_status_record[] = {
     NAMED("timeout", counts[OUTCOME_TIMEOUT]),
     NAMED("build_error", counts[OUTCOME_BUILD_ERROR]),
     FIELD(resumed),
+    FIELD(shared_shapes),
     FIELD(space_size),
     NAMED("best_ns", best_cost),
     NAMED("objective", objective.name),

@@ -128,6 +128,10 @@ const struct record_field order_record[] = {
     FIELD(promising),
     FIELD(final_limit_ms),
     RECORD(audit, audit_plan_record),
+    RECORD_LIST(other_shapes, other_shape_count, order_record),
+    FIELD(shape),
+    FIELD(weight),
+    FIELD(objective),
     {0},
 };
 #undef OWNER

@@ -58,7 +58,8 @@ struct task_status {
     int64_t id;    // In the store.
     uint64_t spec; // Index into the request's specs.
     char *kernel;
-    char *shape; // From shape_json().
+    char *shape;            // From shape_json().
+    uint64_t shared_shapes; // How many shapes share its winner, that one first. Else 0.
     char *device;
     uint64_t counts[OUTCOME_STATUS_COUNT];
     uint64_t resumed;  // How many of those the store already held.

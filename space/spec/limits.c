@@ -97,7 +97,13 @@ struct space *spec_space_from(const struct spec *spec, struct knob_cache *cache,
     for (size_t i = 0; device && i < device->limit_count; i++) {
         shape_set(&constants, device_limit_names[i], device->limits[i]);
     }
-    struct space *space = space_new_from(cache, &root, &constants, err);
+    size_t shared_count = spec_shares_winner_with(spec, shape) ? spec->shape_count : 0;
+    struct shape *shared = xcalloc(shared_count + 1, sizeof *shared);
+    for (size_t i = 0; i < shared_count; i++) {
+        shared[i] = spec->shapes[i].shape;
+    }
+    struct space *space = space_new_shared(cache, &root, &constants, shared, shared_count, err);
+    free(shared);
     if (!space) {
         error_prefix(err, "%s", spec->path);
     } else if (spec->is_derived) {

@@ -1,6 +1,7 @@
 #include "space/spec/shapes.h"
 
 #include "base/file.h"
+#include "space/spec/shared_winner.h"
 
 enum {
     MOST_SHAPES = 10000,
@@ -141,7 +142,11 @@ bool shapes_read(struct spec *spec, const struct json *root, struct error *err)
                                                           : shape_list_add(&list, &base, 1, err));
     spec->shapes = list.items;
     spec->shape_count = list.count;
-    if (ok && spec->shapes_file) {
+    ok = ok && shared_winner_read(spec, root, err);
+    if (ok && spec->shares_winner) { // Lookups by name need them all.
+        cJSON_ReplaceItemInObjectCaseSensitive(spec->document, "shapes",
+                                               shared_winner_shapes(spec));
+    } else if (ok && spec->shapes_file) {
         forget_shapes_file(spec);
     } else if (ok && spec->shape_count > STORED_SHAPES) {
         shorten_shapes(spec);

@@ -36,6 +36,7 @@ const char *const spec_keys[] = {
     "macro_prefix",
     "shape",
     "shapes",
+    "winner",
     "knobs",
     "constraints",
     "constraints_complete",

@@ -77,6 +77,7 @@ struct spec {
     size_t arg_count;
     struct spec_shape *shapes; // At least one, which may have no variables.
     size_t shape_count;
+    bool shares_winner;           // It has several, and one configuration is to serve them all.
     char *shapes_file;            // The CSV file that they came from, or null.
     struct spec_command *command; // Null unless the language is "command".
     struct spec_remarks remarks;
@@ -134,6 +135,10 @@ bool spec_library_is_preloaded(const struct spec *spec, const char *word);
 bool spec_choose_shapes(const struct spec *spec, const struct strings *texts,
                         struct spec_shape **shapes, size_t *count, struct error *err);
 void spec_shapes_free(struct spec_shape *shapes, size_t count);
+
+// For a shared winner: true if the shapes differ in this variable, and if this is one of them.
+bool spec_shapes_differ_in(const struct spec *spec, const char *variable);
+bool spec_shares_winner_with(const struct spec *spec, const struct shape *shape);
 
 // The space alone, which needs no file.
 struct space *spec_space(const struct spec *spec, const struct shape *shape, struct error *err);

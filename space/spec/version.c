@@ -134,6 +134,12 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     add_formulas(version, &root, "local");
     add_setting(version, "cache", spec->cold_cache ? "cold" : NULL);
     add_setting(version, "reentrant", spec->reentrant ? NULL : "false");
+    for (size_t i = 0; spec->shares_winner && i < spec->shape_count; i++) {
+        char *shape = shape_text(&spec->shapes[i].shape);
+        add_setting(version, "shared", shape);
+        add_setting(version, "weight", number_text(spec->shapes[i].weight).text);
+        free(shape);
+    }
     JSON_EACH(object, &args) {
         add_arg(version, &spec->args[object.index], &object);
     }
