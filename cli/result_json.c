@@ -71,6 +71,9 @@ void result_json_print(const struct task_result *task)
         json_put_text(&out, "goal", status->objective.maximize ? "maximize" : "minimize");
     }
     json_put_raw(&out, "shape", status->shape);
+    if (status->shared_shapes) {
+        json_put_integer(&out, "shared_shapes", (int64_t)status->shared_shapes);
+    }
     put_winner(&out, task);
     json_open(&out, "trials", '[');
     for (size_t i = 0; i < task->trial_count; i++) {

@@ -27,12 +27,13 @@ static void write_pick(struct text *out, const struct answer *answer, const stru
 void answer_print(const struct answer *answer)
 {
     struct text out = {0};
-    char *shape = shape_text(&answer->shape);
+    char *shape = answer_shape_text(answer);
     text_format(&out, "%s%s%s on %s", answer->kernel, *shape ? " at " : "", shape, answer->device);
     free(shape);
     if (*answer->compiler) {
         text_format(&out, ", %s", answer->compiler);
     }
+    text_add(&out, answer_is_shared(answer) ? ", weighted total" : "");
     text_format(&out, "%s%s%s\n", answer->from_shape ? ", nearest match" : "",
                 answer->origin ? ", imported" : "",
                 answer_is_verified(answer) ? "" : ", not verified");
@@ -49,6 +50,9 @@ static void write_provenance(struct text *out, const struct answer *answer, cons
     char *shape = shape_json(&answer->shape);
     json_put_raw(out, "shape", shape);
     free(shape);
+    if (answer_is_shared(answer)) {
+        json_put_integer(out, "shared_shapes", (int64_t)answer->spec->shape_count);
+    }
     if (answer->from_shape) {
         json_put_raw(out, "from_shape", answer->from_shape);
     }

@@ -49,6 +49,7 @@ bool with_handover_of(struct query_options query, const struct arguments *args,
         .compiler = arguments_text(args, "compiler", NULL),
         .target = arguments_text(args, "target", NULL),
         .compiles = arguments_has(args, "object"),
+        .carries_over = !arguments_has(args, "cflags"),
         .strict = arguments_has(args, "strict"),
     };
     struct console console = {.mode = CONSOLE_QUIET};

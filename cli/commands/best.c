@@ -30,7 +30,7 @@ static bool print_answer(struct query *query, size_t shape, const struct argumen
 static bool print_answers(struct query *query, const struct arguments *args, struct error *err)
 {
     size_t missed = 0;
-    for (size_t i = 0; i < query->shape_count; i++) {
+    for (size_t i = 0; i < query_answer_count(query); i++) {
         struct error fault;
         if (print_answer(query, i, args, &fault)) {
             continue;

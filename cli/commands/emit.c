@@ -81,8 +81,10 @@ const struct command command_emit = {
             .min_operands = 1,
             .max_operands = 1,
             .summary = "Write the best configuration as a header of macros, a source or an object.",
-            .details = "Equal stores give equal bytes. With no result, the exit status is 3 and\n"
-                       "nothing is written, unless --or-default is given.",
+            .details =
+                "Equal stores give equal bytes. With no result, the exit status is 3 and\n"
+                "nothing is written, unless --or-default is given. After an edit, the last winner\n"
+                "is kept if it passes the audit here, unless --exact is given.",
             .example = "tune emit sgemm.json --output tuned.h && cc -include tuned.h -c sgemm.c",
             .options = options,
         },

@@ -61,7 +61,7 @@ static bool run(const struct arguments *args, struct error *err)
     struct submission *submission = NULL;
     struct try_plan plan = {0};
     struct job_status status = {0};
-    const struct try_options attempt = {
+    struct try_options attempt = {
         .knobs = {args->operands.items + 1, args->operands.count - 1},
         .shapes = {&plan.shape, 1},
         .device = arguments_text(args, "device", NULL),
@@ -69,9 +69,13 @@ static bool run(const struct arguments *args, struct error *err)
     bool ok =
         console_open(&console, arguments_text(args, "join", NULL), NULL, err) &&
         (submission = client_prepare(console.client, args->operands.items, 1, &kernel, err)) &&
-        submission_plan_try(submission, kernel.shapes, &attempt.knobs, &plan, err) &&
-        client_try(console.client, submission, &attempt, &status, err) &&
-        print_result(&status, &plan, err);
+        submission_plan_try(submission, kernel.shapes, &attempt.knobs, &plan, err);
+    if (ok && kernel.shapes->count == 0 && submission->specs[0].spec->shares_winner) {
+        attempt.shapes.count = 0; // All of them, as one.
+        plan.flops = 0;
+    }
+    ok = ok && client_try(console.client, submission, &attempt, &status, err) &&
+         print_result(&status, &plan, err);
     client_free(console.client);
     job_status_clear(&status);
     free(plan.shape);

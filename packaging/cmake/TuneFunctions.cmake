@@ -265,10 +265,31 @@ endfunction()
 
 # tune_add_tuning(NAME SPEC FILE [DB FILE | JOIN FILE] [SHAPE M=64,N=64...] [DEVICE KIND...]
 #                 [TRIALS N] [TIME SECONDS] [OPTIONS WORD...])
-# Adds a target that runs `tune run`, only when it is asked for by name.
+# Adds a target that runs `tune run`, only when it is asked for by name. If DB is a snapshot, the
+# trials go to tune.db in the build folder, and the winners from there to the snapshot.
 function(tune_add_tuning name)
     _tune_parse("" "TRIALS;TIME" "OPTIONS")
     _tune_pass(TRIALS TIME)
-    add_custom_target(${name} COMMAND Tune::tune run "${spec}" ${options} ${ARG_OPTIONS}
+    set(head)
+    if(EXISTS "${ARG_DB}")
+        file(READ "${ARG_DB}" head LIMIT 16)
+    endif()
+    set(update)
+    if(ARG_DB MATCHES "\\.snapshot$" OR head MATCHES "tune snapshot")
+        set(store "--db=${CMAKE_BINARY_DIR}/tune.db")
+        list(TRANSFORM options REPLACE "^--db=.*" "${store}")
+        set(update COMMAND Tune::tune snapshot "${spec}" "${store}" "--output=${ARG_DB}")
+    endif()
+    add_custom_target(${name} COMMAND Tune::tune run "${spec}" ${options} ${ARG_OPTIONS} ${update}
         USES_TERMINAL VERBATIM)
+endfunction()
+
+# tune_add_check(NAME SPEC FILE [DB FILE | JOIN FILE] [SHAPE M=64,N=64...] [DEVICE KIND]
+#                [SLOWDOWN FACTOR] [OPTIONS WORD...])
+# Adds a test that runs `tune check`, while no other test runs.
+function(tune_add_check name)
+    _tune_parse("" "SLOWDOWN" "OPTIONS")
+    _tune_pass(SLOWDOWN)
+    add_test(NAME ${name} COMMAND Tune::tune check "${spec}" ${options} ${ARG_OPTIONS})
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL TRUE)
 endfunction()

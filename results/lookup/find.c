@@ -20,9 +20,25 @@ static bool borrow(struct picker *picker, const char *asked, struct error *err)
     return tuned != NULL;
 }
 
+bool answer_is_shared(const struct answer *answer)
+{
+    return answer->spec && spec_shares_winner_with(answer->spec, &answer->shape);
+}
+
+const struct shape *answer_task_shape(const struct answer *answer)
+{
+    return answer_is_shared(answer) ? &answer->spec->shapes[0].shape : &answer->shape;
+}
+
+char *answer_shape_text(const struct answer *answer)
+{
+    return answer->is_for_all_shapes ? xformat("all %zu shapes", answer->spec->shape_count)
+                                     : shape_text(&answer->shape);
+}
+
 static bool gather(struct picker *picker, struct error *err)
 {
-    char *asked = shape_json(&picker->answer->shape);
+    char *asked = shape_json(answer_task_shape(picker->answer));
     bool ok = picker_shape(picker, asked, false, err);
     if (ok && picker->answer->pick_count == 0 && picker->reach == LOOKUP_NEAREST &&
         picker->miss != MISS_DOUBTED) {

@@ -119,6 +119,11 @@ void lookup_free(struct lookup *lookup)
     free(lookup);
 }
 
+const char *lookup_device(const struct lookup *lookup)
+{
+    return lookup->device;
+}
+
 struct neighbours *lookup_shapes(struct lookup *lookup, struct error *err)
 {
     const struct task_filter filter = {

@@ -31,6 +31,9 @@ struct lookup *lookup_new(struct store *store, const struct lookup_subject *subj
                           struct error *err);
 void lookup_free(struct lookup *lookup);
 
+// The kind that it has settled on.
+const char *lookup_device(const struct lookup *lookup);
+
 // Fills in the variables that a user left out: from the spec, or from the only shape that fits.
 bool lookup_complete_shape(struct lookup *lookup, struct shape *shape, struct error *err);
 
@@ -60,7 +63,9 @@ struct answer {
     char *task_compiler; // As `compiler`, but with all that a knob may choose.
     char *origin;        // Null unless they were imported.
     struct objective objective;
-    double flops; // Of the shape that they were measured on, or 0.
+    double flops;           // Of the shape that they were measured on, or 0.
+    bool is_for_all_shapes; // It is a shared winner, and no one shape was asked for.
+    bool is_earlier;        // The picks are an earlier version's, and so are their costs.
 
     // These last as long as the lookup.
     const char *kernel;
@@ -73,11 +78,24 @@ struct answer {
 // Finds up to `top` configurations. `shape` is complete. Clear `out` whatever the result.
 bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
                  size_t top, struct answer *out, struct error *err);
+
+// The same among the results of the last earlier version that has any, fitted to today's knobs.
+// None counts as audited. There is no answer if today's version has results there, or without a
+// spec.
+bool lookup_find_earlier(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
+                         size_t top, struct answer *out, struct error *err);
 void answer_clear(struct answer *answer);
 void answer_remove_pick(struct answer *answer, size_t index);
 
 // Sets `compiler` and `new_compiler`, for the pick that is now the first.
 void answer_name_compiler(struct answer *answer);
+
+// True if its shape is one of those that share a winner. Their task is filed under the first.
+bool answer_is_shared(const struct answer *answer);
+const struct shape *answer_task_shape(const struct answer *answer);
+
+// "M=64,N=64", or "all 3 shapes".
+NEVER_NULL char *answer_shape_text(const struct answer *answer);
 
 // True if we checked the picks' outputs on this very shape.
 static inline bool answer_is_verified(const struct answer *answer)

@@ -132,12 +132,26 @@ static void add_threads(const struct answer *answer, const struct pick *pick, st
     }
 }
 
+static void add_spec_macros(const struct answer *answer, const struct pick *pick,
+                            struct strings *out)
+{
+    struct shape fixed = {0};
+    for (size_t i = 0; i < answer->shape.count; i++) {
+        const struct shape_variable *size = &answer->shape.variables[i];
+        if (!answer->is_for_all_shapes || !spec_shapes_differ_in(answer->spec, size->name)) {
+            shape_set(&fixed, size->name, size->value);
+        }
+    }
+    spec_macros(answer->spec, answer->space, &fixed, pick->choices, out);
+    shape_clear(&fixed);
+}
+
 bool answer_macros(const struct answer *answer, const struct pick *pick, struct strings *out,
                    struct error *err)
 {
     size_t first = out->count;
     if (answer->space) {
-        spec_macros(answer->spec, answer->space, &answer->shape, pick->choices, out);
+        add_spec_macros(answer, pick, out);
         add_passed_knobs(answer, pick, out);
         add_threads(answer, pick, out);
     } else {

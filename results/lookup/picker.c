@@ -26,6 +26,24 @@ static bool refit(struct pass *pass, const char *json, uint32_t *choices)
            space_config_fit(space, json, choices) && space_allows(space, choices);
 }
 
+// A knob that has gone is dropped, and a new one takes its default.
+static bool fit_to_new_knobs(const struct space *space, const char *json, uint32_t *choices)
+{
+    struct error ignored;
+    cJSON *old = json_parse(json, strlen(json), &ignored);
+    uint32_t *fitted = space_config_new(space);
+    bool ok = space_config_fit(space, json, fitted) && space_default(space, choices, &ignored);
+    for (size_t i = 0; ok && i < space_knob_count(space); i++) {
+        if (cJSON_GetObjectItemCaseSensitive(old, space_knob_name(space, i))) {
+            choices[i] = fitted[i];
+        }
+    }
+    cJSON_Delete(old);
+    free(fitted);
+    return ok && space_config_assign(space, &(struct strings){0}, choices, &ignored) &&
+           space_allows(space, choices);
+}
+
 // Sets the pick's configuration, if the trial's suits the asked shape.
 static bool adapt(struct pass *pass, const char *json, struct pick *pick)
 {
@@ -33,7 +51,9 @@ static bool adapt(struct pass *pass, const char *json, struct pick *pick)
     pick->choices = space ? space_config_new(space) : NULL;
     if (!space || space_allows_json(space, json, pick->choices)) {
         pick->config = xstrdup(json);
-    } else if (pass->borrowed && refit(pass, json, pick->choices)) {
+    } else if (pass->picker->lookup->is_earlier
+                   ? fit_to_new_knobs(space, json, pick->choices)
+                   : pass->borrowed && refit(pass, json, pick->choices)) {
         pick->config = space_config_json(space, pick->choices);
     }
     bool measured_here = !pass->borrowed && !pass->source->old_compiler;
@@ -101,7 +121,8 @@ static bool consider(void *context, const struct trial_record *trial)
     struct pick pick = {.cost = trial->cost};
     if (adapt(pass, trial->config, &pick)) {
         pick.spread = outcome_spread(&trial->outcome);
-        pick.audited = !pass->borrowed && trial_is_audited(trial, pass->audit_terms);
+        pick.audited = !pass->borrowed && !pass->picker->lookup->is_earlier &&
+                       trial_is_audited(trial, pass->audit_terms);
         pick.assumptions = pick.audited ? xstrdup(trial->assumptions) : NULL;
         insert(pass, &pick);
     } else {

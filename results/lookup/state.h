@@ -15,6 +15,7 @@ struct lookup {
     struct spec *stored_spec; // That of the newest run.
     struct knob_cache *knobs;
     struct neighbours *shapes;
+    bool is_earlier; // `version` came before that of `spec`.
 };
 
 // The tuned shapes, read on first use.

@@ -6,7 +6,7 @@ static bool run_job(struct auditor *auditor, const struct audit_request *request
     if (!auditor->submission) {
         auditor->submission = client_prepare_spec(auditor->client, auditor->spec, err);
     }
-    struct try_options options = {.shapes = *shapes,
+    struct try_options options = {.shapes = request->is_shared ? (struct strings){0} : *shapes,
                                   .device = request->gpu,
                                   .flags = request->flags,
                                   .compiler = auditor->compiler,
@@ -44,6 +44,9 @@ static void read_task(const struct job_status *job, const struct task_status *ta
         [OUTCOME_BUILD_ERROR] = "it does not build on this machine",
     };
     out->findings = audit_findings_copy(&task->audit);
+    if (job->task_count == 1) {
+        out->outcome = outcome_copy(&job->outcome);
+    }
     for (enum outcome_status status = 0; status < OUTCOME_STATUS_COUNT; status++) {
         if (task->counts[status] && failures[status]) {
             out->verdict = status == OUTCOME_BUILD_ERROR ? AUDIT_NOT_BUILT : AUDIT_FAILED;
@@ -60,11 +63,20 @@ static void read_task(const struct job_status *job, const struct task_status *ta
     }
 }
 
+const char *audit_result_fault(const struct audit_result *result)
+{
+    if (result->verdict == AUDIT_PASSED && result->findings.is_own_reference) {
+        return "nothing says whether it is right, since the default configuration fails";
+    }
+    return result->reason;
+}
+
 static char *result_key(const struct audit_request *request, const char *shape)
 {
     char *config = space_config_json(request->space, request->config);
     char *flags = request->flags ? strings_command_line(request->flags) : xstrdup("");
-    char *key = xformat("%d\n%s\n%s\n%s", request->skip_audit, config, flags, shape);
+    char *key = xformat("%d %d %zu\n%s\n%s\n%s", request->skip_audit, request->is_shared,
+                        request->attempt, config, flags, shape);
     free(flags);
     free(config);
     return key;
@@ -122,6 +134,7 @@ static void result_free(void *pointer)
     struct audit_result *result = pointer;
     free(result->reason);
     audit_findings_clear(&result->findings);
+    outcome_clear(&result->outcome);
     free(result);
 }
 

@@ -21,6 +21,8 @@ struct audit_request {
     const struct strings *flags; // In place of the spec's. May be null.
     const char *gpu;             // The kind of device, or null for this processor.
     bool skip_audit;             // Only verify it, as a trial does.
+    bool is_shared; // On all of the spec's shapes at once. The only shape to name is their first.
+    size_t attempt; // Requests that differ in this are each carried out.
 };
 
 enum audit_verdict {
@@ -34,12 +36,16 @@ struct audit_result {
     enum audit_verdict verdict;
     char *reason; // Unless it passed.
     struct audit_findings findings;
+    struct outcome outcome; // If it was tried on one shape alone.
 };
 
 // Tries the configuration, in one job, on each of `shapes` that has no result yet. They are as
 // shape_text() gives them. Fails only if the farm does, or the user interrupts.
 bool auditor_run(struct auditor *auditor, const struct audit_request *request,
                  const struct strings *shapes, struct error *err);
+
+// Null if the result shows the configuration to be right. Else why it does not.
+const char *audit_result_fault(const struct audit_result *result);
 
 // Null if it was not tried on that shape. It lasts as long as the auditor.
 struct audit_result *auditor_result(const struct auditor *auditor,

@@ -121,7 +121,7 @@ static void write_measurement(struct text *out, const struct answer *answer)
 static void write_provenance(struct text *out, const struct answer *answer,
                              const struct strings *flags)
 {
-    char *shape = shape_text(&answer->shape);
+    char *shape = answer_shape_text(answer);
     char *flag_line = strings_command_line(flags);
     text_add(out, "/* " GENERATED_MARK "\n");
     generated_add_fact(out, "kernel", answer->kernel);
@@ -223,6 +223,7 @@ bool emit_files(struct handover *handover, const struct emit_options *options, s
     const char *object = options->outputs.object;
     if (!query_expect_one_shape(query, err) ||
         (object && !object_check(query->kernel.spec, object, err)) ||
+        ((object || options->as_source) && !object_check_shapes(query, err)) ||
         (options->as_source && !tuned_source_check(query->kernel.spec, err)) ||
         !outputs_check(&options->outputs, err)) {
         return false;

@@ -71,9 +71,12 @@ bool handover_is_cross_build(const struct handover *handover)
     return handover->options.target && strcmp(handover->options.target, cpu_abi()) != 0;
 }
 
-static char *rejection_key(const char *device, const char *shape, const char *config)
+// A shared winner that fails on one shape is no use on the others.
+static char *rejection_key(const struct handover *handover, const char *device, const char *shape,
+                           const char *config)
 {
-    return xformat("%s\n%s\n%s", device, shape, config);
+    const struct spec *spec = handover->query.kernel.spec;
+    return xformat("%s\n%s\n%s", device, spec && spec->shares_winner ? "" : shape, config);
 }
 
 bool handover_judge(struct handover *handover, const struct audit_request *request,
@@ -85,9 +88,10 @@ bool handover_judge(struct handover *handover, const struct audit_request *reque
                error_failed(err, "audit %s: %s", handover->query.kernel.name, result->reason);
     }
     char *config = space_config_json(request->space, request->config);
-    strings_add_owned(&handover->rejections, rejection_key(device, shape, config));
+    strings_add_owned(&handover->rejections, rejection_key(handover, device, shape, config));
     free(config);
     char *words = space_config_line(request->space, request->config);
+    shape = request->is_shared ? "" : shape; // The reason names it.
     query_note(&handover->query, xformat("%s fails the audit%s%s, so it is not used: %s", words,
                                          *shape ? " on " : "", shape, result->reason));
     free(words);
@@ -98,12 +102,13 @@ static bool find_unrejected(struct handover *handover, size_t shape, size_t top,
                             struct error *err)
 {
     struct query *query = &handover->query;
-    if (!query_find(query, shape, top + handover->rejections.count, out, err)) {
+    if (!query_find(query, shape, top + handover->rejections.count, out, err) &&
+        !(handover->options.carries_over && handover_carry_over(handover, shape, out, err))) {
         return false;
     }
     char *sizes = shape_text(&out->shape);
     for (size_t i = 0; i < out->pick_count;) {
-        char *key = rejection_key(out->device, sizes, out->picks[i].config);
+        char *key = rejection_key(handover, out->device, sizes, out->picks[i].config);
         if (i >= top || strings_contain(&handover->rejections, key)) {
             answer_remove_pick(out, i);
         } else {

@@ -8,6 +8,7 @@ struct handover_options {
     const char *compiler; // The program that will build it, or null for the spec's.
     const char *target;   // The triplet that it is built for, or null for this machine's.
     bool compiles;        // tune does, so a compiler that has won as a knob overrides `compiler`.
+    bool carries_over;    // After an edit, the last winner answers if it passes on today's sources.
     bool strict;          // What another compiler verified is no answer.
 };
 
@@ -31,6 +32,20 @@ bool handover_is_cross_build(const struct handover *handover);
 // audited.
 bool handover_find(struct handover *handover, size_t shape, size_t top, struct answer *out,
                    struct error *err);
+
+// True if this machine has the spec, the answer's device and its compiler.
+bool handover_can_try(const struct handover *handover, const struct answer *answer);
+
+// Tries a pick on the answer's shape, or on all that share its winner, as `how` says. Null if the
+// farm fails or the user interrupts.
+const struct audit_result *handover_try(struct handover *handover, const struct answer *answer,
+                                        const struct pick *pick, struct audit_request how,
+                                        struct error *err);
+
+// After query_find() has had no answer, as `err` says: answers with the best of the last version's
+// winners that passes the audit on today's sources, and notes that. Else `err` stays or grows.
+bool handover_carry_over(struct handover *handover, size_t shape, struct answer *out,
+                         struct error *err);
 
 // Once the request has been run on the shape: unless it passed, leaves its configuration out of
 // later answers for that device and shape, and notes why. Fails if it could not be run.

@@ -2,11 +2,10 @@
 #include "results/ship/handover.h"
 #include "toolchain/toolchain.h"
 
-static bool can_audit(const struct handover *handover, const struct answer *answer)
+bool handover_can_try(const struct handover *handover, const struct answer *answer)
 {
     const struct spec *spec = handover->query.kernel.spec;
-    if (!spec || !spec_backend(spec)->audit_checks ||
-        (answer->new_compiler && handover_is_cross_build(handover))) {
+    if (!spec || spec_board(spec)) {
         return false;
     }
     struct error ignored;
@@ -22,24 +21,50 @@ static bool can_audit(const struct handover *handover, const struct answer *answ
     return can;
 }
 
+static bool can_audit(const struct handover *handover, const struct answer *answer)
+{
+    return answer->spec && spec_backend(answer->spec)->audit_checks &&
+           !(answer->new_compiler && handover_is_cross_build(handover)) &&
+           handover_can_try(handover, answer);
+}
+
+static struct audit_request request_for(const struct answer *answer, const struct pick *pick,
+                                        struct audit_request how)
+{
+    how.space = answer->space;
+    how.config = pick->choices;
+    how.gpu = spec_backend(answer->spec)->is_gpu ? answer->device : NULL;
+    how.is_shared = answer_is_shared(answer);
+    return how;
+}
+
+const struct audit_result *handover_try(struct handover *handover, const struct answer *answer,
+                                        const struct pick *pick, struct audit_request how,
+                                        struct error *err)
+{
+    const struct audit_request request = request_for(answer, pick, how);
+    char *shape = shape_text(answer_task_shape(answer));
+    const struct audit_result *result =
+        auditor_run(&handover->auditor, &request, &(struct strings){&shape, 1}, err)
+            ? auditor_result(&handover->auditor, &request, shape)
+            : NULL;
+    free(shape);
+    return result;
+}
+
 // Leaves the pick marked as audited, or rejects it.
 static bool audit_pick(struct handover *handover, const struct answer *answer, struct pick *pick,
                        struct error *err)
 {
-    const struct audit_request request = {answer->space, pick->choices,
-                                          .gpu = spec_backend(answer->spec)->is_gpu ? answer->device
-                                                                                    : NULL};
-    struct strings shapes = {0};
-    strings_add_owned(&shapes, shape_text(&answer->shape));
-    bool ok = auditor_run(&handover->auditor, &request, &shapes, err) &&
-              handover_judge(handover, &request, answer->device, shapes.items[0], err);
-    const struct audit_result *result =
-        auditor_result(&handover->auditor, &request, shapes.items[0]);
+    const struct audit_request request = request_for(answer, pick, (struct audit_request){0});
+    const struct audit_result *result = handover_try(handover, answer, pick, request, err);
+    char *shape = shape_text(answer_task_shape(answer));
+    bool ok = result && handover_judge(handover, &request, answer->device, shape, err);
     if (ok && result->verdict == AUDIT_PASSED) {
         pick->audited = true;
         xstrset(&pick->assumptions, result->findings.assumptions);
     }
-    strings_clear(&shapes);
+    free(shape);
     return ok;
 }
 

@@ -39,6 +39,22 @@ void kernel_ref_clear(struct kernel_ref *kernel)
     spec_free(kernel->spec);
 }
 
+struct spec *kernel_ref_find_spec(const char *name)
+{
+    glob_t files = {0};
+    glob("*.json", 0, NULL, &files);
+    struct spec *spec = NULL;
+    for (size_t i = 0; !spec && i < files.gl_pathc; i++) {
+        spec = spec_load(files.gl_pathv[i], &(struct error){0});
+        if (spec && strcmp(spec->name, name) != 0) {
+            spec_free(spec);
+            spec = NULL;
+        }
+    }
+    globfree(&files);
+    return spec;
+}
+
 struct lookup_subject kernel_ref_subject(const struct kernel_ref *kernel, const char *device)
 {
     struct lookup_subject subject = {.kernel = kernel->name, .device = device};

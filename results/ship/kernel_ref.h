@@ -19,6 +19,9 @@ bool kernel_ref_read(struct kernel_ref *out, const char *word, const struct spec
 bool kernel_ref_of_spec(struct kernel_ref *out, struct spec *spec, struct error *err);
 void kernel_ref_clear(struct kernel_ref *kernel);
 
+// The spec of that kernel among those in the current folder, or null.
+struct spec *kernel_ref_find_spec(const char *name);
+
 // Borrows `kernel`.
 struct lookup_subject kernel_ref_subject(const struct kernel_ref *kernel, const char *device);
 

@@ -29,6 +29,34 @@ bool query_prepare(struct query *query, struct error *err)
     return ok;
 }
 
+static bool has_default(const struct spec *spec, const struct shape *shape)
+{
+    struct error ignored;
+    struct space *space = spec_space(spec, shape, &ignored);
+    uint32_t *config = space ? space_config_new(space) : NULL;
+    bool has = space && space_default(space, config, &ignored);
+    free(config);
+    space_free(space);
+    return has;
+}
+
+void query_add_shape(struct query *query, const struct shape *shape)
+{
+    const struct shape *first = &query->shapes[0].shape;
+    bool wanted = query->options.shapes->count == 0 && !query->kernel.spec->shares_winner &&
+                  shape->count == first->count;
+    for (size_t i = 0; wanted && i < first->count; i++) {
+        wanted = shape_get(shape, first->variables[i].name) != NULL;
+    }
+    for (size_t i = 0; wanted && i < query->shape_count; i++) {
+        wanted = !shape_equal(&query->shapes[i].shape, shape);
+    }
+    if (wanted && has_default(query->kernel.spec, shape)) {
+        query->shapes = xrealloc(query->shapes, query->shape_count + 1, sizeof *query->shapes);
+        query->shapes[query->shape_count++] = (struct spec_shape){shape_copy(shape), 1};
+    }
+}
+
 void query_clear(struct query *query)
 {
     lookup_free(query->lookup);
@@ -56,32 +84,6 @@ void query_notes(struct query *query, const char *lead, const struct strings *no
     }
 }
 
-char *query_words(const struct query *query, const struct shape *shape)
-{
-    struct text command = {0};
-    char *kernel = query->kernel.spec ? strings_command_line(&query->kernel.spec->operands) : NULL;
-    text_add(&command, kernel ? kernel : "SPEC");
-    free(kernel);
-    for (size_t i = 0; i < query->shape_count; i++) {
-        const struct shape *asked = &query->shapes[i].shape;
-        if (asked->count && (shape ? shape == asked : query->options.shapes->count > 0)) {
-            char *text = shape_text(asked);
-            text_format(&command, " --shape %s", text);
-            free(text);
-        }
-    }
-    text_add(&command, query->options.store_hint);
-    return text_take(&command);
-}
-
-void query_suggest_run(const struct query *query, const struct shape *shape, struct error *err)
-{
-    char *words = query_words(query, shape);
-    error_append(err, "\nTo tune it%s: tune run %s",
-                 query->options.device ? ", with a worker on that device" : "", words);
-    free(words);
-}
-
 bool query_open(struct query *query, struct error *err)
 {
     const struct lookup_subject subject = kernel_ref_subject(&query->kernel, query->options.device);
@@ -100,11 +102,31 @@ bool query_open(struct query *query, struct error *err)
     return ok;
 }
 
+static bool asks_for_all_shapes(const struct query *query, const struct spec *spec)
+{
+    return spec && spec->shares_winner && query->options.shapes->count == 0;
+}
+
+size_t query_answer_count(const struct query *query)
+{
+    return asks_for_all_shapes(query, query->kernel.spec) ? 1 : query->shape_count;
+}
+
+bool query_find_earlier(struct query *query, size_t shape, size_t top, struct answer *out,
+                        struct error *err)
+{
+    bool ok = lookup_find_earlier(query->lookup, &query->shapes[shape].shape, query->options.reach,
+                                  top, out, err);
+    out->is_for_all_shapes = asks_for_all_shapes(query, out->spec);
+    return ok;
+}
+
 bool query_find(struct query *query, size_t shape, size_t top, struct answer *out,
                 struct error *err)
 {
     const struct shape *asked = &query->shapes[shape].shape;
     bool ok = lookup_find(query->lookup, asked, query->options.reach, top, out, err);
+    out->is_for_all_shapes = asks_for_all_shapes(query, out->spec);
     if (!ok && err->kind == ERROR_NO_ANSWER) {
         query_suggest_run(query, asked, err);
     }
@@ -120,6 +142,7 @@ bool query_default(const struct query *query, size_t shape, struct answer *out, 
         .kernel = kernel->name,
         .version = kernel->version.text,
         .spec = kernel->spec,
+        .is_for_all_shapes = asks_for_all_shapes(query, kernel->spec),
     };
     if (!out->space) {
         return false;
@@ -146,10 +169,10 @@ bool query_fall_back(struct query *query, size_t shape, struct answer *out, stru
 
 bool query_expect_one_shape(const struct query *query, struct error *err)
 {
-    return query->shape_count == 1 ||
+    return query_answer_count(query) == 1 ||
            error_input(err,
                        "macros hold one configuration, but there are %zu shapes: choose one "
-                       "with --shape",
+                       "with --shape, or tune with \"winner\": \"shared\"",
                        query->shape_count);
 }
 
@@ -161,7 +184,12 @@ char *answer_compiler_caveat(const struct answer *answer)
 
 void answer_caveats(const struct answer *answer, struct strings *out)
 {
-    if (answer->from_shape) {
+    if (answer->is_earlier) {
+        strings_add(
+            out,
+            "tuned before the kernel changed, and verified again since; the result is from then");
+    }
+    if (answer->from_shape && !answer->is_earlier) {
         char *shape = shape_json_text(answer->from_shape);
         strings_add_owned(
             out,
@@ -185,7 +213,9 @@ void answer_caveats(const struct answer *answer, struct strings *out)
 void query_note_caveats(struct query *query, const struct answer *answer)
 {
     struct strings caveats = {0};
-    answer_caveats(answer, &caveats);
+    if (!answer->is_earlier) { // It has a note of its own.
+        answer_caveats(answer, &caveats);
+    }
     query_notes(query, "", &caveats);
     strings_clear(&caveats);
 }

@@ -12,7 +12,7 @@ struct query_options {
     const char *device;           // As in a lookup_subject.
     enum lookup_reach reach;
     const char *store_path; // Null if the store is a server's.
-    char *store_hint;       // Ends a suggested `tune run`. The query frees it.
+    char *store_hint;       // The option that names it in a suggested command. The query frees it.
 
     // The store is opened once it is needed. A missing one is no answer.
     struct store *(*open_store)(const void *context, const char *kernel, struct error *err);
@@ -35,21 +35,33 @@ struct query {
 bool query_prepare(struct query *query, struct error *err);
 void query_clear(struct query *query);
 
+// Adds a copy of a shape from the store, unless the shapes were chosen or share a winner, or the
+// spec has no use for it.
+void query_add_shape(struct query *query, const struct shape *shape);
+
 // Where either has no answer, the error ends in the command that would give it one.
 bool query_open(struct query *query, struct error *err);
 bool query_find(struct query *query, size_t shape, size_t top, struct answer *out,
                 struct error *err);
 
+// As lookup_find_earlier().
+bool query_find_earlier(struct query *query, size_t shape, size_t top, struct answer *out,
+                        struct error *err);
+
 // Its kernel, shapes and store as a command takes them, to be freed. `shape` is one of the query's,
 // or null for those that were asked for.
 NEVER_NULL char *query_words(const struct query *query, const struct shape *shape);
 
-// Appends that command to `err`. `shape` is one of the query's, or null for all.
+// The command that tunes them, to be freed. The second appends it to `err`.
+NEVER_NULL char *query_tuning_command(const struct query *query, const struct shape *shape);
 void query_suggest_run(const struct query *query, const struct shape *shape, struct error *err);
 
 // Passes a note on, unless it has done so before. Frees `note`.
 void query_note(struct query *query, char *note);
 void query_notes(struct query *query, const char *lead, const struct strings *notes);
+
+// How many of its shapes need an answer: one, if they share a winner.
+size_t query_answer_count(const struct query *query);
 
 // For what can hold only one configuration.
 bool query_expect_one_shape(const struct query *query, struct error *err);

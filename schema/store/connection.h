@@ -36,6 +36,14 @@ bool store_fail(const struct store *store, int status, struct error *err);
 // sees an older format as today's, and leaves the file alone.
 bool migrate(struct store *store, struct error *err);
 
+// Today's format, and the two halves of a migration for a database that is not a file.
+size_t migration_count(void);
+bool migration_check_format(const struct store *store, uint64_t format, struct error *err);
+bool migrate_between(struct store *store, size_t from, size_t to, struct error *err);
+
+// False, with advice.
+bool store_refuse_snapshot(const struct store *store, struct error *err);
+
 // True if reading `db` in place would have SQLite create or repair a file.
 bool recovery_is_needed(struct store *store);
 

@@ -1,16 +1,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "schema/store/query.h"
+#include "schema/store/snapshot_text.h"
 #include "schema/store/transfer.h"
-
-static bool seal(struct store *store, struct error *err)
-{
-    return query_run(store, "seal", NULL, NULL, err) &&
-           query_run(store, "use_small_pages", NULL, NULL, err) &&
-           query_run(store, "vacuum", NULL, NULL, err) &&
-           (chmod(store->path, 0444) == 0 || error_errno(err, "protect '%s'", store->path));
-}
 
 bool store_is_snapshot(struct store *store)
 {
@@ -32,14 +24,18 @@ bool store_create(const char *path, enum store_kind kind,
 {
     char *draft = xformat("%s.%d.part", path, (int)gettid());
     unlink(draft);
+    char *text = xformat("%s.text", draft);
+    const char *made = kind == STORE_SNAPSHOT ? text : draft;
     struct store *store = store_open(draft, STORE_WRITE, err);
     bool ok = store && store_begin(store, err) &&
               store_end(store, fill(context, store, err), err) &&
-              (kind != STORE_SNAPSHOT || seal(store, err));
+              (kind != STORE_SNAPSHOT || snapshot_text_write(store, text, err));
     store_close(store);
-    ok = ok && (are_equal(path, draft) || rename(draft, path) == 0 ||
-                error_errno(err, "write '%s'", path));
+    ok = ok &&
+         (are_equal(path, made) || rename(made, path) == 0 || error_errno(err, "write '%s'", path));
+    unlink(text);
     unlink(draft);
+    free(text);
     free(draft);
     return ok;
 }

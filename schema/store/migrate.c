@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "schema/store/query.h"
 #include "schema/store/transfer.h"
 
@@ -25,6 +26,33 @@ static const struct {
     {second_migration, first_format_views},
 };
 
+size_t migration_count(void)
+{
+    return COUNT_OF(migrations);
+}
+
+bool migration_check_format(const struct store *store, uint64_t format, struct error *err)
+{
+    return format <= COUNT_OF(migrations) ||
+           error_input(err,
+                       "the store '%s' is newer than this tune (it has schema %lld, and this "
+                       "tune reads up to %zu): upgrade tune",
+                       store->path, (long long)format, COUNT_OF(migrations));
+}
+
+bool store_refuse_snapshot(const struct store *store, struct error *err)
+{
+    struct text path = {0};
+    text_add_shell_word(&path, store->path);
+    error_set(err, ERROR_INPUT,
+              "'%s' is a snapshot, which is read-only: give --db a store, such as tuning.db\n"
+              "To start that from the snapshot's results: tune merge %s --db tuning.db\n"
+              "To update the snapshot from it: tune snapshot --db tuning.db --output %s",
+              store->path, path.data, path.data);
+    text_clear(&path);
+    return false;
+}
+
 // A database that nobody has put anything in has version 0.
 static bool read_version(struct store *store, size_t *out, struct error *err)
 {
@@ -42,20 +70,15 @@ static bool read_version(struct store *store, size_t *out, struct error *err)
         return error_input(err, "'%s' is not a tune store: it is another program's database",
                            store->path);
     }
-    if ((uint64_t)version > COUNT_OF(migrations)) {
-        return error_input(err,
-                           "the store '%s' is newer than this tune (it has schema %lld, and this "
-                           "tune reads up to %zu): upgrade tune",
-                           store->path, (long long)version, COUNT_OF(migrations));
-    }
     *out = version;
-    return true;
+    return migration_check_format(store, version, err);
 }
 
-static bool apply_from(struct store *store, size_t version, struct error *err)
+bool migrate_between(struct store *store, size_t from, size_t to, struct error *err)
 {
+    size_t version = from;
     int status = SQLITE_OK;
-    for (; status == SQLITE_OK && version < COUNT_OF(migrations); version++) {
+    for (; status == SQLITE_OK && version < to; version++) {
         status = sqlite3_exec(store->db, migrations[version].script, NULL, NULL, NULL);
     }
     char *format = query_text("set_user_version");
@@ -83,10 +106,7 @@ bool migrate(struct store *store, struct error *err)
         return false;
     }
     if (store->mode != STORE_READ && version > 0 && store_is_snapshot(store)) {
-        return error_input(
-            err,
-            "'%s' is a snapshot, which is read-only: tune merge can copy its results into a store",
-            store->path);
+        return store_refuse_snapshot(store, err);
     }
     if (version == COUNT_OF(migrations)) {
         return true;
@@ -96,6 +116,8 @@ bool migrate(struct store *store, struct error *err)
     }
     // Another process may get there first, so look again under the lock.
     return store_begin(store, err) &&
-           store_end(store, read_version(store, &version, err) && apply_from(store, version, err),
+           store_end(store,
+                     read_version(store, &version, err) &&
+                         migrate_between(store, version, COUNT_OF(migrations), err),
                      err);
 }

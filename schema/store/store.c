@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "schema/store/farm.h"
 #include "schema/store/lock_wait.h"
-#include "schema/store/query.h"
+#include "schema/store/snapshot_text.h"
 
 static const struct {
     uint32_t magic;
@@ -156,6 +156,10 @@ struct store *store_open(const char *path, enum store_mode mode, struct error *e
     struct store *store = xcalloc(1, sizeof *store);
     *store = (struct store){.path = xstrdup(path), .mode = mode, .claims = -1};
     store->recognised = check_path(store, err) && open_database(store, err) && migrate(store, err);
+    if (!store->recognised && snapshot_text_recognise(store)) {
+        store->recognised =
+            mode == STORE_READ ? snapshot_text_load(store, err) : store_refuse_snapshot(store, err);
+    }
     if (!store->recognised || !query_run(store, "enlarge_cache", NULL, NULL, err) ||
         (mode != STORE_READ && !prepare_to_write(store, err))) {
         store_close(store);

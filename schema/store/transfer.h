@@ -14,7 +14,7 @@ bool store_trial_add(struct store *store, const struct trial_record *trial, stru
 
 enum store_kind {
     STORE_PLAIN,
-    STORE_SNAPSHOT, // Compact and read-only. Equal contents give equal bytes.
+    STORE_SNAPSHOT, // Text, and read-only. Equal contents give equal bytes.
 };
 
 // Has `fill` write a new store, which then replaces `path` in one step, unless they are equal.

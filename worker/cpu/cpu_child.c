@@ -3,7 +3,10 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 static const double LEAST_LOAD_NS = 10e9;
+static const double SELDOM_PREEMPTED_NS = 50e3; // Of such short calls, some laps are undisturbed.
 
 static void host_reset(const struct turn *turn, enum arg_role role)
 {
@@ -17,9 +20,23 @@ static void host_evict(const struct turn *turn)
     }
 }
 
+// A candidate that is timed in full has no incumbent beside it to share its bad luck, so the time
+// for which other programs had its core is left out.
 static double host_run(const struct turn *turn, size_t calls)
 {
-    return cpu_kernel_run(turn->loaded, calls);
+    double last_ns = turn->state->lap.call_ns;
+    if (!turn->plan->rules.in_full || (last_ns > 0 && last_ns < SELDOM_PREEMPTED_NS)) {
+        return cpu_kernel_run(turn->loaded, calls);
+    }
+    struct rusage before;
+    struct rusage after;
+    getrusage(RUSAGE_SELF, &before);
+    uint64_t start_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    double ns = cpu_kernel_run(turn->loaded, calls);
+    double used_ns = (double)(clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - start_ns);
+    getrusage(RUSAGE_SELF, &after);
+    bool only_preempted = after.ru_nivcsw != before.ru_nivcsw && after.ru_nvcsw == before.ru_nvcsw;
+    return only_preempted ? fmin(ns, used_ns) : ns;
 }
 
 static bool host_check(const struct turn *turn, bool compare, struct error *why)

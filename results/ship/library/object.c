@@ -8,6 +8,27 @@
 // A shared library that takes the object in exports its names, and still calls them directly.
 static const char *const visible[] = {"-fvisibility=default", "-fno-semantic-interposition", NULL};
 
+bool object_check_shapes(const struct query *query, struct error *err)
+{
+    const struct spec *spec = query->kernel.spec;
+    const struct shape *first = &spec->shapes[0].shape;
+    struct interface interface;
+    interface_read(&interface, spec, NULL);
+    bool ok = true;
+    for (size_t i = 0; ok && query->shape_count > 1 && i < first->count; i++) {
+        const char *name = first->variables[i].name;
+        ok = !spec_shapes_differ_in(spec, name) ||
+             (strings_contain(&query->kernel.manifest.runtime_sizes, name) &&
+              (!call_needs_preparing(spec) || strings_contain(&interface.open, name))) ||
+             error_input(err,
+                         "the shapes differ in %s, which is fixed when the kernel is "
+                         "compiled: make it an integer arg, or choose with --shape",
+                         name);
+    }
+    interface_clear(&interface);
+    return ok;
+}
+
 bool object_check(const struct spec *spec, const char *path, struct error *err)
 {
     if (!language_named(spec->language)) {

@@ -10,7 +10,8 @@ struct planner {
     struct library *library;
     struct query *query; // Its hand-over's.
     const struct library_options *options;
-    bool *has_winner; // For each shape, whether some processor has a winner.
+    bool *has_winner;        // For each shape, whether some processor has a winner.
+    bool takes_old_versions; // This machine's winners from before an edit may be carried over.
     struct error why; // The first of the asked shapes has none. Its kind is ERROR_NONE if unknown.
 };
 
@@ -31,24 +32,6 @@ static bool check_shapes(const struct planner *planner, struct error *err)
     return true;
 }
 
-// Takes over `shape`.
-static void add_shape(const struct planner *planner, struct shape shape)
-{
-    struct query *query = planner->query;
-    const struct shape *first = &query->shapes[0].shape;
-    bool wanted = query->options.shapes->count == 0 && shape.count == first->count &&
-                  !interface_hidden_difference(&planner->library->interface, first, &shape);
-    for (size_t i = 0; wanted && i < query->shape_count; i++) {
-        wanted = !shape_equal(&query->shapes[i].shape, &shape);
-    }
-    if (!wanted) {
-        shape_clear(&shape);
-        return;
-    }
-    query->shapes = xrealloc(query->shapes, query->shape_count + 1, sizeof *query->shapes);
-    query->shapes[query->shape_count++] = (struct spec_shape){shape, 1};
-}
-
 static int compare_shapes(const void *one, const void *other)
 {
     const struct shape *a = &((const struct spec_shape *)one)->shape;
@@ -65,20 +48,36 @@ static bool note_stored_task(void *context, const struct stored_task *stored, st
 {
     const struct planner *planner = context;
     const struct task_record *task = stored->task;
-    if (!stored->best_config || task->origin || standing_is_stale(stored->standing) ||
+    bool is_wanted = planner->takes_old_versions ? stored->standing == STANDING_OLD_VERSION
+                                                 : !standing_is_stale(stored->standing);
+    if (!stored->best_config || task->origin || !is_wanted ||
         !device_kind_is_wanted(task->device, planner->options->devices)) {
         return true;
     }
     struct device device;
     struct shape shape = {0};
     bool ok = device_from_json(&device, task->device_json, err);
-    if (ok && abi_same_architecture(device.abi, planner->library->abi)) {
+    if (ok && abi_same_architecture(device.abi, planner->library->abi) &&
+        (!planner->takes_old_versions || device_is_this_machine(&device))) {
         processors_add(&planner->library->processors, &device, planner->library->abi);
         ok = shape_from_json(&shape, task->shape, err);
-        add_shape(planner, shape);
+        if (!interface_hidden_difference(&planner->library->interface,
+                                         &planner->query->shapes[0].shape, &shape)) {
+            query_add_shape(planner->query, &shape);
+        }
     }
+    shape_clear(&shape);
     device_clear(&device);
     return ok;
+}
+
+static bool has_this_machine(const struct processors *processors)
+{
+    bool found = false;
+    for (size_t i = 0; i < processors->count; i++) {
+        found |= device_is_this_machine(&processors->items[i].device);
+    }
+    return found;
 }
 
 static bool survey_store(struct planner *planner, struct error *err)
@@ -93,6 +92,12 @@ static bool survey_store(struct planner *planner, struct error *err)
     }
     bool ok = stored_tasks_each(query->store, &subject, note_stored_task, planner, err) ||
               err->kind == ERROR_NO_ANSWER;
+    if (ok && query->options.reach != LOOKUP_EXACT &&
+        !has_this_machine(&planner->library->processors)) {
+        planner->takes_old_versions = true;
+        ok = stored_tasks_each(query->store, &subject, note_stored_task, planner, err) ||
+             err->kind == ERROR_NO_ANSWER;
+    }
     // The order in which they were tuned must not show in the library.
     qsort(query->shapes + query->asked_count, query->shape_count - query->asked_count,
           sizeof *query->shapes, compare_shapes);

@@ -41,9 +41,6 @@ DELETE FROM spec WHERE id NOT IN (SELECT spec FROM task WHERE spec IS NOT NULL);
 -- name: vacuum
 VACUUM;
 
--- name: use_small_pages
-PRAGMA page_size = 1024;
-
 -- name: seal
 INSERT INTO snapshot VALUES (1);
 

@@ -39,8 +39,8 @@ START_TEST(cmake_tunes_builds_and_follows_the_store_and_the_headers)
     assert_contains(build(0), "no work to do");
 
     shell_expect(0, "echo '// changed' > 'my project/extra.h'");
-    assert_contains(build(0), "default configuration");
-    assert_contains(shell_expect(0, "'b é/any-shape'").out, "default");
+    assert_contains(build(0), "has changed since it was tuned; keeping");
+    assert_lacks(shell_expect(0, "'b é/any-shape'").out, "default");
 }
 END_TEST
 
