@@ -14,6 +14,7 @@ static void open_trial(struct text *out, const char *key, const struct task_tria
 static void put_value(struct text *out, const struct outcome *outcome, struct objective objective)
 {
     json_put_number(out, objective.name ? "value" : "time_ns", outcome_value(outcome, objective));
+    json_put_raw(out, "metrics", outcome->metrics ? outcome->metrics : "{}");
 }
 
 static void put_winner(struct text *out, const struct task_result *task)
@@ -33,13 +34,17 @@ static void put_winner(struct text *out, const struct task_result *task)
     json_close(out, '}');
 }
 
-static void put_trial(struct text *out, const struct task_trial *trial, struct objective objective)
+static void put_trial(struct text *out, const struct task_result *task,
+                      const struct task_trial *trial)
 {
     const struct outcome *outcome = &trial->outcome;
     open_trial(out, NULL, trial);
     json_put_text(out, "status", outcome_status_name(outcome->status));
     if (outcome_has_time(outcome->status)) {
-        put_value(out, outcome, objective);
+        put_value(out, outcome, task->status->objective);
+    }
+    if (outcome->status == OUTCOME_OK && limits_exist(task_result_limits(task))) {
+        json_put_bool(out, "within_limits", limits_admit(task_result_limits(task), outcome));
     }
     if (outcome->message) {
         json_put_text(out, "message", outcome->message);
@@ -51,7 +56,9 @@ static void put_rejected(struct text *out, const struct task_result *task)
 {
     const struct outcome *outcome = &task->rejected->outcome;
     open_trial(out, "rejected", task->rejected);
-    json_put_number(out, "time_ns", outcome->samples[0]);
+    const struct objective objective = task->status->objective;
+    json_put_number(out, objective.name ? "value" : "time_ns",
+                    objective_value(objective, outcome->samples[0]));
     json_put_text(out, "message", outcome->message ? outcome->message : "");
     if (task->rejected_gain > 0) {
         json_put_rounded(out, "gain", task->rejected_gain, 4);
@@ -77,7 +84,7 @@ void result_json_print(const struct task_result *task)
     put_winner(&out, task);
     json_open(&out, "trials", '[');
     for (size_t i = 0; i < task->trial_count; i++) {
-        put_trial(&out, &task->trials[i], status->objective);
+        put_trial(&out, task, &task->trials[i]);
     }
     json_close(&out, ']');
     json_put_text(&out, "stopped", status->stop_reason);

@@ -26,6 +26,35 @@ void assumptions_print(const char *assumptions)
     print_lines("assumes", assumptions);
 }
 
+void metrics_print(const struct outcome *outcome, const struct spec *spec)
+{
+    const char *objective = spec_objective(spec).name;
+    char *metrics = metrics_text(outcome->metrics, objective);
+    bool shows_time = objective && (!spec->command || spec_has_trade_offs(spec));
+    if (*metrics || shows_time) {
+        terminal_say(stdout, "  metrics   %s%s%s%s\n", metrics, *metrics && shows_time ? ", " : "",
+                     shows_time ? "time " : "",
+                     shows_time ? duration_text(outcome->time_ns).text : "");
+    }
+    free(metrics);
+}
+
+static void print_limits(const struct task_result *task)
+{
+    const struct metric_limits limits = task_result_limits(task);
+    size_t past = 0;
+    for (size_t i = 0; i < task->trial_count; i++) {
+        const struct outcome *outcome = &task->trials[i].outcome;
+        past += outcome->status == OUTCOME_OK && !limits_admit(limits, outcome);
+    }
+    if (limits_exist(limits)) {
+        char *list = strings_join(limits.texts, ", ");
+        terminal_say(stdout, "  limits    %s: %zu ok %s\n", list, past,
+                     past == 1 ? "trial is past them" : "trials are past them");
+        free(list);
+    }
+}
+
 static void print_gain(const struct task_result *task)
 {
     const struct objective objective = task->status->objective;
@@ -38,8 +67,11 @@ static void print_gain(const struct task_result *task)
     }
     const struct outcome *baseline = &task->baseline->outcome;
     const struct short_text cost = cost_text(outcome_cost(baseline, objective), objective);
-    if (objective.name) {
-        terminal_say(stdout, "  default   %s\n", cost.text);
+    char *broken = limits_broken(task_result_limits(task), baseline);
+    if (objective.name || broken) {
+        terminal_say(stdout, "  default   %s%s%s\n", cost.text, broken ? ", and breaks " : "",
+                     broken ? broken : "");
+        free(broken);
     } else if (baseline->time_ns < 0.95 * task->winner->outcome.time_ns) {
         printf("  speed-up  unknown: the default (%s) was timed while the machine was less busy\n",
                cost.text);
@@ -77,6 +109,7 @@ static void print_winner(const struct task_result *task)
     terminal_tint(stdout, TINT_GOOD, "%s",
                   cost_text(outcome_cost(best, objective), objective).text);
     puts(cost_details(best, objective.name ? 0 : task->flops).text);
+    metrics_print(best, task->spec);
     print_gain(task);
     print_reordering(task);
     assumptions_print(task->assumptions);
@@ -105,7 +138,7 @@ static void print_rejected(const struct task_result *task)
     char *words = task_result_words(task, task->rejected);
     terminal_tint(stdout, TINT_BAD, "  %-9s", "rejected");
     terminal_say(stdout, " %s (%s) failed the audit:\n", words,
-                 duration_text(outcome->samples[0]).text);
+                 cost_text(outcome->samples[0], task->status->objective).text);
     print_lines("", outcome->message);
     if (task->rejected_gain >= LEAST_GAIN) {
         printf("  %-9s Allowing it would gain %.2fx over the winner\n", "", task->rejected_gain);
@@ -151,6 +184,7 @@ static void print_task(const struct task_result *task)
         free(words);
     }
     print_trials(task);
+    print_limits(task);
     terminal_say(stdout, "  stopped   %s\n",
                  status->stop_reason ? status->stop_reason : "cancelled");
     free(title);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/console.h"
+#include "space/spec/spec.h"
 
 // Follows the job, prints that, and fails unless the job succeeded. `submission` is as for
 // client_results(). Closes the console first, so that a private farm does not wait for a pager.
@@ -10,3 +11,6 @@ bool summary_follow(const struct arguments *args, struct console *console,
 
 // `assumptions` has a sentence a line, and may be null.
 void assumptions_print(const char *assumptions);
+
+// A trial's metrics, other than the objective.
+void metrics_print(const struct outcome *outcome, const struct spec *spec);

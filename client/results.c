@@ -34,7 +34,7 @@ static bool read_task(void *context, const struct task_record *record)
 static bool read_winner(void *context, const struct trial_record *trial)
 {
     struct task_reader *reader = context;
-    if (reader->doubted ||
+    if (reader->doubted || !limits_admit(task_result_limits(reader->result), &trial->outcome) ||
         !space_allows_json(reader->result->space, trial->config, reader->config)) {
         return true;
     }
@@ -81,12 +81,12 @@ static bool read_result(struct store *store, struct task_result *result, struct 
 {
     const struct task_status *task = result->status;
     struct task_reader reader = {result, .terms = task->audit_terms ? task->audit_terms : ""};
-    struct shape shape = {0};
     bool ok =
-        shape_from_json(&shape, task->shape, err) &&
+        shape_from_json(&result->shape, task->shape, err) &&
         store_each_task(store, &(struct task_filter){.id = task->id}, read_task, &reader, err) &&
         (result->spec || error_failed(err, "the store has lost the spec of %s", task->kernel)) &&
-        (result->space = lookup_space(result->spec, NULL, &shape, reader.description, err)) &&
+        (result->space =
+             lookup_space(result->spec, NULL, &result->shape, reader.description, err)) &&
         (reader.config = space_config_new(result->space)) &&
         store_each_winner_first(store, task->id, reader.terms, read_winner, &reader, err) &&
         store_each_trial(store, task->id, TRIALS_BY_ARRIVAL, read_trial, &reader, err);
@@ -94,12 +94,11 @@ static bool read_result(struct store *store, struct task_result *result, struct 
     result->unaudited = find_trial(result, reader.unaudited);
     result->baseline = find_trial(result, reader.default_config);
     result->rejected = find_trial(result, reader.rejected);
-    if (result->winner && reader.rejected_cost > 0) {
+    if (result->winner && reader.rejected_cost > 0 && !task->objective.name) {
         result->rejected_gain = result->winner->outcome.time_ns / reader.rejected_cost;
     }
     free(reader.config);
     free(reader.description);
-    shape_clear(&shape);
     return ok;
 }
 
@@ -151,6 +150,7 @@ void job_results_clear(struct job_results *results)
         free(task->trials);
         free(task->assumptions);
         space_free(task->space);
+        shape_clear(&task->shape);
         spec_free(task->stored_spec);
     }
     free(results->tasks);

@@ -22,6 +22,7 @@ struct task_result {
     double rejected_gain;               // The winner's time over that sample. 0 if unknown.
     char *assumptions;                  // The winner's, a sentence a line. May be null.
     double flops;                       // 0 if unknown.
+    struct shape shape;
     struct space *space;
     const struct spec *spec;
     struct spec *stored_spec; // Null if the submission has the spec.
@@ -37,6 +38,11 @@ struct job_results {
 bool client_results(struct client *client, const struct submission *submission,
                     const struct job_status *job, struct job_results *out, struct error *err);
 void job_results_clear(struct job_results *results);
+
+static inline struct metric_limits task_result_limits(const struct task_result *task)
+{
+    return spec_limits(task->spec, &task->shape);
+}
 
 // A trial's knobs, as words, to be freed.
 NEVER_NULL char *task_result_words(const struct task_result *task, const struct task_trial *trial);

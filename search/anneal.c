@@ -1,7 +1,7 @@
 // Simulated annealing on the cost model: chains roam the valid configurations with expected
 // improvement as their energy, and only their best find is measured.
 #include "base/hash.h"
-#include "search/model/model.h"
+#include "search/model/limit_model.h"
 
 enum {
     CHAINS = 3, // From the best trials, and as many from anywhere.
@@ -30,6 +30,7 @@ struct annealer {
     struct search_context *context;
     size_t config_size;
     struct model *model;
+    struct limit_model *limits;
     uint32_t *here;
     uint32_t *next;
 
@@ -45,6 +46,7 @@ static void *create(struct search_context *context)
     annealer->context = context;
     annealer->config_size = space_config_size(context->space);
     annealer->model = model_new(context->space);
+    annealer->limits = limit_model_new(context->space, annealer->model);
     annealer->here = space_config_new(context->space);
     annealer->next = space_config_new(context->space);
     return annealer;
@@ -53,6 +55,7 @@ static void *create(struct search_context *context)
 static void destroy(void *state)
 {
     struct annealer *annealer = state;
+    limit_model_free(annealer->limits);
     model_free(annealer->model);
     free(annealer->here);
     free(annealer->next);
@@ -67,7 +70,7 @@ static float visit(struct annealer *annealer, const uint32_t *config)
     if (cached->key == key) {
         return cached->acquisition_value;
     }
-    struct acquisition acquisition = model_acquisition(annealer->model, config);
+    struct acquisition acquisition = limit_model_acquisition(annealer->limits, config);
     *cached = (struct cache_entry){key, acquisition.value};
     if (acquisition.value > annealer->best_acquisition_value &&
         seen_set_state(annealer->context->seen_set, config) == CONFIG_UNSEEN) {
@@ -102,14 +105,14 @@ static void run_chain(struct annealer *annealer, const uint32_t *start, int move
 static void run_chains(struct annealer *annealer)
 {
     struct search_context *context = annealer->context;
-    const struct trials *trials = model_trials(annealer->model);
     const struct history *history = model_history(annealer->model);
     size_t feature_count;
     space_features(context->space, &feature_count);
     int moves = fmin(fmax(MOVES_PER_FEATURE * feature_count, MIN_MOVES), MAX_MOVES);
     for (size_t chain = 0; chain < CHAINS; chain++) {
-        if (chain < trials->count) {
-            run_chain(annealer, trials->ranked[chain]->config, moves);
+        const uint32_t *leader = limit_model_leader(annealer->limits, chain);
+        if (leader) {
+            run_chain(annealer, leader, moves);
         }
         seen_set_draw(context->seen_set, &context->rng, annealer->here);
         run_chain(annealer, annealer->here, moves);
@@ -158,7 +161,7 @@ static enum ask ask(void *state, struct proposal *out)
     if (!seen_set_draw(context->seen_set, &context->rng, out->config)) {
         return ASK_EXHAUSTED;
     }
-    model_update(annealer->model);
+    limit_model_update(annealer->limits);
     annealer->out = out;
     annealer->best_acquisition_value = -INFINITY;
     memset(annealer->cache, 0, sizeof annealer->cache);
@@ -176,14 +179,21 @@ static struct model *model_of(void *state)
     return ((struct annealer *)state)->model;
 }
 
+static struct limit_model *limits_of(void *state)
+{
+    return ((struct annealer *)state)->limits;
+}
+
 static void reserve(void *state, const uint32_t *config)
 {
     model_reserve(model_of(state), config);
+    limit_model_reserve(limits_of(state), config);
 }
 
 static void tell(void *state, const uint32_t *config, struct search_result result)
 {
     model_tell(model_of(state), config, result);
+    limit_model_tell(limits_of(state), config, result);
 }
 
 static void charge(void *state, const uint32_t *config, struct expense expense)
@@ -194,6 +204,7 @@ static void charge(void *state, const uint32_t *config, struct expense expense)
 static void discard(void *state, const uint32_t *config)
 {
     model_forget(model_of(state), config);
+    limit_model_forget(limits_of(state), config);
 }
 
 static void hint(void *state, uint64_t source, const uint32_t *config, struct search_result result)

@@ -85,7 +85,7 @@ static void tell(void *state, const uint32_t *config, struct search_result resul
 {
     struct chain *chain = state;
     chain->steps++;
-    if (outcome_has_time(result.status) && accepts(chain, result.cost)) {
+    if (outcome_has_time(result.status) && result.excess <= 0 && accepts(chain, result.cost)) {
         memcpy(chain->current, config, space_config_size(chain->context->space));
         chain->cost = result.cost;
     }

@@ -38,12 +38,17 @@ void progress_note(struct search_progress *progress, uint64_t key, struct search
                    bool repeat)
 {
     progress->trials += !repeat;
-    if (result.status == OUTCOME_OK) {
+    if (result_may_win(result)) {
         const struct ok_trial trial = {key, progress->trials, result.cost};
         *ARRAY_PUSH(progress->ok_trials, progress->ok_count) = trial;
         note_gain(progress, &trial);
-    } else if (repeat && !outcome_has_time(result.status)) {
+    } else if (repeat && result.status != OUTCOME_SLOW) {
         forget(progress, key);
+    }
+    if (result.status == OUTCOME_OK && !progress->last_gain &&
+        (!progress->last_approach || result.excess < (1 - MIN_GAIN) * progress->least_excess)) {
+        progress->last_approach = progress->trials;
+        progress->least_excess = result.excess;
     }
 }
 
@@ -54,7 +59,8 @@ void progress_clear(struct search_progress *progress)
 
 struct outlook progress_outlook(const struct search_progress *progress, double space_size)
 {
-    size_t idle = progress->trials - progress->last_gain;
+    size_t idle =
+        progress->trials - (progress->last_gain ? progress->last_gain : progress->last_approach);
     double patience = PATIENCE_PER_DOUBLING * log2(space_size + 1);
     struct outlook outlook = {
         .converged = idle >= fmin(fmax(patience, MIN_PATIENCE), MAX_PATIENCE),
@@ -63,6 +69,9 @@ struct outlook progress_outlook(const struct search_progress *progress, double s
     if (outlook.converged && progress->last_gain) {
         snprintf(outlook.reason, sizeof outlook.reason, "no gain above %g%% in the last %zu trials",
                  100 * MIN_GAIN, idle);
+    } else if (outlook.converged && progress->last_approach) {
+        snprintf(outlook.reason, sizeof outlook.reason,
+                 "none of the last %zu trials came nearer to the limits", idle);
     } else if (outlook.converged) {
         snprintf(outlook.reason, sizeof outlook.reason, "none of %zu trials was ok", idle);
     }

@@ -12,8 +12,10 @@ struct ok_trial {
 // Starts as {0}.
 struct search_progress {
     size_t trials;
-    size_t last_gain; // The number of the trial that set `mark`; 0 until one is ok.
-    double mark;      // The best cost, as of the last gain that counted.
+    size_t last_gain;     // The number of the trial that set `mark`; 0 until one is ok.
+    double mark;          // The best cost, as of the last gain that counted.
+    size_t last_approach; // While none is within the limits, the trial that set `least_excess`.
+    double least_excess;
     struct ok_trial *ok_trials;
     size_t ok_count;
 };

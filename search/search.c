@@ -120,18 +120,23 @@ void search_reserve(struct search *search, const uint32_t *config)
 }
 
 // A cost that is not a number ranks with the failures.
-static struct search_result result_of(enum outcome_status status, double cost)
+static struct search_result checked(struct search_result result)
 {
-    if (outcome_has_time(status) && !isfinite(cost)) {
-        status = OUTCOME_WRONG;
+    if (outcome_has_time(result.status) && !isfinite(result.cost)) {
+        result.status = OUTCOME_WRONG;
     }
-    return (struct search_result){status, cost};
+    return result;
 }
 
 void search_tell(struct search *search, const uint32_t *config, enum outcome_status status,
                  double cost)
 {
-    struct search_result result = result_of(status, cost);
+    search_tell_result(search, config, (struct search_result){status, cost, -INFINITY});
+}
+
+void search_tell_result(struct search *search, const uint32_t *config, struct search_result result)
+{
+    result = checked(result);
     enum config_state before = seen_set_mark(search->context.seen_set, config, CONFIG_TOLD);
     uint64_t key = hash_quick(config, space_config_size(search->context.space));
     progress_note(&search->progress, key, result, before == CONFIG_TOLD);
@@ -159,7 +164,8 @@ void search_hint(struct search *search, uint64_t source, const uint32_t *config,
                  enum outcome_status status, double cost)
 {
     if (search->ops->hint) {
-        search->ops->hint(search->state, source, config, result_of(status, cost));
+        search->ops->hint(search->state, source, config,
+                          checked((struct search_result){status, cost, -INFINITY}));
     }
 }
 

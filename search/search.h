@@ -43,6 +43,15 @@ void search_reserve(struct search *search, const uint32_t *config);
 void search_tell(struct search *search, const uint32_t *config, enum outcome_status status,
                  double cost);
 
+struct search_result {
+    enum outcome_status status;
+    double cost;
+    double excess; // How far it is past the task's limits: at most 0 within, -INFINITY with none.
+};
+
+// As search_tell(), for a task that may have limits. The search learns where they lie.
+void search_tell_result(struct search *search, const uint32_t *config, struct search_result result);
+
 // What a trial took. A search that is told puts off configurations that would be slow to build.
 struct expense {
     double build_ms;

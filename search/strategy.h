@@ -12,10 +12,11 @@ struct search_context {
     struct rng rng;
 };
 
-struct search_result {
-    enum outcome_status status;
-    double cost;
-};
+// True if it is ok, and within the limits.
+static inline bool result_may_win(struct search_result result)
+{
+    return result.status == OUTCOME_OK && result.excess <= 0;
+}
 
 // Orders results: lower is better, and failures come last.
 static inline double result_key(struct search_result result)

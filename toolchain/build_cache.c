@@ -41,6 +41,7 @@ static void build_append(struct build *to, const struct build *from)
     text_add_bytes(&to->artifact, from->artifact.data, from->artifact.length);
     text_add(&to->commands, from->commands.data);
     text_add(&to->output, from->output.data);
+    to->code_size = from->code_size;
     to->took_ms = from->took_ms;
 }
 

@@ -99,6 +99,7 @@ struct build {
     struct text artifact; // Equal code gives equal bytes, whatever the macros or the folder.
     struct text commands; // A line each, as a shell would take them.
     struct text output;   // The compiler's messages, or why it failed.
+    uint64_t code_size;   // Of the kernel alone, for a processor. Else 0.
     double took_ms;       // When it was first made, apart from standing still for timing.
 };
 

@@ -14,7 +14,8 @@ static void add_metrics(char **total, const struct order *order, const char *met
     cJSON *object = metrics ? cJSON_Parse(metrics) : NULL;
     for (const cJSON *metric = object ? object->child : NULL; metric; metric = metric->next) {
         double before = metrics_get(*total, metric->string);
-        bool is_summed = order->objective && strcmp(order->objective, metric->string) == 0;
+        bool is_summed =
+            order->objective.name && strcmp(order->objective.name, metric->string) == 0;
         metrics_set(total, metric->string,
                     is_summed ? (isnan(before) ? 0 : before) + order->weight * metric->valuedouble
                               : fmax(before, metric->valuedouble));

@@ -16,6 +16,12 @@ static void write_pick(struct text *out, const struct answer *answer, const stru
     if (answer->flops > 0 && !answer->objective.name && pick->cost > 0) {
         text_format(out, "  %.1f GFLOP/s", answer->flops / pick->cost);
     }
+    char *metrics = metrics_text(pick->metrics, answer->objective.name);
+    if (*metrics &&
+        (answer->has_own_limits || (answer->spec && spec_has_trade_offs(answer->spec)))) {
+        text_format(out, "  %s", metrics);
+    }
+    free(metrics);
     struct strings words = {0};
     answer_words(answer, pick, &words);
     char *line = strings_command_line(&words);
@@ -85,6 +91,7 @@ void answer_print_json(const struct answer *answer)
         if (answer->objective.name) {
             json_put_text(&out, "objective", answer->objective.name);
         }
+        json_put_raw(&out, "metrics", pick->metrics ? pick->metrics : "{}");
         write_provenance(&out, answer, pick);
         json_put_bool(&out, "audited", pick->audited);
         struct strings assumptions = strings_of_lines(pick->assumptions);

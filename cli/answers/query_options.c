@@ -25,6 +25,7 @@ struct query_options query_options_of(const struct arguments *args, enum lookup_
         .shapes = arguments_list(args, "shape"),
         .device = arguments_text(args, "device", NULL),
         .reach = arguments_has(args, "exact") ? LOOKUP_EXACT : reach,
+        .limits = arguments_list(args, "limit"),
         .store_path = arguments_has(args, "join") ? NULL : source_path(args),
         .store_hint = source_option(args),
         .open_store = open_store,

@@ -10,6 +10,8 @@
     "a device, or part of its name (default: this CPU, or the only one)"}
 #define OPTION_EXACT {"exact", OPTION_FLAG, NULL, "refuse another shape's or compiler's result"}
 #define OPTION_NEAREST {"nearest", OPTION_FLAG, NULL, "borrow from the nearest tuned shape"}
+#define OPTION_LIMIT {"limit", OPTION_LIST, "'size<=5000'", \
+    "the best within this limit, in place of the spec's on that metric"}
 // clang-format on
 
 // `reach` holds unless an option chooses.

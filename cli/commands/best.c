@@ -69,6 +69,7 @@ static const struct option options[] = {
     OPTION_LOOKUP_DEVICE,
     OPTION_EXACT,
     OPTION_NEAREST,
+    OPTION_LIMIT,
     {"top", OPTION_COUNT, "N", "the best N configurations, a line each (default: 1)"},
     OPTION_JSON,
     {"cflags", OPTION_FLAG, NULL, "print -D flags for a compiler"},

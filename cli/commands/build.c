@@ -111,6 +111,7 @@ static const struct option options[] = {
     {"depfile", OPTION_TEXT, "FILE", "also write what the library depends on, for Make or Ninja"},
     {"tolerance", OPTION_TEXT, "PERCENT", "merge variants that are this close (default: 3)"},
     {"strict", OPTION_FLAG, NULL, "fail if a shape has no result, or only another compiler's"},
+    OPTION_LIMIT,
     {"exact", OPTION_FLAG, NULL,
      "refuse another compiler's results, and those from before an edit"},
     {"target", OPTION_TEXT, "TRIPLET", "cross-compile, as for x86_64-w64-mingw32"},

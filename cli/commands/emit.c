@@ -69,6 +69,7 @@ static const struct option options[] = {
     OPTION_LOOKUP_DEVICE,
     OPTION_EXACT,
     OPTION_NEAREST,
+    OPTION_LIMIT,
     {0},
 };
 

@@ -22,7 +22,7 @@ static cJSON *task_json(const struct task_status *task)
     for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
         cJSON_AddNumberToObject(counts, outcome_status_name(i), (double)task->counts[i]);
     }
-    if (task->counts[OUTCOME_OK]) {
+    if (task->best_config) {
         cost_add(object, "best_ns", task->best_cost, task->objective);
     }
     cJSON_AddStringToObject(object, "stop_reason", task->stop_reason);
@@ -55,7 +55,7 @@ static void add_task_cells(struct listing *listing, const struct job_status *job
     for (size_t i = 0; i < job->task_count; i++) {
         trials += outcome_counts_total(job->tasks[i].counts);
     }
-    bool has_best = job->task_count == 1 && job->tasks[0].counts[OUTCOME_OK];
+    bool has_best = job->task_count == 1 && job->tasks[0].best_config;
     listing_cell(listing, kernels.count > 1 ? "%s +%zu" : "%s",
                  kernels.count ? kernels.items[0] : "-", kernels.count - 1);
     listing_cell(listing, "%zu", job->task_count);

@@ -20,8 +20,21 @@ static void print_block(const char *text)
     }
 }
 
-static bool print_result(const struct job_status *job, const struct try_plan *plan,
-                         struct error *err)
+static void print_metrics(const struct job_status *job, const struct spec *spec)
+{
+    struct shape shape = {0};
+    shape_from_json(&shape, job->tasks[0].shape, &(struct error){0});
+    metrics_print(&job->outcome, spec);
+    char *broken = limits_broken(spec_limits(spec, &shape), &job->outcome);
+    if (broken) {
+        terminal_say(stdout, "  limits    it breaks %s, so it could not win\n", broken);
+    }
+    free(broken);
+    shape_clear(&shape);
+}
+
+static bool print_result(const struct job_status *job, const struct spec *spec,
+                         const struct try_plan *plan, struct error *err)
 {
     const struct outcome *outcome = &job->outcome;
     print_block(job->build_commands);
@@ -50,6 +63,7 @@ static bool print_result(const struct job_status *job, const struct try_plan *pl
     terminal_tint(stdout, TINT_GOOD, "ok, %s",
                   cost_text(outcome_cost(outcome, task->objective), task->objective).text);
     puts(cost_details(outcome, task->objective.name ? 0 : plan->flops).text);
+    print_metrics(job, spec);
     assumptions_print(task->audit.assumptions);
     return true;
 }
@@ -75,7 +89,7 @@ static bool run(const struct arguments *args, struct error *err)
         plan.flops = 0;
     }
     ok = ok && client_try(console.client, submission, &attempt, &status, err) &&
-         print_result(&status, &plan, err);
+         print_result(&status, submission->specs[0].spec, &plan, err);
     client_free(console.client);
     job_status_clear(&status);
     free(plan.shape);

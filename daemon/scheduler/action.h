@@ -55,6 +55,7 @@ struct tell_action {
     enum outcome_status status;
     double cost; // On one scale for all workers.
     double wall_ms;
+    double excess; // From limits_excess().
 };
 
 struct build_action {

@@ -107,6 +107,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .learns = start->learns,
         .try_config = xstrdup(start->try_config),
         .objective = objective_copy(start->objective),
+        .limits = start->limits,
         .needs_reference_candidate = start->needs_reference_candidate,
         .new_default = xstrdup(start->new_default),
         .dropped_cost = INFINITY,
@@ -122,6 +123,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
 
     task->reference_candidate =
         start->reference_candidate ? candidate_new(sched, task, start->reference_candidate) : NULL;
+    limits_start(task, &start->past_limits);
     take_leaders(sched, task, &start->leaders);
     take_queue(sched, task, &start->queue);
     audits_start(sched, task, start);
@@ -197,6 +199,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     group_remove_task(task);
     map_remove(&sched->tasks_by_id, &task->id, sizeof task->id);
     duplicates_clear(task);
+    limits_clear(task);
     pace_clear(task);
     free(task->pipeline);
     free(task->try_config);

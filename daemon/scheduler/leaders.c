@@ -88,7 +88,7 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
     bool any = false;
     for (size_t i = 0; i < lease->count; i++) {
         leaders_remove(sched, task, lease->candidates[i]->config);
-        any = any || report->outcomes[i].status == OUTCOME_OK;
+        any = any || task_admits(task, &report->outcomes[i]);
     }
     while (any && task->leader_count > 0) {
         remove_at(sched, task, 0);
@@ -97,7 +97,7 @@ static bool replace_leaders(struct scheduler *sched, const struct lease *lease,
     for (size_t i = 0; i < lease->count; i++) {
         const struct outcome *outcome = &report->outcomes[i];
         double cost = outcome_cost(outcome, task->objective);
-        if (outcome->status == OUTCOME_OK) {
+        if (task_admits(task, outcome)) {
             leaders_add(sched, task,
                         (struct leader){lease->candidates[i], cost, cost, outcome->time_ns,
                                         .settled = true});

@@ -207,11 +207,11 @@ static void forget_losses(struct scheduler *sched, const struct lease *lease)
     candidate->lost_several = false;
 }
 
-// It has an outcome for each candidate, and none lacks the objective's metric.
+// It has an outcome for each candidate, and none but an audit's lacks the objective's metric.
 static bool is_complete(const struct lease *lease, const struct report *report)
 {
     bool complete = report->outcome_count == lease->count;
-    for (size_t i = 0; complete && i < lease->count; i++) {
+    for (size_t i = 0; complete && lease->kind != ORDER_AUDIT && i < lease->count; i++) {
         complete = !isnan(outcome_cost(&report->outcomes[i], lease->task->objective));
     }
     return complete;

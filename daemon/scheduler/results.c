@@ -26,7 +26,8 @@ static void record_trial(struct scheduler *sched, struct candidate *candidate,
     task->counts[candidate->before] -= candidate->again;
     task->counts[outcome->status]++;
     note_failure(task, candidate, result);
-    if (outcome->status != OUTCOME_OK) {
+    limits_take_trial(task, candidate->config, outcome);
+    if (!task_admits(task, outcome)) {
         leaders_remove(sched, task, candidate->config);
         audits_take_failure(sched, task, candidate->config, result->failed_audit);
     }
@@ -57,9 +58,10 @@ static void tell_search(struct scheduler *sched, const struct candidate *candida
                         const struct trial_result *result)
 {
     const struct outcome *outcome = result->outcome;
-    emit(sched, ACTION_TELL, candidate->task)->tell = (struct tell_action){
-        candidate_ref(sched, candidate), outcome->status,
-        outcome_cost(outcome, candidate->task->objective) / result->pace, outcome->wall_ms};
+    emit(sched, ACTION_TELL, candidate->task)->tell =
+        (struct tell_action){candidate_ref(sched, candidate), outcome->status,
+                             outcome_cost(outcome, candidate->task->objective) / result->pace,
+                             outcome->wall_ms, limits_excess(candidate->task->limits, outcome)};
 }
 
 static void revise_one(struct scheduler *sched, struct candidate copy, char *config,
@@ -74,7 +76,7 @@ static void revise_one(struct scheduler *sched, struct candidate copy, char *con
             copy.task->pipeline[i]->before = result->outcome->status;
         }
     }
-    if (result->outcome->status != OUTCOME_OK) {
+    if (!task_admits(copy.task, result->outcome)) {
         tell_search(sched, &copy, result);
     }
 }
@@ -94,6 +96,16 @@ void result_revise(struct scheduler *sched, const struct candidate *candidate,
     }
 }
 
+static void offer_as_reference(struct scheduler *sched, struct candidate *candidate)
+{
+    struct task *task = candidate->task;
+    if (task->needs_reference_candidate && !task->reference_candidate) {
+        task->reference_candidate = candidate;
+        candidate->holders++;
+        emit(sched, ACTION_REFERENCE_CANDIDATE, task)->candidate = candidate_ref(sched, candidate);
+    }
+}
+
 static void rank(struct scheduler *sched, struct candidate *candidate,
                  const struct trial_result *result)
 {
@@ -105,7 +117,10 @@ static void rank(struct scheduler *sched, struct candidate *candidate,
                                strcmp(task->leaders[0].candidate->config, candidate->config) == 0;
         leaders_remove(sched, task, candidate->config);
     }
-    if (result->outcome->status != OUTCOME_OK) {
+    if (result->outcome->status == OUTCOME_OK) {
+        offer_as_reference(sched, candidate);
+    }
+    if (!task_admits(task, result->outcome)) {
         return;
     }
     task->lowest_cost = fmin(task->lowest_cost, cost);
@@ -118,13 +133,8 @@ static void rank(struct scheduler *sched, struct candidate *candidate,
     if (!result->is_duplicate || task->leader_count == 0 || task->try_config) {
         leaders_add(sched, task, leader);
     }
-    if (task->counts[OUTCOME_OK] == 0) {
+    if (task_admitted_trials(task) == 0) {
         audits_take_first_ok(task, leader);
-    }
-    if (task->needs_reference_candidate && !task->reference_candidate) {
-        task->reference_candidate = candidate;
-        candidate->holders++;
-        emit(sched, ACTION_REFERENCE_CANDIDATE, task)->candidate = candidate_ref(sched, candidate);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "daemon/scheduler/action.h"
+#include "space/spec/metric_limits.h"
 
 enum {
     SCHEDULER_DUPLICATES = 65536, // The launches whose results a task remembers.
@@ -74,6 +75,7 @@ struct task_start {
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
     struct objective objective;     // Only a time has a cut-off, calibration runs and a pace.
+    struct metric_limits limits;    // Borrowed until the task ends.
     bool needs_reference_candidate; // It has no reference, so the first candidate that runs serves
                                     // as one.
     char *reference_candidate;      // The one that already does, or null.
@@ -85,7 +87,8 @@ struct task_start {
     struct known_trials duplicates; // Stored trials whose results serve equal launches.
     struct known_trials failures;   // Stored ones that a worker reported.
     struct known_trials audited;    // Stored trials that have passed the audit.
-    uint64_t audit_failures;        // How many of the wrong ones failed it.
+    struct known_trials past_limits; // Stored trials that are ok, and cannot win.
+    uint64_t audit_failures;         // How many of the wrong ones failed it.
     struct known_trial first_ok; // The default, as a rule. Its `config` is null if none is stored.
 };
 

@@ -50,6 +50,8 @@ struct task {
     bool learns;
     char *try_config;
     struct objective objective;
+    struct metric_limits limits;
+    struct map past_limits; // The configurations whose trials are ok, and cannot win.
     bool needs_reference_candidate;
     struct candidate *reference_candidate;
     char *new_default;
@@ -127,6 +129,16 @@ uint64_t task_trials(const struct task *task);
 
 // Gives the task up, after several faults in a row, and rests it until then.
 void task_fault(struct scheduler *sched, struct task *task, unsigned limit, const char *message);
+
+// limits.c: a trial past a limit stays ok, and does not lead.
+void limits_start(struct task *task, const struct known_trials *past_limits);
+void limits_take_trial(struct task *task, const char *config, const struct outcome *outcome);
+void limits_clear(struct task *task);
+bool task_admits(const struct task *task, const struct outcome *outcome);
+uint64_t task_admitted_trials(const struct task *task);
+
+// For a task whose ok trials are all past a limit. To be freed.
+NEVER_NULL char *limits_describe_miss(const struct task *task);
 
 // groups.c: which tasks need what.
 struct pool_tasks *group_find(const struct job *job, const struct pool *pool);

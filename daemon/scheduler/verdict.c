@@ -135,7 +135,7 @@ static void stop_on_trials(struct task *task)
 // The store then tells which slow trials to measure again, and which trials lead.
 static bool needs_restart(const struct scheduler *sched, const struct task *task)
 {
-    bool lacks_leaders = task->leader_count == 0 && task->counts[OUTCOME_OK] > 0;
+    bool lacks_leaders = task->leader_count == 0 && task_admitted_trials(task) > 0;
     bool cut_off_others =
         task->winner_failed && task->counts[OUTCOME_SLOW] > 0 && !task->out_of_time;
     return (task->must_restart || lacks_leaders || cut_off_others) && !task->try_config &&
@@ -174,6 +174,8 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
     } else if (ok == 0 &&
                (closing || (task->first_failure && task->new_trials >= FAILURES_TO_GIVE_UP))) {
         end_without_winner(sched, task);
+    } else if (closing && task_admitted_trials(task) == 0) {
+        end_with(sched, task, ENDING_FAILED, limits_describe_miss(task));
     } else if (closing && !owes_audit && task->checks == 0 && !leaders_finalists(task) &&
                !pace_checks_owed(sched, task)) {
         task_end(sched, task, ENDING_DONE, task->stop_reason);

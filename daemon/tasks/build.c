@@ -105,6 +105,7 @@ static void build_config(struct artifact *artifact, const struct build_place *pl
             builder_build(artifact->task->builder, config, place, build);
         }
         artifact->launch.artifact = digest_of(build->artifact.data, build->artifact.length);
+        artifact->launch.code_size = build->code_size;
     } else {
         build->status = BUILD_ERROR;
         text_add(&build->output, err.message);

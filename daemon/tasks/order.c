@@ -147,6 +147,8 @@ static struct order make_order(const struct task_run *task, const struct order_a
                           .launch_count = action->count,
                           .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
                           .no_cutoff = task->settings->no_cutoff || task->try_config,
+                          .keeps_losers = spec_has_trade_offs(task->source->spec),
+                          .objective = spec_objective(task->source->spec),
                           .final_limit_ms = action->final_limit_ms,
                           .promising = action->promising};
     if (action->kind == ORDER_AUDIT) {
@@ -161,7 +163,6 @@ static struct order make_order(const struct task_run *task, const struct order_a
     if (task->source->is_shared) {
         order.shape = shape_text(&task->shape->shape);
         order.weight = task->shape->weight;
-        order.objective = spec_objective(task->source->spec).name;
     }
     return order;
 }

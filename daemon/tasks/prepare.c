@@ -50,6 +50,7 @@ static void schedule(struct task_run *task)
     start->try_config = task->try_config;
     start->audits = *task->audit_terms != '\0';
     start->objective = spec_objective(task->source->spec);
+    start->limits = task_limits(task);
     start->needs_reference_candidate = task->problem->workload.reference_is_candidate;
     show_start(task);
     task_report(task, TASK_STARTING);

@@ -1,5 +1,7 @@
 // Sorts a task's stored trials into those that stand, those to measure again, and those that the
 // present space rules out.
+#include <math.h>
+
 #include "base/sandbox/sandbox_policy.h"
 #include "daemon/roster/worker_name.h"
 #include "daemon/tasks/task_run.h"
@@ -62,6 +64,10 @@ static bool read_ranked(void *context, const struct trial_record *trial)
         return true;
     }
     map_put(&reading->winners, trial->config, strlen(trial->config), NULL);
+    if (!limits_admit(task_limits(reading->task), &trial->outcome)) {
+        add_known(&reading->start->past_limits, trial);
+        return true;
+    }
     const char *launch = trial->launch ? trial->launch : trial->config;
     if (leaders->count < SCHEDULER_LEADERS &&
         !map_find(&reading->leading, launch, strlen(launch))) {
@@ -82,15 +88,18 @@ static bool needs_redoing(const struct reading *reading, const struct trial_reco
         return strcmp(trial->audit, task->audit_terms) != 0;
     }
     if (status == OUTCOME_SLOW) {
-        return task->settings->no_cutoff || !trial->incumbent ||
+        return task->settings->no_cutoff || spec_has_trade_offs(task->source->spec) ||
+               !trial->incumbent ||
                !map_find(&reading->winners, trial->incumbent, strlen(trial->incumbent));
+    }
+    if (status == OUTCOME_OK) { // An earlier release recorded fewer metrics.
+        return limits_excess(task_limits(task), &trial->outcome) == INFINITY;
     }
     double limit_s = status == OUTCOME_TIMEOUT ? task->problem->workload.timeout_s
                                                : task->source->spec->build_timeout_s;
-    return status != OUTCOME_OK &&
-           (reading->winners.count == 0 || shortage_is_named(trial->outcome.message) ||
-            sandbox_denial_is_named(trial->outcome.message) ||
-            (trial->limit_s > 0 && limit_s > trial->limit_s));
+    return reading->winners.count == 0 || shortage_is_named(trial->outcome.message) ||
+           sandbox_denial_is_named(trial->outcome.message) ||
+           (trial->limit_s > 0 && limit_s > trial->limit_s);
 }
 
 // True if the spec names a default, and named it after another had come to serve as the reference.
@@ -136,7 +145,8 @@ static void keep_trial(struct reading *reading, const struct trial_record *trial
     if (trial->audit && trial_is_audited(trial, reading->task->audit_terms)) {
         add_known(&start->audited, trial);
     }
-    if (status == OUTCOME_OK && !start->first_ok.config) {
+    if (status == OUTCOME_OK && !start->first_ok.config &&
+        limits_admit(task_limits(reading->task), &trial->outcome)) {
         start->first_ok = known_from(trial);
     }
     if (trial->launch && outcome_has_time(status) &&
@@ -167,9 +177,11 @@ static bool read_in_order(void *context, const struct trial_record *trial)
         search_reserve(task->search, reading->config);
         return true;
     }
-    search_tell(task->search, reading->config, trial->outcome.status, trial->cost);
+    search_tell_result(task->search, reading->config,
+                       (struct search_result){trial->outcome.status, trial->cost,
+                                              limits_excess(task_limits(task), &trial->outcome)});
     search_charge(task->search, reading->config,
-                  (struct expense){trial->build_ms, trial->outcome.wall_ms});
+                  task_expense(task, trial->build_ms, trial->outcome.wall_ms));
     keep_trial(reading, trial);
     return true;
 }
@@ -254,6 +266,7 @@ void task_start_clear(struct task_start *start)
     clear_known(&start->leaders);
     clear_known(&start->duplicates);
     clear_known(&start->audited);
+    clear_known(&start->past_limits);
     clear_known(&start->failures);
     free(start->first_ok.config);
     free(start->first_ok.incumbent);

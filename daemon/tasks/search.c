@@ -30,7 +30,9 @@ static void learn(const struct task_run *task, const struct observation *observa
     } else if (!space_config_parse(space, observation->config, config)) {
         return;
     } else if (observation->kind == OBSERVATION_RESULT) {
-        search_tell(task->search, config, observation->status, observation->cost);
+        search_tell_result(
+            task->search, config,
+            (struct search_result){observation->status, observation->cost, observation->excess});
         search_charge(task->search, config, observation->expense);
     } else {
         search_discard(task->search, config);
@@ -103,8 +105,10 @@ void act_tell(struct task_run *task, const struct tell_action *tell)
         .config = (char *)tell->candidate.config,
         .status = tell->status,
         .cost = tell->cost,
+        .excess = tell->excess,
         .source = task->store_id,
-        .expense = {artifact_find(task, tell->candidate.id)->build.took_ms, tell->wall_ms},
+        .expense = task_expense(task, artifact_find(task, tell->candidate.id)->build.took_ms,
+                                tell->wall_ms),
     };
     task_teach(task, observation);
     siblings_teach(task, observation);

@@ -17,6 +17,7 @@ struct observation {
     char *config;
     enum outcome_status status;
     double cost;
+    double excess; // From limits_excess().
     uint64_t source;
     struct expense expense;
 };
@@ -124,6 +125,20 @@ static inline bool settings_go_before(const struct task_settings *a, const struc
 static inline struct artifact *artifact_find(const struct task_run *task, uint64_t candidate)
 {
     return find_by_id(&task->artifacts, candidate);
+}
+
+// A try is measured and audited whatever its metrics.
+static inline struct metric_limits task_limits(const struct task_run *task)
+{
+    return spec_limits(task->try_config ? NULL : task->source->spec, &task->shape->shape);
+}
+
+// Where no run is cut off, a slow one costs as a slow build does.
+static inline struct expense task_expense(const struct task_run *task, double build_ms,
+                                          double run_ms)
+{
+    return spec_has_trade_offs(task->source->spec) ? (struct expense){build_ms + run_ms, 0}
+                                                   : (struct expense){build_ms, run_ms};
 }
 
 static inline bool task_takes_hints(const struct task_run *task)

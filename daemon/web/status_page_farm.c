@@ -16,7 +16,7 @@ static void write_task(const struct task_status *task, struct text *out)
     json_put_raw(out, "shape", task->shape);
     json_put_text(out, "device", task->device);
     json_put_integer(out, "trials", outcome_counts_total(task->counts));
-    json_put_number(out, "best", task->counts[OUTCOME_OK] ? task->best_cost : NAN);
+    json_put_number(out, "best", task->best_config ? task->best_cost : NAN);
     json_put_text(out, "objective", task->objective.name);
     json_put_bool(out, "maximize", task->objective.maximize);
     json_put_text(out, "error", task->error);

@@ -82,13 +82,13 @@ static double trials_of(const struct task_status *task)
 
 static double best_seconds_of(const struct task_status *task)
 {
-    return task->counts[OUTCOME_OK] && !task->objective.name ? task->best_cost / 1e9 : NAN;
+    return task->best_config && !task->objective.name ? task->best_cost / 1e9 : NAN;
 }
 
 static double best_value_of(const struct task_status *task)
 {
     double value = objective_value(task->objective, task->best_cost);
-    return task->counts[OUTCOME_OK] && task->objective.name ? value : NAN;
+    return task->best_config && task->objective.name ? value : NAN;
 }
 
 // Prometheus sets "job" itself.

@@ -193,11 +193,12 @@ function(_tune_add_object target stem sources)
 endfunction()
 
 # tune_apply(TARGET SPEC FILE [DB FILE | JOIN FILE] [SHAPE M=64,N=64] [DEVICE KIND]
-#            [EXACT | NEAREST] [STRICT])
+#            [EXACT | NEAREST] [STRICT] [LIMIT "size <= 5000"...])
 # Adds the best configuration to TARGET, as an object that tune compiles with the project's compiler
 # and the flags that it was measured with. None of TARGET's flags reach it.
 function(tune_apply target)
-    _tune_parse("EXACT;NEAREST;STRICT" "" "")
+    _tune_parse("EXACT;NEAREST;STRICT" "" "LIMIT")
+    _tune_pass(LIMIT)
     _tune_pass_flags(EXACT NEAREST)
     if(ARG_STRICT OR TUNE_STRICT)
         list(APPEND options --strict)

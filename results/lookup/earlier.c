@@ -45,13 +45,14 @@ static bool totals_alike(const struct spec *spec, const struct task_record *task
 }
 
 static bool find_in(const struct lookup *lookup, const struct task_record *task,
-                    const struct shape *shape, size_t top, struct answer *out, struct error *err)
+                    const struct shape *shape, const struct strings *limits, size_t top,
+                    struct answer *out, struct error *err)
 {
     struct lookup earlier = *lookup;
     earlier.version = (char *)task->version;
     earlier.shapes = NULL;
     earlier.is_earlier = true;
-    bool ok = lookup_find(&earlier, shape, LOOKUP_NEAREST, top, out, err);
+    bool ok = lookup_find_within(&earlier, shape, LOOKUP_NEAREST, limits, top, out, err);
     neighbours_free(earlier.shapes);
     out->version = lookup->version;
     out->is_earlier = true;
@@ -62,7 +63,8 @@ static bool find_in(const struct lookup *lookup, const struct task_record *task,
 }
 
 bool lookup_find_earlier(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
-                         size_t top, struct answer *out, struct error *err)
+                         const struct strings *limits, size_t top, struct answer *out,
+                         struct error *err)
 {
     const struct spec *spec = lookup->stored_spec ? NULL : lookup->spec;
     bool is_shared = spec && spec_shares_winner_with(spec, shape);
@@ -78,7 +80,7 @@ bool lookup_find_earlier(struct lookup *lookup, const struct shape *shape, enum 
         error_set(err, ERROR_NO_ANSWER, "no earlier version of %s has a winner", lookup->kernel);
         ok = false;
     }
-    ok = ok && find_in(lookup, &search.last, shape, top, out, err);
+    ok = ok && find_in(lookup, &search.last, shape, limits, top, out, err);
     task_record_clear(&search.last);
     free(json);
     return ok;

@@ -47,6 +47,7 @@ static const char *const reasons[] = {
     [MISS_NONE_VALID] = "none of its ok trials is valid in the current space",
     [MISS_OLD_COMPILER] = "the compiler changed since it was tuned, and --exact refuses the old "
                           "result",
+    [MISS_PAST_LIMITS] = "no trial is within the limits",
     [MISS_DOUBTED] = "its candidates agreed with each other and not with the default "
                      "configuration, so there is no winner; give the spec a \"reference\"",
 };
@@ -71,6 +72,29 @@ static void list_alternatives(const struct picker *picker, struct neighbours *tu
     strings_clear(&nearest);
 }
 
+static void explain_nearest_miss(const struct picker *picker, struct error *err)
+{
+    const struct metric_limits limits = {&picker->limits, &picker->answer->shape};
+    const struct outcome *outcome = &picker->nearest_miss;
+    char *missing = limits_missing_metric(limits, outcome);
+    char *broken = limits_broken(limits, outcome);
+    char *metrics = metrics_text(outcome->metrics, NULL);
+    if (missing) {
+        err->kind = picker->answer->has_own_limits ? ERROR_INPUT : err->kind;
+        error_append(err, ", since they have no metric '%s'. The best has", missing);
+    } else {
+        error_append(err, ". The nearest breaks %s, with", broken ? broken : "them");
+    }
+    error_append(err, " %s%stime %s", metrics, *metrics ? ", " : "",
+                 duration_text(outcome->time_ns).text);
+    if (picker->answer->may_lack_trials) {
+        error_append(err, "\nSlower trials were cut off or left out: put the limit in the spec");
+    }
+    free(metrics);
+    free(broken);
+    free(missing);
+}
+
 bool explain_miss(const struct picker *picker, struct error *err)
 {
     const struct lookup *lookup = picker->lookup;
@@ -84,6 +108,9 @@ bool explain_miss(const struct picker *picker, struct error *err)
     error_set(err, ERROR_NO_ANSWER, "no result for %s%s%s on %s: %s", lookup->kernel,
               *shape ? " at " : "", shape, lookup->device, reasons[miss]);
     free(shape);
+    if (miss == MISS_PAST_LIMITS) {
+        explain_nearest_miss(picker, err);
+    }
     if (miss <= MISS_OTHER_VERSION && has_shapes) {
         list_alternatives(picker, tuned, err);
     }

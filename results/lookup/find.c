@@ -41,7 +41,7 @@ static bool gather(struct picker *picker, struct error *err)
     char *asked = shape_json(answer_task_shape(picker->answer));
     bool ok = picker_shape(picker, asked, false, err);
     if (ok && picker->answer->pick_count == 0 && picker->reach == LOOKUP_NEAREST &&
-        picker->miss != MISS_DOUBTED) {
+        picker->miss < MISS_PAST_LIMITS) {
         ok = borrow(picker, asked, err);
     }
     free(asked);
@@ -65,8 +65,16 @@ void answer_name_compiler(struct answer *answer)
 bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
                  size_t top, struct answer *out, struct error *err)
 {
+    return lookup_find_within(lookup, shape, reach, NULL, top, out, err);
+}
+
+bool lookup_find_within(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
+                        const struct strings *limits, size_t top, struct answer *out,
+                        struct error *err)
+{
     *out = (struct answer){
         .shape = shape_copy(shape),
+        .has_own_limits = limits && limits->count > 0,
         .kernel = lookup->kernel,
         .device = lookup->device,
         .version = lookup->version,
@@ -78,7 +86,10 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
         return false;
     }
     struct picker picker = {.lookup = lookup, .reach = reach, .top = top, .answer = out};
-    bool ok = gather(&picker, err);
+    bool ok = limits_replace(spec_limits(lookup->spec, shape), limits, &picker.limits, err) &&
+              gather(&picker, err);
+    strings_clear(&picker.limits);
+    outcome_clear(&picker.nearest_miss);
     map_clear(&picker.failed, NULL);
     if (ok) {
         answer_name_compiler(out);

@@ -49,6 +49,7 @@ struct pick {
     double cost;       // On the shape that it was measured on.
     double spread;     // From outcome_spread().
     bool audited;      // It has passed the audit on this shape, under today's terms.
+    char *metrics;     // As in an outcome.
     char *assumptions; // If so, what it was found to assume, a sentence a line. Or null.
 };
 
@@ -66,6 +67,8 @@ struct answer {
     double flops;           // Of the shape that they were measured on, or 0.
     bool is_for_all_shapes; // It is a shared winner, and no one shape was asked for.
     bool is_earlier;        // The picks are an earlier version's, and so are their costs.
+    bool has_own_limits;    // They were asked for, in place of the spec's.
+    bool may_lack_trials;   // That are within those: slower ones were cut off, or left out.
 
     // These last as long as the lookup.
     const char *kernel;
@@ -83,7 +86,14 @@ bool lookup_find(struct lookup *lookup, const struct shape *shape, enum lookup_r
 // None counts as audited. There is no answer if today's version has results there, or without a
 // spec.
 bool lookup_find_earlier(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
-                         size_t top, struct answer *out, struct error *err);
+                         const struct strings *limits, size_t top, struct answer *out,
+                         struct error *err);
+
+// As lookup_find(), under other `limits`, which may be null. They replace the spec's on the same
+// metrics.
+bool lookup_find_within(struct lookup *lookup, const struct shape *shape, enum lookup_reach reach,
+                        const struct strings *limits, size_t top, struct answer *out,
+                        struct error *err);
 void answer_clear(struct answer *answer);
 void answer_remove_pick(struct answer *answer, size_t index);
 

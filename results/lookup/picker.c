@@ -1,12 +1,14 @@
 #include "results/lookup/picker.h"
 
 #include "results/lookup/sources.h"
+#include "schema/store/transfer.h"
 #include "space/spec/audit.h"
 
 // The work on one tuned shape.
 struct pass {
     struct picker *picker;
     bool borrowed;
+    struct shape tuned_shape;
     struct space *tuned_space;   // That of a borrowed shape. May be null.
     const char *audit_terms;     // On the tuned shape. Null if unknown.
     const struct source *source; // The one being read.
@@ -66,6 +68,7 @@ static void pick_clear(struct pick *pick)
     free(pick->config);
     free(pick->choices);
     free(pick->assumptions);
+    free(pick->metrics);
 }
 
 void answer_remove_pick(struct answer *answer, size_t index)
@@ -113,13 +116,32 @@ static void insert(struct pass *pass, struct pick *pick)
     }
 }
 
+// What is past a limit here is not taken from an older compiler's task either.
+static bool is_within_limits(struct pass *pass, const struct trial_record *trial)
+{
+    struct picker *picker = pass->picker;
+    double excess =
+        limits_excess((struct metric_limits){&picker->limits, &pass->tuned_shape}, &trial->outcome);
+    if (excess > 0 && !pass->borrowed) {
+        if (pass->miss < MISS_PAST_LIMITS || excess < picker->least_excess) {
+            outcome_clear(&picker->nearest_miss);
+            picker->nearest_miss = outcome_copy(&trial->outcome);
+            picker->least_excess = excess;
+        }
+        note_miss(pass, MISS_PAST_LIMITS);
+        map_put(&picker->failed, trial->config, strlen(trial->config), NULL);
+    }
+    return excess <= 0;
+}
+
 static bool consider(void *context, const struct trial_record *trial)
 {
     struct pass *pass = context;
     const struct answer *answer = pass->picker->answer;
     size_t top = pass->picker->top;
     struct pick pick = {.cost = trial->cost};
-    if (adapt(pass, trial->config, &pick)) {
+    if (adapt(pass, trial->config, &pick) && is_within_limits(pass, trial)) {
+        pick.metrics = xstrdup(trial->outcome.metrics);
         pick.spread = outcome_spread(&trial->outcome);
         pick.audited = !pass->borrowed && !pass->picker->lookup->is_earlier &&
                        trial_is_audited(trial, pass->audit_terms);
@@ -155,6 +177,26 @@ static bool note_failures(struct pass *pass, const struct source *source, struct
                             &picker->failed, err);
 }
 
+static bool note_cut_off(void *context, const struct trial_record *trial)
+{
+    bool *found = context;
+    *found |= trial->outcome.status == OUTCOME_SLOW;
+    return !*found;
+}
+
+// Under a looser limit than the spec's, a trial that was never audited may beat the winner.
+static bool read_under_own_limits(struct pass *pass, struct error *err)
+{
+    const struct lookup *lookup = pass->picker->lookup;
+    const struct task_record *task = &pass->source->task;
+    bool *may_lack_trials = &pass->picker->answer->may_lack_trials;
+    bool keeps_all = lookup->spec && spec_has_trade_offs(lookup->spec);
+    *may_lack_trials |= !keeps_all && store_is_snapshot(lookup->store);
+    return (keeps_all || store_each_trial(lookup->store, task->id, TRIALS_BY_ARRIVAL, note_cut_off,
+                                          may_lack_trials, err)) &&
+           store_each_trial(lookup->store, task->id, TRIALS_BY_RANK, consider, pass, err);
+}
+
 static bool read_source(struct pass *pass, const struct source *source, struct error *err)
 {
     struct picker *picker = pass->picker;
@@ -168,9 +210,11 @@ static bool read_source(struct pass *pass, const struct source *source, struct e
     }
     note_miss(pass, MISS_NO_OK_TRIAL);
     pass->source = source;
-    return store_each_winner_first(picker->lookup->store, source->task.id, pass->audit_terms,
-                                   consider, pass, err) &&
-           (picker->answer->pick_count > 0 || note_failures(pass, source, err));
+    bool ok = picker->answer->has_own_limits
+                  ? read_under_own_limits(pass, err)
+                  : store_each_winner_first(picker->lookup->store, source->task.id,
+                                            pass->audit_terms, consider, pass, err);
+    return ok && (picker->answer->pick_count > 0 || note_failures(pass, source, err));
 }
 
 // What has failed with the compiler in force is known even if its task is read last.
@@ -196,7 +240,8 @@ bool picker_shape(struct picker *picker, const char *tuned, bool borrowed, struc
                                        .device = lookup->device};
     struct pass pass = {.picker = picker, .borrowed = borrowed};
     struct sources sources;
-    bool ok = sources_read(lookup->store, &filter, lookup->compiler, &sources, err);
+    bool ok = sources_read(lookup->store, &filter, lookup->compiler, &sources, err) &&
+              (picker->limits.count == 0 || shape_from_json(&pass.tuned_shape, tuned, err));
     if (borrowed && lookup->spec && sources.count > 0) {
         pass.tuned_space =
             lookup_tuned_space(lookup->spec, lookup->knobs, tuned, lookup->description);
@@ -212,6 +257,7 @@ bool picker_shape(struct picker *picker, const char *tuned, bool borrowed, struc
     }
     sources_clear(&sources);
     space_free(pass.tuned_space);
+    shape_clear(&pass.tuned_shape);
     return ok;
 }
 

@@ -11,6 +11,7 @@ enum miss {
     MISS_NO_OK_TRIAL,
     MISS_NONE_VALID,
     MISS_OLD_COMPILER,
+    MISS_PAST_LIMITS,
     MISS_DOUBTED,
 };
 
@@ -18,9 +19,12 @@ struct picker {
     struct lookup *lookup;
     enum lookup_reach reach;
     size_t top;
-    struct answer *answer; // Its shape and space are set.
-    struct map failed;     // Configurations that are known to fail on the asked shape.
-    enum miss miss;        // Of the asked shape.
+    struct answer *answer;       // Its shape and space are set.
+    struct map failed;           // Configurations that are known to fail on the asked shape.
+    enum miss miss;              // Of the asked shape.
+    struct strings limits;       // Those in force.
+    struct outcome nearest_miss; // Of the trials that are past them.
+    double least_excess;
 };
 
 // `tuned` is a shape_json(): the asked shape's first, and then others' if `borrowed`. Finding no

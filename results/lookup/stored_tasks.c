@@ -55,7 +55,8 @@ static const struct spec *spec_of(struct listing *listing, const struct task_rec
 static bool take_first_valid(void *context, const struct trial_record *trial)
 {
     struct stored_task *stored = context;
-    if (stored_task_allows(stored, trial->config)) {
+    if (stored_task_allows(stored, trial->config) &&
+        limits_admit(stored->limits, &trial->outcome)) {
         stored->best_config = xstrdup(trial->config);
         stored->best_cost = trial->cost;
         stored->audited = trial_is_audited(trial, stored->audit_terms);
@@ -86,7 +87,7 @@ static bool find_successor(const struct listing *listing, const struct stored_ta
         if (source->task.id == stored->task->id || source->task.doubted) {
             break;
         }
-        struct stored_task other = {.space = stored->space};
+        struct stored_task other = {.space = stored->space, .limits = stored->limits};
         ok = find_best(listing, source->task.id, &other);
         *out = other.best_config ? source : NULL;
         forget_best(&other);
@@ -141,7 +142,10 @@ static bool list_task(void *context, const struct task_record *task)
     struct space *space =
         spec ? lookup_tuned_space(spec, NULL, task->shape, task->device_json) : NULL;
     const struct digest_hex terms = space ? spec_audit_terms(spec, space) : (struct digest_hex){0};
+    struct shape shape = {0};
+    shape_from_json(&shape, task->shape, &(struct error){0});
     struct stored_task stored = {
+        .limits = spec_limits(spec, &shape),
         .task = task,
         .standing = STANDING_IMPORTED,
         .counts.task = task->id,
@@ -154,6 +158,7 @@ static bool list_task(void *context, const struct task_record *task)
                       (!task->doubted && !find_best(listing, task->id, &stored)) ||
                       !listing->visit(listing->context, &stored, listing->err);
     forget_best(&stored);
+    shape_clear(&shape);
     space_free(space);
     return !listing->failed;
 }

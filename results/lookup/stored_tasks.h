@@ -29,10 +29,11 @@ struct stored_task {
     enum standing standing;
     bool is_replaced; // A finished task of the version in force answers for its shape instead.
     struct trial_counts counts;
-    const struct spec *spec;   // The one in force for its version. Null if unknown.
-    const struct space *space; // What is valid now. Null if unknown, as for an old version.
-    const char *audit_terms;   // Null if unknown.
-    const char *best_config;   // Null if it has no winner.
+    const struct spec *spec;     // The one in force for its version. Null if unknown.
+    const struct space *space;   // What is valid now. Null if unknown, as for an old version.
+    struct metric_limits limits; // The spec's.
+    const char *audit_terms;     // Null if unknown.
+    const char *best_config;     // Null if it has no winner.
     double best_cost;
     bool audited; // As in `struct pick`.
     const char *assumptions;

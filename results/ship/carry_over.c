@@ -19,7 +19,7 @@ static bool try_first_pick(struct handover *handover, struct answer *answer, str
     struct pick *pick = &answer->picks[0];
     const struct audit_result *result =
         handover_try(handover, answer, pick, (struct audit_request){0}, err);
-    const char *fault = result ? audit_result_fault(result) : NULL;
+    char *fault = result ? handover_fault(handover, answer, result) : NULL;
     if (fault) {
         char *place = describe_place(answer);
         char *words = space_config_line(answer->space, pick->choices);
@@ -27,6 +27,7 @@ static bool try_first_pick(struct handover *handover, struct answer *answer, str
                    xformat("%s has changed since it was tuned, and %s is not kept: %s", place,
                            words, fault));
         free(words);
+        free(fault);
         free(place);
         answer_remove_pick(answer, 0);
     } else if (result) {

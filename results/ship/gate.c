@@ -114,10 +114,10 @@ static bool attempt(struct handover *handover, size_t number, struct gate_result
     const struct answer *answer = &out->answer;
     const struct audit_request how = {.skip_audit = number > 0, .attempt = number};
     const struct audit_result *result = handover_try(handover, answer, &answer->picks[0], how, err);
-    const char *fault = result ? audit_result_fault(result) : NULL;
+    char *fault = result ? handover_fault(handover, answer, result) : NULL;
     if (fault) {
         out->verdict = GATE_WRONG;
-        out->reason = xstrdup(fault);
+        out->reason = fault;
         out->cost = 0;
     } else if (result) {
         double cost = best_cost(&result->outcome, answer->objective);

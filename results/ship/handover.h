@@ -42,6 +42,11 @@ const struct audit_result *handover_try(struct handover *handover, const struct 
                                         const struct pick *pick, struct audit_request how,
                                         struct error *err);
 
+// Why a pick that was tried on today's sources cannot be used, to be freed, or null: it is not
+// right, or is past a limit on another metric than time.
+char *handover_fault(const struct handover *handover, const struct answer *answer,
+                     const struct audit_result *result);
+
 // After query_find() has had no answer, as `err` says: answers with the best of the last version's
 // winners that passes the audit on today's sources, and notes that. Else `err` stays or grows.
 bool handover_carry_over(struct handover *handover, size_t shape, struct answer *out,

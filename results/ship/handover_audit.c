@@ -94,3 +94,28 @@ bool handover_answer(struct handover *handover, size_t top, struct answer *out, 
     }
     return ok;
 }
+
+// A limit on time is replaced by one that always holds.
+char *handover_fault(const struct handover *handover, const struct answer *answer,
+                     const struct audit_result *result)
+{
+    if (audit_result_fault(result)) {
+        return xstrdup(audit_result_fault(result));
+    }
+    const struct shape *shape = answer_task_shape(answer);
+    const struct strings any_time = {(char *[]){"time > 0"}, 1};
+    struct strings in_force = {0};
+    struct strings steady = {0};
+    struct error ignored;
+    limits_replace(spec_limits(answer->spec, shape), handover->query.options.limits, &in_force,
+                   &ignored);
+    limits_replace((struct metric_limits){&in_force, shape}, &any_time, &steady, &ignored);
+    char *broken = limits_broken((struct metric_limits){&steady, shape}, &result->outcome);
+    char *metrics = metrics_text(result->outcome.metrics, NULL);
+    char *fault = broken ? xformat("it breaks %s, with %s", broken, metrics) : NULL;
+    free(metrics);
+    free(broken);
+    strings_clear(&steady);
+    strings_clear(&in_force);
+    return fault;
+}

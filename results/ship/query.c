@@ -116,7 +116,7 @@ bool query_find_earlier(struct query *query, size_t shape, size_t top, struct an
                         struct error *err)
 {
     bool ok = lookup_find_earlier(query->lookup, &query->shapes[shape].shape, query->options.reach,
-                                  top, out, err);
+                                  query->options.limits, top, out, err);
     out->is_for_all_shapes = asks_for_all_shapes(query, out->spec);
     return ok;
 }
@@ -125,7 +125,8 @@ bool query_find(struct query *query, size_t shape, size_t top, struct answer *ou
                 struct error *err)
 {
     const struct shape *asked = &query->shapes[shape].shape;
-    bool ok = lookup_find(query->lookup, asked, query->options.reach, top, out, err);
+    bool ok = lookup_find_within(query->lookup, asked, query->options.reach, query->options.limits,
+                                 top, out, err);
     out->is_for_all_shapes = asks_for_all_shapes(query, out->spec);
     if (!ok && err->kind == ERROR_NO_ANSWER) {
         query_suggest_run(query, asked, err);
@@ -206,7 +207,16 @@ void answer_caveats(const struct answer *answer, struct strings *out)
         strings_add_owned(out, answer_compiler_caveat(answer));
     }
     if (answer_is_verified(answer) && !answer->picks[0].audited) {
-        strings_add(out, "not audited: `tune run` on its device will audit it");
+        strings_add(out,
+                    answer->has_own_limits
+                        ? "not audited: --cflags, `tune emit` and `tune build` audit it on its "
+                          "device, as does `tune run` once the spec has this limit"
+                        : "not audited: `tune run` on its device will audit it");
+    }
+    if (answer->may_lack_trials) {
+        strings_add(out, "trials that were far behind the winner were cut off or left out, and one "
+                         "of them may be better under this limit: `tune run` with any \"limits\" "
+                         "in the spec measures them");
     }
 }
 

@@ -11,8 +11,9 @@ struct query_options {
     const struct strings *shapes; // As shape_parse() takes them. Empty for the spec's.
     const char *device;           // As in a lookup_subject.
     enum lookup_reach reach;
-    const char *store_path; // Null if the store is a server's.
-    char *store_hint;       // The option that names it in a suggested command. The query frees it.
+    const struct strings *limits; // As lookup_find_within() takes them.
+    const char *store_path;       // Null if the store is a server's.
+    char *store_hint; // The option that names it in a suggested command. The query frees it.
 
     // The store is opened once it is needed. A missing one is no answer.
     struct store *(*open_store)(const void *context, const char *kernel, struct error *err);

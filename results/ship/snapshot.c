@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "results/ship/extremes.h"
 #include "schema/store/transfer.h"
 #include "space/spec/secrets.h"
 
@@ -24,6 +25,8 @@ struct selection {
     const struct stored_task *stored;
     struct map taken; // Configurations.
     size_t valid;
+    struct extremes extremes;          // Of all valid trials,
+    struct extremes admitted_extremes; // and of those within the limits.
     struct error *err;
     bool failed;
 };
@@ -45,13 +48,31 @@ static bool copy_if_among_best(void *context, const struct trial_record *trial)
 {
     struct selection *selection = context;
     size_t top = selection->snapshot->top;
-    bool valid = stored_task_allows(selection->stored, trial->config);
+    bool valid = stored_task_allows(selection->stored, trial->config) &&
+                 limits_admit(selection->stored->limits, &trial->outcome);
     bool is_new = false;
     if (valid || selection->taken.count < top) {
         map_put(&selection->taken, trial->config, strlen(trial->config), &is_new);
     }
     selection->valid += is_new && valid;
     return (!is_new || copy_trial(selection, trial)) && selection->valid < top;
+}
+
+// These answer lookups under other limits.
+static bool copy_if_on_front(void *context, const struct trial_record *trial)
+{
+    struct selection *selection = context;
+    if (!stored_task_allows(selection->stored, trial->config)) {
+        return true;
+    }
+    bool is_wanted = extremes_take(&selection->extremes, &trial->outcome);
+    is_wanted |= limits_admit(selection->stored->limits, &trial->outcome) &&
+                 extremes_take(&selection->admitted_extremes, &trial->outcome);
+    bool is_new = false;
+    if (is_wanted) {
+        map_put(&selection->taken, trial->config, strlen(trial->config), &is_new);
+    }
+    return !is_new || copy_trial(selection, trial);
 }
 
 // Lookups need these, so as not to borrow a configuration that is known to fail.
@@ -78,14 +99,21 @@ static bool copy_task(struct snapshot *snapshot, const struct stored_task *store
     // Cut to its best trials, an incomplete task would seem as large as the one that it waits to
     // replace.
     bool answers = stored->best_config && stored->standing != STANDING_INCOMPLETE;
+    bool keeps_front = stored->standing != STANDING_INCOMPLETE && stored->spec &&
+                       spec_has_trade_offs(stored->spec);
     bool ok = copy_description(snapshot, task, err) &&
               (stored->standing == STANDING_INCOMPLETE ||
                store_each_winner_first(snapshot->from, task->id, stored->audit_terms,
                                        copy_if_among_best, &selection, err)) &&
+              (!keeps_front || selection.failed ||
+               store_each_trial(snapshot->from, task->id, TRIALS_BY_RANK, copy_if_on_front,
+                                &selection, err)) &&
               (answers || task->origin || selection.failed ||
                store_each_trial(snapshot->from, task->id, TRIALS_BY_ARRIVAL, copy_if_failed,
                                 &selection, err));
     map_clear(&selection.taken, NULL);
+    extremes_clear(&selection.extremes);
+    extremes_clear(&selection.admitted_extremes);
     return ok && !selection.failed;
 }
 

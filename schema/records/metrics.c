@@ -1,6 +1,7 @@
 #include "schema/records/metrics.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/json.h"
 
@@ -22,6 +23,38 @@ void metrics_set(char **metrics, const char *name, double value)
     cJSON_Delete(object);
     free(*metrics);
     *metrics = text_take(&json);
+}
+
+void metrics_names(const char *metrics, struct strings *out)
+{
+    cJSON *object = cJSON_Parse(metrics);
+    for (const cJSON *metric = cJSON_IsObject(object) ? object->child : NULL; metric;
+         metric = metric->next) {
+        strings_add_unique(out, metric->string);
+    }
+    cJSON_Delete(object);
+}
+
+char *metrics_text(const char *metrics, const char *except)
+{
+    struct strings names = {0};
+    struct text text = {0};
+    metrics_names(metrics, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        if (!except || strcmp(names.items[i], except) != 0) {
+            text_format(&text, "%s%s %s", text.length ? ", " : "", names.items[i],
+                        metric_value_text(metrics_get(metrics, names.items[i])).text);
+        }
+    }
+    strings_clear(&names);
+    return text_take(&text);
+}
+
+struct short_text metric_value_text(double value)
+{
+    struct short_text out;
+    snprintf(out.text, sizeof out.text, "%.*g", value == round(value) ? 15 : 6, value);
+    return out;
 }
 
 bool metrics_check(const char *metrics, struct error *err)

@@ -5,6 +5,11 @@
 #include <stdbool.h>
 
 #include "base/error.h"
+#include "base/text.h"
+
+// What kernels record, beside the numbers that their check reports.
+#define METRIC_CODE_SIZE "code_size" // Bytes of code and constants.
+#define METRIC_ERROR "error"         // Against the expected outputs.
 
 // The metric that a task's trials rank by. {0} is the shortest time.
 struct objective {
@@ -17,6 +22,15 @@ double metrics_get(const char *metrics, const char *name);
 
 // Adds the metric, or gives it a new value. `*metrics` is owned.
 void metrics_set(char **metrics, const char *name, double value);
+
+// Appends their names.
+void metrics_names(const char *metrics, struct strings *out);
+
+// "size 4100, ratio 2.5", without the one named `except`, which may be null. To be freed.
+NEVER_NULL char *metrics_text(const char *metrics, const char *except);
+
+// A count in full, and any other number to six digits.
+struct short_text metric_value_text(double value);
 
 // False unless they are null, or an object of finite numbers.
 bool metrics_check(const char *metrics, struct error *err);

@@ -37,6 +37,7 @@ void audit_findings_clear(struct audit_findings *findings)
 
 void order_clear(struct order *order)
 {
+    free(order->objective.name);
     for (size_t i = 0; i < order->launch_count; i++) {
         launch_clear(&order->launches[i]);
     }
@@ -48,7 +49,6 @@ void order_clear(struct order *order)
     }
     free(order->other_shapes);
     free(order->shape);
-    free(order->objective);
     *order = (struct order){0};
 }
 

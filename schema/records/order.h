@@ -51,9 +51,11 @@ struct order {
     struct launch *launches;
     size_t launch_count;
     double
-        incumbent_ns; // The best time so far, as this worker would measure it. 0 if there is none.
-    bool no_cutoff;   // Time it in full, however slow.
-    bool promising;   // The model rates it highly, so one slow run does not end it.
+        incumbent_ns;  // The best time so far, as this worker would measure it. 0 if there is none.
+    bool no_cutoff;    // Time it in full, however slow.
+    bool keeps_losers; // One that is behind is timed briefly, and stays ok.
+    struct objective objective;
+    bool promising;          // The model rates it highly, so one slow run does not end it.
     uint64_t final_limit_ms; // The longest that a final may take. 0 for no limit.
     struct audit_plan audit;
 
@@ -63,7 +65,6 @@ struct order {
     size_t other_shape_count;
     char *shape; // As shape_text() gives it.
     double weight;
-    char *objective; // The metric that is summed as the time is. May be null.
 };
 
 enum report_kind {

@@ -114,6 +114,7 @@ struct launch {
     size_t value_count;
     struct extent groups; // For OpenCL and CUDA: how many work-groups,
     struct extent local;  // and how many threads in each.
+    uint64_t code_size;   // Of the kernel in the artifact, or 0.
 };
 
 // All that a task's candidates share.

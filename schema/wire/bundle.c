@@ -26,6 +26,14 @@ static const struct record_field file_record[] = {
 };
 #undef OWNER
 
+#define OWNER struct bundle_reading
+static const struct record_field reading_record[] = {
+    REQUIRED_TEXT(name),
+    FIELD(pattern),
+    {0},
+};
+#undef OWNER
+
 #define OWNER struct bundle
 static const struct record_field bundle_record[] = {
     FIELD(folder),
@@ -36,6 +44,7 @@ static const struct record_field bundle_record[] = {
     FIELD(objective.name),
     FIELD(objective.pattern),
     FIELD(maximize),
+    RECORD_LIST(metrics, metric_count, reading_record),
     FIELD(checksum.name),
     FIELD(checksum.pattern),
     FIELD(expected),

@@ -27,6 +27,8 @@ struct bundle {
     struct strings environment;
     struct bundle_reading objective;
     bool maximize;
+    struct bundle_reading *metrics;
+    size_t metric_count;
     struct bundle_reading checksum;
     char *expected;
     char *board;

@@ -68,6 +68,7 @@ static const struct record_field extent_record[] = {
 #define OWNER struct launch
 const struct record_field launch_record[] = {
     FIELD(artifact),
+    FIELD(code_size),
     FIELD(threads),
     RECORD_LIST(values, value_count, arg_value_record),
     RECORD(groups, extent_record),
@@ -125,13 +126,15 @@ const struct record_field order_record[] = {
     RECORD_LIST(launches, launch_count, launch_record),
     FIELD(incumbent_ns),
     FIELD(no_cutoff),
+    FIELD(keeps_losers),
+    FIELD(objective.name),
+    FIELD(objective.maximize),
     FIELD(promising),
     FIELD(final_limit_ms),
     RECORD(audit, audit_plan_record),
     RECORD_LIST(other_shapes, other_shape_count, order_record),
     FIELD(shape),
     FIELD(weight),
-    FIELD(objective),
     {0},
 };
 #undef OWNER

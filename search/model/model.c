@@ -41,6 +41,7 @@ struct model {
     struct column *columns;
     float *point;
 
+    bool has_no_beliefs;
     bool stale;         // The process must be filled again.
     size_t new_results; // Results that it has not learnt from.
     size_t expected;    // Pending configurations that it holds.
@@ -60,7 +61,8 @@ static void set_columns(struct model *model)
             .group = own[i].group,
             .weight = own[i].weight * (1 + trust * (TRANSFER_WEIGHT - 1)),
             .uncertainty = own[i].uncertainty * trend,
-            .slope = column_after(own[i], model->trials.count).slope * trend,
+            .slope = column_after(own[i], model->trials.count).slope *
+                     (model->has_no_beliefs ? 0 : trend),
         };
         next_group = own[i].group + 1;
     }
@@ -91,6 +93,11 @@ struct model *model_new(const struct space *space)
     model->trials.config_size = space_config_size(space);
     build_process(model);
     return model;
+}
+
+void model_drop_beliefs(struct model *model)
+{
+    model->has_no_beliefs = true;
 }
 
 static void drop_pending(struct model *model, size_t index)
@@ -193,9 +200,12 @@ void model_update(struct model *model)
     if (model->stale) {
         refit(model);
     }
+    bool has_limits = model->trials.count && isfinite(model->trials.ranked[0]->result.excess);
     for (; model->expected < model->pending_count; model->expected++) {
         const float *point = point_of(model, model->pending[model->expected]);
-        model->target = fmaxf(model->target, gaussian_mean(model->process, point));
+        if (!has_limits) { // Otherwise a pending one may turn out to be past them.
+            model->target = fmaxf(model->target, gaussian_mean(model->process, point));
+        }
         gaussian_expect(model->process, point);
     }
 }
@@ -236,4 +246,11 @@ struct acquisition model_acquisition(struct model *model, const uint32_t *config
                  penalty * build_time_model_excess(model->build_times, point),
         .promising = z > -PROMISING && guess.mean > guess.deviation,
     };
+}
+
+float model_log_chance(struct model *model, const uint32_t *config, float score)
+{
+    struct prediction guess = gaussian_predict(model->process, point_of(model, config));
+    double z = (guess.mean - score) / guess.deviation;
+    return z < -6 ? -z * z / 2 - log(-z * sqrt(2 * M_PI)) : log(erfc(-z / M_SQRT2) / 2);
 }

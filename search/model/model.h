@@ -10,6 +10,9 @@ struct model;
 struct model *model_new(const struct space *space);
 void model_free(struct model *model);
 
+// Its cost is no time, so rules of thumb about speed do not hold.
+void model_drop_beliefs(struct model *model);
+
 // These are cheap, as is adding to the history or the build-time model. The work is left for
 // model_update().
 void model_reserve(struct model *model, const uint32_t *config);
@@ -35,3 +38,6 @@ struct acquisition {
 };
 
 struct acquisition model_acquisition(struct model *model, const uint32_t *config);
+
+// The logarithm of the chance that the configuration scores above `score`.
+float model_log_chance(struct model *model, const uint32_t *config, float score);

@@ -102,7 +102,21 @@ float trials_score(const struct trials *trials, const struct trial *trial)
 
 float trials_top_score(const struct trials *trials)
 {
-    return -normal_quantile(0.5F / trials->count);
+    size_t rank = 0;
+    while (rank < trials->count && trials->ranked[rank]->result.excess > 0) {
+        rank++;
+    }
+    return -normal_quantile((rank % trials->count + 0.5F) / trials->count);
+}
+
+size_t trials_count_up_to(const struct trials *trials, double cost)
+{
+    return count_ahead(trials, cost, true);
+}
+
+float trials_score_between(const struct trials *trials, size_t count)
+{
+    return -normal_quantile((count + 0.25F) / (trials->count + 0.5F));
 }
 
 size_t trials_select(const struct trials *trials, size_t limit, const struct trial **out)

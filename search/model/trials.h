@@ -29,8 +29,12 @@ void trials_clear(struct trials *trials);
 // The trial's rank as a normal score: higher is better, and equal results share one.
 float trials_score(const struct trials *trials, const struct trial *trial);
 
-// The score of a trial that is clearly the best. There must be a trial.
+// The score of a trial that is clearly the best, of those within the limits. There must be a trial.
 float trials_top_score(const struct trials *trials);
+
+// How many trials have this cost or a lower one, and the score between so many and the rest.
+size_t trials_count_up_to(const struct trials *trials, double cost);
+float trials_score_between(const struct trials *trials, size_t count);
 
 // Chooses at most `limit` that stand for them all: the best, the newest and a spread of the rest.
 // The best comes first. Returns how many.

@@ -1,14 +1,12 @@
 #include "space/spec/command.h"
 
-#include <regex.h>
-
 #include "base/file.h"
 #include "space/spec/makefile.h"
 #include "space/spec/spec.h"
 #include "space/spec/values.h"
 
 static const char *const command_keys[] = {
-    "run", "build", "reset", "env", "templates", "outputs", "objective", "checksum", "board", NULL,
+    "run", "build", "reset", "env", "templates", "outputs", "checksum", "board", NULL,
 };
 
 static const char *const kernel_keys[] = {
@@ -75,55 +73,12 @@ static bool read_outputs(struct spec_command *command, const struct json *root, 
     return ok;
 }
 
-static bool check_pattern(const struct json *object, const char *pattern, struct error *err)
+static bool read_checksum(struct spec_command *command, const struct json *root, struct error *err)
 {
-    struct json value = json_member(object, "pattern");
-    regex_t compiled;
-    char why[200];
-    int fault = regcomp(&compiled, pattern, REG_EXTENDED);
-    if (fault) {
-        regerror(fault, &compiled, why, sizeof why);
-        return json_error(&value, err, "%s", why);
-    }
-    size_t groups = compiled.re_nsub;
-    regfree(&compiled);
-    if (strstr(pattern, "\\d")) {
-        return json_error(&value, err, "a POSIX expression has no \\d: write [0-9]");
-    }
-    return groups > 0 || json_error(&value, err, "put the value's part in (brackets)");
-}
-
-// A name, or an object with `keys`.
-static bool read_reading(const struct json *root, const char *key, const char *const *keys,
-                         struct spec_reading *out, struct error *err)
-{
-    struct json value = json_member(root, key);
-    if (!cJSON_IsObject(value.item)) {
-        return value_text(root, key, &out->name, err);
-    }
-    out->name = xstrdup(key);
-    return json_expect_object(&value, keys, err) && value_text(&value, "name", &out->name, err) &&
-           value_text(&value, "pattern", &out->pattern, err) &&
-           (!out->pattern || check_pattern(&value, out->pattern, err));
-}
-
-static bool read_results(struct spec_command *command, const struct json *root, struct error *err)
-{
-    static const char *const objective_keys[] = {"name", "pattern", "goal", NULL};
-    static const char *const checksum_keys[] = {"name", "pattern", "expected", NULL};
-    static const char *const goals[] = {"minimize", "maximize", "minimise", "maximise", NULL};
-    struct json objective = json_member(root, "objective");
+    static const char *const keys[] = {"name", "pattern", "expected", NULL};
     struct json checksum = json_member(root, "checksum");
-    size_t goal = 0;
-    bool ok = read_reading(root, "objective", objective_keys, &command->objective, err) &&
-              value_choice(&objective, "goal", goals, &goal, err) &&
-              read_reading(root, "checksum", checksum_keys, &command->checksum, err) &&
-              value_text(&checksum, "expected", &command->expected, err);
-    command->maximize = goal % 2;
-    if (ok && cJSON_IsString(objective.item) && strcmp(command->objective.name, "time") == 0) {
-        xstrset(&command->objective.name, NULL);
-    }
-    return ok;
+    return reading_read(&checksum, keys, &command->checksum, err) &&
+           value_text(&checksum, "expected", &command->expected, err);
 }
 
 bool spec_find_board(struct spec *spec, struct error *err)
@@ -173,7 +128,7 @@ bool command_read(struct spec *spec, const struct json *root, struct error *err)
            read_argv(root, "check", &command->check, err) &&
            read_argv(root, "reset", &command->reset, err) && read_environment(command, root, err) &&
            read_templates(command, root, err) && read_outputs(command, root, err) &&
-           read_results(command, root, err) && read_board(spec, root, err);
+           read_checksum(command, root, err) && read_board(spec, root, err);
 }
 
 void command_free(struct spec_command *command)
@@ -187,10 +142,7 @@ void command_free(struct spec_command *command)
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         strings_clear(lists[i]);
     }
-    free(command->objective.name);
-    free(command->objective.pattern);
-    free(command->checksum.name);
-    free(command->checksum.pattern);
+    reading_clear(&command->checksum);
     free(command->expected);
     free(command->board);
     free(command);
@@ -199,11 +151,4 @@ void command_free(struct spec_command *command)
 const char *spec_board(const struct spec *spec)
 {
     return spec->command ? spec->command->board : NULL;
-}
-
-struct objective spec_objective(const struct spec *spec)
-{
-    const struct spec_command *command = spec->command;
-    return command ? (struct objective){command->objective.name, command->maximize}
-                   : (struct objective){0};
 }

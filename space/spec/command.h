@@ -1,13 +1,7 @@
 // What a spec whose language is "command" adds: a program to tune, in place of a kernel.
 #pragma once
 
-#include "base/json.h"
-
-// A value that the program prints.
-struct spec_reading {
-    char *name;    // Null if there is none to read.
-    char *pattern; // A regular expression whose first group is the value. Null to look by name.
-};
+#include "space/spec/objective.h"
 
 // Arguments, the environment and templates may have "{KNOB}" in them.
 struct spec_command {
@@ -15,12 +9,10 @@ struct spec_command {
     struct strings run;
     struct strings check;
     struct strings reset;
-    struct strings environment;    // "NAME=value".
-    struct strings templates;      // Files to read,
-    struct strings rendered;       // and the file to make from each.
-    struct strings outputs;        // What travels to the worker. Empty for all that was made.
-    struct spec_reading objective; // Wall time if it has no name.
-    bool maximize;
+    struct strings environment; // "NAME=value".
+    struct strings templates;   // Files to read,
+    struct strings rendered;    // and the file to make from each.
+    struct strings outputs;     // What travels to the worker. Empty for all that was made.
     struct spec_reading checksum;
     char *expected;             // The checksum's value. Null if the default configuration's serves.
     char *board;                // Null if it runs on the worker's own processor.

@@ -125,11 +125,12 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
     *out = (struct spec_manifest){0};
     struct inventory inventory = {.spec = spec, .manifest = out, .version = hasher_new()};
     version_add_settings(inventory.version, spec);
-    bool ok =
-        check_runnable(spec, err) && geometry_require(spec, err) && gather_flags(&inventory, err) &&
-        (!spec->command || gather_program(&inventory, err)) && gather_sources(&inventory, err) &&
-        gather_libraries(&inventory, err) && gather_generator(&inventory, err) &&
-        gather_depends(&inventory, err) && gather_data(&inventory, err);
+    bool ok = check_runnable(spec, err) && goal_check(spec, err) && geometry_require(spec, err) &&
+              gather_flags(&inventory, err) &&
+              (!spec->command || gather_program(&inventory, err)) &&
+              gather_sources(&inventory, err) && gather_libraries(&inventory, err) &&
+              gather_generator(&inventory, err) && gather_depends(&inventory, err) &&
+              gather_data(&inventory, err);
     if (ok) {
         warn_of_missing_folders(&inventory);
         ok = gather_computed_includes(&inventory, err);

@@ -20,15 +20,18 @@ enum {
 };
 
 const char *const spec_keys[] = {
-    "$schema",  "name",          "source",       "entry",        "language",
-    "compiler", "flags",         "include",      "libraries",    "depends",
-    "generate", "schedule",      "reorder_sums", "macro_prefix", "shape",
-    "shapes",   "winner",        "knobs",        "constraints",  "constraints_complete",
-    "default",  "start",         "args",         "reference",    "setup",
-    "samples",  "threads",       "reentrant",    "cache",        "flops",
-    "timeout",  "build_timeout", "global",       "local",        "run",
-    "build",    "check",         "reset",        "env",          "templates",
-    "outputs",  "objective",     "checksum",     "board",        NULL,
+    "$schema",      "name",         "source",      "entry",
+    "language",     "compiler",     "flags",       "include",
+    "libraries",    "depends",      "generate",    "schedule",
+    "reorder_sums", "macro_prefix", "shape",       "shapes",
+    "winner",       "knobs",        "constraints", "constraints_complete",
+    "default",      "start",        "args",        "reference",
+    "setup",        "samples",      "threads",     "reentrant",
+    "cache",        "flops",        "timeout",     "build_timeout",
+    "global",       "local",        "run",         "build",
+    "check",        "reset",        "env",         "templates",
+    "outputs",      "objective",    "metrics",     "limits",
+    "checksum",     "board",        NULL,
 };
 
 static const struct {
@@ -167,7 +170,7 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
         !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
         !args_read(spec, &root, err) ||
         !json_get_bool(&complete, &spec->constraints_complete, err) ||
-        !geometry_read(spec, &root, err)) {
+        !geometry_read(spec, &root, err) || !goal_read(spec, &root, err)) {
         error_prefix(err, "%s", path);
         spec_free(spec);
         return NULL;
@@ -221,6 +224,7 @@ void spec_free(struct spec *spec)
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);
     command_free(spec->command);
+    goal_clear(&spec->goal);
     spec_remarks_clear(&spec->remarks);
     cJSON_Delete(spec->document);
     strings_clear(&spec->operands);

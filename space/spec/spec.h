@@ -80,6 +80,7 @@ struct spec {
     bool shares_winner;           // It has several, and one configuration is to serve them all.
     char *shapes_file;            // The CSV file that they came from, or null.
     struct spec_command *command; // Null unless the language is "command".
+    struct spec_goal goal;
     struct spec_remarks remarks;
     cJSON *document;         // Enough for spec_new() to read again, anywhere.
     bool is_in_memory;       // No file holds the document as it is.
@@ -121,9 +122,6 @@ void spec_header_folders(const struct spec *spec, struct strings *out);
 
 // Null unless it is a command for a board.
 const char *spec_board(const struct spec *spec);
-
-// Time, or a number that a command prints. It borrows its name from the spec.
-struct objective spec_objective(const struct spec *spec);
 
 bool spec_library_is_file(const char *library);
 

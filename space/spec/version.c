@@ -71,17 +71,28 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
     add_setting(version, "returned", arg->is_returned ? "true" : NULL);
 }
 
-static void add_command(struct hasher *version, const struct spec_command *command)
+// Limits are left out: they change which trial wins, and no trial.
+static void add_goal(struct hasher *version, const struct spec_goal *goal)
 {
+    add_setting(version, "objective", goal->objective.name);
+    add_setting(version, "objective.pattern", goal->objective.pattern);
+    add_setting(version, "goal", goal->maximize ? "maximize" : NULL);
+    for (size_t i = 0; i < goal->metric_count; i++) {
+        add_setting(version, "metric", goal->metrics[i].name);
+        add_setting(version, "metric.pattern", goal->metrics[i].pattern);
+    }
+}
+
+static void add_command(struct hasher *version, const struct spec *spec)
+{
+    const struct spec_command *command = spec->command;
     add_words(version, "build", &command->build);
     add_words(version, "run", &command->run);
     add_words(version, "check", &command->check);
     add_words(version, "env", &command->environment);
     add_words(version, "templates", &command->rendered);
     add_words(version, "outputs", &command->outputs);
-    add_setting(version, "objective", command->objective.name);
-    add_setting(version, "objective.pattern", command->objective.pattern);
-    add_setting(version, "goal", command->maximize ? "maximize" : NULL);
+    add_goal(version, &spec->goal);
     add_setting(version, "checksum", command->checksum.name);
     add_setting(version, "checksum.pattern", command->checksum.pattern);
     add_setting(version, "expected", command->expected);
@@ -144,6 +155,8 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
         add_arg(version, &spec->args[object.index], &object);
     }
     if (spec->command) {
-        add_command(version, spec->command);
+        add_command(version, spec);
+    } else {
+        add_goal(version, &spec->goal);
     }
 }

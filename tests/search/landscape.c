@@ -34,7 +34,7 @@ struct search_result bowl(const struct space *space, const uint32_t *config)
         misses[knob] = log(knob_value(space, config, knob, 0) / optimum[knob]);
         cost += fabs(misses[knob]) / 2;
     }
-    return (struct search_result){OUTCOME_OK, cost + pow(misses[0] + misses[1], 2)};
+    return (struct search_result){OUTCOME_OK, .cost = cost + pow(misses[0] + misses[1], 2)};
 }
 
 uint32_t *ask_ready(struct search *search, const struct space *space)

@@ -6,21 +6,21 @@ static const double NEAR = 1.2; // Met by the bowl's optimum and three of its ne
 
 static struct search_result shifted_below_zero(const struct space *space, const uint32_t *config)
 {
-    return (struct search_result){OUTCOME_OK, bowl(space, config).cost - 1000};
+    return (struct search_result){OUTCOME_OK, .cost = bowl(space, config).cost - 1000};
 }
 
 // All but the nearly best come back as a lower bound, and most of those as the same one.
 static struct search_result cut_off(const struct space *space, const uint32_t *config)
 {
     double cost = bowl(space, config).cost;
-    return (struct search_result){cost > 1.5 ? OUTCOME_SLOW : OUTCOME_OK, fmin(cost, 4)};
+    return (struct search_result){cost > 1.5 ? OUTCOME_SLOW : OUTCOME_OK, .cost = fmin(cost, 4)};
 }
 
 // Over half of the space fails, right beside the optimum.
 static struct search_result cliff(const struct space *space, const uint32_t *config)
 {
     bool fits = knob_value(space, config, 0, 0) <= 6 && knob_value(space, config, 2, 0) <= 8;
-    return fits ? bowl(space, config) : (struct search_result){OUTCOME_BUILD_ERROR, 0};
+    return fits ? bowl(space, config) : (struct search_result){OUTCOME_BUILD_ERROR, .cost = 0};
 }
 
 START_TEST(needs_far_fewer_trials_than_a_direct_chain_or_chance)
@@ -109,7 +109,7 @@ static struct search_result schedule(const struct space *space, const uint32_t *
     cost += (3 - knob_value(space, config, 1, 0)) / 2;
     cost +=
         space_knob_active(space, config, 3) ? fabs(log2(knob_value(space, config, 3, 0) / 4)) : 2.5;
-    return (struct search_result){OUTCOME_OK, cost};
+    return (struct search_result){OUTCOME_OK, .cost = cost};
 }
 
 START_TEST(tunes_compound_categorical_and_conditional_knobs)
@@ -150,7 +150,7 @@ END_TEST
 // Only the first knob matters, so nearly every trial repeats another as far as the model can tell.
 static struct search_result one_of_many(const struct space *space, const uint32_t *config)
 {
-    return (struct search_result){OUTCOME_OK, knob_value(space, config, 0, 0)};
+    return (struct search_result){OUTCOME_OK, .cost = knob_value(space, config, 0, 0)};
 }
 
 START_TEST(stays_sound_with_very_many_knobs_and_equal_results)

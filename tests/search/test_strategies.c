@@ -10,14 +10,14 @@ enum {
 
 static struct search_result negative(const struct space *space, const uint32_t *config)
 {
-    return (struct search_result){OUTCOME_OK, 1 - knob_value(space, config, 0, 0)};
+    return (struct search_result){OUTCOME_OK, .cost = 1 - knob_value(space, config, 0, 0)};
 }
 
 static struct search_result crash(const struct space *space, const uint32_t *config)
 {
     (void)space;
     (void)config;
-    return (struct search_result){OUTCOME_CRASH, NAN};
+    return (struct search_result){OUTCOME_CRASH, .cost = NAN};
 }
 
 static enum ask ask_answer(struct search *search, const struct space *space)

@@ -90,6 +90,11 @@ static struct strings fill_argv(const struct spec *spec, const struct strings *s
     return argv;
 }
 
+static struct bundle_reading reading_copy(const struct spec_reading *reading)
+{
+    return (struct bundle_reading){xstrdup(reading->name), xstrdup(reading->pattern)};
+}
+
 static struct bundle describe(const struct spec *spec, const struct filling *filling)
 {
     const struct spec_command *command = spec->command;
@@ -97,13 +102,16 @@ static struct bundle describe(const struct spec *spec, const struct filling *fil
         .run = fill_argv(spec, &command->run, filling),
         .check = fill_argv(spec, &command->check, filling),
         .reset = fill_argv(spec, &command->reset, filling),
-        .objective = {xstrdup(command->objective.name), xstrdup(command->objective.pattern)},
-        .maximize = command->maximize,
-        .checksum = {xstrdup(command->checksum.name), xstrdup(command->checksum.pattern)},
+        .objective = reading_copy(&spec->goal.objective),
+        .maximize = spec->goal.maximize,
+        .checksum = reading_copy(&command->checksum),
         .expected = xstrdup(command->expected),
         .board = xstrdup(command->board),
         .all_cores = !spec->threads,
     };
+    for (size_t i = 0; i < spec->goal.metric_count; i++) {
+        *ARRAY_PUSH(bundle.metrics, bundle.metric_count) = reading_copy(&spec->goal.metrics[i]);
+    }
     for (size_t i = 0; i < command->environment.count; i++) {
         strings_add_owned(&bundle.environment,
                           text_fill(command->environment.items[i], &filling->values));

@@ -1,6 +1,7 @@
 // The toolchain for C, C++ and Fortran.
 #include "base/file.h"
 #include "toolchain/cpu/check.h"
+#include "toolchain/cpu/code_size.h"
 #include "toolchain/cpu/shims.h"
 #include "toolchain/cpu/unit.h"
 #include "toolchain/generator.h"
@@ -182,9 +183,11 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     char *symbol = xstrdup(state->symbol);
     ok = ok && (!attempt->spec->generate.count ||
                 compile_generated(state, attempt, &settings, generated, &objects, &symbol));
+    size_t own_count = objects.count;
     ok = ok && shims_add(&state->shims, host, attempt, symbol, &objects);
     ok = ok && add_check(state->check, attempt, config, &objects);
     ok = ok && host_link(host, attempt, &settings, &objects, entry);
+    attempt->out->code_size = ok ? code_size_of(&objects, own_count, &attempt->out->artifact) : 0;
     free(symbol);
     strings_clear(&objects);
     settings_clear(&settings);

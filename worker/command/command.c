@@ -168,12 +168,26 @@ static void set_failure(struct outcome *out, enum outcome_status status, char *m
     free(message);
 }
 
+// Only the objective may be a number with no name.
+static bool read_metrics(const struct bundle *bundle, const struct process_result *end,
+                         char **metrics, struct error *why)
+{
+    for (size_t i = !bundle->objective.name; i <= bundle->metric_count; i++) {
+        const struct bundle_reading *reading = i ? &bundle->metrics[i - 1] : &bundle->objective;
+        double value = 0;
+        if (!printed_number(end, reading, i == 0, &value, why)) {
+            return false;
+        }
+        metrics_set(metrics, reading->name, value);
+    }
+    return true;
+}
+
 static void read_values(const struct bundle *bundle, const struct process_result *end,
                         struct outcome *out, char **checksum)
 {
     struct error why;
-    double value = 0;
-    if ((bundle->objective.name && !printed_number(end, &bundle->objective, &value, &why)) ||
+    if (!read_metrics(bundle, end, &out->metrics, &why) ||
         (bundle->checksum.name && !(*checksum = printed_word(end, &bundle->checksum, &why)))) {
         struct text message = {0};
         text_add(&message, why.message);
@@ -182,9 +196,6 @@ static void read_values(const struct bundle *bundle, const struct process_result
         return;
     }
     out->time_ns = end->wall_ns;
-    if (bundle->objective.name) {
-        metrics_set(&out->metrics, bundle->objective.name, value);
-    }
 }
 
 // The check reads the run's standard output.

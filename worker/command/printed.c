@@ -114,10 +114,10 @@ static char *find_bare_number(const struct text *output)
 }
 
 bool printed_number(const struct process_result *end, const struct bundle_reading *reading,
-                    double *out, struct error *why)
+                    bool may_be_bare, double *out, struct error *why)
 {
     char *word = find(end, reading, true);
-    if (!word && (reading->pattern || !(word = find_bare_number(&end->output)))) {
+    if (!word && (reading->pattern || !may_be_bare || !(word = find_bare_number(&end->output)))) {
         return report_missing(reading, why);
     }
     char *rest;

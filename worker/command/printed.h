@@ -9,6 +9,7 @@
 char *printed_word(const struct process_result *end, const struct bundle_reading *reading,
                    struct error *why);
 
-// The same for a finite number. If the name is not printed, a last line that is a number serves.
+// The same for a finite number. If it `may_be_bare` and the name is not printed, a last line that
+// is a number serves.
 bool printed_number(const struct process_result *end, const struct bundle_reading *reading,
-                    double *out, struct error *why);
+                    bool may_be_bare, double *out, struct error *why);

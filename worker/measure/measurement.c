@@ -1,5 +1,6 @@
 #include "worker/measure/measurement.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -13,7 +14,8 @@ struct race_rules measurement_rules(const struct measurement *measurement)
         return (struct race_rules){0};
     }
     return (struct race_rules){order->incumbent_ns, order->no_cutoff, order->promising,
-                               measurement->dataset ? measurement->dataset->start_up_ns : 0};
+                               measurement->dataset ? measurement->dataset->start_up_ns : 0,
+                               order->keeps_losers};
 }
 
 struct turn_plan measurement_plan(const struct measurement *measurement, size_t index,
@@ -169,6 +171,32 @@ static bool run_final(const struct measurement *measurement, struct error *err)
     return ok && (!is_void || hold_final(measurement, err));
 }
 
+// A kernel that is ranked by another metric than time has one sample of its cost.
+static void complete_metrics(const struct order *order, const struct launch *launch,
+                             struct outcome *out)
+{
+    if (!outcome_has_time(out->status)) {
+        return;
+    }
+    if (launch->code_size > 0) {
+        metrics_set(&out->metrics, METRIC_CODE_SIZE, (double)launch->code_size);
+    }
+    if (!order->objective.name) {
+        return;
+    }
+    out->samples[0] = outcome_cost(out, order->objective);
+    out->sample_count = !isnan(out->samples[0]);
+    if (out->sample_count == 0) {
+        char *reported = metrics_text(out->metrics, NULL);
+        char *message = xformat("it has no %s, which is the objective. Its metrics are: %s",
+                                order->objective.name, *reported ? reported : "none");
+        outcome_set_message(out, message);
+        out->status = OUTCOME_WRONG;
+        free(message);
+        free(reported);
+    }
+}
+
 bool measurement_run(struct measurement *measurement, struct error *err)
 {
     const struct order *order = measurement->order;
@@ -186,6 +214,9 @@ bool measurement_run(struct measurement *measurement, struct error *err)
     }
     for (size_t i = 0; order->kind != ORDER_FINAL && ok && i < order->launch_count; i++) {
         ok = run_trial(measurement, i, &measurement->report->outcomes[i], err);
+    }
+    for (size_t i = 0; ok && measurement->dataset && i < order->launch_count; i++) {
+        complete_metrics(order, &order->launches[i], &measurement->report->outcomes[i]);
     }
     while (opened > 0) {
         close(artifacts[--opened]);

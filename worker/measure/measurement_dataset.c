@@ -49,7 +49,7 @@ static bool settle_by_reference_run(const struct measurement *measurement, const
     }
     struct outcome *out = &measurement->report->outcomes[0];
     race_conclude(&race, out);
-    metrics_set(&out->metrics, "error", dataset_error(measurement->dataset));
+    metrics_set(&out->metrics, METRIC_ERROR, dataset_error(measurement->dataset));
     return true;
 }
 

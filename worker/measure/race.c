@@ -32,7 +32,7 @@ enum {
 
 double race_cutoff_ns(const struct race_rules *rules, bool second_attempt)
 {
-    if (rules->in_full || rules->incumbent_ns <= 0) {
+    if (rules->in_full || rules->keeps_losers || rules->incumbent_ns <= 0) {
         return 0;
     }
     return CUTOFF_RATIO * (rules->incumbent_ns + rules->start_up_ns) +
@@ -65,7 +65,9 @@ static enum race_verdict judge_first_run(const struct race *race, const struct l
     const struct race_rules *rules = &race->rules;
     double at_best_ns =
         lap->call_ns - fmax(lap->excused_ns, 1.25 * rules->start_up_ns) - COLD_START_NS;
-    if (at_best_ns > LOST_AFTER_ONE_RUN * rules->incumbent_ns && !rules->promising) {
+    bool needs_warm_time = rules->keeps_losers && race->only_warm_up;
+    if (at_best_ns > LOST_AFTER_ONE_RUN * rules->incumbent_ns && !rules->promising &&
+        !needs_warm_time) {
         return RACE_LOST;
     }
     bool clear_lead = lap->call_ns < AHEAD * rules->incumbent_ns && lap->call_ns > LONG_RUN_NS;
@@ -142,7 +144,7 @@ double race_start_up_ns(const struct race *race)
 void race_conclude(const struct race *race, struct outcome *out)
 {
     bool lost = race->verdict == RACE_LOST;
-    out->status = lost ? OUTCOME_SLOW : OUTCOME_OK;
+    out->status = lost && !race->rules.keeps_losers ? OUTCOME_SLOW : OUTCOME_OK;
     out->time_ns = sample_quantile(race, lost || race->sample_count < 5 ? 0 : 0.25);
     out->sample_count = race->sample_count;
     memcpy(out->samples, race->samples_ns, sizeof out->samples);

@@ -8,6 +8,7 @@ struct race_rules {
     bool in_full;        // However slow it is.
     bool promising;
     double start_up_ns; // What first runs have lately cost this workload, beyond later ones.
+    bool keeps_losers;  // One that is behind is timed briefly, and stays ok.
 };
 
 // Consecutive calls, timed as one.

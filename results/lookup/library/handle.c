@@ -28,6 +28,8 @@ struct question {
     struct lookup_subject subject;
     const char *shape;
     enum lookup_reach reach;
+    const char *limit; // Empty for the spec's.
+    bool accepts_unaudited;
 };
 
 struct tune_store *tune_open(const char *path)
@@ -119,6 +121,24 @@ static struct lookup *find_lookup(struct tune_store *handle, const struct lookup
     return lookup;
 }
 
+static bool find(struct lookup *lookup, const struct shape *shape, const struct question *question,
+                 struct answer *out, struct error *err)
+{
+    const struct strings limits = {(char **)&question->limit, *question->limit != '\0'};
+    if (!lookup_find_within(lookup, shape, question->reach, &limits, 1, out, err)) {
+        return false;
+    }
+    if (!out->picks[0].audited && !question->accepts_unaudited) {
+        error_set(
+            err, ERROR_NO_ANSWER,
+            "the best of %s under that limit, %s, has not been audited on this shape. Put the "
+            "limit in the spec, and `tune run` audits it; or pass accept_unaudited",
+            out->kernel, out->picks[0].config);
+        return false;
+    }
+    return true;
+}
+
 static struct tune_answer *work_out(struct tune_store *handle, const struct question *question)
 {
     struct error err;
@@ -128,7 +148,7 @@ static struct tune_answer *work_out(struct tune_store *handle, const struct ques
     bool ok = shape_parse(&shape, question->shape, &err) &&
               (lookup = find_lookup(handle, &question->subject, &err)) &&
               lookup_complete_shape(lookup, &shape, &err) &&
-              lookup_find(lookup, &shape, question->reach, 1, &answer, &err);
+              find(lookup, &shape, question, &answer, &err);
     struct tune_answer *reply = ok ? reply_with_answer(&answer, &err) : NULL;
     answer_clear(&answer);
     shape_clear(&shape);
@@ -142,6 +162,8 @@ static const struct tune_answer *ask(struct tune_store *handle, const struct que
     }
     struct text key = subject_key(&question->subject);
     text_add_bytes(&key, &question->reach, sizeof question->reach);
+    text_add(&key, question->accepts_unaudited ? "+" : "-");
+    text_add_bytes(&key, question->limit, strlen(question->limit) + 1);
     text_add(&key, question->shape);
     union map_value *known = map_put(&handle->replies, key.data, key.length, NULL);
     text_clear(&key);
@@ -156,7 +178,17 @@ static const struct tune_answer *ask(struct tune_store *handle, const struct que
 const struct tune_answer *tune_lookup(struct tune_store *store, const char *kernel,
                                       const char *shape, const char *device, enum tune_match match)
 {
+    return tune_lookup_within(store, kernel, shape, device, match, NULL, true);
+}
+
+const struct tune_answer *tune_lookup_within(struct tune_store *store, const char *kernel,
+                                             const char *shape, const char *device,
+                                             enum tune_match match, const char *limit,
+                                             int accept_unaudited)
+{
     const struct question question = {
+        .limit = limit ? limit : "",
+        .accepts_unaudited = accept_unaudited,
         .subject = {.kernel = kernel ? kernel : "", .device = device},
         .shape = shape ? shape : "",
         .reach = match == TUNE_NEAREST ? LOOKUP_NEAREST

@@ -1,6 +1,7 @@
 #include "results/lookup/library/reply.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdatomic.h>
 
 #include "results/lookup/macros.h"
@@ -38,6 +39,7 @@ struct tune_answer *reply_with_answer(const struct answer *answer, struct error 
     out->audited = pick->audited;
     out->assumptions = pick->assumptions ? keep(reply, xstrdup(pick->assumptions)) : NULL;
     out->from_shape = answer->from_shape ? keep(reply, shape_json_text(answer->from_shape)) : NULL;
+    out->metrics = keep(reply, xstrdup(pick->metrics ? pick->metrics : "{}"));
     out->device = keep(reply, xstrdup(answer->device));
     out->compiler = keep(reply, xstrdup(answer->compiler));
     return out;
@@ -88,4 +90,10 @@ long long tune_integer(const struct tune_answer *answer, const char *name, long 
     errno = 0;
     long long number = strtoll(value, &end, 10);
     return errno || *end ? fallback : number;
+}
+
+double tune_metric(const struct tune_answer *answer, const char *name, double fallback)
+{
+    double value = metrics_get(answer->metrics, name);
+    return isnan(value) ? fallback : value;
 }

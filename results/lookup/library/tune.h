@@ -47,7 +47,8 @@ struct tune_answer {
 
     int audited; /* 1 if it has passed the audit, on this shape. */
     const char
-        *assumptions; /* What that found callers must guarantee, a sentence a line, or null. */
+        *assumptions;    /* What that found callers must guarantee, a sentence a line, or null. */
+    const char *metrics; /* JSON: {"size":4100}. Time is not among them. */
 };
 
 /* Asks for the kernel's newest version, at a shape such as "M=64,N=64". With a null shape it means
@@ -55,11 +56,22 @@ struct tune_answer {
    An answer lasts until it is freed, even if the handle is closed first. */
 const struct tune_answer *tune_lookup(struct tune_store *store, const char *kernel,
                                       const char *shape, const char *device, enum tune_match match);
+
+/* The same under a limit such as "size <= 5000", which replaces the spec's on the metrics that it
+   names. Only the winner under the spec's limits is sure to have been audited. If the best under
+   this one has not, that is TUNE_NO_ANSWER, unless `accept_unaudited` is set. */
+const struct tune_answer *tune_lookup_within(struct tune_store *store, const char *kernel,
+                                             const char *shape, const char *device,
+                                             enum tune_match match, const char *limit,
+                                             int accept_unaudited);
 void tune_answer_free(const struct tune_answer *answer);
 
 /* The value of one of the answer's macros, as text or as a number. Null or `fallback` if none. */
 const char *tune_value(const struct tune_answer *answer, const char *name);
 long long tune_integer(const struct tune_answer *answer, const char *name, long long fallback);
+
+/* The value of one of its metrics, or `fallback`. */
+double tune_metric(const struct tune_answer *answer, const char *name, double fallback);
 
 #ifdef __cplusplus
 }

@@ -87,7 +87,7 @@ START_TEST(exports_only_its_own_names_and_links_no_networking)
     const char *library = BUILD_DIR "/lib/libtune.so";
     const char *exported = shell_expect(0, "nm -D --defined-only '%s'", library).out;
     assert_contains(exported, " tune_lookup");
-    ck_assert_uint_eq(count_lines(exported), 16);
+    ck_assert_uint_eq(count_lines(exported), 18);
     const char *needed = shell_expect(0, "readelf -d '%s'", library).out;
     assert_lacks(needed, "libuv");
     assert_lacks(needed, "libnng");

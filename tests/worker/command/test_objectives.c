@@ -35,7 +35,7 @@ START_TEST(a_number_is_read_only_where_it_is_clear)
     const struct bundle_reading reading = {"score", (char *)printings[_i].pattern};
     struct error why;
     double value = NAN;
-    bool found = printed_number(&end, &reading, &value, &why);
+    bool found = printed_number(&end, &reading, true, &value, &why);
     ck_assert(found ? value == printings[_i].value : isnan(printings[_i].value));
     process_result_clear(&end);
 }
