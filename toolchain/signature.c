@@ -78,9 +78,12 @@ static bool types_agree(const struct parameter *parameter, enum element_type typ
 static bool check_parameter(const struct parameter *parameter, const struct spec_arg *arg,
                             struct error *err)
 {
-    bool is_buffer = arg->role != ARG_SCALAR;
-    bool agrees = parameter->is_known
-                      ? parameter->is_pointer == is_buffer && types_agree(parameter, arg->type)
+    bool is_buffer = arg->role != ARG_SCALAR || arg->into;
+    bool is_reference = token_is_mark(parameter->end - 2, "&");
+    bool agrees = is_reference || arg->into ? parameter->is_pointer || !parameter->is_known
+                  : parameter->is_known
+                      ? parameter->is_pointer == is_buffer && (is_buffer || !arg->has_members) &&
+                            types_agree(parameter, arg->type)
                       : is_buffer || !parameter->is_pointer;
     const struct c_token *last = parameter->end - 1;
     return agrees || error_input(err, "it takes '%.*s' where \"args\" has '%s', a %s of type %s",
@@ -116,7 +119,9 @@ static bool check_definition(const struct spec *spec, const struct c_token *open
 static bool check_result(const struct spec *spec, const struct c_token *name, struct error *err)
 {
     const struct spec_arg *arg = spec_returned(spec);
-    const char *type = arg && token_is(name, spec->entry) ? declaration_type_of(name) : NULL;
+    const char *type = arg && arg->layout.kind == TYPE_NUMBER && token_is(name, spec->entry)
+                           ? declaration_type_of(name)
+                           : NULL;
     return !type || strcmp(type, element_infos[arg->type].c_type) == 0 ||
            error_input(err, "it returns %s where \"args\" has '%s', of type %s", type, arg->name,
                        element_infos[arg->type].name);

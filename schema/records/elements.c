@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/rng.h"
+#include "schema/records/members.h"
 
 // Rounds to a 16-bit format that has this many bits after the binary point.
 static uint16_t narrow_real(double value, int fraction_bits)
@@ -139,7 +140,9 @@ static void generate_integers(const struct workload_arg *arg, struct rng *rng, v
 void elements_generate(const struct workload_arg *arg, uint64_t seed, void *data)
 {
     struct rng rng = {rng_mix(seed + 1)};
-    if (element_infos[arg->type].is_real) {
+    if (arg->member_count) {
+        members_draw(arg, data, elements_generate, seed);
+    } else if (element_infos[arg->type].is_real) {
         generate_reals(arg, &rng, data);
     } else {
         generate_integers(arg, &rng, data);

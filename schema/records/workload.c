@@ -51,7 +51,12 @@ struct workload workload_copy(const struct workload *workload)
     copy.backend = xstrdup(workload->backend);
     copy.args = xmemdup(workload->args, workload->arg_count * sizeof *copy.args);
     for (size_t i = 0; i < copy.arg_count; i++) {
-        copy.args[i].name = xstrdup(workload->args[i].name);
+        struct workload_arg *arg = &copy.args[i];
+        arg->name = xstrdup(arg->name);
+        arg->members = xmemdup(arg->members, arg->member_count * sizeof *arg->members);
+        for (size_t j = 0; j < arg->member_count; j++) {
+            arg->members[j].name = xstrdup(arg->members[j].name);
+        }
     }
     copy.setup = launch_copy(&workload->setup);
     copy.reference = launch_copy(&workload->reference);
@@ -63,6 +68,10 @@ struct workload workload_copy(const struct workload *workload)
 void workload_clear(struct workload *workload)
 {
     for (size_t i = 0; i < workload->arg_count; i++) {
+        for (size_t j = 0; j < workload->args[i].member_count; j++) {
+            free(workload->args[i].members[j].name);
+        }
+        free(workload->args[i].members);
         free(workload->args[i].name);
     }
     free(workload->args);

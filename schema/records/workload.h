@@ -65,6 +65,17 @@ struct arg_data {
     uint64_t descriptor; // machine holds it open.
 };
 
+// Numbers of one type in a row, within each of a buffer's structs.
+struct arg_member {
+    char *name;
+    enum element_type type;
+    uint64_t offset;
+    uint64_t length;
+    bool has_range;
+    double low;
+    double high;
+};
+
 struct workload_arg {
     char *name;
     enum element_type type;
@@ -85,6 +96,12 @@ struct workload_arg {
                         // knobs has the role of scratch.
     bool has_original;  // The check also gets what it held before the call.
     enum arg_memory memory;
+
+    // With members, its elements are the bytes of structs of this size. A scalar is one of them,
+    // whose members' ranges are its values.
+    uint64_t item_size;
+    struct arg_member *members;
+    size_t member_count;
 };
 
 // A scalar's value, in the member that suits its type, or a scratch buffer's count.

@@ -27,6 +27,15 @@ static const struct record_field arg_data_record[] = {
 };
 #undef OWNER
 
+#define OWNER struct arg_member
+static const struct record_field arg_member_record[] = {
+    REQUIRED_TEXT(name), ENUM(type, ELEMENT_TYPE_COUNT),
+    FIELD(offset),       FIELD(length),
+    FIELD(has_range),    FIELD(low),
+    FIELD(high),         {0},
+};
+#undef OWNER
+
 #define OWNER struct workload_arg
 static const struct record_field workload_arg_record[] = {
     REQUIRED_TEXT(name),
@@ -44,6 +53,8 @@ static const struct record_field workload_arg_record[] = {
     FIELD(rtol),
     FIELD(atol),
     FIELD(partial),
+    FIELD(item_size),
+    RECORD_LIST(members, member_count, arg_member_record),
     FIELD(left_to_check),
     FIELD(has_original),
     {0},

@@ -1,7 +1,7 @@
 #include "space/spec/args.h"
 
 #include "space/expr/expr.h"
-#include "space/spec/element.h"
+#include "space/spec/arg_type.h"
 #include "space/spec/values.h"
 
 enum {
@@ -13,8 +13,9 @@ enum {
 };
 
 const char *const spec_arg_keys[] = {
-    "name", "type", "role",    "size",          "value",  "file",  "range",  "fill", "expected",
-    "rtol", "atol", "partial", "expected_fill", "memory", "align", "redraw", NULL,
+    "name",  "type",     "role", "size",   "value",   "file",          "range",
+    "fill",  "expected", "rtol", "atol",   "partial", "expected_fill", "memory",
+    "align", "fields",   "into", "redraw", NULL,
 };
 
 static const char *const role_names[] = {
@@ -61,23 +62,15 @@ static bool read_name(const struct spec *spec, const struct json *object, struct
            json_error(&name, err, "an earlier arg is also named '%s'", arg->name);
 }
 
-static bool read_type(const struct json *object, struct spec_arg *arg, struct error *err)
-{
-    struct json type = json_member(object, "type");
-    const char *name = NULL;
-    if (!json_require(&type, err) || !json_get_text(&type, &name, err)) {
-        return false;
-    }
-    return json_located(element_parse(name, &arg->type, err), &type, err);
-}
-
 static bool read_role(const struct json *object, struct spec_arg *arg, struct error *err)
 {
     struct json size = json_member(object, "size");
     struct json value = json_member(object, "value");
     size_t role = ARG_IN;
+    bool has_parts = type_is_compound(&arg->layout) && !has(object, "into");
+    bool is_scalar = value.item || (arg->layout.kind == TYPE_STRUCT && !size.item);
     if (!value_choice(object, "role", role_names, &role, err) ||
-        !value_expect_formula(&size, err) || !value_expect_formula(&value, err)) {
+        !value_expect_formula(&size, err) || !(has_parts || value_expect_formula(&value, err))) {
         return false;
     }
     if (role == ROLE_RETURN) {
@@ -91,18 +84,19 @@ static bool read_role(const struct json *object, struct spec_arg *arg, struct er
     if (size.item && value.item) {
         return json_error(&value, err, "a buffer takes no \"value\": \"fill\" sets its elements");
     }
-    if (!size.item && !value.item) {
+    if (!size.item && !is_scalar) {
         return json_error(object, err,
                           "give a buffer's \"size\", in elements, or a scalar's \"value\"");
     }
-    if (value.item && role != ARG_IN) {
+    if (is_scalar && role != ARG_IN) {
         return json_error(object, err,
                           "a scalar is passed by value, so it cannot be '%s': for a "
                           "pointer to one element, put \"size\": 1 in place of \"value\"",
                           role_names[role]);
     }
-    arg->role = value.item ? ARG_SCALAR : role;
-    arg->amount = value_formula_text(value.item ? &value : &size);
+    arg->role = is_scalar ? ARG_SCALAR : role;
+    arg->amount =
+        is_scalar && has_parts ? xstrdup("0") : value_formula_text(is_scalar ? &value : &size);
     return true;
 }
 
@@ -167,17 +161,10 @@ static bool read_contents(const struct json *object, struct spec_arg *arg, struc
     if (has(object, "file") + (range.item && !arg->redraws) + has(object, "fill") > 1) {
         return json_error(object, err, "give only one of \"file\", \"range\" and \"fill\"");
     }
-    if (range.item && (!cJSON_IsArray(range.item) || cJSON_GetArraySize(range.item) != 2)) {
-        return json_error(&range, err, "expected [lowest, highest], as in [0, \"N - 1\"]");
-    }
-    JSON_EACH(end, &range) {
-        if (!value_expect_formula(&end, err)) {
-            return false;
-        }
-    }
     arg->fill = value_formula_text(&fill);
     arg->has_plain_fill = cJSON_IsNumber(fill.item);
-    return value_expect_formula(&fill, err) && value_text(object, "file", &arg->file, err);
+    return value_expect_range(&range, err) && value_expect_formula(&fill, err) &&
+           value_text(object, "file", &arg->file, err);
 }
 
 static bool read_tolerance(const struct json *object, const char *key, double *out,
@@ -228,10 +215,11 @@ bool args_read(struct spec *spec, const struct json *root, struct error *err)
         }
         struct spec_arg *arg = ARRAY_PUSH(spec->args, spec->arg_count);
         if (!json_expect_object(&object, spec_arg_keys, err) ||
-            !read_name(spec, &object, arg, err) || !read_type(&object, arg, err) ||
+            !read_name(spec, &object, arg, err) || !arg_read_type(spec, &object, arg, err) ||
             !read_role(&object, arg, err) || !read_memory(&object, arg, err) ||
-            !check_keys_suit_role(&object, arg, err) || !read_contents(&object, arg, err) ||
-            !read_align(&object, arg, err) || !read_checks(&object, arg, err)) {
+            !arg_settle_type(spec, &object, arg, err) || !check_keys_suit_role(&object, arg, err) ||
+            !read_contents(&object, arg, err) || !read_align(&object, arg, err) ||
+            !read_checks(&object, arg, err)) {
             return false;
         }
         note_uses(spec, root, arg);
@@ -243,6 +231,8 @@ void args_free(struct spec_arg *args, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         free(args[i].name);
+        type_clear(&args[i].layout);
+        free(args[i].into);
         free(args[i].amount);
         free(args[i].fill);
         free(args[i].file);

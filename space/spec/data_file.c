@@ -63,9 +63,15 @@ static bool parse_header(char *start, struct npy_header *header)
     const char *dictionary = start + lead;
     const char *type = dictionary_value(dictionary, "descr");
     header->fortran_order = text_starts_with(dictionary_value(dictionary, "fortran_order"), "True");
-    return sscanf(type, "%c%c%3u", &header->byte_order, &header->kind, &header->element_size) ==
-               3 &&
-           parse_axes(dictionary_value(dictionary, "shape"), header);
+    bool ok =
+        sscanf(type, "%c%c%3u", &header->byte_order, &header->kind, &header->element_size) == 3 &&
+        parse_axes(dictionary_value(dictionary, "shape"), header);
+    if (header->kind == 'c') { // A complex number is two reals.
+        header->kind = 'f';
+        header->element_size /= 2;
+        header->count *= 2;
+    }
+    return ok;
 }
 
 // numpy has no bfloat16: it is saved as opaque or unsigned pairs of bytes.
@@ -114,7 +120,8 @@ static bool find_elements(const char *path, char *start, enum element_type type,
         return strcasecmp(extension, ".npy") != 0 || error_input(err, "it is not in .npy format");
     }
     if (!parse_header(start, &header)) {
-        return error_input(err, "its header is damaged, or describes other than plain numbers");
+        return error_input(err, "its header is damaged, or describes other than plain numbers: "
+                                "save structs with array.tofile()");
     }
     *offset = header.size;
     return check_header(&header, type, count, err);

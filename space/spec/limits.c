@@ -55,7 +55,7 @@ static void add_launch_bounds(cJSON *constraints, const struct spec *spec, const
         const struct spec_arg *arg = &spec->args[object.index];
         if (arg->memory == MEMORY_LOCAL) {
             add_term(&bytes, " + ", json_member(&object, "size").item);
-            text_format(&bytes, " * %zu", element_infos[arg->type].size);
+            text_format(&bytes, " * %zu", arg->layout.size);
         }
     }
     add_bound(constraints, &bytes, DEVICE_LOCAL_MEMORY);

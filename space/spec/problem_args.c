@@ -33,11 +33,15 @@ bool problem_evaluate_arg(const struct formula *formula, const uint32_t *config,
                           const struct spec_arg *arg, struct arg_value *out, struct error *err)
 {
     if (arg->role == ARG_SCALAR) {
-        return evaluate_element(formula, config, arg->type, out, err);
+        return evaluate_element(formula, config, arg->type, out, err) &&
+               (arg->layout.kind != TYPE_BOOL || arg->into || out->integer <= 1 ||
+                error_input(err, "a bool is 0 or 1"));
     }
-    int64_t most = largest_buffer / (int64_t)element_infos[arg->type].size;
-    return problem_evaluate_count(formula, config, arg->role != ARG_SCRATCH, most, &out->integer,
-                                  err);
+    int64_t most = largest_buffer / (int64_t)arg->layout.size;
+    bool ok =
+        problem_evaluate_count(formula, config, arg->role != ARG_SCRATCH, most, &out->integer, err);
+    out->integer *= ok ? (int64_t)arg->item_length : 0;
+    return ok;
 }
 
 // A formula for something that all candidates share.
@@ -59,15 +63,15 @@ static struct formula *fixed_formula(const struct problem *problem, const struct
 static bool resolve_amount(struct problem *problem, const struct json *object, struct error *err)
 {
     const struct spec_arg *arg = &problem->spec->args[object->index];
-    if (arg->is_returned) {
-        problem->workload.args[object->index].count = 1;
+    if (arg->is_returned || (arg->role == ARG_SCALAR && arg->has_members)) {
+        problem->workload.args[object->index].count = arg->item_length;
         return true;
     }
     struct json source = json_member(object, arg->role == ARG_SCALAR ? "value" : "size");
     enum arg_role role = problem->workload.args[object->index].role;
     bool may_vary = role == ARG_SCALAR || role == ARG_SCRATCH;
-    struct formula *formula =
-        may_vary ? formula_new(problem->space, &source, err) : fixed_formula(problem, &source, err);
+    struct formula *formula = may_vary && !arg->into ? formula_new(problem->space, &source, err)
+                                                     : fixed_formula(problem, &source, err);
     struct arg_value amount = {0};
     bool ok = formula &&
               (formula_uses_knobs(formula) ||
@@ -169,6 +173,25 @@ static bool leave_to_check(const struct spec_arg *given, const struct json *obje
                       "its size uses knobs, so as an input it needs a \"fill\" or a \"range\"");
 }
 
+// What its type says beyond its elements.
+static bool resolve_layout(const struct problem *problem, const struct json *object,
+                           struct workload_arg *arg, struct error *err)
+{
+    const struct spec_arg *given = &problem->spec->args[object->index];
+    if (given->layout.align > element_infos[arg->type].size && !arg->align) {
+        arg->align = given->layout.align;
+    }
+    if (given->has_members) {
+        return json_located(problem_resolve_members(problem, given, arg, err), object, err);
+    }
+    if (given->layout.members[0].is_bool && (arg->role == ARG_IN || arg->role == ARG_INOUT)) {
+        arg->high = arg->has_range ? arg->high : 1;
+        arg->has_range = true;
+        return arg->high <= 1 || json_error(object, err, "a bool is 0 or 1");
+    }
+    return true;
+}
+
 bool problem_resolve_args(struct problem *problem, const struct spec_manifest *manifest,
                           const struct json *root, struct error *err)
 {
@@ -190,6 +213,7 @@ bool problem_resolve_args(struct problem *problem, const struct spec_manifest *m
         };
         if ((workload->has_check && !leave_to_check(given, &object, arg, err)) ||
             !resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||
+            !resolve_layout(problem, &object, arg, err) ||
             !resolve_data(problem, manifest, &object, "file", &arg->input, err) ||
             !resolve_data(problem, manifest, &object, "expected", &arg->expected, err)) {
             return false;

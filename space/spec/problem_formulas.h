@@ -17,6 +17,10 @@ struct problem_formulas {
 bool problem_resolve_args(struct problem *problem, const struct spec_manifest *manifest,
                           const struct json *root, struct error *err);
 
+// For an arg that `has_members`.
+bool problem_resolve_members(const struct problem *problem, const struct spec_arg *given,
+                             struct workload_arg *arg, struct error *err);
+
 // A number that uses no knob, and fits `type`.
 bool problem_resolve_element(const struct problem *problem, const struct json *source,
                              enum element_type type, double *out, struct error *err);

@@ -7,6 +7,7 @@
 #include "schema/records/workload.h"
 #include "space/space.h"
 #include "space/spec/command.h"
+#include "space/spec/types.h"
 
 struct spec_shape {
     struct shape shape;
@@ -16,7 +17,11 @@ struct spec_shape {
 // What is known of an arg before a shape is chosen.
 struct spec_arg {
     char *name;
-    enum element_type type;
+    struct type_layout layout;
+    enum element_type type; // Of the elements that a worker keeps it in,
+    size_t item_length;     // and how many of them make one item.
+    bool has_members;       // They are bytes, and the worker must know the layout.
+    char *into; // Unless null, the scalar is an index into this buffer, passed as a pointer.
     enum arg_role role;
     enum arg_memory memory;
     char *amount;   // A scalar's value or a buffer's size, as an expression. Null if returned.

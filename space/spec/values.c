@@ -76,6 +76,19 @@ bool value_expect_formula(const struct json *value, struct error *err)
            json_error(value, err, "expected a number, or an expression in a string");
 }
 
+bool value_expect_range(const struct json *value, struct error *err)
+{
+    if (value->item && (!cJSON_IsArray(value->item) || cJSON_GetArraySize(value->item) != 2)) {
+        return json_error(value, err, "expected [lowest, highest], as in [0, \"N - 1\"]");
+    }
+    JSON_EACH(end, value) {
+        if (!value_expect_formula(&end, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 char *value_formula_text(const struct json *value)
 {
     return xstrdup(cJSON_IsNumber(value->item) ? number_text(value->item->valuedouble).text

@@ -22,6 +22,9 @@ bool value_choice(const struct json *object, const char *key, const char *const 
 // Fails unless the value is absent, a number or a string.
 bool value_expect_formula(const struct json *value, struct error *err);
 
+// Fails unless the value is absent, or a list of two such.
+bool value_expect_range(const struct json *value, struct error *err);
+
 // Such a value as an expression, to be freed. Null for any other.
 char *value_formula_text(const struct json *value);
 

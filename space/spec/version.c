@@ -28,9 +28,21 @@ static void add_words(struct hasher *version, const char *name, const struct str
     }
 }
 
+static void add_json(struct hasher *version, const char *name, const cJSON *item)
+{
+    struct text text = {0};
+    if (item) {
+        json_write(&text, item);
+    }
+    add_setting(version, name, text.data);
+    text_clear(&text);
+}
+
 static void add_formula(struct hasher *version, const char *name, const cJSON *formula)
 {
-    if (formula && cJSON_IsNumber(formula)) {
+    if (cJSON_IsArray(formula)) {
+        add_json(version, name, formula);
+    } else if (formula && cJSON_IsNumber(formula)) {
         add_setting(version, name, number_text(formula->valuedouble).text);
     } else if (formula) {
         struct text tight = {0};
@@ -56,7 +68,9 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
 {
     static const char *const formula_keys[] = {"size", "value", "fill", "expected_fill"};
     add_setting(version, "arg", arg->name);
-    add_setting(version, "type", element_infos[arg->type].name);
+    add_setting(version, "type", arg->layout.name);
+    add_json(version, "fields", json_member(object, "fields").item);
+    add_setting(version, "into", arg->into);
     add_setting(version, "role", number_text(arg->role).text);
     for (size_t i = 0; i < COUNT_OF(formula_keys); i++) {
         add_formula(version, formula_keys[i], json_member(object, formula_keys[i]).item);

@@ -92,8 +92,9 @@ static bool read_sources(struct cpu_state *state, struct attempt *attempt)
 static bool make_usual_shim(struct cpu_state *state, struct attempt *attempt)
 {
     struct strings objects = {0};
-    bool ok = !attempt->spec->sources.count ||
-              shims_add(&state->shims, &state->host, attempt, state->symbol, &objects);
+    bool ok =
+        !attempt->spec->sources.count || shims_add(&state->shims, &state->host, attempt,
+                                                   &state->host.defaults, state->symbol, &objects);
     strings_clear(&objects);
     return ok;
 }
@@ -107,7 +108,7 @@ static bool add_check(struct cpu_state *check, struct attempt *attempt, const ui
     }
     struct settings settings = settings_of(&check->host, config);
     bool ok = unit_compile(&check->units[0], &check->host, attempt, &settings, objects) &&
-              shims_add(&check->shims, &check->host, attempt, check->symbol, objects);
+              shims_add(&check->shims, &check->host, attempt, &settings, check->symbol, objects);
     settings_clear(&settings);
     return ok;
 }
@@ -184,7 +185,7 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     ok = ok && (!attempt->spec->generate.count ||
                 compile_generated(state, attempt, &settings, generated, &objects, &symbol));
     size_t own_count = objects.count;
-    ok = ok && shims_add(&state->shims, host, attempt, symbol, &objects);
+    ok = ok && shims_add(&state->shims, host, attempt, &settings, symbol, &objects);
     ok = ok && add_check(state->check, attempt, config, &objects);
     ok = ok && host_link(host, attempt, &settings, &objects, entry);
     attempt->out->code_size = ok ? code_size_of(&objects, own_count, &attempt->out->artifact) : 0;
@@ -206,7 +207,7 @@ static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *
     bool ok = check_signature(attempt, text ? text : "", entry) &&
               entry_compile(host, attempt, &host->defaults, &plan, source,
                             host_add_object(attempt, &objects), NULL) &&
-              shims_add(&state->shims, host, attempt, symbol, &objects) &&
+              shims_add(&state->shims, host, attempt, &host->defaults, symbol, &objects) &&
               host_link(host, attempt, &host->defaults, &objects, entry);
     free(symbol);
     entry_plan_clear(&plan);

@@ -135,11 +135,12 @@ static void drop_main(const struct compiler *compiler, const struct entry_plan *
 
 // The user's source comes in by -include, so that messages name it as they otherwise would.
 static char *write_export(const struct host *host, struct attempt *attempt,
-                          const struct entry_plan *plan, const struct language *language)
+                          const struct settings *settings, const struct entry_plan *plan,
+                          const struct language *language)
 {
     char *path = xformat("%s/" ENTRY_EXPORT_PREFIX "%s.%s", attempt->folder, plan->name,
                          language->extensions[0]);
-    char *text = export_source(host, language, plan);
+    char *text = export_source(host, settings, language, plan);
     if (!attempt_write(attempt, path, text)) {
         xstrset(&path, NULL);
     }
@@ -163,7 +164,7 @@ bool entry_compile(const struct host *host, struct attempt *attempt,
     if (plan->name) {
         strings_add(&words, "-include");
         strings_add(&words, source);
-        source = export = write_export(host, attempt, plan, language);
+        source = export = write_export(host, attempt, settings, plan, language);
     }
     bool ok = source && host_compile(host, attempt, settings, source, object,
                                      (const char *const *)words.items);

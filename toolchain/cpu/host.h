@@ -51,10 +51,6 @@ bool host_compile_with(const struct host *host, struct attempt *attempt,
 bool host_compile(const struct host *host, struct attempt *attempt, const struct settings *settings,
                   const char *source, const char *object, const char *const *extra);
 
-// Compiles `tune_call`, which passes the spec's args to `entry`.
-bool host_compile_shim(const struct host *host, struct attempt *attempt, const char *entry,
-                       const char *object);
-
 // Fills the attempt's artifact. `objects` include the shim for `entry`.
 bool host_link(const struct host *host, struct attempt *attempt, const struct settings *settings,
                const struct strings *objects, const char *entry);

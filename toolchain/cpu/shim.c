@@ -1,62 +1,72 @@
-// Builds the function through which a worker calls a kernel.
+#include "toolchain/cpu/shim.h"
+
+#include "space/spec/args.h"
 #include "toolchain/cpu/entry.h"
+#include "toolchain/cpu/parameters.h"
 
-// A set-up has the kernel's parameters, and returns nothing.
-static void add_result(const struct spec *spec, const char *entry, struct strings *out)
-{
-    entry += text_starts_with(entry, ENTRY_EXPORT_PREFIX) ? strlen(ENTRY_EXPORT_PREFIX) : 0;
-    const struct spec_arg *returned = strcmp(entry, spec->entry) == 0 ? spec_returned(spec) : NULL;
-    const char *type = returned ? element_infos[returned->type].c_type : "void";
-    strings_format(out, "-DRESULT=%s", type);
-    strings_add_owned(
-        out, returned ? xformat("-DKEEP_RESULT=*(%s*)args[%zu]=", type, spec->arg_count - 1)
-                      : xstrdup("-DKEEP_RESULT="));
-}
+enum {
+    WIDEST_USUAL_REGISTER = 16
+};
 
-static void add_macros(const struct spec *spec, const char *entry, struct strings *out)
+static void define_arguments(const struct spec *spec, struct text *out)
 {
-    size_t count = spec_parameter_count(spec);
-    struct text parameters = {0};
-    struct text arguments = {0};
-    text_format(&parameters, "-DPARAMETERS=%s", count ? "" : "void");
-    text_add(&arguments, "-DARGUMENTS=");
-    for (size_t i = 0; i < count; i++) {
-        const char *comma = i ? "," : "";
-        const char *type = element_infos[spec->args[i].type].c_type;
-        if (spec->args[i].role == ARG_SCALAR) {
-            text_format(&parameters, "%s%s", comma, type);
-            text_format(&arguments, "%s*(%s*)args[%zu]", comma, type, i);
+    text_add(out, "#define TUNE_ARGUMENTS");
+    for (size_t i = 0; i < spec_parameter_count(spec); i++) {
+        const struct spec_arg *arg = &spec->args[i];
+        text_add(out, i ? ", " : " ");
+        if (arg->into) {
+            text_format(out, "(tune_type_%zu *)args[%td] + *(__INT64_TYPE__ *)args[%zu]", i,
+                        args_find(spec, arg->into) - spec->args, i);
+        } else if (arg->role == ARG_SCALAR) {
+            text_format(out, "*(tune_type_%zu *)args[%zu]", i, i);
         } else {
-            text_format(&parameters, "%svoid*", comma);
-            text_format(&arguments, "%sargs[%zu]", comma, i);
+            text_format(out, "args[%zu]", i);
         }
     }
-    strings_format(out, "-DENTRY=\"%s\"", entry);
-    strings_add_owned(out, text_take(&parameters));
-    strings_add_owned(out, text_take(&arguments));
+    text_add(out, "\n");
 }
 
-bool host_compile_shim(const struct host *host, struct attempt *attempt, const char *entry,
-                       const char *object)
+// Whether a wide vector travels in a register depends on the instruction sets.
+static void add_options(const struct spec *spec, const struct settings *settings,
+                        struct strings *out)
 {
-    static const char shim[] = {
-#include "toolchain/templates/shim.c.inc"
-    };
-    struct strings words = {0};
-    strings_add(&words, "-O2");
-    strings_add(&words, "-fPIC");
-    strings_add(&words, "-pipe");
-    add_macros(host->spec, entry, &words);
-    if (host->task->is_check) {
-        strings_split(&words, "-DRESULT=int,-DKEEP_RESULT=return,-DCALLER=int tune_check", ",");
-    } else {
-        add_result(host->spec, entry, &words);
-        strings_add(&words, "-DCALLER=void tune_call");
+    bool has_wide_value = false;
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        const struct spec_arg *arg = &spec->args[i];
+        has_wide_value |= (arg->role == ARG_SCALAR || arg->is_returned) &&
+                          arg->layout.align > WIDEST_USUAL_REGISTER;
     }
-    char *source = attempt_path(attempt, "tune_call.c");
-    bool ok = attempt_write(attempt, source, shim) &&
-              host_compile_with(host, attempt, &languages[LANGUAGE_C], &words, source, object);
-    strings_clear(&words);
-    free(source);
-    return ok;
+    strings_split(out, "-O2 -fPIC -pipe -w", " ");
+    for (size_t i = 0; has_wide_value && i < settings->flags.count; i++) {
+        const char *flag = settings->flags.items[i];
+        if (text_starts_with(flag, "-m") && strcmp(flag, "-mllvm") != 0) {
+            strings_add(out, flag);
+        }
+    }
+}
+
+// A set-up has the kernel's parameters, and returns nothing.
+char *shim_source(const struct host *host, const struct settings *settings, const char *symbol,
+                  struct strings *options)
+{
+    static const char template[] = {
+#include "toolchain/templates/shim.c.in.inc"
+    };
+    const struct spec *spec = host->spec;
+    bool is_check = host->task->is_check;
+    const char *name =
+        symbol + (text_starts_with(symbol, ENTRY_EXPORT_PREFIX) ? strlen(ENTRY_EXPORT_PREFIX) : 0);
+    bool returns = spec_returned(spec) && strcmp(name, spec->entry) == 0;
+    struct text text = {0};
+    text_format(&text, "#include <stdbool.h>\n#define TUNE_SYMBOL \"%s\"\n#define TUNE_CALLER %s\n",
+                symbol, is_check ? "int tune_check" : "void tune_call");
+    parameters_define(spec, settings, returns, is_check ? "int" : "void", &text);
+    define_arguments(spec, &text);
+    text_format(&text, "#define TUNE_KEEP_RESULT%s", is_check ? " return" : "");
+    if (returns) {
+        text_format(&text, " *(TUNE_RESULT *)args[%zu] =", spec->arg_count - 1);
+    }
+    text_format(&text, "\n%s", template);
+    add_options(spec, settings, options);
+    return text_take(&text);
 }

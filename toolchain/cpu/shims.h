@@ -17,4 +17,4 @@ void shims_clear(struct shims *shims);
 
 // Appends the shim that calls `symbol`.
 bool shims_add(struct shims *shims, const struct host *host, struct attempt *attempt,
-               const char *symbol, struct strings *objects);
+               const struct settings *settings, const char *symbol, struct strings *objects);

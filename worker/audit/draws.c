@@ -4,6 +4,7 @@
 
 #include "base/rng.h"
 #include "schema/records/elements.h"
+#include "schema/records/members.h"
 
 // Products of a few of these neither overflow nor leave the normal numbers, in whatever order.
 enum {
@@ -94,8 +95,9 @@ static double type_limit(const struct workload_arg *arg, int bits)
     return ldexp(1, span_fit(arg, (struct span){bits, SIGNS_BOTH}).bits) - 1;
 }
 
-void draw_ascending(const struct workload_arg *arg, void *data)
+static void ascend(const struct workload_arg *arg, uint64_t seed, void *data)
 {
+    (void)seed;
     double count = (double)arg->count;
     double low = arg->has_range ? arg->low : 0;
     double high = arg->has_range                     ? arg->high
@@ -106,17 +108,38 @@ void draw_ascending(const struct workload_arg *arg, void *data)
     }
 }
 
-void draw_zeros(const struct workload_arg *arg, void *data)
+static void draw_by_member(const struct workload_arg *arg, void *data,
+                           void (*draw)(const struct workload_arg *, uint64_t, void *))
 {
+    if (arg->member_count) {
+        members_draw(arg, data, draw, 0);
+    } else {
+        draw(arg, 0, data);
+    }
+}
+
+void draw_ascending(const struct workload_arg *arg, void *data)
+{
+    draw_by_member(arg, data, ascend);
+}
+
+static void zero_out(const struct workload_arg *arg, uint64_t seed, void *data)
+{
+    (void)seed;
     struct arg_value zero = value_of(arg->has_range ? fmin(fmax(0, arg->low), arg->high) : 0);
     for (size_t i = 0; i < arg->count; i++) {
         element_store(arg->type, data, i, zero);
     }
 }
 
+void draw_zeros(const struct workload_arg *arg, void *data)
+{
+    draw_by_member(arg, data, zero_out);
+}
+
 bool has_ends(const struct workload_arg *arg)
 {
-    return !element_infos[arg->type].is_real &&
+    return !arg->member_count && !element_infos[arg->type].is_real &&
            (!arg->has_range || arg->high - arg->low < (double)arg->count);
 }
 

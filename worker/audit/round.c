@@ -27,7 +27,7 @@ bool round_suits(const struct round *round, const struct dataset *dataset)
         any_has_ends |= arg->is_random && has_ends(arg->spec);
         takes_reals |= arg->is_random && is_real && !arg->spec->has_range;
         gives_integers |= arg_is_output(arg->spec) && !is_real;
-        gives_reals |= arg_is_output(arg->spec) && is_real;
+        gives_reals |= arg_is_output(arg->spec) && (is_real || arg->spec->member_count);
     }
     switch (round->background) {
     case BACKGROUND_ZEROS:
@@ -80,7 +80,8 @@ void round_draw(const struct round *round, const struct dataset *dataset, size_t
         if (dataset->args[i].is_random) {
             draw_background(round, dataset, seed, i, round_changes(dataset, i, chosen));
         }
-        if (round->outlier != OUTLIER_NONE && round_changes(dataset, i, chosen)) {
+        if (round->outlier != OUTLIER_NONE && !arg->member_count &&
+            round_changes(dataset, i, chosen)) {
             element_store(arg->type, dataset_input(&dataset->args[i])->data,
                           round->outlier == OUTLIER_LAST ? arg->count - 1
                                                          : (size_t)(place * (double)arg->count),

@@ -132,7 +132,8 @@ bool audit_find_expected(struct audit *audit, struct audit_subject *subject, boo
     }
     for (size_t i = 0; found && i < dataset->workload.arg_count; i++) {
         struct dataset_arg *arg = &dataset->args[i];
-        if (arg_is_output(arg->spec) && element_infos[arg->spec->type].is_real) {
+        if (arg_is_output(arg->spec) &&
+            (element_infos[arg->spec->type].is_real || arg->spec->member_count)) {
             tolerance_inherit(&arg->tolerance, arg->spec, &subject->tuned->args[i].tolerance);
         }
     }

@@ -23,7 +23,7 @@ struct gpu_child {
     size_t kept_count;
     struct gpu_call call;
     struct gpu_arg *args;
-    union scalar *scalars;
+    void **scalars;
 };
 
 static const struct gpu_child *gpu_child_of(const struct turn *turn)
@@ -120,9 +120,9 @@ static bool bind_arg(struct gpu_child *child, size_t index, struct arg_value val
     *arg = (struct gpu_arg){spec->name, spec->memory, buffers->args[index].live, given->live.data,
                             given->live.size};
     if (spec->role == ARG_SCALAR) {
-        element_store(spec->type, &child->scalars[index], 0, value);
-        arg->host = &child->scalars[index];
-        arg->size = element_infos[spec->type].size;
+        free(child->scalars[index]);
+        arg->host = child->scalars[index] = scalar_new(spec, value);
+        arg->size = spec->member_count ? spec->item_size : element_infos[spec->type].size;
     } else if (spec->role == ARG_SCRATCH) {
         arg->size = (size_t)(value.integer ? value.integer : 1) * element_infos[spec->type].size;
     }

@@ -37,6 +37,21 @@ void scratch_fill(const struct workload_arg *arg, unsigned char poison, void *da
     }
 }
 
+void *scalar_new(const struct workload_arg *arg, struct arg_value value)
+{
+    const size_t WIDEST_VECTOR = 512;
+    void *bytes = aligned_alloc(WIDEST_VECTOR, (arg->count / WIDEST_VECTOR + 1) * WIDEST_VECTOR);
+    if (!bytes) {
+        abort();
+    }
+    if (arg->member_count) {
+        elements_generate(arg, 0, bytes);
+    } else {
+        element_store(arg->type, bytes, 0, value);
+    }
+    return bytes;
+}
+
 bool binding_make(struct binding *binding, const struct dataset *dataset,
                   const struct launch *launch, double memory_limit, struct error *err)
 {
@@ -63,8 +78,7 @@ bool binding_make(struct binding *binding, const struct dataset *dataset,
         }
         binding->args[i] = binding_buffer(binding, i)->data;
         if (arg->role == ARG_SCALAR) {
-            binding->args[i] = &binding->scalars[i];
-            element_store(arg->type, binding->args[i], 0, launch->values[i]);
+            binding->args[i] = binding->scalars[i] = scalar_new(arg, launch->values[i]);
         }
     }
     return true;
@@ -74,6 +88,7 @@ void binding_clear(struct binding *binding)
 {
     for (size_t i = 0; binding->dataset && i < binding->dataset->workload.arg_count; i++) {
         buffer_unmap(&binding->scratch[i]);
+        free(binding->scalars[i]);
     }
     free(binding->args);
     free(binding->scalars);

@@ -3,16 +3,11 @@
 
 #include "worker/measure/dataset.h"
 
-union scalar {
-    int64_t integer;
-    double real;
-};
-
 // Each array has an item for each arg.
 struct binding {
     const struct dataset *dataset;
     void **args;
-    union scalar *scalars;
+    void **scalars;
     struct buffer *scratch;
 };
 
@@ -20,6 +15,9 @@ struct binding {
 bool binding_make(struct binding *binding, const struct dataset *dataset,
                   const struct launch *launch, double memory_limit, struct error *err);
 void binding_clear(struct binding *binding);
+
+// A scalar arg's bytes, to be freed.
+NEVER_NULL void *scalar_new(const struct workload_arg *arg, struct arg_value value);
 
 // As dataset_reset(), and for the scratch that scratch_is_reset() with that role.
 void binding_reset(const struct binding *binding, enum arg_role role);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "schema/records/elements.h"
+#include "worker/measure/compare_members.h"
 
 // Blocks are screened by loops of a fixed length, which compilers vectorise at -O2. Only a block
 // that fails is gone through with care. Written as a difference, the test fails for an infinite or
@@ -145,6 +146,9 @@ static double excess_at(const struct comparison *comparison, size_t index)
 
 struct mismatch compare_output(const struct comparison *comparison)
 {
+    if (comparison->arg->member_count && !comparison->arg->left_to_check) {
+        return compare_members(comparison);
+    }
     struct mismatch mismatch = {0};
     double worst = 0;
     size_t count = comparison->arg->left_to_check ? 0 : comparison->arg->count;
@@ -192,6 +196,10 @@ void mismatch_describe(const struct comparison *comparison, const struct mismatc
                        struct error *out)
 {
     const struct workload_arg *arg = comparison->arg;
+    if (arg->member_count) {
+        compare_members_describe(comparison, out);
+        return;
+    }
     error_set(out, ERROR_INPUT,
               "'%s' is wrong in %zu of %zu elements; worst at index %zu: got %s, expected %s",
               arg->name, mismatch->count, (size_t)arg->count, mismatch->worst,

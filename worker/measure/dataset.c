@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "schema/records/elements.h"
+#include "schema/records/members.h"
 
 static bool needs_start(const struct workload_arg *arg)
 {
@@ -106,6 +107,9 @@ static bool prepare_arg(struct dataset *dataset, size_t index, const struct file
 {
     struct dataset_arg *arg = &dataset->args[index];
     const struct workload_arg *spec = arg->spec;
+    if (!members_are_sound(spec)) {
+        return error_failed(err, "its members do not fit its size");
+    }
     if (!map_arg(arg, err)) {
         return false;
     }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "schema/records/elements.h"
-#include "worker/measure/compare.h"
+#include "worker/measure/compare_members.h"
 
 enum {
     LANES = 16
@@ -66,6 +66,9 @@ double comparison_error(const struct comparison *comparison)
     if (memcmp(comparison->got, comparison->expected, arg->count * element_infos[arg->type].size) ==
         0) {
         return 0;
+    }
+    if (arg->member_count) {
+        return compare_members_error(comparison);
     }
     bool has_gaps = arg->partial || arg->left_to_check;
     struct extremes extremes = {0};

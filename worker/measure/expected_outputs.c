@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "schema/records/elements.h"
+#include "schema/records/members.h"
+#include "worker/measure/compare_members.h"
 #include "worker/measure/setup.h"
 
 // Any bits are a valid integer, so one poison cannot tell a missing write from an unlucky result.
@@ -70,7 +72,13 @@ static bool run_reference(const struct reference_run *context, int poison, struc
             memset(dataset->args[i].start.data, poison, dataset->args[i].start.size);
         }
     }
-    return run_once(context, err);
+    bool ok = run_once(context, err);
+    for (size_t i = 0; i < dataset->workload.arg_count; i++) {
+        if (is_integer_output(&dataset->args[i])) {
+            members_clear_padding(dataset->args[i].spec, dataset->args[i].live.data);
+        }
+    }
+    return ok;
 }
 
 // True if an element may be the poison: untouched, or if it is wide, with something added to it.
@@ -205,6 +213,9 @@ static bool settle_output(struct dataset *dataset, struct dataset_arg *arg, stru
     if ((is_integer_output(arg) && !choose_integer_poison(arg, who, err)) ||
         (needs_reference(arg) && !check_expected(dataset, arg, err))) {
         return false;
+    }
+    if (is_integer_output(arg)) {
+        compare_members_poison(arg->spec, arg->expected.data, arg->start.data);
     }
     arg->tolerance = tolerance_choose(arg->spec, arg->expected.data, &dataset->inputs);
     free(arg->unstable);

@@ -83,6 +83,7 @@ void input_survey_add(struct input_survey *survey, const struct workload_arg *ar
     for (size_t i = 0; !survey->has_negatives && i < arg->count; i += sampling_step(arg)) {
         survey->has_negatives = element_load(arg->type, data, i) < 0;
     }
+    survey->has_negatives |= arg->member_count > 0;
     survey->longest = arg->count > survey->longest ? arg->count : survey->longest;
 }
 
@@ -104,7 +105,8 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
                                   const struct input_survey *inputs)
 {
     if (!element_infos[arg->type].is_real) {
-        return (struct tolerance){.rtol = fmax(arg->rtol, 0), .atol = fmax(arg->atol, 0)};
+        return (struct tolerance){
+            .rtol = fmax(arg->rtol, 0), .atol = fmax(arg->atol, 0), .inputs = *inputs};
     }
     size_t step = sampling_step(arg);
     struct output_survey outputs = survey_outputs(arg, expected, step);
@@ -197,6 +199,7 @@ void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *a
                        const struct tolerance *tuned)
 {
     const double MOST = 1e-3;
+    tolerance->is_inherited = true;
     double growth = tuned->large > 0 ? fmax(1, tolerance->large / tuned->large) : 1;
     double scale = fmax(tolerance->large, 0.01 * fmin(1, tuned->large));
     if (arg->atol >= 0) {

@@ -9,6 +9,12 @@ enum {
     TOLERANCE_FEW_OUTPUTS_ROUNDS = 4, // One nudge may happen to move a lone output very little.
 };
 
+// What the inputs say about the sums in a kernel. Starts as {0}.
+struct input_survey {
+    bool has_negatives;
+    uint64_t longest; // In elements.
+};
+
 // An element passes within rtol * |expected| + atol.
 struct tolerance {
     double rtol;
@@ -19,12 +25,10 @@ struct tolerance {
     double large;   // the magnitude that a tenth exceed,
     double count;   // and about how many there are.
     double terms;   // About how many inputs each of them may sum.
-};
 
-// What the inputs say about the sums in a kernel. Starts as {0}.
-struct input_survey {
-    bool has_negatives;
-    uint64_t longest; // In elements.
+    // For structs, whose members' tolerances are chosen as they are compared:
+    struct input_survey inputs;
+    bool is_inherited;
 };
 
 void input_survey_add(struct input_survey *survey, const struct workload_arg *arg,

@@ -35,12 +35,12 @@ static bool provide_scratch(const struct variant *variant, size_t index, struct 
                             struct error *err)
 {
     const struct spec_arg *arg = &variant->problem->spec->args[index];
-    text_format(out, "    TUNE_SCRATCH(arg%zu, ", index);
+    text_format(out, "    TUNE_SCRATCH(arg%zu, (", index);
     bool ok = translate_formula(&variant->translation, arg->amount, out, err);
-    text_format(out, ", %zu, %zu);\n", element_infos[arg->type].size,
+    text_format(out, ") * %zu, %zu, %zu);\n", arg->item_length, element_infos[arg->type].size,
                 arg->align > CACHE_LINE ? (size_t)arg->align : CACHE_LINE);
     bool is_16_bit_real = element_infos[arg->type].is_real && element_infos[arg->type].size == 2;
-    if (arg->fill && !arg->has_plain_fill && !is_16_bit_real) {
+    if (arg->fill && !arg->has_plain_fill && !is_16_bit_real && !type_is_compound(&arg->layout)) {
         text_format(out, "    TUNE_FILL(arg%zu, ", index);
         ok = ok && translate_formula(&variant->translation, arg->fill, out, err);
         text_add(out, ");\n");
@@ -55,7 +55,9 @@ static bool prepare_arg(const struct variant *variant, size_t index, struct text
 {
     const struct spec_arg *arg = &variant->problem->spec->args[index];
     if (arg_is_literal(arg)) {
-        text_format(out, "    tune_expect(\"%s\", arg%zu, %#" PRIx64 "ULL);\n", arg->name, index,
+        text_format(out, "    tune_expect(\"%s\", ", arg->name);
+        interface_add_integer(variant->problem->spec, index, out);
+        text_format(out, ", %#" PRIx64 "ULL);\n",
                     (uint64_t)space_evaluate(variant->problem->space, arg->amount, NULL));
     }
     if (!arg_follows_knobs(arg)) {

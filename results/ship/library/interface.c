@@ -1,6 +1,7 @@
 #include "results/ship/library/interface.h"
 
 #include "space/expr/expr.h"
+#include "space/spec/args.h"
 
 bool arg_follows_knobs(const struct spec_arg *arg)
 {
@@ -9,12 +10,24 @@ bool arg_follows_knobs(const struct spec_arg *arg)
 
 static bool is_callers_integer(const struct spec_arg *arg)
 {
-    return arg->role == ARG_SCALAR && !element_infos[arg->type].is_real && !arg->uses_knobs;
+    return arg->role == ARG_SCALAR && !element_infos[arg->type].is_real && !arg->has_members &&
+           !arg->uses_knobs;
 }
 
 bool arg_is_literal(const struct spec_arg *arg)
 {
     return is_callers_integer(arg) && !arg->uses_shape;
+}
+
+void interface_add_integer(const struct spec *spec, size_t index, struct text *out)
+{
+    const struct spec_arg *arg = &spec->args[index];
+    if (arg->into) {
+        text_format(out, "((const char *)arg%zu - (const char *)arg%td) / %zu", index,
+                    args_find(spec, arg->into) - spec->args, arg->layout.size);
+    } else {
+        text_format(out, "arg%zu", index);
+    }
 }
 
 static void add_key(struct interface *out, const struct spec *spec, size_t arg,

@@ -21,6 +21,9 @@ void interface_clear(struct interface *interface);
 const char *interface_hidden_difference(const struct interface *interface, const struct shape *a,
                                         const struct shape *b);
 
+// Appends, in C, the value of an integer scalar in a call whose parameters are named argN.
+void interface_add_integer(const struct spec *spec, size_t index, struct text *out);
+
 // True for an integer scalar whose value follows from neither the shape nor a knob.
 bool arg_is_literal(const struct spec_arg *arg);
 

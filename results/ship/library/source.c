@@ -77,7 +77,8 @@ static void add_route(const struct library *library, size_t shape, struct text *
 static bool add_call(const struct variant *variant, struct map *fields, struct error *err)
 {
     text_add(field(fields, "SUFFIX"), variant->suffix);
-    bool ok = call_prepare(variant, field(fields, "PREPARE"), err);
+    bool ok = signature_is_portable(variant->problem->spec, err) &&
+              call_prepare(variant, field(fields, "PREPARE"), err);
     template_fill(call_template, fields, field(fields, "CALL"));
     return ok;
 }
@@ -86,7 +87,7 @@ static bool add_variant(const struct library *library, const struct variant *var
                         struct map *whole, struct error *err)
 {
     struct map fields = {0};
-    fields_add_signature(library, &fields);
+    fields_add_signature(library, false, &fields);
     add_c_string(field(&fields, "TITLE"), variant->title);
     text_add(field(&fields, "GUARD"), variant->guard ? variant->guard : "0");
     text_format(field(&fields, "PROCESSOR"), "%zu", variant->processor);
@@ -124,7 +125,7 @@ static char *finish(const struct library *library, const char *template, struct 
 char *source_of_dispatcher(const struct library *library, struct error *err)
 {
     struct map fields = {0};
-    fields_add_signature(library, &fields);
+    fields_add_signature(library, false, &fields);
     text_format(field(&fields, "SHAPE_COUNT"), "%zu", library->shape_count);
     for (size_t i = 0; i < library->processors.count; i++) {
         add_processor(library, i, &fields);
@@ -141,7 +142,7 @@ char *source_of_dispatcher(const struct library *library, struct error *err)
 char *source_of_wrapper(const struct library *library, struct error *err)
 {
     struct map fields = {0};
-    fields_add_signature(library, &fields);
+    fields_add_signature(library, false, &fields);
     bool ok = add_call(&library->variants[0], &fields, err);
     return finish(library, wrapper_template, &fields, ok);
 }
@@ -151,7 +152,7 @@ char *source_of_header(const struct library *library)
     struct map fields = {0};
     generated_add_facts(field(&fields, "FACTS"), "assumes", &library->assumptions);
     generated_add_facts(field(&fields, "FACTS"), "note", &library->caveats);
-    fields_add_signature(library, &fields);
+    fields_add_signature(library, true, &fields);
     return finish(library, header_template, &fields, true);
 }
 
