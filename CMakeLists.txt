@@ -35,7 +35,7 @@ if(TUNE_WORKER_ONLY)
     return()
 endif()
 
-foreach(folder space search schema/store results/formats results/lookup results/report toolchain
+foreach(folder space search schema/store results/formats results/lookup results/report toolchain loops
         daemon client results/ship cli packaging/cmake)
     add_subdirectory(${folder})
 endforeach()

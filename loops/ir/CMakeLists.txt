@@ -1,0 +1,1 @@
+tune_library(tune_ir LINKS tune_base)

@@ -1,0 +1,158 @@
+#include "loops/parse/layout.h"
+
+// Of the words after the '#', or of a _Pragma's text, with spaces between them.
+static enum c_directive_kind pragma_kind(const char *words)
+{
+    if (strstr(words, "omp ")) {
+        bool is_whole = strstr(words, "omp parallel for") || strstr(words, "omp simd");
+        bool has_own_copies = strstr(words, "firstprivate") || strstr(words, "lastprivate");
+        return is_whole && !has_own_copies ? DIRECTIVE_PARALLEL : DIRECTIVE_PRAGMA;
+    }
+    bool is_hint = strstr(words, "unroll") || strstr(words, "ivdep") || strstr(words, "vector") ||
+                   strstr(words, "clang loop");
+    return is_hint ? DIRECTIVE_HINT : DIRECTIVE_PRAGMA;
+}
+
+static enum c_directive_kind directive_kind(const char *words)
+{
+    if (text_starts_with(words, "if")) {
+        return DIRECTIVE_IF;
+    }
+    if (text_starts_with(words, "el")) {
+        return DIRECTIVE_ELSE;
+    }
+    if (text_starts_with(words, "endif")) {
+        return DIRECTIVE_ENDIF;
+    }
+    return text_starts_with(words, "pragma") ? pragma_kind(words) : DIRECTIVE_OTHER;
+}
+
+static void add_directive(struct c_layout *layout, enum c_directive_kind kind, struct c_range range)
+{
+    size_t at = layout->directive_count;
+    (void)ARRAY_PUSH(layout->directives, layout->directive_count);
+    for (; at > 0 && layout->directives[at - 1].range.begin > range.begin; at--) {
+        layout->directives[at] = layout->directives[at - 1];
+    }
+    layout->directives[at] = (struct c_directive){kind, range};
+}
+
+static bool ends_line(const char *source, size_t begin, size_t end)
+{
+    for (size_t at = begin; at < end; at++) {
+        if (source[at] == '\\') {
+            at += 1 + (source[at + 1] == '\r');
+        } else if (source[at] == '\n') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct c_range token_range(const struct c_unit *unit, CXToken token)
+{
+    CXSourceRange extent = clang_getTokenExtent(unit->parsed, token);
+    return (struct c_range){c_offset(clang_getRangeStart(extent)),
+                            c_offset(clang_getRangeEnd(extent))};
+}
+
+// Gives how many tokens it took.
+static unsigned read_directive(struct c_layout *layout, const CXToken *tokens, unsigned count)
+{
+    const char *source = layout->unit->source.data;
+    struct c_range whole = token_range(layout->unit, tokens[0]);
+    struct text words = {0};
+    unsigned taken = 1;
+    text_add(&words, "");
+    for (; taken < count; taken++) {
+        struct c_range next = token_range(layout->unit, tokens[taken]);
+        if (ends_line(source, whole.end, next.begin)) {
+            break;
+        }
+        if (clang_getTokenKind(tokens[taken]) != CXToken_Comment) {
+            text_format(&words, "%.*s ", (int)(next.end - next.begin), source + next.begin);
+        }
+        whole.end = next.end;
+    }
+    if (strcmp(words.data, "pragma scop ") != 0 && strcmp(words.data, "pragma endscop ") != 0) {
+        add_directive(layout, directive_kind(words.data), whole);
+    }
+    text_clear(&words);
+    return taken;
+}
+
+static bool is_skipped(const CXSourceRangeList *skipped, size_t offset)
+{
+    for (unsigned i = 0; i < skipped->count; i++) {
+        if (c_offset(clang_getRangeStart(skipped->ranges[i])) <= offset &&
+            offset < c_offset(clang_getRangeEnd(skipped->ranges[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_tokens(struct c_layout *layout, struct c_range function)
+{
+    const struct c_unit *unit = layout->unit;
+    CXSourceRangeList *skipped = clang_getSkippedRanges(unit->parsed, unit->file);
+    CXToken *tokens;
+    unsigned count;
+    clang_tokenize(
+        unit->parsed,
+        clang_getRange(clang_getLocationForOffset(unit->parsed, unit->file, function.begin),
+                       clang_getLocationForOffset(unit->parsed, unit->file, function.end)),
+        &tokens, &count);
+    for (unsigned i = 0; i < count; i++) {
+        struct c_range range = token_range(unit, tokens[i]);
+        if (unit->source.data[range.begin] == '#') {
+            i += read_directive(layout, tokens + i, count - i) - 1;
+        } else if (clang_getTokenKind(tokens[i]) != CXToken_Comment &&
+                   !is_skipped(skipped, range.begin)) {
+            *ARRAY_PUSH(layout->tokens, layout->token_count) = range;
+        }
+    }
+    clang_disposeTokens(unit->parsed, tokens, count);
+    clang_disposeSourceRangeList(skipped);
+}
+
+static void read_expansion(struct c_layout *layout, CXCursor use)
+{
+    struct c_range range = {c_begin(use), c_end(use)};
+    *ARRAY_PUSH(layout->expansions, layout->expansion_count) = range;
+    struct strings words = c_unit_tokens_deep(layout->unit, use);
+    if (strings_contain(&words, "_Pragma")) {
+        const char *at = layout->unit->source.data + range.begin;
+        if (text_starts_with(at, "_Pragma")) { // Its extent leaves out its operand.
+            const char *close = strstr(at, "\")");
+            range.end = close ? range.begin + (close - at) + 2 : range.end;
+            strings_add_owned(&words, xstrndup(at, range.end - range.begin));
+        }
+        char *text = strings_join(&words, " ");
+        add_directive(layout, pragma_kind(text), range);
+        free(text);
+    }
+    strings_clear(&words);
+}
+
+void layout_open(struct c_layout *layout, const struct c_unit *unit, CXCursor function)
+{
+    struct c_range whole = {c_begin(function), c_end(function)};
+    *layout = (struct c_layout){.unit = unit};
+    read_tokens(layout, whole);
+    for (size_t i = 0; i < unit->top_count; i++) {
+        CXCursor use = unit->top[i];
+        if (use.kind == CXCursor_MacroExpansion && c_unit_holds(unit, use) &&
+            whole.begin <= c_begin(use) && c_begin(use) <= whole.end) {
+            read_expansion(layout, use);
+        }
+    }
+}
+
+void layout_clear(struct c_layout *layout)
+{
+    free(layout->tokens);
+    free(layout->expansions);
+    free(layout->directives);
+    *layout = (struct c_layout){0};
+}

@@ -1,0 +1,104 @@
+#include "loops/parse/operators.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') {
+        length++;
+    }
+    return length;
+}
+
+static struct short_text copy_name(size_t index)
+{
+    struct short_text name;
+    snprintf(name.text, sizeof name.text, "tune_copy_%zu", index);
+    return name;
+}
+
+// A word that is left after expansion must not be expanded again.
+static void add_copy(struct text *out, const struct c_forest *forest, size_t index)
+{
+    CXCursor function = forest->functions[index]->cursor;
+    char *printed = c_string(clang_getCursorPrettyPrinted(function, NULL));
+    char *name = c_name(function);
+    struct text copy = {0};
+    bool is_renamed = false;
+    for (const char *at = printed; *at;) {
+        size_t length = word_length(at);
+        char *word = xstrndup(at, length ? length : 1);
+        if (!clang_Cursor_isNull(c_unit_macro(forest->unit, word))) {
+            text_format(out, "#undef %s\n", word);
+        }
+        bool is_name = !is_renamed && strcmp(word, name) == 0 && at[length] == '(';
+        text_add(&copy, is_name ? copy_name(index).text : word);
+        is_renamed |= is_name;
+        at += strlen(word);
+        free(word);
+    }
+    if (is_renamed) {
+        text_format(out, "%s\n", copy.data);
+    }
+    text_clear(&copy);
+    free(name);
+    free(printed);
+}
+
+static void take_operator(struct c_node *node, const char *source, size_t begin, size_t end)
+{
+    char *text = xstrndup(source + begin, end > begin ? end - begin : 0);
+    const char *op = text + strspn(text, " ");
+    size_t length = strspn(op, "+-*/%<>=!&|^~,");
+    if (length < sizeof node->op && op[length + strspn(op + length, " ")] == '\0') {
+        memcpy(node->op, op, length);
+    }
+    free(text);
+}
+
+static void match(struct c_node *node, const struct c_node *copy, const char *source)
+{
+    // Types are printed with their constant extents folded, and so have other children.
+    bool has_type = clang_isDeclaration(node->kind) || node->kind == CXCursor_CStyleCastExpr;
+    if (node->kind != copy->kind || (node->count != copy->count && !has_type)) {
+        return;
+    }
+    if (node->kind == CXCursor_UnaryOperator) {
+        CXCursor operand = copy->children[0]->cursor;
+        node->is_postfix = c_begin(copy->cursor) == c_begin(operand);
+        if (node->is_postfix) {
+            take_operator(node, source, c_end(operand), c_end(copy->cursor));
+        } else {
+            take_operator(node, source, c_begin(copy->cursor), c_begin(operand));
+        }
+    } else if (node->kind == CXCursor_BinaryOperator ||
+               node->kind == CXCursor_CompoundAssignOperator) {
+        take_operator(node, source, c_end(copy->children[0]->cursor),
+                      c_begin(copy->children[1]->cursor));
+    }
+    for (size_t i = 1; i <= node->count && i <= copy->count; i++) {
+        match(node->children[node->count - i], copy->children[copy->count - i], source);
+    }
+}
+
+struct c_unit *c_forest_find_operators(struct c_forest *forest, const char *source)
+{
+    struct text text = {0};
+    text_format(&text, "%s\n\n", source);
+    for (size_t i = 0; i < forest->function_count; i++) {
+        add_copy(&text, forest, i);
+    }
+    struct c_unit *second = c_unit_variant(forest->unit, text.data);
+    struct c_forest copies = {.unit = second};
+    for (size_t i = 0; second && i < forest->function_count; i++) {
+        CXCursor copy = c_unit_definition(second, copy_name(i).text);
+        if (!clang_Cursor_isNull(copy)) {
+            match(forest->functions[i], c_forest_add(&copies, copy), text.data);
+        }
+    }
+    c_forest_clear(&copies);
+    text_clear(&text);
+    return second;
+}
