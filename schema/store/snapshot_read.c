@@ -13,7 +13,7 @@ enum {
 struct table {
     const char *name;
     const char *owner_column;
-    struct columns columns;
+    struct snapshot_columns columns;
     sqlite3_stmt *insert;
     int64_t last_id;
 };
@@ -106,7 +106,7 @@ static bool add_row(struct table *table, char *cells, int64_t owner)
     char *cell = strsep(&cells, "\t");
     bool ok = true;
     for (size_t i = 0; ok && i < table->columns.count; i++) {
-        const struct column *column = &table->columns.items[i];
+        const struct snapshot_column *column = &table->columns.items[i];
         size_t length = strlen(column->name);
         if (cell && strncmp(cell, column->name, length) == 0 && cell[length] == '=') {
             ok = bind_value(insert, (int)i + 1, cell + length + 1);
@@ -163,7 +163,7 @@ static bool read_rows(struct store *store, char *rest, struct error *err)
     }
     for (size_t i = 0; i < TABLE_COUNT; i++) {
         sqlite3_finalize(tables[i].insert);
-        columns_clear(&tables[i].columns);
+        snapshot_columns_clear(&tables[i].columns);
     }
     return ok && (has_end || error_input(err, "the snapshot '%s' is cut short", store->path));
 }

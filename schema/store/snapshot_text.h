@@ -14,19 +14,19 @@
 
 #define SNAPSHOT_MARK "tune snapshot "
 
-struct column {
+struct snapshot_column {
     char *name;
     bool is_required;
 };
 
 // Those that a line holds. Ids are left out, so that a new task changes no other's lines.
-struct columns {
-    struct column *items;
+struct snapshot_columns {
+    struct snapshot_column *items;
     size_t count;
 };
 
-struct columns snapshot_columns(struct store *store, const char *table);
-void columns_clear(struct columns *columns);
+struct snapshot_columns snapshot_columns(struct store *store, const char *table);
+void snapshot_columns_clear(struct snapshot_columns *columns);
 
 bool snapshot_text_write(struct store *store, const char *path, struct error *err);
 

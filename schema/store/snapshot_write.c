@@ -5,8 +5,8 @@
 
 struct writer {
     struct store *store;
-    struct columns task_columns;
-    struct columns trial_columns;
+    struct snapshot_columns task_columns;
+    struct snapshot_columns trial_columns;
     struct text out;
     int status;
 };
@@ -20,20 +20,20 @@ static sqlite3_stmt *prepare(struct store *store, const char *name, int *status)
     return statement;
 }
 
-struct columns snapshot_columns(struct store *store, const char *table)
+struct snapshot_columns snapshot_columns(struct store *store, const char *table)
 {
-    struct columns columns = {0};
+    struct snapshot_columns columns = {0};
     sqlite3_stmt *row = prepare(store, "snapshot_columns", &(int){SQLITE_OK});
     sqlite3_bind_text(row, 1, table, -1, SQLITE_STATIC);
     while (sqlite3_step(row) == SQLITE_ROW) {
-        *ARRAY_PUSH(columns.items, columns.count) = (struct column){
+        *ARRAY_PUSH(columns.items, columns.count) = (struct snapshot_column){
             xstrdup((const char *)sqlite3_column_text(row, 0)), sqlite3_column_int(row, 1)};
     }
     sqlite3_finalize(row);
     return columns;
 }
 
-void columns_clear(struct columns *columns)
+void snapshot_columns_clear(struct snapshot_columns *columns)
 {
     for (size_t i = 0; i < columns->count; i++) {
         free(columns->items[i].name);
@@ -52,7 +52,7 @@ static void write_text(struct text *out, const char *text)
     }
 }
 
-static void write_column(struct text *out, const struct column *column, sqlite3_stmt *row,
+static void write_column(struct text *out, const struct snapshot_column *column, sqlite3_stmt *row,
                          int index)
 {
     int type = sqlite3_column_type(row, index);
@@ -75,7 +75,7 @@ static void write_column(struct text *out, const struct column *column, sqlite3_
     }
 }
 
-static void write_row(struct text *out, const char *table, const struct columns *columns,
+static void write_row(struct text *out, const char *table, const struct snapshot_columns *columns,
                       sqlite3_stmt *row)
 {
     text_add(out, table);
@@ -105,7 +105,7 @@ static void write_tasks(struct writer *writer)
         if (sqlite3_column_int64(tasks, 1) != spec) {
             spec = sqlite3_column_int64(tasks, 1);
             text_add(&writer->out, "spec");
-            write_column(&writer->out, &(struct column){.name = "document"}, tasks, 2);
+            write_column(&writer->out, &(struct snapshot_column){.name = "document"}, tasks, 2);
             text_add(&writer->out, "\n");
         }
         write_row(&writer->out, "task", &writer->task_columns, tasks);
@@ -128,8 +128,8 @@ bool snapshot_text_write(struct store *store, const char *path, struct error *er
     text_add(&writer.out, "\nend\n");
     bool ok = (writer.status == SQLITE_OK || store_fail(store, writer.status, err)) &&
               file_write(path, writer.out.data, writer.out.length, 0444, err);
-    columns_clear(&writer.trial_columns);
-    columns_clear(&writer.task_columns);
+    snapshot_columns_clear(&writer.trial_columns);
+    snapshot_columns_clear(&writer.task_columns);
     text_clear(&writer.out);
     return ok;
 }
