@@ -80,6 +80,7 @@ struct try_options {
     const struct strings *flags; // In place of the spec's. May be null, as may the next.
     const char *compiler;
     bool skip_audit;
+    bool discounts_load;
 };
 
 // Submits and follows it, for a submission of one spec. Clear `out` either way.

@@ -118,6 +118,7 @@ bool client_try(struct client *client, const struct submission *submission,
         .is_try = true,
         .try_words = options->knobs,
         .skip_audit = options->skip_audit,
+        .discounts_load = options->discounts_load,
     };
     int64_t job = 0;
     *out = (struct job_status){0};

@@ -73,7 +73,8 @@ static void race(struct shared_run *run, const struct best_times *best)
     for (size_t i = 0; i < run->count; i++) {
         double part_ns =
             best ? incumbent_ns * best->shape_ns[i] / best->total_ns : allowance_ns(run, i);
-        if (total_ns(run) > HOPELESS * incumbent_ns || !run_shape(run, i, part_ns)) {
+        bool is_hopeless = total_ns(run) > HOPELESS * incumbent_ns && !run->whole->keeps_losers;
+        if (is_hopeless || !run_shape(run, i, part_ns)) {
             return;
         }
     }

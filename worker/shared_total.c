@@ -2,25 +2,40 @@
 
 #include <math.h>
 
-#include "base/json.h"
+#include "base/text.h"
 
 static char *on_shape(const struct order *order, const char *message)
 {
     return message ? xformat("on %s: %s", order->shape, message) : xformat("on %s", order->shape);
 }
 
+static void widen_range(char **total, const char *name, double value)
+{
+    char *least_name = xformat("%s" METRIC_LEAST_SUFFIX, name);
+    double before = metrics_get(*total, name);
+    double least = fmin(fmin(metrics_get(*total, least_name), before), value);
+    metrics_set(total, name, fmax(before, value));
+    if (least < fmax(before, value)) {
+        metrics_set(total, least_name, least);
+    }
+    free(least_name);
+}
+
 static void add_metrics(char **total, const struct order *order, const char *metrics)
 {
-    cJSON *object = metrics ? cJSON_Parse(metrics) : NULL;
-    for (const cJSON *metric = object ? object->child : NULL; metric; metric = metric->next) {
-        double before = metrics_get(*total, metric->string);
-        bool is_summed =
-            order->objective.name && strcmp(order->objective.name, metric->string) == 0;
-        metrics_set(total, metric->string,
-                    is_summed ? (isnan(before) ? 0 : before) + order->weight * metric->valuedouble
-                              : fmax(before, metric->valuedouble));
+    struct strings names = {0};
+    metrics_names(metrics, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        double before = metrics_get(*total, name);
+        double value = metrics_get(metrics, name);
+        if (order->objective.name && strcmp(order->objective.name, name) == 0) {
+            metrics_set(total, name, (isnan(before) ? 0 : before) + order->weight * value);
+        } else {
+            widen_range(total, name, value);
+        }
     }
-    cJSON_Delete(object);
+    strings_clear(&names);
 }
 
 static void add_outcome(struct outcome *total, const struct order *order,

@@ -10,5 +10,5 @@ struct shape_result {
 
 // The first `done` of `count` shapes were run. A launch fails if it fails on any, and is slow if it
 // is on any, or if shapes are left. Its time and objective are weighted totals. Of any other metric
-// it gets the largest.
+// it gets the largest and the least.
 struct report shared_total(const struct shape_result *shapes, size_t done, size_t count);

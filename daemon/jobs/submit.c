@@ -77,6 +77,7 @@ void job_stage(struct job_run *job, struct call *call)
         .no_history = request->no_history,
         .try_words = request->is_try ? &request->try_words : NULL,
         .skips_audit = request->is_try && request->skip_audit,
+        .discounts_load = request->is_try && request->discounts_load,
         .folder = xformat("%s/%lld", job->services->work_folder, (long long)job->status.id),
         .observer = &job_observer,
         .context = job,

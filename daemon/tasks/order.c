@@ -147,6 +147,7 @@ static struct order make_order(const struct task_run *task, const struct order_a
                           .launch_count = action->count,
                           .incumbent_ns = task->try_config ? 0 : action->incumbent_ns,
                           .no_cutoff = task->settings->no_cutoff || task->try_config,
+                          .discounts_load = task->settings->discounts_load,
                           .keeps_losers = spec_has_trade_offs(task->source->spec),
                           .objective = spec_objective(task->source->spec),
                           .final_limit_ms = action->final_limit_ms,

@@ -61,6 +61,7 @@ struct task_settings {
     bool no_history;
     const struct strings *try_words; // Null unless it is a try.
     bool skips_audit;
+    bool discounts_load;
     char *folder; // All that their programs may write to.
     const struct task_observer *observer;
     void *context;

@@ -10,7 +10,8 @@ static bool run_job(struct auditor *auditor, const struct audit_request *request
                                   .device = request->gpu,
                                   .flags = request->flags,
                                   .compiler = auditor->compiler,
-                                  .skip_audit = request->skip_audit};
+                                  .skip_audit = request->skip_audit,
+                                  .discounts_load = request->discounts_load};
     space_config_words(request->space, request->config, &options.knobs);
     bool ok = auditor->submission &&
               client_try(auditor->client, auditor->submission, &options, out, err) &&

@@ -21,6 +21,7 @@ struct audit_request {
     const struct strings *flags; // In place of the spec's. May be null.
     const char *gpu;             // The kind of device, or null for this processor.
     bool skip_audit;             // Only verify it, as a trial does.
+    bool discounts_load;         // As in `struct order`.
     bool is_shared; // On all of the spec's shapes at once. The only shape to name is their first.
     size_t attempt; // Requests that differ in this are each carried out.
 };

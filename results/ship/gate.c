@@ -1,4 +1,4 @@
-// Noise only adds time, so a winner passes as soon as one run of it is quick enough.
+// Noise only adds time, so a winner passes as soon as one attempt is quick enough.
 #include "results/ship/gate.h"
 
 #include <math.h>
@@ -68,15 +68,6 @@ static bool find_winner(struct handover *handover, size_t shape, struct answer *
     return true;
 }
 
-static double best_cost(const struct outcome *outcome, struct objective objective)
-{
-    double best = outcome_cost(outcome, objective);
-    for (size_t i = 0; i < outcome->sample_count; i++) {
-        best = fmin(best, outcome->samples[i]);
-    }
-    return best;
-}
-
 // A cost that is to be maximised is negative.
 static bool is_clearly_worse(double cost, double was, double slowdown)
 {
@@ -112,7 +103,8 @@ static bool attempt(struct handover *handover, size_t number, struct gate_result
                     struct error *err)
 {
     const struct answer *answer = &out->answer;
-    const struct audit_request how = {.skip_audit = number > 0, .attempt = number};
+    const struct audit_request how = {
+        .skip_audit = number > 0, .discounts_load = true, .attempt = number};
     const struct audit_result *result = handover_try(handover, answer, &answer->picks[0], how, err);
     char *fault = result ? handover_fault(handover, answer, result) : NULL;
     if (fault) {
@@ -120,7 +112,7 @@ static bool attempt(struct handover *handover, size_t number, struct gate_result
         out->reason = fault;
         out->cost = 0;
     } else if (result) {
-        double cost = best_cost(&result->outcome, answer->objective);
+        double cost = outcome_cost(&result->outcome, answer->objective);
         out->cost = number == 0 ? cost : fmin(out->cost, cost);
     }
     return result != NULL;

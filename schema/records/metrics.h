@@ -11,6 +11,10 @@
 #define METRIC_CODE_SIZE "code_size" // Bytes of code and constants.
 #define METRIC_ERROR "error"         // Against the expected outputs.
 
+// Over shapes that share a winner, a metric is its largest value. Where its least differs, that is
+// kept too, under its name with this suffix.
+#define METRIC_LEAST_SUFFIX ".least"
+
 // The metric that a task's trials rank by. {0} is the shortest time.
 struct objective {
     char *name; // Null for time.

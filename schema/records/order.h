@@ -51,9 +51,10 @@ struct order {
     struct launch *launches;
     size_t launch_count;
     double
-        incumbent_ns;  // The best time so far, as this worker would measure it. 0 if there is none.
-    bool no_cutoff;    // Time it in full, however slow.
-    bool keeps_losers; // One that is behind is timed briefly, and stays ok.
+        incumbent_ns; // The best time so far, as this worker would measure it. 0 if there is none.
+    bool no_cutoff;   // Time it in full, however slow.
+    bool discounts_load; // A CPU kernel's time leaves out other programs' turns on its core.
+    bool keeps_losers;   // One that is behind is timed briefly, and stays ok.
     struct objective objective;
     bool promising;          // The model rates it highly, so one slow run does not end it.
     uint64_t final_limit_ms; // The longest that a final may take. 0 for no limit.

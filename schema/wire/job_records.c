@@ -57,15 +57,25 @@ static bool check_job_request(const void *value, struct error *err)
 
 #define OWNER struct job_request
 const struct record_field job_request_record[] = {
-    FIELD(nonce),        RECORD_LIST(files, file_count, job_file_record),
-    FIELD(specs),        FIELD(shapes),
-    FIELD(devices),      FIELD(strategy),
-    FIELD(seed),         FIELD(trials),
-    FIELD(total_trials), FIELD(time_s),
-    FIELD(priority),     FIELD(fresh),
-    FIELD(no_cutoff),    FIELD(no_history),
-    FIELD(is_try),       FIELD(try_words),
-    FIELD(skip_audit),   {.check = check_job_request},
+    FIELD(nonce),
+    RECORD_LIST(files, file_count, job_file_record),
+    FIELD(specs),
+    FIELD(shapes),
+    FIELD(devices),
+    FIELD(strategy),
+    FIELD(seed),
+    FIELD(trials),
+    FIELD(total_trials),
+    FIELD(time_s),
+    FIELD(priority),
+    FIELD(fresh),
+    FIELD(no_cutoff),
+    FIELD(no_history),
+    FIELD(is_try),
+    FIELD(try_words),
+    FIELD(skip_audit),
+    FIELD(discounts_load),
+    {.check = check_job_request},
 };
 #undef OWNER
 

@@ -138,6 +138,7 @@ const struct record_field order_record[] = {
     FIELD(incumbent_ns),
     FIELD(no_cutoff),
     FIELD(keeps_losers),
+    FIELD(discounts_load),
     FIELD(objective.name),
     FIELD(objective.maximize),
     FIELD(promising),

@@ -41,7 +41,8 @@ struct job_request {
     bool no_history;
     bool is_try; // Measure the one configuration in `try_words`, and store nothing.
     struct strings try_words;
-    bool skip_audit; // Of a try.
+    bool skip_audit;     // Of a try.
+    bool discounts_load; // Of a try: see `struct order`.
 };
 
 enum job_state {

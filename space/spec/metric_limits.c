@@ -104,7 +104,7 @@ struct binding {
     struct value values[2];
 };
 
-static double excess_of(const char *text, const struct shape *shape, const struct outcome *outcome)
+static double excess_at(const char *text, const struct shape *shape, const struct outcome *outcome)
 {
     struct error ignored;
     struct strings names = {0};
@@ -126,6 +126,39 @@ static double excess_of(const char *text, const struct shape *shape, const struc
     expr_free(expr);
     free(scope.variables);
     free(bindings);
+    strings_clear(&names);
+    return excess;
+}
+
+// The worst with each metric from `names[next]` on at either end of its range.
+static double excess_over_ranges(const char *text, const struct shape *shape,
+                                 const struct outcome *outcome, const struct strings *names,
+                                 size_t next)
+{
+    if (next == names->count) {
+        return excess_at(text, shape, outcome);
+    }
+    double excess = excess_over_ranges(text, shape, outcome, names, next + 1);
+    char *name = xformat("%s" METRIC_LEAST_SUFFIX, names->items[next]);
+    double least = metrics_get(outcome->metrics, name);
+    if (!isnan(least)) {
+        struct outcome low = {.time_ns = outcome->time_ns, .metrics = xstrdup(outcome->metrics)};
+        metrics_set(&low.metrics, names->items[next], least);
+        excess = fmax(excess, excess_over_ranges(text, shape, &low, names, next + 1));
+        outcome_clear(&low);
+    }
+    free(name);
+    return excess;
+}
+
+// A shared winner must keep a limit on each of its shapes.
+static double excess_of(const char *text, const struct shape *shape, const struct outcome *outcome)
+{
+    struct strings names = {0};
+    if (outcome->metrics && strstr(outcome->metrics, METRIC_LEAST_SUFFIX)) {
+        find_names(text, &names, &(struct error){0});
+    }
+    double excess = excess_over_ranges(text, shape, outcome, &names, 0);
     strings_clear(&names);
     return excess;
 }

@@ -38,6 +38,16 @@ static bool knobs_depend_on(const struct json *root, const char *variable)
     return found;
 }
 
+static bool limits_mention(const struct json *root, const char *variable)
+{
+    struct json limits = json_member(root, "limits");
+    bool found = expr_mentions(cJSON_GetStringValue(limits.item), variable);
+    JSON_EACH(limit, &limits) {
+        found |= expr_mentions(cJSON_GetStringValue(limit.item), variable);
+    }
+    return found;
+}
+
 bool shared_winner_read(struct spec *spec, const struct json *root, struct error *err)
 {
     static const char *const modes[] = {"each", "shared", NULL};
@@ -54,6 +64,12 @@ bool shared_winner_read(struct spec *spec, const struct json *root, struct error
     const struct shape *first = &spec->shapes[0].shape;
     for (size_t i = 0; i < first->count; i++) {
         const char *name = first->variables[i].name;
+        if (spec_shapes_differ_in(spec, name) && limits_mention(root, name)) {
+            return json_error(&key, err,
+                              "the shapes differ in %s, so a limit on them all cannot name it: "
+                              "limit a ratio that the check or the command reports",
+                              name);
+        }
         if (spec_shapes_differ_in(spec, name) && knobs_depend_on(root, name)) {
             return json_error(&key, err,
                               "the shapes differ in %s, so a knob that depends on it has no value "

@@ -4,7 +4,7 @@
 // Its score is least where X is n, so each shape alone would choose another X.
 static void write_command(const char *shapes, const char *members)
 {
-    write_file("k.sh", "echo score $((($1 - $2) * ($1 - $2)))\n");
+    write_file("k.sh", "echo score $((($1 - $2) * ($1 - $2)))\necho gap=$(($1 - $2))\n");
     write_json("k.json",
                until_test_ends(xformat(
                    "{'name': 'k', 'language': 'command', 'run': ['sh', 'k.sh', '{X}', '{n}'],"
@@ -24,6 +24,8 @@ static const struct {
     {"[{'n': 1}, {'n': 5, 'weight': 3}]", "", 4, 12, 5},
     {"'shapes.csv'", "", 2, 12, 5},
     {"[{'n': 5, 'weight': 9}, {'n': 2}]", ", 'constraints': ['X <= n']", 2, 81, 2},
+    {"[{'n': 1}, {'n': 5}]", ", 'metrics': ['gap'], 'limits': ['gap <= 1']", 2, 10, 5},
+    {"[{'n': 1}, {'n': 5}]", ", 'metrics': ['gap'], 'limits': ['gap >= -1']", 4, 10, 5},
 };
 
 START_TEST(the_search_minimises_the_weighted_total)

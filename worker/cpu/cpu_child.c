@@ -1,6 +1,7 @@
 #include "worker/cpu/cpu_child.h"
 
 #include <math.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -20,12 +21,12 @@ static void host_evict(const struct turn *turn)
     }
 }
 
-// A candidate that is timed in full has no incumbent beside it to share its bad luck, so the time
-// for which other programs had its core is left out.
+// Calls that were preempted can count as the processor time that they used. Those that also waited
+// may have had threads of their own on every core.
 static double host_run(const struct turn *turn, size_t calls)
 {
     double last_ns = turn->state->lap.call_ns;
-    if (!turn->plan->rules.in_full || (last_ns > 0 && last_ns < SELDOM_PREEMPTED_NS)) {
+    if (!turn->plan->rules.discounts_load || (last_ns > 0 && last_ns < SELDOM_PREEMPTED_NS)) {
         return cpu_kernel_run(turn->loaded, calls);
     }
     struct rusage before;
@@ -35,8 +36,11 @@ static double host_run(const struct turn *turn, size_t calls)
     double ns = cpu_kernel_run(turn->loaded, calls);
     double used_ns = (double)(clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - start_ns);
     getrusage(RUSAGE_SELF, &after);
-    bool only_preempted = after.ru_nivcsw != before.ru_nivcsw && after.ru_nvcsw == before.ru_nvcsw;
-    return only_preempted ? fmin(ns, used_ns) : ns;
+    cpu_set_t cores;
+    if (after.ru_nvcsw != before.ru_nvcsw && sched_getaffinity(0, sizeof cores, &cores) == 0) {
+        used_ns /= CPU_COUNT(&cores);
+    }
+    return after.ru_nivcsw != before.ru_nivcsw ? fmin(ns, used_ns) : ns;
 }
 
 static bool host_check(const struct turn *turn, bool compare, struct error *why)

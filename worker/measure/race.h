@@ -9,6 +9,7 @@ struct race_rules {
     bool promising;
     double start_up_ns; // What first runs have lately cost this workload, beyond later ones.
     bool keeps_losers;  // One that is behind is timed briefly, and stays ok.
+    bool discounts_load;
 };
 
 // Consecutive calls, timed as one.
