@@ -55,6 +55,9 @@ struct digest build_recipe(const struct build_task *task, const uint32_t *config
         toolchain_flags(problem->spec, problem->space, &problem->shape, config, &words);
         spec_macros(problem->spec, problem->space, &problem->shape, config, &words);
     }
+    if (config && problem->spec->steps) { // Its arguments may name any knob or variable.
+        toolchain_values(problem->space, &problem->shape, config, &words);
+    }
     struct hasher *hasher = hasher_new();
     for (size_t i = 0; i < words.count; i++) {
         hasher_add_text(hasher, words.items[i]);

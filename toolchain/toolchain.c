@@ -18,7 +18,8 @@ const struct toolchain_ops *toolchain_find(const struct spec *spec, struct error
         return toolchains[id];
     }
     error_set(err, ERROR_INPUT,
-              "cannot build the language '%s': use c, c++, fortran, opencl, cuda or command",
+              "cannot build the language '%s': use c, c++, fortran, opencl, cuda or command, "
+              "or give a \"build\" step in place of \"source\"",
               language);
     return NULL;
 }

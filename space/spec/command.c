@@ -5,9 +5,9 @@
 #include "space/spec/spec.h"
 #include "space/spec/values.h"
 
-static const char *const command_keys[] = {
-    "run", "build", "reset", "env", "templates", "outputs", "checksum", "board", NULL,
-};
+static const char *const command_keys[] = {"run", "reset", "checksum", "board", NULL};
+static const char *const build_keys[] = {"build",   "env",         "templates",
+                                         "outputs", "incremental", NULL};
 
 static const char *const kernel_keys[] = {
     "entry", "flags", "libraries", "generate", "args", "reference", "setup", "cache", NULL,
@@ -114,21 +114,71 @@ static bool read_board(struct spec *spec, const struct json *root, struct error 
            (!*board || device_check_board(*board, err));
 }
 
+static bool read_build(struct spec_command *steps, const struct json *root, struct error *err)
+{
+    struct json incremental = json_member(root, "incremental");
+    return read_argv(root, "build", &steps->build, err) && read_environment(steps, root, err) &&
+           read_templates(steps, root, err) && read_outputs(steps, root, err) &&
+           json_get_bool(&incremental, &steps->is_incremental, err) &&
+           (!steps->is_incremental || steps->outputs.count ||
+            json_error(&incremental, err,
+                       "this needs \"outputs\", since earlier builds leave files behind"));
+}
+
+// A spec that others may read has lost its "build", and still has its "outputs".
+static bool read_kernel_build(struct spec *spec, const struct json *root, struct error *err)
+{
+    if (spec_backend(spec)->id != BACKEND_CPU) {
+        return value_refuse_keys(root, build_keys,
+                                 "this is for a command, or a kernel for a processor", err);
+    }
+    if (!json_member(root, "build").item && !json_member(root, "outputs").item) {
+        return value_refuse_keys(root, build_keys,
+                                 "this needs a \"build\", or \"language\": \"command\"", err);
+    }
+    struct spec_command *steps = spec->steps = xcalloc(1, sizeof *steps);
+    bool ok = read_build(steps, root, err) &&
+              (steps->outputs.count ||
+               error_input(err, "build: list in \"outputs\" the objects or archives that it makes, "
+                                "or to tune a program set \"language\": \"command\""));
+    for (size_t i = 0; ok && i < steps->outputs.count; i++) {
+        ok = text_ends_with(steps->outputs.items[i], ".o") ||
+             text_ends_with(steps->outputs.items[i], ".a") ||
+             error_input(err, "outputs[%zu]: expected an object (.o) or a static library (.a)", i);
+    }
+    return ok;
+}
+
 bool command_read(struct spec *spec, const struct json *root, struct error *err)
 {
     if (spec_backend(spec)->id != BACKEND_COMMAND) {
         return value_refuse_keys(root, command_keys, "this needs \"language\": \"command\"", err) &&
-               value_text(root, "check", &spec->check, err);
+               value_text(root, "check", &spec->check, err) && read_kernel_build(spec, root, err);
     }
-    struct spec_command *command = spec->command = xcalloc(1, sizeof *command);
+    struct spec_command *command = spec->command = spec->steps = xcalloc(1, sizeof *command);
     return value_refuse_keys(root, kernel_keys,
                              "this is for a kernel, and a command has no use for it", err) &&
-           read_argv(root, "run", &command->run, err) &&
-           read_argv(root, "build", &command->build, err) &&
+           read_argv(root, "run", &command->run, err) && read_build(command, root, err) &&
            read_argv(root, "check", &command->check, err) &&
-           read_argv(root, "reset", &command->reset, err) && read_environment(command, root, err) &&
-           read_templates(command, root, err) && read_outputs(command, root, err) &&
-           read_checksum(command, root, err) && read_board(spec, root, err);
+           read_argv(root, "reset", &command->reset, err) && read_checksum(command, root, err) &&
+           read_board(spec, root, err);
+}
+
+bool command_mentions(const struct spec *spec, const char *templates, const char *name)
+{
+    if (!spec->steps) {
+        return false;
+    }
+    struct text uses = {0};
+    json_write(&uses, spec->document);
+    text_add(&uses, templates ? templates : "");
+    char *whole = xformat("{%s}", name);
+    char *part = xformat("{%s_", name);
+    bool mentions = strstr(uses.data, whole) || strstr(uses.data, part);
+    free(whole);
+    free(part);
+    text_clear(&uses);
+    return mentions;
 }
 
 void command_free(struct spec_command *command)

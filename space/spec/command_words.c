@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "base/file.h"
+#include "space/spec/source_globs.h"
 
 static const char separators[] = " \t\n=,@;&|<()'\"";
 
@@ -24,24 +25,17 @@ void command_words(const struct spec_command *command, struct strings *out)
     split_arguments(&command->environment, out);
 }
 
-static void add_escaped(struct text *pattern, const char *text, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        text_format(pattern, strchr("*?[\\", text[i]) ? "\\%c" : "%c", text[i]);
-    }
-}
-
 void command_word_matches(const struct spec *spec, const char *word, struct strings *out)
 {
     if (*word == '/' || !strchr(word, '{') || strstr(word, "{TUNE_PORT}")) {
         return;
     }
     struct text pattern = {0};
-    add_escaped(&pattern, spec->folder, strlen(spec->folder));
+    glob_add_escaped(&pattern, spec->folder, strlen(spec->folder));
     text_add(&pattern, "/");
     for (const char *at = word; *at; at += *at != '\0') {
         size_t plain = strcspn(at, "{");
-        add_escaped(&pattern, at, plain);
+        glob_add_escaped(&pattern, at, plain);
         text_add(&pattern, at[plain] ? "*" : "");
         at += plain + strcspn(at + plain, "}");
     }

@@ -9,7 +9,7 @@
 bool gather_flags(struct inventory *inventory, struct error *err);
 bool gather_libraries(struct inventory *inventory, struct error *err);
 bool gather_generator(struct inventory *inventory, struct error *err);
-bool gather_program(struct inventory *inventory, struct error *err); // A command's.
+bool gather_program(struct inventory *inventory, struct error *err); // For the spec's steps.
 bool gather_depends(struct inventory *inventory, struct error *err);
 
 // An interpreter, even one behind a virtual environment's link, belongs to the machine.

@@ -121,8 +121,8 @@ static bool add_makefile(struct finder *finder, struct error *err)
 {
     const struct spec *spec = finder->inventory->spec;
     struct makefile makefile = {0};
-    bool ok = !makefile_is_run_by(&spec->command->build) ||
-              (makefile_read(&makefile, spec->folder, &spec->command->build, NULL, err) &&
+    bool ok = !makefile_is_run_by(&spec->steps->build) ||
+              (makefile_read(&makefile, spec->folder, &spec->steps->build, NULL, err) &&
                add_words(finder, &makefile.files, err));
     note_all_made(finder, &makefile.targets);
     for (size_t i = 0; ok && i < makefile.prerequisites.count; i++) {
@@ -135,7 +135,7 @@ static bool add_makefile(struct finder *finder, struct error *err)
 // The server needs the files that name the board, and the version does not.
 static bool list_board_files(struct inventory *inventory, struct error *err)
 {
-    const struct spec_command *command = inventory->spec->command;
+    const struct spec_command *command = inventory->spec->steps;
     bool ok = true;
     for (size_t i = 0; ok && i < command->board_files.count; i++) {
         ok = inventory_list(inventory, command->board_files.items[i], err);
@@ -147,7 +147,7 @@ static bool list_board_files(struct inventory *inventory, struct error *err)
 static bool add_main_program(struct finder *finder, struct error *err)
 {
     const struct spec *spec = finder->inventory->spec;
-    const struct spec_command *command = spec->command;
+    const struct spec_command *command = spec->steps;
     const char *program = command->run.items[0];
     if (strchr(program, '/')) {
         bool must_exist = *program != '/' && !strchr(program, '{') && !command->build.count &&
@@ -162,7 +162,7 @@ static bool add_main_program(struct finder *finder, struct error *err)
 
 static bool add_templates(struct inventory *inventory, struct error *err)
 {
-    const struct strings *templates = &inventory->spec->command->templates;
+    const struct strings *templates = &inventory->spec->steps->templates;
     bool ok = true;
     for (size_t i = 0; ok && i < templates->count; i++) {
         ok = inventory_add(inventory, templates->items[i], FILE_KERNEL, err);
@@ -172,17 +172,18 @@ static bool add_templates(struct inventory *inventory, struct error *err)
 
 bool gather_program(struct inventory *inventory, struct error *err)
 {
-    const struct spec_command *command = inventory->spec->command;
+    const struct spec_command *command = inventory->spec->steps;
     struct finder finder = {.inventory = inventory};
     struct strings words = {0};
     command_words(command, &words);
     note_all_made(&finder, &command->rendered);
     note_all_made(&finder, &command->outputs);
     note_options(&finder, &words);
-    bool ok = add_templates(inventory, err) && add_makefile(&finder, err) &&
-              list_board_files(inventory, err) &&
-              (add_main_program(&finder, err) || error_wrap(err, "run[0]")) &&
-              add_words(&finder, &words, err) && add_chosen_by_knobs(&finder, &words, err);
+    bool ok =
+        add_templates(inventory, err) && add_makefile(&finder, err) &&
+        list_board_files(inventory, err) &&
+        (!command->run.count || add_main_program(&finder, err) || error_wrap(err, "run[0]")) &&
+        add_words(&finder, &words, err) && add_chosen_by_knobs(&finder, &words, err);
     strings_clear(&words);
     map_clear(&finder.made, NULL);
     return ok;

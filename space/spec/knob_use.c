@@ -88,27 +88,19 @@ static void warn_for_command(const struct spec *spec, const char *templates,
 {
     struct json root = json_root(spec->document);
     struct json knobs = json_member(&root, "knobs");
-    struct text uses = {0};
-    json_write(&uses, spec->document);
-    text_add(&uses, templates ? templates : "");
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
-        char *whole = xformat("{%s}", knob.key);
-        char *part = xformat("{%s_", knob.key);
-        if (!strstr(uses.data, whole) && !strstr(uses.data, part) && !launch_uses(spec, knob.key)) {
+        if (!command_mentions(spec, templates, knob.key) && !launch_uses(spec, knob.key)) {
             strings_format(warnings,
                            "knobs.%s: no argument, variable or template has "
-                           "%s in it, so this knob changes nothing",
-                           knob.key, whole);
+                           "{%s} in it, so this knob changes nothing",
+                           knob.key, knob.key);
         }
-        free(whole);
-        free(part);
     }
-    text_clear(&uses);
 }
 
 void knob_use_warn(const struct spec *spec, const char *source, struct strings *warnings)
 {
-    if (spec->command) {
+    if (spec->command || (spec->steps && !spec->sources.count)) {
         warn_for_command(spec, source, warnings);
         return;
     }
@@ -126,7 +118,8 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
         char *macro = xformat("%s%s", spec->macro_prefix, knob.key);
         if (!spec->generate.count && !facts_about(&compiled, macro) &&
-            !facts_about(&in_flags, knob.key) && !launch_uses(spec, knob.key)) {
+            !facts_about(&in_flags, knob.key) && !command_mentions(spec, source, knob.key) &&
+            !launch_uses(spec, knob.key)) {
             strings_format(warnings,
                            "knobs.%s: no source mentions %s, so this knob changes "
                            "nothing",

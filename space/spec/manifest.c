@@ -7,6 +7,7 @@
 #include "space/spec/geometry.h"
 #include "space/spec/knob_use.h"
 #include "space/spec/runtime_sizes.h"
+#include "space/spec/source_globs.h"
 #include "space/spec/version.h"
 
 static bool check_runnable(const struct spec *spec, struct error *err)
@@ -18,8 +19,18 @@ static bool check_runnable(const struct spec *spec, struct error *err)
         return spec->command->run.count ||
                error_input(err, "run: this is required: the program and its arguments, as a list");
     }
-    if (!spec->sources.count && !spec->generate.count) {
-        return error_input(err, "source: this is required, unless \"generate\" writes the source");
+    if (spec->steps && !spec->steps->build.count) {
+        return error_input(err, "outputs: this needs a \"build\", or \"language\": \"command\"");
+    }
+    if (!spec->sources.count && !spec->generate.count && !spec->steps) {
+        return error_input(err, "source: this is required, unless \"generate\" writes the source "
+                                "or \"build\" makes an object");
+    }
+    for (size_t i = 0; i < spec->sources.count; i++) {
+        const char *source = spec->sources.items[i];
+        if (source_is_glob(source) && !file_exists_in(spec->folder, source)) {
+            return error_input(err, "source: no file matches '%s'", source);
+        }
     }
     if (!text_is_identifier(spec->entry)) {
         return error_input(err,
@@ -126,8 +137,7 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
     struct inventory inventory = {.spec = spec, .manifest = out, .version = hasher_new()};
     version_add_settings(inventory.version, spec);
     bool ok = check_runnable(spec, err) && goal_check(spec, err) && geometry_require(spec, err) &&
-              gather_flags(&inventory, err) &&
-              (!spec->command || gather_program(&inventory, err)) &&
+              gather_flags(&inventory, err) && (!spec->steps || gather_program(&inventory, err)) &&
               gather_sources(&inventory, err) && gather_libraries(&inventory, err) &&
               gather_generator(&inventory, err) && gather_depends(&inventory, err) &&
               gather_data(&inventory, err);

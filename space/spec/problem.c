@@ -29,9 +29,9 @@ static bool resolve_flops(struct problem *problem, const struct json *root, stru
             (problem->flops >= 0 || json_error(&source, err, "this cannot be negative")));
 }
 
-static void resolve_command(struct problem *problem, const struct spec_manifest *manifest)
+static void resolve_steps(struct problem *problem, const struct spec_manifest *manifest)
 {
-    const struct spec_command *command = problem->spec->command;
+    const struct spec_command *command = problem->spec->steps;
     problem->workload.reference_is_candidate = command->checksum.name && !command->expected;
     for (size_t i = 0; i < manifest->file_count; i++) {
         if (manifest->files[i].path[0] != '/') {
@@ -69,8 +69,8 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
         .timeout_s = spec->timeout_s,
         .build_timeout_s = spec->build_timeout_s,
     };
-    if (spec->command) {
-        resolve_command(problem, manifest);
+    if (spec->steps) {
+        resolve_steps(problem, manifest);
     }
     struct json root = json_root(spec->document);
     bool has_macros = !spec->command;

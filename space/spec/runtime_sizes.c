@@ -38,8 +38,9 @@ static bool reaches_code(const struct spec *spec, const char *const *code, size_
         const char *flag = spec->flags.items[i];
         reaches = reaches || strstr(flag, placeholder) || (is_macro && has_name(flag, macro));
     }
-    for (size_t i = 0; is_macro && i < code_count; i++) {
-        reaches = reaches || has_name(code[i], macro);
+    for (size_t i = 0; i < code_count; i++) {
+        reaches = reaches || (is_macro && has_name(code[i], macro)) ||
+                  command_mentions(spec, code[i], variable);
     }
     free(placeholder);
     free(macro);

@@ -10,6 +10,7 @@
 #include "space/spec/geometry.h"
 #include "space/spec/schedule.h"
 #include "space/spec/shapes.h"
+#include "space/spec/source_globs.h"
 #include "space/spec/values.h"
 
 enum {
@@ -20,18 +21,16 @@ enum {
 };
 
 const char *const spec_keys[] = {
-    "$schema",      "name",         "source",      "entry",
-    "language",     "compiler",     "flags",       "include",
-    "libraries",    "depends",      "generate",    "schedule",
-    "reorder_sums", "macro_prefix", "shape",       "shapes",
-    "winner",       "knobs",        "constraints", "constraints_complete",
-    "default",      "start",        "args",        "reference",
-    "setup",        "samples",      "threads",     "reentrant",
-    "cache",        "flops",        "timeout",     "build_timeout",
-    "global",       "local",        "run",         "build",
-    "check",        "reset",        "env",         "templates",
-    "outputs",      "objective",    "metrics",     "limits",
-    "checksum",     "board",        NULL,
+    "$schema",  "name",          "source",       "entry",        "language",
+    "compiler", "flags",         "include",      "libraries",    "depends",
+    "generate", "schedule",      "reorder_sums", "macro_prefix", "shape",
+    "shapes",   "winner",        "knobs",        "constraints",  "constraints_complete",
+    "default",  "start",         "args",         "reference",    "setup",
+    "samples",  "threads",       "reentrant",    "cache",        "flops",
+    "timeout",  "build_timeout", "global",       "local",        "run",
+    "build",    "check",         "reset",        "env",          "templates",
+    "outputs",  "incremental",   "objective",    "metrics",      "limits",
+    "checksum", "board",         NULL,
 };
 
 static const struct {
@@ -59,8 +58,11 @@ const char *spec_language_of(const char *source)
 
 static bool read_files(struct spec *spec, const struct json *root, struct error *err)
 {
-    return value_strings(root, "source", &spec->sources, err) &&
-           value_strings(root, "include", &spec->includes, err) &&
+    if (!value_strings(root, "source", &spec->sources, err)) {
+        return false;
+    }
+    source_globs_expand(spec);
+    return value_strings(root, "include", &spec->includes, err) &&
            value_strings(root, "libraries", &spec->libraries, err) &&
            value_strings(root, "depends", &spec->depends, err) &&
            value_words(root, "generate", &spec->generate, err) &&
@@ -223,7 +225,7 @@ void spec_free(struct spec *spec)
     args_free(spec->args, spec->arg_count);
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);
-    command_free(spec->command);
+    command_free(spec->steps);
     goal_clear(&spec->goal);
     spec_remarks_clear(&spec->remarks);
     cJSON_Delete(spec->document);

@@ -85,6 +85,8 @@ struct spec {
     bool shares_winner;           // It has several, and one configuration is to serve them all.
     char *shapes_file;            // The CSV file that they came from, or null.
     struct spec_command *command; // Null unless the language is "command".
+    struct spec_command
+        *steps; // That, or a kernel's own build step, which has no more. May be null.
     struct spec_goal goal;
     struct spec_remarks remarks;
     cJSON *document;         // Enough for spec_new() to read again, anywhere.

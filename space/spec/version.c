@@ -99,13 +99,16 @@ static void add_goal(struct hasher *version, const struct spec_goal *goal)
 
 static void add_command(struct hasher *version, const struct spec *spec)
 {
-    const struct spec_command *command = spec->command;
+    const struct spec_command *command = spec->steps;
     add_words(version, "build", &command->build);
     add_words(version, "run", &command->run);
     add_words(version, "check", &command->check);
     add_words(version, "env", &command->environment);
     add_words(version, "templates", &command->rendered);
     add_words(version, "outputs", &command->outputs);
+    if (!spec->command) {
+        return;
+    }
     add_goal(version, &spec->goal);
     add_setting(version, "checksum", command->checksum.name);
     add_setting(version, "checksum.pattern", command->checksum.pattern);
@@ -168,7 +171,7 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     JSON_EACH(object, &args) {
         add_arg(version, &spec->args[object.index], &object);
     }
-    if (spec->command) {
+    if (spec->steps) {
         add_command(version, spec);
     } else {
         add_goal(version, &spec->goal);

@@ -1,28 +1,31 @@
 // Turns a command's configuration into a bundle: fills in its steps and templates, and builds.
-#include "base/file.h"
+#include "toolchain/command/build_step.h"
 #include "toolchain/command/tools.h"
-#include "toolchain/command/workspace.h"
-#include "toolchain/generator.h"
-#include "toolchain/ops.h"
 
 struct command_state {
     const struct build_task *task;
     char *stamp; // Null unless it vouches for the tools that the task names.
+    struct build_folders folders;
 };
 
 // The spec's "compiler" goes by what it prints, so its file vouches for nothing.
 static void *create(const struct build_task *task, struct attempt *attempt)
 {
-    struct command_state state = {task, tools_stamp(attempt->spec)};
+    struct command_state *state = xcalloc(1, sizeof *state);
+    state->task = task;
+    state->stamp = tools_stamp(attempt->spec);
+    build_folders_init(&state->folders);
     if (attempt->spec->compiler || !toolchain_confirm(task, attempt)) {
-        xstrset(&state.stamp, NULL);
+        xstrset(&state->stamp, NULL);
     }
-    return xmemdup(&state, sizeof state);
+    return state;
 }
 
-static void destroy(void *state)
+static void destroy(void *opaque)
 {
-    free(((struct command_state *)state)->stamp);
+    struct command_state *state = opaque;
+    build_folders_clear(&state->folders);
+    free(state->stamp);
     free(state);
 }
 
@@ -39,55 +42,10 @@ static bool pack_shared(void *state, struct attempt *attempt)
 {
     const struct build_task *task = ((const struct command_state *)state)->task;
     struct workspace workspace;
-    bool ok =
-        workspace_open(&workspace, attempt, task->problem, true) && workspace_pack_all(&workspace);
+    bool ok = workspace_open(&workspace, attempt, task->problem, NULL, true) &&
+              workspace_pack_all(&workspace);
     workspace_clear(&workspace);
     return ok;
-}
-
-// What goes in place of each "{NAME}".
-struct filling {
-    struct strings values; // "NAME=value".
-    struct strings nulls;  // "{NAME}" for each knob that is null.
-};
-
-static struct filling filling_for(const struct problem *problem, const uint32_t *config)
-{
-    struct filling filling = {0};
-    const struct space *space = problem->space;
-    toolchain_values(space, &problem->shape, config, &filling.values);
-    for (size_t i = 0; i < space_knob_count(space); i++) {
-        const char *name = space_knob_name(space, i);
-        char *word = space_choice_word(space, i, config[i]);
-        if (strcmp(word, "null") == 0) {
-            strings_add_owned(&filling.nulls, xformat("{%s}", name));
-        }
-        strings_add_owned(&filling.values, xformat("%s=%s", name, word)); // For a compound one.
-        free(word);
-    }
-    if (problem->spec->command->board) {
-        strings_add_owned(&filling.values, xformat("BOARD=%s", problem->spec->command->board));
-    }
-    return filling;
-}
-
-// An argument stays one argument, whatever a knob puts in it.
-static struct strings fill_argv(const struct spec *spec, const struct strings *step,
-                                const struct filling *filling)
-{
-    struct strings argv = {0};
-    if (step->count > 0 && step->items[0][0] != '/') {
-        script_add_interpreter(spec, step->items[0], &argv);
-    }
-    for (size_t i = 0; i < step->count; i++) {
-        char *word = text_fill(step->items[i], &filling->values);
-        bool is_flag = step == &spec->command->build && *step->items[i];
-        if (*word || i == 0 || (!is_flag && !strings_contain(&filling->nulls, step->items[i]))) {
-            strings_add(&argv, word);
-        }
-        free(word);
-    }
-    return argv;
 }
 
 static struct bundle_reading reading_copy(const struct spec_reading *reading)
@@ -99,9 +57,9 @@ static struct bundle describe(const struct spec *spec, const struct filling *fil
 {
     const struct spec_command *command = spec->command;
     struct bundle bundle = {
-        .run = fill_argv(spec, &command->run, filling),
-        .check = fill_argv(spec, &command->check, filling),
-        .reset = fill_argv(spec, &command->reset, filling),
+        .run = filling_argv(filling, spec, &command->run),
+        .check = filling_argv(filling, spec, &command->check),
+        .reset = filling_argv(filling, spec, &command->reset),
         .objective = reading_copy(&spec->goal.objective),
         .maximize = spec->goal.maximize,
         .checksum = reading_copy(&command->checksum),
@@ -112,58 +70,26 @@ static struct bundle describe(const struct spec *spec, const struct filling *fil
     for (size_t i = 0; i < spec->goal.metric_count; i++) {
         *ARRAY_PUSH(bundle.metrics, bundle.metric_count) = reading_copy(&spec->goal.metrics[i]);
     }
-    for (size_t i = 0; i < command->environment.count; i++) {
-        strings_add_owned(&bundle.environment,
-                          text_fill(command->environment.items[i], &filling->values));
-    }
-    if (command->board) {
-        strings_add_owned(&bundle.environment, xformat("BOARD=%s", command->board));
-    }
+    strings_add_all(&bundle.environment, &filling->environment);
     return bundle;
 }
 
-static bool run_build(const struct workspace *workspace, const struct build_task *task,
-                      const struct bundle *bundle, const struct filling *filling)
-{
-    struct attempt *attempt = workspace->attempt;
-    struct strings argv = fill_argv(attempt->spec, &attempt->spec->command->build, filling);
-    struct strings environment = {0};
-    // make cannot see that a knob has changed, and would keep any stale file that was copied here.
-    strings_add(&environment, "MAKEFLAGS=B");
-    strings_add_owned(&environment, xformat("TUNE_ABI=%s", task->device->abi));
-    strings_add_all(&environment, &bundle->environment);
-    attempt->workplace = workspace->folder;
-    attempt->environment = &environment;
-    attempt_record(attempt, &argv);
-    bool ok = attempt_run_tool(attempt, &argv);
-    text_add(&attempt->out->output, ok ? "" : bundle_advice(attempt->out->output.data));
-    attempt->workplace = NULL;
-    attempt->environment = NULL;
-    strings_clear(&environment);
-    strings_clear(&argv);
-    return ok;
-}
-
-static bool build(void *state, struct attempt *attempt, const uint32_t *config,
+static bool build(void *opaque, struct attempt *attempt, const uint32_t *config,
                   const char *generated)
 {
     (void)generated;
-    const struct build_task *task = ((const struct command_state *)state)->task;
-    bool builds = attempt->spec->command->build.count > 0;
-    struct filling filling = filling_for(task->problem, config);
+    struct command_state *state = opaque;
+    struct filling filling = filling_for(state->task->problem, config);
     struct bundle bundle = describe(attempt->spec, &filling);
-    struct workspace workspace;
-    bool ok = workspace_open(&workspace, attempt, task->problem, builds) &&
-              workspace_render(&workspace, &filling.values) &&
-              (!builds || run_build(&workspace, task, &bundle, &filling)) &&
-              workspace_pack_made(&workspace, &bundle);
+    struct build_step step;
+    bool ok = build_step_run(&step, &state->folders, attempt, state->task, &filling) &&
+              workspace_pack_made(&step.workspace, &bundle);
     if (ok) {
         attempt_record(attempt, &bundle.run);
     }
-    workspace_clear(&workspace);
+    build_step_close(&step);
     bundle_clear(&bundle);
-    strings_clear(&filling.values);
-    strings_clear(&filling.nulls);
+    filling_clear(&filling);
     return ok;
 }
 

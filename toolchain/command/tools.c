@@ -51,6 +51,26 @@ char *tools_identify(const struct spec *spec, const struct device *device, struc
     return identity;
 }
 
+// rustup's programs stay the same when the toolchain behind them changes.
+char *tools_identify_build(const struct spec *spec, struct error *err)
+{
+    const struct strings *build = &spec->steps->build;
+    if (!is_installed_tool(spec, build)) {
+        return xstrdup("");
+    }
+    const char *name = path_name(build->items[0]);
+    char *path = process_find(build->items[0], NULL);
+    bool is_rust = path && (strcmp(name, "rustc") == 0 || strcmp(name, "cargo") == 0);
+    struct strings identities = {0};
+    char *identity =
+        is_rust ? compiler_version(&(struct compiler){.program = build->items[0]}, spec, err)
+        : add_identity(build->items[0], &identities, err) ? xstrdup(identities.items[0])
+                                                          : NULL;
+    strings_clear(&identities);
+    free(path);
+    return identity || error_wrap(err, "build") ? identity : NULL;
+}
+
 static void add_stamp(const struct spec *spec, const struct strings *argv, struct text *out)
 {
     char *path = is_installed_tool(spec, argv) ? process_find(argv->items[0], NULL) : NULL;

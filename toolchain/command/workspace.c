@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -36,7 +37,7 @@ static bool copy_in(const struct workspace *workspace, size_t index, struct erro
 }
 
 bool workspace_open(struct workspace *workspace, struct attempt *attempt,
-                    const struct problem *problem, bool with_files)
+                    const struct problem *problem, const char *root, bool with_files)
 {
     const struct strings *files = &problem->files;
     struct text inner = {0};
@@ -47,7 +48,8 @@ bool workspace_open(struct workspace *workspace, struct attempt *attempt,
         }
     }
     *workspace =
-        (struct workspace){attempt, files, attempt_path(attempt, "files"), text_take(&inner), NULL};
+        (struct workspace){attempt, files, root ? xstrdup(root) : attempt_path(attempt, "files"),
+                           text_take(&inner), NULL};
     workspace->folder = xformat("%s/%s", workspace->root, workspace->inner);
     struct error err;
     bool ok = folder_make(workspace->folder, 0700, &err);
@@ -62,13 +64,36 @@ void workspace_clear(struct workspace *workspace)
     free(workspace->root);
     free(workspace->inner);
     free(workspace->folder);
+    *workspace = (struct workspace){0};
 }
 
-static bool render(const struct workspace *workspace, size_t index, const struct strings *values)
+static bool holds(const char *path, const char *contents)
+{
+    struct text text = {0};
+    bool is_same = file_read(path, LARGEST_TEMPLATE, &text, &(struct error){0}) && text.data &&
+                   strcmp(text.data, contents) == 0;
+    text_clear(&text);
+    return is_same;
+}
+
+// Linux dates files by a coarse clock, on which this might be no later than the last build's.
+static bool write_rendered(const struct workspace *workspace, const char *path,
+                           const char *contents)
+{
+    struct timespec dates[2] = {{0, UTIME_OMIT}};
+    bool ok = attempt_write(workspace->attempt, path, contents);
+    chmod(path, text_starts_with(contents, "#!") ? 0700 : 0600);
+    clock_gettime(CLOCK_REALTIME, &dates[1]);
+    utimensat(AT_FDCWD, path, dates, 0);
+    return ok;
+}
+
+static bool render(const struct workspace *workspace, size_t index, const struct strings *values,
+                   bool *has_changed)
 {
     const struct spec *spec = workspace->attempt->spec;
-    char *from = path_join(spec->folder, spec->command->templates.items[index]);
-    char *to = path_join(workspace->folder, spec->command->rendered.items[index]);
+    char *from = path_join(spec->folder, spec->steps->templates.items[index]);
+    char *to = path_join(workspace->folder, spec->steps->rendered.items[index]);
     char *folder = path_folder(to);
     struct text template = {0};
     struct error err;
@@ -77,8 +102,9 @@ static bool render(const struct workspace *workspace, size_t index, const struct
         fail_with(workspace, &err);
     if (ok) {
         char *filled = text_fill(template.data, values);
-        ok = attempt_write(workspace->attempt, to, filled);
-        chmod(to, text_starts_with(filled, "#!") ? 0700 : 0600);
+        bool differs = !holds(to, filled);
+        ok = !differs || write_rendered(workspace, to, filled);
+        *has_changed |= differs;
         free(filled);
     }
     text_clear(&template);
@@ -88,11 +114,12 @@ static bool render(const struct workspace *workspace, size_t index, const struct
     return ok;
 }
 
-bool workspace_render(const struct workspace *workspace, const struct strings *values)
+bool workspace_render(const struct workspace *workspace, const struct strings *values,
+                      bool *has_changed)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < workspace->attempt->spec->command->templates.count; i++) {
-        ok = render(workspace, i, values);
+    for (size_t i = 0; ok && i < workspace->attempt->spec->steps->templates.count; i++) {
+        ok = render(workspace, i, values, has_changed);
     }
     return ok;
 }
@@ -142,18 +169,51 @@ static bool pack(const struct workspace *workspace, struct bundle *bundle)
            fail_with(workspace, &err);
 }
 
-bool workspace_pack_made(const struct workspace *workspace, struct bundle *bundle)
+bool workspace_check_outputs(const struct workspace *workspace)
 {
-    const struct strings *outputs = &workspace->attempt->spec->command->outputs;
+    const struct strings *outputs = &workspace->attempt->spec->steps->outputs;
     bool ok = true;
     for (size_t i = 0; ok && i < outputs->count; i++) {
         char *path = path_join(workspace->folder, outputs->items[i]);
         ok = access(path, F_OK) == 0 ||
              attempt_fail(workspace->attempt, BUILD_ERROR, "error: the build made no '%s'",
                           outputs->items[i]);
+        free(path);
+    }
+    return ok;
+}
+
+static void list_outputs(const struct workspace *workspace, struct bundle *bundle)
+{
+    const struct strings *outputs = &workspace->attempt->spec->steps->outputs;
+    for (size_t i = 0; i < outputs->count; i++) {
+        char *path = path_join(workspace->folder, outputs->items[i]);
         list_files(workspace, path, true, bundle);
         free(path);
     }
+}
+
+char *workspace_stamp_outputs(const struct workspace *workspace)
+{
+    struct bundle bundle = {0};
+    struct text stamp = {0};
+    list_outputs(workspace, &bundle);
+    for (size_t i = 0; i < bundle.file_count; i++) {
+        char *path = path_join(workspace->root, bundle.files[i].path);
+        struct stat file = {0};
+        stat(path, &file);
+        text_format(&stamp, "%lld.%ld ", (long long)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+        free(path);
+    }
+    bundle_clear(&bundle);
+    return text_take(&stamp);
+}
+
+bool workspace_pack_made(const struct workspace *workspace, struct bundle *bundle)
+{
+    const struct strings *outputs = &workspace->attempt->spec->steps->outputs;
+    bool ok = workspace_check_outputs(workspace);
+    list_outputs(workspace, bundle);
     if (outputs->count == 0) {
         list_files(workspace, workspace->root, false, bundle);
     }

@@ -12,13 +12,22 @@ struct workspace {
     char *folder; // The same, as an absolute path.
 };
 
-// Makes it in the attempt's folder, with or without the files. Clear it whatever the result.
+// Makes it at `root`, or if that is null in the attempt's folder, with or without the files. Clear
+// it whatever the result.
 bool workspace_open(struct workspace *workspace, struct attempt *attempt,
-                    const struct problem *problem, bool with_files);
+                    const struct problem *problem, const char *root, bool with_files);
 void workspace_clear(struct workspace *workspace);
 
-// `values` holds "NAME=value".
-bool workspace_render(const struct workspace *workspace, const struct strings *values);
+// `values` holds "NAME=value". A file that would stay the same is left alone. Else it sets
+// `has_changed`.
+bool workspace_render(const struct workspace *workspace, const struct strings *values,
+                      bool *has_changed);
+
+// Fails the attempt if one of the spec's "outputs" is missing.
+bool workspace_check_outputs(const struct workspace *workspace);
+
+// A text, to be freed, that changes when a file among those outputs is written.
+NEVER_NULL char *workspace_stamp_outputs(const struct workspace *workspace);
 
 // Makes the attempt's artifact from the bundle, which gains the files that have been made here, or
 // those of them that are the spec's "outputs".

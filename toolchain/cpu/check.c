@@ -76,6 +76,7 @@ bool check_task_init(struct check_task *check, const struct build_task *kernel,
     *spec = *given;
     spec->sources = spec->generate = spec->flags = (struct strings){0};
     spec->reference = spec->setup = spec->check = NULL;
+    spec->steps = NULL;
     spec->entry = spec->instance = "check";
     spec->language = (char *)spec_language_of(given->check);
     spec->args = NULL;

@@ -1,5 +1,7 @@
 // The toolchain for C, C++ and Fortran.
 #include "base/file.h"
+#include "toolchain/command/build_step.h"
+#include "toolchain/command/tools.h"
 #include "toolchain/cpu/check.h"
 #include "toolchain/cpu/code_size.h"
 #include "toolchain/cpu/shims.h"
@@ -14,6 +16,7 @@ struct cpu_state {
     size_t unit_count;
     char *symbol; // The entry's, as far as the sources tell.
     struct shims shims;
+    struct build_folders folders;
     struct check_task check_task;
     struct cpu_state *check; // Null if the spec has none.
 };
@@ -24,7 +27,14 @@ static char *cpu_identify(const struct spec *spec, const struct device *device, 
     bool found = compiler_choose(&compiler, spec, language_named(spec->language), device, err);
     char *version = found ? compiler_version(&compiler, spec, err) : NULL;
     compiler_clear(&compiler);
-    return version;
+    if (!version || !spec->steps) {
+        return version;
+    }
+    char *tool = tools_identify_build(spec, err);
+    char *both = tool ? xformat("%s%s%s", tool, *tool ? ", " : "", version) : NULL;
+    free(tool);
+    free(version);
+    return both;
 }
 
 static void cpu_destroy(void *opaque)
@@ -42,6 +52,7 @@ static void cpu_destroy(void *opaque)
     host_clear(&state->host);
     free(state->symbol);
     shims_clear(&state->shims);
+    build_folders_clear(&state->folders);
     free(state);
 }
 
@@ -61,7 +72,7 @@ static void plan_entry(struct cpu_state *state)
     }
     struct entry_plan *plans = xcalloc(state->unit_count, sizeof *plans);
     entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts,
-                       !spec->generate.count && !spec->check, plans);
+                       !spec->generate.count && !spec->check && !spec->steps, plans);
     state->symbol = entry_symbol(spec->entry, plans, state->unit_count);
     for (size_t i = 0; i < state->unit_count; i++) {
         state->units[i].plan = plans[i];
@@ -132,6 +143,7 @@ static void *cpu_create(const struct build_task *task, struct attempt *attempt)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
     shims_init(&state->shims);
+    build_folders_init(&state->folders);
     if (!host_init(&state->host, task, attempt) || !read_sources(state, attempt) ||
         !make_usual_shim(state, attempt) ||
         (attempt->spec->check && !prepare_check(state, attempt))) {
@@ -149,8 +161,9 @@ static bool compile_generated(struct cpu_state *state, struct attempt *attempt,
     const struct host *host = &state->host;
     const char *entry = attempt->spec->entry;
     char *source = xformat("generated.%s", host->language->extensions[0]);
-    struct entry_plan plan = entry_plan_source(host, entry, source, text,
-                                               state->unit_count == 0 && !attempt->spec->check);
+    struct entry_plan plan =
+        entry_plan_source(host, entry, source, text,
+                          state->unit_count == 0 && !attempt->spec->check && !attempt->spec->steps);
     if (strcmp(*symbol, entry) != 0) {
         plan.name = NULL;
     } else {
@@ -184,15 +197,52 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     char *symbol = xstrdup(state->symbol);
     ok = ok && (!attempt->spec->generate.count ||
                 compile_generated(state, attempt, &settings, generated, &objects, &symbol));
-    size_t own_count = objects.count;
+    size_t own_count =
+        attempt->spec->steps ? 0 : objects.count; // Of an archive, only part is used.
     ok = ok && shims_add(&state->shims, host, attempt, &settings, symbol, &objects);
     ok = ok && add_check(state->check, attempt, config, &objects);
-    ok = ok && host_link(host, attempt, &settings, &objects, entry);
+    struct build_step step = {0};
+    ok = ok &&
+         build_step_make_objects(&step, &state->folders, attempt, host->task, config, &objects) &&
+         host_link(host, attempt, &settings, &objects, entry);
+    build_step_close(&step);
     attempt->out->code_size = ok ? code_size_of(&objects, own_count, &attempt->out->artifact) : 0;
     free(symbol);
     strings_clear(&objects);
     settings_clear(&settings);
     return ok;
+}
+
+// A set-up may call the kernel's own library, as it is in the default configuration. In an archive,
+// only the sources that it needs take part, so a reference may define the entry again.
+static bool add_sources(struct cpu_state *state, struct attempt *attempt, struct strings *objects)
+{
+    const struct host *host = &state->host;
+    struct strings all = {0};
+    strings_add_all(&all, objects);
+    bool ok = true;
+    for (size_t i = 0; ok && i < state->unit_count; i++) {
+        ok = unit_compile(&state->units[i], host, attempt, &host->defaults, &all);
+    }
+    const struct strings sources = {all.items + objects->count, all.count - objects->count};
+    ok = ok && host_archive(host, attempt, &sources, objects);
+    strings_clear(&all);
+    return ok;
+}
+
+static bool link_helper(struct cpu_state *state, struct attempt *attempt, struct strings *objects,
+                        const char *entry)
+{
+    const struct host *host = &state->host;
+    struct attempt_mark mark = attempt_mark(attempt);
+    if (host_link(host, attempt, &host->defaults, objects, entry)) {
+        return true;
+    }
+    char *missing_entry = xformat("no function '%s'", entry);
+    bool may_help = state->unit_count && !strstr(attempt->out->output.data, missing_entry);
+    free(missing_entry);
+    return may_help && attempt_undo(attempt, mark) && add_sources(state, attempt, objects) &&
+           host_link(host, attempt, &host->defaults, objects, entry);
 }
 
 static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *source,
@@ -208,7 +258,7 @@ static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *
               entry_compile(host, attempt, &host->defaults, &plan, source,
                             host_add_object(attempt, &objects), NULL) &&
               shims_add(&state->shims, host, attempt, &host->defaults, symbol, &objects) &&
-              host_link(host, attempt, &host->defaults, &objects, entry);
+              link_helper(state, attempt, &objects, entry);
     free(symbol);
     entry_plan_clear(&plan);
     strings_clear(&objects);

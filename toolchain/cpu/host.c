@@ -1,5 +1,7 @@
 #include "toolchain/cpu/host.h"
 
+#include <unistd.h>
+
 #include "base/file.h"
 #include "base/machine/cpu.h"
 #include "space/spec/schedule.h"
@@ -69,6 +71,23 @@ static char *find_tool(const struct device *device, const char *tool)
     char *path = process_find(name, NULL);
     free(name);
     return path;
+}
+
+bool host_archive(const struct host *host, struct attempt *attempt, const struct strings *members,
+                  struct strings *objects)
+{
+    char *archiver = find_tool(host->task->device, "ar");
+    struct strings argv = {0};
+    strings_format(objects, "%s/sources%zu.a", attempt->folder, objects->count);
+    unlink(objects->items[objects->count - 1]);
+    strings_add_owned(&argv, archiver ? archiver : xstrdup("ar"));
+    strings_add(&argv, "qcs");
+    strings_add(&argv, objects->items[objects->count - 1]);
+    strings_add_all(&argv, members);
+    attempt_record(attempt, &argv);
+    bool ok = attempt_run_tool(attempt, &argv);
+    strings_clear(&argv);
+    return ok;
 }
 
 bool host_init(struct host *host, const struct build_task *task, struct attempt *attempt)

@@ -54,3 +54,7 @@ bool host_compile(const struct host *host, struct attempt *attempt, const struct
 // Fills the attempt's artifact. `objects` include the shim for `entry`.
 bool host_link(const struct host *host, struct attempt *attempt, const struct settings *settings,
                const struct strings *objects, const char *entry);
+
+// Puts `members` into an archive, which it appends to `objects`.
+bool host_archive(const struct host *host, struct attempt *attempt, const struct strings *members,
+                  struct strings *objects);

@@ -22,7 +22,8 @@ static const char *const linker_options[] = {"-soname=tune-candidate.so",
                                              "--build-id=none",
                                              "--as-needed",
                                              "--eh-frame-hdr",
-                                             "--gc-sections"};
+                                             "--gc-sections",
+                                             "--exclude-libs=ALL"};
 
 // True if the spec asks something of the link that only the compiler's driver would see to.
 static bool needs_driver(const struct link *link)
@@ -31,6 +32,7 @@ static bool needs_driver(const struct link *link)
                                            "-l",   "-L",       "--sysroot", "-B"};
     const struct strings *libraries = &link->host->spec->libraries;
     bool needed = libraries->count > (size_t)strings_contain(libraries, "m");
+    needed |= text_ends_with(link->objects->items[link->objects->count - 1], ".a");
     for (size_t i = 0; i < link->flags->count; i++) {
         const char *flag = link->flags->items[i];
         for (size_t j = 0; strcmp(flag, "-lm") != 0 && j < COUNT_OF(prefixes); j++) {
@@ -183,10 +185,10 @@ static void explain_missing_entry(struct attempt *attempt, const char *entry)
 {
     char *complaint = xformat("undefined reference to `%s'", entry);
     if (attempt->out->status == BUILD_ERROR && strstr(attempt->out->output.data, complaint)) {
-        attempt_fail(
-            attempt, BUILD_ERROR,
-            "error: no function '%s' is defined. Check \"entry\"; in Fortran it needs bind(C)",
-            entry);
+        attempt_fail(attempt, BUILD_ERROR,
+                     "error: no function '%s' is defined. Check \"entry\"; in Fortran it needs "
+                     "bind(C), and from a build step C's linkage",
+                     entry);
     }
     free(complaint);
 }

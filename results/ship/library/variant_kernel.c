@@ -1,6 +1,7 @@
 // Compiles a variant's own sources.
 #include "base/machine/cpu.h"
 #include "results/ship/library/variant_builder.h"
+#include "toolchain/command/build_step.h"
 #include "toolchain/cpu/entry.h"
 #include "toolchain/declaration.h"
 #include "toolchain/generator.h"
@@ -75,7 +76,7 @@ static void plan_entry(struct variant_builder *builder, const struct strings *so
         char *text = host_read(&builder->host, sources->items[i]);
         strings_add_owned(&texts, text ? text : xstrdup(""));
     }
-    entry_plan_sources(&builder->host, spec->entry, sources, &texts, true, plans);
+    entry_plan_sources(&builder->host, spec->entry, sources, &texts, !spec->steps, plans);
     for (size_t i = 0; use != KERNEL_IN_LIBRARY && i < sources->count; i++) {
         plans[i].drops_main = plans[i].is_alone = false;
         plans[i].name = strchr(spec->instance, '<') ? plans[i].name : NULL;
@@ -84,7 +85,8 @@ static void plan_entry(struct variant_builder *builder, const struct strings *so
     strings_clear(&texts);
 }
 
-// What only main() called may need functions that are in no library of the spec's.
+// What only main() called may need functions that are in no library of the spec's. And an archive
+// becomes part of an object.
 static bool drop_unused(struct variant_builder *builder, struct strings *objects)
 {
     struct strings words = *objects;
@@ -95,6 +97,49 @@ static bool drop_unused(struct variant_builder *builder, struct strings *objects
     strings_format(&words, "-Wl,--gc-sections,-u,%s", builder->symbol);
     bool ok = variant_builder_link(builder, &words, objects->items[0]);
     strings_clear(&words);
+    return ok;
+}
+
+static bool mentions_native(const struct strings *words)
+{
+    bool found = false;
+    for (size_t i = 0; i < words->count; i++) {
+        found |= strstr(words->items[i], "native") != NULL;
+    }
+    return found;
+}
+
+// We cannot choose its instruction sets, and know only that its code ran where it was tuned.
+static bool check_step_suits(struct variant_builder *builder)
+{
+    const struct processor *processor =
+        &builder->library->processors.items[builder->variant->processor];
+    struct filling filling = filling_for(builder->variant->problem, builder->variant->config);
+    struct strings argv =
+        filling_argv(&filling, builder->library->spec, &builder->library->spec->steps->build);
+    bool is_native = mentions_native(&argv) || mentions_native(&filling.environment);
+    strings_clear(&argv);
+    filling_clear(&filling);
+    return (!processor->is_baseline &&
+            (!is_native || device_is_this_machine(&processor->device))) ||
+           attempt_fail(&builder->attempt, BUILD_ERROR,
+                        "error: the spec's \"build\" may make code that %s cannot run",
+                        processor->name);
+}
+
+static bool add_built_objects(struct variant_builder *builder, struct strings *objects)
+{
+    struct variant *variant = builder->variant;
+    const struct spec_arg *returned = spec_returned(builder->library->spec);
+    if (!variant->result_type) {
+        variant->result_type = returned ? returned->layout.c_type : "void";
+    }
+    struct build_step step = {0};
+    bool ok = check_step_suits(builder) &&
+              build_step_make_objects(&step, NULL, &builder->attempt, builder->host.task,
+                                      variant->config, objects) &&
+              drop_unused(builder, objects);
+    build_step_close(&step);
     return ok;
 }
 
@@ -119,6 +164,9 @@ bool variant_builder_compile_kernel(struct variant_builder *builder, enum kernel
     }
     free(plans);
     strings_clear(&sources);
+    if (ok && builder->library->spec->steps) {
+        return add_built_objects(builder, objects);
+    }
     return ok &&
            (!had_main || abi_is_windows(builder->library->abi) || drop_unused(builder, objects));
 }
