@@ -146,6 +146,7 @@ struct workload {
     size_t library_count;
     bool has_check;
     bool cold_cache;
+    bool forgives_noise;    // Outputs that the reference cannot repeat are not compared.
     bool one_caller;        // No two threads call the kernel at once.
     double timeout_s;       // For one run.
     double build_timeout_s; // For a driver's compiler.

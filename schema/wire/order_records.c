@@ -98,6 +98,7 @@ static const struct record_field workload_record[] = {
     LIST(libraries, library_count),
     FIELD(has_check),
     FIELD(cold_cache),
+    FIELD(forgives_noise),
     FIELD(one_caller),
     FIELD(timeout_s),
     FIELD(build_timeout_s),

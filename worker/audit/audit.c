@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "worker/audit/state.h"
 #include "worker/measure/memory.h"
+#include "worker/measure/noise.h"
 
 static bool copy_dataset(struct audit *audit, struct audit_subject *subject)
 {
@@ -69,6 +70,19 @@ static void refuse_idle_check(struct audit *audit, const struct audit_subject *t
     }
 }
 
+static void state_noise(struct audit *audit)
+{
+    for (size_t i = 0; i < audit->tuned->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &audit->tuned->args[i];
+        if (audit->tuned->workload.forgives_noise && noise_count(arg) > 0) {
+            audit_assume(audit,
+                         "part of '%s' is not verified, since on these inputs the default's own "
+                         "values there are rounding noise",
+                         arg->spec->name);
+        }
+    }
+}
+
 static void run_checks(struct audit *audit)
 {
     const struct launch *baseline = &audit->order->audit.baseline;
@@ -91,6 +105,7 @@ static void run_checks(struct audit *audit)
     audit_values(audit, &copy, &tuned);
     audit_drop(audit, &copy);
     audit_sizes(audit, &tuned);
+    state_noise(audit);
     refuse_idle_check(audit, &tuned);
     audit_refuse_idle_check(audit);
 }

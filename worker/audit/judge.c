@@ -1,5 +1,6 @@
 // Decides who is at fault when the contender and the reference disagree on other inputs.
 #include "worker/audit/state.h"
+#include "worker/measure/noise.h"
 
 static void set_reference(struct dataset *dataset, const struct launch *launch, bool is_candidate)
 {
@@ -76,6 +77,9 @@ static enum judgement find_fault(struct audit *audit, const struct audit_subject
     const struct launch *standard = audit_standard(audit, subject);
     bool is_reference = launch_equal(standard, &dataset->workload.reference);
     bool overflows = dataset->float_flags & ~audit->tuned->float_flags;
+    if (noise_may_explain_nan(dataset)) {
+        return JUDGED_UNFIT;
+    }
     if (!overflows && (launch_equal(standard, subject->contender) ||
                        (!is_reference && !audit_passes(audit, subject, standard, NULL)))) {
         judgement = JUDGED_SHARED;

@@ -203,6 +203,10 @@ struct dataset *dataset_copy(const struct dataset *dataset, struct error *err)
     for (size_t i = 0; ok && i < copy->workload.arg_count; i++) {
         copy->workload.args[i].expected = (struct arg_data){0};
         ok = copy_arg(&copy->args[i], &dataset->args[i], err);
+        if (dataset->args[i].unstable) {
+            copy->args[i].unstable =
+                xmemdup(dataset->args[i].unstable, copy->workload.args[i].count * sizeof(bool));
+        }
     }
     if (!ok) {
         dataset_free(copy);

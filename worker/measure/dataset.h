@@ -18,11 +18,11 @@ struct dataset_arg {
     struct buffer wrong[DATASET_KEPT_WRONG];
     struct tolerance tolerance;
     bool is_random; // An input that nothing in the spec fixes, so it may be drawn again.
+    bool *unstable; // The elements that a change in the inputs' last bits upsets, or null.
 
     // Only an audit changes these.
     struct placement placement; // Of `live`, or of a scratch buffer.
     unsigned char poison;       // What each byte of scratch starts as.
-    bool *unstable; // The elements that a change in the inputs' last bits upsets, or null.
 };
 
 // How much has been measured to find the outputs' tolerances: see evidence.h.

@@ -72,10 +72,11 @@ double comparison_error(const struct comparison *comparison)
     }
     bool has_gaps = arg->partial || arg->left_to_check;
     struct extremes extremes = {0};
-    for (size_t i = scan_quickly(comparison, &extremes); i < arg->count; i++) {
+    for (size_t i = comparison->unstable ? 0 : scan_quickly(comparison, &extremes); i < arg->count;
+         i++) {
         double expected = element_load(arg->type, comparison->expected, i);
         double difference = fabs(element_load(arg->type, comparison->got, i) - expected);
-        if (isfinite(difference) &&
+        if (isfinite(difference) && !(comparison->unstable && comparison->unstable[i]) &&
             !(has_gaps && comparison_is_poison(comparison, comparison->expected, i))) {
             note(&extremes, difference, fabs(expected));
         }

@@ -5,6 +5,7 @@
 #include "base/rng.h"
 #include "schema/records/backend.h"
 #include "schema/records/elements.h"
+#include "worker/measure/noise.h"
 
 struct probe {
     struct dataset *dataset;
@@ -106,6 +107,12 @@ static void note_unstable(struct dataset_arg *arg, const void *up, const void *d
     }
 }
 
+// On an audit's inputs, all that is unstable is forgiven anyway.
+static bool looks_for_noise(const struct dataset *dataset)
+{
+    return dataset->workload.forgives_noise && !dataset->forgives_unstable;
+}
+
 static void measure_sensitivity(struct probe *probe)
 {
     struct dataset *dataset = probe->dataset;
@@ -122,6 +129,9 @@ static void measure_sensitivity(struct probe *probe)
         void **down = up ? run_nudged(probe, round, -probe->nudge) : NULL;
         for (size_t i = 0; down && i < dataset->workload.arg_count; i++) {
             struct dataset_arg *arg = &dataset->args[i];
+            if (down[i] && looks_for_noise(dataset)) {
+                noise_note(arg, up[i], down[i]);
+            }
             if (down[i]) {
                 tolerance_allow_nudged(&arg->tolerance, arg->spec, arg->expected.data, up[i],
                                        down[i], probe->nudge);
@@ -143,6 +153,9 @@ static void measure_rounding(struct probe *probe)
     for (size_t i = 0; down && i < dataset->workload.arg_count; i++) {
         struct dataset_arg *arg = &dataset->args[i];
         bool is_real = down[i] && element_infos[arg->spec->type].is_real;
+        if (is_real && looks_for_noise(dataset)) {
+            noise_note(arg, up[i], down[i]);
+        }
         for (size_t at = 0; is_real && at < arg->spec->count; at++) {
             struct swing swing = swing_at(arg, up[i], down[i], at);
             if (isfinite(swing.up) && isfinite(swing.down)) {
@@ -162,10 +175,11 @@ static bool is_near(const struct dataset *dataset, const struct dataset_arg *arg
     const struct workload_arg *spec = arg->spec;
     double got = element_load(spec->type, arg->live.data, mismatch->worst);
     double expected = element_load(spec->type, arg->expected.data, mismatch->worst);
-    if (!isfinite(got - expected) || 2 * mismatch->unwritten > mismatch->count) {
+    bool may_be_noise = dataset->workload.forgives_noise && element_infos[spec->type].is_real;
+    if ((!isfinite(got - expected) && !may_be_noise) || 2 * mismatch->unwritten > mismatch->count) {
         return false;
     }
-    return dataset->forgives_unstable ||
+    return dataset->forgives_unstable || may_be_noise ||
            (element_infos[spec->type].is_real && (spec->rtol < 0 || spec->atol < 0) &&
             fabs(got - expected) < (fabs(expected) + arg->tolerance.large) / 2);
 }
