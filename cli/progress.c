@@ -187,6 +187,8 @@ static void print_gains(struct progress_display *display, const struct job_statu
             (!task->best_config || task->best_cost > printed->cost)) {
             printed->cost = INFINITY; // That one has failed since.
         }
+        printed->cost = printed->task == task->id ? printed->cost : INFINITY;
+        printed->task = task->id;
         printed->failures = task->counts[OUTCOME_WRONG];
         if (task->best_config && task->best_cost < printed->cost) {
             char *title = task_title(task, job);

@@ -5,6 +5,7 @@
 
 // The last lasting line about a task's best.
 struct printed_best {
+    int64_t task; // In the store. It changes when a reduced problem gives way to the real one.
     double cost;
     uint64_t failures; // Its wrong trials at the last look.
 };

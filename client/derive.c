@@ -2,6 +2,7 @@
 
 #include "base/companion.h"
 #include "base/file.h"
+#include "client/work_estimate.h"
 #include "space/spec/schedule.h"
 
 enum {
@@ -155,6 +156,7 @@ static bool analyse(struct spec *spec, const struct shape *shape, const struct s
                 shape_set(&macros, shape->variables[i].name, shape->variables[i].value);
             }
         }
+        work_estimate_add(spec, function, found);
         schedule_add(spec, source, &macros, found);
         shape_clear(&macros);
     }

@@ -108,15 +108,16 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
     return answer;
 }
 
-void search_reserve(struct search *search, const uint32_t *config)
+bool search_reserve(struct search *search, const uint32_t *config)
 {
     if (seen_set_state(search->context.seen_set, config) != CONFIG_UNSEEN) {
-        return;
+        return false;
     }
     seen_set_mark(search->context.seen_set, config, CONFIG_PENDING);
     if (search->ops->reserve) {
         search->ops->reserve(search->state, config);
     }
+    return true;
 }
 
 // A cost that is not a number ranks with the failures.

@@ -34,8 +34,9 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising);
 // seen.
 void search_start_with(struct search *search, const uint32_t *config);
 
-// Makes pending a configuration that the caller chose, such as the default.
-void search_reserve(struct search *search, const uint32_t *config);
+// Makes pending a configuration that the caller chose, such as the default. False if it has been
+// seen already.
+bool search_reserve(struct search *search, const uint32_t *config);
 
 // Takes any valid configuration, proposed or not, so a run resumes by telling what is stored; that
 // is cheap until the next ask. Telling one again replaces its result. Lower is better, and `cost`

@@ -42,6 +42,7 @@ void audits_start(struct scheduler *sched, struct task *task, const struct task_
     for (size_t i = 0; i < start->audited.count; i++) {
         set_verdict(task, start->audited.items[i].config, VERDICT_PASSED);
     }
+    task->audits.first_ok_ns = start->first_ok.time_ns;
     if (start->audits && start->first_ok.config) {
         task->audits.fallback = leader_from_store(sched, task, &start->first_ok);
     }
@@ -56,6 +57,7 @@ void audits_clear(struct scheduler *sched, struct task *task)
 
 void audits_take_first_ok(struct task *task, struct leader leader)
 {
+    task->audits.first_ok_ns = leader.time_ns;
     if (task->audits.enabled && !task->audits.fallback.candidate) {
         task->audits.fallback = leader;
         leader.candidate->holders++;

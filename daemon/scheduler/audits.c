@@ -48,14 +48,32 @@ uint64_t audit_budget_ms(const struct task *task)
     return (uint64_t)fmin(fmax(share_ms, LEAST_BUDGET_MS), MOST_BUDGET_MS);
 }
 
+static double audit_runs_ms(double default_ns, double contender_ns)
+{
+    return (3 * default_ns + 12 * contender_ns) / 1e6;
+}
+
+// The original runs once on the real problem, where the caches serve it worse, and the best twice.
+static double confirmation_ms(const struct task *task)
+{
+    double default_ns = task->audits.first_ok_ns;
+    double best_ns = task->leader_count ? task->leaders[0].time_ns : 0;
+    return 2 * audit_runs_ms(default_ns, best_ns) + 2 * task->build_ms +
+           task->work_ratio * (1.5 * default_ns + 4 * best_ns) / 1e6;
+}
+
 double audit_expected_ms(const struct task *task)
 {
     const struct audits *audits = &task->audits;
+    if (task->work_ratio > 0 && !task->confirms) {
+        return confirmation_ms(task);
+    }
     if (!audits->enabled || (task->leader_count == 0 && !audits->current.candidate)) {
         return 0;
     }
     const struct leader *next = audits->current.candidate ? &audits->current : &task->leaders[0];
-    double runs_ms = (3 * audits->fallback.time_ns + 12 * next->time_ns) / 1e6;
+    double runs_ms =
+        audit_runs_ms(audits->fallback.time_ns, next->time_ns) / fmax(task->work_ratio, 1);
     bool is_built = next->candidate->state != CANDIDATE_UNBUILT;
     return (is_built ? 0 : task->build_ms) +
            (audits->mean_ms > 0 ? audits->mean_ms : runs_ms + 30 + LEAST_BUDGET_MS);
@@ -78,8 +96,9 @@ static bool is_due(const struct scheduler *sched, const struct task *task)
         return task->checks == 0 && (task->audits.failures > 0 ||
                                      (!leaders_finalists(task) && !pace_checks_owed(sched, task)));
     }
-    return task->audits.failures > 0 || wants_first_verdict(task) ||
-           task->audits.spent_ms + audit_expected_ms(task) <= EARLY_SHARE * task->spent_ms;
+    return !task->confirms &&
+           (task->audits.failures > 0 || wants_first_verdict(task) ||
+            task->audits.spent_ms + audit_expected_ms(task) <= EARLY_SHARE * task->spent_ms);
 }
 
 bool audits_plan(struct scheduler *sched, struct task *task)

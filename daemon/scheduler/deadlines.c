@@ -115,7 +115,8 @@ void task_watch_time(struct scheduler *sched, struct task *task)
         return;
     }
     task_reserve_time(task, time_to_close(task));
-    if (!task->out_of_time && task->counts[OUTCOME_OK] > 0 && search_time_is_up(job)) {
+    if (!task->out_of_time && task->counts[OUTCOME_OK] > 0 &&
+        (!task->confirms || task->pipeline_count == 0) && search_time_is_up(job)) {
         stop_searching(sched, task, xformat("the %g s were up", (double)job->start.time_ms / 1000));
     }
 }

@@ -81,7 +81,7 @@ static void take_queue(struct scheduler *sched, struct task *task, const struct 
 {
     for (size_t i = 0; i < queue->count; i++) {
         const struct known_trial *trial = &queue->items[i];
-        if (trial->stored || task_room(task) > 0) {
+        if (trial->stored || task->confirms || task_room(task) > 0) {
             struct candidate *candidate = pipeline_add(sched, task, trial->config);
             candidate->again = trial->stored;
             candidate->before = trial->status;
@@ -105,6 +105,8 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .weight = start->weight,
         .trial_limit = start->trials,
         .learns = start->learns,
+        .work_ratio = start->work_ratio,
+        .confirms = start->confirms,
         .try_config = xstrdup(start->try_config),
         .objective = objective_copy(start->objective),
         .limits = start->limits,

@@ -22,6 +22,7 @@ struct audits {
     struct leader
         current; // A copy of the leader under audit, with a candidate of its own, or none.
     struct leader fallback; // The first ok trial, for when no time is left to find a better one.
+    double first_ok_ns;     // Its time, even where there are no audits.
     struct map verdicts;    // By configuration.
     uint64_t passes;
     uint64_t failures;

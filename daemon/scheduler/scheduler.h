@@ -74,6 +74,11 @@ struct task_start {
     bool learns;            // Its proposals depend on results, so few should be made ahead.
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
+
+    // A reduced problem's task leaves time for the one that `confirms` its best on the real
+    // problem, whose queue no budget cuts short, and whose audits are on the reduced one.
+    double work_ratio; // Of the real problem to the reduced one. 0 for any other task.
+    bool confirms;
     struct objective objective;     // Only a time has a cut-off, calibration runs and a pace.
     struct metric_limits limits;    // Borrowed until the task ends.
     bool needs_reference_candidate; // It has no reference, so the first candidate that runs serves

@@ -49,6 +49,8 @@ struct task {
     uint64_t trial_limit;
     bool learns;
     char *try_config;
+    double work_ratio;
+    bool confirms;
     struct objective objective;
     struct metric_limits limits;
     struct map past_limits; // The configurations whose trials are ok, and cannot win.

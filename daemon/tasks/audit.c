@@ -22,6 +22,7 @@ struct audit_build {
     size_t file_count;
     bool is_offered;
     struct audit_plan plan;
+    struct audit_size reduced; // If it has a shape, the audit is held on this.
 };
 
 static bool has_launch(const void *pointer, const void *launch)
@@ -55,6 +56,7 @@ void audit_build_free(struct audit_build *audit, struct task_run *task)
         text_clear(&audit->files[i].bytes);
     }
     audit_plan_clear(&audit->plan);
+    audit_size_clear(&audit->reduced);
     text_clear(&audit->baseline);
     free(audit->files);
     free(audit->reference_config);
@@ -133,24 +135,30 @@ static bool add_fills(struct audit_build *audit, const struct problem *problem,
     return ok;
 }
 
-// A size on which the spec's expressions fail is left out.
-static void add_size(struct audit_build *audit, const struct artifact *artifact,
-                     const struct other_size *other, bool is_for_library)
+// Clear `out` whatever the result.
+static bool make_size(struct audit_build *audit, const struct artifact *artifact,
+                      const struct other_size *other, struct audit_size *out)
 {
     const struct problem *problem = other->problem;
     const struct digest *baseline = &audit->plan.baseline.artifact;
     const struct digest none = {0};
-    struct audit_size size = {shape_text(&problem->shape), other->kind,
-                              .workload = workload_copy(&problem->workload),
-                              .is_for_library = is_for_library};
-    bool ok =
-        launch_config(problem, artifact->config, &artifact->launch.artifact, &size.contender) &&
-        launch_config(problem, audit->default_config, other->admits_default ? baseline : &none,
-                      &size.baseline) &&
-        launch_config(problem, audit->default_config, &none, &size.workload.setup) &&
-        launch_config(problem, audit->reference_config, &none, &size.workload.reference) &&
-        add_fills(audit, problem, &size.workload);
-    if (ok) {
+    *out = (struct audit_size){shape_text(&problem->shape), other->kind,
+                               .workload = workload_copy(&problem->workload)};
+    return launch_config(problem, artifact->config, &artifact->launch.artifact, &out->contender) &&
+           launch_config(problem, audit->default_config, other->admits_default ? baseline : &none,
+                         &out->baseline) &&
+           launch_config(problem, audit->default_config, &none, &out->workload.setup) &&
+           launch_config(problem, audit->reference_config, &none, &out->workload.reference) &&
+           add_fills(audit, problem, &out->workload);
+}
+
+// A size on which the spec's expressions fail is left out.
+static void add_size(struct audit_build *audit, const struct artifact *artifact,
+                     const struct other_size *other, bool is_for_library)
+{
+    struct audit_size size;
+    if (make_size(audit, artifact, other, &size)) {
+        size.is_for_library = is_for_library;
         *ARRAY_PUSH(audit->plan.sizes, audit->plan.size_count) = size;
     } else {
         audit_size_clear(&size);
@@ -190,9 +198,14 @@ bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
     if (can_sanitize && audit->wants_sanitized) {
         build_sanitized(audit, task, place);
     }
-    struct other_sizes sizes =
-        other_sizes_choose(task->problem, &task->source->manifest, &task->device, artifact->config,
-                           audit->default_config);
+    const struct other_size reduced = {task->reduced_problem, .admits_default = true};
+    if (reduced.problem && !make_size(audit, artifact, &reduced, &audit->reduced)) {
+        audit_size_clear(&audit->reduced);
+        audit->reduced = (struct audit_size){0};
+    }
+    struct other_sizes sizes = other_sizes_choose(
+        audit->reduced.shape ? reduced.problem : task->problem, &task->source->manifest,
+        &task->device, artifact->config, audit->default_config);
     bool serves =
         sizes.count > 0 && serves_other_size(audit, artifact, sizes.items[0].problem, place);
     for (size_t i = 0; serves && i < sizes.count; i++) {
@@ -210,8 +223,9 @@ void audit_build_finish(struct audit_build *audit, struct task_run *task)
                                &audit->files[i].bytes);
     }
     audit->is_offered = true;
-    for (size_t i = 0; i < audit->plan.size_count; i++) {
-        struct audit_size *size = &audit->plan.sizes[i];
+    for (size_t i = 0; i < audit->plan.size_count + (audit->reduced.shape != NULL); i++) {
+        struct audit_size *size =
+            i < audit->plan.size_count ? &audit->plan.sizes[i] : &audit->reduced;
         size->workload.setup.artifact = tuned->setup.artifact;
         size->workload.screen.artifact = tuned->screen.artifact;
         // A configuration cannot be the reference on a size that the constraints deny it.
@@ -222,7 +236,13 @@ void audit_build_finish(struct audit_build *audit, struct task_run *task)
     }
 }
 
-struct audit_plan audit_build_plan(const struct audit_build *audit)
+const char *audit_build_fill_order(const struct audit_build *audit, struct order *order)
 {
-    return audit->plan;
+    order->audit = audit->plan;
+    if (audit->reduced.shape) {
+        order->workload = audit->reduced.workload;
+        order->launches[0] = audit->reduced.contender;
+        order->audit.baseline = audit->reduced.baseline;
+    }
+    return audit->reduced.shape;
 }

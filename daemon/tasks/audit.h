@@ -17,8 +17,9 @@ bool audit_build_run(struct audit_build *audit, const struct artifact *artifact,
 // On the loop, once the task's workload is ready: offers its files to workers.
 void audit_build_finish(struct audit_build *audit, struct task_run *task);
 
-// Borrowed from `audit`.
-struct audit_plan audit_build_plan(const struct audit_build *audit);
+// Lends the order its plan. If the audit is held on a reduced problem, it replaces the workload and
+// the launch too, and returns that shape_text(). Else null.
+const char *audit_build_fill_order(const struct audit_build *audit, struct order *order);
 
 // As problem_launch(). Flags that ask for OpenMP without "threads" mean all cores, as they do in
 // the user's program.

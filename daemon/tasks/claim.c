@@ -14,7 +14,9 @@ static struct digest claim_key(const struct task_run *task)
     struct hasher *hasher = hasher_new();
     hasher_add(hasher, &task->source->manifest.version, sizeof task->source->manifest.version);
     hasher_add_text(hasher, status->kernel);
-    hasher_add_text(hasher, status->shape);
+    char *shape = shape_json(task_shape(task));
+    hasher_add_text(hasher, shape);
+    free(shape);
     hasher_add_text(hasher, status->device);
     return hasher_finish(hasher);
 }

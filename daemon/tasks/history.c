@@ -18,7 +18,7 @@ bool task_recall_history(struct task_run *task, struct store *store, struct erro
         .compiler = task->compiler,
         .objective = spec_objective(task->source->spec),
     };
-    const struct history_request request = {&record, &task->shape->shape, task->problem->space,
-                                            hint, task->search};
+    const struct history_request request = {&record, task_shape(task), task->problem->space, hint,
+                                            task->search};
     return history_recall(&task->tasks->history, store, &request, &task->history, err);
 }

@@ -117,7 +117,8 @@ void act_reference_candidate(struct task_run *task, struct candidate_ref candida
 }
 
 // Equal for the same kernel in a later job too, so that a worker can keep its buffers.
-static struct digest identify(const struct task_run *task, const struct workload *workload)
+static struct digest identify(const struct task_run *task, const struct workload *workload,
+                              const char *reduced_shape)
 {
     const struct digest parts[] = {task->source->manifest.version, launch_digest(&workload->setup),
                                    launch_digest(&workload->reference)};
@@ -128,8 +129,8 @@ static struct digest identify(const struct task_run *task, const struct workload
     for (size_t i = 0; i < workload->arg_count; i++) { // A size may follow a knob's largest value.
         hasher_add(hasher, &workload->args[i].count, sizeof workload->args[i].count);
     }
-    char *shape = shape_json(&task->shape->shape);
-    hasher_add_text(hasher, shape);
+    char *shape = shape_text(task_shape(task));
+    hasher_add_text(hasher, reduced_shape ? reduced_shape : shape);
     free(shape);
     return hasher_finish(hasher);
 }
@@ -152,15 +153,17 @@ static struct order make_order(const struct task_run *task, const struct order_a
                           .objective = spec_objective(task->source->spec),
                           .final_limit_ms = action->final_limit_ms,
                           .promising = action->promising};
+    const char *reduced_shape = NULL;
     if (action->kind == ORDER_AUDIT) {
-        order.audit = audit_build_plan(artifact_find(task, action->candidates[0])->audit);
+        reduced_shape =
+            audit_build_fill_order(artifact_find(task, action->candidates[0])->audit, &order);
         order.audit.budget_ms = (double)action->audit_budget_ms;
     }
     struct workload *workload = &order.workload;
     if (workload->reference_is_candidate && !digest_is_set(&workload->reference.artifact)) {
         workload->reference = launches[0];
     }
-    order.workload_id = identify(task, workload);
+    order.workload_id = identify(task, workload, reduced_shape);
     if (task->source->is_shared) {
         order.shape = shape_text(&task->shape->shape);
         order.weight = task->shape->weight;

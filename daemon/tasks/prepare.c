@@ -45,10 +45,14 @@ static void schedule(struct task_run *task)
     start->index = task->index;
     start->device = task->kind;
     start->weight = task->shape->weight;
-    start->trials = task->try_config ? start->queue.count : task->settings->trials;
+    start->trials = task->try_config      ? start->queue.count
+                    : task_searches(task) ? task->settings->trials
+                                          : 0;
     start->learns = task->settings->strategy->tell != NULL;
     start->try_config = task->try_config;
-    start->audits = *task->audit_terms != '\0';
+    start->audits = *task->audit_terms != '\0' && task->stage != STAGE_REDUCED;
+    start->confirms = task->stage == STAGE_CONFIRMING;
+    start->work_ratio = task_reduction(task) ? task_reduction(task)->ratio : 0;
     start->objective = spec_objective(task->source->spec);
     start->limits = task_limits(task);
     start->needs_reference_candidate = task->problem->workload.reference_is_candidate;
@@ -69,6 +73,7 @@ static bool claim_and_load(struct store *store, void *context, struct error *err
         return true;
     }
     return task_resume(task, store, err) &&
+           (!task->reduced_id || stage_queue_best(task, store, err)) &&
            (!task_takes_hints(task) || task_recall_history(task, store, err));
 }
 
@@ -110,7 +115,7 @@ static bool open_task(struct store *store, void *context, struct error *err)
     const struct digest_hex version = digest_hex(&task->source->manifest.version);
     struct text document = {0};
     spec_write_stored(spec, &document);
-    char *shape = shape_json(&task->shape->shape);
+    char *shape = shape_json(task_shape(task));
     char *device = device_json(&task->device);
     char *default_config = space_config_json(task->problem->space, task->default_config);
     struct task_record record = {
@@ -188,8 +193,13 @@ static bool make_problem(void *context, struct error *err)
     struct task_run *task = context;
     const struct spec *spec = task->source->spec;
     task->problem =
-        problem_new_on(spec, &task->source->manifest, &task->shape->shape, &task->device, err);
+        problem_new_on(spec, &task->source->manifest, task_shape(task), &task->device, err);
     if (!task->problem || !(task->compiler = compiler_identify(spec, &task->device, err))) {
+        return false;
+    }
+    if (task->stage == STAGE_CONFIRMING &&
+        !(task->reduced_problem =
+              problem_new(spec, &task->source->manifest, &task_reduction(task)->shape, err))) {
         return false;
     }
     const struct space *space = task->problem->space;
@@ -202,7 +212,7 @@ static bool make_problem(void *context, struct error *err)
     walker_free(walker);
     return space_default(space, task->default_config, err) &&
            (task->settings->try_words ? plan_try(task, &task->start.queue, err)
-                                      : plan_start(task, err)) &&
+                                      : !task_searches(task) || plan_start(task, err)) &&
            task_add_shared_shapes(task, err);
 }
 

@@ -220,6 +220,8 @@ void act_end(struct task_run *task, struct end_action end)
             task_note(task, "%s: %s", task->source->spec->name, text);
         }
         task_run_end(task, NULL, NULL);
+    } else if (end.ending == ENDING_DONE && task->reduced_ending) {
+        task_run_end(task, task->reduced_ending, NULL);
     } else {
         task_run_end(task, failed ? "it failed" : text, failed ? text : NULL);
     }

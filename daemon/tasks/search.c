@@ -49,7 +49,7 @@ static bool ask(void *context, struct error *err)
     for (size_t i = 0; i < asking->observations.count; i++) {
         learn(task, &asking->observations.items[i], config);
     }
-    enum ask answer = task->try_config ? ASK_EXHAUSTED : ASK_READY;
+    enum ask answer = task_searches(task) ? ASK_READY : ASK_EXHAUSTED;
     while (answer == ASK_READY && proposals->count < asking->wanted) {
         bool promising = false;
         answer = search_ask(task->search, config, &promising);

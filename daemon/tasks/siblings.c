@@ -45,6 +45,10 @@ bool loaded_spec_read(struct loaded_spec *out, const char *path, const struct st
         shape_clear(&out->shapes[--out->shape_count].shape);
     }
     plan_siblings(out);
+    out->reductions = xcalloc(out->shape_count, sizeof *out->reductions);
+    for (size_t i = 0; ok && !out->is_shared && i < out->shape_count; i++) {
+        out->reductions[i] = reduction_choose(out->spec, &out->manifest, &out->shapes[i].shape);
+    }
     return ok;
 }
 
@@ -53,7 +57,9 @@ void loaded_spec_clear(struct loaded_spec *source)
     for (size_t i = 0; source->siblings && i < source->shape_count; i++) {
         free(source->siblings[i].learners);
         free(source->siblings[i].tasks);
+        shape_clear(&source->reductions[i].shape);
     }
+    free(source->reductions);
     free(source->siblings);
     spec_shapes_free(source->shapes, source->shape_count);
     build_cache_free(source->cache);

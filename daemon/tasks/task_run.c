@@ -54,9 +54,9 @@ void tasks_carry_out(void *tasks, const struct action *action)
     }
 }
 
-struct task_run *tasks_add(struct tasks *tasks, const struct task_settings *settings, size_t index,
-                           const struct loaded_spec *source, const struct spec_shape *shape,
-                           const struct device *device)
+static struct task_run *task_new(struct tasks *tasks, const struct task_settings *settings,
+                                 size_t index, const struct loaded_spec *source,
+                                 const struct spec_shape *shape, const struct device *device)
 {
     struct task_run *task = xcalloc(1, sizeof *task);
     *task = (struct task_run){
@@ -81,6 +81,15 @@ struct task_run *tasks_add(struct tasks *tasks, const struct task_settings *sett
     return task;
 }
 
+struct task_run *tasks_add(struct tasks *tasks, const struct task_settings *settings, size_t index,
+                           const struct loaded_spec *source, const struct spec_shape *shape,
+                           const struct device *device)
+{
+    struct task_run *task = task_new(tasks, settings, index, source, shape, device);
+    stage_begin(task);
+    return task;
+}
+
 static void task_run_free(struct task_run *task)
 {
     for (size_t i = 0; i < task->served_count; i++) {
@@ -96,6 +105,8 @@ static void task_run_free(struct task_run *task)
     observations_clear(&task->observations);
     search_free(task->search);
     problem_free(task->problem);
+    problem_free(task->reduced_problem);
+    free(task->reduced_ending);
     device_clear(&task->device);
     free(task->served);
     free(task->folder);
@@ -148,21 +159,23 @@ static void finish(void *context, const struct error *err)
     (void)err;
     struct task_run *task = context;
     struct task_run *again = NULL;
-    if (task->services->phase != SERVER_CLOSING) {
+    bool goes_on = stage_has_next(task);
+    if (task->services->phase != SERVER_CLOSING && !goes_on) {
         xstrset(&task_run_status(task)->stop_reason, task->stop_reason);
         xstrset(&task_run_status(task)->error, task->error);
     }
     task_set_active(task, false);
-    if (!task->stop_reason && !task->is_cancelled) {
-        again = tasks_add(task->tasks, task->settings, task->index, task->source, task->shape,
-                          &task->device);
+    if (goes_on || (!task->stop_reason && !task->is_cancelled)) {
+        again = task_new(task->tasks, task->settings, task->index, task->source, task->shape,
+                         &task->device);
+        stage_carry_over(task, again);
         task_queue_move_to_front(again);
         tasks_advance(task->tasks, task->kind);
     }
     task_claim_release(task);
     tasks_advance(task->tasks, task->kind);
     task->settings->observer->ended(task->settings->context, task->index,
-                                    task->error ? task->error_kind : ERROR_NONE, again);
+                                    task->error && !goes_on ? task->error_kind : ERROR_NONE, again);
     task_run_release(task);
 }
 

@@ -69,8 +69,18 @@ struct task_run {
     struct device device;
     char *kind;
 
+    enum {
+        STAGE_WHOLE,
+        STAGE_REDUCED,    // It searches on the reduced problem, and audits nothing.
+        STAGE_CONFIRMING, // It measures a few on the real one, and audits on the reduced one.
+    } stage;
+    bool owes_fresh;      // The stage after the reduced one is to start a fresh task too.
+    int64_t reduced_id;   // In the store, of the task whose best it confirms.
+    char *reduced_ending; // Why that one stopped.
+
     // Set while it is being prepared, and only read afterwards.
     struct problem *problem;
+    struct problem *reduced_problem; // Null unless it is confirming.
     char *compiler;
     uint32_t *default_config;
     char *try_config;  // Null unless it is a try.
@@ -141,9 +151,16 @@ static inline struct expense task_expense(const struct task_run *task, double bu
                                                    : (struct expense){build_ms, run_ms};
 }
 
+// False if it measures only what is queued at its start.
+static inline bool task_searches(const struct task_run *task)
+{
+    return !task->settings->try_words && task->stage != STAGE_CONFIRMING;
+}
+
 static inline bool task_takes_hints(const struct task_run *task)
 {
-    return task->settings->strategy->hint && !task->settings->no_history;
+    return task->settings->strategy->hint && !task->settings->no_history &&
+           task->stage != STAGE_CONFIRMING;
 }
 
 // report.c: what the observer is told.
@@ -191,6 +208,22 @@ void task_set_making_problem(struct task_run *task, bool is_making);
 // prepare.c: from a spec to its row in the store, and then to the scheduler.
 void task_prepare(struct task_run *task);
 void task_load(struct task_run *task);
+
+// stages.c: reduced problems. The first is null unless the task works with one.
+const struct reduction *task_reduction(const struct task_run *task);
+
+// What its candidates run on.
+const struct shape *task_shape(const struct task_run *task);
+
+// For a task that is new, and for one that takes the place of another.
+void stage_begin(struct task_run *task);
+void stage_carry_over(const struct task_run *task, struct task_run *again);
+
+// True if its end is only that of a stage.
+bool stage_has_next(const struct task_run *task);
+
+// On the store's thread: queues the best of the reduced problem.
+bool stage_queue_best(struct task_run *task, struct store *store, struct error *err);
 
 // claim.c: whose turn it is. If the first is false, the task is prepared once its turn comes.
 bool task_claim_request(struct task_run *task);

@@ -5,7 +5,7 @@
 #include "daemon/roster/roster.h"
 #include "daemon/services/uploads.h"
 #include "search/strategy.h"
-#include "space/spec/spec.h"
+#include "space/spec/reduced.h"
 #include "toolchain/toolchain.h"
 
 struct tasks;
@@ -19,6 +19,7 @@ struct loaded_spec {
     size_t shape_count;
     bool is_shared; // The one shape stands for all of the spec's, which share a winner.
     struct sibling_shape *siblings; // One for each shape.
+    struct reduction *reductions;   // The same.
     struct build_cache *cache;      // Null unless it has several shapes.
 };
 

@@ -1,5 +1,6 @@
 // Resolves a spec on one shape, and on one configuration.
 #include "space/spec/problem_formulas.h"
+#include "space/spec/reduced.h"
 #include "space/spec/start.h"
 
 enum {
@@ -65,8 +66,9 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
         .library_count = manifest->library_count,
         .has_check = spec->check != NULL,
         .cold_cache = spec->cold_cache,
+        .forgives_noise = spec->is_derived,
         .one_caller = !spec->reentrant,
-        .timeout_s = spec->timeout_s,
+        .timeout_s = reduction_timeout_s(spec, shape),
         .build_timeout_s = spec->build_timeout_s,
     };
     if (spec->steps) {
