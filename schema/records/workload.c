@@ -15,6 +15,15 @@ const struct element_info element_infos[ELEMENT_TYPE_COUNT] = {
     [ELEMENT_DOUBLE] = {"double", "double", 8, .is_real = true, .is_signed = true},
 };
 
+struct workload_arg arg_as_launched(const struct workload_arg *arg, struct arg_value value)
+{
+    struct workload_arg launched = *arg;
+    if (value.other_type > 0 && value.other_type <= ELEMENT_TYPE_COUNT && !arg->member_count) {
+        launched.type = (enum element_type)(value.other_type - 1);
+    }
+    return launched;
+}
+
 struct launch launch_copy(const struct launch *launch)
 {
     struct launch copy = *launch;

@@ -96,6 +96,7 @@ struct workload_arg {
                         // knobs has the role of scratch.
     bool has_original;  // The check also gets what it held before the call.
     enum arg_memory memory;
+    enum element_type precision; // If real: a coarser type that some candidates compute in.
 
     // With members, its elements are the bytes of structs of this size. A scalar is one of them,
     // whose members' ranges are its values.
@@ -108,7 +109,17 @@ struct workload_arg {
 struct arg_value {
     int64_t integer;
     double real;
+    uint64_t other_type; // 1 plus the element type that a knob chose, or 0.
 };
+
+// The arg as a launch with this value takes it. It borrows from `arg`.
+struct workload_arg arg_as_launched(const struct workload_arg *arg, struct arg_value value);
+
+// The real type whose rounding a tolerance must allow for.
+static inline enum element_type arg_precision(const struct workload_arg *arg)
+{
+    return element_infos[arg->precision].is_real ? arg->precision : arg->type;
+}
 
 enum {
     LAUNCH_AXES = 3,

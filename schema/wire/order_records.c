@@ -53,6 +53,7 @@ static const struct record_field workload_arg_record[] = {
     FIELD(rtol),
     FIELD(atol),
     FIELD(partial),
+    ENUM(precision, ELEMENT_TYPE_COUNT),
     FIELD(item_size),
     RECORD_LIST(members, member_count, arg_member_record),
     FIELD(left_to_check),
@@ -65,6 +66,7 @@ static const struct record_field workload_arg_record[] = {
 static const struct record_field arg_value_record[] = {
     FIELD(integer),
     FIELD(real),
+    FIELD(other_type),
     {0},
 };
 #undef OWNER

@@ -1,6 +1,7 @@
 #include "space/spec/arg_type.h"
 
 #include "space/spec/args.h"
+#include "space/spec/type_knob.h"
 #include "space/spec/values.h"
 
 // Expressions know only numbers.
@@ -21,6 +22,11 @@ bool arg_read_type(const struct spec *spec, const struct json *object, struct sp
                    struct error *err)
 {
     turn_bools_into_numbers((cJSON *)object->item, false);
+    struct json type = json_member(object, "type");
+    if (cJSON_IsString(type.item) && *type.item->valuestring == '{' &&
+        !json_member(object, "fields").item) {
+        return type_knob_read(spec, &type, arg, err);
+    }
     return type_read(object, spec_backend(spec)->id == BACKEND_CUDA, &arg->layout, err);
 }
 
@@ -73,7 +79,8 @@ static bool read_into(const struct spec *spec, const struct json *object, struct
     arg->item_length = 1;
     return (!spec_backend(spec)->is_gpu ||
             json_error(&into, err, "a GPU kernel takes only whole buffers")) &&
-           (strcmp(arg->layout.name, buffer->layout.name) == 0 ||
+           ((strcmp(arg->layout.name, buffer->layout.name) == 0 &&
+             !arg->type_knob == !buffer->type_knob) ||
             json_error(object, err, "its \"type\" must be that of '%s', %s", buffer->name,
                        buffer->layout.name));
 }

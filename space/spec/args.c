@@ -233,6 +233,7 @@ void args_free(struct spec_arg *args, size_t count)
         free(args[i].name);
         type_clear(&args[i].layout);
         free(args[i].into);
+        free(args[i].type_knob);
         free(args[i].amount);
         free(args[i].fill);
         free(args[i].file);

@@ -2,6 +2,7 @@
 #include "space/spec/problem_formulas.h"
 #include "space/spec/reduced.h"
 #include "space/spec/start.h"
+#include "space/spec/type_knob.h"
 
 enum {
     MOST_THREADS = 4096
@@ -132,6 +133,7 @@ bool problem_launch(const struct problem *problem, const uint32_t *config, struc
         return false;
     }
     out->threads = threads;
+    type_knob_set_values(problem, config, values);
     out->values = values;
     out->value_count = spec->arg_count;
     return true;

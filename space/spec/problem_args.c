@@ -6,6 +6,7 @@
 #include "space/spec/data_file.h"
 #include "space/spec/element.h"
 #include "space/spec/problem_formulas.h"
+#include "space/spec/type_knob.h"
 
 static const int64_t largest_buffer = INT64_C(1) << 40;
 
@@ -180,6 +181,9 @@ static bool resolve_layout(const struct problem *problem, const struct json *obj
     const struct spec_arg *given = &problem->spec->args[object->index];
     if (given->layout.align > element_infos[arg->type].size && !arg->align) {
         arg->align = given->layout.align;
+    }
+    if (element_infos[arg->type].is_real) {
+        arg->precision = type_knob_precision(problem->spec, arg->type);
     }
     if (given->has_members) {
         return json_located(problem_resolve_members(problem, given, arg, err), object, err);

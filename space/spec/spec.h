@@ -18,9 +18,11 @@ struct spec_shape {
 struct spec_arg {
     char *name;
     struct type_layout layout;
-    enum element_type type; // Of the elements that a worker keeps it in,
-    size_t item_length;     // and how many of them make one item.
-    bool has_members;       // They are bytes, and the worker must know the layout.
+    enum element_type type;     // Of the elements that a worker keeps it in,
+    size_t item_length;         // and how many of them make one item.
+    char *type_knob;            // Unless null, it chooses the type,
+    enum element_type coarsest; // and this is the least precise of its choices.
+    bool has_members;           // They are bytes, and the worker must know the layout.
     char *into; // Unless null, the scalar is an index into this buffer, passed as a pointer.
     enum arg_role role;
     enum arg_memory memory;

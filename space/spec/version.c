@@ -70,6 +70,8 @@ static void add_arg(struct hasher *version, const struct spec_arg *arg, const st
     add_setting(version, "arg", arg->name);
     add_setting(version, "type", arg->layout.name);
     add_json(version, "fields", json_member(object, "fields").item);
+    add_setting(version, "type_knob", arg->type_knob);
+    add_setting(version, "coarsest", arg->type_knob ? element_infos[arg->coarsest].name : NULL);
     add_setting(version, "into", arg->into);
     add_setting(version, "role", number_text(arg->role).text);
     for (size_t i = 0; i < COUNT_OF(formula_keys); i++) {

@@ -1,5 +1,7 @@
 #include "toolchain/cpu/parameters.h"
 
+#include "space/spec/type_knob.h"
+
 // C++ picks an overload by what a pointer is to, and the compiler may lack the 16-bit floats.
 static void define_type(const struct spec_arg *arg, const struct type_layout *layout, size_t index,
                         struct text *out)
@@ -22,9 +24,15 @@ void parameters_define(const struct spec *spec, const struct settings *settings,
                        const char *otherwise, struct text *out)
 {
     size_t count = spec_parameter_count(spec);
-    (void)settings;
     for (size_t i = 0; i < spec->arg_count; i++) {
-        define_type(&spec->args[i], &spec->args[i].layout, i, out);
+        const struct spec_arg *arg = &spec->args[i];
+        struct type_layout chosen = {0};
+        if (arg->type_knob) {
+            type_parse(element_infos[type_knob_choice(spec, arg, &settings->macros)].name, false,
+                       &chosen, &(struct error){0});
+        }
+        define_type(arg, arg->type_knob ? &chosen : &arg->layout, i, out);
+        type_clear(&chosen);
     }
     if (returns && spec_returned(spec)) {
         text_format(out, "#define TUNE_RESULT tune_type_%zu\n", count);

@@ -87,7 +87,7 @@ struct short_text span_words(const struct workload_arg *arg, struct span span)
 
 static struct arg_value value_of(double number)
 {
-    return (struct arg_value){(int64_t)fmax(fmin(number, 0x1p62), -0x1p62), number};
+    return (struct arg_value){(int64_t)fmax(fmin(number, 0x1p62), -0x1p62), .real = number};
 }
 
 static double type_limit(const struct workload_arg *arg, int bits)

@@ -47,6 +47,7 @@ static void run(struct callee *callee)
     callee->is_running = true;
     cpu_kernel_run(callee->loaded, 1);
     callee->is_running = false;
+    binding_receive(callee->binding, false);
 }
 
 static bool call(struct callee *callee)
@@ -85,7 +86,7 @@ static void set_real_scalars(const struct turn *turn, bool differ)
 {
     const struct workload *workload = &turn->plan->dataset->workload;
     for (size_t i = 0; i < workload->arg_count; i++) {
-        const struct workload_arg *arg = &workload->args[i];
+        const struct workload_arg *arg = &turn->binding->specs[i];
         struct arg_value value = turn->plan->launch->values[i];
         if (arg->role == ARG_SCALAR && element_infos[arg->type].is_real) {
             value.real = !differ ? value.real : value.real != 0 ? 0.75 * value.real : 0.25;
@@ -115,10 +116,13 @@ void call_after_other_values(struct turn *turn)
         memcpy(live->data, dataset_input(&turn->plan->other->args[i])->data, live->size);
     }
     begin_calls(turn, 2);
+    binding_send(turn->binding, ARG_IN);
+    binding_send(turn->binding, ARG_INOUT);
     set_real_scalars(turn, true);
     run(&own);
     set_real_scalars(turn, false);
     dataset_restore(dataset, kept);
+    binding_send(turn->binding, ARG_IN);
     call(&own);
     end_calls(&own);
 }

@@ -45,6 +45,7 @@ static double host_run(const struct turn *turn, size_t calls)
 
 static bool host_check(const struct turn *turn, bool compare, struct error *why)
 {
+    binding_receive(turn->binding, turn->plan->kind == TURN_SETUP);
     return binding_check_bounds(turn->binding, turn->plan->kind == TURN_SETUP, why) &&
            (!compare || dataset_verify(turn->plan->dataset, why));
 }
@@ -60,6 +61,8 @@ static void host_rotate(struct turn *turn, uint64_t set)
     if (!rotation_draw(&turn->rotation, turn->plan->dataset, set, &turn->state->failure)) {
         turn_fail(turn, OUTCOME_CRASH);
     }
+    binding_send(turn->binding, ARG_IN);
+    binding_send(turn->binding, ARG_INOUT);
 }
 
 static const struct executor_ops host_executor = {
@@ -81,6 +84,9 @@ static void prepare_buffers(const struct binding *binding, bool is_setup)
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
         buffer_touch(binding_buffer(binding, i));
+        if (arg->spec->role == ARG_IN && !is_setup) {
+            buffer_seal(&binding->own[i]);
+        }
         if (arg_is_output(arg->spec)) {
             buffer_set_canary(&arg->live);
         }

@@ -1,6 +1,7 @@
 #include "worker/measure/binding.h"
 
 #include "schema/records/elements.h"
+#include "worker/measure/conversion.h"
 #include "worker/measure/memory.h"
 
 static bool check_scratch(const struct workload *workload, const struct launch *launch,
@@ -52,47 +53,85 @@ void *scalar_new(const struct workload_arg *arg, struct arg_value value)
     return bytes;
 }
 
+static bool bind_arg(struct binding *binding, size_t index, struct arg_value value,
+                     struct error *err)
+{
+    const struct dataset_arg *given = &binding->dataset->args[index];
+    const struct workload_arg *arg = &binding->specs[index];
+    binding->specs[index] = arg_as_launched(given->spec, value);
+    bool is_scratch = arg->role == ARG_SCRATCH;
+    size_t size = (is_scratch ? (size_t)value.integer : arg->count) * element_infos[arg->type].size;
+    if ((is_scratch || binding_converts(binding, index)) &&
+        !buffer_map(&binding->own[index], size, given->placement, err)) {
+        return error_wrap(err, "%s '%s'", is_scratch ? "scratch" : "arg", arg->name);
+    }
+    if (is_scratch && given->poison) {
+        scratch_fill(arg, given->poison, binding->own[index].data, size);
+    }
+    binding->args[index] = binding_buffer(binding, index)->data;
+    if (arg->role == ARG_SCALAR) {
+        binding->args[index] = binding->scalars[index] = scalar_new(arg, value);
+    }
+    return true;
+}
+
 bool binding_make(struct binding *binding, const struct dataset *dataset,
                   const struct launch *launch, double memory_limit, struct error *err)
 {
     size_t count = dataset->workload.arg_count;
-    *binding = (struct binding){dataset, xcalloc(count, sizeof *binding->args),
-                                xcalloc(count, sizeof *binding->scalars),
-                                xcalloc(count, sizeof *binding->scratch)};
+    *binding = (struct binding){
+        dataset, xcalloc(count, sizeof *binding->specs), xcalloc(count, sizeof *binding->args),
+        xcalloc(count, sizeof *binding->scalars), xcalloc(count, sizeof *binding->own)};
     if (launch->value_count != count) {
         return error_failed(err, "a launch has %zu values for %zu args", launch->value_count,
                             count);
     }
-    if (!check_scratch(&dataset->workload, launch, memory_limit, err)) {
-        return false;
+    bool ok = check_scratch(&dataset->workload, launch, memory_limit, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = bind_arg(binding, i, launch->values[i], err);
     }
-    for (size_t i = 0; i < count; i++) {
-        const struct workload_arg *arg = dataset->args[i].spec;
-        size_t size = (size_t)launch->values[i].integer * element_infos[arg->type].size;
-        if (arg->role == ARG_SCRATCH &&
-            !buffer_map(&binding->scratch[i], size, dataset->args[i].placement, err)) {
-            return error_wrap(err, "scratch '%s'", arg->name);
+    if (ok) {
+        binding_send(binding, ARG_IN);
+        binding_send(binding, ARG_INOUT);
+    }
+    return ok;
+}
+
+void binding_send(const struct binding *binding, enum arg_role role)
+{
+    for (size_t i = 0; i < binding->dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &binding->dataset->args[i];
+        if (arg->spec->role != role || !binding_converts(binding, i)) {
+            continue;
         }
-        if (arg->role == ARG_SCRATCH && dataset->args[i].poison) {
-            scratch_fill(arg, dataset->args[i].poison, binding->scratch[i].data, size);
+        if (role == ARG_IN) {
+            buffer_unseal(&binding->own[i]);
         }
-        binding->args[i] = binding_buffer(binding, i)->data;
-        if (arg->role == ARG_SCALAR) {
-            binding->args[i] = binding->scalars[i] = scalar_new(arg, launch->values[i]);
+        conversion_send(arg->spec, arg->live.data, binding->specs[i].type, binding->own[i].data);
+    }
+}
+
+void binding_receive(const struct binding *binding, bool inputs_too)
+{
+    for (size_t i = 0; i < binding->dataset->workload.arg_count; i++) {
+        const struct dataset_arg *arg = &binding->dataset->args[i];
+        if (binding_converts(binding, i) && (inputs_too || arg_is_output(arg->spec))) {
+            conversion_receive(arg->spec, arg->live.data, binding->specs[i].type,
+                               binding->own[i].data);
         }
     }
-    return true;
 }
 
 void binding_clear(struct binding *binding)
 {
     for (size_t i = 0; binding->dataset && i < binding->dataset->workload.arg_count; i++) {
-        buffer_unmap(&binding->scratch[i]);
+        buffer_unmap(&binding->own[i]);
         free(binding->scalars[i]);
     }
+    free(binding->specs);
     free(binding->args);
     free(binding->scalars);
-    free(binding->scratch);
+    free(binding->own);
     *binding = (struct binding){0};
 }
 
@@ -100,10 +139,11 @@ void binding_reset(const struct binding *binding, enum arg_role role)
 {
     const struct workload *workload = &binding->dataset->workload;
     dataset_reset(binding->dataset, role);
+    binding_send(binding, role);
     for (size_t i = 0; i < workload->arg_count; i++) {
-        const struct workload_arg *arg = &workload->args[i];
+        const struct workload_arg *arg = &binding->specs[i];
         if (scratch_is_reset(arg, role)) {
-            scratch_fill(arg, arg_poison(arg), binding->scratch[i].data, binding->scratch[i].size);
+            scratch_fill(arg, arg_poison(arg), binding->own[i].data, binding->own[i].size);
         }
     }
 }
@@ -122,15 +162,14 @@ size_t binding_host_args(const struct binding *binding, void **out)
 
 const struct buffer *binding_buffer(const struct binding *binding, size_t index)
 {
-    const struct dataset_arg *arg = &binding->dataset->args[index];
-    return arg->spec->role == ARG_SCRATCH ? &binding->scratch[index] : &arg->live;
+    return binding->own[index].pages ? &binding->own[index] : &binding->dataset->args[index].live;
 }
 
 static void describe_access(const struct binding *binding, size_t index, uintptr_t address,
                             const char *verb, struct error *why)
 {
     const struct buffer *buffer = binding_buffer(binding, index);
-    arg_describe_access(binding->dataset->args[index].spec, buffer->size,
+    arg_describe_access(&binding->specs[index], buffer->size,
                         (intptr_t)(address - (uintptr_t)buffer->data), verb, why);
 }
 

@@ -6,9 +6,10 @@
 // Each array has an item for each arg.
 struct binding {
     const struct dataset *dataset;
+    struct workload_arg *specs; // With the types that this launch takes.
     void **args;
     void **scalars;
-    struct buffer *scratch;
+    struct buffer *own; // Scratch, and the dataset's buffers where they need another type.
 };
 
 // Scratch buffers above `memory_limit` bytes are an input error. Clear `binding` either way.
@@ -21,6 +22,18 @@ NEVER_NULL void *scalar_new(const struct workload_arg *arg, struct arg_value val
 
 // As dataset_reset(), and for the scratch that scratch_is_reset() with that role.
 void binding_reset(const struct binding *binding, enum arg_role role);
+
+// Brings the buffers of this role that have another type up to date with the dataset's.
+void binding_send(const struct binding *binding, enum arg_role role);
+
+// The reverse, for the outputs and perhaps the inputs.
+void binding_receive(const struct binding *binding, bool inputs_too);
+
+static inline bool binding_converts(const struct binding *binding, size_t index)
+{
+    const struct dataset_arg *arg = &binding->dataset->args[index];
+    return arg->live.data && binding->specs[index].type != arg->spec->type;
+}
 
 static inline bool arg_is_filled_scratch(const struct workload_arg *arg)
 {

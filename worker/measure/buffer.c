@@ -107,6 +107,13 @@ void buffer_seal(const struct buffer *buffer)
     }
 }
 
+void buffer_unseal(const struct buffer *buffer)
+{
+    if (buffer->pages) {
+        mprotect(buffer->pages, buffer->pages_size, PROT_READ | PROT_WRITE);
+    }
+}
+
 void buffer_set_inherited(const struct buffer *buffer, bool inherited)
 {
     if (buffer->pages) {

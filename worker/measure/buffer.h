@@ -37,6 +37,7 @@ bool buffer_move(struct buffer *buffer, struct placement placement, struct error
 
 // Makes it read-only in this process.
 void buffer_seal(const struct buffer *buffer);
+void buffer_unseal(const struct buffer *buffer);
 
 // Gives this process writable pages of its own at the same address. The contents are lost.
 bool buffer_unshare(const struct buffer *buffer, struct error *err);

@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "worker/measure/conversion.h"
 #include "worker/measure/diagnosis.h"
 
 enum {
@@ -30,12 +31,17 @@ static pthread_mutex_t turns = PTHREAD_MUTEX_INITIALIZER;
 static void *find_original(struct checker *checker, size_t index)
 {
     const struct dataset_arg *arg = &checker->binding->dataset->args[index];
-    if (arg->spec->role == ARG_INOUT) {
+    const struct workload_arg *launched = &checker->binding->specs[index];
+    if (arg->spec->role == ARG_INOUT && !binding_converts(checker->binding, index)) {
         return arg->start.data;
     }
     size_t size = binding_buffer(checker->binding, index)->size;
     checker->originals[index] = xcalloc(size, 1);
-    scratch_fill(arg->spec, 0, checker->originals[index], size);
+    if (arg->spec->role == ARG_INOUT) {
+        conversion_send(arg->spec, arg->start.data, launched->type, checker->originals[index]);
+    } else {
+        scratch_fill(launched, 0, checker->originals[index], size);
+    }
     return checker->originals[index];
 }
 

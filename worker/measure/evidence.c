@@ -119,7 +119,8 @@ static void measure_sensitivity(struct probe *probe)
     size_t rounds = 1;
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
-        probe->nudge = fmax(probe->nudge, arg->live.data ? tolerance_nudge(arg->spec->type) : 0);
+        probe->nudge =
+            fmax(probe->nudge, arg->live.data ? tolerance_nudge(arg_precision(arg->spec)) : 0);
         if (arg->tolerance.count > 0 && arg->tolerance.count < TOLERANCE_FEW_OUTPUTS) {
             rounds = TOLERANCE_FEW_OUTPUTS_ROUNDS;
         }

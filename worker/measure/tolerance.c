@@ -90,14 +90,14 @@ void input_survey_add(struct input_survey *survey, const struct workload_arg *ar
 // An arg that asks only for a tight rtol gets a tight atol too.
 static double strictness(const struct workload_arg *arg)
 {
-    return arg->rtol < 0 ? 1 : fmin(1, arg->rtol / precisions[arg->type].rtol);
+    return arg->rtol < 0 ? 1 : fmin(1, arg->rtol / precisions[arg_precision(arg)].rtol);
 }
 
 // The relative error of a sum, with this margin.
 static double sum_error(const struct tolerance *tolerance, const struct workload_arg *arg,
                         double margin)
 {
-    const struct precision *precision = &precisions[arg->type];
+    const struct precision *precision = &precisions[arg_precision(arg)];
     return margin * (precision->roundoff / 2 + precision->sum_roundoff * sqrt(tolerance->terms));
 }
 
@@ -116,7 +116,7 @@ struct tolerance tolerance_choose(const struct workload_arg *arg, const void *ex
     double count = (double)(outputs.count * step);
     double longest = (double)inputs->longest;
     struct tolerance tolerance = {
-        .rtol = arg->rtol < 0 ? precisions[arg->type].rtol : arg->rtol,
+        .rtol = arg->rtol < 0 ? precisions[arg_precision(arg)].rtol : arg->rtol,
         .atol = arg->atol,
         .typical = outputs.typical,
         .large = outputs.large,
@@ -188,8 +188,8 @@ void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload
 {
     bool is_between = 10 * fmin(fabs(up), fabs(down)) > fmax(fabs(up), fabs(down));
     double terms = is_between ? fmax(tolerance->terms, tolerance->count) : tolerance->terms;
-    double most =
-        2 * terms * precisions[arg->type].sum_roundoff * (fabs(expected) + tolerance->typical);
+    double most = 2 * terms * precisions[arg_precision(arg)].sum_roundoff *
+                  (fabs(expected) + tolerance->typical);
     allow(tolerance, arg, expected, fmin(OF_ROUNDING * fabs(up + down) / 2, most));
 }
 

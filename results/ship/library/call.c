@@ -23,7 +23,7 @@ static void fill_evenly(const struct workload_arg *arg, size_t index, struct tex
     unsigned char bytes[sizeof(int64_t)];
     bool is_real = element_infos[arg->type].is_real;
     element_store(arg->type, bytes, 0,
-                  (struct arg_value){is_real ? 0 : (int64_t)arg->low, arg->low});
+                  (struct arg_value){is_real ? 0 : (int64_t)arg->low, .real = arg->low});
     text_format(out, "    TUNE_FILL_BYTES(arg%zu, \"", index);
     for (size_t i = 0; i < element_infos[arg->type].size; i++) {
         text_format(out, "\\%03o", bytes[i]);

@@ -110,6 +110,12 @@ bool signature_is_portable(const struct spec *spec, struct error *err)
     const size_t WIDEST_BASELINE_VECTOR = 16;
     for (size_t i = 0; i < spec->arg_count; i++) {
         const struct spec_arg *arg = &spec->args[i];
+        if (arg->type_knob) {
+            return error_input(err,
+                               "the knob %s chooses the type of '%s', so no one signature suits "
+                               "all variants: use the header that tune emit writes",
+                               arg->type_knob, arg->name);
+        }
         if (((arg->role == ARG_SCALAR && !arg->into) || arg->is_returned) &&
             arg->layout.align > WIDEST_BASELINE_VECTOR) {
             return error_input(err,
