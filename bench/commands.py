@@ -40,7 +40,8 @@ def main() -> None:
     for seed in range(arguments.runs):
         options = ["--json", "--trials", arguments.trials, "--seed", str(seed)]
         print("tune     ", time_tuner(tune, spec, [tune, "run", spec, *options]))
-        peer = [sys.executable, f"{BENCH}/commands_opentuner.py", str(spec), arguments.trials]
+        limit = f"--test-limit={arguments.trials}"
+        peer = [sys.executable, f"{BENCH}/commands_opentuner.py", str(spec), limit]
         print("OpenTuner", time_tuner(tune, spec, peer), flush=True)
 
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "search/progress.h"
+#include "search/pruning.h"
 
 const struct strategy_ops *const strategies[] = {
     &strategy_anneal, &strategy_anneal_direct, &strategy_random, &strategy_exhaustive, NULL,
@@ -17,6 +18,8 @@ struct search {
     struct search_context context;
     struct search_progress progress;
     double space_size;
+    struct pruning *pruning; // May be null.
+    bool is_winding_down;
     uint32_t **starts;
     size_t start_count;
     size_t next_start;
@@ -68,6 +71,7 @@ void search_free(struct search *search)
         free(search->starts[i]);
     }
     free(search->starts);
+    pruning_free(search->pruning);
     progress_clear(&search->progress);
     seen_set_free(search->context.seen_set);
     walker_free(search->context.walker);
@@ -93,6 +97,31 @@ static const uint32_t *next_start(struct search *search)
     return NULL;
 }
 
+void search_prune_towards(struct search *search, const uint32_t *default_config, double tolerance)
+{
+    search->pruning = pruning_new(&search->context, default_config, tolerance);
+}
+
+void search_wind_down(struct search *search)
+{
+    search->is_winding_down = true;
+}
+
+static bool has_converged(const struct search *search)
+{
+    return !search->ops->never_converges &&
+           progress_outlook(&search->progress, search->space_size).converged;
+}
+
+// Pruning goes first once it is due. The strategy has the trials that it leaves.
+static enum ask propose(struct search *search, struct proposal *proposal)
+{
+    bool is_due = search->pruning && (search->is_winding_down || has_converged(search));
+    enum ask answer = is_due ? pruning_ask(search->pruning, proposal->config) : ASK_EXHAUSTED;
+    proposal->promising = answer == ASK_READY;
+    return answer == ASK_EXHAUSTED ? search->ops->ask(search->state, proposal) : answer;
+}
+
 enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
 {
     struct proposal proposal = {.config = config};
@@ -100,7 +129,7 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising)
     if (start) {
         memcpy(config, start, space_config_size(search->context.space));
     }
-    enum ask answer = start ? ASK_READY : search->ops->ask(search->state, &proposal);
+    enum ask answer = start ? ASK_READY : propose(search, &proposal);
     if (answer == ASK_READY) {
         search_reserve(search, config);
     }
@@ -141,6 +170,9 @@ void search_tell_result(struct search *search, const uint32_t *config, struct se
     enum config_state before = seen_set_mark(search->context.seen_set, config, CONFIG_TOLD);
     uint64_t key = hash_quick(config, space_config_size(search->context.space));
     progress_note(&search->progress, key, result, before == CONFIG_TOLD);
+    if (search->pruning) {
+        pruning_tell(search->pruning, config, result);
+    }
     if (search->ops->tell) {
         search->ops->tell(search->state, config, result);
     }
@@ -156,6 +188,9 @@ void search_charge(struct search *search, const uint32_t *config, struct expense
 void search_discard(struct search *search, const uint32_t *config)
 {
     seen_set_mark(search->context.seen_set, config, CONFIG_DISCARDED);
+    if (search->pruning) {
+        pruning_tell(search->pruning, config, (struct search_result){.status = OUTCOME_WRONG});
+    }
     if (search->ops->discard) {
         search->ops->discard(search->state, config);
     }
@@ -173,7 +208,11 @@ void search_hint(struct search *search, uint64_t source, const uint32_t *config,
 struct outlook search_outlook(struct search *search)
 {
     struct outlook outlook = progress_outlook(&search->progress, search->space_size);
-    outlook.converged &= !search->ops->never_converges && !next_start(search);
+    outlook.converged = has_converged(search) && !next_start(search);
+    if (search->pruning) {
+        outlook.converged &= pruning_is_done(search->pruning);
+        outlook.pruned = pruning_result(search->pruning, &outlook.pruned_cost);
+    }
     if (search->ops->follows && search->ops->follows(search->state)) {
         outlook.likely_gain *= FOLLOWER_GAIN;
     }

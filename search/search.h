@@ -34,6 +34,12 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising);
 // seen.
 void search_start_with(struct search *search, const uint32_t *config);
 
+// For a space of many flags, of which few matter. The search then ends by resetting to the default
+// those knobs of the best configuration that gain no more than `tolerance`, a fraction of the cost.
+// Call it before any result is told. It prunes once it has converged, or is told to wind down.
+void search_prune_towards(struct search *search, const uint32_t *default_config, double tolerance);
+void search_wind_down(struct search *search);
+
 // Makes pending a configuration that the caller chose, such as the default. False if it has been
 // seen already.
 bool search_reserve(struct search *search, const uint32_t *config);
@@ -70,9 +76,11 @@ void search_hint(struct search *search, uint64_t source, const uint32_t *config,
                  enum outcome_status status, double cost);
 
 struct outlook {
-    bool converged;     // More trials are unlikely to help.
-    char reason[160];   // Why, for the user: "no gain above 2% in the last 87 trials".
-    double likely_gain; // The fraction of the best cost that the next trial may save.
+    bool converged;         // More trials are unlikely to help.
+    char reason[160];       // Why, for the user: "no gain above 2% in the last 87 trials".
+    double likely_gain;     // The fraction of the best cost that the next trial may save.
+    const uint32_t *pruned; // What pruning has left of the best, or null. It lasts until an ask.
+    double pruned_cost;
 };
 
 // A search that is told a converged run's trials, in their order, converges too.

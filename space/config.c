@@ -53,21 +53,35 @@ char *space_choice_word(const struct space *space, size_t knob, uint32_t choice)
     return text_take(&word);
 }
 
+static void add_word(const struct space *space, size_t knob, uint32_t choice, struct strings *out)
+{
+    char *word = space_choice_word(space, knob, choice);
+    strings_format(out, "%s=%s", space_knob_name(space, knob), word);
+    free(word);
+}
+
 void space_config_words(const struct space *space, const uint32_t *config, struct strings *out)
 {
     for (size_t i = 0; i < space->knob_count; i++) {
-        char *word = space_choice_word(space, i, config[i]);
-        strings_format(out, "%s=%s", space_knob_name(space, i), word);
-        free(word);
+        add_word(space, i, config[i], out);
     }
 }
 
 char *space_config_line(const struct space *space, const uint32_t *config)
 {
+    uint32_t *usual = space_config_new(space);
+    bool is_brief =
+        space->knob_count > SPACE_MANY_KNOBS && space_default(space, usual, &(struct error){0});
     struct strings words = {0};
-    space_config_words(space, config, &words);
-    char *line = words.count ? strings_command_line(&words) : xstrdup("(no knobs)");
+    for (size_t i = 0; i < space->knob_count; i++) {
+        if (!is_brief || (config[i] != usual[i] && space_knob_active(space, config, i))) {
+            add_word(space, i, config[i], &words);
+        }
+    }
+    char *line = words.count ? strings_command_line(&words)
+                             : xstrdup(is_brief ? "(the default)" : "(no knobs)");
     strings_clear(&words);
+    free(usual);
     return line;
 }
 

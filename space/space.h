@@ -80,7 +80,12 @@ void space_config_words(const struct space *space, const uint32_t *config, struc
 // One value, as it stands after the "=" in those words.
 NEVER_NULL char *space_choice_word(const struct space *space, size_t knob, uint32_t choice);
 
-// Those words as a line to show, quoted for a shell, or "(no knobs)".
+enum {
+    SPACE_MANY_KNOBS = 20
+};
+
+// Those words as a line to show, quoted for a shell, or "(no knobs)". With more than so many knobs
+// it has only those that differ from the default, or is "(the default)".
 NEVER_NULL char *space_config_line(const struct space *space, const uint32_t *config);
 
 // Sets the knobs that `words` name, keeps the others, and makes the result canonical.

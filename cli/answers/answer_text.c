@@ -22,12 +22,9 @@ static void write_pick(struct text *out, const struct answer *answer, const stru
         text_format(out, "  %s", metrics);
     }
     free(metrics);
-    struct strings words = {0};
-    answer_words(answer, pick, &words);
-    char *line = strings_command_line(&words);
+    char *line = answer_line(answer, pick);
     text_format(out, "  %s%s\n", line, pick->audited ? "" : "  (not audited)");
     free(line);
-    strings_clear(&words);
 }
 
 void answer_print(const struct answer *answer)

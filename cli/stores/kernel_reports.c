@@ -19,6 +19,27 @@ static bool explain_none(const struct stored_task_filter *filter, size_t stale, 
     return false;
 }
 
+// `asked` may be null.
+static bool check_pareto(const struct kernel_report *report, const char *asked, struct error *err)
+{
+    struct strings known = {0};
+    bool has_front = false;
+    for (size_t i = 0; asked && i < report->task_count; i++) {
+        const struct study *study = report->tasks[i].study;
+        has_front |= study && study->fronts.count > 0;
+        for (size_t j = 0; study && j <= study->table.metric_count; j++) {
+            strings_add_unique(&known, j ? study->table.metrics[j - 1].name : "time");
+        }
+    }
+    char *list = strings_join(&known, ", ");
+    bool ok = has_front || known.count == 0 ||
+              error_input(err, "--pareto: '%s' does not give two of %s's metrics, which are %s",
+                          asked, report->kernel, list);
+    free(list);
+    strings_clear(&known);
+    return ok;
+}
+
 static bool read_each(struct store *store, const struct kernel_refs *kernels,
                       struct kernel_report_request *request,
                       void (*take)(void *context, const struct kernel_report *report),
@@ -31,6 +52,7 @@ static bool read_each(struct store *store, const struct kernel_refs *kernels,
         struct kernel_report report;
         request->subject = kernel_ref_subject(&kernels->items[i], NULL);
         ok = kernel_report_read(&report, store, request, err);
+        ok = ok && check_pareto(&report, request->pareto, err);
         if (ok && report.task_count > 0) {
             take(context, &report);
         }
@@ -47,6 +69,7 @@ bool kernel_reports_read(const struct arguments *args, struct kernel_report_requ
 {
     char *join = arguments_has(args, "join") ? source_option(args) : NULL;
     request.join = join;
+    request.pareto = arguments_text(args, "pareto", NULL);
     struct kernel_refs kernels;
     struct store *store = NULL;
     bool ok =

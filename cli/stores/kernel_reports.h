@@ -11,6 +11,7 @@
     OPTION_JOIN,                                                               \
     {"shape", OPTION_TEXT, "M=64,N=64", "only shapes with these values"},      \
     {"device", OPTION_TEXT, "TEXT", "only devices with this in their name"},   \
+    {"pareto", OPTION_TEXT, "METRIC[,METRIC]", "draw the front of these, or of one and the objective"}, \
     {"task", OPTION_COUNT, "N", "only the task with this number, even if it is stale"}
 // clang-format on
 

@@ -4,6 +4,7 @@
 
 #include "cli/listing.h"
 #include "cli/progress.h"
+#include "cli/stores/pareto_text.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "schema/records/cost.h"
@@ -43,6 +44,11 @@ static void print_title(const char *kernel, const struct kernel_report_task *tas
         printf("; and %zu left out, as not valid in the present space", task->study->invalid);
     }
     putchar('\n');
+    if (task->study->limits.count > 0) {
+        char *limits = strings_join(&task->study->limits, ", ");
+        terminal_say(stdout, "  limits: %s; %zu past them\n", limits, task->study->past_limits);
+        free(limits);
+    }
     free(tally);
     free(shape);
 }
@@ -69,7 +75,8 @@ static void print_result(const struct kernel_report_task *task, uint32_t index, 
     bool is_ahead =
         row->status == OUTCOME_OK && row->rank < task->study->table.rows[task->study->winner].rank;
     printf("%s%s\n",
-           is_ahead                ? "  (not audited)"
+           row->is_past_limits     ? "  (past a limit)"
+           : is_ahead              ? "  (not audited)"
            : row->cost < row->rank ? "  (not timed again)"
                                    : "",
            note);
@@ -162,10 +169,14 @@ static void print_knobs(const struct study *study)
     struct listing listing = {.headings = headings};
     const char *caveat = study_importance_caveat(study);
     print_heading("Knobs");
-    for (size_t i = 0; i < study->table.column_count; i++) {
+    size_t count = study->table.column_count;
+    for (size_t i = 0; i < count && i < SPACE_MANY_KNOBS; i++) {
         add_knob(&listing, study, &study->knobs[i]);
     }
     listing_finish(&listing, "");
+    if (count > SPACE_MANY_KNOBS) {
+        printf("  `tune report` has the other %zu.\n", count - SPACE_MANY_KNOBS);
+    }
     if (caveat) {
         printf("  %s\n", caveat);
     } else {
@@ -234,6 +245,9 @@ void study_print(const char *kernel, const struct kernel_report_task *task)
     print_title(kernel, task);
     if (study->top_count > 0) {
         print_top(task);
+    }
+    if (study->fronts.is_wanted && study->fronts.count > 0) {
+        pareto_print(study, &study->fronts.items[0]);
     }
     print_convergence(task);
     if (study->top_count > 0 && study->table.column_count > 0) {

@@ -97,6 +97,7 @@ struct audited_action {
 struct settle_action {
     double from_cost;
     double winner_cost;
+    const char *pruned; // Null, or a configuration that ranks at that cost, whatever its own.
 };
 
 struct distrust_action {
@@ -114,7 +115,10 @@ struct action {
     enum action_kind kind;
     uint64_t task;
     union {
-        size_t wanted;
+        struct {
+            size_t wanted;
+            bool is_late; // Little of the budget is left.
+        };
         struct candidate_ref candidate;
         struct tell_action tell;
         struct build_action build;

@@ -95,6 +95,10 @@ void on_proposed(struct scheduler *sched, const struct event *event)
     task->asked = 0;
     task->exhausted = proposals->exhausted;
     task->likely_gain = proposals->likely_gain;
+    if (!task->is_pruned_weighed) {
+        xstrset(&task->pruned, proposals->pruned);
+        task->pruned_cost = proposals->pruned_cost;
+    }
     if (proposals->converged && !has_budget(task) && !task->stop_reason &&
         task->counts[OUTCOME_OK] > 0) {
         task->stop_reason = xstrdup(proposals->converged);

@@ -205,6 +205,7 @@ void task_end(struct scheduler *sched, struct task *task, enum ending ending, co
     pace_clear(task);
     free(task->pipeline);
     free(task->try_config);
+    free(task->pruned);
     free(task->objective.name);
     free(task->new_default);
     free(task->first_failure);

@@ -151,6 +151,7 @@ void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
     }
     task->winner_failed |= report->outcomes[0].status != OUTCOME_OK;
     bool decided = replace_leaders(sched, lease, report);
+    const char *pruned = decided ? pruned_win_tie(sched, task) : NULL;
     for (size_t i = 0; i < lease->count; i++) {
         const struct trial_result result = {
             .outcome = &report->outcomes[i],
@@ -162,8 +163,8 @@ void leaders_take_final(struct scheduler *sched, struct worker_state *worker,
         result_revise(sched, lease->candidates[i], &result);
     }
     if (decided) {
-        emit(sched, ACTION_SETTLE, task)->settle =
-            (struct settle_action){task->lowest_cost, task->leaders[0].cost};
+        emit(sched, ACTION_SETTLE, task)->settle = (struct settle_action){
+            task->lowest_cost, task->leaders[0].scaled_cost, action_text(sched, pruned)};
     }
 }
 

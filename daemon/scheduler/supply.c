@@ -64,7 +64,9 @@ static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
     }
     size_t share = (wanted - group->totals.ahead + open->count - 1) / open->count;
     chosen->asked = share < room ? share : room;
-    emit(sched, ACTION_ASK, chosen)->wanted = chosen->asked;
+    struct action *ask = emit(sched, ACTION_ASK, chosen);
+    ask->wanted = chosen->asked;
+    ask->is_late = pruning_is_due(chosen);
     task_requeue(sched, chosen);
     return true;
 }

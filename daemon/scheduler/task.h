@@ -65,7 +65,10 @@ struct task {
     bool ask_later; // The search waits for a result.
     bool exhausted;
     double likely_gain;
-    double build_ms; // Running means.
+    char *pruned; // With the next, as in the latest proposals.
+    double pruned_cost;
+    bool is_pruned_weighed; // It has been put first among the leaders, if it deserved that.
+    double build_ms;        // Running means.
     double run_ms;
     double spent_ms; // About how long it has taken so far.
 
@@ -131,6 +134,13 @@ uint64_t task_trials(const struct task *task);
 
 // Gives the task up, after several faults in a row, and rests it until then.
 void task_fault(struct scheduler *sched, struct task *task, unsigned limit, const char *message);
+
+// pruned.c: the pruned configuration wins a tie.
+bool pruning_is_due(const struct task *task);
+void pruned_take_lead(struct scheduler *sched, struct task *task);
+
+// After a final. Gives its configuration if it has been put first, else null.
+const char *pruned_win_tie(struct scheduler *sched, struct task *task);
 
 // limits.c: a trial past a limit stays ok, and does not lead.
 void limits_start(struct task *task, const struct known_trials *past_limits);

@@ -148,6 +148,9 @@ static void reach_verdict(struct scheduler *sched, struct task *task)
     stop_on_trials(task);
     bool lost_worker = trust_review(sched, task);
     bool closing = task_is_closing(task);
+    if (closing) {
+        pruned_take_lead(sched, task);
+    }
     bool owes_audit = audits_plan(sched, task);
     uint64_t ok = task->counts[OUTCOME_OK];
     uint64_t dissent = task->reference_candidate ? dissenting_majority(task) : 0;

@@ -2,6 +2,7 @@
 // claim on that row and all that the store knows.
 #include "daemon/tasks/task_run.h"
 #include "space/spec/audit.h"
+#include "space/spec/knob_use.h"
 #include "space/spec/schedule.h"
 #include "space/spec/start.h"
 #include "space/walk.h"
@@ -184,6 +185,10 @@ static bool plan_start(struct task_run *task, struct error *err)
         search_start_with(task->search, config);
     }
     strings_clear(&starts);
+    if (spec_has_many_flags(task->source->spec, space)) {
+        search_prune_towards(task->search, task->default_config,
+                             pruning_tolerance(spec_objective(task->source->spec)));
+    }
     free(config);
     return ok;
 }

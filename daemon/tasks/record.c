@@ -150,12 +150,16 @@ static bool write_settlement(struct store *store, void *context, struct error *e
 {
     const struct entry *entry = context;
     return store_task_settle(store, entry->trial.task, entry->settle.from_cost,
-                             entry->settle.winner_cost, err);
+                             entry->settle.winner_cost, err) &&
+           (!entry->trial.config || store_trial_rank(store, entry->trial.task, entry->trial.config,
+                                                     entry->settle.winner_cost, err));
 }
 
 void act_settle(struct task_run *task, struct settle_action settle)
 {
-    entry_new(task, write_settlement)->settle = settle;
+    struct entry *entry = entry_new(task, write_settlement);
+    entry->settle = settle;
+    entry->trial.config = xstrdup(settle.pruned);
 }
 
 static bool write_judgement(struct store *store, void *context, struct error *err)

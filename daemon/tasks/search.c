@@ -5,6 +5,7 @@ struct asking {
     struct task_run *task;
     struct observations observations;
     size_t wanted;
+    bool is_late;
     struct proposals proposals;
     struct outlook outlook;
 };
@@ -49,6 +50,9 @@ static bool ask(void *context, struct error *err)
     for (size_t i = 0; i < asking->observations.count; i++) {
         learn(task, &asking->observations.items[i], config);
     }
+    if (asking->is_late) {
+        search_wind_down(task->search);
+    }
     enum ask answer = task_searches(task) ? ASK_READY : ASK_EXHAUSTED;
     while (answer == ASK_READY && proposals->count < asking->wanted) {
         bool promising = false;
@@ -62,6 +66,10 @@ static bool ask(void *context, struct error *err)
     proposals->exhausted = answer == ASK_EXHAUSTED;
     proposals->converged = asking->outlook.converged ? asking->outlook.reason : NULL;
     proposals->likely_gain = asking->outlook.likely_gain;
+    if (asking->outlook.pruned) {
+        proposals->pruned = space_config_json(task->problem->space, asking->outlook.pruned);
+        proposals->pruned_cost = asking->outlook.pruned_cost;
+    }
     free(config);
     return true;
 }
@@ -78,15 +86,17 @@ static void propose(void *context, const struct error *err)
         free(asking->proposals.items[i].config);
     }
     free(asking->proposals.items);
+    free(asking->proposals.pruned);
     observations_clear(&asking->observations);
     free(asking);
     task_run_release(task);
 }
 
-void act_ask(struct task_run *task, size_t wanted)
+void act_ask(struct task_run *task, size_t wanted, bool is_late)
 {
     struct asking *asking = xcalloc(1, sizeof *asking);
-    *asking = (struct asking){.task = task, .observations = task->observations, .wanted = wanted};
+    *asking = (struct asking){
+        .task = task, .observations = task->observations, .wanted = wanted, .is_late = is_late};
     task->observations = (struct observations){0};
     task->holders++;
     services_run(task->services, ask, propose, asking);

@@ -165,11 +165,14 @@ bool answer_macros(const struct answer *answer, const struct pick *pick, struct 
     return true;
 }
 
-void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out)
+char *answer_line(const struct answer *answer, const struct pick *pick)
 {
     if (answer->space) {
-        space_config_words(answer->space, pick->choices, out);
-    } else {
-        each_knob(pick->config, add_word, out);
+        return space_config_line(answer->space, pick->choices);
     }
+    struct strings words = {0};
+    each_knob(pick->config, add_word, &words);
+    char *line = strings_command_line(&words);
+    strings_clear(&words);
+    return line;
 }

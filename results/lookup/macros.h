@@ -9,5 +9,5 @@
 bool answer_macros(const struct answer *answer, const struct pick *pick, struct strings *out,
                    struct error *err);
 
-// Appends "VEC=16" and "ROWS=4,32,6": the words that `tune try` takes.
-void answer_words(const struct answer *answer, const struct pick *pick, struct strings *out);
+// As space_config_line(), also where the spec is not known.
+NEVER_NULL char *answer_line(const struct answer *answer, const struct pick *pick);

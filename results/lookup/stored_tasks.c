@@ -58,6 +58,7 @@ static bool take_first_valid(void *context, const struct trial_record *trial)
     if (stored_task_allows(stored, trial->config) &&
         limits_admit(stored->limits, &trial->outcome)) {
         stored->best_config = xstrdup(trial->config);
+        stored->best_metrics = xstrdup(trial->outcome.metrics);
         stored->best_cost = trial->cost;
         stored->audited = trial_is_audited(trial, stored->audit_terms);
         stored->assumptions = stored->audited ? xstrdup(trial->assumptions) : NULL;
@@ -74,6 +75,7 @@ static bool find_best(const struct listing *listing, int64_t task, struct stored
 static void forget_best(struct stored_task *stored)
 {
     free((char *)stored->best_config);
+    free((char *)stored->best_metrics);
     free((char *)stored->assumptions);
 }
 

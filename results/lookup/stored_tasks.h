@@ -35,6 +35,7 @@ struct stored_task {
     const char *audit_terms;     // Null if unknown.
     const char *best_config;     // Null if it has no winner.
     double best_cost;
+    const char *best_metrics;
     bool audited; // As in `struct pick`.
     const char *assumptions;
 };

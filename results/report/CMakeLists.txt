@@ -10,5 +10,6 @@ tune_embed_as(results/report/page/chart.js ${chart_SCRIPT})
 tune_embed(page/page.html page/page.css page/report.js)
 tune_embed_as(results/report/page/dashboard.js page/farm.js page/live.js)
 tune_embed_as(results/report/page/common.js
-    page/elements.js page/plots.js page/explorer.js page/trials.js page/task.js page/kernel.js)
+    page/elements.js page/plots.js page/explorer.js page/pareto.js
+    page/trials.js page/task.js page/kernel.js)
 tune_library(tune_report LINKS tune_lookup_core)

@@ -49,6 +49,7 @@ static bool outline_task(void *context, const struct stored_task *stored, struct
         .trials = stored->counts.trials,
         .winner = xstrdup(stored->best_config),
         .best = stored->best_cost,
+        .best_metrics = xstrdup(stored->best_metrics),
         .audited = stored->audited,
         .assumptions = xstrdup(stored->assumptions),
         .command = naming_command(task, pass->request),
@@ -101,7 +102,8 @@ static bool study_task(void *context, const struct stored_task *stored, struct e
         to++;
     }
     bool is_compared = to < report->compared_count;
-    if ((task->in_full || is_compared) && !(task->study = study_read(pass->store, stored, err))) {
+    if ((task->in_full || is_compared) &&
+        !(task->study = study_read(pass->store, stored, pass->request->pareto, err))) {
         return false;
     }
     for (size_t from = 0; is_compared && from < report->compared_count; from++) {
@@ -144,6 +146,7 @@ void kernel_report_clear(struct kernel_report *report)
         task_record_clear(&task->record);
         free(task->label);
         free(task->winner);
+        free(task->best_metrics);
         free(task->command);
         free(task->assumptions);
         study_free(task->study);

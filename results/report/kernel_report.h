@@ -15,7 +15,8 @@ struct kernel_report_task {
     int64_t trials; // Valid or not.
     char *winner;   // JSON, or null.
     double best;
-    bool audited; // As in `struct pick`.
+    char *best_metrics; // As in an outcome.
+    bool audited;       // As in `struct pick`.
     char *assumptions;
     char *command;       // Repeats a trial, given its knobs as words. Null if nothing can.
     bool in_full;        // It has been analysed.
@@ -41,7 +42,8 @@ struct kernel_report_request {
     size_t top;       // How many of the best configurations to list.
     size_t most_full; // With more tasks than this, just one is analysed: `focus`, else the newest.
     int64_t focus;
-    const char *join; // The option that reaches the store's server, or null.
+    const char *pareto; // As pareto_plan() takes it.
+    const char *join;   // The option that reaches the store's server, or null.
 };
 
 // Reads one state of the store. An unknown kernel has no answer. Clear `out` whatever the result.

@@ -23,6 +23,7 @@ static void write_outline(const struct kernel_report_task *task, struct text *ou
     json_open(out, "best", '{');
     json_put_raw(out, "config", task->winner);
     study_write_cost(task, task->best, out);
+    json_put_raw(out, "metrics", task->best_metrics ? task->best_metrics : "{}");
     json_put_bool(out, "audited", task->audited);
     struct strings assumptions = strings_of_lines(task->assumptions);
     json_put_strings(out, "assumptions", &assumptions);

@@ -16,10 +16,15 @@ static bool read_trial(void *context, const struct trial_record *trial)
 {
     const struct reading *reading = context;
     struct study *study = reading->study;
-    if (!stored_task_allows(reading->stored, trial->config) || !table_add(&study->table, trial)) {
+    struct row *row =
+        stored_task_allows(reading->stored, trial->config) ? table_add(&study->table, trial) : NULL;
+    if (!row) {
         study->invalid++;
     } else if (!outcome_has_time(trial->outcome.status)) {
         failures_add(&study->failures, &study->table, trial->outcome.message);
+    } else if (!limits_admit(reading->stored->limits, &trial->outcome)) {
+        row->is_past_limits = true;
+        study->past_limits += row->status == OUTCOME_OK;
     }
     return true;
 }
@@ -71,7 +76,8 @@ static void mask_failures(struct failures *failures, const struct spec *spec)
     }
 }
 
-struct study *study_read(struct store *store, const struct stored_task *stored, struct error *err)
+struct study *study_read(struct store *store, const struct stored_task *stored, const char *pareto,
+                         struct error *err)
 {
     struct study *study = xcalloc(1, sizeof *study);
     struct table *table = &study->table;
@@ -87,6 +93,11 @@ struct study *study_read(struct store *store, const struct stored_task *stored, 
     study->axes = axes_new(table, stored->space);
     study->winner = row_of(table, stored->best_config);
     study->baseline = row_of(table, stored->task->default_config);
+    table->default_row = stored->space ? study->baseline : TABLE_NONE;
+    study->fronts = pareto_plan(table, stored, pareto);
+    if (limits_exist(stored->limits)) {
+        strings_add_all(&study->limits, stored->limits.texts);
+    }
     study->is_exhaustive = stored->space && covers_space(table->row_count, stored->space);
     find_idle_knobs(study, stored);
     return study;
@@ -107,13 +118,13 @@ static int compare_rows(const void *left, const void *right, void *context)
     return order ? order : (a > b) - (a < b);
 }
 
-// The rows that have a cost, best first. None, if there is no winner.
+// The rows that have a cost and are within the limits, best first. None, if there is no winner.
 static uint32_t *rank_rows(struct study *study, size_t *count)
 {
     const struct table *table = &study->table;
     uint32_t *ranking = xcalloc(table->row_count, sizeof *ranking);
     for (uint32_t row = 0; study->winner != TABLE_NONE && row < table->row_count; row++) {
-        if (outcome_has_time(table->rows[row].status)) {
+        if (outcome_has_time(table->rows[row].status) && !table->rows[row].is_past_limits) {
             ranking[(*count)++] = row;
         }
     }
@@ -157,19 +168,24 @@ void study_analyse(struct study *study, size_t top)
     study_find_convergence(study);
     study_find_knobs(study, ranking, ranked);
     study_find_edges(study);
+    for (size_t i = 0; i < study->fronts.count; i++) {
+        pareto_find(&study->fronts.items[i], &study->table);
+    }
     free(ranking);
 }
 
 double study_gap(const struct study *study, const struct row *row)
 {
     double best = study->winner == TABLE_NONE ? 0 : study->table.rows[study->winner].rank;
-    return best == 0 ? NAN : fmax(0, row->rank - best) / fabs(best);
+    return best == 0 || row->is_past_limits ? NAN : fmax(0, row->rank - best) / fabs(best);
 }
 
 void study_free(struct study *study)
 {
     if (study) {
         free(study->is_idle);
+        strings_clear(&study->limits);
+        pareto_clear(&study->fronts);
         free(study->top);
         free(study->convergence.steps);
         free(study->knobs);

@@ -4,6 +4,7 @@
 #include "results/lookup/stored_tasks.h"
 #include "results/report/axes.h"
 #include "results/report/failures.h"
+#include "results/report/pareto.h"
 
 enum {
     STUDY_BEST_VALUES = 3
@@ -53,6 +54,9 @@ struct study {
     uint32_t baseline;  // The default configuration's row, or TABLE_NONE.
     bool *is_idle;      // For each column: its `when` fails in the winner.
     bool is_exhaustive; // Its space has no other configuration.
+    struct strings limits;
+    size_t past_limits;          // Ok trials.
+    struct pareto_fronts fronts; // Their rows are from study_analyse().
 
     // From study_analyse().
     uint32_t *top; // The best rows with distinct configurations.
@@ -65,15 +69,16 @@ struct study {
     struct spending spending[OUTCOME_STATUS_COUNT];
 };
 
-// Null on failure.
-struct study *study_read(struct store *store, const struct stored_task *stored, struct error *err);
+// `pareto` is as pareto_plan() takes it. Null on failure.
+struct study *study_read(struct store *store, const struct stored_task *stored, const char *pareto,
+                         struct error *err);
 
 // Needs neither the store nor the space, so no transaction waits for it.
 void study_analyse(struct study *study, size_t top);
 void study_free(struct study *study);
 
 // How far a row is behind the winner, as a fraction of the winner's cost. NaN where there is no
-// winner, or its cost is 0.
+// winner, its cost is 0, or the row is past a limit.
 double study_gap(const struct study *study, const struct row *row);
 
 // These are sentences, to be freed.

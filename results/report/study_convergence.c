@@ -31,7 +31,7 @@ void study_find_convergence(struct study *study)
     double best = INFINITY;
     for (uint32_t i = 0; i < table->row_count; i++) {
         const struct row *row = &table->rows[i];
-        if (row->status == OUTCOME_OK && row->rank < best) {
+        if (row->status == OUTCOME_OK && !row->is_past_limits && row->rank < best) {
             best = row->rank;
             *ARRAY_PUSH(convergence->steps, convergence->step_count) = i;
             if (convergence->near_after == 0 && best <= final + near * fabs(final)) {
@@ -61,6 +61,10 @@ char *study_verdict_text(const struct study *study)
         [VERDICT_EXHAUSTED] = "Every configuration was tried",
     };
     const struct convergence *convergence = &study->convergence;
+    if (convergence->verdict == VERDICT_NO_RESULT && study->past_limits > 0 &&
+        study->past_limits == study->spending[OUTCOME_OK].trials) {
+        return xstrdup("There is no winner: no trial is within the limits.");
+    }
     if (convergence->verdict == VERDICT_NO_RESULT) {
         return xstrdup(
             study->spending[OUTCOME_OK].trials

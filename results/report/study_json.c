@@ -22,6 +22,18 @@ static void write_result(const struct kernel_report_task *task, uint32_t index, 
         study_write_cost(task, row->cost, out);
         json_put_rounded(out, "gap", gap, GAP_DIGITS);
         json_put_text(out, "gap_text", gap_text(gap, row->status).text);
+        if (task->record.objective.name && row->time_ns > 0) {
+            json_put_number(out, "run_ns", row->time_ns);
+        }
+        json_open(out, "metrics", '{');
+        for (size_t i = 0; i < task->study->table.metric_count; i++) {
+            const struct metric_column *metric = &task->study->table.metrics[i];
+            if (!isnan(metric->values[index])) {
+                json_put_number(out, metric->name, metric->values[index]);
+            }
+        }
+        json_close(out, '}');
+        json_put_bool(out, "within_limits", !row->is_past_limits);
     }
 }
 
@@ -100,6 +112,26 @@ static void write_knobs(const struct kernel_report_task *task, struct text *out)
     json_close(out, ']');
 }
 
+static void write_fronts(const struct kernel_report_task *task, struct text *out)
+{
+    const struct study *study = task->study;
+    json_put_strings(out, "limits", &study->limits);
+    json_open(out, "pareto", '[');
+    for (size_t i = 0; i < study->fronts.count; i++) {
+        const struct pareto_front *front = &study->fronts.items[i];
+        json_open(out, NULL, '{');
+        json_put_text(out, "x", front->across.name);
+        json_put_text(out, "y", front->down.name);
+        json_open(out, "front", '[');
+        for (size_t j = 0; j < front->count; j++) {
+            write_row(task, NULL, front->rows[j], out);
+        }
+        json_close(out, ']');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
 static void write_failures(const struct study *study, struct text *out)
 {
     json_open(out, "failures", '[');
@@ -144,6 +176,7 @@ void study_write_findings(const struct kernel_report_task *task, struct text *ou
     }
     json_close(out, ']');
     write_convergence(task, out);
+    write_fronts(task, out);
     write_knobs(task, out);
     write_failures(study, out);
     write_spending(study, out);

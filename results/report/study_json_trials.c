@@ -68,12 +68,38 @@ static void write_series(const struct table *table, int cost_digits, struct text
     }
 }
 
+// Time is among them only where it is not the cost.
+static void write_metrics(const struct table *table, bool with_time, struct text *out)
+{
+    json_open(out, "metrics", '[');
+    for (size_t i = 0; i < table->metric_count + with_time; i++) {
+        const char *name = i < table->metric_count ? table->metrics[i].name : "time";
+        json_open(out, NULL, '{');
+        json_put_text(out, "name", name);
+        json_open(out, "values", '[');
+        for (size_t row = 0; row < table->row_count; row++) {
+            json_put_rounded(out, NULL, table_metric(table, row, name), VALUE_DIGITS);
+        }
+        json_close(out, ']');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_open(out, "past_limits", '[');
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (table->rows[row].is_past_limits) {
+            json_put_integer(out, NULL, (int64_t)row);
+        }
+    }
+    json_close(out, ']');
+}
+
 void study_write_trials(const struct kernel_report_task *task, struct text *out)
 {
     const struct study *study = task->study;
     const struct table *table = &study->table;
     json_open(out, "table", '{');
     write_series(table, task->record.objective.name ? VALUE_DIGITS : TIME_DIGITS, out);
+    write_metrics(table, task->record.objective.name != NULL, out);
     json_open(out, "columns", '[');
     for (size_t i = 0; i < table->column_count; i++) {
         write_column(table, i, out);

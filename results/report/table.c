@@ -117,12 +117,14 @@ struct row *table_add(struct table *table, const struct trial_record *trial)
         .cause = TABLE_NONE,
         .runs = outcome->sample_count,
         .confirmed = trial->confirmed,
+        .time_ns = outcome->time_ns,
         .cost = trial->cost,
         .rank = outcome->status == OUTCOME_OK ? trial->rank : trial->cost,
         .spread = (float)outcome_spread(outcome),
         .build_ms = (float)trial->build_ms,
         .wall_ms = (float)measuring_ms(trial),
     };
+    table_add_metrics(table, outcome->metrics);
     return row;
 }
 
@@ -146,6 +148,9 @@ int row_compare(const struct row *a, const struct row *b)
     if (a->status != b->status) {
         return a->status < b->status ? -1 : 1;
     }
+    if (a->is_past_limits != b->is_past_limits) {
+        return a->is_past_limits ? 1 : -1;
+    }
     if (a->rank != b->rank) {
         return a->rank < b->rank ? -1 : 1;
     }
@@ -166,13 +171,17 @@ uint32_t table_find(const struct table *table, const uint32_t *cells)
 
 char *table_words(const struct table *table, size_t row)
 {
+    bool is_brief = table->column_count > SPACE_MANY_KNOBS && table->default_row != TABLE_NONE;
     struct strings words = {0};
     for (size_t i = 0; i < table->column_count; i++) {
         const struct table_column *column = &table->columns[i];
         const char *word = column->values[table_cells(table, row)[i]].word;
-        strings_format(&words, "%s=%s", column->name, word);
+        if (!is_brief || table_cells(table, row)[i] != table_cells(table, table->default_row)[i]) {
+            strings_format(&words, "%s=%s", column->name, word);
+        }
     }
-    char *line = strings_command_line(&words);
+    char *line =
+        is_brief && words.count == 0 ? xstrdup("(the default)") : strings_command_line(&words);
     strings_clear(&words);
     return line;
 }
@@ -189,6 +198,11 @@ void table_clear(struct table *table)
         free(column->name);
         map_clear(&column->by_json, NULL);
     }
+    for (size_t i = 0; i < table->metric_count; i++) {
+        free(table->metrics[i].name);
+        free(table->metrics[i].values);
+    }
+    free(table->metrics);
     free(table->columns);
     free(table->rows);
     free(table->cells);

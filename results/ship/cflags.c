@@ -5,6 +5,7 @@
 #include "results/ship/build_flags.h"
 #include "results/ship/tuned_source.h"
 #include "space/spec/compilers.h"
+#include "space/spec/knob_use.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/toolchain.h"
 
@@ -61,10 +62,12 @@ static void add_word(struct query *query, const char *word, struct text *line)
     }
 }
 
-static void add_macro(struct query *query, const struct spec *spec, const char *macro,
+static void add_macro(struct query *query, const struct answer *answer, const char *macro,
                       struct text *line)
 {
-    if (spec && !is_plain(macro) && holds_flags(spec, macro)) {
+    const struct spec *spec = answer->spec;
+    if (spec && (!is_plain(macro) || spec_has_many_flags(spec, answer->space)) &&
+        holds_flags(spec, macro)) {
         return;
     }
     char *flag = xformat("-D%s", macro);
@@ -123,7 +126,7 @@ static bool write_line(struct query *query, const struct answer *answer, const s
         add_word(query, flags.items[i], &line);
     }
     for (size_t i = 0; ok && i < macros.count; i++) {
-        add_macro(query, spec, macros.items[i], &line);
+        add_macro(query, answer, macros.items[i], &line);
     }
     if (ok) {
         text_format(out, "%s\n", line.data ? line.data : "");

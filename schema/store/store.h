@@ -158,6 +158,10 @@ bool store_worker_distrust(struct store *store, int64_t task, const char *worker
 bool store_task_settle(struct store *store, int64_t task, double from_cost, double winner_cost,
                        struct error *err);
 
+// Ranks an ok trial as if it had this cost, until it is put again.
+bool store_trial_rank(struct store *store, int64_t task, const char *config, double rank,
+                      struct error *err);
+
 enum trial_order {
     TRIALS_BY_ARRIVAL,
     TRIALS_BY_RANK, // Only the ok ones, best first.

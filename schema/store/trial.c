@@ -115,6 +115,13 @@ bool store_task_settle(struct store *store, int64_t task, double from_cost, doub
     return query_run(store, "trials_settle", settlement_fields, &settlement, err);
 }
 
+bool store_trial_rank(struct store *store, int64_t task, const char *config, double rank,
+                      struct error *err)
+{
+    const struct trial_record trial = {.task = task, .config = config, .rank = rank};
+    return query_run(store, "trial_rank", trial_fields, &trial, err);
+}
+
 bool store_each_trial(struct store *store, int64_t task, enum trial_order order,
                       trial_visitor *visit, void *context, struct error *err)
 {

@@ -136,3 +136,12 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     map_clear(&compiled, NULL);
     map_clear(&in_flags, NULL);
 }
+
+bool spec_has_many_flags(const struct spec *spec, const struct space *space)
+{
+    size_t count = spec->command ? space_knob_count(space) : 0;
+    for (size_t i = 0; i < spec->flags.count; i++) {
+        count += strchr(spec->flags.items[i], '{') != NULL;
+    }
+    return count > SPACE_MANY_KNOBS;
+}

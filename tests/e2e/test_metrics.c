@@ -137,6 +137,43 @@ START_TEST(the_best_under_another_limit_is_audited_or_says_that_it_is_not)
 }
 END_TEST
 
+START_TEST(the_pareto_front_leaves_out_what_is_beaten_on_both_metrics)
+{
+    write_file("p.sh", "echo cost: $1 gain: $(($1 == 3 ? 1 : 10 * $1))\n");
+    write_json("k.json",
+               "{'language': 'command', 'run': ['sh', 'p.sh', '{L}'], 'objective': 'cost',"
+               "'knobs': {'L': [1, 2, 3, 4]}, 'metrics': 'gain', 'limits': 'gain >= 15'}");
+    shell_expect(0, "tune run k.json");
+    const cJSON *pareto = json_at(json_of("tune show --json"), "pareto.0");
+    ck_assert_str_eq(text_at(pareto, "x"), "gain");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(pareto, "front")), 3);
+    ck_assert(cJSON_IsFalse(json_at(pareto, "front.0.within_limits")));
+    ck_assert_int_eq(number_at(pareto, "front.2.metrics.gain"), 40);
+
+    const char *shown = shell_expect(0, "tune show").out;
+    assert_contains(shown, "Pareto front of cost against gain");
+    assert_contains(shown, "★ 20    2     L=2");
+    pareto = json_at(json_of("tune show --json --pareto min:gain,cost"), "pareto.0");
+    ck_assert_str_eq(text_at(pareto, "front.1.words"), "L=3");
+    assert_contains(shell_expect(2, "tune show --pareto loss").err, "which are time, cost, gain");
+}
+END_TEST
+
+START_TEST(a_checks_numbers_are_held_by_limits)
+{
+    write_file("c.c", "#include <stdio.h>\n"
+                      "int check(float *out, const float *in) {\n"
+                      "    printf(\"heat: %d\\n\", STEPS);\n"
+                      "    return *out != *in;\n}\n");
+    write_kernel(", 'check': 'c.c', 'limits': 'haet < 3'");
+    assert_contains(shell_expect(1, "tune run k.json").err, "a limit is on 'haet'");
+    write_kernel(", 'check': 'c.c', 'limits': 'heat < 3'");
+    ck_assert_int_eq(number_at(json_of("tune run k.json --json"), "best.metrics.heat"), 2);
+    shell_expect(0, "tune snapshot --output s.db");
+    ck_assert_int_eq(number_at(json_of("tune best k --db s.db --json"), "config.STEPS"), 2);
+}
+END_TEST
+
 START_TEST(a_winner_that_an_edit_takes_past_a_limit_is_not_kept)
 {
     write_kernel(", 'limits': ['code_size < 5000']");
@@ -173,6 +210,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_metric_can_be_the_objective_with_time_held_by_a_limit);
     tcase_add_test(tests, a_limit_that_is_added_has_the_trials_that_were_cut_off_measured);
     tcase_add_test(tests, the_best_under_another_limit_is_audited_or_says_that_it_is_not);
+    tcase_add_test(tests, the_pareto_front_leaves_out_what_is_beaten_on_both_metrics);
+    tcase_add_test(tests, a_checks_numbers_are_held_by_limits);
     tcase_add_test(tests, a_winner_that_an_edit_takes_past_a_limit_is_not_kept);
     tcase_add_test(tests, mistakes_are_named_before_anything_runs);
 }

@@ -13,6 +13,7 @@ function drawTitle(task) {
     isLong && shape,
     task.compiler,
     task.imported ? `imported from ${task.imported}, and not verified here` : task.state,
+    task.limits.length > 0 && `limits: ${task.limits.join(", ")}`,
     task.best?.audited === false && !task.imported && "the winner has not been audited",
     ...(task.best?.assumptions ?? []).map((sentence) => `assumes: ${sentence}`),
     task.invalid > 0 && `${counted(task.invalid)} left out, as not valid in the present space`,
@@ -111,6 +112,7 @@ function drawTask(task) {
   drawSpending(task);
   drawTrials(task);
   drawExplorer(task, extent);
+  drawPareto(task, extent);
   if (hasCosts) {
     drawConvergence(task, extent);
     drawSpread(task, extent);

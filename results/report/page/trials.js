@@ -28,10 +28,12 @@ function fieldsOf(task) {
   };
   const time = (key, ms) => field(key, ms, (row) => (ms[row] ? durationText(ms[row] * 1e6) : ""));
   const lead = (task.top[0]?.trial ?? 0) - 1; // The winner, whatever lucky first times there are.
+  const past = new Set(task.table.past_limits);
   const result = {
     key: "result",
     name: task.objective ?? "time",
-    compare: (a, b) => (b === lead) - (a === lead) || status[a] - status[b] || cost[a] - cost[b],
+    compare: (a, b) => (b === lead) - (a === lead) || status[a] - status[b] ||
+      past.has(a) - past.has(b) || cost[a] - cost[b],
     show: (row) => {
       return cost[row] === null
         ? clipped(task.failures[cause[row]].cause)
@@ -40,8 +42,14 @@ function fieldsOf(task) {
   };
   return [
     { key: "trial", name: "trial", compare: (a, b) => a - b, show: (row) => counted(row + 1) },
-    field("status", status, (row) => statusText(STATUSES[status[row]])),
+    field("status", status, (row) => {
+      return past.has(row) ? span("faint", "past a limit") : statusText(STATUSES[status[row]]);
+    }),
     result,
+    ...task.table.metrics.filter(({ name }) => name !== task.objective).map(({ name, values }) => {
+      const show = (row) => (values[row] === null ? "" : metricText(name, values[row]));
+      return { ...field(name, values, show), key: `metric ${name}` };
+    }),
     field("spread", spread, (row) => (spread[row] === null ? "" : `± ${percent(spread[row], 1)}`)),
     ...columns.map((column, index) => knobField(task, column, index)),
     time("build", build_ms),

@@ -40,6 +40,10 @@ UPDATE trial SET rank = :rank
 WHERE task = :task AND rank IS NOT NULL AND NOT confirmed
     AND cost BETWEEN :from_cost AND :winner_cost;
 
+-- name: trial_rank
+UPDATE trial SET rank = :rank
+WHERE task = :task AND config = :config AND record_hash IS NULL AND status = 'ok';
+
 -- name: trials_by_arrival
 SELECT *, ifnull(run_ns, cost) AS elapsed_ns FROM trial WHERE task = :task ORDER BY id;
 
