@@ -31,8 +31,8 @@ static char *read_thread_file(pid_t pid, pid_t thread, const char *name)
     return text_take(&text);
 }
 
-// How long this thread has been ready to run, and waited for a processor: the second figure.
-static uint64_t queued_ns(void)
+// It is the second figure.
+uint64_t thread_queued_ns(void)
 {
     char *figures = read_thread_file(getpid(), gettid(), "schedstat");
     uint64_t ns = strtoull(strchrnul(figures, ' '), NULL, 10);
@@ -42,7 +42,7 @@ static uint64_t queued_ns(void)
 
 struct freeze_watch freeze_watch_begin(void)
 {
-    uint64_t queued = queued_ns();
+    uint64_t queued = thread_queued_ns();
     uint64_t now = now_ns();
     return (struct freeze_watch){now, queued, now, now + POLL_NS};
 }
@@ -55,7 +55,7 @@ uint64_t freeze_watch_gap_ms(struct freeze_watch *watch)
     if (watch->polled_ns - watch->queued_at_ns < POLL_NS) {
         return 0;
     }
-    uint64_t queued = queued_ns();
+    uint64_t queued = thread_queued_ns();
     int64_t gap_ms =
         (int64_t)(watch->polled_ns - before_ns - (queued - watch->queued_ns)) / 1000000;
     watch->queued_ns = queued;

@@ -35,3 +35,6 @@ bool freeze_watch_finds_stopped(struct freeze_watch *watch, pid_t root);
 // True if we have been stopped and continued, however briefly, since the last call. The first call
 // blocks SIGCONT, so it is for a process with one thread.
 bool freeze_was_continued(void);
+
+// How long this thread has been ready to run, and waited for a processor. 0 if Linux does not say.
+uint64_t thread_queued_ns(void);

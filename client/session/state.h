@@ -85,6 +85,9 @@ struct tune_session {
     struct tune_lap lap;     // Its `config` is null between laps.
     bool has_other_inputs;   // The verifier's expected outputs are for those.
     bool lacks_other_inputs; // The default failed on them.
+    uint64_t queued_ns;      // thread_queued_ns() when the lap began.
+    unsigned repeats;        // Of this lap, since other tasks held it up,
+    double quickest_ns;      // and its best time so far.
     struct verifier verifier;
     struct race race;
     size_t race_calls;

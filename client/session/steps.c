@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/freeze.h"
 #include "client/session/state.h"
 
 static const double FINAL_LAP_NS = 5 * RACE_LAP_NS;
@@ -106,6 +107,7 @@ struct session_trial *session_plan_lap(struct tune_session *session)
 {
     enum session_step step = session->step;
     struct tune_lap *lap = &session->lap;
+    session->queued_ns = thread_queued_ns();
     if (step == STEP_RACE) {
         *lap = (struct tune_lap){.calls = session->race_calls};
         return session->candidate;
@@ -202,12 +204,29 @@ static void take_race_lap(struct tune_session *session, double nanoseconds)
     go_on(session);
 }
 
+// Nothing keeps other tasks off a session's cores, and one of their turns can double a short lap.
+static bool needs_repeating(struct tune_session *session, double *nanoseconds)
+{
+    const double SHORT_NS = 50e6;
+    const unsigned MOST_REPEATS = 4;
+    bool was_held_up = (double)(thread_queued_ns() - session->queued_ns) > 0.05 * *nanoseconds;
+    session->quickest_ns = *nanoseconds =
+        session->repeats ? fmin(session->quickest_ns, *nanoseconds) : *nanoseconds;
+    bool repeats = was_held_up && *nanoseconds < SHORT_NS && session->repeats < MOST_REPEATS;
+    session->repeats = repeats ? session->repeats + 1 : 0;
+    return repeats;
+}
+
 void session_end_lap(struct tune_session *session, double nanoseconds,
                      const struct outcome *failure)
 {
     enum session_step step = session->step;
     if (session->lap.is_check) {
         verifier_end(&session->verifier);
+    } else if (failure) {
+        session->repeats = 0;
+    } else if (needs_repeating(session, &nanoseconds)) {
+        return;
     }
     if (step == STEP_NUDGE) {
         session->step = verifier_next_nudge(&session->verifier) != 0 ? step : session->nudged_step;

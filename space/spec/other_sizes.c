@@ -200,7 +200,7 @@ struct other_sizes other_sizes_choose(const struct problem *problem,
                                       const char *default_config)
 {
     struct other_sizes sizes = {0};
-    if (manifest->audited_sizes.count == 0) {
+    if (manifest->audited_sizes.count == 0 || problem->spec->samples) { // Samples have one size.
         return sizes;
     }
     // With complete constraints, a library gives the winner sizes that the default does not take.

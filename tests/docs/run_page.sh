@@ -12,6 +12,7 @@ cmake --install "$build_dir/results/lookup/library" --prefix "$PWD/installed" >/
 PKG_CONFIG_PATH=$(dirname "$(find "$PWD/installed" -name tune.pc)")
 export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 # For programs that load libtune.
+export PATH=$source_dir/build/python/bin:$PATH PYTHONPATH=$build_dir/python
 
 awk -v full="${4:-}" -f "$source_dir/tests/docs/page.awk" "$source_dir/$page" >page.sh
 
