@@ -262,6 +262,16 @@ bool spec_passes(const struct spec *spec, const char *name)
     return passes;
 }
 
+bool args_pass(const struct spec *spec, const char *name)
+{
+    const struct spec_arg *namesake = args_find(spec, name);
+    bool passes = namesake && namesake->role == ARG_SCALAR;
+    for (size_t i = 0; i < spec->arg_count; i++) {
+        passes |= spec->args[i].into && expr_is_name(spec->args[i].amount, name);
+    }
+    return passes;
+}
+
 const struct spec_arg *args_find(const struct spec *spec, const char *name)
 {
     for (size_t i = 0; i < spec->arg_count; i++) {

@@ -29,8 +29,7 @@ static bool has_name(const char *code, const char *name)
 static bool reaches_code(const struct spec *spec, const char *const *code, size_t code_count,
                          const char *variable)
 {
-    const struct spec_arg *namesake = args_find(spec, variable);
-    bool is_macro = !namesake || namesake->role != ARG_SCALAR;
+    bool is_macro = !args_pass(spec, variable);
     char *macro = xformat("%s%s", spec->macro_prefix, variable);
     char *placeholder = xformat("{%s}", variable);
     bool reaches = is_macro && has_name(spec->instance, macro);

@@ -253,8 +253,7 @@ void spec_macros(const struct spec *spec, const struct space *space, const struc
     shape_words(shape, &macros);
     for (size_t i = 0; i < macros.count; i++) {
         char *name = xstrndup(macros.items[i], strcspn(macros.items[i], "="));
-        const struct spec_arg *arg = args_find(spec, name);
-        if (!arg || arg->role != ARG_SCALAR) {
+        if (!args_pass(spec, name)) {
             struct text macro = {0};
             text_add(&macro, spec->macro_prefix);
             text_add(&macro, macros.items[i]);

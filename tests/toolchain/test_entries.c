@@ -41,6 +41,26 @@ START_TEST(what_only_main_uses_is_not_compiled)
 }
 END_TEST
 
+// The check's own calls are seen, and those behind a macro are found by trying.
+START_TEST(a_long_library_is_compiled_only_as_far_as_it_is_used)
+{
+    write_file("k.c",
+               until_test_ends(xformat(
+                   "/*%20000s*/ void k(int *out) { *out = A; }\nint undo(int x) { return x - A; }\n"
+                   "void other(void) { %s }",
+                   "", _i ? "" : "__asm__(\"no such instruction\");")));
+    write_file("check.h", "int undo(int);\n#define UNDO undo\n");
+    write_file("check.c", until_test_ends(xformat(
+                              "#include \"check.h\"\nint check(int *out) { return %s(*out); }",
+                              _i ? "UNDO" : "undo")));
+    struct build_rig rig = {0};
+    rig_open(&rig, "'source': 'k.c', 'check': 'check.c', 'compiler': 'gcc', " KNOB);
+    ck_assert_int_eq(rig_result(&rig, "A=1"), 1);
+    ck_assert_int_eq(rig_result(&rig, "A=2"), 2);
+    rig_close(&rig);
+}
+END_TEST
+
 START_TEST(neither_arguments_nor_variables_become_constants)
 {
     write_file(
@@ -104,6 +124,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, calls_a_c_function_of_any_linkage, 0, COUNT_OF(entries));
     tcase_add_test(tests, what_only_main_uses_is_not_compiled);
+    tcase_add_loop_test(tests, a_long_library_is_compiled_only_as_far_as_it_is_used, 0, 2);
     tcase_add_test(tests, neither_arguments_nor_variables_become_constants);
     tcase_add_test(tests, a_generated_source_a_reference_and_a_set_up_may_be_programs);
     tcase_add_loop_test(tests, a_library_has_the_entry_and_nothing_of_the_program,

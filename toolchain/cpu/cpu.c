@@ -14,7 +14,8 @@ struct cpu_state {
     struct precompiled precompiled;
     struct unit *units;
     size_t unit_count;
-    char *symbol; // The entry's, as far as the sources tell.
+    char *symbol;             // The entry's, as far as the sources tell.
+    atomic_bool keeps_unused; // Something needs a function that would else be dropped.
     struct shims shims;
     struct build_folders folders;
     struct check_task check_task;
@@ -72,7 +73,7 @@ static void plan_entry(struct cpu_state *state)
     }
     struct entry_plan *plans = xcalloc(state->unit_count, sizeof *plans);
     entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts,
-                       !spec->generate.count && !spec->check && !spec->steps, plans);
+                       !spec->generate.count && !spec->steps, plans);
     state->symbol = entry_symbol(spec->entry, plans, state->unit_count);
     for (size_t i = 0; i < state->unit_count; i++) {
         state->units[i].plan = plans[i];
@@ -178,13 +179,13 @@ static bool compile_generated(struct cpu_state *state, struct attempt *attempt,
     return ok;
 }
 
-static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *config,
-                      const char *generated)
+static bool compile_and_link(struct cpu_state *state, struct attempt *attempt,
+                             const uint32_t *config, const char *generated, bool keeps_unused)
 {
-    struct cpu_state *state = opaque;
     const struct host *host = &state->host;
     const char *entry = attempt->spec->entry;
     struct settings settings = settings_of(host, config);
+    settings.keeps_unused = keeps_unused;
     struct strings objects = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < state->unit_count; i++) {
@@ -213,16 +214,39 @@ static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *con
     return ok;
 }
 
+// A library may call back into the source, and a check may reach it through a macro.
+static bool cpu_build(void *opaque, struct attempt *attempt, const uint32_t *config,
+                      const char *generated)
+{
+    struct cpu_state *state = opaque;
+    struct attempt_mark mark = attempt_mark(attempt);
+    bool keeps_unused = state->keeps_unused;
+    if (compile_and_link(state, attempt, config, generated, keeps_unused)) {
+        return true;
+    }
+    const char *said = attempt->out->output.data;
+    bool may_help = !keeps_unused && state->unit_count && state->units[0].plan.is_alone &&
+                    (strstr(said, "undefined") || strstr(said, "__externally_visible__"));
+    bool ok = may_help && attempt_undo(attempt, mark) &&
+              compile_and_link(state, attempt, config, generated, true);
+    if (ok) {
+        state->keeps_unused = true;
+    }
+    return ok;
+}
+
 // A set-up may call the kernel's own library, as it is in the default configuration. In an archive,
 // only the sources that it needs take part, so a reference may define the entry again.
 static bool add_sources(struct cpu_state *state, struct attempt *attempt, struct strings *objects)
 {
     const struct host *host = &state->host;
     struct strings all = {0};
+    struct settings settings = host->defaults;
+    settings.keeps_unused = true;
     strings_add_all(&all, objects);
     bool ok = true;
     for (size_t i = 0; ok && i < state->unit_count; i++) {
-        ok = unit_compile(&state->units[i], host, attempt, &host->defaults, &all);
+        ok = unit_compile(&state->units[i], host, attempt, &settings, &all);
     }
     const struct strings sources = {all.items + objects->count, all.count - objects->count};
     ok = ok && host_archive(host, attempt, &sources, objects);

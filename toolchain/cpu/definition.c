@@ -80,6 +80,30 @@ enum definition definition_of(const char *source, const char *name, bool is_cxx)
                                                                     : DEFINITION_EXPORTED;
 }
 
+bool definition_is_keyword(const char *name)
+{
+    static const char *const words[] = {"if",     "for",    "while",         "switch",
+                                        "return", "sizeof", "__attribute__", NULL};
+    const struct c_token token = token_first(name);
+    return is_any(&token, words);
+}
+
+void definition_template_parameters(const char *source, struct strings *out)
+{
+    struct c_token *tokens = tokens_of_code(source);
+    int depth = 0;
+    for (const struct c_token *token = tokens + 1; token->kind; token++) {
+        depth += token_is_mark(token, "<") && (depth > 0 || token_is(token - 1, "template"));
+        depth -= depth > 0 && token_is_mark(token, ">");
+        depth = token_is_mark(token, ";{") ? 0 : depth;
+        if (depth == 1 && token->kind == TOKEN_NAME && token[-1].kind == TOKEN_NAME &&
+            token_is_mark(token + 1, ",>=")) {
+            strings_add_owned(out, token_text(token));
+        }
+    }
+    free(tokens);
+}
+
 bool definition_mentions(const char *source, const char *name)
 {
     TOKEN_EACH(token, source) {

@@ -1,8 +1,12 @@
 #include "toolchain/cpu/entry.h"
 
+#include "space/spec/tokens.h"
 #include "toolchain/cpu/definition.h"
-#include "toolchain/cpu/export.h"
 #include "toolchain/gpu/source.h"
+
+enum {
+    LONG_SOURCE = 16 << 10 // A shorter one has little that is unused.
+};
 
 static enum language_id language_of(const struct host *host, const char *source)
 {
@@ -70,6 +74,47 @@ static enum definition find_definer(const struct host *host, const char *name,
     return best;
 }
 
+static void keep_what_check_calls(const struct host *host, const char *text, struct strings *kept)
+{
+    char *check = host_read(host, host->spec->check);
+    struct c_token *tokens = tokens_of_code(check ? check : "");
+    struct strings called = {0};
+    for (const struct c_token *token = tokens + 1; token->kind; token++) {
+        char *name =
+            token->kind == TOKEN_NAME && token_is_mark(token + 1, "(") ? token_text(token) : NULL;
+        if (name && !strings_contain(&called, name) && !definition_is_keyword(name) &&
+            strcmp(name, "main") != 0 && strstr(text, name)) {
+            strings_add(&called, name);
+            if (definition_of(text, name, false)) {
+                strings_add(kept, name);
+            }
+        }
+        free(name);
+    }
+    strings_clear(&called);
+    free(tokens);
+    free(check);
+}
+
+// In `k<UNROLL>`, the knob is often named as the parameter is.
+static void find_parameters(const struct host *host, const char *source, const char *text,
+                            struct entry_plan *plan)
+{
+    struct text whole = {0};
+    struct strings names = {0};
+    if (strchr(plan->callee, '<') &&
+        source_flatten(host->spec, source, text, &whole, &(struct error){0})) {
+        definition_template_parameters(whole.data, &names);
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        if (definition_mentions(plan->callee, names.items[i])) {
+            strings_add_unique(&plan->parameters, names.items[i]);
+        }
+    }
+    strings_clear(&names);
+    text_clear(&whole);
+}
+
 void entry_plan_sources(const struct host *host, const char *name, const struct strings *sources,
                         const struct strings *texts, bool complete, struct entry_plan *plans)
 {
@@ -84,11 +129,20 @@ void entry_plan_sources(const struct host *host, const char *name, const struct 
         return;
     }
     struct entry_plan *plan = &plans[definer];
-    plan->is_alone = found && plan->drops_main && complete && sources->count == 1;
-    char *callee = callee_in(host, sources->items[definer], texts->items[definer], name);
+    const char *text = texts->items[definer];
+    bool is_worth_it =
+        plan->drops_main || (strlen(text) >= LONG_SOURCE &&
+                             !host->compilers[language_of(host, sources->items[definer])].is_clang);
+    plan->is_alone =
+        found && is_worth_it && complete && sources->count == 1 && !host->task->is_check;
+    if (plan->is_alone && host->spec->check) {
+        keep_what_check_calls(host, text, &plan->kept);
+    }
+    char *callee = callee_in(host, sources->items[definer], text, name);
     if (found == DEFINITION_OTHER || plan->is_alone || strcmp(callee, name) != 0) {
         plan->name = name;
         plan->callee = callee;
+        find_parameters(host, sources->items[definer], text, plan);
     } else {
         free(callee);
     }
@@ -107,6 +161,8 @@ struct entry_plan entry_plan_source(const struct host *host, const char *name, c
 void entry_plan_clear(struct entry_plan *plan)
 {
     free(plan->callee);
+    strings_clear(&plan->kept);
+    strings_clear(&plan->parameters);
     *plan = (struct entry_plan){0};
 }
 
@@ -117,58 +173,4 @@ char *entry_symbol(const char *name, const struct entry_plan *plans, size_t coun
         is_exported |= plans[i].name != NULL;
     }
     return xformat("%s%s", is_exported ? ENTRY_EXPORT_PREFIX : "", name);
-}
-
-// A variable that only main() sets must not turn into a constant.
-static void drop_main(const struct compiler *compiler, const struct entry_plan *plan,
-                      struct strings *words)
-{
-    strings_add(words, "-Dmain(...)=static __attribute__((unused)) tune_main(__VA_ARGS__)");
-    strings_add(words, "-w");
-    if (!compiler->is_clang) {
-        strings_add(words, "-fno-ipa-reference-addressable");
-    }
-    if (!compiler->is_clang && plan->is_alone) {
-        strings_add(words, "-fwhole-program");
-    }
-}
-
-// The user's source comes in by -include, so that messages name it as they otherwise would.
-static char *write_export(const struct host *host, struct attempt *attempt,
-                          const struct settings *settings, const struct entry_plan *plan,
-                          const struct language *language)
-{
-    char *path = xformat("%s/" ENTRY_EXPORT_PREFIX "%s.%s", attempt->folder, plan->name,
-                         language->extensions[0]);
-    char *text = export_source(host, settings, language, plan);
-    if (!attempt_write(attempt, path, text)) {
-        xstrset(&path, NULL);
-    }
-    free(text);
-    return path;
-}
-
-bool entry_compile(const struct host *host, struct attempt *attempt,
-                   const struct settings *settings, const struct entry_plan *plan,
-                   const char *source, const char *object, const char *const *extra)
-{
-    const struct language *language = host_language_of(host, source);
-    struct strings words = {0};
-    for (; extra && *extra; extra++) {
-        strings_add(&words, *extra);
-    }
-    if (plan->drops_main) {
-        drop_main(&host->compilers[language->id], plan, &words);
-    }
-    char *export = NULL;
-    if (plan->name) {
-        strings_add(&words, "-include");
-        strings_add(&words, source);
-        source = export = write_export(host, attempt, settings, plan, language);
-    }
-    bool ok = source && host_compile(host, attempt, settings, source, object,
-                                     (const char *const *)words.items);
-    free(export);
-    strings_clear(&words);
-    return ok;
 }

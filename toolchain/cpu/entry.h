@@ -8,11 +8,13 @@
 
 // How one source is compiled. {0} compiles it as it stands.
 struct entry_plan {
-    bool drops_main;    // With it go the static functions that nothing else calls.
-    bool is_alone;      // No other source needs its globals, so those that are unused go too.
-    const char *name;   // Unless null, the function that it exports. Borrowed.
-    const char *result; // What a C++ function's export returns, if no arg says. May be null.
-    char *callee;       // That function, as the source's language names it.
+    bool drops_main;     // With it go the static functions that nothing else calls.
+    bool is_alone;       // No other source needs its globals, so those that are unused go too.
+    struct strings kept; // Apart from these, which the spec's check calls.
+    const char *name;    // Unless null, the function that it exports. Borrowed.
+    const char *result;  // What a C++ function's export returns, if no arg says. May be null.
+    struct strings parameters; // Macros in `callee` that the source has as templates' parameters.
+    char *callee;              // That function, as the source's language names it.
 };
 
 // Plans the sources among which the function `name` is to be called. `texts` are theirs. Unless

@@ -8,6 +8,7 @@
 struct settings {
     struct strings flags;
     struct strings macros; // "NAME=value".
+    bool keeps_unused;     // Functions that the entry does not use are compiled all the same.
 };
 
 // Does not change once made.

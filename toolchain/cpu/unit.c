@@ -76,7 +76,8 @@ static bool compile_to_share(struct unit *unit, const struct host *host, struct 
 bool unit_compile(struct unit *unit, const struct host *host, struct attempt *attempt,
                   const struct settings *settings, struct strings *objects)
 {
-    bool usual = has_default_flags(host, settings);
+    bool usual =
+        has_default_flags(host, settings) && !(unit->plan.is_alone && settings->keeps_unused);
     if (usual && unit->is_shared) {
         text_add(&attempt->out->commands, unit->shared_command);
         strings_add(objects, unit->shared_object);

@@ -76,9 +76,11 @@ static void plan_entry(struct variant_builder *builder, const struct strings *so
         char *text = host_read(&builder->host, sources->items[i]);
         strings_add_owned(&texts, text ? text : xstrdup(""));
     }
-    entry_plan_sources(&builder->host, spec->entry, sources, &texts, !spec->steps, plans);
+    entry_plan_sources(&builder->host, spec->entry, sources, &texts,
+                       !spec->steps && !spec->libraries.count, plans);
     for (size_t i = 0; use != KERNEL_IN_LIBRARY && i < sources->count; i++) {
         plans[i].drops_main = plans[i].is_alone = false;
+        strings_clear(&plans[i].kept);
         plans[i].name = strchr(spec->instance, '<') ? plans[i].name : NULL;
     }
     builder->symbol = entry_symbol(spec->entry, plans, sources->count);
