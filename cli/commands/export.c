@@ -12,7 +12,9 @@ static bool export(struct store *store, const struct kernel_ref *kernel,
     bool ok = stored_task_filter_read(&request.filter, args, err);
     request.filter.with_history |= !kernel->name && !format->holds_one_task;
     size_t left_out = 0;
-    ok = ok && export_write(store, &request, &left_out, err);
+    if (ok && !(ok = export_write(store, &request, &left_out, err)) && err->kind != ERROR_FAILED) {
+        source_suggest_list(args, err);
+    }
     if (ok && left_out) {
         fprintf(stderr, "left out %zu %s that did not come from %s\n", left_out,
                 left_out == 1 ? "task" : "tasks", format->only_from->title);

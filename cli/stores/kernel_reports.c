@@ -11,7 +11,7 @@ static bool explain_none(const struct stored_task_filter *filter, size_t stale, 
                   "the only results are stale, as after a change to the kernel: tune it again, or "
                   "give its NAME in place of its spec to see the last version's");
     } else {
-        error_set(err, ERROR_NO_ANSWER, "there are no results%s; `tune list` shows what there is",
+        error_set(err, ERROR_NO_ANSWER, "there are no results%s",
                   filter->id || filter->device || filter->shape.count
                       ? " that match --shape, --device or --task"
                       : "");
@@ -78,6 +78,9 @@ bool kernel_reports_read(const struct arguments *args, struct kernel_report_requ
         (store = source_open_for_lookup(args, kernels.names.items, kernels.names.count, err)) &&
         kernel_refs_default_to_all(&kernels, store, err) &&
         read_each(store, &kernels, &request, take, context, err);
+    if (!ok && store && err->kind == ERROR_NO_ANSWER) {
+        source_suggest_list(args, err);
+    }
     store_close(store);
     shape_clear(&request.filter.shape);
     kernel_refs_clear(&kernels);

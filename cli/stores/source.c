@@ -42,3 +42,10 @@ struct store *source_open_for_lookup(const struct arguments *args, char *const *
 {
     return open_store(args, kernels, kernel_count, true, err);
 }
+
+void source_suggest_list(const struct arguments *args, struct error *err)
+{
+    char *option = source_option(args);
+    error_append(err, "\nTo see what the store holds: tune list%s", option);
+    free(option);
+}

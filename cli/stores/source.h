@@ -17,3 +17,6 @@ struct store *source_open_for_lookup(const struct arguments *args, char *const *
 
 // " --db FILE" or " --join FILE" if the user gave one, to end a command that we suggest.
 NEVER_NULL char *source_option(const struct arguments *args);
+
+// Appends the command that lists that store.
+void source_suggest_list(const struct arguments *args, struct error *err);

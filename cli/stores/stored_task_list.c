@@ -27,7 +27,8 @@ struct listing stored_task_list_new(bool as_json)
 static void add_row(struct listing *listing, const struct stored_task *stored)
 {
     const struct task_record *task = stored->task;
-    char *shape = shape_json_text(task->shape);
+    size_t shared = stored_task_shared_shapes(stored);
+    char *shape = shared ? xformat("%zu shapes", shared) : shape_json_text(task->shape);
     listing_cell(listing, "%s", task->kernel);
     listing_cell(listing, "%.*s", task->origin ? 32 : 8,
                  task->origin ? task->origin : task->version);

@@ -28,7 +28,8 @@ static void print_title(const char *kernel, const struct kernel_report_task *tas
     for (size_t i = 0; i < OUTCOME_STATUS_COUNT; i++) {
         counts[i] = task->study->spending[i].trials;
     }
-    char *shape = shape_json_text(task->record.shape);
+    char *shape = task->shared_shapes ? xformat("over %zu shapes", task->shared_shapes)
+                                      : shape_json_text(task->record.shape);
     char *tally = progress_counts(counts);
     terminal_tint(stdout, TINT_BOLD, "%s%s%s", kernel, *shape ? " " : "", shape);
     terminal_say(stdout, " on %s\n  task %lld, ", task->record.device, (long long)task->record.id);

@@ -14,7 +14,7 @@ static void list_names(const struct strings *names, char *(*spell)(const char *)
         free(name);
     }
     if (names->count > MOST_LISTED) {
-        error_append(err, "\n  and %zu more: see tune list", names->count - MOST_LISTED);
+        error_append(err, "\n  and %zu more", names->count - MOST_LISTED);
     }
 }
 

@@ -27,13 +27,21 @@ bool stored_task_allows(const struct stored_task *stored, const char *config)
     return valid;
 }
 
+size_t stored_task_shared_shapes(const struct stored_task *stored)
+{
+    return stored->spec && stored->spec->shares_winner ? stored->spec->shape_count : 0;
+}
+
 // An imported shape may have dozens of variables, so a few of them will do.
-static bool has_shape(const struct task_record *task, const struct shape *wanted)
+static bool has_shape(const struct stored_task *stored, const struct shape *wanted)
 {
     struct error ignored;
     struct shape shape = {0};
-    bool matches = wanted->count == 0 || (shape_from_json(&shape, task->shape, &ignored) &&
+    bool matches = wanted->count == 0 || (shape_from_json(&shape, stored->task->shape, &ignored) &&
                                           shape_includes(&shape, wanted));
+    for (size_t i = 0; i < stored_task_shared_shapes(stored); i++) {
+        matches |= shape_includes(&stored->spec->shapes[i].shape, wanted);
+    }
     shape_clear(&shape);
     return matches;
 }
@@ -45,5 +53,5 @@ bool stored_task_passes(const struct stored_task *stored, const struct stored_ta
            (filter->with_history || !standing_is_stale(stored->standing)) &&
            (!filter->id || task->id == filter->id) &&
            (!filter->device || device_kind_matches(task->device, filter->device)) &&
-           has_shape(task, &filter->shape);
+           has_shape(stored, &filter->shape);
 }

@@ -51,6 +51,9 @@ bool stored_tasks_each(struct store *store, const struct lookup_subject *subject
 // True if the configuration is valid in the stored task's space, or that is unknown.
 bool stored_task_allows(const struct stored_task *stored, const char *config);
 
+// How many shapes share its winner, or 0.
+size_t stored_task_shared_shapes(const struct stored_task *stored);
+
 // Null, 0 or an empty shape matches anything.
 struct stored_task_filter {
     int64_t id;

@@ -53,8 +53,7 @@ static bool explain_none(const struct exporter *exporter, struct error *err)
     }
     const struct stored_task_filter *filter = &exporter->request->filter;
     bool narrowed = filter->id || filter->device || filter->shape.count;
-    return error_input(err, "there are no %sresults %s; `tune list` shows what the store holds",
-                       filter->with_history ? "" : "current ",
+    return error_input(err, "there are no %sresults %s", filter->with_history ? "" : "current ",
                        narrowed ? "that match --shape, --device or --task" : "to export");
 }
 

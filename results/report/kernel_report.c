@@ -46,13 +46,14 @@ static bool outline_task(void *context, const struct stored_task *stored, struct
     *ARRAY_PUSH(report->tasks, report->task_count) = (struct kernel_report_task){
         .record = task_record_copy(task),
         .standing = stored->standing,
+        .shared_shapes = stored_task_shared_shapes(stored),
         .trials = stored->counts.trials,
         .winner = xstrdup(stored->best_config),
         .best = stored->best_cost,
         .best_metrics = xstrdup(stored->best_metrics),
         .audited = stored->audited,
         .assumptions = xstrdup(stored->assumptions),
-        .command = naming_command(task, pass->request),
+        .command = naming_command(stored, pass->request),
     };
     return true;
 }

@@ -12,6 +12,7 @@ struct kernel_report_task {
     struct task_record record;
     char *label; // The variables of the shape that tell it from the others.
     enum standing standing;
+    size_t shared_shapes;
     int64_t trials; // Valid or not.
     char *winner;   // JSON, or null.
     double best;

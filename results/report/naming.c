@@ -15,8 +15,9 @@ static bool is_measured_here(const struct task_record *task)
     return here;
 }
 
-char *naming_command(const struct task_record *task, const struct kernel_report_request *request)
+char *naming_command(const struct stored_task *stored, const struct kernel_report_request *request)
 {
+    const struct task_record *task = stored->task;
     if (task->origin) {
         return NULL;
     }
@@ -28,7 +29,7 @@ char *naming_command(const struct task_record *task, const struct kernel_report_
     } else {
         strings_format(&words, "%s.json", task->kernel);
     }
-    if (*shape) {
+    if (*shape && !stored_task_shared_shapes(stored)) {
         strings_add(&words, "--shape");
         strings_add(&words, shape);
     }

@@ -94,6 +94,8 @@ START_TEST(builds_need_no_shape)
     shell_expect(0, "tune run k.json --strategy exhaustive");
     ck_assert_str_eq(shell_expect(0, "tune best k.json --cflags").out, "-DSTEP=8\n");
     assert_contains(shell_expect(0, "tune emit k.json").out, "#define STEP 8\n");
+    assert_contains(shell_expect(0, "tune show k.json --shape n=36").out, "k over 2 shapes");
+    assert_contains(shell_expect(0, "tune list").out, "2 shapes");
     struct ran built = shell_expect(0, "tune build k.json --output libk.a");
     assert_contains(built.out, "n=64; n=36");
     write_file("main.c", "void k(int *, int);\n"
