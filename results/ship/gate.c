@@ -10,8 +10,8 @@
 static const double BUSY = 1.25; // A load above this is no accident of measuring it.
 
 enum {
-    ATTEMPTS = 5,
-    PAUSE_MS = 100, // Before the second. Each next is longer, to outlast a burst of other work.
+    ATTEMPTS = 3,
+    PAUSE_MS = 200, // Before the second. Each next is longer, to outlast a burst of other work.
 };
 
 struct stored_shapes {

@@ -15,6 +15,7 @@ struct snapshot {
     struct strings names; // Of the kernels to write, with repeats.
     struct store *to;
     struct prune_policy policy;
+    struct map last_versions; // Of the kernel that is being written, by device.
     struct redaction redaction;
     struct snapshot_counts counts;
 };
@@ -117,13 +118,30 @@ static bool copy_task(struct snapshot *snapshot, const struct stored_task *store
     return ok && !selection.failed;
 }
 
-// What only the old snapshot has stays until `tune prune` would drop it.
+// Tasks come newest first.
+static bool is_devices_last_version(struct snapshot *snapshot, const struct stored_task *stored)
+{
+    const struct task_record *task = stored->task;
+    if (!stored->best_config || task->origin) {
+        return false;
+    }
+    union map_value *last =
+        map_put(&snapshot->last_versions, task->device, strlen(task->device), NULL);
+    last->pointer = last->pointer ? last->pointer : xstrdup(task->version);
+    return strcmp(last->pointer, task->version) == 0;
+}
+
+// What only the old snapshot has stays until `tune prune` would drop it. A device that has not been
+// tuned since an edit keeps its winners, for its builds to verify again.
 static bool copy_unless_pruned(void *context, const struct stored_task *stored, struct error *err)
 {
     struct snapshot *snapshot = context;
     const struct task_record *task = stored->task;
+    bool is_carried = is_devices_last_version(snapshot, stored) &&
+                      stored->standing == STANDING_OLD_VERSION && !stored->is_replaced;
     return task->superseded ||
-           (task->id > snapshot->last_own && prune_policy_allows(&snapshot->policy, stored)) ||
+           (!is_carried && task->id > snapshot->last_own &&
+            prune_policy_allows(&snapshot->policy, stored)) ||
            copy_task(snapshot, stored, err);
 }
 
@@ -132,7 +150,9 @@ static bool copy_kernel(struct snapshot *snapshot, const char *name, struct erro
     const struct kernel_ref *named = kernel_refs_find(snapshot->kernels, name);
     const struct lookup_subject subject =
         kernel_ref_subject(named ? named : &(struct kernel_ref){.name = name}, NULL);
-    return stored_tasks_each(snapshot->from, &subject, copy_unless_pruned, snapshot, err);
+    bool ok = stored_tasks_each(snapshot->from, &subject, copy_unless_pruned, snapshot, err);
+    map_clear(&snapshot->last_versions, free);
+    return ok;
 }
 
 static bool fill(void *context, struct store *to, struct error *err)

@@ -231,7 +231,7 @@ START_TEST(a_snapshot_lets_go_of_an_old_version_as_prune_would)
     ck_assert_uint_eq(count_tasks("tune.snapshot"), 5);
     write_version("2");
     shell_expect(0, "tune snapshot");
-    ck_assert_uint_eq(count_tasks("tune.snapshot"), 2);
+    ck_assert_uint_eq(count_tasks("tune.snapshot"), 3); // The other device keeps its last winner.
 }
 END_TEST
 

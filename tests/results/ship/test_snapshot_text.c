@@ -1,4 +1,5 @@
 // A snapshot is text that a team can commit, review and check out anywhere.
+#include "schema/store/store.h"
 #include "tests/support/shipping.h"
 
 static void write_snapshot(void)
@@ -18,6 +19,27 @@ START_TEST(a_new_result_changes_only_its_own_lines)
     assert_contains(ran.out, "> trial\tconfig={\"STEP\":4}\tstatus=\"ok\"\tcost=12.5");
     assert_contains(ran.out, "shape={\"n\":32}");
     assert_lacks(ran.out, "\n<");
+}
+END_TEST
+
+START_TEST(a_device_keeps_its_winner_until_it_is_tuned_again)
+{
+    write_snapshot();
+    struct device other;
+    device_probe_cpu(&other);
+    xstrset(&other.model, "Other");
+    shell_expect(0, "rm tune.db && echo '// A comment.' >> k.c");
+    record_trial(&other, "n=64", "{\"STEP\":4}", 10);
+    shell_expect(0, "tune run k.json --trials 1 --db mine.db && cp tune.snapshot mine.snapshot");
+    struct error err;
+    struct store *store = store_open("tune.db", STORE_WRITE, &err);
+    assert_ok(store && store_task_finish(store, 1, &err), err);
+    store_close(store);
+    struct ran ran = shell_expect(0, "tune snapshot k.json && tune emit k.json --db tune.snapshot");
+    assert_contains(ran.out, "#define STEP 8\n");
+    shell_expect(0, "tune snapshot k.json --db mine.db --output mine.snapshot");
+    assert_lacks(read_file("mine.snapshot"), "config={\"STEP\":8}");
+    device_clear(&other);
 }
 END_TEST
 
@@ -76,6 +98,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_new_result_changes_only_its_own_lines);
+    tcase_add_test(tests, a_device_keeps_its_winner_until_it_is_tuned_again);
     tcase_add_loop_test(tests, it_answers_as_its_store_does_however_it_is_saved, 0,
                         COUNT_OF(checkouts));
     tcase_add_loop_test(tests, damage_is_named, 0, COUNT_OF(damages));
