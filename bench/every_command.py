@@ -70,6 +70,7 @@ def kernel(desk: Desk, is_large: bool) -> Timings:
     yield desk.time(f"try {spec} --shape m={side},n={side} VEC=8")
     yield desk.time(f"run {spec} --trials 8 --db #.db")
     yield desk.time(f"build {spec} --db 0.db --output lib#.a")
+    yield desk.time(f"check {spec} --db 0.db")
 
 
 def store(desk: Desk, is_large: bool) -> Timings:
@@ -91,6 +92,7 @@ def store(desk: Desk, is_large: bool) -> Timings:
         "prune",
     ):
         yield desk.time(line)
+    yield "best, text", desk.time("best gemm.json --db 0.snapshot")[1]
 
 
 def recording(desk: Desk, is_large: bool) -> Timings:

@@ -96,9 +96,10 @@ bool task_make_workload(struct task_run *task, struct error *err)
 
 void act_reference_candidate(struct task_run *task, struct candidate_ref candidate)
 {
-    for (struct task_run *next = task; next; next = next->next_shape) {
-        launch_clear(&next->workload.reference);
-        next->workload.reference = launch_copy(&artifact_find(next, candidate.id)->launch);
+    for (const struct artifact *next = artifact_find(task, candidate.id); next;
+         next = next->next_shape) {
+        launch_clear(&next->task->workload.reference);
+        next->task->workload.reference = launch_copy(&next->launch);
     }
     task_record_judgement(task, candidate.config, false);
     char *words = task_config_words(task, candidate.config);

@@ -69,7 +69,7 @@ static double value_of(const char *name, const struct shape *shape, const struct
     double value = metrics_get(outcome->metrics, name);
     const int64_t *size = shape ? shape_get(shape, name) : NULL;
     if (!isnan(value) || size) {
-        return isnan(value) ? (double)*size : value;
+        return size && isnan(value) ? (double)*size : value;
     }
     return time_unit_ns(name) && outcome->time_ns > 0 ? outcome->time_ns / time_unit_ns(name) : NAN;
 }
