@@ -75,7 +75,8 @@ def kernel(desk: Desk, is_large: bool) -> Timings:
 
 def store(desk: Desk, is_large: bool) -> Timings:
     """A store of 100 trials | 100,000, on 10 kernels of 100 shapes"""
-    (desk.folder / "gemm.c").write_text("void gemm(float *c) {}\n")
+    code = "void gemm(float *c) { for (int i = 0; i < M * N; i++) c[i] = i; }\n"
+    (desk.folder / "gemm.c").write_text(code)
     (desk.folder / "gemm.json").write_text(json.dumps(lookup.SPEC))
     layout = ["10", "100"] if is_large else ["1", "1"]
     fill = [str(desk.build / "bench/bench-lookup"), "fill", "gemm.json", "tune.db", *layout]
