@@ -71,3 +71,15 @@ bool rule_blame(const struct space *space, const struct rule *rule, struct value
 
 // Adds "constraints[2]" or "knobs.X.when".
 void rule_name(const struct space *space, const struct rule *rule, struct text *out);
+
+// A variable with one value, which lasts as long as the space.
+const struct variable *space_constant(struct space *space, const char *name, int64_t number);
+
+// Adds what `source` was read into to the space's memory, and fails past the limit.
+bool space_count_held(struct space *space, const struct arena *arena, const struct json *source,
+                      struct error *err);
+
+// Once the knobs are read. The arguments are those of space_new_shared().
+bool space_read_constraints(struct space *space, const struct json *constraints,
+                            const struct shape *shape, const struct shape *others,
+                            size_t other_count, struct error *err);

@@ -7,7 +7,7 @@ static void add_to_scope(struct space *space, const struct variable *variable)
     *ARRAY_PUSH(space->scope.variables, space->scope.count) = variable;
 }
 
-static const struct variable *constant_new(struct space *space, const char *name, int64_t number)
+const struct variable *space_constant(struct space *space, const char *name, int64_t number)
 {
     struct value value = value_integer(number);
     struct variable constant = {
@@ -22,7 +22,7 @@ static void add_shape(struct space *space, const struct shape *shape)
 {
     for (size_t i = 0; shape && i < shape->count; i++) {
         const struct shape_variable *size = &shape->variables[i];
-        add_to_scope(space, constant_new(space, size->name, size->value));
+        add_to_scope(space, space_constant(space, size->name, size->value));
     }
 }
 
@@ -57,8 +57,8 @@ static void index_knobs(struct space *space)
     qsort_r(space->by_name, space->knob_count, sizeof *space->by_name, compare_names, space->knobs);
 }
 
-static bool count_held(struct space *space, const struct arena *arena, const struct json *source,
-                       struct error *err)
+bool space_count_held(struct space *space, const struct arena *arena, const struct json *source,
+                      struct error *err)
 {
     space->held_bytes += arena->total;
     return space->held_bytes >> 20 < SPACE_MAX_HELD_MIB ||
@@ -81,105 +81,13 @@ static bool read_knobs(struct space *space, struct knob_cache *cache, const stru
         struct knob *knob = &space->knobs[space->knob_count++];
         if (!check_name(&source, shape, err) ||
             !knob_cache_read(cache, knob, &source, &space->scope, err) ||
-            !count_held(space, &knob->arena, &source, err)) {
+            !space_count_held(space, &knob->arena, &source, err)) {
             return false;
         }
     }
     space->macro_count = space->knob_count;
     index_knobs(space);
     return true;
-}
-
-struct expr *space_read_test(const struct space *space, const struct json *source,
-                             struct error *err)
-{
-    const char *text = "";
-    if (!json_get_text(source, &text, err)) {
-        return NULL;
-    }
-    struct expr *expr = expr_new(text, &space->scope, err);
-    if (expr && expr_is_constant(expr) && value_is_mistake(expr->root->constant)) {
-        expr_blame(expr, expr->root->constant, err);
-        expr_free(expr);
-        expr = NULL;
-    }
-    if (!expr) {
-        json_locate(source, err);
-    }
-    return expr;
-}
-
-static bool add_constraint(struct space *space, const struct json *source, struct error *err)
-{
-    if (space->constraint_count == SPACE_MAX_CONSTRAINTS) {
-        return json_error(source, err, "over the limit of %d constraints", SPACE_MAX_CONSTRAINTS);
-    }
-    struct expr *expr = space_read_test(space, source, err);
-    if (expr) {
-        *ARRAY_PUSH(space->rules, space->rule_count) = (struct rule){expr->root, expr, NULL};
-        space->constraint_count++;
-    }
-    return expr && count_held(space, &expr->arena, source, err);
-}
-
-static bool read_constraints(struct space *space, const struct json *constraints, struct error *err)
-{
-    if (cJSON_IsString(constraints->item)) {
-        return add_constraint(space, constraints, err);
-    }
-    if (!json_expect_array(constraints, err)) {
-        return false;
-    }
-    JSON_EACH(source, constraints) {
-        if (!add_constraint(space, &source, err)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// The scope starts with the variables of `shape`, which here take the values of `other`.
-static void set_shape(struct space *space, const struct shape *shape, const struct shape *other)
-{
-    for (size_t i = 0; i < shape->count; i++) {
-        const struct shape_variable *own = &shape->variables[i];
-        const int64_t *value = shape_get(other, own->name);
-        space->scope.variables[i] = constant_new(space, own->name, value ? *value : own->value);
-    }
-}
-
-// Leaves out a constraint that says nothing new there.
-static bool add_constraint_on(struct space *space, const struct json *source,
-                              const struct shape *shape, const struct shape *other,
-                              struct error *err)
-{
-    bool differs = false;
-    for (size_t i = 0; i < other->count; i++) {
-        const struct shape_variable *size = &other->variables[i];
-        differs |= size->value != *shape_get(shape, size->name) &&
-                   expr_mentions(cJSON_GetStringValue(source->item), size->name);
-    }
-    if (!differs) {
-        return true;
-    }
-    set_shape(space, shape, other);
-    bool ok = add_constraint(space, source, err);
-    set_shape(space, shape, shape);
-    return ok;
-}
-
-static bool read_constraints_on(struct space *space, const struct json *constraints,
-                                const struct shape *shape, const struct shape *other,
-                                struct error *err)
-{
-    if (cJSON_IsString(constraints->item)) {
-        return add_constraint_on(space, constraints, shape, other, err);
-    }
-    bool ok = true;
-    JSON_EACH(source, constraints) {
-        ok = ok && add_constraint_on(space, &source, shape, other, err);
-    }
-    return ok;
 }
 
 static bool read_default(struct space *space, const struct json *defaults, struct error *err)
@@ -210,12 +118,9 @@ struct space *space_new_shared(struct knob_cache *cache, const struct json *spec
     struct json defaults = json_member(spec, "default");
     struct space *space = xcalloc(1, sizeof *space);
     add_shape(space, shape);
-    bool ok =
-        read_knobs(space, cache, &knobs, shape, err) && read_constraints(space, &constraints, err);
-    for (size_t i = 0; ok && i < other_count; i++) {
-        ok = read_constraints_on(space, &constraints, shape, &others[i], err);
-    }
-    if (!ok || !space_read_conditions(space, &knobs, err) || !read_default(space, &defaults, err)) {
+    if (!read_knobs(space, cache, &knobs, shape, err) ||
+        !space_read_constraints(space, &constraints, shape, others, other_count, err) ||
+        !space_read_conditions(space, &knobs, err) || !read_default(space, &defaults, err)) {
         space_free(space);
         return NULL;
     }
