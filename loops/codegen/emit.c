@@ -1,0 +1,134 @@
+#include "loops/codegen/emit.h"
+
+#include "loops/codegen/expressions.h"
+#include "loops/codegen/promotion.h"
+
+static void emit_scalar_statement(const struct scope *scope, size_t s, const struct element *target)
+{
+    const struct statement *statement = scope->statements[s];
+    struct code *code = &scope->generator->code;
+    int rows = scope->lockstep.row_symbol ? scope->lockstep.rows : 1;
+    for (struct evaluation at = {scope, s, {0}}; at.point.row < rows; at.point.row++) {
+        if (statement->guard) {
+            code_open(code, "if (%s)", code_bare(scalar_text(&at, statement->guard)));
+        }
+        code_line(code, "%s = %s;", element_scalar(scope, target, at.point),
+                  code_bare(scalar_text(&at, statement->value)));
+        if (statement->guard) {
+            code_close(code);
+        }
+    }
+}
+
+static void emit_statement(const struct scope *scope, size_t s)
+{
+    const struct statement *statement = scope->statements[s];
+    const struct element *target = element_of(scope, s, &statement->references[0]);
+    const struct lockstep *lockstep = &scope->lockstep;
+    if (!lockstep->lane_symbol) {
+        emit_scalar_statement(scope, s, target);
+        return;
+    }
+    const struct promoted *promoted = promoted_find(scope, target);
+    if (!promoted || !promoted->vectors) {
+        scope->generator->has_failed = true;
+        return;
+    }
+    int rows = lockstep->row_symbol ? lockstep->rows : 1;
+    for (int i = 0; i < rows * lockstep->vectors; i++) {
+        const struct evaluation at = {
+            scope, s, {i / lockstep->vectors, i % lockstep->vectors, ALL_LANES}};
+        const char *name = promoted_variable(promoted, at.point);
+        const char *value = vector_text(&at, statement->value);
+        if (statement->guard) {
+            value = vector_select(&at, statement->guard, target->array->type, value, name);
+        }
+        code_line(&scope->generator->code, "%s = %s;", name, code_bare(value));
+    }
+}
+
+static void emit_tile(const struct scope *scope, const struct node *node, uint64_t members)
+{
+    int64_t size = scope_knob(scope, node, KNOB_TILE);
+    if (!size) {
+        emit_node(scope, node->children[0]);
+        return;
+    }
+    struct scope *outside = scope_copy(scope);
+    size_t first = scope_add_symbol(outside, NULL);
+    scope_add_symbol(outside, NULL);
+    emit_node(open_tiles(outside, node, members, size, first), node->children[0]);
+    code_close(&scope->generator->code);
+}
+
+static void emit_kind(struct scope *scope, const struct node *node, uint64_t members)
+{
+    switch (node->kind) {
+    case NODE_STATEMENT:
+        emit_statement(scope, first_member(members));
+        break;
+    case NODE_CHOICE:
+        emit_node(scope, node->children[scope_knob(scope, node, KNOB_FORM)]);
+        break;
+    case NODE_LOOP:
+        emit_loop(scope, node, members);
+        break;
+    case NODE_TILE:
+        emit_tile(scope, node, members);
+        break;
+    case NODE_PANEL:
+        emit_panel(scope, node, members);
+        break;
+    case NODE_REGISTER_TILE:
+        emit_register_tile(scope, node, members);
+        break;
+    default:
+        for (size_t i = 0; i < node->child_count; i++) {
+            emit_node(scope, node->children[i]);
+        }
+    }
+}
+
+// A statement must have its condition. A loop has one so that it can promote what it writes.
+static bool open_condition(struct scope *scope, const struct node *node, uint64_t members)
+{
+    if (node->kind != NODE_STATEMENT && node->kind != NODE_LOOP) {
+        return false;
+    }
+    isl_set *any = scope_any_instances(scope, members);
+    if (node->kind == NODE_LOOP && isl_set_n_basic_set(any) != 1) {
+        return false;
+    }
+    const char *condition = condition_text(scope, any);
+    if (condition) {
+        code_open(&scope->generator->code, "if (%s)", code_bare(condition));
+        scope_assume(scope, any);
+    }
+    return condition;
+}
+
+void emit_node(const struct scope *outer, const struct node *node)
+{
+    if (outer->generator->has_failed) {
+        return;
+    }
+    struct scope *scope = scope_copy(outer);
+    EACH_MEMBER(s, node->kind == NODE_PART ? node->members : 0) {
+        if (node->parts[s]) {
+            scope_restrict(scope, s, node->parts[s]);
+        }
+    }
+    uint64_t members = scope_present(scope, node->members);
+    if (members) {
+        bool has_condition = open_condition(scope, node, members);
+        place_temporaries(scope, node);
+        const struct promoted *kept = scope->promoted;
+        promote_invariants(scope, node, members);
+        emit_kind(scope, node, members);
+        store_promoted(scope, kept);
+        if (has_condition) {
+            code_close(&scope->generator->code);
+        }
+    }
+    free(scope);
+}

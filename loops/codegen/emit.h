@@ -1,0 +1,30 @@
+// Writes the code of each kind of node in a plan.
+#pragma once
+
+#include "loops/codegen/bounds.h"
+
+// With the condition under which it has instances, and the storage that it needs.
+void emit_node(const struct scope *scope, const struct node *node);
+
+// The rest are for the statements in `members`, of which at least one is known to have instances.
+void emit_loop(const struct scope *scope, const struct node *node, uint64_t members);
+void emit_panel(const struct scope *scope, const struct node *node, uint64_t members);
+void emit_register_tile(const struct scope *scope, const struct node *node, uint64_t members);
+
+// Writes nothing, and is false, if the loop's iterations differ in what they run.
+bool emit_lockstep(const struct scope *scope, const struct node *node, uint64_t members);
+
+// The scope inside a loop of the node, whose variable is `name`. It knows nothing of the bounds.
+struct scope *enter_loop(const struct scope *scope, const struct node *node, uint64_t members,
+                         const char *name);
+
+// Opens a loop over ranges of `size` along the node's axis, and gives the scope inside it. The
+// symbols `first` and `first + 1` become the bounds of the range.
+struct scope *open_tiles(const struct scope *scope, const struct node *node, uint64_t members,
+                         int64_t size, size_t first);
+
+// Whether the node's iterations are to be shared among threads.
+bool is_threaded(const struct scope *scope, const struct node *node);
+
+// Loops over these iterators of one statement, in the order given, and around `child` if any.
+struct node *loops_over(size_t statement, const size_t *depths, size_t count, struct node *child);

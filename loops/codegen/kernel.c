@@ -1,0 +1,317 @@
+// Panels, register tiles and their kernels. A kernel always computes a whole tile. One at an edge
+// or on a diagonal goes through a local array, from which only its real points are copied.
+#include "loops/codegen/emit.h"
+#include "loops/codegen/expressions.h"
+#include "loops/codegen/packing.h"
+#include "loops/codegen/promotion.h"
+
+struct kernel {
+    const struct scope *tile; // With the kernel's own part as its statement's domain.
+    const struct node *node;
+    size_t index;
+    const struct packing *packing;
+    const struct node *before; // Statements that are fused with it, or null.
+    const struct node *after;
+    isl_set *points;     // The rows and lanes that it has.
+    struct scope *whole; // All points in lockstep.
+    const struct element *result;
+    const struct promoted *sums;
+    struct reference local; // The local array.
+};
+
+static const struct node *tile_of(const struct node *panel)
+{
+    return node_find(panel, NODE_REGISTER_TILE, ROLE_PLAIN);
+}
+
+void emit_panel(const struct scope *scope, const struct node *node, uint64_t members)
+{
+    const struct node *tile = tile_of(node);
+    struct scope *outside = scope_copy(scope);
+    size_t lead = first_member(node_find(node, NODE_KERNEL, ROLE_PLAIN)->members);
+    outside->panel = node;
+    outside->tile = (struct lockstep){
+        .rows = (int)scope_knob(scope, tile, KNOB_ROWS),
+        .vectors = (int)scope_knob(scope, node, KNOB_VECTORS),
+        .lanes = statement_lanes(scope->generator, scope->statements[lead],
+                                 linear_innermost(&node->axis[lead])),
+    };
+    struct packing **packings = xcalloc(tile->child_count, sizeof *packings);
+    for (size_t i = 0; i < tile->child_count; i++) {
+        size_t s = first_member(tile->children[i]->members);
+        if (tile->children[i]->kind == NODE_KERNEL) {
+            packings[i] =
+                packing_begin(outside, tile->children[i], linear_innermost(&tile->axis[s]),
+                              linear_innermost(&node->axis[s]));
+        }
+    }
+    struct scope *inside = open_tiles(
+        outside, node, members, (int64_t)outside->tile.vectors * outside->tile.lanes, LANE_FIRST);
+    for (size_t i = 0; i < tile->child_count; i++) {
+        if (packings[i]) {
+            packing_start_panel(inside, tile->children[i], packings[i]);
+        }
+    }
+    emit_node(inside, node->children[0]);
+    code_close(&scope->generator->code);
+}
+
+// Adds the statement to those that run in lockstep, and gives the condition for it to have every
+// point of `points`, a convex set. Its domain keeps only what does not depend on the point.
+static isl_set *join_lockstep(struct scope *whole, size_t s, isl_set *points)
+{
+    const struct linear *rows = &tile_of(whole->panel)->axis[s];
+    const struct linear *lanes = &whole->panel->axis[s];
+    size_t row = linear_innermost(rows);
+    size_t lane = linear_innermost(lanes);
+    const struct polyhedra parts = set_polyhedra(points);
+    isl_set *has_all = set_everything(whole->context);
+    whole->domains[s] = set_everything(points);
+    for (size_t r = 0; parts.count == 1 && r < parts.items[0].count; r++) {
+        struct linear bound = parts.items[0].rows[r];
+        if (!bound.of[row] && !bound.of[lane]) {
+            whole->domains[s] = set_where(whole->domains[s], bound);
+            continue;
+        }
+        bound =
+            linear_substitute(bound, row, linear_symbol(bound.of[row] > 0 ? ROW_FIRST : ROW_LAST));
+        has_all = set_where(
+            has_all, linear_substitute(bound, lane,
+                                       linear_symbol(bound.of[lane] > 0 ? LANE_FIRST : LANE_LAST)));
+    }
+    whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
+    whole->bindings[s][lane] = (struct binding){whole->lockstep.lane_symbol, lanes};
+    return parts.count == 1 ? has_all : set_without(has_all, has_all);
+}
+
+static uint64_t fused_members(const struct kernel *kernel)
+{
+    return (kernel->before ? kernel->before->members : 0) |
+           (kernel->after ? kernel->after->members : 0);
+}
+
+// Sets up `whole`, and gives the condition for the tile to be full.
+static isl_set *prepare_lockstep(struct kernel *kernel)
+{
+    const struct scope *tile = kernel->tile;
+    struct scope *whole = kernel->whole = scope_copy(tile);
+    whole->lockstep = tile->tile;
+    whole->lockstep.row_symbol = scope_add_symbol(whole, tile->names[ROW_FIRST]);
+    whole->lockstep.lane_symbol = scope_add_symbol(whole, tile->names[LANE_FIRST]);
+    isl_set *full = set_and(join_lockstep(whole, kernel->index, kernel->points),
+                            set_parameters(whole->domains[kernel->index]));
+    full = set_and(full, set_parameters(kernel->points));
+    EACH_MEMBER(s, fused_members(kernel)) {
+        full = set_and(full, join_lockstep(whole, s, tile->domains[s]));
+    }
+    const size_t firsts[] = {ROW_FIRST, LANE_FIRST};
+    const int sizes[] = {tile->tile.rows, tile->tile.vectors * tile->tile.lanes};
+    for (size_t i = 0; i < COUNT_OF(firsts); i++) {
+        struct linear span = linear_add(linear_symbol(firsts[i] + 1), -1, linear_symbol(firsts[i]));
+        full = set_where(full, linear_shift(span, 1 - sizes[i]));
+    }
+    return full;
+}
+
+static struct node *statements_of(const struct node *phase)
+{
+    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    EACH_MEMBER(s, phase ? phase->members : 0) {
+        node_add(sequence, node_new(NODE_STATEMENT, member(s), NULL));
+    }
+    return sequence;
+}
+
+// The prologue and the load of the sums, or the epilogue and their store.
+static void emit_full_end(const struct kernel *kernel, isl_set *full, bool is_last)
+{
+    struct scope *scope = scope_copy(kernel->whole);
+    scope_assume(scope, full);
+    const struct node *fused = statements_of(is_last ? kernel->after : kernel->before);
+    if (!is_last && !overwrites(scope, fused, kernel->result)) {
+        promoted_load(scope, kernel->sums, kernel->result);
+    }
+    emit_node(scope, fused);
+    if (is_last) {
+        promoted_store(scope, kernel->sums, kernel->result);
+    }
+}
+
+static void copy_points(const struct kernel *kernel, bool to_local)
+{
+    size_t s = kernel->index;
+    struct scope *scope = scope_copy(kernel->tile);
+    const struct statement *original = scope->statements[s];
+    const struct reference sides[] = {original->references[0], kernel->local};
+    struct statement *copy = statement_copying(original, sides[to_local], NULL);
+    copy->reference_count = 1;
+    copy->value = statement_add_read(copy, sides[!to_local]);
+    scope->statements[s] = copy;
+    scope->domains[s] = kernel->points;
+    scope->storages = kernel->whole->storages;
+    const size_t depths[] = {kernel->packing->row, kernel->packing->lane};
+    emit_node(scope, loops_over(s, depths, COUNT_OF(depths), NULL));
+}
+
+static void emit_partial_end(const struct kernel *kernel, bool is_last)
+{
+    const struct scope *whole = kernel->whole;
+    const struct element *local = element_of(whole, kernel->index, &kernel->local);
+    if (is_last) {
+        promoted_store(whole, kernel->sums, local);
+        copy_points(kernel, false);
+    }
+    if (is_last ? kernel->after : kernel->before) {
+        emit_node(kernel->tile, is_last ? kernel->after : kernel->before);
+    }
+    if (!is_last) {
+        const char *name = storage_find(whole, local->array)->name;
+        code_line(&whole->generator->code, "__builtin_memset(%s, 0, sizeof %s);", name, name);
+        copy_points(kernel, true);
+        promoted_load(whole, kernel->sums, local);
+    }
+}
+
+// Rows that the tile lacks repeat one that it has, so that their operands exist.
+static const char **name_rows(const struct kernel *kernel, const struct scope *scope)
+{
+    struct code *code = &scope->generator->code;
+    const struct linear *axis = tile_of(scope->panel)->axis;
+    const struct range range = range_along(scope, member(kernel->index), axis, ROW_FIRST - 1);
+    const char *name = code_name(
+        code, "%s_row", scope->statements[kernel->index]->loops[kernel->packing->row]->name);
+    const char **names = xcalloc(scope->tile.rows, sizeof *names);
+    for (int row = 0; row < scope->tile.rows; row++) {
+        const char *value = text_plus(scope->names[ROW_FIRST], row);
+        if (strcmp(range.low, scope->names[ROW_FIRST]) != 0) {
+            value = xformat("TUNE_MAX(%s, %s)", value, range.low);
+        }
+        names[row] = xformat("%s_%d", name, row);
+        code_line(code, "const long %s __attribute__((unused)) = TUNE_MIN(%s, %s);", names[row],
+                  value, range.high);
+    }
+    return names;
+}
+
+static void emit_steps(const struct kernel *kernel)
+{
+    size_t s = kernel->index;
+    const struct packing *packing = kernel->packing;
+    struct scope *scope = scope_copy(kernel->whole);
+    struct code *code = &scope->generator->code;
+    isl_set *any = set_parameters(kernel->points);
+    const char *condition = condition_text(kernel->tile, any);
+    code_open(code, "if (%s)", condition ? code_bare(condition) : "1");
+    struct scope *rows = scope_copy(kernel->tile);
+    scope_assume(rows, any);
+    scope->context = rows->context;
+    const struct linear span = linear_add(linear_symbol(ROW_LAST), -1, linear_symbol(ROW_FIRST));
+    const struct linear *axis = tile_of(scope->panel)->axis;
+    const struct range range = range_along(rows, member(s), axis, ROW_FIRST - 1);
+    if (!set_implies(rows->context,
+                     set_where(set_everything(any), linear_shift(span, 1 - scope->tile.rows))) ||
+        !set_implies(rows->context, set_and(range_holds(rows, &range, ROW_FIRST),
+                                            range_holds(rows, &range, ROW_LAST)))) {
+        scope->lockstep.row_names = name_rows(kernel, rows);
+    }
+    scope->statements[s] = packing->statement;
+    scope->domains[s] =
+        set_project(kernel->tile->domains[s], 1U << packing->row | 1U << packing->lane);
+    struct node *loops = node_new(NODE_STATEMENT, member(s), NULL);
+    int unrolled = (int)scope_knob(scope, kernel->node, KNOB_UNROLL);
+    for (size_t d = packing->statement->depth; d-- > 0;) {
+        if (!scope->bindings[s][d].symbol) {
+            loops = node_along(NODE_LOOP, axis_of_depth(d), packing->statement->loops[d]->direction,
+                               loops);
+            loops->size = unrolled;
+            unrolled = 1;
+        }
+    }
+    emit_node(scope, loops);
+    code_close(code);
+}
+
+static void emit_end(const struct kernel *kernel, isl_set *full, const char *is_full, bool is_last)
+{
+    struct code *code = &kernel->tile->generator->code;
+    if (is_full) {
+        code_open(code, "if (%s)", is_full);
+    }
+    emit_full_end(kernel, full, is_last);
+    if (is_full) {
+        code_else(code);
+        emit_partial_end(kernel, is_last);
+        code_close(code);
+    }
+}
+
+static void emit_kernel(const struct scope *tile, const struct node *node,
+                        const struct node *before, const struct node *after)
+{
+    size_t s = first_member(node->members);
+    struct code *code = &tile->generator->code;
+    const struct packing *packing = tile->packings[s];
+    packing_catch_up(tile, node);
+    struct scope *part = scope_copy(tile);
+    scope_restrict(part, s, node->parts[s]);
+    struct kernel kernel = {part, node, s, packing, before, after, .whole = NULL};
+    kernel.points = set_project(part->domains[s], ~(1U << packing->row | 1U << packing->lane));
+    isl_set *any = set_parameters(kernel.points);
+    const char *condition = before || after ? NULL : condition_text(part, any);
+    if (condition) {
+        code_open(code, "if (%s)", code_bare(condition));
+        scope_assume(part, any);
+    }
+    isl_set *full = prepare_lockstep(&kernel);
+    const char *is_full = condition_text(part, full);
+    const struct statement *statement = part->statements[s];
+    const struct array *result = statement->references[0].array;
+    if (is_full) {
+        kernel.local = reference_to_new_array(result->name, result->type, statement->depth);
+        storage_declare_tile(kernel.whole, kernel.local.array, packing->row, packing->lane);
+    }
+    kernel.result = element_of(kernel.whole, s, &statement->references[0]);
+    kernel.sums = promote(kernel.whole, kernel.result, false);
+    emit_end(&kernel, full, is_full, false);
+    emit_steps(&kernel);
+    emit_end(&kernel, full, is_full, true);
+    if (condition) {
+        code_close(code);
+    }
+}
+
+// Whether the tile's other statements reach the kernel's result only as the kernel does.
+static bool shares_result(const struct scope *tile, const struct node *node, size_t kernel)
+{
+    struct scope *point = scope_copy(tile);
+    size_t row = scope_add_symbol(point, NULL);
+    size_t lane = scope_add_symbol(point, NULL);
+    EACH_MEMBER(s, node->members) {
+        scope_bind(point, s, &node->axis[s], row);
+        scope_bind(point, s, &tile->panel->axis[s], lane);
+    }
+    return is_unaliased(point, node->members & ~member(kernel),
+                        element_of(point, kernel, &point->statements[kernel]->references[0]));
+}
+
+void emit_register_tile(const struct scope *scope, const struct node *node, uint64_t members)
+{
+    struct scope *tile = open_tiles(scope, node, members, scope->tile.rows, ROW_FIRST);
+    place_temporaries(tile, node);
+    struct node *const *phases = node->children;
+    const struct node *kernel = node_find(node, NODE_KERNEL, ROLE_PLAIN);
+    const struct node *last = phases[node->child_count - 1];
+    if (node->is_fused && shares_result(tile, node, first_member(kernel->members))) {
+        emit_kernel(tile, kernel, phases[0] == kernel ? NULL : phases[0],
+                    last == kernel ? NULL : last);
+    } else {
+        for (size_t i = 0; i < node->child_count; i++) {
+            if (phases[i]->kind == NODE_KERNEL) {
+                emit_kernel(tile, phases[i], NULL, NULL);
+            } else {
+                emit_node(tile, phases[i]);
+            }
+        }
+    }
+    code_close(&scope->generator->code);
+}

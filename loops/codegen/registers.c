@@ -1,0 +1,211 @@
+#include "loops/codegen/registers.h"
+
+#include "loops/codegen/vectors.h"
+
+// More elements than this are gathered or scattered by a loop, which compiles sooner.
+enum {
+    MAX_UNROLLED_COPIES = 32
+};
+
+const struct promoted *promoted_find(const struct scope *scope, const struct element *element)
+{
+    const struct promoted *promoted = scope->promoted;
+    while (promoted && !elements_equal(promoted->element, element)) {
+        promoted = promoted->next;
+    }
+    return promoted;
+}
+
+const char *promoted_variable(const struct promoted *promoted, struct point point)
+{
+    const char *name = promoted->name;
+    name = promoted->rows > 1 ? xformat("%s_%d", name, point.row) : name;
+    return promoted->vectors > 1 ? xformat("%s_%d", name, point.vector) : name;
+}
+
+bool element_is_vector(const struct scope *scope, const struct element *element)
+{
+    const struct promoted *promoted = promoted_find(scope, element);
+    return promoted ? promoted->vectors : element_uses(element, scope->lockstep.lane_symbol);
+}
+
+const char *element_scalar(const struct scope *scope, const struct element *element,
+                           struct point point)
+{
+    const struct promoted *promoted = promoted_find(scope, element);
+    if (!promoted) {
+        return element_text(scope, element, point);
+    }
+    const char *name = promoted_variable(promoted, point);
+    return promoted->vectors ? xformat("%s[%d]", name, point.lane) : name;
+}
+
+// The vector in memory, as something that can be assigned to.
+static const char *vector_place(const struct scope *scope, const struct element *element,
+                                struct point point, int step, const char *qualifier)
+{
+    point.lane = step < 0 ? scope->lockstep.lanes - 1 : 0;
+    return xformat("*(%s%s *)&%s", qualifier, vector_type_in(scope, element->array->type),
+                   element_text(scope, element, point));
+}
+
+static const char *vector_in_memory(const struct scope *scope, const struct element *element,
+                                    struct point point)
+{
+    int step = element_lane_step(scope, element);
+    if (step) {
+        const char *place = xformat("(%s)", vector_place(scope, element, point, step, "const "));
+        return step > 0 ? place : vector_reversed(scope, element->array->type, place);
+    }
+    struct strings lanes = {0};
+    for (point.lane = 0; point.lane < scope->lockstep.lanes; point.lane++) {
+        strings_add_owned(&lanes, element_text(scope, element, point));
+    }
+    return vector_of(scope, element->array->type, &lanes);
+}
+
+const char *element_vector(const struct scope *scope, const struct element *element,
+                           struct point point)
+{
+    const struct promoted *promoted = promoted_find(scope, element);
+    return promoted ? promoted_variable(promoted, point) : vector_in_memory(scope, element, point);
+}
+
+// Steps through the variables, from {0}.
+static bool next_point(const struct promoted *promoted, struct point *point)
+{
+    if (++point->vector >= promoted->vectors) {
+        point->vector = 0;
+        point->row++;
+    }
+    return point->row < promoted->rows;
+}
+
+const struct promoted *promote(struct scope *scope, const struct element *element, bool by_lanes)
+{
+    const struct lockstep *lockstep = &scope->lockstep;
+    const struct array *array = element->array;
+    struct code *code = &scope->generator->code;
+    const struct promoted promoted = {
+        .element = element,
+        .name = code_name(code, by_lanes ? "%s_partial" : "%s_now", array->name),
+        .rows = element_uses(element, lockstep->row_symbol) ? lockstep->rows : 1,
+        .vectors = by_lanes || element_uses(element, lockstep->lane_symbol) ? lockstep->vectors : 0,
+        .next = scope->promoted,
+    };
+    const char *type =
+        promoted.vectors ? vector_type_in(scope, array->type) : ir_type_name(array->type);
+    struct strings names = {0};
+    struct point point = {0};
+    do {
+        strings_add(&names, promoted_variable(&promoted, point));
+    } while (next_point(&promoted, &point));
+    code_line(code, "%s %s;", type, strings_join(&names, ", "));
+    scope->promoted = xmemdup(&promoted, sizeof promoted);
+    return scope->promoted;
+}
+
+void promoted_fill(const struct scope *scope, const struct promoted *promoted, const char *constant)
+{
+    struct text line = {0};
+    struct point point = {0};
+    do {
+        text_format(&line, "%s = ", promoted_variable(promoted, point));
+    } while (next_point(promoted, &point));
+    struct ir_type type = promoted->element->array->type;
+    code_line(&scope->generator->code, "%s%s;", line.data,
+              promoted->vectors ? code_bare(vector_splat(scope, type, constant)) : constant);
+}
+
+static void copy_variable(const struct scope *scope, const struct promoted *promoted,
+                          const struct element *element, struct point point, bool stores)
+{
+    struct code *code = &scope->generator->code;
+    const char *name = promoted_variable(promoted, point);
+    int step = promoted->vectors ? element_lane_step(scope, element) : 0;
+    if (!stores) {
+        const char *value = promoted->vectors ? vector_in_memory(scope, element, point)
+                                              : element_text(scope, element, point);
+        code_line(code, "%s = %s;", name, code_bare(value));
+    } else if (!promoted->vectors) {
+        code_line(code, "%s = %s;", element_text(scope, element, point), name);
+    } else if (step) {
+        const char *value = step > 0 ? name : vector_reversed(scope, element->array->type, name);
+        code_line(code, "%s = %s;", vector_place(scope, element, point, step, ""), value);
+    } else {
+        for (point.lane = 0; point.lane < scope->lockstep.lanes; point.lane++) {
+            code_line(code, "%s = %s[%d];", element_text(scope, element, point), name, point.lane);
+        }
+    }
+}
+
+static void copy_lanes_in_loop(const struct scope *scope, const struct promoted *promoted,
+                               const struct element *element, const char *buffer, bool stores)
+{
+    struct code *code = &scope->generator->code;
+    struct scope *inside = scope_copy(scope);
+    const char *lane = code_name(code, "lane");
+    size_t symbol = scope_add_symbol(inside, lane);
+    struct element moved = *element;
+    for (size_t d = 0; d < element->array->rank; d++) {
+        moved.indices[d].of[symbol] = moved.indices[d].of[scope->lockstep.lane_symbol];
+    }
+    code_open(code, "for (long %s = 0; %s < %d; %s++)", lane, lane,
+              promoted->vectors * scope->lockstep.lanes, lane);
+    for (int row = 0; row < promoted->rows; row++) {
+        const char *sides[] = {element_text(inside, &moved, (struct point){.row = row}),
+                               xformat("%s[%d][%s]", buffer, row, lane)};
+        code_line(code, "%s = %s;", sides[!stores], sides[stores]);
+    }
+    code_close(code);
+}
+
+static void copy_through_buffer(const struct scope *scope, const struct promoted *promoted,
+                                const struct element *element, bool stores)
+{
+    struct code *code = &scope->generator->code;
+    struct ir_type type = element->array->type;
+    int lanes = scope->lockstep.lanes;
+    const char *buffer = code_name(code, "%s_lanes", element->array->name);
+    code_line(code, "%s %s[%d][%d] __attribute__((aligned(64)));", ir_type_name(type), buffer,
+              promoted->rows, promoted->vectors * lanes);
+    if (!stores) {
+        copy_lanes_in_loop(scope, promoted, element, buffer, false);
+    }
+    struct point point = {0};
+    do {
+        const char *sides[] = {promoted_variable(promoted, point),
+                               xformat("*(%s *)&%s[%d][%d]", vector_type_in(scope, type), buffer,
+                                       point.row, point.vector * lanes)};
+        code_line(code, "%s = %s;", sides[stores], sides[!stores]);
+    } while (next_point(promoted, &point));
+    if (stores) {
+        copy_lanes_in_loop(scope, promoted, element, buffer, true);
+    }
+}
+
+static void copy(const struct scope *scope, const struct promoted *promoted,
+                 const struct element *element, bool stores)
+{
+    if (promoted->rows * promoted->vectors * scope->lockstep.lanes > MAX_UNROLLED_COPIES &&
+        !element_lane_step(scope, element)) {
+        copy_through_buffer(scope, promoted, element, stores);
+        return;
+    }
+    struct point point = {0};
+    do {
+        copy_variable(scope, promoted, element, point, stores);
+    } while (next_point(promoted, &point));
+}
+
+void promoted_load(const struct scope *scope, const struct promoted *promoted,
+                   const struct element *from)
+{
+    copy(scope, promoted, from, false);
+}
+
+void promoted_store(const struct scope *scope, const struct promoted *promoted,
+                    const struct element *to)
+{
+    copy(scope, promoted, to, true);
+}

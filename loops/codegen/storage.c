@@ -1,0 +1,191 @@
+#include "loops/codegen/storage.h"
+
+#include "loops/codegen/bounds.h"
+
+struct element *element_of(const struct scope *scope, size_t statement,
+                           const struct reference *reference)
+{
+    struct element *element = xcalloc(1, sizeof *element);
+    element->array = reference->array;
+    for (size_t d = 0; d < reference->array->rank; d++) {
+        element->indices[d] = scope_resolve(scope, statement, reference->indices[d]);
+    }
+    return element;
+}
+
+bool elements_equal(const struct element *a, const struct element *b)
+{
+    return a->array == b->array &&
+           memcmp(a->indices, b->indices, a->array->rank * sizeof *a->indices) == 0;
+}
+
+bool element_uses(const struct element *element, size_t symbol)
+{
+    bool uses = false;
+    for (size_t d = 0; symbol && d < element->array->rank; d++) {
+        uses = uses || element->indices[d].of[symbol];
+    }
+    return uses;
+}
+
+bool element_is_determined(const struct element *element)
+{
+    unsigned iterators = 0;
+    for (size_t d = 0; d < element->array->rank; d++) {
+        iterators |= linear_iterators(&element->indices[d]);
+    }
+    return !iterators;
+}
+
+const struct storage *storage_find(const struct scope *scope, const struct array *array)
+{
+    const struct storage *storage = scope->storages;
+    while (storage && storage->array != array) {
+        storage = storage->next;
+    }
+    return storage;
+}
+
+void storage_add(struct scope *scope, struct storage storage)
+{
+    storage.next = scope->storages;
+    scope->storages = xmemdup(&storage, sizeof storage);
+}
+
+static const struct storage *storage_of(const struct scope *scope, const struct array *array,
+                                        struct storage *users)
+{
+    const struct storage *found = storage_find(scope, array);
+    if (found && found->name) {
+        return found;
+    }
+    scope->generator->has_failed |= array->is_temporary;
+    *users = (struct storage){.name = array->name, .count = array->dimensions ? array->rank : 0};
+    for (size_t d = 0; d < users->count; d++) {
+        users->placements[d] = (struct placement){.dimension = d,
+                                                  .subscript = array->dimensions[d].subscript,
+                                                  .stride = array->dimensions[d].stride};
+    }
+    return users;
+}
+
+static const char *placement_text(const struct scope *scope, const struct placement *placement,
+                                  const struct element *element, struct point point)
+{
+    struct linear index = linear_add(element->indices[placement->dimension], -1, placement->origin);
+    const char *text = scope_text(scope, index, point);
+    if (placement->offset && strcmp(placement->offset, "0") != 0) {
+        text = xformat("%s - (%s)", text, placement->offset);
+    }
+    if (!placement->stride) {
+        return text;
+    }
+    bool is_long = false; // The generator's variables are.
+    for (size_t i = scope->generator->top->symbol_count; i < MAX_SYMBOLS; i++) {
+        is_long = is_long || index.of[i];
+    }
+    return xformat(strpbrk(text, " -") ? "%s(%s) * %s" : "%s%s * %s", is_long ? "" : "(long)", text,
+                   placement->stride);
+}
+
+char *element_text(const struct scope *scope, const struct element *element, struct point point)
+{
+    struct storage users;
+    const struct storage *storage = storage_of(scope, element->array, &users);
+    struct text text = {0};
+    text_add(&text, storage->name);
+    for (size_t i = 0; i < storage->count; i++) {
+        const struct placement *placement = &storage->placements[i];
+        bool continues = i && placement[-1].subscript == placement->subscript;
+        bool ends = i + 1 == storage->count || placement[1].subscript != placement->subscript;
+        text_format(&text, "%s%s%s", continues ? " + " : "[",
+                    placement_text(scope, placement, element, point), ends ? "]" : "");
+    }
+    return text_take(&text);
+}
+
+int element_lane_step(const struct scope *scope, const struct element *element)
+{
+    struct storage users;
+    const struct storage *storage = storage_of(scope, element->array, &users);
+    int64_t step = 0;
+    for (size_t i = 0; i < storage->count; i++) {
+        if (step) {
+            return 0;
+        }
+        step = element->indices[storage->placements[i].dimension].of[scope->lockstep.lane_symbol];
+    }
+    return llabs(step) == 1 ? (int)step : 0;
+}
+
+struct range storage_index_range(const struct scope *scope, const struct array *array,
+                                 size_t dimension)
+{
+    const struct scope *top = scope->generator->top;
+    isl_set *values = isl_set_empty(isl_set_get_space(top->context));
+    EACH_MEMBER(s, array->users) {
+        const struct statement *statement = top->statements[s];
+        for (size_t r = 0; r < statement->reference_count; r++) {
+            const struct reference *reference = &statement->references[r];
+            if (reference->array == array) {
+                values = set_or(
+                    values, set_image(statement->domain, reference->indices[dimension], ROW_FIRST));
+            }
+        }
+    }
+    return range_of(top, values, ROW_FIRST);
+}
+
+void storage_declare_tile(struct scope *scope, const struct array *array, size_t row, size_t lane)
+{
+    struct code *code = &scope->generator->code;
+    const char *name = code_name(code, "%s_tile", array->name);
+    code_line(code, "%s %s[%d][%d] __attribute__((aligned(64)));", ir_type_name(array->type), name,
+              scope->tile.rows, scope->tile.vectors * scope->tile.lanes);
+    storage_add(scope, (struct storage){
+                           .array = array,
+                           .name = name,
+                           .placements = {{row, 0, NULL, linear_symbol(ROW_FIRST), NULL},
+                                          {lane, 1, NULL, linear_symbol(LANE_FIRST), NULL}},
+                           .count = 2,
+                       });
+}
+
+static const struct buffer *reserve(struct generator *generator, struct buffer buffer)
+{
+    for (size_t i = 0; i < generator->buffer_count; i++) {
+        const struct buffer *other = &generator->buffers[i];
+        if (other->owner == buffer.owner && other->is_per_thread == buffer.is_per_thread &&
+            strcmp(other->bytes, buffer.bytes) == 0) {
+            return other;
+        }
+    }
+    buffer.name = xformat("%s_%zu", generator->memory, generator->buffer_count);
+    *ARRAY_PUSH(generator->buffers, generator->buffer_count) = buffer;
+    return &generator->buffers[generator->buffer_count - 1];
+}
+
+void storage_allocate(struct scope *scope, struct storage *storage, const char *const *extents,
+                      const void *owner, bool is_cleared)
+{
+    const char *stride = NULL;
+    for (size_t i = storage->count; i-- > 0;) {
+        storage->placements[i].stride = stride;
+        const char *extent = strchr(extents[i], ' ') ? xformat("(%s)", extents[i]) : extents[i];
+        stride = stride ? xformat("%s * %s", extent, stride) : extent;
+    }
+    struct text bytes = {0};
+    text_format(&bytes, "%uL", storage->array->type.bytes);
+    for (size_t i = 0; i < storage->count; i++) {
+        bool is_number = strspn(extents[i], "0123456789") == strlen(extents[i]);
+        text_format(&bytes, is_number ? " * %s" : " * TUNE_MAX(%s, 0)", extents[i]);
+    }
+    struct generator *generator = scope->generator;
+    const struct buffer *buffer = reserve(
+        generator, (struct buffer){owner, NULL, bytes.data, is_cleared, scope->is_parallel});
+    const char *type = ir_type_name(storage->array->type);
+    code_line(&generator->code, "%s *restrict %s = (%s *)(%s + %s_at%s);", type, storage->name,
+              type, generator->memory, buffer->name,
+              scope->is_parallel ? xformat(" + TUNE_THREAD() * %s_bytes", buffer->name) : "");
+    storage_add(scope, *storage);
+}

@@ -1,0 +1,59 @@
+// Where elements are in memory: in the user's arrays, or in those made for temporaries and packing.
+#pragma once
+
+#include "loops/codegen/scope.h"
+
+// An array's element, with its indices in the scope's symbols.
+struct element {
+    const struct array *array;
+    struct linear indices[MAX_DEPTH];
+};
+
+// Adds (index - origin) * stride to one of C's subscripts.
+struct placement {
+    size_t dimension;
+    size_t subscript;
+    const char *stride; // Null for 1.
+    struct linear origin;
+    const char *offset; // In C, a further origin, or null.
+};
+
+struct storage {
+    const struct array *array;
+    const char *name; // Null if it is in registers.
+    struct placement placements[MAX_DEPTH];
+    size_t count;
+    const struct storage *next;
+};
+
+struct element *element_of(const struct scope *scope, size_t statement,
+                           const struct reference *reference);
+bool elements_equal(const struct element *a, const struct element *b);
+
+// False for a symbol of 0.
+bool element_uses(const struct element *element, size_t symbol);
+
+// Whether loops have set all of the iterators on which it depends.
+bool element_is_determined(const struct element *element);
+
+// The element in C.
+char *element_text(const struct scope *scope, const struct element *element, struct point point);
+
+// 1 or -1 if the lanes are neighbours in memory, and else 0.
+int element_lane_step(const struct scope *scope, const struct element *element);
+
+// Null for an array of the user's, and for a temporary that has no storage yet.
+const struct storage *storage_find(const struct scope *scope, const struct array *array);
+void storage_add(struct scope *scope, struct storage storage);
+
+// The values that an index of the array takes in the whole region.
+struct range storage_index_range(const struct scope *scope, const struct array *array,
+                                 size_t dimension);
+
+// Declares a local array of the register tile's shape, for these two of the array's dimensions.
+void storage_declare_tile(struct scope *scope, const struct array *array, size_t row, size_t lane);
+
+// Declares `storage->name`, a pointer to part of the region's memory. `extents` are those of the
+// placements, whose strides it sets. Code that is written twice for one `owner` shares the memory.
+void storage_allocate(struct scope *scope, struct storage *storage, const char *const *extents,
+                      const void *owner, bool is_cleared);

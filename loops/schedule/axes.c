@@ -1,0 +1,56 @@
+// Lines up the loops of different statements.
+#include "loops/schedule/group.h"
+
+static bool match_loops(const struct statement *known, const struct linear *axis,
+                        const struct statement *other, struct linear *out)
+{
+    if (linear_iterators(axis) >> statements_common_depth(known, other)) {
+        return false;
+    }
+    *out = *axis;
+    return true;
+}
+
+static bool match_elements(const struct statement *known, const struct linear *axis,
+                           const struct statement *other, struct linear *out)
+{
+    const struct reference *write = &known->references[0];
+    for (size_t d = 0; d < write->array->rank; d++) {
+        const struct linear offset = linear_add(write->indices[d], -1, *axis);
+        for (size_t r = 0; !linear_iterators(&offset) && r < other->reference_count; r++) {
+            if (other->references[r].array == write->array) {
+                *out = linear_add(other->references[r].indices[d], -1, offset);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Adds one statement to `known`.
+static bool match_one(const struct group *group, struct linear *axis, uint64_t *known,
+                      bool (*match)(const struct statement *, const struct linear *,
+                                    const struct statement *, struct linear *))
+{
+    struct statement *const *statements = group->model->statements;
+    EACH_MEMBER(s, group->members & ~*known) {
+        EACH_MEMBER(t, *known) {
+            if (match(statements[t], &axis[t], statements[s], &axis[s])) {
+                *known |= member(s);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool group_extend_axis(const struct group *group, struct linear *axis, uint64_t known,
+                       bool by_elements)
+{
+    bool progresses = true;
+    while (progresses) {
+        progresses = match_one(group, axis, &known, match_loops) ||
+                     (by_elements && match_one(group, axis, &known, match_elements));
+    }
+    return known == group->members;
+}

@@ -1,0 +1,347 @@
+#include "loops/schedule/planner.h"
+
+#include "loops/schedule/sketches.h"
+
+enum {
+    MAX_ALTERNATIVES = 4,
+    WIDEST_VECTOR = 64,
+
+    // isl's count of its steps, for finding the regions and for each region's plan. It is a few
+    // seconds' worth, and unlike a clock gives the same plan on every machine.
+    MAX_OPERATIONS = 30000000,
+};
+
+// Alternatives that look this much dearer than the best are left out.
+static const double hopeless = 8;
+
+// A nest with less of its region's instances gets the likeliest schedule, and no knobs.
+static const double negligible = 0.001;
+
+struct planner {
+    const struct estimate *estimate;
+    struct strings *names; // Of the function's nests.
+};
+
+// Statements that are planned together. A contraction has its alternatives already.
+struct nest {
+    uint64_t members;
+    struct node *contractions;
+};
+
+struct nests {
+    struct nest *items;
+    size_t count;
+};
+
+static struct node *plan_group(struct planner *planner, const struct group *group);
+
+static void set_name(struct node *node, char *name)
+{
+    if (!node->nest) {
+        node->nest = name;
+        for (size_t i = 0; i < node->child_count; i++) {
+            set_name(node->children[i], name);
+        }
+    }
+}
+
+// Names those nodes that have no name yet after the line of the group's next loop.
+static struct node *name_nest(struct planner *planner, const struct group *group, struct node *node)
+{
+    const struct model *model = group->model;
+    if (estimate_instances(planner->estimate, group->members) <
+        negligible * estimate_instances(planner->estimate, model_members(model))) {
+        set_name(node, xstrdup(""));
+        return node;
+    }
+    size_t first = first_member(group->members);
+    int depth = group_next(group, first);
+    unsigned line =
+        depth < 0 ? model->statements[first]->line : model->statements[first]->loops[depth]->line;
+    char *name = xformat("L%u", line);
+    for (unsigned n = 2; strings_contain(planner->names, name); n++) {
+        name = xformat("L%u_%u", line, n);
+    }
+    strings_add(planner->names, name);
+    set_name(node, name);
+    return node;
+}
+
+static struct node *best_of(const struct planner *planner, struct node *choice)
+{
+    estimate_sort(planner->estimate, choice);
+    double limit = hopeless * estimate_cost(planner->estimate, choice->children[0]);
+    while (choice->child_count > MAX_ALTERNATIVES ||
+           estimate_cost(planner->estimate, choice->children[choice->child_count - 1]) > limit) {
+        choice->child_count--;
+    }
+    for (size_t i = 1; i < choice->child_count; i++) {
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(choice->children[earlier]->label, choice->children[i]->label) == 0) {
+                choice->children[i]->label = xformat("%s_%zu", choice->children[i]->label, i);
+            }
+        }
+    }
+    return choice;
+}
+
+static struct node *contractions_of(const struct planner *planner, const struct group *group,
+                                    uint64_t members)
+{
+    struct node *choice = node_new(NODE_CHOICE, 0, NULL);
+    const struct group subset = group_subset(group, members);
+    sketch_contractions(&subset, planner->estimate, choice);
+    return choice->child_count ? choice : NULL;
+}
+
+static bool is_fused(const struct node *node)
+{
+    return node_find(node, NODE_REGISTER_TILE, ROLE_PLAIN)->is_fused;
+}
+
+// Takes a neighbour into a contraction, as its prologue or epilogue, if values pass between them.
+static bool absorb(const struct planner *planner, const struct group *group, struct nest *nest,
+                   const struct nest *other)
+{
+    bool is_related = false;
+    unsigned fewest = MAX_DEPTH;
+    EACH_MEMBER(s, nest->members) {
+        is_related |=
+            (group->model->statements[s]->references[0].array->users & other->members) != 0;
+        const struct reference *write = &group->model->statements[s]->references[0];
+        unsigned loops = __builtin_popcount(reference_iterators(write) & group_free(group, s));
+        fewest = loops < fewest ? loops : fewest;
+    }
+    EACH_MEMBER(s, other->members) {
+        const struct array *written = group->model->statements[s]->references[0].array;
+        is_related |= written->is_temporary && written->users & nest->members;
+        if ((unsigned)__builtin_popcount(group_free(group, s)) != fewest) {
+            return false;
+        }
+    }
+    struct node *joined = is_related && !other->contractions
+                              ? contractions_of(planner, group, nest->members | other->members)
+                              : NULL;
+    if (!joined || joined->child_count < nest->contractions->child_count ||
+        (is_fused(nest->contractions) && !is_fused(joined))) {
+        return false;
+    }
+    *nest = (struct nest){joined->members, joined};
+    return true;
+}
+
+static bool share_next_loop(const struct group *group, uint64_t members)
+{
+    struct group both = *group;
+    both.members = members;
+    return group_runs(&both, 0).count == 1;
+}
+
+// Contractions are distributed from the rest, which stays fused as far as the source has it.
+static struct nests find_nests(const struct planner *planner, const struct group *group)
+{
+    const struct subsets components = group_components(group);
+    struct nests nests = {0};
+    for (size_t i = 0; i < components.count; i++) {
+        struct nest nest = {components.items[i],
+                            contractions_of(planner, group, components.items[i])};
+        while (nest.contractions && nests.count &&
+               absorb(planner, group, &nest, &nests.items[nests.count - 1])) {
+            nests.count--;
+        }
+        struct nest *last = nests.count ? &nests.items[nests.count - 1] : NULL;
+        if (!last || !last->contractions || !absorb(planner, group, last, &nest)) {
+            *ARRAY_PUSH(nests.items, nests.count) = nest;
+        }
+    }
+    for (size_t i = nests.count; i-- > 1;) {
+        struct nest *pair = &nests.items[i - 1];
+        if (!pair[0].contractions && !pair[1].contractions &&
+            share_next_loop(group, pair[0].members | pair[1].members)) {
+            pair[0].members |= pair[1].members;
+            ARRAY_REMOVE(nests.items, nests.count, i);
+        }
+    }
+    return nests;
+}
+
+// Whether a temporary that passes between the nests would be an array of three dimensions or more.
+static bool expands_too_far(const struct group *group, const struct nests *nests)
+{
+    for (size_t a = 0; a < group->model->array_count; a++) {
+        const struct array *array = group->model->arrays[a];
+        for (size_t n = 0; array->is_temporary && n < nests->count; n++) {
+            uint64_t inside = array->users & nests->items[n].members;
+            unsigned fixed = inside ? group->fixed[first_member(inside)] : 0;
+            if (inside && array->users & group->members & ~inside &&
+                array->rank - __builtin_popcount(fixed & ((1U << array->private_depth) - 1)) > 2) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Keeps the members' next loop as it is, and plans what is inside it.
+static struct node *keep_loop(struct planner *planner, const struct group *group)
+{
+    size_t depth = group_next(group, first_member(group->members));
+    struct linear *axis = axis_of_depth(depth);
+    const struct group inside = group_inside(group, axis);
+    struct node *loop =
+        group_loop(group, axis, group_direction(group, depth), plan_group(planner, &inside));
+    return loop ? loop : group_source_order(group);
+}
+
+static struct node *plan_recurrence(struct planner *planner, const struct group *group)
+{
+    struct node *loop = keep_loop(planner, group);
+    if (node_find(loop, NODE_LOOP, ROLE_VECTOR) || node_find(loop, NODE_PANEL, ROLE_PLAIN)) {
+        return name_nest(planner, group, sketch_time_tiles(group, loop));
+    }
+    struct node *choice = node_new(NODE_CHOICE, 0, NULL);
+    sketch_wavefront(group, choice);
+    loop->label = xstrdup("source_order");
+    node_add(choice, loop);
+    return name_nest(planner, group, choice);
+}
+
+static struct node *plan_nest(struct planner *planner, const struct group *group,
+                              const struct nest *nest)
+{
+    int depth = group_next(group, first_member(group->members));
+    bool has_one_loop = share_next_loop(group, group->members);
+    if (depth < 0 && has_one_loop) {
+        return group_source_order(group);
+    }
+    bool is_deep = false;
+    EACH_MEMBER(s, group->members) {
+        is_deep |= __builtin_popcount(group_free(group, s)) > 1;
+    }
+    bool is_recurrence =
+        has_one_loop && is_deep && group_carries(group, axis_of_depth(depth), false);
+    if (is_recurrence && !nest->contractions) {
+        return plan_recurrence(planner, group);
+    }
+    struct node *choice = nest->contractions ? nest->contractions : node_new(NODE_CHOICE, 0, NULL);
+    if (!is_recurrence) {
+        sketch_vector_nests(group, choice);
+    }
+    choice = best_of(planner, choice);
+    return name_nest(planner, group,
+                     nest->contractions ? choice : sketch_cache_tiles(group, choice));
+}
+
+// Fuses the longest run of nests from `first` that can be, and gives the index after it.
+static size_t add_fused(struct planner *planner, const struct group *group,
+                        const struct nests *nests, struct node *const *plans, size_t first,
+                        struct node *sequence)
+{
+    struct node *best = plans[first];
+    struct subsets run = {0};
+    uint64_t members = 0;
+    size_t end = first + 1;
+    for (size_t i = first; i < nests->count && !nests->items[i].contractions; i++) {
+        members |= *ARRAY_PUSH(run.items, run.count) = nests->items[i].members;
+        if (i == first) {
+            continue;
+        }
+        struct node *together = node_new(NODE_SEQUENCE, 0, NULL);
+        for (size_t n = first; n <= i; n++) {
+            node_add(together, plans[n]);
+        }
+        const struct group subset = group_subset(group, members);
+        struct node *fused = sketch_fusion(&subset, &run, together);
+        if (fused == together) {
+            break;
+        }
+        best = fused;
+        end = i + 1;
+    }
+    const struct group fused = group_subset(group, best->members);
+    node_add(sequence, end > first + 1 ? name_nest(planner, &fused, best) : best);
+    return end;
+}
+
+static struct node *plan_group(struct planner *planner, const struct group *group)
+{
+    const struct nests nests = find_nests(planner, group);
+    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    if (expands_too_far(group, &nests)) {
+        const struct subsets runs = group_runs(group, 0);
+        for (size_t i = 0; i < runs.count; i++) {
+            const struct group run = group_subset(group, runs.items[i]);
+            node_add(sequence, runs.count > 1 ? plan_group(planner, &run)
+                               : group_next(&run, first_member(run.members)) < 0
+                                   ? group_source_order(&run)
+                                   : name_nest(planner, &run, keep_loop(planner, &run)));
+        }
+        return node_simplify(sequence);
+    }
+    struct node **plans = xcalloc(nests.count, sizeof *plans);
+    for (size_t i = 0; i < nests.count; i++) {
+        const struct group subset = group_subset(group, nests.items[i].members);
+        plans[i] = plan_nest(planner, &subset, &nests.items[i]);
+    }
+    for (size_t i = 0; i < nests.count;) {
+        i = add_fused(planner, group, &nests, plans, i, sequence);
+    }
+    return node_simplify(sequence);
+}
+
+// Whether it has anything to offer over the source.
+static bool transforms(const struct node *node)
+{
+    bool found = node->role != ROLE_PLAIN || node->kind == NODE_PANEL;
+    for (size_t i = 0; !found && i < node->child_count; i++) {
+        found = transforms(node->children[i]);
+    }
+    return found;
+}
+
+static void start_quota(isl_ctx *isl)
+{
+    isl_ctx_reset_error(isl);
+    isl_ctx_reset_operations(isl);
+    isl_ctx_set_max_operations(isl, MAX_OPERATIONS);
+}
+
+static void note(struct analysis *analysis, unsigned line, const char *reason)
+{
+    *ARRAY_PUSH(analysis->obstacles, analysis->obstacle_count) =
+        (struct obstacle){line, xstrdup(reason)};
+}
+
+void planner_run(isl_ctx *isl, struct analysis *analysis)
+{
+    static const char too_long[] = "its analysis would take too long";
+    struct plan *plan = &analysis->plan;
+    start_quota(isl);
+    const struct regions regions = regions_find(isl, plan->function);
+    if (isl_ctx_last_error(isl) != isl_error_none) {
+        note(analysis, plan->function->body.items[0]->line, too_long);
+        return;
+    }
+    analysis->obstacles = regions.obstacles;
+    analysis->obstacle_count = regions.obstacle_count;
+    struct strings names = {0};
+    for (size_t i = 0; i < regions.count; i++) {
+        const struct region *region = &regions.items[i];
+        start_quota(isl);
+        struct planner planner = {estimate_new(region->model, &(struct json){0}, WIDEST_VECTOR),
+                                  &names};
+        const struct group all = {.model = region->model,
+                                  .members = model_members(region->model),
+                                  .dependences = dependences_find(region->model, plan->reorder)};
+        struct node *root = plan_group(&planner, &all);
+        if (isl_ctx_last_error(isl) != isl_error_none) {
+            note(analysis, region->line, too_long);
+        } else if (!transforms(root)) {
+            note(analysis, region->line, "each of its iterations depends on an earlier one");
+        } else {
+            *ARRAY_PUSH(plan->regions, plan->region_count) =
+                (struct region_plan){region->model, region->temporaries, root};
+        }
+    }
+    isl_ctx_set_max_operations(isl, 0);
+}
