@@ -1,4 +1,4 @@
-"""The decorator, and the quick way from a call to its tuned configuration."""
+"""Tunes a callable in its own process."""
 
 from __future__ import annotations
 
@@ -8,13 +8,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, cast
 
-import numpy as np
-
-from ._keys import NUMBERS, quick_key, value_key
+from ._dispatch import dispatcher
 from ._program import as_list
 from ._tuner import Tuner, Tuning
-
-MOST_REMEMBERED = 1 << 16
 
 R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
@@ -35,45 +31,6 @@ class Tuned(Protocol[R_co]):
         """The same for each kind of call so far."""
 
 
-def _dispatcher(tuner: Tuner) -> Any:
-    calls: dict[Any, Callable[..., Any]] = {}
-    names = list(tuner.signature.parameters)
-    places = [names.index(name) for name in tuner.by_value]
-    by_value, ndarray = tuner.by_value, np.ndarray
-
-    def tuned(*args: Any, **kwargs: Any) -> Any:
-        parts: list[Any] = []
-        for arg in (*args, *kwargs.values()) if kwargs else args:
-            kind = type(arg)
-            if kind is ndarray:
-                parts += arg.shape, arg.dtype, arg.strides
-            else:
-                parts.append(kind if kind in NUMBERS else quick_key(arg))
-        if kwargs:
-            parts += kwargs
-        if places:
-            parts += [value_key(args[place]) for place in places if place < len(args)]
-            parts += [value_key(kwargs[name]) for name in by_value if name in kwargs]
-        key = tuple(parts)
-        call = calls.get(key)
-        if call is None:
-            call, lasts = tuner.resolve(args, kwargs)
-            if len(calls) == MOST_REMEMBERED:
-                calls.clear()
-            if lasts:
-                calls[key] = call
-        return call(*args, **kwargs)
-
-    def tuning(*args: Any, **kwargs: Any) -> Tuning:
-        return tuner.tuning_for(args, kwargs)
-
-    functools.update_wrapper(tuned, tuner.source, updated=())
-    vars(tuned).update(
-        __signature__=tuner.signature, tuning=tuning, tunings=lambda: list(tuner.tunings.values())
-    )
-    return tuned
-
-
 class Launcher:
     """For a kernel that is called as kernel[grid](...). Its `tuning` takes the grid first."""
 
@@ -88,7 +45,7 @@ class Launcher:
         options["key"] += [name for name in constants if name not in options["knobs"]]
         options["ignore"] += ["tune_grid", "return"]
         signature = inspect.Signature([grid, *own, settings])
-        self.launch = _dispatcher(Tuner(launch, signature, kernel.fn, options))
+        self.launch = dispatcher(Tuner(launch, signature, kernel.fn, options))
         self.tuning, self.tunings = self.launch.tuning, self.launch.tunings
 
     def __getitem__(self, grid: Any) -> Callable[..., Any]:
@@ -148,7 +105,7 @@ def autotune(
         options["name"] = name or getattr(source, "__name__", type(source).__name__)
         if hasattr(function, "fn") and hasattr(function, "__getitem__"):
             return cast("Tuned[R]", Launcher(function, options))
-        return _dispatcher(Tuner(function, inspect.signature(function), function, options))
+        return dispatcher(Tuner(function, inspect.signature(function), function, options))
 
     if callable(knobs):
         raise TypeError('knobs: write @tune.autotune(knobs={"BLOCK": [64, 256]})')

@@ -7,6 +7,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import IO, Any, NamedTuple
@@ -16,6 +17,9 @@ from ._native import HOME
 from ._progress import Progress
 
 SPEC = "/dev/stdin"
+
+# Or a terminal's Ctrl-C would reach it twice.
+OWN_GROUP: Any = {"process_group": 0} if sys.version_info >= (3, 11) else {"start_new_session": True}
 
 
 class Finished(NamedTuple):
@@ -124,7 +128,7 @@ def call_tune(
             env={**os.environ, **(environment or {})},
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,  # Or a terminal's Ctrl-C would reach it twice.
+            **OWN_GROUP,
         ) as child:
             was_interrupted = _await(child, said, progress or Progress())
         output.seek(0)

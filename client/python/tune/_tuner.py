@@ -75,7 +75,7 @@ class Tuner:
         parameters = self.whole.parameters
         takes_any = any(each.kind is Parameter.VAR_KEYWORD for each in parameters.values())
         for name in self.knobs.spec:
-            if name not in parameters and not takes_any:
+            if name not in parameters and not (takes_any and str(name).isidentifier()):
                 raise InputError(f"knobs[{name!r}]: the function has no such parameter")
         for option in "key", "ignore":
             for name in self.options[option]:
@@ -113,17 +113,6 @@ class Tuner:
         bound = self.signature.bind(*args, **kwargs)
         bound.apply_defaults()
         return bound.arguments
-
-    def caller(self, config: dict[str, Any]) -> Callable[..., Any]:
-        """The function with these knobs."""
-        kinds = [each.kind for each in self.whole.parameters.values()]
-        places = [i for i, name in enumerate(self.whole.parameters) if name in config]
-        positional = [i for i, kind in enumerate(kinds) if kind < Parameter.KEYWORD_ONLY]
-        if all(kinds[i] is not Parameter.POSITIONAL_ONLY for i in places) and all(
-            i in places or i < min(places, default=len(kinds)) for i in positional
-        ):
-            return functools.partial(self.function, **config)
-        return lambda *args, **kwargs: self.prepare(self.bind(args, kwargs), config)()
 
     def problem(
         self, arguments: dict[str, Any], shape: dict[str, int], types: str, gpu: Any
@@ -198,8 +187,7 @@ class Tuner:
         )
         return Tuning(shape, best, Trials(rest))
 
-    def tuning_for(self, args: Any, kwargs: Any) -> Tuning:
-        arguments = self.bind(args, kwargs)
+    def tuning_for(self, arguments: dict[str, Any]) -> Tuning:
         shape, types = describe_call(arguments, self.by_value)
         key = f"{shape} {types}"
         if key not in self.tunings:
@@ -208,15 +196,14 @@ class Tuner:
                     self.tunings[key] = self.tune(arguments, shape, types)
         return self.tunings[key]
 
-    def resolve(self, args: Any, kwargs: Any) -> tuple[Callable[..., Any], bool]:
-        """What to call, and whether it will do for later calls like this one."""
-        if hasattr(self.trying, "config"):  # The function calls itself.
-            return self.caller(self.trying.config), False
-        if not self.knobs.spec.keys().isdisjoint(kwargs):
-            first = {
-                name: knob[0] for name, knob in self.knobs.spec.items() if isinstance(knob, list)
-            }
-            labels = {**first, **self.default()}
-            config = {name: self.knobs.decode(name, value) for name, value in labels.items()}
-            return functools.partial(self.function, **config), True
-        return self.caller(self.tuning_for(args, kwargs).best.config), True
+    def untuned_config(self, stated: dict[str, Any]) -> dict[str, Any] | None:
+        """For a call that names some knobs, or that the function makes while it is tuned."""
+        config = getattr(self.trying, "config", None)
+        if not stated:
+            return config
+        listed = {name: knob[0] for name, knob in self.knobs.spec.items() if isinstance(knob, list)}
+        labels = {**listed, **self.default()}
+        config = {**{name: self.knobs.decode(name, labels[name]) for name in labels}, **stated}
+        for name in self.knobs.spec.keys() - config.keys():
+            raise TypeError(f"{name}: a call that names a knob must name this one too")
+        return {name: config[name] for name in self.knobs.spec}
