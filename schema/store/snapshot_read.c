@@ -153,7 +153,9 @@ static bool read_rows(struct store *store, char *rest, struct error *err)
     size_t number = 1;
     for (char *line; ok && (line = strsep(&rest, "\n"));) {
         number++;
-        line[strcspn(line, "\r")] = '\0';
+        for (char *end = line + strlen(line); end > line && isspace((unsigned char)end[-1]);) {
+            *--end = '\0';
+        }
         bool is_end = strcmp(line, "end") == 0;
         bool is_conflict = text_starts_with(line, "<<<<<<<");
         has_end |= is_end;

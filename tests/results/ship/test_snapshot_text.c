@@ -43,8 +43,8 @@ START_TEST(a_device_keeps_its_winner_until_it_is_tuned_again)
 }
 END_TEST
 
-static const char *const checkouts[] = {"cat", "sed 's/$/\\r/'", "sed '1s/^/\\xef\\xbb\\xbf/'",
-                                        "sed G"};
+static const char *const checkouts[] = {"cat", "sed 's/$/ \\r/'", "sed '1s/^/\\xef\\xbb\\xbf/'",
+                                        "sed 'G; s/$/ /'"};
 
 START_TEST(it_answers_as_its_store_does_however_it_is_saved)
 {
