@@ -20,6 +20,7 @@ static const struct {
     {"int helper(void) { return TILE; }", "-O2", 3, 3},
     {"#include \"my tile.h\"\nint helper(void) { return SIZE; }", "-O2", 3, 3},
     {"#define J(a, b) a##b\nint helper(void) { return J(TI, LE); }", "-O2", 3, 3},
+    {"#define J(a, b) a##b\nint helper(void) { return J(1, 2); }", "-O2", 12, 1},
     {"int helper(void) { return SIZE; }", "-DSIZE=TILE", 3, 3},
     {"int helper(void) { return SIZE; }", "-DSIZE={TILE}", 3, 3},
 };

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/machine/cpu.h"
+#include "space/spec/args.h"
 #include "space/spec/schedule.h"
 
 enum {
@@ -58,8 +59,11 @@ static void name_knob_macros(struct host *host)
     space_config_macros(host->task->problem->space, host->task->default_config, &macros);
     for (size_t i = 0; i < macros.count; i++) {
         const char *macro = macros.items[i];
-        strings_format(&host->knob_macros, "%s%.*s", host->spec->macro_prefix,
-                       (int)strcspn(macro, "="), macro);
+        char *name = xstrndup(macro, strcspn(macro, "="));
+        if (!args_pass(host->spec, name)) {
+            strings_format(&host->knob_macros, "%s%s", host->spec->macro_prefix, name);
+        }
+        free(name);
     }
     strings_clear(&macros);
 }

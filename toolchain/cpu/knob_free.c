@@ -4,33 +4,71 @@
 
 #include "space/spec/tokens.h"
 
-static bool is_knob(const struct host *host, const struct c_token *token)
+enum {
+    HAS_START = 1,
+    HAS_END = 2,
+};
+
+// What some texts hold of the knobs' names.
+struct uses {
+    const struct strings *names;
+    unsigned char *pieces; // For each name.
+    bool has_name;
+    bool pastes;
+};
+
+static void note_token(struct uses *uses, const struct c_token *token)
 {
-    for (size_t i = 0; token->kind == TOKEN_NAME && i < host->knob_macros.count; i++) {
-        if (token_is(token, host->knob_macros.items[i])) {
-            return true;
+    for (size_t i = 0; i < uses->names->count; i++) {
+        const char *name = uses->names->items[i];
+        size_t length = strlen(name);
+        if (token->length <= length) {
+            bool starts = memcmp(name, token->start, token->length) == 0;
+            bool ends = memcmp(name + length - token->length, token->start, token->length) == 0;
+            uses->has_name |= starts && token->length == length;
+            uses->pieces[i] |= starts * HAS_START | ends * HAS_END;
         }
     }
-    return false;
 }
 
 // The project's own code might paste a knob's name together. The system's headers would not.
-static bool may_use_knobs(const struct host *host, const char *text, bool is_system)
+static void note_text(struct uses *uses, const char *text, bool is_system)
 {
     TOKEN_EACH(token, text) {
-        if (is_knob(host, &token) || (!is_system && text_starts_with(token.start, "##"))) {
-            return true;
+        uses->pastes |= !is_system && text_starts_with(token.start, "##");
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_NUMBER) {
+            note_token(uses, &token);
         }
     }
-    return false;
+}
+
+// A shape's macro is a number, and may be the end of a name.
+static struct uses uses_begin(const struct host *host)
+{
+    struct uses uses = {&host->knob_macros, .pieces = xcalloc(host->knob_macros.count + 1, 1)};
+    char *flags = strings_join(&host->defaults.flags, " ");
+    note_text(&uses, flags, false);
+    free(flags);
+    for (size_t i = 0; i < uses.names->count; i++) {
+        const char *name = uses.names->items[i];
+        uses.pieces[i] |= isdigit((unsigned char)name[strlen(name) - 1]) ? HAS_END : 0;
+    }
+    return uses;
+}
+
+// True if no knob's name stands in the texts, or can be pasted from what does.
+static bool uses_end(struct uses *uses)
+{
+    bool can_paste = uses->pastes && memchr(uses->pieces, HAS_START | HAS_END, uses->names->count);
+    free(uses->pieces);
+    return !uses->has_name && !can_paste;
 }
 
 bool knob_free_text(const struct host *host, const char *text)
 {
-    char *flags = strings_join(&host->defaults.flags, " ");
-    bool is_free = !may_use_knobs(host, text, false) && !may_use_knobs(host, flags, false);
-    free(flags);
-    return is_free;
+    struct uses uses = uses_begin(host);
+    note_text(&uses, text, false);
+    return uses_end(&uses);
 }
 
 // Reads the next name in a rule of Make, or returns null.
@@ -55,12 +93,13 @@ bool knob_free_headers(const struct host *host, const char *rule)
     if (!rest++) {
         return false;
     }
-    bool is_free = true;
-    for (char *path; is_free && (path = next_file(&rest));) {
+    struct uses uses = uses_begin(host);
+    for (char *path; uses.names->count && !uses.has_name && (path = next_file(&rest));) {
         char *text = host_read(host, path);
-        is_free = text && !may_use_knobs(host, text, text_starts_with(path, "/usr/"));
+        uses.has_name = !text;
+        note_text(&uses, text ? text : "", text_starts_with(path, "/usr/"));
         free(text);
         free(path);
     }
-    return is_free;
+    return uses_end(&uses);
 }

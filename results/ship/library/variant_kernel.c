@@ -49,7 +49,9 @@ static bool inspect_source(struct variant_builder *builder, const char *path)
     const struct spec *spec = builder->library->spec;
     const struct spec_arg *returned = spec_returned(spec);
     const char *type = returned ? element_infos[returned->type].c_type
-                                : declaration_result_type(text ? text : "", spec->entry, &err);
+                       : strchr(spec->instance, '<')
+                           ? "void"
+                           : declaration_result_type(text ? text : "", spec->entry, &err);
     bool ok = type || attempt_fail(&builder->attempt, BUILD_FAULT, "%s", err.message);
     if (type && (!variant->result_type || strcmp(type, "void") != 0)) {
         variant->result_type = type;
