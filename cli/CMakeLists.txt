@@ -4,6 +4,6 @@ list(TRANSFORM commands REPLACE "(.*)\\.c" "COMMAND(\\1)\n")
 list(JOIN commands "" rows)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/cli/commands.inc CONTENT "${rows}")
 
-tune_library(tune_cli FOLDERS answers commands init stores LINKS tune_report tune_ship)
+tune_library(tune_cli FOLDERS answers commands stores LINKS tune_report tune_ship)
 tune_program(tune tune_cli programs)
 tune_manual(tune tune_cli programs cli_program)

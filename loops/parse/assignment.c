@@ -39,7 +39,7 @@ static struct ir_expr *read_target(struct c_reader *reader, const struct c_node 
     if (compose_type(c_type(node)).kind != IR_OTHER) {
         return reader_place(reader, node);
     }
-    if (c_element(c_type(node)).kind != CXType_Invalid) {
+    if (c_is_address(node)) {
         return reader_refuse(reader, "it changes a pointer");
     }
     return reader_value(reader, node); // For its reason.

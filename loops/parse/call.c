@@ -36,7 +36,7 @@ static struct ir_expr *read_library_call(struct c_reader *reader, const struct c
 // Reads it only to learn that it has no effects, since nothing may use it.
 static bool is_readable(struct c_reader *reader, const struct c_node *node)
 {
-    bool is_address = c_element(c_type(node)).kind != CXType_Invalid;
+    bool is_address = c_is_address(node);
     struct ir_expr *expr = is_address ? reader_address(reader, node) : reader_value(reader, node);
     bool ok = expr;
     ir_expr_free(expr);
@@ -90,7 +90,7 @@ static struct ir_expr *read_inlined(struct c_reader *reader, const struct c_node
             return NULL;
         }
     }
-    struct c_frame frame = {call, callee, reader->frame};
+    struct c_frame frame = {call, callee, reader->frame, false};
     reader->frame = &frame;
     struct ir_expr *result = read_result(reader, c_last_child(callee));
     reader->frame = frame.caller;

@@ -27,11 +27,6 @@ static void *refuse_type(struct c_reader *reader, const struct c_node *node)
     return NULL;
 }
 
-static bool is_address(const struct c_node *node)
-{
-    return c_element(c_type(node)).kind != CXType_Invalid;
-}
-
 static struct ir_expr *move_address(struct ir_expr *address, const char *op, struct ir_expr *by)
 {
     if (!address || !by) {
@@ -55,7 +50,7 @@ static struct ir_expr *move_address(struct ir_expr *address, const char *op, str
 static struct ir_expr *read_offset(struct c_reader *reader, const struct c_node *node,
                                    const char *op)
 {
-    bool is_first = is_address(node->children[0]);
+    bool is_first = c_is_address(node->children[0]);
     struct ir_expr *address = reader_address(reader, node->children[!is_first]);
     return address ? move_address(address, op, reader_value(reader, node->children[is_first]))
                    : NULL;
@@ -84,7 +79,8 @@ static bool is_shadowed(const struct c_reader *reader, const struct c_symbol *sy
 
 static struct ir_expr *read_variable(struct c_reader *reader, const struct c_symbol *symbol)
 {
-    if (reader->frame && (symbol->declaration || is_shadowed(reader, symbol))) {
+    if (reader->frame && !reader->frame->is_walked &&
+        (symbol->declaration || is_shadowed(reader, symbol))) {
         return reader_refuse(reader, "it calls a function whose %s cannot be followed",
                              symbol->name);
     }
@@ -94,15 +90,14 @@ static struct ir_expr *read_variable(struct c_reader *reader, const struct c_sym
 struct ir_expr *reader_address(struct c_reader *reader, const struct c_node *node)
 {
     CXType type = c_type(node);
-    if (node->kind == CXCursor_ParenExpr || node->kind == CXCursor_CStyleCastExpr ||
-        c_is_implicit_cast(node)) {
+    if (node->kind == CXCursor_ParenExpr || c_is_written_cast(node) || c_is_implicit_cast(node)) {
         const struct c_node *inner = c_last_child(node);
         bool is_same =
             node->kind == CXCursor_ParenExpr ||
             same_shape(c_element(type), c_element(c_type(inner))) ||
-            (node->kind != CXCursor_CStyleCastExpr &&
-             c_element(type).kind == c_element(c_type(inner)).kind && c_is_array(c_element(type)));
-        if (is_address(inner) && is_same) {
+            (!c_is_written_cast(node) && c_element(type).kind == c_element(c_type(inner)).kind &&
+             c_is_array(c_element(type)));
+        if (c_is_address(inner) && is_same) {
             return reader_address(reader, inner);
         }
         return reader_refuse(reader, "it converts a pointer to another type");
@@ -149,7 +144,7 @@ struct ir_expr *reader_place(struct c_reader *reader, const struct c_node *node)
         return read_variable(reader, node->symbol);
     }
     if (node->kind == CXCursor_ArraySubscriptExpr) {
-        bool has_array = is_address(node->children[0]) || is_address(node->children[1]);
+        bool has_array = c_is_address(node->children[0]) || c_is_address(node->children[1]);
         return has_array ? read_offset(reader, node, "+") : refuse_type(reader, node->children[0]);
     }
     if (c_is_operator(node, 1, "*")) {
@@ -192,11 +187,14 @@ static struct ir_expr *read_operator(struct c_reader *reader, const struct c_nod
 
 static struct ir_expr *read_value(struct c_reader *reader, const struct c_node *node)
 {
+    if (node->symbol && node->symbol->is_given) {
+        return compose_access(reader_variable(reader, node->symbol));
+    }
+    if (node->kind == CXCursor_ParenExpr || c_is_written_cast(node) || c_is_implicit_cast(node)) {
+        return reader_value(reader, c_last_child(node));
+    }
     struct ir_expr *constant;
     switch (node->kind) {
-    case CXCursor_ParenExpr:
-    case CXCursor_CStyleCastExpr:
-        return reader_value(reader, c_last_child(node));
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
     case CXCursor_CharacterLiteral:
@@ -217,8 +215,7 @@ static struct ir_expr *read_value(struct c_reader *reader, const struct c_node *
         return c_is_operator(node, 1, "*") ? reader_place(reader, node)
                                            : read_operator(reader, node);
     default:
-        return c_is_implicit_cast(node) ? reader_value(reader, node->children[0])
-                                        : reader_place(reader, node);
+        return reader_place(reader, node);
     }
 }
 

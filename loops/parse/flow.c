@@ -11,7 +11,11 @@ static const struct c_node *with_parentheses(const struct c_node *node)
 bool flow_may_write(const struct c_node *use)
 {
     const struct c_node *user = with_parentheses(use)->parent;
-    return !c_is_implicit_cast(user) && user->kind != CXCursor_UnaryExpr;
+    bool is_const = clang_isConstQualifiedType(c_type(use)) && !c_is_array(c_type(use));
+    bool is_extent =
+        (clang_isDeclaration(user->kind) && c_initializer(user) != with_parentheses(use)) ||
+        (c_is_written_cast(user) && c_last_child(user) != with_parentheses(use));
+    return !is_const && !is_extent && !c_is_implicit_cast(user) && user->kind != CXCursor_UnaryExpr;
 }
 
 static bool is_assigned(const struct c_node *use)
@@ -32,7 +36,7 @@ bool flow_is_written(const struct c_symbol *symbol, size_t first, size_t last)
 
 static bool use_escapes(const struct c_node *node)
 {
-    while (c_element(c_type(node)).kind != CXType_Invalid) {
+    while (c_is_address(node)) {
         node = node->parent;
         if (node->kind == CXCursor_UnaryExpr) {
             return false;
@@ -58,6 +62,9 @@ bool flow_address_escapes(const struct c_symbol *symbol)
 
 bool flow_is_private(const struct c_symbol *symbol)
 {
+    if (symbol->is_given) {
+        return true;
+    }
     CXType type = clang_getCanonicalType(clang_getCursorType(symbol->cursor));
     if (!symbol->declaration || clang_Cursor_hasVarDeclGlobalStorage(symbol->cursor) == 1 ||
         clang_isVolatileQualifiedType(type)) {

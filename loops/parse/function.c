@@ -1,36 +1,27 @@
 #include "loops/parse/function.h"
 
+#include "loops/parse/assumptions.h"
 #include "loops/parse/operators.h"
-#include "loops/parse/reader.h"
+#include "loops/parse/probes.h"
 
-struct ir_function *function_of_tree(const struct c_forest *forest, const struct c_node *root,
-                                     bool substitutes_all)
+static struct ir_function *read_tree(const struct c_forest *forest, const struct c_node *root,
+                                     const struct c_unit *second, const struct strings *probed)
 {
-    struct ir_function *function = xcalloc(1, sizeof *function);
-    struct c_reader reader = {
-        .forest = forest, .root = root, .function = function, .substitutes_all = substitutes_all};
+    struct c_reader reader;
+    reader_open(&reader, forest, root, false);
+    struct ir_function *function = reader.function;
     function->name = c_name(root->cursor);
     function->source = xstrdup(forest->unit->source.data);
     function->begin = c_begin(root->cursor);
     layout_open(&reader.layout, forest->unit, root->cursor);
-    for (size_t i = 0; i < root->count; i++) {
-        if (root->children[i]->kind == CXCursor_ParmDecl) {
-            reader_variable(&reader, root->children[i]->symbol);
-        }
-    }
     reader_body(&reader, c_last_child(root), false, &function->body);
 
     // `restrict` allows an overlap with a pointer that was made from this one.
     for (size_t i = 0; reader.uses_moved_pointer && i < function->variable_count; i++) {
         function->variables[i]->is_restrict &= !flow_address_escapes(reader.symbols[i]);
     }
-    if (reader.uses_plain_char) {
-        bool is_unsigned = !clang_Cursor_isNull(c_unit_macro(forest->unit, "__CHAR_UNSIGNED__"));
-        strings_add(&function->assumptions, is_unsigned ? "(char)-1 > 0" : "(char)-1 < 0");
-    }
-    layout_clear(&reader.layout);
-    free(reader.symbols);
-    free(reader.reason);
+    assumptions_list(&reader, second, probed);
+    reader_close(&reader);
     return function;
 }
 
@@ -80,8 +71,12 @@ struct ir_function *function_read(const struct c_unit *unit, const char *name, s
     }
     struct c_forest forest = {.unit = unit};
     const struct c_node *root = c_forest_add(&forest, definition);
-    struct c_unit *second = c_forest_find_operators(&forest, unit->source.data);
-    struct ir_function *function = function_of_tree(&forest, root, false);
+    struct strings probed = assumptions_names(&forest, root);
+    char *source = probes_insert(unit, c_begin(definition), &probed);
+    struct c_unit *second = c_forest_find_operators(&forest, source);
+    struct ir_function *function = read_tree(&forest, root, second, &probed);
+    strings_clear(&probed);
+    free(source);
     clang_visitChildren(clang_getTranslationUnitCursor(unit->parsed), reserve, &function->reserved);
     c_unit_close(second);
     c_forest_clear(&forest);

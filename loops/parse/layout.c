@@ -27,14 +27,16 @@ static enum c_directive_kind directive_kind(const char *words)
     return text_starts_with(words, "pragma") ? pragma_kind(words) : DIRECTIVE_OTHER;
 }
 
-static void add_directive(struct c_layout *layout, enum c_directive_kind kind, struct c_range range)
+static struct c_directive *add_directive(struct c_layout *layout, enum c_directive_kind kind,
+                                         struct c_range range)
 {
     size_t at = layout->directive_count;
     (void)ARRAY_PUSH(layout->directives, layout->directive_count);
     for (; at > 0 && layout->directives[at - 1].range.begin > range.begin; at--) {
         layout->directives[at] = layout->directives[at - 1];
     }
-    layout->directives[at] = (struct c_directive){kind, range};
+    layout->directives[at] = (struct c_directive){.kind = kind, .range = range};
+    return &layout->directives[at];
 }
 
 static bool ends_line(const char *source, size_t begin, size_t end)
@@ -56,31 +58,6 @@ static struct c_range token_range(const struct c_unit *unit, CXToken token)
                             c_offset(clang_getRangeEnd(extent))};
 }
 
-// Gives how many tokens it took.
-static unsigned read_directive(struct c_layout *layout, const CXToken *tokens, unsigned count)
-{
-    const char *source = layout->unit->source.data;
-    struct c_range whole = token_range(layout->unit, tokens[0]);
-    struct text words = {0};
-    unsigned taken = 1;
-    text_add(&words, "");
-    for (; taken < count; taken++) {
-        struct c_range next = token_range(layout->unit, tokens[taken]);
-        if (ends_line(source, whole.end, next.begin)) {
-            break;
-        }
-        if (clang_getTokenKind(tokens[taken]) != CXToken_Comment) {
-            text_format(&words, "%.*s ", (int)(next.end - next.begin), source + next.begin);
-        }
-        whole.end = next.end;
-    }
-    if (strcmp(words.data, "pragma scop ") != 0 && strcmp(words.data, "pragma endscop ") != 0) {
-        add_directive(layout, directive_kind(words.data), whole);
-    }
-    text_clear(&words);
-    return taken;
-}
-
 static bool is_skipped(const CXSourceRangeList *skipped, size_t offset)
 {
     for (unsigned i = 0; i < skipped->count; i++) {
@@ -92,21 +69,50 @@ static bool is_skipped(const CXSourceRangeList *skipped, size_t offset)
     return false;
 }
 
-static void read_tokens(struct c_layout *layout, struct c_range function)
+// Gives how many tokens it took.
+static unsigned read_directive(struct c_layout *layout, const CXToken *tokens, unsigned count,
+                               const CXSourceRangeList *skipped)
+{
+    struct c_range whole = token_range(layout->unit, tokens[0]);
+    struct strings words = {0};
+    unsigned taken = 1;
+    for (; taken < count; taken++) {
+        struct c_range next = token_range(layout->unit, tokens[taken]);
+        if (ends_line(layout->source, whole.end, next.begin)) {
+            break;
+        }
+        if (clang_getTokenKind(tokens[taken]) != CXToken_Comment) {
+            strings_add_owned(&words, xstrndup(layout->source + next.begin, next.end - next.begin));
+        }
+        whole.end = next.end;
+    }
+    char *text = strings_join(&words, " ");
+    if (words.count && strcmp(text, "pragma scop") != 0 && strcmp(text, "pragma endscop") != 0) {
+        struct c_directive *directive = add_directive(layout, directive_kind(text), whole);
+        directive->words = words;
+        directive->is_skipped = is_skipped(skipped, whole.end + 1);
+        directive->is_reached = !whole.begin || !is_skipped(skipped, whole.begin - 1);
+    } else {
+        strings_clear(&words);
+    }
+    free(text);
+    return taken;
+}
+
+static void read_tokens(struct c_layout *layout, CXFile file, struct c_range part)
 {
     const struct c_unit *unit = layout->unit;
-    CXSourceRangeList *skipped = clang_getSkippedRanges(unit->parsed, unit->file);
+    CXSourceRangeList *skipped = clang_getSkippedRanges(unit->parsed, file);
     CXToken *tokens;
     unsigned count;
-    clang_tokenize(
-        unit->parsed,
-        clang_getRange(clang_getLocationForOffset(unit->parsed, unit->file, function.begin),
-                       clang_getLocationForOffset(unit->parsed, unit->file, function.end)),
-        &tokens, &count);
+    clang_tokenize(unit->parsed,
+                   clang_getRange(clang_getLocationForOffset(unit->parsed, file, part.begin),
+                                  clang_getLocationForOffset(unit->parsed, file, part.end)),
+                   &tokens, &count);
     for (unsigned i = 0; i < count; i++) {
         struct c_range range = token_range(unit, tokens[i]);
-        if (unit->source.data[range.begin] == '#') {
-            i += read_directive(layout, tokens + i, count - i) - 1;
+        if (layout->source[range.begin] == '#') {
+            i += read_directive(layout, tokens + i, count - i, skipped) - 1;
         } else if (clang_getTokenKind(tokens[i]) != CXToken_Comment &&
                    !is_skipped(skipped, range.begin)) {
             *ARRAY_PUSH(layout->tokens, layout->token_count) = range;
@@ -138,8 +144,8 @@ static void read_expansion(struct c_layout *layout, CXCursor use)
 void layout_open(struct c_layout *layout, const struct c_unit *unit, CXCursor function)
 {
     struct c_range whole = {c_begin(function), c_end(function)};
-    *layout = (struct c_layout){.unit = unit};
-    read_tokens(layout, whole);
+    *layout = (struct c_layout){.unit = unit, .source = unit->source.data};
+    read_tokens(layout, unit->file, whole);
     for (size_t i = 0; i < unit->top_count; i++) {
         CXCursor use = unit->top[i];
         if (use.kind == CXCursor_MacroExpansion && c_unit_holds(unit, use) &&
@@ -149,8 +155,19 @@ void layout_open(struct c_layout *layout, const struct c_unit *unit, CXCursor fu
     }
 }
 
+void layout_open_file(struct c_layout *layout, const struct c_unit *unit, CXFile file)
+{
+    size_t size = 0;
+    *layout =
+        (struct c_layout){.unit = unit, .source = clang_getFileContents(unit->parsed, file, &size)};
+    read_tokens(layout, file, (struct c_range){0, size});
+}
+
 void layout_clear(struct c_layout *layout)
 {
+    for (size_t i = 0; i < layout->directive_count; i++) {
+        strings_clear(&layout->directives[i].words);
+    }
     free(layout->tokens);
     free(layout->expansions);
     free(layout->directives);

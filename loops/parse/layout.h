@@ -21,10 +21,14 @@ struct c_range {
 struct c_directive {
     enum c_directive_kind kind;
     struct c_range range;
+    struct strings words; // After the '#'.
+    bool is_skipped;      // What follows it is left out.
+    bool is_reached;      // The preprocessor acts on it.
 };
 
 struct c_layout {
     const struct c_unit *unit;
+    const char *source;
     struct c_range *tokens; // Without comments and directives.
     size_t token_count;
     struct c_range *expansions; // The uses of macros.
@@ -34,6 +38,9 @@ struct c_layout {
 };
 
 void layout_open(struct c_layout *layout, const struct c_unit *unit, CXCursor function);
+
+// Of a whole file of the unit, without its macros.
+void layout_open_file(struct c_layout *layout, const struct c_unit *unit, CXFile file);
 void layout_clear(struct c_layout *layout);
 
 struct c_placement {

@@ -19,6 +19,34 @@ static struct short_text copy_name(size_t index)
     return name;
 }
 
+// Of the "<float, 4>" after a template's name.
+static size_t arguments_length(const char *text)
+{
+    size_t length = 0;
+    for (int depth = 0; text[length] && (depth > 0 || text[0] == '<');) {
+        depth += (text[length] == '<') - (text[length] == '>');
+        length++;
+        if (depth == 0) {
+            break;
+        }
+    }
+    return length;
+}
+
+static void add_in_namespace(struct text *out, CXCursor scope, const char *text)
+{
+    if (!clang_isDeclaration(scope.kind)) {
+        text_format(out, "%s\n", text);
+        return;
+    }
+    char *name = c_name(scope);
+    char *wrapped = scope.kind == CXCursor_Namespace ? xformat("namespace %s {\n%s\n}", name, text)
+                                                     : xstrdup(text);
+    add_in_namespace(out, clang_getCursorSemanticParent(scope), wrapped);
+    free(wrapped);
+    free(name);
+}
+
 // A word that is left after expansion must not be expanded again.
 static void add_copy(struct text *out, const struct c_forest *forest, size_t index)
 {
@@ -27,20 +55,21 @@ static void add_copy(struct text *out, const struct c_forest *forest, size_t ind
     char *name = c_name(function);
     struct text copy = {0};
     bool is_renamed = false;
-    for (const char *at = printed; *at;) {
+    for (const char *at = printed + (text_starts_with(printed, "template<> ") ? 11 : 0); *at;) {
         size_t length = word_length(at);
         char *word = xstrndup(at, length ? length : 1);
         if (!clang_Cursor_isNull(c_unit_macro(forest->unit, word))) {
             text_format(out, "#undef %s\n", word);
         }
-        bool is_name = !is_renamed && strcmp(word, name) == 0 && at[length] == '(';
+        bool is_name = !is_renamed && strcmp(word, name) == 0 &&
+                       at[length + arguments_length(at + length)] == '(';
         text_add(&copy, is_name ? copy_name(index).text : word);
         is_renamed |= is_name;
-        at += strlen(word);
+        at += strlen(word) + (is_name ? arguments_length(at + length) : 0);
         free(word);
     }
     if (is_renamed) {
-        text_format(out, "%s\n", copy.data);
+        add_in_namespace(out, clang_getCursorSemanticParent(function), copy.data);
     }
     text_clear(&copy);
     free(name);
@@ -61,7 +90,12 @@ static void take_operator(struct c_node *node, const char *source, size_t begin,
 static void match(struct c_node *node, const struct c_node *copy, const char *source)
 {
     // Types are printed with their constant extents folded, and so have other children.
-    bool has_type = clang_isDeclaration(node->kind) || node->kind == CXCursor_CStyleCastExpr;
+    bool has_type = clang_isDeclaration(node->kind) || c_is_written_cast(node);
+    if (c_is_implicit_cast(node) != c_is_implicit_cast(copy)) { // As in a template's instance.
+        bool is_own = c_is_implicit_cast(node);
+        match(is_own ? node->children[0] : node, is_own ? copy : copy->children[0], source);
+        return;
+    }
     if (node->kind != copy->kind || (node->count != copy->count && !has_type)) {
         return;
     }
@@ -90,7 +124,7 @@ struct c_unit *c_forest_find_operators(struct c_forest *forest, const char *sour
     for (size_t i = 0; i < forest->function_count; i++) {
         add_copy(&text, forest, i);
     }
-    struct c_unit *second = c_unit_variant(forest->unit, text.data);
+    struct c_unit *second = c_unit_variant(forest->unit, text.data, NULL);
     struct c_forest copies = {.unit = second};
     for (size_t i = 0; second && i < forest->function_count; i++) {
         CXCursor copy = c_unit_definition(second, copy_name(i).text);

@@ -10,6 +10,7 @@ struct c_frame {
     const struct c_node *call;
     const struct c_node *callee;
     const struct c_frame *caller;
+    bool is_walked; // It is only looked into, so its own variables may appear.
 };
 
 struct c_reader {
@@ -18,7 +19,7 @@ struct c_reader {
     struct c_layout layout;
     struct ir_function *function;
     const struct c_symbol **symbols; // Of each of the function's variables.
-    bool substitutes_all; // Also quotients and the like that are computed outside all loops.
+    bool substitutes_all; // Also quotients outside all loops, and the constant extents of arrays.
 
     const struct c_frame *frame;
     size_t effort;           // Nodes read for this statement, which substitution can multiply.
@@ -27,6 +28,11 @@ struct c_reader {
     bool uses_moved_pointer; // A pointer that the function itself sets has been used as an array.
     bool uses_plain_char;
 };
+
+// Makes the function, with its parameters. Closing leaves that to the caller.
+void reader_open(struct c_reader *reader, const struct c_forest *forest, const struct c_node *root,
+                 bool substitutes_all);
+void reader_close(struct c_reader *reader);
 
 // Sets the reason, and gives null.
 void *reader_refuse(struct c_reader *reader, const char *format, ...) PRINTF_LIKE(2);

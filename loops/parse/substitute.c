@@ -4,7 +4,7 @@
 
 static struct ir_expr *read_either(struct c_reader *reader, const struct c_node *node)
 {
-    bool is_address = c_element(c_type(node)).kind != CXType_Invalid;
+    bool is_address = c_is_address(node);
     return is_address ? reader_address(reader, node) : reader_value(reader, node);
 }
 
@@ -69,7 +69,8 @@ static struct ir_expr *substitute_inlined(struct c_reader *reader, const struct 
 {
     const struct c_frame *frame = reader->frame;
     const struct c_node *declaration = use->symbol->declaration;
-    if (!declaration || !flow_is_private(use->symbol)) {
+    if (!declaration || !flow_is_private(use->symbol) ||
+        flow_is_written(use->symbol, 0, SIZE_MAX)) {
         return NULL;
     }
     if (declaration->kind == CXCursor_VarDecl) {
@@ -88,10 +89,11 @@ static struct ir_expr *substitute_inlined(struct c_reader *reader, const struct 
 
 struct ir_expr *reader_substitute(struct c_reader *reader, const struct c_node *use)
 {
-    bool is_address = c_element(c_type(use)).kind != CXType_Invalid;
+    bool is_address = c_is_address(use);
     struct ir_expr *value = NULL;
     bool ok;
-    if (reader->frame) {
+    if (reader->frame &&
+        (!reader->frame->is_walked || use->symbol->cursor.kind == CXCursor_ParmDecl)) {
         value = substitute_inlined(reader, use);
         ok = value;
     } else {
@@ -118,7 +120,7 @@ bool reader_is_substituted(struct c_reader *reader, const struct c_node *node)
 {
     const struct c_node *value;
     const struct c_symbol *symbol = flow_defined(node, &value);
-    if (!symbol || !is_in_loop(node)) {
+    if (!symbol || !(is_in_loop(node) || reader->substitutes_all)) {
         return false;
     }
     bool is_used = false;

@@ -24,6 +24,16 @@ static void link_symbol(struct c_forest *forest, struct c_node *node)
     }
 }
 
+void c_forest_give(struct c_forest *forest, struct c_node *node, const char *name)
+{
+    union map_value *slot = map_put(&forest->symbols, name, strlen(name), NULL);
+    if (!slot->pointer) {
+        struct c_symbol symbol = {.cursor = node->cursor, .name = xstrdup(name), .is_given = true};
+        slot->pointer = xmemdup(&symbol, sizeof symbol);
+    }
+    node->symbol = slot->pointer;
+}
+
 static struct c_node *build(struct c_forest *forest, CXCursor cursor, struct c_node *parent);
 
 static enum CXChildVisitResult count_child(CXCursor cursor, CXCursor parent, CXClientData count)
@@ -84,6 +94,19 @@ static CXCursor called_definition(const struct c_node *call)
     return clang_getCursorDefinition(clang_getCursorReferenced(call->cursor));
 }
 
+// Of the system's functions, only those as short as std::min are of use.
+static bool is_followed(CXCursor callee)
+{
+    enum {
+        SHORT_BYTES = 400
+    };
+    return callee.kind == CXCursor_FunctionDecl &&
+           (!c_is_system(callee) ||
+            (c_end(callee) - c_begin(callee) < SHORT_BYTES &&
+             clang_getResultType(clang_getCursorType(callee)).kind != CXType_Void &&
+             clang_getCanonicalType(clang_getCursorResultType(callee)).kind != CXType_Vector));
+}
+
 struct c_node *c_forest_add(struct c_forest *forest, CXCursor function)
 {
     struct c_node *root = find_function(forest, function);
@@ -93,8 +116,7 @@ struct c_node *c_forest_add(struct c_forest *forest, CXCursor function)
     root = build(forest, function, NULL);
     *ARRAY_PUSH(forest->functions, forest->function_count) = root;
     C_EACH_UNDER(node, forest, root) {
-        if (node->kind == CXCursor_CallExpr &&
-            called_definition(node).kind == CXCursor_FunctionDecl) {
+        if (node->kind == CXCursor_CallExpr && is_followed(called_definition(node))) {
             c_forest_add(forest, called_definition(node));
         }
     }
@@ -133,6 +155,13 @@ bool c_is_implicit_cast(const struct c_node *node)
                              clang_getCursorExtent(node->children[0]->cursor));
 }
 
+bool c_is_written_cast(const struct c_node *node)
+{
+    return node->count && (node->kind == CXCursor_CStyleCastExpr ||
+                           (node->kind >= CXCursor_CXXStaticCastExpr &&
+                            node->kind <= CXCursor_CXXFunctionalCastExpr));
+}
+
 const struct c_node *c_bare(const struct c_node *node)
 {
     while (node->kind == CXCursor_ParenExpr || c_is_implicit_cast(node)) {
@@ -156,6 +185,11 @@ bool c_is_array(CXType type)
 {
     return type.kind == CXType_ConstantArray || type.kind == CXType_VariableArray ||
            type.kind == CXType_IncompleteArray;
+}
+
+bool c_is_address(const struct c_node *node)
+{
+    return c_type(node).kind == CXType_Pointer || c_is_array(c_type(node));
 }
 
 CXType c_element(CXType type)

@@ -24,6 +24,7 @@ struct c_symbol {
     CXCursor cursor;
     char *name;
     struct c_node *declaration; // Null for one at file scope.
+    bool is_given; // No variable, but a number that is fixed elsewhere: see c_forest_give().
     struct c_node **uses;
     size_t use_count;
 };
@@ -40,6 +41,9 @@ struct c_forest {
 
 // The tree of a function's definition, which is built on first use.
 NEVER_NULL struct c_node *c_forest_add(struct c_forest *forest, CXCursor function);
+
+// Has an expression stand for the unknown number of this name.
+void c_forest_give(struct c_forest *forest, struct c_node *node, const char *name);
 
 // Null unless the call is to one of the forest's functions.
 struct c_node *c_forest_callee(const struct c_forest *forest, const struct c_node *call);
@@ -65,6 +69,7 @@ static inline struct c_node *c_last_child(const struct c_node *node)
 }
 
 bool c_is_implicit_cast(const struct c_node *node);
+bool c_is_written_cast(const struct c_node *node);
 
 // Without parentheses and implicit casts.
 const struct c_node *c_bare(const struct c_node *node);
@@ -75,6 +80,9 @@ const struct c_node *c_initializer(const struct c_node *declaration);
 // Canonical. A parameter that is declared as an array has that array's type.
 CXType c_type(const struct c_node *node);
 bool c_is_array(CXType type);
+
+// Its type is that of a pointer or an array.
+bool c_is_address(const struct c_node *node);
 
 // What an array holds or a pointer points to. Invalid for other types.
 CXType c_element(CXType type);

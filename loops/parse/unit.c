@@ -57,7 +57,7 @@ unsigned c_line(CXCursor cursor)
     return line;
 }
 
-static CXFile file_of(CXSourceLocation location)
+CXFile c_file(CXSourceLocation location)
 {
     CXFile file;
     clang_getExpansionLocation(location, &file, NULL, NULL, NULL);
@@ -66,12 +66,12 @@ static CXFile file_of(CXSourceLocation location)
 
 bool c_unit_holds(const struct c_unit *unit, CXCursor cursor)
 {
-    return clang_File_isEqual(file_of(clang_getCursorLocation(cursor)), unit->file);
+    return clang_File_isEqual(c_file(clang_getCursorLocation(cursor)), unit->file);
 }
 
 struct strings c_unit_tokens(const struct c_unit *unit, CXCursor cursor)
 {
-    CXFile file = file_of(clang_getCursorLocation(cursor));
+    CXFile file = c_file(clang_getCursorLocation(cursor));
     CXSourceRange range = clang_getCursorExtent(cursor);
     if (file) {
         range = clang_getRange(clang_getLocationForOffset(unit->parsed, file, c_begin(cursor)),
@@ -80,12 +80,22 @@ struct strings c_unit_tokens(const struct c_unit *unit, CXCursor cursor)
     CXToken *tokens;
     unsigned count;
     struct strings spellings = {0};
+    unsigned condition_line = 0;
     clang_tokenize(unit->parsed, range, &tokens, &count);
     for (unsigned i = 0; i < count; i++) {
-        if (clang_getTokenKind(tokens[i]) != CXToken_Comment) {
-            strings_add_owned(&spellings,
-                              c_string(clang_getTokenSpelling(unit->parsed, tokens[i])));
+        char *word = c_string(clang_getTokenSpelling(unit->parsed, tokens[i]));
+        unsigned line;
+        clang_getExpansionLocation(clang_getTokenLocation(unit->parsed, tokens[i]), NULL, &line,
+                                   NULL, NULL);
+        if (spellings.count && strcmp(spellings.items[spellings.count - 1], "#") == 0 &&
+            (text_starts_with(word, "if") || text_starts_with(word, "elif")) &&
+            cursor.kind != CXCursor_MacroDefinition) {
+            condition_line = line;
         }
+        if (clang_getTokenKind(tokens[i]) != CXToken_Comment && (!line || line != condition_line)) {
+            strings_add(&spellings, word);
+        }
+        free(word);
     }
     clang_disposeTokens(unit->parsed, tokens, count);
     return spellings;
@@ -119,16 +129,20 @@ static enum CXChildVisitResult list_top(CXCursor cursor, CXCursor parent, CXClie
         free(name);
     }
     *ARRAY_PUSH(unit->top, unit->top_count) = cursor;
-    return CXChildVisit_Continue;
+    bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
+                    cursor.kind == CXCursor_UnexposedDecl;
+    return is_scope && !c_is_system(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 static bool parse(struct c_unit *unit)
 {
     struct CXUnsavedFile contents = {unit->path, unit->source.data, unit->source.length};
+    unsigned options = unit->skips_bodies
+                           ? CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing
+                           : CXTranslationUnit_DetailedPreprocessingRecord;
     unit->index = unit->index ? unit->index : clang_createIndex(0, 0);
     if (clang_parseTranslationUnit2(unit->index, unit->path, (const char **)unit->flags.items,
-                                    (int)unit->flags.count, &contents, 1,
-                                    CXTranslationUnit_DetailedPreprocessingRecord,
+                                    (int)unit->flags.count, &contents, 1, options,
                                     &unit->parsed) != CXError_Success) {
         return false;
     }
@@ -155,9 +169,9 @@ static void choose_flags(struct c_unit *unit, const struct strings *flags, bool 
                                              "--sysroot", "-x",       NULL};
     static const char *const alone[] = {"-std=",         "-ansi",       "-funsigned-char",
                                         "-fsigned-char", "-ffast-math", "-pthread",
-                                        "-cl-std=",      NULL};
+                                        "-cl-std=",      "--target=",   NULL};
     strings_clear(&unit->flags);
-    strings_split(&unit->flags, "-Wno-everything -ferror-limit=0", " ");
+    strings_split(&unit->flags, "-Wno-everything -Wundef -ferror-limit=0", " ");
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
         bool is_whole;
@@ -175,12 +189,14 @@ static void choose_flags(struct c_unit *unit, const struct strings *flags, bool 
     }
 }
 
-struct c_unit *c_unit_open(const char *path, const struct strings *flags, struct error *err)
+struct c_unit *c_unit_open(const char *path, const struct strings *flags, bool skips_bodies,
+                           struct error *err)
 {
     struct c_unit *unit = xcalloc(1, sizeof *unit);
     const char *extension = path_extension(path);
     unit->path = xstrdup(path);
-    unit->is_c = strcmp(extension, ".c") == 0 || strcmp(extension, ".h") == 0;
+    unit->skips_bodies = skips_bodies;
+    unit->is_c = strcmp(extension, ".c") == 0 || strings_contain(flags, "-xc");
     text_add(&unit->source, "");
     bool ok = file_read(path, MAX_SOURCE_BYTES, &unit->source, err);
     const char *start = unit->source.data;
@@ -199,13 +215,17 @@ struct c_unit *c_unit_open(const char *path, const struct strings *flags, struct
     return unit;
 }
 
-struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source)
+struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source,
+                              const struct strings *flags)
 {
     struct c_unit *variant = xcalloc(1, sizeof *variant);
     variant->path = xstrdup(unit->path);
     variant->is_c = unit->is_c;
     text_add(&variant->source, source);
     strings_add_all(&variant->flags, &unit->flags);
+    if (flags) {
+        strings_add_all(&variant->flags, flags);
+    }
     if (!parse(variant)) {
         c_unit_close(variant);
         return NULL;
@@ -255,14 +275,14 @@ static bool matters(const struct c_unit *unit, CXDiagnostic diagnostic, CXCursor
     if (severity != CXDiagnostic_Error) {
         return severity == CXDiagnostic_Fatal;
     }
-    if (!file_of(location) || clang_Location_isInSystemHeader(location)) {
+    if (!c_file(location) || clang_Location_isInSystemHeader(location)) {
         return false;
     }
     size_t offset = c_offset(location);
     for (size_t i = 0; i < unit->top_count; i++) {
         CXCursor other = unit->top[i];
         if (other.kind == CXCursor_FunctionDecl && !clang_isInvalidDeclaration(other) &&
-            clang_File_isEqual(file_of(clang_getCursorLocation(other)), file_of(location)) &&
+            clang_File_isEqual(c_file(clang_getCursorLocation(other)), c_file(location)) &&
             c_begin(other) <= offset && offset < c_end(other)) {
             return clang_equalCursors(other, function);
         }

@@ -12,21 +12,25 @@ struct c_unit {
     struct text source; // As it is on disk.
     struct strings flags;
     bool is_c;
+    bool skips_bodies; // And goes on past a missing header.
     CXIndex index;
     CXTranslationUnit parsed;
     CXFile file;
-    CXCursor *top; // The declarations at file scope, and the definitions and uses of macros.
+    CXCursor *top; // The declarations in the file and its namespaces, and all about macros.
     size_t top_count;
     struct map macros; // From a name to the place in `top` of its last definition.
 };
 
 // Of `flags`, which are for any compiler, it takes those that bear on what the source means. It
 // succeeds whatever errors the source has.
-struct c_unit *c_unit_open(const char *path, const struct strings *flags, struct error *err);
+struct c_unit *c_unit_open(const char *path, const struct strings *flags, bool skips_bodies,
+                           struct error *err);
 void c_unit_close(struct c_unit *unit);
 
-// The same file with other contents. Null if that fails.
-struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source);
+// The same file with other contents, and with further flags unless those are null. Null if that
+// fails.
+struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source,
+                              const struct strings *flags);
 
 // Fails on the first error that may change what `function` means.
 bool c_unit_check(const struct c_unit *unit, CXCursor function, struct error *err);
@@ -41,6 +45,9 @@ NEVER_NULL char *c_name(CXCursor cursor);
 bool c_is_named(CXCursor cursor, const char *name);
 bool c_is_system(CXCursor cursor);
 
+// Null for what is built in, or comes from a flag.
+CXFile c_file(CXSourceLocation location);
+
 // Where the outermost macro that holds `location` is used, or else the location itself.
 size_t c_offset(CXSourceLocation location);
 size_t c_begin(CXCursor cursor);
@@ -48,7 +55,7 @@ size_t c_end(CXCursor cursor);
 unsigned c_line(CXCursor cursor);
 bool c_unit_holds(const struct c_unit *unit, CXCursor cursor);
 
-// The spelling of each token but comments.
+// The spelling of each token but comments and the conditions of #if.
 struct strings c_unit_tokens(const struct c_unit *unit, CXCursor cursor);
 
 // The same, followed by those of each macro that they lead to.

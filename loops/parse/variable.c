@@ -54,19 +54,19 @@ static struct ir_expr *variable_extent(struct c_reader *reader, const struct c_n
     return extent;
 }
 
-struct ir_variable *reader_variable(struct c_reader *reader, const struct c_symbol *symbol)
+static struct ir_variable *add_variable(struct c_reader *reader, const struct c_symbol *symbol)
 {
     struct ir_function *function = reader->function;
-    for (size_t i = 0; i < function->variable_count; i++) {
-        if (reader->symbols[i] == symbol) {
-            return function->variables[i];
-        }
-    }
     struct ir_variable *variable = xcalloc(1, sizeof *variable);
     size_t count = variable->index = function->variable_count;
     *ARRAY_PUSH(reader->symbols, count) = symbol;
     *ARRAY_PUSH(function->variables, function->variable_count) = variable;
+    return variable;
+}
 
+static void describe(struct c_reader *reader, struct ir_variable *variable)
+{
+    const struct c_symbol *symbol = reader->symbols[variable->index];
     bool is_parameter = symbol->cursor.kind == CXCursor_ParmDecl;
     CXType type = clang_getCanonicalType(clang_getCursorType(symbol->cursor));
     variable->name = xstrdup(symbol->name);
@@ -78,16 +78,55 @@ struct ir_variable *reader_variable(struct c_reader *reader, const struct c_symb
     }
     while (c_is_array(type) || (type.kind == CXType_Pointer && !variable->rank)) {
         struct ir_expr *extent = NULL;
-        if (type.kind == CXType_ConstantArray) {
+        bool is_constant = type.kind == CXType_ConstantArray;
+        if (type.kind == CXType_VariableArray || (is_constant && reader->substitutes_all)) {
+            extent = variable_extent(reader, symbol->declaration, variable->rank);
+        }
+        if (is_constant && !extent) {
             long long size = clang_getArraySize(type);
             extent = compose_integer((struct ir_type){IR_SIGNED, size > INT32_MAX ? 8 : 4}, size);
-        } else if (type.kind == CXType_VariableArray) {
-            extent = variable_extent(reader, symbol->declaration, variable->rank);
         }
         *ARRAY_PUSH(variable->extents, variable->rank) = extent;
         type = c_element(type);
     }
     variable->type = compose_type(type);
     reader->uses_plain_char |= type.kind == CXType_Char_S || type.kind == CXType_Char_U;
+}
+
+struct ir_variable *reader_variable(struct c_reader *reader, const struct c_symbol *symbol)
+{
+    struct ir_function *function = reader->function;
+    for (size_t i = 0; i < function->variable_count; i++) {
+        if (reader->symbols[i] == symbol) {
+            return function->variables[i];
+        }
+    }
+    struct ir_variable *variable = add_variable(reader, symbol);
+    describe(reader, variable);
     return variable;
+}
+
+void reader_open(struct c_reader *reader, const struct c_forest *forest, const struct c_node *root,
+                 bool substitutes_all)
+{
+    *reader = (struct c_reader){.forest = forest,
+                                .root = root,
+                                .function = xcalloc(1, sizeof *reader->function),
+                                .substitutes_all = substitutes_all};
+    for (int pass = 0; pass < 2; pass++) { // The parameters come before what their extents name.
+        for (size_t i = 0; i < root->count; i++) {
+            if (root->children[i]->kind == CXCursor_ParmDecl && pass == 0) {
+                add_variable(reader, root->children[i]->symbol);
+            } else if (root->children[i]->kind == CXCursor_ParmDecl) {
+                describe(reader, reader_variable(reader, root->children[i]->symbol));
+            }
+        }
+    }
+}
+
+void reader_close(struct c_reader *reader)
+{
+    layout_clear(&reader->layout);
+    free(reader->symbols);
+    free(reader->reason);
 }

@@ -62,6 +62,14 @@ static bool add_named(struct inventory *inventory, const char *key, const char *
 static bool gather_sources(struct inventory *inventory, struct error *err)
 {
     const struct spec *spec = inventory->spec;
+    for (size_t i = 0; i < spec->setup_calls.count; i++) {
+        hasher_add_text(inventory->version, spec->setup_calls.items[i]);
+    }
+    for (size_t i = 0; i < spec->setup_sources.count; i++) {
+        if (!add_named(inventory, "setup", spec->setup_sources.items[i], FILE_CODE, err)) {
+            return false;
+        }
+    }
     for (size_t i = 0; i < spec->sources.count; i++) {
         if (!add_named(inventory, "source", spec->sources.items[i], FILE_KERNEL, err)) {
             return false;

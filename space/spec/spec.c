@@ -9,6 +9,7 @@
 #include "space/spec/compilers.h"
 #include "space/spec/geometry.h"
 #include "space/spec/schedule.h"
+#include "space/spec/setup.h"
 #include "space/spec/shapes.h"
 #include "space/spec/source_globs.h"
 #include "space/spec/values.h"
@@ -67,8 +68,7 @@ static bool read_files(struct spec *spec, const struct json *root, struct error 
            value_strings(root, "depends", &spec->depends, err) &&
            value_words(root, "generate", &spec->generate, err) &&
            value_text(root, "reference", &spec->reference, err) &&
-           value_text(root, "samples", &spec->samples, err) &&
-           value_text(root, "setup", &spec->setup, err);
+           value_text(root, "samples", &spec->samples, err) && setup_read(spec, root, err);
 }
 
 static bool read_names(struct spec *spec, const struct json *root, struct error *err)
@@ -219,6 +219,8 @@ void spec_free(struct spec *spec)
     strings_clear(&spec->generate);
     free(spec->reference);
     free(spec->setup);
+    strings_clear(&spec->setup_calls);
+    strings_clear(&spec->setup_sources);
     free(spec->samples);
     free(spec->check);
     free(spec->threads);

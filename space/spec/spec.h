@@ -67,13 +67,16 @@ struct spec {
     struct strings libraries; // Names, as in -lm, or files: see spec_library_is_file().
     struct strings flags;
     struct strings depends;
-    struct strings generate; // An argv, or empty.
-    char *reference;         // A source with the same entry point, or null.
-    char *setup;             // A source that defines `setup`, with the kernel's arguments, or null.
-    char *samples;           // A label for the args' files, if they are only examples. Or null.
-    char *check;             // A source that defines `check`, which judges the outputs, or null.
-    char *threads;           // An expression, or null. With one, it is built with OpenMP.
-    bool is_derived;         // It has "schedule": "auto". See space/spec/schedule.h.
+    struct strings
+        setup_calls; // If there are any, `setup` is the first source, which defines what they call,
+    struct strings setup_sources; // with the help of these.
+    struct strings generate;      // An argv, or empty.
+    char *reference;              // A source with the same entry point, or null.
+    char *setup;     // A source that defines `setup`, with the kernel's arguments, or null.
+    char *samples;   // A label for the args' files, if they are only examples. Or null.
+    char *check;     // A source that defines `check`, which judges the outputs, or null.
+    char *threads;   // An expression, or null. With one, it is built with OpenMP.
+    bool is_derived; // It has "schedule": "auto". See space/spec/schedule.h.
     bool reorder_sums;
     bool cold_cache;
     bool reentrant;            // Two threads may call it at once.

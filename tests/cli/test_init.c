@@ -81,7 +81,8 @@ static const struct {
      "{'name': 'x', 'type': 'float', 'size': 'h * w'}", "Knobs: OMP_THREADS."},
     {"void k(int n, const int *at, const float *x, float *y) { for (int i = 0; i < n; i++) y[i] = "
      "x[at[i]]; }",
-     "{'name': 'x', 'type': 'float', 'size': 'n**2'}", "at holds indices"},
+     "{'name': 'x', 'type': 'float', 'size': 'n'}",
+     "at holds indices, which are drawn from 0 to n - 1"},
     {"\xef\xbb\xbf#include <math.h>\r\n#define TILE 8\r\nstatic int f(void) { return TILE; }\r\n"
      "void scale(float by, float *y) { y[0] = sqrtf(by) + f(); }\r\nint main(void) { return 0; "
      "}\r\n",
@@ -148,7 +149,7 @@ END_TEST
 START_TEST(says_what_must_be_filled_in)
 {
     write_file("k.c",
-               "struct grid { int n; };\nvoid k(const struct grid *grid) { (void)grid->n; }");
+               "struct grid { int *n; };\nvoid k(const struct grid *grid) { (void)grid->n; }");
     struct ran ran = shell_expect(0, "tune init k.c");
     assert_contains(ran.out, "Before it can run:\n  - args[0].type: grid is neither");
     assert_contains(ran.out, "or write its result through a pointer");

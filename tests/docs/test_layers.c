@@ -12,9 +12,9 @@ static const struct {
     {"space", "base/|schema/records/|space/"},
     {"search", "base/|schema/records/|space/|search/"},
     {"toolchain", "base/|schema/records/|schema/wire/bundle.h|space/|toolchain/"},
-    {"loops", "base/|loops/"},
+    {"loops", "base/|schema/records/|loops/"},
     {"loops/ir", "base/|loops/ir/"},
-    {"loops/parse", "base/|loops/(ir|parse)/"},
+    {"loops/parse", "base/|schema/records/|loops/(ir|parse)/"},
     {"results --exclude-dir=ship",
      "base/|schema/(records|store)/|space/|results/(formats|lookup|report)/"},
     {"results/ship", "base/|schema/(records|store)/|space/|toolchain/|results/|client/"

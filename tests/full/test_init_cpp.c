@@ -13,7 +13,7 @@ static void write_kernel(const char *before, const char *after)
                    before, after)));
 }
 
-static const char *const linkages[][2] = {{"extern \"C\"", ""}, {"extern \"C\" {", "}"}};
+static const char *const linkages[][2] = {{"", ""}, {"extern \"C\"", ""}, {"extern \"C\" {", "}"}};
 
 START_TEST(writes_a_spec_that_runs)
 {
@@ -26,15 +26,22 @@ START_TEST(writes_a_spec_that_runs)
 }
 END_TEST
 
-START_TEST(asks_for_c_linkage)
+START_TEST(drafts_an_instance_of_a_template_in_a_namespace)
 {
-    write_kernel("", "");
-    assert_contains(shell_expect(0, "tune init 'my kernel.cpp'").out, "put extern \"C\" before");
+    write_file("k.cpp", "#include <algorithm>\nnamespace dsp {\n"
+                        "template <typename T, int Tile> void twice(T *y, const T *x, int n) {\n"
+                        "  for (int t = 0; t < n; t += Tile)\n"
+                        "    for (int i = t; i < std::min(t + Tile, n); i++) y[i] = x[i] + x[i];\n"
+                        "}\n}\n");
+    struct ran ran = shell_expect(0, "tune init k.cpp --entry 'dsp::twice<float, TILE>'");
+    assert_contains(ran.out, "Knobs: TILE.");
+    assert_contains(read_file("k.json"), "\"type\": \"float\", \"size\": \"n\"");
+    shell_expect(0, "tune try k.json --shape n=100");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, writes_a_spec_that_runs, 0, COUNT_OF(linkages));
-    tcase_add_test(tests, asks_for_c_linkage);
+    tcase_add_test(tests, drafts_an_instance_of_a_template_in_a_namespace);
 }

@@ -4,6 +4,7 @@
 #include "toolchain/command/tools.h"
 #include "toolchain/cpu/check.h"
 #include "toolchain/cpu/code_size.h"
+#include "toolchain/cpu/setup_calls.h"
 #include "toolchain/cpu/shims.h"
 #include "toolchain/cpu/unit.h"
 #include "toolchain/generator.h"
@@ -269,12 +270,28 @@ static bool link_helper(struct cpu_state *state, struct attempt *attempt, struct
            host_link(host, attempt, &host->defaults, objects, entry);
 }
 
+static bool build_setup_calls(struct cpu_state *state, struct attempt *attempt)
+{
+    const struct host *host = &state->host;
+    struct strings objects = {0};
+    char *symbol = setup_calls_compile(host, attempt, &objects);
+    bool ok = symbol &&
+              shims_add(&state->shims, host, attempt, &host->defaults, symbol, &objects) &&
+              link_helper(state, attempt, &objects, "setup");
+    free(symbol);
+    strings_clear(&objects);
+    return ok;
+}
+
 static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *source,
                              const char *entry)
 {
     struct cpu_state *state = opaque;
     const struct host *host = &state->host;
     struct strings objects = {0};
+    if (host->spec->setup_calls.count && strcmp(entry, "setup") == 0) {
+        return build_setup_calls(state, attempt);
+    }
     char *text = host_read(host, source);
     struct entry_plan plan = entry_plan_source(host, entry, source, text ? text : "", true);
     char *symbol = entry_symbol(entry, &plan, 1);

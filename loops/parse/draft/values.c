@@ -1,4 +1,4 @@
-#include "cli/init/values.h"
+#include "loops/parse/draft/values.h"
 
 static bool is_taken(const struct shape *shape, int64_t value)
 {
