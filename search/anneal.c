@@ -2,6 +2,7 @@
 // improvement as their energy, and only their best find is measured.
 #include "base/hash.h"
 #include "search/model/limit_model.h"
+#include "search/model/sparse.h"
 
 enum {
     CHAINS = 3, // From the best trials, and as many from anywhere.
@@ -12,6 +13,9 @@ enum {
 
     HISTORY_CHAINS = 2,
     HISTORY_DEPTH = 32, // They start from among this many of a source's best.
+
+    SPARSE_ATTEMPTS = 3,
+    SPARSE_EXPLOIT_TURNS = 4, // One in so many.
 
     WARM_START_TURNS = 40,
     WARM_START_DEPTH = 3,
@@ -153,6 +157,43 @@ static void warm_start(struct annealer *annealer)
     }
 }
 
+// The sparse model knows nothing of limits, history or large knobs. Beside those it has every other
+// turn.
+static bool is_sparse_turn(const struct annealer *annealer)
+{
+    const struct space *space = annealer->context->space;
+    const struct trials *trials = model_trials(annealer->model);
+    if (!annealer->context->has_many_flags || trials->count == 0) {
+        return false;
+    }
+    bool suffices = !isfinite(trials->ranked[0]->result.excess) &&
+                    !history_largest(model_history(annealer->model));
+    for (size_t knob = 0; knob < space_knob_count(space); knob++) {
+        suffices &= space_choice_count(space, knob) <= SPARSE_MOST_CHOICES;
+    }
+    return suffices || model_turn(annealer->model) % 2;
+}
+
+// False if it finds nothing unseen.
+static bool propose_sparsely(struct annealer *annealer, uint32_t *out)
+{
+    struct search_context *context = annealer->context;
+    const struct trials *trials = model_trials(annealer->model);
+    const uint32_t *best = limit_model_leader(annealer->limits, 0);
+    for (int attempt = 0; best && attempt < SPARSE_ATTEMPTS; attempt++) {
+        bool exploits = attempt == 0 && trials->count % SPARSE_EXPLOIT_TURNS == 0;
+        sparse_propose(context->space, trials, best, exploits, &context->rng, annealer->here);
+        memcpy(annealer->next, annealer->here, annealer->config_size);
+        if ((space_allows(context->space, annealer->here) ||
+             walker_move(context->walker, &context->rng, annealer->here, annealer->next)) &&
+            seen_set_state(context->seen_set, annealer->next) == CONFIG_UNSEEN) {
+            memcpy(out, annealer->next, annealer->config_size);
+            return true;
+        }
+    }
+    return false;
+}
+
 // The random draw stands if there is nothing to go on yet, or the chains meet nothing unseen.
 static enum ask ask(void *state, struct proposal *out)
 {
@@ -160,6 +201,9 @@ static enum ask ask(void *state, struct proposal *out)
     struct search_context *context = annealer->context;
     if (!seen_set_draw(context->seen_set, &context->rng, out->config)) {
         return ASK_EXHAUSTED;
+    }
+    if (is_sparse_turn(annealer) && propose_sparsely(annealer, out->config)) {
+        return ASK_READY;
     }
     limit_model_update(annealer->limits);
     annealer->out = out;

@@ -99,6 +99,7 @@ static const uint32_t *next_start(struct search *search)
 
 void search_prune_towards(struct search *search, const uint32_t *default_config, double tolerance)
 {
+    search->context.has_many_flags = true;
     search->pruning = pruning_new(&search->context, default_config, tolerance);
 }
 

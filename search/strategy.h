@@ -10,6 +10,7 @@ struct search_context {
     struct walker *walker;
     struct seen_set *seen_set;
     struct rng rng;
+    bool has_many_flags; // Of which few are likely to matter.
 };
 
 // True if it is ok, and within the limits.

@@ -76,7 +76,7 @@ struct acquisition limit_model_acquisition(struct limit_model *limits, const uin
 const uint32_t *limit_model_leader(const struct limit_model *limits, size_t place)
 {
     const struct trials *trials = model_trials(limits->costs);
-    if (limits->excesses && place >= limits->within) {
+    if (limits->excesses && place >= trials_count_up_to(model_trials(limits->excesses), 0)) {
         trials = model_trials(limits->excesses);
         return place < trials->count ? trials->ranked[place]->config : NULL;
     }
