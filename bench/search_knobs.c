@@ -99,9 +99,9 @@ static bool run(const struct space *space, const struct recording *recording, in
     for (int trial = 0; trial < BUDGET && !near; trial++, ++*spent) {
         search_ask(search, config, &promising);
         const struct recording_row *row = recording_find(recording, config);
-        search_tell(search, config, row->status, row->time_ns);
-        near = row->status == OUTCOME_OK &&
-               row->time_ns <= NEAR * recording->rows[recording->best].time_ns;
+        search_tell(search, config, row->status, row->cost);
+        near =
+            row->status == OUTCOME_OK && row->cost <= NEAR * recording->rows[recording->best].cost;
     }
     free(config);
     search_free(search);

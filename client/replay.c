@@ -8,7 +8,7 @@ bool replay_hint(struct search *search, const struct space *space, const struct 
     for (size_t i = 0; i < prior->row_count; i++) {
         const struct recording_row *row = &prior->rows[i];
         if (space_config_fit(space, row->config, config)) {
-            search_hint(search, source, config, row->status, row->time_ns);
+            search_hint(search, source, config, row->status, row->cost);
             fitted = true;
         }
     }
@@ -60,10 +60,10 @@ static void measure_oldest(struct replayer *replayer)
     struct replay *replay = &replayer->replay;
     uint32_t *config = replayer->asked[replay->count];
     const struct recording_row *row = recording_find(replayer->recording, config);
-    search_tell(replayer->search, config, row->status, row->time_ns);
+    search_tell(replayer->search, config, row->status, row->cost);
     free(config);
     *ARRAY_PUSH(replay->trials, replay->count) = row;
-    if (row->status == OUTCOME_OK && (!replay->best || row->time_ns < replay->best->time_ns)) {
+    if (row->status == OUTCOME_OK && (!replay->best || row->cost < replay->best->cost)) {
         replay->best = row;
         replay->best_at = replay->count;
     }

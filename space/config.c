@@ -261,9 +261,30 @@ bool space_allows_json(const struct space *space, const char *json, uint32_t *co
     return space_config_parse(space, json, config) && space_allows(space, config);
 }
 
+// Some tools write every value as a string, and a spec may list a number as one.
+static uint32_t choose_nearest(const struct knob *knob, struct value value)
+{
+    if (value.kind == VALUE_LIST || value.kind == VALUE_FAULT ||
+        knob_find(knob, value) != KNOB_NO_CHOICE) {
+        return knob_nearest(knob, value);
+    }
+    struct arena arena = {0};
+    struct text word = {0};
+    write_word(&word, value);
+    uint32_t choice = find_word(knob, word.data, &arena);
+    if (choice == KNOB_NO_CHOICE) {
+        bool is_text = value.kind == VALUE_STRING && knob->feature_kind == FEATURE_SIZE;
+        choice =
+            knob_nearest(knob, is_text ? read_word(value.string, value.length, &arena) : value);
+    }
+    text_clear(&word);
+    arena_clear(&arena);
+    return choice;
+}
+
 bool space_config_fit(const struct space *space, const char *json, uint32_t *config)
 {
-    read_choices(space, json, knob_nearest, config);
+    read_choices(space, json, choose_nearest, config);
     bool shares_knobs = fill_gaps(space, config) > 0;
     space_make_canonical(space, config);
     return shares_knobs;

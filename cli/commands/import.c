@@ -8,6 +8,7 @@ struct import {
     const char *store_path;
     struct store *store; // Opened for the first file that is recognised.
     struct subject chosen;
+    const char *objective; // May be null.
     struct import_counts total;
 };
 
@@ -55,6 +56,9 @@ static void report_file(const char *path, const struct reader *reader,
 static bool import_file(struct import *import, const char *path, struct error *err)
 {
     struct reader *reader = reader_open(path, err);
+    if (reader && import->objective) {
+        reader_choose_objective(reader, import->objective);
+    }
     if (reader && !import->store) {
         import->store = store_open(import->store_path, STORE_WRITE, err);
     }
@@ -105,7 +109,8 @@ static bool import_files(struct import *import, const struct arguments *args, st
 
 static bool run(const struct arguments *args, struct error *err)
 {
-    struct import import = {.store_path = source_path(args)};
+    struct import import = {.store_path = source_path(args),
+                            .objective = arguments_text(args, "objective", NULL)};
     bool ok = read_choices(&import.chosen, args, err) && import_files(&import, args, err);
     store_close(import.store);
     subject_clear(&import.chosen);
@@ -135,6 +140,7 @@ const struct command command_import = {
                     {"kernel", OPTION_TEXT, "NAME", "file the results under this kernel"},
                     {"device", OPTION_TEXT, "NAME", "file the results under this device"},
                     {"shape", OPTION_TEXT, "M=64,N=64", "file the results under this shape"},
+                    {"objective", OPTION_TEXT, "[max:]NAME", "rank by this metric, or by time"},
                     OPTION_JSON,
                     {0},
                 },

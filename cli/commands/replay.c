@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/result_json.h"
 #include "cli/terminal.h"
+#include "schema/records/cost.h"
 
 static struct recording *load(const char *path, struct error *err)
 {
@@ -40,30 +41,41 @@ static void print_json(const struct recording *recording, const struct replay *r
     const struct task_status status = {.kernel = recording->kernel,
                                        .shape = recording->shape,
                                        .device = recording->device,
+                                       .objective = recording->objective,
                                        .stop_reason = replay->stop_reason};
     struct task_result result = {.status = &status};
     for (size_t i = 0; i < replay->count; i++) {
         const struct recording_row *row = replay->trials[i];
-        *ARRAY_PUSH(result.trials, result.trial_count) = (struct task_trial){
-            row->config, .outcome = {.status = row->status, .time_ns = row->time_ns}};
+        struct task_trial *trial = ARRAY_PUSH(result.trials, result.trial_count);
+        *trial = (struct task_trial){row->config, .outcome = {row->status, .time_ns = row->cost}};
+        if (status.objective.name) {
+            metrics_set(&trial->outcome.metrics, status.objective.name,
+                        objective_value(status.objective, row->cost));
+        }
     }
     result.winner = replay->best ? &result.trials[replay->best_at - 1] : NULL;
     result_json_print(&result);
+    for (size_t i = 0; i < result.trial_count; i++) {
+        outcome_clear(&result.trials[i].outcome);
+    }
     free(result.trials);
 }
 
 // A line for each trial that beat all before it.
-static void add_gains(struct text *out, const struct replay *replay, double optimum_ns)
+static void add_gains(struct text *out, const struct replay *replay,
+                      const struct recording *recording)
 {
-    double best_ns = INFINITY;
-    text_format(out, "%7s  %10s  %s\n", "trial", "time", "above the optimum");
+    double optimum = recording->rows[recording->best].cost;
+    double best = INFINITY;
+    text_format(out, "%7s  %10s  %s\n", "trial", recording->objective.name ? "result" : "time",
+                recording->objective.maximize ? "below the optimum" : "above the optimum");
     for (size_t i = 0; i < replay->best_at; i++) {
         const struct recording_row *row = replay->trials[i];
-        if (row->status == OUTCOME_OK && row->time_ns < best_ns) {
-            best_ns = row->time_ns;
-            double excess = best_ns == optimum_ns ? 0 : (best_ns - optimum_ns) / fabs(optimum_ns);
-            text_format(out, "%7zu  %10s  %.1f%%\n", i + 1, duration_text(best_ns).text,
-                        100 * excess);
+        if (row->status == OUTCOME_OK && row->cost < best) {
+            best = row->cost;
+            double excess = best == optimum ? 0 : (best - optimum) / fabs(optimum);
+            text_format(out, "%7zu  %10s  %.1f%%\n", i + 1,
+                        cost_text(best, recording->objective).text, 100 * excess);
         }
     }
 }
@@ -75,7 +87,7 @@ static void print_summary(const struct recording *recording, const struct replay
                 recording->kernel, recording->device, replay->count, recording->row_count,
                 replay->stop_reason);
     if (replay->best) {
-        add_gains(&summary, replay, recording->rows[recording->best].time_ns);
+        add_gains(&summary, replay, recording);
         text_format(&summary, "best: %s\n", replay->best->config);
     }
     terminal_say(stdout, "%s", summary.data);

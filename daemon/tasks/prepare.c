@@ -34,9 +34,11 @@ static void show_start(struct task_run *task)
         task_show_best(task, best->config,
                        known_trial_cost(best, spec_objective(task->source->spec)));
     }
-    if (task->history) {
-        task_note(task, "%s", task->history);
+    struct strings notes = strings_of_lines(task->history);
+    for (size_t i = 0; i < notes.count; i++) {
+        task_note(task, "%s", notes.items[i]);
     }
+    strings_clear(&notes);
 }
 
 static void schedule(struct task_run *task)

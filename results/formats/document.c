@@ -44,7 +44,8 @@ static enum step take_one_of(struct document *document, const char *bytes, char 
     return STEP_FOUND;
 }
 
-// Reads a key and its colon. Appends the key, in its quotes, to `out` unless that is null.
+// Reads a key and its colon. Appends the key, in its quotes, to `out`. Without that, it is a
+// result's.
 static enum step read_key(struct document *document, struct text *out, struct error *err)
 {
     enum step step = input_value(document->input, &document->slices, err);
@@ -56,6 +57,9 @@ static enum step read_key(struct document *document, struct text *out, struct er
     }
     if (out) {
         slice_write(out, document->slices.items);
+    } else {
+        free(document->key);
+        document->key = slice_text(document->slices.items);
     }
     char colon;
     return take_one_of(document, ":", &colon, "a colon", err);
@@ -160,4 +164,5 @@ void document_clear(struct document *document)
 {
     slices_clear(&document->slices);
     text_clear(&document->members);
+    free(document->key);
 }

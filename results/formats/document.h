@@ -13,6 +13,7 @@ struct nesting {
 struct document {
     struct input *input;
     struct slices slices; // The value last read.
+    char *key;            // The last result's name, if they have names.
     struct text members;  // Those passed so far, as a JSON object.
     struct nesting top;
     struct nesting results;

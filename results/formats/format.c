@@ -6,6 +6,7 @@ bool format_decode(const struct format *format, const struct header *header,
                    const struct slice *json, struct entry *entry, struct error *err)
 {
     entry_begin(entry, json);
+    entry->objective = xstrdup(header->objective.name);
     if (json->kind != SLICE_OBJECT) {
         return error_input(err, "expected a result, which is a JSON object");
     }
@@ -20,4 +21,11 @@ char *format_name_of(const struct slice *slice)
         return NULL;
     }
     return name;
+}
+
+char *format_objective_of(const struct slice *slice)
+{
+    const struct slice *first = slice_is(slice, SLICE_ARRAY) ? slice_element(slice, 0) : slice;
+    return slice_says(first, "time") || slice_says(first, "TotalDuration") ? NULL
+                                                                           : format_name_of(first);
 }

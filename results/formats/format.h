@@ -9,8 +9,11 @@ struct header {
     struct subject subject;
     enum time_unit unit; // Where the format leaves it to the file.
     bool unit_stated;
-    const struct slice *knobs; // A list of names, where results do not set their knobs apart.
-    char *once_per_result;     // A key that a result holds twice only if it ran into the next.
+    const struct slice *knobs;  // A list of names, where results do not set their knobs apart.
+    struct objective objective; // Where the file names one for all of its results.
+    bool goal_stated;
+    bool quotes_numbers;   // Its tool writes every knob's value as a string.
+    char *once_per_result; // A key that a result holds twice only if it ran into the next.
 };
 
 struct format {
@@ -43,3 +46,6 @@ bool format_decode(const struct format *format, const struct header *header,
 
 // A string's contents, to be freed. Null if it is blank, absent or no string.
 char *format_name_of(const struct slice *slice);
+
+// The same for an objective, or the first of a list of them. Null also if it is time.
+char *format_objective_of(const struct slice *slice);

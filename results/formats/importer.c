@@ -9,8 +9,9 @@ struct importer {
     const struct subject *fallback;
     const char *stated_unit;
     struct digest_hex version;
-    int64_t task;           // The last result's, or 0.
-    struct subject subject; // The same task's.
+    int64_t task;               // The last result's, or 0.
+    struct subject subject;     // The same task's.
+    struct objective objective; // And its objective.
     struct text scratch;
 };
 
@@ -30,6 +31,11 @@ static struct digest_hex hash_version(const struct importer *importer)
     for (size_t i = 0; i < names.count; i++) {
         hasher_add_text(hasher, names.items[i]);
     }
+    const struct objective objective = importer->reader->objective;
+    if (objective.name) {
+        hasher_add_text(hasher, objective.maximize ? "max:" : "min:");
+        hasher_add_text(hasher, objective.name);
+    }
     strings_clear(&names);
     struct digest digest = hasher_finish(hasher);
     return digest_hex(&digest);
@@ -42,7 +48,9 @@ static bool find_task(struct importer *importer, struct error *err)
     subject_fill(&subject, &reader->entry.subject);
     subject_fill(&subject, &reader->header.subject);
     subject_fill(&subject, importer->fallback);
-    if (!importer->task) {
+    if (!importer->task || !objective_equal(importer->objective, reader->objective)) {
+        free(importer->objective.name);
+        importer->objective = objective_copy(reader->objective);
         importer->version = hash_version(importer);
     } else if (subject_equal(&subject, &importer->subject)) {
         return true;
@@ -52,6 +60,7 @@ static bool find_task(struct importer *importer, struct error *err)
         .version = importer->version.text,
         .shape = subject.shape,
         .device = subject.device,
+        .objective = importer->objective,
         .origin = reader->format->name,
         .details = importer->stated_unit,
         .opened_at = reader->entry.measured_at,
@@ -63,10 +72,11 @@ static bool find_task(struct importer *importer, struct error *err)
     return ok;
 }
 
-static struct digest hash_entry(struct text *scratch, const struct slice *json)
+static struct digest hash_entry(struct text *scratch, const struct entry *entry)
 {
     scratch->length = 0;
-    slice_add_identity(scratch, json);
+    slice_add_identity(scratch, entry->json);
+    text_add(scratch, entry->needs_key ? entry->config.data : "");
     return digest_of(scratch->data, scratch->length);
 }
 
@@ -88,15 +98,16 @@ static bool add_trial(struct importer *importer, struct import_counts *counts, s
     struct trial_record trial = {
         .task = importer->task,
         .config = entry->config.data,
-        .outcome.status = entry->status,
+        .outcome = entry_outcome(entry),
+        .objective = importer->objective,
         .build_ms = timing_value(&entry->build_time, UNIT_MILLISECONDS),
         .measured_at = entry->measured_at,
-        .record_hash = hash_entry(&importer->scratch, entry->json),
+        .record_hash = hash_entry(&importer->scratch, entry),
     };
     trial.record = text_to_keep(&importer->scratch, entry->json);
     struct outcome *outcome = &trial.outcome;
-    if (outcome_has_time(entry->status)) {
-        outcome->time_ns = entry_time(entry, UNIT_NANOSECONDS);
+    outcome->metrics = xstrdup(outcome->metrics);
+    if (outcome_has_time(entry->status) && !importer->objective.name) {
         outcome->sample_count =
             entry_samples(entry, UNIT_NANOSECONDS, outcome->samples, OUTCOME_MAX_SAMPLES);
     }
@@ -129,5 +140,6 @@ bool import_results(struct store *store, struct reader *reader, const struct sub
     counts->skipped = reader->skipped;
     subject_clear(&importer.subject);
     text_clear(&importer.scratch);
+    free(importer.objective.name);
     return store_end(store, step == STEP_END, err);
 }

@@ -1,7 +1,7 @@
 // Kernel Tuner's cache: a header, then one flat entry a configuration, with times in milliseconds.
 #include <math.h>
 
-#include "results/formats/format.h"
+#include "results/formats/kernel_tuner_key.h"
 #include "results/formats/timestamp.h"
 #include "schema/records/shape.h"
 
@@ -54,6 +54,7 @@ static bool read_header(struct header *header, struct error *err)
         .device = format_name_of(slice_member(header->json, "device_name")),
         .shape = read_shape(slice_member(header->json, "problem_size")),
     };
+    header->objective.name = format_objective_of(slice_member(header->json, "objective"));
     header->once_per_result = slice_text(slice_element(header->knobs, 0));
     return ok || error_input(err, "the cache has no list of knobs' names in 'tune_params_keys'");
 }
@@ -92,18 +93,54 @@ static void read_failure(struct entry *entry)
     free(unknown);
 }
 
-static bool decode(const struct header *header, struct entry *entry, struct error *err)
+static bool read_settings(const struct header *header, struct entry *entry, struct error *err)
 {
-    const struct slice *json = entry->json;
     const struct slice *value = NULL;
     SLICE_EACH(name, header->knobs)
     {
-        if (!(value = find_knob(json, value, name))) {
-            return error_input(err, "the entry lacks the knob %.*s", (int)name->length, name->text);
+        if (!(value = find_knob(entry->json, value, name))) {
+            entry->setting_count = 0;
+            entry->needs_key = true;
+            return cache_key_read(header, entry) ||
+                   error_input(err, "the entry lacks the knob %.*s", (int)name->length, name->text);
         }
         entry_add_setting(entry, name, value);
     }
+    return true;
+}
+
+static bool is_metric(const struct entry *entry, const struct slice *name)
+{
+    static const char *const own_keys[] = {"time",           "compile_time",  "benchmark_time",
+                                           "framework_time", "strategy_time", "verification_time",
+                                           "timestamp"};
+    for (size_t i = 0; i < entry->setting_count; i++) {
+        if (name->length == entry->settings[i].name->length &&
+            slice_compare(name, entry->settings[i].name) == 0) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(own_keys); i++) {
+        if (slice_equals(name, own_keys[i])) {
+            return entry->objective && slice_equals(name, entry->objective);
+        }
+    }
+    return true;
+}
+
+static bool decode(const struct header *header, struct entry *entry, struct error *err)
+{
+    const struct slice *json = entry->json;
+    if (!read_settings(header, entry, err)) {
+        return false;
+    }
     read_failure(entry);
+    SLICE_EACH(member, json)
+    {
+        if (member->kind != SLICE_ARRAY && is_metric(entry, slice_key(member))) {
+            entry_add_metric(entry, slice_key(member), member);
+        }
+    }
     entry->time = (struct timing){slice_member(json, "time"), UNIT_MILLISECONDS};
     entry->samples = (struct timing){slice_member(json, "times"), UNIT_MILLISECONDS};
     entry->build_time = (struct timing){slice_member(json, "compile_time"), UNIT_MILLISECONDS};

@@ -14,7 +14,8 @@ bool original_read(struct original *original, const struct task_record *task,
         return error_failed(err, "a result of '%s' that was imported from %s cannot be read",
                             task->kernel, task->origin);
     }
-    struct header header = {.unit = UNIT_MILLISECONDS};
+    struct header header = {
+        .unit = UNIT_MILLISECONDS, .objective = task->objective, .goal_stated = true};
     header.unit_stated = task->details && t4_unit_parse(task->details, &header.unit);
     original->format = *format;
     return format_decode(*format, &header, original->slices.items, &original->entry, err);

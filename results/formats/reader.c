@@ -85,6 +85,8 @@ void reader_close(struct reader *reader)
         entry_clear(&reader->entry);
         subject_clear(&reader->header.subject);
         free(reader->header.once_per_result);
+        free(reader->header.objective.name);
+        free(reader->objective.name);
         free(reader->header_text);
         slices_clear(&reader->header_slices);
         strings_clear(&reader->remarks);
@@ -136,8 +138,10 @@ enum step reader_next(struct reader *reader, struct error *err)
                          : input_line_value(document->input, &document->slices, err);
     bool ok = (step != STEP_FOUND && step != STEP_CUT) || check_closed(reader, err);
     if (ok && step == STEP_FOUND) {
+        reader->entry.key = document->key;
         ok = format_decode(reader->format, &reader->header, document->slices.items, &reader->entry,
-                           err);
+                           err) &&
+             reader_rank_entry(reader, err);
         reader->unit_assumed = reader->unit_assumed || reader->entry.unit_assumed;
     }
     if (!ok) {
@@ -146,7 +150,7 @@ enum step reader_next(struct reader *reader, struct error *err)
     }
     if (step == STEP_CUT || step == STEP_END) {
         remark_on_end(reader, step);
-        return STEP_END;
+        return reader_check_late_objective(reader, err) ? STEP_END : STEP_FAILED;
     }
     return step;
 }

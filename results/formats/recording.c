@@ -51,15 +51,17 @@ static bool row_beats(const struct recording_row *row, const struct recording_ro
         return row->status == OUTCOME_OK ||
                (row->status == OUTCOME_SLOW && other->status != OUTCOME_OK);
     }
-    return row->status == OUTCOME_OK && row->time_ns < other->time_ns;
+    return row->status == OUTCOME_OK && row->cost < other->cost;
 }
 
-static bool add_row(struct loader *loader, const struct entry *entry, struct error *err)
+static bool add_row(struct loader *loader, const struct reader *reader, struct error *err)
 {
     struct recording *recording = loader->recording;
+    const struct entry *entry = &reader->entry;
+    const struct outcome outcome = entry_outcome(entry);
     struct recording_row row = {
         .status = entry->status,
-        .time_ns = outcome_has_time(entry->status) ? entry_time(entry, UNIT_NANOSECONDS) : 0,
+        .cost = outcome_cost(&outcome, reader->objective),
     };
     bool added;
     union map_value *index =
@@ -89,7 +91,7 @@ static bool read_rows(struct loader *loader, struct reader *reader, struct error
     }
     enum step step;
     while ((step = reader_next(reader, err)) == STEP_FOUND) {
-        if (!add_row(loader, &reader->entry, err)) {
+        if (!add_row(loader, reader, err)) {
             return reader_locate(reader, err);
         }
     }
@@ -138,6 +140,7 @@ static void describe(struct recording *recording, const struct reader *reader, c
     struct subject subject = reader->header.subject;
     struct subject guessed = subject_from_path(path);
     subject_fill(&subject, &guessed);
+    recording->objective = objective_copy(reader->objective);
     recording->kernel = xstrdup(subject.kernel);
     recording->device = xstrdup(subject.device);
     recording->shape = xstrdup(subject.shape);
@@ -184,6 +187,7 @@ void recording_free(struct recording *recording)
     }
     free(recording->rows);
     free(recording->kernel);
+    free(recording->objective.name);
     free(recording->device);
     free(recording->shape);
     space_free(recording->space);

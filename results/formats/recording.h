@@ -8,17 +8,18 @@
 struct recording_row {
     char *config; // Canonical JSON, as space_config_fit() takes it.
     enum outcome_status status;
-    double time_ns; // Only if outcome_has_time().
+    double cost; // Only if outcome_has_time().
 };
 
 struct recording {
     char *kernel;
     char *device;
-    char *shape;                // From shape_json().
+    char *shape; // From shape_json().
+    struct objective objective;
     struct space *space;        // Its valid configurations are the rows.
     struct recording_row *rows; // In the file's order. Of a configuration's repeats, the best.
     size_t row_count;
-    size_t best;            // The fastest ok row.
+    size_t best;            // The best ok row.
     struct strings remarks; // For the user: that the file was cut short, or what was assumed.
     struct map row_by_config;
 };

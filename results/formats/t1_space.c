@@ -21,7 +21,14 @@ static bool convert_parameter(const struct json *parameter, cJSON *knobs, cJSON 
     if (!cJSON_IsString(values.item) && !cJSON_IsArray(values.item)) {
         return json_error(&values, err, "expected a list, or an expression in a string");
     }
-    cJSON_AddItemToObject(knobs, knob, cJSON_Duplicate(values.item, true));
+    // As in Kernel Tuner, a parameter that is listed again keeps its place, and takes the later
+    // values.
+    cJSON *copy = cJSON_Duplicate(values.item, true);
+    if (!cJSON_GetObjectItemCaseSensitive(knobs, knob)) {
+        cJSON_AddNullToObject(knobs, knob);
+    }
+    cJSON_ReplaceItemInObjectCaseSensitive(knobs, knob, copy);
+    cJSON_DeleteItemFromObjectCaseSensitive(defaults, knob);
     const cJSON *wish = t1_member(parameter, "Default").item;
     wish = cJSON_IsArray(wish) ? wish->child : wish;
     if (wish) {

@@ -104,6 +104,10 @@ static bool read_header(struct header *header, struct error *err)
         .device = format_name_of(slice_member(metadata, "device")),
         .shape = read_shape(slice_member(metadata, "shape")),
     };
+    header->objective = (struct objective){format_name_of(slice_member(metadata, "objective")),
+                                           slice_says(slice_member(metadata, "goal"), "maximize")};
+    header->goal_stated = slice_member(metadata, "goal") != NULL;
+    header->quotes_numbers = slice_says(slice_member(metadata, "autotuner"), "KTT");
     header->unit = UNIT_MILLISECONDS;
     header->once_per_result = xstrdup("invalidity");
     return read_unit(unit, &header->unit, &header->unit_stated, err);
@@ -136,7 +140,7 @@ static bool read_status(struct entry *entry, struct error *err)
 }
 
 // The measurement that holds the time, which for a failure may hold its name.
-static const struct slice *find_objective(struct entry *entry)
+static const struct slice *find_time(struct entry *entry)
 {
     const struct slice *bound =
         entry->status == OUTCOME_TIMEOUT ? find_measurement(entry->json, T4_LOWER_BOUND) : NULL;
@@ -144,20 +148,40 @@ static const struct slice *find_objective(struct entry *entry)
         entry->status = OUTCOME_SLOW;
         return bound;
     }
+    if (entry->objective && strcmp(entry->objective, "time") == 0) {
+        return NULL; // A command of ours printed it, in a unit of its own.
+    }
     const struct slice *time = find_measurement(entry->json, "time");
     return time ? time : find_measurement(entry->json, "TotalDuration");
 }
 
+static void read_metrics(struct entry *entry, const struct slice *time)
+{
+    const struct slice *measurements = slice_member(entry->json, "measurements");
+    SLICE_EACH(measurement, measurements)
+    {
+        if (measurement != time) {
+            entry_add_metric(entry, slice_member(measurement, "name"),
+                             slice_member(measurement, "value"));
+        }
+    }
+}
+
 static bool read_times(const struct header *header, struct entry *entry, struct error *err)
 {
-    const struct slice *objective = find_objective(entry);
-    const struct slice *value = slice_member(objective, "value");
+    const struct slice *time = find_time(entry);
+    const struct slice *value = slice_member(time, "value");
+    read_metrics(entry, time);
     enum time_unit own_unit = header->unit;
     bool own_unit_stated;
-    if (!read_unit(slice_member(objective, "unit"), &own_unit, &own_unit_stated, err)) {
+    if (!read_unit(slice_member(time, "unit"), &own_unit, &own_unit_stated, err)) {
         return false;
     }
-    entry->message = outcome_has_time(entry->status) ? NULL : format_name_of(value);
+    const struct slice *ranked =
+        entry->objective ? slice_member(find_measurement(entry->json, entry->objective), "value")
+                         : NULL;
+    entry->message =
+        outcome_has_time(entry->status) ? NULL : format_name_of(ranked ? ranked : value);
     const struct slice *times = slice_member(entry->json, "times");
     const struct slice *build_time = slice_member(times, "compilation_time");
     enum time_unit unit = header->unit_stated ? header->unit : own_unit;
@@ -169,8 +193,8 @@ static bool read_times(const struct header *header, struct entry *entry, struct 
         entry->samples = entry->time;
         entry->time.value = NULL;
     }
-    entry->unit_assumed =
-        outcome_has_time(entry->status) && !header->unit_stated && !own_unit_stated;
+    entry->unit_assumed = outcome_has_time(entry->status) && (time || !entry->objective) &&
+                          !header->unit_stated && !own_unit_stated;
     return true;
 }
 
@@ -182,7 +206,14 @@ static bool decode(const struct header *header, struct entry *entry, struct erro
     }
     SLICE_EACH(value, configuration)
     {
-        entry_add_setting(entry, slice_key(value), value);
+        if (!header->quotes_numbers || value->kind != SLICE_STRING ||
+            !entry_add_literal(entry, slice_key(value), value->text + 1, value->length - 2)) {
+            entry_add_setting(entry, slice_key(value), value);
+        }
+    }
+    if (!header->goal_stated) {
+        free(entry->objective);
+        entry->objective = format_objective_of(slice_member(entry->json, "objectives"));
     }
     entry->measured_at = timestamp_read(slice_member(entry->json, "timestamp"));
     return read_status(entry, err) && read_times(header, entry, err);

@@ -16,6 +16,10 @@ static void add_header(const struct task_record *task, enum time_unit unit, stru
     json_put_text(line, "kernel", task->kernel);
     json_put_text(line, "device", task->device);
     json_put_raw(line, "shape", task->shape);
+    if (task->objective.name) {
+        json_put_text(line, "objective", task->objective.name);
+        json_put_text(line, "goal", task->objective.maximize ? "maximize" : "minimize");
+    }
     text_add(line, "},\n");
     json_open(line, "results", '[');
     text_add(line, "\n");
@@ -57,35 +61,58 @@ static void add_times(const struct exported_result *result, enum time_unit unit,
     text_add(line, "]}");
 }
 
-static double value_of(const struct exported_result *result, enum time_unit unit)
+static void add_measurement(const char *name, double value, const char *unit, struct text *line)
 {
-    const struct objective objective = result->task->objective;
-    double value = outcome_value(&result->trial->outcome, objective);
-    return result->original ? entry_time(&result->original->entry, unit)
-           : objective.name ? value
-                            : value / pow(10, unit);
+    json_open(line, NULL, '{');
+    json_put_text(line, "name", name);
+    json_put_number(line, "value", value);
+    json_put_text(line, "unit", unit);
+    json_close(line, '}');
 }
 
-static void add_measurement(const struct exported_result *result, enum time_unit unit,
-                            struct text *line)
+// The objective comes first.
+static void add_values(const struct exported_result *result, enum time_unit unit, struct text *line)
 {
     const struct outcome *outcome = &result->trial->outcome;
     const char *objective = result->task->objective.name;
-    const char *name = objective ? objective : "time";
-    const char *failure =
-        outcome->message ? outcome->message : outcome_status_name(outcome->status);
-    bool has_value = outcome_has_time(outcome->status);
+    struct strings names = {0};
+    strings_add(&names, objective ? objective : "time");
+    metrics_names(outcome->metrics, &names);
+    if (outcome->time_ns > 0) {
+        strings_add_unique(&names, "time");
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        double value = metrics_get(outcome->metrics, names.items[i]);
+        if (!isnan(value) && (i > 0 || objective)) {
+            add_measurement(names.items[i], value, "", line);
+        } else {
+            add_measurement(outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : "time",
+                            result->original ? entry_time(&result->original->entry, unit)
+                                             : outcome->time_ns / pow(10, unit),
+                            t4_unit_symbol(unit), line);
+        }
+    }
+    strings_clear(&names);
+}
+
+static void add_measurements(const struct exported_result *result, enum time_unit unit,
+                             struct text *line)
+{
+    const struct outcome *outcome = &result->trial->outcome;
+    const char *name = result->task->objective.name ? result->task->objective.name : "time";
     json_put_strings(line, "objectives", &(struct strings){(char **)&name, 1});
     json_open(line, "measurements", '[');
-    json_open(line, NULL, '{');
-    json_put_text(line, "name", outcome->status == OUTCOME_SLOW ? T4_LOWER_BOUND : name);
-    if (has_value) {
-        json_put_number(line, "value", value_of(result, unit));
+    if (outcome_has_time(outcome->status)) {
+        add_values(result, unit, line);
     } else {
-        json_put_text(line, "value", failure);
+        json_open(line, NULL, '{');
+        json_put_text(line, "name", name);
+        json_put_text(line, "value",
+                      outcome->message ? outcome->message : outcome_status_name(outcome->status));
+        json_put_text(line, "unit", "");
+        json_close(line, '}');
     }
-    json_put_text(line, "unit", has_value && !objective ? t4_unit_symbol(unit) : "");
-    text_add(line, "}]");
+    json_close(line, ']');
 }
 
 static void add_result(const struct exported_result *result, enum time_unit unit, struct text *line)
@@ -104,7 +131,7 @@ static void add_result(const struct exported_result *result, enum time_unit unit
     if (result->audited) {
         json_put_bool(line, "audited", true);
     }
-    add_measurement(result, unit, line);
+    add_measurements(result, unit, line);
     json_close(line, '}');
 }
 

@@ -1,9 +1,13 @@
 #include "results/lookup/history.h"
 
+#include <math.h>
+
 enum {
     MOST_SOURCES = 12,
     BEST_ROWS = 64, // Of each source, which is then topped up in order of arrival.
     MOST_ROWS = 256,
+    MOST_ALIKE = 4, // Rows for each configuration that they fit to, beyond which the user is told.
+    MOST_NOTES = 3,
 };
 
 enum difference {
@@ -31,6 +35,9 @@ struct recall {
     int64_t reading;
     struct map seen;
     size_t row_limit;
+    size_t rows_read;      // In this pass over the source.
+    const char *obstacle;  // Why the source is of no use, or null.
+    struct strings unused; // Sentences.
 };
 
 static bool differ(const char *stored, const char *ours)
@@ -59,10 +66,8 @@ static void find_sources(const struct history_request *request,
     for (size_t i = 0; i < history->group_count; i++) {
         struct history_group *group = history->groups[i];
         bool differs[DIFFERENCE_COUNT] = {false};
-        if (objective_equal(group->objective, request->task->objective)) {
-            shape_index_search(&group->shapes, request->shape,
-                               compare_group(request->task, group, differs), sources);
-        }
+        shape_index_search(&group->shapes, request->shape,
+                           compare_group(request->task, group, differs), sources);
     }
 }
 
@@ -89,12 +94,22 @@ static bool take_row(void *context, const struct trial_record *trial)
     struct recall *recall = context;
     const struct space *space = recall->request->space;
     if (!space_config_fit(space, trial->config, recall->config)) {
-        return false; // It shares no knob, and nor will the source's other rows.
+        recall->obstacle = "they share no knob with this spec";
+        return false;
     }
+    const struct objective objective = recall->request->task->objective;
+    struct trial_record row = *trial;
+    row.cost = outcome_cost(&trial->outcome, objective);
+    if (outcome_has_time(trial->outcome.status) &&
+        (objective.name ? isnan(row.cost) : row.cost <= 0)) {
+        recall->obstacle = "they lack the metric that this spec ranks by";
+        return false;
+    }
+    recall->rows_read++;
     bool added;
     map_put(&recall->seen, recall->config, space_config_size(space), &added);
     if (added) {
-        recall->request->hint(recall->request->context, recall->reading, recall->config, trial);
+        recall->request->hint(recall->request->context, recall->reading, recall->config, &row);
     }
     return recall->seen.count < recall->row_limit;
 }
@@ -104,16 +119,38 @@ static bool read_source(struct recall *recall, struct store *store, int64_t id, 
 {
     recall->reading = id;
     recall->row_limit = BEST_ROWS;
+    recall->obstacle = NULL;
     bool is_sound = false;
     bool ok =
         store_each_task(store, &(struct task_filter){.id = id}, note_soundness, &is_sound, err) &&
         (!is_sound || store_each_trial(store, id, TRIALS_BY_RANK, take_row, recall, err));
     recall->row_limit = MOST_ROWS;
+    recall->rows_read = 0;
     ok = ok && (recall->seen.count == 0 ||
                 store_each_trial(store, id, TRIALS_BY_ARRIVAL, take_row, recall, err));
     *rows = recall->seen.count;
     map_clear(&recall->seen, NULL);
     return ok;
+}
+
+// Our own results from other shapes often fit alike, and that is no news.
+static void note_unused(struct recall *recall, const struct history_group *group, size_t rows)
+{
+    const char *kernel = recall->request->task->kernel;
+    const char *whose = group->is_imported ? "imported" : "earlier";
+    char *note = NULL;
+    if (rows == 0 && recall->obstacle) {
+        note = xformat("%s: %s results on %s are not used as history: %s", kernel, whose,
+                       group->device, recall->obstacle);
+    } else if (group->is_imported && rows > 0 && MOST_ALIKE * rows <= recall->rows_read) {
+        note = xformat("%s: %zu imported results on %s come to only %zu of this spec's "
+                       "configurations: compare the knobs' names and values",
+                       kernel, recall->rows_read, group->device, rows);
+    }
+    if (note && recall->unused.count < MOST_NOTES) {
+        strings_add_unique(&recall->unused, note);
+    }
+    free(note);
 }
 
 static char *summarize(const struct task_record *task, size_t rows, const bool *used)
@@ -148,14 +185,21 @@ bool history_recall(struct history_index *index, struct store *store,
     for (size_t i = 0, taken = 0; ok && i < sources.count && taken < MOST_SOURCES; i++) {
         const struct nearest_shape *source = &sources.items[i];
         size_t rows = 0;
-        ok = source->id == task->id || read_source(&recall, store, source->id, &rows, err);
+        if (source->id != task->id) {
+            ok = read_source(&recall, store, source->id, &rows, err);
+            note_unused(&recall, (const struct history_group *)source->index, rows);
+        }
         if (rows > 0) {
             note_differences(task, source, used);
         }
         taken += rows > 0;
         total += rows;
     }
-    *summary = total ? summarize(task, total, used) : NULL;
+    if (total > 0) {
+        strings_add_owned(&recall.unused, summarize(task, total, used));
+    }
+    *summary = recall.unused.count ? strings_join(&recall.unused, "\n") : NULL;
+    strings_clear(&recall.unused);
     free(recall.config);
     return ok;
 }

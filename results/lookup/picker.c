@@ -163,6 +163,12 @@ static bool note_failure(void *context, const struct trial_record *trial)
     return true;
 }
 
+// Files that were ranked by different metrics do not compare.
+static bool is_comparable(const struct answer *answer, const struct source *source)
+{
+    return answer->pick_count == 0 || objective_equal(answer->objective, source->task.objective);
+}
+
 static bool is_finished(const struct pass *pass, const struct source *next)
 {
     return pass->miss == MISS_DOUBTED ||
@@ -226,7 +232,8 @@ static bool read_sources(struct pass *pass, const struct sources *sources, struc
         ok = !source->deferred || source->old_compiler || note_failures(pass, source, err);
     }
     for (size_t i = 0; ok && i < sources->count && !is_finished(pass, &sources->items[i]); i++) {
-        ok = read_source(pass, &sources->items[i], err);
+        ok = !is_comparable(pass->picker->answer, &sources->items[i]) ||
+             read_source(pass, &sources->items[i], err);
     }
     return ok;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "space/expr/bound.h"
+#include "space/expr/numbers.h"
 
 // All functions have one signature, and most need only part of it.
 #define FUNCTION(name)                                                                            \
@@ -143,7 +144,19 @@ FUNCTION(call_int)
 
 FUNCTION(call_round)
 {
-    return round_with(nearbyint, arguments[0]);
+    return count == 1 || arguments[1].kind == VALUE_NONE
+               ? round_with(nearbyint, arguments[0])
+               : value_round_to(arguments[0], arguments[1]);
+}
+
+FUNCTION(call_gcd)
+{
+    return value_gcd(arguments, count);
+}
+
+FUNCTION(call_lcm)
+{
+    return value_lcm(arguments, count);
 }
 
 FUNCTION(call_floor)
@@ -249,7 +262,9 @@ const struct function expr_functions[] = {
     {"tuple", 1, 1, call_list, NULL},
     {"range", 1, 3, call_range, NULL},
     {"int", 1, 1, call_int, NULL},
-    {"round", 1, 1, call_round, NULL},
+    {"round", 1, 2, call_round, NULL},
+    {"gcd", 0, UINT32_MAX, call_gcd, NULL},
+    {"lcm", 0, UINT32_MAX, call_lcm, NULL},
     {"floor", 1, 1, call_floor, NULL},
     {"ceil", 1, 1, call_ceil, NULL},
     {"float", 1, 1, call_float, NULL},

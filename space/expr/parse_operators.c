@@ -16,6 +16,7 @@ static const struct infix infixes[] = {
     {">=", OP_GREATER_EQUAL, PRECEDENCE_COMPARISON},
     {"==", OP_EQUAL, PRECEDENCE_COMPARISON},
     {"!=", OP_NOT_EQUAL, PRECEDENCE_COMPARISON},
+    {"is", OP_EQUAL, PRECEDENCE_COMPARISON},
     {"in", OP_IN, PRECEDENCE_COMPARISON},
     {"not", OP_NOT_IN, PRECEDENCE_COMPARISON},
     {"|", OP_BIT_OR, PRECEDENCE_BIT_OR},
@@ -83,10 +84,16 @@ static struct node *parse_comparisons(struct parser *parser, struct node *left)
         if (infix->op == OP_NOT_IN) {
             parser_expect(parser, "in");
         }
+        bool is_identity = strcmp(infix->spelling, "is") == 0;
+        enum operation op =
+            is_identity && scanner_accept(scanner, "not") ? OP_NOT_EQUAL : infix->op;
+        if (is_identity && !scanner_at(scanner, "None")) {
+            parser_fail(parser, position, "'is' takes only None: compare other values with ==");
+        }
         bool in_set = !operation_compares(infix->op) && scanner_accept(scanner, "{");
         struct node *right =
             in_set ? parse_list(parser, "}") : parse_expression(parser, PRECEDENCE_BIT_OR);
-        struct node *link = pair(parser, infix->op, position, left, right);
+        struct node *link = pair(parser, op, position, left, right);
         chain = chain ? pair(parser, OP_AND, position, chain, link) : link;
         left = right;
     }

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "space/expr/expr.h"
 #include "space/spec/args.h"
+#include "space/spec/launch_macros.h"
 #include "space/spec/tokens.h"
 
 enum {
@@ -27,19 +28,50 @@ static void note_name(struct map *names, const struct c_token *token, unsigned f
     }
 }
 
-// `text` may be null.
-static void note_names(struct map *names, const char *text)
+// Follows the conditions that are open, to tell whether one tests a macro that the spec defines.
+struct conditions {
+    const struct strings *given;
+    int depth;
+    int given_depth; // Of the outermost such, or 0.
+    bool in_test;
+};
+
+static void follow_conditions(struct conditions *open, const struct c_token *token)
 {
+    open->in_test &= !token->starts_line;
+    if (token->starts_line && token->in_directive) {
+        const struct c_token name = token_next(token);
+        open->in_test = text_starts_with(name.start, "if") || token_is(&name, "elif");
+        open->depth += text_starts_with(name.start, "if") - token_is(&name, "endif");
+        open->given_depth = open->depth < open->given_depth ? 0 : open->given_depth;
+    }
+    for (size_t i = 0; open->in_test && !open->given_depth && i < open->given->count; i++) {
+        open->given_depth = token_is(token, open->given->items[i]) ? open->depth : 0;
+    }
+}
+
+// `text` may be null. A #define that depends on one of the `given` macros is taken to be meant.
+static void note_code(struct map *names, const char *text, const struct strings *given)
+{
+    struct conditions open = {.given = given};
     unsigned facts = 0;
     TOKEN_EACH(token, text ? text : "") {
+        follow_conditions(&open, &token);
         if (token.kind != TOKEN_NAME) {
             continue;
         }
         note_name(names, &token, facts);
         bool tests =
             token_is(&token, "ifndef") || token_is(&token, "ifdef") || token_is(&token, "defined");
-        facts = tests ? NAME_TESTED : token_is(&token, "define") ? NAME_DEFINED : 0;
+        facts = tests                                             ? NAME_TESTED
+                : token_is(&token, "define") && !open.given_depth ? NAME_DEFINED
+                                                                  : 0;
     }
+}
+
+static void note_names(struct map *names, const char *text)
+{
+    note_code(names, text, &(struct strings){0});
 }
 
 static unsigned facts_about(const struct map *names, const char *name)
@@ -108,7 +140,13 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     struct json knobs = json_member(&root, "knobs");
     struct map compiled = {0};
     struct map in_flags = {0};
-    note_names(&compiled, source);
+    struct strings given = {0};
+    spec_flag_macros(spec, &given);
+    for (struct json knob = json_first(&knobs); knob.key; knob = json_next(&knob)) {
+        strings_format(&given, "%s%s", spec->macro_prefix, knob.key);
+    }
+    note_code(&compiled, source, &given);
+    strings_clear(&given);
     note_names(&compiled, spec->instance);
     note_names(&in_flags, spec->compiler_knob);
     for (size_t i = 0; i < spec->flags.count; i++) {

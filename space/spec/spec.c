@@ -8,6 +8,7 @@
 #include "space/spec/args.h"
 #include "space/spec/compilers.h"
 #include "space/spec/geometry.h"
+#include "space/spec/launch_macros.h"
 #include "space/spec/schedule.h"
 #include "space/spec/setup.h"
 #include "space/spec/shapes.h"
@@ -264,4 +265,5 @@ void spec_macros(const struct spec *spec, const struct space *space, const struc
         free(name);
     }
     strings_clear(&macros);
+    launch_macros_add(spec, space, config, out);
 }

@@ -49,7 +49,7 @@ START_TEST(a_run_becomes_a_recording_with_every_status)
     ck_assert_uint_eq(recording->row_count, OUTCOME_STATUS_COUNT);
     for (enum outcome_status status = 0; status < OUTCOME_STATUS_COUNT; status++) {
         ck_assert_int_eq(recording->rows[status].status, status);
-        ck_assert(recording->rows[status].time_ns == (outcome_has_time(status) ? 8230000 : 0));
+        ck_assert(recording->rows[status].cost == (outcome_has_time(status) ? 8230000 : 0));
     }
     recording_free(recording);
 }

@@ -47,7 +47,7 @@ START_TEST(the_rows_are_the_valid_configurations)
     struct recording *recording = load("file", CACHE);
     ck_assert_str_eq(recording->kernel, "blur");
     ck_assert_uint_eq(recording->row_count, 3);
-    ck_assert(find(recording, "{\"x\":1,\"mode\":\"a\"}")->time_ns == 8230000);
+    ck_assert(find(recording, "{\"x\":1,\"mode\":\"a\"}")->cost == 8230000);
     ck_assert(find(recording, "{\"x\":2,\"mode\":\"a\"}")->status == OUTCOME_BUILD_ERROR);
     ck_assert(find(recording, "{\"x\":4,\"mode\":\"b\"}") == &recording->rows[recording->best]);
     ck_assert_ptr_null(find(recording, "{\"x\":4,\"mode\":\"a\"}"));
@@ -62,7 +62,7 @@ START_TEST(a_repeated_configuration_keeps_its_best_result)
                                                 "'c': {'x': 2, 'mode': 'a', 'time': 0.2},");
     ck_assert_uint_eq(recording->row_count, 3);
     ck_assert_uint_eq(recording->best, 1);
-    ck_assert(recording->rows[1].status == OUTCOME_OK && recording->rows[1].time_ns == 100000);
+    ck_assert(recording->rows[1].status == OUTCOME_OK && recording->rows[1].cost == 100000);
     recording_free(recording);
 }
 END_TEST
