@@ -55,6 +55,32 @@ START_TEST(cmake_finds_the_sources_of_a_linked_spec)
 }
 END_TEST
 
+START_TEST(a_library_gets_the_sources_that_a_pattern_matches_and_no_harness)
+{
+    write_file("lib/k.c", "static void k(int *out) { *out = A; }\nint forty(void);\n"
+                          "int answer(void) { int out; k(&out); return out + forty(); }");
+    write_file("lib/deep/forty.c", "int forty(void) { return 40; }");
+    write_file("lib/apart.c", "int apart(void) { return 0; }");
+    write_file("lib/check.c", "int check(int *out) { return *out != A; }");
+    write_file("main.c",
+               "int answer(void), apart(void);\nint main(void) { return answer() + apart(); }");
+    write_json("k.json", "{'source': ['lib/**/*.c', '!lib/apart.c'], 'entry': 'k', 'check': "
+                         "'lib/check.c', 'knobs': {'A': [2]},"
+                         "'args': [{'name': 'out', 'type': 'int', 'size': 1, 'role': 'out'}]}");
+    write_file("CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nfind_package(Tune REQUIRED)\n"
+               "add_library(mine SHARED lib/k.c lib/deep/forty.c lib/apart.c)\ntune_apply(mine "
+               "SPEC k.json)\n"
+               "add_executable(main main.c)\ntarget_link_libraries(main mine)\n");
+    shell_expect(0,
+                 "cmake -B b -G Ninja -DCMAKE_PREFIX_PATH='" BUILD_DIR "' && cmake --build b >&2");
+    shell_expect(42, "b/main");
+    ck_assert_str_eq(
+        shell_expect(0, "nm -DP --defined-only b/libmine.so | cut -d' ' -f1 | xargs").out,
+        "answer apart forty\n");
+}
+END_TEST
+
 START_TEST(an_installed_package_may_move_and_be_strict)
 {
     copy_project("project");
@@ -85,6 +111,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, cmake_tunes_builds_and_follows_the_store_and_the_headers);
     tcase_add_test(tests, cmake_finds_the_sources_of_a_linked_spec);
+    tcase_add_test(tests, a_library_gets_the_sources_that_a_pattern_matches_and_no_harness);
     tcase_add_test(tests, an_installed_package_may_move_and_be_strict);
     tcase_add_test(tests, the_makefile_tunes_and_builds);
 }
