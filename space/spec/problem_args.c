@@ -6,7 +6,6 @@
 #include "space/spec/data_file.h"
 #include "space/spec/element.h"
 #include "space/spec/problem_formulas.h"
-#include "space/spec/type_knob.h"
 
 static const int64_t largest_buffer = INT64_C(1) << 40;
 
@@ -174,28 +173,6 @@ static bool leave_to_check(const struct spec_arg *given, const struct json *obje
                       "its size uses knobs, so as an input it needs a \"fill\" or a \"range\"");
 }
 
-// What its type says beyond its elements.
-static bool resolve_layout(const struct problem *problem, const struct json *object,
-                           struct workload_arg *arg, struct error *err)
-{
-    const struct spec_arg *given = &problem->spec->args[object->index];
-    if (given->layout.align > element_infos[arg->type].size && !arg->align) {
-        arg->align = given->layout.align;
-    }
-    if (element_infos[arg->type].is_real) {
-        arg->precision = type_knob_precision(problem->spec, arg->type);
-    }
-    if (given->has_members) {
-        return json_located(problem_resolve_members(problem, given, arg, err), object, err);
-    }
-    if (given->layout.members[0].is_bool && (arg->role == ARG_IN || arg->role == ARG_INOUT)) {
-        arg->high = arg->has_range ? arg->high : 1;
-        arg->has_range = true;
-        return arg->high <= 1 || json_error(object, err, "a bool is 0 or 1");
-    }
-    return true;
-}
-
 bool problem_resolve_args(struct problem *problem, const struct spec_manifest *manifest,
                           const struct json *root, struct error *err)
 {
@@ -217,7 +194,7 @@ bool problem_resolve_args(struct problem *problem, const struct spec_manifest *m
         };
         if ((workload->has_check && !leave_to_check(given, &object, arg, err)) ||
             !resolve_amount(problem, &object, err) || !resolve_fills(problem, &object, arg, err) ||
-            !resolve_layout(problem, &object, arg, err) ||
+            !problem_resolve_layout(problem, &object, arg, err) ||
             !resolve_data(problem, manifest, &object, "file", &arg->input, err) ||
             !resolve_data(problem, manifest, &object, "expected", &arg->expected, err)) {
             return false;

@@ -17,9 +17,9 @@ struct problem_formulas {
 bool problem_resolve_args(struct problem *problem, const struct spec_manifest *manifest,
                           const struct json *root, struct error *err);
 
-// For an arg that `has_members`.
-bool problem_resolve_members(const struct problem *problem, const struct spec_arg *given,
-                             struct workload_arg *arg, struct error *err);
+// Adds what an arg's type says beyond its elements, once its range is known.
+bool problem_resolve_layout(const struct problem *problem, const struct json *object,
+                            struct workload_arg *arg, struct error *err);
 
 // A number that uses no knob, and fits `type`.
 bool problem_resolve_element(const struct problem *problem, const struct json *source,

@@ -1,5 +1,6 @@
-// Resolves the members of an arg's type on one shape.
+// Resolves an arg's type on one shape: its alignment, its precision and its members.
 #include "space/spec/problem_formulas.h"
+#include "space/spec/type_knob.h"
 
 static bool resolve_end(const struct problem *problem, const cJSON *given,
                         const struct type_member *member, double *out, struct error *err)
@@ -9,8 +10,8 @@ static bool resolve_end(const struct problem *problem, const cJSON *given,
            (!member->is_bool || *out <= 1 || error_input(err, "a bool is 0 or 1"));
 }
 
-bool problem_resolve_members(const struct problem *problem, const struct spec_arg *given,
-                             struct workload_arg *arg, struct error *err)
+static bool resolve_members(const struct problem *problem, const struct spec_arg *given,
+                            struct workload_arg *arg, struct error *err)
 {
     arg->item_size = given->layout.size;
     arg->has_range = true; // So that no bytes are drawn but by the members' rules.
@@ -30,6 +31,27 @@ bool problem_resolve_members(const struct problem *problem, const struct spec_ar
             return error_wrap(err, "%s", member->name);
         }
         arg->high = !member->has_range || member->low < member->high ? 1 : arg->high;
+    }
+    return true;
+}
+
+bool problem_resolve_layout(const struct problem *problem, const struct json *object,
+                            struct workload_arg *arg, struct error *err)
+{
+    const struct spec_arg *given = &problem->spec->args[object->index];
+    if (given->layout.align > element_infos[arg->type].size && !arg->align) {
+        arg->align = given->layout.align;
+    }
+    if (element_infos[arg->type].is_real) {
+        arg->precision = type_knob_precision(problem->spec, arg->type);
+    }
+    if (given->has_members) {
+        return json_located(resolve_members(problem, given, arg, err), object, err);
+    }
+    if (given->layout.members[0].is_bool && (arg->role == ARG_IN || arg->role == ARG_INOUT)) {
+        arg->high = arg->has_range ? arg->high : 1;
+        arg->has_range = true;
+        return arg->high <= 1 || json_error(object, err, "a bool is 0 or 1");
     }
     return true;
 }
