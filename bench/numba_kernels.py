@@ -14,7 +14,7 @@ class Problem(NamedTuple):
     function: Callable[..., None]
     args: tuple[Array, ...]
     knobs: dict[str, list[int]]
-    forget: Callable[[], None] = lambda: None  # Drops what was compiled for configurations.
+    forget: Callable[[], None] | None = None  # Drops what was compiled for configurations.
 
 
 def powers(lowest: int, highest: int) -> list[int]:
@@ -82,8 +82,8 @@ def fir(y: Array, x: Array, weights: Array, block: int, taps: int) -> None:
 KERNELS: dict[str, Callable[[], Problem]] = {
     "multiply": lambda: Problem(
         multiply,
-        (random(256, 1024), random(256, 512), random(512, 1024)),
-        {"ROWS": powers(0, 8), "COLUMNS": powers(4, 10), "DEPTH": powers(1, 9)},
+        (random(128, 1024), random(128, 512), random(512, 1024)),
+        {"ROWS": powers(0, 7), "COLUMNS": powers(4, 10), "DEPTH": powers(1, 9)},
     ),
     "transpose": lambda: Problem(
         transpose,

@@ -40,11 +40,14 @@ def seconds_of(call: Callable[[], Any]) -> float:
 def referee(problem: Problem) -> set[Values]:
     """The configurations within 5% of the best. Those far behind get only one round."""
     times = dict.fromkeys(itertools.product(*problem.knobs.values()), math.inf)
-    for margin in [math.inf, 1.5, 1.5, *[1.2] * 8]:
+    problem.function(*problem.args, *next(iter(times)))
+    for margin in [math.inf, 1.5, *[1.2] * 6]:
         bar = margin * min(times.values())
         for values in [values for values in times if times[values] <= bar]:
             call = functools.partial(problem.function, *problem.args, *values)
-            times[values] = min(times[values], seconds_of(call), seconds_of(call))
+            times[values] = min(times[values], seconds_of(call))
+            if problem.forget and bar == math.inf:
+                times[values] = seconds_of(call)
     best = min(times.values())
     good = {values for values in times if times[values] <= 1.05 * best}
     print(f"  {len(good)} of {len(times)} are within 5% of the best, {1e3 * best:.2f} ms")
@@ -63,21 +66,20 @@ def arrival(history: list[tuple[float, Values, float]], good: set[Values]) -> fl
 
 def with_tune(problem: Problem, good: set[Values], seed: int) -> tuple[float, float, bool]:
     """When it arrived, when it returned, and whether its winner was that good."""
-    began: dict[Values, float] = {}
+    history: list[tuple[float, Values, float]] = []  # A trial costs what its quickest call took.
 
     def kernel(*args: Any, **knobs: int) -> None:
         values = tuple(knobs[name] for name in problem.knobs)
-        began.setdefault(values, time.perf_counter() - start)
-        problem.function(*args, *values)
+        cost = seconds_of(lambda: problem.function(*args, *values))
+        if history and history[-1][1] == values:
+            cost = min(cost, history.pop()[2])
+        history.append((time.perf_counter() - start, values, cost))
 
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
         tuned = tune.autotune(problem.knobs, db=f"{folder}/tune.db", seed=seed)(kernel)
         tuning = tuned.tuning(*problem.args)
         whole = time.perf_counter() - start
-    costs = {tuple(trial.config.values()): trial.time_ns or math.inf for trial in tuning.trials}
-    ends = [*list(began.values())[1:], whole]
-    history = [(end, values, costs[values]) for end, values in zip(ends, began)]
     return arrival(history, good), whole, tuple(tuning.best.config.values()) in good
 
 
@@ -112,11 +114,12 @@ def compare(names: list[str], seeds: int) -> None:
         problem = KERNELS[name]()
         good = referee(problem)
         right = problem.args[0].copy()
+        forget = problem.forget or (lambda: None)
         ours, theirs = [], []
         for seed in range(seeds):
-            problem.forget()
+            forget()
             ours.append(with_tune(problem, good, seed))
-            problem.forget()
+            forget()
             theirs.append(with_optuna(problem, good, seed, right))
         us, whole = (statistics.median(run[i] for run in ours) for i in (0, 1))
         them = statistics.median(theirs)

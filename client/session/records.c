@@ -34,11 +34,14 @@ static bool read_trial(void *context, const struct trial_record *record)
 {
     struct tune_session *session = context;
     uint32_t *config = space_config_new(session->space);
-    if (!record->suspect && space_allows_json(session->space, record->config, config)) {
+    if (space_allows_json(session->space, record->config, config)) {
         struct session_trial *trial = session_trial(session, config);
         trial->outcome = outcome_copy(&record->outcome);
         trial->is_measured = true;
-        trial->first_ns = 1e6 * record->build_ms;
+        trial->first_ns = 1e6 * record->build_ms + record->outcome.time_ns;
+        if (outcome_has_time(record->outcome.status)) {
+            session_note_build(session, record->build_ms, record->outcome.time_ns);
+        }
         if (trial_is_audited(record, session->terms.text)) {
             session->winner = trial;
         }
@@ -78,10 +81,14 @@ bool session_find_winner(struct tune_session *session)
     return ok;
 }
 
-static void hint(void *search, uint64_t source, const uint32_t *config,
+static void hint(void *context, uint64_t source, const uint32_t *config,
                  const struct trial_record *trial)
 {
-    search_hint(search, source, config, trial->outcome.status, trial->cost);
+    struct tune_session *session = context;
+    if (outcome_has_time(trial->outcome.status)) {
+        session_note_build(session, trial->build_ms, trial->outcome.time_ns);
+    }
+    search_hint(session->search, source, config, trial->outcome.status, trial->cost);
 }
 
 static bool start_search(struct tune_session *session)
@@ -100,7 +107,7 @@ static bool start_search(struct tune_session *session)
     struct history_index index = {0};
     char *summary = NULL;
     const struct history_request request = {&session->task, &session->spec->shapes[0].shape,
-                                            session->space, hint, session->search};
+                                            session->space, hint, session};
     bool ok = history_recall(&index, session->store, &request, &summary, &session->error);
     history_index_clear(&index);
     free(summary);
@@ -125,27 +132,24 @@ bool session_claim(struct tune_session *session)
         return false;
     }
     ok = ok && read_trials(session, session->store, session->task.id) &&
-         (session->winner || start_search(session));
+         (session->winner || (start_search(session) && session_open_marker(session)));
     session->step = ok && !session->winner ? STEP_REFERENCE : STEP_END;
-    session->started_ms = clock_now_ms();
+    session->started_ms = session->saved_ms = clock_now_ms();
     return true;
 }
 
-static bool put_trial(struct tune_session *session, const struct session_trial *trial,
-                      bool is_running)
+static bool put_trial(struct tune_session *session, const struct session_trial *trial)
 {
-    const struct outcome cut_short = {
-        .status = OUTCOME_CRASH,
-        .message = is_running ? "the process ended during its first call" : "it was interrupted"};
     const struct trial_record record = {
         .task = session->task.id,
         .config = trial->json,
-        .outcome = trial->is_measured ? trial->outcome : cut_short,
+        .outcome = trial->outcome,
         .confirmed = trial->is_confirmed,
         .incumbent = trial->incumbent ? trial->incumbent->json : NULL,
-        .build_ms = fmax(0, trial->first_ns - trial->outcome.time_ns) / 1e6,
-        .measured_at = clock_date(),
-        .suspect = !trial->is_measured && !is_running,
+        .build_ms = trial == session->baseline
+                        ? 0
+                        : fmax(0, trial->first_ns - trial->outcome.time_ns) / 1e6,
+        .measured_at = trial->measured_at,
     };
     return store_trial_put(session->store, &record, &session->error);
 }
@@ -160,16 +164,17 @@ static bool put_winner(struct tune_session *session)
            store_task_finish(session->store, task, err);
 }
 
-bool session_save(struct tune_session *session, bool is_running)
+bool session_save(struct tune_session *session)
 {
+    session->saved_ms = clock_now_ms();
     if (!store_begin(session->store, &session->error)) {
         return false;
     }
     bool ok = true;
     for (size_t i = 0; ok && i < session->trial_count; i++) {
         struct session_trial *trial = session->trials[i];
-        if (trial->is_unsaved || (trial == session->candidate && !trial->is_measured)) {
-            ok = put_trial(session, trial, is_running);
+        if (trial->is_unsaved) {
+            ok = put_trial(session, trial);
             trial->is_unsaved = false;
         }
     }

@@ -16,6 +16,7 @@ enum {
 static void release_store(struct tune_session *session)
 {
     if (session->store) {
+        session_remove_marker(session);
         store_task_release(session->store, session->task.id);
         store_close(session->store);
         session->store = NULL;
@@ -52,7 +53,7 @@ void tune_session_close(struct tune_session *session)
     }
     locale_t callers = uselocale(session->c_locale);
     if (session->store && session->search && !session->winner) {
-        session_save(session, false);
+        session_save(session);
     }
     release_store(session);
     uselocale(callers);

@@ -20,8 +20,9 @@ struct session_trial {
     struct outcome outcome;
     const struct session_trial *incumbent; // What a slow one lost to.
     double first_ns;                       // Its check, which may have compiled it.
-    bool is_measured;                      // Else `outcome` says nothing yet.
-    bool is_confirmed;                     // By a final.
+    double measured_at;
+    bool is_measured;  // Else `outcome` says nothing yet.
+    bool is_confirmed; // By a final.
     bool is_unsaved;
 };
 
@@ -71,6 +72,9 @@ struct tune_session {
 
     char *path;
     struct store *store;
+    uint64_t saved_ms;
+    char *marker_path; // Null unless `marker` is set.
+    int marker;
     struct task_record task; // Owns its strings.
 
     struct session_trial **trials;
@@ -91,6 +95,8 @@ struct tune_session {
     struct verifier verifier;
     struct race race;
     size_t race_calls;
+    unsigned prompt_checks; // Candidates whose first call took no longer than their others.
+    bool compiles;          // Some candidate's took much longer.
     struct session_final final;
     struct text report;
 };
@@ -108,9 +114,13 @@ bool session_find_winner(struct tune_session *session);
 // False until the task is ours. It has then read the stored trials, and any winner, or failed.
 bool session_claim(struct tune_session *session);
 
-// Commits the unsaved trials and the winner. An unmeasured candidate is stored as a crash while it
-// `is_running`, and otherwise as one to measure again.
-bool session_save(struct tune_session *session, bool is_running);
+// Commits the unsaved trials, and the winner.
+bool session_save(struct tune_session *session);
+
+// marker.c. Opening it blames a crash on the configuration that an earlier process left there.
+bool session_open_marker(struct tune_session *session);
+void session_mark(struct tune_session *session, const struct session_trial *trial);
+void session_remove_marker(struct tune_session *session);
 
 // steps.c: plans the lap of the present step, and returns whose it is.
 struct session_trial *session_plan_lap(struct tune_session *session);
@@ -125,6 +135,17 @@ void session_judge(struct tune_session *session, struct session_trial *trial,
 
 // The quickest ok trial, or null.
 struct session_trial *session_incumbent(const struct tune_session *session);
+
+// timing.c. Ending a lap gives true while the race goes on, and judges the candidate at its end.
+void session_begin_race(struct tune_session *session, bool is_promising);
+bool session_end_race_lap(struct tune_session *session, double nanoseconds);
+bool session_check_is_timed(const struct tune_session *session, double nanoseconds);
+
+// Takes in by how much a candidate's first call, here or in a stored trial, exceeded its others.
+void session_note_build(struct tune_session *session, double build_ms, double call_ns);
+
+// True if the lap is to be run again. Otherwise gives the best of its times.
+bool session_repeats_lap(struct tune_session *session, double *nanoseconds);
 
 // finalists.c. False if there is only one, which is then the candidate.
 bool session_begin_final(struct tune_session *session);

@@ -5,6 +5,7 @@
 #include "base/freeze.h"
 #include "client/session/state.h"
 
+static const uint64_t SAVE_EVERY_MS = 1000; // A commit can take as long as several trials.
 static const double FINAL_LAP_NS = 5 * RACE_LAP_NS;
 
 struct session_trial *session_incumbent(const struct tune_session *session)
@@ -28,6 +29,7 @@ void session_judge(struct tune_session *session, struct session_trial *trial,
     trial->outcome = outcome_copy(outcome);
     trial->is_measured = trial->is_unsaved = true;
     trial->is_confirmed = false;
+    trial->measured_at = clock_date();
     search_tell(session->search, trial->config, outcome->status, outcome->time_ns);
 }
 
@@ -61,20 +63,11 @@ static struct session_trial *next_candidate(struct tune_session *session, bool *
     return trial;
 }
 
-static void begin_race(struct tune_session *session, bool is_promising)
-{
-    const struct session_trial *incumbent = session_incumbent(session);
-    session->race =
-        (struct race){.rules = {.incumbent_ns = incumbent ? incumbent->outcome.time_ns : 0,
-                                .promising = is_promising}};
-    session->race_calls = 1;
-}
-
 static void finish(struct tune_session *session)
 {
     session->winner = session->candidate;
     session->step = STEP_END;
-    session_save(session, false);
+    session_save(session);
 }
 
 static void begin_audit(struct tune_session *session)
@@ -94,8 +87,9 @@ static void go_on(struct tune_session *session)
     bool is_promising = false;
     session->candidate = next_candidate(session, &is_promising);
     if (session->candidate) {
-        begin_race(session, is_promising);
-        session->step = session_save(session, true) ? STEP_CHECK : STEP_END;
+        session_begin_race(session, is_promising);
+        bool is_due = clock_now_ms() - session->saved_ms >= SAVE_EVERY_MS;
+        session->step = !is_due || session_save(session) ? STEP_CHECK : STEP_END;
     } else if (session_begin_final(session)) {
         session->step = STEP_FINAL;
     } else {
@@ -130,7 +124,9 @@ struct session_trial *session_plan_lap(struct tune_session *session)
     verifier_begin(&session->verifier, is_reference         ? VERIFIER_REFERENCE
                                        : step == STEP_NUDGE ? VERIFIER_NUDGED
                                                             : VERIFIER_COMPARE);
-    return is_reference || step == STEP_NUDGE ? session->baseline : session->candidate;
+    bool is_default = is_reference || step == STEP_NUDGE;
+    session_mark(session, is_default ? NULL : session->candidate);
+    return is_default ? session->baseline : session->candidate;
 }
 
 static void take_reference(struct tune_session *session, double nanoseconds)
@@ -144,7 +140,7 @@ static void take_reference(struct tune_session *session, double nanoseconds)
     } else {
         session->candidate = session->baseline;
         session->baseline->first_ns = nanoseconds;
-        begin_race(session, true);
+        session_begin_race(session, true);
         session->step = STEP_RACE;
     }
 }
@@ -174,6 +170,10 @@ static void take_check(struct tune_session *session, double nanoseconds)
         finish(session);
     } else if (!verifier->is_wrong) {
         session->step = STEP_RACE;
+        if (session_check_is_timed(session, nanoseconds) &&
+            !session_end_race_lap(session, nanoseconds)) {
+            go_on(session);
+        }
     } else if (session->options.varies_inputs && verifier->may_be_rounding &&
                verifier_next_nudge(verifier) != 0) {
         session->nudged_step = session->step;
@@ -187,45 +187,16 @@ static void take_check(struct tune_session *session, double nanoseconds)
     }
 }
 
-static void take_race_lap(struct tune_session *session, double nanoseconds)
-{
-    struct session_trial *trial = session->candidate;
-    size_t calls = session->lap.calls;
-    const struct lap lap = {calls, nanoseconds / (double)calls, .wall_ns = nanoseconds};
-    if (race_add(&session->race, &lap) == RACE_GOES_ON) {
-        session->race_calls = lap_next_calls(&lap, RACE_LAP_NS);
-        return;
-    }
-    struct outcome outcome = {.wall_ms = session->race.spent_ns / 1e6};
-    race_conclude(&session->race, &outcome);
-    session_judge(session, trial, &outcome);
-    double build_ms = fmax(0, trial->first_ns - outcome.time_ns) / 1e6;
-    search_charge(session->search, trial->config, (struct expense){build_ms, outcome.wall_ms});
-    go_on(session);
-}
-
-// Nothing keeps other tasks off a session's cores, and one of their turns can double a short lap.
-static bool needs_repeating(struct tune_session *session, double *nanoseconds)
-{
-    const double SHORT_NS = 50e6;
-    const unsigned MOST_REPEATS = 4;
-    bool was_held_up = (double)(thread_queued_ns() - session->queued_ns) > 0.05 * *nanoseconds;
-    session->quickest_ns = *nanoseconds =
-        session->repeats ? fmin(session->quickest_ns, *nanoseconds) : *nanoseconds;
-    bool repeats = was_held_up && *nanoseconds < SHORT_NS && session->repeats < MOST_REPEATS;
-    session->repeats = repeats ? session->repeats + 1 : 0;
-    return repeats;
-}
-
 void session_end_lap(struct tune_session *session, double nanoseconds,
                      const struct outcome *failure)
 {
     enum session_step step = session->step;
     if (session->lap.is_check) {
+        session_mark(session, NULL);
         verifier_end(&session->verifier);
     } else if (failure) {
         session->repeats = 0;
-    } else if (needs_repeating(session, &nanoseconds)) {
+    } else if (session_repeats_lap(session, &nanoseconds)) {
         return;
     }
     if (step == STEP_NUDGE) {
@@ -241,7 +212,9 @@ void session_end_lap(struct tune_session *session, double nanoseconds,
     } else if (session->lap.is_check) {
         take_check(session, nanoseconds);
     } else if (step == STEP_RACE) {
-        take_race_lap(session, nanoseconds);
+        if (!session_end_race_lap(session, nanoseconds)) {
+            go_on(session);
+        }
     } else if (!session_end_final_lap(session, nanoseconds)) {
         begin_audit(session);
     }

@@ -49,8 +49,9 @@ struct tune_lap {
     const struct tune_answer *config; /* For tune_value() and tune_integer(). */
     size_t calls;
 
-    /* One call, whose outputs are to be reported. A configuration's first lap is one, and its time
-       is not ranked, so it may include compiling. */
+    /* One call, whose outputs are to be reported. A configuration's first lap is one, and may
+       include compiling: its time counts only once other first laps have been as quick as later
+       ones. */
     int is_check;
     int is_reference; /* A check of the default, whose outputs count as right. */
 
@@ -77,7 +78,7 @@ void tune_session_output(struct tune_session *session, const char *name, const c
 void tune_session_tell(struct tune_session *session, double nanoseconds);
 
 /* or as "wrong", "crash", "timeout" or "build_error". `message` may be null. If the process dies in
-   a configuration's first lap, the next session takes that for a crash. */
+   a check, the next session takes that for a crash. */
 void tune_session_fail(struct tune_session *session, const char *status, const char *message);
 
 /* The winner, or why there is none. To be freed with tune_answer_free(). */

@@ -132,8 +132,8 @@ struct reduction reduction_choose(const struct spec *spec, const struct spec_man
 {
     struct reducer reducer = {spec, manifest, .real = shape};
     struct reduction chosen = {0};
-    if (!schedule_find(spec, shape, &reducer.analysis) || has_fixed_outputs(spec) ||
-        spec_objective(spec).name || spec_has_trade_offs(spec)) {
+    if (!schedule_find(spec, shape, &reducer.analysis) || spec->samples ||
+        has_fixed_outputs(spec) || spec_objective(spec).name || spec_has_trade_offs(spec)) {
         return chosen;
     }
     const double whole = evaluate(reducer.analysis.operations, shape);

@@ -14,6 +14,7 @@ struct kernel {
     long long wrong_b;           // Its output is wrong,
     long long wrong_elsewhere_b; // or only on other inputs,
     long long fatal_b;           // or it ends the process.
+    bool is_compiled;            // Else a check takes a second.
     int laps;
 };
 
@@ -29,8 +30,9 @@ static void run_lap(struct tune_session *session, const struct tune_lap *lap, st
     if (lap->is_check) {
         tune_session_output(session, "out", "float", out, 2);
     }
-    double call_ns = 1e6 * (1 + fabs(log2((double)a) - 2)) / (double)b;
-    tune_session_tell(session, lap->is_check ? 1e9 : call_ns * (double)lap->calls);
+    double call_ns = 3e6 * (1 + fabs(log2((double)a) - 2)) / (double)b;
+    tune_session_tell(session,
+                      lap->is_check && !kernel->is_compiled ? 1e9 : call_ns * (double)lap->calls);
     kernel->laps++;
 }
 
@@ -85,6 +87,20 @@ START_TEST(one_that_is_wrong_on_other_inputs_gives_way_to_those_that_it_beat)
     struct kernel kernel = {.wrong_elsewhere_b = 3};
     ck_assert_str_eq(tune("{" KNOBS ", \"vary_inputs\": true}", NULL, &kernel),
                      "{\"A\":4,\"B\":2}");
+}
+END_TEST
+
+START_TEST(first_laps_count_only_where_nothing_compiles)
+{
+    const char *wide = "{\"name\": \"k\", \"knobs\": {\"A\": \"range(4, 30)\", \"B\": [3]}}";
+    struct kernel compiled = {0};
+    struct kernel ready = {.is_compiled = true};
+    tune(wide, "n=1", &ready);
+    int few = ready.laps;
+    tune(wide, "n=2", &compiled);
+    ck_assert_int_lt(few, compiled.laps);
+    tune(wide, "n=3", &ready); // What was compiled for another shape may make some checks quick.
+    ck_assert_int_gt(ready.laps, few);
 }
 END_TEST
 
@@ -166,6 +182,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_new_shape_starts_from_the_others);
     tcase_add_test(tests, a_wrong_configuration_cannot_win);
     tcase_add_test(tests, one_that_is_wrong_on_other_inputs_gives_way_to_those_that_it_beat);
+    tcase_add_test(tests, first_laps_count_only_where_nothing_compiles);
     tcase_add_test(tests, one_that_ends_the_process_is_not_run_again);
     tcase_add_test(tests, closing_early_blames_no_configuration_and_frees_the_task);
     tcase_add_loop_test(tests, a_mistake_is_named_and_makes_no_store, 0, COUNT_OF(mistakes));
