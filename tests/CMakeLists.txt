@@ -5,7 +5,7 @@ pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC tune_cli tune_daemon tune_worker PkgConfig::check)
+target_link_libraries(test_support PUBLIC tune_cli tune_daemon tune_worker tune_ir PkgConfig::check)
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 

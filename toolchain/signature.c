@@ -1,143 +1,140 @@
 #include "toolchain/signature.h"
 
 #include "space/spec/element.h"
-#include "toolchain/declaration.h"
 
-struct parameter {
-    const struct c_token *first;
-    const struct c_token *end;
+// A parameter or a result, as far as tune-parse knows it.
+struct declared {
+    const char *text;
     bool is_pointer;
-    bool is_known; // Its type, or the one that it points to, is `type`.
+    bool is_value;  // Neither is set for a reference.
+    bool is_number; // It, or what it points to, is a `type`.
     enum element_type type;
+    size_t bytes; // 0 if unknown.
 };
 
-static bool is_qualifier(const struct c_token *token)
+static struct declared read_declared(const cJSON *object)
 {
-    static const char *const words[] = {"const", "volatile", "register", "std", ":"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (token_is(token, words[i])) {
-            return true;
-        }
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, "text"));
+    const char *type = cJSON_GetStringValue(cJSON_GetObjectItem(object, "type"));
+    const cJSON *bytes = cJSON_GetObjectItem(object, "bytes");
+    struct declared declared = {
+        .text = text ? text : "",
+        .is_pointer = cJSON_IsTrue(cJSON_GetObjectItem(object, "pointer")),
+        .is_value = cJSON_IsFalse(cJSON_GetObjectItem(object, "pointer")),
+        .bytes = bytes ? bytes->valueint : 0,
+    };
+    declared.is_number = type && strcmp(type, "bool") != 0 &&
+                         element_parse(type, &declared.type, &(struct error){0});
+    return declared;
+}
+
+// Signedness may differ. Bytes may be anything, and 16-bit floats often travel as integers.
+static bool numbers_agree(const struct declared *declared, enum element_type type)
+{
+    const struct element_info *own = &element_infos[declared->type];
+    const struct element_info *given = &element_infos[type];
+    if (declared->is_pointer && (own->size == 1 || given->size == 1)) {
+        return true;
+    }
+    return own->size == given->size &&
+           (own->is_real == given->is_real || (declared->is_pointer && given->size == 2));
+}
+
+// A buffer of structs or vectors may be given as their numbers, and the other way round.
+static bool agrees(const struct declared *declared, const struct spec_arg *arg)
+{
+    bool is_buffer = arg->role != ARG_SCALAR || arg->into;
+    if (is_buffer ? declared->is_value : declared->is_pointer) {
+        return false;
+    }
+    if (arg->into || (!declared->is_value && !declared->is_pointer)) {
+        return true;
+    }
+    if (type_is_compound(&arg->layout) && !(is_buffer && declared->is_number)) {
+        return !declared->is_number && (!declared->bytes || declared->bytes == arg->layout.size);
+    }
+    return !declared->is_number || numbers_agree(declared, arg->type);
+}
+
+static bool check_parameter(const cJSON *parameter, const struct spec_arg *arg, struct error *err)
+{
+    struct declared declared = read_declared(parameter);
+    if (agrees(&declared, arg)) {
+        return true;
+    }
+    bool is_compound = type_is_compound(&arg->layout);
+    error_set(err, ERROR_INPUT, "it takes '%s' where \"args\" has '%s', a %s of type %s",
+              declared.text, arg->name, arg->role != ARG_SCALAR || arg->into ? "buffer" : "scalar",
+              is_compound ? arg->layout.name : element_infos[arg->type].name);
+    if (is_compound && declared.bytes && declared.bytes != arg->layout.size) {
+        error_append(err, ": that has %zu bytes, not %zu", arg->layout.size, declared.bytes);
     }
     return false;
 }
 
-static struct parameter read_parameter(const struct c_token *first)
+static const char *result_type(const cJSON *function)
 {
-    struct parameter parameter = {.first = first, .end = tokens_find(first, ",")};
-    const struct c_token *mark = first;
-    while (mark < parameter.end && !token_is_mark(mark, "*&([")) {
-        mark++;
+    struct declared result = read_declared(cJSON_GetObjectItem(function, "result"));
+    if (result.is_pointer) {
+        return "void *";
     }
-    for (const struct c_token *token = mark; token < parameter.end; token++) {
-        parameter.is_pointer = parameter.is_pointer || token_is_mark(token, "*&[");
+    if (strcmp(result.text, "_Bool") == 0 || strcmp(result.text, "bool") == 0) {
+        return element_infos[ELEMENT_UINT8].c_type;
     }
-    // Unless punctuation parts them, the last word is the name.
-    const struct c_token *type_end = token_is_mark(mark, "*&(") ? mark : mark - 1;
-    struct text type = {0};
-    for (const struct c_token *token = first; token < type_end; token++) {
-        if (!is_qualifier(token)) {
-            text_format(&type, "%s%.*s", type.length ? " " : "", (int)token->length, token->start);
-        }
-    }
-    struct error ignored;
-    parameter.is_known = type.data && element_parse(type.data, &parameter.type, &ignored);
-    text_clear(&type);
-    return parameter;
+    return strcmp(result.text, "void") == 0 ? "void"
+           : result.is_number               ? element_infos[result.type].c_type
+                                            : NULL;
 }
 
-// False if directives, macros or templates may change how many parameters there are.
-static bool is_plain_list(const struct c_token *open, const struct c_token *close)
+const char *signature_result_type(const cJSON *answer)
 {
-    if (memchr(open->start, '#', close->start - open->start)) {
-        return false;
-    }
-    for (const struct c_token *first = open + 1; first < close;
-         first = tokens_find(first, ",") + 1) {
-        bool is_macro = token_is_mark(first + 1, ",()") && !read_parameter(first).is_known;
-        if (token_is_mark(first, ".") || is_macro ||
-            tokens_find(first, "<,") < tokens_find(first, ",")) {
-            return token_is(first, "void") && first + 1 == close;
-        }
-    }
-    return true;
-}
-
-// Signedness may differ. Bytes may be anything, and 16-bit floats often travel as integers.
-static bool types_agree(const struct parameter *parameter, enum element_type type)
-{
-    const struct element_info *declared = &element_infos[parameter->type];
-    const struct element_info *given = &element_infos[type];
-    if (parameter->is_pointer && (declared->size == 1 || given->size == 1)) {
-        return true;
-    }
-    return declared->size == given->size &&
-           (declared->is_real == given->is_real || (parameter->is_pointer && given->size == 2));
-}
-
-static bool check_parameter(const struct parameter *parameter, const struct spec_arg *arg,
-                            struct error *err)
-{
-    bool is_buffer = arg->role != ARG_SCALAR || arg->into;
-    bool is_reference = token_is_mark(parameter->end - 2, "&");
-    bool agrees = is_reference || arg->into ? parameter->is_pointer || !parameter->is_known
-                  : parameter->is_known
-                      ? parameter->is_pointer == is_buffer && (is_buffer || !arg->has_members) &&
-                            types_agree(parameter, arg->type)
-                      : is_buffer || !parameter->is_pointer;
-    const struct c_token *last = parameter->end - 1;
-    return agrees || error_input(err, "it takes '%.*s' where \"args\" has '%s', a %s of type %s",
-                                 (int)(last->start + last->length - parameter->first->start),
-                                 parameter->first->start, arg->name,
-                                 is_buffer ? "buffer" : "scalar", element_infos[arg->type].name);
-}
-
-static bool check_definition(const struct spec *spec, const struct c_token *open, struct error *err)
-{
-    const struct c_token *close = tokens_skip(open) - 1;
-    if (!is_plain_list(open, close)) {
-        return true;
-    }
-    struct parameter *parameters = NULL;
-    size_t count = 0;
-    bool is_void = token_is(open + 1, "void") && open + 2 == close;
-    for (const struct c_token *first = open + 1; !is_void && first < close;
-         first = parameters[count - 1].end + 1) {
-        *ARRAY_PUSH(parameters, count) = read_parameter(first);
-    }
-    bool ok = count == spec_parameter_count(spec) ||
-              error_input(err, "it takes %zu parameter%s, and \"args\" lists %zu", count,
-                          count == 1 ? "" : "s", spec_parameter_count(spec));
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = check_parameter(&parameters[i], &spec->args[i], err);
-    }
-    free(parameters);
-    return ok;
+    return !answer ? NULL : answer->child ? result_type(answer->child) : "void";
 }
 
 // A set-up returns nothing, whatever the kernel does.
-static bool check_result(const struct spec *spec, const struct c_token *name, struct error *err)
+static bool check_function(const cJSON *function, const struct spec *spec, const char *entry,
+                           struct error *err)
 {
-    const struct spec_arg *arg = spec_returned(spec);
-    const char *type = arg && arg->layout.kind == TYPE_NUMBER && token_is(name, spec->entry)
-                           ? declaration_type_of(name)
+    const cJSON *parameters = cJSON_GetObjectItem(function, "parameters");
+    size_t count = cJSON_GetArraySize(parameters);
+    if (count != spec_parameter_count(spec)) {
+        return error_input(err, "it takes %zu parameter%s, and \"args\" lists %zu", count,
+                           count == 1 ? "" : "s", spec_parameter_count(spec));
+    }
+    const struct spec_arg *arg = spec->args;
+    const cJSON *parameter;
+    cJSON_ArrayForEach(parameter, parameters) {
+        if (!check_parameter(parameter, arg++, err)) {
+            return false;
+        }
+    }
+    arg = spec_returned(spec);
+    const char *type = arg && arg->layout.kind == TYPE_NUMBER && strcmp(entry, spec->entry) == 0
+                           ? result_type(function)
                            : NULL;
     return !type || strcmp(type, element_infos[arg->type].c_type) == 0 ||
            error_input(err, "it returns %s where \"args\" has '%s', of type %s", type, arg->name,
                        element_infos[arg->type].name);
 }
 
-bool signature_check(const struct spec *spec, const char *source, const char *entry,
-                     struct error *err)
+bool signature_fits(const cJSON *answer, const struct spec *spec, const char *entry,
+                    struct error *err)
 {
-    struct c_token *tokens = tokens_of_code(source);
-    bool defined = false;
-    bool agrees = false;
-    for (const struct c_token *name = tokens;
-         !agrees && (name = declaration_find(name + 1, entry));) {
-        defined = true;
-        agrees = check_definition(spec, name + 1, err) && check_result(spec, name, err);
+    const cJSON *function;
+    cJSON_ArrayForEach(function, answer) {
+        if (check_function(function, spec, entry, err)) {
+            return true;
+        }
     }
-    free(tokens);
-    return agrees || !defined || error_wrap(err, "%s() does not match the spec", entry);
+    return !answer || !answer->child || error_wrap(err, "%s() does not match the spec", entry);
+}
+
+bool signature_check(struct signature_query *query, const struct spec *spec,
+                     struct attempt *attempt)
+{
+    struct error err;
+    bool ok = signature_fits(signature_answer(query, attempt), spec, query->entry, &err) ||
+              attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
+    signature_query_clear(query);
+    return ok;
 }

@@ -221,7 +221,10 @@ static struct ir_expr *read_value(struct c_reader *reader, const struct c_node *
 
 struct ir_expr *reader_value(struct c_reader *reader, const struct c_node *node)
 {
-    struct ir_type type = compose_type(c_type(node));
+    bool is_comparison = c_type(node).kind == CXType_Bool &&
+                         c_bare(node)->kind == CXCursor_BinaryOperator &&
+                         !reader->forest->unit->is_c;
+    struct ir_type type = is_comparison ? IR_INT : compose_type(c_type(node));
     if (type.kind == IR_OTHER && node->kind != CXCursor_CallExpr) {
         return refuse_type(reader, node);
     }

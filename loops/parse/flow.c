@@ -102,6 +102,9 @@ static const struct c_node *definition_in(const struct c_node *node, const struc
     if (flow_defined(node, &value) == symbol) {
         return node;
     }
+    if (node->kind == CXCursor_ForStmt && node->count == 4) {
+        return definition_in(node->children[0], symbol);
+    }
     const struct c_node *found = NULL;
     if (node->kind == CXCursor_DeclStmt || c_is_operator(node, 2, ",")) {
         for (size_t i = node->count; i-- > 0 && !found;) {
@@ -187,7 +190,8 @@ bool flow_is_read_after(const struct c_forest *forest, const struct c_symbol *sy
         }
         size_t last;
         const struct c_node *found = dominator(forest, use, &last);
-        if (!found || (found->number < loop->number && loop->number <= last)) {
+        if (!found || c_contains(loop, found) ||
+            (found->number < loop->number && loop->number <= last)) {
             return true;
         }
     }

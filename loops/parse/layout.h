@@ -51,4 +51,7 @@ struct c_placement {
     bool follows_directive; // One like that lies between it and the statement before.
 };
 
+// A semicolon follows it, so it is a `for` loop's condition and not its step.
+bool layout_ends_header(const struct c_layout *layout, const struct c_node *expression);
+
 struct c_placement layout_place(const struct c_layout *layout, const struct c_node *statement);

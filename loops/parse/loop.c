@@ -126,12 +126,50 @@ static bool check_counter(struct c_reader *reader, const struct c_node *node,
     return !fault || reader_refuse(reader, "its counter %s %s", counter->name, fault);
 }
 
+// `for (size_t i = n; i-- > 0;)` runs from n - 1 while i, as a signed number, is at least 0.
+static bool read_countdown(struct c_reader *reader, const struct c_node *node,
+                           struct ir_statement *loop, struct ir_block *starts)
+{
+    const struct c_node *test = c_bare(node->children[node->count == 3]);
+    struct ir_expr *bound =
+        c_is_operator(test, 2, ">") ? reader_value(reader, test->children[1]) : NULL;
+    bool is_zero =
+        bound && bound->op == IR_CONSTANT && ir_is_integer(bound->type) && !bound->integer;
+    ir_expr_free(bound);
+    const struct c_node *step = is_zero ? c_bare(test->children[0]) : NULL;
+    const struct c_node *start = node->children[0];
+    const struct c_symbol *symbol = step && c_is_operator(step, 1, "--") && step->is_postfix
+                                        ? c_bare(step->children[0])->symbol
+                                        : NULL;
+    if (!symbol || start->kind != CXCursor_DeclStmt || start->count != 1 ||
+        start->children[0]->symbol != symbol ||
+        !layout_ends_header(&reader->layout, node->children[1])) {
+        return reader_refuse(reader, "its header lacks a start, a condition or a step");
+    }
+    if (!read_start(reader, start, starts)) {
+        return false;
+    }
+    struct ir_variable *counter = reader_variable(reader, symbol);
+    loop->variable = counter;
+    loop->step = -1;
+    loop->value =
+        compose_binary("-", take_value(starts, counter), compose_integer(counter->type, 1));
+    loop->condition = compose_binary(
+        ">=",
+        compose_convert((struct ir_type){IR_SIGNED, counter->type.bytes}, compose_access(counter)),
+        compose_integer(IR_INT, 0));
+    bool is_wide = counter->type.kind == IR_SIGNED || counter->type.bytes == 8;
+    return ((loop->value && is_wide) ||
+            reader_refuse(reader, "its counter %s wraps around", counter->name)) &&
+           check_counter(reader, node, counter);
+}
+
 // Leaves in `starts` and `steps` what the header does besides counting.
 static bool read_header(struct c_reader *reader, const struct c_node *node,
                         struct ir_statement *loop, struct ir_block *starts, struct ir_block *steps)
 {
     if (node->count != 4) {
-        return reader_refuse(reader, "its header lacks a start, a condition or a step");
+        return read_countdown(reader, node, loop, starts);
     }
     if (!read_start(reader, node->children[0], starts) ||
         !reader_effect(reader, node->children[2], steps) ||

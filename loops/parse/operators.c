@@ -54,6 +54,8 @@ static void add_copy(struct text *out, const struct c_forest *forest, size_t ind
     char *printed = c_string(clang_getCursorPrettyPrinted(function, NULL));
     char *name = c_name(function);
     struct text copy = {0};
+    bool is_opencl = strings_contain(&forest->unit->flags, "-xcl");
+    bool is_kernel = false;
     bool is_renamed = false;
     for (const char *at = printed + (text_starts_with(printed, "template<> ") ? 11 : 0); *at;) {
         size_t length = word_length(at);
@@ -63,12 +65,19 @@ static void add_copy(struct text *out, const struct c_forest *forest, size_t ind
         }
         bool is_name = !is_renamed && strcmp(word, name) == 0 &&
                        at[length + arguments_length(at + length)] == '(';
-        text_add(&copy, is_name ? copy_name(index).text : word);
+        if (strcmp(word, "__kernel") == 0 ||
+            (is_opencl &&
+             strcmp(word, "kernel") == 0)) { // It is printed where OpenCL does not allow it.
+            is_kernel = true;
+        } else {
+            text_add(&copy, is_name ? copy_name(index).text : word);
+        }
         is_renamed |= is_name;
         at += strlen(word) + (is_name ? arguments_length(at + length) : 0);
         free(word);
     }
     if (is_renamed) {
+        text_add(out, is_kernel ? "__kernel " : "");
         add_in_namespace(out, clang_getCursorSemanticParent(function), copy.data);
     }
     text_clear(&copy);

@@ -50,6 +50,11 @@ static size_t statement_end(const struct c_layout *layout, const struct c_node *
     return SIZE_MAX;
 }
 
+bool layout_ends_header(const struct c_layout *layout, const struct c_node *expression)
+{
+    return statement_end(layout, expression) <= c_begin(c_last_child(expression->parent)->cursor);
+}
+
 // Deleting these bytes would leave the rest of the file meaning what it did.
 static bool is_removable(const struct c_layout *layout, size_t begin, size_t end)
 {

@@ -58,6 +58,10 @@ bool reader_is_substituted(struct c_reader *reader, const struct c_node *node);
 void reader_body(struct c_reader *reader, const struct c_node *node, bool ends_turn,
                  struct ir_block *out);
 
+// `node` may also be one declarator of a declaration.
+void reader_statement(struct c_reader *reader, const struct c_node *node, bool ends_turn,
+                      struct ir_block *out);
+
 // These fail with a reason, and may leave a part of their statements in `out`.
 bool reader_effect(struct c_reader *reader, const struct c_node *node, struct ir_block *out);
 bool reader_declaration(struct c_reader *reader, const struct c_node *node, struct ir_block *out);
@@ -65,6 +69,12 @@ bool reader_loop(struct c_reader *reader, const struct c_node *node, struct ir_b
 
 NEVER_NULL struct ir_statement *reader_add(struct ir_block *out, enum ir_form form,
                                            const struct c_node *node);
+
+// An opaque statement that stands for no text, and only parts those around it.
+void reader_add_barrier(struct ir_block *out, const struct c_node *node, const char *reason);
+
+// None of its statements can then be replaced by itself.
+void reader_forget_ranges(struct ir_block *block, bool is_deep);
 
 // Moves the statements of `from` to the end of `out`.
 void reader_move(struct ir_block *out, struct ir_block *from);

@@ -89,7 +89,7 @@ static void put_function(struct text *out, CXCursor function)
     CXType result = clang_getCanonicalType(clang_getCursorResultType(function));
     bool is_valid = !clang_isInvalidDeclaration(function);
     json_open(out, NULL, '{');
-    json_put_bool(out, "valid", is_valid);
+
     json_open(out, "result", '{');
     json_put_owned(out, "text", c_string(clang_getTypeSpelling(result)));
     put_type(out, result, is_valid);
@@ -117,9 +117,17 @@ char *signatures_json(const struct c_unit *unit, const char *name)
         }
         CXType type = clang_getCursorType(cursor);
         is_open |= !is_function ||
+                   clang_getCursorSemanticParent(cursor).kind == CXCursor_ClassTemplate ||
                    (type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type));
-        if (is_function &&
-            (type.kind != CXType_FunctionNoProto || clang_Cursor_getNumArguments(cursor) > 0)) {
+        for (int a = 0; is_function && a < clang_Cursor_getNumArguments(cursor); a++) {
+            CXCursor parameter =
+                clang_Cursor_getArgument(cursor, a); // Perhaps a macro for several.
+            is_open |= (clang_isInvalidDeclaration(parameter) && c_is_named(parameter, "")) ||
+                       (unit->is_c && clang_equalLocations(
+                                          clang_getCursorLocation(parameter),
+                                          clang_getRangeStart(clang_getCursorExtent(parameter))));
+        }
+        if (is_function && type.kind == CXType_FunctionProto) {
             put_function(&out, cursor);
         }
     }

@@ -130,7 +130,10 @@ static enum CXChildVisitResult list_top(CXCursor cursor, CXCursor parent, CXClie
     }
     *ARRAY_PUSH(unit->top, unit->top_count) = cursor;
     bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
-                    cursor.kind == CXCursor_UnexposedDecl;
+                    cursor.kind == CXCursor_UnexposedDecl ||
+                    (unit->skips_bodies &&
+                     (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+                      cursor.kind == CXCursor_ClassTemplate));
     return is_scope && !c_is_system(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 

@@ -1,12 +1,7 @@
 #include "toolchain/cpu/check.h"
 
-#include "base/file.h"
 #include "toolchain/cpu/language.h"
 #include "toolchain/signature.h"
-
-enum {
-    MAX_SOURCE = 64 << 20,
-};
 
 static bool is_for_preprocessor(const char *flag)
 {
@@ -52,20 +47,19 @@ static void list_parameters(const struct spec *kernel, struct spec *check)
 }
 
 // Drops those of the further parameters that the check does not take.
-static bool fit_parameters(struct spec *check, size_t least, struct error *err)
+static bool fit_parameters(struct check_task *check, size_t least, struct attempt *attempt)
 {
-    char *path = path_join(check->folder, check->sources.items[0]);
-    struct text source = {0};
-    bool is_read = file_read(path, MAX_SOURCE, &source, err);
-    bool fits = false;
-    text_add(&source, "");
-    while (is_read && !(fits = signature_check(check, source.data, check->entry, err)) &&
-           check->arg_count > least) {
-        check->arg_count--;
+    struct spec *spec = &check->spec;
+    struct signature_query query;
+    signature_ask(
+        &query, &check->task, attempt,
+        &(struct signature_source){spec->language, spec->sources.items[0], NULL, spec->entry});
+    const cJSON *answer = signature_answer(&query, attempt);
+    while (spec->arg_count > least &&
+           !signature_fits(answer, spec, spec->entry, &(struct error){0})) {
+        spec->arg_count--;
     }
-    text_clear(&source);
-    free(path);
-    return fits;
+    return signature_check(&query, spec, attempt);
 }
 
 bool check_task_init(struct check_task *check, const struct build_task *kernel,
@@ -93,9 +87,7 @@ bool check_task_init(struct check_task *check, const struct build_task *kernel,
     if (!language_of_file(given->check)) {
         return attempt_fail(attempt, BUILD_ERROR, "it runs on the host, so write it in C or C++");
     }
-    struct error err;
-    return fit_parameters(spec, spec_parameter_count(given), &err) ||
-           attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
+    return fit_parameters(check, spec_parameter_count(given), attempt);
 }
 
 void check_task_clear(struct check_task *check)

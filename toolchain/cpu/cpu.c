@@ -15,8 +15,9 @@ struct cpu_state {
     struct precompiled precompiled;
     struct unit *units;
     size_t unit_count;
-    char *symbol;             // The entry's, as far as the sources tell.
-    atomic_bool keeps_unused; // Something needs a function that would else be dropped.
+    char *symbol;                  // The entry's, as far as the sources tell.
+    atomic_bool has_generated_fit; // A generated source has had the right signature.
+    atomic_bool keeps_unused;      // Something needs a function that would else be dropped.
     struct shims shims;
     struct build_folders folders;
     struct check_task check_task;
@@ -58,19 +59,30 @@ static void cpu_destroy(void *opaque)
     free(state);
 }
 
-static bool check_signature(struct attempt *attempt, const char *text, const char *entry)
+// `path` is null for a generated source.
+static void ask_signature(struct signature_query *query, const struct host *host,
+                          struct attempt *attempt, const char *path, const char *text,
+                          const char *entry)
 {
-    struct error err;
-    return signature_check(attempt->spec, text, entry, &err) ||
-           attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
+    const struct language *language = path ? host_language_of(host, path) : host->language;
+    signature_ask(query, host->task, attempt,
+                  &(struct signature_source){language->name, path, text, entry});
 }
 
-static void plan_entry(struct cpu_state *state)
+static void plan_entry(struct cpu_state *state, struct attempt *attempt,
+                       struct signature_query *query)
 {
     const struct spec *spec = state->host.spec;
     struct strings texts = {0};
     for (size_t i = 0; i < state->unit_count; i++) {
         strings_add(&texts, state->units[i].text);
+    }
+    size_t definer = 0;
+    if (!state->host.task->is_check &&
+        (entry_find_definer(&state->host, spec->entry, &spec->sources, &texts, &definer) ||
+         (state->unit_count && !spec->generate.count))) {
+        ask_signature(query, &state->host, attempt, spec->sources.items[definer], NULL,
+                      spec->entry);
     }
     struct entry_plan *plans = xcalloc(state->unit_count, sizeof *plans);
     entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts,
@@ -83,23 +95,18 @@ static void plan_entry(struct cpu_state *state)
     strings_clear(&texts);
 }
 
-static bool read_sources(struct cpu_state *state, struct attempt *attempt)
+static void read_sources(struct cpu_state *state, struct attempt *attempt,
+                         struct signature_query *query)
 {
     const struct spec *spec = attempt->spec;
-    struct text all = {0};
-    text_add(&all, "");
     state->unit_count = spec->sources.count;
     state->units = xcalloc(state->unit_count, sizeof *state->units);
     for (size_t i = 0; i < state->unit_count; i++) {
         bool is_main = i == 0 && !spec_has_generator(spec);
         unit_init(&state->units[i], &state->host, spec->sources.items[i],
                   is_main ? &state->precompiled : NULL);
-        text_format(&all, "%s\n", state->units[i].text);
     }
-    plan_entry(state);
-    bool ok = check_signature(attempt, all.data, spec->entry);
-    text_clear(&all);
-    return ok;
+    plan_entry(state, attempt, query);
 }
 
 static bool make_usual_shim(struct cpu_state *state, struct attempt *attempt)
@@ -146,9 +153,15 @@ static void *cpu_create(const struct build_task *task, struct attempt *attempt)
     struct cpu_state *state = xcalloc(1, sizeof *state);
     shims_init(&state->shims);
     build_folders_init(&state->folders);
-    if (!host_init(&state->host, task, attempt) || !read_sources(state, attempt) ||
-        !make_usual_shim(state, attempt) ||
-        (attempt->spec->check && !prepare_check(state, attempt))) {
+    struct signature_query query = {0};
+    bool ok = host_init(&state->host, task, attempt);
+    if (ok) {
+        read_sources(state, attempt, &query);
+    }
+    ok = ok && make_usual_shim(state, attempt) && signature_check(&query, attempt->spec, attempt) &&
+         (!attempt->spec->check || prepare_check(state, attempt));
+    signature_query_clear(&query);
+    if (!ok) {
         cpu_destroy(state);
         return NULL;
     }
@@ -172,9 +185,16 @@ static bool compile_generated(struct cpu_state *state, struct attempt *attempt,
         free(*symbol);
         *symbol = entry_symbol(entry, &plan, 1);
     }
+    struct signature_query query = {0};
+    if (!state->has_generated_fit) {
+        ask_signature(&query, host, attempt, NULL, text, entry);
+    }
     bool ok =
-        check_signature(attempt, text, entry) &&
         unit_compile_generated(text, &plan, &state->precompiled, host, attempt, settings, objects);
+    ok = signature_check(&query, attempt->spec, attempt) && ok;
+    if (ok) {
+        state->has_generated_fit = true;
+    }
     entry_plan_clear(&plan);
     free(source);
     return ok;
@@ -295,11 +315,13 @@ static bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *
     char *text = host_read(host, source);
     struct entry_plan plan = entry_plan_source(host, entry, source, text ? text : "", true);
     char *symbol = entry_symbol(entry, &plan, 1);
-    bool ok = check_signature(attempt, text ? text : "", entry) &&
-              entry_compile(host, attempt, &host->defaults, &plan, source,
-                            host_add_object(attempt, &objects), NULL) &&
-              shims_add(&state->shims, host, attempt, &host->defaults, symbol, &objects) &&
-              link_helper(state, attempt, &objects, entry);
+    struct signature_query query;
+    ask_signature(&query, host, attempt, source, NULL, entry);
+    bool ok = entry_compile(host, attempt, &host->defaults, &plan, source,
+                            host_add_object(attempt, &objects), NULL);
+    ok = signature_check(&query, attempt->spec, attempt) && ok &&
+         shims_add(&state->shims, host, attempt, &host->defaults, symbol, &objects) &&
+         link_helper(state, attempt, &objects, entry);
     free(symbol);
     entry_plan_clear(&plan);
     strings_clear(&objects);

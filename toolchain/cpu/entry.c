@@ -1,7 +1,6 @@
 #include "toolchain/cpu/entry.h"
 
 #include "space/spec/tokens.h"
-#include "toolchain/cpu/definition.h"
 #include "toolchain/gpu/source.h"
 
 enum {
@@ -55,10 +54,9 @@ static char *callee_in(const struct host *host, const char *source, const char *
     return is_reference ? callee_in_reference(spec, text) : xstrdup(spec->instance);
 }
 
-// Prefers a source that exports it, since others may have static functions of the same name.
-static enum definition find_definer(const struct host *host, const char *name,
-                                    const struct strings *sources, const struct strings *texts,
-                                    size_t *definer)
+enum definition entry_find_definer(const struct host *host, const char *name,
+                                   const struct strings *sources, const struct strings *texts,
+                                   size_t *definer)
 {
     enum definition best = DEFINITION_NONE;
     for (int in_headers = 0; in_headers < 2 && best == DEFINITION_NONE; in_headers++) {
@@ -124,7 +122,7 @@ void entry_plan_sources(const struct host *host, const char *name, const struct 
                           find_in(host, sources->items[i], texts->items[i], "main")};
     }
     size_t definer = 0;
-    enum definition found = find_definer(host, name, sources, texts, &definer);
+    enum definition found = entry_find_definer(host, name, sources, texts, &definer);
     if (sources->count == 0 || (!found && !complete)) {
         return;
     }

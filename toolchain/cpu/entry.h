@@ -2,6 +2,7 @@
 // The shim that calls it is compiled apart, so the compiler never sees the arguments.
 #pragma once
 
+#include "toolchain/cpu/definition.h"
 #include "toolchain/cpu/host.h"
 
 #define ENTRY_EXPORT_PREFIX "tune_entry_"
@@ -16,6 +17,12 @@ struct entry_plan {
     struct strings parameters; // Macros in `callee` that the source has as templates' parameters.
     char *callee;              // That function, as the source's language names it.
 };
+
+// Prefers a source that exports it, since others may have static functions of the same name. Leaves
+// `definer` alone if there is none.
+enum definition entry_find_definer(const struct host *host, const char *name,
+                                   const struct strings *sources, const struct strings *texts,
+                                   size_t *definer);
 
 // Plans the sources among which the function `name` is to be called. `texts` are theirs. Unless
 // they are `complete`, others will be linked with them.

@@ -56,10 +56,15 @@ static void make_host_task(struct gpu_state *state)
     state->host_task.problem = &state->host_problem;
 }
 
-static bool check_signature(const struct gpu_state *state, const char *text, struct error *err)
+static bool check_signature(const struct gpu_state *state, struct attempt *attempt,
+                            const char *text, struct error *err)
 {
     struct spec kernel = with_args(state->task->problem->spec, state->dialect.is_parameter);
-    bool ok = signature_check(&kernel, text, kernel.entry, err);
+    struct signature_query query;
+    signature_ask(&query, state->task, attempt,
+                  &(struct signature_source){kernel.language, NULL, text, kernel.entry});
+    bool ok = signature_fits(signature_answer(&query, attempt), &kernel, kernel.entry, err);
+    signature_query_clear(&query);
     free(kernel.args);
     return ok;
 }
@@ -73,7 +78,7 @@ void *gpu_create(const struct gpu_dialect *dialect, const struct build_task *tas
     make_host_task(state);
     struct error err;
     if (!source_flatten_all(attempt->spec, &state->sources, &err) ||
-        !check_signature(state, state->sources.data, &err)) {
+        !check_signature(state, attempt, state->sources.data, &err)) {
         attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
         gpu_destroy(state);
         return NULL;
@@ -118,7 +123,7 @@ bool gpu_build(void *opaque, struct attempt *attempt, const uint32_t *config, co
     text_add(&source.text, state->sources.data);
     struct error err;
     if (generated && (!source_flatten(attempt->spec, "generated", generated, &source.text, &err) ||
-                      !check_signature(state, generated, &err))) {
+                      !check_signature(state, attempt, generated, &err))) {
         attempt_fail(attempt, BUILD_ERROR, "%s", err.message);
     }
     return compile(state, attempt, &source);

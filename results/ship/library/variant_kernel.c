@@ -1,10 +1,11 @@
 // Compiles a variant's own sources.
 #include "base/machine/cpu.h"
 #include "results/ship/library/variant_builder.h"
+#include "space/spec/tokens.h"
 #include "toolchain/command/build_step.h"
 #include "toolchain/cpu/entry.h"
-#include "toolchain/declaration.h"
 #include "toolchain/generator.h"
+#include "toolchain/signature.h"
 
 static void add_shipping_flags(const struct variant_builder *builder, struct strings *flags)
 {
@@ -41,35 +42,59 @@ static bool list_sources(struct variant_builder *builder, struct strings *out)
     return ok;
 }
 
-static bool inspect_source(struct variant_builder *builder, const char *path)
+static bool uses_long(const char *source)
 {
-    struct variant *variant = builder->variant;
-    char *text = host_read(&builder->host, path);
-    struct error err;
+    bool uses = false;
+    TOKEN_EACH(token, source) {
+        if (token_is(&token, "long")) {
+            token = token_next(&token);
+            uses |= !token_is(&token, "long") && !token_is(&token, "double");
+        }
+    }
+    return uses;
+}
+
+static bool find_result_type(struct variant_builder *builder, const char *path)
+{
     const struct spec *spec = builder->library->spec;
     const struct spec_arg *returned = spec_returned(spec);
-    const char *type = returned ? element_infos[returned->type].c_type
-                       : strchr(spec->instance, '<')
-                           ? "void"
-                           : declaration_result_type(text ? text : "", spec->entry, &err);
-    bool ok = type || attempt_fail(&builder->attempt, BUILD_FAULT, "%s", err.message);
-    if (type && (!variant->result_type || strcmp(type, "void") != 0)) {
-        variant->result_type = type;
+    const struct language *language = host_language_of(&builder->host, path);
+    const char **type = &builder->variant->result_type;
+    if (returned || strchr(spec->instance, '<') || language->id == LANGUAGE_FORTRAN) {
+        *type = returned ? element_infos[returned->type].c_type : "void";
+    } else if (!*type) {
+        struct signature_query query;
+        signature_ask(&query, builder->host.task, &builder->attempt,
+                      &(struct signature_source){language->name, path, NULL, spec->entry});
+        *type = signature_result_type(signature_answer(&query, &builder->attempt));
+        signature_query_clear(&query);
     }
-    if (ok && text && abi_is_windows(builder->library->abi) && declaration_uses_long(text)) {
-        ok = attempt_fail(
-            &builder->attempt, BUILD_FAULT,
-            "%s uses 'long', which had 64 bits when it was checked and has 32 on Windows: "
-            "use int64_t or long long",
-            path);
+    return *type || attempt_fail(&builder->attempt, BUILD_FAULT,
+                                 "cannot tell what %s() returns: a library needs void, a number or "
+                                 "a pointer, and tune-parse to read it",
+                                 spec->entry);
+}
+
+static bool inspect_sources(struct variant_builder *builder, const struct strings *sources,
+                            const struct strings *texts)
+{
+    for (size_t i = 0; i < sources->count && abi_is_windows(builder->library->abi); i++) {
+        if (uses_long(texts->items[i])) {
+            return attempt_fail(
+                &builder->attempt, BUILD_FAULT,
+                "%s uses 'long', which had 64 bits when it was checked and has 32 on Windows: "
+                "use int64_t or long long",
+                sources->items[i]);
+        }
     }
-    free(text);
-    return ok;
+    size_t definer = 0;
+    entry_find_definer(&builder->host, builder->library->spec->entry, sources, texts, &definer);
+    return !sources->count || find_result_type(builder, sources->items[definer]);
 }
 
 // An object stands in for the sources in their own build, so they keep their main() and their
 // linkage. Only a template's instance has no other way to be called.
-static void plan_entry(struct variant_builder *builder, const struct strings *sources,
+static bool plan_entry(struct variant_builder *builder, const struct strings *sources,
                        enum kernel_use use, struct entry_plan *plans)
 {
     const struct spec *spec = builder->library->spec;
@@ -86,7 +111,9 @@ static void plan_entry(struct variant_builder *builder, const struct strings *so
         plans[i].name = strchr(spec->instance, '<') ? plans[i].name : NULL;
     }
     builder->symbol = entry_symbol(spec->entry, plans, sources->count);
+    bool ok = use == KERNEL_AS_OBJECT || inspect_sources(builder, sources, &texts);
     strings_clear(&texts);
+    return ok;
 }
 
 // What only main() called may need functions that are in no library of the spec's. And an archive
@@ -154,10 +181,9 @@ bool variant_builder_compile_kernel(struct variant_builder *builder, enum kernel
     struct strings sources = {0};
     bool ok = list_sources(builder, &sources);
     struct entry_plan *plans = xcalloc(sources.count, sizeof *plans);
-    plan_entry(builder, &sources, use, plans);
+    ok = ok && plan_entry(builder, &sources, use, plans);
     bool had_main = false;
     for (size_t i = 0; i < sources.count; i++) {
-        ok = ok && (use == KERNEL_AS_OBJECT || inspect_source(builder, sources.items[i]));
         plans[i].result = builder->variant->result_type;
         ok = ok &&
              entry_compile(&builder->host, &builder->attempt, &builder->host.defaults, &plans[i],
