@@ -9,34 +9,14 @@ enum {
     LARGEST_SOURCE = 64 << 20
 };
 
-// Of the flags, those that can change what the source means and that libclang shares with gcc.
-static void add_parsing_flags(const struct spec *spec, const struct strings *values,
-                              struct strings *out)
+// A flag that is nothing but a knob may stand for several.
+static void add_flags(const struct spec *spec, const struct strings *values, struct strings *out)
 {
-    static const char *const with_value[] = {"-D",       "-U",       "-I",       "-iquote",
-                                             "-isystem", "-include", "-imacros", "-idirafter"};
-    static const char *const plain[] = {"-std=", "-fsigned-char", "-funsigned-char"};
-    struct strings flags = {0};
     for (size_t i = 0; i < spec->flags.count; i++) {
         char *flag = text_fill(spec->flags.items[i], values);
-        strings_split(&flags, flag, *spec->flags.items[i] == '{' ? " " : "");
+        strings_split(out, flag, *spec->flags.items[i] == '{' ? " " : "");
         free(flag);
     }
-    for (size_t i = 0; i < flags.count; i++) {
-        const char *flag = flags.items[i];
-        bool is_kept = false;
-        for (size_t j = 0; j < COUNT_OF(with_value); j++) {
-            is_kept |= text_starts_with(flag, with_value[j]) ||
-                       (i > 0 && strcmp(flags.items[i - 1], with_value[j]) == 0);
-        }
-        for (size_t j = 0; j < COUNT_OF(plain); j++) {
-            is_kept |= text_starts_with(flag, plain[j]);
-        }
-        if (is_kept) {
-            strings_add(out, flag);
-        }
-    }
-    strings_clear(&flags);
 }
 
 // The spec's own knobs. Its constraints are left out, since they may name derived ones.
@@ -69,7 +49,7 @@ static bool add_options(const struct spec *spec, const struct shape *shape, stru
     space_stated_default(space, config);
     space_config_macros(space, config, &values);
     shape_words(shape, &values);
-    add_parsing_flags(spec, &values, out);
+    add_flags(spec, &values, out);
     spec_macros(spec, space, shape, config, &macros);
     for (size_t i = 0; i < macros.count; i++) {
         strings_format(out, "-D%s", macros.items[i]);

@@ -134,12 +134,15 @@ bool submission_plan_try(const struct submission *submission, const struct strin
     return check_shapes(&submission->specs[0], shapes, knobs, out, err);
 }
 
-static void note_kept_loops(const struct client *client, const struct spec *spec,
-                            const struct strings *chosen)
+static void note_analysis(const struct client *client, const struct spec *spec,
+                          const struct strings *chosen)
 {
     struct spec_shape *shapes = NULL;
     size_t count = 0;
     struct strings notes = {0};
+    for (size_t i = 0; i < spec->remarks.guesses.count; i++) {
+        client_note(client, "guess: %s", spec->remarks.guesses.items[i]);
+    }
     if (spec->is_derived && spec_choose_shapes(spec, chosen, &shapes, &count, &(struct error){0})) {
         spec_derived_notes(spec, &shapes[0].shape, &notes);
     }
@@ -175,7 +178,7 @@ struct submission *client_prepare(struct client *client, char *const *paths, siz
             submission_free(submission);
             return NULL;
         }
-        note_kept_loops(client, submission->specs[i].spec, shapes);
+        note_analysis(client, submission->specs[i].spec, shapes);
     }
     return submission;
 }

@@ -74,7 +74,8 @@ size_t space_config_size(const struct space *space);
 // Canonical JSON, as stores and --json hold it: every knob, sorted by name, with no spaces.
 NEVER_NULL char *space_config_json(const struct space *space, const uint32_t *config);
 
-// "VEC=16 ROWS=4,32,6", in the spec's order: the words that `tune try` takes.
+// "VEC=16 ROWS=4,32,6", in the spec's order: the words that `tune try` takes. A knob that is
+// no macro is left out where its `when` fails.
 void space_config_words(const struct space *space, const uint32_t *config, struct strings *out);
 
 // One value, as it stands after the "=" in those words.

@@ -121,7 +121,8 @@ void toolchain_drop_foreign_flags(struct strings *flags, const char *abi)
 {
     struct strings kept = {0};
     for (size_t i = 0; i < flags->count; i++) {
-        if (text_starts_with(abi, "x86_64") || strcmp(flags->items[i], FLAG_WIDEST_VECTORS) != 0) {
+        if (text_starts_with(abi, "x86_64") ||
+            !text_starts_with(flags->items[i], FLAG_VECTOR_WIDTH)) {
             strings_add(&kept, flags->items[i]);
         }
     }

@@ -40,8 +40,8 @@ set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION
 "tune finds the fastest correct configuration of a kernel, and hands it to
 your build. Kernels may be C, C++, Fortran, OpenCL, CUDA or any command.
 
-This package has the command line, the server, the CMake package and the
-manual.")
+This package has the command line, the server, the programs that derive
+schedules from plain C, the CMake package and the manual.")
 
 set(CPACK_DEBIAN_WORKER_PACKAGE_NAME tune-worker)
 set(CPACK_DEBIAN_WORKER_PACKAGE_RECOMMENDS "libgomp1, libstdc++6") # For the kernels that it loads.

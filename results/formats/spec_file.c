@@ -29,15 +29,13 @@ bool spec_file_exists(const char *path)
     return exists;
 }
 
-// For a user who gave a kernel's source, or its name, in place of its spec.
+// For a user who gave a kernel's name, or another of its files, in place of its spec.
 static void suggest_spec(const char *path, struct error *err)
 {
     const char *extension = path_extension(path);
     char *spec = xformat("%.*s.json", (int)(strlen(path) - strlen(extension)), path);
     if (strcmp(spec, path) != 0 && file_exists(spec)) {
         error_append(err, "\nDid you mean its spec, '%s'?", spec);
-    } else if (text_starts_with(extension, ".c") && strcmp(extension, ".csv") != 0) {
-        error_append(err, "\nFor a C or C++ source, `tune init %s` writes a spec.", path);
     }
     free(spec);
 }

@@ -89,7 +89,7 @@ bool tuned_source_write(struct query *query, const struct answer *answer, struct
 bool tuned_source_refuse_macros(const struct query *query, const struct spec *spec,
                                 struct error *err)
 {
-    if (!spec || !spec->is_derived) {
+    if (!spec || !schedule_has_knobs(spec)) {
         return true;
     }
     char *words = query_words(query, NULL);

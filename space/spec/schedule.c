@@ -22,7 +22,7 @@ static void add_flags(struct spec *spec, bool has_own)
 {
     struct strings flags = {0};
     strings_add(&flags, "-ffp-contract=fast");
-    strings_add(&flags, FLAG_WIDEST_VECTORS);
+    strings_add(&flags, FLAG_VECTOR_WIDTH "512");
     if (!has_own) {
         strings_add(&flags, "-march=native");
     }
@@ -95,6 +95,17 @@ bool schedule_find(const struct spec *spec, const struct shape *shape, struct an
         .repeats = member(found, "repeats"),
     };
     return match != NULL;
+}
+
+bool schedule_has_knobs(const struct spec *spec)
+{
+    struct json analyses = json_root(analyses_of(spec->document));
+    JSON_EACH(analysis, &analyses) {
+        if (cJSON_GetArraySize(member(analysis.item, "knobs")) > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void schedule_add(struct spec *spec, const char *source, const struct shape *macros, cJSON *found)

@@ -32,6 +32,9 @@ const char *schedule_source(const struct spec *spec);
 // analysis, whose knobs serve lookups, or zeros.
 bool schedule_find(const struct spec *spec, const struct shape *shape, struct analysis *out);
 
+// True if some analysis found loops to schedule.
+bool schedule_has_knobs(const struct spec *spec);
+
 // Takes over `found`, which is what `tune-loops space` printed. `macros` are the shape variables
 // that the code depends on.
 void schedule_add(struct spec *spec, const char *source, const struct shape *macros, cJSON *found);

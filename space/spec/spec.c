@@ -196,6 +196,7 @@ void spec_remarks_clear(struct spec_remarks *remarks)
 {
     free(remarks->obstacle);
     strings_clear(&remarks->warnings);
+    strings_clear(&remarks->guesses);
 }
 
 void spec_free(struct spec *spec)

@@ -41,10 +41,11 @@ struct spec_arg {
     bool is_returned; // An output of one element, which is the function's value and no parameter.
 };
 
-// What another tool's file holds beyond a spec.
+// What another tool's file, or a draft, holds beyond a spec.
 struct spec_remarks {
     char *obstacle;          // Why only its space was read, or null.
     struct strings warnings; // What was not heeded.
+    struct strings guesses;  // What a draft assumed.
     uint64_t trials;         // Its budget, or 0.
     double time_s;
 };
@@ -100,7 +101,7 @@ struct spec {
 };
 
 // A flag of derived schedules, which is dropped for processors that have no such choice.
-#define FLAG_WIDEST_VECTORS "-mprefer-vector-width=512"
+#define FLAG_VECTOR_WIDTH "-mprefer-vector-width="
 
 // The keys that a spec and an arg may have. Each list ends in null.
 extern const char *const spec_keys[];

@@ -73,6 +73,7 @@ static void expect_a_working_installation(void)
     assert_lacks(shell_expect(0, "readelf --sections usr/bin/*").out, ".symtab");
     assert_contains(read_file("usr/share/tune/spec.schema.json"), "knobs");
     hide_the_checkout();
+    shell_expect(0, "tune run usr/share/doc/tune/examples/loops/depthwise.c --trials 2");
     expect_tuning_from_cmake();
     expect_lookup_from_library();
     expect_a_farm_with_a_dashboard();
