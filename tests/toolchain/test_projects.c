@@ -58,6 +58,20 @@ START_TEST(a_build_step_makes_the_kernel)
 }
 END_TEST
 
+START_TEST(what_a_build_step_makes_ships_before_it_is_tuned)
+{
+    write_file("k.txt", "void k(int *out) { *out = 41 + A; }");
+    write_json("k.json",
+               "{'build': 'cc -xc -fPIC -DA={A} -c k.txt -o made.o', 'outputs': ['made.o'], " KNOBS
+               "}");
+    write_file("main.c", "void k(int *);\nint main(void) { int out; k(&out); return out; }");
+    shell_expect(0,
+                 "tune build k.json --output libk.a && tune emit k.json --or-default --object k.o");
+    shell_expect(42, "cc main.c libk.a && ./a.out");
+    shell_expect(42, "cc main.c k.o && ./a.out");
+}
+END_TEST
+
 // Each compilation of `file` adds a line to the log of its name.
 #define RULE(file, needs, options) \
     file ".o: " file ".c " needs "\n\techo >> $(LOGS)/" file ".log; cc -fPIC " options " -c $<\n"
@@ -157,6 +171,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, patterns_find_the_library_and_not_the_harness);
     tcase_add_test(tests, a_reference_that_lacks_the_entry_does_not_borrow_the_kernels);
     tcase_add_test(tests, a_build_step_makes_the_kernel);
+    tcase_add_test(tests, what_a_build_step_makes_ships_before_it_is_tuned);
     tcase_add_test(tests, an_incremental_build_redoes_only_what_a_knob_touches);
     tcase_add_test(tests, a_build_that_misses_a_change_is_repeated_from_nothing);
     tcase_add_test(tests, a_commands_build_may_be_incremental);

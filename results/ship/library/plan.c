@@ -193,8 +193,9 @@ static bool add_fallbacks(const struct planner *planner, struct error *err)
     }
     size_t baseline = library->processors.count - 1;
     ok = ok && library_add_variants(library, baseline, defaults, true, 0, err);
-    bool differs = ok && flags_choose_instructions(
-                             &library->variants[library->variant_count - 1].flags, library->abi);
+    bool differs = ok && (library->spec->steps ||
+                          flags_choose_instructions(
+                              &library->variants[library->variant_count - 1].flags, library->abi));
     for (size_t i = 0; ok && may_be_called && differs && i < baseline; i++) {
         ok = !processor_runs_here(&library->processors.items[i]) ||
              library_add_variants(library, i, defaults, true, 0, err);
