@@ -101,9 +101,14 @@ static bool run_init(const struct arguments *args, struct error *err)
     if (ok) {
         write_value(&text, draft.document, 2);
         text_add(&text, "\n");
-        ok = create_file(path, &text, err);
+        ok = arguments_has(args, "print") || create_file(path, &text, err);
     }
-    if (ok) {
+    if (ok && arguments_has(args, "print")) {
+        fputs(text.data, stdout);
+        for (size_t i = 0; i < draft.musts.count; i++) {
+            fprintf(stderr, "to do: %s\n", draft.musts.items[i]);
+        }
+    } else if (ok) {
         report(path, &draft);
     }
     draft_clear(&draft);
@@ -115,6 +120,7 @@ static bool run_init(const struct arguments *args, struct error *err)
 static const struct option options[] = {
     {"entry", OPTION_TEXT, "NAME", "the function to tune, if the source has several"},
     {"include", OPTION_LIST, "FOLDER", "a folder of headers that the source needs"},
+    {"print", OPTION_FLAG, NULL, "print the spec, and write no file"},
     {0},
 };
 

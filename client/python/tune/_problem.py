@@ -67,7 +67,6 @@ class Problem:
         self.folder = folder  # Where the spec's paths start.
         self.store = store  # The option that names it.
         self.spec: dict[str, Any] = {}
-        self.operand = [SPEC]  # Or a file that needs no change, with its options.
         self.arguments: list[Argument] = []
         self.handlers: dict[str, Handler] = {}  # By the variable that gives their socket.
         self.generator: Generator | None = None
@@ -138,7 +137,7 @@ class Problem:
             for variable, handler in self.handlers.items():
                 environment[variable] = stack.enter_context(serving(handler))
             return call_tune(
-                [command, *self.operand, *self.store, *options],
+                [command, SPEC, *self.store, *options],
                 self.spec,
                 folder=self.folder,
                 environment=environment,

@@ -6,6 +6,7 @@ import functools
 import html
 import os
 import shlex
+import tempfile
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +58,14 @@ class Result:
     def cflags(self) -> list[str]:
         """The winner's macros, as flags for a build of your own."""
         return shlex.split(self._ask("best", "--cflags"))
+
+    @property
+    def source(self) -> str:
+        """A derived winner, as C with the entry's signature."""
+        with tempfile.TemporaryDirectory() as folder:
+            self._ask("emit", "--source", f"--output={folder}/winner.c")
+            with open(f"{folder}/winner.c", errors="replace") as file:
+                return file.read()
 
     def to_pandas(self) -> pandas.DataFrame:
         return self.trials.to_pandas()

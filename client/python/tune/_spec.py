@@ -10,6 +10,7 @@ from typing import Any
 from ._arguments import Argument, read_arguments, take_expected, take_reference
 from ._check import Check
 from ._constraints import constraint_texts
+from ._draft import complete_from_source
 from ._errors import InputError
 from ._generator import Generator
 from ._problem import Problem, guess_entry, guess_language, is_text
@@ -18,6 +19,10 @@ from ._program import as_list, call_tune
 
 def _is_path(value: Any) -> bool:
     return isinstance(value, os.PathLike) or isinstance(value, str) and not is_text(value)
+
+
+def _is_spec_path(value: Any) -> bool:
+    return _is_path(value) and os.fspath(value).lower().endswith(".json")
 
 
 def _read_file(problem: Problem, path: str, keys: dict[str, Any]) -> None:
@@ -44,22 +49,8 @@ def _name_from(text: str, keys: dict[str, Any]) -> None:
     keys.setdefault("name", keys["entry"])
 
 
-def _draft(problem: Problem) -> None:
-    """Fills in what `tune init` finds in a source, for a caller who gave no args."""
-    spec = problem.spec
-    options = [f"--include={folder}" for folder in as_list(spec.get("include", []))]
-    options += [f"--entry={spec['entry']}"] if "entry" in spec else []
-    source = os.fspath(as_list(spec["source"])[0])
-    words = ["init", source, "--output=-", *options]
-    draft = json.loads(call_tune(words, folder=problem.folder).checked())
-    if "knobs" in spec:
-        for key in "default", "constraints", "schedule":
-            draft.pop(key, None)
-    problem.spec = {**draft, **spec, "shape": {**draft.get("shape", {}), **spec.get("shape", {})}}
-
-
 def _take_source(problem: Problem, source: Any, keys: dict[str, Any]) -> None:
-    if _is_path(source) and os.fspath(source).lower().endswith(".json"):
+    if _is_spec_path(source):
         _read_file(problem, os.fspath(source), keys)
     elif is_text(source):
         _name_from(source, keys)
@@ -134,8 +125,9 @@ def describe(problem: Problem, source: Any, keys: dict[str, Any]) -> None:
     expected = keys.pop("expected", None)
     tolerances = {key: keys.pop(key) for key in ("rtol", "atol") if key in keys}
     _take_source(problem, source, keys)
-    if "source" in problem.spec and "args" not in problem.spec and "run" not in problem.spec:
-        _draft(problem)
+    is_drafted = not _is_spec_path(source) and not {"args", "knobs"} <= keys.keys()
+    if is_drafted and "source" in problem.spec and problem.language in ("c", "c++"):
+        complete_from_source(problem)
     spec = problem.spec
     if "args" in spec:
         problem.add_arguments(_take_arguments(problem, expected, tolerances))

@@ -186,6 +186,35 @@ def test_a_spec_runs_from_its_own_folder_on_each_of_its_shapes():
     assert np.array_equal(y, 3 * X[:9])
 
 
+GEMM = """
+void gemm(int m, int n, int k, float C[m][n], const float A[m][k], const float B[k][n])
+{
+    for (int i = 0; i < m; i++)
+        for (int j = 0; j < n; j++) {
+            C[i][j] = 0;
+            for (int p = 0; p < k; p++)
+                C[i][j] += A[i][p] * B[p][j];
+        }
+}
+"""
+
+
+@pytest.mark.parametrize("has_arrays", [False, True])
+def test_plain_loops_get_a_schedule(has_arrays):
+    os.mkdir("src")
+    Path("src/gemm.c").write_text(GEMM)
+    random = np.random.default_rng(0)
+    c, a, b = (random.random(shape, np.float32) for shape in [(50, 70), (50, 60), (60, 70)])
+    if has_arrays:
+        result = tune.run(GEMM, [50, 70, 60, c, a, b], expected={"C": a @ b}, trials=3)
+    else:
+        result = tune.run("src/gemm.c", shape={"m": 50, "n": 70, "k": 60}, trials=3)
+    assert len(result.trials) == 3 and not any(trial.message for trial in result.trials)
+    result.kernel(50, 70, 60, c, a, b)
+    assert np.allclose(c, a @ b) and "void gemm(" in result.source
+    assert os.listdir("src") == ["gemm.c"]
+
+
 def test_a_command_is_tuned_for_what_it_prints():
     result = tune.run(
         name="bowl",
