@@ -56,7 +56,9 @@ def _name_arguments(given: Any, drafted: list[dict[str, Any]]) -> dict[str, Any]
     if isinstance(given, Mapping) and given.keys() >= set(parameters):
         values = [given[name] for name in names if name in given]
     if len(values) not in (len(parameters), len(names)):
-        raise InputError(f"args: the kernel takes {', '.join(parameters)}, and {len(values)} are given")
+        raise InputError(
+            f"args: the kernel takes {', '.join(parameters)}, and {len(values)} are given"
+        )
     return dict(zip(names, [*map(_as_drafted, values, drafted), *drafted[len(values) :]]))
 
 
@@ -66,10 +68,20 @@ def complete_from_source(problem: Problem) -> None:
     if "knobs" in spec:
         for key in SPACE_KEYS:
             draft.pop(key, None)
-    shape = {name: size for name, size in draft.get("shape", {}).items() if name not in spec.get("knobs", ())}
+    shape = {
+        name: size
+        for name, size in draft.get("shape", {}).items()
+        if name not in spec.get("knobs", ())
+    }
     if "args" not in spec and notes.lines:
-        raise InputError("\n  ".join(["args: give them, since the source does not say enough:", *notes.lines]))
+        raise InputError(
+            "\n  ".join(["args: give them, since the source does not say enough:", *notes.lines])
+        )
     if isinstance(spec.get("args"), (list, tuple, Mapping)):
         spec["args"] = _name_arguments(spec["args"], draft["args"])
-        shape = {name: size for name, size in shape.items() if not isinstance(spec["args"].get(name), np.generic)}
+        shape = {
+            name: size
+            for name, size in shape.items()
+            if not isinstance(spec["args"].get(name), np.generic)
+        }
     problem.spec = {**draft, **spec, "shape": {**shape, **spec.get("shape", {})}}

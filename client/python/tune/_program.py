@@ -19,7 +19,9 @@ from ._progress import Progress
 SPEC = "/dev/stdin"
 
 # Or a terminal's Ctrl-C would reach it twice.
-OWN_GROUP: Any = {"process_group": 0} if sys.version_info >= (3, 11) else {"start_new_session": True}
+OWN_GROUP: Any = (
+    {"process_group": 0} if sys.version_info >= (3, 11) else {"start_new_session": True}
+)
 
 
 class Finished(NamedTuple):

@@ -14,7 +14,7 @@ from ._draft import complete_from_source
 from ._errors import InputError
 from ._generator import Generator
 from ._problem import Problem, guess_entry, guess_language, is_text
-from ._program import as_list, call_tune
+from ._program import as_list
 
 
 def _is_path(value: Any) -> bool:
