@@ -34,8 +34,9 @@ void reader_open(struct c_reader *reader, const struct c_forest *forest, const s
                  bool substitutes_all);
 void reader_close(struct c_reader *reader);
 
-// Sets the reason, and gives null.
+// Each sets the reason, and gives null.
 void *reader_refuse(struct c_reader *reader, const char *format, ...) PRINTF_LIKE(2);
+void *reader_refuse_type(struct c_reader *reader, const struct c_node *node);
 
 NEVER_NULL struct ir_variable *reader_variable(struct c_reader *reader,
                                                const struct c_symbol *symbol);

@@ -1,123 +1,12 @@
 #include "loops/parse/unit.h"
 
 #include "base/file.h"
+#include "base/process.h"
 #include "base/text_file.h"
 
 enum {
     MAX_SOURCE_BYTES = 64 << 20
 };
-
-char *c_string(CXString string)
-{
-    const char *text = clang_getCString(string);
-    char *copy = xformat("%s", text ? text : "");
-    clang_disposeString(string);
-    return copy;
-}
-
-char *c_name(CXCursor cursor)
-{
-    return c_string(clang_getCursorSpelling(cursor));
-}
-
-bool c_is_named(CXCursor cursor, const char *name)
-{
-    char *own = c_name(cursor);
-    bool is_same = strcmp(own, name) == 0;
-    free(own);
-    return is_same;
-}
-
-bool c_is_system(CXCursor cursor)
-{
-    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
-}
-
-size_t c_offset(CXSourceLocation location)
-{
-    unsigned offset;
-    clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
-    return offset;
-}
-
-size_t c_begin(CXCursor cursor)
-{
-    return c_offset(clang_getRangeStart(clang_getCursorExtent(cursor)));
-}
-
-size_t c_end(CXCursor cursor)
-{
-    return c_offset(clang_getRangeEnd(clang_getCursorExtent(cursor)));
-}
-
-unsigned c_line(CXCursor cursor)
-{
-    unsigned line;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), NULL, &line, NULL, NULL);
-    return line;
-}
-
-CXFile c_file(CXSourceLocation location)
-{
-    CXFile file;
-    clang_getExpansionLocation(location, &file, NULL, NULL, NULL);
-    return file;
-}
-
-bool c_unit_holds(const struct c_unit *unit, CXCursor cursor)
-{
-    return clang_File_isEqual(c_file(clang_getCursorLocation(cursor)), unit->file);
-}
-
-struct strings c_unit_tokens(const struct c_unit *unit, CXCursor cursor)
-{
-    CXFile file = c_file(clang_getCursorLocation(cursor));
-    CXSourceRange range = clang_getCursorExtent(cursor);
-    if (file) {
-        range = clang_getRange(clang_getLocationForOffset(unit->parsed, file, c_begin(cursor)),
-                               clang_getLocationForOffset(unit->parsed, file, c_end(cursor)));
-    }
-    CXToken *tokens;
-    unsigned count;
-    struct strings spellings = {0};
-    unsigned condition_line = 0;
-    clang_tokenize(unit->parsed, range, &tokens, &count);
-    for (unsigned i = 0; i < count; i++) {
-        char *word = c_string(clang_getTokenSpelling(unit->parsed, tokens[i]));
-        unsigned line;
-        clang_getExpansionLocation(clang_getTokenLocation(unit->parsed, tokens[i]), NULL, &line,
-                                   NULL, NULL);
-        if (spellings.count && strcmp(spellings.items[spellings.count - 1], "#") == 0 &&
-            (text_starts_with(word, "if") || text_starts_with(word, "elif")) &&
-            cursor.kind != CXCursor_MacroDefinition) {
-            condition_line = line;
-        }
-        if (clang_getTokenKind(tokens[i]) != CXToken_Comment && (!line || line != condition_line)) {
-            strings_add(&spellings, word);
-        }
-        free(word);
-    }
-    clang_disposeTokens(unit->parsed, tokens, count);
-    return spellings;
-}
-
-struct strings c_unit_tokens_deep(const struct c_unit *unit, CXCursor cursor)
-{
-    struct strings words = c_unit_tokens(unit, cursor);
-    struct map seen = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        CXCursor macro = c_unit_macro(unit, words.items[i]);
-        bool is_new;
-        map_put(&seen, words.items[i], strlen(words.items[i]), &is_new);
-        if (is_new && !clang_Cursor_isNull(macro)) {
-            struct strings more = c_unit_tokens(unit, macro);
-            strings_add_all(&words, &more);
-            strings_clear(&more);
-        }
-    }
-    map_clear(&seen, NULL);
-    return words;
-}
 
 static enum CXChildVisitResult list_top(CXCursor cursor, CXCursor parent, CXClientData data)
 {
@@ -192,6 +81,35 @@ static void choose_flags(struct c_unit *unit, const struct strings *flags, bool 
     }
 }
 
+static bool lacks_header(const struct c_unit *unit)
+{
+    bool lacks = false;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->parsed); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
+        lacks |= clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Fatal;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return lacks;
+}
+
+// Such as omp.h. They are not there from the start, since some of clang's would include them.
+static struct c_unit *with_compilers_headers(struct c_unit *unit)
+{
+    const struct process_options options = {.argv =
+                                                (char *[]){"cc", "-print-file-name=include", NULL}};
+    struct process_result result;
+    struct strings flags = {0};
+    if (process_run(&options, &result, &(struct error){0}) && result.output.data) {
+        strings_format(&flags, "-idirafter%.*s", (int)strcspn(result.output.data, "\n"),
+                       result.output.data);
+    }
+    struct c_unit *again = c_unit_variant(unit, unit->source.data, &flags);
+    c_unit_close(again ? unit : NULL);
+    strings_clear(&flags);
+    process_result_clear(&result);
+    return again ? again : unit;
+}
+
 struct c_unit *c_unit_open(const char *path, const struct strings *flags, bool skips_bodies,
                            struct error *err)
 {
@@ -215,7 +133,7 @@ struct c_unit *c_unit_open(const char *path, const struct strings *flags, bool s
         c_unit_close(unit);
         return NULL;
     }
-    return unit;
+    return !skips_bodies && lacks_header(unit) ? with_compilers_headers(unit) : unit;
 }
 
 struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source,
@@ -267,44 +185,4 @@ CXCursor c_unit_macro(const struct c_unit *unit, const char *name)
 {
     const union map_value *place = map_find(&unit->macros, name, strlen(name));
     return place ? unit->top[place->number] : clang_getNullCursor();
-}
-
-// gcc's own headers use extensions that clang lacks, and one function's error leaves the rest
-// sound.
-static bool matters(const struct c_unit *unit, CXDiagnostic diagnostic, CXCursor function)
-{
-    enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
-    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-    if (severity != CXDiagnostic_Error) {
-        return severity == CXDiagnostic_Fatal;
-    }
-    if (!c_file(location) || clang_Location_isInSystemHeader(location)) {
-        return false;
-    }
-    size_t offset = c_offset(location);
-    for (size_t i = 0; i < unit->top_count; i++) {
-        CXCursor other = unit->top[i];
-        if (other.kind == CXCursor_FunctionDecl && !clang_isInvalidDeclaration(other) &&
-            clang_File_isEqual(c_file(clang_getCursorLocation(other)), c_file(location)) &&
-            c_begin(other) <= offset && offset < c_end(other)) {
-            return clang_equalCursors(other, function);
-        }
-    }
-    return true;
-}
-
-bool c_unit_check(const struct c_unit *unit, CXCursor function, struct error *err)
-{
-    bool ok = true;
-    for (unsigned i = 0; ok && i < clang_getNumDiagnostics(unit->parsed); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
-        if (matters(unit, diagnostic, function)) {
-            char *text =
-                c_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation));
-            ok = error_input(err, "%s", text);
-            free(text);
-        }
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return ok;
 }

@@ -34,6 +34,10 @@ set(same_version "(= ${CPACK_PACKAGE_VERSION})")
 
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME tune)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS "tune-worker ${same_version}")
+file(STRINGS ${CPACK_TUNE_BINARY_DIR}/CMakeCache.txt libclang REGEX "^clang_LIBRARY:")
+if(libclang MATCHES "llvm-([0-9]+)/") # It has stddef.h, which libclang needs.
+    string(APPEND CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS ", libclang-common-${CMAKE_MATCH_1}-dev")
+endif()
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev | libc-dev, binutils")
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SUGGESTS "cmake, g++, gfortran, libtune-dev")
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION

@@ -1,88 +1,9 @@
-// The type, size or value, and role of each arg.
+// The size or value, and role of each arg.
 #include <math.h>
 
 #include "loops/parse/draft/plan.h"
 #include "loops/parse/draft/sizes.h"
-#include "loops/parse/draft/values.h"
 #include "loops/parse/signature.h"
-
-cJSON *plan_amount(const char *text)
-{
-    char *end;
-    double number = strtod(text, &end);
-    return *end || !strchr("-0123456789", *text) ? cJSON_CreateString(text)
-                                                 : cJSON_CreateNumber(number);
-}
-
-static void add_amount(cJSON *arg, const char *key, char *owned)
-{
-    cJSON_AddItemToObject(arg, key, plan_amount(owned));
-    free(owned);
-}
-
-static char *arbitrary_value(struct draft_plan *plan, CXType type)
-{
-    if (clang_getCanonicalType(type).kind == CXType_Bool) {
-        return xstrdup("1");
-    }
-    char *name = type_spec_name(type);
-    bool is_real = !name || !strstr(name, "int");
-    free(name);
-    return xstrdup(values_choose_scalar(&plan->shape, is_real, plan->scalar_count++).text);
-}
-
-struct field_list {
-    struct draft_plan *plan;
-    cJSON *fields;
-    bool has_values;
-    bool ok;
-};
-
-static bool add_type(struct draft_plan *plan, cJSON *arg, CXType type, bool has_values);
-
-static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data)
-{
-    struct field_list *list = data;
-    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    cJSON *field = cJSON_CreateObject();
-    char *name = c_name(cursor);
-    cJSON_AddItemToArray(list->fields, field);
-    cJSON_AddStringToObject(field, "name", name);
-    long long length = 1;
-    for (; type.kind == CXType_ConstantArray; type = c_element(type)) {
-        length *= clang_getArraySize(type);
-    }
-    list->ok &= *name && !clang_Cursor_isBitField(cursor) &&
-                add_type(list->plan, field, type, list->has_values);
-    if (length != 1) {
-        cJSON_AddNumberToObject(field, "length", (double)length);
-    }
-    if (list->has_values && !cJSON_HasObjectItem(field, "fields")) {
-        add_amount(field, "value", arbitrary_value(list->plan, type));
-    }
-    free(name);
-    return CXVisit_Continue;
-}
-
-static bool add_type(struct draft_plan *plan, cJSON *arg, CXType type, bool has_values)
-{
-    char *name = type.kind == CXType_Void ? xstrdup("uint8") : type_spec_name(type);
-    CXCursor declaration = clang_getTypeDeclaration(type);
-    struct field_list list = {plan, cJSON_CreateArray(), has_values, name};
-    if (!name && declaration.kind == CXCursor_StructDecl && clang_Type_getSizeOf(type) > 0) {
-        list.ok = true;
-        clang_Type_visitFields(type, add_field, &list);
-        name = c_string(clang_getTypeSpelling(clang_getCursorType(declaration)));
-    }
-    cJSON_AddStringToObject(arg, "type", list.ok ? name : "FILL IN");
-    if (list.ok && list.fields->child) {
-        cJSON_AddItemToObject(arg, "fields", list.fields);
-    } else {
-        cJSON_Delete(list.fields);
-    }
-    free(name);
-    return list.ok;
-}
 
 // The largest of several, or with `is_squared` room for a matrix of any two.
 static char *largest_of(const struct strings *sizes, bool is_squared)
@@ -153,7 +74,7 @@ static void add_buffer(struct draft_plan *plan, cJSON *arg, size_t index, const 
     if (usage->is_guess) {
         strings_format(&plan->guesses, "the size of %s, %s, is a guess", name, size);
     }
-    add_amount(arg, "size", size);
+    plan_add_amount(arg, "size", size);
     if (strstr(spelling, "__local") || strstr(spelling, "__constant")) {
         cJSON_AddStringToObject(arg, "memory", strstr(spelling, "__local") ? "local" : "constant");
         role = strstr(spelling, "__local") ? "scratch" : NULL;
@@ -188,11 +109,11 @@ static void add_scalar(struct draft_plan *plan, cJSON *arg, size_t index, const 
     if (shape_get(&plan->shape, name)) {
         cJSON_AddStringToObject(arg, "value", name);
     } else if (plan_passed_value(plan, index, &value)) {
-        add_amount(arg, "value", passed_text(value, type));
+        plan_add_amount(arg, "value", passed_text(value, type));
     } else {
-        char *text = arbitrary_value(plan, type);
+        char *text = plan_arbitrary_value(plan, type);
         strings_format(&plan->guesses, "the value of %s, %s, is arbitrary", name, text);
-        add_amount(arg, "value", text);
+        plan_add_amount(arg, "value", text);
     }
 }
 
@@ -225,7 +146,7 @@ static cJSON *make_arg(struct draft_plan *plan, size_t index, const cJSON *befor
     const struct buffer_usage *usage = &plan->usage.buffers[index];
     bool is_single = is_reference || (usage->reach_count == 1 && !usage->is_guess &&
                                       size_on(&usage->reaches[0], NULL) == 1);
-    if (!add_type(plan, arg, item, !is_buffer || is_single)) {
+    if (!plan_add_type(plan, arg, item, !is_buffer || is_single)) {
         strings_format(&plan->musts,
                        "args[%zu].type: %s is neither a number, a plain struct nor a pointer to "
                        "such; give its elements' type",
@@ -258,7 +179,7 @@ static void add_result(struct draft_plan *plan, cJSON *args, bool has_output)
     } else if (type) {
         cJSON *arg = cJSON_CreateObject();
         char *own = c_name(function);
-        add_amount(arg, "name", xformat("%s_result", own));
+        plan_add_amount(arg, "name", xformat("%s_result", own));
         cJSON_AddStringToObject(arg, "type", type);
         cJSON_AddStringToObject(arg, "role", "return");
         cJSON_AddItemToArray(args, arg);

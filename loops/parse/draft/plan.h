@@ -37,3 +37,9 @@ bool plan_passed_value(const struct draft_plan *plan, size_t parameter, double *
 
 // A number if `text` is one, else the text as an expression.
 NEVER_NULL cJSON *plan_amount(const char *text);
+void plan_add_amount(cJSON *arg, const char *key, char *owned);
+
+// Adds "type" and any "fields", which get values too if `has_values`. False if a spec cannot say
+// it.
+bool plan_add_type(struct draft_plan *plan, cJSON *arg, CXType type, bool has_values);
+NEVER_NULL char *plan_arbitrary_value(struct draft_plan *plan, CXType type);
