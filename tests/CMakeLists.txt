@@ -1,5 +1,5 @@
 # Each FOLDER/test_NAME.c is a program, and the test FOLDER/NAME. FOLDER's other C files are its
-# helpers. Tests in full/ need `./dev deps --full`.
+# helpers. Tests in full/ need `./dev deps --full`, and those in gpu/ a GPU.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 

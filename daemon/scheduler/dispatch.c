@@ -150,6 +150,13 @@ static struct lease best_offer(const struct scheduler *sched, const struct worke
             best = task ? task : best;
         }
     }
+    // A GPU would have to be sent another shape's buffers.
+    struct task *last =
+        best && worker->is_lane ? find_by_id(&sched->tasks_by_id, worker->last_task) : NULL;
+    if (last && last->group == best->group && next_to_run(last) &&
+        has_offer(last, &(struct offer_query){sched, worker})) {
+        best = last;
+    }
     return best ? offer(sched, best, worker) : (struct lease){0};
 }
 
@@ -158,6 +165,7 @@ static void send_order(struct scheduler *sched, struct worker_state *worker, str
     struct task *task = lease.task;
     lease.id = ++sched->last_id;
     lease_open(sched, worker, lease);
+    worker->last_task = task->id;
 
     struct order_action *order = &emit(sched, ACTION_ORDER, task)->order;
     *order = (struct order_action){worker->id, lease.id, lease.kind, .count = lease.count};

@@ -39,6 +39,7 @@ struct worker_state {
     uint64_t seen_at;
     uint64_t deadline;
     struct lease lease;
+    uint64_t last_task;  // That of its latest order.
     uint64_t lost_lease; // The trial that was taken from it, in case it comes back.
     uint64_t lost_candidate;
     bool loss_was_counted;

@@ -85,6 +85,15 @@ static bool launch_config(const struct problem *problem, const char *json,
     return ok;
 }
 
+static bool launch_reference(const struct problem *problem, const char *json, struct launch *out)
+{
+    uint32_t *config = space_config_new(problem->space);
+    bool ok = space_config_parse(problem->space, json, config) &&
+              problem_launch_reference(problem, config, out, &(struct error){0});
+    free(config);
+    return ok;
+}
+
 // A default that does not build leaves the reference to compare with.
 static bool build_baseline(struct audit_build *audit, const struct task_run *task,
                            const struct build_place *place, struct error *err)
@@ -144,12 +153,16 @@ static bool make_size(struct audit_build *audit, const struct artifact *artifact
     const struct digest none = {0};
     *out = (struct audit_size){shape_text(&problem->shape), other->kind,
                                .workload = workload_copy(&problem->workload)};
-    return launch_config(problem, artifact->config, &artifact->launch.artifact, &out->contender) &&
-           launch_config(problem, audit->default_config, other->admits_default ? baseline : &none,
-                         &out->baseline) &&
-           launch_config(problem, audit->default_config, &none, &out->workload.setup) &&
-           launch_config(problem, audit->reference_config, &none, &out->workload.reference) &&
-           add_fills(audit, problem, &out->workload);
+    bool ok =
+        launch_config(problem, artifact->config, &artifact->launch.artifact, &out->contender) &&
+        launch_config(problem, audit->default_config, other->admits_default ? baseline : &none,
+                      &out->baseline) &&
+        launch_config(problem, audit->default_config, &none, &out->workload.setup) &&
+        launch_config(problem, audit->reference_config, &none, &out->workload.reference) &&
+        launch_reference(problem, audit->default_config, &out->workload.reference) &&
+        add_fills(audit, problem, &out->workload);
+    launch_clear_grids(&out->workload.setup);
+    return ok;
 }
 
 // A size on which the spec's expressions fail is left out.

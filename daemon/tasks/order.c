@@ -80,6 +80,9 @@ bool task_make_workload(struct task_run *task, struct error *err)
     *workload = workload_copy(&task->problem->workload);
     bool ok = serve_program(task, builder_setup(task->builder), &workload->setup, err) &&
               serve_program(task, builder_reference(task->builder), &workload->reference, err);
+    launch_clear_grids(&workload->setup);
+    ok = ok &&
+         problem_launch_reference(task->problem, task->default_config, &workload->reference, err);
     serve_bytes(task, builder_screen(task->builder), &workload->screen.artifact);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
         ok = serve_file(task, &workload->args[i].input.file, err) &&

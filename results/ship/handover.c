@@ -26,12 +26,16 @@ static bool read_compiler(struct handover *handover, struct error *err)
 {
     const char *program = handover->options.compiler;
     struct spec *spec = handover->query.kernel.spec;
-    if (!spec || !language_named(spec->language)) {
-        return error_input(err, "--compiler needs the spec of a C, C++ or Fortran kernel");
+    bool is_cuda = spec && spec_backend(spec)->id == BACKEND_CUDA;
+    if (!spec || !(is_cuda || language_named(spec->language))) {
+        return error_input(err, "--compiler needs the spec of a C, C++, Fortran or CUDA kernel");
     }
     char *here = getcwd(NULL, 0);
     handover->compiler = here && strchr(program, '/') ? path_join(here, program) : xstrdup(program);
     free(here);
+    if (is_cuda) { // NVRTC may have measured it, and only nvcc makes objects.
+        return true;
+    }
     struct device cpu;
     device_probe_cpu(&cpu);
     const struct spec changed = compilers_fix(spec, handover->compiler);

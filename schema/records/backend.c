@@ -11,8 +11,8 @@ enum {
 };
 
 const struct backend backends[BACKEND_COUNT] = {
-    {BACKEND_CPU, "cpu", "cpu", .needs_optimisation = true, .has_rounding_modes = true,
-     .has_qualified_entry = true, .audit_checks = CPU_CHECKS},
+    {BACKEND_CPU, "cpu", "cpu", .needs_optimisation = true, .has_qualified_entry = true,
+     .audit_checks = CPU_CHECKS},
     {BACKEND_OPENCL, "opencl", "opencl", ".cl", .is_gpu = true, .audit_checks = GPU_CHECKS},
     {BACKEND_CUDA, "cuda", "cuda", ".cu", .is_gpu = true, .has_qualified_entry = true,
      .audit_checks = GPU_CHECKS},

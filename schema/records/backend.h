@@ -34,8 +34,7 @@ struct backend {
     // --backend and --device, and that takes a while to open.
     bool is_gpu;
 
-    bool needs_optimisation; // Its compilers optimise only if a flag asks them to.
-    bool has_rounding_modes;
+    bool needs_optimisation;  // Its compilers optimise only if a flag asks them to.
     bool has_qualified_entry; // An entry may be "ns::k<float, 4>".
     unsigned audit_checks;    // 0 if its winners are not audited.
 };

@@ -28,11 +28,25 @@ struct launch launch_copy(const struct launch *launch)
 {
     struct launch copy = *launch;
     copy.values = xmemdup(launch->values, launch->value_count * sizeof *launch->values);
+    copy.grids = xmemdup(launch->grids, launch->grid_count * sizeof *launch->grids);
+    for (struct grid *grid = copy.grids; grid < copy.grids + copy.grid_count; grid++) {
+        grid->args = xmemdup(grid->args, grid->arg_count * sizeof *grid->args);
+    }
     return copy;
+}
+
+void launch_clear_grids(struct launch *launch)
+{
+    while (launch->grid_count > 0) {
+        free(launch->grids[--launch->grid_count].args);
+    }
+    free(launch->grids);
+    launch->grids = NULL;
 }
 
 void launch_clear(struct launch *launch)
 {
+    launch_clear_grids(launch);
     free(launch->values);
     *launch = (struct launch){0};
 }
@@ -43,8 +57,12 @@ struct digest launch_digest(const struct launch *launch)
     hasher_add(hasher, &launch->artifact, sizeof launch->artifact);
     hasher_add(hasher, &launch->threads, sizeof launch->threads);
     hasher_add(hasher, launch->values, launch->value_count * sizeof *launch->values);
-    hasher_add(hasher, launch->groups.sizes, launch->groups.count * sizeof(uint64_t));
-    hasher_add(hasher, launch->local.sizes, launch->local.count * sizeof(uint64_t));
+    for (size_t i = 0; i < launch->grid_count; i++) {
+        const struct grid *grid = &launch->grids[i];
+        hasher_add(hasher, grid->groups.sizes, grid->groups.count * sizeof(uint64_t));
+        hasher_add(hasher, grid->local.sizes, grid->local.count * sizeof(uint64_t));
+        hasher_add(hasher, grid->args, grid->arg_count * sizeof *grid->args);
+    }
     return hasher_finish(hasher);
 }
 

@@ -131,23 +131,33 @@ struct extent {
     size_t count;
 };
 
+// One launch of an OpenCL or CUDA kernel.
+struct grid {
+    struct extent groups; // How many work-groups,
+    struct extent local;  // and how many threads in each.
+    uint32_t *args;       // Those that it takes, as indices among the workload's.
+    size_t arg_count;
+};
+
 // One candidate, ready to run. An artifact for the CPU is a shared library that exports
 // `void tune_call(void **args)`, where args[i] points to a buffer or to a scalar's value.
 // With a check, it also exports `int tune_check(void **args)`, whose args go on with the originals.
-// One for OpenCL or CUDA is the kernel's name, a NUL, build options, a NUL, and source or a cubin.
+// One for OpenCL or CUDA is each grid's kernel's name on a line, a NUL, build options, a NUL,
+// source or a cubin, any library with the check, and that library's size as a uint64_t.
 struct launch {
     struct digest artifact;
     uint32_t threads;
     struct arg_value *values; // One an arg.
     size_t value_count;
-    struct extent groups; // For OpenCL and CUDA: how many work-groups,
-    struct extent local;  // and how many threads in each.
-    uint64_t code_size;   // Of the kernel in the artifact, or 0.
+    uint64_t code_size; // Of the kernel in the artifact, or 0.
+    struct grid *grids; // In order. None for what runs on the host.
+    size_t grid_count;
 };
 
 // All that a task's candidates share.
 struct workload {
-    char *backend; // The name of one of `backends`.
+    char *backend;         // The name of one of `backends`.
+    struct digest version; // The kernel's, which all of its shapes share.
     struct workload_arg *args;
     size_t arg_count;
     struct launch setup;     // If its artifact is set, it runs on the host once inputs are filled.
@@ -166,6 +176,7 @@ struct workload {
 
 struct launch launch_copy(const struct launch *launch);
 void launch_clear(struct launch *launch);
+void launch_clear_grids(struct launch *launch);
 
 // SIZE_MAX for all cores.
 static inline size_t launch_threads(const struct launch *launch)

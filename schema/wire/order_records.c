@@ -78,21 +78,30 @@ static const struct record_field extent_record[] = {
 };
 #undef OWNER
 
+#define OWNER struct grid
+static const struct record_field grid_record[] = {
+    RECORD(groups, extent_record),
+    RECORD(local, extent_record),
+    LIST(args, arg_count),
+    {0},
+};
+#undef OWNER
+
 #define OWNER struct launch
 const struct record_field launch_record[] = {
     FIELD(artifact),
     FIELD(code_size),
     FIELD(threads),
     RECORD_LIST(values, value_count, arg_value_record),
-    RECORD(groups, extent_record),
-    RECORD(local, extent_record),
+    RECORD_LIST(grids, grid_count, grid_record),
     {0},
 };
 #undef OWNER
 
 #define OWNER struct workload
-static const struct record_field workload_record[] = {
+const struct record_field workload_record[] = {
     REQUIRED_TEXT(backend),
+    FIELD(version),
     RECORD_LIST(args, arg_count, workload_arg_record),
     RECORD(setup, launch_record),
     RECORD(reference, launch_record),

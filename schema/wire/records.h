@@ -5,6 +5,7 @@
 
 extern const struct record_field device_record[];
 extern const struct record_field launch_record[];
+extern const struct record_field workload_record[];
 extern const struct record_field order_record[];
 extern const struct record_field outcome_record[];
 extern const struct record_field audit_findings_record[];

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "space/spec/values.h"
+#include "space/spec/launches.h"
 
 static const int64_t most_threads = INT64_C(1) << 40;
 
@@ -11,74 +11,50 @@ struct formulas {
     size_t count;
 };
 
-struct geometry {
+struct sizes {
     struct formulas global;
     struct formulas local;
 };
 
-static bool check_sizes(const struct json *sizes, struct error *err)
+struct geometry {
+    const struct spec_launches *launches;
+    struct sizes *sizes; // One for each of them.
+    size_t count;
+};
+
+struct reading {
+    const struct space *space;
+    struct geometry *geometry;
+    struct error *err;
+};
+
+static bool read_formulas(const struct reading *reading, const struct json *sizes,
+                          struct formulas *out)
 {
-    int count = cJSON_GetArraySize(sizes->item);
-    if (sizes->item && (!cJSON_IsArray(sizes->item) || count < 1 || count > LAUNCH_AXES)) {
-        return json_error(sizes, err, "expected a list of one to three sizes, as in [\"N\", 4]");
-    }
     JSON_EACH(size, sizes) {
-        if (!value_expect_formula(&size, err)) {
+        if (!(out->items[out->count++] = formula_new(reading->space, &size, reading->err))) {
             return false;
         }
     }
     return true;
 }
 
-bool geometry_read(struct spec *spec, const struct json *root, struct error *err)
+static bool read_sizes(void *context, const struct launch_keys *keys)
 {
-    static const char gpus_only[] = "this is for the languages opencl and cuda";
-    struct json global = json_member(root, "global");
-    struct json local = json_member(root, "local");
-    if (spec_backend(spec)->is_gpu) {
-        return (!spec_returned(spec) ||
-                error_input(err, "args: an OpenCL or CUDA kernel returns nothing")) &&
-               value_refuse_keys(root, (const char *[]){"threads", NULL},
-                                 "this is for OpenMP: \"global\" and \"local\" size a launch",
-                                 err) &&
-               check_sizes(&global, err) && check_sizes(&local, err);
-    }
-    struct json args = json_member(root, "args");
-    JSON_EACH(arg, &args) {
-        if (!value_refuse_keys(&arg, (const char *[]){"memory", NULL}, gpus_only, err)) {
-            return false;
-        }
-    }
-    return value_refuse_keys(root, (const char *[]){"global", "local", NULL}, gpus_only, err);
+    const struct reading *reading = context;
+    struct sizes *sizes = ARRAY_PUSH(reading->geometry->sizes, reading->geometry->count);
+    return read_formulas(reading, &keys->global, &sizes->global) &&
+           read_formulas(reading, &keys->local, &sizes->local);
 }
 
-bool geometry_require(const struct spec *spec, struct error *err)
+struct geometry *geometry_new(const struct spec *spec, const struct space *space, bool of_reference,
+                              struct error *err)
 {
     struct json root = json_root(spec->document);
-    return !spec_backend(spec)->is_gpu ||
-           (json_member(&root, "global").item && json_member(&root, "local").item) ||
-           error_input(err, "an OpenCL or CUDA kernel needs \"global\", its threads in all, and "
-                            "\"local\", those of one work-group or block: each a list, as in "
-                            "[\"N\", \"M\"]");
-}
-
-static bool read_formulas(const struct space *space, const struct json *root, const char *key,
-                          struct formulas *out, struct error *err)
-{
-    struct json sizes = json_member(root, key);
-    JSON_EACH(size, &sizes) {
-        if (!(out->items[out->count++] = formula_new(space, &size, err))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-struct geometry *geometry_new(const struct space *space, const struct json *root, struct error *err)
-{
     struct geometry *geometry = xcalloc(1, sizeof *geometry);
-    if (!read_formulas(space, root, "global", &geometry->global, err) ||
-        !read_formulas(space, root, "local", &geometry->local, err)) {
+    geometry->launches = of_reference ? &spec->reference_launches : &spec->launches;
+    if (geometry->launches->count > 0 &&
+        !launches_each(&root, of_reference, read_sizes, &(struct reading){space, geometry, err})) {
         geometry_free(geometry);
         return NULL;
     }
@@ -87,10 +63,16 @@ struct geometry *geometry_new(const struct space *space, const struct json *root
 
 void geometry_free(struct geometry *geometry)
 {
-    for (size_t axis = 0; geometry && axis < LAUNCH_AXES; axis++) {
-        formula_free(geometry->global.items[axis]);
-        formula_free(geometry->local.items[axis]);
+    if (!geometry) {
+        return;
     }
+    for (size_t i = 0; i < geometry->count; i++) {
+        for (size_t axis = 0; axis < LAUNCH_AXES; axis++) {
+            formula_free(geometry->sizes[i].global.items[axis]);
+            formula_free(geometry->sizes[i].local.items[axis]);
+        }
+    }
+    free(geometry->sizes);
     free(geometry);
 }
 
@@ -106,19 +88,36 @@ static bool evaluate_size(const struct formulas *formulas, const char *key, size
     return ok || error_wrap(err, "%s[%zu]", key, axis);
 }
 
-bool geometry_evaluate(const struct geometry *geometry, const uint32_t *config, struct launch *out,
-                       struct error *err)
+static bool evaluate_grid(const struct sizes *sizes, const uint32_t *config, struct grid *out,
+                          struct error *err)
 {
-    for (size_t axis = 0; axis < geometry->global.count || axis < geometry->local.count; axis++) {
+    for (size_t axis = 0; axis < sizes->global.count || axis < sizes->local.count; axis++) {
         int64_t global;
         int64_t local;
-        if (!evaluate_size(&geometry->global, "global", axis, config, &global, err) ||
-            !evaluate_size(&geometry->local, "local", axis, config, &local, err)) {
+        if (!evaluate_size(&sizes->global, "global", axis, config, &global, err) ||
+            !evaluate_size(&sizes->local, "local", axis, config, &local, err)) {
             return false;
         }
         out->groups.sizes[axis] = (global + local - 1) / local;
         out->local.sizes[axis] = local;
         out->groups.count = out->local.count = axis + 1;
+    }
+    return true;
+}
+
+bool geometry_evaluate(const struct geometry *geometry, const uint32_t *config, struct launch *out,
+                       struct error *err)
+{
+    launch_clear_grids(out);
+    for (size_t i = 0; i < geometry->count; i++) {
+        const struct spec_launch *launch = &geometry->launches->items[i];
+        struct grid *grid = ARRAY_PUSH(out->grids, out->grid_count);
+        grid->args = xmemdup(launch->args, launch->arg_count * sizeof *launch->args);
+        grid->arg_count = launch->arg_count;
+        if (!evaluate_grid(&geometry->sizes[i], config, grid, err)) {
+            launch_clear_grids(out);
+            return geometry->count > 1 && error_wrap(err, "launches[%zu]", i);
+        }
     }
     return true;
 }

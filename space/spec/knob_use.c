@@ -6,6 +6,7 @@
 #include "space/expr/expr.h"
 #include "space/spec/args.h"
 #include "space/spec/launch_macros.h"
+#include "space/spec/launches.h"
 #include "space/spec/tokens.h"
 
 enum {
@@ -80,17 +81,24 @@ static unsigned facts_about(const struct map *names, const char *name)
     return facts ? facts->number : 0;
 }
 
+static bool sizes_lack(void *knob, const struct launch_keys *keys)
+{
+    const struct json *sizes[] = {&keys->global, &keys->local};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        JSON_EACH(size, sizes[i]) {
+            found = found || expr_mentions(cJSON_GetStringValue(size.item), knob);
+        }
+    }
+    return !found;
+}
+
 // A knob may act through the launch, and not be compiled in at all.
 static bool launch_uses(const struct spec *spec, const char *knob)
 {
     struct json root = json_root(spec->document);
-    struct json sizes[] = {json_member(&root, "global"), json_member(&root, "local")};
-    bool found = expr_mentions(spec->threads, knob);
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        JSON_EACH(size, &sizes[i]) {
-            found = found || expr_mentions(cJSON_GetStringValue(size.item), knob);
-        }
-    }
+    bool found = expr_mentions(spec->threads, knob) ||
+                 !launches_each(&root, false, sizes_lack, (void *)knob);
     for (size_t i = 0; i < spec->arg_count; i++) {
         found = found || expr_mentions(spec->args[i].amount, knob);
     }
@@ -148,6 +156,9 @@ void knob_use_warn(const struct spec *spec, const char *source, struct strings *
     note_code(&compiled, source, &given);
     strings_clear(&given);
     note_names(&compiled, spec->instance);
+    for (size_t i = 0; i < spec->launches.count; i++) {
+        note_names(&compiled, spec->launches.items[i].entry);
+    }
     note_names(&in_flags, spec->compiler_knob);
     for (size_t i = 0; i < spec->flags.count; i++) {
         note_names(&compiled, spec->flags.items[i]);

@@ -41,16 +41,15 @@ void launch_macros_add(const struct spec *spec, const struct space *space, const
         spec_flag_macros(spec, &taken);
     }
     struct error ignored; // The launch reports it.
-    struct json root = json_root(spec->document);
     struct geometry *geometry =
-        strings_contain(&taken, "kernel_tuner") ? geometry_new(space, &root, &ignored) : NULL;
+        strings_contain(&taken, "kernel_tuner") ? geometry_new(spec, space, false, &ignored) : NULL;
     struct launch launch = {0};
     if (geometry && geometry_evaluate(geometry, config, &launch, &ignored)) {
         for (size_t i = 0; i < macros->count; i++) {
             add_name(macros->items[i], &taken);
         }
-        add_extent(spec, "grid", &launch.groups, &taken, macros);
-        add_extent(spec, "block", &launch.local, &taken, macros);
+        add_extent(spec, "grid", &launch.grids->groups, &taken, macros);
+        add_extent(spec, "block", &launch.grids->local, &taken, macros);
     }
     launch_clear(&launch);
     geometry_free(geometry);

@@ -1,5 +1,6 @@
 // A spec's space on a device: its limits become constants, and constraints on the launch.
 #include "space/expr/expr.h"
+#include "space/spec/launches.h"
 #include "space/spec/schedule.h"
 
 static bool names_a_limit(const cJSON *constraint)
@@ -37,28 +38,35 @@ static void add_bound(cJSON *constraints, struct text *amount, enum device_limit
     text_clear(amount);
 }
 
-static void add_launch_bounds(cJSON *constraints, const struct spec *spec, const struct json *root)
+struct bounding {
+    const struct spec *spec;
+    const struct spec_launch *launch; // The next.
+    cJSON *constraints;
+};
+
+static bool add_launch_bounds(void *context, const struct launch_keys *keys)
 {
-    struct json local = json_member(root, "local");
+    struct bounding *bounding = context;
+    const struct spec_launch *launch = bounding->launch++;
     struct text threads = {0};
-    JSON_EACH(size, &local) {
+    JSON_EACH(size, &keys->local) {
         struct text along = {0};
         add_term(&along, "", size.item);
-        add_bound(constraints, &along, DEVICE_MAX_X + size.index);
+        add_bound(bounding->constraints, &along, DEVICE_MAX_X + size.index);
         add_term(&threads, " * ", size.item);
     }
-    add_bound(constraints, &threads, DEVICE_MAX_THREADS);
+    add_bound(bounding->constraints, &threads, DEVICE_MAX_THREADS);
 
-    struct json args = json_member(root, "args");
     struct text bytes = {0};
-    JSON_EACH(object, &args) {
-        const struct spec_arg *arg = &spec->args[object.index];
+    for (size_t i = 0; i < launch->arg_count; i++) {
+        const struct spec_arg *arg = &bounding->spec->args[launch->args[i]];
         if (arg->memory == MEMORY_LOCAL) {
-            add_term(&bytes, " + ", json_member(&object, "size").item);
-            text_format(&bytes, " * %zu", arg->layout.size);
+            text_format(&bytes, "%s(%s) * %zu", bytes.length ? " + " : "", arg->amount,
+                        arg->layout.size);
         }
     }
-    add_bound(constraints, &bytes, DEVICE_LOCAL_MEMORY);
+    add_bound(bounding->constraints, &bytes, DEVICE_LOCAL_MEMORY);
+    return true;
 }
 
 // The keys that make a space, which borrow from the spec.
@@ -79,7 +87,8 @@ static cJSON *space_document(const struct spec *spec, const struct device *devic
         add_own(constraints, own.item, device);
     }
     if (device) {
-        add_launch_bounds(constraints, spec, &root);
+        launches_each(&root, false, add_launch_bounds,
+                      &(struct bounding){spec, spec->launches.items, constraints});
     }
     return document;
 }

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "space/spec/args.h"
 #include "space/spec/gather.h"
-#include "space/spec/geometry.h"
 #include "space/spec/knob_use.h"
+#include "space/spec/launches.h"
 #include "space/spec/runtime_sizes.h"
 #include "space/spec/source_globs.h"
 #include "space/spec/version.h"
@@ -144,7 +144,7 @@ bool spec_manifest(const struct spec *spec, struct spec_manifest *out, struct er
     *out = (struct spec_manifest){0};
     struct inventory inventory = {.spec = spec, .manifest = out, .version = hasher_new()};
     version_add_settings(inventory.version, spec);
-    bool ok = check_runnable(spec, err) && goal_check(spec, err) && geometry_require(spec, err) &&
+    bool ok = check_runnable(spec, err) && goal_check(spec, err) && launches_require(spec, err) &&
               gather_flags(&inventory, err) && (!spec->steps || gather_program(&inventory, err)) &&
               gather_sources(&inventory, err) && gather_libraries(&inventory, err) &&
               gather_generator(&inventory, err) && gather_depends(&inventory, err) &&

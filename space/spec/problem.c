@@ -63,6 +63,7 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
     problem->formulas->fills = xcalloc(spec->arg_count, sizeof *problem->formulas->fills);
     problem->workload = (struct workload){
         .backend = xstrdup(spec_backend(spec)->name),
+        .version = manifest->version,
         .libraries = xmemdup(manifest->libraries, manifest->library_count * sizeof(struct digest)),
         .library_count = manifest->library_count,
         .has_check = spec->check != NULL,
@@ -80,7 +81,8 @@ struct problem *problem_new_on(const struct spec *spec, const struct spec_manife
     if ((has_macros && !space_check_macros(space, err)) || !start_check(spec, space, err) ||
         !problem_resolve_args(problem, manifest, &root, err) ||
         !resolve_threads(problem, &root, err) || !resolve_flops(problem, &root, err) ||
-        !(problem->formulas->geometry = geometry_new(space, &root, err))) {
+        !(problem->formulas->geometry = geometry_new(spec, space, false, err)) ||
+        !(problem->formulas->reference_geometry = geometry_new(spec, space, true, err))) {
         error_prefix(err, "%s", spec->path);
         problem_free(problem);
         return NULL;
@@ -99,6 +101,7 @@ void problem_free(struct problem *problem)
         series_free(problem->formulas->fills[i][1]);
     }
     geometry_free(problem->formulas->geometry);
+    geometry_free(problem->formulas->reference_geometry);
     free(problem->formulas->fills);
     formula_free(problem->formulas->threads);
     free(problem->formulas->args);
@@ -117,6 +120,8 @@ bool problem_launch(const struct problem *problem, const uint32_t *config, struc
     const struct problem_formulas *formulas = problem->formulas;
     struct arg_value *values = xcalloc(spec->arg_count, sizeof *values);
     int64_t threads = 1;
+    out->grids = NULL;
+    out->grid_count = 0;
     bool ok = !formulas->threads ||
               problem_evaluate_count(formulas->threads, config, 1, MOST_THREADS, &threads, err) ||
               error_wrap(err, "%s: threads", spec->path);
@@ -130,6 +135,7 @@ bool problem_launch(const struct problem *problem, const uint32_t *config, struc
     }
     if (!ok) {
         free(values);
+        launch_clear_grids(out);
         return false;
     }
     out->threads = threads;
@@ -137,6 +143,14 @@ bool problem_launch(const struct problem *problem, const uint32_t *config, struc
     out->values = values;
     out->value_count = spec->arg_count;
     return true;
+}
+
+bool problem_launch_reference(const struct problem *problem, const uint32_t *config,
+                              struct launch *launch, struct error *err)
+{
+    return !problem->spec->reference ||
+           geometry_evaluate(problem->formulas->reference_geometry, config, launch, err) ||
+           error_wrap(err, "%s: reference", problem->spec->path);
 }
 
 bool problem_fill(const struct problem *problem, size_t arg, bool expected, struct text *out,

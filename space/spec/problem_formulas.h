@@ -10,6 +10,7 @@ struct problem_formulas {
     struct formula *threads; // Null for one.
     struct formula **args;   // A scalar's value, a scratch buffer's size, or null.
     struct geometry *geometry;
+    struct geometry *reference_geometry;
     struct series *(*fills)[2]; // For each arg, its inputs and its expected outputs, or null.
 };
 

@@ -33,6 +33,9 @@ static bool reaches_code(const struct spec *spec, const char *const *code, size_
     char *macro = xformat("%s%s", spec->macro_prefix, variable);
     char *placeholder = xformat("{%s}", variable);
     bool reaches = is_macro && has_name(spec->instance, macro);
+    for (size_t i = 0; is_macro && i < spec->launches.count; i++) {
+        reaches = reaches || has_name(spec->launches.items[i].entry, macro);
+    }
     for (size_t i = 0; i < spec->flags.count; i++) {
         const char *flag = spec->flags.items[i];
         reaches = reaches || strstr(flag, placeholder) || (is_macro && has_name(flag, macro));

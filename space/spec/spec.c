@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "space/spec/args.h"
 #include "space/spec/compilers.h"
-#include "space/spec/geometry.h"
 #include "space/spec/launch_macros.h"
+#include "space/spec/launches.h"
 #include "space/spec/schedule.h"
 #include "space/spec/setup.h"
 #include "space/spec/shapes.h"
@@ -23,16 +23,16 @@ enum {
 };
 
 const char *const spec_keys[] = {
-    "$schema",  "name",          "source",       "entry",        "language",
-    "compiler", "flags",         "include",      "libraries",    "depends",
-    "generate", "schedule",      "reorder_sums", "macro_prefix", "shape",
-    "shapes",   "winner",        "knobs",        "constraints",  "constraints_complete",
-    "default",  "start",         "args",         "reference",    "setup",
-    "samples",  "threads",       "reentrant",    "cache",        "flops",
-    "timeout",  "build_timeout", "global",       "local",        "run",
-    "build",    "check",         "reset",        "env",          "templates",
-    "outputs",  "incremental",   "objective",    "metrics",      "limits",
-    "checksum", "board",         NULL,
+    "$schema",   "name",          "source",       "entry",        "language",
+    "compiler",  "flags",         "include",      "libraries",    "depends",
+    "generate",  "schedule",      "reorder_sums", "macro_prefix", "shape",
+    "shapes",    "winner",        "knobs",        "constraints",  "constraints_complete",
+    "default",   "start",         "args",         "reference",    "setup",
+    "samples",   "threads",       "reentrant",    "cache",        "flops",
+    "timeout",   "build_timeout", "global",       "local",        "launches",
+    "run",       "build",         "check",        "reset",        "env",
+    "templates", "outputs",       "incremental",  "objective",    "metrics",
+    "limits",    "checksum",      "board",        NULL,
 };
 
 static const struct {
@@ -64,11 +64,14 @@ static bool read_files(struct spec *spec, const struct json *root, struct error 
         return false;
     }
     source_globs_expand(spec);
+    struct json reference = json_member(root, "reference");
+    bool is_object = cJSON_IsObject(reference.item);
     return value_strings(root, "include", &spec->includes, err) &&
            value_strings(root, "libraries", &spec->libraries, err) &&
            value_strings(root, "depends", &spec->depends, err) &&
            value_words(root, "generate", &spec->generate, err) &&
-           value_text(root, "reference", &spec->reference, err) &&
+           value_text(is_object ? &reference : root, is_object ? "source" : "reference",
+                      &spec->reference, err) &&
            value_text(root, "samples", &spec->samples, err) && setup_read(spec, root, err);
 }
 
@@ -107,12 +110,8 @@ static void split_entry(struct spec *spec)
 {
     spec->instance = xstrdup(spec->entry);
     if (spec_backend(spec)->has_qualified_entry) {
-        const char *start = spec->instance;
-        const char *end = start + strcspn(start, " <");
-        const char *colon = memrchr(start, ':', end - start);
-        start = colon ? colon + 1 : start;
         free(spec->entry);
-        spec->entry = xstrndup(start, end - start);
+        spec->entry = launch_plain_name(spec->instance);
     }
 }
 
@@ -173,7 +172,7 @@ struct spec *spec_new(cJSON *document, const char *path, struct error *err)
         !read_measuring(spec, &root, err) || !shapes_read(spec, &root, err) ||
         !args_read(spec, &root, err) ||
         !json_get_bool(&complete, &spec->constraints_complete, err) ||
-        !geometry_read(spec, &root, err) || !goal_read(spec, &root, err)) {
+        !launches_read(spec, &root, err) || !goal_read(spec, &root, err)) {
         error_prefix(err, "%s", path);
         spec_free(spec);
         return NULL;
@@ -227,6 +226,8 @@ void spec_free(struct spec *spec)
     free(spec->check);
     free(spec->threads);
     args_free(spec->args, spec->arg_count);
+    launches_clear(&spec->launches);
+    launches_clear(&spec->reference_launches);
     spec_shapes_free(spec->shapes, spec->shape_count);
     free(spec->shapes_file);
     command_free(spec->steps);

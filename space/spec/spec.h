@@ -41,6 +41,18 @@ struct spec_arg {
     bool is_returned; // An output of one element, which is the function's value and no parameter.
 };
 
+// One launch of an OpenCL or CUDA kernel.
+struct spec_launch {
+    char *entry;    // In CUDA it may be "ns::k<float, 4>".
+    uint32_t *args; // Those that it takes, as indices among the spec's.
+    size_t arg_count;
+};
+
+struct spec_launches {
+    struct spec_launch *items;
+    size_t count;
+};
+
 // What another tool's file, or a draft, holds beyond a spec.
 struct spec_remarks {
     char *obstacle;          // Why only its space was read, or null.
@@ -86,7 +98,9 @@ struct spec {
     double build_timeout_s;
     struct spec_arg *args;
     size_t arg_count;
-    struct spec_shape *shapes; // At least one, which may have no variables.
+    struct spec_launches launches;           // None unless it is for a GPU,
+    struct spec_launches reference_launches; // and here, unless the reference runs there too.
+    struct spec_shape *shapes;               // At least one, which may have no variables.
     size_t shape_count;
     bool shares_winner;           // It has several, and one configuration is to serve them all.
     char *shapes_file;            // The CSV file that they came from, or null.
@@ -211,6 +225,10 @@ void problem_free(struct problem *problem);
 // Fills all of `out` but its artifact.
 bool problem_launch(const struct problem *problem, const uint32_t *config, struct launch *out,
                     struct error *err);
+
+// Turns a launch from problem_launch() into the reference's, if the spec has one.
+bool problem_launch_reference(const struct problem *problem, const uint32_t *config,
+                              struct launch *launch, struct error *err);
 
 // The raw elements that an arg's "fill" over `i`, or else its "expected_fill", comes to. Leaves
 // `out` empty if it has none. Takes tens of nanoseconds an element.

@@ -64,6 +64,18 @@ static void add_formulas(struct hasher *version, const struct json *object, cons
     }
 }
 
+// A reference that is only a file's name says nothing of them.
+static void add_launches(struct hasher *version, const struct json *root, const char *key)
+{
+    const cJSON *value = json_member(root, key).item;
+    if (value && value->child) {
+        struct text text = {0};
+        json_write(&text, value);
+        add_setting(version, key, text.data);
+        text_clear(&text);
+    }
+}
+
 static void add_arg(struct hasher *version, const struct spec_arg *arg, const struct json *object)
 {
     static const char *const formula_keys[] = {"size", "value", "fill", "expected_fill"};
@@ -162,6 +174,8 @@ void version_add_settings(struct hasher *version, const struct spec *spec)
     add_formula(version, "threads", json_member(&root, "threads").item);
     add_formulas(version, &root, "global");
     add_formulas(version, &root, "local");
+    add_launches(version, &root, "launches");
+    add_launches(version, &root, "reference");
     add_setting(version, "cache", spec->cold_cache ? "cold" : NULL);
     add_setting(version, "reentrant", spec->reentrant ? NULL : "false");
     for (size_t i = 0; spec->shares_winner && i < spec->shape_count; i++) {

@@ -111,13 +111,17 @@ END_TEST
 
 static double stored_metric(int variant, const char *name)
 {
-    shell_expect(0, "tune run k.json --strategy exhaustive --no-cutoff");
-    return strtod(
-        shell_expect(
-            0, "sqlite3 tune.db \"select metrics ->> '%s' from trial where config ->> 'V' = %d\"",
-            name, variant)
-            .out,
-        NULL);
+    const cJSON *trials = json_at(
+        json_line(shell_expect(0, "tune run k.json --strategy exhaustive --no-cutoff --json").out,
+                  0),
+        "trials");
+    const cJSON *trial;
+    cJSON_ArrayForEach(trial, trials) {
+        if (number_at(trial, "config.V") == variant) {
+            return number_at(json_at(trial, "metrics"), name);
+        }
+    }
+    ck_abort_msg("no trial has V=%d", variant);
 }
 
 START_TEST(what_the_check_prints_is_a_metric)

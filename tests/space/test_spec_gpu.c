@@ -49,8 +49,8 @@ START_TEST(a_launch_is_rounded_up_to_whole_groups_and_is_in_the_version)
     struct launch launch = {0};
     struct error err;
     assert_ok(problem_launch(one.problem, (uint32_t[]){0}, &launch, &err), err);
-    ck_assert(launch.groups.count == 2 && launch.groups.sizes[0] == 9 &&
-              launch.groups.sizes[1] == 3);
+    ck_assert(launch.grids->groups.count == 2 && launch.grids->groups.sizes[0] == 9 &&
+              launch.grids->groups.sizes[1] == 3);
     ck_assert(!digest_equal(&one.manifest.version, &other.manifest.version));
     launch_clear(&launch);
     loaded_clear(&one);
@@ -62,6 +62,12 @@ static const char *const mistakes[][2] = {
     {OPENCL ONE_OUTPUT, "needs \"global\""},
     {OPENCL "'global': 4", "global: expected a list of one to three sizes"},
     {OPENCL "'global': ['Q'], 'local': [1], " ONE_OUTPUT, "global[0]"},
+    {OPENCL "'launches': []", "launches: expected a list of 1 to 64"},
+    {OPENCL "'launches': [{'args': ['q']}], " ONE_OUTPUT,
+     "launches[0].args[0]: no arg is named 'q'"},
+    {OPENCL "'launches': [{'entry': 'a b'}]", "cannot be a kernel's name"},
+    {OPENCL "'local': [1], 'launches': [{'global': [1]}, {}], " ONE_OUTPUT, "needs \"global\""},
+    {OPENCL "'reference': {'source': 'r.c', 'global': [1]}", "a \"source\" that ends in .cl"},
     {OPENCL "'threads': 2", "threads: this is for OpenMP"},
     {OPENCL
      "'args': [{'name': 'y', 'type': 'int', 'size': 1, 'role': 'out', 'memory': 'constant'}]",

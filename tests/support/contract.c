@@ -8,7 +8,7 @@
     "'CASE'}]"
 #define GPU_KERNEL KERNEL ", 'global': [256], 'local': [32]"
 
-const struct contract backends[] = {
+const struct contract contracts[] = {
     {"C", "'source': 'twice.c', " KERNEL, .is_light = true},
     {"C with clang", "'source': 'twice.c', 'compiler': 'clang', " KERNEL, .is_light = false},
     {"C++", "'source': 'twice.cc', " KERNEL, .is_light = false},
@@ -21,7 +21,7 @@ const struct contract backends[] = {
      .is_light = true},
 };
 
-const int backend_count = COUNT_OF(backends);
+const int contract_count = COUNT_OF(contracts);
 
 void contract_check(const struct contract *backend)
 {
@@ -31,7 +31,8 @@ void contract_check(const struct contract *backend)
     write_json("k.json", until_test_ends(xformat(
                              "{'name': 'k', 'knobs': {'CASE': 'list(range(9))'}, 'timeout': 3, %s}",
                              backend->members)));
-    struct ran ran = shell_expect(0, "tune run k.json --strategy exhaustive --no-cutoff --json");
+    struct ran ran = shell_expect(0, "tune run k.json --strategy exhaustive --no-cutoff --json %s",
+                                  backend->options ? backend->options : "");
     const cJSON *trials = json_at(json_line(ran.out, 0), "trials");
     const cJSON *trial;
     ck_assert_int_eq(cJSON_GetArraySize(trials), COUNT_OF(statuses));

@@ -9,10 +9,11 @@ struct contract {
     const char *members; // Those of its spec that differ between back ends.
     bool is_light;       // It needs nothing from `./dev deps --full`.
     bool needs_cuda;
+    const char *options; // For `tune run`. May be null.
 };
 
-extern const struct contract backends[];
-extern const int backend_count;
+extern const struct contract contracts[];
+extern const int contract_count;
 
 // Tunes its kernel, and fails the test unless each candidate gets its status, and the one after a
 // failure is sound.

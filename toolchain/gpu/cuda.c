@@ -3,15 +3,17 @@
 
 #include "base/file.h"
 #include "space/spec/tokens.h"
-#include "toolchain/gpu/cuda_compiler.h"
+#include "toolchain/gpu/cuda.h"
+#include "toolchain/gpu/cuda_flags.h"
 #include "toolchain/gpu/gpu.h"
+#include "toolchain/gpu/source.h"
 
 enum {
     LARGEST_OUTPUT = 256 << 20
 };
 
-// Both compilers are made to say what the entry's symbol is after these words.
-static const char entry_mark[] = "tune_entry = ";
+// Both compilers are made to say what each entry's symbol is, after these words and its number.
+#define ENTRY_MARK "tune_entry_%zu = "
 
 static char *cuda_identify(const struct spec *spec, const struct device *device, struct error *err)
 {
@@ -53,40 +55,24 @@ static void add_unroll_constant(const char *macro, const char *text, struct text
     free(name);
 }
 
-// Here the macros follow the toolkit's own headers, which a -DN would break.
-static bool write_source(const struct cuda_compiler *compiler, struct attempt *attempt,
-                         const struct gpu_source *source, const char *path)
+bool cuda_write_source(const struct cuda_compiler *compiler, struct attempt *attempt,
+                       const struct gpu_source *source, const char *path)
 {
     struct text text = {0};
     for (size_t i = 0; i < source->macros.count; i++) {
         if (!compiler->is_nvrtc) {
             add_unroll_constant(source->macros.items[i], source->text.data, &text);
         }
-        gpu_add_define(source->macros.items[i], &text);
+        source_add_define(source->macros.items[i], &text);
     }
     text_add(&text, source->text.data);
-    if (!compiler->is_nvrtc) {
-        text_format(&text, "#line 1 \"entry\"\n__device__ void *%s(void *)&%s;\n", entry_mark,
-                    source->entry);
+    for (size_t i = 0; !compiler->is_nvrtc && i < source->entries.count; i++) {
+        text_format(&text, "#line 1 \"entry\"\n__device__ void *" ENTRY_MARK "(void *)&%s;\n", i,
+                    source->entries.items[i]);
     }
     bool ok = attempt_write(attempt, path, text.data);
     text_clear(&text);
     return ok;
-}
-
-// The spec may choose a variant, such as sm_90a.
-static void add_flags(const struct device *device, const struct strings *flags,
-                      struct strings *argv)
-{
-    bool names_architecture = false;
-    for (size_t i = 0; i < flags->count; i++) {
-        names_architecture |= text_starts_with(flags->items[i], "-arch") ||
-                              text_starts_with(flags->items[i], "--gpu-architecture");
-        strings_add(argv, flags->items[i]);
-    }
-    if (!names_architecture) {
-        strings_add_owned(argv, xformat("-arch=%s", device->features));
-    }
 }
 
 static bool run_compiler(const struct cuda_compiler *compiler, const struct device *device,
@@ -96,7 +82,7 @@ static bool run_compiler(const struct cuda_compiler *compiler, const struct devi
     strings_add(&argv, compiler->program);
     if (compiler->is_nvrtc) {
         strings_add(&argv, path);
-        strings_add(&argv, source->entry);
+        strings_add_owned(&argv, strings_join(&source->entries, ";"));
         strings_add_owned(&argv, attempt_path(attempt, "kernel.cubin"));
         strings_add_owned(&argv, attempt_path(attempt, "kernel.ptx"));
     } else {
@@ -106,7 +92,7 @@ static bool run_compiler(const struct cuda_compiler *compiler, const struct devi
         strings_add(&argv, "--keep");
         strings_add_owned(&argv, xformat("--keep-dir=%s", attempt->folder));
     }
-    add_flags(device, &source->flags, &argv);
+    cuda_flags_for_cubin(&source->flags, device->features, &argv);
     for (size_t i = 0; i < compiler->folders.count; i++) {
         strings_add_owned(&argv, xformat("-I%s", compiler->folders.items[i]));
     }
@@ -127,28 +113,34 @@ static bool read_output(struct attempt *attempt, const char *name, struct text *
     return ok;
 }
 
-static bool gather_artifact(struct attempt *attempt)
+static bool gather_artifact(struct attempt *attempt, size_t entry_count)
 {
     struct text listing = {0};
     bool ok = read_output(attempt, "kernel.ptx", &listing);
-    char *mark = ok && listing.data ? strstr(listing.data, entry_mark) : NULL;
-    if (mark) {
-        char *symbol = mark + strlen(entry_mark);
-        symbol[strcspn(symbol, ";")] = '\0';
-        gpu_start_artifact(attempt, symbol, "");
+    struct strings symbols = {0};
+    for (size_t i = 0; ok && i < entry_count; i++) {
+        char *mark = xformat(ENTRY_MARK, i);
+        const char *symbol = listing.data ? strstr(listing.data, mark) : NULL;
+        ok = symbol || attempt_fail(attempt, BUILD_ERROR, "the compiler did not name the kernel");
+        if (symbol) {
+            symbol += strlen(mark);
+            strings_add_owned(&symbols, xstrndup(symbol, strcspn(symbol, ";")));
+        }
+        free(mark);
     }
+    gpu_start_artifact(attempt, &symbols, "");
+    strings_clear(&symbols);
     text_clear(&listing);
-    return ok &&
-           (mark ? read_output(attempt, "kernel.cubin", &attempt->out->artifact)
-                 : attempt_fail(attempt, BUILD_ERROR, "the compiler did not name the kernel"));
+    return ok && read_output(attempt, "kernel.cubin", &attempt->out->artifact);
 }
 
 static bool compile(const void *compiler, const struct device *device, struct attempt *attempt,
                     const struct gpu_source *source)
 {
     char *path = attempt_path(attempt, "kernel.cu");
-    bool ok = write_source(compiler, attempt, source, path) &&
-              run_compiler(compiler, device, attempt, source, path) && gather_artifact(attempt);
+    bool ok = cuda_write_source(compiler, attempt, source, path) &&
+              run_compiler(compiler, device, attempt, source, path) &&
+              gather_artifact(attempt, source->entries.count);
     free(path);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "space/spec/includes.h"
+#include "toolchain/gpu/cuda_flags.h"
 #include "toolchain/gpu/source.h"
 
 static char *toolkit_path(const char *name)
@@ -58,8 +59,9 @@ static bool find_nvcc(struct cuda_compiler *out, const struct spec *spec, struct
 
 static bool suits_nvrtc(const char *header)
 {
-    static const char *const prefixes[] = {"cuda_fp", "cuda_bf16", "cuda_pipeline",     "cuda/",
-                                           "mma.h",   "cub/",      "cooperative_groups"};
+    static const char *const prefixes[] = {"cuda_fp",    "cuda_bf16", "cuda_pipeline",
+                                           "cuda/",      "mma.h",     "cooperative_groups",
+                                           "cub/block/", "cub/warp/", "cub/thread/"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (text_starts_with(header, prefixes[i])) {
             return true;
@@ -68,11 +70,15 @@ static bool suits_nvrtc(const char *header)
     return false;
 }
 
-static bool includes_host_headers(const struct spec *spec)
+static bool has_host_code(const struct spec *spec)
 {
     struct text text = {0};
-    source_flatten_all(spec, &text, &(struct error){0});
-    bool found = false;
+    struct error ignored;
+    source_flatten_all(spec, &(struct strings){0}, &text, &ignored);
+    if (spec->reference_launches.count) {
+        source_flatten(spec, spec->reference, NULL, &text, &ignored);
+    }
+    bool found = strstr(text.data, "<<<") != NULL;
     struct include include;
     for (const char *at = text.data; !found && include_next(&text, &at, &include);) {
         found = include.kind <= INCLUDE_ANGLED && !suits_nvrtc(include.name);
@@ -90,7 +96,7 @@ bool cuda_compiler_choose(struct cuda_compiler *out, const struct spec *spec, st
         return (wants_nvrtc ? find_nvrtc : find_nvcc)(out, spec, err) ||
                error_wrap(err, "the compiler '%s' cannot be used", spec->compiler);
     }
-    bool found = includes_host_headers(spec)
+    bool found = has_host_code(spec) || cuda_flags_need_nvcc(&spec->flags)
                      ? find_nvcc(out, spec, err) || find_nvrtc(out, spec, err)
                      : find_nvrtc(out, spec, err) || find_nvcc(out, spec, err);
     return found || error_failed(err, "neither NVRTC nor nvcc is installed: get NVIDIA's CUDA "

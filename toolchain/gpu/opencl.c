@@ -1,5 +1,6 @@
 // The toolchain for OpenCL. The worker's driver compiles, so an artifact is a complete source.
 #include "toolchain/gpu/gpu.h"
+#include "toolchain/gpu/source.h"
 
 static char *opencl_identify(const struct spec *spec, const struct device *device,
                              struct error *err)
@@ -31,10 +32,10 @@ static bool package(const void *compiler, const struct device *device, struct at
     (void)compiler;
     (void)device;
     char *options = join_options(&source->flags);
-    gpu_start_artifact(attempt, source->entry, options);
+    gpu_start_artifact(attempt, &source->entries, options);
     text_format(&attempt->out->commands, "clBuildProgram%s%s", *options ? " " : "", options);
     for (size_t i = 0; i < source->macros.count; i++) {
-        gpu_add_define(source->macros.items[i], &attempt->out->artifact);
+        source_add_define(source->macros.items[i], &attempt->out->artifact);
         text_format(&attempt->out->commands, " -D%s", source->macros.items[i]);
     }
     text_add(&attempt->out->commands, "\n");

@@ -14,6 +14,7 @@ struct inclusion {
     const char *path;
     struct digest contents;
     const struct inclusion *outer;
+    const struct strings *hidden; // From the system's headers.
 };
 
 static bool add_file(const struct inclusion *outer, const char *path, const char *generated,
@@ -63,6 +64,48 @@ static bool is_pragma_once(const struct c_token *token, struct c_token *operand)
     return token_is_directive(token, "pragma", operand) && token_is(operand, "once");
 }
 
+// These configure a header, and are meant for it.
+static bool is_for_headers(const char *macro)
+{
+    static const char *const prefixes[] = {"_",     "NDEBUG=", "CUB_",       "CUDA_",
+                                           "CCCL_", "THRUST_", "LIBCUDACXX_"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        found |= text_starts_with(macro, prefixes[i]);
+    }
+    return found;
+}
+
+// The source may have undefined it, to give it a meaning of its own.
+static bool may_hide(const char *macro, const struct text *before)
+{
+    char *undefinition = xformat("undef %.*s", (int)strcspn(macro, "="), macro);
+    bool may = !is_for_headers(macro) && !strstr(before->data, undefinition);
+    free(undefinition);
+    return may;
+}
+
+// A header may have a parameter that is named like a knob, such as N or BLOCK_THREADS. NVRTC has no
+// `#pragma push_macro`.
+static void add_system_include(const struct inclusion *file, const char *text, const char *start,
+                               const char *end, struct text *out)
+{
+    struct text definitions = {0};
+    text_add(&definitions, "\n");
+    for (size_t i = 0; i < file->hidden->count; i++) {
+        const char *macro = file->hidden->items[i];
+        if (may_hide(macro, out)) {
+            text_format(out, "\n#undef\t%.*s", (int)strcspn(macro, "="), macro);
+            source_add_define(macro, &definitions);
+        }
+    }
+    mark_line(file, text, start, out);
+    text_add_bytes(out, start, end - start);
+    text_add(out, definitions.data);
+    mark_line(file, text, end, out);
+    text_clear(&definitions);
+}
+
 static bool add_lines(const struct inclusion *file, const char *text, struct text *out,
                       struct error *err)
 {
@@ -72,14 +115,26 @@ static bool add_lines(const struct inclusion *file, const char *text, struct tex
     TOKEN_EACH(token, text) {
         struct c_token operand;
         struct include include;
-        char *header =
-            include_at(&token, &include) && include.name && ok ? find_header(file, &include) : NULL;
-        if (header || is_pragma_once(&token, &operand)) {
+        bool includes = include_at(&token, &include) && include.name && ok;
+        char *header = includes ? find_header(file, &include) : NULL;
+        bool hides = includes && !header && include.kind <= INCLUDE_ANGLED && file->hidden->count;
+        if (header || hides || is_pragma_once(&token, &operand)) {
             text_add_bytes(out, copied, token.start - copied);
-            copied = header ? include.end : operand.start + operand.length;
+            copied = header || hides ? include.end : operand.start + operand.length;
+        }
+        if (hides) {
+            add_system_include(file, text, token.start, copied, out);
         }
         if (header) {
             ok = add_file(file, header, NULL, out, err);
+            mark_line(file, text, copied, out);
+        }
+        // The marks within a branch that is not taken have no effect.
+        if (copied > text && (token_is_directive(&token, "endif", &operand) ||
+                              token_is_directive(&token, "else", &operand))) {
+            const struct c_token name = token_next(&token);
+            text_add_bytes(out, copied, name.start + name.length - copied);
+            copied = name.start + name.length;
             mark_line(file, text, copied, out);
         }
         free(include.name);
@@ -136,7 +191,8 @@ static bool add_file(const struct inclusion *outer, const char *path, const char
                         : text_file_read(full, LARGEST_TEXT, &text, err);
     text_add(&text, generated ? generated : "");
     if (ok) {
-        const struct inclusion file = {outer->spec, path, digest_of(text.data, text.length), outer};
+        const struct inclusion file = {outer->spec, path, digest_of(text.data, text.length), outer,
+                                       outer->hidden};
         ok = add_text(&file, text.data, out, err);
     }
     text_clear(&text);
@@ -147,16 +203,29 @@ static bool add_file(const struct inclusion *outer, const char *path, const char
 bool source_flatten(const struct spec *spec, const char *path, const char *generated,
                     struct text *out, struct error *err)
 {
-    return add_file(&(struct inclusion){.spec = spec}, path, generated, out, err);
+    return source_flatten_hiding(spec, &(struct strings){0}, path, generated, out, err);
 }
 
-bool source_flatten_all(const struct spec *spec, struct text *out, struct error *err)
+bool source_flatten_hiding(const struct spec *spec, const struct strings *macros, const char *path,
+                           const char *generated, struct text *out, struct error *err)
+{
+    return add_file(&(struct inclusion){.spec = spec, .hidden = macros}, path, generated, out, err);
+}
+
+bool source_flatten_all(const struct spec *spec, const struct strings *macros, struct text *out,
+                        struct error *err)
 {
     text_add(out, "");
     for (size_t i = 0; i < spec->sources.count; i++) {
-        if (!source_flatten(spec, spec->sources.items[i], NULL, out, err)) {
+        if (!source_flatten_hiding(spec, macros, spec->sources.items[i], NULL, out, err)) {
             return false;
         }
     }
     return true;
+}
+
+void source_add_define(const char *macro, struct text *out)
+{
+    int length = (int)strcspn(macro, "=");
+    text_format(out, "#define %.*s %s\n", length, macro, macro + length + 1);
 }

@@ -8,5 +8,14 @@
 bool source_flatten(const struct spec *spec, const char *path, const char *generated,
                     struct text *out, struct error *err);
 
-// All of the spec's sources, in order.
-bool source_flatten_all(const struct spec *spec, struct text *out, struct error *err);
+// The same, with these macros ("NAME=value") undefined within the headers that are not the
+// project's.
+bool source_flatten_hiding(const struct spec *spec, const struct strings *macros, const char *path,
+                           const char *generated, struct text *out, struct error *err);
+
+// That, for all of the spec's sources in order.
+bool source_flatten_all(const struct spec *spec, const struct strings *macros, struct text *out,
+                        struct error *err);
+
+// Appends "#define NAME value", from "NAME=value".
+void source_add_define(const char *macro, struct text *out);

@@ -67,3 +67,25 @@ KERNEL void screen(GLOBAL const word *got, GLOBAL const word *expected, GLOBAL i
         }
     }
 }
+
+// A chain of steps for one thread, whose time shows how fast the device's clock runs.
+KERNEL void spin(GLOBAL int *suspects, unsigned steps)
+{
+    unsigned state = steps;
+    for (unsigned i = 0; i < steps; i++) {
+        state = state * state + i;
+    }
+    if (steps % 2 && state == 0) { // The steps are even, which the compiler does not know.
+        suspects[0] = 1;
+    }
+}
+
+#ifdef __CUDACC__
+// Holds up the stream until the host has queued what is to be timed, or for a fraction of a second.
+KERNEL void hold(const volatile unsigned *released, unsigned ticket)
+{
+    const long long start = clock64();
+    while (*released != ticket && clock64() - start < 1 << 28) {
+    }
+}
+#endif

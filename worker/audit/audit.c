@@ -103,7 +103,7 @@ static void run_checks(struct audit *audit)
     audit_placements(audit, &copy);
     audit->deadline_ns = clock_now_ns() + (uint64_t)(audit->order->audit.budget_ms * 1e6);
     audit_values(audit, &copy, &tuned);
-    audit_drop(audit, &copy);
+    audit_drop(&copy);
     audit_sizes(audit, &tuned);
     state_noise(audit);
     refuse_idle_check(audit, &tuned);

@@ -34,7 +34,7 @@ static bool leads_out_of_bounds(struct audit *audit, const struct audit_subject 
         const struct launch *launch =
             standard == subject->baseline ? tuned.baseline : &tuned.dataset->workload.reference;
         audit->baseline_is_within = audit_stays_within(audit, &tuned, launch) ? 1 : -1;
-        audit_drop(audit, &tuned);
+        audit_drop(&tuned);
     }
     return audit->baseline_is_within > 0;
 }

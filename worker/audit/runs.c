@@ -44,9 +44,8 @@ bool audit_has_time(const struct audit *audit, double cost_ns)
     return (double)clock_now_ns() + cost_ns < (double)audit->deadline_ns;
 }
 
-void audit_drop(const struct audit *audit, struct audit_subject *subject)
+void audit_drop(struct audit_subject *subject)
 {
-    runner_release_dataset(audit->runner);
     dataset_free(subject->dataset);
     subject->dataset = NULL;
 }
@@ -56,8 +55,6 @@ bool audit_call(struct audit *audit, const struct audit_subject *subject,
 {
     const struct workload *workload = &subject->dataset->workload;
     const struct audit_subject *other = pattern ? pattern->other : NULL;
-    bool is_candidate = launch == subject->contender || launch == subject->baseline ||
-                        workload->reference_is_candidate;
     const struct turn_plan plan = {
         .kind = TURN_REFERENCE,
         .dataset = subject->dataset,
@@ -75,8 +72,7 @@ bool audit_call(struct audit *audit, const struct audit_subject *subject,
     if (audit->is_over) {
         return false;
     }
-    enum child_result result =
-        runner_call(audit->runner, &plan, is_candidate, &audit->run, audit->err);
+    enum child_result result = runner_call(audit->runner, &plan, &audit->run, audit->err);
     if (result == CHILD_FAULT) {
         audit_end(audit, REPORT_FAULT);
     } else if (result == CHILD_FAILED) {

@@ -84,7 +84,7 @@ static double expected_ns(const struct size_sweep *sweep, double bytes)
     return ns + bytes;
 }
 
-// A quick size is tried whatever the budget. None is on a device, which is opened anew for each.
+// A quick size is tried whatever the budget. None is on a device, where it may need a build.
 static bool is_affordable(const struct audit *audit, double cost_ns)
 {
     const double QUICK_NS = 30e6;
@@ -116,7 +116,7 @@ static void try_size(struct size_sweep *sweep, const struct audit_size *size)
         return;
     }
     judge_size(sweep, &subject, size);
-    audit_drop(audit, &subject);
+    audit_drop(&subject);
 }
 
 void audit_sizes(struct audit *audit, const struct audit_subject *tuned)

@@ -78,7 +78,7 @@ void audit_end(struct audit *audit, enum report_kind kind);
 bool audit_has_time(const struct audit *audit, double cost_ns);
 
 // Frees it, and sets the subject's dataset to null.
-void audit_drop(const struct audit *audit, struct audit_subject *subject);
+void audit_drop(struct audit_subject *subject);
 
 // own_check.c. These do nothing unless the spec has a check.
 

@@ -1,13 +1,7 @@
-// Loads, launches and times cubins. A buffer is a pointer to its CUdeviceptr.
+// CUDA's memory and modules. A buffer is a pointer to its CUdeviceptr.
 #include <limits.h>
 
 #include "worker/gpu/cuda_api.h"
-
-struct cuda_kernel {
-    CUmodule module;
-    CUfunction function;
-    size_t shared_bytes;
-};
 
 static CUdeviceptr address_of(const void *buffer)
 {
@@ -52,8 +46,8 @@ static bool cuda_copy(void *gpu, void *to, void *from, size_t size, struct error
 
 // The server compiled it without error, so a refusal means a driver that is older than the
 // compiler.
-static bool load_module(const struct cuda *cuda, const struct gpu_code *code,
-                        struct cuda_kernel *out, struct error *err)
+static bool load_module(struct cuda *cuda, const struct gpu_code *code, struct cuda_program *out,
+                        struct error *err)
 {
     CUmodule module;
     CUresult result = cuda->api.cuModuleLoadData(&module, code->bytes);
@@ -64,17 +58,28 @@ static bool load_module(const struct cuda *cuda, const struct gpu_code *code,
         return false;
     }
     out->module = module;
-    return cuda_call(cuda, ERROR_INPUT, err, cuModuleGetFunction, &out->function, module,
-                     code->entry);
+    bool ok = !code->is_screen ||
+              cuda_call(cuda, ERROR_FAILED, err, cuModuleGetFunction, &cuda->hold, module, "hold");
+    for (size_t i = 0; ok && i < code->entries.count; i++) {
+        ok = cuda_call(cuda, ERROR_INPUT, err, cuModuleGetFunction, &out->kernels[i], module,
+                       code->entries.items[i]);
+    }
+    return ok;
 }
 
-static bool fill_constant(const struct cuda *cuda, CUmodule module, const struct gpu_arg *arg,
-                          struct error *err)
+// A reference may take as a parameter alone what the kernel also has as a variable.
+static bool cuda_fill_constant(void *gpu, void *loaded, const struct gpu_arg *arg,
+                               struct error *err)
 {
+    const struct cuda *cuda = gpu;
+    const struct cuda_program *program = loaded;
     CUdeviceptr address;
     size_t size;
-    if (!cuda_call(cuda, ERROR_INPUT, err, cuModuleGetGlobal_v2, &address, &size, module,
-                   arg->name)) {
+    CUresult result = cuda->api.cuModuleGetGlobal_v2(&address, &size, program->module, arg->name);
+    if (result == CUDA_ERROR_NOT_FOUND && arg->memory == MEMORY_GLOBAL_AND_CONSTANT) {
+        return true;
+    }
+    if (!cuda_check(cuda, result, ERROR_INPUT, "cuModuleGetGlobal", err)) {
         return error_wrap(err, "no __constant__ variable is called '%s'", arg->name);
     }
     if (size < arg->size) {
@@ -84,93 +89,63 @@ static bool fill_constant(const struct cuda *cuda, CUmodule module, const struct
     return cuda_call(cuda, ERROR_FAILED, err, cuMemcpyHtoD_v2, address, arg->host, arg->size);
 }
 
-// More than 48 KiB of shared memory has to be asked for.
-static bool prepare_call(const struct cuda *cuda, struct cuda_kernel *kernel,
-                         const struct gpu_call *call, struct error *err)
+size_t cuda_shared_bytes(const struct gpu_call *call)
 {
-    for (const struct gpu_arg *arg = call->args; arg < call->args + call->arg_count; arg++) {
-        bool is_constant =
-            arg->memory == MEMORY_CONSTANT || arg->memory == MEMORY_GLOBAL_AND_CONSTANT;
-        if (is_constant && !fill_constant(cuda, kernel->module, arg, err)) {
-            return false;
-        }
-        kernel->shared_bytes += arg->memory == MEMORY_LOCAL ? arg->size : 0;
+    size_t bytes = 0;
+    for (size_t i = 0; i < call->arg_count; i++) {
+        bytes += call->args[i].memory == MEMORY_LOCAL ? call->args[i].size : 0;
     }
+    return bytes;
+}
+
+// More than 48 KiB of shared memory has to be asked for. Two calls may be of one kernel.
+static bool prepare_call(const struct cuda *cuda, CUfunction kernel, const struct gpu_call *call,
+                         struct error *err)
+{
     for (size_t axis = 0; axis < call->groups.count; axis++) {
         if (call->groups.sizes[axis] > (axis == 0 ? INT_MAX : USHRT_MAX)) {
             return error_input(err, "global[%zu] comes to more blocks than CUDA allows", axis);
         }
     }
     int threads;
+    int allowed;
+    size_t shared = cuda_shared_bytes(call);
     return cuda_call(cuda, ERROR_INPUT, err, cuFuncGetAttribute, &threads,
-                     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel->function) &&
+                     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel) &&
            gpu_call_check_threads(call, threads, err) &&
-           (kernel->shared_bytes == 0 ||
-            cuda_call(cuda, ERROR_INPUT, err, cuFuncSetAttribute, kernel->function,
-                      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)kernel->shared_bytes) ||
+           cuda_call(cuda, ERROR_INPUT, err, cuFuncGetAttribute, &allowed,
+                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, kernel) &&
+           (shared <= (size_t)allowed ||
+            cuda_call(cuda, ERROR_INPUT, err, cuFuncSetAttribute, kernel,
+                      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)shared) ||
             error_wrap(err, "it needs more shared memory than a block can have"));
 }
 
 static void cuda_unload(void *gpu, void *loaded)
 {
     const struct cuda *cuda = gpu;
-    struct cuda_kernel *kernel = loaded;
-    if (kernel->module) {
-        cuda->api.cuModuleUnload(kernel->module);
+    struct cuda_program *program = loaded;
+    if (program->module) {
+        cuda->api.cuModuleUnload(program->module);
     }
-    free(kernel);
+    free(program->kernels);
+    free(program);
 }
 
-static void *cuda_load(void *gpu, const struct gpu_code *code, const struct gpu_call *call,
+static void *cuda_load(void *gpu, const struct gpu_code *code, struct gpu_calls calls,
                        struct error *err)
 {
-    struct cuda_kernel *kernel = xcalloc(1, sizeof *kernel);
-    if (!load_module(gpu, code, kernel, err) || !prepare_call(gpu, kernel, call, err)) {
-        cuda_unload(gpu, kernel);
+    struct cuda_program *program = xcalloc(1, sizeof *program);
+    program->kernels = xcalloc(code->entries.count, sizeof *program->kernels);
+    bool ok = load_module(gpu, code, program, err);
+    for (size_t i = 0; ok && i < calls.count; i++) {
+        ok = prepare_call(gpu, program->kernels[calls.items[i].kernel], &calls.items[i], err);
+    }
+    if (!ok) {
+        cuda_unload(gpu, program);
         return NULL;
     }
-    return kernel;
-}
-
-// A pointer to each parameter's value, to be freed.
-static void **list_parameters(const struct gpu_call *call)
-{
-    void **parameters = xcalloc(call->arg_count + 1, sizeof *parameters);
-    void **next = parameters;
-    for (const struct gpu_arg *arg = call->args; arg < call->args + call->arg_count; arg++) {
-        if (arg->memory == MEMORY_GLOBAL || arg->memory == MEMORY_GLOBAL_AND_CONSTANT) {
-            *next++ = arg->buffer ? arg->buffer : (void *)arg->host;
-        }
-    }
-    return parameters;
-}
-
-static unsigned along(const struct extent *extent, size_t axis)
-{
-    return axis < extent->count ? (unsigned)extent->sizes[axis] : 1;
-}
-
-static bool cuda_run(void *gpu, void *loaded, const struct gpu_call *call, size_t calls, double *ns,
-                     struct error *err)
-{
-    const struct cuda *cuda = gpu;
-    const struct cuda_kernel *kernel = loaded;
-    const struct extent *grid = &call->groups;
-    const struct extent *block = &call->local;
-    void **parameters = list_parameters(call);
-    bool ok = cuda_call(cuda, ERROR_FAILED, err, cuEventRecord, cuda->start, NULL);
-    for (size_t i = 0; ok && i < calls; i++) {
-        ok = cuda_call(cuda, ERROR_INPUT, err, cuLaunchKernel, kernel->function, along(grid, 0),
-                       along(grid, 1), along(grid, 2), along(block, 0), along(block, 1),
-                       along(block, 2), (unsigned)kernel->shared_bytes, NULL, parameters, NULL);
-    }
-    float ms = 0;
-    ok = ok && cuda_call(cuda, ERROR_INPUT, err, cuEventRecord, cuda->end, NULL) &&
-         cuda_call(cuda, ERROR_INPUT, err, cuEventSynchronize, cuda->end) &&
-         cuda_call(cuda, ERROR_FAILED, err, cuEventElapsedTime, &ms, cuda->start, cuda->end);
-    *ns = 1e6 * ms;
-    free(parameters);
-    return ok;
+    return program;
 }
 
 const struct gpu_ops cuda_driver = {
@@ -184,5 +159,6 @@ const struct gpu_ops cuda_driver = {
     .copy = cuda_copy,
     .load = cuda_load,
     .unload = cuda_unload,
+    .fill_constant = cuda_fill_constant,
     .run = cuda_run,
 };

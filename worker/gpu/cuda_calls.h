@@ -5,10 +5,11 @@
 // clang-format off
 #define CUDA_CONSTANTS(X) \
     X(CUDA_SUCCESS, 0) \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
     X(CUDA_ERROR_INVALID_IMAGE, 200) \
     X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209) \
     X(CU_EVENT_DEFAULT, 0) \
+    X(CU_MEMHOSTALLOC_DEVICEMAP, 2) \
+    X(CUDA_ERROR_NOT_FOUND, 500) \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2) \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3) \
@@ -34,6 +35,8 @@
     X(CUresult, cuDevicePrimaryCtxRetain, (CUcontext *, CUdevice)) \
     X(CUresult, cuCtxSetCurrent, (CUcontext)) \
     X(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t)) \
+    X(CUresult, cuMemHostAlloc, (void **, size_t, unsigned)) \
+    X(CUresult, cuMemHostGetDevicePointer_v2, (CUdeviceptr *, void *, unsigned)) \
     X(CUresult, cuMemFree_v2, (CUdeviceptr)) \
     X(CUresult, cuMemcpyHtoD_v2, (CUdeviceptr, const void *, size_t)) \
     X(CUresult, cuMemcpyDtoH_v2, (void *, CUdeviceptr, size_t)) \

@@ -21,8 +21,8 @@ bool cuda_check(const struct cuda *cuda, CUresult result, enum error_kind kind, 
     const char *meaning = NULL;
     cuda->api.cuGetErrorName(result, &name);
     cuda->api.cuGetErrorString(result, &meaning);
-    error_set(err, result == CUDA_ERROR_OUT_OF_MEMORY ? ERROR_FAILED : kind, "%s gave %s (%u): %s",
-              call, name ? name : "an error", result, meaning ? meaning : "no reason is given");
+    error_set(err, kind, "%s gave %s (%u): %s", call, name ? name : "an error", result,
+              meaning ? meaning : "no reason is given");
     return false;
 }
 
@@ -83,14 +83,23 @@ bool cuda_list(struct gpu_units *out, struct error *err)
 
 void *cuda_open(size_t index, struct error *err)
 {
-    struct cuda cuda;
+    struct cuda cuda = {0};
     CUdevice device;
     CUcontext context;
+    void *released = NULL;
     bool ok = start_driver(&cuda, err) &&
               cuda_call(&cuda, ERROR_FAILED, err, cuDeviceGet, &device, (int)index) &&
               cuda_call(&cuda, ERROR_FAILED, err, cuDevicePrimaryCtxRetain, &context, device) &&
               cuda_call(&cuda, ERROR_FAILED, err, cuCtxSetCurrent, context) &&
               cuda_call(&cuda, ERROR_FAILED, err, cuEventCreate, &cuda.start, CU_EVENT_DEFAULT) &&
-              cuda_call(&cuda, ERROR_FAILED, err, cuEventCreate, &cuda.end, CU_EVENT_DEFAULT);
+              cuda_call(&cuda, ERROR_FAILED, err, cuEventCreate, &cuda.end, CU_EVENT_DEFAULT) &&
+              cuda_call(&cuda, ERROR_FAILED, err, cuMemHostAlloc, &released, sizeof(unsigned),
+                        CU_MEMHOSTALLOC_DEVICEMAP) &&
+              cuda_call(&cuda, ERROR_FAILED, err, cuMemHostGetDevicePointer_v2,
+                        &cuda.released_address, released, 0);
+    if (ok) {
+        cuda.released = released;
+        *cuda.released = cuda.ticket;
+    }
     return ok ? xmemdup(&cuda, sizeof cuda) : NULL;
 }

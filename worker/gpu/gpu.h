@@ -23,21 +23,30 @@ struct gpu_units {
 struct gpu_arg {
     const char *name;
     enum arg_memory memory;
-    void *buffer;     // From allocate(). Null for a scalar, and for local memory.
+    bool is_buffer;   // Not a scalar, nor local memory.
+    void *buffer;     // From allocate(). May be null until the kernel is to run.
     const void *host; // A scalar's value, or an input's elements.
     size_t size;      // In bytes.
 };
 
+// One launch of one of a program's kernels.
 struct gpu_call {
+    size_t kernel;
     struct extent groups;
     struct extent local;
     const struct gpu_arg *args;
     size_t arg_count;
 };
 
+struct gpu_calls {
+    const struct gpu_call *items;
+    size_t count;
+};
+
 // The parts of an artifact.
 struct gpu_code {
-    const char *entry;
+    struct strings entries; // Its kernels' names.
+    bool is_screen;
     const char *options;
     const char *bytes; // A NUL follows them.
 };
@@ -60,19 +69,34 @@ struct gpu_ops {
                      struct error *err);
     bool (*copy)(void *gpu, void *to, void *from, size_t size, struct error *err);
 
-    // Fails, leaving the device usable, if the kernel does not build or cannot take the call.
-    void *(*load)(void *gpu, const struct gpu_code *code, const struct gpu_call *call,
+    // Gives a program. Fails, leaving the device usable, if it does not build or cannot take the
+    // calls.
+    void *(*load)(void *gpu, const struct gpu_code *code, struct gpu_calls calls,
                   struct error *err);
-    void (*unload)(void *gpu, void *kernel);
+    void (*unload)(void *gpu, void *program);
+
+    // May be null. Gives a program an arg that it holds in a variable of its own.
+    bool (*fill_constant)(void *gpu, void *program, const struct gpu_arg *arg, struct error *err);
 
     // May be null. Makes a runtime that compiles at the first launch do so. It may start a run,
     // which spoils the outputs, and returns once that is under way.
-    bool (*rehearse)(void *gpu, void *kernel, const struct gpu_call *call, struct error *err);
+    bool (*rehearse)(void *gpu, void *program, struct gpu_calls calls, struct error *err);
 
-    // Launches it `calls` times, which may be 0, waits until the device is idle, and gives the
-    // device's own timing of them all.
-    bool (*run)(void *gpu, void *kernel, const struct gpu_call *call, size_t calls, double *ns,
+    // Makes the calls in order, `repeats` times over, which may be 0. Waits until the device is
+    // idle, and gives the device's own timing of them all.
+    bool (*run)(void *gpu, void *program, struct gpu_calls calls, size_t repeats, double *ns,
                 struct error *err);
+};
+
+// An open device, which lasts as long as its process.
+struct gpu {
+    const struct gpu_ops *ops;
+    void *driver; // What its operations take.
+    const struct gpu_unit *unit;
+    void *screen;   // The program in toolchain/templates/screen.cl.
+    void *suspects; // Its verdicts: a word for each arg.
+    size_t suspect_count;
+    void *eviction_buffer; // Larger than the cache. Null until it is needed.
 };
 
 extern const struct gpu_ops opencl_driver;
@@ -86,6 +110,11 @@ const struct gpu_ops *gpu_driver_find(const char *backend);
 
 // An input error if its work-group has more threads than the compiled kernel can take.
 bool gpu_call_check_threads(const struct gpu_call *call, uint64_t most, struct error *err);
+
+// As gpu_ops.load(), from an artifact. Appends to `check` the library with its check, if it has
+// one. Null `check` is for the screen.
+void *gpu_load(const struct gpu *gpu, int artifact, struct gpu_calls calls, struct text *check,
+               struct error *err);
 
 // The lock name of a device that has a UUID, to be freed.
 NEVER_NULL char *gpu_uuid_name(const unsigned char uuid[16]);

@@ -1,46 +1,49 @@
 // A dataset's buffers on a GPU. They are reset and screened there, and outputs come back only if
-// the screen suspects them: the host's comparison has the last word.
+// the screen suspects them, or they are wanted: the host's comparison has the last word.
 #pragma once
 
 #include "worker/gpu/gpu.h"
 #include "worker/measure/dataset.h"
 
+enum {
+    GPU_CANARY_SIZE = 64 << 10
+};
+
 // Each buffer is followed by a canary. Scalars and scratch have none of these.
 struct gpu_buffers_arg {
     void *live;
     void *start;    // What `live` holds before a run.
-    void *expected; // And after it. For an input, this is `start`.
+    void *expected; // And after it. Null for all but an output that is compared.
 };
 
-// Lasts as long as its process.
+// Starts with only the first two set.
 struct gpu_buffers {
-    const struct gpu_ops *ops;
-    void *gpu;
-    const struct device *device;
-    const struct dataset *dataset;
-    struct gpu_buffers_arg *args;
-    void *screen;          // The kernel.
-    void *suspects;        // Its verdicts: a word for each arg.
-    void *eviction_buffer; // Larger than the cache. Only for a cold one.
+    const struct gpu *gpu;
+    struct dataset *dataset;
+    struct gpu_buffers_arg *args; // Null until they are allocated.
+    bool is_current;              // They hold what the dataset does, so they can be compared.
 };
 
-// Once the first four members are set: uploads the dataset, and loads the screen from its artifact.
-bool gpu_buffers_fill(struct gpu_buffers *buffers, int screen_artifact, struct error *err);
+// Leaves none allocated if it fails.
+bool gpu_buffers_allocate(struct gpu_buffers *buffers, struct error *err);
+void gpu_buffers_release(struct gpu_buffers *buffers);
 
-// As gpu_ops.load(), from an artifact.
-void *gpu_buffers_load(const struct gpu_buffers *buffers, int artifact, const struct gpu_call *call,
-                       struct error *err);
-
-// Uploads the inputs and the outputs' poison again. Until it is replaced, it cannot `compare`.
-bool gpu_buffers_refresh(const struct gpu_buffers *buffers, struct error *err);
+// Uploads the inputs and the outputs' poison and, to `compare` later, what is expected.
+bool gpu_buffers_upload(struct gpu_buffers *buffers, bool compare, struct error *err);
 
 // As dataset_reset().
 bool gpu_buffers_reset(const struct gpu_buffers *buffers, enum arg_role role, struct error *err);
 
-// Drops the buffers from the device's caches.
-bool gpu_buffers_evict(const struct gpu_buffers *buffers, struct error *err);
+// Brings the outputs into the dataset.
+bool gpu_buffers_fetch(const struct gpu_buffers *buffers, struct error *err);
 
 // An input error, with the message for the user, if the kernel changed an input or wrote beyond a
-// buffer, or with `compare` if an output is wrong. Outputs that are wrong, or were not compared,
-// are left in the dataset.
+// buffer, or with `compare` if an output is wrong. Outputs that are wrong, were not compared, or
+// are for a check, are left in the dataset.
 bool gpu_buffers_check(const struct gpu_buffers *buffers, bool compare, struct error *why);
+
+// These write and check the canary that follows, on the device, as many bytes as `host` has.
+bool gpu_canary_set(const struct gpu *gpu, void *buffer, const struct buffer *host,
+                    struct error *err);
+bool gpu_canary_check(const struct gpu *gpu, void *buffer, const struct buffer *host,
+                      const struct workload_arg *arg, struct error *why);

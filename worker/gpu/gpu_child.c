@@ -2,33 +2,33 @@
 
 #include <unistd.h>
 
-#include "schema/records/elements.h"
 #include "schema/wire/records.h"
-#include "worker/gpu/gpu_buffers.h"
-#include "worker/measure/mail.h"
+#include "worker/gpu/gpu_binding.h"
+#include "worker/gpu/gpu_clock.h"
+#include "worker/gpu/gpu_datasets.h"
+#include "worker/gpu/gpu_programs.h"
+#include "worker/gpu/screen.h"
+#include "worker/measure/checker.h"
 
-enum {
-    KEPT_KERNELS = 16 // Enough for a final, and for the calibration run to stay loaded.
-};
-
-struct loaded {
-    struct digest launch;
-    void *kernel;
-};
+static const double LEAST_LAP_NS = 500e3; // A GPU's events are good to about half a microsecond.
 
 struct gpu_child {
     struct turn turn; // First, so that the executor's operations can find the rest.
-    struct gpu_buffers buffers;
-    struct loaded *kept; // The most recently used is last.
-    size_t kept_count;
-    struct gpu_call call;
-    struct gpu_arg *args;
-    void **scalars;
+    struct executor_ops executor;
+    struct gpu gpu;
+    struct gpu_datasets datasets;
+    struct gpu_programs programs;
+    struct gpu_clock clock;
+
+    // Of the request in hand.
+    struct gpu_buffers *buffers;
+    struct gpu_binding binding;
+    struct checker *checker;
 };
 
-static const struct gpu_child *gpu_child_of(const struct turn *turn)
+static struct gpu_child *gpu_child_of(const struct turn *turn)
 {
-    return (const struct gpu_child *)turn;
+    return (struct gpu_child *)turn;
 }
 
 static void require(const struct turn *turn, bool ok)
@@ -38,67 +38,41 @@ static void require(const struct turn *turn, bool ok)
     }
 }
 
-static void fill_scratch(const struct gpu_child *child, size_t index, unsigned char poison)
-{
-    const struct gpu_buffers *buffers = &child->buffers;
-    const struct gpu_arg *arg = &child->args[index];
-    if (arg->buffer) {
-        void *contents = xcalloc(arg->size, 1);
-        scratch_fill(buffers->dataset->args[index].spec, poison, contents, arg->size);
-        require(&child->turn, buffers->ops->upload(buffers->gpu, arg->buffer, 0, contents,
-                                                   arg->size, &child->turn.state->failure));
-        free(contents);
-    }
-}
-
 static void device_reset(const struct turn *turn, enum arg_role role)
 {
-    const struct gpu_child *child = gpu_child_of(turn);
-    const struct workload *workload = &child->buffers.dataset->workload;
-    require(turn, gpu_buffers_reset(&child->buffers, role, &turn->state->failure));
-    for (size_t i = 0; role == ARG_INOUT && i < workload->arg_count; i++) {
-        if (arg_is_filled_scratch(&workload->args[i])) {
-            fill_scratch(child, i, 0);
-        }
-    }
-}
-
-// The helper may have given the dataset other values for a single call.
-static void catch_up(const struct gpu_child *child, const unsigned char *poisons)
-{
-    const struct workload *workload = &child->buffers.dataset->workload;
-    require(&child->turn, gpu_buffers_refresh(&child->buffers, &child->turn.state->failure));
-    for (size_t i = 0; i < workload->arg_count; i++) {
-        if (workload->args[i].role == ARG_SCRATCH && poisons[i % GPU_CHILD_POISONS]) {
-            fill_scratch(child, i, poisons[i % GPU_CHILD_POISONS]);
-        }
-    }
+    require(turn, gpu_binding_reset(&gpu_child_of(turn)->binding, role, &turn->state->failure));
 }
 
 static void device_evict(const struct turn *turn)
 {
-    require(turn, gpu_buffers_evict(&gpu_child_of(turn)->buffers, &turn->state->failure));
+    require(turn, screen_evict(&gpu_child_of(turn)->gpu, &turn->state->failure));
 }
 
 static double device_run(const struct turn *turn, size_t calls)
 {
     const struct gpu_child *child = gpu_child_of(turn);
     double ns;
-    require(turn, child->buffers.ops->run(child->buffers.gpu, turn->loaded, &child->call, calls,
-                                          &ns, &turn->state->failure));
+    require(turn,
+            child->gpu.ops->run(child->gpu.driver, turn->loaded, gpu_binding_calls(&child->binding),
+                                calls, &ns, &turn->state->failure));
     return ns;
 }
 
 static bool device_check(const struct turn *turn, bool compare, struct error *why)
 {
-    return gpu_buffers_check(&gpu_child_of(turn)->buffers, compare, why);
+    const struct gpu_child *child = gpu_child_of(turn);
+    return gpu_buffers_check(child->buffers, compare, why) &&
+           gpu_binding_fetch(&child->binding, why);
 }
 
 static bool device_judge(const struct turn *turn, struct error *why)
 {
-    (void)turn;
-    (void)why;
-    return true;
+    return checker_judge(gpu_child_of(turn)->checker, turn, why);
+}
+
+static void device_fetch(const struct turn *turn)
+{
+    require(turn, gpu_buffers_fetch(gpu_child_of(turn)->buffers, &turn->state->failure));
 }
 
 static const struct executor_ops device_executor = {
@@ -107,86 +81,55 @@ static const struct executor_ops device_executor = {
     .run = device_run,
     .check = device_check,
     .judge = device_judge,
+    .fetch = device_fetch,
     .needs_no_warm_up_ns = 2e6,
 };
 
-static bool bind_arg(struct gpu_child *child, size_t index, struct arg_value value,
-                     struct error *err)
+static double probe_clock(void *context)
 {
-    const struct gpu_buffers *buffers = &child->buffers;
-    const struct dataset_arg *given = &buffers->dataset->args[index];
-    const struct workload_arg *spec = given->spec;
-    struct gpu_arg *arg = &child->args[index];
-    *arg = (struct gpu_arg){spec->name, spec->memory, buffers->args[index].live, given->live.data,
-                            given->live.size};
-    if (spec->role == ARG_SCALAR) {
-        free(child->scalars[index]);
-        arg->host = child->scalars[index] = scalar_new(spec, value);
-        arg->size = spec->member_count ? spec->item_size : element_infos[spec->type].size;
-    } else if (spec->role == ARG_SCRATCH) {
-        arg->size = (size_t)(value.integer ? value.integer : 1) * element_infos[spec->type].size;
-    }
-    if (spec->role == ARG_SCRATCH && spec->memory != MEMORY_LOCAL &&
-        !(arg->buffer = buffers->ops->allocate(buffers->gpu, arg->size, err))) {
-        err->kind = ERROR_INPUT;
-        return error_wrap(err, "scratch '%s', of %zu bytes", spec->name, arg->size);
-    }
-    return true;
+    const struct gpu_child *child = context;
+    double ns;
+    require(&child->turn, screen_spin(&child->gpu, &ns, &child->turn.state->failure));
+    return ns;
 }
 
-static bool bind(struct gpu_child *child, const struct launch *launch, struct error *err)
+// Before a single call, the helper may have given the dataset other values. False if the launch's
+// scratch does not fit.
+static bool ready_buffers(struct gpu_child *child, struct error *err)
 {
-    size_t count = child->buffers.dataset->workload.arg_count;
-    child->call = (struct gpu_call){launch->groups, launch->local, child->args, count};
-    bool ok = (launch->value_count == count && launch->local.count > 0) ||
-              error_failed(err, "a launch lacks its size, or some of its values");
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = bind_arg(child, i, launch->values[i], err);
+    const struct turn_plan *plan = child->turn.plan;
+    struct gpu_buffers *buffers = child->buffers;
+    bool compares = plan->kind != TURN_REFERENCE;
+    require(&child->turn,
+            buffers->args || gpu_buffers_allocate(buffers, err) ||
+                (gpu_datasets_make_room(&child->datasets) && gpu_buffers_allocate(buffers, err)));
+    require(&child->turn,
+            (compares && buffers->is_current) || gpu_buffers_upload(buffers, compares, err));
+    return gpu_binding_allocate(&child->binding, plan->launch, err) ||
+           (gpu_datasets_make_room(&child->datasets) &&
+            gpu_binding_allocate(&child->binding, plan->launch, err));
+}
+
+static bool fill_constants(const struct gpu_child *child, struct error *err)
+{
+    const struct gpu *gpu = &child->gpu;
+    bool ok = true;
+    for (size_t i = 0; ok && gpu->ops->fill_constant && i < gpu->suspect_count; i++) {
+        const struct gpu_arg *arg = &child->binding.args[i];
+        ok = (arg->memory != MEMORY_CONSTANT && arg->memory != MEMORY_GLOBAL_AND_CONSTANT) ||
+             gpu->ops->fill_constant(gpu->driver, child->turn.loaded, arg, err);
     }
     return ok;
-}
-
-static void unbind(struct gpu_child *child)
-{
-    const struct gpu_buffers *buffers = &child->buffers;
-    for (size_t i = 0; i < child->call.arg_count; i++) {
-        if (child->args[i].buffer && !buffers->args[i].live) {
-            buffers->ops->release(buffers->gpu, child->args[i].buffer);
-        }
-        child->args[i].buffer = NULL;
-    }
-}
-
-static void *recall(struct gpu_child *child, const struct digest *launch)
-{
-    for (size_t i = 0; i < child->kept_count; i++) {
-        struct loaded found = child->kept[i];
-        if (digest_equal(&found.launch, launch)) {
-            ARRAY_REMOVE(child->kept, child->kept_count, i);
-            *ARRAY_PUSH(child->kept, child->kept_count) = found;
-            return found.kernel;
-        }
-    }
-    return NULL;
-}
-
-static void keep(struct gpu_child *child, struct loaded loaded)
-{
-    if (child->kept_count == KEPT_KERNELS) {
-        child->buffers.ops->unload(child->buffers.gpu, child->kept[0].kernel);
-        ARRAY_REMOVE(child->kept, child->kept_count, 0);
-    }
-    *ARRAY_PUSH(child->kept, child->kept_count) = loaded;
 }
 
 // The compiler's time counts against the build's limit, and only the run's against the timeout.
 static void rehearse(struct gpu_child *child)
 {
-    const struct gpu_buffers *buffers = &child->buffers;
     const struct turn *turn = &child->turn;
     device_reset(turn, ARG_INOUT);
-    require(turn, buffers->ops->rehearse(buffers->gpu, turn->loaded, &child->call,
-                                         &turn->state->failure));
+    require(turn,
+            child->gpu.ops->rehearse(child->gpu.driver, turn->loaded,
+                                     gpu_binding_calls(&child->binding), &turn->state->failure));
     turn_enter(turn, PHASE_RUNNING, turn->plan->timeout_ns);
     device_run(turn, 0);
 }
@@ -195,19 +138,38 @@ static bool load(struct gpu_child *child, struct error *err)
 {
     struct turn *turn = &child->turn;
     const struct turn_plan *plan = turn->plan;
-    struct digest launch = launch_digest(plan->launch);
-    if ((turn->loaded = recall(child, &launch))) {
-        return true;
-    }
-    turn_enter(turn, PHASE_BUILDING, 1e9 * plan->dataset->workload.build_timeout_s);
-    if (!(turn->loaded = gpu_buffers_load(&child->buffers, plan->artifact, &child->call, err))) {
+    const struct gpu_program *loaded = gpu_programs_recall(&child->programs, plan->launch);
+    bool rehearses = !loaded && child->gpu.unit->is_processor && child->gpu.ops->rehearse;
+    if ((rehearses || plan->kind != TURN_LOAD) && !ready_buffers(child, err)) {
         return false;
     }
-    keep(child, (struct loaded){launch, turn->loaded});
-    if (child->buffers.ops->rehearse) {
+    turn_enter(turn, PHASE_BUILDING, 1e9 * plan->dataset->workload.build_timeout_s);
+    if (!loaded && !(loaded = gpu_programs_load(&child->programs, plan->launch, plan->artifact,
+                                                gpu_binding_calls(&child->binding), err))) {
+        return false;
+    }
+    turn->loaded = loaded->program;
+    child->checker = loaded->check ? checker_new(loaded->check, &child->binding.host) : NULL;
+    if (rehearses) {
         rehearse(child);
     }
     return true;
+}
+
+// A race is held again if the clock was throttled by its end, but only once, since the candidate
+// may itself be the cause. Finalists take turns, so it slows them alike.
+static void perform(struct gpu_child *child)
+{
+    struct turn *turn = &child->turn;
+    bool watches_clock = !child->gpu.unit->is_processor && turn->plan->kind != TURN_REFERENCE;
+    if (watches_clock) {
+        gpu_clock_settle(&child->clock);
+    }
+    turn_perform(turn);
+    if (watches_clock && turn->plan->kind == TURN_RACE && gpu_clock_is_throttled(&child->clock)) {
+        gpu_clock_settle(&child->clock);
+        turn_perform(turn);
+    }
 }
 
 // False if the candidate could not be loaded, which does the device no harm.
@@ -219,23 +181,24 @@ static bool answer(struct gpu_child *child, const struct message *message)
     struct launch launch = {0};
     memcpy(&request, message->body.data, sizeof request);
     const struct turn_plan plan = {.kind = request.kind,
-                                   .dataset = child->buffers.dataset,
+                                   .dataset = child->buffers->dataset,
                                    .launch = &launch,
                                    .artifact = message->fd,
                                    .rules = request.rules,
-                                   .timeout_ns = request.timeout_ns};
+                                   .timeout_ns = request.timeout_ns,
+                                   .skips_call = request.skips_call};
     turn->plan = &plan;
-    bool ok = record_parse(launch_record, message->body.data + sizeof request,
-                           message->body.length - sizeof request, &launch, err) &&
-              bind(child, &launch, err) && load(child, err);
+    turn->state->metrics[0] = '\0';
+    require(turn, record_parse(launch_record, message->body.data + sizeof request,
+                               message->body.length - sizeof request, &launch, err));
+    bool ok = gpu_binding_make(&child->binding, child->buffers, &launch, err) && load(child, err);
     turn_enter(turn, PHASE_CHECKING, TURN_OWN_WORK_NS);
-    if (ok && plan.kind == TURN_REFERENCE) {
-        catch_up(child, request.poisons);
+    if (ok && plan.kind != TURN_LOAD && (ok = fill_constants(child, err))) {
+        perform(child);
     }
-    if (ok && plan.kind != TURN_LOAD) {
-        turn_perform(turn);
-    }
-    unbind(child);
+    checker_free(child->checker);
+    child->checker = NULL;
+    gpu_binding_clear(&child->binding);
     launch_clear(&launch);
     turn->plan = NULL;
     return ok;
@@ -246,25 +209,31 @@ static void open_device(struct gpu_child *child, const struct gpu_child_options 
     const struct workload *workload = &options->dataset->workload;
     const struct gpu_ops *ops = gpu_driver_find(workload->backend);
     struct error *err = &child->turn.state->failure;
-    child->args = xcalloc(workload->arg_count, sizeof *child->args);
-    child->scalars = xcalloc(workload->arg_count, sizeof *child->scalars);
-    child->buffers = (struct gpu_buffers){ops, ops->open(options->unit->index, err),
-                                          &options->unit->device, .dataset = options->dataset};
-    require(&child->turn,
-            child->buffers.gpu && gpu_buffers_fill(&child->buffers, options->screen_artifact, err));
+    child->gpu = (struct gpu){ops, ops->open(options->unit->index, err), .unit = options->unit};
+    child->datasets.gpu = &child->gpu;
+    child->programs = (struct gpu_programs){&child->gpu, .libraries = options->dataset};
+    child->clock = (struct gpu_clock){probe_clock, .context = child};
+    child->executor.least_lap_ns = options->unit->is_processor ? 0 : LEAST_LAP_NS;
+    require(&child->turn, child->gpu.driver && screen_load(&child->gpu, options->screen_artifact,
+                                                           workload->arg_count, err));
 }
 
 void gpu_child_serve(const struct gpu_child_options *options, struct child_state *state)
 {
-    struct gpu_child child = {0};
-    turn_begin(&child.turn, &device_executor, state);
+    struct gpu_child child = {.executor = device_executor};
+    turn_begin(&child.turn, &child.executor, state);
     open_device(&child, options);
     turn_pause(&child.turn, PHASE_RESTING);
-    for (struct message message; mail_receive(options->socket, &message);) {
+    struct message dataset;
+    struct message request;
+    while (mail_receive(options->socket, &dataset) && mail_receive(options->socket, &request)) {
         turn_enter(&child.turn, PHASE_PREPARING, TURN_OWN_WORK_NS);
-        bool ok = answer(&child, &message);
-        close(message.fd);
-        text_clear(&message.body);
+        child.buffers = gpu_datasets_receive(&child.datasets, &dataset, &state->failure);
+        require(&child.turn, child.buffers);
+        bool ok = answer(&child, &request);
+        close(request.fd);
+        text_clear(&request.body);
+        text_clear(&dataset.body);
         state->status = OUTCOME_BUILD_ERROR;
         turn_pause(&child.turn, ok ? PHASE_RESTING : PHASE_FAILED);
     }

@@ -1,6 +1,5 @@
 // Runs candidates in the lasting child that has a GPU open: see gpu_child.h. It is started when it
 // is needed, so one that a candidate has ended is replaced, with a new context, for the next.
-#include <dirent.h>
 #include <math.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -9,14 +8,17 @@
 #include "base/sandbox/sandbox.h"
 #include "schema/wire/records.h"
 #include "worker/gpu/gpu_child.h"
+#include "worker/gpu/gpu_datasets.h"
+#include "worker/gpu/threads.h"
 #include "worker/measure/confine.h"
-#include "worker/measure/mail.h"
 #include "worker/measure/measurement.h"
 
 struct gpu_state {
     struct child child;
     int socket;
-    const struct dataset *dataset; // The child's, or null if there is no child.
+    bool is_started;
+    struct digest version; // Of the child's kernel.
+    bool is_claimed;
     struct cores_claim gpu_claim;
     struct cores_claim cores_claim;
 };
@@ -24,10 +26,10 @@ struct gpu_state {
 static void end_child(const struct runner *runner)
 {
     struct gpu_state *state = runner->state;
-    if (state->dataset) {
+    if (state->is_started) {
         child_clear(&state->child);
         close(state->socket);
-        state->dataset = NULL;
+        state->is_started = false;
     }
     spawner_kill_strays();
 }
@@ -45,8 +47,14 @@ static _Noreturn void become_gpu_child(const struct spawner *spawner,
 {
     cpu_set_t cpus = all_cpus(spawner);
     sched_setaffinity(0, sizeof cpus, &cpus);
-    confine_descriptors((int[]){options->socket, options->screen_artifact, child->process.lifeline,
-                                child->output, -1});
+    const int own[] = {options->socket, options->screen_artifact, child->process.lifeline,
+                       child->output, -1};
+    size_t library_count = options->dataset->workload.library_count;
+    int *kept = xcalloc(library_count + COUNT_OF(own), sizeof *kept);
+    memcpy(kept, options->dataset->libraries, library_count * sizeof *kept);
+    memcpy(kept + library_count, own, sizeof own);
+    confine_descriptors(kept);
+    free(kept);
     if (sandbox_enter(true) && confine_child(child->output, -1, INFINITY)) {
         gpu_child_serve(options, child->state);
     }
@@ -73,7 +81,7 @@ static bool start(const struct runner *runner, const struct dataset *dataset, st
     close(screen);
     close(ends[1]);
     state->socket = ends[0];
-    state->dataset = dataset;
+    state->is_started = true;
     struct outcome outcome = {0};
     enum child_result result = pid > 0 ? child_await(&state->child, &outcome, err) : CHILD_FAULT;
     if (result == CHILD_FAILED) {
@@ -83,82 +91,11 @@ static bool start(const struct runner *runner, const struct dataset *dataset, st
     return result == CHILD_RESTS;
 }
 
-static bool ensure_started(const struct runner *runner, const struct dataset *dataset,
-                           struct error *err)
-{
-    struct gpu_state *state = runner->state;
-    if (state->dataset == dataset && state->child.process.pid) {
-        return true;
-    }
-    end_child(runner);
-    if (!start(runner, dataset, err)) {
-        end_child(runner);
-        return false;
-    }
-    return true;
-}
-
-static void move_threads(pid_t pid, const cpu_set_t *cpus)
-{
-    char *path = xformat("/proc/%d/task", pid);
-    DIR *folder = opendir(path);
-    for (struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.') {
-            sched_setaffinity((pid_t)strtol(entry->d_name, NULL, 10), sizeof *cpus, cpus);
-        }
-    }
-    if (folder) {
-        closedir(folder);
-    }
-    free(path);
-}
-
-static enum child_result ask(const struct runner *runner, const struct turn_plan *plan,
-                             cpu_set_t cpus, struct outcome *out, struct error *err)
-{
-    struct gpu_state *state = runner->state;
-    if (!ensure_started(runner, plan->dataset, err)) {
-        return CHILD_FAULT;
-    }
-    uint64_t start_ns = clock_now_ns();
-    struct gpu_child_request request = {plan->kind, plan->rules, plan->timeout_ns, {0}};
-    for (size_t i = 0; i < plan->dataset->workload.arg_count; i++) {
-        request.poisons[i % GPU_CHILD_POISONS] |= plan->dataset->args[i].poison;
-    }
-    struct text body = {0};
-    text_add_bytes(&body, &request, sizeof request);
-    record_write(launch_record, plan->launch, &body);
-    move_threads(state->child.process.pid, &cpus);
-    child_forget_output(&state->child);
-    mail_send(state->socket, MESSAGE_ORDER, body.data, body.length, plan->artifact);
-    text_clear(&body);
-    enum child_result result = child_resume(&state->child, out, err);
-    out->wall_ms += (double)(clock_now_ns() - start_ns) / 1e6;
-    return result;
-}
-
-// Builds and loads the candidate while the device is free for others, on a core that is not timing.
-static enum child_result load(const struct runner *runner, struct turn_plan plan,
-                              struct outcome *out, struct error *err)
-{
-    const struct spawner *spawner = runner->spawner;
-    struct cores_claim seat = {.fd = -1, .cpus = all_cpus(spawner)};
-    if (gpu_driver_find(runner->unit->device.backend)->compiles) {
-        size_t core = runner->lane % cores_count(spawner->cores);
-        atomic_store(spawner->waiting, true);
-        cores_claim_compiling(spawner->cores, core, NULL, &seat);
-        atomic_store(spawner->waiting, false);
-    }
-    plan.kind = TURN_LOAD;
-    enum child_result result = ask(runner, &plan, seat.cpus, out, err);
-    cores_release(&seat);
-    return result;
-}
-
 static void release(struct gpu_state *state)
 {
     cores_release(&state->cores_claim);
     cores_release(&state->gpu_claim);
+    state->is_claimed = false;
 }
 
 // Waits until the device is ours, and with `everything` until all local compilers have paused.
@@ -171,10 +108,89 @@ static bool claim(const struct runner *runner, bool everything, struct error *er
                spawner_claim_device(runner->spawner, unit->lock_name, &state->gpu_claim, err)) &&
               (!(everything || unit->is_processor) ||
                spawner_claim(runner->spawner, 1, true, &state->cores_claim, err));
+    state->is_claimed = ok;
     if (!ok) {
         release(state);
     }
     return ok;
+}
+
+// Opening a GPU puts work on it, so it needs the claim. A processor is opened on the caller's core.
+static bool ensure_started(const struct runner *runner, const struct dataset *dataset,
+                           struct error *err)
+{
+    struct gpu_state *state = runner->state;
+    if (state->is_started && state->child.process.pid) {
+        return true;
+    }
+    end_child(runner);
+    bool claims = !state->is_claimed && !runner->unit->is_processor;
+    bool ok = (!claims || claim(runner, false, err)) && start(runner, dataset, err);
+    if (claims) {
+        release(state);
+    }
+    if (!ok) {
+        end_child(runner);
+    }
+    return ok;
+}
+
+static enum child_result ask(const struct runner *runner, const struct turn_plan *plan,
+                             cpu_set_t cpus, struct outcome *out, struct error *err)
+{
+    struct gpu_state *state = runner->state;
+    if (!ensure_started(runner, plan->dataset, err)) {
+        return CHILD_FAULT;
+    }
+    uint64_t start_ns = clock_now_ns();
+    const struct gpu_child_request request = {plan->kind, plan->rules, plan->timeout_ns,
+                                              plan->skips_call};
+    struct text body = {0};
+    text_add_bytes(&body, &request, sizeof request);
+    record_write(launch_record, plan->launch, &body);
+    threads_place(state->child.process.pid, &cpus,
+                  runner->unit->is_processor && plan->kind != TURN_LOAD);
+    child_forget_output(&state->child);
+    kill(-state->child.process.pid, SIGCONT); // Long messages do not fit in the socket.
+    gpu_datasets_send(state->socket, plan->dataset);
+    mail_send(state->socket, MESSAGE_ORDER, body.data, body.length, plan->artifact);
+    text_clear(&body);
+    enum child_result result = child_await(&state->child, out, err);
+    out->wall_ms += (double)(clock_now_ns() - start_ns) / 1e6;
+    return result;
+}
+
+// Builds the candidate while the device is free for others, on a core that is not timing.
+static enum child_result build(const struct runner *runner, struct turn_plan plan,
+                               struct outcome *out, struct error *err)
+{
+    const struct spawner *spawner = runner->spawner;
+    if (!gpu_driver_find(runner->unit->device.backend)->compiles) {
+        return CHILD_RESTS;
+    }
+    if (!runner->unit->is_processor && !ensure_started(runner, plan.dataset, err)) {
+        return CHILD_FAULT;
+    }
+    struct cores_claim seat = {.fd = -1, .cpus = all_cpus(spawner)};
+    atomic_store(spawner->waiting, true);
+    cores_claim_compiling(spawner->cores, runner->lane % cores_count(spawner->cores), NULL, &seat);
+    atomic_store(spawner->waiting, false);
+    plan.kind = TURN_LOAD;
+    enum child_result result = ask(runner, &plan, seat.cpus, out, err);
+    cores_release(&seat);
+    return result;
+}
+
+// A child runs the code of one version of one kernel, and sees no other's data.
+static bool begin_order(struct measurement *measurement, struct error *err)
+{
+    struct gpu_state *state = measurement->runner->state;
+    const struct digest *version = &measurement->order->workload.version;
+    if (!digest_equal(&state->version, version)) {
+        end_child(measurement->runner);
+        state->version = *version;
+    }
+    return measurement_find_dataset(measurement, err);
 }
 
 // No run is cut off, since that would cost the device's context.
@@ -182,7 +198,7 @@ static enum child_result run(const struct runner *runner, const struct turn_plan
                              struct outcome *out, struct turn_result *turn, struct error *err)
 {
     struct gpu_state *state = runner->state;
-    enum child_result result = load(runner, *plan, out, err);
+    enum child_result result = build(runner, *plan, out, err);
     if (result != CHILD_RESTS) {
         return result;
     }
@@ -200,8 +216,8 @@ static bool begin_final(const struct measurement *measurement, struct final *fin
                         struct error *err)
 {
     for (size_t i = 0; i < final->count; i++) {
-        if (load(measurement->runner, measurement_plan(measurement, i, TURN_LOAD),
-                 &measurement->report->outcomes[i], err) == CHILD_FAULT) {
+        if (build(measurement->runner, measurement_plan(measurement, i, TURN_LOAD),
+                  &measurement->report->outcomes[i], err) == CHILD_FAULT) {
             return false;
         }
     }
@@ -227,10 +243,9 @@ static void end_final(const struct measurement *measurement)
 
 const struct runner_ops gpu_runner = {
     .state_size = sizeof(struct gpu_state),
-    .begin_order = measurement_find_dataset,
+    .begin_order = begin_order,
     .run = run,
     .begin_final = begin_final,
     .sample = sample,
     .end_final = end_final,
-    .release_dataset = end_child,
 };

@@ -1,14 +1,7 @@
-// Builds, launches and times OpenCL kernels.
+// Builds OpenCL programs, and checks that their kernels can take their calls.
 #include <inttypes.h>
 
-#include "base/clock.h"
 #include "worker/gpu/opencl_api.h"
-
-struct opencl_kernel {
-    void *program;
-    void *kernel;
-    bool sees_grid; // It may ask how many work-groups there are.
-};
 
 static void report_build_log(const struct opencl *cl, void *program, struct error *err)
 {
@@ -22,7 +15,7 @@ static void report_build_log(const struct opencl *cl, void *program, struct erro
     free(log);
 }
 
-static bool build(const struct opencl *cl, const struct gpu_code *code, struct opencl_kernel *out,
+static bool build(const struct opencl *cl, const struct gpu_code *code, struct opencl_program *out,
                   struct error *err)
 {
     int status;
@@ -35,20 +28,42 @@ static bool build(const struct opencl *cl, const struct gpu_code *code, struct o
         report_build_log(cl, out->program, err);
         return false;
     }
-    out->kernel = cl->api.clCreateKernel(out->program, code->entry, &status);
-    return opencl_check(status, ERROR_INPUT, "clCreateKernel", err) ||
-           error_wrap(err, "error: no kernel '%s' is defined; check \"entry\"", code->entry);
+    for (size_t i = 0; i < code->entries.count; i++) {
+        const char *entry = code->entries.items[i];
+        void *kernel = cl->api.clCreateKernel(out->program, entry, &status);
+        if (!opencl_check(status, ERROR_INPUT, "clCreateKernel", err)) {
+            return error_wrap(err, "error: no kernel '%s' is defined; check \"entry\"", entry);
+        }
+        *ARRAY_PUSH(out->kernels, out->kernel_count) = kernel;
+    }
+    return true;
 }
 
-static bool bind(const struct opencl *cl, void *kernel, const struct gpu_call *call,
-                 struct error *err)
+// A kernel may do without all of the args in local memory, as a plain reference does.
+bool opencl_bind(const struct opencl *cl, const struct opencl_program *program,
+                 const struct gpu_call *call, struct error *err)
 {
+    void *kernel = program->kernels[call->kernel];
+    uint32_t parameters = 0;
+    size_t local_count = 0;
+    cl->api.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof parameters, &parameters, NULL);
     for (size_t i = 0; i < call->arg_count; i++) {
-        const struct gpu_arg *arg = &call->args[i];
-        int status = arg->buffer ? cl->api.clSetKernelArg(kernel, i, sizeof(void *),
-                                                          opencl_handle(arg->buffer))
-                                 : cl->api.clSetKernelArg(kernel, i, arg->size, arg->host);
-        if (!opencl_check(status, ERROR_INPUT, "clSetKernelArg", err)) {
+        local_count += call->args[i].memory == MEMORY_LOCAL;
+    }
+    bool takes_all = parameters == call->arg_count;
+    if (!takes_all && parameters != call->arg_count - local_count) {
+        return error_input(err, "the kernel takes %u parameters, and \"args\" lists %zu",
+                           parameters, call->arg_count);
+    }
+    unsigned position = 0;
+    for (const struct gpu_arg *arg = call->args; arg < call->args + call->arg_count; arg++) {
+        const void *value = !arg->is_buffer ? arg->host
+                            : arg->buffer   ? opencl_handle(arg->buffer)
+                                            : NULL;
+        size_t size = arg->is_buffer ? sizeof(void *) : arg->size;
+        if ((takes_all || arg->memory != MEMORY_LOCAL) &&
+            !opencl_check(cl->api.clSetKernelArg(kernel, position++, size, value), ERROR_INPUT,
+                          "clSetKernelArg", err)) {
             return error_wrap(err, "the arg '%s' does not suit the kernel's parameter", arg->name);
         }
     }
@@ -56,18 +71,13 @@ static bool bind(const struct opencl *cl, void *kernel, const struct gpu_call *c
 }
 
 // What the kernel needs is known only now that it is compiled.
-static bool check_call(const struct opencl *cl, void *kernel, const struct gpu_call *call,
-                       struct error *err)
+static bool check_call(const struct opencl *cl, const struct opencl_program *program,
+                       const struct gpu_call *call, struct error *err)
 {
-    uint32_t parameters = 0;
-    cl->api.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof parameters, &parameters, NULL);
-    if (parameters != call->arg_count) {
-        return error_input(err, "the kernel takes %u parameters, and \"args\" lists %zu",
-                           parameters, call->arg_count);
-    }
-    if (!bind(cl, kernel, call, err)) {
+    if (!opencl_bind(cl, program, call, err)) {
         return false;
     }
+    void *kernel = program->kernels[call->kernel];
     size_t threads = 0;
     uint64_t local_bytes = 0;
     cl->api.clGetKernelWorkGroupInfo(kernel, cl->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof threads,
@@ -75,125 +85,46 @@ static bool check_call(const struct opencl *cl, void *kernel, const struct gpu_c
     cl->api.clGetKernelWorkGroupInfo(kernel, cl->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                      sizeof local_bytes, &local_bytes, NULL);
     int64_t most_bytes = cl->unit.device.limits[DEVICE_LOCAL_MEMORY];
-    return gpu_call_check_threads(call, threads, err) &&
-           (local_bytes <= (uint64_t)most_bytes ||
-            error_input(err,
-                        "it needs %" PRIu64 " bytes of local memory, and the device has %" PRId64
-                        "; a constraint can name DEVICE_LOCAL_MEMORY",
-                        local_bytes, most_bytes));
+    if (!gpu_call_check_threads(call, threads, err)) {
+        error_append(err, ", or on AMD need __attribute__((reqd_work_group_size(...)))");
+        return false;
+    }
+    return local_bytes <= (uint64_t)most_bytes ||
+           error_input(err,
+                       "it needs %" PRIu64 " bytes of local memory, and the device has %" PRId64
+                       "; a constraint can name DEVICE_LOCAL_MEMORY",
+                       local_bytes, most_bytes);
 }
 
 static void opencl_unload(void *gpu, void *loaded)
 {
     const struct opencl *cl = gpu;
-    struct opencl_kernel *kernel = loaded;
-    if (kernel->kernel) {
-        cl->api.clReleaseKernel(kernel->kernel);
+    struct opencl_program *program = loaded;
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        cl->api.clReleaseKernel(program->kernels[i]);
     }
-    if (kernel->program) {
-        cl->api.clReleaseProgram(kernel->program);
+    if (program->program) {
+        cl->api.clReleaseProgram(program->program);
     }
-    free(kernel);
+    free(program->kernels);
+    free(program);
 }
 
-static void *opencl_load(void *gpu, const struct gpu_code *code, const struct gpu_call *call,
+static void *opencl_load(void *gpu, const struct gpu_code *code, struct gpu_calls calls,
                          struct error *err)
 {
-    struct opencl_kernel *kernel = xcalloc(1, sizeof *kernel);
-    kernel->sees_grid =
+    struct opencl_program *program = xcalloc(1, sizeof *program);
+    program->sees_grid =
         strstr(code->bytes, "get_global_size") || strstr(code->bytes, "get_num_groups");
-    if (!build(gpu, code, kernel, err) || !check_call(gpu, kernel->kernel, call, err)) {
-        opencl_unload(gpu, kernel);
+    bool ok = build(gpu, code, program, err);
+    for (size_t i = 0; ok && i < calls.count; i++) {
+        ok = check_call(gpu, program, &calls.items[i], err);
+    }
+    if (!ok) {
+        opencl_unload(gpu, program);
         return NULL;
     }
-    return kernel;
-}
-
-static bool enqueue(const struct opencl *cl, void *kernel, const struct gpu_call *call,
-                    void **event, struct error *err)
-{
-    size_t global[LAUNCH_AXES];
-    size_t local[LAUNCH_AXES];
-    for (size_t axis = 0; axis < call->local.count; axis++) {
-        local[axis] = call->local.sizes[axis];
-        global[axis] = call->groups.sizes[axis] * local[axis];
-    }
-    int status = cl->api.clEnqueueNDRangeKernel(cl->queue, kernel, call->local.count, NULL, global,
-                                                local, 0, NULL, event);
-    return opencl_check(status, ERROR_INPUT, "clEnqueueNDRangeKernel", err);
-}
-
-// A negative status is an error.
-static int event_status(const struct opencl *cl, void *event)
-{
-    int status;
-    int asked = cl->api.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
-                                       &status, NULL);
-    return asked == CL_SUCCESS ? status : asked;
-}
-
-// PoCL generates code for the work-group's size, and for whether an axis has 65,536 threads. The
-// smallest launch that is alike in those is enough, unless the kernel could tell.
-static bool opencl_rehearse(void *gpu, void *loaded, const struct gpu_call *call, struct error *err)
-{
-    const uint64_t WIDE = 65536;
-    const struct opencl *cl = gpu;
-    const struct opencl_kernel *kernel = loaded;
-    if (!cl->unit.is_processor) {
-        return true;
-    }
-    struct gpu_call brief = *call;
-    for (size_t axis = 0; !kernel->sees_grid && axis < call->local.count; axis++) {
-        uint64_t wide = (WIDE - 2) / call->local.sizes[axis] + 1;
-        brief.groups.sizes[axis] = call->groups.sizes[axis] >= wide ? wide : 1;
-    }
-    void *event;
-    if (!bind(cl, kernel->kernel, call, err) || !enqueue(cl, kernel->kernel, &brief, &event, err)) {
-        return false;
-    }
-    cl->api.clFlush(cl->queue);
-    while (event_status(cl, event) > CL_RUNNING) {
-        clock_sleep_ms(1);
-    }
-    cl->api.clReleaseEvent(event);
-    return true;
-}
-
-static bool add_time(const struct opencl *cl, void *event, double *ns, struct error *err)
-{
-    uint64_t start = 0;
-    uint64_t end = 0;
-    int status = event_status(cl, event);
-    if (status == CL_SUCCESS) {
-        status = cl->api.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start,
-                                                 &start, NULL);
-    }
-    if (status == CL_SUCCESS) {
-        status = cl->api.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end,
-                                                 NULL);
-    }
-    *ns += (double)(end - start);
-    return opencl_check(status, ERROR_INPUT, "running the kernel", err);
-}
-
-static bool opencl_run(void *gpu, void *loaded, const struct gpu_call *call, size_t calls,
-                       double *ns, struct error *err)
-{
-    const struct opencl *cl = gpu;
-    void *kernel = ((const struct opencl_kernel *)loaded)->kernel;
-    void **events = xcalloc(calls, sizeof *events);
-    bool ok = bind(cl, kernel, call, err);
-    for (size_t i = 0; ok && i < calls; i++) {
-        ok = enqueue(cl, kernel, call, &events[i], err);
-    }
-    ok = ok && opencl_check(cl->api.clFinish(cl->queue), ERROR_INPUT, "running the kernel", err);
-    *ns = 0;
-    for (size_t i = 0; i < calls && events[i]; i++) {
-        ok = ok && add_time(cl, events[i], ns, err);
-        cl->api.clReleaseEvent(events[i]);
-    }
-    free(events);
-    return ok;
+    return program;
 }
 
 const struct gpu_ops opencl_driver = {

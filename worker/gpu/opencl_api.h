@@ -13,10 +13,12 @@ enum {
     CL_MEM_USE_HOST_PTR = 1 << 3,
     CL_PLATFORM_NAME = 0x0902,
     CL_DEVICE_TYPE = 0x1000,
+    CL_DEVICE_VENDOR_ID = 0x1001,
     CL_DEVICE_MAX_COMPUTE_UNITS = 0x1002,
     CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004,
     CL_DEVICE_MAX_WORK_ITEM_SIZES = 0x1005,
     CL_DEVICE_GLOBAL_MEM_CACHE_SIZE = 0x101E,
+    CL_DEVICE_GLOBAL_MEM_SIZE = 0x101F,
     CL_DEVICE_LOCAL_MEM_SIZE = 0x1023,
     CL_DEVICE_NAME = 0x102B,
     CL_DRIVER_VERSION = 0x102D,
@@ -29,6 +31,8 @@ enum {
     CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
     CL_PROFILING_COMMAND_START = 0x1282,
     CL_PROFILING_COMMAND_END = 0x1283,
+    CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD = 0x4031,
+    CL_DEVICE_BOARD_NAME_AMD = 0x4038,
 };
 
 #define CL_DEVICE_TYPE_ALL 0xFFFFFFFFU
@@ -84,6 +88,22 @@ struct opencl {
 
 // Unless `status` is success, sets an error of this kind that names the call and the status.
 bool opencl_check(int status, enum error_kind kind, const char *call, struct error *err);
+
+struct opencl_program {
+    void *program;
+    void **kernels;
+    size_t kernel_count;
+    bool sees_grid; // It may ask how many work-groups there are.
+};
+
+// opencl.c
+bool opencl_bind(const struct opencl *cl, const struct opencl_program *program,
+                 const struct gpu_call *call, struct error *err);
+
+// opencl_run.c
+bool opencl_rehearse(void *gpu, void *loaded, struct gpu_calls calls, struct error *err);
+bool opencl_run(void *gpu, void *loaded, struct gpu_calls calls, size_t repeats, double *ns,
+                struct error *err);
 
 // opencl_devices.c
 bool opencl_list(struct gpu_units *out, struct error *err);

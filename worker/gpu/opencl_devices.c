@@ -1,5 +1,7 @@
 // Finds the devices of every OpenCL platform, and opens one.
 #include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
 
 #include "worker/gpu/opencl_api.h"
 
@@ -109,6 +111,31 @@ static void ask_limits(const struct opencl_api *api, void *id, struct device *ou
     out->limit_count = DEVICE_LIMIT_COUNT;
 }
 
+// AMD's runtime gives the instruction set as the name, the preferred work-group as the largest, and
+// the first level as the cache. Nothing gives the last level, which is at most 256 MiB. A board's
+// name may be as vague as "AMD Radeon Graphics".
+static void correct_for_amd(const struct opencl_api *api, void *id, struct device *device)
+{
+    const uint32_t AMD = 0x1002;
+    uint32_t vendor = 0;
+    size_t threads = 0;
+    uint64_t memory = 0;
+    api->clGetDeviceInfo(id, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+    if (vendor != AMD || api->clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD, sizeof threads,
+                                              &threads, NULL) != CL_SUCCESS) {
+        return;
+    }
+    api->clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL);
+    device->limits[DEVICE_MAX_THREADS] = (int64_t)threads;
+    device->limits[DEVICE_CACHE] = (int64_t)fmin(256 << 20, (double)memory / 16);
+    char *board = ask_text(api->clGetDeviceInfo, id, CL_DEVICE_BOARD_NAME_AMD);
+    char *model = xformat("%s%s%s, %" PRId64 " units", board, *board ? " " : "", device->model,
+                          device->limits[DEVICE_COMPUTE_UNITS]);
+    free(device->model);
+    free(board);
+    device->model = model;
+}
+
 static void describe(const struct opencl_api *api, void *id, size_t index, struct gpu_unit *out)
 {
     void *platform = NULL;
@@ -121,6 +148,9 @@ static void describe(const struct opencl_api *api, void *id, size_t index, struc
     out->device.features = ask_text(api->clGetPlatformInfo, platform, CL_PLATFORM_NAME);
     out->device.driver = ask_text(api->clGetDeviceInfo, id, CL_DRIVER_VERSION);
     ask_limits(api, id, &out->device);
+    if (!out->is_processor) {
+        correct_for_amd(api, id, &out->device);
+    }
     out->lock_name =
         api->clGetDeviceInfo(id, CL_DEVICE_UUID_KHR, sizeof uuid, uuid, NULL) == CL_SUCCESS
             ? gpu_uuid_name(uuid)

@@ -80,7 +80,9 @@ static enum report_kind carry_out(struct helper *helper, const struct order *ord
         error_set(err, ERROR_FAILED, "this worker has no back end called '%s'", name);
         return REPORT_FAULT;
     }
-    if (!job_folders_use(&helper->folders, &order->workload_id, err)) {
+    // A GPU's child lasts from one shape to the next.
+    const struct digest *owner = backend->is_gpu ? &order->workload.version : &order->workload_id;
+    if (!job_folders_use(&helper->folders, owner, err)) {
         return REPORT_FAULT;
     }
     const struct runner *runner = &helper->runners[backend->id];

@@ -1,6 +1,7 @@
 #include "worker/measure/buffer.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -67,12 +68,29 @@ bool buffer_move(struct buffer *buffer, struct placement placement, struct error
     return true;
 }
 
+static void *map_next(struct buffer_file *file, size_t size)
+{
+    struct stat status;
+    off_t start = (off_t)file->used;
+    file->used += size;
+    bool has_room = fstat(file->fd, &status) == 0 && ((uint64_t)status.st_size >= file->used ||
+                                                      ftruncate(file->fd, (off_t)file->used) == 0);
+    return has_room ? mmap(NULL, size, PROT_NONE, MAP_SHARED, file->fd, start) : MAP_FAILED;
+}
+
 bool buffer_map(struct buffer *buffer, size_t size, struct placement placement, struct error *err)
+{
+    return buffer_map_in(NULL, buffer, size, placement, err);
+}
+
+bool buffer_map_in(struct buffer_file *file, struct buffer *buffer, size_t size,
+                   struct placement placement, struct error *err)
 {
     struct buffer made = {.size = size,
                           .canary = canaries[placement.position % COUNT_OF(canaries)]};
     unsigned char *mapping =
-        mmap(NULL, mapping_size(&made), PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        file ? map_next(file, mapping_size(&made))
+             : mmap(NULL, mapping_size(&made), PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) {
         return error_errno(err, "allocate a buffer of %zu bytes", size);
     }

@@ -29,6 +29,16 @@ struct buffer {
     unsigned char canary;
 };
 
+// Memory for buffers that a process which is not forked later can map too, by making the same calls
+// in the same order.
+struct buffer_file {
+    int fd;
+    uint64_t used;
+};
+
+// `file` may be null.
+bool buffer_map_in(struct buffer_file *file, struct buffer *buffer, size_t size,
+                   struct placement placement, struct error *err);
 bool buffer_map(struct buffer *buffer, size_t size, struct placement placement, struct error *err);
 void buffer_unmap(struct buffer *buffer);
 

@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "schema/records/backend.h"
 #include "schema/records/elements.h"
 #include "schema/records/members.h"
 
@@ -92,14 +94,20 @@ void dataset_draw(const struct dataset *dataset, size_t index, uint64_t set, voi
     elements_generate(dataset->args[index].spec, set * dataset->workload.arg_count + index, data);
 }
 
-static bool map_arg(struct dataset_arg *arg, struct error *err)
+static bool map_arg(struct dataset *dataset, struct dataset_arg *arg, struct error *err)
 {
+    const struct backend *backend = backend_named(dataset->workload.backend);
+    struct buffer_file *file = backend && backend->is_gpu ? &dataset->file : NULL;
+    if (file && file->fd < 0 && (file->fd = memfd_create("dataset", MFD_CLOEXEC)) < 0) {
+        return error_errno(err, "allocate buffers");
+    }
     const struct workload_arg *spec = arg->spec;
     size_t size = spec->count * element_infos[spec->type].size;
     return (!arg_is_input(spec) && !arg_is_output(spec)) ||
-           (buffer_map(&arg->live, size, arg->placement, err) &&
-            (!needs_start(spec) || buffer_map(&arg->start, size, arg->placement, err)) &&
-            (!arg_is_output(spec) || buffer_map(&arg->expected, size, arg->placement, err)));
+           (buffer_map_in(file, &arg->live, size, arg->placement, err) &&
+            (!needs_start(spec) || buffer_map_in(file, &arg->start, size, arg->placement, err)) &&
+            (!arg_is_output(spec) ||
+             buffer_map_in(file, &arg->expected, size, arg->placement, err)));
 }
 
 static bool prepare_arg(struct dataset *dataset, size_t index, const struct file_source *files,
@@ -110,7 +118,7 @@ static bool prepare_arg(struct dataset *dataset, size_t index, const struct file
     if (!members_are_sound(spec)) {
         return error_failed(err, "its members do not fit its size");
     }
-    if (!map_arg(arg, err)) {
+    if (!map_arg(dataset, arg, err)) {
         return false;
     }
     if (arg_is_input(spec) && !digest_is_set(&spec->input.file)) {
@@ -142,6 +150,7 @@ static struct dataset *allocate(const struct workload *workload)
 {
     struct dataset *dataset = xcalloc(1, sizeof *dataset);
     dataset->workload = workload_copy(workload);
+    dataset->file.fd = -1;
     dataset->reference_limit_ns = workload_helper_limit_ns(workload);
     dataset->args = xcalloc(workload->arg_count, sizeof *dataset->args);
     for (size_t i = 0; i < workload->arg_count; i++) {
@@ -174,19 +183,15 @@ static void copy_contents(const struct buffer *to, const struct buffer *from)
     }
 }
 
-static bool copy_arg(struct dataset_arg *to, const struct dataset_arg *from, struct error *err)
+static void copy_arg(struct dataset_arg *to, const struct dataset_arg *from)
 {
     to->tolerance = from->tolerance;
     to->is_random = from->is_random || from->spec->redraws;
-    if (!map_arg(to, err)) {
-        return false;
-    }
     if (from->spec->role == ARG_IN) {
         copy_contents(&to->live, &from->live);
     }
     copy_contents(&to->start, &from->start);
     copy_contents(&to->expected, &from->expected);
-    return true;
 }
 
 struct dataset *dataset_copy(const struct dataset *dataset, struct error *err)
@@ -202,7 +207,10 @@ struct dataset *dataset_copy(const struct dataset *dataset, struct error *err)
     }
     for (size_t i = 0; ok && i < copy->workload.arg_count; i++) {
         copy->workload.args[i].expected = (struct arg_data){0};
-        ok = copy_arg(&copy->args[i], &dataset->args[i], err);
+        ok = map_arg(copy, &copy->args[i], err);
+        if (ok) {
+            copy_arg(&copy->args[i], &dataset->args[i]);
+        }
         if (dataset->args[i].unstable) {
             copy->args[i].unstable =
                 xmemdup(dataset->args[i].unstable, copy->workload.args[i].count * sizeof(bool));
@@ -213,6 +221,19 @@ struct dataset *dataset_copy(const struct dataset *dataset, struct error *err)
         return NULL;
     }
     return copy;
+}
+
+struct dataset *dataset_attach(const struct workload *workload, int file, struct error *err)
+{
+    struct dataset *dataset = allocate(workload);
+    dataset->file.fd = file;
+    for (size_t i = 0; i < workload->arg_count; i++) {
+        if (!map_arg(dataset, &dataset->args[i], err)) {
+            dataset_free(dataset);
+            return NULL;
+        }
+    }
+    return dataset;
 }
 
 void dataset_seal(const struct dataset *dataset)
@@ -241,6 +262,9 @@ void dataset_free(struct dataset *dataset)
     }
     for (size_t i = 0; i < dataset->workload.library_count && dataset->libraries[i] >= 0; i++) {
         close(dataset->libraries[i]);
+    }
+    if (dataset->file.fd >= 0) {
+        close(dataset->file.fd);
     }
     workload_clear(&dataset->workload);
     free(dataset->libraries);

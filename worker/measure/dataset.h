@@ -35,6 +35,7 @@ enum evidence {
 struct dataset {
     struct digest id;
     struct workload workload;
+    struct buffer_file file; // For a GPU, where its buffers are. Otherwise it has no descriptor.
     struct dataset_arg *args;
     struct input_survey inputs;
     struct fingerprint reference_candidate;
@@ -72,6 +73,9 @@ void dataset_free(struct dataset *dataset);
 
 // A copy of a dataset that is ready. Whatever is expected of it later, its reference gives.
 struct dataset *dataset_copy(const struct dataset *dataset, struct error *err);
+
+// Another view of a GPU's dataset, which has only its buffers. Takes over its file's descriptor.
+struct dataset *dataset_attach(const struct workload *workload, int file, struct error *err);
 
 // Makes the inputs, and what outputs are reset to and compared with, read-only in this process.
 void dataset_seal(const struct dataset *dataset);

@@ -30,6 +30,9 @@ void dataset_cache_close_others(const struct dataset_cache *cache)
 {
     for (size_t i = 0; i < cache->count; i++) {
         const struct dataset *dataset = cache->datasets[i];
+        if (dataset->file.fd >= 0) {
+            close(dataset->file.fd);
+        }
         for (size_t j = 0; dataset != cache->inherited && j < dataset->workload.library_count;
              j++) {
             close(dataset->libraries[j]);

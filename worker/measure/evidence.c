@@ -3,7 +3,6 @@
 #include <fenv.h>
 
 #include "base/rng.h"
-#include "schema/records/backend.h"
 #include "schema/records/elements.h"
 #include "worker/measure/noise.h"
 
@@ -11,7 +10,6 @@ struct probe {
     struct dataset *dataset;
     const struct runner *runner;
     const struct launch *launch;
-    bool is_candidate;
     double nudge;
     bool is_faulted;
     struct error *err;
@@ -27,9 +25,7 @@ static void **run_probe(struct probe *probe, int rounding)
                                    .rounding = rounding};
     struct call_result run = {0};
     enum child_result result =
-        probe->is_faulted
-            ? CHILD_FAULT
-            : runner_call(probe->runner, &plan, probe->is_candidate, &run, probe->err);
+        probe->is_faulted ? CHILD_FAULT : runner_call(probe->runner, &plan, &run, probe->err);
     outcome_clear(&run.outcome);
     probe->is_faulted = result == CHILD_FAULT;
     return result == CHILD_RESTS ? dataset_save(probe->dataset, arg_is_output) : NULL;
@@ -213,9 +209,8 @@ bool evidence_excuse(struct dataset *dataset, const struct runner *runner,
     const struct workload *workload = &dataset->workload;
     bool has_reference = digest_is_set(&workload->reference.artifact);
     struct probe probe = {dataset, runner, has_reference ? &workload->reference : candidate,
-                          !has_reference || workload->reference_is_candidate, .err = err};
-    bool can_round = has_reference &&
-                     (!probe.is_candidate || backend_named(workload->backend)->has_rounding_modes);
+                          .err = err};
+    bool can_round = has_reference && workload->reference.grid_count == 0;
     enum evidence last = can_round ? EVIDENCE_ROUNDING : EVIDENCE_SENSITIVITY;
     *is_excused = false;
     while (!probe.is_faulted && dataset->evidence < last && may_be_rounding(dataset)) {

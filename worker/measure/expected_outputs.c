@@ -40,8 +40,7 @@ static bool run_once(const struct reference_run *context, struct error *err)
         .timeout_ns = reference->is_trial ? 1e9 * workload->timeout_s : dataset->reference_limit_ns,
     };
     struct call_result *run = &reference->run;
-    enum child_result result =
-        runner_call(context->runner, &plan, workload->reference_is_candidate, run, err);
+    enum child_result result = runner_call(context->runner, &plan, run, err);
     reference->failed = result == CHILD_FAILED;
     if (reference->failed) {
         error_set(err, ERROR_INPUT, "%s failed: %s", reference_name(workload),

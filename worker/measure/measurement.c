@@ -85,9 +85,7 @@ static bool run_trial(const struct measurement *measurement, size_t index, struc
         if (out->status != OUTCOME_WRONG || !dataset) {
             return true;
         }
-        bool ok = evidence_excuse(dataset, measurement->runner, launch, &is_excused, err);
-        runner_release_dataset(measurement->runner);
-        if (!ok) {
+        if (!evidence_excuse(dataset, measurement->runner, launch, &is_excused, err)) {
             return false;
         }
     }

@@ -17,7 +17,6 @@ static struct dataset *make_dataset(const struct runner *runner, const struct or
     const struct spawner *spawner = runner->spawner;
     // Filling buffers is done without a claim, so it must be free to avoid the timing cores.
     sched_setaffinity(0, sizeof spawner->all_cpus, &spawner->all_cpus);
-    runner_release_dataset(runner);
     if (!dataset_cache_make_room(spawner->datasets, &order->workload, err)) {
         return NULL;
     }
@@ -25,7 +24,6 @@ static struct dataset *make_dataset(const struct runner *runner, const struct or
         dataset_new(&order->workload_id, &order->workload, runner->files, err);
     bool ready = dataset && expected_outputs_find(dataset, runner,
                                                   reference->is_trial ? reference : NULL, err);
-    runner_release_dataset(runner);
     if (!ready) {
         dataset_free(dataset);
         return NULL;

@@ -2,23 +2,16 @@
 
 #include <unistd.h>
 
-void runner_release_dataset(const struct runner *runner)
-{
-    if (runner->ops->release_dataset) {
-        runner->ops->release_dataset(runner);
-    }
-}
-
-// Set-ups and references run on the processor, whatever the back end.
+// What has no grids runs on the processor, whatever the back end.
 enum child_result runner_call(const struct runner *runner, const struct turn_plan *plan,
-                              bool is_candidate, struct call_result *out, struct error *err)
+                              struct call_result *out, struct error *err)
 {
     struct turn_plan whole = *plan;
     whole.artifact = runner->files->open(runner->files->context, &plan->launch->artifact, err);
     if (whole.artifact < 0) {
         return CHILD_FAULT;
     }
-    const struct runner_ops *ops = is_candidate ? runner->ops : &cpu_runner;
+    const struct runner_ops *ops = plan->launch->grid_count ? runner->ops : &cpu_runner;
     struct turn_result turn = {0};
     out->outcome.status = OUTCOME_OK;
     enum child_result result = ops->run(runner, &whole, &out->outcome, &turn, err);

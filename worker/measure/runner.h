@@ -36,17 +36,11 @@ struct runner_ops {
     enum child_result (*sample)(const struct measurement *measurement, size_t index, double *cost,
                                 struct error *err);
     void (*end_final)(const struct measurement *measurement);
-
-    // Drops any copy of a dataset that the device holds. May be null.
-    void (*release_dataset)(const struct runner *runner);
 };
 
 extern const struct runner_ops cpu_runner;
 extern const struct runner_ops gpu_runner;
 extern const struct runner_ops command_runner;
-
-// Is due before a dataset changes or is freed.
-void runner_release_dataset(const struct runner *runner);
 
 struct call_result {
     struct lap lap; // No calls if it did not return.
@@ -58,4 +52,4 @@ struct call_result {
 // Runs an artifact once on a dataset, and leaves its outputs there unchecked. `plan` lacks its
 // artifact. `out` starts as {0}, and may serve several runs.
 enum child_result runner_call(const struct runner *runner, const struct turn_plan *plan,
-                              bool is_candidate, struct call_result *out, struct error *err);
+                              struct call_result *out, struct error *err);

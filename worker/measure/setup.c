@@ -7,7 +7,7 @@ static bool run(const struct dataset *dataset, const struct runner *runner, stru
                                    .launch = &dataset->workload.setup,
                                    .timeout_ns = workload_helper_limit_ns(&dataset->workload)};
     struct call_result result = {0};
-    enum child_result ending = runner_call(runner, &plan, false, &result, err);
+    enum child_result ending = runner_call(runner, &plan, &result, err);
     if (ending == CHILD_FAILED) {
         error_set(err, ERROR_INPUT, "the set-up failed: %s", result.outcome.message);
     }

@@ -164,6 +164,7 @@ static void run_verified_lap(const struct turn *turn, double target_ns)
 {
     const struct turn_plan *plan = turn->plan;
     bool needs_care = calls_need_care(turn);
+    target_ns = fmax(target_ns, turn->executor->least_lap_ns);
     size_t calls = lap_next_calls(&turn->state->lap, target_ns);
     turn->executor->reset(turn, ARG_OUT);
     uint64_t start = clock_now_ns();

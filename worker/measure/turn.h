@@ -114,6 +114,7 @@ struct executor_ops {
     // as reset(ARG_INOUT). Null where no candidate can learn its inputs.
     void (*rotate)(struct turn *turn, uint64_t set);
 
+    double least_lap_ns;        // What its timer needs, if that is more than the host's does.
     double needs_no_warm_up_ns; // A first run that is longer serves as a sample.
 };
 

@@ -1,6 +1,7 @@
 #include "results/ship/library/object.h"
 
 #include "base/file.h"
+#include "results/ship/cuda_object.h"
 #include "results/ship/library/call.h"
 #include "results/ship/library/source.h"
 #include "results/ship/library/variant_builder.h"
@@ -31,8 +32,9 @@ bool object_check_shapes(const struct query *query, struct error *err)
 
 bool object_check(const struct spec *spec, const char *path, struct error *err)
 {
-    if (!language_named(spec->language)) {
-        return error_input(err, "--object: only C, C++ and Fortran kernels are compiled into one");
+    if (!language_named(spec->language) && spec_backend(spec)->id != BACKEND_CUDA) {
+        return error_input(err,
+                           "--object: only C, C++, Fortran and CUDA kernels are compiled into one");
     }
     return (text_ends_with(path, ".o") || text_ends_with(path, ".obj") ||
             error_input(err, "--object: an object's name ends in .o or .obj")) &&
@@ -149,6 +151,9 @@ bool object_write(struct handover *handover, const struct answer *answer,
                   struct error *err)
 {
     struct query *query = &handover->query;
+    if (spec_backend(query->kernel.spec)->id == BACKEND_CUDA) {
+        return cuda_object_write(handover, answer, path, err);
+    }
     if (handover->compiler) {
         use_compiler(query->kernel.spec, handover->compiler);
     }

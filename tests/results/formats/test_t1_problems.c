@@ -66,8 +66,9 @@ START_TEST(a_launch_is_sized_in_threads_in_blocks_or_by_divisors)
                                  "]",
                                  launches[_i].members)));
     assert_ok(posed.problem, posed.err);
-    ck_assert_mem_eq(posed.launch.groups.sizes, launches[_i].groups, sizeof launches[_i].groups);
-    ck_assert_mem_eq(posed.launch.local.sizes, ((uint64_t[]){16, 4, 1}),
+    ck_assert_mem_eq(posed.launch.grids->groups.sizes, launches[_i].groups,
+                     sizeof launches[_i].groups);
+    ck_assert_mem_eq(posed.launch.grids->local.sizes, ((uint64_t[]){16, 4, 1}),
                      sizeof launches[_i].groups);
     posed_clear(&posed);
 }

@@ -27,9 +27,9 @@ struct nvrtc {
 
 enum operand {
     SOURCE = 1,
-    ENTRY,
+    ENTRIES, // With semicolons between them.
     CUBIN,
-    LISTING, // Gets the line "tune_entry = SYMBOL;".
+    LISTING, // Gets the line "tune_entry_0 = SYMBOL;", and so on.
     FIRST_FLAG,
 };
 
@@ -63,40 +63,73 @@ static void print_log(const struct nvrtc *nvrtc, void *program)
     free(log);
 }
 
-static bool save_results(const struct nvrtc *nvrtc, void *program, char **argv, struct error *err)
+static bool save_listing(const struct nvrtc *nvrtc, void *program, const struct strings *entries,
+                         const char *path, struct error *err)
 {
-    const char *symbol = NULL;
+    struct text listing = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < entries->count; i++) {
+        const char *symbol = "";
+        ok = check(nvrtc, nvrtc->nvrtcGetLoweredName(program, entries->items[i], &symbol), err);
+        text_format(&listing, "tune_entry_%zu = %s;\n", i, symbol);
+    }
+    ok = ok && file_write(path, listing.data, listing.length, 0666, err);
+    text_clear(&listing);
+    return ok;
+}
+
+static bool save_cubin(const struct nvrtc *nvrtc, void *program, const char *path,
+                       struct error *err)
+{
     size_t size = 0;
-    if (!check(nvrtc, nvrtc->nvrtcGetLoweredName(program, argv[ENTRY], &symbol), err) ||
-        !check(nvrtc, nvrtc->nvrtcGetCUBINSize(program, &size), err)) {
+    if (!check(nvrtc, nvrtc->nvrtcGetCUBINSize(program, &size), err)) {
         return false;
     }
     char *cubin = xcalloc(size + 1, 1);
-    char *listing = xformat("tune_entry = %s;\n", symbol);
     bool ok = (size > 0 || error_failed(err, "a cubin needs a real architecture, such as sm_80")) &&
               check(nvrtc, nvrtc->nvrtcGetCUBIN(program, cubin), err) &&
-              file_write(argv[CUBIN], cubin, size, 0666, err) &&
-              file_write(argv[LISTING], listing, strlen(listing), 0666, err);
-    free(listing);
+              file_write(path, cubin, size, 0666, err);
     free(cubin);
     return ok;
 }
 
+// From 12.9 it starts the GPU's driver to look in a cache, unless it is told not to.
+static bool run_compiler(const struct nvrtc *nvrtc, void *program, char **given, struct error *err)
+{
+    int major = 0;
+    int minor = 0;
+    struct strings flags = {0};
+    nvrtc->nvrtcVersion(&major, &minor);
+    if (major * 100 + minor >= 1209) {
+        strings_add(&flags, "--no-cache");
+    }
+    for (; *given; given++) {
+        strings_add(&flags, *given);
+    }
+    int result = nvrtc->nvrtcCompileProgram(program, (int)flags.count, flags.items);
+    print_log(nvrtc, program);
+    strings_clear(&flags);
+    return check(nvrtc, result, err);
+}
+
 // The program's name is fixed, so that equal code gives equal bytes.
-static bool compile(const struct nvrtc *nvrtc, int argc, char **argv, struct error *err)
+static bool compile(const struct nvrtc *nvrtc, char **argv, struct error *err)
 {
     struct text source = {0};
     void *program = NULL;
     bool ok =
         file_read(argv[SOURCE], 1 << 30, &source, err) &&
         check(nvrtc, nvrtc->nvrtcCreateProgram(&program, source.data, "kernel.cu", 0, NULL, NULL),
-              err) &&
-        check(nvrtc, nvrtc->nvrtcAddNameExpression(program, argv[ENTRY]), err);
-    if (ok) {
-        int result = nvrtc->nvrtcCompileProgram(program, argc - FIRST_FLAG, argv + FIRST_FLAG);
-        print_log(nvrtc, program);
-        ok = check(nvrtc, result, err) && save_results(nvrtc, program, argv, err);
+              err);
+    struct strings entries = {0};
+    strings_split(&entries, argv[ENTRIES], ";");
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        ok = check(nvrtc, nvrtc->nvrtcAddNameExpression(program, entries.items[i]), err);
     }
+    ok = ok && run_compiler(nvrtc, program, argv + FIRST_FLAG, err) &&
+         save_cubin(nvrtc, program, argv[CUBIN], err) &&
+         save_listing(nvrtc, program, &entries, argv[LISTING], err);
+    strings_clear(&entries);
     if (program) {
         nvrtc->nvrtcDestroyProgram(&program);
     }
@@ -116,7 +149,7 @@ int main(int argc, char **argv)
 {
     bool wants_version = argc == 2 && strcmp(argv[1], "--version") == 0;
     if (!wants_version && argc < FIRST_FLAG) {
-        fputs("usage: tune-nvrtc SOURCE ENTRY CUBIN LISTING [FLAG]...\n"
+        fputs("usage: tune-nvrtc SOURCE ENTRIES CUBIN LISTING [FLAG]...\n"
               "tune-server runs this, to compile CUDA kernels.\n",
               stderr);
         return ERROR_INPUT;
@@ -124,7 +157,7 @@ int main(int argc, char **argv)
     struct nvrtc nvrtc;
     struct error err = {0};
     if (load(&nvrtc, &err) &&
-        (wants_version ? print_version(&nvrtc, &err) : compile(&nvrtc, argc, argv, &err))) {
+        (wants_version ? print_version(&nvrtc, &err) : compile(&nvrtc, argv, &err))) {
         return 0;
     }
     fprintf(stderr, "tune-nvrtc%s: %s\n", wants_version ? " " TUNE_VERSION : "", err.message);
