@@ -32,7 +32,8 @@ static void follow_entry(struct reader *reader)
         (reader->header.goal_stated ? reader->header.objective.maximize : is_better_higher(name));
 }
 
-// A file may name an objective that was worked out afterwards, and is in none of its results.
+// A file may name an objective that was worked out afterwards, so that its results have only a
+// time.
 static bool settle(struct reader *reader, const struct outcome *first, struct error *err)
 {
     struct objective *objective = &reader->objective;
@@ -48,10 +49,11 @@ static bool settle(struct reader *reader, const struct outcome *first, struct er
                                                     "so --objective takes min:NAME or max:NAME");
         return true;
     }
-    if (reader->objective_chosen || first->time_ns <= 0) {
+    if (reader->objective_chosen || first->metrics || first->time_ns <= 0) {
         char *metrics = metrics_text(first->metrics, NULL);
-        error_set(err, ERROR_INPUT, "the result has no %.80s to rank it by%s%s", objective->name,
-                  *metrics ? ", only " : "", metrics);
+        error_set(err, ERROR_INPUT,
+                  "the result has no %.80s to rank it by%s%s. --objective chooses another",
+                  objective->name, *metrics ? ", only " : "", metrics);
         free(metrics);
         return false;
     }

@@ -39,7 +39,6 @@ static const struct {
     {"['GB/s', 'joules']", "", 3, "ranked by the highest GB/s"},
     {"'GB/s'", "--objective min:GB/s", 1, "lowest GB/s\n"},
     {"'joules'", "--objective time", 2, ""},
-    {"'watts'", "", 2, "lack its objective, watts"},
 };
 
 START_TEST(a_cache_is_ranked_by_its_objective_and_keeps_its_metrics)
@@ -58,7 +57,15 @@ START_TEST(a_replay_follows_the_objective)
     write_two_metrics("'GB/s'");
     ck_assert_int_eq(
         number_at(json_line(shell_expect(0, "tune replay c.json --json").out, 0), "best.value"), 7);
-    assert_contains(shell_expect(2, "tune import c.json --objective watts").err, "has no watts");
+}
+END_TEST
+
+START_TEST(an_objective_that_the_results_lack_is_named)
+{
+    write_two_metrics("'Joules'");
+    assert_contains(shell_expect(2, "tune import c.json").err, "has no Joules to rank it by, only");
+    write_cache("'tune_params_keys': ['U'], 'objective': 'watts'", "'1': {'U': 1, 'time': 4}");
+    assert_contains(shell_expect(0, "tune import c.json").err, "so they are ranked by time");
 }
 END_TEST
 
@@ -153,6 +160,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_cache_is_ranked_by_its_objective_and_keeps_its_metrics, 0,
                         COUNT_OF(objectives));
     tcase_add_test(tests, a_replay_follows_the_objective);
+    tcase_add_test(tests, an_objective_that_the_results_lack_is_named);
     tcase_add_test(tests, values_may_stand_only_in_the_keys);
     tcase_add_loop_test(tests, quoted_values_are_history_for_numeric_knobs, 0, 2);
     tcase_add_test(tests, a_run_says_which_history_it_can_use);
