@@ -31,9 +31,12 @@ struct scale {
 static struct scale scale_of(const struct table *table, const struct pareto_front *front,
                              const char *name)
 {
-    double first = table_metric(table, front->rows[0], name);
-    double last = table_metric(table, front->rows[front->count - 1], name);
-    return (struct scale){name, fmin(first, last), fmax(first, last)};
+    struct scale scale = {name, INFINITY, -INFINITY};
+    for (size_t i = 0; i < front->count; i++) {
+        scale.low = fmin(scale.low, table_metric(table, front->rows[i], name));
+        scale.high = fmax(scale.high, table_metric(table, front->rows[i], name));
+    }
+    return scale;
 }
 
 // Negative if the row lies outside. A wide range is logarithmic.

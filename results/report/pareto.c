@@ -56,8 +56,12 @@ static struct objective axis_named(const struct table *table, const struct store
 static void add_pair(struct pareto_fronts *fronts, const struct table *table,
                      const struct stored_task *stored, const char *across, const char *down)
 {
-    const struct pareto_front front = {axis_named(table, stored, across),
-                                       .down = axis_named(table, stored, down)};
+    const struct objective objective = stored->task->objective;
+    struct pareto_front front = {axis_named(table, stored, across),
+                                 .down = axis_named(table, stored, down)};
+    front.down_is_objective =
+        objective_equal(front.down, (struct objective){objective.name ? objective.name : "time",
+                                                       objective.maximize});
     if (strcmp(front.across.name, front.down.name) != 0 &&
         first_with(table, front.across.name, front.down.name) != TABLE_NONE) {
         *ARRAY_PUSH(fronts->items, fronts->count) = front;
@@ -115,7 +119,9 @@ void pareto_find(struct pareto_front *front, const struct table *table)
     size_t count = 0;
     for (uint32_t row = 0; row < table->row_count; row++) {
         const struct point point = {
-            objective_cost(front->down, table_metric(table, row, front->down.name)),
+            front->down_is_objective
+                ? table->rows[row].rank
+                : objective_cost(front->down, table_metric(table, row, front->down.name)),
             objective_cost(front->across, table_metric(table, row, front->across.name)), row};
         if (table->rows[row].status == OUTCOME_OK && !isnan(point.down + point.across)) {
             points[count++] = point;

@@ -7,7 +7,8 @@
 struct pareto_front {
     struct objective across; // Here time has the name "time".
     struct objective down;
-    uint32_t *rows; // Ok ones, from the best of `down` to the best of `across`.
+    bool down_is_objective; // Then a lucky first time stands behind the winner, as it ranks.
+    uint32_t *rows;         // Ok ones, from the best of `down` to the best of `across`.
     size_t count;
 };
 

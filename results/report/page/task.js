@@ -24,8 +24,9 @@ function drawTitle(task) {
 function defaultTile(task, best) {
   const { status } = task.default;
   const value = valueIn(task.default);
-  if (value === undefined || task.objective) {
-    return tile("Default", value === undefined ? status : valueText(task, value, status), "");
+  const note = task.default.within_limits === false ? "past a limit" : "";
+  if (value === undefined || task.objective || note) {
+    return tile("Default", value === undefined ? status : valueText(task, value, status), note);
   }
   const gain = `${status === "slow" ? "≥ " : ""}${rounded(value / valueIn(best), 3)}×`;
   return tile("Speed-up", gain, `over the default, ${valueText(task, value, status)}`);
