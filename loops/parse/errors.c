@@ -40,3 +40,14 @@ bool c_unit_check(const struct c_unit *unit, CXCursor function, struct error *er
     }
     return ok;
 }
+
+size_t c_unit_count(const struct c_unit *unit, enum CXDiagnosticSeverity least)
+{
+    size_t count = 0;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->parsed); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
+        count += clang_getDiagnosticSeverity(diagnostic) >= least;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return count;
+}

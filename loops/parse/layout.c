@@ -43,8 +43,8 @@ static bool ends_line(const char *source, size_t begin, size_t end)
 {
     for (size_t at = begin; at < end; at++) {
         if (source[at] == '\\') {
-            at += 1 + (source[at + 1] == '\r');
-        } else if (source[at] == '\n') {
+            at += 1 + (source[at + 1] == '\r' && source[at + 2] == '\n');
+        } else if (source[at] == '\n' || source[at] == '\r') {
             return true;
         }
     }

@@ -19,7 +19,9 @@ struct c_reader {
     struct c_layout layout;
     struct ir_function *function;
     const struct c_symbol **symbols; // Of each of the function's variables.
-    bool substitutes_all; // Also quotients outside all loops, and the constant extents of arrays.
+    // For estimates: also quotients outside all loops, elements, and the constant extents of
+    // arrays.
+    bool substitutes_all;
 
     const struct c_frame *frame;
     size_t effort;           // Nodes read for this statement, which substitution can multiply.

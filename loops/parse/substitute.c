@@ -27,7 +27,8 @@ static bool is_stable(const struct c_reader *reader, const struct ir_expr *expr,
     if (expr->op == IR_ACCESS) {
         const struct c_symbol *symbol = reader->symbols[expr->variable->index];
         bool is_array = is_address && !expr->variable->is_pointer;
-        if ((expr->operand_count && !is_address) || is_redeclared(reader, symbol, first, last) ||
+        if ((expr->operand_count && !is_address && !reader->substitutes_all) ||
+            is_redeclared(reader, symbol, first, last) ||
             (!is_array && (!flow_is_private(symbol) || flow_is_written(symbol, first, last)))) {
             return false;
         }

@@ -81,17 +81,6 @@ static void choose_flags(struct c_unit *unit, const struct strings *flags, bool 
     }
 }
 
-static bool lacks_header(const struct c_unit *unit)
-{
-    bool lacks = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->parsed); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
-        lacks |= clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Fatal;
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return lacks;
-}
-
 // Such as omp.h. They are not there from the start, since some of clang's would include them.
 static struct c_unit *with_compilers_headers(struct c_unit *unit)
 {
@@ -133,7 +122,8 @@ struct c_unit *c_unit_open(const char *path, const struct strings *flags, bool s
         c_unit_close(unit);
         return NULL;
     }
-    return !skips_bodies && lacks_header(unit) ? with_compilers_headers(unit) : unit;
+    return !skips_bodies && c_unit_count(unit, CXDiagnostic_Fatal) ? with_compilers_headers(unit)
+                                                                   : unit;
 }
 
 struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source,

@@ -32,6 +32,9 @@ void c_unit_close(struct c_unit *unit);
 struct c_unit *c_unit_variant(const struct c_unit *unit, const char *source,
                               const struct strings *flags);
 
+// Of its diagnostics. A missing header is fatal.
+size_t c_unit_count(const struct c_unit *unit, enum CXDiagnosticSeverity least);
+
 // Fails on the first error that may change what `function` means.
 bool c_unit_check(const struct c_unit *unit, CXCursor function, struct error *err);
 

@@ -10,6 +10,13 @@ static const char *draft(const char *source)
 }
 
 static const char *const drafts[][2] = {
+    {"#define JOIN(a, b) a##b\n#define TYPE(bits) JOIN(unit, bits)\ntypedef float unit4;\r"
+     "void k(float *y) { TYPE(BYTES) sum = 1; for (int i = 0; i < COUNT; i++) y[i] = sum * BYTES; "
+     "}",
+     "'knobs': {\n    'BYTES': [1, 2, 4, 8, 16]\n  }"},
+    {"void k(int n, const int *at, float *y) { for (int i = 0; i < n; i++) { int c = at[i]; "
+     "y[c]++; } }",
+     "'size': 'n', 'range': [0, 'n - 1']"},
     {"#ifndef K_H\n#define K_H 1\n#define USUAL 4\n#ifndef STEP\n#define STEP USUAL\n#endif\n"
      "#if 0\n#ifndef OLD\n#define OLD 2\n#endif\n#endif\n#endif\n"
      "void k(int n, float *y) { for (int i = 0; i < n; i += STEP) y[i] = 1; }",
@@ -88,6 +95,10 @@ START_TEST(takes_flags_macros_and_folders_from_the_compilation_database)
                           "\"include\": [\"../my inc\"]");
     assert_contains(spec, "\"default\": {\"TILE\": 16}");
     shell_expect(0, "tune try 'my src/k.json'");
+    write_file("build/compile_commands.json", "[{");
+    assert_contains(
+        shell_expect(0, "rm 'my src/k.json' && tune init 'my src/k.c' --include 'my inc'").out,
+        "is not a valid compilation database");
 }
 END_TEST
 

@@ -66,7 +66,7 @@ static void add_buffer(struct draft_plan *plan, cJSON *arg, size_t index, const 
                        CXType type)
 {
     const struct buffer_usage *usage = &plan->usage.buffers[index];
-    char *spelling = c_string(clang_getTypeSpelling(type_item(type)));
+    bool is_local = plan_is_in_memory(type, "__local");
     char *whole = c_string(clang_getTypeSpelling(type));
     char *size = buffer_size(plan, usage);
     const char *role =
@@ -75,9 +75,9 @@ static void add_buffer(struct draft_plan *plan, cJSON *arg, size_t index, const 
         strings_format(&plan->guesses, "the size of %s, %s, is a guess", name, size);
     }
     plan_add_amount(arg, "size", size);
-    if (strstr(spelling, "__local") || strstr(spelling, "__constant")) {
-        cJSON_AddStringToObject(arg, "memory", strstr(spelling, "__local") ? "local" : "constant");
-        role = strstr(spelling, "__local") ? "scratch" : NULL;
+    if (is_local || plan_is_in_memory(type, "__constant")) {
+        cJSON_AddStringToObject(arg, "memory", is_local ? "local" : "constant");
+        role = is_local ? "scratch" : NULL;
     }
     if (role) {
         cJSON_AddStringToObject(arg, "role", role);
@@ -86,7 +86,6 @@ static void add_buffer(struct draft_plan *plan, cJSON *arg, size_t index, const 
         add_range(plan, arg, name);
     }
     free(whole);
-    free(spelling);
 }
 
 // A float's digits beyond the seventh are noise.

@@ -3,7 +3,7 @@
 #include "loops/parse/draft/entry.h"
 #include "loops/parse/draft/study.h"
 
-static bool parse(struct study *study, const struct strings *given, struct error *err)
+static bool parse(struct draft_study *study, const struct strings *given, struct error *err)
 {
     struct project_build *build = &study->build;
     struct strings flags = {0};
@@ -35,7 +35,7 @@ static bool parse(struct study *study, const struct strings *given, struct error
     return study->unit;
 }
 
-static bool find_entry(struct study *study, struct error *err)
+static bool find_entry(struct draft_study *study, struct error *err)
 {
     const char *complaint = study->survey.complaint;
     bool lacks_header = complaint && strstr(complaint, "fatal error");
@@ -52,7 +52,7 @@ static bool find_entry(struct study *study, struct error *err)
 char *draft_json(const char *source, const char *entry, const struct strings *flags,
                  struct error *err)
 {
-    struct study study = {
+    struct draft_study study = {
         .source = source, .entry = xstrdup(entry), .is_opencl = strings_contain(flags, "-xcl")};
     char *json = NULL;
     if (parse(&study, flags, err)) {

@@ -43,7 +43,7 @@ static void enter_dimension(struct kernel_usage *usage, const struct c_symbol *s
                             struct ir_polynomial *extent)
 {
     enum {
-        USUAL_EXTENT = 1024
+        USUAL_EXTENT = 256
     };
     struct loop_counter counter = {.variable = reader_variable(&usage->reader, symbol),
                                    .step = size_constant(1)};
@@ -52,7 +52,9 @@ static void enter_dimension(struct kernel_usage *usage, const struct c_symbol *s
     usage->scope.is_in_guard = false;
     if (!counter.is_exact) {
         const struct ir_variable *size = kernel_usage_spare_size(usage);
-        *extent = size ? size_variable(size) : size_constant(USUAL_EXTENT);
+        *extent = size && !strings_contain(&usage->loop_ends, size->name)
+                      ? size_variable(size)
+                      : size_constant(USUAL_EXTENT);
     }
     for (size_t i = 0; i < extent->count; i++) {
         for (size_t f = 0; f < extent->terms[i].degree; f++) {

@@ -2,14 +2,9 @@
 
 #include <strings.h>
 
-#include "base/text_file.h"
-
 enum {
     MOST_ROUNDS = 16
 };
-
-// An #if takes this name for 0, and so does C, where it is an enumerator.
-#define MARK "tune_open_"
 
 struct open_macro *macro_survey_find(const struct macro_survey *survey, const char *name)
 {
@@ -22,7 +17,7 @@ struct open_macro *macro_survey_find(const struct macro_survey *survey, const ch
 }
 
 static void read_diagnostic(struct macro_survey *survey, CXDiagnostic diagnostic,
-                            struct strings *flags)
+                            struct strings *names, struct strings *in_conditions)
 {
     if (clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic))) {
         return;
@@ -33,8 +28,8 @@ static void read_diagnostic(struct macro_survey *survey, CXDiagnostic diagnostic
         const char *quoted = strchr(message, '\'') + 1;
         char *name = xstrndup(quoted, strcspn(quoted, "'"));
         if (*name != '_' && !macro_survey_find(survey, name)) {
-            ARRAY_PUSH(survey->macros, survey->count)->name = xstrdup(name);
-            strings_format(flags, "-D%s=%d", name, is_undeclared ? 4 : 1);
+            strings_add_unique(names, name);
+            strings_add(in_conditions, is_undeclared ? "" : name);
         }
         free(name);
     }
@@ -45,19 +40,46 @@ static void read_diagnostic(struct macro_survey *survey, CXDiagnostic diagnostic
     free(message);
 }
 
+static bool is_in_capitals(const char *name)
+{
+    return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+}
+
+// Other names may be missing only because one in capitals is, so they wait for the next round.
+static struct strings define_missing(struct macro_survey *survey, const struct strings *names,
+                                     const struct strings *in_conditions)
+{
+    struct strings flags = {0};
+    for (int takes_all = 0; takes_all < 2 && !flags.count; takes_all++) {
+        for (size_t i = 0; i < names->count; i++) {
+            const char *name = names->items[i];
+            if (takes_all || is_in_capitals(name)) {
+                ARRAY_PUSH(survey->macros, survey->count)->name = xstrdup(name);
+                strings_format(&flags, "-D%s=%d", name,
+                               strings_contain(in_conditions, name) ? 1 : 4);
+            }
+        }
+    }
+    return flags;
+}
+
 // One macro may hide the code that uses the next.
 void macro_survey_undefined(struct macro_survey *survey, struct c_unit **unit)
 {
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        struct strings flags = {0};
+        struct strings names = {0};
+        struct strings in_conditions = {0};
         xstrset(&survey->complaint, NULL);
         for (unsigned i = 0; i < clang_getNumDiagnostics((*unit)->parsed); i++) {
             CXDiagnostic diagnostic = clang_getDiagnostic((*unit)->parsed, i);
             if (c_file(clang_getDiagnosticLocation(diagnostic))) {
-                read_diagnostic(survey, diagnostic, &flags);
+                read_diagnostic(survey, diagnostic, &names, &in_conditions);
             }
             clang_disposeDiagnostic(diagnostic);
         }
+        struct strings flags = define_missing(survey, &names, &in_conditions);
+        strings_clear(&names);
+        strings_clear(&in_conditions);
         struct c_unit *next =
             flags.count ? c_unit_variant(*unit, (*unit)->source.data, &flags) : NULL;
         strings_clear(&flags);
@@ -89,38 +111,4 @@ bool open_macro_is_switch(const struct open_macro *macro)
 int64_t open_macro_default(const struct open_macro *macro)
 {
     return macro->has_default ? macro->value : open_macro_is_switch(macro) ? 0 : 4;
-}
-
-struct c_unit *macro_survey_parse(const struct macro_survey *survey, const struct c_unit *unit)
-{
-    struct strings flags = {0};
-    struct text source = {0};
-    for (size_t i = 0; i < survey->count; i++) {
-        const char *name = survey->macros[i].name;
-        strings_format(&flags, "-D%s=(" MARK "%s+%lld)", name, name,
-                       (long long)open_macro_default(&survey->macros[i]));
-        text_format(&source, "enum { " MARK "%s };\n", name);
-    }
-    const char *start = unit->source.data;
-    text_file_skip_mark(&start, &(struct error){0});
-    text_add(&source, start);
-    struct c_unit *marked = c_unit_variant(unit, source.data, &flags);
-    text_clear(&source);
-    strings_clear(&flags);
-    return marked;
-}
-
-void macro_survey_mark(struct c_forest *forest)
-{
-    for (size_t i = 0; i < forest->node_count; i++) {
-        struct c_node *node = forest->nodes[i];
-        if (node->kind == CXCursor_BinaryOperator &&
-            c_bare(node->children[0])->kind == CXCursor_DeclRefExpr) {
-            char *name = c_name(c_bare(node->children[0])->cursor);
-            if (text_starts_with(name, MARK)) {
-                c_forest_give(forest, node, name + strlen(MARK));
-            }
-            free(name);
-        }
-    }
 }

@@ -43,3 +43,6 @@ void plan_add_amount(cJSON *arg, const char *key, char *owned);
 // it.
 bool plan_add_type(struct draft_plan *plan, cJSON *arg, CXType type, bool has_values);
 NEVER_NULL char *plan_arbitrary_value(struct draft_plan *plan, CXType type);
+
+// It points into this address space of OpenCL's: "__local".
+bool plan_is_in_memory(CXType pointer, const char *space);

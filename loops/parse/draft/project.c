@@ -124,6 +124,9 @@ static void read_database(const char *path, const char *source, struct places *p
     char *folder = path_folder(path);
     CXCompilationDatabase_Error error;
     CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(folder, &error);
+    if (error != CXCompilationDatabase_NoError) {
+        strings_add_owned(&out->unreadable, relative_path(path, places->here, places->project));
+    }
     CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);
     for (unsigned i = 0; !out->database && i < clang_CompileCommands_getSize(commands); i++) {
         if (read_command(clang_CompileCommands_getCommand(commands, i), source, places, out)) {
@@ -168,6 +171,7 @@ void project_build_find(const char *source, struct project_build *out)
 void project_build_clear(struct project_build *build)
 {
     free(build->database);
+    strings_clear(&build->unreadable);
     strings_clear(&build->flags);
     strings_clear(&build->includes);
 }

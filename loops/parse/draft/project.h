@@ -4,9 +4,10 @@
 #include "base/text.h"
 
 struct project_build {
-    char *database;          // Its path, or null if none has the source.
-    struct strings flags;    // Those that bear on the code that is made.
-    struct strings includes; // From the source's folder.
+    char *database;            // Its path, or null if none has the source.
+    struct strings unreadable; // Databases on the way that libclang refused.
+    struct strings flags;      // Those that bear on the code that is made.
+    struct strings includes;   // From the source's folder.
 };
 
 // `source` is in the current folder. It looks there and in each folder above, and in their `build`

@@ -24,7 +24,10 @@ static bool is_in_a_size(const struct kernel_usage *usage, const char *name)
 {
     bool is = false;
     for (size_t i = 0; i < usage->count; i++) {
-        for (size_t r = 0; r < usage->buffers[i].reach_count; r++) {
+        bool is_scratch =
+            usage->reader.function->variables[i]->rank &&
+            plan_is_in_memory(clang_getCursorType(usage->reader.symbols[i]->cursor), "__local");
+        for (size_t r = 0; !is_scratch && r < usage->buffers[i].reach_count; r++) {
             is |= size_uses(&usage->buffers[i].reaches[r], name);
         }
     }

@@ -16,7 +16,7 @@ static void add_strings(cJSON *object, const char *key, const struct strings *li
 }
 
 // A macro that the spec now sets must not be set by a flag too.
-static void add_flags(const struct study *study, cJSON *spec)
+static void add_flags(const struct draft_study *study, cJSON *spec)
 {
     struct strings flags = {0};
     for (size_t i = 0; i < study->build.flags.count; i++) {
@@ -32,7 +32,7 @@ static void add_flags(const struct study *study, cJSON *spec)
     strings_clear(&flags);
 }
 
-static void add_build(const struct study *study, struct draft_plan *plan, CXCursor entry)
+static void add_build(const struct draft_study *study, struct draft_plan *plan, CXCursor entry)
 {
     struct strings sources = {0};
     char *stem = path_stem(study->source);
@@ -53,6 +53,11 @@ static void add_build(const struct study *study, struct draft_plan *plan, CXCurs
     add_strings(plan->spec, "include", &study->build.includes);
     if (study->survey.uses_math && !study->is_opencl) {
         add_strings(plan->spec, "libraries", &(struct strings){(char *[]){"m"}, 1});
+    }
+    for (size_t i = 0; i < study->build.unreadable.count; i++) {
+        strings_format(&plan->guesses,
+                       "%s is not a valid compilation database, so its flags are missing",
+                       study->build.unreadable.items[i]);
     }
     if (study->build.database) {
         strings_format(&plan->guesses, "the flags and folders of headers are those in %s",
@@ -95,7 +100,7 @@ static void add_grid(struct draft_plan *plan)
                                 "with a knob for each dimension");
 }
 
-static void add_advice(const struct study *study, struct draft_plan *plan, bool is_derived)
+static void add_advice(const struct draft_study *study, struct draft_plan *plan, bool is_derived)
 {
     const struct macro_survey *survey = &study->survey;
     if (survey->complaint) {
@@ -117,7 +122,7 @@ static void add_advice(const struct study *study, struct draft_plan *plan, bool 
     }
 }
 
-char *study_json(const struct study *study, const struct c_unit *unit, CXCursor entry)
+char *study_json(const struct draft_study *study, const struct c_unit *unit, CXCursor entry)
 {
     struct c_forest forest = {.unit = unit};
     const struct c_node *root = c_forest_add(&forest, entry);

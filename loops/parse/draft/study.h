@@ -4,7 +4,7 @@
 #include "loops/parse/draft/macros.h"
 #include "loops/parse/draft/project.h"
 
-struct study {
+struct draft_study {
     const char *source;
     char *entry;
     bool is_opencl;
@@ -14,4 +14,5 @@ struct study {
 };
 
 // As draft_json(). `entry` is in `unit`, which is the study's or one with its macros marked.
-NEVER_NULL char *study_json(const struct study *study, const struct c_unit *unit, CXCursor entry);
+NEVER_NULL char *study_json(const struct draft_study *study, const struct c_unit *unit,
+                            CXCursor entry);

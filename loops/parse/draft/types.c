@@ -78,3 +78,11 @@ bool plan_add_type(struct draft_plan *plan, cJSON *arg, CXType type, bool has_va
     free(name);
     return list.ok;
 }
+
+bool plan_is_in_memory(CXType pointer, const char *space)
+{
+    char *spelling = c_string(clang_getTypeSpelling(type_item(pointer)));
+    bool is = strstr(spelling, space);
+    free(spelling);
+    return is;
+}
