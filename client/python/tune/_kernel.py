@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import os
-import subprocess
 import tempfile
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 from ._arguments import Argument
 from ._errors import Error, InputError
 from ._opencl import opencl_function
-from ._problem import Problem
+from ._problem import Problem, plain_name
 from ._types import evaluate
 
 Converter = Callable[[Any], Any]
@@ -61,14 +60,9 @@ def _array_checker(each: Argument, names: Mapping[str, Any]) -> Converter:
     return check
 
 
-def _link(problem: Problem, ask: Callable[..., str]) -> ctypes.CDLL:
-    folder = tempfile.mkdtemp(dir=problem.temporary)
-    made, flags, library = (os.path.join(folder, name) for name in ("k.o", "k.link", "k.so"))
-    ask("emit", f"--object={made}", f"--link-flags={flags}")
-    command = ["cc", "-shared", "-Wl,-Bsymbolic", made, f"@{flags}", "-o", library]
-    linked = subprocess.run(command, cwd=problem.folder, capture_output=True, text=True)
-    if linked.returncode:
-        raise Error(f"link the winner: {linked.stderr}")
+def _build(problem: Problem, ask: Callable[..., str]) -> ctypes.CDLL:
+    library = os.path.join(tempfile.mkdtemp(dir=problem.temporary), "libwinner.so")
+    ask("build", f"--output={library}", "--strict", "--tolerance=0")
     return ctypes.CDLL(library)
 
 
@@ -80,7 +74,7 @@ def _address(array: Any) -> int:
 
 
 def _cpu_function(problem: Problem, ask: Callable[..., str]) -> Callable[..., Any]:
-    function = _link(problem, ask)[problem.entry]
+    function = _build(problem, ask)[plain_name(problem.entry)]
     types, is_array = [], []
     function.restype = None
     for each in problem.arguments:

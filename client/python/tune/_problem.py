@@ -43,6 +43,11 @@ def guess_language(text: str) -> str:
     return next((name for name, sign in signs.items() if re.search(sign, text)), "c")
 
 
+def plain_name(entry: str) -> str:
+    """Without the namespace and the template's arguments."""
+    return entry.partition("<")[0].rpartition(":")[2].strip()
+
+
 def guess_entry(text: str) -> str:
     """The only function that it defines and does not call."""
     text = re.sub(

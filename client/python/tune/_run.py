@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ._errors import InputError, Interrupted
+from ._errors import Error, InputError, Interrupted
 from ._lookup import store_path
 from ._problem import Problem
 from ._program import option_words
@@ -17,6 +18,22 @@ from ._spec import describe
 
 Path = str | os.PathLike[str]
 Constraint = str | Callable[..., Any]
+
+
+def _explain_samples(problem: Problem, records: list[Any], error: Error | None) -> None:
+    """Adds what only a caller with arrays can do about a failure."""
+    if error and "that have worked before" in str(error):
+        error.args = (
+            "expected: configurations that were right on earlier arrays are wrong on these; if "
+            f"these are right, pass fresh=True\n{str(error).splitlines()[-1]}",
+        )
+    rejected = next((record["rejected"] for record in records if "rejected" in record), None)
+    if rejected and any(each.keys.get("redraw") for each in problem.arguments):
+        warnings.warn(
+            f"{rejected['config']} failed the audit: {rejected['message']}\nIf an array may not "
+            "hold just any values, pass it as tune.In(x, redraw=False)",
+            stacklevel=3,
+        )
 
 
 def run(
@@ -88,6 +105,8 @@ def run(
     finished = problem.call("run", options, choose_progress(progress))
     records = [json.loads(line) for line in finished.output.splitlines()]
     result = Result(problem, records) if records else None
+    if "samples" in problem.spec:
+        _explain_samples(problem, records, finished.error)
     failure = Interrupted() if finished.was_interrupted else finished.error
     if failure or not result:
         failure = failure or InputError("there was nothing to tune")

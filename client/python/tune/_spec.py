@@ -13,7 +13,7 @@ from ._constraints import constraint_texts
 from ._draft import complete_from_source
 from ._errors import InputError
 from ._generator import Generator
-from ._problem import Problem, guess_entry, guess_language, is_text
+from ._problem import Problem, guess_entry, guess_language, is_text, plain_name
 from ._program import as_list
 
 
@@ -46,7 +46,7 @@ def _name_from(text: str, keys: dict[str, Any]) -> None:
     keys.setdefault("language", guess_language(text))
     if "entry" not in keys:
         keys["entry"] = guess_entry(text)
-    keys.setdefault("name", keys["entry"])
+    keys.setdefault("name", plain_name(keys["entry"]))
 
 
 def _take_source(problem: Problem, source: Any, keys: dict[str, Any]) -> None:
@@ -64,7 +64,7 @@ def _take_source(problem: Problem, source: Any, keys: dict[str, Any]) -> None:
     problem.spec.update(keys)
     if is_text(source):
         problem.spec["source"] = problem.add_text(
-            keys["entry"].partition("<")[0], source, keys["language"]
+            plain_name(keys["entry"]), source, keys["language"]
         )
 
 

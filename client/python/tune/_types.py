@@ -66,7 +66,9 @@ def _field(name: str, dtype: np.dtype[Any], place: str) -> dict[str, Any]:
 def dtype_of(arg: Mapping[str, Any]) -> np.dtype[Any]:
     name = arg["type"]
     if arg.keys() & {"into", "fields"}:
-        raise InputError(f"arg '{arg['name']}': Python cannot pass one with `into` or bare `fields`")
+        raise InputError(
+            f"arg '{arg['name']}': Python cannot pass one with `into` or bare `fields`"
+        )
     try:
         return np.dtype(SPELLINGS.get(name, name.removesuffix("_t")))
     except TypeError:

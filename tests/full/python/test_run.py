@@ -70,8 +70,31 @@ def test_a_file_is_tuned_and_its_winner_called_reported_and_looked_up():
 
 
 def test_the_audit_goes_beyond_the_arrays_that_were_given():
-    result = scale(modes=[0, 3, 4], expected=[None, 3 * X, None])
+    with pytest.warns(match="redraw=False"):
+        result = scale(modes=[0, 3, 4], expected=[None, 3 * X, None])
     assert statuses(result) == {0: "ok", 3: "wrong", 4: "wrong"}
+
+
+def test_expected_values_that_overturn_the_stored_trials_are_named():
+    scale(expected=[None, 3 * X, None])
+    with pytest.raises(tune.Error, match="expected: .* fresh=True"):
+        scale(expected=[None, 5 * X, None])
+
+
+def test_the_callable_is_the_winner_even_for_a_template_whose_default_is_wrong():
+    source = """
+    namespace ns {
+    template <int M> static void f(float *y, const float *x, int *mode)
+    {
+        for (volatile int spin = 0; spin < 20000 - 10000 * M; spin = spin + 1) {}
+        *y = M ? *x : 0;
+        *mode = M;
+    }}"""
+    y, mode = np.zeros(1, np.float32), np.zeros(1, np.int32)
+    args = [tune.Out(y), X[:1], tune.Scratch(mode)]
+    result = tune.run(source, args, {"M": [0, 1, 2]}, entry="ns::f<M>", expected={"arg0": X[0]})
+    result.kernel(y, X[1:2], mode)
+    assert (y[0], mode[0]) == (X[1], 2)
 
 
 def test_other_arrays_keep_the_trials_and_audit_the_winner_again():
