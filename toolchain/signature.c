@@ -47,7 +47,7 @@ static bool agrees(const struct declared *declared, const struct spec_arg *arg)
     if (is_buffer ? declared->is_value : declared->is_pointer) {
         return false;
     }
-    if (arg->into || (!declared->is_value && !declared->is_pointer)) {
+    if (arg->into || arg->type_knob || (!declared->is_value && !declared->is_pointer)) {
         return true;
     }
     if (type_is_compound(&arg->layout) && !(is_buffer && declared->is_number)) {
@@ -97,21 +97,27 @@ static bool check_function(const cJSON *function, const struct spec *spec, const
 {
     const cJSON *parameters = cJSON_GetObjectItem(function, "parameters");
     size_t count = cJSON_GetArraySize(parameters);
-    if (count != spec_parameter_count(spec)) {
+    const cJSON *first_left = cJSON_GetArrayItem(parameters, (int)spec_parameter_count(spec));
+    bool has_defaults = first_left && strstr(read_declared(first_left).text, " = ");
+    if (count != spec_parameter_count(spec) && !has_defaults) {
         return error_input(err, "it takes %zu parameter%s, and \"args\" lists %zu", count,
                            count == 1 ? "" : "s", spec_parameter_count(spec));
     }
     const struct spec_arg *arg = spec->args;
     const cJSON *parameter;
     cJSON_ArrayForEach(parameter, parameters) {
+        if (parameter == first_left) {
+            break;
+        }
         if (!check_parameter(parameter, arg++, err)) {
             return false;
         }
     }
     arg = spec_returned(spec);
-    const char *type = arg && arg->layout.kind == TYPE_NUMBER && strcmp(entry, spec->entry) == 0
-                           ? result_type(function)
-                           : NULL;
+    const char *type =
+        arg && arg->layout.kind == TYPE_NUMBER && !arg->type_knob && strcmp(entry, spec->entry) == 0
+            ? result_type(function)
+            : NULL;
     return !type || strcmp(type, element_infos[arg->type].c_type) == 0 ||
            error_input(err, "it returns %s where \"args\" has '%s', of type %s", type, arg->name,
                        element_infos[arg->type].name);

@@ -14,6 +14,9 @@ bool tuned_source_check(const struct spec *spec, struct error *err)
     if (strcmp(spec->language, "c") != 0 && strcmp(spec->language, "c++") != 0) {
         return error_input(err, "--source: only a C or C++ kernel is written as one file");
     }
+    if (spec->steps) {
+        return error_input(err, "--source: the kernel has a build step, so use --object");
+    }
     return (spec_has_generator(spec) || spec->sources.count == 1 ||
             error_input(err, "--source: the kernel has several sources, so use --object")) &&
            toolchain_check(spec, err);

@@ -53,6 +53,8 @@ static void note_use(const struct c_token *first, const struct c_token *name, bo
     bool is_definition = has_body(name, is_cxx);
     found->is_defined |= is_definition;
     found->has_c_linkage |= is_c_linkage(first);
+    found->may_be_local |=
+        is_cxx && token_is_mark(tokens_find(name + 2, "="), "="); // A default argument.
     for (const struct c_token *token = first; token < name; token = tokens_skip(token)) {
         found->may_be_local |= is_definition ? !leaves_linkage(token) : token_is(token, "static");
     }

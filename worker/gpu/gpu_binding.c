@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "worker/gpu/gpu_conversion.h"
+
 static const struct workload *workload_of(const struct gpu_binding *binding)
 {
     return &binding->buffers->dataset->workload;
@@ -10,11 +12,11 @@ static const struct workload *workload_of(const struct gpu_binding *binding)
 static struct gpu_arg describe_arg(const struct gpu_binding *binding, size_t index,
                                    struct arg_value value)
 {
-    const struct dataset_arg *given = &binding->buffers->dataset->args[index];
-    const struct workload_arg *spec = given->spec;
-    struct gpu_arg arg = {spec->name, spec->memory,
-                          spec->role != ARG_SCALAR && spec->memory != MEMORY_LOCAL,
-                          .host = given->live.data, .size = given->live.size};
+    const struct buffer *host = binding_buffer(&binding->host, index);
+    const struct workload_arg *spec = &binding->host.specs[index];
+    struct gpu_arg arg = {
+        spec->name, spec->memory, spec->role != ARG_SCALAR && spec->memory != MEMORY_LOCAL,
+        .host = spec->role == ARG_SCRATCH ? NULL : host->data, .size = host->size};
     if (spec->role == ARG_SCALAR) {
         arg.host = binding->host.args[index];
         arg.size = spec->member_count ? spec->item_size : element_infos[spec->type].size;
@@ -91,7 +93,8 @@ void gpu_binding_clear(struct gpu_binding *binding)
     const struct gpu *gpu = binding->buffers->gpu;
     const struct workload *workload = workload_of(binding);
     for (size_t i = 0; i < workload->arg_count; i++) {
-        if (workload->args[i].role == ARG_SCRATCH && binding->args[i].buffer) {
+        if (binding->args[i].buffer &&
+            (workload->args[i].role == ARG_SCRATCH || binding_converts(&binding->host, i))) {
             gpu->ops->release(gpu->driver, binding->args[i].buffer);
         }
     }
@@ -112,7 +115,7 @@ static bool fill_scratch(const struct gpu_binding *binding, size_t index, unsign
         return true;
     }
     void *contents = xcalloc(arg->size, 1);
-    scratch_fill(&workload_of(binding)->args[index], poison, contents, arg->size);
+    scratch_fill(&binding->host.specs[index], poison, contents, arg->size);
     bool ok = gpu->ops->upload(gpu->driver, arg->buffer, 0, contents, arg->size, err);
     free(contents);
     return ok;
@@ -141,7 +144,11 @@ bool gpu_binding_allocate(struct gpu_binding *binding, const struct launch *laun
     const struct workload *workload = workload_of(binding);
     for (size_t i = 0; i < workload->arg_count; i++) {
         struct gpu_arg *arg = &binding->args[i];
-        if (workload->args[i].role != ARG_SCRATCH) {
+        if (binding_converts(&binding->host, i)) {
+            if (!arg->buffer && !gpu_conversion_allocate(binding, i, err)) {
+                return false;
+            }
+        } else if (workload->args[i].role != ARG_SCRATCH) {
             arg->buffer = binding->buffers->args[i].live;
         } else if (arg->is_buffer && !arg->buffer && !allocate_scratch(binding, i, err)) {
             return false;
@@ -154,7 +161,8 @@ bool gpu_binding_allocate(struct gpu_binding *binding, const struct launch *laun
 bool gpu_binding_reset(const struct gpu_binding *binding, enum arg_role role, struct error *err)
 {
     const struct workload *workload = workload_of(binding);
-    bool ok = gpu_buffers_reset(binding->buffers, role, err);
+    bool ok =
+        gpu_buffers_reset(binding->buffers, role, err) && gpu_conversion_reset(binding, role, err);
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
         const struct workload_arg *arg = &workload->args[i];
         ok = !scratch_is_reset(arg, role) || fill_scratch(binding, i, arg_poison(arg), err);
@@ -168,7 +176,7 @@ bool gpu_binding_fetch(const struct gpu_binding *binding, struct error *why)
     const struct workload *workload = workload_of(binding);
     bool ok = true;
     for (size_t i = 0; ok && i < workload->arg_count; i++) {
-        const struct workload_arg *arg = &workload->args[i];
+        const struct workload_arg *arg = &binding->host.specs[i];
         const struct buffer *host = binding_buffer(&binding->host, i);
         void *buffer = binding->args[i].buffer;
         ok = arg->role != ARG_SCRATCH || !arg->left_to_check ||

@@ -5,6 +5,7 @@
 #include "schema/wire/records.h"
 #include "worker/gpu/gpu_binding.h"
 #include "worker/gpu/gpu_clock.h"
+#include "worker/gpu/gpu_conversion.h"
 #include "worker/gpu/gpu_datasets.h"
 #include "worker/gpu/gpu_programs.h"
 #include "worker/gpu/screen.h"
@@ -61,7 +62,8 @@ static double device_run(const struct turn *turn, size_t calls)
 static bool device_check(const struct turn *turn, bool compare, struct error *why)
 {
     const struct gpu_child *child = gpu_child_of(turn);
-    return gpu_buffers_check(child->buffers, compare, why) &&
+    return gpu_conversion_receive(&child->binding, why) &&
+           gpu_buffers_check(child->buffers, compare, why) &&
            gpu_binding_fetch(&child->binding, why);
 }
 
