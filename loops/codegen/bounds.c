@@ -38,23 +38,39 @@ static const char *extreme(const char *macro, char *const *items, size_t count)
                    extreme(macro, items + count / 2, count - count / 2));
 }
 
+static struct strings bounds_of(const struct scope *scope, const struct polyhedron *part, size_t symbol, int sign)
+{
+    struct strings bounds = {0};
+    for (size_t r = 0; r < part->count; r++) {
+        if (part->rows[r].of[symbol] * sign > 0) {
+            strings_add_unique(&bounds, bound_text(scope, part->rows[r], symbol, sign));
+        }
+    }
+    return bounds;
+}
+
+// The tightest of the bounds that all parts have, and of the widest of the parts' own.
 static const char *side_text(const struct scope *scope, const struct range *range, int sign)
 {
+    const char *tightest = sign > 0 ? "TUNE_MAX" : "TUNE_MIN";
+    struct strings common = bounds_of(scope, &range->common, range->symbol, sign);
     struct strings widest = {0};
-    for (size_t p = 0; p < range->parts.count; p++) {
-        const struct polyhedron *part = &range->parts.items[p];
-        struct strings tightest = {0};
-        for (size_t r = 0; r < part->count; r++) {
-            if (part->rows[r].of[range->symbol] * sign > 0) {
-                strings_add_unique(&tightest,
-                                   bound_text(scope, part->rows[r], range->symbol, sign));
+    bool all_have_more = range->parts.count > 1;
+    for (size_t p = 0; all_have_more && p < range->parts.count; p++) {
+        struct strings own = bounds_of(scope, &range->parts.items[p], range->symbol, sign);
+        for (size_t i = own.count; i-- > 0;) {
+            if (strings_contain(&common, own.items[i])) {
+                ARRAY_REMOVE(own.items, own.count, i);
             }
         }
-        scope->generator->has_failed |= !tightest.count;
-        strings_add_unique(
-            &widest, extreme(sign > 0 ? "TUNE_MAX" : "TUNE_MIN", tightest.items, tightest.count));
+        all_have_more = own.count;
+        strings_add_unique(&widest, extreme(tightest, own.items, own.count));
     }
-    return extreme(sign > 0 ? "TUNE_MIN" : "TUNE_MAX", widest.items, widest.count);
+    if (all_have_more) {
+        strings_add(&common, extreme(sign > 0 ? "TUNE_MIN" : "TUNE_MAX", widest.items, widest.count));
+    }
+    scope->generator->has_failed |= !common.count;
+    return extreme(tightest, common.items, common.count);
 }
 
 static bool is_number(const char *text, int64_t *out)
@@ -64,17 +80,28 @@ static bool is_number(const char *text, int64_t *out)
     return end != text && !*end;
 }
 
-struct range range_of(const struct scope *scope, isl_set *values, size_t symbol)
+static struct polyhedra bounding(struct polyhedra parts, size_t symbol)
 {
-    struct range range = {.symbol = symbol, .parts = simplified(scope, values)};
-    for (size_t p = 0; p < range.parts.count; p++) {
-        struct polyhedron *part = &range.parts.items[p];
+    for (size_t p = 0; p < parts.count; p++) {
+        struct polyhedron *part = &parts.items[p];
         for (size_t r = part->count; r-- > 0;) {
             if (!part->rows[r].of[symbol]) {
                 ARRAY_REMOVE(part->rows, part->count, r);
             }
         }
     }
+    return parts;
+}
+
+struct range range_of(const struct scope *scope, isl_set *values, size_t symbol)
+{
+    struct range range = {.symbol = symbol, .parts = bounding(simplified(scope, values), symbol)};
+    struct polyhedra hull = range.parts;
+    if (range.parts.count > 1) {
+        isl_basic_set *common = isl_set_unshifted_simple_hull(set_and(values, scope->context));
+        hull = bounding(simplified(scope, isl_set_from_basic_set(common)), symbol);
+    }
+    range.common = hull.count ? hull.items[0] : range.common;
     range.low = range.parts.count ? side_text(scope, &range, 1) : "0";
     range.high = range.parts.count ? side_text(scope, &range, -1) : "-1";
     int64_t low;
@@ -102,22 +129,26 @@ const char *range_extent(const struct range *range)
                : xformat("%s - (%s)", text_plus(range->high, 1), range->low);
 }
 
-static isl_set *side_holds(const struct scope *scope, const struct range *range, size_t symbol,
-                           int sign)
+static isl_set *bounds_hold(const struct scope *scope, const struct range *range, const struct polyhedron *part, size_t symbol, int sign)
 {
-    isl_set *any = isl_set_empty(isl_set_get_space(scope->context));
-    for (size_t p = 0; p < range->parts.count; p++) {
-        const struct polyhedron *part = &range->parts.items[p];
-        isl_set *all = set_everything(scope->context);
-        for (size_t r = 0; r < part->count; r++) {
-            if (part->rows[r].of[range->symbol] * sign > 0) {
-                all = set_where(
-                    all, linear_substitute(part->rows[r], range->symbol, linear_symbol(symbol)));
-            }
+    isl_set *all = set_everything(scope->context);
+    for (size_t r = 0; r < part->count; r++) {
+        if (part->rows[r].of[range->symbol] * sign > 0) {
+            all = set_where(all, linear_substitute(part->rows[r], range->symbol, linear_symbol(symbol)));
         }
-        any = p ? set_or(any, all) : all;
     }
-    return any;
+    return all;
+}
+
+static isl_set *side_holds(const struct scope *scope, const struct range *range, size_t symbol, int sign)
+{
+    isl_set *common = bounds_hold(scope, range, &range->common, symbol, sign);
+    isl_set *any = NULL;
+    for (size_t p = 0; range->parts.count > 1 && p < range->parts.count; p++) {
+        isl_set *own = bounds_hold(scope, range, &range->parts.items[p], symbol, sign);
+        any = any ? set_or(any, own) : own;
+    }
+    return any ? isl_set_coalesce(set_and(common, any)) : common;
 }
 
 isl_set *range_holds(const struct scope *scope, const struct range *range, size_t symbol)

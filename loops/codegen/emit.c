@@ -61,6 +61,20 @@ static void emit_tile(const struct scope *scope, const struct node *node, uint64
     code_close(&scope->generator->code);
 }
 
+static void emit_branch(const struct scope *scope, const struct node *node)
+{
+    struct code *code = &scope->generator->code;
+    isl_set *condition = isl_set_read_from_str(scope->generator->model->isl, node->condition);
+    const char *text = condition_text(scope, condition);
+    struct scope *taken = scope_copy(scope);
+    scope_assume(taken, condition);
+    code_open(code, "if (%s)", text ? text : "1");
+    emit_node(taken, node->children[0]);
+    code_else(code);
+    emit_node(scope, node->children[1]);
+    code_close(code);
+}
+
 static void emit_kind(struct scope *scope, const struct node *node, uint64_t members)
 {
     switch (node->kind) {
@@ -76,7 +90,10 @@ static void emit_kind(struct scope *scope, const struct node *node, uint64_t mem
     case NODE_TILE:
         emit_tile(scope, node, members);
         break;
-    case NODE_PANEL:
+    case NODE_BRANCH:
+ emit_branch(scope, node);
+ break;
+ case NODE_PANEL:
         emit_panel(scope, node, members);
         break;
     case NODE_REGISTER_TILE:

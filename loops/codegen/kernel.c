@@ -73,13 +73,9 @@ static isl_set *join_lockstep(struct scope *whole, size_t s, isl_set *points)
             whole->domains[s] = set_where(whole->domains[s], bound);
             continue;
         }
-        bound =
-            linear_substitute(bound, row, linear_symbol(bound.of[row] > 0 ? ROW_FIRST : ROW_LAST));
-        has_all = set_where(
-            has_all, linear_substitute(bound, lane,
-                                       linear_symbol(bound.of[lane] > 0 ? LANE_FIRST : LANE_LAST)));
-    }
-    whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
+        has_all = set_where(has_all, bound_at_corner(bound, row, lane));
+}
+ whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
     whole->bindings[s][lane] = (struct binding){whole->lockstep.lane_symbol, lanes};
     return parts.count == 1 ? has_all : set_without(has_all, has_all);
 }

@@ -118,7 +118,7 @@ static bool emit_vectors(struct loop_parts *parts, int lanes)
 {
     struct scope *wide = parts->wide;
     int64_t count = parts->interior.count;
-    int vectors = (int)scope_knob(wide, parts->node, KNOB_INTERLEAVE);
+    int vectors = wide->panel ? wide->tile.vectors : (int)scope_knob(wide, parts->node, KNOB_INTERLEAVE);
     vectors = count && count / lanes < vectors ? (int)(count / lanes) : vectors;
     bool is_shared = is_threaded(parts->outside, parts->node);
     wide->lockstep.lane_symbol = parts->range.symbol;
@@ -179,7 +179,7 @@ static void emit_parts(struct loop_parts *parts, int step)
 static int step_of(const struct scope *scope, const struct node *node, uint64_t members)
 {
     if (node->role == ROLE_JAM) {
-        return scope->lockstep.row_symbol ? 1 : (int)scope_knob(scope, node, KNOB_JAM);
+        return scope->lockstep.row_symbol ? 1 : scope->panel ? scope->tile.rows : (int)scope_knob(scope, node, KNOB_JAM);
     }
     int lanes = INT32_MAX;
     EACH_MEMBER(s, members) {

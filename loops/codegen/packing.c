@@ -247,7 +247,7 @@ void packing_start_panel(struct scope *scope, const struct node *kernel, struct 
     }
     scope->packings[s] = packing;
     struct scope *readers = scope_copy(scope);
-    scope_restrict(readers, s, kernel->packed_part);
+    scope_restrict(readers, s, kernel->condition);
     packing->panel_domain = readers->domains[s];
     if (kernel->split) {
         struct code *code = &scope->generator->code;

@@ -89,3 +89,10 @@ struct dependences dependences_find(const struct model *model, bool reorder)
     }
     return all;
 }
+
+isl_map *dependence_between(const struct dependence *dependence, isl_set *from, isl_set *to)
+{
+    return isl_map_intersect_range(
+        isl_map_intersect_domain(isl_map_copy(dependence->map), isl_set_copy(from)),
+        isl_set_copy(to));
+}

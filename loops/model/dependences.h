@@ -25,3 +25,6 @@ struct dependences dependences_find(const struct model *model, bool reorder);
 
 // The pairs of `map` that have equal values of the outer `depth` iterators.
 isl_map *map_within(isl_map *map, size_t depth);
+
+// Its pairs that lead from one set of instances to another.
+isl_map *dependence_between(const struct dependence *dependence, isl_set *from, isl_set *to);

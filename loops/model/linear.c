@@ -73,6 +73,12 @@ int linear_innermost(const struct linear *a)
     return mask ? 31 - __builtin_clz(mask) : -1;
 }
 
+struct linear bound_at_corner(struct linear bound, size_t row, size_t lane)
+{
+    bound = linear_substitute(bound, row, linear_symbol(bound.of[row] > 0 ? ROW_FIRST : ROW_LAST));
+    return linear_substitute(bound, lane, linear_symbol(bound.of[lane] > 0 ? LANE_FIRST : LANE_LAST));
+}
+
 // Finds a symbol among the parameters of `*space`, adding it if need be.
 static int parameter_position(isl_space **space, size_t symbol)
 {

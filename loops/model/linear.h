@@ -44,6 +44,9 @@ unsigned linear_iterators(const struct linear *a);
 // The innermost of them, or -1.
 int linear_innermost(const struct linear *a);
 
+// `bound` >= 0 holds throughout a register tile, along these two iterators, if the result does.
+struct linear bound_at_corner(struct linear bound, size_t row, size_t lane);
+
 // The part of `set` in which a >= 0; in which a = 0; in which first <= a <= last.
 isl_set *set_where(isl_set *set, struct linear a);
 isl_set *set_where_zero(isl_set *set, struct linear a);

@@ -11,13 +11,14 @@ static bool match_loops(const struct statement *known, const struct linear *axis
     return true;
 }
 
-static bool match_elements(const struct statement *known, const struct linear *axis,
-                           const struct statement *other, struct linear *out)
+// Looks at the first `count` references of `other`.
+static bool match_references(const struct statement *known, const struct linear *axis,
+ const struct statement *other, size_t count, struct linear *out)
 {
     const struct reference *write = &known->references[0];
     for (size_t d = 0; d < write->array->rank; d++) {
         const struct linear offset = linear_add(write->indices[d], -1, *axis);
-        for (size_t r = 0; !linear_iterators(&offset) && r < other->reference_count; r++) {
+        for (size_t r = 0; !linear_iterators(&offset) && r < count; r++) {
             if (other->references[r].array == write->array) {
                 *out = linear_add(other->references[r].indices[d], -1, offset);
                 return true;
@@ -25,6 +26,16 @@ static bool match_elements(const struct statement *known, const struct linear *a
         }
     }
     return false;
+}
+
+static bool match_writes(const struct statement *known, const struct linear *axis, const struct statement *other, struct linear *out)
+{
+    return match_references(known, axis, other, 1, out);
+}
+
+static bool match_reads(const struct statement *known, const struct linear *axis, const struct statement *other, struct linear *out)
+{
+    return match_references(known, axis, other, other->reference_count, out);
 }
 
 // Adds one statement to `known`.
@@ -50,7 +61,7 @@ bool group_extend_axis(const struct group *group, struct linear *axis, uint64_t 
     bool progresses = true;
     while (progresses) {
         progresses = match_one(group, axis, &known, match_loops) ||
-                     (by_elements && match_one(group, axis, &known, match_elements));
+                     (by_elements && (match_one(group, axis, &known, match_writes) || match_one(group, axis, &known, match_reads)));
     }
     return known == group->members;
 }

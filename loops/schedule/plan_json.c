@@ -38,7 +38,7 @@ static void put_node(struct text *out, const char *key, const struct node *node)
     json_put_integer(out, "parallel", node->is_parallel);
     json_put_integer(out, "fused", node->is_fused);
     json_put_integer(out, "pack_rows", node->may_pack_rows);
-    json_put_text(out, "packed_part", node->packed_part);
+    json_put_text(out, "condition", node->condition);
     if (node->split) {
         put_linear(out, "split", node->split);
     }
@@ -138,7 +138,7 @@ static struct node *node_of(const cJSON *json)
     node->is_parallel = integer_of(get(json, "parallel"));
     node->is_fused = integer_of(get(json, "fused"));
     node->may_pack_rows = integer_of(get(json, "pack_rows"));
-    node->packed_part = cJSON_GetStringValue(get(json, "packed_part"));
+    node->condition = cJSON_GetStringValue(get(json, "condition"));
     if (get(json, "split")) {
         const struct linear split = linear_of(get(json, "split"));
         node->split = xmemdup(&split, sizeof split);

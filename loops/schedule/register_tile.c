@@ -1,36 +1,16 @@
 // Orders the work within a register tile of any size. Of each reduction, the steps that all points
 // of the tile have in common form a kernel. On a triangle some are left before and after it, which
 // run with the other statements, in the source's order.
-#include "loops/schedule/sketches.h"
+#include "loops/schedule/register_tile.h"
 
-// Instances of one statement within the tile.
-struct piece {
-    size_t statement;
-    isl_set *part; // Null for all.
-    isl_set *instances;
-    bool is_kernel;
-    uint64_t before; // The pieces from which dependences lead to it, at any remove.
-};
-
-struct tile {
-    const struct group *around;
-    const struct group *group;
-    struct linear *rows;
-    struct linear *lanes;
-    int direction;
-    struct piece pieces[MAX_STATEMENTS];
-    size_t piece_count;
-};
-
-static isl_set *in_panel(const struct tile *tile, size_t s)
+isl_set *tile_in_panel(const struct tile *tile, size_t statement)
 {
-    return set_between(tile->group->model->statements[s]->domain, LANE_FIRST, tile->lanes[s],
-                       LANE_LAST);
+    return set_between(tile->group->model->statements[statement]->domain, LANE_FIRST, tile->lanes[statement], LANE_LAST);
 }
 
 static void add_piece(struct tile *tile, size_t s, isl_set *part, bool is_kernel)
 {
-    isl_set *instances = set_between(in_panel(tile, s), ROW_FIRST, tile->rows[s], ROW_LAST);
+    isl_set *instances = set_between(tile_in_panel(tile, s), ROW_FIRST, tile->rows[s], ROW_LAST);
     instances = part ? set_and(instances, part) : instances;
     if (!set_is_empty(instances)) {
         tile->pieces[tile->piece_count++] = (struct piece){s, part, instances, is_kernel, 0};
@@ -51,10 +31,7 @@ static struct polyhedron common_steps(const struct tile *tile, size_t s, unsigne
         for (size_t r = 0; parts.count && r < parts.items[0].count; r++) {
             struct linear bound = parts.items[0].rows[r];
             if (linear_iterators(&bound) & *reduced && (bound.of[row] || bound.of[lane])) {
-                bound = linear_substitute(bound, row,
-                                          linear_symbol(bound.of[row] > 0 ? ROW_FIRST : ROW_LAST));
-                *ARRAY_PUSH(steps.rows, steps.count) = linear_substitute(
-                    bound, lane, linear_symbol(bound.of[lane] > 0 ? LANE_FIRST : LANE_LAST));
+                *ARRAY_PUSH(steps.rows, steps.count) = bound_at_corner(bound, row, lane);
             }
         }
     }
@@ -78,13 +55,6 @@ static void add_reduction(struct tile *tile, size_t s)
     add_piece(tile, s, breaks[0], false);
     add_piece(tile, s, set_and(holds[0], holds[1]), true);
     add_piece(tile, s, set_and(holds[0], breaks[1]), false);
-}
-
-static isl_map *pairs_between(const struct dependence *dependence, isl_set *from, isl_set *to)
-{
-    return isl_map_intersect_range(
-        isl_map_intersect_domain(isl_map_copy(dependence->map), isl_set_copy(from)),
-        isl_set_copy(to));
 }
 
 static bool stays_at_point(const struct tile *tile, const struct dependence *dependence,
@@ -111,7 +81,7 @@ static bool link_pieces(struct tile *tile)
                 (from == to ? !to->is_kernel : dependence->commutes || to->before & link)) {
                 continue;
             }
-            isl_map *pairs = pairs_between(dependence, from->instances, to->instances);
+            isl_map *pairs = dependence_between(dependence, from->instances, to->instances);
             if (!map_is_empty(pairs) && !(from == to && dependence->is_reduction &&
                                           stays_at_point(tile, dependence, pairs))) {
                 to->before |= link;
@@ -132,118 +102,6 @@ static bool link_pieces(struct tile *tile)
     return true;
 }
 
-// Whether one of `writers` gives a value to a read by `readers` of the kernel's operand that
-// depends on the lanes, or of the other.
-static bool is_produced(const struct tile *tile, size_t s, isl_set *readers, bool of_lanes)
-{
-    const struct dependences *all = &tile->around->dependences;
-    size_t lane = linear_innermost(&tile->lanes[s]);
-    for (size_t i = 0; i < all->count; i++) {
-        const struct dependence *dependence = &all->items[i];
-        if (dependence->is_flow && dependence->to == s &&
-            (!of_lanes || reference_iterators(dependence->sink) >> lane & 1 ||
-             !reference_iterators(dependence->sink) ||
-             !(reference_iterators(dependence->sink) >> linear_innermost(&tile->rows[s]) & 1))) {
-            size_t from = dependence->from;
-            isl_set *writers =
-                of_lanes ? in_panel(tile, from) : tile->group->model->statements[from]->domain;
-            if (!map_is_empty(pairs_between(dependence, writers, readers))) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-// Whether this tile, or a later one of the panel, writes what `readers` would have packed.
-static bool is_overwritten(const struct tile *tile, size_t s, isl_set *readers)
-{
-    const struct model *model = tile->group->model;
-    const struct statement *kernel = model->statements[s];
-    for (size_t r = 1; r < kernel->reference_count; r++) {
-        const struct reference *read = &kernel->references[r];
-        if (reference_iterators(read) >> linear_innermost(&tile->rows[s]) & 1) {
-            continue;
-        }
-        EACH_MEMBER(w, tile->group->members) {
-            const struct reference *write = &model->statements[w]->references[0];
-            if (write->array != read->array) {
-                continue;
-            }
-            struct linear ahead = linear_symbol(tile->direction > 0 ? ROW_FIRST : ROW_LAST);
-            ahead = linear_scale(tile->direction, linear_add(tile->rows[w], -1, ahead));
-            isl_map *pairs = isl_map_from_domain_and_range(set_where(in_panel(tile, w), ahead),
-                                                           isl_set_copy(readers));
-            for (size_t d = 0; d < read->array->rank; d++) {
-                pairs = map_where(pairs, &write->indices[d], &read->indices[d], 0);
-            }
-            if (!map_is_empty(pairs)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-// Operands are packed when the panel starts, unless it computes them itself: then each tile packs
-// those that it is the first to need.
-static struct node *kernel_node(const struct tile *tile, const struct piece *piece)
-{
-    size_t s = piece->statement;
-    struct node *node = node_new(NODE_KERNEL, member(s), NULL);
-    node->parts = xcalloc(MAX_STATEMENTS, sizeof *node->parts);
-    node->parts[s] = isl_set_to_str(piece->part);
-    const struct polyhedra bounds = set_polyhedra(piece->part);
-    isl_set *packed = set_everything(piece->part);
-    struct polyhedron moving = {0};
-    for (size_t r = 0; bounds.count && r < bounds.items[0].count; r++) {
-        const struct linear *bound = &bounds.items[0].rows[r];
-        if (bound->of[ROW_FIRST] || bound->of[ROW_LAST]) {
-            *ARRAY_PUSH(moving.rows, moving.count) = *bound;
-        } else {
-            packed = set_where(packed, *bound);
-        }
-    }
-    node->packed_part = isl_set_to_str(packed);
-    bool is_direct = tile->around == tile->group;
-    node->may_pack_rows =
-        is_direct && !is_produced(tile, s, tile->group->model->statements[s]->domain, false);
-    isl_set *readers = set_and(in_panel(tile, s), packed);
-    if (!is_produced(tile, s, readers, true)) {
-        return node;
-    }
-    size_t front = tile->direction > 0 ? ROW_FIRST : ROW_LAST;
-    if (!is_direct || moving.count != 1 || moving.rows[0].of[front] * tile->direction <= 0 ||
-        moving.rows[0].of[ROW_FIRST + ROW_LAST - front] ||
-        is_overwritten(tile, s, set_where(readers, moving.rows[0]))) {
-        return NULL;
-    }
-    node->split = moving.rows;
-    return node;
-}
-
-static void add_phase(const struct tile *tile, uint64_t pieces, struct node *node)
-{
-    isl_set *parts[MAX_STATEMENTS] = {0};
-    struct node *phase = node_new(NODE_PART, 0, NULL);
-    phase->parts = xcalloc(MAX_STATEMENTS, sizeof *phase->parts);
-    EACH_MEMBER(p, pieces) {
-        const struct piece *piece = &tile->pieces[p];
-        size_t s = piece->statement;
-        phase->members |= member(s);
-        if (piece->part) {
-            parts[s] = parts[s] ? set_or(parts[s], piece->part) : piece->part;
-            phase->parts[s] = isl_set_to_str(parts[s]);
-        }
-    }
-    if (pieces) {
-        struct group members = *tile->group;
-        members.members = phase->members;
-        node_add(phase, group_source_order(&members));
-        node_add(node, phase);
-    }
-}
-
 static bool add_phases(const struct tile *tile, struct node *node)
 {
     uint64_t left = 0;
@@ -258,15 +116,15 @@ static bool add_phases(const struct tile *tile, struct node *node)
             next = first_member(tile->pieces[next].before & left & kernels);
         }
         const struct piece *piece = &tile->pieces[next];
-        struct node *kernel = kernel_node(tile, piece);
+        struct node *kernel = tile_kernel(tile, piece);
         if (!kernel) {
             return false;
         }
-        add_phase(tile, piece->before & left, node);
+        tile_add_leftovers(tile, piece->before & left, node);
         node_add(node, kernel);
         left &= ~(piece->before | member(next));
     }
-    add_phase(tile, left, node);
+    tile_add_leftovers(tile, left, node);
     return kernels;
 }
 
