@@ -26,5 +26,5 @@ struct scope *open_tiles(const struct scope *scope, const struct node *node, uin
 // Whether the node's iterations are to be shared among threads.
 bool is_threaded(const struct scope *scope, const struct node *node);
 
-// Loops over these iterators of one statement, in the order given, and around `child` if any.
-struct node *loops_over(size_t statement, const size_t *depths, size_t count, struct node *child);
+// Loops over these iterators of one statement, around `child`, or if that is null the statement.
+struct node *loops_over(size_t statement, unsigned iterators, struct node *child);

@@ -1,5 +1,6 @@
 #include "loops/codegen/expressions.h"
 
+#include "loops/codegen/maths.h"
 #include "loops/codegen/registers.h"
 #include "loops/codegen/vectors.h"
 
@@ -112,20 +113,9 @@ const char *vector_select(const struct evaluation *at, const struct ir_expr *tes
 
 static const char *lane_by_lane(const struct evaluation *at, const struct ir_expr *expr)
 {
-    const char *operands[3] = {0};
-    size_t count = expr->op == IR_CALL ? expr->operand_count : 0;
-    for (size_t i = 0; i < count && i < COUNT_OF(operands); i++) {
-        const struct ir_expr *operand = expr->operands[i];
-        operands[i] = vector_variable(at->scope, operand->type, vector_text(at, operand));
-    }
     struct strings lanes = {0};
     for (struct evaluation one = *at; ++one.point.lane < at->scope->lockstep.lanes;) {
-        struct strings arguments = {0};
-        for (size_t i = 0; i < count && i < COUNT_OF(operands); i++) {
-            strings_format(&arguments, "%s[%d]", operands[i], one.point.lane);
-        }
-        strings_add(&lanes, count ? xformat("%s(%s)", expr->text, strings_join(&arguments, ", "))
-                                  : scalar_text(&one, expr));
+        strings_add(&lanes, scalar_text(&one, expr));
     }
     return vector_of(at->scope, expr->type, &lanes);
 }
@@ -146,14 +136,12 @@ static const char *vector_binary(const struct evaluation *at, const struct ir_ex
 
 static const char *vector_function(const struct evaluation *at, const struct ir_expr *expr)
 {
-    if (!vector_has_function(at->scope, expr->text)) {
-        return lane_by_lane(at, expr);
+    struct strings arguments = {0};
+    for (size_t i = 0; i < expr->operand_count; i++) {
+        const struct ir_expr *operand = expr->operands[i];
+        strings_add(&arguments, vector_variable(at->scope, operand->type, vector_text(at, operand)));
     }
-    const char *arguments[2] = {0};
-    for (size_t i = 0; i < expr->operand_count && i < COUNT_OF(arguments); i++) {
-        arguments[i] = vector_text(at, expr->operands[i]);
-    }
-    return vector_call(at->scope, expr->type, expr->text, arguments);
+    return maths_call(at->scope, expr->type, expr->text, &arguments);
 }
 
 const char *vector_text(const struct evaluation *at, const struct ir_expr *expr)

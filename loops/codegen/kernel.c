@@ -24,6 +24,11 @@ static const struct node *tile_of(const struct node *panel)
     return node_find(panel, NODE_REGISTER_TILE, ROLE_PLAIN);
 }
 
+static unsigned point_iterators(const struct packing *packing)
+{
+    return 1U << packing->row | linear_iterators(packing->lanes);
+}
+
 void emit_panel(const struct scope *scope, const struct node *node, uint64_t members)
 {
     const struct node *tile = tile_of(node);
@@ -41,8 +46,7 @@ void emit_panel(const struct scope *scope, const struct node *node, uint64_t mem
         size_t s = first_member(tile->children[i]->members);
         if (tile->children[i]->kind == NODE_KERNEL) {
             packings[i] =
-                packing_begin(outside, tile->children[i], linear_innermost(&tile->axis[s]),
-                              linear_innermost(&node->axis[s]));
+                packing_begin(outside, tile->children[i], linear_innermost(&tile->axis[s]), &node->axis[s]);
         }
     }
     struct scope *inside = open_tiles(
@@ -69,15 +73,15 @@ static isl_set *join_lockstep(struct scope *whole, size_t s, isl_set *points)
     whole->domains[s] = set_everything(points);
     for (size_t r = 0; parts.count == 1 && r < parts.items[0].count; r++) {
         struct linear bound = parts.items[0].rows[r];
-        if (!bound.of[row] && !bound.of[lane]) {
+        if (!bound.of[row] && !(linear_iterators(&bound) & linear_iterators(lanes))) {
             whole->domains[s] = set_where(whole->domains[s], bound);
             continue;
         }
-        has_all = set_where(has_all, bound_at_corner(bound, row, lane));
+        has_all = whole->panel->is_flattened ? has_all : set_where(has_all, bound_at_corner(bound, row, lane));
 }
  whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
     whole->bindings[s][lane] = (struct binding){whole->lockstep.lane_symbol, lanes};
-    return parts.count == 1 ? has_all : set_without(has_all, has_all);
+    return parts.count == 1 && !whole->panel->is_flattened ? has_all : set_without(has_all, has_all);
 }
 
 static uint64_t fused_members(const struct kernel *kernel)
@@ -145,8 +149,7 @@ static void copy_points(const struct kernel *kernel, bool to_local)
     scope->statements[s] = copy;
     scope->domains[s] = kernel->points;
     scope->storages = kernel->whole->storages;
-    const size_t depths[] = {kernel->packing->row, kernel->packing->lane};
-    emit_node(scope, loops_over(s, depths, COUNT_OF(depths), NULL));
+    emit_node(scope, loops_over(s, 1U << kernel->packing->row, loops_over(s, linear_iterators(kernel->packing->lanes), NULL)));
 }
 
 static void emit_partial_end(const struct kernel *kernel, bool is_last)
@@ -197,7 +200,9 @@ static void emit_steps(const struct kernel *kernel)
     struct code *code = &scope->generator->code;
     isl_set *any = set_parameters(kernel->points);
     const char *condition = condition_text(kernel->tile, any);
-    code_open(code, "if (%s)", condition ? code_bare(condition) : "1");
+    if (condition) {
+ code_open(code, "if (%s)", code_bare(condition));
+ }
     struct scope *rows = scope_copy(kernel->tile);
     scope_assume(rows, any);
     scope->context = rows->context;
@@ -212,11 +217,11 @@ static void emit_steps(const struct kernel *kernel)
     }
     scope->statements[s] = packing->statement;
     scope->domains[s] =
-        set_project(kernel->tile->domains[s], 1U << packing->row | 1U << packing->lane);
-    struct node *loops = node_new(NODE_STATEMENT, member(s), NULL);
+        set_project(kernel->tile->domains[s], point_iterators(packing));
+ struct node *loops = node_new(NODE_STATEMENT, member(s), NULL);
     int unrolled = (int)scope_knob(scope, kernel->node, KNOB_UNROLL);
     for (size_t d = packing->statement->depth; d-- > 0;) {
-        if (!scope->bindings[s][d].symbol) {
+        if (!((scope_set_iterators(scope, s) | point_iterators(packing)) >> d & 1)) {
             loops = node_along(NODE_LOOP, axis_of_depth(d), packing->statement->loops[d]->direction,
                                loops);
             loops->size = unrolled;
@@ -224,17 +229,21 @@ static void emit_steps(const struct kernel *kernel)
         }
     }
     emit_node(scope, loops);
-    code_close(code);
+ if (condition) {
+ code_close(code);
+ }
 }
 
 static void emit_end(const struct kernel *kernel, isl_set *full, const char *is_full, bool is_last)
 {
     struct code *code = &kernel->tile->generator->code;
-    if (is_full) {
+    if (!is_full) {
+        emit_full_end(kernel, full, is_last);
+    } else if (strcmp(is_full, "0") == 0) {
+        emit_partial_end(kernel, is_last);
+    } else {
         code_open(code, "if (%s)", is_full);
-    }
-    emit_full_end(kernel, full, is_last);
-    if (is_full) {
+        emit_full_end(kernel, full, is_last);
         code_else(code);
         emit_partial_end(kernel, is_last);
         code_close(code);
@@ -251,7 +260,7 @@ static void emit_kernel(const struct scope *tile, const struct node *node,
     struct scope *part = scope_copy(tile);
     scope_restrict(part, s, node->parts[s]);
     struct kernel kernel = {part, node, s, packing, before, after, .whole = NULL};
-    kernel.points = set_project(part->domains[s], ~(1U << packing->row | 1U << packing->lane));
+    kernel.points = set_project(part->domains[s], ~point_iterators(packing));
     isl_set *any = set_parameters(kernel.points);
     const char *condition = before || after ? NULL : condition_text(part, any);
     if (condition) {
@@ -264,7 +273,7 @@ static void emit_kernel(const struct scope *tile, const struct node *node,
     const struct array *result = statement->references[0].array;
     if (is_full) {
         kernel.local = reference_to_new_array(result->name, result->type, statement->depth);
-        storage_declare_tile(kernel.whole, kernel.local.array, packing->row, packing->lane);
+        storage_declare_tile(kernel.whole, kernel.local.array, s);
     }
     kernel.result = element_of(kernel.whole, s, &statement->references[0]);
     kernel.sums = promote(kernel.whole, kernel.result, false);
@@ -297,15 +306,20 @@ void emit_register_tile(const struct scope *scope, const struct node *node, uint
     struct node *const *phases = node->children;
     const struct node *kernel = node_find(node, NODE_KERNEL, ROLE_PLAIN);
     const struct node *last = phases[node->child_count - 1];
-    if (node->is_fused && shares_result(tile, node, first_member(kernel->members))) {
+    if (node->is_fused && !scope->panel->is_flattened && shares_result(tile, node, first_member(kernel->members))) {
         emit_kernel(tile, kernel, phases[0] == kernel ? NULL : phases[0],
                     last == kernel ? NULL : last);
     } else {
-        for (size_t i = 0; i < node->child_count; i++) {
-            if (phases[i]->kind == NODE_KERNEL) {
+        struct scope *leftovers = scope_copy(tile);
+EACH_MEMBER(s, members) {
+  if (tile->packings[s] && tile->packings[s]->is_complete) {
+     leftovers->statements[s] = tile->packings[s]->statement;
+  }
+}
+for (size_t i = 0; i < node->child_count; i++) { if (phases[i]->kind == NODE_KERNEL) {
                 emit_kernel(tile, phases[i], NULL, NULL);
             } else {
-                emit_node(tile, phases[i]);
+                emit_node(leftovers, phases[i]);
             }
         }
     }

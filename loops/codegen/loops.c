@@ -14,12 +14,12 @@ bool is_threaded(const struct scope *scope, const struct node *node)
            scope_knob(scope, node, KNOB_PARALLEL);
 }
 
-struct node *loops_over(size_t statement, const size_t *depths, size_t count, struct node *child)
+struct node *loops_over(size_t statement, unsigned iterators, struct node *child)
 {
     struct node *node = child ? child : node_new(NODE_STATEMENT, member(statement), NULL);
-    while (count-- > 0) {
-        node = node_along(NODE_LOOP, axis_of_depth(depths[count]), 1, node);
-    }
+    for (size_t d = MAX_DEPTH; d-- > 0;) {
+ node = iterators >> d & 1 ? node_along(NODE_LOOP, axis_of_depth(d), 1, node) : node;
+ }
     return node;
 }
 

@@ -65,13 +65,18 @@ static const struct ir_expr *add_pack(const struct packer *packer, const struct 
 {
     const struct statement *original = packer->original;
     struct packing *packing = packer->packing;
+    for (size_t i = 0; i < packing->count; i++) {
+        if (exprs_equal(packing->packs[i].copy->value, expr)) {
+            return statement_add_read(packing->statement, packing->packs[i].copy->references[0]);
+        }
+    }
     const struct reference *source = first_array_read(original, expr);
     struct reference packed = reference_to_new_array(source ? source->array->name : "operand",
                                                      expr->type, original->depth);
     unsigned used =
         expr_iterators(original, expr) & ~scope_set_iterators(packer->scope, packer->index);
-    for (size_t d = 0; d < original->depth; d++) {
-        packed.indices[d].of[d] = used >> d & 1;
+    used |= is_of_lanes ? linear_iterators(packing->lanes) : 0;
+ for (size_t d = 0; d < original->depth; d++) { packed.indices[d].of[d] = used >> d & 1;
     }
     *ARRAY_PUSH(packing->packs, packing->count) =
         (struct pack){statement_copying(original, packed, expr), is_of_lanes};
@@ -112,7 +117,7 @@ static const struct ir_expr *rewrite(const struct packer *packer, const struct i
 {
     unsigned used = expr_iterators(packer->original, expr);
     bool has_row = used >> packer->packing->row & 1;
-    bool has_lane = used >> packer->packing->lane & 1;
+    bool has_lane = used & linear_iterators(packer->packing->lanes);
     if (has_row != has_lane && (has_lane || packer->packs_rows)) {
         return add_pack(packer, expr, has_lane);
     }
@@ -129,47 +134,33 @@ static const struct ir_expr *rewrite(const struct packer *packer, const struct i
     return expr_new(expr->op, expr->type, expr->text, operands[0], operands[1], operands[2]);
 }
 
-// The iterators of a packed array, from its outermost dimension. Gives their number.
-static size_t layout_of(const struct packing *packing, const struct pack *pack, size_t *depths)
+static unsigned own_iterators(const struct packing *packing, const struct pack *pack)
 {
-    size_t own = pack->is_of_lanes ? packing->lane : packing->row;
-    unsigned reduced = reference_iterators(&pack->copy->references[0]) & ~(1U << own);
-    size_t count = 0;
-    if (!pack->is_of_lanes) {
-        depths[count++] = own;
-    }
-    for (size_t d = 0; d < MAX_DEPTH; d++) {
-        if (reduced >> d & 1) {
-            depths[count++] = d;
+    return pack->is_of_lanes ? linear_iterators(packing->lanes) : 1U << packing->row;
+}
+
+static unsigned reduced_iterators(const struct packing *packing, const struct pack *pack)
+{
+    return reference_iterators(&pack->copy->references[0]) & ~own_iterators(packing, pack);
+}
+
+// The lanes' array is [reduction][lane], and the rows' is [row][reduction].
+static void allocate(struct scope *scope, size_t s, const struct packing *packing, const struct pack *pack)
+{
+    const struct array *array = pack->copy->references[0].array;
+    const char *extents[MAX_DEPTH];
+    struct storage storage = {.array = array, .name = code_name(&scope->generator->code, "%s_packed", array->name)};
+    const unsigned masks[] = {pack->is_of_lanes ? 0 : own_iterators(packing, pack), reduced_iterators(packing, pack)};
+    for (size_t i = 0; i < COUNT_OF(masks); i++) {
+        EACH_MEMBER(d, masks[i]) {
+            const struct range range = range_along(scope->generator->top, member(s), axis_of_depth(d), ROW_FIRST);
+            extents[storage.count] = range_extent(&range);
+            storage.placements[storage.count++] = (struct placement){.index = linear_symbol(d), .offset = range.low};
         }
     }
     if (pack->is_of_lanes) {
-        depths[count++] = own;
-    }
-    return count;
-}
-
-static void allocate(struct scope *scope, size_t s, const struct packing *packing,
-                     const struct pack *pack)
-{
-    const struct array *array = pack->copy->references[0].array;
-    size_t depths[MAX_DEPTH];
-    const char *extents[MAX_DEPTH];
-    struct storage storage = {.array = array,
-                              .name = code_name(&scope->generator->code, "%s_packed", array->name),
-                              .count = layout_of(packing, pack, depths)};
-    for (size_t i = 0; i < storage.count; i++) {
-        struct placement *placement = &storage.placements[i];
-        placement->dimension = depths[i];
-        if (depths[i] == packing->lane) {
-            placement->origin = linear_symbol(LANE_FIRST);
-            extents[i] = xformat("%d", scope->tile.vectors * scope->tile.lanes);
-            continue;
-        }
-        const struct range range =
-            range_along(scope->generator->top, member(s), axis_of_depth(depths[i]), ROW_FIRST);
-        placement->offset = range.low;
-        extents[i] = range_extent(&range);
+        extents[storage.count] = xformat("%d", scope->tile.vectors * scope->tile.lanes);
+        storage.placements[storage.count++].index = linear_add(*packing->lanes, -1, linear_symbol(LANE_FIRST));
     }
     // Lanes past the end compute on what is there, which had better not be subnormal.
     storage_allocate(scope, &storage, extents, pack->copy->value, pack->is_of_lanes);
@@ -177,21 +168,18 @@ static void allocate(struct scope *scope, size_t s, const struct packing *packin
 
 static struct node *copy_loops(size_t s, const struct packing *packing, const struct pack *pack)
 {
-    size_t depths[MAX_DEPTH];
-    size_t count = layout_of(packing, pack, depths);
-    size_t last = depths[count - 1];
+    unsigned own = own_iterators(packing, pack);
+    unsigned reduced = reduced_iterators(packing, pack);
+    unsigned inner = pack->is_of_lanes || !reduced ? own : reduced;
+    size_t last = 31 - __builtin_clz(inner);
     const struct reference *source = first_array_read(pack->copy, pack->copy->value);
-    if (count == 1 || !source || reference_is_contiguous(source, last)) {
-        struct node *innermost = loops_over(s, &last, 1, NULL);
+    if (!reduced || !source || reference_is_contiguous(source, last)) {
+        struct node *innermost = loops_over(s, 1U << last, NULL);
         innermost->role = ROLE_VECTOR;
-        return loops_over(s, depths, count - 1, innermost);
+        return loops_over(s, (own | reduced) & ~inner, loops_over(s, inner & ~(1U << last), innermost));
     }
-    if (pack->is_of_lanes) {
-        memmove(depths + 1, depths, (count - 1) * sizeof *depths);
-        depths[0] = last;
-    }
-    struct node *tile =
-        node_along(NODE_TILE, axis_of_depth(depths[1]), 1, loops_over(s, depths, count, NULL));
+    struct node *tile = node_along(NODE_TILE, axis_of_depth(__builtin_ctz(reduced)), 1,
+                                   loops_over(s, own, loops_over(s, reduced, NULL)));
     tile->size = TRANSPOSED_STEPS;
     return tile;
 }
@@ -212,14 +200,12 @@ static void fill(const struct scope *scope, size_t s, const struct packing *pack
     }
 }
 
-struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row,
-                              size_t lane)
+struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row, const struct linear *lanes)
 {
     size_t s = first_member(kernel->members);
     const struct statement *original = scope->statements[s];
     struct packing *packing = xcalloc(1, sizeof *packing);
-    *packing = (struct packing){statement_copying(original, original->references[0], NULL), row,
-                                lane, .count = 0};
+    *packing = (struct packing){statement_copying(original, original->references[0], NULL), row, lanes, .count = 0};
     const struct packer packer = {scope, s, original, packing,
                                   scope_knob(scope, kernel, KNOB_PACK_ROWS)};
     packing->statement->value = rewrite(&packer, original->value);
@@ -249,6 +235,7 @@ void packing_start_panel(struct scope *scope, const struct node *kernel, struct 
     struct scope *readers = scope_copy(scope);
     scope_restrict(readers, s, kernel->condition);
     packing->panel_domain = readers->domains[s];
+ packing->is_complete = !kernel->split && set_implies(scope->domains[s], readers->domains[s]);
     if (kernel->split) {
         struct code *code = &scope->generator->code;
         const char *name = code_name(code, "packed_to");

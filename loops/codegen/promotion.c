@@ -167,7 +167,7 @@ static void place_in_heap(struct scope *scope, const struct array *array)
             const struct range range = storage_index_range(scope, array, d);
             extents[storage.count] = range_extent(&range);
             storage.placements[storage.count++] =
-                (struct placement){.dimension = d, .offset = range.low};
+                (struct placement){.index = linear_symbol(d), .offset = range.low};
         }
     }
     scope->generator->has_failed |=
@@ -195,16 +195,14 @@ static void place_in_variables(struct scope *scope, const struct node *node,
 static bool place_in_tile(struct scope *scope, const struct node *node, const struct array *array)
 {
     size_t s = first_member(array->users);
-    int row = linear_innermost(&node->axis[s]);
-    int lane = linear_innermost(&scope->panel->axis[s]);
-    if (row < 0 || lane < 0 || row == lane || !stays_within_step(node, array) ||
-        !stays_within_step(scope->panel, array) ||
-        !linear_equal(&node->axis[s], axis_of_depth(row)) ||
-        !linear_equal(&scope->panel->axis[s], axis_of_depth(lane)) ||
-        open_dimensions(scope, array, false) != (1U << row | 1U << lane)) {
+    unsigned rows = linear_iterators(&node->axis[s]);
+    unsigned lanes = linear_iterators(&scope->panel->axis[s]);
+    if (__builtin_popcount(rows) != 1 || rows & lanes || !stays_within_step(node, array) ||
+        !stays_within_step(scope->panel, array) || open_dimensions(scope, array, false) != (rows | lanes) ||
+        (__builtin_popcount(lanes) != 1 && !scope->panel->is_flattened)) {
         return false;
     }
-    storage_declare_tile(scope, array, row, lane);
+    storage_declare_tile(scope, array, s);
     return true;
 }
 

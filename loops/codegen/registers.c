@@ -49,12 +49,30 @@ static const char *vector_place(const struct scope *scope, const struct element 
                    element_text(scope, element, point));
 }
 
+// From two vectors, of which the second ends with the last lane's element.
+static const char *every_other(const struct scope *scope, const struct element *element, struct point point)
+{
+    struct ir_type type = element->array->type;
+    const char *vector = vector_type_in(scope, type);
+    int count = scope->lockstep.lanes;
+    const char *low = vector_variable(scope, type, vector_place(scope, element, point, 1, "const "));
+    point.lane = count - 1;
+    const char *high = vector_variable(scope, type, xformat("*(const %s *)(&%s - %d)", vector, element_text(scope, element, point), count - 1));
+    struct strings lanes = {0};
+    for (int at = 0; at < 2 * count; at += 2) {
+        strings_format(&lanes, "%s[%d]", at < count ? low : high, at < count ? at : at + 1 - count);
+    }
+    return vector_of(scope, type, &lanes);
+}
+
 static const char *vector_in_memory(const struct scope *scope, const struct element *element,
                                     struct point point)
 {
     int step = element_lane_step(scope, element);
-    if (step) {
-        const char *place = xformat("(%s)", vector_place(scope, element, point, step, "const "));
+    if (step == 2) {
+        return every_other(scope, element, point);
+    }
+    if (step) { const char *place = xformat("(%s)", vector_place(scope, element, point, step, "const "));
         return step > 0 ? place : vector_reversed(scope, element->array->type, place);
     }
     struct strings lanes = {0};
@@ -129,7 +147,7 @@ static void copy_variable(const struct scope *scope, const struct promoted *prom
         code_line(code, "%s = %s;", name, code_bare(value));
     } else if (!promoted->vectors) {
         code_line(code, "%s = %s;", element_text(scope, element, point), name);
-    } else if (step) {
+    } else if (abs(step) == 1) {
         const char *value = step > 0 ? name : vector_reversed(scope, element->array->type, name);
         code_line(code, "%s = %s;", vector_place(scope, element, point, step, ""), value);
     } else {
@@ -188,7 +206,7 @@ static void copy(const struct scope *scope, const struct promoted *promoted,
                  const struct element *element, bool stores)
 {
     if (promoted->rows * promoted->vectors * scope->lockstep.lanes > MAX_UNROLLED_COPIES &&
-        !element_lane_step(scope, element)) {
+        abs(element_lane_step(scope, element)) != 1) {
         copy_through_buffer(scope, promoted, element, stores);
         return;
     }

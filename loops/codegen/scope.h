@@ -23,7 +23,7 @@ struct generator {
     const struct config *config;
     const struct scope *top;
     size_t vector_bytes;
-    struct strings types; // Declarations of the vector types in use.
+    struct strings declarations; // Of the vector types and functions in use.
     struct buffer *buffers;
     size_t buffer_count;
     const char *memory; // The variable that points to the buffers.

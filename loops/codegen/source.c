@@ -128,8 +128,8 @@ static bool write_region(const struct config *config, const struct region_plan *
     char *loops = text_take(&code->text);
     code->text = head;
 
-    for (size_t i = 0; i < generator.types.count; i++) {
-        code_line(code, "%s", generator.types.items[i]);
+    for (size_t i = 0; i < generator.declarations.count; i++) {
+        code_line(code, "%s", generator.declarations.items[i]);
     }
     const char *allocated = generator.buffer_count ? allocate_buffers(&generator, applies) : NULL;
     code_open(code, "if (%s)", allocated ? allocated : applies);

@@ -62,17 +62,27 @@ static const struct storage *storage_of(const struct scope *scope, const struct 
     scope->generator->has_failed |= array->is_temporary;
     *users = (struct storage){.name = array->name, .count = array->dimensions ? array->rank : 0};
     for (size_t d = 0; d < users->count; d++) {
-        users->placements[d] = (struct placement){.dimension = d,
+        users->placements[d] = (struct placement){.index = linear_symbol(d),
                                                   .subscript = array->dimensions[d].subscript,
                                                   .stride = array->dimensions[d].stride};
     }
     return users;
 }
 
+static struct linear placed_index(const struct placement *placement, const struct element *element)
+{
+    struct linear index = placement->index;
+    memset(index.of, 0, MAX_DEPTH * sizeof *index.of);
+    for (size_t d = 0; d < element->array->rank; d++) {
+        index = linear_add(index, placement->index.of[d], element->indices[d]);
+    }
+    return index;
+}
+
 static const char *placement_text(const struct scope *scope, const struct placement *placement,
                                   const struct element *element, struct point point)
 {
-    struct linear index = linear_add(element->indices[placement->dimension], -1, placement->origin);
+    struct linear index = placed_index(placement, element);
     const char *text = scope_text(scope, index, point);
     if (placement->offset && strcmp(placement->offset, "0") != 0) {
         text = xformat("%s - (%s)", text, placement->offset);
@@ -113,9 +123,9 @@ int element_lane_step(const struct scope *scope, const struct element *element)
         if (step) {
             return 0;
         }
-        step = element->indices[storage->placements[i].dimension].of[scope->lockstep.lane_symbol];
+        step = placed_index(&storage->placements[i], element).of[scope->lockstep.lane_symbol];
     }
-    return llabs(step) == 1 ? (int)step : 0;
+    return llabs(step) == 1 || step == 2 ? (int)step : 0;
 }
 
 struct range storage_index_range(const struct scope *scope, const struct array *array,
@@ -136,8 +146,9 @@ struct range storage_index_range(const struct scope *scope, const struct array *
     return range_of(top, values, ROW_FIRST);
 }
 
-void storage_declare_tile(struct scope *scope, const struct array *array, size_t row, size_t lane)
+void storage_declare_tile(struct scope *scope, const struct array *array, size_t statement)
 {
+ const struct node *tile = node_find(scope->panel, NODE_REGISTER_TILE, ROLE_PLAIN);
     struct code *code = &scope->generator->code;
     const char *name = code_name(code, "%s_tile", array->name);
     code_line(code, "%s %s[%d][%d] __attribute__((aligned(64)));", ir_type_name(array->type), name,
@@ -145,8 +156,7 @@ void storage_declare_tile(struct scope *scope, const struct array *array, size_t
     storage_add(scope, (struct storage){
                            .array = array,
                            .name = name,
-                           .placements = {{row, 0, NULL, linear_symbol(ROW_FIRST), NULL},
-                                          {lane, 1, NULL, linear_symbol(LANE_FIRST), NULL}},
+                           .placements = {{linear_add(tile->axis[statement], -1, linear_symbol(ROW_FIRST)), 0, NULL, NULL}, {linear_add(scope->panel->axis[statement], -1, linear_symbol(LANE_FIRST)), 1, NULL, NULL}},
                            .count = 2,
                        });
 }

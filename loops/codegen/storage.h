@@ -9,13 +9,12 @@ struct element {
     struct linear indices[MAX_DEPTH];
 };
 
-// Adds (index - origin) * stride to one of C's subscripts.
+// Adds (index - offset) * stride to one of C's subscripts.
 struct placement {
-    size_t dimension;
-    size_t subscript;
+    struct linear index; // Its iterators stand for the dimensions of the element.
+ size_t subscript;
     const char *stride; // Null for 1.
-    struct linear origin;
-    const char *offset; // In C, a further origin, or null.
+    const char *offset; // In C, or null.
 };
 
 struct storage {
@@ -39,7 +38,7 @@ bool element_is_determined(const struct element *element);
 // The element in C.
 char *element_text(const struct scope *scope, const struct element *element, struct point point);
 
-// 1 or -1 if the lanes are neighbours in memory, and else 0.
+// How far apart in memory the lanes are: 1, -1 or 2, and else 0.
 int element_lane_step(const struct scope *scope, const struct element *element);
 
 // Null for an array of the user's, and for a temporary that has no storage yet.
@@ -50,8 +49,9 @@ void storage_add(struct scope *scope, struct storage storage);
 struct range storage_index_range(const struct scope *scope, const struct array *array,
                                  size_t dimension);
 
-// Declares a local array of the register tile's shape, for these two of the array's dimensions.
-void storage_declare_tile(struct scope *scope, const struct array *array, size_t row, size_t lane);
+// Declares a local array of the register tile's shape. The array's dimensions are the iterators of
+// `statement`.
+void storage_declare_tile(struct scope *scope, const struct array *array, size_t statement);
 
 // Declares `storage->name`, a pointer to part of the region's memory. `extents` are those of the
 // placements, whose strides it sets. Code that is written twice for one `owner` shares the memory.

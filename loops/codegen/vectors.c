@@ -1,21 +1,5 @@
 #include "loops/codegen/vectors.h"
 
-struct function {
-    const char *name;
-    const char *macro;
-    size_t arity;
-    bool is_exact; // The others are within a few units in the last place.
-};
-
-static const struct function functions[] = {
-    {"fabs", "TUNE_FABS", 1, true},  {"fabsf", "TUNE_FABS", 1, true},
-    {"abs", "TUNE_ABS", 1, true},    {"labs", "TUNE_ABS", 1, true},
-    {"fmin", "TUNE_FMIN", 2, true},  {"fminf", "TUNE_FMIN", 2, true},
-    {"fmax", "TUNE_FMAX", 2, true},  {"fmaxf", "TUNE_FMAX", 2, true},
-    {"exp", "TUNE_EXP", 1, false},   {"expf", "TUNE_EXPF", 1, false},
-    {"logf", "TUNE_LOGF", 1, false}, {"tanhf", "TUNE_TANHF", 1, false},
-};
-
 struct ir_type mask_type(struct ir_type type)
 {
     return (struct ir_type){IR_SIGNED, type.bytes};
@@ -31,7 +15,7 @@ const char *vector_type(struct generator *generator, struct ir_type type, int la
     // `long` and `long long` are one type here, and two to the compiler's alias analysis.
     bool is_ambiguous = type.kind != IR_REAL && type.bytes == 8;
     strings_add_unique(
-        &generator->types,
+        &generator->declarations,
         xformat("typedef %s %s __attribute__((vector_size(%u), aligned(%u), unused%s));",
                 ir_type_name(type), name, type.bytes * lanes, type.bytes,
                 is_ambiguous ? ", may_alias" : ""));
@@ -101,34 +85,4 @@ const char *vector_blend(const struct scope *scope, struct ir_type type, const c
     return xformat("TUNE_SELECT(%s, %s, %s, %s, %s)", vector_type_in(scope, type),
                    vector_type_in(scope, mask_type(type)),
                    vector_variable(scope, mask_type(type), mask), first, second);
-}
-
-static const struct function *find_function(const struct scope *scope, const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (strcmp(functions[i].name, name) == 0 &&
-            (functions[i].is_exact || scope->generator->config->plan->reorder)) {
-            return &functions[i];
-        }
-    }
-    return NULL;
-}
-
-bool vector_has_function(const struct scope *scope, const char *function)
-{
-    return find_function(scope, function);
-}
-
-const char *vector_call(const struct scope *scope, struct ir_type type, const char *function,
-                        const char *const *arguments)
-{
-    const struct function *found = find_function(scope, function);
-    struct text text = {0};
-    text_format(&text, "%s(%s, %s", found->macro, vector_type_in(scope, type),
-                vector_type_in(scope, mask_type(type)));
-    for (size_t i = 0; i < found->arity; i++) {
-        text_format(&text, ", %s", vector_variable(scope, type, arguments[i]));
-    }
-    text_add(&text, ")");
-    return text_take(&text);
 }

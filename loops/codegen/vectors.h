@@ -20,10 +20,5 @@ const char *vector_blend(const struct scope *scope, struct ir_type type, const c
 // Declares a variable with the value, unless it is one.
 const char *vector_variable(const struct scope *scope, struct ir_type type, const char *value);
 
-// A function of the maths library on vectors, or null if it must be called for each lane.
-const char *vector_call(const struct scope *scope, struct ir_type type, const char *function,
-                        const char *const *arguments);
-bool vector_has_function(const struct scope *scope, const char *function);
-
 // The type of a comparison of two vectors of `type`.
 struct ir_type mask_type(struct ir_type type);

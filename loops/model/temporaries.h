@@ -9,7 +9,8 @@ struct web {
     uint64_t writers; // Statements.
     uint64_t readers;
     size_t private_depth;
-    bool is_exposed; // One of its reads may see a value from before the region.
+    bool is_substituted; // Its readers compute its one value themselves.
+ bool is_exposed; // One of its reads may see a value from before the region.
 
     // If the variable is needed after the region: the iterations of the private loops that write
     // each element last, and its indices, in isl's notation.

@@ -1,24 +1,31 @@
 // Sketches that compute a tile of a reduction's results in registers, from packed operands.
 #include "loops/schedule/sketches.h"
 
+enum {
+ USUAL_LANES = 16
+};
+
 // How the free iterators of the leading reduction's result are used, from the outermost loop.
 struct orientation {
     size_t lead;
     unsigned batch; // The packed operand depends on these,
     size_t lane;    // and on this one, which fills the vectors,
     unsigned extra; // but not on these,
-    size_t row;     // nor on this one.
+    size_t row; // nor on this one.
+
+ // If not 0, the innermost of `batch` fills the vectors too, with this many lanes for each step.
+ int64_t lane_extent;
 };
 
-// The iterators on which operands that depend on `lane` also depend. All if one divides integers,
+// The iterators on which operands that depend on `lanes` also depend. All if one divides integers,
 // since a partial tile computes on padding.
-static unsigned tied_to(const struct statement *statement, const struct ir_expr *expr, size_t lane)
+static unsigned tied_to(const struct statement *statement, const struct ir_expr *expr, unsigned lanes)
 {
     if (expr->op == IR_ACCESS) {
         const struct reference *reference = statement_reference(statement, expr);
         unsigned used =
             reference && reference->is_accumulator ? 0 : expr_iterators(statement, expr);
-        return used >> lane & 1 ? used : 0;
+        return used & lanes ? used : 0;
     }
     if (expr->op == IR_BINARY && expr->type.kind != IR_REAL && strchr("/%", *expr->text) &&
         expr->operands[1]->op != IR_CONSTANT) {
@@ -26,7 +33,7 @@ static unsigned tied_to(const struct statement *statement, const struct ir_expr 
     }
     unsigned tied = 0;
     for (size_t i = 0; i < expr->operand_count; i++) {
-        tied |= tied_to(statement, expr->operands[i], lane);
+        tied |= tied_to(statement, expr->operands[i], lanes);
     }
     return tied;
 }
@@ -46,7 +53,7 @@ static bool orient(const struct group *group, const struct estimate *estimate,
 {
     const struct statement *lead = group->model->statements[out->lead];
     unsigned result = result_iterators(group, out->lead);
-    unsigned tied = tied_to(lead, lead->value, out->lane);
+    unsigned tied = tied_to(lead, lead->value, 1U << out->lane);
     unsigned rows = result & ~tied;
     if (!tied || !rows) {
         return false;
@@ -76,21 +83,57 @@ static int plain_iterator(const struct group *group, const struct linear *axis, 
                                                                                              : -1;
 }
 
-static uint64_t find_kernels(const struct group *group, const struct linear *rows,
-                             const struct linear *lanes)
+static uint64_t find_kernels(const struct group *group, const struct linear *rows, const struct linear *lanes, bool is_flattened)
 {
     uint64_t kernels = 0;
     EACH_MEMBER(s, group->members) {
         const struct statement *statement = group->model->statements[s];
         int row = plain_iterator(group, rows, s);
-        int lane = plain_iterator(group, lanes, s);
-        if (row >= 0 && lane >= 0 && row != lane &&
-            result_iterators(group, s) == (1U << row | 1U << lane) &&
-            !(tied_to(statement, statement->value, lane) >> row & 1)) {
+        unsigned across = is_flattened || plain_iterator(group, lanes, s) >= 0 ? linear_iterators(&lanes[s]) : 0;
+        if (row >= 0 && across && !(across >> row & 1) && result_iterators(group, s) == (1U << row | across) &&
+            !(tied_to(statement, statement->value, across) >> row & 1)) {
             kernels |= member(s);
         }
     }
     return kernels;
+}
+
+// The length of a loop that runs from 0 or more to a constant, whatever the other loops do, or 0.
+static int64_t constant_end(const struct statement *statement, size_t depth)
+{
+    const struct polyhedra domain = set_polyhedra(statement->domain);
+    int64_t end = 0;
+    for (size_t r = 0; domain.count == 1 && r < domain.items[0].count; r++) {
+        const struct linear *row = &domain.items[0].rows[r];
+        const struct linear rest = linear_substitute(*row, depth, linear_constant(0));
+        if (row->of[depth] && (!linear_is_constant(&rest) || (row->of[depth] > 0 && row->constant > 0))) {
+            return 0;
+        }
+        end = row->of[depth] == -1 ? row->constant + 1 : end;
+    }
+    return end;
+}
+
+static size_t innermost_of(unsigned iterators)
+{
+    return 31 - __builtin_clz(iterators);
+}
+
+// Numbers the points of two loops, which every statement must have, in their order.
+static struct linear *flattened_axis(const struct group *group, const struct orientation *orientation, struct linear *lanes)
+{
+    const struct linear *outer = axis_from(group, orientation->lead, innermost_of(orientation->batch));
+    EACH_MEMBER(s, group->members) {
+        const struct statement *statement = group->model->statements[s];
+        int lane = plain_iterator(group, lanes, s);
+        int around = outer ? plain_iterator(group, outer, s) : -1;
+        if (around < 0 || around >= lane || !constant_end(statement, around) ||
+            constant_end(statement, lane) != orientation->lane_extent) {
+            return NULL;
+        }
+        lanes[s].of[around] = orientation->lane_extent;
+    }
+    return lanes;
 }
 
 // Opens a loop over the lead's outermost iterator in `iterators`. Null if it is no loop for all.
@@ -126,7 +169,7 @@ static struct node *within_panel(const struct group *panel, const struct group *
     }
     struct linear *rows = axis_from(group, lead, orientation->row);
     int direction = direction_of(group, lead, orientation->row);
-    uint64_t kernels = rows ? find_kernels(group, rows, lanes) : 0;
+    uint64_t kernels = rows ? find_kernels(group, rows, lanes, orientation->lane_extent) : 0;
     if (!kernels || !group_permits(group, rows, direction)) {
         return NULL;
     }
@@ -173,8 +216,7 @@ static struct node *plan_oriented(const struct group *group, const struct orient
                                   unsigned batch)
 {
     size_t lead = orientation->lead;
-    if (batch) {
-        struct linear *axis = open_loop(group, lead, batch);
+    if (orientation->lane_extent ? batch & (batch - 1) : batch) { struct linear *axis = open_loop(group, lead, batch);
         if (!axis) {
             return NULL;
         }
@@ -183,7 +225,8 @@ static struct node *plan_oriented(const struct group *group, const struct orient
                           plan_oriented(&inside, orientation, batch & (batch - 1)));
     }
     struct linear *lanes = axis_from(group, lead, orientation->lane);
-    int direction = direction_of(group, lead, orientation->lane);
+    lanes = lanes && orientation->lane_extent ? flattened_axis(group, orientation, lanes) : lanes;
+ int direction = direction_of(group, lead, orientation->lane);
     struct node *inside = lanes && group_permits(group, lanes, direction)
                               ? within_panel(group, group, orientation, orientation->extra, lanes)
                               : NULL;
@@ -191,11 +234,23 @@ static struct node *plan_oriented(const struct group *group, const struct orient
         return NULL;
     }
     struct node *panel = node_along(NODE_PANEL, lanes, direction, inside);
-    panel->is_parallel = !group_carries(group, lanes, true);
+    panel->is_flattened = orientation->lane_extent;
+ panel->is_parallel = !group_carries(group, lanes, true);
     size_t outer_row = __builtin_ctz(orientation->extra | 1U << orientation->row);
     struct node *tiled = tile_around(group, axis_from(group, lead, outer_row),
                                      direction_of(group, lead, outer_row), ROLE_HEIGHT, panel);
     return tile_around(group, depth_axis(group, lead, panel), 1, ROLE_DEPTH, tiled);
+}
+
+static void add_oriented(const struct group *group, const struct orientation *orientation, struct node *choice)
+{
+    struct node *nest = plan_oriented(group, orientation, orientation->batch);
+    if (nest) {
+        const struct loop *const *loops = group->model->statements[orientation->lead]->loops;
+        const char *outer = orientation->lane_extent ? xformat("%s_", loops[innermost_of(orientation->batch)]->name) : "";
+        nest->label = xformat("registers_%s_by_%s%s", loops[orientation->row]->name, outer, loops[orientation->lane]->name);
+        node_add(choice, nest);
+    }
 }
 
 void sketch_contractions(const struct group *group, const struct estimate *estimate,
@@ -216,12 +271,11 @@ void sketch_contractions(const struct group *group, const struct estimate *estim
             !orient(group, estimate, &orientation)) {
             continue;
         }
-        struct node *nest = plan_oriented(group, &orientation, orientation.batch);
-        if (nest) {
-            const struct statement *statement = group->model->statements[lead];
-            nest->label = xformat("registers_%s_by_%s", statement->loops[orientation.row]->name,
-                                  statement->loops[lane]->name);
-            node_add(choice, nest);
+        add_oriented(group, &orientation, choice);
+        // Lanes that would leave a vector partly empty can run on into the next row.
+        orientation.lane_extent = constant_end(group->model->statements[lead], lane);
+        if (orientation.batch && orientation.lane_extent % USUAL_LANES) {
+            add_oriented(group, &orientation, choice);
         }
     }
 }

@@ -80,13 +80,18 @@ static bool uses(const struct reference *reference, int depth)
     return depth >= 0 && reference_iterators(reference) >> depth & 1;
 }
 
-// The elements that a vector holds, counting only those that the loop's extent fills.
-static double useful_lanes(const struct estimate *estimate, size_t s, int depth)
+// The elements that a vector holds, counting only those that the loops' extents fill.
+static double useful_lanes(const struct estimate *estimate, size_t s, unsigned iterators)
 {
     const struct array *target = estimate->model->statements[s]->references[0].array;
     double lanes = (double)estimate->vector_bytes / target->type.bytes;
-    double extent = estimate->extents[s][depth];
+    double extent = estimate_points(estimate, s, iterators);
     return extent / ceil(extent / lanes);
+}
+
+static bool is_every_other(const struct reference *reference, size_t depth)
+{
+    return reference->indices[reference->array->rank - 1].of[depth] == 2;
 }
 
 static double access_cost(const struct reference *reference, const struct surroundings *around,
@@ -97,7 +102,7 @@ static double access_cost(const struct reference *reference, const struct surrou
     }
     bool is_gathered = lanes > 1 && uses(reference, around->lanes) &&
                        !reference_is_contiguous(reference, around->lanes);
-    double cost = is_gathered ? 1 : uses(reference, around->lanes) ? 1 / lanes : 0.4 / lanes;
+    double cost = is_gathered ? (is_every_other(reference, around->lanes) ? 4 / lanes : 1) : uses(reference, around->lanes) ? 1 / lanes : 0.4 / lanes;
     if (!uses(reference, around->innermost)) {
         return is_long ? cost / 10 : cost / 3;
     }
@@ -128,17 +133,19 @@ static double statement_cost(const struct estimate *estimate, size_t s,
 }
 
 // The arithmetic, the packing, and the stores of the result.
-static double kernel_cost(const struct estimate *estimate, size_t s, int lane)
+static double kernel_cost(const struct estimate *estimate, size_t s, const struct linear *axis)
 {
+ int lane = linear_innermost(axis);
     const struct statement *statement = estimate->model->statements[s];
-    double lanes = useful_lanes(estimate, s, lane);
+    double lanes = useful_lanes(estimate, s, linear_iterators(axis));
     double cost = estimate_points(estimate, s, ~0U) * 0.5 / lanes;
     for (size_t r = 0; r < statement->reference_count; r++) {
         const struct reference *reference = &statement->references[r];
         if (uses(reference, lane) && (r == 0 || !reference->is_accumulator)) {
             bool is_cheap =
                 reference_is_contiguous(reference, lane) || reference->array->is_temporary;
-            cost += estimate_points(estimate, s, reference_iterators(reference)) *
+            unsigned iterators = reference_iterators(reference);
+ cost += estimate_points(estimate, s, iterators) *
                     (is_cheap ? 3 / lanes : 1.5);
         }
     }
@@ -155,7 +162,7 @@ static double cost_of(const struct estimate *estimate, const struct node *node, 
     if (node->kind == NODE_PANEL) {
         const struct statement *statement = estimate->model->statements[s];
         bool is_kernel = statement->reduction && depth >= 0 && statement->depth > 2;
-        return is_kernel ? kernel_cost(estimate, s, depth) : 0;
+        return is_kernel ? kernel_cost(estimate, s, &node->axis[s]) : 0;
     }
     if (node->kind == NODE_LOOP) {
         around.innermost = depth;

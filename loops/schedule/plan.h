@@ -51,7 +51,8 @@ struct node {
     struct linear *split;
     char *condition; // In isl's notation. A kernel's is for an instance to have its operands packed.
     bool may_pack_rows; // A kernel: the other operand can be packed before the first panel.
-    bool is_fused;      // A register tile: its other statements may use the kernel's registers.
+    bool is_flattened; // A panel: its axis numbers the points of two loops of constant lengths.
+ bool is_fused;      // A register tile: its other statements may use the kernel's registers.
 };
 
 struct node *node_new(enum node_kind kind, uint64_t members, struct node *child);

@@ -22,7 +22,7 @@ static struct polyhedron common_steps(const struct tile *tile, size_t s, unsigne
 {
     size_t row = linear_innermost(&tile->rows[s]);
     size_t lane = linear_innermost(&tile->lanes[s]);
-    *reduced = group_free(tile->group, s) & ~(1U << row | 1U << lane);
+    *reduced = group_free(tile->group, s) & ~(1U << row | linear_iterators(&tile->lanes[s]));
     const unsigned projections[] = {0, 1U << row, 1U << lane};
     struct polyhedron steps = {0};
     for (size_t p = 0; p < COUNT_OF(projections); p++) {
@@ -136,11 +136,10 @@ static bool may_fuse(const struct tile *tile, uint64_t kernels)
                  tile->piece_count == (size_t)__builtin_popcountll(group->members);
     EACH_MEMBER(s, fuses ? group->members & ~kernels : 0) {
         int row = linear_innermost(&tile->rows[s]);
-        int lane = linear_innermost(&tile->lanes[s]);
-        fuses = fuses && row >= 0 && lane >= 0 && row != lane &&
-                linear_equal(&tile->rows[s], axis_of_depth(row)) &&
-                linear_equal(&tile->lanes[s], axis_of_depth(lane)) &&
-                group_free(group, s) == (1U << row | 1U << lane) &&
+        unsigned lanes = linear_iterators(&tile->lanes[s]);
+bool is_flattened = __builtin_popcount(linear_iterators(&tile->lanes[first_member(kernels)])) > 1;
+fuses = fuses && row >= 0 && lanes && !(lanes >> row & 1) && linear_equal(&tile->rows[s], axis_of_depth(row)) &&
+(is_flattened || linear_equal(&tile->lanes[s], axis_of_depth(__builtin_ctz(lanes)))) && group_free(group, s) == (1U << row | lanes) &&
                 group->model->statements[s]->is_speculable;
     }
     for (size_t i = 0; fuses && i < group->dependences.count; i++) {

@@ -45,7 +45,8 @@ static double extent_along(const struct guesser *guesser, const struct node *nod
     double extent = 1;
     EACH_MEMBER(s, node->members) {
         int depth = linear_innermost(&node->axis[s]);
-        extent = depth < 0 ? extent : fmax(extent, guesser->estimate->extents[s][depth]);
+unsigned iterators = node->is_flattened ? linear_iterators(&node->axis[s]) : depth < 0 ? 0 : 1U << depth;
+extent = fmax(extent, estimate_points(guesser->estimate, s, iterators));
     }
     return extent;
 }
