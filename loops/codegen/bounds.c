@@ -38,7 +38,8 @@ static const char *extreme(const char *macro, char *const *items, size_t count)
                    extreme(macro, items + count / 2, count - count / 2));
 }
 
-static struct strings bounds_of(const struct scope *scope, const struct polyhedron *part, size_t symbol, int sign)
+static struct strings bounds_of(const struct scope *scope, const struct polyhedron *part,
+                                size_t symbol, int sign)
 {
     struct strings bounds = {0};
     for (size_t r = 0; r < part->count; r++) {
@@ -67,7 +68,8 @@ static const char *side_text(const struct scope *scope, const struct range *rang
         strings_add_unique(&widest, extreme(tightest, own.items, own.count));
     }
     if (all_have_more) {
-        strings_add(&common, extreme(sign > 0 ? "TUNE_MIN" : "TUNE_MAX", widest.items, widest.count));
+        strings_add(&common,
+                    extreme(sign > 0 ? "TUNE_MIN" : "TUNE_MAX", widest.items, widest.count));
     }
     scope->generator->has_failed |= !common.count;
     return extreme(tightest, common.items, common.count);
@@ -129,18 +131,21 @@ const char *range_extent(const struct range *range)
                : xformat("%s - (%s)", text_plus(range->high, 1), range->low);
 }
 
-static isl_set *bounds_hold(const struct scope *scope, const struct range *range, const struct polyhedron *part, size_t symbol, int sign)
+static isl_set *bounds_hold(const struct scope *scope, const struct range *range,
+                            const struct polyhedron *part, size_t symbol, int sign)
 {
     isl_set *all = set_everything(scope->context);
     for (size_t r = 0; r < part->count; r++) {
         if (part->rows[r].of[range->symbol] * sign > 0) {
-            all = set_where(all, linear_substitute(part->rows[r], range->symbol, linear_symbol(symbol)));
+            all = set_where(all,
+                            linear_substitute(part->rows[r], range->symbol, linear_symbol(symbol)));
         }
     }
     return all;
 }
 
-static isl_set *side_holds(const struct scope *scope, const struct range *range, size_t symbol, int sign)
+static isl_set *side_holds(const struct scope *scope, const struct range *range, size_t symbol,
+                           int sign)
 {
     isl_set *common = bounds_hold(scope, range, &range->common, symbol, sign);
     isl_set *any = NULL;

@@ -7,8 +7,8 @@
 // A symbol runs from the lowest start of the parts to their highest end, within what they share.
 struct range {
     size_t symbol;
-    struct polyhedra parts; // Only the rows that bound the symbol,
- struct polyhedron common; // and of them, those that hold in all parts.
+    struct polyhedra parts;   // Only the rows that bound the symbol,
+    struct polyhedron common; // and of them, those that hold in all parts.
     const char *low;
     const char *high;
     int64_t count; // 0 unless it is constant.

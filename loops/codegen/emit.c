@@ -91,9 +91,9 @@ static void emit_kind(struct scope *scope, const struct node *node, uint64_t mem
         emit_tile(scope, node, members);
         break;
     case NODE_BRANCH:
- emit_branch(scope, node);
- break;
- case NODE_PANEL:
+        emit_branch(scope, node);
+        break;
+    case NODE_PANEL:
         emit_panel(scope, node, members);
         break;
     case NODE_REGISTER_TILE:

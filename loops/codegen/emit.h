@@ -14,6 +14,9 @@ void emit_register_tile(const struct scope *scope, const struct node *node, uint
 // Writes nothing, and is false, if the loop's iterations differ in what they run.
 bool emit_lockstep(const struct scope *scope, const struct node *node, uint64_t members);
 
+// Within a vector loop, for each row of each array that the lanes go through in order.
+void emit_prefetches(const struct scope *scope, const struct node *node, uint64_t members);
+
 // The scope inside a loop of the node, whose variable is `name`. It knows nothing of the bounds.
 struct scope *enter_loop(const struct scope *scope, const struct node *node, uint64_t members,
                          const char *name);

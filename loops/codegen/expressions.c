@@ -139,7 +139,8 @@ static const char *vector_function(const struct evaluation *at, const struct ir_
     struct strings arguments = {0};
     for (size_t i = 0; i < expr->operand_count; i++) {
         const struct ir_expr *operand = expr->operands[i];
-        strings_add(&arguments, vector_variable(at->scope, operand->type, vector_text(at, operand)));
+        strings_add(&arguments,
+                    vector_variable(at->scope, operand->type, vector_text(at, operand)));
     }
     return maths_call(at->scope, expr->type, expr->text, &arguments);
 }

@@ -45,8 +45,8 @@ void emit_panel(const struct scope *scope, const struct node *node, uint64_t mem
     for (size_t i = 0; i < tile->child_count; i++) {
         size_t s = first_member(tile->children[i]->members);
         if (tile->children[i]->kind == NODE_KERNEL) {
-            packings[i] =
-                packing_begin(outside, tile->children[i], linear_innermost(&tile->axis[s]), &node->axis[s]);
+            packings[i] = packing_begin(outside, tile->children[i],
+                                        linear_innermost(&tile->axis[s]), &node->axis[s]);
         }
     }
     struct scope *inside = open_tiles(
@@ -77,11 +77,14 @@ static isl_set *join_lockstep(struct scope *whole, size_t s, isl_set *points)
             whole->domains[s] = set_where(whole->domains[s], bound);
             continue;
         }
-        has_all = whole->panel->is_flattened ? has_all : set_where(has_all, bound_at_corner(bound, row, lane));
-}
- whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
+        has_all = whole->panel->is_flattened
+                      ? has_all
+                      : set_where(has_all, bound_at_corner(bound, row, lane));
+    }
+    whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
     whole->bindings[s][lane] = (struct binding){whole->lockstep.lane_symbol, lanes};
-    return parts.count == 1 && !whole->panel->is_flattened ? has_all : set_without(has_all, has_all);
+    return parts.count == 1 && !whole->panel->is_flattened ? has_all
+                                                           : set_without(has_all, has_all);
 }
 
 static uint64_t fused_members(const struct kernel *kernel)
@@ -149,7 +152,8 @@ static void copy_points(const struct kernel *kernel, bool to_local)
     scope->statements[s] = copy;
     scope->domains[s] = kernel->points;
     scope->storages = kernel->whole->storages;
-    emit_node(scope, loops_over(s, 1U << kernel->packing->row, loops_over(s, linear_iterators(kernel->packing->lanes), NULL)));
+    emit_node(scope, loops_over(s, 1U << kernel->packing->row,
+                                loops_over(s, linear_iterators(kernel->packing->lanes), NULL)));
 }
 
 static void emit_partial_end(const struct kernel *kernel, bool is_last)
@@ -201,8 +205,8 @@ static void emit_steps(const struct kernel *kernel)
     isl_set *any = set_parameters(kernel->points);
     const char *condition = condition_text(kernel->tile, any);
     if (condition) {
- code_open(code, "if (%s)", code_bare(condition));
- }
+        code_open(code, "if (%s)", code_bare(condition));
+    }
     struct scope *rows = scope_copy(kernel->tile);
     scope_assume(rows, any);
     scope->context = rows->context;
@@ -216,9 +220,8 @@ static void emit_steps(const struct kernel *kernel)
         scope->lockstep.row_names = name_rows(kernel, rows);
     }
     scope->statements[s] = packing->statement;
-    scope->domains[s] =
-        set_project(kernel->tile->domains[s], point_iterators(packing));
- struct node *loops = node_new(NODE_STATEMENT, member(s), NULL);
+    scope->domains[s] = set_project(kernel->tile->domains[s], point_iterators(packing));
+    struct node *loops = node_new(NODE_STATEMENT, member(s), NULL);
     int unrolled = (int)scope_knob(scope, kernel->node, KNOB_UNROLL);
     for (size_t d = packing->statement->depth; d-- > 0;) {
         if (!((scope_set_iterators(scope, s) | point_iterators(packing)) >> d & 1)) {
@@ -229,9 +232,9 @@ static void emit_steps(const struct kernel *kernel)
         }
     }
     emit_node(scope, loops);
- if (condition) {
- code_close(code);
- }
+    if (condition) {
+        code_close(code);
+    }
 }
 
 static void emit_end(const struct kernel *kernel, isl_set *full, const char *is_full, bool is_last)
@@ -306,17 +309,19 @@ void emit_register_tile(const struct scope *scope, const struct node *node, uint
     struct node *const *phases = node->children;
     const struct node *kernel = node_find(node, NODE_KERNEL, ROLE_PLAIN);
     const struct node *last = phases[node->child_count - 1];
-    if (node->is_fused && !scope->panel->is_flattened && shares_result(tile, node, first_member(kernel->members))) {
+    if (node->is_fused && !scope->panel->is_flattened &&
+        shares_result(tile, node, first_member(kernel->members))) {
         emit_kernel(tile, kernel, phases[0] == kernel ? NULL : phases[0],
                     last == kernel ? NULL : last);
     } else {
         struct scope *leftovers = scope_copy(tile);
-EACH_MEMBER(s, members) {
-  if (tile->packings[s] && tile->packings[s]->is_complete) {
-     leftovers->statements[s] = tile->packings[s]->statement;
-  }
-}
-for (size_t i = 0; i < node->child_count; i++) { if (phases[i]->kind == NODE_KERNEL) {
+        EACH_MEMBER(s, members) {
+            if (tile->packings[s] && tile->packings[s]->is_complete) {
+                leftovers->statements[s] = tile->packings[s]->statement;
+            }
+        }
+        for (size_t i = 0; i < node->child_count; i++) {
+            if (phases[i]->kind == NODE_KERNEL) {
                 emit_kernel(tile, phases[i], NULL, NULL);
             } else {
                 emit_node(leftovers, phases[i]);

@@ -86,6 +86,7 @@ static void emit_steps(const struct loop_parts *parts, const struct scope *insid
     const char *end = text_plus(parts->interior.high, 2 - step);
     if (!is_shared) {
         code_open(code, "for (; %s < %s; %s += %d)", name, end, name, step);
+        emit_prefetches(inside, parts->node, parts->members);
         emit_body(parts, inside);
         return;
     }
@@ -118,12 +119,14 @@ static bool emit_vectors(struct loop_parts *parts, int lanes)
 {
     struct scope *wide = parts->wide;
     int64_t count = parts->interior.count;
-    int vectors = wide->panel ? wide->tile.vectors : (int)scope_knob(wide, parts->node, KNOB_INTERLEAVE);
+    int vectors =
+        wide->panel ? wide->tile.vectors : (int)scope_knob(wide, parts->node, KNOB_INTERLEAVE);
     vectors = count && count / lanes < vectors ? (int)(count / lanes) : vectors;
     bool is_shared = is_threaded(parts->outside, parts->node);
     wide->lockstep.lane_symbol = parts->range.symbol;
     wide->lockstep.lanes = lanes;
     wide->lockstep.vectors = vectors;
+    wide->sharing = wide->lockstep.row_symbol ? parts->members : 0;
     bool overlaps = is_idempotent(parts);
     const struct promoted *outer = wide->promoted;
     partial_sums_begin(wide, parts->members);
@@ -172,6 +175,9 @@ static void emit_parts(struct loop_parts *parts, int step)
         parts->node->role == ROLE_JAM ? emit_rows(parts, step) : emit_vectors(parts, step);
     if (!is_done || !ends_alike) {
         code_open(code, "for (; %s < %s; %s++)", name, text_plus(range->high, 1), name);
+        if (ends_alike && parts->node->role == ROLE_VECTOR) {
+            code_line(code, "TUNE_FEW_ITERATIONS();");
+        }
         emit_body(parts, parts->single);
     }
 }
@@ -179,7 +185,9 @@ static void emit_parts(struct loop_parts *parts, int step)
 static int step_of(const struct scope *scope, const struct node *node, uint64_t members)
 {
     if (node->role == ROLE_JAM) {
-        return scope->lockstep.row_symbol ? 1 : scope->panel ? scope->tile.rows : (int)scope_knob(scope, node, KNOB_JAM);
+        return scope->lockstep.row_symbol ? 1
+               : scope->panel             ? scope->tile.rows
+                                          : (int)scope_knob(scope, node, KNOB_JAM);
     }
     int lanes = INT32_MAX;
     EACH_MEMBER(s, members) {

@@ -18,8 +18,8 @@ struct node *loops_over(size_t statement, unsigned iterators, struct node *child
 {
     struct node *node = child ? child : node_new(NODE_STATEMENT, member(statement), NULL);
     for (size_t d = MAX_DEPTH; d-- > 0;) {
- node = iterators >> d & 1 ? node_along(NODE_LOOP, axis_of_depth(d), 1, node) : node;
- }
+        node = iterators >> d & 1 ? node_along(NODE_LOOP, axis_of_depth(d), 1, node) : node;
+    }
     return node;
 }
 
@@ -37,20 +37,28 @@ struct scope *enter_loop(const struct scope *scope, const struct node *node, uin
     return inside;
 }
 
-// How far the compiler is to unroll it, or 0.
-static int64_t unrolling(struct scope *inside, const struct node *node, const struct range *range)
+static bool is_short(const struct scope *scope, const struct range *range)
 {
-    const struct lockstep *lockstep = &inside->lockstep;
-    if (!lockstep->lane_symbol) {
-        return 0;
-    }
+    const struct lockstep *lockstep = &scope->lockstep;
     int64_t statements = (int64_t)lockstep->vectors * (lockstep->row_symbol ? lockstep->rows : 1);
-    if (range->count > 1 && range->count <= MAX_SHORT_LOOP && !inside->panel &&
-        statements * inside->unrolled * range->count <= MAX_UNROLLED) {
-        inside->unrolled *= range->count;
-        return range->count;
+    return lockstep->lane_symbol && !scope->panel && range->count > 0 &&
+           range->count <= MAX_SHORT_LOOP &&
+           statements * scope->unrolled * range->count <= MAX_UNROLLED;
+}
+
+static void emit_unrolled(const struct scope *inside, const struct node *node,
+                          const struct range *range)
+{
+    int64_t first = strtoll(node->direction > 0 ? range->low : range->high, NULL, 10);
+    for (int64_t step = 0; step < range->count; step++) {
+        struct scope *copy = scope_copy(inside);
+        copy->unrolled *= range->count;
+        copy->names[range->symbol] = "";
+        copy->values[range->symbol] = first + node->direction * step;
+        scope_assume(copy, set_fix(set_everything(copy->context), range->symbol,
+                                   copy->values[range->symbol]));
+        emit_node(copy, node->children[0]);
     }
-    return node->size;
 }
 
 static void emit_plain_loop(const struct scope *scope, const struct node *node, uint64_t members)
@@ -60,22 +68,28 @@ static void emit_plain_loop(const struct scope *scope, const struct node *node, 
     const struct range range = range_along(scope, members, node->axis, scope->symbol_count);
     struct scope *inside = enter_loop(scope, node, members, NULL);
     scope_assume(inside, range_holds(scope, &range, range.symbol));
-    int64_t unrolled = unrolling(inside, node, &range);
+    if (is_short(scope, &range)) {
+        emit_unrolled(inside, node, &range);
+        return;
+    }
     if (is_threaded(scope, node)) {
         code_line(code, "#pragma omp parallel for");
         inside->is_parallel = true;
-    } else if (unrolled) {
-        code_line(code, "#pragma GCC unroll %" PRId64, unrolled);
+    } else if (node->size) {
+        code_line(code, "#pragma GCC unroll %d", node->size);
     }
     const char *name = code_name(code, "%s", axis_name(generator->model, node));
     inside->names[range.symbol] = name;
-    if (node->direction > 0) {
-        code_open(code, "for (long %s = %s; %s < %s; %s++)", name, range.low, name,
-                  text_plus(range.high, 1), name);
-    } else {
-        code_open(code, "for (long %s = %s; %s >= %s; %s--)", name, range.high, name, range.low,
-                  name);
+    bool ascends = node->direction > 0;
+    const char *start = ascends ? range.low : range.high;
+    const char *end = ascends ? text_plus(range.high, 1) : range.low;
+    if (strchr(end, '(') && inside->is_parallel == scope->is_parallel) { // Or gcc drops the pragma.
+        const char *bound = code_name(code, "%s_end", name);
+        start = xformat("%s, %s = %s", start, bound, end);
+        end = bound;
     }
+    code_open(code, "for (long %s = %s; %s %s %s; %s%s)", name, start, name,
+              ascends ? "<" : ">=", end, name, ascends ? "++" : "--");
     emit_node(inside, node->children[0]);
     code_close(code);
 }

@@ -10,9 +10,9 @@ struct inlined {
 };
 
 static const struct inlined inlined[] = {
-    {"fabs", "TUNE_FABS", true}, {"fabsf", "TUNE_FABS", true}, {"abs", "TUNE_ABS", true},
-    {"labs", "TUNE_ABS", true},  {"fmin", "TUNE_FMIN", true},  {"fminf", "TUNE_FMIN", true},
-    {"fmax", "TUNE_FMAX", true}, {"fmaxf", "TUNE_FMAX", true}, {"exp", "TUNE_EXP", false},
+    {"fabs", "TUNE_FABS", true},  {"fabsf", "TUNE_FABS", true}, {"abs", "TUNE_ABS", true},
+    {"labs", "TUNE_ABS", true},   {"fmin", "TUNE_FMIN", true},  {"fminf", "TUNE_FMIN", true},
+    {"fmax", "TUNE_FMAX", true},  {"fmaxf", "TUNE_FMAX", true}, {"exp", "TUNE_EXP", false},
     {"expf", "TUNE_EXPF", false},
 };
 
@@ -24,15 +24,17 @@ struct vectorised {
 };
 
 static const struct vectorised vectorised[] = {
-    {"sin", 22},   {"cos", 22},   {"log", 22},   {"pow", 22},   {"tan", 35},   {"asin", 35},
-    {"acos", 35},  {"atan", 35},  {"atan2", 35}, {"sinh", 35},  {"cosh", 35},  {"tanh", 35},
-    {"asinh", 35}, {"acosh", 35}, {"atanh", 35}, {"erf", 35},   {"erfc", 35},  {"exp2", 35},
-    {"expm1", 35}, {"log2", 35},  {"log10", 35}, {"log1p", 35}, {"cbrt", 35},  {"hypot", 35},
+    {"sin", 22},   {"cos", 22},   {"log", 22},   {"pow", 22},   {"tan", 35},  {"asin", 35},
+    {"acos", 35},  {"atan", 35},  {"atan2", 35}, {"sinh", 35},  {"cosh", 35}, {"tanh", 35},
+    {"asinh", 35}, {"acosh", 35}, {"atanh", 35}, {"erf", 35},   {"erfc", 35}, {"exp2", 35},
+    {"expm1", 35}, {"log2", 35},  {"log10", 35}, {"log1p", 35}, {"cbrt", 35}, {"hypot", 35},
 };
 
-static const char *each_lane(const char *type, const char *function, const struct strings *arguments)
+static const char *each_lane(const char *type, const char *function,
+                             const struct strings *arguments)
 {
-    return xformat("TUNE_EACH_LANE(%s, %s, %s[l_])", type, function, strings_join(arguments, "[l_], "));
+    return xformat("TUNE_EACH_LANE(%s, %s, %s[l_])", type, function,
+                   strings_join(arguments, "[l_], "));
 }
 
 static int libmvec_version(struct ir_type type, const char *function)
@@ -47,30 +49,33 @@ static int libmvec_version(struct ir_type type, const char *function)
 }
 
 // Defines a macro for the region, which calls libmvec where that can be done.
-static const char *libmvec_macro(const struct scope *scope, struct ir_type type, const char *function,
-                                 size_t arity)
+static const char *libmvec_macro(const struct scope *scope, struct ir_type type,
+                                 const char *function, size_t arity)
 {
     const char *vector = vector_type_in(scope, type);
     int lanes = scope->lockstep.lanes;
     size_t bytes = (size_t)lanes * type.bytes;
     const char *extension = bytes == 64 ? "__AVX512F__" : bytes == 32 ? "__AVX2__" : "__SSE2__";
-    const char *symbol = xformat("_ZGV%cN%d%s_%s", bytes == 64 ? 'e' : bytes == 32 ? 'd' : 'b', lanes,
-                                 arity == 2 ? "vv" : "v", function);
+    const char *symbol = xformat("_ZGV%cN%d%s_%s",
+                                 bytes == 64   ? 'e'
+                                 : bytes == 32 ? 'd'
+                                               : 'b',
+                                 lanes, arity == 2 ? "vv" : "v", function);
     const char *macro = xformat("TUNE_%s_%d", function, lanes);
     struct strings names = {0};
     strings_split(&names, arity == 2 ? "a b" : "a", " ");
     const char *list = strings_join(&names, ", ");
-    strings_add_unique(
-        &scope->generator->declarations,
-        xformat("#if defined __x86_64__ && defined %s && defined __GLIBC_MINOR__ && __GLIBC_MINOR__ >= %d\n"
-                "        extern %s %s(%s%s%s) __attribute__((const));\n"
-                "        #define %s(%s) %s(%s)\n"
-                "        #else\n"
-                "        #define %s(%s) %s\n"
-                "        #endif",
-                extension, libmvec_version(type, function), vector, symbol, vector,
-                arity == 2 ? ", " : "", arity == 2 ? vector : "", macro, list, symbol, list, macro, list,
-                each_lane(vector, function, &names)));
+    strings_add_unique(&scope->generator->declarations,
+                       xformat("#if defined __x86_64__ && defined %s && defined __GLIBC_MINOR__ && "
+                               "__GLIBC_MINOR__ >= %d\n"
+                               "        extern %s %s(%s%s%s) __attribute__((const));\n"
+                               "        #define %s(%s) %s(%s)\n"
+                               "        #else\n"
+                               "        #define %s(%s) %s\n"
+                               "        #endif",
+                               extension, libmvec_version(type, function), vector, symbol, vector,
+                               arity == 2 ? ", " : "", arity == 2 ? vector : "", macro, list,
+                               symbol, list, macro, list, each_lane(vector, function, &names)));
     return macro;
 }
 

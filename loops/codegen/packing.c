@@ -76,7 +76,8 @@ static const struct ir_expr *add_pack(const struct packer *packer, const struct 
     unsigned used =
         expr_iterators(original, expr) & ~scope_set_iterators(packer->scope, packer->index);
     used |= is_of_lanes ? linear_iterators(packing->lanes) : 0;
- for (size_t d = 0; d < original->depth; d++) { packed.indices[d].of[d] = used >> d & 1;
+    for (size_t d = 0; d < original->depth; d++) {
+        packed.indices[d].of[d] = used >> d & 1;
     }
     *ARRAY_PUSH(packing->packs, packing->count) =
         (struct pack){statement_copying(original, packed, expr), is_of_lanes};
@@ -145,22 +146,28 @@ static unsigned reduced_iterators(const struct packing *packing, const struct pa
 }
 
 // The lanes' array is [reduction][lane], and the rows' is [row][reduction].
-static void allocate(struct scope *scope, size_t s, const struct packing *packing, const struct pack *pack)
+static void allocate(struct scope *scope, size_t s, const struct packing *packing,
+                     const struct pack *pack)
 {
     const struct array *array = pack->copy->references[0].array;
     const char *extents[MAX_DEPTH];
-    struct storage storage = {.array = array, .name = code_name(&scope->generator->code, "%s_packed", array->name)};
-    const unsigned masks[] = {pack->is_of_lanes ? 0 : own_iterators(packing, pack), reduced_iterators(packing, pack)};
+    struct storage storage = {.array = array,
+                              .name = code_name(&scope->generator->code, "%s_packed", array->name)};
+    const unsigned masks[] = {pack->is_of_lanes ? 0 : own_iterators(packing, pack),
+                              reduced_iterators(packing, pack)};
     for (size_t i = 0; i < COUNT_OF(masks); i++) {
         EACH_MEMBER(d, masks[i]) {
-            const struct range range = range_along(scope->generator->top, member(s), axis_of_depth(d), ROW_FIRST);
+            const struct range range =
+                range_along(scope->generator->top, member(s), axis_of_depth(d), ROW_FIRST);
             extents[storage.count] = range_extent(&range);
-            storage.placements[storage.count++] = (struct placement){.index = linear_symbol(d), .offset = range.low};
+            storage.placements[storage.count++] =
+                (struct placement){.index = linear_symbol(d), .offset = range.low};
         }
     }
     if (pack->is_of_lanes) {
         extents[storage.count] = xformat("%d", scope->tile.vectors * scope->tile.lanes);
-        storage.placements[storage.count++].index = linear_add(*packing->lanes, -1, linear_symbol(LANE_FIRST));
+        storage.placements[storage.count++].index =
+            linear_add(*packing->lanes, -1, linear_symbol(LANE_FIRST));
     }
     // Lanes past the end compute on what is there, which had better not be subnormal.
     storage_allocate(scope, &storage, extents, pack->copy->value, pack->is_of_lanes);
@@ -176,7 +183,8 @@ static struct node *copy_loops(size_t s, const struct packing *packing, const st
     if (!reduced || !source || reference_is_contiguous(source, last)) {
         struct node *innermost = loops_over(s, 1U << last, NULL);
         innermost->role = ROLE_VECTOR;
-        return loops_over(s, (own | reduced) & ~inner, loops_over(s, inner & ~(1U << last), innermost));
+        return loops_over(s, (own | reduced) & ~inner,
+                          loops_over(s, inner & ~(1U << last), innermost));
     }
     struct node *tile = node_along(NODE_TILE, axis_of_depth(__builtin_ctz(reduced)), 1,
                                    loops_over(s, own, loops_over(s, reduced, NULL)));
@@ -200,12 +208,14 @@ static void fill(const struct scope *scope, size_t s, const struct packing *pack
     }
 }
 
-struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row, const struct linear *lanes)
+struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row,
+                              const struct linear *lanes)
 {
     size_t s = first_member(kernel->members);
     const struct statement *original = scope->statements[s];
     struct packing *packing = xcalloc(1, sizeof *packing);
-    *packing = (struct packing){statement_copying(original, original->references[0], NULL), row, lanes, .count = 0};
+    *packing = (struct packing){statement_copying(original, original->references[0], NULL), row,
+                                lanes, .count = 0};
     const struct packer packer = {scope, s, original, packing,
                                   scope_knob(scope, kernel, KNOB_PACK_ROWS)};
     packing->statement->value = rewrite(&packer, original->value);
@@ -235,7 +245,7 @@ void packing_start_panel(struct scope *scope, const struct node *kernel, struct 
     struct scope *readers = scope_copy(scope);
     scope_restrict(readers, s, kernel->condition);
     packing->panel_domain = readers->domains[s];
- packing->is_complete = !kernel->split && set_implies(scope->domains[s], readers->domains[s]);
+    packing->is_complete = !kernel->split && set_implies(scope->domains[s], readers->domains[s]);
     if (kernel->split) {
         struct code *code = &scope->generator->code;
         const char *name = code_name(code, "packed_to");

@@ -11,17 +11,18 @@ struct pack {
 
 struct packing {
     struct statement *statement; // The kernel's, reading the copies.
-    size_t row; // An iterator,
- const struct linear *lanes; // and the axis of one or two others.
+    size_t row;                  // An iterator,
+    const struct linear *lanes;  // and the axis of one or two others.
     struct pack *packs;
     size_t count;
     isl_set *panel_domain; // The instances in the panel whose operands are packed.
-    bool is_complete; // Instances outside the kernel can read the copies too.
- size_t packed_to; // If packing keeps pace with the rows, the symbol of the last tile's bound.
+    bool is_complete;      // Instances outside the kernel can read the copies too.
+    size_t packed_to; // If packing keeps pace with the rows, the symbol of the last tile's bound.
 };
 
 // Declares the arrays of the rows' operands, and fills them. It precedes the loop over panels.
-struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row, const struct linear *lanes);
+struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row,
+                              const struct linear *lanes);
 
 // Within a panel, declares the arrays of the lanes' operands, and fills them if it can.
 void packing_start_panel(struct scope *scope, const struct node *kernel, struct packing *packing);

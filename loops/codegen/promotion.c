@@ -198,7 +198,8 @@ static bool place_in_tile(struct scope *scope, const struct node *node, const st
     unsigned rows = linear_iterators(&node->axis[s]);
     unsigned lanes = linear_iterators(&scope->panel->axis[s]);
     if (__builtin_popcount(rows) != 1 || rows & lanes || !stays_within_step(node, array) ||
-        !stays_within_step(scope->panel, array) || open_dimensions(scope, array, false) != (rows | lanes) ||
+        !stays_within_step(scope->panel, array) ||
+        open_dimensions(scope, array, false) != (rows | lanes) ||
         (__builtin_popcount(lanes) != 1 && !scope->panel->is_flattened)) {
         return false;
     }

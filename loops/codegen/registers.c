@@ -50,14 +50,18 @@ static const char *vector_place(const struct scope *scope, const struct element 
 }
 
 // From two vectors, of which the second ends with the last lane's element.
-static const char *every_other(const struct scope *scope, const struct element *element, struct point point)
+static const char *every_other(const struct scope *scope, const struct element *element,
+                               struct point point)
 {
     struct ir_type type = element->array->type;
     const char *vector = vector_type_in(scope, type);
     int count = scope->lockstep.lanes;
-    const char *low = vector_variable(scope, type, vector_place(scope, element, point, 1, "const "));
+    const char *low =
+        vector_variable(scope, type, vector_place(scope, element, point, 1, "const "));
     point.lane = count - 1;
-    const char *high = vector_variable(scope, type, xformat("*(const %s *)(&%s - %d)", vector, element_text(scope, element, point), count - 1));
+    const char *high = vector_variable(
+        scope, type,
+        xformat("*(const %s *)(&%s - %d)", vector, element_text(scope, element, point), count - 1));
     struct strings lanes = {0};
     for (int at = 0; at < 2 * count; at += 2) {
         strings_format(&lanes, "%s[%d]", at < count ? low : high, at < count ? at : at + 1 - count);
@@ -72,7 +76,8 @@ static const char *vector_in_memory(const struct scope *scope, const struct elem
     if (step == 2) {
         return every_other(scope, element, point);
     }
-    if (step) { const char *place = xformat("(%s)", vector_place(scope, element, point, step, "const "));
+    if (step) {
+        const char *place = xformat("(%s)", vector_place(scope, element, point, step, "const "));
         return step > 0 ? place : vector_reversed(scope, element->array->type, place);
     }
     struct strings lanes = {0};
@@ -82,11 +87,47 @@ static const char *vector_in_memory(const struct scope *scope, const struct elem
     return vector_of(scope, element->array->type, &lanes);
 }
 
+static bool may_share(const struct scope *scope, const struct element *element)
+{
+    bool may = scope->sharing && element_lane_step(scope, element);
+    EACH_MEMBER(s, scope->sharing) {
+        may = may && scope->statements[s]->references[0].array != element->array;
+    }
+    return may;
+}
+
+// Rows that read one vector, as a stencil's do, load it once.
+static const char *shared_load(const struct scope *scope, const struct element *element,
+                               struct point point)
+{
+    struct generator *generator = scope->generator;
+    struct code *code = &generator->code;
+    const char *place = element_text(scope, element, point);
+    for (size_t i = generator->loaded_count; i-- > 0;) {
+        const struct loaded *loaded = &generator->loaded[i];
+        if (loaded->position >= code->names.count ||
+            code->names.items[loaded->position] != loaded->name) {
+            ARRAY_REMOVE(generator->loaded, generator->loaded_count, i);
+        } else if (strcmp(loaded->place, place) == 0) {
+            return loaded->name;
+        }
+    }
+    const char *value = code_bare(vector_in_memory(scope, element, point));
+    const char *name = code_name(code, "%s_in%zu", element->array->name, generator->loaded_count);
+    *ARRAY_PUSH(generator->loaded, generator->loaded_count) =
+        (struct loaded){place, name, code->names.count - 1};
+    code_line(code, "%s %s = %s; TUNE_IN_REGISTER(%s);",
+              vector_type_in(scope, element->array->type), name, value, name);
+    return name;
+}
+
 const char *element_vector(const struct scope *scope, const struct element *element,
                            struct point point)
 {
     const struct promoted *promoted = promoted_find(scope, element);
-    return promoted ? promoted_variable(promoted, point) : vector_in_memory(scope, element, point);
+    return promoted                    ? promoted_variable(promoted, point)
+           : may_share(scope, element) ? shared_load(scope, element, point)
+                                       : vector_in_memory(scope, element, point);
 }
 
 // Steps through the variables, from {0}.

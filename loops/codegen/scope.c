@@ -128,8 +128,11 @@ char *scope_text(const struct scope *scope, struct linear a, struct point point)
         a.constant += a.of[lockstep->lane_symbol] * lane;
     }
     for (size_t i = 0; i < MAX_SYMBOLS; i++) {
+        if (names[i] && !*names[i]) {
+            a = linear_substitute(a, i, linear_constant(scope->values[i]));
+        }
         for (size_t same = i + 1; a.of[i] && same < MAX_SYMBOLS; same++) {
-            if (names[same] == names[i]) {
+            if (names[same] == names[i] && names[i]) {
                 a.of[same] += a.of[i];
                 a.of[i] = 0;
             }

@@ -16,6 +16,14 @@ struct buffer {
     bool is_per_thread;
 };
 
+// A vector that has been loaded into a variable, which is code.names.items[position] while in
+// scope.
+struct loaded {
+    const char *place;
+    const char *name;
+    size_t position;
+};
+
 // What is the same throughout a region.
 struct generator {
     struct code code;
@@ -26,6 +34,8 @@ struct generator {
     struct strings declarations; // Of the vector types and functions in use.
     struct buffer *buffers;
     size_t buffer_count;
+    struct loaded *loaded;
+    size_t loaded_count;
     const char *memory; // The variable that points to the buffers.
     bool has_failed;    // Iterations that were to run in lockstep cannot, or a limit was passed.
 };
@@ -49,7 +59,8 @@ struct point {
 };
 
 enum {
-    ALL_LANES = -1
+    ALL_LANES = -1,
+    CACHE_LINE = 64,
 };
 
 // A loop sets `symbol` to the value of `axis`, and so sets the axis's innermost iterator.
@@ -66,7 +77,9 @@ struct scope {
     isl_set *context; // What the symbols are known to satisfy.
     const char *names[MAX_SYMBOLS];
     size_t symbol_count;
+    int64_t values[MAX_SYMBOLS]; // Of the symbols of unrolled loops, whose names are "".
     struct lockstep lockstep;
+    uint64_t sharing; // The statements of a vector loop whose rows may share loads.
     int64_t unrolled; // The product of the lengths of the loops around that are unrolled whole.
     const struct storage *storages; // A list, as is the next.
     const struct promoted *promoted;

@@ -3,10 +3,6 @@
 #include "loops/codegen/emit.h"
 #include "loops/codegen/overlap.h"
 
-enum {
-    CACHE_LINE = 64
-};
-
 // Macros, divided by blank lines. Each uses only those above it.
 static const char macros[] = {
 #include "loops/codegen/macros.txt.inc"

@@ -148,17 +148,22 @@ struct range storage_index_range(const struct scope *scope, const struct array *
 
 void storage_declare_tile(struct scope *scope, const struct array *array, size_t statement)
 {
- const struct node *tile = node_find(scope->panel, NODE_REGISTER_TILE, ROLE_PLAIN);
+    const struct node *tile = node_find(scope->panel, NODE_REGISTER_TILE, ROLE_PLAIN);
     struct code *code = &scope->generator->code;
     const char *name = code_name(code, "%s_tile", array->name);
     code_line(code, "%s %s[%d][%d] __attribute__((aligned(64)));", ir_type_name(array->type), name,
               scope->tile.rows, scope->tile.vectors * scope->tile.lanes);
-    storage_add(scope, (struct storage){
-                           .array = array,
-                           .name = name,
-                           .placements = {{linear_add(tile->axis[statement], -1, linear_symbol(ROW_FIRST)), 0, NULL, NULL}, {linear_add(scope->panel->axis[statement], -1, linear_symbol(LANE_FIRST)), 1, NULL, NULL}},
-                           .count = 2,
-                       });
+    storage_add(scope,
+                (struct storage){
+                    .array = array,
+                    .name = name,
+                    .placements = {{linear_add(tile->axis[statement], -1, linear_symbol(ROW_FIRST)),
+                                    0, NULL, NULL},
+                                   {linear_add(scope->panel->axis[statement], -1,
+                                               linear_symbol(LANE_FIRST)),
+                                    1, NULL, NULL}},
+                    .count = 2,
+                });
 }
 
 static const struct buffer *reserve(struct generator *generator, struct buffer buffer)

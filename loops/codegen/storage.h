@@ -12,7 +12,7 @@ struct element {
 // Adds (index - offset) * stride to one of C's subscripts.
 struct placement {
     struct linear index; // Its iterators stand for the dimensions of the element.
- size_t subscript;
+    size_t subscript;
     const char *stride; // Null for 1.
     const char *offset; // In C, or null.
 };

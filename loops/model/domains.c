@@ -37,29 +37,6 @@ static isl_set *from_start(struct place *place, const struct ir_statement *item,
     return set_where(set_everything(place->domain), iterator);
 }
 
-// `i != n` means `i < n`, provided that the loop does not start past n.
-static isl_set *read_test(struct place *place, const struct ir_statement *item, isl_set *first)
-{
-    const struct ir_expr *test = item->condition;
-    if (!expr_is(test, IR_BINARY, "!=")) {
-        return affine_read_condition(place, test);
-    }
-    struct linear left;
-    struct linear right;
-    if (llabs(item->step) != 1 || !affine_read(place, test->operands[0], &left) ||
-        !affine_read(place, test->operands[1], &right)) {
-        return NULL;
-    }
-    struct linear distance = linear_add(left, -1, right);
-    int64_t slope = distance.of[place->depth - 1];
-    if (llabs(slope) != 1) {
-        return NULL;
-    }
-    struct linear remaining = linear_scale(-slope * item->step, distance);
-    model_exclude(place->model, set_without(first, set_where(first, remaining)));
-    return set_where(set_everything(first), linear_shift(remaining, -1));
-}
-
 static bool ends(isl_set *domain, size_t depth, int direction)
 {
     struct polyhedra parts = set_polyhedra(domain);
@@ -89,7 +66,7 @@ bool place_enter_loop(struct place *place, const struct ir_statement *loop)
     started = set_and(started, place->domain);
     place->loops[place->depth++] = made;
     isl_set *first = set_without(started, successors(started, depth, made->direction));
-    isl_set *passes = read_test(place, loop, first);
+    isl_set *passes = affine_read_condition(place, loop->condition);
     if (!passes) {
         return false;
     }

@@ -76,7 +76,8 @@ int linear_innermost(const struct linear *a)
 struct linear bound_at_corner(struct linear bound, size_t row, size_t lane)
 {
     bound = linear_substitute(bound, row, linear_symbol(bound.of[row] > 0 ? ROW_FIRST : ROW_LAST));
-    return linear_substitute(bound, lane, linear_symbol(bound.of[lane] > 0 ? LANE_FIRST : LANE_LAST));
+    return linear_substitute(bound, lane,
+                             linear_symbol(bound.of[lane] > 0 ? LANE_FIRST : LANE_LAST));
 }
 
 // Finds a symbol among the parameters of `*space`, adding it if need be.
@@ -206,7 +207,8 @@ isl_set *set_project(isl_set *set, unsigned mask)
     set = isl_set_copy(set);
     for (int i = isl_set_dim(set, isl_dim_set); i-- > 0;) {
         if (mask >> i & 1) {
-            set = isl_set_eliminate(set, isl_dim_set, i, 1);
+            set =
+                isl_set_insert_dims(isl_set_remove_dims(set, isl_dim_set, i, 1), isl_dim_set, i, 1);
         }
     }
     return isl_set_remove_divs(set);
@@ -214,7 +216,8 @@ isl_set *set_project(isl_set *set, unsigned mask)
 
 isl_set *set_parameters(isl_set *set)
 {
-    return isl_set_remove_divs(isl_set_params(isl_set_copy(set)));
+    set = isl_set_remove_dims(isl_set_copy(set), isl_dim_set, 0, isl_set_dim(set, isl_dim_set));
+    return isl_set_remove_divs(isl_set_params(set));
 }
 
 static int64_t integer_of(isl_val *value)

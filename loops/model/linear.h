@@ -65,7 +65,8 @@ isl_set *set_or(isl_set *a, isl_set *b);
 isl_set *set_without(isl_set *a, isl_set *b);
 isl_set *set_everything(isl_set *like);
 
-// Drops the constraints on the iterators in `mask`. The result may be a little too large.
+// Drops the iterators in `mask` from the constraints, as if they were rational. So the result may
+// be a little too large, but has the tightest bounds.
 isl_set *set_project(isl_set *set, unsigned mask);
 
 // The parameters for which the set has points, or a few more.

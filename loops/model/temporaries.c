@@ -26,32 +26,6 @@ static char *last_writes(const struct model *model, const struct web *web)
     return is_exact ? isl_set_to_str(isl_set_remove_divs(last)) : NULL;
 }
 
-static bool is_cheap(const struct ir_expr *expr)
-{
-    bool cheap = expr->op != IR_CALL && expr->op != IR_CONDITIONAL && !expr_is(expr, IR_BINARY, "/") && !expr_is(expr, IR_BINARY, "%");
-    for (size_t i = 0; cheap && expr->op != IR_ACCESS && i < expr->operand_count; i++) {
-        cheap = is_cheap(expr->operands[i]);
-    }
-    return cheap;
-}
-
-// `a = A[i][k]; ... C[i][j] += a * B[k][j];` is a contraction once `a` is gone.
-static bool may_substitute(const struct model *model, const struct web *web)
-{
-    if (__builtin_popcountll(web->writers) != 1 || !web->readers || web->is_exposed || model->arrays[web->array]->rank) {
-        return false;
-    }
-    const struct statement *writer = model->statements[first_member(web->writers)];
-    bool may = web->private_depth == writer->depth && !writer->guard && writer->is_speculable && is_cheap(writer->value);
-    for (size_t r = 1; r < writer->reference_count; r++) {
-        may = may && !writer->references[r].array->is_written;
-    }
-    EACH_MEMBER(s, web->readers) {
-        may = may && model->statements[s]->reduction && model->statements[s]->depth > 2;
-    }
-    return may;
-}
-
 struct webs webs_choose(const struct model *model, const struct webs *webs, const bool *is_live)
 {
     struct webs chosen = {0};
@@ -71,9 +45,10 @@ struct webs webs_choose(const struct model *model, const struct webs *webs, cons
                 statement_count++;
             }
         }
-        web.is_substituted = may_substitute(model, &web);
- *ARRAY_PUSH(chosen.items, chosen.count) = web;
+
+        *ARRAY_PUSH(chosen.items, chosen.count) = web;
     }
+    webs_find_substitutions(model, &chosen);
     return chosen;
 }
 
@@ -156,51 +131,6 @@ static void add_write_back(struct model *model, const struct web *web, struct ar
     model->statements[at] = copy;
 }
 
-static const struct ir_expr *replaced(const struct statement *reader, const struct ir_expr *expr, const struct array *temporary, const struct ir_expr *value)
-{
-    if (!expr || expr->op == IR_CONSTANT || expr->op == IR_ACCESS) {
-        const struct reference *reference = expr ? statement_reference(reader, expr) : NULL;
-        return reference && reference->array == temporary ? value : expr;
-    }
-    const struct ir_expr *operands[3] = {0};
-    for (size_t i = 0; i < expr->operand_count && i < COUNT_OF(operands); i++) {
-        operands[i] = replaced(reader, expr->operands[i], temporary, value);
-    }
-    return expr_new(expr->op, expr->type, expr->text, operands[0], operands[1], operands[2]);
-}
-
-// The writer comes before its readers.
-static void substitute(struct model *model, const struct array *temporary)
-{
-    size_t at = 0;
-    while (model->statements[at]->references[0].array != temporary) {
-        at++;
-    }
-    const struct statement *writer = model->statements[at];
-    ARRAY_REMOVE(model->statements, model->statement_count, at);
-    for (; at < model->statement_count; at++) {
-        struct statement *reader = model->statements[at];
-        size_t count = reader->reference_count;
-        const struct statement before = *reader;
-        for (size_t r = 1; r < before.reference_count; r++) {
-            count -= before.references[r].array == temporary;
-        }
-        if (count == before.reference_count) {
-            continue;
-        }
-        reader->value = replaced(&before, before.value, temporary, writer->value);
-        reader->guard = replaced(&before, before.guard, temporary, writer->value);
-        for (size_t r = reader->reference_count; r-- > 1;) {
-            if (reader->references[r].array == temporary) {
-                ARRAY_REMOVE(reader->references, reader->reference_count, r);
-            }
-        }
-        for (size_t r = 1; r < writer->reference_count; r++) {
-            *ARRAY_PUSH(reader->references, reader->reference_count) = writer->references[r];
-        }
-    }
-}
-
 void webs_apply(struct model *model, const struct webs *webs)
 {
     size_t first = model->array_count;
@@ -210,9 +140,9 @@ void webs_apply(struct model *model, const struct webs *webs)
     for (size_t i = 0; i < webs->count; i++) {
         if (webs->items[i].write_back) {
             add_write_back(model, &webs->items[i], model->arrays[first + i]);
-} else if (webs->items[i].is_substituted) {
-substitute(model, model->arrays[first + i]);
-}
+        } else if (webs->items[i].is_substituted) {
+            temporary_substitute(model, model->arrays[first + i]);
+        }
     }
     for (size_t s = 0; s < model->statement_count; s++) {
         for (size_t r = 0; r < model->statements[s]->reference_count; r++) {

@@ -10,7 +10,7 @@ struct web {
     uint64_t readers;
     size_t private_depth;
     bool is_substituted; // Its readers compute its one value themselves.
- bool is_exposed; // One of its reads may see a value from before the region.
+    bool is_exposed;     // One of its reads may see a value from before the region.
 
     // If the variable is needed after the region: the iterations of the private loops that write
     // each element last, and its indices, in isl's notation.
@@ -31,3 +31,7 @@ struct webs webs_choose(const struct model *model, const struct webs *webs, cons
 
 // Gives each web an array of its own, and adds the statements that write back.
 void webs_apply(struct model *model, const struct webs *webs);
+
+// The two steps' forward substitution.
+void webs_find_substitutions(const struct model *model, struct webs *webs);
+void temporary_substitute(struct model *model, const struct array *temporary);

@@ -13,7 +13,7 @@ static bool match_loops(const struct statement *known, const struct linear *axis
 
 // Looks at the first `count` references of `other`.
 static bool match_references(const struct statement *known, const struct linear *axis,
- const struct statement *other, size_t count, struct linear *out)
+                             const struct statement *other, size_t count, struct linear *out)
 {
     const struct reference *write = &known->references[0];
     for (size_t d = 0; d < write->array->rank; d++) {
@@ -28,12 +28,14 @@ static bool match_references(const struct statement *known, const struct linear 
     return false;
 }
 
-static bool match_writes(const struct statement *known, const struct linear *axis, const struct statement *other, struct linear *out)
+static bool match_writes(const struct statement *known, const struct linear *axis,
+                         const struct statement *other, struct linear *out)
 {
     return match_references(known, axis, other, 1, out);
 }
 
-static bool match_reads(const struct statement *known, const struct linear *axis, const struct statement *other, struct linear *out)
+static bool match_reads(const struct statement *known, const struct linear *axis,
+                        const struct statement *other, struct linear *out)
 {
     return match_references(known, axis, other, other->reference_count, out);
 }
@@ -61,7 +63,8 @@ bool group_extend_axis(const struct group *group, struct linear *axis, uint64_t 
     bool progresses = true;
     while (progresses) {
         progresses = match_one(group, axis, &known, match_loops) ||
-                     (by_elements && (match_one(group, axis, &known, match_writes) || match_one(group, axis, &known, match_reads)));
+                     (by_elements && (match_one(group, axis, &known, match_writes) ||
+                                      match_one(group, axis, &known, match_reads)));
     }
     return known == group->members;
 }

@@ -2,7 +2,7 @@
 #include "loops/schedule/sketches.h"
 
 enum {
- USUAL_LANES = 16
+    USUAL_LANES = 16
 };
 
 // How the free iterators of the leading reduction's result are used, from the outermost loop.
@@ -11,15 +11,16 @@ struct orientation {
     unsigned batch; // The packed operand depends on these,
     size_t lane;    // and on this one, which fills the vectors,
     unsigned extra; // but not on these,
-    size_t row; // nor on this one.
+    size_t row;     // nor on this one.
 
- // If not 0, the innermost of `batch` fills the vectors too, with this many lanes for each step.
- int64_t lane_extent;
+    // If not 0, the innermost of `batch` fills the vectors too, with this many lanes for each step.
+    int64_t lane_extent;
 };
 
 // The iterators on which operands that depend on `lanes` also depend. All if one divides integers,
 // since a partial tile computes on padding.
-static unsigned tied_to(const struct statement *statement, const struct ir_expr *expr, unsigned lanes)
+static unsigned tied_to(const struct statement *statement, const struct ir_expr *expr,
+                        unsigned lanes)
 {
     if (expr->op == IR_ACCESS) {
         const struct reference *reference = statement_reference(statement, expr);
@@ -83,14 +84,17 @@ static int plain_iterator(const struct group *group, const struct linear *axis, 
                                                                                              : -1;
 }
 
-static uint64_t find_kernels(const struct group *group, const struct linear *rows, const struct linear *lanes, bool is_flattened)
+static uint64_t find_kernels(const struct group *group, const struct linear *rows,
+                             const struct linear *lanes, bool is_flattened)
 {
     uint64_t kernels = 0;
     EACH_MEMBER(s, group->members) {
         const struct statement *statement = group->model->statements[s];
         int row = plain_iterator(group, rows, s);
-        unsigned across = is_flattened || plain_iterator(group, lanes, s) >= 0 ? linear_iterators(&lanes[s]) : 0;
-        if (row >= 0 && across && !(across >> row & 1) && result_iterators(group, s) == (1U << row | across) &&
+        unsigned across =
+            is_flattened || plain_iterator(group, lanes, s) >= 0 ? linear_iterators(&lanes[s]) : 0;
+        if (row >= 0 && across && !(across >> row & 1) &&
+            result_iterators(group, s) == (1U << row | across) &&
             !(tied_to(statement, statement->value, across) >> row & 1)) {
             kernels |= member(s);
         }
@@ -106,7 +110,8 @@ static int64_t constant_end(const struct statement *statement, size_t depth)
     for (size_t r = 0; domain.count == 1 && r < domain.items[0].count; r++) {
         const struct linear *row = &domain.items[0].rows[r];
         const struct linear rest = linear_substitute(*row, depth, linear_constant(0));
-        if (row->of[depth] && (!linear_is_constant(&rest) || (row->of[depth] > 0 && row->constant > 0))) {
+        if (row->of[depth] &&
+            (!linear_is_constant(&rest) || (row->of[depth] > 0 && row->constant > 0))) {
             return 0;
         }
         end = row->of[depth] == -1 ? row->constant + 1 : end;
@@ -120,9 +125,11 @@ static size_t innermost_of(unsigned iterators)
 }
 
 // Numbers the points of two loops, which every statement must have, in their order.
-static struct linear *flattened_axis(const struct group *group, const struct orientation *orientation, struct linear *lanes)
+static struct linear *flattened_axis(const struct group *group,
+                                     const struct orientation *orientation, struct linear *lanes)
 {
-    const struct linear *outer = axis_from(group, orientation->lead, innermost_of(orientation->batch));
+    const struct linear *outer =
+        axis_from(group, orientation->lead, innermost_of(orientation->batch));
     EACH_MEMBER(s, group->members) {
         const struct statement *statement = group->model->statements[s];
         int lane = plain_iterator(group, lanes, s);
@@ -216,7 +223,8 @@ static struct node *plan_oriented(const struct group *group, const struct orient
                                   unsigned batch)
 {
     size_t lead = orientation->lead;
-    if (orientation->lane_extent ? batch & (batch - 1) : batch) { struct linear *axis = open_loop(group, lead, batch);
+    if (orientation->lane_extent ? batch & (batch - 1) : batch) {
+        struct linear *axis = open_loop(group, lead, batch);
         if (!axis) {
             return NULL;
         }
@@ -226,7 +234,7 @@ static struct node *plan_oriented(const struct group *group, const struct orient
     }
     struct linear *lanes = axis_from(group, lead, orientation->lane);
     lanes = lanes && orientation->lane_extent ? flattened_axis(group, orientation, lanes) : lanes;
- int direction = direction_of(group, lead, orientation->lane);
+    int direction = direction_of(group, lead, orientation->lane);
     struct node *inside = lanes && group_permits(group, lanes, direction)
                               ? within_panel(group, group, orientation, orientation->extra, lanes)
                               : NULL;
@@ -235,20 +243,24 @@ static struct node *plan_oriented(const struct group *group, const struct orient
     }
     struct node *panel = node_along(NODE_PANEL, lanes, direction, inside);
     panel->is_flattened = orientation->lane_extent;
- panel->is_parallel = !group_carries(group, lanes, true);
+    panel->is_parallel = !group_carries(group, lanes, true);
     size_t outer_row = __builtin_ctz(orientation->extra | 1U << orientation->row);
     struct node *tiled = tile_around(group, axis_from(group, lead, outer_row),
                                      direction_of(group, lead, outer_row), ROLE_HEIGHT, panel);
     return tile_around(group, depth_axis(group, lead, panel), 1, ROLE_DEPTH, tiled);
 }
 
-static void add_oriented(const struct group *group, const struct orientation *orientation, struct node *choice)
+static void add_oriented(const struct group *group, const struct orientation *orientation,
+                         struct node *choice)
 {
     struct node *nest = plan_oriented(group, orientation, orientation->batch);
     if (nest) {
         const struct loop *const *loops = group->model->statements[orientation->lead]->loops;
-        const char *outer = orientation->lane_extent ? xformat("%s_", loops[innermost_of(orientation->batch)]->name) : "";
-        nest->label = xformat("registers_%s_by_%s%s", loops[orientation->row]->name, outer, loops[orientation->lane]->name);
+        const char *outer = orientation->lane_extent
+                                ? xformat("%s_", loops[innermost_of(orientation->batch)]->name)
+                                : "";
+        nest->label = xformat("registers_%s_by_%s%s", loops[orientation->row]->name, outer,
+                              loops[orientation->lane]->name);
         node_add(choice, nest);
     }
 }

@@ -5,15 +5,17 @@
 #include <math.h>
 
 enum {
-    USUAL_SIZE = 500
+    USUAL_SIZE = 500,
+    SHORT_LOOP = 7,
 };
 
 // The loops around a statement: the depths of their iterators, or -1.
 struct surroundings {
     int lanes;
     int rows;
-    int innermost;
-    bool is_serial; // The innermost carries a dependence.
+    int innermost;     // Of those that are not short.
+    unsigned unrolled; // The short ones inside it.
+    bool is_serial;    // The innermost carries a dependence.
 };
 
 static isl_set *with_sizes(const struct model *model, const struct json *sizes)
@@ -95,18 +97,21 @@ static bool is_every_other(const struct reference *reference, size_t depth)
 }
 
 static double access_cost(const struct reference *reference, const struct surroundings *around,
-                          double lanes, bool is_long)
+                          double lanes)
 {
     if (reference->array->is_temporary) {
         return 0.3 / lanes;
     }
     bool is_gathered = lanes > 1 && uses(reference, around->lanes) &&
                        !reference_is_contiguous(reference, around->lanes);
-    double cost = is_gathered ? (is_every_other(reference, around->lanes) ? 4 / lanes : 1) : uses(reference, around->lanes) ? 1 / lanes : 0.4 / lanes;
+    double cost = is_gathered ? (is_every_other(reference, around->lanes) ? 4 / lanes : 1)
+                  : uses(reference, around->lanes) ? 1 / lanes
+                                                   : 0.4 / lanes;
     if (!uses(reference, around->innermost)) {
-        return is_long ? cost / 10 : cost / 3;
+        return cost / 10;
     }
-    if (is_long && !reference_is_contiguous(reference, around->innermost)) {
+    if (!reference_is_contiguous(reference, around->innermost) &&
+        !is_every_other(reference, around->innermost)) {
         cost *= lanes > 1 && !is_gathered ? 3 : 6; // Each step is to another cache line.
     }
     return around->rows >= 0 && !uses(reference, around->rows) ? cost / 3 : cost;
@@ -121,13 +126,15 @@ static double statement_cost(const struct estimate *estimate, size_t s,
         double width = (double)estimate->vector_bytes / statement->references[0].array->type.bytes;
         lanes = estimate->extents[s][around->lanes] < width ? 1 : width;
     }
-    bool is_long = around->innermost >= 0 && estimate->extents[s][around->innermost] > 8;
+
     double cost = 0.5 / lanes;
     if (around->is_serial && lanes == 1) {
         cost += around->rows >= 0 ? 2 : 5;
     }
     for (size_t r = 0; r < statement->reference_count; r++) {
-        cost += access_cost(&statement->references[r], around, lanes, is_long);
+        const struct reference *reference = &statement->references[r];
+        cost += access_cost(reference, around, lanes) /
+                estimate_points(estimate, s, around->unrolled & ~reference_iterators(reference));
     }
     return cost * estimate_points(estimate, s, ~0U);
 }
@@ -135,7 +142,7 @@ static double statement_cost(const struct estimate *estimate, size_t s,
 // The arithmetic, the packing, and the stores of the result.
 static double kernel_cost(const struct estimate *estimate, size_t s, const struct linear *axis)
 {
- int lane = linear_innermost(axis);
+    int lane = linear_innermost(axis);
     const struct statement *statement = estimate->model->statements[s];
     double lanes = useful_lanes(estimate, s, linear_iterators(axis));
     double cost = estimate_points(estimate, s, ~0U) * 0.5 / lanes;
@@ -144,8 +151,7 @@ static double kernel_cost(const struct estimate *estimate, size_t s, const struc
         if (uses(reference, lane) && (r == 0 || !reference->is_accumulator)) {
             bool is_cheap =
                 reference_is_contiguous(reference, lane) || reference->array->is_temporary;
-            unsigned iterators = reference_iterators(reference);
- cost += estimate_points(estimate, s, iterators) *
+            cost += estimate_points(estimate, s, reference_iterators(reference)) *
                     (is_cheap ? 3 / lanes : 1.5);
         }
     }
@@ -164,7 +170,11 @@ static double cost_of(const struct estimate *estimate, const struct node *node, 
         bool is_kernel = statement->reduction && depth >= 0 && statement->depth > 2;
         return is_kernel ? kernel_cost(estimate, s, &node->axis[s]) : 0;
     }
-    if (node->kind == NODE_LOOP) {
+    if (node->kind == NODE_LOOP && node->role != ROLE_VECTOR &&
+        estimate->extents[s][depth] <= SHORT_LOOP) {
+        around.unrolled |= 1U << depth;
+    } else if (node->kind == NODE_LOOP) {
+        around.unrolled = 0;
         around.innermost = depth;
         around.is_serial = !node->is_parallel;
         around.lanes = node->role == ROLE_VECTOR ? depth : around.lanes;
@@ -182,7 +192,7 @@ double estimate_cost(const struct estimate *estimate, const struct node *node)
 {
     double sum = 0;
     EACH_MEMBER(s, node->members) {
-        sum += cost_of(estimate, node, s, (struct surroundings){-1, -1, -1, false});
+        sum += cost_of(estimate, node, s, (struct surroundings){-1, -1, -1, 0, false});
     }
     return sum;
 }

@@ -18,6 +18,7 @@ static const struct knob_class classes[KNOB_KINDS] = {
     [KNOB_FORM] = {"form", "the structure of the nest", {-1}},
     [KNOB_JAM] = {"jam", "iterations that run together, of", {1, 2, 3, 4, 6, 8, -1}},
     [KNOB_INTERLEAVE] = {"interleave", "vectors in each step of", {1, 2, 3, 4, 6, 7, 8, -1}},
+    [KNOB_PREFETCH] = {"prefetch", "bytes to prefetch ahead, or 0, along", {0, 1024, 4096, -1}},
     [KNOB_ROWS] = {"rows", "a register tile's rows, along", {2, 3, 4, 5, 6, 7, 8, 10, 12, 14, -1}},
     [KNOB_VECTORS] = {"vectors", "its vectors, along", {1, 2, 3, 4, 5, 6, -1}},
     [KNOB_UNROLL] = {"unroll", "steps of its reduction in one iteration", {1, 2, 4, -1}},
@@ -48,6 +49,7 @@ static bool has_knob(const struct plan *plan, const struct node *node, enum knob
     case KNOB_JAM:
         return node->role == ROLE_JAM;
     case KNOB_INTERLEAVE:
+    case KNOB_PREFETCH:
         return node->role == ROLE_VECTOR;
     case KNOB_ROWS:
         return node->kind == NODE_REGISTER_TILE;

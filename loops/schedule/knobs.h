@@ -7,6 +7,7 @@ enum knob_kind {
     KNOB_FORM,
     KNOB_JAM,
     KNOB_INTERLEAVE,
+    KNOB_PREFETCH,
     KNOB_ROWS,
     KNOB_VECTORS,
     KNOB_UNROLL,

@@ -3,7 +3,8 @@
 // in tiles that lie wholly on one side of the diagonal, which get plans of their own.
 #include "loops/schedule/register_tile.h"
 
-static bool runs_along(const struct group *group, const struct node *loop, const struct linear *axis)
+static bool runs_along(const struct group *group, const struct node *loop,
+                       const struct linear *axis)
 {
     bool same = true;
     EACH_MEMBER(s, group->members) {

@@ -12,7 +12,7 @@ enum node_kind {
     NODE_LOOP,          // Over the values of `axis`.
     NODE_TILE,          // Over ranges of them. The child still has the loop.
     NODE_PART,          // The instances that are in `parts`.
-    NODE_BRANCH, // The first child where `condition` holds, and else the second.
+    NODE_BRANCH,        // The first child where `condition` holds, and else the second.
     NODE_PANEL,         // Over ranges as wide as a register tile, whose operands it packs.
     NODE_REGISTER_TILE, // Over ranges as high as one. Its children run in turn.
     NODE_KERNEL,        // The `parts` of a reduction that all points of the register tile have.
@@ -49,10 +49,11 @@ struct node {
     // A loop: a value that runs alone, between two ranges of independent iterations. A kernel: the
     // bound of its part that moves with the rows, if packing must keep pace with that. Or null.
     struct linear *split;
-    char *condition; // In isl's notation. A kernel's is for an instance to have its operands packed.
+    char
+        *condition; // In isl's notation. A kernel's is for an instance to have its operands packed.
     bool may_pack_rows; // A kernel: the other operand can be packed before the first panel.
-    bool is_flattened; // A panel: its axis numbers the points of two loops of constant lengths.
- bool is_fused;      // A register tile: its other statements may use the kernel's registers.
+    bool is_flattened;  // A panel: its axis numbers the points of two loops of constant lengths.
+    bool is_fused;      // A register tile: its other statements may use the kernel's registers.
 };
 
 struct node *node_new(enum node_kind kind, uint64_t members, struct node *child);

@@ -37,7 +37,7 @@ static void put_node(struct text *out, const char *key, const struct node *node)
     json_put_integer(out, "direction", node->direction);
     json_put_integer(out, "parallel", node->is_parallel);
     json_put_integer(out, "fused", node->is_fused);
- json_put_integer(out, "flattened", node->is_flattened);
+    json_put_integer(out, "flattened", node->is_flattened);
     json_put_integer(out, "pack_rows", node->may_pack_rows);
     json_put_text(out, "condition", node->condition);
     if (node->split) {
@@ -75,7 +75,7 @@ static void put_region(struct text *out, const struct region_plan *region)
         put_members(out, "readers", web->readers);
         json_put_integer(out, "depth", (int64_t)web->private_depth);
         json_put_integer(out, "substituted", web->is_substituted);
- json_put_text(out, "write_back", web->write_back);
+        json_put_text(out, "write_back", web->write_back);
         json_close(out, '}');
     }
     json_close(out, ']');
@@ -140,7 +140,7 @@ static struct node *node_of(const cJSON *json)
     node->is_parallel = integer_of(get(json, "parallel"));
     node->is_fused = integer_of(get(json, "fused"));
     node->is_flattened = integer_of(get(json, "flattened"));
- node->may_pack_rows = integer_of(get(json, "pack_rows"));
+    node->may_pack_rows = integer_of(get(json, "pack_rows"));
     node->condition = cJSON_GetStringValue(get(json, "condition"));
     if (get(json, "split")) {
         const struct linear split = linear_of(get(json, "split"));
@@ -181,7 +181,7 @@ static bool read_region(isl_ctx *isl, const struct ir_function *function, const 
             .readers = members_of(get(item, "readers")),
             .private_depth = integer_of(get(item, "depth")),
             .is_substituted = integer_of(get(item, "substituted")),
- .write_back = cJSON_GetStringValue(get(item, "write_back")),
+            .write_back = cJSON_GetStringValue(get(item, "write_back")),
         };
     }
     webs_apply(region->model, &region->temporaries);

@@ -5,7 +5,8 @@
 
 isl_set *tile_in_panel(const struct tile *tile, size_t statement)
 {
-    return set_between(tile->group->model->statements[statement]->domain, LANE_FIRST, tile->lanes[statement], LANE_LAST);
+    return set_between(tile->group->model->statements[statement]->domain, LANE_FIRST,
+                       tile->lanes[statement], LANE_LAST);
 }
 
 static void add_piece(struct tile *tile, size_t s, isl_set *part, bool is_kernel)
@@ -137,10 +138,14 @@ static bool may_fuse(const struct tile *tile, uint64_t kernels)
     EACH_MEMBER(s, fuses ? group->members & ~kernels : 0) {
         int row = linear_innermost(&tile->rows[s]);
         unsigned lanes = linear_iterators(&tile->lanes[s]);
-bool is_flattened = __builtin_popcount(linear_iterators(&tile->lanes[first_member(kernels)])) > 1;
-fuses = fuses && row >= 0 && lanes && !(lanes >> row & 1) && linear_equal(&tile->rows[s], axis_of_depth(row)) &&
-(is_flattened || linear_equal(&tile->lanes[s], axis_of_depth(__builtin_ctz(lanes)))) && group_free(group, s) == (1U << row | lanes) &&
-                group->model->statements[s]->is_speculable;
+        bool is_flattened =
+            __builtin_popcount(linear_iterators(&tile->lanes[first_member(kernels)])) > 1;
+        fuses =
+            fuses && row >= 0 && lanes && !(lanes >> row & 1) &&
+            linear_equal(&tile->rows[s], axis_of_depth(row)) &&
+            (is_flattened || linear_equal(&tile->lanes[s], axis_of_depth(__builtin_ctz(lanes)))) &&
+            group_free(group, s) == (1U << row | lanes) &&
+            group->model->statements[s]->is_speculable;
     }
     for (size_t i = 0; fuses && i < group->dependences.count; i++) {
         const struct dependence *dependence = &group->dependences.items[i];

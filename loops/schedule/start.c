@@ -11,6 +11,7 @@ struct guess {
     size_t shape; // and of the register tile.
     int jam;
     int interleave;
+    int prefetch;
     int unroll;
     bool packs_rows;
     int time_tile;      // 0 for no tiles at all.
@@ -18,9 +19,10 @@ struct guess {
 };
 
 static const struct guess guesses[] = {
-    {0, 0, 4, 2, 2, false, 32, 0.5}, {0, 1, 1, 2, 1, true, 0, 0},  {1, 0, 4, 4, 2, false, 16, 0.5},
-    {0, 2, 2, 4, 4, false, 8, 0.25}, {1, 1, 2, 1, 1, true, 0, 0},  {0, 0, 8, 1, 2, true, 64, 0.1},
-    {2, 0, 1, 8, 1, false, 32, 0.5}, {0, 3, 2, 1, 1, false, 0, 0},
+    {0, 0, 4, 1, 0, 2, false, 32, 0.5}, {0, 1, 1, 2, 0, 1, true, 0, 0},
+    {1, 0, 4, 2, 0, 2, false, 16, 0.5}, {0, 2, 4, 1, 4096, 4, false, 16, 0.25},
+    {0, 3, 2, 4, 0, 2, false, 8, 0.25}, {1, 1, 2, 4, 0, 1, true, 0, 0},
+    {0, 0, 8, 1, 0, 2, true, 64, 0.1},  {2, 0, 1, 8, 0, 1, false, 32, 0.5},
 };
 
 struct guesser {
@@ -45,8 +47,10 @@ static double extent_along(const struct guesser *guesser, const struct node *nod
     double extent = 1;
     EACH_MEMBER(s, node->members) {
         int depth = linear_innermost(&node->axis[s]);
-unsigned iterators = node->is_flattened ? linear_iterators(&node->axis[s]) : depth < 0 ? 0 : 1U << depth;
-extent = fmax(extent, estimate_points(guesser->estimate, s, iterators));
+        unsigned iterators = node->is_flattened ? linear_iterators(&node->axis[s])
+                             : depth < 0        ? 0
+                                                : 1U << depth;
+        extent = fmax(extent, estimate_points(guesser->estimate, s, iterators));
     }
     return extent;
 }
@@ -169,6 +173,7 @@ static void guess_node(const struct guesser *guesser, struct node *node)
     }
     set(guesser, node, KNOB_JAM, guess->jam);
     set(guesser, node, KNOB_INTERLEAVE, guess->interleave);
+    set(guesser, node, KNOB_PREFETCH, guess->prefetch);
     set(guesser, node, KNOB_UNROLL, guess->unroll);
     set(guesser, node, KNOB_PACK_ROWS, guess->packs_rows);
     set(guesser, node, KNOB_TILE, node->kind == NODE_TILE ? tile_size(guesser, node) : 0);

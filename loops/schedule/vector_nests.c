@@ -47,7 +47,9 @@ static bool splits_at(const struct group *group, size_t depth, struct linear val
         struct linear beyond = linear_add(linear_symbol(depth), -1, value);
         beyond = linear_shift(linear_scale(i % 2 ? -1 : 1, beyond), -1);
         struct statement *const *statements = group->model->statements;
-        dependence.map = dependence_between(&dependence, set_where(statements[dependence.from]->domain, beyond), set_where(statements[dependence.to]->domain, beyond));
+        dependence.map =
+            dependence_between(&dependence, set_where(statements[dependence.from]->domain, beyond),
+                               set_where(statements[dependence.to]->domain, beyond));
         *ARRAY_PUSH(sides.dependences.items, sides.dependences.count) = dependence;
     }
     return group_permits_lockstep(&sides, axis_of_depth(depth), ROLE_VECTOR);

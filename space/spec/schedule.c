@@ -22,6 +22,7 @@ static void add_flags(struct spec *spec, bool has_own)
 {
     struct strings flags = {0};
     strings_add(&flags, "-ffp-contract=fast");
+    strings_add(&flags, "-fno-math-errno"); // Or square roots are not vectorised.
     strings_add(&flags, FLAG_VECTOR_WIDTH "512");
     if (!has_own) {
         strings_add(&flags, "-march=native");

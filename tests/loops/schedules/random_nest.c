@@ -124,11 +124,13 @@ static void add_update(struct maker *maker, const char *target, const char *term
     if (kind == 0) {
         text_format(&maker->text, "if ((T)%s > %s) %s = (T)%s;\n", term, target, target, term);
     } else if (kind == 1) {
-        text_format(&maker->text, "%s = %s < (T)%s ? %s : (T)%s;\n", target, target, term, target, term);
+        text_format(&maker->text, "%s = %s < (T)%s ? %s : (T)%s;\n", target, target, term, target,
+                    term);
     } else {
         text_format(&maker->text, "%s %s %s;\n", target,
                     kind == 2 && !maker->is_real ? PICK(maker, "^=", "|=", "&=", "*=")
-                                                 : PICK(maker, "+=", "+=", "-="), term);
+                                                 : PICK(maker, "+=", "+=", "-="),
+                    term);
     }
     maker->statements++;
 }
@@ -145,10 +147,12 @@ static void open_loop(struct maker *maker)
         *(chance(maker, 50) ? &low : &high) = outer;
     }
     if (chance(maker, maker->irregular / 3)) {
-        text_format(&maker->text, "for (int %c = %s - 1; %c >= %s; %c--) {\n", name, high, name, low, name);
+        text_format(&maker->text, "for (int %c = %s - 1; %c >= %s; %c--) {\n", name, high, name,
+                    low, name);
     } else {
-        text_format(&maker->text, "for (%s %c = %s; %c < %s; %c += %d) {\n", PICK(maker, "int", "long"),
-                    name, low, name, high, name, chance(maker, maker->irregular / 4) ? 3 : 1);
+        text_format(&maker->text, "for (%s %c = %s; %c < %s; %c += %d) {\n",
+                    PICK(maker, "int", "long"), name, low, name, high, name,
+                    chance(maker, maker->irregular / 4) ? 3 : 1);
     }
     maker->depth++;
 }
@@ -177,7 +181,9 @@ static void add_reduction(struct maker *maker)
     flips = chance(maker, 25);
     const char *right = element(maker, chance(maker, maker->in_place), flips ? column : step,
                                 flips ? step : column, false);
-    add_update(maker, sum, FORMAT("(%s%s %s %s)", PICK(maker, "", "", "3 * "), left, PICK(maker, "*", "*", "-"), right));
+    add_update(maker, sum,
+               FORMAT("(%s%s %s %s)", PICK(maker, "", "", "3 * "), left, PICK(maker, "*", "*", "-"),
+                      right));
     close_loop(maker);
     if (sum != result || chance(maker, 40)) {
         text_format(&maker->text, "%s = %s + %s;\n", result, sum, operand(maker));
@@ -186,11 +192,12 @@ static void add_reduction(struct maker *maker)
 
 static void add_statement(struct maker *maker)
 {
-    const char *target = chance(maker, 15) ? PICK(maker, "s", "t") : any_element(maker, true, false);
+    const char *target =
+        chance(maker, 15) ? PICK(maker, "s", "t") : any_element(maker, true, false);
     unsigned kind = below(maker, 20);
     if (kind == 0 && maker->depth) {
-        text_format(&maker->text, "if (%c %s %s) ", 'i' + any_loop(maker), PICK(maker, ">", "!=", "=="),
-                    PICK(maker, "2", "i", "n - 2"));
+        text_format(&maker->text, "if (%c %s %s) ", 'i' + any_loop(maker),
+                    PICK(maker, ">", "!=", "=="), PICK(maker, "2", "i", "n - 2"));
     } else if (kind == 1) {
         text_format(&maker->text, "if (%s > %s) ", operand(maker), operand(maker));
     } else if (kind == 2) {

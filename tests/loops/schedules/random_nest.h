@@ -1,6 +1,6 @@
 // Makes random loop nests: imperfect, triangular, with carried dependences and conditions.
 #pragma once
 
-#include "tests/loops/schedules/nest.h"
+#include "tests/support/nest.h"
 
 struct nest random_nest(struct rng *rng);

@@ -70,7 +70,8 @@ static void choose_call(int number, int *sizes, long *offsets)
 
 int main(void)
 {
-    function *schedules[] = {schedule_0, schedule_1, schedule_2, schedule_3, schedule_4, schedule_5};
+    function *schedules[] = {schedule_0, schedule_1, schedule_2,
+                             schedule_3, schedule_4, schedule_5};
     for (long i = 0; i < (long)ARRAYS * ELEMENTS; i++) {
         ((T *)inputs)[i] = (T)0.5 > 0 ? (T)((draw(2001) - 1000.0) / 1000) : (T)draw(1U << 31);
     }
@@ -83,8 +84,8 @@ int main(void)
             call(schedules[s], actual, sizes, offsets);
             long at = first_difference();
             if (at >= 0) {
-                printf("schedule_%d, n=%d m=%d p=%d w=%d: element %ld of array %ld is %g, not %g\n", s,
-                       sizes[0], sizes[1], sizes[2], sizes[3], at - offsets[at / ELEMENTS],
+                printf("schedule_%d, n=%d m=%d p=%d w=%d: element %ld of array %ld is %g, not %g\n",
+                       s, sizes[0], sizes[1], sizes[2], sizes[3], at - offsets[at / ELEMENTS],
                        at / ELEMENTS, (double)((T *)actual)[at], (double)((T *)expected)[at]);
                 return 1;
             }

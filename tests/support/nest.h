@@ -20,7 +20,7 @@ const cJSON *nest_analyse(const struct nest *nest);
 // The source of a configuration, which is in JSON. Null if it is no schedule.
 const char *nest_source(const cJSON *space, const char *config);
 
-// A configuration with a random value of each knob, but for a form that starts with `form`, if any.
+// A configuration with a random value of each knob, but for any that can be `form`.
 const char *nest_random_config(const cJSON *space, struct rng *rng, const char *form);
 
 // Fails the test unless the schedules compute what the nest does. There are at most six.
