@@ -54,8 +54,9 @@ static bool read_assignment(struct c_reader *reader, const struct c_node *node,
     }
     struct ir_expr *value = node->count == 2 ? read_assigned(reader, node->children[1], out)
                                              : compose_integer(IR_INT, 1);
-    char op[sizeof node->op] = "";
-    memcpy(op, node->op, strlen(node->op) - 1); // "+" of both "+=" and "++".
+    char op[sizeof node->op];
+    memcpy(op, node->op, sizeof op);
+    op[strlen(op) - 1] = '\0'; // "+" of both "+=" and "++".
     if (*op) {
         value = compose_binary(op, reader_value(reader, node->children[0]), value);
     }

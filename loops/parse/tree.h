@@ -49,8 +49,8 @@ void c_forest_give(struct c_forest *forest, struct c_node *node, const char *nam
 struct c_node *c_forest_callee(const struct c_forest *forest, const struct c_node *call);
 void c_forest_clear(struct c_forest *forest);
 
-#define C_EACH_UNDER(node, forest, root)                              \
-    for (struct c_node *node = (forest)->nodes[(root)->number]; node; \
+#define C_EACH_UNDER(node, forest, root)                                   \
+    for (struct c_node * (node) = (forest)->nodes[(root)->number]; (node); \
          (node) = (node)->number < (root)->last ? (forest)->nodes[(node)->number + 1] : NULL)
 
 static inline bool c_contains(const struct c_node *outer, const struct c_node *inner)

@@ -22,7 +22,7 @@ static bool compile_generated(struct cpu_state *state, struct attempt *attempt,
     }
     struct signature_query query = {0};
     if (!state->has_generated_fit) {
-        cpu_ask_signature(&query, host, attempt, NULL, text, entry);
+        host_ask_signature(&query, host, attempt, NULL, text, entry);
     }
     bool ok =
         unit_compile_generated(text, &plan, &state->precompiled, host, attempt, settings, objects);

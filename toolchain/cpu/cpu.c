@@ -38,30 +38,12 @@ static void cpu_destroy(void *opaque)
     free(state);
 }
 
-// `path` is null for a generated source.
-void cpu_ask_signature(struct signature_query *query, const struct host *host,
-                       struct attempt *attempt, const char *path, const char *text,
-                       const char *entry)
-{
-    const struct language *language = path ? host_language_of(host, path) : host->language;
-    signature_ask(query, host->task, attempt,
-                  &(struct signature_source){language->name, path, text, entry});
-}
-
-static void plan_entry(struct cpu_state *state, struct attempt *attempt,
-                       struct signature_query *query)
+static void plan_entry(struct cpu_state *state)
 {
     const struct spec *spec = state->host.spec;
     struct strings texts = {0};
     for (size_t i = 0; i < state->unit_count; i++) {
         strings_add(&texts, state->units[i].text);
-    }
-    size_t definer = 0;
-    if (!state->host.task->is_check &&
-        (entry_find_definer(&state->host, spec->entry, &spec->sources, &texts, &definer) ||
-         (state->unit_count && !spec->generate.count))) {
-        cpu_ask_signature(query, &state->host, attempt, spec->sources.items[definer], NULL,
-                          spec->entry);
     }
     struct entry_plan *plans = xcalloc(state->unit_count, sizeof *plans);
     entry_plan_sources(&state->host, spec->entry, &spec->sources, &texts,
@@ -74,10 +56,9 @@ static void plan_entry(struct cpu_state *state, struct attempt *attempt,
     strings_clear(&texts);
 }
 
-static void read_sources(struct cpu_state *state, struct attempt *attempt,
-                         struct signature_query *query)
+static void read_sources(struct cpu_state *state)
 {
-    const struct spec *spec = attempt->spec;
+    const struct spec *spec = state->host.spec;
     state->unit_count = spec->sources.count;
     state->units = xcalloc(state->unit_count, sizeof *state->units);
     for (size_t i = 0; i < state->unit_count; i++) {
@@ -85,7 +66,7 @@ static void read_sources(struct cpu_state *state, struct attempt *attempt,
         unit_init(&state->units[i], &state->host, spec->sources.items[i],
                   is_main ? &state->precompiled : NULL);
     }
-    plan_entry(state, attempt, query);
+    plan_entry(state);
 }
 
 static bool make_usual_shim(struct cpu_state *state, struct attempt *attempt)
@@ -131,10 +112,11 @@ static void *cpu_create(const struct build_task *task, struct attempt *attempt)
     struct cpu_state *state = xcalloc(1, sizeof *state);
     shims_init(&state->shims);
     build_folders_init(&state->folders);
-    struct signature_query query = {0};
+    struct signature_query query;
+    entry_ask_signature(&query, task, attempt);
     bool ok = host_init(&state->host, task, attempt);
     if (ok) {
-        read_sources(state, attempt, &query);
+        read_sources(state);
     }
     ok = ok && make_usual_shim(state, attempt) && signature_check(&query, attempt->spec, attempt) &&
          (!attempt->spec->check || prepare_check(state, attempt));

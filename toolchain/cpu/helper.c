@@ -61,7 +61,7 @@ bool cpu_build_helper(void *opaque, struct attempt *attempt, const char *source,
     struct entry_plan plan = entry_plan_source(host, entry, source, text ? text : "", true);
     char *symbol = entry_symbol(entry, &plan, 1);
     struct signature_query query;
-    cpu_ask_signature(&query, host, attempt, source, NULL, entry);
+    host_ask_signature(&query, host, attempt, source, NULL, entry);
     bool ok = entry_compile(host, attempt, &host->defaults, &plan, source,
                             host_add_object(attempt, &objects), NULL);
     ok = signature_check(&query, attempt->spec, attempt) && ok &&

@@ -3,9 +3,9 @@
 
 #include "toolchain/command/build_step.h"
 #include "toolchain/cpu/check.h"
+#include "toolchain/cpu/entry_signature.h"
 #include "toolchain/cpu/shims.h"
 #include "toolchain/cpu/unit.h"
-#include "toolchain/signature.h"
 
 struct cpu_state {
     struct host host;
@@ -20,11 +20,6 @@ struct cpu_state {
     struct check_task check_task;
     struct cpu_state *check; // Null if the spec has none.
 };
-
-// As signature_ask(), of a file or else of a generated text.
-void cpu_ask_signature(struct signature_query *query, const struct host *host,
-                       struct attempt *attempt, const char *path, const char *text,
-                       const char *entry);
 
 // Appends the objects of the spec's check. `check` may be null.
 bool cpu_add_check(struct cpu_state *check, struct attempt *attempt, const uint32_t *config,
