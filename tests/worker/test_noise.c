@@ -18,7 +18,8 @@ struct outputs {
 static struct outputs *disturbed(size_t noisy)
 {
     struct outputs *outputs = until_test_ends(xcalloc(1, sizeof *outputs));
-    outputs->spec = (struct workload_arg){.type = ELEMENT_DOUBLE, .role = ARG_OUT, .count = COUNT};
+    outputs->spec = (struct workload_arg){
+        .type = ELEMENT_DOUBLE, .role = ARG_OUT, .count = COUNT, .rtol = -1, .atol = -1};
     outputs->arg.spec = &outputs->spec;
     outputs->arg.expected.data = outputs->arg.live.data = (unsigned char *)outputs->expected;
     outputs->arg.tolerance = (struct tolerance){.rtol = 1e-11, .typical = 1};
@@ -59,8 +60,22 @@ START_TEST(an_output_that_is_nearly_all_noise_is_still_compared)
 }
 END_TEST
 
+START_TEST(amplified_rounding_widens_the_tolerance_and_that_of_a_sum_does_not)
+{
+    struct outputs *outputs = disturbed(0);
+    outputs->arg.tolerance.terms = 1e7;
+    noise_allow_amplified(&outputs->arg, outputs->up, outputs->down);
+    ck_assert_uint_eq(mismatches(outputs, 0, 1 + 1e-9), 1);
+    outputs->arg.tolerance.terms = 100;
+    noise_allow_amplified(&outputs->arg, outputs->up, outputs->down);
+    ck_assert_uint_eq(mismatches(outputs, 0, 1 + 1e-8), 0);
+    ck_assert_uint_eq(mismatches(outputs, 0, 1 + 1e-7), 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, amplified_rounding_widens_the_tolerance_and_that_of_a_sum_does_not);
     tcase_add_test(tests, only_noise_is_forgiven);
     tcase_add_test(tests, an_output_that_is_nearly_all_noise_is_still_compared);
 }

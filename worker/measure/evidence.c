@@ -153,6 +153,9 @@ static void measure_rounding(struct probe *probe)
         if (is_real && looks_for_noise(dataset)) {
             noise_note(arg, up[i], down[i]);
         }
+        if (is_real && dataset->workload.forgives_noise) {
+            noise_allow_amplified(arg, up[i], down[i]);
+        }
         for (size_t at = 0; is_real && at < arg->spec->count; at++) {
             struct swing swing = swing_at(arg, up[i], down[i], at);
             if (isfinite(swing.up) && isfinite(swing.down)) {

@@ -55,6 +55,20 @@ void noise_note(struct dataset_arg *arg, void *up, void *down)
     }
 }
 
+void noise_allow_amplified(struct dataset_arg *arg, const void *up, const void *down)
+{
+    const enum element_type type = arg->spec->type;
+    for (size_t i = 0; thresholds[type] > 0 && i < arg->spec->count; i++) {
+        double expected = element_load(type, arg->expected.data, i);
+        double moved = fmax(fabs(element_load(type, up, i) - expected),
+                            fabs(element_load(type, down, i) - expected));
+        if (isfinite(moved)) {
+            tolerance_allow_amplified(&arg->tolerance, arg->spec, expected, moved,
+                                      thresholds[type]);
+        }
+    }
+}
+
 size_t noise_count(const struct dataset_arg *arg)
 {
     size_t count = 0;

@@ -9,6 +9,10 @@
 // it sets both to the expected value, so that noise does not widen the tolerance of the rest.
 void noise_note(struct dataset_arg *arg, void *up, void *down);
 
+// Widens the tolerance of a kernel that amplifies its own roundings. `up` and `down` are what the
+// reference gave when every operation rounded that way.
+void noise_allow_amplified(struct dataset_arg *arg, const void *up, const void *down);
+
 // How many are marked.
 size_t noise_count(const struct dataset_arg *arg);
 

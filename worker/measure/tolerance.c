@@ -193,6 +193,18 @@ void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload
     allow(tolerance, arg, expected, fmin(OF_ROUNDING * fabs(up + down) / 2, most));
 }
 
+// Only what no sum could come to counts, so a kernel that merely adds keeps its tolerance. One pair
+// of runs is a small sample of errors that all elements share, hence the wide margin.
+void tolerance_allow_amplified(struct tolerance *tolerance, const struct workload_arg *arg,
+                               double expected, double moved, double most)
+{
+    double size = fabs(expected) + tolerance->typical;
+    double of_sums = 2 * tolerance->terms * precisions[arg_precision(arg)].sum_roundoff * size;
+    if (moved <= most * size) {
+        allow(tolerance, arg, expected, fmin(OF_SPREAD * (moved - of_sums), most * size));
+    }
+}
+
 // Where the outputs are far smaller than the tuned ones, as a short sum is, so is what they
 // inherit.
 void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *arg,

@@ -54,6 +54,11 @@ void tolerance_allow_nudged(struct tolerance *tolerance, const struct workload_a
 void tolerance_allow_rounding(struct tolerance *tolerance, const struct workload_arg *arg,
                               double expected, double up, double down);
 
+// The same where rounding has `moved` an element further than it can move a sum, as a recurrence
+// that cancels does. It allows at most `most` of the element's size.
+void tolerance_allow_amplified(struct tolerance *tolerance, const struct workload_arg *arg,
+                               double expected, double moved, double most);
+
 // Widens one for other inputs or sizes by what was allowed on the `tuned` ones, to scale.
 void tolerance_inherit(struct tolerance *tolerance, const struct workload_arg *arg,
                        const struct tolerance *tuned);
