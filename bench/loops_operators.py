@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+if "avx512f" in Path("/proc/cpuinfo").read_text():  # It may not know the model, and use AVX2.
+    os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

@@ -163,7 +163,7 @@ static void draw(struct progress_display *display, const struct job_status *job)
 static void print_totals(struct progress_display *display, const struct job_status *job)
 {
     const struct totals totals = add_up(job);
-    if (totals.trials != display->printed_trials &&
+    if (totals.trials > 0 && totals.trials != display->printed_trials &&
         clock_now_ms() - display->printed_at >= PLAIN_EVERY_MS) {
         char *counts = progress_counts(totals.counts);
         progress_say(display, "%6.1f s  %" PRIu64 " trials: %s", job->elapsed_s, totals.trials,

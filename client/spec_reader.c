@@ -66,6 +66,9 @@ static bool check_complete(const struct draft *draft, const char *path,
 static void name_kernel(const struct draft *draft, const char *path)
 {
     char *stem = path_stem(path);
+    for (char *dash = stem; (dash = strchr(dash, '-'));) {
+        *dash = '_';
+    }
     char *name =
         strstr(draft->entry, stem) ? xstrdup(draft->entry) : xformat("%s_%s", stem, draft->entry);
     cJSON_DeleteItemFromObjectCaseSensitive(draft->document, "name");

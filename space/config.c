@@ -71,10 +71,11 @@ char *space_config_line(const struct space *space, const uint32_t *config)
 {
     uint32_t *usual = space_config_new(space);
     bool is_brief =
-        space->knob_count > SPACE_MANY_KNOBS && space_default(space, usual, &(struct error){0});
+        space->macro_count > SPACE_MANY_KNOBS && space_default(space, usual, &(struct error){0});
     struct strings words = {0};
     for (size_t i = 0; i < space->knob_count; i++) {
-        if (!is_brief || (config[i] != usual[i] && space_knob_active(space, config, i))) {
+        bool is_active = space_knob_active(space, config, i);
+        if (is_brief ? config[i] != usual[i] && is_active : is_active || i < space->macro_count) {
             add_word(space, i, config[i], &words);
         }
     }

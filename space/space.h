@@ -74,8 +74,7 @@ size_t space_config_size(const struct space *space);
 // Canonical JSON, as stores and --json hold it: every knob, sorted by name, with no spaces.
 NEVER_NULL char *space_config_json(const struct space *space, const uint32_t *config);
 
-// "VEC=16 ROWS=4,32,6", in the spec's order: the words that `tune try` takes. A knob that is
-// no macro is left out where its `when` fails.
+// "VEC=16 ROWS=4,32,6", in the spec's order: the words that `tune try` takes.
 void space_config_words(const struct space *space, const uint32_t *config, struct strings *out);
 
 // One value, as it stands after the "=" in those words.
@@ -86,7 +85,8 @@ enum {
 };
 
 // Those words as a line to show, quoted for a shell, or "(no knobs)". With more than so many knobs
-// it has only those that differ from the default, or is "(the default)".
+// it has only those that differ from the default, or is "(the default)". Derived knobs, which are
+// no macros, do not count, and are left out where their `when` fails.
 NEVER_NULL char *space_config_line(const struct space *space, const uint32_t *config);
 
 // Sets the knobs that `words` name, keeps the others, and makes the result canonical.

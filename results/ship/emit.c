@@ -198,7 +198,9 @@ static bool write_files(struct handover *handover, const struct emit_options *op
     const char *object = outputs->object;
     struct strings assumptions = {0};
     assumptions_of_answer(answer, &answer->picks[0], object != NULL, &assumptions);
-    assumptions_note(query, &assumptions);
+    if (!options->command) { // A run has stated them.
+        assumptions_note(query, &assumptions);
+    }
     strings_clear(&assumptions);
     struct device device;
     bool ok =
