@@ -11,6 +11,10 @@ void emit_loop(const struct scope *scope, const struct node *node, uint64_t memb
 void emit_panel(const struct scope *scope, const struct node *node, uint64_t members);
 void emit_register_tile(const struct scope *scope, const struct node *node, uint64_t members);
 
+// Within a register tile. `before` and `after` are the statements that are fused with it, or null.
+void emit_kernel(const struct scope *tile, const struct node *node, const struct node *before,
+                 const struct node *after);
+
 // Writes nothing, and is false, if the loop's iterations differ in what they run.
 bool emit_lockstep(const struct scope *scope, const struct node *node, uint64_t members);
 

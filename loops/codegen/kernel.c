@@ -1,5 +1,5 @@
-// Panels, register tiles and their kernels. A kernel always computes a whole tile. One at an edge
-// or on a diagonal goes through a local array, from which only its real points are copied.
+// A kernel always computes a whole register tile. One at an edge or on a diagonal goes through a
+// local array, from which only its real points are copied.
 #include "loops/codegen/emit.h"
 #include "loops/codegen/expressions.h"
 #include "loops/codegen/packing.h"
@@ -27,37 +27,6 @@ static const struct node *tile_of(const struct node *panel)
 static unsigned point_iterators(const struct packing *packing)
 {
     return 1U << packing->row | linear_iterators(packing->lanes);
-}
-
-void emit_panel(const struct scope *scope, const struct node *node, uint64_t members)
-{
-    const struct node *tile = tile_of(node);
-    struct scope *outside = scope_copy(scope);
-    size_t lead = first_member(node_find(node, NODE_KERNEL, ROLE_PLAIN)->members);
-    outside->panel = node;
-    outside->tile = (struct lockstep){
-        .rows = (int)scope_knob(scope, tile, KNOB_ROWS),
-        .vectors = (int)scope_knob(scope, node, KNOB_VECTORS),
-        .lanes = statement_lanes(scope->generator, scope->statements[lead],
-                                 linear_innermost(&node->axis[lead])),
-    };
-    struct packing **packings = xcalloc(tile->child_count, sizeof *packings);
-    for (size_t i = 0; i < tile->child_count; i++) {
-        size_t s = first_member(tile->children[i]->members);
-        if (tile->children[i]->kind == NODE_KERNEL) {
-            packings[i] = packing_begin(outside, tile->children[i],
-                                        linear_innermost(&tile->axis[s]), &node->axis[s]);
-        }
-    }
-    struct scope *inside = open_tiles(
-        outside, node, members, (int64_t)outside->tile.vectors * outside->tile.lanes, LANE_FIRST);
-    for (size_t i = 0; i < tile->child_count; i++) {
-        if (packings[i]) {
-            packing_start_panel(inside, tile->children[i], packings[i]);
-        }
-    }
-    emit_node(inside, node->children[0]);
-    code_close(&scope->generator->code);
 }
 
 // Adds the statement to those that run in lockstep, and gives the condition for it to have every
@@ -253,8 +222,8 @@ static void emit_end(const struct kernel *kernel, isl_set *full, const char *is_
     }
 }
 
-static void emit_kernel(const struct scope *tile, const struct node *node,
-                        const struct node *before, const struct node *after)
+void emit_kernel(const struct scope *tile, const struct node *node, const struct node *before,
+                 const struct node *after)
 {
     size_t s = first_member(node->members);
     struct code *code = &tile->generator->code;
@@ -286,47 +255,4 @@ static void emit_kernel(const struct scope *tile, const struct node *node,
     if (condition) {
         code_close(code);
     }
-}
-
-// Whether the tile's other statements reach the kernel's result only as the kernel does.
-static bool shares_result(const struct scope *tile, const struct node *node, size_t kernel)
-{
-    struct scope *point = scope_copy(tile);
-    size_t row = scope_add_symbol(point, NULL);
-    size_t lane = scope_add_symbol(point, NULL);
-    EACH_MEMBER(s, node->members) {
-        scope_bind(point, s, &node->axis[s], row);
-        scope_bind(point, s, &tile->panel->axis[s], lane);
-    }
-    return is_unaliased(point, node->members & ~member(kernel),
-                        element_of(point, kernel, &point->statements[kernel]->references[0]));
-}
-
-void emit_register_tile(const struct scope *scope, const struct node *node, uint64_t members)
-{
-    struct scope *tile = open_tiles(scope, node, members, scope->tile.rows, ROW_FIRST);
-    place_temporaries(tile, node);
-    struct node *const *phases = node->children;
-    const struct node *kernel = node_find(node, NODE_KERNEL, ROLE_PLAIN);
-    const struct node *last = phases[node->child_count - 1];
-    if (node->is_fused && !scope->panel->is_flattened &&
-        shares_result(tile, node, first_member(kernel->members))) {
-        emit_kernel(tile, kernel, phases[0] == kernel ? NULL : phases[0],
-                    last == kernel ? NULL : last);
-    } else {
-        struct scope *leftovers = scope_copy(tile);
-        EACH_MEMBER(s, members) {
-            if (tile->packings[s] && tile->packings[s]->is_complete) {
-                leftovers->statements[s] = tile->packings[s]->statement;
-            }
-        }
-        for (size_t i = 0; i < node->child_count; i++) {
-            if (phases[i]->kind == NODE_KERNEL) {
-                emit_kernel(tile, phases[i], NULL, NULL);
-            } else {
-                emit_node(leftovers, phases[i]);
-            }
-        }
-    }
-    code_close(&scope->generator->code);
 }

@@ -185,9 +185,16 @@ bool source_write(const struct config *config, struct text *out)
     double bytes =
         cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(config->values, KNOB_VECTOR_BYTES));
     struct text function = {0};
+    text_add(&function, "");
     size_t at = plan->function->begin;
     for (size_t i = 0; i < plan->region_count; i++) {
         const struct region_plan *region = &plan->regions[i];
+        const struct node *root = region->root;
+        if (root->kind == NODE_CHOICE &&
+            root->children[config_value(config, region->model, root, KNOB_FORM)]->kind ==
+                NODE_ORIGINAL) {
+            continue;
+        }
         text_add_bytes(&function, source + at, region->model->begin - at);
         if (!write_region(config, region, bytes == 64 ? 64 : bytes == 32 ? 32 : 16, &function)) {
             return false;

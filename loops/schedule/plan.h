@@ -7,6 +7,7 @@
 
 enum node_kind {
     NODE_STATEMENT,
+    NODE_ORIGINAL, // The region as it stands, as the second child of a choice at the root.
     NODE_SEQUENCE,
     NODE_CHOICE,        // Of one child, by its label.
     NODE_LOOP,          // Over the values of `axis`.

@@ -1,6 +1,6 @@
 #include "loops/schedule/planner.h"
 
-#include "loops/schedule/sketches.h"
+#include "loops/schedule/nests.h"
 
 enum {
     MAX_ALTERNATIVES = 4,
@@ -8,7 +8,7 @@ enum {
 
     // isl's count of its steps, for finding the regions and for each region's plan. It is a few
     // seconds' worth, and unlike a clock gives the same plan on every machine.
-    MAX_OPERATIONS = 30000000,
+    MAX_OPERATIONS = 2000000,
 };
 
 // Alternatives that look this much dearer than the best are left out.
@@ -20,17 +20,6 @@ static const double negligible = 0.001;
 struct planner {
     const struct estimate *estimate;
     struct strings *names; // Of the function's nests.
-};
-
-// Statements that are planned together. A contraction has its alternatives already.
-struct nest {
-    uint64_t members;
-    struct node *contractions;
-};
-
-struct nests {
-    struct nest *items;
-    size_t count;
 };
 
 static struct node *plan_group(struct planner *planner, const struct group *group);
@@ -83,103 +72,6 @@ static struct node *best_of(const struct planner *planner, struct node *choice)
         }
     }
     return choice;
-}
-
-static struct node *contractions_of(const struct planner *planner, const struct group *group,
-                                    uint64_t members)
-{
-    struct node *choice = node_new(NODE_CHOICE, 0, NULL);
-    const struct group subset = group_subset(group, members);
-    sketch_contractions(&subset, planner->estimate, choice);
-    return choice->child_count ? choice : NULL;
-}
-
-static bool is_fused(const struct node *node)
-{
-    return node_find(node, NODE_REGISTER_TILE, ROLE_PLAIN)->is_fused;
-}
-
-// Takes a neighbour into a contraction, as its prologue or epilogue, if values pass between them.
-static bool absorb(const struct planner *planner, const struct group *group, struct nest *nest,
-                   const struct nest *other)
-{
-    bool is_related = false;
-    unsigned fewest = MAX_DEPTH;
-    EACH_MEMBER(s, nest->members) {
-        is_related |=
-            (group->model->statements[s]->references[0].array->users & other->members) != 0;
-        const struct reference *write = &group->model->statements[s]->references[0];
-        unsigned loops = __builtin_popcount(reference_iterators(write) & group_free(group, s));
-        fewest = loops < fewest ? loops : fewest;
-    }
-    EACH_MEMBER(s, other->members) {
-        const struct array *written = group->model->statements[s]->references[0].array;
-        is_related |= written->is_temporary && written->users & nest->members;
-        if ((unsigned)__builtin_popcount(group_free(group, s)) != fewest) {
-            return false;
-        }
-    }
-    struct node *joined = is_related && !other->contractions
-                              ? contractions_of(planner, group, nest->members | other->members)
-                              : NULL;
-    if (!joined || joined->child_count < nest->contractions->child_count ||
-        (is_fused(nest->contractions) && !is_fused(joined))) {
-        return false;
-    }
-    *nest = (struct nest){joined->members, joined};
-    return true;
-}
-
-static bool share_next_loop(const struct group *group, uint64_t members)
-{
-    struct group both = *group;
-    both.members = members;
-    return group_runs(&both, 0).count == 1;
-}
-
-// Contractions are distributed from the rest, which stays fused as far as the source has it.
-static struct nests find_nests(const struct planner *planner, const struct group *group)
-{
-    const struct subsets components = group_components(group);
-    struct nests nests = {0};
-    for (size_t i = 0; i < components.count; i++) {
-        struct nest nest = {components.items[i],
-                            contractions_of(planner, group, components.items[i])};
-        while (nest.contractions && nests.count &&
-               absorb(planner, group, &nest, &nests.items[nests.count - 1])) {
-            nests.count--;
-        }
-        struct nest *last = nests.count ? &nests.items[nests.count - 1] : NULL;
-        if (!last || !last->contractions || !absorb(planner, group, last, &nest)) {
-            *ARRAY_PUSH(nests.items, nests.count) = nest;
-        }
-    }
-    for (size_t i = nests.count; i-- > 1;) {
-        struct nest *pair = &nests.items[i - 1];
-        if (!pair[0].contractions && !pair[1].contractions &&
-            share_next_loop(group, pair[0].members | pair[1].members)) {
-            pair[0].members |= pair[1].members;
-            ARRAY_REMOVE(nests.items, nests.count, i);
-        }
-    }
-    return nests;
-}
-
-// Whether a temporary that passes between the nests would be an array of three dimensions or more.
-static bool expands_too_far(const struct group *group, const struct nests *nests)
-{
-    for (size_t a = 0; a < group->model->array_count; a++) {
-        const struct array *array = group->model->arrays[a];
-        for (size_t n = 0; array->is_temporary && n < nests->count; n++) {
-            uint64_t inside = array->users & nests->items[n].members;
-            unsigned fixed = inside ? group->fixed[first_member(inside)] : 0;
-            if (inside && array->users & group->members & ~inside &&
-                array->rank - __builtin_popcount(fixed & ((1U << array->private_depth) - 1)) > 2) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 // Keeps the members' next loop as it is, and plans what is inside it.
@@ -265,9 +157,9 @@ static size_t add_fused(struct planner *planner, const struct group *group,
 
 static struct node *plan_group(struct planner *planner, const struct group *group)
 {
-    const struct nests nests = find_nests(planner, group);
+    const struct nests nests = nests_find(planner->estimate, group);
     struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
-    if (expands_too_far(group, &nests)) {
+    if (nests_expand_too_far(group, &nests)) {
         const struct subsets runs = group_runs(group, 0);
         for (size_t i = 0; i < runs.count; i++) {
             const struct group run = group_subset(group, runs.items[i]);
@@ -312,6 +204,20 @@ static void note(struct analysis *analysis, unsigned line, const char *reason)
         (struct obstacle){line, xstrdup(reason)};
 }
 
+// So that a region that gains nothing does not spoil the others' gain.
+static void offer_original(struct region_plan *region, size_t number)
+{
+    const struct statement *first = region->model->statements[0];
+    struct node *original = node_new(NODE_ORIGINAL, region->root->members, NULL);
+    struct node *derived = node_new(NODE_SEQUENCE, 0, region->root);
+    original->label = xstrdup("original");
+    derived->label = xstrdup("derived");
+    region->root = node_new(NODE_CHOICE, 0, derived);
+    node_add(region->root, original);
+    region->root->nest =
+        xformat("L%u_region%zu", first->depth ? first->loops[0]->line : first->line, number + 1);
+}
+
 void planner_run(isl_ctx *isl, struct analysis *analysis)
 {
     static const char too_long[] = "its analysis would take too long";
@@ -344,4 +250,7 @@ void planner_run(isl_ctx *isl, struct analysis *analysis)
         }
     }
     isl_ctx_set_max_operations(isl, 0);
+    for (size_t i = 0; plan->region_count > 1 && i < plan->region_count; i++) {
+        offer_original(&plan->regions[i], i);
+    }
 }

@@ -160,8 +160,9 @@ static void guess_node(const struct guesser *guesser, struct node *node)
     const struct guess *guess = guesser->guess;
     const char *form = knob_name(guesser->plan, guesser->estimate->model, node, KNOB_FORM);
     if (node->kind == NODE_CHOICE) {
-        size_t rank = form && guess->form < node->child_count ? guess->form : 0;
-        if (form) {
+        bool has_forms = form && !node_find(node, NODE_ORIGINAL, ROLE_PLAIN);
+        size_t rank = has_forms && guess->form < node->child_count ? guess->form : 0;
+        if (has_forms) {
             estimate_sort(guesser->estimate, node);
             cJSON_AddStringToObject(guesser->config, form, node->children[rank]->label);
         }
