@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-static char *uniform_text(const struct scope *scope, struct linear a)
+static char *uniform_text(const struct code_scope *scope, struct linear a)
 {
     const struct lockstep *lockstep = &scope->lockstep;
     scope->generator->has_failed |= (lockstep->row_symbol && a.of[lockstep->row_symbol]) ||
@@ -11,7 +11,7 @@ static char *uniform_text(const struct scope *scope, struct linear a)
     return scope_text(scope, a, (struct point){0});
 }
 
-static struct polyhedra simplified(const struct scope *scope, isl_set *set)
+static struct polyhedra simplified(const struct code_scope *scope, isl_set *set)
 {
     if (isl_set_n_basic_set(set) > 1) {
         set = isl_set_coalesce(set_and(set, scope->context));
@@ -20,7 +20,8 @@ static struct polyhedra simplified(const struct scope *scope, isl_set *set)
 }
 
 // `sign` is 1 for a lower bound, and -1 for an upper.
-static const char *bound_text(const struct scope *scope, struct linear row, size_t symbol, int sign)
+static const char *bound_text(const struct code_scope *scope, struct linear row, size_t symbol,
+                              int sign)
 {
     int64_t divisor = llabs(row.of[symbol]);
     row.of[symbol] = 0;
@@ -38,7 +39,7 @@ static const char *extreme(const char *macro, char *const *items, size_t count)
                    extreme(macro, items + count / 2, count - count / 2));
 }
 
-static struct strings bounds_of(const struct scope *scope, const struct polyhedron *part,
+static struct strings bounds_of(const struct code_scope *scope, const struct polyhedron *part,
                                 size_t symbol, int sign)
 {
     struct strings bounds = {0};
@@ -51,7 +52,7 @@ static struct strings bounds_of(const struct scope *scope, const struct polyhedr
 }
 
 // The tightest of the bounds that all parts have, and of the widest of the parts' own.
-static const char *side_text(const struct scope *scope, const struct range *range, int sign)
+static const char *side_text(const struct code_scope *scope, const struct range *range, int sign)
 {
     const char *tightest = sign > 0 ? "TUNE_MAX" : "TUNE_MIN";
     struct strings common = bounds_of(scope, &range->common, range->symbol, sign);
@@ -95,7 +96,7 @@ static struct polyhedra bounding(struct polyhedra parts, size_t symbol)
     return parts;
 }
 
-struct range range_of(const struct scope *scope, isl_set *values, size_t symbol)
+struct range range_of(const struct code_scope *scope, isl_set *values, size_t symbol)
 {
     struct range range = {.symbol = symbol, .parts = bounding(simplified(scope, values), symbol)};
     struct polyhedra hull = range.parts;
@@ -112,8 +113,8 @@ struct range range_of(const struct scope *scope, isl_set *values, size_t symbol)
     return range;
 }
 
-struct range range_along(const struct scope *scope, uint64_t members, const struct linear *axis,
-                         size_t symbol)
+struct range range_along(const struct code_scope *scope, uint64_t members,
+                         const struct linear *axis, size_t symbol)
 {
     isl_set *values = NULL;
     EACH_MEMBER(s, members) {
@@ -131,7 +132,7 @@ const char *range_extent(const struct range *range)
                : xformat("%s - (%s)", text_plus(range->high, 1), range->low);
 }
 
-static isl_set *bounds_hold(const struct scope *scope, const struct range *range,
+static isl_set *bounds_hold(const struct code_scope *scope, const struct range *range,
                             const struct polyhedron *part, size_t symbol, int sign)
 {
     isl_set *all = set_everything(scope->context);
@@ -144,7 +145,7 @@ static isl_set *bounds_hold(const struct scope *scope, const struct range *range
     return all;
 }
 
-static isl_set *side_holds(const struct scope *scope, const struct range *range, size_t symbol,
+static isl_set *side_holds(const struct code_scope *scope, const struct range *range, size_t symbol,
                            int sign)
 {
     isl_set *common = bounds_hold(scope, range, &range->common, symbol, sign);
@@ -156,13 +157,14 @@ static isl_set *side_holds(const struct scope *scope, const struct range *range,
     return any ? isl_set_coalesce(set_and(common, any)) : common;
 }
 
-isl_set *range_holds(const struct scope *scope, const struct range *range, size_t symbol)
+isl_set *range_holds(const struct code_scope *scope, const struct range *range, size_t symbol)
 {
     return set_and(side_holds(scope, range, symbol, 1), side_holds(scope, range, symbol, -1));
 }
 
 // "a >= b", with no negative coefficient on either side.
-static char *comparison_text(const struct scope *scope, const struct linear *row, bool is_equality)
+static char *comparison_text(const struct code_scope *scope, const struct linear *row,
+                             bool is_equality)
 {
     struct linear sides[2] = {{0}, linear_constant(-row->constant)};
     for (size_t i = 0; i < MAX_SYMBOLS; i++) {
@@ -177,7 +179,7 @@ static char *comparison_text(const struct scope *scope, const struct linear *row
     return xformat("%s %s %s", uniform_text(scope, sides[0]), op, uniform_text(scope, sides[1]));
 }
 
-static char *conjunction_text(const struct scope *scope, const struct polyhedron *part)
+static char *conjunction_text(const struct code_scope *scope, const struct polyhedron *part)
 {
     struct strings tests = {0};
     for (size_t r = 0; r < part->count; r++) {
@@ -189,7 +191,7 @@ static char *conjunction_text(const struct scope *scope, const struct polyhedron
     return tests.count ? strings_join(&tests, " && ") : xstrdup("1");
 }
 
-const char *condition_text(const struct scope *scope, isl_set *condition)
+const char *condition_text(const struct code_scope *scope, isl_set *condition)
 {
     if (set_implies(scope->context, condition)) {
         return NULL;

@@ -15,20 +15,20 @@ struct range {
 };
 
 // `values` is a set of symbols' values, which bounds `symbol`.
-struct range range_of(const struct scope *scope, isl_set *values, size_t symbol);
+struct range range_of(const struct code_scope *scope, isl_set *values, size_t symbol);
 
 // Of an axis, over the instances of some statements.
-struct range range_along(const struct scope *scope, uint64_t members, const struct linear *axis,
-                         size_t symbol);
+struct range range_along(const struct code_scope *scope, uint64_t members,
+                         const struct linear *axis, size_t symbol);
 
 // The number of its values, in C.
 const char *range_extent(const struct range *range);
 
 // The condition for `symbol` to lie within the range.
-isl_set *range_holds(const struct scope *scope, const struct range *range, size_t symbol);
+isl_set *range_holds(const struct code_scope *scope, const struct range *range, size_t symbol);
 
 // Null if the context implies it.
-const char *condition_text(const struct scope *scope, isl_set *condition);
+const char *condition_text(const struct code_scope *scope, isl_set *condition);
 
 // `text` + `constant`, where the text is a bound or a name.
 const char *text_plus(const char *text, int64_t constant);

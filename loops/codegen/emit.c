@@ -3,7 +3,8 @@
 #include "loops/codegen/expressions.h"
 #include "loops/codegen/promotion.h"
 
-static void emit_scalar_statement(const struct scope *scope, size_t s, const struct element *target)
+static void emit_scalar_statement(const struct code_scope *scope, size_t s,
+                                  const struct element *target)
 {
     const struct statement *statement = scope->statements[s];
     struct code *code = &scope->generator->code;
@@ -20,7 +21,7 @@ static void emit_scalar_statement(const struct scope *scope, size_t s, const str
     }
 }
 
-static void emit_statement(const struct scope *scope, size_t s)
+static void emit_statement(const struct code_scope *scope, size_t s)
 {
     const struct statement *statement = scope->statements[s];
     const struct element *target = element_of(scope, s, &statement->references[0]);
@@ -47,26 +48,27 @@ static void emit_statement(const struct scope *scope, size_t s)
     }
 }
 
-static void emit_tile(const struct scope *scope, const struct node *node, uint64_t members)
+static void emit_tile(const struct code_scope *scope, const struct plan_node *node,
+                      uint64_t members)
 {
     int64_t size = scope_knob(scope, node, KNOB_TILE);
     if (!size) {
         emit_node(scope, node->children[0]);
         return;
     }
-    struct scope *outside = scope_copy(scope);
+    struct code_scope *outside = scope_copy(scope);
     size_t first = scope_add_symbol(outside, NULL);
     scope_add_symbol(outside, NULL);
     emit_node(open_tiles(outside, node, members, size, first), node->children[0]);
     code_close(&scope->generator->code);
 }
 
-static void emit_branch(const struct scope *scope, const struct node *node)
+static void emit_branch(const struct code_scope *scope, const struct plan_node *node)
 {
     struct code *code = &scope->generator->code;
     isl_set *condition = isl_set_read_from_str(scope->generator->model->isl, node->condition);
     const char *text = condition_text(scope, condition);
-    struct scope *taken = scope_copy(scope);
+    struct code_scope *taken = scope_copy(scope);
     scope_assume(taken, condition);
     code_open(code, "if (%s)", text ? text : "1");
     emit_node(taken, node->children[0]);
@@ -75,7 +77,7 @@ static void emit_branch(const struct scope *scope, const struct node *node)
     code_close(code);
 }
 
-static void emit_kind(struct scope *scope, const struct node *node, uint64_t members)
+static void emit_kind(struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     switch (node->kind) {
     case NODE_STATEMENT:
@@ -107,7 +109,7 @@ static void emit_kind(struct scope *scope, const struct node *node, uint64_t mem
 }
 
 // A statement must have its condition. A loop has one so that it can promote what it writes.
-static bool open_condition(struct scope *scope, const struct node *node, uint64_t members)
+static bool open_condition(struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     if (node->kind != NODE_STATEMENT && node->kind != NODE_LOOP) {
         return false;
@@ -124,12 +126,12 @@ static bool open_condition(struct scope *scope, const struct node *node, uint64_
     return condition;
 }
 
-void emit_node(const struct scope *outer, const struct node *node)
+void emit_node(const struct code_scope *outer, const struct plan_node *node)
 {
     if (outer->generator->has_failed) {
         return;
     }
-    struct scope *scope = scope_copy(outer);
+    struct code_scope *scope = scope_copy(outer);
     EACH_MEMBER(s, node->kind == NODE_PART ? node->members : 0) {
         if (node->parts[s]) {
             scope_restrict(scope, s, node->parts[s]);

@@ -85,7 +85,7 @@ static const char *operand_text(const struct evaluation *at, const struct ir_exp
 static const char *mask_text(const struct evaluation *at, const struct ir_expr *test,
                              struct ir_type mask)
 {
-    const struct scope *scope = at->scope;
+    const struct code_scope *scope = at->scope;
     if (!varies(at, test)) {
         return vector_splat(
             scope, mask, xformat("(%s)(%s ? -1 : 0)", ir_type_name(mask), scalar_text(at, test)));

@@ -5,7 +5,7 @@
 
 // An expression within a statement, at one of the points that run in lockstep.
 struct evaluation {
-    const struct scope *scope;
+    const struct code_scope *scope;
     size_t statement;
     struct point point;
 };

@@ -6,20 +6,20 @@
 #include "loops/codegen/promotion.h"
 
 struct kernel {
-    const struct scope *tile; // With the kernel's own part as its statement's domain.
-    const struct node *node;
+    const struct code_scope *tile; // With the kernel's own part as its statement's domain.
+    const struct plan_node *node;
     size_t index;
     const struct packing *packing;
-    const struct node *before; // Statements that are fused with it, or null.
-    const struct node *after;
-    isl_set *points;     // The rows and lanes that it has.
-    struct scope *whole; // All points in lockstep.
+    const struct plan_node *before; // Statements that are fused with it, or null.
+    const struct plan_node *after;
+    isl_set *points;          // The rows and lanes that it has.
+    struct code_scope *whole; // All points in lockstep.
     const struct element *result;
     const struct promoted *sums;
     struct reference local; // The local array.
 };
 
-static const struct node *tile_of(const struct node *panel)
+static const struct plan_node *tile_of(const struct plan_node *panel)
 {
     return node_find(panel, NODE_REGISTER_TILE, ROLE_PLAIN);
 }
@@ -31,7 +31,7 @@ static unsigned point_iterators(const struct packing *packing)
 
 // Adds the statement to those that run in lockstep, and gives the condition for it to have every
 // point of `points`, a convex set. Its domain keeps only what does not depend on the point.
-static isl_set *join_lockstep(struct scope *whole, size_t s, isl_set *points)
+static isl_set *join_lockstep(struct code_scope *whole, size_t s, isl_set *points)
 {
     const struct linear *rows = &tile_of(whole->panel)->axis[s];
     const struct linear *lanes = &whole->panel->axis[s];
@@ -50,8 +50,8 @@ static isl_set *join_lockstep(struct scope *whole, size_t s, isl_set *points)
                       ? has_all
                       : set_where(has_all, bound_at_corner(bound, row, lane));
     }
-    whole->bindings[s][row] = (struct binding){whole->lockstep.row_symbol, rows};
-    whole->bindings[s][lane] = (struct binding){whole->lockstep.lane_symbol, lanes};
+    whole->bindings[s][row] = (struct iterator_binding){whole->lockstep.row_symbol, rows};
+    whole->bindings[s][lane] = (struct iterator_binding){whole->lockstep.lane_symbol, lanes};
     return parts.count == 1 && !whole->panel->is_flattened ? has_all
                                                            : set_without(has_all, has_all);
 }
@@ -65,8 +65,8 @@ static uint64_t fused_members(const struct kernel *kernel)
 // Sets up `whole`, and gives the condition for the tile to be full.
 static isl_set *prepare_lockstep(struct kernel *kernel)
 {
-    const struct scope *tile = kernel->tile;
-    struct scope *whole = kernel->whole = scope_copy(tile);
+    const struct code_scope *tile = kernel->tile;
+    struct code_scope *whole = kernel->whole = scope_copy(tile);
     whole->lockstep = tile->tile;
     whole->lockstep.row_symbol = scope_add_symbol(whole, tile->names[ROW_FIRST]);
     whole->lockstep.lane_symbol = scope_add_symbol(whole, tile->names[LANE_FIRST]);
@@ -85,9 +85,9 @@ static isl_set *prepare_lockstep(struct kernel *kernel)
     return full;
 }
 
-static struct node *statements_of(const struct node *phase)
+static struct plan_node *statements_of(const struct plan_node *phase)
 {
-    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    struct plan_node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
     EACH_MEMBER(s, phase ? phase->members : 0) {
         node_add(sequence, node_new(NODE_STATEMENT, member(s), NULL));
     }
@@ -97,9 +97,9 @@ static struct node *statements_of(const struct node *phase)
 // The prologue and the load of the sums, or the epilogue and their store.
 static void emit_full_end(const struct kernel *kernel, isl_set *full, bool is_last)
 {
-    struct scope *scope = scope_copy(kernel->whole);
+    struct code_scope *scope = scope_copy(kernel->whole);
     scope_assume(scope, full);
-    const struct node *fused = statements_of(is_last ? kernel->after : kernel->before);
+    const struct plan_node *fused = statements_of(is_last ? kernel->after : kernel->before);
     if (!is_last && !overwrites(scope, fused, kernel->result)) {
         promoted_load(scope, kernel->sums, kernel->result);
     }
@@ -112,7 +112,7 @@ static void emit_full_end(const struct kernel *kernel, isl_set *full, bool is_la
 static void copy_points(const struct kernel *kernel, bool to_local)
 {
     size_t s = kernel->index;
-    struct scope *scope = scope_copy(kernel->tile);
+    struct code_scope *scope = scope_copy(kernel->tile);
     const struct statement *original = scope->statements[s];
     const struct reference sides[] = {original->references[0], kernel->local};
     struct statement *copy = statement_copying(original, sides[to_local], NULL);
@@ -127,7 +127,7 @@ static void copy_points(const struct kernel *kernel, bool to_local)
 
 static void emit_partial_end(const struct kernel *kernel, bool is_last)
 {
-    const struct scope *whole = kernel->whole;
+    const struct code_scope *whole = kernel->whole;
     const struct element *local = element_of(whole, kernel->index, &kernel->local);
     if (is_last) {
         promoted_store(whole, kernel->sums, local);
@@ -145,7 +145,7 @@ static void emit_partial_end(const struct kernel *kernel, bool is_last)
 }
 
 // Rows that the tile lacks repeat one that it has, so that their operands exist.
-static const char **name_rows(const struct kernel *kernel, const struct scope *scope)
+static const char **name_rows(const struct kernel *kernel, const struct code_scope *scope)
 {
     struct code *code = &scope->generator->code;
     const struct linear *axis = tile_of(scope->panel)->axis;
@@ -169,14 +169,14 @@ static void emit_steps(const struct kernel *kernel)
 {
     size_t s = kernel->index;
     const struct packing *packing = kernel->packing;
-    struct scope *scope = scope_copy(kernel->whole);
+    struct code_scope *scope = scope_copy(kernel->whole);
     struct code *code = &scope->generator->code;
     isl_set *any = set_parameters(kernel->points);
     const char *condition = condition_text(kernel->tile, any);
     if (condition) {
         code_open(code, "if (%s)", code_bare(condition));
     }
-    struct scope *rows = scope_copy(kernel->tile);
+    struct code_scope *rows = scope_copy(kernel->tile);
     scope_assume(rows, any);
     scope->context = rows->context;
     const struct linear span = linear_add(linear_symbol(ROW_LAST), -1, linear_symbol(ROW_FIRST));
@@ -190,7 +190,7 @@ static void emit_steps(const struct kernel *kernel)
     }
     scope->statements[s] = packing->statement;
     scope->domains[s] = set_project(kernel->tile->domains[s], point_iterators(packing));
-    struct node *loops = node_new(NODE_STATEMENT, member(s), NULL);
+    struct plan_node *loops = node_new(NODE_STATEMENT, member(s), NULL);
     int unrolled = (int)scope_knob(scope, kernel->node, KNOB_UNROLL);
     for (size_t d = packing->statement->depth; d-- > 0;) {
         if (!((scope_set_iterators(scope, s) | point_iterators(packing)) >> d & 1)) {
@@ -222,14 +222,14 @@ static void emit_end(const struct kernel *kernel, isl_set *full, const char *is_
     }
 }
 
-void emit_kernel(const struct scope *tile, const struct node *node, const struct node *before,
-                 const struct node *after)
+void emit_kernel(const struct code_scope *tile, const struct plan_node *node,
+                 const struct plan_node *before, const struct plan_node *after)
 {
     size_t s = first_member(node->members);
     struct code *code = &tile->generator->code;
     const struct packing *packing = tile->packings[s];
     packing_catch_up(tile, node);
-    struct scope *part = scope_copy(tile);
+    struct code_scope *part = scope_copy(tile);
     scope_restrict(part, s, node->parts[s]);
     struct kernel kernel = {part, node, s, packing, before, after, .whole = NULL};
     kernel.points = set_project(part->domains[s], ~point_iterators(packing));

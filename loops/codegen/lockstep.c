@@ -5,19 +5,19 @@
 #include "loops/codegen/promotion.h"
 
 struct loop_parts {
-    const struct scope *outside;
-    const struct node *node;
+    const struct code_scope *outside;
+    const struct plan_node *node;
     uint64_t members;
     const char *name;
     struct range range;
     struct range interior; // The values at which each statement has all of its inner iterations.
-    struct scope *single;  // Inside the loop, for one iteration,
-    struct scope *wide;    // and for several of the interior.
+    struct code_scope *single; // Inside the loop, for one iteration,
+    struct code_scope *wide;   // and for several of the interior.
 };
 
 // The bound on the loop's symbol within which `row` holds for all of the inner iterations.
-static bool bound_for_all(const struct scope *inside, size_t s, struct linear row, size_t symbol,
-                          struct linear *out)
+static bool bound_for_all(const struct code_scope *inside, size_t s, struct linear row,
+                          size_t symbol, struct linear *out)
 {
     isl_set *domain = set_and(inside->domains[s], inside->context);
     char *name = xformat("p%zu", symbol);
@@ -35,7 +35,7 @@ static bool bound_for_all(const struct scope *inside, size_t s, struct linear ro
 static isl_set *find_interior(const struct loop_parts *parts)
 {
     size_t symbol = parts->range.symbol;
-    const struct scope *inside = parts->single;
+    const struct code_scope *inside = parts->single;
     isl_set *interior = set_everything(inside->context);
     EACH_MEMBER(s, parts->members) {
         const struct polyhedra domain = set_polyhedra(inside->domains[s]);
@@ -56,7 +56,7 @@ static isl_set *find_interior(const struct loop_parts *parts)
 // Whether running an iteration again does no harm, so that the last vector may overlap another.
 static bool is_idempotent(const struct loop_parts *parts)
 {
-    const struct scope *scope = parts->wide;
+    const struct code_scope *scope = parts->wide;
     EACH_MEMBER(s, parts->members) {
         const struct element *element = element_of(scope, s, &scope->statements[s]->references[0]);
         if (element->array->is_temporary && !storage_find(scope, element->array)) {
@@ -71,14 +71,14 @@ static bool is_idempotent(const struct loop_parts *parts)
     return true;
 }
 
-static void emit_body(const struct loop_parts *parts, const struct scope *inside)
+static void emit_body(const struct loop_parts *parts, const struct code_scope *inside)
 {
     emit_node(inside, parts->node->children[0]);
     code_close(&inside->generator->code);
 }
 
 // The whole steps that are left of the interior.
-static void emit_steps(const struct loop_parts *parts, const struct scope *inside, int step,
+static void emit_steps(const struct loop_parts *parts, const struct code_scope *inside, int step,
                        bool is_shared)
 {
     struct code *code = &inside->generator->code;
@@ -90,7 +90,7 @@ static void emit_steps(const struct loop_parts *parts, const struct scope *insid
         emit_body(parts, inside);
         return;
     }
-    struct scope *shared = scope_copy(inside);
+    struct code_scope *shared = scope_copy(inside);
     code_line(code, "#pragma omp parallel for");
     const char *own = shared->names[parts->range.symbol] = code_name(code, "%s", name);
     shared->is_parallel = true;
@@ -101,7 +101,7 @@ static void emit_steps(const struct loop_parts *parts, const struct scope *insid
 }
 
 // Single vectors, of which the last ends with the interior.
-static void emit_overlapping(const struct loop_parts *parts, const struct scope *inside)
+static void emit_overlapping(const struct loop_parts *parts, const struct code_scope *inside)
 {
     struct code *code = &inside->generator->code;
     const struct range *interior = &parts->interior;
@@ -117,7 +117,7 @@ static void emit_overlapping(const struct loop_parts *parts, const struct scope 
 // Each of these is true if it is known to leave no iteration of the interior.
 static bool emit_vectors(struct loop_parts *parts, int lanes)
 {
-    struct scope *wide = parts->wide;
+    struct code_scope *wide = parts->wide;
     int64_t count = parts->interior.count;
     int vectors =
         wide->panel ? wide->tile.vectors : (int)scope_knob(wide, parts->node, KNOB_INTERLEAVE);
@@ -131,7 +131,7 @@ static bool emit_vectors(struct loop_parts *parts, int lanes)
     const struct promoted *outer = wide->promoted;
     partial_sums_begin(wide, parts->members);
     emit_steps(parts, wide, vectors * lanes, is_shared);
-    struct scope *narrow = scope_copy(wide);
+    struct code_scope *narrow = scope_copy(wide);
     narrow->lockstep.vectors = 1;
     bool is_done = count && count % ((int64_t)vectors * lanes) == 0;
     if (!is_done && overlaps) {
@@ -153,7 +153,7 @@ static bool emit_rows(struct loop_parts *parts, int rows)
 
 static void emit_parts(struct loop_parts *parts, int step)
 {
-    const struct scope *scope = parts->outside;
+    const struct code_scope *scope = parts->outside;
     struct code *code = &scope->generator->code;
     const struct range *range = &parts->range;
     const char *name = parts->name;
@@ -182,7 +182,7 @@ static void emit_parts(struct loop_parts *parts, int step)
     }
 }
 
-static int step_of(const struct scope *scope, const struct node *node, uint64_t members)
+static int step_of(const struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     if (node->role == ROLE_JAM) {
         return scope->lockstep.row_symbol ? 1
@@ -198,7 +198,7 @@ static int step_of(const struct scope *scope, const struct node *node, uint64_t 
     return scope->lockstep.lane_symbol ? 1 : lanes;
 }
 
-bool emit_lockstep(const struct scope *scope, const struct node *node, uint64_t members)
+bool emit_lockstep(const struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     struct generator *generator = scope->generator;
     int step = step_of(scope, node, members);

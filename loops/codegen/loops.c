@@ -8,25 +8,25 @@ enum {
     MAX_UNROLLED = 256, // and the vector statements that this may come to.
 };
 
-bool is_threaded(const struct scope *scope, const struct node *node)
+bool is_threaded(const struct code_scope *scope, const struct plan_node *node)
 {
     return !scope->is_parallel && !scope->lockstep.row_symbol && !scope->lockstep.lane_symbol &&
            scope_knob(scope, node, KNOB_PARALLEL);
 }
 
-struct node *loops_over(size_t statement, unsigned iterators, struct node *child)
+struct plan_node *loops_over(size_t statement, unsigned iterators, struct plan_node *child)
 {
-    struct node *node = child ? child : node_new(NODE_STATEMENT, member(statement), NULL);
+    struct plan_node *node = child ? child : node_new(NODE_STATEMENT, member(statement), NULL);
     for (size_t d = MAX_DEPTH; d-- > 0;) {
         node = iterators >> d & 1 ? node_along(NODE_LOOP, axis_of_depth(d), 1, node) : node;
     }
     return node;
 }
 
-struct scope *enter_loop(const struct scope *scope, const struct node *node, uint64_t members,
-                         const char *name)
+struct code_scope *enter_loop(const struct code_scope *scope, const struct plan_node *node,
+                              uint64_t members, const char *name)
 {
-    struct scope *inside = scope_copy(scope);
+    struct code_scope *inside = scope_copy(scope);
     size_t symbol = scope_add_symbol(inside, name);
     EACH_MEMBER(s, node->members) {
         if (!(members & member(s))) {
@@ -37,7 +37,7 @@ struct scope *enter_loop(const struct scope *scope, const struct node *node, uin
     return inside;
 }
 
-static bool is_short(const struct scope *scope, const struct range *range)
+static bool is_short(const struct code_scope *scope, const struct range *range)
 {
     const struct lockstep *lockstep = &scope->lockstep;
     int64_t statements = (int64_t)lockstep->vectors * (lockstep->row_symbol ? lockstep->rows : 1);
@@ -46,12 +46,12 @@ static bool is_short(const struct scope *scope, const struct range *range)
            statements * scope->unrolled * range->count <= MAX_UNROLLED;
 }
 
-static void emit_unrolled(const struct scope *inside, const struct node *node,
+static void emit_unrolled(const struct code_scope *inside, const struct plan_node *node,
                           const struct range *range)
 {
     int64_t first = strtoll(node->direction > 0 ? range->low : range->high, NULL, 10);
     for (int64_t step = 0; step < range->count; step++) {
-        struct scope *copy = scope_copy(inside);
+        struct code_scope *copy = scope_copy(inside);
         copy->unrolled *= range->count;
         copy->names[range->symbol] = "";
         copy->values[range->symbol] = first + node->direction * step;
@@ -61,12 +61,13 @@ static void emit_unrolled(const struct scope *inside, const struct node *node,
     }
 }
 
-static void emit_plain_loop(const struct scope *scope, const struct node *node, uint64_t members)
+static void emit_plain_loop(const struct code_scope *scope, const struct plan_node *node,
+                            uint64_t members)
 {
     struct generator *generator = scope->generator;
     struct code *code = &generator->code;
     const struct range range = range_along(scope, members, node->axis, scope->symbol_count);
-    struct scope *inside = enter_loop(scope, node, members, NULL);
+    struct code_scope *inside = enter_loop(scope, node, members, NULL);
     scope_assume(inside, range_holds(scope, &range, range.symbol));
     if (is_short(scope, &range)) {
         emit_unrolled(inside, node, &range);
@@ -95,10 +96,10 @@ static void emit_plain_loop(const struct scope *scope, const struct node *node, 
 }
 
 // The iterations before the split, the one at it, and those after it.
-static void emit_split_loop(const struct scope *scope, const struct node *node)
+static void emit_split_loop(const struct code_scope *scope, const struct plan_node *node)
 {
     for (int side = -1; side <= 1; side++) {
-        struct scope *part = scope_copy(scope);
+        struct code_scope *part = scope_copy(scope);
         EACH_MEMBER(s, node->members) {
             struct linear beyond =
                 scope_resolve(scope, s, linear_add(node->axis[s], -1, *node->split));
@@ -106,14 +107,14 @@ static void emit_split_loop(const struct scope *scope, const struct node *node)
                 side ? set_where(part->domains[s], linear_shift(linear_scale(side, beyond), -1))
                      : set_where_zero(part->domains[s], beyond);
         }
-        struct node whole = *node;
+        struct plan_node whole = *node;
         whole.split = NULL;
         whole.role = side ? node->role : ROLE_PLAIN;
         emit_node(part, &whole);
     }
 }
 
-void emit_loop(const struct scope *scope, const struct node *node, uint64_t members)
+void emit_loop(const struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     if (node->split) {
         emit_split_loop(scope, node);
@@ -122,12 +123,12 @@ void emit_loop(const struct scope *scope, const struct node *node, uint64_t memb
     }
 }
 
-struct scope *open_tiles(const struct scope *scope, const struct node *node, uint64_t members,
-                         int64_t size, size_t first)
+struct code_scope *open_tiles(const struct code_scope *scope, const struct plan_node *node,
+                              uint64_t members, int64_t size, size_t first)
 {
     struct code *code = &scope->generator->code;
     const struct range range = range_along(scope, members, node->axis, first);
-    struct scope *inside = scope_copy(scope);
+    struct code_scope *inside = scope_copy(scope);
     if (is_threaded(scope, node)) {
         code_line(code, "#pragma omp parallel for schedule(static, 1)");
         inside->is_parallel = true;

@@ -49,7 +49,7 @@ static int libmvec_version(struct ir_type type, const char *function)
 }
 
 // Defines a macro for the region, which calls libmvec where that can be done.
-static const char *libmvec_macro(const struct scope *scope, struct ir_type type,
+static const char *libmvec_macro(const struct code_scope *scope, struct ir_type type,
                                  const char *function, size_t arity)
 {
     const char *vector = vector_type_in(scope, type);
@@ -79,7 +79,7 @@ static const char *libmvec_macro(const struct scope *scope, struct ir_type type,
     return macro;
 }
 
-const char *maths_call(const struct scope *scope, struct ir_type type, const char *function,
+const char *maths_call(const struct code_scope *scope, struct ir_type type, const char *function,
                        const struct strings *arguments)
 {
     bool may_round = scope->generator->config->plan->reorder;

@@ -4,5 +4,5 @@
 #include "loops/codegen/scope.h"
 
 // `arguments` are variables that hold vectors.
-const char *maths_call(const struct scope *scope, struct ir_type type, const char *function,
+const char *maths_call(const struct code_scope *scope, struct ir_type type, const char *function,
                        const struct strings *arguments);

@@ -44,7 +44,7 @@ static char *corner(const struct array *array, const char *const *indices)
     return text_take(&text);
 }
 
-static const char *declared(const struct scope *top, struct span *span)
+static const char *declared(const struct code_scope *top, struct span *span)
 {
     if (span->name) {
         return span->name;
@@ -69,7 +69,7 @@ static bool is_written(const struct span *span)
     return span->array && span->array->is_written;
 }
 
-void overlap_add_conditions(const struct scope *top, struct strings *conditions)
+void overlap_add_conditions(const struct code_scope *top, struct strings *conditions)
 {
     const struct model *model = top->generator->model;
     struct span *spans = NULL;

@@ -4,4 +4,4 @@
 #include "loops/codegen/scope.h"
 
 // Declares the arrays' bounds, and adds a condition for each pair that might overlap.
-void overlap_add_conditions(const struct scope *top, struct strings *conditions);
+void overlap_add_conditions(const struct code_scope *top, struct strings *conditions);

@@ -8,7 +8,7 @@ enum {
 };
 
 struct packer {
-    const struct scope *scope;
+    const struct code_scope *scope;
     size_t index;
     const struct statement *original;
     struct packing *packing;
@@ -146,7 +146,7 @@ static unsigned reduced_iterators(const struct packing *packing, const struct pa
 }
 
 // The lanes' array is [reduction][lane], and the rows' is [row][reduction].
-static void allocate(struct scope *scope, size_t s, const struct packing *packing,
+static void allocate(struct code_scope *scope, size_t s, const struct packing *packing,
                      const struct pack *pack)
 {
     const struct array *array = pack->copy->references[0].array;
@@ -161,7 +161,7 @@ static void allocate(struct scope *scope, size_t s, const struct packing *packin
                 range_along(scope->generator->top, member(s), axis_of_depth(d), ROW_FIRST);
             extents[storage.count] = range_extent(&range);
             storage.placements[storage.count++] =
-                (struct placement){.index = linear_symbol(d), .offset = range.low};
+                (struct index_placement){.index = linear_symbol(d), .offset = range.low};
         }
     }
     if (pack->is_of_lanes) {
@@ -173,7 +173,8 @@ static void allocate(struct scope *scope, size_t s, const struct packing *packin
     storage_allocate(scope, &storage, extents, pack->copy->value, pack->is_of_lanes);
 }
 
-static struct node *copy_loops(size_t s, const struct packing *packing, const struct pack *pack)
+static struct plan_node *copy_loops(size_t s, const struct packing *packing,
+                                    const struct pack *pack)
 {
     unsigned own = own_iterators(packing, pack);
     unsigned reduced = reduced_iterators(packing, pack);
@@ -181,26 +182,27 @@ static struct node *copy_loops(size_t s, const struct packing *packing, const st
     size_t last = 31 - __builtin_clz(inner);
     const struct reference *source = first_array_read(pack->copy, pack->copy->value);
     if (!reduced || !source || reference_is_contiguous(source, last)) {
-        struct node *innermost = loops_over(s, 1U << last, NULL);
+        struct plan_node *innermost = loops_over(s, 1U << last, NULL);
         innermost->role = ROLE_VECTOR;
         return loops_over(s, (own | reduced) & ~inner,
                           loops_over(s, inner & ~(1U << last), innermost));
     }
-    struct node *tile = node_along(NODE_TILE, axis_of_depth(__builtin_ctz(reduced)), 1,
-                                   loops_over(s, own, loops_over(s, reduced, NULL)));
+    struct plan_node *tile = node_along(NODE_TILE, axis_of_depth(__builtin_ctz(reduced)), 1,
+                                        loops_over(s, own, loops_over(s, reduced, NULL)));
     tile->size = TRANSPOSED_STEPS;
     return tile;
 }
 
 // Packs what the instances in the scope's domain read.
-static void fill(const struct scope *scope, size_t s, const struct packing *packing, bool of_lanes)
+static void fill(const struct code_scope *scope, size_t s, const struct packing *packing,
+                 bool of_lanes)
 {
     for (size_t i = 0; i < packing->count; i++) {
         const struct pack *pack = &packing->packs[i];
         if (pack->is_of_lanes != of_lanes) {
             continue;
         }
-        struct scope *copying = scope_copy(scope);
+        struct code_scope *copying = scope_copy(scope);
         unsigned unused = ~reference_iterators(&pack->copy->references[0]);
         copying->statements[s] = pack->copy;
         copying->domains[s] = set_project(scope->domains[s], unused);
@@ -208,7 +210,7 @@ static void fill(const struct scope *scope, size_t s, const struct packing *pack
     }
 }
 
-struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row,
+struct packing *packing_begin(struct code_scope *scope, const struct plan_node *kernel, size_t row,
                               const struct linear *lanes)
 {
     size_t s = first_member(kernel->members);
@@ -228,12 +230,13 @@ struct packing *packing_begin(struct scope *scope, const struct node *kernel, si
     return packing;
 }
 
-static size_t moving_symbol(const struct node *kernel)
+static size_t moving_symbol(const struct plan_node *kernel)
 {
     return kernel->split->of[ROW_FIRST] ? ROW_FIRST : ROW_LAST;
 }
 
-void packing_start_panel(struct scope *scope, const struct node *kernel, struct packing *packing)
+void packing_start_panel(struct code_scope *scope, const struct plan_node *kernel,
+                         struct packing *packing)
 {
     size_t s = first_member(kernel->members);
     for (size_t i = 0; i < packing->count; i++) {
@@ -242,7 +245,7 @@ void packing_start_panel(struct scope *scope, const struct node *kernel, struct 
         }
     }
     scope->packings[s] = packing;
-    struct scope *readers = scope_copy(scope);
+    struct code_scope *readers = scope_copy(scope);
     scope_restrict(readers, s, kernel->condition);
     packing->panel_domain = readers->domains[s];
     packing->is_complete = !kernel->split && set_implies(scope->domains[s], readers->domains[s]);
@@ -257,7 +260,7 @@ void packing_start_panel(struct scope *scope, const struct node *kernel, struct 
     fill(readers, s, packing, true);
 }
 
-void packing_catch_up(const struct scope *scope, const struct node *kernel)
+void packing_catch_up(const struct code_scope *scope, const struct plan_node *kernel)
 {
     size_t s = first_member(kernel->members);
     const struct packing *packing = scope->packings[s];
@@ -267,7 +270,7 @@ void packing_catch_up(const struct scope *scope, const struct node *kernel)
     size_t front = moving_symbol(kernel);
     const struct linear needed = scope_resolve(scope, s, *kernel->split);
     const struct linear had = linear_substitute(needed, front, linear_symbol(packing->packed_to));
-    struct scope *readers = scope_copy(scope);
+    struct code_scope *readers = scope_copy(scope);
     readers->domains[s] = set_where(set_where(packing->panel_domain, needed),
                                     linear_add(linear_constant(-1), -1, had));
     fill(readers, s, packing, true);

@@ -21,14 +21,15 @@ struct packing {
 };
 
 // Declares the arrays of the rows' operands, and fills them. It precedes the loop over panels.
-struct packing *packing_begin(struct scope *scope, const struct node *kernel, size_t row,
+struct packing *packing_begin(struct code_scope *scope, const struct plan_node *kernel, size_t row,
                               const struct linear *lanes);
 
 // Within a panel, declares the arrays of the lanes' operands, and fills them if it can.
-void packing_start_panel(struct scope *scope, const struct node *kernel, struct packing *packing);
+void packing_start_panel(struct code_scope *scope, const struct plan_node *kernel,
+                         struct packing *packing);
 
 // Within a register tile, packs what the kernel is the first to need.
-void packing_catch_up(const struct scope *scope, const struct node *kernel);
+void packing_catch_up(const struct code_scope *scope, const struct plan_node *kernel);
 
 // The statement with another target and value, under no guard.
 struct statement *statement_copying(const struct statement *statement, struct reference target,

@@ -4,10 +4,10 @@
 #include "loops/codegen/packing.h"
 #include "loops/codegen/promotion.h"
 
-void emit_panel(const struct scope *scope, const struct node *node, uint64_t members)
+void emit_panel(const struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
-    const struct node *tile = node_find(node, NODE_REGISTER_TILE, ROLE_PLAIN);
-    struct scope *outside = scope_copy(scope);
+    const struct plan_node *tile = node_find(node, NODE_REGISTER_TILE, ROLE_PLAIN);
+    struct code_scope *outside = scope_copy(scope);
     size_t lead = first_member(node_find(node, NODE_KERNEL, ROLE_PLAIN)->members);
     outside->panel = node;
     outside->tile = (struct lockstep){
@@ -24,7 +24,7 @@ void emit_panel(const struct scope *scope, const struct node *node, uint64_t mem
                                         linear_innermost(&tile->axis[s]), &node->axis[s]);
         }
     }
-    struct scope *inside = open_tiles(
+    struct code_scope *inside = open_tiles(
         outside, node, members, (int64_t)outside->tile.vectors * outside->tile.lanes, LANE_FIRST);
     for (size_t i = 0; i < tile->child_count; i++) {
         if (packings[i]) {
@@ -36,9 +36,10 @@ void emit_panel(const struct scope *scope, const struct node *node, uint64_t mem
 }
 
 // Whether the tile's other statements reach the kernel's result only as the kernel does.
-static bool shares_result(const struct scope *tile, const struct node *node, size_t kernel)
+static bool shares_result(const struct code_scope *tile, const struct plan_node *node,
+                          size_t kernel)
 {
-    struct scope *point = scope_copy(tile);
+    struct code_scope *point = scope_copy(tile);
     size_t row = scope_add_symbol(point, NULL);
     size_t lane = scope_add_symbol(point, NULL);
     EACH_MEMBER(s, node->members) {
@@ -49,19 +50,20 @@ static bool shares_result(const struct scope *tile, const struct node *node, siz
                         element_of(point, kernel, &point->statements[kernel]->references[0]));
 }
 
-void emit_register_tile(const struct scope *scope, const struct node *node, uint64_t members)
+void emit_register_tile(const struct code_scope *scope, const struct plan_node *node,
+                        uint64_t members)
 {
-    struct scope *tile = open_tiles(scope, node, members, scope->tile.rows, ROW_FIRST);
+    struct code_scope *tile = open_tiles(scope, node, members, scope->tile.rows, ROW_FIRST);
     place_temporaries(tile, node);
-    struct node *const *phases = node->children;
-    const struct node *kernel = node_find(node, NODE_KERNEL, ROLE_PLAIN);
-    const struct node *last = phases[node->child_count - 1];
+    struct plan_node *const *phases = node->children;
+    const struct plan_node *kernel = node_find(node, NODE_KERNEL, ROLE_PLAIN);
+    const struct plan_node *last = phases[node->child_count - 1];
     if (node->is_fused && !scope->panel->is_flattened &&
         shares_result(tile, node, first_member(kernel->members))) {
         emit_kernel(tile, kernel, phases[0] == kernel ? NULL : phases[0],
                     last == kernel ? NULL : last);
     } else {
-        struct scope *leftovers = scope_copy(tile);
+        struct code_scope *leftovers = scope_copy(tile);
         EACH_MEMBER(s, members) {
             if (tile->packings[s] && tile->packings[s]->is_complete) {
                 leftovers->statements[s] = tile->packings[s]->statement;

@@ -15,7 +15,7 @@ static const struct fold folds[] = {
     [REDUCTION_XOR] = {"^", "0", false},
 };
 
-static const struct element *shared_target(const struct scope *scope, size_t s)
+static const struct element *shared_target(const struct code_scope *scope, size_t s)
 {
     const struct statement *statement = scope->statements[s];
     const struct element *target = element_of(scope, s, &statement->references[0]);
@@ -24,9 +24,9 @@ static const struct element *shared_target(const struct scope *scope, size_t s)
     return is_shared ? target : NULL;
 }
 
-void partial_sums_begin(struct scope *scope, uint64_t members)
+void partial_sums_begin(struct code_scope *scope, uint64_t members)
 {
-    const struct scope *outside = scope_copy(scope);
+    const struct code_scope *outside = scope_copy(scope);
     EACH_MEMBER(s, members) {
         const struct element *target = shared_target(scope, s);
         if (!target || element_is_vector(scope, target)) {
@@ -49,7 +49,7 @@ void partial_sums_begin(struct scope *scope, uint64_t members)
     }
 }
 
-static const char *fold_vectors(const struct scope *scope, const struct fold *fold,
+static const char *fold_vectors(const struct code_scope *scope, const struct fold *fold,
                                 struct ir_type type, const char *a, const char *b)
 {
     if (!fold->selects) {
@@ -63,10 +63,10 @@ static const char *fold_vectors(const struct scope *scope, const struct fold *fo
 }
 
 // Halves the vector until two lanes are left.
-static const char *fold_halves(const struct scope *scope, const struct fold *fold,
+static const char *fold_halves(const struct code_scope *scope, const struct fold *fold,
                                struct ir_type type, const char *vector)
 {
-    struct scope *half = scope_copy(scope);
+    struct code_scope *half = scope_copy(scope);
     while ((half->lockstep.lanes /= 2) > 1) {
         struct strings sides[2] = {{0}};
         for (int lane = 0; lane < 2 * half->lockstep.lanes; lane++) {
@@ -78,7 +78,7 @@ static const char *fold_halves(const struct scope *scope, const struct fold *fol
     return vector;
 }
 
-static void fold_row(const struct scope *scope, const struct promoted *partial,
+static void fold_row(const struct code_scope *scope, const struct promoted *partial,
                      const struct fold *fold, struct point point, const char *target)
 {
     struct code *code = &scope->generator->code;
@@ -99,9 +99,10 @@ static void fold_row(const struct scope *scope, const struct promoted *partial,
     code_close(code);
 }
 
-void partial_sums_end(const struct scope *scope, uint64_t members, const struct promoted *outer)
+void partial_sums_end(const struct code_scope *scope, uint64_t members,
+                      const struct promoted *outer)
 {
-    struct scope *outside = scope_copy(scope);
+    struct code_scope *outside = scope_copy(scope);
     outside->promoted = outer;
     for (const struct promoted *partial = scope->promoted; partial != outer;
          partial = partial->next) {

@@ -4,7 +4,8 @@
 #include "loops/codegen/registers.h"
 
 // Promotes the targets that all lanes share.
-void partial_sums_begin(struct scope *scope, uint64_t members);
+void partial_sums_begin(struct code_scope *scope, uint64_t members);
 
 // Folds those that were promoted since `outer` into their targets.
-void partial_sums_end(const struct scope *scope, uint64_t members, const struct promoted *outer);
+void partial_sums_end(const struct code_scope *scope, uint64_t members,
+                      const struct promoted *outer);

@@ -1,7 +1,7 @@
 #include "loops/codegen/emit.h"
 #include "loops/codegen/storage.h"
 
-void emit_prefetches(const struct scope *scope, const struct node *node, uint64_t members)
+void emit_prefetches(const struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     const struct lockstep *lockstep = &scope->lockstep;
     int64_t distance = node->role == ROLE_VECTOR ? scope_knob(scope, node, KNOB_PREFETCH) : 0;

@@ -6,7 +6,7 @@ enum {
     MAX_EXPANDED = 2 // The loops along which a temporary may become an array.
 };
 
-static bool may_coincide(const struct scope *scope, size_t s, const struct element *other,
+static bool may_coincide(const struct code_scope *scope, size_t s, const struct element *other,
                          const struct element *element)
 {
     isl_set *same = set_and(scope->domains[s], scope->context);
@@ -16,7 +16,7 @@ static bool may_coincide(const struct scope *scope, size_t s, const struct eleme
     return !set_is_empty(same);
 }
 
-bool is_unaliased(const struct scope *scope, uint64_t members, const struct element *element)
+bool is_unaliased(const struct code_scope *scope, uint64_t members, const struct element *element)
 {
     EACH_MEMBER(s, members) {
         const struct statement *statement = scope->statements[s];
@@ -42,12 +42,13 @@ static size_t count_references(const struct statement *statement, const struct a
     return count;
 }
 
-static bool surely_runs(const struct scope *scope, size_t s)
+static bool surely_runs(const struct code_scope *scope, size_t s)
 {
     return set_implies(scope->context, set_parameters(scope->domains[s]));
 }
 
-bool overwrites(const struct scope *scope, const struct node *node, const struct element *element)
+bool overwrites(const struct code_scope *scope, const struct plan_node *node,
+                const struct element *element)
 {
     if (node->kind == NODE_STATEMENT) {
         size_t s = first_member(node->members);
@@ -72,7 +73,7 @@ bool overwrites(const struct scope *scope, const struct node *node, const struct
     return false;
 }
 
-static bool is_worth_promoting(const struct scope *scope, const struct node *node,
+static bool is_worth_promoting(const struct code_scope *scope, const struct plan_node *node,
                                const struct array *array)
 {
     if (array->is_temporary && !storage_find(scope, array)) {
@@ -84,7 +85,7 @@ static bool is_worth_promoting(const struct scope *scope, const struct node *nod
     return node->kind == NODE_LOOP && array->rank && !node_find(node, NODE_PANEL, ROLE_PLAIN);
 }
 
-void promote_invariants(struct scope *scope, const struct node *node, uint64_t members)
+void promote_invariants(struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     EACH_MEMBER(s, members) {
         const struct statement *statement = scope->statements[s];
@@ -104,7 +105,7 @@ void promote_invariants(struct scope *scope, const struct node *node, uint64_t m
     }
 }
 
-void store_promoted(const struct scope *scope, const struct promoted *outer)
+void store_promoted(const struct code_scope *scope, const struct promoted *outer)
 {
     for (const struct promoted *promoted = scope->promoted; promoted != outer;
          promoted = promoted->next) {
@@ -113,7 +114,7 @@ void store_promoted(const struct scope *scope, const struct promoted *outer)
 }
 
 // The dimensions of a temporary that have several values at once here.
-static unsigned open_dimensions(const struct scope *scope, const struct array *array,
+static unsigned open_dimensions(const struct code_scope *scope, const struct array *array,
                                 bool counts_lockstep)
 {
     unsigned open = ((1U << array->rank) - 1) & ~((1U << array->private_depth) - 1);
@@ -129,7 +130,7 @@ static unsigned open_dimensions(const struct scope *scope, const struct array *a
 }
 
 // Whether each of the temporary's values lives within one step along the node's axis.
-static bool stays_within_step(const struct node *node, const struct array *array)
+static bool stays_within_step(const struct plan_node *node, const struct array *array)
 {
     const struct linear *axis = &node->axis[first_member(array->users)];
     bool stays = !(linear_iterators(axis) >> array->private_depth);
@@ -139,7 +140,7 @@ static bool stays_within_step(const struct node *node, const struct array *array
     return stays;
 }
 
-static bool belongs_deeper(const struct scope *scope, const struct node *node,
+static bool belongs_deeper(const struct code_scope *scope, const struct plan_node *node,
                            const struct array *array)
 {
     if (node->kind == NODE_SEQUENCE) {
@@ -156,7 +157,7 @@ static bool belongs_deeper(const struct scope *scope, const struct node *node,
     return node->axis && stays_within_step(node, array);
 }
 
-static void place_in_heap(struct scope *scope, const struct array *array)
+static void place_in_heap(struct code_scope *scope, const struct array *array)
 {
     unsigned open = open_dimensions(scope, array, true);
     struct storage storage = {.array = array,
@@ -167,7 +168,7 @@ static void place_in_heap(struct scope *scope, const struct array *array)
             const struct range range = storage_index_range(scope, array, d);
             extents[storage.count] = range_extent(&range);
             storage.placements[storage.count++] =
-                (struct placement){.index = linear_symbol(d), .offset = range.low};
+                (struct index_placement){.index = linear_symbol(d), .offset = range.low};
         }
     }
     scope->generator->has_failed |=
@@ -175,7 +176,7 @@ static void place_in_heap(struct scope *scope, const struct array *array)
     storage_allocate(scope, &storage, extents, array, false);
 }
 
-static void place_in_variables(struct scope *scope, const struct node *node,
+static void place_in_variables(struct code_scope *scope, const struct plan_node *node,
                                const struct array *array)
 {
     struct element *element = xcalloc(1, sizeof *element);
@@ -192,7 +193,8 @@ static void place_in_variables(struct scope *scope, const struct node *node,
 }
 
 // Within a register tile, a temporary of each point is an array of the tile's shape.
-static bool place_in_tile(struct scope *scope, const struct node *node, const struct array *array)
+static bool place_in_tile(struct code_scope *scope, const struct plan_node *node,
+                          const struct array *array)
 {
     size_t s = first_member(array->users);
     unsigned rows = linear_iterators(&node->axis[s]);
@@ -207,7 +209,7 @@ static bool place_in_tile(struct scope *scope, const struct node *node, const st
     return true;
 }
 
-void place_temporaries(struct scope *scope, const struct node *node)
+void place_temporaries(struct code_scope *scope, const struct plan_node *node)
 {
     const struct model *model = scope->generator->model;
     for (size_t a = 0; a < model->array_count; a++) {

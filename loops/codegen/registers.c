@@ -7,7 +7,7 @@ enum {
     MAX_UNROLLED_COPIES = 32
 };
 
-const struct promoted *promoted_find(const struct scope *scope, const struct element *element)
+const struct promoted *promoted_find(const struct code_scope *scope, const struct element *element)
 {
     const struct promoted *promoted = scope->promoted;
     while (promoted && !elements_equal(promoted->element, element)) {
@@ -23,13 +23,13 @@ const char *promoted_variable(const struct promoted *promoted, struct point poin
     return promoted->vectors > 1 ? xformat("%s_%d", name, point.vector) : name;
 }
 
-bool element_is_vector(const struct scope *scope, const struct element *element)
+bool element_is_vector(const struct code_scope *scope, const struct element *element)
 {
     const struct promoted *promoted = promoted_find(scope, element);
     return promoted ? promoted->vectors : element_uses(element, scope->lockstep.lane_symbol);
 }
 
-const char *element_scalar(const struct scope *scope, const struct element *element,
+const char *element_scalar(const struct code_scope *scope, const struct element *element,
                            struct point point)
 {
     const struct promoted *promoted = promoted_find(scope, element);
@@ -41,7 +41,7 @@ const char *element_scalar(const struct scope *scope, const struct element *elem
 }
 
 // The vector in memory, as something that can be assigned to.
-static const char *vector_place(const struct scope *scope, const struct element *element,
+static const char *vector_place(const struct code_scope *scope, const struct element *element,
                                 struct point point, int step, const char *qualifier)
 {
     point.lane = step < 0 ? scope->lockstep.lanes - 1 : 0;
@@ -50,7 +50,7 @@ static const char *vector_place(const struct scope *scope, const struct element 
 }
 
 // From two vectors, of which the second ends with the last lane's element.
-static const char *every_other(const struct scope *scope, const struct element *element,
+static const char *every_other(const struct code_scope *scope, const struct element *element,
                                struct point point)
 {
     struct ir_type type = element->array->type;
@@ -69,7 +69,7 @@ static const char *every_other(const struct scope *scope, const struct element *
     return vector_of(scope, type, &lanes);
 }
 
-static const char *vector_in_memory(const struct scope *scope, const struct element *element,
+static const char *vector_in_memory(const struct code_scope *scope, const struct element *element,
                                     struct point point)
 {
     int step = element_lane_step(scope, element);
@@ -87,7 +87,7 @@ static const char *vector_in_memory(const struct scope *scope, const struct elem
     return vector_of(scope, element->array->type, &lanes);
 }
 
-static bool may_share(const struct scope *scope, const struct element *element)
+static bool may_share(const struct code_scope *scope, const struct element *element)
 {
     bool may = scope->sharing && element_lane_step(scope, element);
     EACH_MEMBER(s, scope->sharing) {
@@ -97,14 +97,14 @@ static bool may_share(const struct scope *scope, const struct element *element)
 }
 
 // Rows that read one vector, as a stencil's do, load it once.
-static const char *shared_load(const struct scope *scope, const struct element *element,
+static const char *shared_load(const struct code_scope *scope, const struct element *element,
                                struct point point)
 {
     struct generator *generator = scope->generator;
     struct code *code = &generator->code;
     const char *place = element_text(scope, element, point);
     for (size_t i = generator->loaded_count; i-- > 0;) {
-        const struct loaded *loaded = &generator->loaded[i];
+        const struct loaded_vector *loaded = &generator->loaded[i];
         if (loaded->position >= code->names.count ||
             code->names.items[loaded->position] != loaded->name) {
             ARRAY_REMOVE(generator->loaded, generator->loaded_count, i);
@@ -115,13 +115,13 @@ static const char *shared_load(const struct scope *scope, const struct element *
     const char *value = code_bare(vector_in_memory(scope, element, point));
     const char *name = code_name(code, "%s_in%zu", element->array->name, generator->loaded_count);
     *ARRAY_PUSH(generator->loaded, generator->loaded_count) =
-        (struct loaded){place, name, code->names.count - 1};
+        (struct loaded_vector){place, name, code->names.count - 1};
     code_line(code, "%s %s = %s; TUNE_IN_REGISTER(%s);",
               vector_type_in(scope, element->array->type), name, value, name);
     return name;
 }
 
-const char *element_vector(const struct scope *scope, const struct element *element,
+const char *element_vector(const struct code_scope *scope, const struct element *element,
                            struct point point)
 {
     const struct promoted *promoted = promoted_find(scope, element);
@@ -140,7 +140,8 @@ static bool next_point(const struct promoted *promoted, struct point *point)
     return point->row < promoted->rows;
 }
 
-const struct promoted *promote(struct scope *scope, const struct element *element, bool by_lanes)
+const struct promoted *promote(struct code_scope *scope, const struct element *element,
+                               bool by_lanes)
 {
     const struct lockstep *lockstep = &scope->lockstep;
     const struct array *array = element->array;
@@ -164,7 +165,8 @@ const struct promoted *promote(struct scope *scope, const struct element *elemen
     return scope->promoted;
 }
 
-void promoted_fill(const struct scope *scope, const struct promoted *promoted, const char *constant)
+void promoted_fill(const struct code_scope *scope, const struct promoted *promoted,
+                   const char *constant)
 {
     struct text line = {0};
     struct point point = {0};
@@ -176,7 +178,7 @@ void promoted_fill(const struct scope *scope, const struct promoted *promoted, c
               promoted->vectors ? code_bare(vector_splat(scope, type, constant)) : constant);
 }
 
-static void copy_variable(const struct scope *scope, const struct promoted *promoted,
+static void copy_variable(const struct code_scope *scope, const struct promoted *promoted,
                           const struct element *element, struct point point, bool stores)
 {
     struct code *code = &scope->generator->code;
@@ -198,11 +200,11 @@ static void copy_variable(const struct scope *scope, const struct promoted *prom
     }
 }
 
-static void copy_lanes_in_loop(const struct scope *scope, const struct promoted *promoted,
+static void copy_lanes_in_loop(const struct code_scope *scope, const struct promoted *promoted,
                                const struct element *element, const char *buffer, bool stores)
 {
     struct code *code = &scope->generator->code;
-    struct scope *inside = scope_copy(scope);
+    struct code_scope *inside = scope_copy(scope);
     const char *lane = code_name(code, "lane");
     size_t symbol = scope_add_symbol(inside, lane);
     struct element moved = *element;
@@ -219,7 +221,7 @@ static void copy_lanes_in_loop(const struct scope *scope, const struct promoted 
     code_close(code);
 }
 
-static void copy_through_buffer(const struct scope *scope, const struct promoted *promoted,
+static void copy_through_buffer(const struct code_scope *scope, const struct promoted *promoted,
                                 const struct element *element, bool stores)
 {
     struct code *code = &scope->generator->code;
@@ -243,7 +245,7 @@ static void copy_through_buffer(const struct scope *scope, const struct promoted
     }
 }
 
-static void copy(const struct scope *scope, const struct promoted *promoted,
+static void copy(const struct code_scope *scope, const struct promoted *promoted,
                  const struct element *element, bool stores)
 {
     if (promoted->rows * promoted->vectors * scope->lockstep.lanes > MAX_UNROLLED_COPIES &&
@@ -257,13 +259,13 @@ static void copy(const struct scope *scope, const struct promoted *promoted,
     } while (next_point(promoted, &point));
 }
 
-void promoted_load(const struct scope *scope, const struct promoted *promoted,
+void promoted_load(const struct code_scope *scope, const struct promoted *promoted,
                    const struct element *from)
 {
     copy(scope, promoted, from, false);
 }
 
-void promoted_store(const struct scope *scope, const struct promoted *promoted,
+void promoted_store(const struct code_scope *scope, const struct promoted *promoted,
                     const struct element *to)
 {
     copy(scope, promoted, to, true);

@@ -6,12 +6,12 @@ enum {
     MAX_CONTEXT_PARTS = 3
 };
 
-struct scope *scope_copy(const struct scope *scope)
+struct code_scope *scope_copy(const struct code_scope *scope)
 {
     return xmemdup(scope, sizeof *scope);
 }
 
-size_t scope_add_symbol(struct scope *scope, const char *name)
+size_t scope_add_symbol(struct code_scope *scope, const char *name)
 {
     if (scope->symbol_count == ROW_FIRST) {
         scope->generator->has_failed = true;
@@ -21,15 +21,16 @@ size_t scope_add_symbol(struct scope *scope, const char *name)
     return scope->symbol_count++;
 }
 
-int64_t scope_knob(const struct scope *scope, const struct node *node, enum knob_kind kind)
+int64_t scope_knob(const struct code_scope *scope, const struct plan_node *node,
+                   enum knob_kind kind)
 {
     return config_value(scope->generator->config, scope->generator->model, node, kind);
 }
 
-struct linear scope_resolve(const struct scope *scope, size_t statement, struct linear a)
+struct linear scope_resolve(const struct code_scope *scope, size_t statement, struct linear a)
 {
     for (size_t d = MAX_DEPTH; d-- > 0;) {
-        const struct binding *binding = &scope->bindings[statement][d];
+        const struct iterator_binding *binding = &scope->bindings[statement][d];
         if (a.of[d] && binding->symbol) {
             a = linear_add(a, a.of[d],
                            linear_add(linear_symbol(binding->symbol), -1, *binding->axis));
@@ -38,7 +39,7 @@ struct linear scope_resolve(const struct scope *scope, size_t statement, struct 
     return a;
 }
 
-unsigned scope_set_iterators(const struct scope *scope, size_t statement)
+unsigned scope_set_iterators(const struct code_scope *scope, size_t statement)
 {
     unsigned mask = 0;
     for (size_t d = 0; d < MAX_DEPTH; d++) {
@@ -47,17 +48,18 @@ unsigned scope_set_iterators(const struct scope *scope, size_t statement)
     return mask;
 }
 
-void scope_bind(struct scope *scope, size_t statement, const struct linear *axis, size_t symbol)
+void scope_bind(struct code_scope *scope, size_t statement, const struct linear *axis,
+                size_t symbol)
 {
     size_t depth = linear_innermost(axis);
     struct linear value = scope_resolve(scope, statement, *axis);
     isl_set *domain =
         set_where_zero(scope->domains[statement], linear_add(value, -1, linear_symbol(symbol)));
     scope->domains[statement] = set_project(domain, 1U << depth);
-    scope->bindings[statement][depth] = (struct binding){symbol, axis};
+    scope->bindings[statement][depth] = (struct iterator_binding){symbol, axis};
 }
 
-void scope_restrict(struct scope *scope, size_t statement, const char *part)
+void scope_restrict(struct code_scope *scope, size_t statement, const char *part)
 {
     isl_set *set = isl_set_read_from_str(scope->generator->model->isl, part);
     unsigned bound = scope_set_iterators(scope, statement);
@@ -71,7 +73,7 @@ void scope_restrict(struct scope *scope, size_t statement, const char *part)
     scope->domains[statement] = set_and(scope->domains[statement], set_project(set, bound));
 }
 
-void scope_assume(struct scope *scope, isl_set *condition)
+void scope_assume(struct code_scope *scope, isl_set *condition)
 {
     isl_set *context = set_and(scope->context, condition);
     if (isl_set_n_basic_set(context) > 1) {
@@ -82,7 +84,7 @@ void scope_assume(struct scope *scope, isl_set *condition)
                          : context;
 }
 
-uint64_t scope_present(const struct scope *scope, uint64_t members)
+uint64_t scope_present(const struct code_scope *scope, uint64_t members)
 {
     EACH_MEMBER(s, members) {
         if (set_is_empty(set_and(scope->domains[s], scope->context))) {
@@ -92,7 +94,7 @@ uint64_t scope_present(const struct scope *scope, uint64_t members)
     return members;
 }
 
-isl_set *scope_any_instances(const struct scope *scope, uint64_t members)
+isl_set *scope_any_instances(const struct code_scope *scope, uint64_t members)
 {
     isl_set *any = NULL;
     EACH_MEMBER(s, members) {
@@ -113,7 +115,7 @@ static void add_term(struct text *text, int64_t factor, const char *name)
     text_add(text, name ? name : "");
 }
 
-char *scope_text(const struct scope *scope, struct linear a, struct point point)
+char *scope_text(const struct code_scope *scope, struct linear a, struct point point)
 {
     const struct lockstep *lockstep = &scope->lockstep;
     const char *names[MAX_SYMBOLS];

@@ -8,7 +8,7 @@
 #include "loops/schedule/knobs.h"
 
 // Memory that a region takes from the heap when it starts.
-struct buffer {
+struct heap_buffer {
     const void *owner;
     const char *name; // Its place and size are in NAME_at and NAME_bytes.
     const char *bytes;
@@ -18,7 +18,7 @@ struct buffer {
 
 // A vector that has been loaded into a variable, which is code.names.items[position] while in
 // scope.
-struct loaded {
+struct loaded_vector {
     const char *place;
     const char *name;
     size_t position;
@@ -29,12 +29,12 @@ struct generator {
     struct code code;
     const struct model *model;
     const struct config *config;
-    const struct scope *top;
+    const struct code_scope *top;
     size_t vector_bytes;
     struct strings declarations; // Of the vector types and functions in use.
-    struct buffer *buffers;
+    struct heap_buffer *buffers;
     size_t buffer_count;
-    struct loaded *loaded;
+    struct loaded_vector *loaded;
     size_t loaded_count;
     const char *memory; // The variable that points to the buffers.
     bool has_failed;    // Iterations that were to run in lockstep cannot, or a limit was passed.
@@ -64,16 +64,16 @@ enum {
 };
 
 // A loop sets `symbol` to the value of `axis`, and so sets the axis's innermost iterator.
-struct binding {
+struct iterator_binding {
     size_t symbol;
     const struct linear *axis;
 };
 
-struct scope {
+struct code_scope {
     struct generator *generator;
     const struct statement *statements[MAX_STATEMENTS]; // The model's, or stand-ins that copy.
     isl_set *domains[MAX_STATEMENTS];                   // Of the iterators that are not set.
-    struct binding bindings[MAX_STATEMENTS][MAX_DEPTH];
+    struct iterator_binding bindings[MAX_STATEMENTS][MAX_DEPTH];
     isl_set *context; // What the symbols are known to satisfy.
     const char *names[MAX_SYMBOLS];
     size_t symbol_count;
@@ -83,36 +83,38 @@ struct scope {
     int64_t unrolled; // The product of the lengths of the loops around that are unrolled whole.
     const struct storage *storages; // A list, as is the next.
     const struct promoted *promoted;
-    const struct node *panel; // Within one, with the shape of its register tiles.
+    const struct plan_node *panel; // Within one, with the shape of its register tiles.
     struct lockstep tile;
     const struct packing *packings[MAX_STATEMENTS];
     bool is_parallel;
 };
 
-struct scope *scope_copy(const struct scope *scope);
-size_t scope_add_symbol(struct scope *scope, const char *name);
-int64_t scope_knob(const struct scope *scope, const struct node *node, enum knob_kind kind);
+struct code_scope *scope_copy(const struct code_scope *scope);
+size_t scope_add_symbol(struct code_scope *scope, const char *name);
+int64_t scope_knob(const struct code_scope *scope, const struct plan_node *node,
+                   enum knob_kind kind);
 
 // The form with symbols in place of the iterators that are set.
-struct linear scope_resolve(const struct scope *scope, size_t statement, struct linear a);
+struct linear scope_resolve(const struct code_scope *scope, size_t statement, struct linear a);
 
 // A bit for each iterator that is set.
-unsigned scope_set_iterators(const struct scope *scope, size_t statement);
+unsigned scope_set_iterators(const struct code_scope *scope, size_t statement);
 
 // Gives the axis the value of `symbol`, in the statement's domain too.
-void scope_bind(struct scope *scope, size_t statement, const struct linear *axis, size_t symbol);
+void scope_bind(struct code_scope *scope, size_t statement, const struct linear *axis,
+                size_t symbol);
 
 // Narrows a domain to a set in isl's notation.
-void scope_restrict(struct scope *scope, size_t statement, const char *part);
+void scope_restrict(struct code_scope *scope, size_t statement, const char *part);
 
 // Adds to the context.
-void scope_assume(struct scope *scope, isl_set *condition);
+void scope_assume(struct code_scope *scope, isl_set *condition);
 
 // Those of `members` that may have instances here.
-uint64_t scope_present(const struct scope *scope, uint64_t members);
+uint64_t scope_present(const struct code_scope *scope, uint64_t members);
 
 // The condition for the statements to have any instances.
-isl_set *scope_any_instances(const struct scope *scope, uint64_t members);
+isl_set *scope_any_instances(const struct code_scope *scope, uint64_t members);
 
 // A form in symbols, as C, at one of the points that run in lockstep.
-char *scope_text(const struct scope *scope, struct linear a, struct point point);
+char *scope_text(const struct code_scope *scope, struct linear a, struct point point);

@@ -25,14 +25,14 @@ static struct strings reserved_names(const struct model *model)
     return names;
 }
 
-static struct scope *top_scope(struct generator *generator)
+static struct code_scope *top_scope(struct generator *generator)
 {
     const struct model *model = generator->model;
-    struct scope *top = xcalloc(1, sizeof *top);
-    *top = (struct scope){.generator = generator,
-                          .context = model->context,
-                          .symbol_count = MAX_DEPTH,
-                          .unrolled = 1};
+    struct code_scope *top = xcalloc(1, sizeof *top);
+    *top = (struct code_scope){.generator = generator,
+                               .context = model->context,
+                               .symbol_count = MAX_DEPTH,
+                               .unrolled = 1};
     for (size_t p = 0; p < model->parameter_count; p++) {
         const char *name = model->parameters[p].text;
         if (!text_is_identifier(name)) {
@@ -51,12 +51,12 @@ static struct scope *top_scope(struct generator *generator)
     return top;
 }
 
-static char *applicability(const struct scope *top)
+static char *applicability(const struct code_scope *top)
 {
     const struct model *model = top->generator->model;
     struct strings conditions = {0};
     strings_add_all(&conditions, &model->function->assumptions);
-    struct scope *unchecked = scope_copy(top);
+    struct code_scope *unchecked = scope_copy(top);
     unchecked->context = set_everything(top->context);
     const char *sizes = condition_text(unchecked, model->context);
     if (sizes) {
@@ -73,7 +73,7 @@ static const char *allocate_buffers(struct generator *generator, const char *app
     struct code *code = &generator->code;
     const char *end = "0";
     for (size_t i = 0; i < generator->buffer_count; i++) {
-        const struct buffer *buffer = &generator->buffers[i];
+        const struct heap_buffer *buffer = &generator->buffers[i];
         code_line(code, "const long %s_at = %s;", buffer->name, end);
         code_line(code, "const long %s_bytes = (%s + %d) / %d * %d;", buffer->name, buffer->bytes,
                   CACHE_LINE - 1, CACHE_LINE, CACHE_LINE);
@@ -92,7 +92,7 @@ static void start_buffers(struct generator *generator, const char *allocated)
     code_line(code, "char *const %s = %s + -(__UINTPTR_TYPE__)%s %% %d;", generator->memory,
               allocated, allocated, CACHE_LINE);
     for (size_t i = 0; i < generator->buffer_count; i++) {
-        const struct buffer *buffer = &generator->buffers[i];
+        const struct heap_buffer *buffer = &generator->buffers[i];
         if (buffer->is_cleared) {
             code_line(code, "__builtin_memset(%s + %s_at, 0, %s_bytes%s);", generator->memory,
                       buffer->name, buffer->name, buffer->is_per_thread ? " * TUNE_THREADS()" : "");
@@ -111,7 +111,7 @@ static bool write_region(const struct config *config, const struct region_plan *
                                   .vector_bytes = vector_bytes};
     struct code *code = &generator.code;
     code_open_block(code);
-    const struct scope *top = top_scope(&generator);
+    const struct code_scope *top = top_scope(&generator);
     const char *applies = code_name(code, "applies");
     generator.memory = code_name(code, "memory");
     code_line(code, "const int %s = %s;", applies, applicability(top));
@@ -189,7 +189,7 @@ bool source_write(const struct config *config, struct text *out)
     size_t at = plan->function->begin;
     for (size_t i = 0; i < plan->region_count; i++) {
         const struct region_plan *region = &plan->regions[i];
-        const struct node *root = region->root;
+        const struct plan_node *root = region->root;
         if (root->kind == NODE_CHOICE &&
             root->children[config_value(config, region->model, root, KNOB_FORM)]->kind ==
                 NODE_ORIGINAL) {

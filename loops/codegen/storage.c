@@ -2,7 +2,7 @@
 
 #include "loops/codegen/bounds.h"
 
-struct element *element_of(const struct scope *scope, size_t statement,
+struct element *element_of(const struct code_scope *scope, size_t statement,
                            const struct reference *reference)
 {
     struct element *element = xcalloc(1, sizeof *element);
@@ -37,7 +37,7 @@ bool element_is_determined(const struct element *element)
     return !iterators;
 }
 
-const struct storage *storage_find(const struct scope *scope, const struct array *array)
+const struct storage *storage_find(const struct code_scope *scope, const struct array *array)
 {
     const struct storage *storage = scope->storages;
     while (storage && storage->array != array) {
@@ -46,13 +46,13 @@ const struct storage *storage_find(const struct scope *scope, const struct array
     return storage;
 }
 
-void storage_add(struct scope *scope, struct storage storage)
+void storage_add(struct code_scope *scope, struct storage storage)
 {
     storage.next = scope->storages;
     scope->storages = xmemdup(&storage, sizeof storage);
 }
 
-static const struct storage *storage_of(const struct scope *scope, const struct array *array,
+static const struct storage *storage_of(const struct code_scope *scope, const struct array *array,
                                         struct storage *users)
 {
     const struct storage *found = storage_find(scope, array);
@@ -62,14 +62,15 @@ static const struct storage *storage_of(const struct scope *scope, const struct 
     scope->generator->has_failed |= array->is_temporary;
     *users = (struct storage){.name = array->name, .count = array->dimensions ? array->rank : 0};
     for (size_t d = 0; d < users->count; d++) {
-        users->placements[d] = (struct placement){.index = linear_symbol(d),
-                                                  .subscript = array->dimensions[d].subscript,
-                                                  .stride = array->dimensions[d].stride};
+        users->placements[d] = (struct index_placement){.index = linear_symbol(d),
+                                                        .subscript = array->dimensions[d].subscript,
+                                                        .stride = array->dimensions[d].stride};
     }
     return users;
 }
 
-static struct linear placed_index(const struct placement *placement, const struct element *element)
+static struct linear placed_index(const struct index_placement *placement,
+                                  const struct element *element)
 {
     struct linear index = placement->index;
     memset(index.of, 0, MAX_DEPTH * sizeof *index.of);
@@ -79,7 +80,8 @@ static struct linear placed_index(const struct placement *placement, const struc
     return index;
 }
 
-static const char *placement_text(const struct scope *scope, const struct placement *placement,
+static const char *placement_text(const struct code_scope *scope,
+                                  const struct index_placement *placement,
                                   const struct element *element, struct point point)
 {
     struct linear index = placed_index(placement, element);
@@ -98,14 +100,15 @@ static const char *placement_text(const struct scope *scope, const struct placem
                    placement->stride);
 }
 
-char *element_text(const struct scope *scope, const struct element *element, struct point point)
+char *element_text(const struct code_scope *scope, const struct element *element,
+                   struct point point)
 {
     struct storage users;
     const struct storage *storage = storage_of(scope, element->array, &users);
     struct text text = {0};
     text_add(&text, storage->name);
     for (size_t i = 0; i < storage->count; i++) {
-        const struct placement *placement = &storage->placements[i];
+        const struct index_placement *placement = &storage->placements[i];
         bool continues = i && placement[-1].subscript == placement->subscript;
         bool ends = i + 1 == storage->count || placement[1].subscript != placement->subscript;
         text_format(&text, "%s%s%s", continues ? " + " : "[",
@@ -114,7 +117,7 @@ char *element_text(const struct scope *scope, const struct element *element, str
     return text_take(&text);
 }
 
-int element_lane_step(const struct scope *scope, const struct element *element)
+int element_lane_step(const struct code_scope *scope, const struct element *element)
 {
     struct storage users;
     const struct storage *storage = storage_of(scope, element->array, &users);
@@ -128,10 +131,10 @@ int element_lane_step(const struct scope *scope, const struct element *element)
     return llabs(step) == 1 || step == 2 ? (int)step : 0;
 }
 
-struct range storage_index_range(const struct scope *scope, const struct array *array,
+struct range storage_index_range(const struct code_scope *scope, const struct array *array,
                                  size_t dimension)
 {
-    const struct scope *top = scope->generator->top;
+    const struct code_scope *top = scope->generator->top;
     isl_set *values = isl_set_empty(isl_set_get_space(top->context));
     EACH_MEMBER(s, array->users) {
         const struct statement *statement = top->statements[s];
@@ -146,9 +149,9 @@ struct range storage_index_range(const struct scope *scope, const struct array *
     return range_of(top, values, ROW_FIRST);
 }
 
-void storage_declare_tile(struct scope *scope, const struct array *array, size_t statement)
+void storage_declare_tile(struct code_scope *scope, const struct array *array, size_t statement)
 {
-    const struct node *tile = node_find(scope->panel, NODE_REGISTER_TILE, ROLE_PLAIN);
+    const struct plan_node *tile = node_find(scope->panel, NODE_REGISTER_TILE, ROLE_PLAIN);
     struct code *code = &scope->generator->code;
     const char *name = code_name(code, "%s_tile", array->name);
     code_line(code, "%s %s[%d][%d] __attribute__((aligned(64)));", ir_type_name(array->type), name,
@@ -166,10 +169,10 @@ void storage_declare_tile(struct scope *scope, const struct array *array, size_t
                 });
 }
 
-static const struct buffer *reserve(struct generator *generator, struct buffer buffer)
+static const struct heap_buffer *reserve(struct generator *generator, struct heap_buffer buffer)
 {
     for (size_t i = 0; i < generator->buffer_count; i++) {
-        const struct buffer *other = &generator->buffers[i];
+        const struct heap_buffer *other = &generator->buffers[i];
         if (other->owner == buffer.owner && other->is_per_thread == buffer.is_per_thread &&
             strcmp(other->bytes, buffer.bytes) == 0) {
             return other;
@@ -180,7 +183,7 @@ static const struct buffer *reserve(struct generator *generator, struct buffer b
     return &generator->buffers[generator->buffer_count - 1];
 }
 
-void storage_allocate(struct scope *scope, struct storage *storage, const char *const *extents,
+void storage_allocate(struct code_scope *scope, struct storage *storage, const char *const *extents,
                       const void *owner, bool is_cleared)
 {
     const char *stride = NULL;
@@ -196,8 +199,8 @@ void storage_allocate(struct scope *scope, struct storage *storage, const char *
         text_format(&bytes, is_number ? " * %s" : " * TUNE_MAX(%s, 0)", extents[i]);
     }
     struct generator *generator = scope->generator;
-    const struct buffer *buffer = reserve(
-        generator, (struct buffer){owner, NULL, bytes.data, is_cleared, scope->is_parallel});
+    const struct heap_buffer *buffer = reserve(
+        generator, (struct heap_buffer){owner, NULL, bytes.data, is_cleared, scope->is_parallel});
     const char *type = ir_type_name(storage->array->type);
     code_line(&generator->code, "%s *restrict %s = (%s *)(%s + %s_at%s);", type, storage->name,
               type, generator->memory, buffer->name,

@@ -22,23 +22,24 @@ const char *vector_type(struct generator *generator, struct ir_type type, int la
     return name;
 }
 
-const char *vector_type_in(const struct scope *scope, struct ir_type type)
+const char *vector_type_in(const struct code_scope *scope, struct ir_type type)
 {
     return vector_type(scope->generator, type, scope->lockstep.lanes);
 }
 
-const char *vector_splat(const struct scope *scope, struct ir_type type, const char *scalar)
+const char *vector_splat(const struct code_scope *scope, struct ir_type type, const char *scalar)
 {
     // Subtracting keeps a negative zero, which adding would not.
     return xformat("(%s - (%s){0})", scalar, vector_type_in(scope, type));
 }
 
-const char *vector_of(const struct scope *scope, struct ir_type type, const struct strings *lanes)
+const char *vector_of(const struct code_scope *scope, struct ir_type type,
+                      const struct strings *lanes)
 {
     return xformat("((%s){%s})", vector_type_in(scope, type), strings_join(lanes, ", "));
 }
 
-const char *vector_variable(const struct scope *scope, struct ir_type type, const char *value)
+const char *vector_variable(const struct code_scope *scope, struct ir_type type, const char *value)
 {
     if (text_is_identifier(value)) {
         return value;
@@ -49,7 +50,7 @@ const char *vector_variable(const struct scope *scope, struct ir_type type, cons
     return name;
 }
 
-const char *vector_reversed(const struct scope *scope, struct ir_type type, const char *vector)
+const char *vector_reversed(const struct code_scope *scope, struct ir_type type, const char *vector)
 {
     const char *name = vector_variable(scope, type, vector);
     struct strings lanes = {0};
@@ -60,7 +61,7 @@ const char *vector_reversed(const struct scope *scope, struct ir_type type, cons
 }
 
 // Integers change size by one step at a time, since gcc does larger steps lane by lane.
-const char *vector_convert(const struct scope *scope, struct ir_type from, struct ir_type to,
+const char *vector_convert(const struct code_scope *scope, struct ir_type from, struct ir_type to,
                            const char *vector)
 {
     if (from.kind == to.kind && from.bytes == to.bytes) {
@@ -79,7 +80,7 @@ const char *vector_convert(const struct scope *scope, struct ir_type from, struc
         xformat("__builtin_convertvector(%s, %s)", code_bare(vector), vector_type_in(scope, step)));
 }
 
-const char *vector_blend(const struct scope *scope, struct ir_type type, const char *mask,
+const char *vector_blend(const struct code_scope *scope, struct ir_type type, const char *mask,
                          const char *first, const char *second)
 {
     return xformat("TUNE_SELECT(%s, %s, %s, %s, %s)", vector_type_in(scope, type),

@@ -82,7 +82,7 @@ static char *invariant_text(const struct place *place, const struct ir_expr *exp
                                       : xformat("((%s)%s)", ir_type_name(expr->type), texts[0]);
 }
 
-static bool add_term(struct terms *sum, int64_t factor, const struct term *term)
+static bool add_term(struct terms *sum, int64_t factor, const struct index_term *term)
 {
     size_t i = 0;
     while (i < sum->count &&
@@ -103,7 +103,7 @@ static bool add_term(struct terms *sum, int64_t factor, const struct term *term)
 
 static bool add_linear(struct terms *sum, struct linear index)
 {
-    return add_term(sum, 1, &(struct term){.index = index});
+    return add_term(sum, 1, &(struct index_term){.index = index});
 }
 
 static bool add_scaled(struct place *place, int64_t factor, const struct ir_expr *expr,

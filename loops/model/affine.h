@@ -18,14 +18,14 @@ struct monomial {
     uint8_t powers[MAX_PARAMETERS];
 };
 
-struct term {
+struct index_term {
     struct monomial stride;
     struct linear index;
 };
 
 // A subscript is the sum of its terms, which have different strides.
 struct terms {
-    struct term *items;
+    struct index_term *items;
     size_t count;
 };
 

@@ -68,7 +68,7 @@ struct reference {
     bool is_accumulator;
 };
 
-enum reduction {
+enum reduction_kind {
     REDUCTION_NONE,
     REDUCTION_SUM,
     REDUCTION_PRODUCT,
@@ -89,7 +89,7 @@ struct statement {
     const struct ir_expr *value;
     struct reference *references; // The write, and then the reads.
     size_t reference_count;
-    enum reduction reduction;
+    enum reduction_kind reduction;
     bool is_speculable; // Nothing can go wrong if its conditional parts are evaluated regardless.
 };
 

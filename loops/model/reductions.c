@@ -4,7 +4,7 @@
 struct operation {
     const char *text;
     enum ir_operator op;
-    enum reduction reduction;
+    enum reduction_kind reduction;
 };
 
 static const struct operation operations[] = {
@@ -15,7 +15,7 @@ static const struct operation operations[] = {
     {"fmax", IR_CALL, REDUCTION_MAXIMUM}, {"fmaxf", IR_CALL, REDUCTION_MAXIMUM},
 };
 
-static enum reduction reduction_of(const struct ir_expr *expr)
+static enum reduction_kind reduction_of(const struct ir_expr *expr)
 {
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
         if (expr_is(expr, operations[i].op, operations[i].text)) {
@@ -48,7 +48,7 @@ static bool is_target(const struct statement *statement, const struct ir_expr *e
 
 // Whether the target is an operand in a chain of operations of one kind.
 static bool folds(const struct statement *statement, const struct ir_expr *expr,
-                  enum reduction reduction)
+                  enum reduction_kind reduction)
 {
     expr = unconverted(expr, statement->references[0].array->type);
     if (is_target(statement, expr)) {
@@ -69,7 +69,8 @@ static const struct ir_expr *unpromoted(const struct ir_expr *expr)
 }
 
 // a < b ? a : b, and its variants, where the target is one of the two and both have its type.
-static enum reduction selection_of(const struct statement *statement, const struct ir_expr *expr)
+static enum reduction_kind selection_of(const struct statement *statement,
+                                        const struct ir_expr *expr)
 {
     const struct ir_expr *test = expr->operands[0];
     if (test->op != IR_BINARY || !strchr("<>", test->text[0]) || test->text[1] == test->text[0]) {
@@ -93,7 +94,7 @@ static void find_reduction(struct statement *statement)
 {
     struct reference *references = statement->references;
     const struct ir_expr *value = unconverted(statement->value, references[0].array->type);
-    enum reduction reduction = reduction_of(value);
+    enum reduction_kind reduction = reduction_of(value);
     size_t expected = 1; // Any further read of the target makes it a recurrence.
     if (value->op == IR_CONDITIONAL) {
         reduction = selection_of(statement, value);

@@ -41,7 +41,7 @@ static bool match_reads(const struct statement *known, const struct linear *axis
 }
 
 // Adds one statement to `known`.
-static bool match_one(const struct group *group, struct linear *axis, uint64_t *known,
+static bool match_one(const struct loop_group *group, struct linear *axis, uint64_t *known,
                       bool (*match)(const struct statement *, const struct linear *,
                                     const struct statement *, struct linear *))
 {
@@ -57,7 +57,7 @@ static bool match_one(const struct group *group, struct linear *axis, uint64_t *
     return false;
 }
 
-bool group_extend_axis(const struct group *group, struct linear *axis, uint64_t known,
+bool group_extend_axis(const struct loop_group *group, struct linear *axis, uint64_t known,
                        bool by_elements)
 {
     bool progresses = true;

@@ -40,7 +40,7 @@ static unsigned tied_to(const struct statement *statement, const struct ir_expr 
 }
 
 // The free iterators of the statement's result, or none unless it also has some to reduce over.
-static unsigned result_iterators(const struct group *group, size_t s)
+static unsigned result_iterators(const struct loop_group *group, size_t s)
 {
     const struct statement *statement = group->model->statements[s];
     unsigned result = reference_iterators(&statement->references[0]) & group_free(group, s);
@@ -49,7 +49,7 @@ static unsigned result_iterators(const struct group *group, size_t s)
     return qualifies && is_convex && result != group_free(group, s) ? result : 0;
 }
 
-static bool orient(const struct group *group, const struct estimate *estimate,
+static bool orient(const struct loop_group *group, const struct estimate *estimate,
                    struct orientation *out)
 {
     const struct statement *lead = group->model->statements[out->lead];
@@ -69,14 +69,14 @@ static bool orient(const struct group *group, const struct estimate *estimate,
     return true;
 }
 
-static struct linear *axis_from(const struct group *group, size_t lead, size_t depth)
+static struct linear *axis_from(const struct loop_group *group, size_t lead, size_t depth)
 {
     struct linear *axis = axis_of_depth(depth);
     return group_extend_axis(group, axis, member(lead), true) ? axis : NULL;
 }
 
 // The depth of the free iterator that the axis is for this statement, or -1.
-static int plain_iterator(const struct group *group, const struct linear *axis, size_t s)
+static int plain_iterator(const struct loop_group *group, const struct linear *axis, size_t s)
 {
     int depth = linear_innermost(&axis[s]);
     const struct linear plain = linear_symbol(depth < 0 ? 0 : depth);
@@ -84,7 +84,7 @@ static int plain_iterator(const struct group *group, const struct linear *axis, 
                                                                                              : -1;
 }
 
-static uint64_t find_kernels(const struct group *group, const struct linear *rows,
+static uint64_t find_kernels(const struct loop_group *group, const struct linear *rows,
                              const struct linear *lanes, bool is_flattened)
 {
     uint64_t kernels = 0;
@@ -125,7 +125,7 @@ static size_t innermost_of(unsigned iterators)
 }
 
 // Numbers the points of two loops, which every statement must have, in their order.
-static struct linear *flattened_axis(const struct group *group,
+static struct linear *flattened_axis(const struct loop_group *group,
                                      const struct orientation *orientation, struct linear *lanes)
 {
     const struct linear *outer =
@@ -144,7 +144,7 @@ static struct linear *flattened_axis(const struct group *group,
 }
 
 // Opens a loop over the lead's outermost iterator in `iterators`. Null if it is no loop for all.
-static struct linear *open_loop(const struct group *group, size_t lead, unsigned iterators)
+static struct linear *open_loop(const struct loop_group *group, size_t lead, unsigned iterators)
 {
     struct linear *axis = axis_from(group, lead, __builtin_ctz(iterators));
     EACH_MEMBER(s, axis ? group->members : 0) {
@@ -155,14 +155,15 @@ static struct linear *open_loop(const struct group *group, size_t lead, unsigned
     return axis;
 }
 
-static int direction_of(const struct group *group, size_t lead, size_t depth)
+static int direction_of(const struct loop_group *group, size_t lead, size_t depth)
 {
     return group->model->statements[lead]->loops[depth]->direction;
 }
 
-static struct node *within_panel(const struct group *panel, const struct group *group,
-                                 const struct orientation *orientation, unsigned extra,
-                                 struct linear *lanes)
+static struct plan_node *within_panel(const struct loop_group *panel,
+                                      const struct loop_group *group,
+                                      const struct orientation *orientation, unsigned extra,
+                                      struct linear *lanes)
 {
     size_t lead = orientation->lead;
     if (extra) {
@@ -170,7 +171,7 @@ static struct node *within_panel(const struct group *panel, const struct group *
         if (!axis) {
             return NULL;
         }
-        const struct group inside = group_inside(group, axis);
+        const struct loop_group inside = group_inside(group, axis);
         return group_loop(group, axis, direction_of(group, lead, __builtin_ctz(extra)),
                           within_panel(panel, &inside, orientation, extra & (extra - 1), lanes));
     }
@@ -183,20 +184,21 @@ static struct node *within_panel(const struct group *panel, const struct group *
     return sketch_register_tile(panel, group, kernels, rows, direction, lanes);
 }
 
-static struct node *tile_around(const struct group *group, struct linear *axis, int direction,
-                                enum node_role role, struct node *child)
+static struct plan_node *tile_around(const struct loop_group *group, struct linear *axis,
+                                     int direction, enum node_role role, struct plan_node *child)
 {
     if (!axis || !group_permits(group, axis, direction)) {
         return child;
     }
-    struct node *tile = node_along(NODE_TILE, axis, direction, child);
+    struct plan_node *tile = node_along(NODE_TILE, axis, direction, child);
     tile->role = role;
     return tile;
 }
 
 // The reduction's outermost iterator, with the statements before it in the first iteration and
 // those after it in the last. Null unless that is all that the group has.
-static struct linear *depth_axis(const struct group *group, size_t lead, const struct node *panel)
+static struct linear *depth_axis(const struct loop_group *group, size_t lead,
+                                 const struct plan_node *panel)
 {
     const struct statement *statement = group->model->statements[lead];
     size_t depth = __builtin_ctz(group_free(group, lead) & ~result_iterators(group, lead));
@@ -219,8 +221,8 @@ static struct linear *depth_axis(const struct group *group, size_t lead, const s
     return placed == group->members ? axis : NULL;
 }
 
-static struct node *plan_oriented(const struct group *group, const struct orientation *orientation,
-                                  unsigned batch)
+static struct plan_node *plan_oriented(const struct loop_group *group,
+                                       const struct orientation *orientation, unsigned batch)
 {
     size_t lead = orientation->lead;
     if (orientation->lane_extent ? batch & (batch - 1) : batch) {
@@ -228,32 +230,33 @@ static struct node *plan_oriented(const struct group *group, const struct orient
         if (!axis) {
             return NULL;
         }
-        const struct group inside = group_inside(group, axis);
+        const struct loop_group inside = group_inside(group, axis);
         return group_loop(group, axis, direction_of(group, lead, __builtin_ctz(batch)),
                           plan_oriented(&inside, orientation, batch & (batch - 1)));
     }
     struct linear *lanes = axis_from(group, lead, orientation->lane);
     lanes = lanes && orientation->lane_extent ? flattened_axis(group, orientation, lanes) : lanes;
     int direction = direction_of(group, lead, orientation->lane);
-    struct node *inside = lanes && group_permits(group, lanes, direction)
-                              ? within_panel(group, group, orientation, orientation->extra, lanes)
-                              : NULL;
+    struct plan_node *inside =
+        lanes && group_permits(group, lanes, direction)
+            ? within_panel(group, group, orientation, orientation->extra, lanes)
+            : NULL;
     if (!inside) {
         return NULL;
     }
-    struct node *panel = node_along(NODE_PANEL, lanes, direction, inside);
+    struct plan_node *panel = node_along(NODE_PANEL, lanes, direction, inside);
     panel->is_flattened = orientation->lane_extent;
     panel->is_parallel = !group_carries(group, lanes, true);
     size_t outer_row = __builtin_ctz(orientation->extra | 1U << orientation->row);
-    struct node *tiled = tile_around(group, axis_from(group, lead, outer_row),
-                                     direction_of(group, lead, outer_row), ROLE_HEIGHT, panel);
+    struct plan_node *tiled = tile_around(group, axis_from(group, lead, outer_row),
+                                          direction_of(group, lead, outer_row), ROLE_HEIGHT, panel);
     return tile_around(group, depth_axis(group, lead, panel), 1, ROLE_DEPTH, tiled);
 }
 
-static void add_oriented(const struct group *group, const struct orientation *orientation,
-                         struct node *choice)
+static void add_oriented(const struct loop_group *group, const struct orientation *orientation,
+                         struct plan_node *choice)
 {
-    struct node *nest = plan_oriented(group, orientation, orientation->batch);
+    struct plan_node *nest = plan_oriented(group, orientation, orientation->batch);
     if (nest) {
         const struct loop *const *loops = group->model->statements[orientation->lead]->loops;
         const char *outer = orientation->lane_extent
@@ -265,8 +268,8 @@ static void add_oriented(const struct group *group, const struct orientation *or
     }
 }
 
-void sketch_contractions(const struct group *group, const struct estimate *estimate,
-                         struct node *choice)
+void sketch_contractions(const struct loop_group *group, const struct estimate *estimate,
+                         struct plan_node *choice)
 {
     size_t lead = MAX_STATEMENTS;
     double most = 0;

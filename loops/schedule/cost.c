@@ -158,7 +158,7 @@ static double kernel_cost(const struct estimate *estimate, size_t s, const struc
     return cost;
 }
 
-static double cost_of(const struct estimate *estimate, const struct node *node, size_t s,
+static double cost_of(const struct estimate *estimate, const struct plan_node *node, size_t s,
                       struct surroundings around)
 {
     int depth = node->axis ? linear_innermost(&node->axis[s]) : -1;
@@ -188,7 +188,7 @@ static double cost_of(const struct estimate *estimate, const struct node *node, 
     return 0;
 }
 
-double estimate_cost(const struct estimate *estimate, const struct node *node)
+double estimate_cost(const struct estimate *estimate, const struct plan_node *node)
 {
     double sum = 0;
     EACH_MEMBER(s, node->members) {
@@ -197,11 +197,11 @@ double estimate_cost(const struct estimate *estimate, const struct node *node)
     return sum;
 }
 
-void estimate_sort(const struct estimate *estimate, struct node *choice)
+void estimate_sort(const struct estimate *estimate, struct plan_node *choice)
 {
-    struct node **children = choice->children;
+    struct plan_node **children = choice->children;
     for (size_t i = 1; i < choice->child_count; i++) {
-        struct node *moved = children[i];
+        struct plan_node *moved = children[i];
         double cost = estimate_cost(estimate, moved);
         size_t at = i;
         for (; at > 0 && estimate_cost(estimate, children[at - 1]) > cost; at--) {

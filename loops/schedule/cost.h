@@ -18,10 +18,10 @@ double estimate_points(const struct estimate *estimate, size_t statement, unsign
 double estimate_instances(const struct estimate *estimate, uint64_t members);
 
 // About the cycles that it takes.
-double estimate_cost(const struct estimate *estimate, const struct node *node);
+double estimate_cost(const struct estimate *estimate, const struct plan_node *node);
 
 // Orders the node's children from the cheapest.
-void estimate_sort(const struct estimate *estimate, struct node *choice);
+void estimate_sort(const struct estimate *estimate, struct plan_node *choice);
 
 // Whether steps of the iterator reach neighbouring elements.
 bool reference_is_contiguous(const struct reference *reference, size_t depth);

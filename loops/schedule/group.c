@@ -1,8 +1,8 @@
 #include "loops/schedule/group.h"
 
-struct group group_subset(const struct group *group, uint64_t members)
+struct loop_group group_subset(const struct loop_group *group, uint64_t members)
 {
-    struct group subset = *group;
+    struct loop_group subset = *group;
     subset.members = members;
     subset.dependences = (struct dependences){0};
     for (size_t i = 0; i < group->dependences.count; i++) {
@@ -14,17 +14,17 @@ struct group group_subset(const struct group *group, uint64_t members)
     return subset;
 }
 
-unsigned group_free(const struct group *group, size_t statement)
+unsigned group_free(const struct loop_group *group, size_t statement)
 {
     return ((1U << group->model->statements[statement]->depth) - 1) & ~group->fixed[statement];
 }
 
-int group_next(const struct group *group, size_t statement)
+int group_next(const struct loop_group *group, size_t statement)
 {
     return __builtin_ffs((int)group_free(group, statement)) - 1;
 }
 
-struct subsets group_runs(const struct group *group, unsigned ignored)
+struct subsets group_runs(const struct loop_group *group, unsigned ignored)
 {
     struct subsets runs = {0};
     const struct loop *previous = NULL;
@@ -40,7 +40,7 @@ struct subsets group_runs(const struct group *group, unsigned ignored)
     return runs;
 }
 
-struct subsets group_components(const struct group *group)
+struct subsets group_components(const struct loop_group *group)
 {
     uint64_t before[MAX_STATEMENTS] = {0}; // Of each statement, all from which a path leads to it.
     for (size_t i = 0; i < group->dependences.count; i++) {
@@ -70,7 +70,7 @@ struct subsets group_components(const struct group *group)
     return components;
 }
 
-bool group_permits_order(const struct group *group, const struct subsets *subsets)
+bool group_permits_order(const struct loop_group *group, const struct subsets *subsets)
 {
     size_t rank[MAX_STATEMENTS] = {0};
     for (size_t i = 0; i < subsets->count; i++) {
@@ -99,7 +99,7 @@ static bool is_carried(const struct dependence *dependence, const struct linear 
            !map_is_empty(pairs_along(dependence, axis, -1));
 }
 
-bool group_permits(const struct group *group, const struct linear *axis, int direction)
+bool group_permits(const struct loop_group *group, const struct linear *axis, int direction)
 {
     for (size_t i = 0; i < group->dependences.count; i++) {
         const struct dependence *dependence = &group->dependences.items[i];
@@ -110,7 +110,7 @@ bool group_permits(const struct group *group, const struct linear *axis, int dir
     return true;
 }
 
-bool group_carries(const struct group *group, const struct linear *axis, bool reductions)
+bool group_carries(const struct loop_group *group, const struct linear *axis, bool reductions)
 {
     for (size_t i = 0; i < group->dependences.count; i++) {
         const struct dependence *dependence = &group->dependences.items[i];
@@ -122,7 +122,7 @@ bool group_carries(const struct group *group, const struct linear *axis, bool re
 }
 
 // Iterations in lockstep may fold into an element that they share, which a register then holds.
-static bool shares_accumulator(const struct group *group, const struct dependence *dependence,
+static bool shares_accumulator(const struct loop_group *group, const struct dependence *dependence,
                                size_t depth, enum node_role role)
 {
     const struct statement *from = group->model->statements[dependence->from];
@@ -142,7 +142,7 @@ static bool shares_accumulator(const struct group *group, const struct dependenc
     return dependence->commutes || keeps_order;
 }
 
-bool group_permits_lockstep(const struct group *group, const struct linear *axis,
+bool group_permits_lockstep(const struct loop_group *group, const struct linear *axis,
                             enum node_role role)
 {
     EACH_MEMBER(s, role == ROLE_VECTOR ? group->members : 0) {
@@ -161,9 +161,9 @@ bool group_permits_lockstep(const struct group *group, const struct linear *axis
     return true;
 }
 
-struct group group_inside(const struct group *group, const struct linear *axis)
+struct loop_group group_inside(const struct loop_group *group, const struct linear *axis)
 {
-    struct group inside = *group;
+    struct loop_group inside = *group;
     inside.dependences = (struct dependences){0};
     EACH_MEMBER(s, group->members) {
         inside.fixed[s] |= 1U << linear_innermost(&axis[s]);
@@ -178,29 +178,29 @@ struct group group_inside(const struct group *group, const struct linear *axis)
     return inside;
 }
 
-struct node *group_loop(const struct group *group, struct linear *axis, int direction,
-                        struct node *child)
+struct plan_node *group_loop(const struct loop_group *group, struct linear *axis, int direction,
+                             struct plan_node *child)
 {
     bool is_parallel = child && !group_carries(group, axis, true);
     if (!child || (!is_parallel && !group_permits(group, axis, direction))) {
         return NULL;
     }
-    struct node *loop = node_along(NODE_LOOP, axis, direction, child);
+    struct plan_node *loop = node_along(NODE_LOOP, axis, direction, child);
     loop->is_parallel = is_parallel;
     return loop;
 }
 
-int group_direction(const struct group *group, size_t depth)
+int group_direction(const struct loop_group *group, size_t depth)
 {
     return group->model->statements[first_member(group->members)]->loops[depth]->direction;
 }
 
-struct node *group_source_order(const struct group *group)
+struct plan_node *group_source_order(const struct loop_group *group)
 {
-    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    struct plan_node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
     const struct subsets runs = group_runs(group, 0);
     for (size_t i = 0; i < runs.count; i++) {
-        struct group run = {.model = group->model, .members = runs.items[i]};
+        struct loop_group run = {.model = group->model, .members = runs.items[i]};
         int depth = group_next(group, first_member(run.members));
         EACH_MEMBER(s, run.members) {
             if (depth < 0) {

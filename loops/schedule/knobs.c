@@ -32,7 +32,7 @@ static const struct knob_class classes[KNOB_KINDS] = {
 static const int wavefront_sizes[] = {4, 6, 8, 12, 16, 24, 32, -1};
 static const int contraction_sizes[] = {0, 48, 96, 192, 256, 384, 512, 1024, 2048, -1};
 
-static const int *values_of(const struct node *node, enum knob_kind kind)
+static const int *values_of(const struct plan_node *node, enum knob_kind kind)
 {
     if (kind == KNOB_TILE && (node->role == ROLE_DEPTH || node->role == ROLE_HEIGHT)) {
         return contraction_sizes;
@@ -41,7 +41,7 @@ static const int *values_of(const struct node *node, enum knob_kind kind)
                                                              : classes[kind].values;
 }
 
-static bool has_knob(const struct plan *plan, const struct node *node, enum knob_kind kind)
+static bool has_knob(const struct plan *plan, const struct plan_node *node, enum knob_kind kind)
 {
     switch (kind) {
     case KNOB_FORM:
@@ -66,7 +66,7 @@ static bool has_knob(const struct plan *plan, const struct node *node, enum knob
     }
 }
 
-char *knob_name(const struct plan *plan, const struct model *model, const struct node *node,
+char *knob_name(const struct plan *plan, const struct model *model, const struct plan_node *node,
                 enum knob_kind kind)
 {
     if (!node->nest || !*node->nest || !has_knob(plan, node, kind)) {
@@ -84,7 +84,7 @@ char *knob_name(const struct plan *plan, const struct model *model, const struct
 }
 
 // What a nest without knobs gets.
-static int64_t plain_value(const struct node *node, enum knob_kind kind)
+static int64_t plain_value(const struct plan_node *node, enum knob_kind kind)
 {
     return kind == KNOB_TILE && node->size ? node->size
            : kind == KNOB_ROWS             ? 4
@@ -94,7 +94,7 @@ static int64_t plain_value(const struct node *node, enum knob_kind kind)
                                            : values_of(node, kind)[0];
 }
 
-int64_t knob_nearest(const struct node *node, enum knob_kind kind, double wanted)
+int64_t knob_nearest(const struct plan_node *node, enum knob_kind kind, double wanted)
 {
     const int *values = values_of(node, kind);
     int best = values[0];
@@ -105,7 +105,7 @@ int64_t knob_nearest(const struct node *node, enum knob_kind kind, double wanted
 }
 
 int64_t config_value(const struct config *config, const struct model *model,
-                     const struct node *node, enum knob_kind kind)
+                     const struct plan_node *node, enum knob_kind kind)
 {
     const char *name = knob_name(config->plan, model, node, kind);
     if (!name) {
@@ -127,7 +127,7 @@ int64_t config_value(const struct config *config, const struct model *model,
 // Alternatives share the knobs that have one name.
 struct listed {
     char *name;
-    const struct node *node;
+    const struct plan_node *node;
     enum knob_kind kind;
     struct strings conditions; // It is active under any of them.
     struct strings loops;
@@ -149,7 +149,7 @@ static struct listed *find_listed(const struct list *list, const char *name)
     return NULL;
 }
 
-static void collect(struct list *list, const struct model *model, const struct node *node,
+static void collect(struct list *list, const struct model *model, const struct plan_node *node,
                     const char *condition)
 {
     for (enum knob_kind kind = 0; kind < KNOB_KINDS; kind++) {
@@ -170,7 +170,7 @@ static void collect(struct list *list, const struct model *model, const struct n
     const char *form = knob_name(list->plan, model, node, KNOB_FORM);
     size_t count = node->kind == NODE_CHOICE && !form ? 1 : node->child_count;
     for (size_t i = 0; i < count; i++) {
-        const struct node *child = node->children[i];
+        const struct plan_node *child = node->children[i];
         collect(list, model, child,
                 form ? xformat("%s%s%s == '%s'", condition, *condition ? " and " : "", form,
                                child->label)

@@ -22,7 +22,7 @@ enum knob_kind {
 #define KNOB_VECTOR_BYTES "vector_bytes"
 
 // Null if the node has no such knob.
-char *knob_name(const struct plan *plan, const struct model *model, const struct node *node,
+char *knob_name(const struct plan *plan, const struct model *model, const struct plan_node *node,
                 enum knob_kind kind);
 
 // Adds a spec's "knobs" and "constraints", and a "description" of them, to a JSON object.
@@ -35,7 +35,7 @@ struct config {
 
 // The knob's value, or its first if the configuration lacks it. A form is a child's index.
 int64_t config_value(const struct config *config, const struct model *model,
-                     const struct node *node, enum knob_kind kind);
+                     const struct plan_node *node, enum knob_kind kind);
 
 // The listed value that is nearest to `wanted`.
-int64_t knob_nearest(const struct node *node, enum knob_kind kind, double wanted);
+int64_t knob_nearest(const struct plan_node *node, enum knob_kind kind, double wanted);

@@ -3,7 +3,7 @@
 // in tiles that lie wholly on one side of the diagonal, which get plans of their own.
 #include "loops/schedule/register_tile.h"
 
-static bool runs_along(const struct group *group, const struct node *loop,
+static bool runs_along(const struct loop_group *group, const struct plan_node *loop,
                        const struct linear *axis)
 {
     bool same = true;
@@ -14,9 +14,10 @@ static bool runs_along(const struct group *group, const struct node *loop,
 }
 
 // Gives the number of loops that it puts in lockstep.
-static int mark_lockstep(const struct tile *tile, const struct group *around, struct node *node)
+static int mark_lockstep(const struct tile *tile, const struct loop_group *around,
+                         struct plan_node *node)
 {
-    struct group group = group_subset(around, node->members);
+    struct loop_group group = group_subset(around, node->members);
     node->nest = xstrdup(""); // Its sizes are the tile's.
     if (node->kind == NODE_LOOP) {
         enum node_role role = runs_along(&group, node, tile->lanes)  ? ROLE_VECTOR
@@ -41,8 +42,8 @@ static int mark_lockstep(const struct tile *tile, const struct group *around, st
 }
 
 // For the tiles that meet `condition`. Null if they have none of the instances.
-static struct node *plan_for(const struct tile *tile, isl_set *const *instances, uint64_t members,
-                             isl_set *condition, bool *has_lockstep)
+static struct plan_node *plan_for(const struct tile *tile, isl_set *const *instances,
+                                  uint64_t members, isl_set *condition, bool *has_lockstep)
 {
     EACH_MEMBER(s, members) {
         members &= set_is_empty(set_and(instances[s], condition)) ? ~member(s) : UINT64_MAX;
@@ -50,7 +51,7 @@ static struct node *plan_for(const struct tile *tile, isl_set *const *instances,
     if (!members) {
         return NULL;
     }
-    struct group group = group_subset(tile->group, members);
+    struct loop_group group = group_subset(tile->group, members);
     for (size_t i = group.dependences.count; i-- > 0;) {
         struct dependence *dependence = &group.dependences.items[i];
         dependence->map = dependence_between(
@@ -59,7 +60,7 @@ static struct node *plan_for(const struct tile *tile, isl_set *const *instances,
             ARRAY_REMOVE(group.dependences.items, group.dependences.count, i);
         }
     }
-    struct node *plan = group_source_order(&group);
+    struct plan_node *plan = group_source_order(&group);
     bool has_inner_loop = false;
     EACH_MEMBER(s, members) {
         has_inner_loop |= __builtin_popcount(group_free(&group, s)) > 2;
@@ -87,19 +88,20 @@ static isl_set *covers_tile(const struct tile *tile, size_t s)
     return condition;
 }
 
-static struct node *plan_cases(const struct tile *tile, isl_set *const *instances, uint64_t members)
+static struct plan_node *plan_cases(const struct tile *tile, isl_set *const *instances,
+                                    uint64_t members)
 {
     bool has_lockstep = false;
     isl_set *always = set_everything(tile->group->model->context);
-    struct node *plan = plan_for(tile, instances, members, always, &has_lockstep);
+    struct plan_node *plan = plan_for(tile, instances, members, always, &has_lockstep);
     for (size_t p = 0; !has_lockstep && p < tile->piece_count; p++) {
         bool is_better = false;
         isl_set *condition =
             tile->pieces[p].is_kernel ? covers_tile(tile, tile->pieces[p].statement) : NULL;
-        struct node *special =
+        struct plan_node *special =
             condition ? plan_for(tile, instances, members, condition, &is_better) : NULL;
         if (is_better) {
-            struct node *branch = node_new(NODE_BRANCH, 0, special);
+            struct plan_node *branch = node_new(NODE_BRANCH, 0, special);
             branch->condition = isl_set_to_str(condition);
             node_add(branch, plan);
             plan = branch;
@@ -108,11 +110,11 @@ static struct node *plan_cases(const struct tile *tile, isl_set *const *instance
     return plan;
 }
 
-void tile_add_leftovers(const struct tile *tile, uint64_t pieces, struct node *node)
+void tile_add_leftovers(const struct tile *tile, uint64_t pieces, struct plan_node *node)
 {
     isl_set *parts[MAX_STATEMENTS] = {0};
     isl_set *instances[MAX_STATEMENTS] = {0};
-    struct node *phase = node_new(NODE_PART, 0, NULL);
+    struct plan_node *phase = node_new(NODE_PART, 0, NULL);
     phase->parts = xcalloc(MAX_STATEMENTS, sizeof *phase->parts);
     EACH_MEMBER(p, pieces) {
         const struct piece *piece = &tile->pieces[p];

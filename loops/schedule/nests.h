@@ -4,20 +4,20 @@
 #include "loops/schedule/sketches.h"
 
 // Statements that are planned together. A contraction has its alternatives already.
-struct nest {
+struct loop_nest {
     uint64_t members;
-    struct node *contractions;
+    struct plan_node *contractions;
 };
 
 struct nests {
-    struct nest *items;
+    struct loop_nest *items;
     size_t count;
 };
 
 // Contractions are distributed from the rest, which stays fused as far as the source has it.
-struct nests nests_find(const struct estimate *estimate, const struct group *group);
+struct nests nests_find(const struct estimate *estimate, const struct loop_group *group);
 
 // Whether a temporary that passes between the nests would be an array of three dimensions or more.
-bool nests_expand_too_far(const struct group *group, const struct nests *nests);
+bool nests_expand_too_far(const struct loop_group *group, const struct nests *nests);
 
-bool share_next_loop(const struct group *group, uint64_t members);
+bool share_next_loop(const struct loop_group *group, uint64_t members);

@@ -54,10 +54,10 @@ static bool is_overwritten(const struct tile *tile, size_t s, isl_set *readers)
 
 // Operands are packed when the panel starts, unless it computes them itself: then each tile packs
 // those that it is the first to need.
-struct node *tile_kernel(const struct tile *tile, const struct piece *piece)
+struct plan_node *tile_kernel(const struct tile *tile, const struct piece *piece)
 {
     size_t s = piece->statement;
-    struct node *node = node_new(NODE_KERNEL, member(s), NULL);
+    struct plan_node *node = node_new(NODE_KERNEL, member(s), NULL);
     node->parts = xcalloc(MAX_STATEMENTS, sizeof *node->parts);
     node->parts[s] = isl_set_to_str(piece->part);
     const struct polyhedra bounds = set_polyhedra(piece->part);

@@ -1,8 +1,8 @@
 #include "loops/schedule/plan.h"
 
-struct node *node_new(enum node_kind kind, uint64_t members, struct node *child)
+struct plan_node *node_new(enum node_kind kind, uint64_t members, struct plan_node *child)
 {
-    struct node *node = xcalloc(1, sizeof *node);
+    struct plan_node *node = xcalloc(1, sizeof *node);
     node->kind = kind;
     node->members = members;
     if (child) {
@@ -11,28 +11,30 @@ struct node *node_new(enum node_kind kind, uint64_t members, struct node *child)
     return node;
 }
 
-void node_add(struct node *node, struct node *child)
+void node_add(struct plan_node *node, struct plan_node *child)
 {
     *ARRAY_PUSH(node->children, node->child_count) = child;
     node->members |= child->members;
 }
 
-struct node *node_along(enum node_kind kind, struct linear *axis, int direction, struct node *child)
+struct plan_node *node_along(enum node_kind kind, struct linear *axis, int direction,
+                             struct plan_node *child)
 {
-    struct node *node = node_new(kind, 0, child);
+    struct plan_node *node = node_new(kind, 0, child);
     node->axis = axis;
     node->direction = direction;
     return node;
 }
 
-struct node *node_simplify(struct node *sequence)
+struct plan_node *node_simplify(struct plan_node *sequence)
 {
     return sequence->child_count == 1 ? sequence->children[0] : sequence;
 }
 
-const struct node *node_find(const struct node *node, enum node_kind kind, enum node_role role)
+const struct plan_node *node_find(const struct plan_node *node, enum node_kind kind,
+                                  enum node_role role)
 {
-    const struct node *found =
+    const struct plan_node *found =
         node->kind == kind && (role == ROLE_PLAIN || node->role == role) ? node : NULL;
     for (size_t i = 0; !found && i < node->child_count; i++) {
         found = node_find(node->children[i], kind, role);
@@ -49,7 +51,7 @@ struct linear *axis_of_depth(size_t depth)
     return axis;
 }
 
-const char *axis_name(const struct model *model, const struct node *node)
+const char *axis_name(const struct model *model, const struct plan_node *node)
 {
     const char *name = "tile";
     int deepest = -1;

@@ -32,11 +32,11 @@ enum node_role {
     ROLE_WAVEFRONT,  // or of the rows that a wavefront crosses.
 };
 
-struct node {
+struct plan_node {
     enum node_kind kind;
     enum node_role role;
     uint64_t members; // The statements under it.
-    struct node **children;
+    struct plan_node **children;
     size_t child_count;
     char *nest;  // How its knobs' names start. Null if it takes too little time to have any.
     char *label; // As an alternative of a choice.
@@ -57,27 +57,28 @@ struct node {
     bool is_fused;      // A register tile: its other statements may use the kernel's registers.
 };
 
-struct node *node_new(enum node_kind kind, uint64_t members, struct node *child);
-void node_add(struct node *node, struct node *child);
-struct node *node_along(enum node_kind kind, struct linear *axis, int direction,
-                        struct node *child);
+struct plan_node *node_new(enum node_kind kind, uint64_t members, struct plan_node *child);
+void node_add(struct plan_node *node, struct plan_node *child);
+struct plan_node *node_along(enum node_kind kind, struct linear *axis, int direction,
+                             struct plan_node *child);
 
 // The sequence, or its only child.
-struct node *node_simplify(struct node *sequence);
+struct plan_node *node_simplify(struct plan_node *sequence);
 
 // Of the node and its descendants, the first such, or null. ROLE_PLAIN stands for any role.
-const struct node *node_find(const struct node *node, enum node_kind kind, enum node_role role);
+const struct plan_node *node_find(const struct plan_node *node, enum node_kind kind,
+                                  enum node_role role);
 
 // An axis along which each statement has the iterator `depth`.
 struct linear *axis_of_depth(size_t depth);
 
 // The name in the source of the innermost loop that the axis uses.
-const char *axis_name(const struct model *model, const struct node *node);
+const char *axis_name(const struct model *model, const struct plan_node *node);
 
 struct region_plan {
     struct model *model;
     struct webs temporaries;
-    struct node *root;
+    struct plan_node *root;
 };
 
 struct plan {

@@ -26,7 +26,7 @@ static void put_linear(struct text *out, const char *key, const struct linear *a
     json_close(out, ']');
 }
 
-static void put_node(struct text *out, const char *key, const struct node *node)
+static void put_node(struct text *out, const char *key, const struct plan_node *node)
 {
     json_open(out, key, '{');
     json_put_integer(out, "kind", node->kind);
@@ -129,9 +129,9 @@ static const cJSON *first_of(const cJSON *object, const char *key)
     return list ? list->child : NULL;
 }
 
-static struct node *node_of(const cJSON *json)
+static struct plan_node *node_of(const cJSON *json)
 {
-    struct node *node =
+    struct plan_node *node =
         node_new(integer_of(get(json, "kind")), members_of(get(json, "members")), NULL);
     node->role = integer_of(get(json, "role"));
     node->nest = cJSON_GetStringValue(get(json, "nest"));

@@ -22,9 +22,9 @@ struct planner {
     struct strings *names; // Of the function's nests.
 };
 
-static struct node *plan_group(struct planner *planner, const struct group *group);
+static struct plan_node *plan_group(struct planner *planner, const struct loop_group *group);
 
-static void set_name(struct node *node, char *name)
+static void set_name(struct plan_node *node, char *name)
 {
     if (!node->nest) {
         node->nest = name;
@@ -35,7 +35,8 @@ static void set_name(struct node *node, char *name)
 }
 
 // Names those nodes that have no name yet after the line of the group's next loop.
-static struct node *name_nest(struct planner *planner, const struct group *group, struct node *node)
+static struct plan_node *name_nest(struct planner *planner, const struct loop_group *group,
+                                   struct plan_node *node)
 {
     const struct model *model = group->model;
     if (estimate_instances(planner->estimate, group->members) <
@@ -56,7 +57,7 @@ static struct node *name_nest(struct planner *planner, const struct group *group
     return node;
 }
 
-static struct node *best_of(const struct planner *planner, struct node *choice)
+static struct plan_node *best_of(const struct planner *planner, struct plan_node *choice)
 {
     estimate_sort(planner->estimate, choice);
     double limit = hopeless * estimate_cost(planner->estimate, choice->children[0]);
@@ -75,31 +76,31 @@ static struct node *best_of(const struct planner *planner, struct node *choice)
 }
 
 // Keeps the members' next loop as it is, and plans what is inside it.
-static struct node *keep_loop(struct planner *planner, const struct group *group)
+static struct plan_node *keep_loop(struct planner *planner, const struct loop_group *group)
 {
     size_t depth = group_next(group, first_member(group->members));
     struct linear *axis = axis_of_depth(depth);
-    const struct group inside = group_inside(group, axis);
-    struct node *loop =
+    const struct loop_group inside = group_inside(group, axis);
+    struct plan_node *loop =
         group_loop(group, axis, group_direction(group, depth), plan_group(planner, &inside));
     return loop ? loop : group_source_order(group);
 }
 
-static struct node *plan_recurrence(struct planner *planner, const struct group *group)
+static struct plan_node *plan_recurrence(struct planner *planner, const struct loop_group *group)
 {
-    struct node *loop = keep_loop(planner, group);
+    struct plan_node *loop = keep_loop(planner, group);
     if (node_find(loop, NODE_LOOP, ROLE_VECTOR) || node_find(loop, NODE_PANEL, ROLE_PLAIN)) {
         return name_nest(planner, group, sketch_time_tiles(group, loop));
     }
-    struct node *choice = node_new(NODE_CHOICE, 0, NULL);
+    struct plan_node *choice = node_new(NODE_CHOICE, 0, NULL);
     sketch_wavefront(group, choice);
     loop->label = xstrdup("source_order");
     node_add(choice, loop);
     return name_nest(planner, group, choice);
 }
 
-static struct node *plan_nest(struct planner *planner, const struct group *group,
-                              const struct nest *nest)
+static struct plan_node *plan_nest(struct planner *planner, const struct loop_group *group,
+                                   const struct loop_nest *nest)
 {
     int depth = group_next(group, first_member(group->members));
     bool has_one_loop = share_next_loop(group, group->members);
@@ -115,7 +116,8 @@ static struct node *plan_nest(struct planner *planner, const struct group *group
     if (is_recurrence && !nest->contractions) {
         return plan_recurrence(planner, group);
     }
-    struct node *choice = nest->contractions ? nest->contractions : node_new(NODE_CHOICE, 0, NULL);
+    struct plan_node *choice =
+        nest->contractions ? nest->contractions : node_new(NODE_CHOICE, 0, NULL);
     if (!is_recurrence) {
         sketch_vector_nests(group, choice);
     }
@@ -125,11 +127,11 @@ static struct node *plan_nest(struct planner *planner, const struct group *group
 }
 
 // Fuses the longest run of nests from `first` that can be, and gives the index after it.
-static size_t add_fused(struct planner *planner, const struct group *group,
-                        const struct nests *nests, struct node *const *plans, size_t first,
-                        struct node *sequence)
+static size_t add_fused(struct planner *planner, const struct loop_group *group,
+                        const struct nests *nests, struct plan_node *const *plans, size_t first,
+                        struct plan_node *sequence)
 {
-    struct node *best = plans[first];
+    struct plan_node *best = plans[first];
     struct subsets run = {0};
     uint64_t members = 0;
     size_t end = first + 1;
@@ -138,31 +140,31 @@ static size_t add_fused(struct planner *planner, const struct group *group,
         if (i == first) {
             continue;
         }
-        struct node *together = node_new(NODE_SEQUENCE, 0, NULL);
+        struct plan_node *together = node_new(NODE_SEQUENCE, 0, NULL);
         for (size_t n = first; n <= i; n++) {
             node_add(together, plans[n]);
         }
-        const struct group subset = group_subset(group, members);
-        struct node *fused = sketch_fusion(&subset, &run, together);
+        const struct loop_group subset = group_subset(group, members);
+        struct plan_node *fused = sketch_fusion(&subset, &run, together);
         if (fused == together) {
             break;
         }
         best = fused;
         end = i + 1;
     }
-    const struct group fused = group_subset(group, best->members);
+    const struct loop_group fused = group_subset(group, best->members);
     node_add(sequence, end > first + 1 ? name_nest(planner, &fused, best) : best);
     return end;
 }
 
-static struct node *plan_group(struct planner *planner, const struct group *group)
+static struct plan_node *plan_group(struct planner *planner, const struct loop_group *group)
 {
     const struct nests nests = nests_find(planner->estimate, group);
-    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    struct plan_node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
     if (nests_expand_too_far(group, &nests)) {
         const struct subsets runs = group_runs(group, 0);
         for (size_t i = 0; i < runs.count; i++) {
-            const struct group run = group_subset(group, runs.items[i]);
+            const struct loop_group run = group_subset(group, runs.items[i]);
             node_add(sequence, runs.count > 1 ? plan_group(planner, &run)
                                : group_next(&run, first_member(run.members)) < 0
                                    ? group_source_order(&run)
@@ -170,9 +172,9 @@ static struct node *plan_group(struct planner *planner, const struct group *grou
         }
         return node_simplify(sequence);
     }
-    struct node **plans = xcalloc(nests.count, sizeof *plans);
+    struct plan_node **plans = xcalloc(nests.count, sizeof *plans);
     for (size_t i = 0; i < nests.count; i++) {
-        const struct group subset = group_subset(group, nests.items[i].members);
+        const struct loop_group subset = group_subset(group, nests.items[i].members);
         plans[i] = plan_nest(planner, &subset, &nests.items[i]);
     }
     for (size_t i = 0; i < nests.count;) {
@@ -182,7 +184,7 @@ static struct node *plan_group(struct planner *planner, const struct group *grou
 }
 
 // Whether it has anything to offer over the source.
-static bool transforms(const struct node *node)
+static bool transforms(const struct plan_node *node)
 {
     bool found = node->role != ROLE_PLAIN || node->kind == NODE_PANEL;
     for (size_t i = 0; !found && i < node->child_count; i++) {
@@ -208,8 +210,8 @@ static void note(struct analysis *analysis, unsigned line, const char *reason)
 static void offer_original(struct region_plan *region, size_t number)
 {
     const struct statement *first = region->model->statements[0];
-    struct node *original = node_new(NODE_ORIGINAL, region->root->members, NULL);
-    struct node *derived = node_new(NODE_SEQUENCE, 0, region->root);
+    struct plan_node *original = node_new(NODE_ORIGINAL, region->root->members, NULL);
+    struct plan_node *derived = node_new(NODE_SEQUENCE, 0, region->root);
     original->label = xstrdup("original");
     derived->label = xstrdup("derived");
     region->root = node_new(NODE_CHOICE, 0, derived);
@@ -236,10 +238,11 @@ void planner_run(isl_ctx *isl, struct analysis *analysis)
         start_quota(isl);
         struct planner planner = {estimate_new(region->model, &(struct json){0}, WIDEST_VECTOR),
                                   &names};
-        const struct group all = {.model = region->model,
-                                  .members = model_members(region->model),
-                                  .dependences = dependences_find(region->model, plan->reorder)};
-        struct node *root = plan_group(&planner, &all);
+        const struct loop_group all = {.model = region->model,
+                                       .members = model_members(region->model),
+                                       .dependences =
+                                           dependences_find(region->model, plan->reorder)};
+        struct plan_node *root = plan_group(&planner, &all);
         if (isl_ctx_last_error(isl) != isl_error_none) {
             note(analysis, region->line, too_long);
         } else if (!transforms(root)) {

@@ -103,7 +103,7 @@ static bool link_pieces(struct tile *tile)
     return true;
 }
 
-static bool add_phases(const struct tile *tile, struct node *node)
+static bool add_phases(const struct tile *tile, struct plan_node *node)
 {
     uint64_t left = 0;
     uint64_t kernels = 0;
@@ -117,7 +117,7 @@ static bool add_phases(const struct tile *tile, struct node *node)
             next = first_member(tile->pieces[next].before & left & kernels);
         }
         const struct piece *piece = &tile->pieces[next];
-        struct node *kernel = tile_kernel(tile, piece);
+        struct plan_node *kernel = tile_kernel(tile, piece);
         if (!kernel) {
             return false;
         }
@@ -132,7 +132,7 @@ static bool add_phases(const struct tile *tile, struct node *node)
 // Whether there is one kernel, and else only statements that run once at each point, on its own.
 static bool may_fuse(const struct tile *tile, uint64_t kernels)
 {
-    const struct group *group = tile->group;
+    const struct loop_group *group = tile->group;
     bool fuses = __builtin_popcountll(kernels) == 1 &&
                  tile->piece_count == (size_t)__builtin_popcountll(group->members);
     EACH_MEMBER(s, fuses ? group->members & ~kernels : 0) {
@@ -155,9 +155,9 @@ static bool may_fuse(const struct tile *tile, uint64_t kernels)
     return fuses;
 }
 
-struct node *sketch_register_tile(const struct group *around, const struct group *group,
-                                  uint64_t kernels, struct linear *rows, int direction,
-                                  struct linear *lanes)
+struct plan_node *sketch_register_tile(const struct loop_group *around,
+                                       const struct loop_group *group, uint64_t kernels,
+                                       struct linear *rows, int direction, struct linear *lanes)
 {
     if (__builtin_popcountll(group->members) + 2 * __builtin_popcountll(kernels) > MAX_STATEMENTS) {
         return NULL;
@@ -170,7 +170,7 @@ struct node *sketch_register_tile(const struct group *around, const struct group
             add_piece(&tile, s, NULL, false);
         }
     }
-    struct node *node = node_along(NODE_REGISTER_TILE, rows, direction, NULL);
+    struct plan_node *node = node_along(NODE_REGISTER_TILE, rows, direction, NULL);
     if (!link_pieces(&tile) || !add_phases(&tile, node) || node->members != group->members) {
         return NULL;
     }

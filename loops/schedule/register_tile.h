@@ -13,8 +13,8 @@ struct piece {
 };
 
 struct tile {
-    const struct group *around;
-    const struct group *group;
+    const struct loop_group *around;
+    const struct loop_group *group;
     struct linear *rows;
     struct linear *lanes;
     int direction;
@@ -25,7 +25,7 @@ struct tile {
 isl_set *tile_in_panel(const struct tile *tile, size_t statement);
 
 // The node of a kernel's piece. Null if its operands cannot be packed.
-struct node *tile_kernel(const struct tile *tile, const struct piece *piece);
+struct plan_node *tile_kernel(const struct tile *tile, const struct piece *piece);
 
 // Adds a child to `node` that runs these pieces, if there are any.
-void tile_add_leftovers(const struct tile *tile, uint64_t pieces, struct node *node);
+void tile_add_leftovers(const struct tile *tile, uint64_t pieces, struct plan_node *node);

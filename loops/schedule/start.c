@@ -33,7 +33,7 @@ struct guesser {
     cJSON *config;
 };
 
-static void set(const struct guesser *guesser, const struct node *node, enum knob_kind kind,
+static void set(const struct guesser *guesser, const struct plan_node *node, enum knob_kind kind,
                 double wanted)
 {
     const char *name = knob_name(guesser->plan, guesser->estimate->model, node, kind);
@@ -42,7 +42,7 @@ static void set(const struct guesser *guesser, const struct node *node, enum kno
     }
 }
 
-static double extent_along(const struct guesser *guesser, const struct node *node)
+static double extent_along(const struct guesser *guesser, const struct plan_node *node)
 {
     double extent = 1;
     EACH_MEMBER(s, node->members) {
@@ -61,10 +61,10 @@ static double filled(double extent, double size)
 }
 
 // The share of the arithmetic units' time that does useful work.
-static double efficiency(const struct guesser *guesser, const struct node *panel, int rows,
+static double efficiency(const struct guesser *guesser, const struct plan_node *panel, int rows,
                          int vectors)
 {
-    const struct node *tile = node_find(panel, NODE_REGISTER_TILE, ROLE_PLAIN);
+    const struct plan_node *tile = node_find(panel, NODE_REGISTER_TILE, ROLE_PLAIN);
     size_t kernel = first_member(node_find(panel, NODE_KERNEL, ROLE_PLAIN)->members);
     const struct array *result = guesser->estimate->model->statements[kernel]->references[0].array;
     double lanes = (double)guesser->target->vector_bytes / result->type.bytes;
@@ -80,7 +80,7 @@ static double efficiency(const struct guesser *guesser, const struct node *panel
            (1 + overhead);
 }
 
-static void guess_register_tile(const struct guesser *guesser, const struct node *panel)
+static void guess_register_tile(const struct guesser *guesser, const struct plan_node *panel)
 {
     int best[2] = {4, 2};
     double ceiling = INFINITY;
@@ -115,12 +115,12 @@ static double bytes_per_point(const struct model *model, uint64_t members)
 }
 
 // Rows stay whole while enough of them fit, since short ones cost remainders.
-static double space_tile(const struct guesser *guesser, const struct node *node)
+static double space_tile(const struct guesser *guesser, const struct plan_node *node)
 {
     const struct estimate *estimate = guesser->estimate;
     double points = guesser->guess->cache_share * (double)guesser->target->l2_bytes /
                     bytes_per_point(estimate->model, node->members);
-    const struct node *row = node_find(node, NODE_TILE, ROLE_CONTIGUOUS);
+    const struct plan_node *row = node_find(node, NODE_TILE, ROLE_CONTIGUOUS);
     if (!row) {
         return fmin(64, sqrt(points));
     }
@@ -133,7 +133,7 @@ static double space_tile(const struct guesser *guesser, const struct node *node)
     return fmax(4, is_last ? fmin(rows, 32) : sqrt(rows));
 }
 
-static double tile_size(const struct guesser *guesser, const struct node *node)
+static double tile_size(const struct guesser *guesser, const struct plan_node *node)
 {
     const struct guess *guess = guesser->guess;
     double l2_bytes = (double)guesser->target->l2_bytes;
@@ -155,7 +155,7 @@ static double tile_size(const struct guesser *guesser, const struct node *node)
     }
 }
 
-static void guess_node(const struct guesser *guesser, struct node *node)
+static void guess_node(const struct guesser *guesser, struct plan_node *node)
 {
     const struct guess *guess = guesser->guess;
     const char *form = knob_name(guesser->plan, guesser->estimate->model, node, KNOB_FORM);

@@ -11,10 +11,10 @@ enum {
     MAX_TILED = 3, // Dimensions of space.
 };
 
-static struct node *tile_node(struct linear *axis, int direction, enum node_role role,
-                              struct node *child)
+static struct plan_node *tile_node(struct linear *axis, int direction, enum node_role role,
+                                   struct plan_node *child)
 {
-    struct node *tile = node_along(NODE_TILE, axis, direction, child);
+    struct plan_node *tile = node_along(NODE_TILE, axis, direction, child);
     tile->role = role;
     return tile;
 }
@@ -38,7 +38,7 @@ static bool least_distance(const struct dependence *dependence, const struct lin
 
 // The least shifts of the statements that leave no distance negative, by Bellman and Ford's method.
 // The users of a temporary stay together, so that it needs no array.
-static bool find_shifts(const struct group *group, const int64_t *distances, int64_t *shifts)
+static bool find_shifts(const struct loop_group *group, const int64_t *distances, int64_t *shifts)
 {
     memset(shifts, 0, MAX_STATEMENTS * sizeof *shifts);
     for (int round = 0; round <= __builtin_popcountll(group->members); round++) {
@@ -64,7 +64,7 @@ static bool find_shifts(const struct group *group, const int64_t *distances, int
 }
 
 // Adds the least multiple of time, and shifts, with which no dependence runs against the axis.
-static bool skew(const struct group *group, size_t time, struct linear *axis)
+static bool skew(const struct loop_group *group, size_t time, struct linear *axis)
 {
     size_t count = group->dependences.count;
     int64_t *distances = xcalloc(count + 1, sizeof *distances);
@@ -94,7 +94,7 @@ static bool skew(const struct group *group, size_t time, struct linear *axis)
 }
 
 // Each statement's index of the element that it writes, counting dimensions from the last.
-static struct linear *written_index(const struct group *group, size_t from_last)
+static struct linear *written_index(const struct loop_group *group, size_t from_last)
 {
     struct linear *axis = xcalloc(MAX_STATEMENTS, sizeof *axis);
     uint64_t known = 0;
@@ -111,10 +111,10 @@ static struct linear *written_index(const struct group *group, size_t from_last)
     return is_free && group_extend_axis(group, axis, known, false) ? axis : NULL;
 }
 
-struct node *sketch_time_tiles(const struct group *group, struct node *plan)
+struct plan_node *sketch_time_tiles(const struct loop_group *group, struct plan_node *plan)
 {
     size_t time = group_next(group, first_member(group->members));
-    struct node *tiled = plan;
+    struct plan_node *tiled = plan;
     for (size_t from_last = 0; from_last < MAX_TILED; from_last++) {
         struct linear *axis = written_index(group, from_last);
         bool is_legal = axis && skew(group, time, axis);
@@ -136,7 +136,7 @@ struct node *sketch_time_tiles(const struct group *group, struct node *plan)
 }
 
 // Whether some array is contiguous along `depth`, and not along `other`, on which it depends.
-static bool runs_along(const struct group *group, size_t depth, size_t other)
+static bool runs_along(const struct loop_group *group, size_t depth, size_t other)
 {
     EACH_MEMBER(s, group->members) {
         const struct statement *statement = group->model->statements[s];
@@ -152,7 +152,7 @@ static bool runs_along(const struct group *group, size_t depth, size_t other)
     return false;
 }
 
-struct node *sketch_cache_tiles(const struct group *group, struct node *plan)
+struct plan_node *sketch_cache_tiles(const struct loop_group *group, struct plan_node *plan)
 {
     struct statement *const *statements = group->model->statements;
     size_t first = first_member(group->members);
@@ -180,7 +180,8 @@ struct node *sketch_cache_tiles(const struct group *group, struct node *plan)
 }
 
 // Sets the axis of a nest to the first index of `array`, or of an array that it writes.
-static bool follow_rows(const struct group *nest, const struct array *array, struct linear *axis)
+static bool follow_rows(const struct loop_group *nest, const struct array *array,
+                        struct linear *axis)
 {
     EACH_MEMBER(s, nest->members & array->users) {
         const struct statement *statement = nest->model->statements[s];
@@ -196,13 +197,13 @@ static bool follow_rows(const struct group *nest, const struct array *array, str
     return false;
 }
 
-struct node *sketch_fusion(const struct group *group, const struct subsets *nests,
-                           struct node *plan)
+struct plan_node *sketch_fusion(const struct loop_group *group, const struct subsets *nests,
+                                struct plan_node *plan)
 {
     const struct model *model = group->model;
     struct linear *axis = xcalloc(MAX_STATEMENTS, sizeof *axis);
     for (size_t n = 0; n < nests->count; n++) {
-        const struct group nest = group_subset(group, nests->items[n]);
+        const struct loop_group nest = group_subset(group, nests->items[n]);
         bool follows = false;
         for (size_t a = 0; !follows && a < model->array_count; a++) {
             const struct array *array = model->arrays[a];

@@ -10,9 +10,9 @@ struct variant {
     bool sinks;   // They move inside all others.
 };
 
-static struct node *plan_runs(const struct group *group, const struct variant *variant);
+static struct plan_node *plan_runs(const struct loop_group *group, const struct variant *variant);
 
-static bool has_inner_loops(const struct group *group, size_t depth)
+static bool has_inner_loops(const struct loop_group *group, size_t depth)
 {
     EACH_MEMBER(s, group->members) {
         if (group_free(group, s) & ~(1U << depth)) {
@@ -38,9 +38,9 @@ static bool pinned_value(isl_set *set, size_t depth, struct linear *out)
 }
 
 // Whether the iterations on each side of `value` may be vectorised.
-static bool splits_at(const struct group *group, size_t depth, struct linear value)
+static bool splits_at(const struct loop_group *group, size_t depth, struct linear value)
 {
-    struct group sides = *group;
+    struct loop_group sides = *group;
     sides.dependences = (struct dependences){0};
     for (size_t i = 0; i < 2 * group->dependences.count; i++) {
         struct dependence dependence = group->dependences.items[i / 2];
@@ -56,7 +56,7 @@ static bool splits_at(const struct group *group, size_t depth, struct linear val
 }
 
 // Index-set splitting: finds the one iteration that writes what all the others read.
-static struct linear *find_split(const struct group *group, size_t depth)
+static struct linear *find_split(const struct loop_group *group, size_t depth)
 {
     for (size_t i = 0; group_direction(group, depth) > 0 && i < group->dependences.count; i++) {
         const struct dependence *dependence = &group->dependences.items[i];
@@ -71,11 +71,11 @@ static struct linear *find_split(const struct group *group, size_t depth)
 }
 
 // The group's loop at `depth`, in vectors if that is legal, around the rest in the source's order.
-static struct node *vector_loop(const struct group *group, size_t depth)
+static struct plan_node *vector_loop(const struct loop_group *group, size_t depth)
 {
     struct linear *axis = axis_of_depth(depth);
-    const struct group inside = group_inside(group, axis);
-    struct node *loop =
+    const struct loop_group inside = group_inside(group, axis);
+    struct plan_node *loop =
         group_loop(group, axis, group_direction(group, depth), group_source_order(&inside));
     if (loop && (group_permits_lockstep(group, axis, ROLE_VECTOR) ||
                  (!has_inner_loops(group, depth) && (loop->split = find_split(group, depth))))) {
@@ -85,17 +85,17 @@ static struct node *vector_loop(const struct group *group, size_t depth)
 }
 
 // An innermost loop is distributed if that lets its statements be vectorised.
-static struct node *innermost_loop(const struct group *group, size_t depth)
+static struct plan_node *innermost_loop(const struct loop_group *group, size_t depth)
 {
-    struct node *whole = vector_loop(group, depth);
+    struct plan_node *whole = vector_loop(group, depth);
     if (!whole || whole->role == ROLE_VECTOR) {
         return whole;
     }
     const struct subsets components = group_components(group);
-    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    struct plan_node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
     for (size_t i = 0; i < components.count; i++) {
-        const struct group part = group_subset(group, components.items[i]);
-        struct node *loop = vector_loop(&part, depth);
+        const struct loop_group part = group_subset(group, components.items[i]);
+        struct plan_node *loop = vector_loop(&part, depth);
         if (!loop || loop->role != ROLE_VECTOR) {
             return whole;
         }
@@ -105,7 +105,7 @@ static struct node *innermost_loop(const struct group *group, size_t depth)
 }
 
 // Whether a loop directly in `node` is in vectors, or has no loop inside it.
-static bool is_near_innermost(const struct node *node)
+static bool is_near_innermost(const struct plan_node *node)
 {
     if (node->kind == NODE_LOOP) {
         return node->role == ROLE_VECTOR || !node_find(node->children[0], NODE_LOOP, ROLE_PLAIN);
@@ -117,13 +117,13 @@ static bool is_near_innermost(const struct node *node)
     return found;
 }
 
-static struct node *outer_loop(const struct group *group, size_t depth,
-                               const struct variant *variant)
+static struct plan_node *outer_loop(const struct loop_group *group, size_t depth,
+                                    const struct variant *variant)
 {
     struct linear *axis = axis_of_depth(depth);
-    const struct group inside = group_inside(group, axis);
-    struct node *child = plan_runs(&inside, variant);
-    struct node *loop = group_loop(group, axis, group_direction(group, depth), child);
+    const struct loop_group inside = group_inside(group, axis);
+    struct plan_node *child = plan_runs(&inside, variant);
+    struct plan_node *loop = group_loop(group, axis, group_direction(group, depth), child);
     if (loop && is_near_innermost(child) && !node_find(child, NODE_LOOP, ROLE_JAM) &&
         group_permits_lockstep(group, axis, ROLE_JAM)) {
         loop->role = ROLE_JAM;
@@ -132,8 +132,8 @@ static struct node *outer_loop(const struct group *group, size_t depth,
 }
 
 // `is_sinking` says that the variant's loop has been passed over, and goes around the statements.
-static struct node *plan_run(const struct group *run, const struct variant *variant,
-                             bool is_sinking)
+static struct plan_node *plan_run(const struct loop_group *run, const struct variant *variant,
+                                  bool is_sinking)
 {
     unsigned ignored = is_sinking ? 1U << variant->depth : 0;
     int depth = __builtin_ffs((int)(group_free(run, first_member(run->members)) & ~ignored)) - 1;
@@ -147,20 +147,20 @@ static struct node *plan_run(const struct group *run, const struct variant *vari
                                            : outer_loop(run, depth, variant);
 }
 
-static struct node *plan_sequence(const struct group *group, const struct variant *variant,
-                                  bool is_sinking)
+static struct plan_node *plan_sequence(const struct loop_group *group,
+                                       const struct variant *variant, bool is_sinking)
 {
     const struct subsets runs = group_runs(group, is_sinking ? 1U << variant->depth : 0);
     if (!group_permits_order(group, &runs)) {
         return NULL;
     }
-    struct node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
+    struct plan_node *sequence = node_new(NODE_SEQUENCE, 0, NULL);
     for (size_t i = 0; i < runs.count; i++) {
-        const struct group run = group_subset(group, runs.items[i]);
+        const struct loop_group run = group_subset(group, runs.items[i]);
         bool starts_sinking = !is_sinking && variant->sinks &&
                               group_next(&run, first_member(run.members)) == (int)variant->depth;
-        struct node *child = starts_sinking ? plan_sequence(&run, variant, true)
-                                            : plan_run(&run, variant, is_sinking);
+        struct plan_node *child = starts_sinking ? plan_sequence(&run, variant, true)
+                                                 : plan_run(&run, variant, is_sinking);
         if (!child) {
             return NULL;
         }
@@ -169,7 +169,7 @@ static struct node *plan_sequence(const struct group *group, const struct varian
     return node_simplify(sequence);
 }
 
-static struct node *plan_runs(const struct group *group, const struct variant *variant)
+static struct plan_node *plan_runs(const struct loop_group *group, const struct variant *variant)
 {
     // The loop has been passed over if a deeper one is set already.
     size_t first = first_member(group->members);
@@ -178,9 +178,9 @@ static struct node *plan_runs(const struct group *group, const struct variant *v
     return plan_sequence(group, variant, is_sinking);
 }
 
-static const struct node *vector_loop_at(const struct node *node, size_t depth)
+static const struct plan_node *vector_loop_at(const struct plan_node *node, size_t depth)
 {
-    const struct node *found = NULL;
+    const struct plan_node *found = NULL;
     if (node->role == ROLE_VECTOR && node->axis[first_member(node->members)].of[depth]) {
         found = node;
     }
@@ -190,21 +190,21 @@ static const struct node *vector_loop_at(const struct node *node, size_t depth)
     return found;
 }
 
-void sketch_vector_nests(const struct group *group, struct node *choice)
+void sketch_vector_nests(const struct loop_group *group, struct plan_node *choice)
 {
     size_t deepest = 0;
     EACH_MEMBER(s, group->members) {
         size_t depth = group->model->statements[s]->depth - 1;
         deepest = depth > deepest ? depth : deepest;
     }
-    struct node *plain = plan_runs(group, &(struct variant){deepest, false});
+    struct plan_node *plain = plan_runs(group, &(struct variant){deepest, false});
     plain = plain ? plain : group_source_order(group);
     plain->label = xstrdup("source_order");
     node_add(choice, plain);
     for (size_t depth = group_next(group, first_member(group->members)); depth < deepest; depth++) {
         for (int sinks = 0; sinks < 2; sinks++) {
-            struct node *nest = plan_runs(group, &(struct variant){depth, sinks});
-            const struct node *loop = nest ? vector_loop_at(nest, depth) : NULL;
+            struct plan_node *nest = plan_runs(group, &(struct variant){depth, sinks});
+            const struct plan_node *loop = nest ? vector_loop_at(nest, depth) : NULL;
             if (loop) {
                 nest->label =
                     xformat(sinks ? "innermost_%s" : "vectorise_%s", axis_name(group->model, loop));
@@ -214,7 +214,7 @@ void sketch_vector_nests(const struct group *group, struct node *choice)
     }
 }
 
-void sketch_wavefront(const struct group *group, struct node *choice)
+void sketch_wavefront(const struct loop_group *group, struct plan_node *choice)
 {
     const struct statement *first = group->model->statements[first_member(group->members)];
     size_t outer = first->depth - 2;
@@ -234,14 +234,14 @@ void sketch_wavefront(const struct group *group, struct node *choice)
         EACH_MEMBER(s, group->members) {
             front[s].of[outer] = skew * direction * forwards;
         }
-        const struct group along = group_inside(group, front);
-        const struct group point = group_inside(&along, rows);
-        struct node *across = group_loop(&along, rows, direction, group_source_order(&point));
-        struct node *loop =
+        const struct loop_group along = group_inside(group, front);
+        const struct loop_group point = group_inside(&along, rows);
+        struct plan_node *across = group_loop(&along, rows, direction, group_source_order(&point));
+        struct plan_node *loop =
             across && across->is_parallel ? group_loop(group, front, forwards, across) : NULL;
         if (loop) {
             across->is_parallel = false; // It is too short for threads.
-            struct node *tile = node_along(NODE_TILE, rows, direction, loop);
+            struct plan_node *tile = node_along(NODE_TILE, rows, direction, loop);
             tile->role = ROLE_WAVEFRONT;
             tile->label = xstrdup("wavefront");
             node_add(choice, tile);

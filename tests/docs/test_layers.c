@@ -13,13 +13,16 @@ static const struct {
     {"search", "base/|schema/records/|space/|search/"},
     {"toolchain", "base/|schema/records/|schema/wire/bundle.h|space/|toolchain/"},
     {"loops", "base/|schema/records/|loops/"},
+    {"loops/model", "base/|loops/(ir|model)/"},
+    {"loops/schedule", "base/|loops/(digest.h|ir/|model/|schedule/)"},
     {"loops/ir", "base/|loops/ir/"},
     {"loops/parse", "base/|schema/records/|loops/(ir|parse)/"},
     {"results --exclude-dir=ship",
      "base/|schema/(records|store)/|space/|results/(formats|lookup|report)/"},
     {"results/ship", "base/|schema/(records|store)/|space/|toolchain/|results/|client/"
                      "(client|derive|spec_reader).h"},
-    {"daemon/scheduler", "base/|schema/records/|search/share.h|daemon/scheduler/"},
+    {"daemon/scheduler",
+     "base/|schema/records/|search/share.h|space/spec/metric_limits.h|daemon/scheduler/"},
     {"daemon", "base/|schema/|space/|search/|toolchain/|results/(formats|lookup|report)/|daemon/"},
     {"worker/measure", "base/|schema/(records|wire)/|worker/measure/"},
     {"worker", "base/|schema/(records|wire)/|worker/"},
@@ -27,7 +30,7 @@ static const struct {
      "base/|schema/(records|store)/|space/|search/|results/lookup/|client/session/|"
      "worker/measure/(race|final|compare|tolerance).h"},
     {"client --exclude-dir=session",
-     "base/|schema/|space/|search/|results/(formats|lookup)/|client/"},
+     "base/|schema/|space/|search/|results/(formats|lookup)/|loops/ir/|client/"},
     {"cli", "base/|schema/|space/|search/|results/|client/|cli/"},
     {"packaging", "base/|packaging/"},
 };
@@ -108,9 +111,9 @@ END_TEST
 
 START_TEST(the_client_knows_nothing_of_options_the_terminal_or_signal_handlers)
 {
-    struct ran ran =
-        shell("cd '" SOURCE_DIR "' && grep -rnwE 'base/(options|program|log).h|FILE|"
-              "std(in|out|err)|v?f?printf|f?puts|perror|sigaction|signal\\(.*' client");
+    struct ran ran = shell(
+        "cd '" SOURCE_DIR "' && grep -rnwE --include='*.[ch]' 'base/(options|program|log).h|FILE|"
+        "std(in|out|err)|v?f?printf|f?puts|perror|sigaction|signal\\(.*' client");
     ck_assert_str_eq(ran.out, "");
     ck_assert_int_eq(ran.status, 1);
 }
