@@ -160,7 +160,7 @@ static void walk(struct kernel_usage *usage, const struct c_node *node)
     usage->conditions += node->kind == CXCursor_ContinueStmt || node->kind == CXCursor_ReturnStmt;
     const struct c_node *callee =
         node->kind == CXCursor_CallExpr ? c_forest_callee(usage->reader.forest, node) : NULL;
-    if (is_walkable(usage, node, callee)) {
+    if (callee && is_walkable(usage, node, callee)) {
         struct c_frame frame = {node, callee, usage->reader.frame, true};
         usage->reader.frame = &frame;
         walk(usage, c_last_child(callee));
