@@ -15,7 +15,8 @@ static const double GAIN_HALF_LIFE = 20;
 
 static void note_gain(struct search_progress *progress, const struct ok_trial *trial)
 {
-    if (!progress->last_gain || trial->cost < progress->mark - MIN_GAIN * fabs(progress->mark)) {
+    double least = fmax(MIN_GAIN, progress->noise);
+    if (!progress->last_gain || trial->cost < progress->mark - least * fabs(progress->mark)) {
         progress->last_gain = trial->number;
         progress->mark = trial->cost;
     }
@@ -67,8 +68,9 @@ struct outlook progress_outlook(const struct search_progress *progress, double s
         .likely_gain = 1 / ((progress->trials + 1) * (1 + idle / GAIN_HALF_LIFE)),
     };
     if (outlook.converged && progress->last_gain) {
-        snprintf(outlook.reason, sizeof outlook.reason, "no gain above %g%% in the last %zu trials",
-                 100 * MIN_GAIN, idle);
+        snprintf(outlook.reason, sizeof outlook.reason,
+                 "no gain above %.0f%% in the last %zu trials",
+                 100 * fmax(MIN_GAIN, progress->noise), idle);
     } else if (outlook.converged && progress->last_approach) {
         snprintf(outlook.reason, sizeof outlook.reason,
                  "none of the last %zu trials came nearer to the limits", idle);

@@ -12,6 +12,7 @@ struct ok_trial {
 // Starts as {0}.
 struct search_progress {
     size_t trials;
+    double noise;         // A gain below this fraction does not count, if it is above the usual.
     size_t last_gain;     // The number of the trial that set `mark`; 0 until one is ok.
     double mark;          // The best cost, as of the last gain that counted.
     size_t last_approach; // While none is within the limits, the trial that set `least_excess`.

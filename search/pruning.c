@@ -20,12 +20,11 @@ struct pruning {
     size_t group_count;
 };
 
-struct pruning *pruning_new(struct search_context *context, const uint32_t *default_config,
-                            double tolerance)
+struct pruning *pruning_new(struct search_context *context, const uint32_t *default_config)
 {
     size_t size = space_config_size(context->space);
     const struct pruning pruning = {
-        context, xmemdup(default_config, size), tolerance, .trials.config_size = size,
+        context, xmemdup(default_config, size), .trials.config_size = size,
         .knobs = xcalloc(space_knob_count(context->space), sizeof(size_t))};
     return xmemdup(&pruning, sizeof pruning);
 }
@@ -49,6 +48,11 @@ void pruning_free(struct pruning *pruning)
         free(pruning->default_config);
         free(pruning);
     }
+}
+
+void pruning_set_tolerance(struct pruning *pruning, double tolerance)
+{
+    pruning->tolerance = pruning->kept ? fmax(pruning->tolerance, tolerance) : tolerance;
 }
 
 void pruning_tell(struct pruning *pruning, const uint32_t *config, struct search_result result)

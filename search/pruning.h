@@ -6,10 +6,13 @@
 
 struct pruning;
 
-// Borrows the context. A result counts as no worse within `tolerance`, a fraction of the best cost.
-struct pruning *pruning_new(struct search_context *context, const uint32_t *default_config,
-                            double tolerance);
+// Borrows the context.
+struct pruning *pruning_new(struct search_context *context, const uint32_t *default_config);
 void pruning_free(struct pruning *pruning);
+
+// A result counts as no worse within this fraction of the best cost. It only ever grows once
+// pruning has begun, or what was kept could cease to hold.
+void pruning_set_tolerance(struct pruning *pruning, double tolerance);
 
 // Every result, whoever proposed it. One that was discarded comes as a failure.
 void pruning_tell(struct pruning *pruning, const uint32_t *config, struct search_result result);

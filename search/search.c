@@ -97,10 +97,18 @@ static const uint32_t *next_start(struct search *search)
     return NULL;
 }
 
-void search_prune_towards(struct search *search, const uint32_t *default_config, double tolerance)
+void search_prune_towards(struct search *search, const uint32_t *default_config)
 {
     search->context.has_many_flags = true;
-    search->pruning = pruning_new(&search->context, default_config, tolerance);
+    search->pruning = pruning_new(&search->context, default_config);
+}
+
+void search_set_tolerance(struct search *search, double tolerance)
+{
+    if (search->pruning) {
+        pruning_set_tolerance(search->pruning, tolerance);
+        search->progress.noise = tolerance;
+    }
 }
 
 void search_wind_down(struct search *search)

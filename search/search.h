@@ -35,9 +35,11 @@ enum ask search_ask(struct search *search, uint32_t *config, bool *promising);
 void search_start_with(struct search *search, const uint32_t *config);
 
 // For a space of many flags, of which few matter. The search then ends by resetting to the default
-// those knobs of the best configuration that gain no more than `tolerance`, a fraction of the cost.
-// Call it before any result is told. It prunes once it has converged, or is told to wind down.
-void search_prune_towards(struct search *search, const uint32_t *default_config, double tolerance);
+// those knobs of the best configuration that gain no more than the tolerance, a fraction of the
+// cost that starts as 0. Call the first before any result is told. Pruning begins once the search
+// has converged, or is told to wind down.
+void search_prune_towards(struct search *search, const uint32_t *default_config);
+void search_set_tolerance(struct search *search, double tolerance);
 void search_wind_down(struct search *search);
 
 // Makes pending a configuration that the caller chose, such as the default. False if it has been

@@ -117,7 +117,8 @@ struct action {
     union {
         struct {
             size_t wanted;
-            bool is_late; // Little of the budget is left.
+            bool is_late;     // Little of the budget is left.
+            double tolerance; // As search_set_tolerance() takes it.
         };
         struct candidate_ref candidate;
         struct tell_action tell;

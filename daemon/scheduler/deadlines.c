@@ -74,8 +74,9 @@ static struct reserved_time time_to_close(const struct task *task)
     double workers = fmax((double)task->pool->present, 1);
     double most_ms = FINALS_SHARE * (double)task->job->start.time_ms;
     size_t finalists = finalists_within(task, leaders_in_contention(task), most_ms);
+    double build_ms = task->pruned ? task->build_ms : 0; // That finalist is built again.
     double sharing = fmin(workers, (double)task->job->task_count);
-    return (struct reserved_time){USUAL_ROUNDS * round_ms(task, finalists) / sharing,
+    return (struct reserved_time){(USUAL_ROUNDS * round_ms(task, finalists) + build_ms) / sharing,
                                   audit_expected_ms(task) / sharing};
 }
 

@@ -145,6 +145,9 @@ static void take_trial(struct scheduler *sched, struct worker_state *worker,
     struct candidate *candidate = worker->lease.candidates[0];
     worker->trials++;
     running_mean(&task->run_ms, outcome->wall_ms);
+    if (outcome->status == OUTCOME_OK && !isnan(outcome_spread(outcome))) {
+        running_mean(&task->spread, outcome_spread(outcome));
+    }
     task->spent_ms += outcome->wall_ms;
     pace_take_trial(task, worker->id, candidate, outcome);
 

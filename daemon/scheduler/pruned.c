@@ -6,6 +6,13 @@
 
 static const double SEARCH_SHARE = 0.75; // Of a budget.
 
+// Fractions of the best time. It is the least of many, so a trial that is as good may seem several
+// spreads behind it.
+static const double LEAST_TIE = 0.02;
+static const double MOST_TIE = 0.05;
+static const double TRIAL_SPREADS = 2;
+static const double MOST_TOLERANCE = 0.1;
+
 static bool is_late(uint64_t used, uint64_t budget)
 {
     return budget && (double)used >= SEARCH_SHARE * (double)budget;
@@ -21,10 +28,24 @@ bool pruning_is_due(const struct task *task)
                    job->start.time_ms);
 }
 
-static bool ties(const struct task *task, double cost)
+// Only a time is taken to be noisy.
+double pruning_tolerance(const struct task *task)
+{
+    return task->objective.name
+               ? 0
+               : fmin(fmax(TRIAL_SPREADS * task->spread, LEAST_TIE), MOST_TOLERANCE);
+}
+
+static bool is_within(const struct task *task, double cost, double tolerance)
 {
     double best = task->leaders[0].scaled_cost;
-    return cost <= best + pruning_tolerance(task->objective) * fabs(best);
+    return cost <= best + tolerance * fabs(best);
+}
+
+static bool ties(const struct task *task, double cost)
+{
+    return is_within(task, cost,
+                     task->objective.name ? 0 : fmin(fmax(task->spread, LEAST_TIE), MOST_TIE));
 }
 
 static const struct leader *find_pruned(const struct task *task)
@@ -46,16 +67,13 @@ static void put_first(struct scheduler *sched, struct task *task, struct leader 
     candidate_release(sched, leader.candidate);
 }
 
-// The store is told at once, since there may be no time for a final.
-void pruned_take_lead(struct scheduler *sched, struct task *task)
+// If it ties already, the store is told at once, since there may be no time for a final.
+static void weigh(struct scheduler *sched, struct task *task)
 {
-    if (!task->pruned || task->is_pruned_weighed || task->leader_count == 0) {
-        return;
-    }
-    task->is_pruned_weighed = true;
     const struct leader *known = find_pruned(task);
-    if (known == &task->leaders[0] || !ties(task, task->pruned_cost) ||
-        audit_failed(task, task->pruned)) {
+    bool is_tie = ties(task, task->pruned_cost);
+    bool is_near = is_within(task, task->pruned_cost, task->objective.name ? 0 : MOST_TOLERANCE);
+    if (known == &task->leaders[0] || !is_near || audit_failed(task, task->pruned)) {
         return;
     }
     struct leader leader = known ? *known : task->leaders[0];
@@ -64,17 +82,33 @@ void pruned_take_lead(struct scheduler *sched, struct task *task)
     } else {
         leader.candidate = candidate_new(sched, task, task->pruned);
         leader.cost = task->pruned_cost;
-        leader.settled = false;
     }
+    leader.settled &= known && is_tie;
     put_first(sched, task, leader);
-    double rank = nextafter(task->lowest_cost, -INFINITY);
-    emit(sched, ACTION_SETTLE, task)->settle =
-        (struct settle_action){task->lowest_cost, rank, action_text(sched, task->pruned)};
+    task->pruned_needs_final = !is_tie;
+    if (is_tie) {
+        double rank = nextafter(task->lowest_cost, -INFINITY);
+        emit(sched, ACTION_SETTLE, task)->settle =
+            (struct settle_action){task->lowest_cost, rank, action_text(sched, task->pruned)};
+    }
+}
+
+void pruned_take_lead(struct scheduler *sched, struct task *task)
+{
+    if (task->pruned && !task->is_pruned_weighed && task->leader_count > 0) {
+        task->is_pruned_weighed = true;
+        weigh(sched, task);
+    }
+    if (task->pruned_needs_final && task->checks == 0 && leaders_finalists(task) < 2) {
+        task->pruned_needs_final = false;
+        leaders_remove(sched, task, task->pruned);
+    }
 }
 
 const char *pruned_win_tie(struct scheduler *sched, struct task *task)
 {
     const struct leader *pruned = find_pruned(task);
+    task->pruned_needs_final = false;
     if (!pruned ||
         !(ties(task, pruned->scaled_cost) ||
           digest_equal(&pruned->candidate->launch, &task->leaders[0].candidate->launch))) {

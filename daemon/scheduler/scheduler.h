@@ -12,13 +12,6 @@ enum {
     SCHEDULER_DUPLICATES = 65536, // The launches whose results a task remembers.
 };
 
-// The fraction of its cost that a winner may give up, to be rid of knobs that do not matter. Only a
-// time is taken to be noisy.
-static inline double pruning_tolerance(struct objective objective)
-{
-    return objective.name ? 0 : 0.02;
-}
-
 // For a map of pointers by id. Null if there is none.
 static inline void *find_by_id(const struct map *map, uint64_t id)
 {

@@ -67,6 +67,7 @@ static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
     struct action *ask = emit(sched, ACTION_ASK, chosen);
     ask->wanted = chosen->asked;
     ask->is_late = pruning_is_due(chosen);
+    ask->tolerance = pruning_tolerance(chosen);
     task_requeue(sched, chosen);
     return true;
 }

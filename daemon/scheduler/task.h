@@ -67,9 +67,11 @@ struct task {
     double likely_gain;
     char *pruned; // With the next, as in the latest proposals.
     double pruned_cost;
-    bool is_pruned_weighed; // It has been put first among the leaders, if it deserved that.
-    double build_ms;        // Running means.
+    bool is_pruned_weighed;  // It has been put first among the leaders, if it deserved that.
+    bool pruned_needs_final; // It was behind, so only a final can leave it there.
+    double build_ms;         // Running means.
     double run_ms;
+    double spread;   // Of ok trials' samples.
     double spent_ms; // About how long it has taken so far.
 
     uint64_t counts[OUTCOME_STATUS_COUNT];
@@ -137,6 +139,7 @@ void task_fault(struct scheduler *sched, struct task *task, unsigned limit, cons
 
 // pruned.c: the pruned configuration wins a tie.
 bool pruning_is_due(const struct task *task);
+double pruning_tolerance(const struct task *task);
 void pruned_take_lead(struct scheduler *sched, struct task *task);
 
 // After a final. Gives its configuration if it has been put first, else null.

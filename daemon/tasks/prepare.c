@@ -188,8 +188,7 @@ static bool plan_start(struct task_run *task, struct error *err)
     }
     strings_clear(&starts);
     if (spec_has_many_flags(task->source->spec, space)) {
-        search_prune_towards(task->search, task->default_config,
-                             pruning_tolerance(spec_objective(task->source->spec)));
+        search_prune_towards(task->search, task->default_config);
     }
     free(config);
     return ok;

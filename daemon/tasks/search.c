@@ -6,6 +6,7 @@ struct asking {
     struct observations observations;
     size_t wanted;
     bool is_late;
+    double tolerance;
     struct proposals proposals;
     struct outlook outlook;
 };
@@ -50,6 +51,7 @@ static bool ask(void *context, struct error *err)
     for (size_t i = 0; i < asking->observations.count; i++) {
         learn(task, &asking->observations.items[i], config);
     }
+    search_set_tolerance(task->search, asking->tolerance);
     if (asking->is_late) {
         search_wind_down(task->search);
     }
@@ -92,11 +94,14 @@ static void propose(void *context, const struct error *err)
     task_run_release(task);
 }
 
-void act_ask(struct task_run *task, size_t wanted, bool is_late)
+void act_ask(struct task_run *task, const struct action *action)
 {
     struct asking *asking = xcalloc(1, sizeof *asking);
-    *asking = (struct asking){
-        .task = task, .observations = task->observations, .wanted = wanted, .is_late = is_late};
+    *asking = (struct asking){.task = task,
+                              .observations = task->observations,
+                              .wanted = action->wanted,
+                              .is_late = action->is_late,
+                              .tolerance = action->tolerance};
     task->observations = (struct observations){0};
     task->holders++;
     services_run(task->services, ask, propose, asking);

@@ -26,7 +26,7 @@ void tasks_carry_out(void *tasks, const struct action *action)
 {
     struct task_run *task = find_by_id(&((struct tasks *)tasks)->by_id, action->task);
     if (action->kind == ACTION_ASK) {
-        act_ask(task, action->wanted, action->is_late);
+        act_ask(task, action);
     } else if (action->kind == ACTION_TELL) {
         act_tell(task, &action->tell);
     } else if (action->kind == ACTION_DISCARD) {

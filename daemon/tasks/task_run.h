@@ -247,7 +247,7 @@ void task_start_clear(struct task_start *start);
 bool task_recall_history(struct task_run *task, struct store *store, struct error *err);
 
 // search.c
-void act_ask(struct task_run *task, size_t wanted, bool is_late);
+void act_ask(struct task_run *task, const struct action *action);
 void act_tell(struct task_run *task, const struct tell_action *tell);
 void act_discard(struct task_run *task, const char *config);
 void task_teach(struct task_run *task, struct observation observation);
