@@ -3,7 +3,8 @@
     python bench/opencl.py BIN [--sizes 512 1024] [--repeats 3]
 
 BIN is the folder that holds `tune`. Every run starts with empty compiler caches. Needs
-kernel_tuner, pyopencl, and an idle machine with one OpenCL device.
+kernel_tuner, pyopencl, and an idle machine with one OpenCL device. opencl_referee.py judges both
+winners.
 """
 
 import argparse
@@ -54,6 +55,8 @@ def main() -> None:
     their_command = [sys.executable, str(HERE / "opencl_kernel_tuner.py")]
     for size in args.sizes:
         ours, theirs = [], []
+        truth = run_cold([sys.executable, str(HERE / "opencl_referee.py")], size)[1]["times_ms"]
+        best = min(truth.values())
         for _ in range(args.repeats):
             seconds, result = run_cold(our_command, size)
             ours.append(seconds)
@@ -61,9 +64,12 @@ def main() -> None:
             theirs.append(seconds)
             assert len(result["trials"]) == len(peer["times_ms"])
             winner = json.dumps(result["best"]["config"], sort_keys=True)
-            behind = peer["times_ms"][winner] / min(peer["times_ms"].values())
+            their_winner = min(peer["times_ms"], key=peer["times_ms"].get)
+            behind = peer["times_ms"][winner] / peer["times_ms"][their_winner]
             print(
-                f"  {ours[-1]:.1f} s and {seconds:.1f} s; it rates our winner {behind:.2f}x its own"
+                f"  {ours[-1]:.1f} s and {seconds:.1f} s; the winners take "
+                f"{truth[winner] / best:.2f}x and {truth[their_winner] / best:.2f}x the best's "
+                f"time; it rates ours {behind:.2f}x its own"
             )
         us, them = statistics.median(ours), statistics.median(theirs)
         print(f"{size}^3: tune {us:.1f} s, Kernel Tuner {them:.1f} s, {them / us:.2f}x sooner")

@@ -46,6 +46,14 @@ START_TEST(the_check_judges_the_audit_too)
 }
 END_TEST
 
+START_TEST(a_library_refuses_an_output_whose_size_its_caller_cannot_know)
+{
+    variants_write(&partial_sums);
+    write_sum_check("");
+    assert_contains(shell_expect(2, "tune build k.json --output libk.a").err, "'sums' uses knobs");
+}
+END_TEST
+
 START_TEST(a_check_that_crashes_accepts_nothing)
 {
     variants_write(&partial_sums);
@@ -174,6 +182,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_check_judges_outputs_whose_size_uses_a_knob);
     tcase_add_test(tests, the_check_judges_the_audit_too);
+    tcase_add_test(tests, a_library_refuses_an_output_whose_size_its_caller_cannot_know);
     tcase_add_test(tests, a_check_that_crashes_accepts_nothing);
     tcase_add_loop_test(tests, a_check_that_cannot_serve_stops_the_run, 0, COUNT_OF(bad_checks));
     tcase_add_test(tests,

@@ -60,7 +60,7 @@ END_TEST
 // V=1 is right only on small values, 2 on whole blocks, and 3 if scratch starts as zeros.
 START_TEST(the_audit_rejects_what_assumes_more_than_the_default)
 {
-    static const char *const ways[] = {"audit", "it fails when 'x' has",
+    static const char *const ways[] = {"V=0: ok", "it fails when 'x' has",
                                        "it fails on n=", "it fails when scratch 'spare'"};
     write_kernel(&dialects[_i], "GLOBAL int *y, GLOBAL const int *x, GLOBAL int *spare, int n",
                  "if (ID < (V == 2 ? n / 64 * 64 : n))"

@@ -186,9 +186,9 @@ static void explain_missing_entry(struct attempt *attempt, const char *entry)
     char *complaint = xformat("undefined reference to `%s'", entry);
     if (attempt->out->status == BUILD_ERROR && strstr(attempt->out->output.data, complaint)) {
         attempt_fail(attempt, BUILD_ERROR,
-                     "error: no function '%s' is defined. Check \"entry\"; in Fortran it needs "
+                     "error: no function '%s' is defined. Check \"%s\"; in Fortran it needs "
                      "bind(C), and from a build step C's linkage",
-                     entry);
+                     entry, strcmp(entry, "check") == 0 ? "check" : "entry");
     }
     free(complaint);
 }

@@ -25,6 +25,15 @@ static bool check_kernel(const struct kernel_ref *kernel, struct error *err)
         return error_input(err,
                            "only C, C++ and Fortran kernels can go into a library: use tune emit");
     }
+    for (size_t i = 0; i < kernel->spec->arg_count; i++) {
+        const struct spec_arg *arg = &kernel->spec->args[i];
+        if (arg->uses_knobs && (arg->role == ARG_OUT || arg->role == ARG_INOUT)) {
+            return error_input(err,
+                               "the size of '%s' uses knobs, and a library's caller cannot know "
+                               "them: use tune emit, whose header defines them",
+                               arg->name);
+        }
+    }
     return toolchain_check(kernel->spec, err);
 }
 
