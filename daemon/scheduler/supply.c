@@ -8,6 +8,7 @@
 enum {
     BLIND_DEPTH = 32,  // Further candidates ahead, where results do not shape proposals.
     OPENING_DEPTH = 4, // So many proposals know next to nothing, whenever they are made.
+    LANE_RUN = 8,
 };
 
 static size_t count_ready(const struct task *task)
@@ -52,11 +53,22 @@ bool task_takes_proposals(const struct task *task)
     return !task->stop_reason && !task->exhausted && !task->ask_later && task_own_room(task) > 0;
 }
 
-// Asks the group's neediest task. False if none should be asked now.
-static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
+// The neediest. But a change of shape may cost a GPU an upload, so there a task gets several
+// proposals in a row, unless the neediest has no result yet or trials are rationed among them.
+static struct task *next_to_ask(const struct scheduler *sched, const struct pool_tasks *group)
+{
+    struct task *neediest = heap_first(&group->queues[NEED_PROPOSALS], NULL, NULL);
+    bool may_stay = neediest && group->pool->has_lanes && group->asked_in_a_row < LANE_RUN &&
+                    neediest->leader_count > 0 && !neediest->job->start.total_trials;
+    struct task *last = may_stay ? find_by_id(&sched->tasks_by_id, group->last_asked) : NULL;
+    return last && last->group == group && task_takes_proposals(last) ? last : neediest;
+}
+
+// False if no task of the group should be asked now.
+static bool ask_one(struct scheduler *sched, struct pool_tasks *group)
 {
     const struct heap *open = &group->queues[NEED_PROPOSALS];
-    struct task *chosen = heap_first(open, NULL, NULL);
+    struct task *chosen = next_to_ask(sched, group);
     size_t wanted = chosen && !chosen->asked ? wanted_ahead(sched, chosen) : 0;
     uint64_t room = wanted > group->totals.ahead ? task_room(chosen) : 0;
     if (room == 0) {
@@ -64,6 +76,9 @@ static bool ask_one(struct scheduler *sched, const struct pool_tasks *group)
     }
     size_t share = (wanted - group->totals.ahead + open->count - 1) / open->count;
     chosen->asked = share < room ? share : room;
+    group->asked_in_a_row =
+        (group->last_asked == chosen->id) * group->asked_in_a_row + chosen->asked;
+    group->last_asked = chosen->id;
     struct action *ask = emit(sched, ACTION_ASK, chosen);
     ask->wanted = chosen->asked;
     ask->is_late = pruning_is_due(chosen);

@@ -33,6 +33,8 @@ struct pool_tasks {
     size_t task_count;
     struct heap queues[NEED_COUNT];
     struct job_totals totals;
+    uint64_t last_asked; // The task that was, and for how many proposals in a row.
+    size_t asked_in_a_row;
 };
 
 struct task {

@@ -53,6 +53,7 @@ struct worker_state {
 // The workers of one kind of device.
 struct pool {
     char *device;
+    bool has_lanes;
     size_t present;             // And not set aside.
     uint64_t arrivals;          // How often that has grown.
     struct worker_state **idle; // Longest idle first.

@@ -56,6 +56,7 @@ void on_poll(struct scheduler *sched, const struct event *event)
             .joined_at = sched->now,
             .pool = pool_of(sched, event->worker.device),
         };
+        newcomer->pool->has_lanes |= newcomer->is_lane;
         *ARRAY_PUSH(sched->workers, sched->worker_count) = newcomer;
         slot->pointer = newcomer;
     }

@@ -129,6 +129,16 @@ START_TEST(only_a_source_with_host_headers_goes_to_nvcc)
 }
 END_TEST
 
+START_TEST(nvrtc_does_not_start_the_driver)
+{
+    write_file("k.cu", "__global__ void k(int *out) {}");
+    const char *loaded =
+        shell_expect(0, "LD_DEBUG=libs tune-nvrtc k.cu k cubin list -arch=sm_80").err;
+    assert_contains(loaded, "libnvrtc");
+    assert_lacks(loaded, "libcuda.so");
+}
+END_TEST
+
 START_TEST(our_declarations_of_the_driver_agree_with_its_header)
 {
     shell_expect(0, "nvcc -cubin -I '" SOURCE_DIR "' '" SOURCE_DIR
@@ -177,6 +187,7 @@ void add_tests(TCase *tests)
             groups[i], a_mistake_is_a_build_error_at_its_line_and_equal_code_is_equal, i, i + 1);
     }
     tcase_add_test(groups[1], tune_apply_builds_the_kernel_into_a_program);
+    tcase_add_test(groups[0], nvrtc_does_not_start_the_driver);
     tcase_add_test(groups[1], our_declarations_of_the_driver_agree_with_its_header);
     tcase_add_loop_test(optional_tests("both", has_nvrtc && has_nvcc, need),
                         only_a_source_with_host_headers_goes_to_nvcc, 0, COUNT_OF(compilers));

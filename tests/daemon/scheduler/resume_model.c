@@ -89,7 +89,7 @@ void resume_task(struct world *world, size_t id)
         .device = "board",
         .weight = 1,
         .trials = task->budget,
-        .learns = id % 2,
+        .learns = id % 2 || task->learns,
         .audits = true,
         .queue.items = lists.queue,
         .leaders.items = lists.leaders,

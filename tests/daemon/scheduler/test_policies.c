@@ -24,6 +24,23 @@ START_TEST(a_slower_worker_does_not_decide_the_winner)
 }
 END_TEST
 
+// Tasks 0 and 3 are shapes of one job.
+START_TEST(a_gpu_stays_with_one_shape_while_that_has_work)
+{
+    unsigned changes[2];
+    for (int is_lane = 0; is_lane < 2; is_lane++) {
+        struct world *world = world_calm(1, 1, 1, 0);
+        world->tasks[0].learns = true;
+        world->tasks[3] = world->tasks[0];
+        world->workers[0].is_lane = is_lane;
+        world_run(world);
+        ck_assert_uint_eq(stored_count(world->tasks[3].committed), WORLD_CONFIGS);
+        changes[is_lane] = world->workers[0].task_changes;
+    }
+    ck_assert_uint_lt(3 * changes[1], 2 * changes[0]);
+}
+END_TEST
+
 static void throttle(struct world *world, const struct happening *happening)
 {
     world->workers[happening->index].pace = 1.5;
@@ -118,6 +135,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_gpu_stays_with_one_shape_while_that_has_work);
     tcase_add_loop_test(tests, a_slower_worker_does_not_decide_the_winner, 0, WORLD_CONFIGS);
     tcase_add_loop_test(tests, trials_on_a_worker_that_throttles_are_measured_again, 0, 10);
     tcase_add_loop_test(tests, a_disturbed_final_is_held_again, 0, 10);

@@ -81,8 +81,10 @@ static void receive_poll(struct world *world, const struct happening *poll)
     if (worker) {
         worker->parked = poll->number;
     }
-    server_model_notify(world, &(struct event){EVENT_POLL, poll->session, .worker.device = "board",
-                                               .worker.name = worker_model_name(poll->index)});
+    server_model_notify(world,
+                        &(struct event){EVENT_POLL, poll->session, .worker.device = "board",
+                                        .worker.name = worker_model_name(poll->index),
+                                        .worker.is_lane = world->workers[poll->index].is_lane});
 }
 
 static void poll_again(struct world *world, const struct happening *timer);
@@ -160,6 +162,8 @@ static void receive_order(struct world *world, const struct happening *reply)
     worker->call = 0;
     worker->measuring = true;
     worker->order = reply->order;
+    worker->task_changes += worker->last_task != reply->order.task;
+    worker->last_task = reply->order.task;
     struct happening timer = *reply;
     timer.handle = finish_measuring;
     uint64_t longest = world_chance(world, 0.02) ? 3 * WORLD_LEASE_MS : 2 * ORDER_MS;
@@ -210,6 +214,7 @@ void worker_model_start(struct world *world, const struct happening *happening)
         (struct sim_worker){.session = ++world->last_number * WORLD_WORKERS + happening->index,
                             .pace = worker->pace,
                             .defect = worker->defect,
+                            .is_lane = worker->is_lane,
                             .was_set_aside = worker->was_set_aside};
     send_poll(world, happening->index);
 }

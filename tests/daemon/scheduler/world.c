@@ -71,6 +71,7 @@ void world_create(struct world *world, uint64_t seed)
     world->worker_count = 1 + rng_below(rng, WORLD_WORKERS);
     for (size_t i = 0; i < world->worker_count; i++) {
         world->workers[i].pace = 1 + 0.3 * rng_unit(rng);
+        world->workers[i].is_lane = world->seed % 4 == 0;
     }
 }
 

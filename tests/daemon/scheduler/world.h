@@ -47,6 +47,7 @@ struct sim_task {
     size_t size;
     uint64_t budget;
     bool is_score; // Its objective is to maximise "gain", which is minus the time.
+    bool learns;   // Its proposals depend on results, as those of odd tasks always do.
     double audit_failure_rate;
     struct nature natures[WORLD_CONFIGS];
     struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.
@@ -101,8 +102,11 @@ struct sim_worker {
     uint64_t cut_off_until;
     uint64_t frozen_until;
     bool was_set_aside;
-    uint64_t call;   // The poll that it awaits an answer to, or 0.
-    uint64_t parked; // The poll that the server holds, or 0.
+    bool is_lane;
+    size_t last_task;
+    unsigned task_changes; // From one order to the next.
+    uint64_t call;         // The poll that it awaits an answer to, or 0.
+    uint64_t parked;       // The poll that the server holds, or 0.
     bool measuring;
     struct sim_order order; // In hand, or finished and not yet acknowledged.
 };

@@ -5,9 +5,10 @@
 
 static void install(const char *source, const char *library)
 {
-    shell_expect(
-        0, "cc -shared -fPIC -fno-toplevel-reorder -I '" SOURCE_DIR "' '" STAND_INS "/%s' -o %s",
-        source, library);
+    shell_expect(0,
+                 "cc -shared -fPIC -D_GNU_SOURCE -fno-toplevel-reorder -I '" SOURCE_DIR
+                 "' '" STAND_INS "/%s' -o %s",
+                 source, library);
     setenv("LD_LIBRARY_PATH", absolute_path("."), true);
     setenv("STAND_IN_LOG", absolute_path("log"), true);
 }
@@ -50,13 +51,14 @@ static long count_in_log(const char *word)
     return strtol(shell("grep -c %s log", word).out, NULL, 10);
 }
 
-START_TEST(all_shapes_share_one_context_and_are_not_uploaded_for_each_trial)
+START_TEST(all_shapes_share_one_context_and_few_uploads_under_the_lock)
 {
     write_spec(
         "'knobs': {'X': 'range(4, 14)'}, 'shapes': [{}, {'N': 30001}, {'N': 30002}, {'N': 30003}]");
     ck_assert_uint_eq(
         count_lines(shell_expect(0, "tune run k.json --strategy exhaustive --json").out), 4);
     ck_assert_int_eq(count_in_log("context"), 1);
+    ck_assert_int_eq(count_in_log("unlocked"), 0);
     long uploads = count_in_log("upload");
     shell_expect(0, "rm log tune.db; tune run k.json --strategy exhaustive --trials 2");
     ck_assert_int_le(uploads, count_in_log("upload") + 8); // An early audit may come between.
@@ -108,7 +110,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, all_shapes_share_one_context_and_are_not_uploaded_for_each_trial);
+    tcase_add_test(tests, all_shapes_share_one_context_and_few_uploads_under_the_lock);
     tcase_add_test(tests, times_are_free_of_launch_latency_and_of_a_clock_that_ramps_or_throttles);
     tcase_add_test(tests, a_launch_that_lacks_memory_fails_only_its_configuration);
     tcase_add_test(tests, the_audits_values_reach_a_constant_variable);

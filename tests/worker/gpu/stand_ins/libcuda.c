@@ -1,9 +1,12 @@
 // Stands in for NVIDIA's driver, to test our own logic. It is no proof of CUDA. It runs no code:
 // any kernel but ours writes 7 and the first constant to its first two ints, and takes 10 + X
 // microseconds. It keeps time of its own, and notes some calls in $STAND_IN_LOG.
+// NOLINTBEGIN(misc-unused-parameters): the driver's functions have them.
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "worker/gpu/cuda_calls.h"
 
@@ -32,6 +35,17 @@ static int note(const char *what)
     FILE *log = fopen(getenv("STAND_IN_LOG"), "a");
     fprintf(log, "%s\n", what);
     return fclose(log);
+}
+
+// A GPU's lock is a byte far into the file.
+static void expect_lock(void)
+{
+    struct flock lock = {.l_type = F_WRLCK, .l_start = 1L << 32};
+    int file = open(getenv("TUNE_CORES_LOCK"), O_RDONLY);
+    if (fcntl(file, F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK) {
+        note("unlocked");
+    }
+    close(file);
 }
 
 // The clock starts at half of its speed, and X=3 throttles it once.
@@ -88,6 +102,7 @@ int cuDeviceGetAttribute(int *value, unsigned attribute)
 
 int cuMemcpyHtoD_v2(void *to, const void *from, size_t size)
 {
+    expect_lock();
     memcpy(to, from, size);
     return size >= 100000 ? note("upload") : 0;
 }
@@ -95,6 +110,7 @@ int cuMemcpyHtoD_v2(void *to, const void *from, size_t size)
 // Would never return.
 int cuEventSynchronize(void)
 {
+    expect_lock();
     if (released && *released != ticket) {
         abort();
     }
@@ -117,7 +133,7 @@ CALL(cuDeviceGetCount, (int *count), *count = 1)
 CALL(cuDeviceGet, (int *device), *device = 0)
 CALL(cuDeviceGetName, (char *name, int size), snprintf(name, size, "Stand-in"))
 CALL(cuDeviceGetUuid_v2, (void), )
-CALL(cuDevicePrimaryCtxRetain, (void), note("context"))
+CALL(cuDevicePrimaryCtxRetain, (void), expect_lock(); note("context"))
 CALL(cuCtxSetCurrent, (void), )
 CALL(cuMemAlloc_v2, (void **buffer, size_t size), *buffer = malloc(size))
 CALL(cuMemHostAlloc, (void **buffer, size_t size), *buffer = malloc(size))
@@ -133,3 +149,4 @@ CALL(cuEventCreate, (double **event), *event = malloc(sizeof **event))
 CALL(cuEventRecord, (double *event), *event = now_us)
 CALL(cuEventElapsedTime, (float *ms, const double *start, const double *end), *ms = (float)((*end - *start) / 1000))
 // clang-format on
+// NOLINTEND(misc-unused-parameters)

@@ -1,5 +1,6 @@
 // Lists two cards of one instruction set, with the answers that AMD's runtime gives. It can open
 // neither.
+// NOLINTBEGIN(misc-unused-parameters): the driver's functions have them.
 #include <stdio.h>
 #include <string.h>
 
@@ -43,6 +44,8 @@ int clGetDeviceInfo(const char *board, unsigned question, size_t size, void *ans
     }
     return -1;
 }
+
+// NOLINTEND(misc-unused-parameters)
 
 // Any other call fails.
 int refuse(void)
