@@ -20,21 +20,39 @@ static bool add_language(const char *source, struct strings *words, struct error
                "expected a C, C++ or OpenCL source, such as kernel.c, kernel.cpp or kernel.cl");
 }
 
-// A folder within the source's is given from there, and any other in full.
+// Both are absolute and normal.
+static char *path_from(const char *home, const char *real)
+{
+    struct text path = {0};
+    char *common = xstrdup(home);
+    while (strlen(common) > 1 && !path_is_within(real, common)) {
+        char *parent = path_folder(common);
+        free(common);
+        common = parent;
+        text_add(&path, "../");
+    }
+    const char *rest = real + strlen(common);
+    text_add(&path, *rest == '/' ? rest + 1 : rest);
+    char *normal = path_normal(NULL, path.length ? path.data : ".");
+    free(common);
+    text_clear(&path);
+    return normal;
+}
+
+// Only a relative path travels to a farm. So a folder is given from the source's, unless the user
+// gave it in full and it lies elsewhere.
 static bool add_include(const char *given, const char *folder, struct strings *words,
                         struct error *err)
 {
     char *real = realpath(given, NULL);
     char *home = realpath(folder, NULL);
     bool ok = real || error_input(err, "there is no folder '%s'", given);
-    if (ok && (*given == '/' || strcmp(folder, ".") == 0)) {
+    if (ok && (!home || (*given == '/' ? !path_is_within(real, home) : strcmp(folder, ".") == 0))) {
         strings_format(words, "-I%s", given);
     } else if (ok) {
-        bool is_within = home && strlen(home) > 1 && path_is_within(real, home);
-        strings_format(words, "-I%s",
-                       !is_within           ? real
-                       : real[strlen(home)] ? real + strlen(home) + 1
-                                            : ".");
+        char *path = path_from(home, real);
+        strings_format(words, "-I%s", path);
+        free(path);
     }
     free(home);
     free(real);

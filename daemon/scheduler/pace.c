@@ -51,10 +51,11 @@ double pace_of(const struct task *task, uint64_t worker)
     return calibration ? calibration->pace : 1;
 }
 
+// A confirmation has a few trials, of which the first leader takes seconds.
 static bool has_calibration_run(const struct task *task)
 {
     return task->leader_count > 0 && task->leaders[0].scaled_cost > 0 && !task->try_config &&
-           !task->objective.name;
+           !task->confirms && !task->objective.name;
 }
 
 bool pace_check_due(const struct task *task, uint64_t worker)

@@ -1,5 +1,5 @@
 // A plain function, from `tune run FILE.c` to the file that replaces it.
-#include "tests/support/shell.h"
+#include "tests/support/farm.h"
 
 #define KERNEL "'my src/product.c' --entry multiply --include headers"
 
@@ -65,6 +65,17 @@ START_TEST(a_run_leaves_a_file_that_replaces_the_original)
 }
 END_TEST
 
+START_TEST(a_farm_gets_the_analysis_with_the_job)
+{
+    write_program();
+    farm_start_server("");
+    farm_start_worker("");
+    expect_no_failures(
+        json_line(shell_expect(0, "tune run " KERNEL " --trials 2 --json" JOIN).out, 0));
+    assert_contains(read_file("product.tuned.c"), "static void multiply");
+}
+END_TEST
+
 START_TEST(each_value_of_a_macro_has_its_own_schedules)
 {
     write_file("k.c", "void k(int n, int *restrict y, const int *restrict x) {\n"
@@ -126,6 +137,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_run_leaves_a_file_that_replaces_the_original);
+    tcase_add_test(tests, a_farm_gets_the_analysis_with_the_job);
     tcase_add_test(tests, each_value_of_a_macro_has_its_own_schedules);
     tcase_add_test(tests, a_function_with_nothing_to_schedule_gets_a_sweep_of_flags);
     tcase_add_test(tests, a_long_kernel_is_searched_on_fewer_steps_and_confirmed_on_all);
