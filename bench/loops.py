@@ -92,7 +92,9 @@ def step_peers(kernel: Kernel) -> None:
     if kernel.suite == "polybench":
         flags = [*loops_polybench.FLAGS, *loops_polybench.MACROS]
         time_program(kernel, "gcc", kernel.source, flags)
-        time_program(kernel, "pluto", kernel.source.parents[1] / "pluto" / kernel.source.name, flags)
+        time_program(
+            kernel, "pluto", kernel.source.parents[1] / "pluto" / kernel.source.name, flags
+        )
 
 
 def step_tune(kernel: Kernel) -> None:
@@ -123,7 +125,8 @@ def template_build_ms(tune: Path, folder: Path) -> float:
     """The median for the sgemm example, which is a template that an expert wrote."""
     store = folder / "template.db"
     if not store.exists():
-        words = ["run", HERE.parent / "examples/sgemm/sgemm.json", "--trials", "30", "--db", store]
+        spec = HERE.parent / "examples/sgemm/sgemm.json"
+        words = ["run", str(spec), "--trials", "30", "--db", str(store)]
         subprocess.run([tune, *words], capture_output=True, check=True)
     return float(store_facts(store)["build_ms"])
 
@@ -171,7 +174,9 @@ STEPS = {"tvm": step_tvm, "peers": step_peers, "tune": step_tune, "time": step_t
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     for name in ("bin", "data", "folder"):
         parser.add_argument(name, type=lambda path: Path(path).resolve())
     parser.add_argument("steps", nargs="+", choices=[*STEPS, "table"])

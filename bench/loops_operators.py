@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-if "avx512f" in Path("/proc/cpuinfo").read_text():  # It may not know the model, and use AVX2.
-    os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
+os.environ.pop("OPENBLAS_CORETYPE", None)  # So that it picks its best code for this processor.
+os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

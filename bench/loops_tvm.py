@@ -52,7 +52,9 @@ def depthwise() -> list[Any]:
 
 def attention() -> list[Any]:
     q, key = te.placeholder((512, 64), name="Q"), te.placeholder((512, 64), name="Key")
-    k, m, n = (te.reduce_axis((0, size), name) for size, name in ((64, "k"), (512, "m"), (512, "n")))
+    k, m, n = (
+        te.reduce_axis((0, size), name) for size, name in ((64, "k"), (512, "m"), (512, "n"))
+    )
     sums = te.compute((512, 512), lambda i, j: te.sum(q[i, k] * key[j, k], k), "sums")
     scores = te.compute(sums.shape, lambda i, j: sums[i, j] * 0.125, "scores")
     top = te.compute((512,), lambda i: te.max(scores[i, m], axis=m), "top")

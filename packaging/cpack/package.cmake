@@ -22,7 +22,7 @@ if(NOT TUNE_WORKER_ONLY)
     install(DIRECTORY docs examples TYPE DOC COMPONENT programs
         PATTERN *.sh PERMISSIONS
             OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
-        REGEX "/(compile_flags\\.txt|\\.clang-format|tune\\.db[^/]*|__pycache__)$" EXCLUDE
+        REGEX "/(compile_flags\\.txt|\\.clang-(format|tidy)|tune\\.db[^/]*|__pycache__)$" EXCLUDE
         REGEX "/examples/[^/]*/build[^/.]*$" EXCLUDE
         PATTERN build-aarch64-worker.sh EXCLUDE) # It needs the sources.
     install(FILES schema/spec.schema.json

@@ -131,7 +131,7 @@ void schedule_add(struct spec *spec, const char *source, const struct shape *mac
 // A lone constraint needs no list.
 static void add_constraints(cJSON *list, const cJSON *more)
 {
-    bool is_list = cJSON_IsArray(more);
+    bool is_list = more && cJSON_IsArray(more);
     for (const cJSON *item = is_list ? more->child : more; item;
          item = is_list ? item->next : NULL) {
         cJSON_AddItemReferenceToArray(list, (cJSON *)item);
@@ -140,7 +140,7 @@ static void add_constraints(cJSON *list, const cJSON *more)
 
 static void add_knobs(cJSON *knobs, const cJSON *more)
 {
-    for (cJSON *knob = cJSON_IsObject(more) ? more->child : NULL; knob; knob = knob->next) {
+    for (cJSON *knob = more && cJSON_IsObject(more) ? more->child : NULL; knob; knob = knob->next) {
         cJSON_AddItemReferenceToObject(knobs, knob->string, knob);
     }
 }
