@@ -68,7 +68,9 @@ class Command(opentuner.MeasurementInterface):
             return opentuner.Result(state=state, time=float("inf"), accuracy=0.0)
         if "limits" in self.spec:
             return opentuner.Result(time=ran["time"], accuracy=1 / float(ran["stdout"].split()[-1]))
-        return opentuner.Result(time=float(ran["stdout"] if "objective" in self.spec else ran["time"]))
+        return opentuner.Result(
+            time=float(ran["stdout"] if "objective" in self.spec else ran["time"])
+        )
 
     def run(self, wish: Any, given: Any, limit: Any) -> Any:
         return self.run_precompiled(wish, given, limit, str(self.path.parent), 0)
