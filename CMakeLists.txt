@@ -36,7 +36,7 @@ if(TUNE_WORKER_ONLY)
 endif()
 
 foreach(folder space search schema/store results/formats results/lookup results/report toolchain loops
-        daemon client results/ship cli packaging/cmake)
+        daemon client results/ship cli client/python packaging/cmake)
     add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)

@@ -12,6 +12,7 @@ endforeach()
 # scikit-build-core installs this component alone, and adds the Python files.
 install(CODE "set(built \"${PROJECT_BINARY_DIR}\")
     set(CMAKE_OBJDUMP \"${CMAKE_OBJDUMP}\")
+    set(libclang \"${clang_LIBRARY}\")
     set(CMAKE_STRIP \"${CMAKE_STRIP}\")
     include(\"${PROJECT_SOURCE_DIR}/packaging/wheel/bundle.cmake\")"
     COMPONENT python EXCLUDE_FROM_ALL)

@@ -54,6 +54,16 @@ static bool starts_with_any(const char *flag, const char *const *prefixes, bool 
     return false;
 }
 
+// A copy of libclang that travels with us, as in the Python package, has its headers beside it.
+static void add_bundled_headers(struct strings *flags)
+{
+    char *programs = process_own_folder();
+    if (file_exists_in(programs, "../lib/clang/include/stddef.h")) {
+        strings_format(flags, "-resource-dir=%s/../lib/clang", programs);
+    }
+    free(programs);
+}
+
 static void choose_flags(struct c_unit *unit, const struct strings *flags, bool with_processor)
 {
     static const char *const with_value[] = {"-D",        "-U",       "-I",         "-isystem",
@@ -64,6 +74,7 @@ static void choose_flags(struct c_unit *unit, const struct strings *flags, bool 
                                         "-cl-std=",      "--target=",   NULL};
     strings_clear(&unit->flags);
     strings_split(&unit->flags, "-Wno-everything -Wundef -ferror-limit=0", " ");
+    add_bundled_headers(&unit->flags);
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
         bool is_whole;

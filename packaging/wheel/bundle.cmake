@@ -51,3 +51,10 @@ foreach(library ${libraries})
     bundle("${library}" "${package}/lib/tune-${name}" --set-soname tune-${name})
     bundle_licence("${library}")
 endforeach()
+
+# libclang's own headers, such as stddef.h, without the large ones for other processors.
+cmake_path(GET libclang PARENT_PATH llvm)
+file(GLOB headers "${llvm}/clang/*/include")
+list(POP_BACK headers newest)
+file(COPY "${newest}/" DESTINATION "${package}/lib/clang/include"
+    REGEX "/(riscv_|arm_mve|hexagon_|altivec)" EXCLUDE)

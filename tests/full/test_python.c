@@ -28,7 +28,8 @@ START_TEST(pip_installs_a_package_that_carries_its_programs_and_their_libraries)
         "--no-index --target site '%s' --config-settings=cmake.build-type=None "
         "--config-settings=build-dir='%s/wheel'",
         PYTHON, PYTHON, SOURCE_DIR, BUILD_DIR);
-    shell_expect(0, "ls site/tune/py.typed site/tune/bin/tune-parse site/tune/licences/libnng*");
+    shell_expect(0, "ls site/tune/py.typed site/tune/bin/tune-parse site/tune/licences/libnng* "
+                    "site/tune/lib/clang/include/stddef.h");
     shell_expect(0, "ldd site/tune/bin/* site/tune/lib/libtune.so | grep '=>' >libraries");
     ck_assert_str_eq(
         shell("grep -vE '/site/tune/|lib(c|m|pthread|dl|rt|gcc_s|stdc\\+\\+)\\.so' libraries").out,
