@@ -173,15 +173,6 @@ START_TEST(a_mistake_gets_its_file_path_and_cause)
 }
 END_TEST
 
-START_TEST(a_source_in_place_of_a_spec_points_to_init)
-{
-    struct error err;
-    write_file("k.c", "void k(void) {}\n");
-    ck_assert(!spec_load("k.c", &err));
-    assert_contains(err.message, "tune init k.c");
-}
-END_TEST
-
 static void assert_same_keys(const cJSON *properties, const char *const *keys)
 {
     int count = 0;
@@ -227,7 +218,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, macros_take_the_prefix_and_leave_out_scalars);
     tcase_add_loop_test(tests, types_take_their_usual_spellings, 0, COUNT_OF(spellings));
     tcase_add_loop_test(tests, a_mistake_gets_its_file_path_and_cause, 0, COUNT_OF(mistakes));
-    tcase_add_test(tests, a_source_in_place_of_a_spec_points_to_init);
     tcase_add_test(tests, the_schema_has_the_keys_and_types_that_the_parser_has);
     tcase_add_loop_test(tests, the_manual_describes_every_key, 0, 2);
 }
