@@ -73,7 +73,9 @@ def kernel_tuner_script(spec: dict[str, Any]) -> int:
     options |= {"grid_div_x": ["GROUP_X", "VEC"], "grid_div_y": ["GROUP_Y", "ROWS"]}
     if "global" not in spec:
         parameters = "float *c, float *a, float *b"
-        source = TIMED.format(source=source, entry=entry, parameters=parameters, arguments="c, a, b")
+        source = TIMED.format(
+            source=source, entry=entry, parameters=parameters, arguments="c, a, b"
+        )
         Path("timed.c").write_text(source)
         source, entry, options = "timed.c", "timed", {"lang": "C", "compiler": "gcc"}
     results, _ = tune_kernel(
