@@ -21,7 +21,7 @@ struct request {
     bool is_invalid;
 };
 
-static void write_notes(const struct analysis *analysis, struct text *out)
+static void write_notes(const struct loop_analysis *analysis, struct text *out)
 {
     json_open(out, "notes", '[');
     for (size_t i = 0; i < analysis->obstacle_count; i++) {
@@ -36,7 +36,7 @@ static void write_notes(const struct analysis *analysis, struct text *out)
 
 static bool answer_space(struct request *request, struct error *err)
 {
-    struct analysis analysis = {.plan = {.reorder = true}};
+    struct loop_analysis analysis = {.plan = {.reorder = true}};
     struct plan *plan = &analysis.plan;
     const struct json reorder = json_member(&request->json, "reorder");
     const struct json threads = json_member(&request->json, "threads");

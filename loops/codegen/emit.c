@@ -108,20 +108,24 @@ static void emit_kind(struct code_scope *scope, const struct plan_node *node, ui
     }
 }
 
-// A statement must have its condition. A loop has one so that it can promote what it writes.
+// A statement must have its condition. A loop has one so that it can promote what it writes, or
+// to skip a whole nest.
 static bool open_condition(struct code_scope *scope, const struct plan_node *node, uint64_t members)
 {
     if (node->kind != NODE_STATEMENT && node->kind != NODE_LOOP) {
         return false;
     }
     isl_set *any = scope_any_instances(scope, members);
-    if (node->kind == NODE_LOOP && isl_set_n_basic_set(any) != 1) {
+    bool is_simple = isl_set_n_basic_set(any) == 1;
+    bool is_large = !scope->lockstep.row_symbol && !scope->lockstep.lane_symbol &&
+                    node->child_count && node_find(node->children[0], NODE_LOOP, ROLE_PLAIN);
+    if (node->kind == NODE_LOOP && !is_simple && !is_large) {
         return false;
     }
     const char *condition = condition_text(scope, any);
     if (condition) {
         code_open(&scope->generator->code, "if (%s)", code_bare(condition));
-        scope_assume(scope, any);
+        scope_assume(scope, is_simple || node->kind == NODE_STATEMENT ? any : set_everything(any));
     }
     return condition;
 }

@@ -19,6 +19,10 @@ void emit_kernel(const struct code_scope *tile, const struct plan_node *node,
 // Writes nothing, and is false, if the loop's iterations differ in what they run.
 bool emit_lockstep(const struct code_scope *scope, const struct plan_node *node, uint64_t members);
 
+// The values of a loop's symbol that may run `step` at a time, or null. `inside` is its scope.
+isl_set *loop_interior(const struct code_scope *inside, uint64_t members, const struct range *range,
+                       int step);
+
 // Within a vector loop, for each row of each array that the lanes go through in order.
 void emit_prefetches(const struct code_scope *scope, const struct plan_node *node,
                      uint64_t members);

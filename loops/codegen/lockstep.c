@@ -15,44 +15,6 @@ struct loop_parts {
     struct code_scope *wide;   // and for several of the interior.
 };
 
-// The bound on the loop's symbol within which `row` holds for all of the inner iterations.
-static bool bound_for_all(const struct code_scope *inside, size_t s, struct linear row,
-                          size_t symbol, struct linear *out)
-{
-    isl_set *domain = set_and(inside->domains[s], inside->context);
-    char *name = xformat("p%zu", symbol);
-    int position = isl_set_find_dim_by_name(domain, isl_dim_param, name);
-    isl_set *inner = isl_set_remove_divs(isl_set_eliminate(domain, isl_dim_param, position, 1));
-    isl_set *broken = set_parameters(set_where(inner, linear_add(linear_constant(-1), -1, row)));
-    const struct polyhedra parts = set_polyhedra(isl_set_gist(broken, set_parameters(inner)));
-    if (parts.count != 1 || parts.items[0].count != 1) {
-        return false;
-    }
-    *out = linear_add(linear_constant(-1), -1, parts.items[0].rows[0]);
-    return true;
-}
-
-static isl_set *find_interior(const struct loop_parts *parts)
-{
-    size_t symbol = parts->range.symbol;
-    const struct code_scope *inside = parts->single;
-    isl_set *interior = set_everything(inside->context);
-    EACH_MEMBER(s, parts->members) {
-        const struct polyhedra domain = set_polyhedra(inside->domains[s]);
-        for (size_t r = 0; domain.count && r < domain.items[0].count; r++) {
-            struct linear row = domain.items[0].rows[r];
-            if (row.of[symbol] &&
-                (!linear_iterators(&row) || bound_for_all(inside, s, row, symbol, &row))) {
-                interior = set_where(interior, row);
-            }
-        }
-    }
-    if (parts->range.parts.count == 1) {
-        interior = set_and(interior, range_holds(parts->outside, &parts->range, symbol));
-    }
-    return interior;
-}
-
 // Whether running an iteration again does no harm, so that the last vector may overlap another.
 static bool is_idempotent(const struct loop_parts *parts)
 {
@@ -127,6 +89,7 @@ static bool emit_vectors(struct loop_parts *parts, int lanes)
     wide->lockstep.lanes = lanes;
     wide->lockstep.vectors = vectors;
     wide->sharing = wide->lockstep.row_symbol ? parts->members : 0;
+    parts->members = scope_present(wide, parts->members);
     bool overlaps = is_idempotent(parts);
     const struct promoted *outer = wide->promoted;
     partial_sums_begin(wide, parts->members);
@@ -216,19 +179,13 @@ bool emit_lockstep(const struct code_scope *scope, const struct plan_node *node,
         .range = range_along(scope, members, node->axis, scope->symbol_count),
     };
     parts.single = enter_loop(scope, node, members, parts.name);
-    parts.interior = range_of(scope, find_interior(&parts), parts.range.symbol);
-    const struct linear *rows =
-        parts.interior.parts.count ? parts.interior.parts.items[0].rows : NULL;
-    isl_set *two = range_holds(scope, &parts.interior, parts.range.symbol);
-    for (size_t r = 0; rows && r < parts.interior.parts.items[0].count; r++) {
-        two = set_where(two, linear_shift(rows[r], rows[r].of[parts.range.symbol] * (step - 1)));
-    }
-    bool fits = rows && !set_is_empty(set_and(two, scope->context));
-    if (fits) {
+    isl_set *interior = loop_interior(parts.single, members, &parts.range, step);
+    if (interior) {
+        parts.interior = range_of(scope, interior, parts.range.symbol);
         emit_parts(&parts, step);
     }
     code_close(&generator->code);
-    if (fits && !generator->has_failed) {
+    if (interior && !generator->has_failed) {
         return true;
     }
     code_rewind(&generator->code, &before.code);

@@ -27,29 +27,6 @@ static bool extract_block(struct extractor *extractor, const struct position *at
 
 #define refuse(extractor, ...) ((extractor)->obstacle->reason = xformat(__VA_ARGS__), false)
 
-static void mark_written(const struct ir_block *block, bool *is_written)
-{
-    for (size_t i = 0; i < block->count; i++) {
-        const struct ir_statement *item = block->items[i];
-        if (item->form == IR_ASSIGN) {
-            is_written[item->target->variable->index] = true;
-        } else if (item->form == IR_DECLARE || item->form == IR_FOR) {
-            is_written[item->variable->index] = true;
-        }
-        mark_written(&item->body, is_written);
-        mark_written(&item->otherwise, is_written);
-    }
-}
-
-static bool reads_any(const struct ir_expr *expr, const bool *variables)
-{
-    bool found = expr->op == IR_ACCESS && variables[expr->variable->index];
-    for (size_t i = 0; !found && i < expr->operand_count; i++) {
-        found = reads_any(expr->operands[i], variables);
-    }
-    return found;
-}
-
 static struct array *array_of(struct extractor *extractor, const struct place *place,
                               const struct ir_variable *variable)
 {
@@ -138,6 +115,46 @@ static bool add_statement(struct extractor *extractor, const struct position *at
     return true;
 }
 
+// The first selection in `expr` whose condition is on the loops' variables and protects an access.
+static const struct ir_expr *find_boundary_test(const struct place *place,
+                                                const struct ir_expr *expr)
+{
+    if (expr->op == IR_CONDITIONAL &&
+        (expr_reads_array(expr->operands[1]) || expr_reads_array(expr->operands[2]))) {
+        struct place taken = *place;
+        struct place skipped = *place;
+        if (expr_reads_any(expr->operands[0], place->is_written) &&
+            place_branch(&taken, &skipped, expr->operands[0])) {
+            return expr;
+        }
+    }
+    const struct ir_expr *found = NULL;
+    for (size_t i = 0; !found && expr->op != IR_ACCESS && i < expr->operand_count; i++) {
+        found = find_boundary_test(place, expr->operands[i]);
+    }
+    return found;
+}
+
+// `y[i] = i > 0 ? x[i - 1] : 0` is a statement for each side, so that the interior has no test.
+static bool add_assignment(struct extractor *extractor, const struct position *at,
+                           const struct ir_expr *target, const struct ir_expr *value)
+{
+    const struct ir_expr *test = find_boundary_test(&at->place, value);
+    if (!test) {
+        return add_statement(extractor, at, target, value);
+    }
+    struct position taken = *at;
+    taken.is_under_if = true;
+    struct position skipped = taken;
+    place_branch(&taken.place, &skipped.place, test->operands[0]);
+    return (set_is_empty(taken.place.domain) ||
+            add_assignment(extractor, &taken, target,
+                           expr_replace(value, test, test->operands[1]))) &&
+           (set_is_empty(skipped.place.domain) ||
+            add_assignment(extractor, &skipped, target,
+                           expr_replace(value, test, test->operands[2])));
+}
+
 static bool extract_declaration(struct extractor *extractor, const struct position *at,
                                 const struct ir_statement *item)
 {
@@ -149,7 +166,7 @@ static bool extract_declaration(struct extractor *extractor, const struct positi
     extractor->is_declared[variable->index] = true;
     struct ir_expr *target = expr_new(IR_ACCESS, variable->type, NULL, NULL, NULL, NULL);
     target->variable = variable;
-    return !item->value || add_statement(extractor, at, target, item->value);
+    return !item->value || add_assignment(extractor, at, target, item->value);
 }
 
 static bool extract_loop(struct extractor *extractor, const struct position *at,
@@ -166,42 +183,6 @@ static bool extract_loop(struct extractor *extractor, const struct position *at,
     return extract_block(extractor, &inside, &item->body);
 }
 
-// The block's one statement, if that is an assignment.
-static const struct ir_statement *only_assignment(const struct ir_block *block)
-{
-    const struct ir_statement *item = block->count == 1 ? block->items[0] : NULL;
-    return item && item->form == IR_BLOCK    ? only_assignment(&item->body)
-           : item && item->form == IR_ASSIGN ? item
-                                             : NULL;
-}
-
-static bool has_operand(const struct ir_expr *expr, const struct ir_expr *operand)
-{
-    bool found = exprs_equal(expr, operand);
-    for (size_t i = 0; !found && expr->op != IR_ACCESS && i < expr->operand_count; i++) {
-        found = has_operand(expr->operands[i], operand);
-    }
-    return found;
-}
-
-// `if (c) x = a; else x = b;` and `if (a > x) x = a;` are selections. Null for any other `if`.
-static const struct ir_expr *as_selection(const struct ir_statement *item)
-{
-    const struct ir_statement *first = only_assignment(&item->body);
-    const struct ir_statement *second = only_assignment(&item->otherwise);
-    if (first && second && exprs_equal(first->target, second->target)) {
-        return expr_new(IR_CONDITIONAL, first->value->type, NULL, item->condition, first->value,
-                        second->value);
-    }
-    const struct ir_expr *test = item->condition;
-    if (first && !item->otherwise.count && test->op == IR_BINARY && strchr("<>", *test->text) &&
-        has_operand(test, first->target)) {
-        return expr_new(IR_CONDITIONAL, first->value->type, NULL, test, first->value,
-                        first->target);
-    }
-    return NULL;
-}
-
 static bool extract_guarded(struct extractor *extractor, const struct position *at,
                             const struct ir_expr *test, const struct ir_block *block)
 {
@@ -214,16 +195,16 @@ static bool extract_guarded(struct extractor *extractor, const struct position *
 static bool extract_data_if(struct extractor *extractor, const struct position *at,
                             const struct ir_statement *item)
 {
-    const struct ir_expr *selection = as_selection(item);
+    const struct ir_expr *selection = if_as_selection(item);
     if (selection) {
-        return add_statement(extractor, at, only_assignment(&item->body)->target, selection);
+        return add_statement(extractor, at, block_only_assignment(&item->body)->target, selection);
     }
     bool *is_written = xcalloc(extractor->model->function->variable_count, sizeof *is_written);
-    mark_written(&item->otherwise, is_written);
-    if (item->otherwise.count || !only_assignment(&item->body)) {
-        mark_written(&item->body, is_written);
+    block_mark_written(&item->otherwise, is_written);
+    if (item->otherwise.count || !block_only_assignment(&item->body)) {
+        block_mark_written(&item->body, is_written);
     }
-    if (reads_any(item->condition, is_written)) {
+    if (expr_reads_any(item->condition, is_written)) {
         return refuse(extractor, "the statements under an 'if' change what its condition reads");
     }
     return extract_guarded(extractor, at, item->condition, &item->body) &&
@@ -251,7 +232,7 @@ static bool extract_item(struct extractor *extractor, const struct position *at,
     extractor->obstacle->line = item->line;
     switch (item->form) {
     case IR_ASSIGN:
-        return add_statement(extractor, at, item->target, item->value);
+        return add_assignment(extractor, at, item->target, item->value);
     case IR_DECLARE:
         return extract_declaration(extractor, at, item);
     case IR_FOR:
@@ -280,7 +261,7 @@ static bool extract_region(struct model *model, const struct ir_block *region,
                            struct strides *strides, struct obstacle *obstacle)
 {
     bool *is_written = xcalloc(model->function->variable_count + 1, sizeof *is_written);
-    mark_written(region, is_written);
+    block_mark_written(region, is_written);
     model->array_count = 0;
     model->statement_count = 0;
     model->context = isl_set_universe(isl_space_params_alloc(model->isl, 0));

@@ -91,33 +91,3 @@ isl_map *access_map(isl_set *domain, const struct linear *indices, size_t rank)
     }
     return map;
 }
-
-bool exprs_equal(const struct ir_expr *a, const struct ir_expr *b)
-{
-    bool equal = a->op == b->op && a->variable == b->variable && a->type.kind == b->type.kind &&
-                 a->type.bytes == b->type.bytes && a->operand_count == b->operand_count &&
-                 strcmp(a->text ? a->text : "", b->text ? b->text : "") == 0;
-    for (size_t i = 0; equal && i < a->operand_count; i++) {
-        equal = exprs_equal(a->operands[i], b->operands[i]);
-    }
-    return equal;
-}
-
-bool expr_is(const struct ir_expr *expr, enum ir_operator op, const char *text)
-{
-    return expr->op == op && strcmp(expr->text, text) == 0;
-}
-
-struct ir_expr *expr_new(enum ir_operator op, struct ir_type type, const char *text,
-                         const struct ir_expr *a, const struct ir_expr *b, const struct ir_expr *c)
-{
-    struct ir_expr *expr = xcalloc(1, sizeof *expr);
-    *expr = (struct ir_expr){.op = op, .type = type, .text = xstrdup(text)};
-    const struct ir_expr *operands[] = {a, b, c};
-    for (size_t i = 0; i < COUNT_OF(operands); i++) {
-        if (operands[i]) {
-            *ARRAY_PUSH(expr->operands, expr->operand_count) = (struct ir_expr *)operands[i];
-        }
-    }
-    return expr;
-}

@@ -1,8 +1,8 @@
 // The polyhedral model of a region: consecutive statements whose loops and subscripts are affine.
 #pragma once
 
-#include "loops/ir/ir.h"
 #include "loops/model/linear.h"
+#include "loops/model/syntax.h"
 
 enum {
     MAX_STATEMENTS = 64
@@ -146,10 +146,3 @@ isl_map *access_map(isl_set *domain, const struct linear *indices, size_t rank);
 // Sets `reduction` and `is_speculable` of each statement.
 void model_find_reductions(struct model *model);
 void model_find_speculable(struct model *model);
-
-bool exprs_equal(const struct ir_expr *a, const struct ir_expr *b);
-bool expr_is(const struct ir_expr *expr, enum ir_operator op, const char *text);
-
-// Null operands are left out.
-struct ir_expr *expr_new(enum ir_operator op, struct ir_type type, const char *text,
-                         const struct ir_expr *a, const struct ir_expr *b, const struct ir_expr *c);

@@ -65,20 +65,6 @@ void webs_find_substitutions(const struct model *model, struct webs *webs)
     }
 }
 
-static const struct ir_expr *replaced(const struct statement *reader, const struct ir_expr *expr,
-                                      const struct array *temporary, const struct ir_expr *value)
-{
-    if (!expr || expr->op == IR_CONSTANT || expr->op == IR_ACCESS) {
-        const struct reference *reference = expr ? statement_reference(reader, expr) : NULL;
-        return reference && reference->array == temporary ? value : expr;
-    }
-    const struct ir_expr *operands[3] = {0};
-    for (size_t i = 0; i < expr->operand_count && i < COUNT_OF(operands); i++) {
-        operands[i] = replaced(reader, expr->operands[i], temporary, value);
-    }
-    return expr_new(expr->op, expr->type, expr->text, operands[0], operands[1], operands[2]);
-}
-
 // The writer comes before its readers.
 void temporary_substitute(struct model *model, const struct array *temporary)
 {
@@ -90,22 +76,18 @@ void temporary_substitute(struct model *model, const struct array *temporary)
     ARRAY_REMOVE(model->statements, model->statement_count, at);
     for (; at < model->statement_count; at++) {
         struct statement *reader = model->statements[at];
-        size_t count = reader->reference_count;
-        const struct statement before = *reader;
-        for (size_t r = 1; r < before.reference_count; r++) {
-            count -= before.references[r].array == temporary;
-        }
-        if (count == before.reference_count) {
-            continue;
-        }
-        reader->value = replaced(&before, before.value, temporary, writer->value);
-        reader->guard = replaced(&before, before.guard, temporary, writer->value);
+        bool reads = false;
         for (size_t r = reader->reference_count; r-- > 1;) {
+            const struct ir_expr *read = reader->references[r].expr;
             if (reader->references[r].array == temporary) {
+                reader->value = expr_replace(reader->value, read, writer->value);
+                reader->guard =
+                    reader->guard ? expr_replace(reader->guard, read, writer->value) : NULL;
                 ARRAY_REMOVE(reader->references, reader->reference_count, r);
+                reads = true;
             }
         }
-        for (size_t r = 1; r < writer->reference_count; r++) {
+        for (size_t r = 1; reads && r < writer->reference_count; r++) {
             *ARRAY_PUSH(reader->references, reader->reference_count) = writer->references[r];
         }
     }

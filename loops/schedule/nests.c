@@ -77,6 +77,14 @@ struct nests nests_find(const struct estimate *estimate, const struct loop_group
             ARRAY_REMOVE(nests.items, nests.count, i);
         }
     }
+    // Several sums into one scalar can share a register tile, where that is a small array.
+    struct plan_node *whole = nests_expand_too_far(group, &nests)
+                                  ? contractions_of(estimate, group, group->members)
+                                  : NULL;
+    if (whole) {
+        nests.items[0] = (struct loop_nest){group->members, whole};
+        nests.count = 1;
+    }
     return nests;
 }
 

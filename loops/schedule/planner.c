@@ -200,7 +200,7 @@ static void start_quota(isl_ctx *isl)
     isl_ctx_set_max_operations(isl, MAX_OPERATIONS);
 }
 
-static void note(struct analysis *analysis, unsigned line, const char *reason)
+static void note(struct loop_analysis *analysis, unsigned line, const char *reason)
 {
     *ARRAY_PUSH(analysis->obstacles, analysis->obstacle_count) =
         (struct obstacle){line, xstrdup(reason)};
@@ -220,7 +220,7 @@ static void offer_original(struct region_plan *region, size_t number)
         xformat("L%u_region%zu", first->depth ? first->loops[0]->line : first->line, number + 1);
 }
 
-void planner_run(isl_ctx *isl, struct analysis *analysis)
+void planner_run(isl_ctx *isl, struct loop_analysis *analysis)
 {
     static const char too_long[] = "its analysis would take too long";
     struct plan *plan = &analysis->plan;
@@ -246,7 +246,8 @@ void planner_run(isl_ctx *isl, struct analysis *analysis)
         if (isl_ctx_last_error(isl) != isl_error_none) {
             note(analysis, region->line, too_long);
         } else if (!transforms(root)) {
-            note(analysis, region->line, "each of its iterations depends on an earlier one");
+            note(analysis, region->line,
+                 "each iteration depends on an earlier one, or on a test of the data");
         } else {
             *ARRAY_PUSH(plan->regions, plan->region_count) =
                 (struct region_plan){region->model, region->temporaries, root};

@@ -3,11 +3,11 @@
 
 #include "loops/schedule/plan.h"
 
-struct analysis {
+struct loop_analysis {
     struct plan plan;
     struct obstacle *obstacles; // Why loops are kept as they stand.
     size_t obstacle_count;
 };
 
 // `analysis->plan` has its function and options set.
-void planner_run(isl_ctx *isl, struct analysis *analysis);
+void planner_run(isl_ctx *isl, struct loop_analysis *analysis);

@@ -103,10 +103,17 @@ const struct kind kinds[] = {
       1e-4, false},
      "source_order",
      "TUNE_EXPF"},
+    // Boundaries by tests on the indices.
+    {{"int",
+      FOR(i, 0, n) FOR(j, 0, m) "if (i == 0 || j == m - 1) A[i][j] = 0; else A[i][j] = E[i - 1][j "
+                                "+ 1] + (j > 0 ? E[i][j - 1] : 7);",
+      0, false},
+     "_jam",
+     "*(const i32x"},
     // A transposition.
     {{"unsigned char", FOR(i, 0, n) FOR(j, 0, m) "A[j][i] = E[i][j] + 1;", 0, true},
      "L7_tile_j",
-     "u8x"},
+     "i_first"},
     // Loops within code that has no model, with a count that would wrap around at 0.
     {{"int",
       "int left = 3; while (left--) { for (unsigned long i = 1; i < (unsigned long)n; i++)"

@@ -112,7 +112,9 @@ static const char *value(struct maker *maker, int size)
     case 2:
         return FORMAT("(T)(%s < %s || !(%s))", left, right, operand(maker));
     case 3:
-        return FORMAT("(%s / 3)", left);
+        return maker->depth && chance(maker, 50)
+                   ? FORMAT("(%c > 1 ? %s : %s)", 'i' + any_loop(maker), left, right)
+                   : FORMAT("(%s / 3)", left);
     default:
         return FORMAT("(%s %s %s)", left, PICK(maker, "+", "-", "*", "*"), right);
     }
