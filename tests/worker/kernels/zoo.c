@@ -189,6 +189,6 @@ void tune_call(void **args)
         c[i] = 2 * a[i] + offset;
     }
     *stray_target(habit, args, count, amount) =
-        habit == GIVES_NAN ? (c[0] - c[0]) * INFINITY : 42; // NOLINT: null too.
+        habit == GIVES_NAN ? fabsf((c[0] - c[0]) * INFINITY) : 42; // NOLINT: null too.
     upset_process(habit, c, amount);
 }

@@ -41,7 +41,8 @@ static int note(const char *what)
 static void expect_lock(void)
 {
     struct flock lock = {.l_type = F_WRLCK, .l_start = 1L << 32};
-    int file = open(getenv("TUNE_CORES_LOCK"), O_RDONLY);
+    const char *path = getenv("TUNE_CORES_LOCK");
+    int file = open(path ? path : "", O_RDONLY);
     if (fcntl(file, F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK) {
         note("unlocked");
     }
