@@ -1,10 +1,12 @@
 """A spec's kernel as other tuners run it: built by gcc, and called through ctypes.
 
-It takes specs whose knobs are lists and whose args are buffers of floats.
+It takes specs whose args are buffers of floats, and whose knobs are lists, splits in two, or
+reorders. To other tuners a split is its inner factor, and a reorder is the number of a permutation.
 """
 
 import ctypes
 import functools
+import itertools
 import json
 import subprocess
 import tempfile
@@ -45,13 +47,43 @@ class Kernel:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.spec = json.loads(path.read_text())
-        self.knobs: dict[str, list[Any]] = self.spec["knobs"]
+        self.knobs: dict[str, list[Any]] = {}
+        self.orders: dict[str, list[tuple[str, ...]]] = {}
+        self.macros = ""  # Those that tune would define for splits and reorders.
+        for name, knob in self.spec["knobs"].items():
+            if isinstance(knob, list):
+                self.knobs[name] = knob
+            elif "split" in knob:
+                self.add_split(name, self.spec["shape"][knob["split"]])
+            else:
+                self.add_reorder(name, knob["reorder"])
         self.constraints: list[str] = self.spec.get("constraints", [])
         shape = self.spec["shape"]
         self.flags = self.spec["flags"] + [f"-D{name}={size}" for name, size in shape.items()]
         self.flags.append("-fno-semantic-interposition")  # Python may have loaded another `sgemm`.
         sizes = [eval(arg["size"], dict(shape)) for arg in self.spec["args"]]
         self.buffers = [random_floats(size, seed) for seed, size in enumerate(sizes)]
+
+    def add_split(self, name: str, extent: int) -> None:
+        self.knobs[name] = [size for size in range(1, extent + 1) if extent % size == 0]
+        self.macros += f"#define {name}_0 ({extent} / {name})\n#define {name}_1 {name}\n"
+
+    def add_reorder(self, name: str, loops: list[str]) -> None:
+        self.orders[name] = list(itertools.permutations(loops))
+        self.knobs[name] = list(range(len(self.orders[name])))
+        for number, order in enumerate(self.orders[name]):
+            lines = [f"#define {name}_{place} {loop}\n" for place, loop in enumerate(order)]
+            self.macros += f"#if {name} == {number}\n{''.join(lines)}#endif\n"
+
+    def from_tune(self, config: Config) -> Config:
+        """One of tune's configurations, as other tuners have it."""
+
+        def convert(name: str, value: Any) -> int:
+            if name in self.orders:
+                return self.orders[name].index(tuple(value))
+            return int(value[-1] if isinstance(value, list) else value)
+
+        return {name: convert(name, value) for name, value in config.items()}
 
     def allows(self, config: Config) -> bool:
         return all(eval(rule, self.spec["shape"] | config) for rule in self.constraints)
@@ -76,7 +108,7 @@ class Kernel:
     def source(self, which: str = "source") -> str:
         names = [f"arg{i}" for i in range(len(self.buffers))]
         return TIMED.format(
-            source=(self.path.parent / self.spec[which]).read_text(),
+            source=self.macros + (self.path.parent / self.spec[which]).read_text(),
             entry=Path(self.spec["source"]).stem,
             parameters=", ".join(f"float *{name}" for name in names),
             arguments=", ".join(names),

@@ -3,7 +3,7 @@
     python bench/live_peer.py SPEC kernel_tuner:STRATEGY|optuna:SAMPLER [SEED]
 
 Kernel Tuner has its defaults, apart from an unlimited budget. Optuna sees each knob as the index of
-its value, and minimises the logarithm of the median of three runs.
+its value, or a reorder as a category, and minimises the logarithm of the median of three runs.
 """
 
 import functools
@@ -88,11 +88,13 @@ def tune_with_optuna(kernel: Kernel, sampler: str, seed: int) -> None:
         costs.append(math.log(incumbent.offer(config, statistics.median(run() for _ in range(3)))))
         return costs[-1]
 
+    def suggest(trial: Any, name: str, values: list[Any]) -> Any:
+        if name in kernel.orders:
+            return trial.suggest_categorical(name, values)
+        return values[trial.suggest_int(name, 0, len(values) - 1)]
+
     def objective(trial: Any) -> float:
-        knobs = kernel.knobs.items()
-        return measure(
-            tuple(values[trial.suggest_int(name, 0, len(values) - 1)] for name, values in knobs)
-        )
+        return measure(tuple(suggest(trial, *knob) for knob in kernel.knobs.items()))
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     options = {"multivariate": True} if sampler == "TPESampler" else {}
