@@ -83,6 +83,17 @@ static bool has_budget(const struct task *task)
     return task->trial_limit || task->job->start.total_trials || task->job->start.time_ms;
 }
 
+// The search expects no more from them, and one slow build could outlast the rest of the run.
+static void abandon_builds(struct scheduler *sched, struct task *task)
+{
+    for (size_t i = task->pipeline_count; i-- > 0;) {
+        struct candidate *candidate = task->pipeline[i];
+        if (candidate->state == CANDIDATE_UNBUILT || candidate->state == CANDIDATE_BUILDING) {
+            pipeline_drop(sched, candidate);
+        }
+    }
+}
+
 void on_proposed(struct scheduler *sched, const struct event *event)
 {
     const struct proposals *proposals = event->proposals;
@@ -102,6 +113,7 @@ void on_proposed(struct scheduler *sched, const struct event *event)
     if (proposals->converged && !has_budget(task) && !task->stop_reason &&
         task->counts[OUTCOME_OK] > 0) {
         task->stop_reason = xstrdup(proposals->converged);
+        abandon_builds(sched, task);
     }
     for (size_t i = 0; !task->stop_reason && i < proposals->count; i++) {
         pipeline_add(sched, task, proposals->items[i].config)->promising =

@@ -52,6 +52,9 @@ static void propose(struct world *world, const struct happening *happening)
         }
     }
     proposals.exhausted = proposals.count < happening->number;
+    if (task->converges_at && stored_count(task->written) >= task->converges_at) {
+        proposals.converged = "it has converged";
+    }
     task->asking = false;
     server_model_notify(world,
                         &(struct event){EVENT_PROPOSED, happening->index, .proposals = &proposals});
@@ -186,7 +189,8 @@ static void carry_out(struct world *world, const struct action *action)
         later.order.configs[0] = config_index(action->build.candidate.config);
         map_put(&world->artifacts, &later.number, sizeof(uint64_t), NULL)->number =
             later.order.configs[0] | (action->build.for_audit ? FOR_AUDIT : 0);
-        world_plan(world, 20 + rng_below(&world->rng, 200), later);
+        uint64_t extra_ms = task->natures[later.order.configs[0]].extra_build_ms;
+        world_plan(world, 20 + rng_below(&world->rng, 200) + extra_ms, later);
     } else if (action->kind == ACTION_RELEASE) {
         map_remove(&world->artifacts, &action->candidate.id, sizeof(uint64_t));
     } else if (action->kind == ACTION_ORDER) {
@@ -248,7 +252,9 @@ void server_model_tick(struct world *world)
 
 void server_model_start(struct world *world)
 {
-    const struct scheduler_limits limits = {1 + rng_below(&world->rng, 4), WORLD_LEASE_MS};
+    size_t slots = 1 + rng_below(&world->rng, 4);
+    const struct scheduler_limits limits = {world->build_slots ? world->build_slots : slots,
+                                            WORLD_LEASE_MS};
     world->server++;
     world->scheduler = scheduler_new(&limits, rng_next(&world->rng));
     for (size_t i = 0; i < WORLD_JOBS; i++) {

@@ -56,6 +56,21 @@ START_TEST(trials_on_a_worker_that_throttles_are_measured_again)
 }
 END_TEST
 
+START_TEST(a_converged_search_does_not_wait_for_a_slow_build)
+{
+    struct world *world = world_calm(_i, 1, 1, 2);
+    struct sim_task *task = &world->tasks[0];
+    world->build_slots = 2;
+    task->learns = true;
+    task->converges_at = 12;
+    task->natures[5].extra_build_ms = 50000;
+    world_run(world);
+    ck_assert_uint_eq(winner_of(task), 2);
+    ck_assert(!task->committed[5].present);
+    ck_assert_uint_lt(task->ended_at, 50000);
+}
+END_TEST
+
 START_TEST(a_disturbed_final_is_held_again)
 {
     struct world *world = world_calm(_i, 1, 1, 35);
@@ -138,6 +153,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_gpu_stays_with_one_shape_while_that_has_work);
     tcase_add_loop_test(tests, a_slower_worker_does_not_decide_the_winner, 0, WORLD_CONFIGS);
     tcase_add_loop_test(tests, trials_on_a_worker_that_throttles_are_measured_again, 0, 10);
+    tcase_add_loop_test(tests, a_converged_search_does_not_wait_for_a_slow_build, 0, 10);
     tcase_add_loop_test(tests, a_disturbed_final_is_held_again, 0, 10);
     tcase_add_loop_test(tests, a_machine_that_stays_busy_gets_a_warning_and_a_winner, 0, 10);
     tcase_add_loop_test(tests, equal_jobs_share_a_worker_evenly, 0, 10);

@@ -22,6 +22,7 @@ enum {
 struct nature {
     enum built_kind built;
     enum outcome_status status;
+    uint64_t extra_build_ms;
     double time_ns;
     size_t code; // Equal for duplicates.
     bool kills_worker;
@@ -46,8 +47,9 @@ struct sim_task {
     size_t job;
     size_t size;
     uint64_t budget;
-    bool is_score; // Its objective is to maximise "gain", which is minus the time.
-    bool learns;   // Its proposals depend on results, as those of odd tasks always do.
+    bool is_score;         // Its objective is to maximise "gain", which is minus the time.
+    bool learns;           // Its proposals depend on results, as those of odd tasks always do.
+    uint64_t converges_at; // So many trials, or 0 for never.
     double audit_failure_rate;
     struct nature natures[WORLD_CONFIGS];
     struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.
@@ -146,6 +148,7 @@ struct world {
     struct sim_task tasks[WORLD_TASKS];
     struct sim_worker workers[WORLD_WORKERS];
     size_t worker_count;
+    size_t build_slots; // 0 for a random number.
 };
 
 // Draws jobs, configurations and workers from the seed. They may be changed before it runs.
