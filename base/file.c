@@ -274,3 +274,12 @@ char *folder_make_scratch(const char *prefix, struct error *err)
     free(path);
     return folder;
 }
+
+char *file_stamp(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) != 0
+               ? NULL
+               : xformat("%s %llu %lld.%ld", path, (unsigned long long)file.st_ino,
+                         (long long)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}

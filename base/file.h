@@ -79,3 +79,6 @@ NEVER_NULL const char *path_extension(const char *path);
 // `path` without "." and "name/..". Unless `folder` is null, the path is followed from there, and a
 // ".." stays where a link gives it another meaning.
 NEVER_NULL char *path_normal(const char *folder, const char *path);
+
+// A text, to be freed, that changes when the file is written or replaced. Null if it is missing.
+char *file_stamp(const char *path);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/close_range.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -162,19 +163,27 @@ bool process_start(struct process *process, const struct process_options *option
     return error_errno(err, "run '%s'", options->argv[0]);
 }
 
+static bool has_ended(pid_t pid)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+// Where the kernel gives no pidfd, poll() only sleeps.
 bool process_ended(const struct process *process, uint64_t wait_ms)
 {
-    uint64_t deadline = clock_now_ns() + wait_ms * 1000000;
-    for (long pause_ns = 20000;; pause_ns = pause_ns < 2000000 ? pause_ns * 2 : pause_ns) {
-        siginfo_t info = {0};
-        if (waitid(P_PID, process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid) {
-            return true;
-        }
-        if (clock_now_ns() >= deadline) {
-            return false;
-        }
-        nanosleep(&(struct timespec){.tv_nsec = pause_ns}, NULL);
+    bool ended = has_ended(process->pid);
+    if (ended || wait_ms == 0) {
+        return ended;
     }
+    uint64_t deadline = clock_now_ns() + wait_ms * 1000000;
+    struct pollfd end = {(int)syscall(SYS_pidfd_open, process->pid, 0), .events = POLLIN};
+    while (!ended && clock_now_ns() < deadline) {
+        poll(&end, 1, 1);
+        ended = has_ended(process->pid);
+    }
+    close(end.fd);
+    return ended;
 }
 
 int process_stop(struct process *process)

@@ -1,9 +1,9 @@
 // usage: bench-builds SPEC...
 // Builds the same random candidates as the server does, and with one plain compiler command each,
-// in turns. Prints the time to prepare a builder, and the mean time a candidate both ways.
+// in turns. Prints the processor time to prepare a builder, and the mean for a candidate both ways.
 #include <stdio.h>
+#include <sys/resource.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "results/formats/spec_file.h"
@@ -16,9 +16,18 @@ enum {
 
 static const struct build_place anywhere = {0};
 
-static double ms_since(uint64_t start_ns)
+// Ours, and that of the programs that we have waited for.
+static double processor_ms(void)
 {
-    return (double)(clock_now_ns() - start_ns) / 1e6;
+    const int whose[] = {RUSAGE_SELF, RUSAGE_CHILDREN};
+    double ms = 0;
+    for (size_t i = 0; i < COUNT_OF(whose); i++) {
+        struct rusage used;
+        getrusage(whose[i], &used);
+        ms += 1e3 * (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+              1e-3 * (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
+    }
+    return ms;
 }
 
 static bool build_plainly(const struct problem *problem, const uint32_t *config, const char *folder,
@@ -59,13 +68,13 @@ static bool compare(const struct problem *problem, struct builder *builder, cons
     for (int i = 0; ok && i < CANDIDATES; i++) {
         struct build build;
         walker_sample(walker, &rng, config);
-        uint64_t start = clock_now_ns();
+        double start = processor_ms();
         builder_build(builder, config, &anywhere, &build);
-        ours_ms += ms_since(start);
-        start = clock_now_ns();
+        ours_ms += processor_ms() - start;
+        start = processor_ms();
         ok = (build.status == BUILD_DONE || error_failed(err, "%s", build.output.data)) &&
              build_plainly(problem, config, folder, err);
-        plain_ms += ms_since(start);
+        plain_ms += processor_ms() - start;
         build_clear(&build);
     }
     printf("%6.1f ms a candidate, %6.1f ms plainly (%.2fx)\n", ours_ms / CANDIDATES,
@@ -83,13 +92,16 @@ static bool time_problem(const struct problem *problem, struct error *err)
     }
     struct device device;
     device_probe_cpu(&device);
-    uint64_t start = clock_now_ns();
+    double start = processor_ms();
+    char *compiler = compiler_identify(problem->spec, &device, err);
+    const struct builder_options options = {folder, .compiler = compiler};
     struct builder *builder =
-        builder_new(problem, &device, &(struct builder_options){.folder = folder}, &anywhere, err);
+        compiler ? builder_new(problem, &device, &options, &anywhere, err) : NULL;
     bool ok = builder && builder_build_helpers(builder, &anywhere, err);
-    printf("%-12s %6.1f ms to prepare, ", problem->spec->name, ms_since(start));
+    printf("%-12s %6.1f ms to prepare, ", problem->spec->name, processor_ms() - start);
     ok = ok && compare(problem, builder, folder, err);
     builder_free(builder);
+    free(compiler);
     device_clear(&device);
     folder_remove(folder);
     return ok;

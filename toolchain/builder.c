@@ -157,6 +157,18 @@ static void clear_helpers(struct builder *builder)
     text_clear(&builder->screen);
 }
 
+static bool finish_instances(struct builder *builder, struct attempt *attempt, struct error *err)
+{
+    const struct spec *usual = attempt->spec;
+    bool ok = true;
+    for (size_t i = 0; ok && builder->ops->finish && i < builder->instance_count; i++) {
+        attempt->spec = builder->instances[i].fixed.task.problem->spec;
+        ok = builder->ops->finish(builder->instances[i].state, attempt);
+    }
+    attempt->spec = usual;
+    return ok || report_failure(attempt, err);
+}
+
 bool builder_build_helpers(struct builder *builder, const struct build_place *place,
                            struct error *err)
 {
@@ -168,6 +180,7 @@ bool builder_build_helpers(struct builder *builder, const struct build_place *pl
     bool ok =
         (attempt_begin(&attempt, spec, builder->folder, place, &build) ||
          report_failure(&attempt, err)) &&
+        finish_instances(builder, &attempt, err) &&
         build_part(builder, &attempt, builder->ops->build_shared, "pack the spec's files",
                    &builder->setup, err) &&
         build_helper(builder, &attempt, "set-up", spec->setup, "setup", &builder->setup, err) &&

@@ -35,6 +35,9 @@ struct toolchain_ops {
     void *(*create)(const struct build_task *task, struct attempt *attempt);
     void (*destroy)(void *state);
 
+    // What `create` left undone, since candidates can be built meanwhile. May be null.
+    bool (*finish)(void *state, struct attempt *attempt);
+
     // Each of these fills the attempt's artifact, or fails the attempt. Many threads build at once.
     // `generated` is the generator's output, or null.
     bool (*build)(void *state, struct attempt *attempt, const uint32_t *config,

@@ -65,14 +65,14 @@ struct builder_options {
     const char *compiler; // From compiler_identify(), and borrowed. If null, any compiler will do.
 };
 
-// Borrows the problem. Blocks while it builds what all candidates share, such as the shim.
+// Borrows the problem. Blocks while it prepares what no candidate can be built without.
 struct builder *builder_new(const struct problem *problem, const struct device *device,
                             const struct builder_options *options, const struct build_place *place,
                             struct error *err);
 void builder_free(struct builder *builder);
 
-// Builds the set-up, the reference and the screen, while other threads may build candidates. A
-// mistake in those is an input error that quotes the compiler. One thread at a time.
+// Checks the entry's signature, and builds the set-up, the reference and the screen, while other
+// threads may build candidates. A mistake in those is an input error. One thread at a time.
 bool builder_build_helpers(struct builder *builder, const struct build_place *place,
                            struct error *err);
 

@@ -1,7 +1,5 @@
 #include "toolchain/command/tools.h"
 
-#include <sys/stat.h>
-
 #include "base/file.h"
 #include "toolchain/cpu/compiler.h"
 
@@ -74,12 +72,9 @@ char *tools_identify_build(const struct spec *spec, struct error *err)
 static void add_stamp(const struct spec *spec, const struct strings *argv, struct text *out)
 {
     char *path = is_installed_tool(spec, argv) ? process_find(argv->items[0], NULL) : NULL;
-    struct stat file;
-    if (path && stat(path, &file) == 0) {
-        text_format(out, "%s %llu %lld.%ld", path, (unsigned long long)file.st_ino,
-                    (long long)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
-    }
-    text_add(out, "\n");
+    char *stamp = path ? file_stamp(path) : NULL;
+    text_format(out, "%s\n", stamp ? stamp : "");
+    free(stamp);
     free(path);
 }
 

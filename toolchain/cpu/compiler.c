@@ -1,5 +1,8 @@
 #include "toolchain/cpu/compiler.h"
 
+#include <elf.h>
+#include <unistd.h>
+
 #include "base/file.h"
 #include "base/machine/cpu.h"
 
@@ -103,6 +106,30 @@ char *compiler_version(const struct compiler *compiler, const struct spec *spec,
     }
     process_result_clear(&result);
     return version;
+}
+
+// Neither a script, nor a link to ccache or its like.
+static bool is_driver(const char *path)
+{
+    bool has_name = names_clang(path);
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
+        has_name |= strstr(path_name(path), languages[i].gnu_compiler) != NULL;
+    }
+    char start[SELFMAG];
+    int fd = file_open(path);
+    bool is_binary = read(fd, start, SELFMAG) == SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
+    close(fd);
+    return has_name && is_binary;
+}
+
+char *compiler_stamp(const struct compiler *compiler, const struct spec *spec)
+{
+    char *found = process_find(compiler->program, spec->folder);
+    char *path = found ? realpath(found, NULL) : NULL;
+    char *stamp = path && is_driver(path) ? file_stamp(path) : NULL;
+    free(path);
+    free(found);
+    return stamp;
 }
 
 // Takes the processor's options from the line on which gcc's driver shows its call of cc1.

@@ -21,6 +21,10 @@ void compiler_clear(struct compiler *compiler);
 // The first line of its --version, to be freed.
 char *compiler_version(const struct compiler *compiler, const struct spec *spec, struct error *err);
 
+// A text, to be freed, that changes when the compiler's file does. Null if that file may be a
+// wrapper, whose version is another program's.
+char *compiler_stamp(const struct compiler *compiler, const struct spec *spec);
+
 // Fills `native`. With `portable`, commands may be sent to other machines.
 void compiler_learn_native(struct compiler *compiler, const struct device *device, bool portable,
                            struct attempt *attempt);

@@ -33,6 +33,8 @@ static void cpu_destroy(void *opaque)
     precompiled_clear(&state->precompiled);
     host_clear(&state->host);
     free(state->symbol);
+    free(state->compiler_stamp);
+    signature_query_clear(&state->signature);
     shims_clear(&state->shims);
     build_folders_clear(&state->folders);
     free(state);
@@ -107,21 +109,59 @@ static bool prepare_check(struct cpu_state *state, struct attempt *attempt)
     return ok || attempt_fail(attempt, attempt->out->status, "build the check '%s':", spec->check);
 }
 
+// The answer is kept, so that a second call fails as the first did.
+static bool cpu_finish(void *opaque, struct attempt *attempt)
+{
+    struct cpu_state *state = opaque;
+    struct signature_query *query = &state->signature;
+    struct error err;
+    return make_usual_shim(state, attempt) &&
+           (signature_fits(signature_answer(query, attempt), attempt->spec, query->entry, &err) ||
+            attempt_fail(attempt, BUILD_ERROR, "%s", err.message));
+}
+
+static char *stamp_of(const struct host *host)
+{
+    return host->spec->steps ? NULL
+                             : compiler_stamp(&host->compilers[host->language->id], host->spec);
+}
+
+static bool cpu_is_untouched(const void *opaque)
+{
+    const struct cpu_state *state = opaque;
+    char *stamp = state->compiler_stamp ? stamp_of(&state->host) : NULL;
+    bool is_same = stamp && strcmp(stamp, state->compiler_stamp) == 0;
+    free(stamp);
+    return is_same;
+}
+
+// If the compiler has changed already, the first build will find so.
+static void note_compiler(struct cpu_state *state, const struct attempt *attempt)
+{
+    struct build build = {0};
+    text_add(&build.output, "");
+    struct attempt aside = *attempt;
+    aside.out = &build;
+    state->compiler_stamp = state->host.task->is_check ? NULL : stamp_of(&state->host);
+    if (state->compiler_stamp && !toolchain_confirm(state->host.task, &aside)) {
+        xstrset(&state->compiler_stamp, NULL);
+    }
+    build_clear(&build);
+}
+
 static void *cpu_create(const struct build_task *task, struct attempt *attempt)
 {
     struct cpu_state *state = xcalloc(1, sizeof *state);
     shims_init(&state->shims);
     build_folders_init(&state->folders);
-    struct signature_query query;
-    entry_ask_signature(&query, task, attempt);
     bool ok = host_init(&state->host, task, attempt);
     if (ok) {
+        note_compiler(state, attempt);
+        entry_ask_signature(&state->signature, task, attempt);
         read_sources(state);
     }
-    ok = ok && make_usual_shim(state, attempt) && signature_check(&query, attempt->spec, attempt) &&
-         (!attempt->spec->check || prepare_check(state, attempt));
-    signature_query_clear(&query);
-    if (!ok) {
+    if (!ok ||
+        (attempt->spec->check && !(cpu_finish(state, attempt) && prepare_check(state, attempt)))) {
         cpu_destroy(state);
         return NULL;
     }
@@ -131,7 +171,9 @@ static void *cpu_create(const struct build_task *task, struct attempt *attempt)
 const struct toolchain_ops cpu_toolchain = {
     .shares_builds = true,
     .identify = cpu_identify,
+    .is_untouched = cpu_is_untouched,
     .create = cpu_create,
+    .finish = cpu_finish,
     .destroy = cpu_destroy,
     .build = cpu_build,
     .build_helper = cpu_build_helper,

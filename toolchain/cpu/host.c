@@ -100,6 +100,8 @@ bool host_init(struct host *host, const struct build_task *task, struct attempt 
     *host = (struct host){.task = task, .spec = spec, .language = language_named(spec->language)};
     host->linker = find_tool(task->device, "ld");
     host->gold_linker = find_tool(task->device, "ld.gold");
+    host->assembler = find_tool(task->device, "as");
+    host->stubs = stubs_new(host->assembler, host->linker);
     host->defaults = settings_of(host, task->default_config);
     name_knob_macros(host);
 
@@ -118,6 +120,8 @@ void host_clear(struct host *host)
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         compiler_clear(&host->compilers[i]);
     }
+    stubs_free(host->stubs);
+    free(host->assembler);
     free(host->linker);
     free(host->gold_linker);
     settings_clear(&host->defaults);

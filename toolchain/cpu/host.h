@@ -2,6 +2,7 @@
 #pragma once
 
 #include "toolchain/cpu/compiler.h"
+#include "toolchain/cpu/stubs.h"
 #include "toolchain/ops.h"
 
 // What one configuration puts on a command line.
@@ -19,6 +20,8 @@ struct host {
     struct compiler compilers[LANGUAGE_COUNT]; // Only those that the spec needs are set.
     char *linker;                              // The device's `ld`, or null.
     char *gold_linker;                         // Its `ld.gold`, or null.
+    char *assembler;                           // Its `as`, or null.
+    struct stubs *stubs;
     struct settings defaults;
     struct strings knob_macros; // Their names.
 };

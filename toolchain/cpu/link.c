@@ -42,22 +42,8 @@ static bool needs_driver(const struct link *link)
     return needed;
 }
 
-// Compilers bring in memcpy() and memset() unasked. Their names stand in an object's string table.
-static bool calls_memory_functions(const struct strings *objects)
-{
-    bool calls = false;
-    for (size_t i = 0; !calls && i < objects->count; i++) {
-        struct text object = {0};
-        struct error ignored;
-        calls = file_read(objects->items[i], MAX_ARTIFACT, &object, &ignored) && object.length &&
-                memmem(object.data, object.length, "\0mem", 4);
-        text_clear(&object);
-    }
-    return calls;
-}
-
-// `libraries` ends in null.
-static bool link_directly(const struct link *link, const char *linker, const char *const *libraries)
+static bool link_directly(const struct link *link, const char *linker,
+                          const struct strings *libraries)
 {
     struct strings argv = {0};
     strings_add(&argv, linker);
@@ -67,9 +53,7 @@ static bool link_directly(const struct link *link, const char *linker, const cha
         strings_add(&argv, linker_options[i]);
     }
     strings_add_all(&argv, link->objects);
-    for (; *libraries; libraries++) {
-        strings_add(&argv, *libraries);
-    }
+    strings_add_all(&argv, libraries);
     strings_add(&argv, "-o");
     strings_add(&argv, link->output);
     attempt_record(link->attempt, &argv);
@@ -153,32 +137,71 @@ static bool link_with_libraries(const struct link *link)
     return link_with_compiler(link, true) && (!preloads || link_with_compiler(link, false));
 }
 
-// Most of a link's time goes on reading libraries, and most kernels call few or none. So this tries
-// none, then the usual ones with the linker that reads them fastest, and only then the driver.
+static bool read_artifact(const struct link *link)
+{
+    struct error err;
+    text_clear(&link->attempt->out->artifact);
+    return file_read(link->output, MAX_ARTIFACT, &link->attempt->out->artifact, &err) ||
+           attempt_fail(link->attempt, file_exists(link->output) ? BUILD_ERROR : BUILD_FAULT, "%s",
+                        err.message);
+}
+
+// Its failure is undone, unless the surroundings are to blame. `linker` may be null.
+static bool try_shortcut(const struct link *link, const char *linker,
+                         const struct strings *libraries)
+{
+    struct attempt_mark mark = attempt_mark(link->attempt);
+    bool ok = linker && link_directly(link, linker, libraries);
+    if (!ok) {
+        attempt_undo(link->attempt, mark);
+    }
+    return ok && read_artifact(link);
+}
+
+static bool link_with_stubs(const struct link *link)
+{
+    struct strings paths = {0};
+    stubs_list(link->host->stubs, &paths);
+    bool ok = try_shortcut(link, link->host->linker, &paths);
+    strings_clear(&paths);
+    return ok;
+}
+
+static bool is_unfailed(const struct link *link)
+{
+    return link->attempt->out->status == BUILD_DONE;
+}
+
+// gold reads the usual libraries faster than the driver's linker does.
+static bool link_with_system(const struct link *link)
+{
+    struct strings usual = {0};
+    strings_split(&usual, "-lm -lc", " ");
+    if (strings_contain(link->flags, "-fopenmp")) {
+        strings_add(&usual, "-l:libgomp.so.1");
+    }
+    bool ok = try_shortcut(link, link->host->gold_linker, &usual) ||
+              (is_unfailed(link) && link_with_libraries(link) && read_artifact(link));
+    strings_clear(&usual);
+    return ok;
+}
+
+// The first candidate that needs a symbol is linked with the real libraries, and then again with
+// the stubs that this teaches, so that equal code gives equal artifacts.
 static bool link_cheaply(const struct link *link)
 {
-    const struct host *host = link->host;
-    bool openmp = strings_contain(link->flags, "-fopenmp");
-    const struct {
-        const char *linker; // Null to skip it.
-        const char *libraries[4];
-    } shortcuts[] = {
-        {openmp || calls_memory_functions(link->objects) ? NULL : host->linker, {NULL}},
-        {host->gold_linker, {"-lm", "-lc", openmp ? "-l:libgomp.so.1" : NULL}},
-    };
-    struct attempt_mark mark = attempt_mark(link->attempt);
-    for (size_t i = 0; i < COUNT_OF(shortcuts) && !needs_driver(link); i++) {
-        if (!shortcuts[i].linker) {
-            continue;
-        }
-        if (link_directly(link, shortcuts[i].linker, shortcuts[i].libraries)) {
-            return true;
-        }
-        if (!attempt_undo(link->attempt, mark)) {
-            return false;
-        }
+    if (needs_driver(link)) {
+        return link_with_libraries(link) && read_artifact(link);
     }
-    return link_with_libraries(link);
+    if (link_with_stubs(link)) {
+        return true;
+    }
+    struct attempt *attempt = link->attempt;
+    if (is_unfailed(link) && link_with_system(link) &&
+        stubs_learn(link->host->stubs, attempt, &attempt->out->artifact)) {
+        link_with_stubs(link);
+    }
+    return is_unfailed(link);
 }
 
 static void explain_missing_entry(struct attempt *attempt, const char *entry)
@@ -198,14 +221,11 @@ bool host_link(const struct host *host, struct attempt *attempt, const struct se
 {
     const struct link link = {host, attempt, &settings->flags, objects,
                               attempt_path(attempt, "kernel.so")};
-    struct error err;
     bool ok = link_cheaply(&link);
     if (!ok) {
         explain_missing_entry(attempt, entry);
         explain_missing_entry(attempt, "check");
-    } else if (!file_read(link.output, MAX_ARTIFACT, &attempt->out->artifact, &err)) {
-        ok = attempt_fail(attempt, file_exists(link.output) ? BUILD_ERROR : BUILD_FAULT, "%s",
-                          err.message);
+        text_clear(&attempt->out->artifact);
     }
     free(link.output);
     return ok;

@@ -12,9 +12,11 @@ struct cpu_state {
     struct precompiled precompiled;
     struct unit *units;
     size_t unit_count;
-    char *symbol;                  // The entry's, as far as the sources tell.
-    atomic_bool has_generated_fit; // A generated source has had the right signature.
-    atomic_bool keeps_unused;      // Something needs a function that would else be dropped.
+    char *symbol;                     // The entry's, as far as the sources tell.
+    atomic_bool has_generated_fit;    // A generated source has had the right signature.
+    atomic_bool keeps_unused;         // Something needs a function that would else be dropped.
+    struct signature_query signature; // The entry's.
+    char *compiler_stamp;             // Null unless its file vouches for its version.
     struct shims shims;
     struct build_folders folders;
     struct check_task check_task;
