@@ -47,5 +47,7 @@ void add_tests(TCase *tests)
     (void)tests;
     TCase *group = optional_tests("package", file_exists(PYTHON), "./dev deps --full");
     tcase_add_loop_test(group, passes_its_tests, 0, COUNT_OF(modules));
+    group = optional_tests("wheel", file_exists(PYTHON), "./dev deps --full");
+    tcase_set_timeout(group, 800); // It builds the whole project.
     tcase_add_test(group, pip_installs_a_package_that_carries_its_programs_and_their_libraries);
 }

@@ -278,7 +278,8 @@ def test_a_farm_gets_the_arrays_and_a_functions_sources():
 
 def test_ctrl_c_keeps_the_trials_and_shows_progress():
     script = f"""
-import numpy as np, tune
+import signal, numpy as np, tune
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
 x = np.linspace(0, 1, 1000, dtype=np.float32)
 try:
     args = [np.int32(1000), tune.Out(x), x]
