@@ -60,24 +60,36 @@ const char *vector_reversed(const struct code_scope *scope, struct ir_type type,
     return vector_of(scope, type, &lanes);
 }
 
-// Integers change size by one step at a time, since gcc does larger steps lane by lane.
+// gcc makes one instruction of a list of lanes, and several of __builtin_convertvector().
+static const char *resized(const struct code_scope *scope, struct ir_type from, struct ir_type to,
+                           const char *vector)
+{
+    int count = scope->lockstep.lanes;
+    struct strings lanes = {0};
+    for (int lane = 0; lane < count; lane++) {
+        strings_format(&lanes, "x[%d]", lane);
+    }
+    strings_add_unique(&scope->generator->declarations,
+                       xformat("#define TUNE_LANES_%d(x) %s", count, strings_join(&lanes, ", ")));
+    return xformat("((%s){TUNE_LANES_%d(%s)})", vector_type_in(scope, to), count,
+                   vector_variable(scope, from, vector));
+}
+
 const char *vector_convert(const struct code_scope *scope, struct ir_type from, struct ir_type to,
                            const char *vector)
 {
     if (from.kind == to.kind && from.bytes == to.bytes) {
         return vector;
     }
-    struct ir_type step = to;
-    if (from.kind != IR_REAL && (to.kind == IR_REAL ? from.bytes < 4 : to.bytes > 2 * from.bytes)) {
-        step = (struct ir_type){IR_SIGNED, 2 * from.bytes};
-    } else if (to.kind != IR_REAL && from.kind == IR_REAL && to.bytes < 4) {
-        step = (struct ir_type){IR_SIGNED, 4};
-    } else if (to.kind != IR_REAL && from.kind != IR_REAL && from.bytes > 2 * to.bytes) {
-        step = (struct ir_type){from.kind, from.bytes / 2};
+    bool changes_kind = (from.kind == IR_REAL) != (to.kind == IR_REAL);
+    if (!changes_kind && from.bytes != to.bytes) {
+        return resized(scope, from, to, vector);
     }
-    return vector_convert(
-        scope, step, to,
-        xformat("__builtin_convertvector(%s, %s)", code_bare(vector), vector_type_in(scope, step)));
+    if (changes_kind && (from.bytes < sizeof(int) || to.bytes < sizeof(int))) {
+        const struct ir_type step = {IR_SIGNED, sizeof(int)};
+        return vector_convert(scope, step, to, vector_convert(scope, from, step, vector));
+    }
+    return xformat("__builtin_convertvector(%s, %s)", code_bare(vector), vector_type_in(scope, to));
 }
 
 const char *vector_blend(const struct code_scope *scope, struct ir_type type, const char *mask,
