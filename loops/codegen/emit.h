@@ -4,7 +4,7 @@
 #include "loops/codegen/bounds.h"
 
 // With the condition under which it has instances, and the storage that it needs.
-void emit_node(const struct code_scope *scope, const struct plan_node *node);
+void emit_node(const struct code_scope *outer, const struct plan_node *node);
 
 // The rest are for the statements in `members`, of which at least one is known to have instances.
 void emit_loop(const struct code_scope *scope, const struct plan_node *node, uint64_t members);

@@ -30,11 +30,11 @@ const char *scalar_text(const struct evaluation *at, const struct ir_expr *expr)
         return expr->op == IR_CONSTANT ? expr->text : scalar_access(at, expr);
     }
     struct strings operands = {0};
-    for (size_t i = 0; i < expr->operand_count; i++) {
-        const char *operand = scalar_text(at, expr->operands[i]);
-        strings_add(&operands, expr->op == IR_CALL ? code_bare(operand) : operand);
+    const char *texts[3] = {"", "", ""};
+    for (size_t i = 0; i < expr->operand_count && i < COUNT_OF(texts); i++) {
+        texts[i] = scalar_text(at, expr->operands[i]);
+        strings_add(&operands, code_bare(texts[i]));
     }
-    char **texts = operands.items;
     switch (expr->op) {
     case IR_UNARY:
         return xformat("(%s%s)", expr->text, texts[0]);

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "loops/codegen/emit.h"
 #include "loops/codegen/storage.h"
 
@@ -22,9 +24,9 @@ void emit_prefetches(const struct code_scope *scope, const struct plan_node *nod
             int64_t bytes = (int64_t)lockstep->vectors * lockstep->lanes * array->type.bytes;
             for (int row = 0; row < (lockstep->row_symbol ? lockstep->rows : 1); row++) {
                 for (int64_t at = 0; at < bytes; at += CACHE_LINE) {
-                    code_line(&scope->generator->code, "TUNE_PREFETCH(%s, %lld);",
+                    code_line(&scope->generator->code, "TUNE_PREFETCH(%s, %" PRId64 ");",
                               element_text(scope, element, (struct point){.row = row}),
-                              (long long)(distance + at));
+                              distance + at);
                 }
             }
         }

@@ -20,7 +20,7 @@ static inline size_t first_member(uint64_t members)
 
 static inline uint64_t member(size_t index)
 {
-    return (uint64_t)1 << index;
+    return index < MAX_STATEMENTS ? (uint64_t)1 << index : 0;
 }
 
 // An integer that the region does not change.

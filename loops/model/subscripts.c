@@ -97,7 +97,7 @@ static bool separate(const struct resolver *resolver, const struct array *array,
                      const struct layout *layout, size_t first)
 {
     for (size_t d = layout->count; d-- > 1;) {
-        struct linear extent;
+        struct linear extent = {0};
         if (!extent_between(resolver, &layout->strides[d - 1], &layout->strides[d], &extent)) {
             return false;
         }

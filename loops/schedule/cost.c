@@ -24,7 +24,8 @@ static isl_set *with_sizes(const struct model *model, const struct json *sizes)
     for (size_t p = 0; p < model->parameter_count; p++) {
         const struct ir_variable *variable = model->parameters[p].variable;
         const cJSON *given = variable ? json_member(sizes, variable->name).item : NULL;
-        double size = cJSON_IsNumber(given) ? fmin(given->valuedouble, INT32_MAX) : USUAL_SIZE;
+        double size =
+            cJSON_IsNumber(given) ? fmin(cJSON_GetNumberValue(given), INT32_MAX) : USUAL_SIZE;
         values = set_fix(values, MAX_DEPTH + p, (int64_t)size);
     }
     return values;
@@ -170,7 +171,7 @@ static double cost_of(const struct estimate *estimate, const struct plan_node *n
         bool is_kernel = statement->reduction && depth >= 0 && statement->depth > 2;
         return is_kernel ? kernel_cost(estimate, s, &node->axis[s]) : 0;
     }
-    if (node->kind == NODE_LOOP && node->role != ROLE_VECTOR &&
+    if (node->kind == NODE_LOOP && depth >= 0 && node->role != ROLE_VECTOR &&
         estimate->extents[s][depth] <= SHORT_LOOP) {
         around.unrolled |= 1U << depth;
     } else if (node->kind == NODE_LOOP) {

@@ -82,8 +82,8 @@ struct nests nests_find(const struct estimate *estimate, const struct loop_group
                                   ? contractions_of(estimate, group, group->members)
                                   : NULL;
     if (whole) {
-        nests.items[0] = (struct loop_nest){group->members, whole};
-        nests.count = 1;
+        nests.count = 0;
+        *ARRAY_PUSH(nests.items, nests.count) = (struct loop_nest){group->members, whole};
     }
     return nests;
 }

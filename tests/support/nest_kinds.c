@@ -136,9 +136,9 @@ void kind_check(const struct kind *kind, int schedules, const char *compiler, co
     for (int i = 0; i < schedules; i++) {
         const char *source = nest_source(space, nest_random_config(space, &rng, kind->knob));
         ck_assert_ptr_nonnull(source);
+        assert_contains(source, i ? "" : kind->code);
         strings_add(&sources, source);
     }
-    assert_contains(sources.items[0], kind->code);
     nest_compare(&kind->nest, &sources, compiler, runner);
     strings_clear(&sources);
 }

@@ -42,7 +42,8 @@ static long first_difference(void)
 {
     const T *a = (const T *)expected;
     const T *b = (const T *)actual;
-    long count = memcmp(a, b, sizeof actual) == 0 ? 0 : (long)ARRAYS * ELEMENTS;
+    long count =
+        memcmp((const char *)a, (const char *)b, sizeof actual) == 0 ? 0 : (long)ARRAYS * ELEMENTS;
     for (long i = 0; i < count; i++) {
         double error = fabs((double)a[i] - (double)b[i]);
         if (a[i] != b[i] && !(isnan((double)a[i]) && isnan((double)b[i])) &&

@@ -15,7 +15,7 @@ int main(void)
 {
     static T x[COUNT];
     static T z[COUNT];
-    const int is_float = sizeof(T) == sizeof(float);
+    const int is_float = sizeof(T) < sizeof(double);
     const long double reach = is_float ? 110 : 760;
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < COUNT; i++) {
