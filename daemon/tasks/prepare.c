@@ -186,6 +186,7 @@ static bool plan_start(struct task_run *task, struct error *err)
         space_config_parse(space, starts.items[i], config);
         search_start_with(task->search, config);
     }
+    xstrset(&task->first_start, starts.count ? starts.items[0] : NULL);
     strings_clear(&starts);
     if (spec_has_many_flags(task->source->spec, space)) {
         search_prune_towards(task->search, task->default_config);

@@ -83,6 +83,16 @@ struct selection {
     double others_ns;
 };
 
+static void enqueue(const struct selection *selection, const char *config)
+{
+    struct task_run *task = selection->task;
+    if (space_allows_json(task->problem->space, config, selection->config) &&
+        search_reserve(task->search, selection->config)) {
+        struct known_trials *queue = &task->start.queue;
+        ARRAY_PUSH(queue->items, queue->count)->config = xstrdup(config);
+    }
+}
+
 static bool select_trial(void *context, const struct trial_record *trial)
 {
     struct selection *selection = context;
@@ -102,9 +112,12 @@ static bool select_trial(void *context, const struct trial_record *trial)
         return false;
     }
     strings_add(&selection->launches, launch);
-    if (search_reserve(task->search, selection->config)) {
-        struct known_trials *queue = &task->start.queue;
-        ARRAY_PUSH(queue->items, queue->count)->config = xstrdup(trial->config);
+    enqueue(selection, trial->config);
+    // Tiles that suit the reduced sizes may not suit the real ones, so the guess for those runs
+    // too.
+    const double real_ns = time_ns * task_reduction(task)->ratio;
+    if (selection->launches.count == 1 && task->first_start && real_ns <= CONFIRMING_NS) {
+        enqueue(selection, task->first_start);
     }
     return selection->launches.count < MOST_CONFIRMED;
 }

@@ -107,6 +107,7 @@ static void task_run_free(struct task_run *task)
     problem_free(task->problem);
     problem_free(task->reduced_problem);
     free(task->reduced_ending);
+    free(task->first_start);
     device_clear(&task->device);
     free(task->served);
     free(task->folder);

@@ -77,6 +77,7 @@ struct task_run {
     bool owes_fresh;      // The stage after the reduced one is to start a fresh task too.
     int64_t reduced_id;   // In the store, of the task whose best it confirms.
     char *reduced_ending; // Why that one stopped.
+    char *first_start;    // The first configuration of the start list, or null.
 
     // Set while it is being prepared, and only read afterwards.
     struct problem *problem;
