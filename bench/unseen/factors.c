@@ -10,6 +10,7 @@
 #define EXTENT_r1 SPLIT_R_1
 #define JOIN(a, b) JOIN_WORDS(a, b)
 #define JOIN_WORDS(a, b) a##b
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the variable.
 #define LOOP(axis) for (long axis = 0; axis < JOIN(EXTENT_, axis); axis++)
 #define EACH_BLOCK() LOOP(OUTER_0) LOOP(OUTER_1) LOOP(OUTER_2) LOOP(OUTER_3)
 #define EACH_TERM() LOOP(INNER_0) LOOP(INNER_1) LOOP(INNER_2)
