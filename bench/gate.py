@@ -2,8 +2,9 @@
 
 usage: gate.py BUILD [idle] [loaded] [bursts] [--repeats N]
 
-Each kernel is tuned on the machine as it is. Then it gets a comment, or a wrapper that calls it four
-times, and is checked: alone, beside two busy processes a core, or beside ones that come and go.
+Five kernels take from 2 µs to 30 ms. Each is tuned on the machine as it is. Then it gets a comment,
+or a wrapper that calls it four times, and is checked: alone, beside two busy processes a core, or
+beside ones that come and go.
 """
 
 import argparse

@@ -4,7 +4,8 @@
 
 BIN is the folder that holds `tune`. Every run starts with empty compiler caches. Needs
 kernel_tuner, pyopencl, and an idle machine with one OpenCL device. opencl_referee.py judges both
-winners.
+winners. Linux often wakes two of PoCL's threads on one core, which doubles a run's time, so we and
+the referee pin them. Kernel Tuner does not, and polls the device from a third, which adds 30%.
 """
 
 import argparse
