@@ -8,7 +8,8 @@ Needs opentuner. Both tools run the same commands over the same space. The flags
 `gcc --help=optimizers` that are on or off, and that keep a program's meaning.
 
 The published runs have --seconds 15 on libsqlite3.so, and 18 on results/formats/slice_scan.c and on
-commands/multiply.c. No setting was chosen on those. A third of that seldom lets pruning finish.
+commands/multiply.c. The model's settings were chosen on the size of another file. The last runs had
+other tolerances for pruning than today's, and six seconds seldom let that finish.
 """
 
 import argparse
