@@ -38,12 +38,14 @@ START_TEST(builds_cxx_with_a_c_reference)
 }
 END_TEST
 
-START_TEST(cxx_linkage_is_explained)
+START_TEST(a_cxx_entry_may_throw_and_needs_no_c_linkage)
 {
-    write_file("k.cc", "void k(int *out) { *out = TILE; }");
+    write_file("k.cc", "void k(int *out) { try { throw TILE; } catch (int x) { *out = x; } }");
     struct build_rig rig = {0};
     rig_open(&rig, "'source': 'k.cc', " KNOBS);
-    assert_contains(rig_build(&rig, "", BUILD_ERROR)->output.data, "extern \"C\"");
+    ck_assert_int_eq(rig_result(&rig, "TILE=1"), 1);
+    ck_assert_int_eq(rig_result(&rig, "TILE=2"), 2);
+    assert_lacks(rig.build.commands.data, "-lstdc++"); // The stubs suffice by now.
     rig_close(&rig);
 }
 END_TEST
@@ -174,7 +176,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, builds_cxx_with_a_c_reference, 0, COUNT_OF(compilers));
-    tcase_add_test(tests, cxx_linkage_is_explained);
+    tcase_add_test(tests, a_cxx_entry_may_throw_and_needs_no_c_linkage);
     tcase_add_test(tests, builds_fortran_with_modules_and_scalars);
 #if defined(__x86_64__)
     tcase_add_test(tests, the_probe_describes_the_emulated_processor);
