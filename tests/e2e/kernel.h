@@ -7,9 +7,6 @@
 // knobs, signal.h and unistd.h. `keys` are the spec's others, with ' for ".
 void kernel_write(const char *statement, const char *keys);
 
-// A statement that gives each X its own code, so that each is measured.
-#define VARY "volatile int x_ = X; (void)x_;"
-
 #define REFERENCE "'reference': 'reference.c', "
 
 // The line of `tune run k.json --json OPTIONS`, which must exit with `status`.

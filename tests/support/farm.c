@@ -34,8 +34,8 @@ void farm_write_spec_with(size_t configurations, const char *statement, const ch
 {
     write_file("k.c", until_test_ends(xformat("#include <stdlib.h>\n"
                                               "#include <unistd.h>\n"
-                                              "const int distinct = X;\n"
                                               "void k(int *y, const int *x) {\n"
+                                              "    " VARY "\n"
                                               "    %s;\n"
                                               "    for (int i = 0; i < 64; i++) y[i] = x[i] + 1;\n"
                                               "}\n",

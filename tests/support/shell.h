@@ -4,6 +4,9 @@
 #include "base/json.h"
 #include "tests/support/suite.h"
 
+// A statement for a kernel, which gives each X its own code, so that each is measured.
+#define VARY "volatile int x_ = X; (void)x_;"
+
 // The texts last until the test ends.
 struct ran {
     int status; // 128 plus the signal, if one ended it.
