@@ -88,7 +88,7 @@ static void write_spec_without_reference(bool is_command)
     write_json("k.json", "{'name': 'k', 'language': 'command', 'knobs': {'X': 'range(16)'},"
                          "'run': ['./r.sh', '{X}'], 'objective': 'cost', 'checksum': 'sum'}");
     if (!is_command) {
-        farm_write_spec(16, "usleep(X == 7 ? 1 : 2000); if (getenv(\"FAULTY\") || X == 7) {"
+        farm_write_spec(16, "if (X != 7) usleep(2000); if (getenv(\"FAULTY\") || X == 7) {"
                             "for (int i = 0; i < 64; i++) y[i] = x[i] + 2; return; }");
     }
 }
