@@ -48,8 +48,8 @@ static void add_system(struct sandbox_paths *paths)
 // Not their whole folder, which on a board may be the user's home.
 static void add_own_programs(struct sandbox_paths *paths)
 {
-    static const char *const programs[] = {"tune",       "tune-server", "tune-worker",
-                                           "tune-nvrtc", "tune-loops",  NULL};
+    static const char *const programs[] = {"tune",       "tune-server", "tune-worker", "tune-nvrtc",
+                                           "tune-loops", "tune-parse",  NULL};
     char *folder = process_own_folder();
     add_each(paths, folder, programs, false);
     free(folder);

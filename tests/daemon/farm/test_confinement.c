@@ -326,6 +326,17 @@ START_TEST(without_landlock_a_farm_needs_a_flag_and_a_private_run_does_not)
 }
 END_TEST
 
+START_TEST(a_server_whose_folder_is_not_on_the_path_checks_signatures)
+{
+    shell_expect(0, "mkdir links && ln -s '" BUILD_DIR "'/bin/tune* links");
+    setenv("PATH", until_test_ends(xformat("%s:/usr/bin:/bin", absolute_path("links"))), true);
+    start_farm("");
+    farm_write_spec(1, "");
+    write_file("k.c", "void k(int *y, const float *x) { *y = *x + X; }\n");
+    assert_contains(try_spec("k.json", false), "k() does not match the spec");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, without_landlock_a_farm_needs_a_flag_and_a_private_run_does_not);
@@ -333,6 +344,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_step_of_a_command_reaches_only_its_own_files, 0,
                         COUNT_OF(steps));
     tcase_add_test(tests, a_generator_and_a_compiler_are_confined_even_when_asked_their_version);
+    tcase_add_test(tests, a_server_whose_folder_is_not_on_the_path_checks_signatures);
     tcase_add_test(tests, kernels_and_references_reach_only_their_own_files);
     tcase_add_test(tests, the_server_follows_no_path_of_a_spec_outside);
     tcase_add_test(tests, the_server_follows_no_link_that_a_build_leaves);
