@@ -93,6 +93,7 @@ static bool run(const struct space *space, const struct recording *recording, in
 {
     struct error err;
     struct search *search = search_new(strategy_find(NULL, &err), space, seed);
+    search_set_device(search, recording->device);
     uint32_t *config = space_config_new(space);
     bool near = false;
     bool promising;

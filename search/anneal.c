@@ -1,19 +1,8 @@
-// Simulated annealing on the cost model: chains roam the valid configurations with expected
-// improvement as their energy, and only their best find is measured.
-#include "base/hash.h"
-#include "search/model/limit_model.h"
+// The default strategy: whether history, the sparse model or annealing on the cost model proposes.
+#include "search/chains.h"
 #include "search/model/sparse.h"
 
 enum {
-    CHAINS = 3, // From the best trials, and as many from anywhere.
-    MOVES_PER_FEATURE = 4,
-    MIN_MOVES = 50,
-    MAX_MOVES = 150,
-    CACHE_SLOTS = 1024,
-
-    HISTORY_CHAINS = 2,
-    HISTORY_DEPTH = 32, // They start from among this many of a source's best.
-
     SPARSE_ATTEMPTS = 3,
     SPARSE_EXPLOIT_TURNS = 4, // One in so many.
 
@@ -22,26 +11,26 @@ enum {
     WARM_START_MOVES = 150,
 };
 
-// A chain's first temperature, in units of acquisition value. It falls to zero.
-static const float FIRST_TEMPERATURE = 0.3F;
+// A start list knows more than rules of thumb do.
+static const float BELIEF_WITH_STARTS = 0.5F;
 
-struct cache_entry {
-    uint64_t key;
-    float acquisition_value;
-};
+// The weight of the newest estimate of how many configurations would beat the best.
+static const float ESTIMATE_WEIGHT = 0.4F;
+
+// A model that is fitted to stored trials, all at once, differs a little from the one that chose
+// them. A finished task should not start again for that.
+static const float RESUMED_DISCOUNT = 0.1F;
 
 struct annealer {
     struct search_context *context;
     size_t config_size;
     struct model *model;
     struct limit_model *limits;
+    struct chains *chains;
+    float expected_better;    // NaN until the chains have run.
+    bool is_estimate_current; // No result has come since.
     uint32_t *here;
     uint32_t *next;
-
-    // Of the present proposal.
-    struct proposal *out;
-    float best_acquisition_value;
-    struct cache_entry cache[CACHE_SLOTS];
 };
 
 static void *create(struct search_context *context)
@@ -51,6 +40,8 @@ static void *create(struct search_context *context)
     annealer->config_size = space_config_size(context->space);
     annealer->model = model_new(context->space);
     annealer->limits = limit_model_new(context->space, annealer->model);
+    annealer->chains = chains_new(context, annealer->model, annealer->limits);
+    annealer->expected_better = NAN;
     annealer->here = space_config_new(context->space);
     annealer->next = space_config_new(context->space);
     return annealer;
@@ -59,6 +50,7 @@ static void *create(struct search_context *context)
 static void destroy(void *state)
 {
     struct annealer *annealer = state;
+    chains_free(annealer->chains);
     limit_model_free(annealer->limits);
     model_free(annealer->model);
     free(annealer->here);
@@ -66,76 +58,11 @@ static void destroy(void *state)
     free(annealer);
 }
 
-// A valid configuration's acquisition value. The best unseen one becomes the proposal.
-static float visit(struct annealer *annealer, const uint32_t *config)
-{
-    uint64_t key = hash_quick(config, annealer->config_size);
-    struct cache_entry *cached = &annealer->cache[key % CACHE_SLOTS];
-    if (cached->key == key) {
-        return cached->acquisition_value;
-    }
-    struct acquisition acquisition = limit_model_acquisition(annealer->limits, config);
-    *cached = (struct cache_entry){key, acquisition.value};
-    if (acquisition.value > annealer->best_acquisition_value &&
-        seen_set_state(annealer->context->seen_set, config) == CONFIG_UNSEEN) {
-        annealer->best_acquisition_value = acquisition.value;
-        annealer->out->promising = acquisition.promising;
-        memcpy(annealer->out->config, config, annealer->config_size);
-    }
-    return acquisition.value;
-}
-
-// If `start` is invalid, the first move leads to a valid configuration near it.
-static void run_chain(struct annealer *annealer, const uint32_t *start, int moves)
-{
-    struct search_context *context = annealer->context;
-    memmove(annealer->here, start, annealer->config_size);
-    float acquisition_value =
-        space_allows(context->space, start) ? visit(annealer, start) : -INFINITY;
-    for (int move = 0; move < moves; move++) {
-        if (!walker_move(context->walker, &context->rng, annealer->here, annealer->next)) {
-            return;
-        }
-        float temperature = FIRST_TEMPERATURE * (moves - move) / moves;
-        float next_acquisition_value = visit(annealer, annealer->next);
-        if (next_acquisition_value >=
-            acquisition_value + temperature * logf(1 - rng_unit(&context->rng))) {
-            memcpy(annealer->here, annealer->next, annealer->config_size);
-            acquisition_value = next_acquisition_value;
-        }
-    }
-}
-
-static void run_chains(struct annealer *annealer)
-{
-    struct search_context *context = annealer->context;
-    const struct history *history = model_history(annealer->model);
-    size_t feature_count;
-    space_features(context->space, &feature_count);
-    int moves = fmin(fmax(MOVES_PER_FEATURE * feature_count, MIN_MOVES), MAX_MOVES);
-    for (size_t chain = 0; chain < CHAINS; chain++) {
-        const uint32_t *leader = limit_model_leader(annealer->limits, chain);
-        if (leader) {
-            run_chain(annealer, leader, moves);
-        }
-        seen_set_draw(context->seen_set, &context->rng, annealer->here);
-        run_chain(annealer, annealer->here, moves);
-    }
-    for (size_t chain = 0; chain < HISTORY_CHAINS && history_width(history); chain++) {
-        run_chain(annealer, history_draw(history, &context->rng, HISTORY_DEPTH), moves);
-    }
-}
-
 // The source of history that has got further than this search, if any.
 static const struct trials *leader_of(const struct annealer *annealer)
 {
     const struct trials *largest = history_largest(model_history(annealer->model));
     return largest && largest->count > model_turn(annealer->model) ? largest : NULL;
-}
-
-static bool has_proposal(const struct annealer *annealer)
-{
-    return annealer->best_acquisition_value > -INFINITY;
 }
 
 // Another shape's or device's winner is often ours too, or is one knob away and slow until that
@@ -146,14 +73,15 @@ static void warm_start(struct annealer *annealer)
     size_t turn = model_turn(annealer->model);
     const struct trials *leader = leader_of(annealer);
     if (leader && turn > 0) {
-        run_chain(annealer, leader->ranked[0]->config, 0);
+        chains_run_one(annealer->chains, leader->ranked[0]->config, 0);
     }
-    if (has_proposal(annealer) || turn >= WARM_START_TURNS || turn % 2) {
+    if (chains_have_proposal(annealer->chains) || turn >= WARM_START_TURNS || turn % 2) {
         return;
     }
     const struct history *history = model_history(annealer->model);
     for (int move = 0; move < WARM_START_MOVES; move++) {
-        run_chain(annealer, history_draw(history, &annealer->context->rng, WARM_START_DEPTH), 1);
+        chains_run_one(annealer->chains,
+                       history_draw(history, &annealer->context->rng, WARM_START_DEPTH), 1);
     }
 }
 
@@ -194,7 +122,27 @@ static bool propose_sparsely(struct annealer *annealer, uint32_t *out)
     return false;
 }
 
-// The random draw stands if there is nothing to go on yet, or the chains meet nothing unseen.
+static void prepare_chains(struct annealer *annealer, struct proposal *out)
+{
+    model_set_belief(annealer->model, annealer->context->start_count ? BELIEF_WITH_STARTS : 1);
+    limit_model_update(annealer->limits);
+    chains_reset(annealer->chains, out);
+}
+
+static void run_chains(struct annealer *annealer)
+{
+    float estimate = chains_run_all(annealer->chains);
+    if (annealer->is_estimate_current) {
+        return;
+    }
+    annealer->is_estimate_current = true;
+    annealer->expected_better =
+        isnan(annealer->expected_better)
+            ? RESUMED_DISCOUNT * estimate
+            : ESTIMATE_WEIGHT * estimate + (1 - ESTIMATE_WEIGHT) * annealer->expected_better;
+}
+
+// The random draw stands if the chains meet nothing unseen.
 static enum ask ask(void *state, struct proposal *out)
 {
     struct annealer *annealer = state;
@@ -205,17 +153,29 @@ static enum ask ask(void *state, struct proposal *out)
     if (is_sparse_turn(annealer) && propose_sparsely(annealer, out->config)) {
         return ASK_READY;
     }
-    limit_model_update(annealer->limits);
-    annealer->out = out;
-    annealer->best_acquisition_value = -INFINITY;
-    memset(annealer->cache, 0, sizeof annealer->cache);
+    prepare_chains(annealer, out);
     if (model_trusts_history(annealer->model)) {
         warm_start(annealer);
     }
-    if (!has_proposal(annealer) && model_turn(annealer->model) > 0) {
+    if (!chains_have_proposal(annealer->chains)) {
         run_chains(annealer);
     }
     return ASK_READY;
+}
+
+// The cost model has too few of the turns among many flags to be trusted with this.
+static double expected_better(void *state)
+{
+    struct annealer *annealer = state;
+    if (annealer->context->has_many_flags) {
+        return INFINITY;
+    }
+    if (isnan(annealer->expected_better)) {
+        struct proposal unused = {.config = annealer->next};
+        prepare_chains(annealer, &unused);
+        run_chains(annealer);
+    }
+    return annealer->expected_better;
 }
 
 static struct model *model_of(void *state)
@@ -228,6 +188,11 @@ static struct limit_model *limits_of(void *state)
     return ((struct annealer *)state)->limits;
 }
 
+static void set_device(void *state, size_t vector_registers)
+{
+    model_set_device(model_of(state), vector_registers);
+}
+
 static void reserve(void *state, const uint32_t *config)
 {
     model_reserve(model_of(state), config);
@@ -236,6 +201,7 @@ static void reserve(void *state, const uint32_t *config)
 
 static void tell(void *state, const uint32_t *config, struct search_result result)
 {
+    ((struct annealer *)state)->is_estimate_current = false;
     model_tell(model_of(state), config, result);
     limit_model_tell(limits_of(state), config, result);
 }
@@ -265,11 +231,13 @@ const struct strategy_ops strategy_anneal = {
     .name = "anneal",
     .create = create,
     .destroy = destroy,
+    .set_device = set_device,
     .ask = ask,
     .reserve = reserve,
     .tell = tell,
     .charge = charge,
     .discard = discard,
     .hint = hint,
+    .expected_better = expected_better,
     .follows = follows,
 };

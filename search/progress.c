@@ -53,6 +53,11 @@ void progress_note(struct search_progress *progress, uint64_t key, struct search
     }
 }
 
+size_t progress_trials_since_gain(const struct search_progress *progress)
+{
+    return progress->last_gain ? progress->trials - progress->last_gain : 0;
+}
+
 void progress_clear(struct search_progress *progress)
 {
     free(progress->ok_trials);

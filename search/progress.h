@@ -1,4 +1,5 @@
-// The stopping rule. It reads only the order of results, so a resumed run agrees with the first.
+// Counts the trials since the last gain. That is the stopping rule where no model stops a search
+// sooner. It reads only the order of results, so a resumed run agrees with the first.
 #pragma once
 
 #include "search/strategy.h"
@@ -25,5 +26,9 @@ struct search_progress {
 // then and has now failed, it is as if it had always failed.
 void progress_note(struct search_progress *progress, uint64_t key, struct search_result result,
                    bool repeat);
+
+// 0 until a trial may win.
+size_t progress_trials_since_gain(const struct search_progress *progress);
+
 void progress_clear(struct search_progress *progress);
 struct outlook progress_outlook(const struct search_progress *progress, double space_size);

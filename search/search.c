@@ -1,6 +1,9 @@
 #include "search/search.h"
 
+#include <stdio.h>
+
 #include "base/hash.h"
+#include "schema/records/device.h"
 #include "search/progress.h"
 #include "search/pruning.h"
 
@@ -12,6 +15,14 @@ const struct strategy_ops *const strategies[] = {
 // a job's shapes explore for all of them.
 static const double FOLLOWER_GAIN = 0.2;
 
+// A search stops once its model expects so few unseen configurations to beat the best.
+static const double NEGLIGIBLE = 0.001;
+
+// The model looks at less of a larger space, so more trials must have borne it out.
+static const double IDLE_PER_SQUARED_DOUBLING = 0.25;
+static const double MIN_IDLE = 12;
+static const double MAX_IDLE = 45;
+
 struct search {
     const struct strategy_ops *ops;
     void *state;
@@ -20,9 +31,8 @@ struct search {
     double space_size;
     struct pruning *pruning; // May be null.
     bool is_winding_down;
-    uint32_t **starts;
-    size_t start_count;
     size_t next_start;
+    size_t pending_count;
 };
 
 const struct strategy_ops *strategy_find(const char *name, struct error *err)
@@ -67,10 +77,10 @@ void search_free(struct search *search)
     if (search->ops->destroy) {
         search->ops->destroy(search->state);
     }
-    for (size_t i = 0; i < search->start_count; i++) {
-        free(search->starts[i]);
+    for (size_t i = 0; i < search->context.start_count; i++) {
+        free(search->context.starts[i]);
     }
-    free(search->starts);
+    free(search->context.starts);
     pruning_free(search->pruning);
     progress_clear(&search->progress);
     seen_set_free(search->context.seen_set);
@@ -78,18 +88,25 @@ void search_free(struct search *search)
     free(search);
 }
 
+void search_set_device(struct search *search, const char *kind)
+{
+    if (search->ops->set_device) {
+        search->ops->set_device(search->state, device_kind_vector_registers(kind));
+    }
+}
+
 void search_start_with(struct search *search, const uint32_t *config)
 {
     uint32_t *copy = space_config_new(search->context.space);
     memcpy(copy, config, space_config_size(search->context.space));
-    *ARRAY_PUSH(search->starts, search->start_count) = copy;
+    *ARRAY_PUSH(search->context.starts, search->context.start_count) = copy;
 }
 
 // Null once all have been seen.
 static const uint32_t *next_start(struct search *search)
 {
-    for (; search->next_start < search->start_count; search->next_start++) {
-        const uint32_t *start = search->starts[search->next_start];
+    for (; search->next_start < search->context.start_count; search->next_start++) {
+        const uint32_t *start = search->context.starts[search->next_start];
         if (seen_set_state(search->context.seen_set, start) == CONFIG_UNSEEN) {
             return start;
         }
@@ -114,6 +131,15 @@ void search_set_tolerance(struct search *search, double tolerance)
 void search_wind_down(struct search *search)
 {
     search->is_winding_down = true;
+}
+
+// Pending trials hide what the model expects of their neighbours, so they lengthen the wait.
+static bool model_expects_no_gain(const struct search *search)
+{
+    double idle = IDLE_PER_SQUARED_DOUBLING * pow(log2(search->space_size + 1), 2);
+    idle = fmin(fmax(idle, MIN_IDLE), MAX_IDLE) + search->pending_count / 2.0;
+    return search->ops->expected_better && progress_trials_since_gain(&search->progress) >= idle &&
+           search->ops->expected_better(search->state) < NEGLIGIBLE;
 }
 
 static bool has_converged(const struct search *search)
@@ -152,6 +178,7 @@ bool search_reserve(struct search *search, const uint32_t *config)
         return false;
     }
     seen_set_mark(search->context.seen_set, config, CONFIG_PENDING);
+    search->pending_count++;
     if (search->ops->reserve) {
         search->ops->reserve(search->state, config);
     }
@@ -177,6 +204,7 @@ void search_tell_result(struct search *search, const uint32_t *config, struct se
 {
     result = checked(result);
     enum config_state before = seen_set_mark(search->context.seen_set, config, CONFIG_TOLD);
+    search->pending_count -= before == CONFIG_PENDING;
     uint64_t key = hash_quick(config, space_config_size(search->context.space));
     progress_note(&search->progress, key, result, before == CONFIG_TOLD);
     if (search->pruning) {
@@ -196,7 +224,8 @@ void search_charge(struct search *search, const uint32_t *config, struct expense
 
 void search_discard(struct search *search, const uint32_t *config)
 {
-    seen_set_mark(search->context.seen_set, config, CONFIG_DISCARDED);
+    enum config_state before = seen_set_mark(search->context.seen_set, config, CONFIG_DISCARDED);
+    search->pending_count -= before == CONFIG_PENDING;
     if (search->pruning) {
         pruning_tell(search->pruning, config, (struct search_result){.status = OUTCOME_WRONG});
     }
@@ -217,7 +246,14 @@ void search_hint(struct search *search, uint64_t source, const uint32_t *config,
 struct outlook search_outlook(struct search *search)
 {
     struct outlook outlook = progress_outlook(&search->progress, search->space_size);
-    outlook.converged = has_converged(search) && !next_start(search);
+    outlook.converged = has_converged(search);
+    if (!outlook.converged && model_expects_no_gain(search)) {
+        outlook.converged = true;
+        snprintf(outlook.reason, sizeof outlook.reason,
+                 "no gain in the last %zu trials, and the model expects none",
+                 progress_trials_since_gain(&search->progress));
+    }
+    outlook.converged &= !next_start(search);
     if (search->pruning) {
         outlook.converged &= pruning_is_done(search->pruning);
         outlook.pruned = pruning_result(search->pruning, &outlook.pruned_cost);

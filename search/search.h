@@ -20,6 +20,10 @@ struct search *search_new(const struct strategy_ops *strategy, const struct spac
                           uint64_t seed);
 void search_free(struct search *search);
 
+// Says that the costs are times of code on this kind of device: a GPU, unless it is a CPU's kind.
+// Other sizes are likely to be good on each. Call it before anything else.
+void search_set_device(struct search *search, const char *kind);
+
 enum ask {
     ASK_READY,
     ASK_WAIT,      // Not until a pending configuration has been told or discarded.
@@ -85,5 +89,6 @@ struct outlook {
     double pruned_cost;
 };
 
-// A search that is told a converged run's trials, in their order, converges too.
+// A search that is told a converged run's trials, in their order, converges too, unless its
+// model expects far more than the first did.
 struct outlook search_outlook(struct search *search);

@@ -10,6 +10,8 @@ struct search_context {
     struct walker *walker;
     struct seen_set *seen_set;
     struct rng rng;
+    uint32_t **starts;
+    size_t start_count;
     bool has_many_flags; // Of which few are likely to matter.
 };
 
@@ -39,6 +41,8 @@ struct strategy_ops {
     void *(*create)(struct search_context *context);
     void (*destroy)(void *state);
 
+    void (*set_device)(void *state, size_t vector_registers); // 0 for a GPU.
+
     // Proposes an unseen, valid configuration.
     enum ask (*ask)(void *state, struct proposal *out);
 
@@ -48,6 +52,9 @@ struct strategy_ops {
     void (*charge)(void *state, const uint32_t *config, struct expense expense);
     void (*discard)(void *state, const uint32_t *config);
     void (*hint)(void *state, uint64_t source, const uint32_t *config, struct search_result result);
+
+    // How many unseen configurations its model expects to beat the best.
+    double (*expected_better)(void *state);
 
     // True while another task, from which it has hints, has got further.
     bool (*follows)(void *state);

@@ -49,6 +49,10 @@ size_t space_knob_count(const struct space *space);
 const char *space_knob_name(const struct space *space, size_t knob);
 uint32_t space_choice_count(const struct space *space, size_t knob);
 
+// Where several loop nests have derived knobs, numbers them from 1 and returns how many there are.
+// Their times add up. `nests` gets each knob's, or 0 for a knob that bears on the whole kernel.
+size_t space_nests(const struct space *space, size_t *nests);
+
 // In the spec's order, before those that a device's limits add.
 size_t space_constraint_count(const struct space *space);
 const char *space_constraint_text(const struct space *space, size_t constraint);

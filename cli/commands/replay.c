@@ -123,6 +123,9 @@ static bool run(const struct arguments *args, struct error *err)
     }
     struct search *search =
         search_new(strategy, recording->space, arguments_integer(args, "seed", 0));
+    if (!recording->objective.name) {
+        search_set_device(search, recording->device);
+    }
     bool ok = add_priors(search, recording->space, arguments_list(args, "prior"), err);
     if (ok) {
         play(search, recording, args);

@@ -95,6 +95,7 @@ static bool start_search(struct tune_session *session)
 {
     session->search = search_new(strategy_find(session->options.strategy, &session->error),
                                  session->space, session->options.seed);
+    search_set_device(session->search, session->task.device);
     for (size_t i = 0; i < session->trial_count; i++) {
         const struct session_trial *trial = session->trials[i];
         search_tell(session->search, trial->config, trial->outcome.status, trial->outcome.time_ns);

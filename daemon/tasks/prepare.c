@@ -214,6 +214,9 @@ static bool make_problem(void *context, struct error *err)
         xstrdup(task->settings->skips_audit ? "" : spec_audit_terms(spec, space).text);
     task->default_config = space_config_new(space);
     task->search = search_new(task->settings->strategy, space, task->settings->seed);
+    if (spec_backend(spec)->id != BACKEND_COMMAND && !spec_objective(spec).name) {
+        search_set_device(task->search, task->kind);
+    }
     struct walker *walker = walker_new(space);
     task->space_size = walker_size(walker).count;
     walker_free(walker);

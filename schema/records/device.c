@@ -117,6 +117,18 @@ char *device_kind(const struct device *device)
     return text_take(&kind);
 }
 
+size_t device_kind_vector_registers(const char *kind)
+{
+    static const char *const families[] = {"(x86_64 ", "(aarch64 ", "(riscv64 "};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        const char *family = strstr(kind, families[i]);
+        if (family) {
+            return cpu_vectors_of(family + 1, family).registers;
+        }
+    }
+    return 0;
+}
+
 bool device_kind_matches(const char *kind, const char *wanted)
 {
     return strcasecmp(wanted, "all") == 0 || strcasestr(kind, wanted);

@@ -1,6 +1,6 @@
 #include "search/model/encoding.h"
 
-#include "search/model/transform.h"
+#include "search/model/volume.h"
 
 enum {
     MAX_SAMPLES = 256, // Of a knob's values, looked at to see what varies.
@@ -8,17 +8,10 @@ enum {
     CACHE_SLOTS = 256,
 };
 
-// The volume is the product of all sizes. Registers, caches and occupancy limit such products, so
-// the best configurations tend to lie along a ridge on which it is constant. It is sought from
-// above, where the first trials are likely to be quick ones.
-static const struct column VOLUME = {.weight = 0.2F, .slope = 1.5F, .half_life = 4};
-static const struct column VOLUME_RIDGE = {.uncertainty = 1.25F};
-
 // Where a column's values come from.
 struct view {
     size_t feature; // Among its knob's.
     const struct transform *transform;
-    float doublings; // Its part in the volume.
 };
 
 struct knob_code {
@@ -33,13 +26,17 @@ struct knob_code {
 struct encoding {
     const struct space *space;
     struct knob_code *knobs;
-    struct column *columns; // The knobs', and then two for the volume if it has any part.
+    struct column *columns; // The knobs', and then those of each volume that has sides.
     size_t width;
     struct view *views; // One for each of the knobs' columns.
     size_t view_count;
     size_t group_count;
-    float volume_range;
-    double *values; // Scratch, for one knob's features.
+    size_t *nests; // Each knob's.
+    size_t nest_count;
+    struct volume *volumes; // By nest.
+    enum device_class device_class;
+    size_t vector_registers; // 0 unless it is a CPU.
+    double *values;          // Scratch, for one knob's features.
 };
 
 // How many values a transform of a feature takes, counting no further than three.
@@ -65,8 +62,12 @@ static struct feature_info trait_of(struct encoding *encoding, size_t knob, size
     const struct knob_code *code = &encoding->knobs[knob];
     const struct feature *feature = &code->features[index];
     uint32_t choices = space_choice_count(encoding->space, knob);
-    struct view labels = {index, &transforms[TRANSFORM_LABEL], 0};
+    struct view labels = {index, &transforms[TRANSFORM_LABEL]};
+    struct view powers = {index, &transforms[TRANSFORM_POWER]};
     return (struct feature_info){
+        .only_powers = count_values(encoding, knob, powers) == 1 &&
+                       powers.transform->value(feature, feature->high) > 0,
+        .is_part = code->feature_count > 1,
         .feature = *feature,
         .two_valued = count_values(encoding, knob, labels) == 2,
         .enumerated =
@@ -76,8 +77,9 @@ static struct feature_info trait_of(struct encoding *encoding, size_t knob, size
 }
 
 // To the present group.
-static void add_column(struct encoding *encoding, struct column column)
+static void add_column(struct encoding *encoding, struct column column, size_t nest)
 {
+    column.nest = nest;
     column.group = encoding->group_count;
     *ARRAY_PUSH(encoding->columns, encoding->width) = column;
 }
@@ -87,12 +89,13 @@ static void add_feature(struct encoding *encoding, size_t knob, size_t index)
     struct feature_info info = trait_of(encoding, knob, index);
     for (size_t i = 0; i < TRANSFORM_COUNT; i++) {
         struct column column = transforms[i].column(&info);
-        struct view view = {index, &transforms[i],
-                            i == TRANSFORM_PLACE ? feature_doublings(&info) : 0};
+        struct view view = {index, &transforms[i]};
         if (column.weight + column.uncertainty > 0 && count_values(encoding, knob, view) > 1) {
-            add_column(encoding, column);
+            if (i == TRANSFORM_PLACE) {
+                volume_add_side(&encoding->volumes[encoding->nests[knob]], &info, encoding->width);
+            }
+            add_column(encoding, column, encoding->nests[knob]);
             *ARRAY_PUSH(encoding->views, encoding->view_count) = view;
-            encoding->volume_range = hypotf(encoding->volume_range, view.doublings);
         }
     }
     encoding->group_count++;
@@ -111,6 +114,14 @@ static void add_knob(struct encoding *encoding, size_t knob)
     code->cache = xcalloc(CACHE_SLOTS * code->width, sizeof *code->cache);
 }
 
+static void add_volume(struct encoding *encoding, size_t nest)
+{
+    for (size_t i = 0; i < VOLUME_COLUMNS; i++) {
+        add_column(encoding, volume_column(i), nest);
+    }
+    encoding->group_count++;
+}
+
 struct encoding *encoding_new(const struct space *space)
 {
     size_t feature_count;
@@ -119,6 +130,9 @@ struct encoding *encoding_new(const struct space *space)
     encoding->space = space;
     encoding->knobs = xcalloc(space_knob_count(space), sizeof *encoding->knobs);
     encoding->values = xcalloc(feature_count, sizeof *encoding->values);
+    encoding->nests = xcalloc(space_knob_count(space), sizeof *encoding->nests);
+    encoding->nest_count = space_nests(space, encoding->nests);
+    encoding->volumes = xcalloc(encoding->nest_count + 1, sizeof *encoding->volumes);
     for (size_t i = feature_count; i-- > 0;) {
         encoding->knobs[features[i].knob].features = &features[i];
         encoding->knobs[features[i].knob].feature_count++;
@@ -126,9 +140,10 @@ struct encoding *encoding_new(const struct space *space)
     for (size_t knob = 0; knob < space_knob_count(space); knob++) {
         add_knob(encoding, knob);
     }
-    if (encoding->volume_range > 0) {
-        add_column(encoding, VOLUME);
-        add_column(encoding, VOLUME_RIDGE);
+    for (size_t nest = 0; nest <= encoding->nest_count; nest++) {
+        if (encoding->volumes[nest].side_count) {
+            add_volume(encoding, nest);
+        }
     }
     return encoding;
 }
@@ -139,8 +154,13 @@ void encoding_free(struct encoding *encoding)
         free(encoding->knobs[knob].cache);
     }
     free(encoding->knobs);
+    for (size_t nest = 0; nest <= encoding->nest_count; nest++) {
+        free(encoding->volumes[nest].sides);
+    }
     free(encoding->columns);
     free(encoding->views);
+    free(encoding->nests);
+    free(encoding->volumes);
     free(encoding->values);
     free(encoding);
 }
@@ -168,6 +188,19 @@ static const float *choice_columns(struct encoding *encoding, size_t knob, uint3
     return cache;
 }
 
+void encoding_set_device(struct encoding *encoding, size_t vector_registers)
+{
+    encoding->device_class = vector_registers ? DEVICE_CLASS_CPU : DEVICE_CLASS_GPU;
+    encoding->vector_registers = vector_registers;
+}
+
+struct column encoding_column_after(const struct encoding *encoding, size_t index, size_t trials)
+{
+    struct column column = column_after(encoding->columns[index], encoding->device_class, trials);
+    column.slope /= column.nest ? encoding->nest_count : 1;
+    return column;
+}
+
 void encoding_write(struct encoding *encoding, const uint32_t *config, float *point)
 {
     size_t knob_count = space_knob_count(encoding->space);
@@ -179,13 +212,12 @@ void encoding_write(struct encoding *encoding, const uint32_t *config, float *po
             point[code->first_column + i] = active ? values[i] : 0;
         }
     }
-    if (encoding->volume_range > 0) {
-        float volume = 0;
-        for (size_t i = 0; i < encoding->view_count; i++) {
-            volume += encoding->views[i].doublings * point[i];
+    float *out = point + encoding->view_count;
+    for (size_t nest = 0; nest <= encoding->nest_count; nest++) {
+        if (encoding->volumes[nest].side_count) {
+            volume_write(&encoding->volumes[nest], encoding->space, config, point,
+                         encoding->vector_registers, out);
+            out += VOLUME_COLUMNS;
         }
-        volume /= 1.5F * encoding->volume_range;
-        point[encoding->view_count] = volume;
-        point[encoding->view_count + 1] = -4 * volume * volume;
     }
 }

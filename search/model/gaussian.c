@@ -7,6 +7,7 @@ static const float MIN_VARIANCE = 1e-4F;
 
 struct gaussian {
     const struct column *columns;
+    struct term *terms;
     struct relevance *relevance;
     const struct scales *scales;
 
@@ -29,22 +30,44 @@ static float *floats_new(size_t count)
     return xcalloc(count, sizeof(float));
 }
 
+// The first term has every column. Where there are nests, each has a term of its own.
+static struct term *terms_new(const struct column *columns, size_t width, size_t *count)
+{
+    *count = 1;
+    for (size_t i = 0; i < width; i++) {
+        *count = columns[i].nest < *count ? *count : columns[i].nest + 1;
+    }
+    struct term *terms = xcalloc(*count, sizeof *terms);
+    for (size_t nest = 0; nest < *count; nest++) {
+        for (size_t i = 0; i < width; i++) {
+            if (nest == 0 || columns[i].nest == 0 || columns[i].nest == nest) {
+                *ARRAY_PUSH(terms[nest].columns, terms[nest].width) = i;
+            }
+        }
+    }
+    return terms;
+}
+
 struct gaussian *gaussian_new(const struct column *columns, size_t width, size_t capacity)
 {
     size_t stride = padded(capacity);
+    size_t term_count;
+    struct term *terms = terms_new(columns, width, &term_count);
     struct gaussian *process = xcalloc(1, sizeof *process);
     *process = (struct gaussian){
         .columns = columns,
-        .points = points_new(width, capacity),
+        .terms = terms,
+        .points = points_new(width, capacity, terms, term_count),
         .surprises = floats_new(stride),
         .stride = stride,
         .whitener = floats_new(stride * stride),
         .loads = floats_new(stride),
-        .similarity = {floats_new(stride), floats_new(stride), floats_new(stride)},
+        .similarity = {floats_new(stride), floats_new(term_count * stride),
+                       floats_new(term_count * stride)},
         .factors = floats_new(stride),
         .point = floats_new(width),
     };
-    process->relevance = relevance_new(process->columns, width);
+    process->relevance = relevance_new(process->columns, width, term_count);
     process->scales = relevance_scales(process->relevance);
     return process;
 }
@@ -54,6 +77,10 @@ void gaussian_free(struct gaussian *process)
     if (!process) {
         return;
     }
+    for (size_t i = 0; i < process->points.term_count; i++) {
+        free(process->terms[i].columns);
+    }
+    free(process->terms);
     relevance_free(process->relevance);
     free(process->points.values);
     free(process->surprises);
@@ -100,7 +127,7 @@ static const float *compare(struct gaussian *process, const float *point, size_t
 static void whiten(struct gaussian *process, size_t index, const float *point)
 {
     float noise = process->scales->noise;
-    float variance = kernel_variance(process->scales, process->points.width, point) + noise;
+    float variance = kernel_variance(process->scales, &process->points, point) + noise;
     whitener_extend(process->whitener, process->stride, index, compare(process, point, index),
                     variance, noise);
 }
@@ -133,7 +160,7 @@ static void set_factors(struct gaussian *process, size_t index)
 
 static void learn(struct gaussian *process)
 {
-    struct scales gradient = scales_new(process->points.width);
+    struct scales gradient = scales_new(process->points.width, process->points.term_count);
     for (size_t i = 0; i < process->scored; i++) {
         points_get(&process->points, i, process->point);
         compare(process, process->point, i + 1);
@@ -170,7 +197,7 @@ float gaussian_mean(struct gaussian *process, const float *point)
 struct prediction gaussian_predict(struct gaussian *process, const float *point)
 {
     const float *covariances = compare(process, point, process->points.count);
-    float variance = kernel_variance(process->scales, process->points.width, point);
+    float variance = kernel_variance(process->scales, &process->points, point);
     for (size_t i = 0; i < process->points.count; i++) {
         float explained = dot_product(process->whitener + i * process->stride, covariances, i + 1);
         variance -= explained * explained;

@@ -83,11 +83,11 @@ void history_add(struct history *history, uint64_t id, const uint32_t *config,
 static void fit(struct history *history, struct source *source)
 {
     size_t width;
-    const struct column *columns = encoding_columns(history->encoding, &width);
+    encoding_columns(history->encoding, &width);
     size_t limit = fmin(MAX_POINTS, (double)POINT_BUDGET / history->count);
-    source->columns = source->columns ? source->columns : xcalloc(width, sizeof *columns);
+    source->columns = source->columns ? source->columns : xcalloc(width, sizeof *source->columns);
     for (size_t i = 0; i < width; i++) {
-        source->columns[i] = column_after(columns[i], source->trials.count);
+        source->columns[i] = encoding_column_after(history->encoding, i, source->trials.count);
     }
     if (!source->process) {
         source->process = gaussian_new(source->columns, width, limit);
@@ -135,14 +135,15 @@ size_t history_width(const struct history *history)
 }
 
 void history_columns(const struct history *history, size_t first_group, float trust,
-                     struct column *out)
+                     float influence, struct column *out)
 {
     size_t count = history->fitted_count;
     struct column consensus = {
         .group = first_group + count,
-        .weight = trust * TRUSTED.weight + (1 - trust) * UNTRUSTED.weight,
-        .uncertainty = trust * TRUSTED.uncertainty + (1 - trust) * UNTRUSTED.uncertainty,
-        .slope = trust * TRUSTED.slope + (1 - trust) * UNTRUSTED.slope,
+        .weight = influence * (trust * TRUSTED.weight + (1 - trust) * UNTRUSTED.weight),
+        .uncertainty =
+            influence * (trust * TRUSTED.uncertainty + (1 - trust) * UNTRUSTED.uncertainty),
+        .slope = influence * (trust * TRUSTED.slope + (1 - trust) * UNTRUSTED.slope),
     };
     for (size_t i = 0; i < count; i++) {
         out[i] = (struct column){.group = first_group + i,

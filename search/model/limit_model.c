@@ -34,7 +34,7 @@ void limit_model_tell(struct limit_model *limits, const uint32_t *config,
 {
     if (!limits->excesses && outcome_has_time(result.status) && isfinite(result.excess)) {
         limits->excesses = model_new(limits->space);
-        model_drop_beliefs(limits->excesses);
+        model_set_belief(limits->excesses, 0);
     }
     if (limits->excesses) {
         model_tell(limits->excesses, config,
@@ -69,7 +69,9 @@ struct acquisition limit_model_acquisition(struct limit_model *limits, const uin
         return model_acquisition(limits->excesses, config);
     }
     struct acquisition acquisition = model_acquisition(limits->costs, config);
-    acquisition.value += model_log_chance(limits->excesses, config, limits->boundary);
+    float log_chance = model_log_chance(limits->excesses, config, limits->boundary);
+    acquisition.value += log_chance;
+    acquisition.chance *= expf(log_chance);
     return acquisition;
 }
 

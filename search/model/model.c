@@ -9,6 +9,10 @@ enum {
 // After this many trials, half is left of the trust in history.
 static const float HISTORY_HALF_LIFE = 5.0F;
 
+// After this many, half is left of its whole influence. If it has not led to the optimum by then,
+// it is more likely to hide it.
+static const float INFLUENCE_HALF_LIFE = 14.0F;
+
 // With full trust in history, the knobs' own columns describe only how this task differs from it:
 // which is more local, and has less of a trend.
 static const float TRANSFER_WEIGHT = 4.0F;
@@ -27,6 +31,9 @@ static const float BUILD_PENALTY_HALF_LIFE = 50.0F;
 // to be below average. Until the model knows something, anything is within a deviation of the best.
 static const float PROMISING = 0.5F;
 
+// A gain counts from this far above the best score.
+static const float MARGIN = 0.12F;
+
 struct model {
     struct encoding *encoding;
     struct history *history;
@@ -41,32 +48,39 @@ struct model {
     struct column *columns;
     float *point;
 
-    bool has_no_beliefs;
+    float belief;       // A factor on the rules of thumb.
     bool stale;         // The process must be filled again.
     size_t new_results; // Results that it has not learnt from.
     size_t expected;    // Pending configurations that it holds.
     float target;       // The score to beat.
 };
 
+static float remaining(float trials, float half_life)
+{
+    return 1 / (1 + powf(trials / half_life, 3));
+}
+
 // History is followed closely at first, and after a few trials only as far as it has proved right.
 static void set_columns(struct model *model)
 {
     const struct column *own = encoding_columns(model->encoding, &model->own_width);
     float trials = model->trials.count;
-    float trust = model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
+    float trust = model->history_width ? remaining(trials, HISTORY_HALF_LIFE) : 0;
     float trend = 1 + trust * (TRANSFER_TREND - 1);
     size_t next_group = 0;
     for (size_t i = 0; i < model->own_width; i++) {
         model->columns[i] = (struct column){
             .group = own[i].group,
+            .nest = own[i].nest,
             .weight = own[i].weight * (1 + trust * (TRANSFER_WEIGHT - 1)),
             .uncertainty = own[i].uncertainty * trend,
-            .slope = column_after(own[i], model->trials.count).slope *
-                     (model->has_no_beliefs ? 0 : trend),
+            .slope = encoding_column_after(model->encoding, i, model->trials.count).slope *
+                     model->belief * trend,
         };
         next_group = own[i].group + 1;
     }
-    history_columns(model->history, next_group, trust, model->columns + model->own_width);
+    history_columns(model->history, next_group, trust, remaining(trials, INFLUENCE_HALF_LIFE),
+                    model->columns + model->own_width);
 }
 
 // Makes the process anew, with columns for the history's present sources.
@@ -90,14 +104,20 @@ struct model *model_new(const struct space *space)
     model->encoding = encoding_new(space);
     model->history = history_new(space, model->encoding);
     model->build_times = build_time_model_new(model->encoding);
+    model->belief = 1;
     model->trials.config_size = space_config_size(space);
     build_process(model);
     return model;
 }
 
-void model_drop_beliefs(struct model *model)
+void model_set_device(struct model *model, size_t vector_registers)
 {
-    model->has_no_beliefs = true;
+    encoding_set_device(model->encoding, vector_registers);
+}
+
+void model_set_belief(struct model *model, float belief)
+{
+    model->belief = belief;
 }
 
 static void drop_pending(struct model *model, size_t index)
@@ -238,12 +258,13 @@ struct acquisition model_acquisition(struct model *model, const uint32_t *config
 {
     const float *point = point_of(model, config);
     struct prediction guess = gaussian_predict(model->process, point);
-    float z = (guess.mean - model->target) / guess.deviation;
+    float z = (guess.mean - model->target - MARGIN) / guess.deviation;
     float penalty = BUILD_PENALTY / (1 + powf(model->trials.count / BUILD_PENALTY_HALF_LIFE, 2));
     float noise_discount = 1 - NOISE_FLOOR / hypotf(NOISE_FLOOR, guess.deviation);
     return (struct acquisition){
         .value = logf(guess.deviation * noise_discount) + log_improvement(z) -
                  penalty * build_time_model_excess(model->build_times, point),
+        .chance = erfcf(-z / (float)M_SQRT2) / 2,
         .promising = z > -PROMISING && guess.mean > guess.deviation,
     };
 }

@@ -10,8 +10,11 @@ struct model;
 struct model *model_new(const struct space *space);
 void model_free(struct model *model);
 
-// Its cost is no time, so rules of thumb about speed do not hold.
-void model_drop_beliefs(struct model *model);
+// As encoding_set_device().
+void model_set_device(struct model *model, size_t vector_registers);
+
+// How far the rules of thumb about speed hold: 1 at first, and 0 where the cost is no time.
+void model_set_belief(struct model *model, float belief);
 
 // These are cheap, as is adding to the history or the build-time model. The work is left for
 // model_update().
@@ -33,7 +36,8 @@ size_t model_turn(const struct model *model);
 bool model_trusts_history(struct model *model);
 
 struct acquisition {
-    float value; // The logarithm of the expected improvement, less a penalty for a long build.
+    float value;  // The logarithm of the expected improvement, less a penalty for a long build.
+    float chance; // That it clearly beats the best.
     bool promising;
 };
 

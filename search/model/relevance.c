@@ -11,13 +11,22 @@ static const float MIN_NOISE = 0.002F;
 // The prior's standard deviations, in natural logarithms.
 static const float SPREAD_SIGNAL = 0.3F;
 static const float SPREAD_NOISE = 1.0F;
-static const float SPREAD_ALL = 0.5F;
+static const float SPREAD_ALL = 0.65F;
 static const float SPREAD_GROUP = 0.7F;
 static const float SPREAD_COLUMN = 0.45F;
+static const float SPREAD_SHARE = 1.1F;
+
+// Where there are nests, the share of the term that has all columns, and that of the others
+// together.
+static const float SHARE_JOINT = 0.1F;
+static const float SHARE_NESTS = 1.2F;
 
 // Beyond this many groups, most are likely to be idle: the prior widens, above all downwards.
 static const float CROWD = 10.0F;
 static const float CROWD_WIDENING = 0.8F;
+
+// The trials that halve every rule of thumb about a CPU.
+static const float CPU_HALF_LIFE = 12.0F;
 
 static const float STEP = 0.3F;
 
@@ -41,10 +50,18 @@ struct relevance {
     size_t group_count;
     struct dial *weights;
     struct dial *uncertainties;
+    struct dial *shares;
+    size_t term_count;
 };
 
-struct column column_after(struct column column, size_t trials)
+struct column column_after(struct column column, enum device_class device_class, size_t trials)
 {
+    if (device_class == DEVICE_CLASS_GPU) {
+        column.slope += column.gpu_slope;
+    } else if (device_class == DEVICE_CLASS_CPU) {
+        column.slope = column.cpu_slope;
+        column.half_life = CPU_HALF_LIFE;
+    }
     if (column.half_life > 0) {
         column.slope /= 1 + powf(trials / column.half_life, 2);
     }
@@ -77,19 +94,24 @@ void relevance_refresh(struct relevance *relevance)
         scales->weights[i] = column->weight * expf(weight);
         scales->uncertainties[i] = column->uncertainty * expf(uncertainty);
     }
+    size_t nests = relevance->term_count - 1;
+    for (size_t i = 0; i <= nests; i++) {
+        float share = !nests ? 1 : i ? SHARE_NESTS / nests : SHARE_JOINT;
+        scales->shares[i] = share * expf(reading(&relevance->shares[i]));
+    }
     scales->signal = SIGNAL * expf(reading(&relevance->signal));
     scales->noise = MIN_NOISE + NOISE * expf(reading(&relevance->noise));
 }
 
-struct relevance *relevance_new(const struct column *columns, size_t width)
+struct relevance *relevance_new(const struct column *columns, size_t width, size_t term_count)
 {
     size_t group_count = width ? columns[width - 1].group + 1 : 0;
-    float crowd = fmaxf(1, group_count / CROWD);
+    float crowd = fmaxf(1, group_count / (CROWD * fmaxf(1, term_count - 1)));
     struct relevance *relevance = xcalloc(1, sizeof *relevance);
     *relevance = (struct relevance){
         .columns = columns,
         .width = width,
-        .scales = scales_new(width),
+        .scales = scales_new(width, term_count),
         .signal.spread = SPREAD_SIGNAL,
         .noise.spread = SPREAD_NOISE,
         .all_weights.spread = SPREAD_ALL,
@@ -98,6 +120,8 @@ struct relevance *relevance_new(const struct column *columns, size_t width)
         .group_count = group_count,
         .weights = dials_new(width, SPREAD_COLUMN, 0),
         .uncertainties = dials_new(width, SPREAD_COLUMN, 0),
+        .shares = dials_new(term_count, term_count > 1 ? SPREAD_SHARE : 0, 0),
+        .term_count = term_count,
     };
     relevance_refresh(relevance);
     return relevance;
@@ -107,6 +131,7 @@ void relevance_free(struct relevance *relevance)
 {
     scales_clear(&relevance->scales);
     free(relevance->groups);
+    free(relevance->shares);
     free(relevance->weights);
     free(relevance->uncertainties);
     free(relevance);
@@ -140,6 +165,9 @@ void relevance_step(struct relevance *relevance, const struct scales *gradient)
             turn(&relevance->groups[number], group);
             group = 0;
         }
+    }
+    for (size_t i = 0; i < relevance->term_count; i++) {
+        turn(&relevance->shares[i], gradient->shares[i]);
     }
     turn(&relevance->all_weights, all_weights);
     turn(&relevance->all_uncertainties, all_uncertainties);

@@ -3,18 +3,25 @@
 #include "base/hash.h"
 
 static const struct column PLACE = {.weight = 0.35F, .uncertainty = 0.75F};
-static const struct column SWITCH = {.weight = 0.25F, .uncertainty = 0.1F};
+static const struct column SWITCH = {.weight = 0.22F, .uncertainty = 0.12F};
 static const struct column CATEGORY = {.weight = 0.25F};
 
 // Each size has quirks of its own, beyond its place among the others.
-static const struct column PER_VALUE = {.weight = 0.025F};
+static const struct column PER_VALUE = {.weight = 0.03F};
 
-// Vectors, warps, banks and cache lines all come in powers of two.
+// A GPU's warps, banks and vectors all come in powers of two. A CPU's best sizes are as often not.
 static const struct column POWER = {
-    .weight = 0.035F, .uncertainty = 0.1F, .slope = 0.45F, .half_life = 40};
+    .weight = 0.045F, .uncertainty = 0.1F, .slope = 0.55F, .half_life = 50, .cpu_slope = -0.1F};
 
-// Lets the trend have a peak within the range.
-static const struct column MIDDLE = {.uncertainty = 0.15F};
+// Lets the trend have a peak within the range. A GPU's best sizes are more often at its ends.
+static const struct column MIDDLE = {
+    .uncertainty = 0.12F, .half_life = 50, .cpu_slope = 0.2F, .gpu_slope = -0.6F};
+
+// On a CPU larger is better, by how much depending on what a size is likely to be.
+static const float GAIN_REGISTERS = 0.6F;
+static const float GAIN_UNROLL = 0.2F;
+static const float GAIN_VECTOR = 2.0F;
+static const float GAIN_BLOCK = 0.5F;
 
 static const struct column NONE = {0};
 
@@ -47,17 +54,37 @@ static float place(const struct feature *feature, double value)
     return log((value + shift) / (low + shift)) / log((high + shift) / (low + shift)) - 0.5;
 }
 
+bool feature_counts_registers(const struct feature_info *info)
+{
+    const struct feature *feature = &info->feature;
+    return is_size(info) && !info->is_part && !info->only_powers && feature->low >= 1 &&
+           feature->low <= 2 && feature->high <= 32;
+}
+
+static float gain_on_cpu(const struct feature_info *info)
+{
+    const struct feature *feature = &info->feature;
+    if (feature->kind != FEATURE_SIZE || feature->low < 1 || info->outermost) {
+        return 0;
+    }
+    if (feature_counts_registers(info)) {
+        return GAIN_REGISTERS;
+    }
+    if (feature->low == 1 && feature->high <= 8) {
+        return GAIN_UNROLL;
+    }
+    return info->only_powers && feature->high <= 64 && !info->is_part ? GAIN_VECTOR : GAIN_BLOCK;
+}
+
 // A wide range of sizes tends to matter more than a narrow one.
 static struct column place_column(const struct feature_info *info)
 {
-    if (!is_graded(info)) {
-        return info->two_valued ? SWITCH : NONE;
-    }
-    struct column column = PLACE;
+    struct column column = is_graded(info) ? PLACE : info->two_valued ? SWITCH : NONE;
+    column.cpu_slope = gain_on_cpu(info);
     float doublings = feature_doublings(info);
     if (doublings > 0) {
         column.weight *= sqrtf(fminf(doublings, 12) / 3);
-    } else if (info->enumerated) {
+    } else if (info->enumerated && is_graded(info)) {
         column.weight /= 2;
     }
     return column;

@@ -8,8 +8,10 @@
 struct feature_info {
     struct feature feature;
     bool two_valued;
-    bool enumerated; // Its values are 0, 1, 2...: more likely the names of methods than sizes.
-    bool outermost;  // The first level of a split, which the other levels determine.
+    bool enumerated;  // Its values are 0, 1, 2...: more likely the names of methods than sizes.
+    bool only_powers; // Of two.
+    bool is_part;     // Of a knob that has several.
+    bool outermost;   // The first level of a split, which the other levels determine.
 };
 
 struct transform {
@@ -29,6 +31,9 @@ enum {
 };
 
 extern const struct transform transforms[TRANSFORM_COUNT];
+
+// True for a small size that is no mere power of two, as are the sides of a register tile.
+bool feature_counts_registers(const struct feature_info *info);
 
 // How many doublings the feature's range spans, if it is a size that multiplies the work that one
 // step of a kernel does; else 0.

@@ -106,7 +106,7 @@ float trials_top_score(const struct trials *trials)
     while (rank < trials->count && trials->ranked[rank]->result.excess > 0) {
         rank++;
     }
-    return -normal_quantile((rank % trials->count + 0.5F) / trials->count);
+    return -normal_quantile(((rank < trials->count ? rank : 0) + 0.5F) / trials->count);
 }
 
 size_t trials_count_up_to(const struct trials *trials, double cost)

@@ -7,21 +7,49 @@ START_TEST(stops_near_the_optimum_and_so_does_a_resumed_search)
     struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
     struct search *first = search_new(&strategy_anneal, space, 0);
     struct search *resumed = search_new(&strategy_anneal, space, 1);
+    struct search *interrupted = search_new(&strategy_anneal, space, 2);
     double best = INFINITY;
     for (int trial = 0; !search_outlook(first).converged; trial++) {
         ck_assert_int_lt(trial, GIVE_UP);
-        ck_assert(!search_outlook(resumed).converged);
         const uint32_t *config = ask_ready(first, space);
         double cost = bowl(space, config).cost;
         search_tell(first, config, OUTCOME_OK, cost);
+        search_tell(interrupted, config, OUTCOME_OK, cost);
         search_tell(resumed, config, OUTCOME_OK, cost);
         best = fmin(best, cost);
+        if (trial == 20) {
+            ck_assert(!search_outlook(interrupted).converged);
+        }
     }
     ck_assert_double_eq(best, 1);
-    assert_contains(search_outlook(first).reason, "no gain above");
+    assert_contains(search_outlook(first).reason, "the model expects none");
     ck_assert(search_outlook(resumed).converged);
     search_free(first);
     search_free(resumed);
+    search_free(interrupted);
+    space_free(space);
+}
+END_TEST
+
+static void converge(struct search *search, const struct space *space)
+{
+    for (int trials = 0; !search_outlook(search).converged; trials++) {
+        ck_assert_int_lt(trials, GIVE_UP);
+        step(search, space, bowl);
+    }
+}
+
+START_TEST(the_model_stops_a_search_sooner_than_a_count_would)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
+    struct search *guided = search_new(&strategy_anneal, space, 0);
+    struct search *blind = search_new(&strategy_random, space, 0);
+    converge(guided, space);
+    converge(blind, space);
+    assert_contains(search_outlook(guided).reason, "the model expects none");
+    assert_contains(search_outlook(blind).reason, "no gain above");
+    search_free(guided);
+    search_free(blind);
     space_free(space);
 }
 END_TEST
@@ -100,6 +128,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_best_that_later_fails_hides_no_gains);
     tcase_add_test(tests, stops_near_the_optimum_and_so_does_a_resumed_search);
+    tcase_add_test(tests, the_model_stops_a_search_sooner_than_a_count_would);
     tcase_add_test(tests, goes_on_while_small_gains_add_up);
     tcase_add_test(tests, an_exhaustive_search_never_stops_early);
     tcase_add_test(tests, time_goes_where_the_weighted_total_can_fall_most);

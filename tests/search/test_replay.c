@@ -67,7 +67,7 @@ START_TEST(stops_by_itself_and_says_why)
 {
     write_cache("blur.json", "}}");
     struct ran ran = shell_expect(0, "tune replay blur.json");
-    assert_contains(ran.out, "stopped: no gain above");
+    assert_contains(ran.out, "stopped: no gain in the last");
     assert_contains(ran.out, "1.00 ms  0.0%\nbest: {\"x\":13,\"y\":5}");
 }
 END_TEST
