@@ -156,14 +156,15 @@ static uint32_t find_word(const struct knob *knob, const char *word, struct aren
 {
     struct value parts[KNOB_MAX_PARTS];
     size_t part_count = 0;
-    for (const char *at = word; at && part_count < KNOB_MAX_PARTS;) {
-        const char *end = strchrnul(at, ',');
-        parts[part_count++] = read_word(at, end - at, arena);
-        at = *end ? end + 1 : NULL;
+    const char *end = word + strlen(word);
+    for (const char *at = word; at <= end && part_count < KNOB_MAX_PARTS;) {
+        size_t length = strcspn(at, ",");
+        parts[part_count++] = read_word(at, length, arena);
+        at += length + 1;
     }
     const struct value readings[] = {
-        value_string(word, strlen(word), arena),
-        read_word(word, strlen(word), arena),
+        value_string(word, end - word, arena),
+        read_word(word, end - word, arena),
         value_list(parts, part_count),
     };
     uint32_t choice = KNOB_NO_CHOICE;
