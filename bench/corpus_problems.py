@@ -67,7 +67,9 @@ def in_turn(problems: list[Problem], rng: random.Random) -> Problem:
         whole["constraints"] += own["constraints"]
         whole["nests"].append(nest)
         starts = own["start"] * 8
-        whole["start"] = [{**a, **b} for a, b in zip(whole["start"] or [{}] * 8, starts, strict=False)]
+        whole["start"] = [
+            {**a, **b} for a, b in zip(whole["start"] or [{}] * 8, starts, strict=False)
+        ]
     return whole
 
 

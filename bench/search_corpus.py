@@ -1,4 +1,4 @@
-"""Scores the search on the CPU corpus that corpus_record.py makes, beside Kernel Tuner's strategies.
+"""Scores the search on the corpus that corpus_record.py makes, beside Kernel Tuner's strategies.
 
     ./dev build bench-search_corpus
     python3 bench/search_corpus.py build/release FOLDER               the two thirds to choose on
@@ -89,7 +89,13 @@ def kernel_tuner_ert(problem: Problem, folder: Path, strategy: str, seeds: int) 
 
         def until_near(runner: Any, configs: Any, options: Any) -> Any:
             configs = list(configs)
-            tried.update({tuple(config): slowdowns[tuple(config)] for config in configs if tuple(config) in slowdowns})
+            tried.update(
+                {
+                    tuple(config): slowdowns[tuple(config)]
+                    for config in configs
+                    if tuple(config) in slowdowns
+                }
+            )
             if min(tried.values(), default=math.inf) <= replays.NEAR:
                 raise NearError
             return measure(runner, configs, options)

@@ -7,7 +7,7 @@ static const float MIN_VARIANCE = 1e-4F;
 
 struct gaussian {
     const struct column *columns;
-    struct term *terms;
+    struct covariance_term *terms;
     struct relevance *relevance;
     const struct scales *scales;
 
@@ -31,13 +31,13 @@ static float *floats_new(size_t count)
 }
 
 // The first term has every column. Where there are nests, each has a term of its own.
-static struct term *terms_new(const struct column *columns, size_t width, size_t *count)
+static struct covariance_term *terms_new(const struct column *columns, size_t width, size_t *count)
 {
     *count = 1;
     for (size_t i = 0; i < width; i++) {
         *count = columns[i].nest < *count ? *count : columns[i].nest + 1;
     }
-    struct term *terms = xcalloc(*count, sizeof *terms);
+    struct covariance_term *terms = xcalloc(*count, sizeof *terms);
     for (size_t nest = 0; nest < *count; nest++) {
         for (size_t i = 0; i < width; i++) {
             if (nest == 0 || columns[i].nest == 0 || columns[i].nest == nest) {
@@ -52,7 +52,7 @@ struct gaussian *gaussian_new(const struct column *columns, size_t width, size_t
 {
     size_t stride = padded(capacity);
     size_t term_count;
-    struct term *terms = terms_new(columns, width, &term_count);
+    struct covariance_term *terms = terms_new(columns, width, &term_count);
     struct gaussian *process = xcalloc(1, sizeof *process);
     *process = (struct gaussian){
         .columns = columns,

@@ -28,7 +28,8 @@ void scales_clear(struct scales *scales)
     free(scales->uncertainties);
 }
 
-struct points points_new(size_t width, size_t capacity, const struct term *terms, size_t term_count)
+struct points points_new(size_t width, size_t capacity, const struct covariance_term *terms,
+                         size_t term_count)
 {
     return (struct points){
         .values = xcalloc(padded(capacity) * width, sizeof(float)),
@@ -75,7 +76,7 @@ static inline float covariance(float signal, float correlation, float trend)
 static void add_term(const struct scales *scales, const struct points *points, size_t index,
                      size_t count, const float *point, struct similarity out)
 {
-    const struct term *term = &points->terms[index];
+    const struct covariance_term *term = &points->terms[index];
     float *correlations = out.correlations + index * points->stride;
     float *all_trends = out.trends + index * points->stride;
     float signal = scales->signal;
@@ -121,7 +122,7 @@ float kernel_variance(const struct scales *scales, const struct points *points, 
 {
     float variance = LEVEL_UNCERTAINTY;
     for (size_t index = 0; index < points->term_count; index++) {
-        const struct term *term = &points->terms[index];
+        const struct covariance_term *term = &points->terms[index];
         float trend = 0;
         for (size_t at = 0; at < term->width; at++) {
             size_t column = term->columns[at];

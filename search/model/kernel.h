@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 // The columns that one term sees.
-struct term {
+struct covariance_term {
     size_t *columns;
     size_t width;
 };
@@ -31,12 +31,12 @@ struct points {
     size_t width;
     size_t count;
     size_t stride; // Its capacity, padded.
-    const struct term *terms;
+    const struct covariance_term *terms;
     size_t term_count;
 };
 
 // Borrows the terms.
-struct points points_new(size_t width, size_t capacity, const struct term *terms,
+struct points points_new(size_t width, size_t capacity, const struct covariance_term *terms,
                          size_t term_count);
 void points_add(struct points *points, const float *point);
 void points_get(const struct points *points, size_t index, float *point);
