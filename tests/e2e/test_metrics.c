@@ -2,10 +2,10 @@
 #include "results/lookup/library/tune.h"
 #include "tests/support/shell.h"
 
-// Each level takes 15 ms longer, and makes less: 6000, 3000, 2000 and 1500.
+// Each level takes 15 ms longer, prints a higher cost, and makes less: 6000, 3000, 2000 and 1500.
 static void write_packer(const char *members)
 {
-    write_file("pack.sh", "sleep 0.0$((15 * $1 + 10))\necho size: $((6000 / $1))\n");
+    write_file("pack.sh", "sleep 0.0$((15 * $1 + 10))\necho size: $((6000 / $1)) cost: $1\n");
     write_json("k.json",
                until_test_ends(xformat("{'language': 'command', 'run': ['sh', 'pack.sh', '{L}'],"
                                        "'knobs': {'L': [1, 2, 3, 4]}, 'metrics': ['size'], %s}",
@@ -49,9 +49,10 @@ START_TEST(a_trial_past_a_limit_stays_ok_and_cannot_win)
 }
 END_TEST
 
+// By the printed cost, since load can change the order of commands that are timed only briefly.
 START_TEST(a_lookup_takes_another_limit_from_a_store_or_a_snapshot)
 {
-    write_packer("'limits': ['size <= 5000', 'time < 60']");
+    write_packer("'objective': 'cost', 'limits': ['size <= 5000', 'time < 60']");
     shell_expect(0, "tune run k.json && tune snapshot --top 1 --output s.db");
     const char *const lookups[] = {"k.json", "k", "k --db s.db"};
     for (size_t i = 0; i < COUNT_OF(lookups); i++) {
@@ -64,9 +65,23 @@ START_TEST(a_lookup_takes_another_limit_from_a_store_or_a_snapshot)
     }
     assert_contains(shell_expect(0, "tune best k --limit 'time_ms < 9000'").out, "L=2");
     assert_contains(shell_expect(3, "tune best k --limit 'size < 1500'").err,
-                    "breaks size < 1500, with size 1500");
+                    "breaks size < 1500, with cost 4, size 1500");
     assert_contains(shell_expect(2, "tune best k --limit 'sise < 1'").err, "no metric 'sise'");
     assert_contains(shell_expect(2, "tune best k --limit size").err, "expected a comparison");
+}
+END_TEST
+
+START_TEST(a_lookup_under_another_limit_ranks_by_time_too)
+{
+    write_kernel(", 'limits': ['code_size < 3000']");
+    shell_expect(0, "tune run k.json && tune snapshot --top 1 --output s.db");
+    for (int steps = 1; steps <= 4; steps *= 2) {
+        for (int is_snapshot = 0; is_snapshot <= 1; is_snapshot++) {
+            struct ran ran = shell_expect(0, "tune best k --db %s --json --limit 'code_size<%d'",
+                                          is_snapshot ? "s.db" : "tune.db", 1000 * (steps + 1));
+            ck_assert_int_eq(number_at(json_line(ran.out, 0), "config.STEPS"), steps);
+        }
+    }
 }
 END_TEST
 
@@ -205,6 +220,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_trial_past_a_limit_stays_ok_and_cannot_win);
     tcase_add_test(tests, a_lookup_takes_another_limit_from_a_store_or_a_snapshot);
+    tcase_add_test(tests, a_lookup_under_another_limit_ranks_by_time_too);
     tcase_add_test(tests,
                    with_no_trial_within_the_limits_there_is_no_winner_until_they_are_loosened);
     tcase_add_test(tests, a_metric_can_be_the_objective_with_time_held_by_a_limit);
