@@ -158,7 +158,8 @@ class Report(Page):
         self.assertEqual(self.text("#range"), "1–20 of 25")
         self.pick("#trials th button", "V")
         self.pick("#trials th button", "V")
-        self.assertEqual(self.texts("#trials td:nth-child(5)")[4:6], ["5", "4"])
+        column = [text.split()[0] for text in self.texts("#trials th button")].index("V") + 1
+        self.assertEqual(self.texts(f"#trials td:nth-child({column})")[4:6], ["5", "4"])
         self.find("#filter")[0].send_keys("ok T=2,8")
         self.assertEqual(self.text("#range"), "1–3 of 3")
         command = self.texts("#trials code")[0]
