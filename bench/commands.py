@@ -12,12 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 
 
-def time_tuner(tune: Path, spec: Path, command: list[str | Path]) -> str:
+def time_tuner(tune: Path, spec: Path, command: Sequence[str | Path]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
         done = subprocess.run(command, cwd=folder, capture_output=True, check=True)

@@ -31,7 +31,9 @@ def main() -> None:
     matrices = np.random.default_rng(0).uniform(-1, 1, (3, size, size)).astype(np.float32)
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=each) for each in matrices]
     knobs = spec["knobs"]
-    configs = [dict(zip(knobs, values, strict=True)) for values in itertools.product(*knobs.values())]
+    configs = [
+        dict(zip(knobs, values, strict=True)) for values in itertools.product(*knobs.values())
+    ]
 
     def build(config: dict[str, int]) -> Any:
         macros = [f"-D{name}={value}" for name, value in {**config, **spec["shape"]}.items()]
