@@ -19,9 +19,9 @@ static const double FOLLOWER_GAIN = 0.2;
 static const double NEGLIGIBLE = 0.001;
 
 // The model looks at less of a larger space, so more trials must have borne it out.
-static const double IDLE_PER_SQUARED_DOUBLING = 0.25;
-static const double MIN_IDLE = 12;
-static const double MAX_IDLE = 45;
+static const double IDLE_PER_SQUARED_DOUBLING = 0.6;
+static const double MIN_IDLE = 40;
+static const double MAX_IDLE = 100;
 
 struct search {
     const struct strategy_ops *ops;
