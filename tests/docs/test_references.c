@@ -48,6 +48,9 @@ START_TEST(each_command_that_a_page_shows_has_the_options_shown)
 {
     const char *page = manual_pages()->items[_i];
     for (char **code = markdown_read(page).code; *code; code++) {
+        if (all_matches(*code, "^(python bench/[^;&|(]*)$")[0]) {
+            continue; // Here `tune` is an argument.
+        }
         const char *spaced = until_test_ends(xformat(" %s", *code));
         for (char **words =
                  all_matches(spaced, "[ \t(](tune( [a-z]+|-server|-worker)( [^;&)>]*|$))");
