@@ -64,6 +64,39 @@ static const struct ir_variable *read_variable(struct reading *reading, const cJ
     return reading->faulty_key ? NULL : reading->function->variables[index];
 }
 
+static bool is_whole_expr(const struct ir_expr *expr)
+{
+    size_t count = expr->operand_count;
+    switch (expr->op) {
+    case IR_ACCESS:
+        return expr->variable && count == expr->variable->rank;
+    case IR_CONDITIONAL:
+        return count == 3;
+    case IR_CONVERT:
+        return count == 1;
+    case IR_CALL:
+        return expr->text && count >= 1 && count <= 3;
+    default:
+        return expr->text && count == (expr->op == IR_BINARY ? 2U : expr->op == IR_UNARY);
+    }
+}
+
+static bool is_whole_statement(const struct ir_statement *statement)
+{
+    switch (statement->form) {
+    case IR_ASSIGN:
+        return statement->target && statement->target->op == IR_ACCESS && statement->value;
+    case IR_DECLARE:
+        return statement->variable;
+    case IR_FOR:
+        return statement->variable && statement->value && statement->condition && statement->step;
+    case IR_IF:
+        return statement->condition;
+    default:
+        return statement->form == IR_BLOCK || statement->reason;
+    }
+}
+
 static struct ir_expr *read_expr(struct reading *reading, const cJSON *object)
 {
     if (!cJSON_IsObject(object)) {
@@ -82,7 +115,7 @@ static struct ir_expr *read_expr(struct reading *reading, const cJSON *object)
         require(reading, cJSON_IsObject(operand), "operands");
         *ARRAY_PUSH(expr->operands, expr->operand_count) = read_expr(reading, operand);
     }
-    require(reading, expr->op != IR_ACCESS || expr->variable, "variable");
+    require(reading, is_whole_expr(expr), "op");
     return expr;
 }
 
@@ -102,6 +135,7 @@ static void read_block(struct reading *reading, const cJSON *array, struct ir_bl
         statement->condition = read_expr(reading, member(object, "condition"));
         statement->step = step ? step->valueint : 0;
         statement->reason = read_text(object, "reason");
+        require(reading, is_whole_statement(statement), "form");
         const cJSON *mentions = member(object, "mentions");
         const cJSON *mention;
         cJSON_ArrayForEach(mention, mentions) {
@@ -126,6 +160,8 @@ static void read_variables(struct reading *reading, const cJSON *array)
         variable->type = read_type(reading, object);
         variable->is_pointer = cJSON_IsTrue(member(object, "pointer"));
         variable->is_restrict = cJSON_IsTrue(member(object, "restrict"));
+        variable->rank = cJSON_GetArraySize(member(object, "extents"));
+        variable->extents = xcalloc(variable->rank + 1, sizeof *variable->extents);
         require(reading, variable->name, "name");
     }
     size_t index = 0; // An extent may name a later variable.
@@ -133,8 +169,9 @@ static void read_variables(struct reading *reading, const cJSON *array)
         struct ir_variable *variable = function->variables[index++];
         const cJSON *extents = member(object, "extents");
         const cJSON *extent;
+        size_t dimension = 0;
         cJSON_ArrayForEach(extent, extents) {
-            *ARRAY_PUSH(variable->extents, variable->rank) = read_expr(reading, extent);
+            variable->extents[dimension++] = read_expr(reading, extent);
         }
     }
 }

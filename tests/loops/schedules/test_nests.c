@@ -88,6 +88,9 @@ START_TEST(refuses_another_versions_plan)
     write_json("request.json", "{'plan':{'version':'0'},'config':{}}");
     assert_contains(shell_expect(1, "tune-loops source < request.json").err, "another version");
     assert_contains(shell_expect(1, "echo '{' | tune-loops space").err, "tune-loops: ");
+    write_json("request.json", "{'function':{'name':'f','source':'x','begin':0,'body':[{'form':'"
+                               "for','line':1,'begin':0,'end':1}]}}");
+    assert_contains(shell_expect(1, "tune-loops space < request.json").err, "a bad 'form'");
 }
 END_TEST
 
