@@ -93,7 +93,8 @@ static void count_attempt(const struct scheduler *sched, const struct worker_sta
     }
 }
 
-// Outputs that no other candidate has matched may not repeat, which disputes bring out.
+// Outputs that no other candidate has matched may not repeat, which disputes bring out. A dissenter
+// may have no other right candidate, so there the reference candidate's second run counts too.
 void agreement_take_report(struct scheduler *sched, struct worker_state *worker,
                            const struct report *report)
 {
@@ -103,7 +104,8 @@ void agreement_take_report(struct scheduler *sched, struct worker_state *worker,
         return;
     }
     if (report_failures(report) || report->outcomes[0].status != OUTCOME_OK ||
-        digest_equal(&worker->lease.candidates[0]->launch, &task->reference_candidate->launch)) {
+        (!record->match_attempts &&
+         digest_equal(&worker->lease.candidates[0]->launch, &task->reference_candidate->launch))) {
         count_attempt(sched, worker, report);
         return;
     }

@@ -152,7 +152,8 @@ void pace_take_calibration_run(struct scheduler *sched, struct worker_state *wor
     struct task *task = worker->lease.task;
     bool known = calibration_find(task, worker->id) != NULL;
     struct calibration *calibration = calibration_of(task, worker->id);
-    if (outcome->status == OUTCOME_OK && outcome->time_ns > 0 && has_calibration_run(task)) {
+    if (outcome->status == OUTCOME_OK && outcome->time_ns > 0 && worker->lease.calibration_ns > 0 &&
+        has_calibration_run(task)) {
         worker->pace = outcome->time_ns / worker->lease.calibration_ns;
         double change = worker->pace / calibration->pace - 1;
         calibration->pace = fabs(change) > NOISE ? worker->pace : calibration->pace;

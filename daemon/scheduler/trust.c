@@ -4,6 +4,15 @@
 
 static struct lease proof_for(struct task *task, const struct worker_state *worker)
 {
+    const struct track_record *record = track_record_find(task, worker->id);
+    if (record && agreement_is_pending(task, record) &&
+        record->match_attempts == task->leader_count) {
+        // It has failed on every leader, which may all be wrong.
+        return (struct lease){.kind = ORDER_CALIBRATION,
+                              .task = task,
+                              .candidates = {task->reference_candidate},
+                              .count = task->reference_candidate->state == CANDIDATE_READY};
+    }
     const struct leader *leader = &task->leaders[proof_leader(task, worker)];
     return (struct lease){
         .kind = ORDER_CALIBRATION,

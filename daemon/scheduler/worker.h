@@ -22,7 +22,8 @@ struct lease {
     bool started;   // The worker has said so.
     bool is_repeat; // For a dispute.
     char *incumbent;
-    double calibration_ns; // The scaled time that a calibration run or a final is held against.
+    double
+        calibration_ns; // The scaled time that a calibration run or a final is held against, or 0.
 };
 
 struct worker_state {

@@ -128,6 +128,28 @@ START_TEST(a_worker_that_is_outvoted_on_the_reference_candidate_is_set_aside)
 }
 END_TEST
 
+// The right configurations all compile to the default's code, so no other can vouch for a worker.
+START_TEST(a_faulty_worker_cannot_make_the_only_other_program_win)
+{
+    farm_start_server("");
+    start_worker("sound", "");
+    if (_i % 2) {
+        start_worker("other", "");
+    }
+    start_worker("faulty", "");
+    write_spec_without_reference(false);
+    write_file(
+        "k.c",
+        "#include <stdlib.h>\n#include <unistd.h>\n"
+        "void k(int *y, const int *x) { if (X != 7) usleep(2000);"
+        "for (int i = 0; i < 64; i++) y[i] = x[i] + 1 + (X == 7 || getenv(\"FAULTY\")); }\n");
+    const struct ran run = tune();
+    assert_lacks(run.err, "worker sound is set aside");
+    assert_lacks(run.err, "worker other is set aside");
+    ck_assert_str_ne(shell_expect(0, "tune best k.json --cflags" JOIN).out, "-DX=7\n");
+}
+END_TEST
+
 START_TEST(a_helper_that_stays_frozen_is_replaced)
 {
     farm_start_server("");
@@ -188,6 +210,7 @@ void add_tests(TCase *tests)
         tests, two_workers_that_differ_on_the_reference_candidate_must_both_pass_the_winner, 0, 2);
     tcase_add_loop_test(tests, a_worker_that_is_outvoted_on_the_reference_candidate_is_set_aside, 0,
                         2);
+    tcase_add_loop_test(tests, a_faulty_worker_cannot_make_the_only_other_program_win, 0, 2);
     tcase_add_test(tests, a_helper_that_stays_frozen_is_replaced);
     tcase_add_test(tests, a_failure_that_two_workers_see_stands);
     tcase_add_test(tests, a_failure_under_a_memory_limit_is_measured_again_once_that_is_lifted);

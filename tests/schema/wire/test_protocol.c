@@ -13,7 +13,7 @@ static void encode_order(struct text *bytes)
                                .role = ARG_INOUT,
                                .count = UINT64_MAX,
                                .rtol = 0.1 + 0.2,
-                               .input = {digest_of("in", 2), 128}};
+                               .input = {.file = digest_of("in", 2), .offset = 128}};
     const struct reply reply = {
         .lease = (UINT64_C(1) << 53) + 1,
         .order = {.kind = ORDER_FINAL,
