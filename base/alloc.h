@@ -1,6 +1,7 @@
 // Allocation that aborts when memory runs out, and growable arrays.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ NEVER_NULL void *xrealloc(void *memory, size_t count, size_t size);
 NEVER_NULL void *xmemdup(const void *memory, size_t size);
 NEVER_NULL char *xstrndup(const char *text, size_t length);
 NEVER_NULL char *xformat(const char *format, ...) PRINTF_LIKE(1);
+NEVER_NULL char *xvformat(const char *format, va_list args);
 
 // Null gives null.
 char *xstrdup(const char *text);

@@ -1,20 +1,8 @@
 #include "loops/codegen/code.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 enum {
     INDENT = 4
 };
-
-static char *formatted(const char *format, va_list args)
-{
-    char *text;
-    if (vasprintf(&text, format, args) < 0) {
-        abort();
-    }
-    return text;
-}
 
 static void add_line(struct code *code, const char *line, const char *ending)
 {
@@ -40,7 +28,7 @@ void code_line(struct code *code, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *line = formatted(format, args);
+    char *line = xvformat(format, args);
     va_end(args);
     add_line(code, line, "");
     free(line);
@@ -50,7 +38,7 @@ void code_open(struct code *code, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *line = formatted(format, args);
+    char *line = xvformat(format, args);
     va_end(args);
     open_with(code, line, " {");
     free(line);
@@ -92,7 +80,7 @@ const char *code_name(struct code *code, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *wanted = formatted(format, args);
+    char *wanted = xvformat(format, args);
     va_end(args);
     char *name = xstrdup(wanted);
     for (int n = 2; is_among(code->reserved, name, true) || is_among(&code->names, name, false);

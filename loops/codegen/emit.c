@@ -8,7 +8,7 @@ static void emit_scalar_statement(const struct code_scope *scope, size_t s,
 {
     const struct statement *statement = scope->statements[s];
     struct code *code = &scope->generator->code;
-    int rows = scope->lockstep.row_symbol ? scope->lockstep.rows : 1;
+    int rows = lockstep_rows(&scope->lockstep);
     for (struct evaluation at = {scope, s, {0}}; at.point.row < rows; at.point.row++) {
         if (statement->guard) {
             code_open(code, "if (%s)", code_bare(scalar_text(&at, statement->guard)));
@@ -35,7 +35,7 @@ static void emit_statement(const struct code_scope *scope, size_t s)
         scope->generator->has_failed = true;
         return;
     }
-    int rows = lockstep->row_symbol ? lockstep->rows : 1;
+    int rows = lockstep_rows(lockstep);
     for (int i = 0; i < rows * lockstep->vectors; i++) {
         const struct evaluation at = {
             scope, s, {i / lockstep->vectors, i % lockstep->vectors, ALL_LANES}};

@@ -40,7 +40,7 @@ struct code_scope *enter_loop(const struct code_scope *scope, const struct plan_
 static bool is_short(const struct code_scope *scope, const struct range *range)
 {
     const struct lockstep *lockstep = &scope->lockstep;
-    int64_t statements = (int64_t)lockstep->vectors * (lockstep->row_symbol ? lockstep->rows : 1);
+    int64_t statements = (int64_t)lockstep->vectors * lockstep_rows(lockstep);
     return lockstep->lane_symbol && !scope->panel && range->count > 0 &&
            range->count <= MAX_SHORT_LOOP &&
            statements * scope->unrolled * range->count <= MAX_UNROLLED;

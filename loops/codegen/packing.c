@@ -179,7 +179,7 @@ static struct plan_node *copy_loops(size_t s, const struct packing *packing,
     unsigned own = own_iterators(packing, pack);
     unsigned reduced = reduced_iterators(packing, pack);
     unsigned inner = pack->is_of_lanes || !reduced ? own : reduced;
-    size_t last = 31 - __builtin_clz(inner);
+    size_t last = iterators_innermost(inner);
     const struct reference *source = first_array_read(pack->copy, pack->copy->value);
     if (!reduced || !source || reference_is_contiguous(source, last)) {
         struct plan_node *innermost = loops_over(s, 1U << last, NULL);

@@ -22,7 +22,7 @@ void emit_prefetches(const struct code_scope *scope, const struct plan_node *nod
                 memset(element->indices[d].of, 0, MAX_DEPTH * sizeof(int64_t));
             }
             int64_t bytes = (int64_t)lockstep->vectors * lockstep->lanes * array->type.bytes;
-            for (int row = 0; row < (lockstep->row_symbol ? lockstep->rows : 1); row++) {
+            for (int row = 0; row < lockstep_rows(lockstep); row++) {
                 for (int64_t at = 0; at < bytes; at += CACHE_LINE) {
                     code_line(&scope->generator->code, "TUNE_PREFETCH(%s, %" PRId64 ");",
                               element_text(scope, element, (struct point){.row = row}),

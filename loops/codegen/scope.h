@@ -51,6 +51,11 @@ struct lockstep {
     int lanes;
 };
 
+static inline int lockstep_rows(const struct lockstep *lockstep)
+{
+    return lockstep->row_symbol ? lockstep->rows : 1;
+}
+
 // One of those iterations, or with ALL_LANES a vector of them.
 struct point {
     int row;

@@ -7,11 +7,6 @@ static const int64_t largest_coefficient = INT32_MAX;
 
 static bool read_terms(struct place *place, const struct ir_expr *expr, struct terms *out);
 
-static bool is_integer(const struct ir_expr *expr)
-{
-    return expr->type.kind == IR_SIGNED || expr->type.kind == IR_UNSIGNED;
-}
-
 bool affine_parameter(struct model *model, const struct ir_variable *variable, const char *text,
                       struct linear *out)
 {
@@ -55,7 +50,7 @@ void model_exclude(struct model *model, isl_set *violations)
 // As C, if it has one value throughout the region, which can safely be computed before it.
 static char *invariant_text(const struct place *place, const struct ir_expr *expr)
 {
-    if (!is_integer(expr) || expr->op == IR_CALL) {
+    if (!ir_is_integer(expr->type) || expr->op == IR_CALL) {
         return NULL;
     }
     if (expr->op == IR_CONSTANT) {
@@ -72,10 +67,7 @@ static char *invariant_text(const struct place *place, const struct ir_expr *exp
         }
     }
     if (expr->op == IR_BINARY) {
-        const struct ir_expr *right = expr->operands[1];
-        bool may_trap =
-            strchr("/%", *expr->text) && (right->op != IR_CONSTANT || right->integer < 1);
-        return may_trap ? NULL : xformat("(%s %s %s)", texts[0], expr->text, texts[1]);
+        return expr_may_trap(expr) ? NULL : xformat("(%s %s %s)", texts[0], expr->text, texts[1]);
     }
     return expr->op == IR_CONDITIONAL ? xformat("(%s ? %s : %s)", texts[0], texts[1], texts[2])
            : expr->op == IR_UNARY     ? xformat("(%s%s)", expr->text, texts[0])
@@ -258,7 +250,7 @@ static bool read_invariant(struct place *place, const struct ir_expr *expr, stru
 static bool read_terms(struct place *place, const struct ir_expr *expr, struct terms *out)
 {
     struct linear parameter;
-    if (!is_integer(expr)) {
+    if (!ir_is_integer(expr->type)) {
         return false;
     }
     if (read_operation(place, expr, out)) {

@@ -3,10 +3,6 @@
 
 #include "loops/model/model.h"
 
-enum {
-    MAX_FACTORS = 6
-};
-
 // The parameters' forms that are used as strides: `n` and `m + 2` in `(i * n + j) * (m + 2) + k`.
 struct strides {
     struct linear *items;

@@ -73,8 +73,7 @@ static bool add_reads(struct extractor *extractor, struct place *place, struct s
         return statement_loop(statement, expr) ||
                add_reference(extractor, place, statement, expr, is_conditional);
     }
-    bool branches = expr->op == IR_CONDITIONAL || expr_is(expr, IR_BINARY, "&&") ||
-                    expr_is(expr, IR_BINARY, "||");
+    bool branches = expr_branches(expr);
     bool ok = true;
     for (size_t i = 0; ok && i < expr->operand_count; i++) {
         ok = add_reads(extractor, place, statement, expr->operands[i],

@@ -67,10 +67,14 @@ unsigned linear_iterators(const struct linear *a)
     return mask;
 }
 
+int iterators_innermost(unsigned mask)
+{
+    return mask ? 31 - __builtin_clz(mask) : -1;
+}
+
 int linear_innermost(const struct linear *a)
 {
-    unsigned mask = linear_iterators(a);
-    return mask ? 31 - __builtin_clz(mask) : -1;
+    return iterators_innermost(linear_iterators(a));
 }
 
 struct linear bound_at_corner(struct linear bound, size_t row, size_t lane)

@@ -42,6 +42,7 @@ bool linear_is_constant(const struct linear *a);
 unsigned linear_iterators(const struct linear *a);
 
 // The innermost of them, or -1.
+int iterators_innermost(unsigned mask);
 int linear_innermost(const struct linear *a);
 
 // `bound` >= 0 holds throughout a register tile, along these two iterators, if the result does.

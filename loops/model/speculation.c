@@ -31,13 +31,10 @@ static bool is_safe(const struct model *model, const struct statement *statement
 // Whether a condition protects a division of integers.
 static bool may_trap(const struct ir_expr *expr, bool is_conditional)
 {
-    if (is_conditional && expr->op == IR_BINARY && expr->type.kind != IR_REAL &&
-        strchr("/%", *expr->text) &&
-        (expr->operands[1]->op != IR_CONSTANT || expr->operands[1]->integer < 1)) {
+    if (is_conditional && expr_may_trap(expr)) {
         return true;
     }
-    bool branches = expr->op == IR_CONDITIONAL || expr_is(expr, IR_BINARY, "&&") ||
-                    expr_is(expr, IR_BINARY, "||");
+    bool branches = expr_branches(expr);
     bool found = false;
     for (size_t i = 0; !found && expr->op != IR_ACCESS && i < expr->operand_count; i++) {
         found = may_trap(expr->operands[i], is_conditional || (branches && i > 0));

@@ -16,6 +16,18 @@ bool expr_is(const struct ir_expr *expr, enum ir_operator op, const char *text)
     return expr->op == op && strcmp(expr->text, text) == 0;
 }
 
+bool expr_branches(const struct ir_expr *expr)
+{
+    return expr->op == IR_CONDITIONAL || expr_is(expr, IR_BINARY, "&&") ||
+           expr_is(expr, IR_BINARY, "||");
+}
+
+bool expr_may_trap(const struct ir_expr *expr)
+{
+    return expr->op == IR_BINARY && expr->type.kind != IR_REAL && strchr("/%", *expr->text) &&
+           (expr->operands[1]->op != IR_CONSTANT || expr->operands[1]->integer < 1);
+}
+
 struct ir_expr *expr_new(enum ir_operator op, struct ir_type type, const char *text,
                          const struct ir_expr *a, const struct ir_expr *b, const struct ir_expr *c)
 {

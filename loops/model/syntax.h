@@ -6,6 +6,12 @@
 bool exprs_equal(const struct ir_expr *a, const struct ir_expr *b);
 bool expr_is(const struct ir_expr *expr, enum ir_operator op, const char *text);
 
+// Whether it evaluates operands after the first only under a condition.
+bool expr_branches(const struct ir_expr *expr);
+
+// Whether it divides integers by anything but a positive constant.
+bool expr_may_trap(const struct ir_expr *expr);
+
 // Null operands are left out.
 struct ir_expr *expr_new(enum ir_operator op, struct ir_type type, const char *text,
                          const struct ir_expr *a, const struct ir_expr *b, const struct ir_expr *c);

@@ -119,17 +119,12 @@ static int64_t constant_end(const struct statement *statement, size_t depth)
     return end;
 }
 
-static size_t innermost_of(unsigned iterators)
-{
-    return 31 - __builtin_clz(iterators);
-}
-
 // Numbers the points of two loops, which every statement must have, in their order.
 static struct linear *flattened_axis(const struct loop_group *group,
                                      const struct orientation *orientation, struct linear *lanes)
 {
     const struct linear *outer =
-        axis_from(group, orientation->lead, innermost_of(orientation->batch));
+        axis_from(group, orientation->lead, iterators_innermost(orientation->batch));
     EACH_MEMBER(s, group->members) {
         const struct statement *statement = group->model->statements[s];
         int lane = plain_iterator(group, lanes, s);
@@ -190,9 +185,7 @@ static struct plan_node *tile_around(const struct loop_group *group, struct line
     if (!axis || !group_permits(group, axis, direction)) {
         return child;
     }
-    struct plan_node *tile = node_along(NODE_TILE, axis, direction, child);
-    tile->role = role;
-    return tile;
+    return node_tile(axis, direction, role, child);
 }
 
 // The reduction's outermost iterator, with the statements before it in the first iteration and
@@ -259,9 +252,10 @@ static void add_oriented(const struct loop_group *group, const struct orientatio
     struct plan_node *nest = plan_oriented(group, orientation, orientation->batch);
     if (nest) {
         const struct loop *const *loops = group->model->statements[orientation->lead]->loops;
-        const char *outer = orientation->lane_extent
-                                ? xformat("%s_", loops[innermost_of(orientation->batch)]->name)
-                                : "";
+        const char *outer =
+            orientation->lane_extent
+                ? xformat("%s_", loops[iterators_innermost(orientation->batch)]->name)
+                : "";
         nest->label = xformat("registers_%s_by_%s%s", loops[orientation->row]->name, outer,
                               loops[orientation->lane]->name);
         node_add(choice, nest);

@@ -26,6 +26,14 @@ struct plan_node *node_along(enum node_kind kind, struct linear *axis, int direc
     return node;
 }
 
+struct plan_node *node_tile(struct linear *axis, int direction, enum node_role role,
+                            struct plan_node *child)
+{
+    struct plan_node *tile = node_along(NODE_TILE, axis, direction, child);
+    tile->role = role;
+    return tile;
+}
+
 struct plan_node *node_simplify(struct plan_node *sequence)
 {
     return sequence->child_count == 1 ? sequence->children[0] : sequence;

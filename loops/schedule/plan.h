@@ -62,6 +62,9 @@ void node_add(struct plan_node *node, struct plan_node *child);
 struct plan_node *node_along(enum node_kind kind, struct linear *axis, int direction,
                              struct plan_node *child);
 
+struct plan_node *node_tile(struct linear *axis, int direction, enum node_role role,
+                            struct plan_node *child);
+
 // The sequence, or its only child.
 struct plan_node *node_simplify(struct plan_node *sequence);
 

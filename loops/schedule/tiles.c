@@ -1,7 +1,5 @@
 // Sketches that put tiles around a plan, to reuse what is in the caches.
-#include <isl/aff.h>
 #include <isl/ilp.h>
-#include <isl/local_space.h>
 #include <isl/val.h>
 
 #include "loops/schedule/sketches.h"
@@ -10,14 +8,6 @@ enum {
     MAX_SKEW = 8,
     MAX_TILED = 3, // Dimensions of space.
 };
-
-static struct plan_node *tile_node(struct linear *axis, int direction, enum node_role role,
-                                   struct plan_node *child)
-{
-    struct plan_node *tile = node_along(NODE_TILE, axis, direction, child);
-    tile->role = role;
-    return tile;
-}
 
 // False if it has no lower bound.
 static bool least_distance(const struct dependence *dependence, const struct linear *axis,
@@ -127,12 +117,12 @@ struct plan_node *sketch_time_tiles(const struct loop_group *group, struct plan_
             is_legal = axis && skew(group, time, axis);
         }
         if (is_legal) {
-            tiled = tile_node(axis, 1, from_last ? ROLE_SPACE : ROLE_CONTIGUOUS, tiled);
+            tiled = node_tile(axis, 1, from_last ? ROLE_SPACE : ROLE_CONTIGUOUS, tiled);
         }
     }
     return tiled == plan
                ? plan
-               : tile_node(axis_of_depth(time), group_direction(group, time), ROLE_TIME, tiled);
+               : node_tile(axis_of_depth(time), group_direction(group, time), ROLE_TIME, tiled);
 }
 
 // Whether some array is contiguous along `depth`, and not along `other`, on which it depends.
@@ -170,7 +160,7 @@ struct plan_node *sketch_cache_tiles(const struct loop_group *group, struct plan
             if (runs_along(group, outer, inner) && runs_along(group, inner, outer) &&
                 group_permits(group, rows, down) && group_permits(group, columns, across)) {
                 plan =
-                    tile_node(rows, down, ROLE_SPACE, tile_node(columns, across, ROLE_SPACE, plan));
+                    node_tile(rows, down, ROLE_SPACE, node_tile(columns, across, ROLE_SPACE, plan));
                 plan->is_parallel = !group_carries(group, rows, true);
                 return plan;
             }
@@ -218,7 +208,7 @@ struct plan_node *sketch_fusion(const struct loop_group *group, const struct sub
     if (!group_permits(group, axis, 1)) {
         return plan;
     }
-    plan = tile_node(axis, 1, ROLE_FUSION, plan);
+    plan = node_tile(axis, 1, ROLE_FUSION, plan);
     plan->is_parallel = !group_carries(group, axis, true);
     return plan;
 }

@@ -241,8 +241,7 @@ void sketch_wavefront(const struct loop_group *group, struct plan_node *choice)
             across && across->is_parallel ? group_loop(group, front, forwards, across) : NULL;
         if (loop) {
             across->is_parallel = false; // It is too short for threads.
-            struct plan_node *tile = node_along(NODE_TILE, rows, direction, loop);
-            tile->role = ROLE_WAVEFRONT;
+            struct plan_node *tile = node_tile(rows, direction, ROLE_WAVEFRONT, loop);
             tile->label = xstrdup("wavefront");
             node_add(choice, tile);
             return;
