@@ -114,7 +114,7 @@ static void start_handles(struct server *server)
 static bool listen_for_peers(struct server *server, struct error *err)
 {
     struct services *services = &server->services;
-    char *address = access_address(&server->access);
+    char *address = services->options->private_db ? NULL : access_address(&server->access);
     char *key_path = path_join(services->options->state, STATE_KEY);
     const struct listener_options options = {
         .address = address,
@@ -124,7 +124,7 @@ static bool listen_for_peers(struct server *server, struct error *err)
         .wake = wake,
         .context = server};
     services->listener = listener_new(&options, err);
-    bool ok = services->listener && (services->options->private_db || file_sync(key_path, err));
+    bool ok = services->listener && (!address || file_sync(key_path, err));
     free(key_path);
     free(address);
     return ok;

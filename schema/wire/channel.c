@@ -65,7 +65,16 @@ static int await(struct channel *channel, const struct channel_wait *wait)
     return channel->done ? 0 : lost ? lost : NNG_ETIMEDOUT;
 }
 
-static int dial(struct channel *channel, nng_stream_dialer *dialer, const struct channel_wait *wait)
+// Anyone may take the name of a local server that has ended.
+static int check_owner(nng_stream *stream)
+{
+    uint64_t owner = 0;
+    int status = nng_stream_get_uint64(stream, NNG_OPT_IPC_PEER_UID, &owner);
+    return status ? status : owner == geteuid() ? 0 : NNG_EPERM;
+}
+
+static int dial(struct channel *channel, nng_stream_dialer *dialer, bool is_local,
+                const struct channel_wait *wait)
 {
     nng_aio *aio = NULL;
     if (nng_aio_alloc(&aio, on_done, channel) != 0) {
@@ -82,6 +91,7 @@ static int dial(struct channel *channel, nng_stream_dialer *dialer, const struct
         channel->pipe = pipe_new(nng_aio_get_output(aio, 0), &owner);
     }
     status = status ? status : nng_aio_result(aio);
+    status = status || !is_local ? status : check_owner(nng_aio_get_output(aio, 0));
     nng_aio_free(aio);
     return status;
 }
@@ -90,11 +100,13 @@ static int connect_to(struct channel *channel, const char *address, nng_tls_conf
                       const struct channel_wait *wait)
 {
     nng_stream_dialer *dialer = NULL;
-    char *url = xformat("tls+tcp://%s", address);
+    char *url = address_url(address);
     int status = nng_stream_dialer_alloc(&dialer, url);
-    status = status ? status : nng_stream_dialer_set_ptr(dialer, NNG_OPT_TLS_CONFIG, tls);
-    status = status ? status : nng_stream_dialer_set_bool(dialer, NNG_OPT_TCP_NODELAY, true);
-    status = status ? status : dial(channel, dialer, wait);
+    if (!address_is_local(address)) {
+        status = status ? status : nng_stream_dialer_set_ptr(dialer, NNG_OPT_TLS_CONFIG, tls);
+        status = status ? status : nng_stream_dialer_set_bool(dialer, NNG_OPT_TCP_NODELAY, true);
+    }
+    status = status ? status : dial(channel, dialer, address_is_local(address), wait);
     nng_stream_dialer_free(dialer);
     free(url);
     return status;

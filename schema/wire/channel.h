@@ -13,7 +13,8 @@ struct channel_wait {
     uint64_t deadline_ms;
 };
 
-// These give 0 or one of nng's errors. Opening fails unless the server has proved its key.
+// These give 0 or one of nng's errors. Opening fails unless the server has proved its key or, at a
+// local address, where `tls` is null, is the same user's.
 int channel_open(struct channel **out, const char *address, nng_tls_config *tls,
                  const struct channel_wait *wait);
 int channel_exchange(struct channel *channel, const struct text *request, struct text *reply,

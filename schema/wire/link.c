@@ -155,7 +155,8 @@ static enum link_result exchange(struct link *link, const struct text *bytes, st
                                  uint64_t timeout_ms, struct error *err)
 {
     const struct channel_wait wait = {link->interrupt_fd, clock_now_ms() + timeout_ms};
-    if (!link->tls && !(link->tls = tls_for_client(&link->token, err))) {
+    if (!tls_prepare(err) || (!address_is_local(link->token.address) && !link->tls &&
+                              !(link->tls = tls_for_client(&link->token, err)))) {
         return LINK_DENIED;
     }
     struct text message = {0};

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -87,19 +88,30 @@ static void *sweep(void *context)
     return NULL;
 }
 
-static int start_listening(struct listener *listener, const char *address, nng_tls_config *tls,
-                           int *port)
+// `tls` is null at a local address.
+static bool bind_to(struct listener *listener, const char *address, nng_tls_config *tls,
+                    struct error *err)
 {
-    char *url = xformat("tls+tcp://%s", address);
+    char *url = address_url(address);
     int status = nng_stream_listener_alloc(&listener->endpoint, url);
     nng_stream_listener *endpoint = listener->endpoint;
-    status = status ? status : nng_stream_listener_set_ptr(endpoint, NNG_OPT_TLS_CONFIG, tls);
-    status = status ? status : nng_stream_listener_set_bool(endpoint, NNG_OPT_TCP_NODELAY, true);
+    if (tls) {
+        status = status ? status : nng_stream_listener_set_ptr(endpoint, NNG_OPT_TLS_CONFIG, tls);
+        status =
+            status ? status : nng_stream_listener_set_bool(endpoint, NNG_OPT_TCP_NODELAY, true);
+    }
     status = status ? status : nng_stream_listener_listen(endpoint);
-    status = status ? status : nng_stream_listener_get_int(endpoint, NNG_OPT_TCP_BOUND_PORT, port);
     status = status ? status : nng_aio_alloc(&listener->acceptor, on_accepted, listener);
     free(url);
-    return status;
+    return status == 0 || error_failed(err, "listen on %s: %s", address, nng_strerror(status));
+}
+
+static bool listen_locally(struct listener *listener, struct error *err)
+{
+    struct token *token = &listener->token;
+    snprintf(token->address, sizeof token->address, "@tune-%" PRIx64, token_new_nonce());
+    snprintf(token->key, sizeof token->key, "-");
+    return bind_to(listener, token->address, NULL, err);
 }
 
 static bool is_wildcard(const char *host)
@@ -108,18 +120,21 @@ static bool is_wildcard(const char *host)
            strcmp(host, "[::]") == 0;
 }
 
-static bool listen_on(struct listener *listener, const char *address, nng_tls_config *tls,
-                      struct error *err)
+static bool listen_on_network(struct listener *listener, const struct listener_options *options,
+                              struct error *err)
 {
-    int port = 0;
-    int status = start_listening(listener, address, tls, &port);
-    if (status != 0) {
-        return error_failed(err, "listen on %s: %s", address, nng_strerror(status));
+    const char *address = options->address;
+    if (address_host_length(address) < 0) {
+        return error_input(err, "'%s' is not HOST:PORT, as in 0.0.0.0:7557 or [::1]:7557", address);
     }
-    errno = pthread_create(&listener->sweeper, NULL, sweep, listener);
-    listener->started = errno == 0;
-    if (!listener->started) {
-        return error_errno(err, "start a thread to listen on");
+    nng_tls_config *tls = tls_for_server(options->key_path, &listener->token, err);
+    bool ok = tls && bind_to(listener, address, tls, err);
+    if (tls) {
+        nng_tls_config_free(tls);
+    }
+    int port = 0;
+    if (ok) {
+        nng_stream_listener_get_int(listener->endpoint, NNG_OPT_TCP_BOUND_PORT, &port);
     }
     char host[256];
     snprintf(host, sizeof host, "%.*s", address_host_length(address), address);
@@ -127,7 +142,14 @@ static bool listen_on(struct listener *listener, const char *address, nng_tls_co
         gethostname(host, sizeof host);
     }
     snprintf(listener->token.address, sizeof listener->token.address, "%s:%d", host, port);
-    return true;
+    return ok;
+}
+
+static bool start_sweeping(struct listener *listener, struct error *err)
+{
+    errno = pthread_create(&listener->sweeper, NULL, sweep, listener);
+    listener->started = errno == 0;
+    return listener->started || error_errno(err, "start a thread to listen on");
 }
 
 static void raise_file_limit(void)
@@ -148,11 +170,6 @@ static size_t peers_that_fit(size_t spare_descriptors)
 
 struct listener *listener_new(const struct listener_options *options, struct error *err)
 {
-    if (address_host_length(options->address) < 0) {
-        error_set(err, ERROR_INPUT, "'%s' is not HOST:PORT, as in 0.0.0.0:7557 or [::1]:7557",
-                  options->address);
-        return NULL;
-    }
     struct listener *listener = xcalloc(1, sizeof *listener);
     listener->grace_ms = options->grace_ms ? options->grace_ms : DEFAULT_GRACE_MS;
     listener->wake = options->wake;
@@ -160,12 +177,12 @@ struct listener *listener_new(const struct listener_options *options, struct err
     pthread_mutex_init(&listener->lock, NULL);
     pthread_cond_init(&listener->closed, NULL);
     raise_file_limit();
-    nng_tls_config *tls = tls_for_server(options->key_path, &listener->token, err);
+    bool ok = tls_prepare(err);
     listener->capacity = peers_that_fit(options->spare_descriptors);
-    bool ok = tls && listen_on(listener, options->address, tls, err);
-    if (tls) {
-        nng_tls_config_free(tls);
-    }
+    ok = ok &&
+         (options->address ? listen_on_network(listener, options, err)
+                           : listen_locally(listener, err)) &&
+         start_sweeping(listener, err);
     if (!ok) {
         listener_free(listener);
         return NULL;

@@ -7,9 +7,9 @@
 struct listener;
 
 struct listener_options {
-    const char *address;      // HOST:PORT. Port 0 takes a free one.
-    const char *key_path;     // The server's private key, made (mode 0600) if it is missing.
-    uint64_t grace_ms;        // How long a connection may stay untrusted. 0 for 10 seconds.
+    const char *address;  // HOST:PORT, where port 0 takes a free one. Null for a new local address.
+    const char *key_path; // The server's private key, made (mode 0600) if it is missing.
+    uint64_t grace_ms;    // How long a connection may stay untrusted. 0 for 10 seconds.
     size_t spare_descriptors; // Peers leave so many to its owner, or three quarters of those that
                               // are free.
 

@@ -172,7 +172,7 @@ nng_tls_config *tls_for_server(const char *key_path, struct token *token, struct
               ((encode_public_key(&key, token) && write_certificate(&key, &key, &certificate)) ||
                error_failed(err, "'%s' does not hold a P-256 key", key_path));
     mbedtls_pk_free(&key);
-    if (!ok || !tls_prepare(err)) {
+    if (!ok) {
         return NULL;
     }
     nng_tls_config *config = NULL;
@@ -201,9 +201,6 @@ nng_tls_config *tls_for_client(const struct token *token, struct error *err)
     struct pem anchor;
     if (!write_anchor(token, &anchor)) {
         error_set(err, ERROR_INPUT, "the token's server key is damaged");
-        return NULL;
-    }
-    if (!tls_prepare(err)) {
         return NULL;
     }
     nng_tls_config *config = NULL;

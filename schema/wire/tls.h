@@ -19,6 +19,5 @@ bool tls_key_is_valid(const struct token *token);
 // Fills `bytes` from the OS. It has the shape of mbedTLS's generators, and gives 0.
 int tls_random(void *unused, unsigned char *bytes, size_t size);
 
-// Starts nng, or says which limit is too low for it. The functions that make a configuration call
-// it.
+// Starts nng, or says which limit is too low for it. Call it before making a configuration.
 bool tls_prepare(struct error *err);

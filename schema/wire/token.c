@@ -14,6 +14,12 @@ enum {
     MAX_FILE = 1 << 20,
 };
 
+char *address_url(const char *address)
+{
+    return address_is_local(address) ? xformat("abstract://%s", address + 1)
+                                     : xformat("tls+tcp://%s", address);
+}
+
 int address_host_length(const char *address)
 {
     const char *colon = strrchr(address, ':');
@@ -33,8 +39,9 @@ static bool parse_token(const char *text, struct token *out)
 {
     char extra[2];
     return sscanf(text, "%271s %127s %47s %1s", out->address, out->key, out->secret, extra) == 3 &&
-           address_host_length(out->address) > 0 && strlen(out->secret) == SECRET_LENGTH &&
-           tls_key_is_valid(out);
+           strlen(out->secret) == SECRET_LENGTH &&
+           (address_is_local(out->address) ||
+            (address_host_length(out->address) > 0 && tls_key_is_valid(out)));
 }
 
 bool token_read(const char *path, struct token *out, struct error *err)

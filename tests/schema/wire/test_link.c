@@ -93,6 +93,38 @@ START_TEST(refuses_a_server_with_another_key)
 }
 END_TEST
 
+static void start_locally(void)
+{
+    struct token token;
+    server = mock_start(NULL, 0);
+    mock_answer_with(server, answer);
+    assert_ok(token_read("mock.token", &token, &err), err);
+    client = link_new(&token);
+}
+
+START_TEST(reaches_a_local_server_that_has_no_key)
+{
+    start_locally();
+    ck_assert_int_eq(ask_for(REQUEST_JOBS), LINK_OK);
+    ck_assert_int_eq(ask_for(REQUEST_TOKEN_LIST), LINK_DENIED);
+    ck_assert(!file_exists("mock.key"));
+    stop();
+}
+END_TEST
+
+START_TEST(refuses_a_local_server_of_another_user)
+{
+    start_locally();
+    ck_assert_int_eq(seteuid(65534), 0);
+    enum link_result result = ask_for(REQUEST_JOBS);
+    ck_assert_int_eq(seteuid(0), 0);
+    ck_assert_int_eq(result, LINK_BROKEN);
+    assert_contains(err.message, "Permission denied");
+    ck_assert_int_eq(ask_for(REQUEST_JOBS), LINK_OK);
+    stop();
+}
+END_TEST
+
 START_TEST(finds_a_restarted_server)
 {
     start(0);
@@ -239,6 +271,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, tells_an_answer_from_a_refusal_and_a_denial);
     tcase_add_test(tests, refuses_a_server_with_another_key);
+    tcase_add_test(tests, reaches_a_local_server_that_has_no_key);
+    tcase_add_test(optional_tests("users", geteuid() == 0, "root"),
+                   refuses_a_local_server_of_another_user);
     tcase_add_test(tests, finds_a_restarted_server);
     tcase_add_test(tests, recovers_from_timeouts_and_interruptions_at_any_moment);
     tcase_add_loop_test(tests, moves_a_file_both_ways_and_checks_it, 0, COUNT_OF(file_sizes));
