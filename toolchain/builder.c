@@ -169,28 +169,42 @@ static bool finish_instances(struct builder *builder, struct attempt *attempt, s
     return ok || report_failure(attempt, err);
 }
 
-bool builder_build_helpers(struct builder *builder, const struct build_place *place,
-                           struct error *err)
+static bool build_each_helper(struct builder *builder, struct attempt *attempt, struct error *err)
+{
+    const struct spec *spec = attempt->spec;
+    clear_helpers(builder);
+    return build_part(builder, attempt, builder->ops->build_shared, "pack the spec's files",
+                      &builder->setup, err) &&
+           build_helper(builder, attempt, "set-up", spec->setup, "setup", &builder->setup, err) &&
+           build_helper(builder, attempt, "reference", spec->reference, spec->entry,
+                        &builder->reference, err) &&
+           build_part(builder, attempt, builder->ops->build_screen,
+                      "build the kernel that checks outputs", &builder->screen, err);
+}
+
+static bool run_step(struct builder *builder, const struct build_place *place,
+                     bool (*step)(struct builder *, struct attempt *, struct error *),
+                     struct error *err)
 {
     const struct spec *spec =
         instance_for(builder, builder->default_config)->fixed.task.problem->spec;
     struct build build;
     struct attempt attempt;
-    clear_helpers(builder);
-    bool ok =
-        (attempt_begin(&attempt, spec, builder->folder, place, &build) ||
-         report_failure(&attempt, err)) &&
-        finish_instances(builder, &attempt, err) &&
-        build_part(builder, &attempt, builder->ops->build_shared, "pack the spec's files",
-                   &builder->setup, err) &&
-        build_helper(builder, &attempt, "set-up", spec->setup, "setup", &builder->setup, err) &&
-        build_helper(builder, &attempt, "reference", spec->reference, spec->entry,
-                     &builder->reference, err) &&
-        build_part(builder, &attempt, builder->ops->build_screen,
-                   "build the kernel that checks outputs", &builder->screen, err);
+    bool ok = attempt_begin(&attempt, spec, builder->folder, place, &build)
+                  ? step(builder, &attempt, err)
+                  : report_failure(&attempt, err);
     attempt_end(&attempt);
     build_clear(&build);
     return ok;
+}
+
+// Finishing waits for work in the background, so it comes last. Its error is the one to give, since
+// a kernel that does not fit the spec is a likely cause of a helper's failure.
+bool builder_build_helpers(struct builder *builder, const struct build_place *place,
+                           struct error *err)
+{
+    bool has_helpers = run_step(builder, place, build_each_helper, err);
+    return run_step(builder, place, finish_instances, err) && has_helpers;
 }
 
 struct builder *builder_new(const struct problem *problem, const struct device *device,
