@@ -188,9 +188,9 @@ static struct limit_model *limits_of(void *state)
     return ((struct annealer *)state)->limits;
 }
 
-static void set_device(void *state, size_t vector_registers)
+static void set_device(void *state, struct cpu_vectors vectors)
 {
-    model_set_device(model_of(state), vector_registers);
+    model_set_device(model_of(state), vectors);
 }
 
 static void reserve(void *state, const uint32_t *config)

@@ -15,13 +15,19 @@ const struct strategy_ops *const strategies[] = {
 // a job's shapes explore for all of them.
 static const double FOLLOWER_GAIN = 0.2;
 
-// A search stops once its model expects so few unseen configurations to beat the best.
-static const double NEGLIGIBLE = 0.001;
+// A search stops once the odds that its best is over 5% from the optimum fall to this.
+static const double ACCEPTED_ODDS = 0.055;
 
-// The model looks at less of a larger space, so more trials must have borne it out.
-static const double IDLE_PER_SQUARED_DOUBLING = 0.6;
-static const double MIN_IDLE = 40;
-static const double MAX_IDLE = 100;
+// Those odds go as powers of the size of the space, of the trials since the last gain, and of how
+// many configurations the model expects to beat the best. A logistic regression on recorded spaces
+// gave them.
+static const double ODDS_ON_CPU = 0.57;
+static const double ODDS_ELSEWHERE = 0.8;
+static const double POWER_OF_SIZE = 0.115;
+static const double POWER_OF_IDLE = -0.49;
+static const double POWER_OF_EXPECTED = 0.15;
+static const double LEAST_EXPECTED = 1e-6;
+static const double LEAST_IDLE = 15;
 
 struct search {
     const struct strategy_ops *ops;
@@ -30,6 +36,7 @@ struct search {
     struct search_progress progress;
     double space_size;
     struct pruning *pruning; // May be null.
+    bool is_on_cpu;
     bool is_winding_down;
     size_t next_start;
     size_t pending_count;
@@ -90,8 +97,10 @@ void search_free(struct search *search)
 
 void search_set_device(struct search *search, const char *kind)
 {
+    struct cpu_vectors vectors = device_kind_vectors(kind);
+    search->is_on_cpu = vectors.registers > 0;
     if (search->ops->set_device) {
-        search->ops->set_device(search->state, device_kind_vector_registers(kind));
+        search->ops->set_device(search->state, vectors);
     }
 }
 
@@ -136,10 +145,15 @@ void search_wind_down(struct search *search)
 // Pending trials hide what the model expects of their neighbours, so they lengthen the wait.
 static bool model_expects_no_gain(const struct search *search)
 {
-    double idle = IDLE_PER_SQUARED_DOUBLING * pow(log2(search->space_size + 1), 2);
-    idle = fmin(fmax(idle, MIN_IDLE), MAX_IDLE) + search->pending_count / 2.0;
-    return search->ops->expected_better && progress_trials_since_gain(&search->progress) >= idle &&
-           search->ops->expected_better(search->state) < NEGLIGIBLE;
+    double idle = progress_trials_since_gain(&search->progress) - search->pending_count / 2.0;
+    if (!search->ops->expected_better || idle < LEAST_IDLE) {
+        return false;
+    }
+    double expected = search->ops->expected_better(search->state) + LEAST_EXPECTED;
+    return (search->is_on_cpu ? ODDS_ON_CPU : ODDS_ELSEWHERE) *
+               pow(search->space_size, POWER_OF_SIZE) * pow(idle, POWER_OF_IDLE) *
+               pow(expected, POWER_OF_EXPECTED) <
+           ACCEPTED_ODDS;
 }
 
 static bool has_converged(const struct search *search)

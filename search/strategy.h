@@ -1,6 +1,7 @@
 // A way to choose configurations. A new one is a file here and a row of `strategies`.
 #pragma once
 
+#include "base/machine/cpu.h"
 #include "search/search.h"
 #include "search/seen_set.h"
 
@@ -41,7 +42,7 @@ struct strategy_ops {
     void *(*create)(struct search_context *context);
     void (*destroy)(void *state);
 
-    void (*set_device)(void *state, size_t vector_registers); // 0 for a GPU.
+    void (*set_device)(void *state, struct cpu_vectors vectors); // All 0 for a GPU.
 
     // Proposes an unseen, valid configuration.
     enum ask (*ask)(void *state, struct proposal *out);

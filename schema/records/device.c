@@ -117,16 +117,16 @@ char *device_kind(const struct device *device)
     return text_take(&kind);
 }
 
-size_t device_kind_vector_registers(const char *kind)
+struct cpu_vectors device_kind_vectors(const char *kind)
 {
     static const char *const families[] = {"(x86_64 ", "(aarch64 ", "(riscv64 "};
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         const char *family = strstr(kind, families[i]);
         if (family) {
-            return cpu_vectors_of(family + 1, family).registers;
+            return cpu_vectors_of(family + 1, family);
         }
     }
-    return 0;
+    return (struct cpu_vectors){0};
 }
 
 bool device_kind_matches(const char *kind, const char *wanted)

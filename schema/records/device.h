@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/machine/cpu.h"
 
 // What an OpenCL or CUDA device can take. Constraints may name these.
 enum device_limit {
@@ -55,8 +56,8 @@ void device_become_board(struct device *device, const char *name);
 // The short, readable name that tasks, lookups and --device use. Equal only for equal devices.
 NEVER_NULL char *device_kind(const struct device *device);
 
-// How many vector registers a processor of this kind has. 0 for any other name, such as a GPU's.
-size_t device_kind_vector_registers(const char *kind);
+// The vector registers of a processor of this kind. All 0 for any other name, such as a GPU's.
+struct cpu_vectors device_kind_vectors(const char *kind);
 
 // True if `wanted` is "all", the kind, or a part of it in any letter case.
 bool device_kind_matches(const char *kind, const char *wanted);

@@ -35,8 +35,8 @@ struct encoding {
     size_t nest_count;
     struct volume *volumes; // By nest.
     enum device_class device_class;
-    size_t vector_registers; // 0 unless it is a CPU.
-    double *values;          // Scratch, for one knob's features.
+    struct cpu_vectors vectors; // All 0 unless it is a CPU.
+    double *values;             // Scratch, for one knob's features.
 };
 
 // How many values a transform of a feature takes, counting no further than three.
@@ -73,6 +73,7 @@ static struct feature_info trait_of(struct encoding *encoding, size_t knob, size
         .enumerated =
             feature->low == 0 && feature->high + 1 == choices && choices <= MAX_ENUMERATED,
         .outermost = index == 0 && code->feature_count > 1,
+        .innermost = index > 0 && index + 1 == code->feature_count,
     };
 }
 
@@ -188,10 +189,10 @@ static const float *choice_columns(struct encoding *encoding, size_t knob, uint3
     return cache;
 }
 
-void encoding_set_device(struct encoding *encoding, size_t vector_registers)
+void encoding_set_device(struct encoding *encoding, struct cpu_vectors vectors)
 {
-    encoding->device_class = vector_registers ? DEVICE_CLASS_CPU : DEVICE_CLASS_GPU;
-    encoding->vector_registers = vector_registers;
+    encoding->device_class = vectors.registers ? DEVICE_CLASS_CPU : DEVICE_CLASS_GPU;
+    encoding->vectors = vectors;
 }
 
 struct column encoding_column_after(const struct encoding *encoding, size_t index, size_t trials)
@@ -216,7 +217,7 @@ void encoding_write(struct encoding *encoding, const uint32_t *config, float *po
     for (size_t nest = 0; nest <= encoding->nest_count; nest++) {
         if (encoding->volumes[nest].side_count) {
             volume_write(&encoding->volumes[nest], encoding->space, config, point,
-                         encoding->vector_registers, out);
+                         encoding->vectors, out);
             out += VOLUME_COLUMNS;
         }
     }

@@ -1,6 +1,7 @@
 // Turns a configuration into the row of numbers that the model compares.
 #pragma once
 
+#include "base/machine/cpu.h"
 #include "search/model/gaussian.h"
 #include "space/space.h"
 
@@ -16,6 +17,6 @@ const struct column *encoding_columns(const struct encoding *encoding, size_t *w
 struct column encoding_column_after(const struct encoding *encoding, size_t index, size_t trials);
 
 // Call this before any writing, if the device is known. A GPU has no vector registers.
-void encoding_set_device(struct encoding *encoding, size_t vector_registers);
+void encoding_set_device(struct encoding *encoding, struct cpu_vectors vectors);
 
 void encoding_write(struct encoding *encoding, const uint32_t *config, float *point);

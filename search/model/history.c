@@ -13,9 +13,9 @@ enum {
 // Scores span about this much, and a column's values about one.
 static const float SCORE_SPAN = 4.0F;
 
-// The consensus column, with full trust and with none.
+// The consensus column, with full trust and as that fades.
 static const struct column TRUSTED = {.weight = 0.2F, .uncertainty = 1.0F, .slope = 4.8F};
-static const struct column UNTRUSTED = {.weight = 0.2F, .uncertainty = 4.0F, .slope = 0.8F};
+static const struct column FADING = {.weight = 0.2F, .uncertainty = 4.0F, .slope = 0.8F};
 
 struct cache_entry {
     uint64_t key;
@@ -135,15 +135,14 @@ size_t history_width(const struct history *history)
 }
 
 void history_columns(const struct history *history, size_t first_group, float trust,
-                     float influence, struct column *out)
+                     struct column *out)
 {
     size_t count = history->fitted_count;
     struct column consensus = {
         .group = first_group + count,
-        .weight = influence * (trust * TRUSTED.weight + (1 - trust) * UNTRUSTED.weight),
-        .uncertainty =
-            influence * (trust * TRUSTED.uncertainty + (1 - trust) * UNTRUSTED.uncertainty),
-        .slope = influence * (trust * TRUSTED.slope + (1 - trust) * UNTRUSTED.slope),
+        .weight = trust * (trust * TRUSTED.weight + (1 - trust) * FADING.weight),
+        .uncertainty = trust * (trust * TRUSTED.uncertainty + (1 - trust) * FADING.uncertainty),
+        .slope = trust * (trust * TRUSTED.slope + (1 - trust) * FADING.slope),
     };
     for (size_t i = 0; i < count; i++) {
         out[i] = (struct column){.group = first_group + i,

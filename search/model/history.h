@@ -22,10 +22,10 @@ bool history_update(struct history *history);
 // consensus; without a source there are none.
 size_t history_width(const struct history *history);
 
-// With a `trust` of 1, the consensus is expected to hold here. With 0, the data decide, and
-// with an `influence` of 0 the columns count for nothing.
+// With a `trust` of 1, the consensus is expected to hold here. With less, the data decide, and
+// with 0 the columns count for nothing.
 void history_columns(const struct history *history, size_t first_group, float trust,
-                     float influence, struct column *out);
+                     struct column *out);
 
 // `encoded` is the configuration's encoding. A value above 0 is above that source's median.
 void history_write(struct history *history, const uint32_t *config, const float *encoded,

@@ -7,7 +7,7 @@
 static const float LEVEL_UNCERTAINTY = 1.0F;
 
 // The strength of the trend's quadratic terms, beside its linear ones.
-static const float CURVATURE = 0.4F;
+static const float CURVATURE = 0.55F;
 
 // Distance grows with a column's difference at 0, and with its square at 1, which is smoother.
 static const float SMOOTHNESS = 0.6F;

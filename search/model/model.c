@@ -6,12 +6,9 @@ enum {
     MAX_STEPS = 20,   // Of learning at a time. Each new result earns one.
 };
 
-// After this many trials, half is left of the trust in history.
+// After this many trials, half is left of the trust in history. If it has not led to the optimum by
+// then, it is more likely to hide it.
 static const float HISTORY_HALF_LIFE = 5.0F;
-
-// After this many, half is left of its whole influence. If it has not led to the optimum by then,
-// it is more likely to hide it.
-static const float INFLUENCE_HALF_LIFE = 14.0F;
 
 // With full trust in history, the knobs' own columns describe only how this task differs from it:
 // which is more local, and has less of a trend.
@@ -55,17 +52,12 @@ struct model {
     float target;       // The score to beat.
 };
 
-static float remaining(float trials, float half_life)
-{
-    return 1 / (1 + powf(trials / half_life, 3));
-}
-
 // History is followed closely at first, and after a few trials only as far as it has proved right.
 static void set_columns(struct model *model)
 {
     const struct column *own = encoding_columns(model->encoding, &model->own_width);
     float trials = model->trials.count;
-    float trust = model->history_width ? remaining(trials, HISTORY_HALF_LIFE) : 0;
+    float trust = model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
     float trend = 1 + trust * (TRANSFER_TREND - 1);
     size_t next_group = 0;
     for (size_t i = 0; i < model->own_width; i++) {
@@ -79,8 +71,7 @@ static void set_columns(struct model *model)
         };
         next_group = own[i].group + 1;
     }
-    history_columns(model->history, next_group, trust, remaining(trials, INFLUENCE_HALF_LIFE),
-                    model->columns + model->own_width);
+    history_columns(model->history, next_group, trust, model->columns + model->own_width);
 }
 
 // Makes the process anew, with columns for the history's present sources.
@@ -110,9 +101,9 @@ struct model *model_new(const struct space *space)
     return model;
 }
 
-void model_set_device(struct model *model, size_t vector_registers)
+void model_set_device(struct model *model, struct cpu_vectors vectors)
 {
-    encoding_set_device(model->encoding, vector_registers);
+    encoding_set_device(model->encoding, vectors);
 }
 
 void model_set_belief(struct model *model, float belief)

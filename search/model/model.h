@@ -11,7 +11,7 @@ struct model *model_new(const struct space *space);
 void model_free(struct model *model);
 
 // As encoding_set_device().
-void model_set_device(struct model *model, size_t vector_registers);
+void model_set_device(struct model *model, struct cpu_vectors vectors);
 
 // How far the rules of thumb about speed hold: 1 at first, and 0 where the cost is no time.
 void model_set_belief(struct model *model, float belief);

@@ -11,7 +11,7 @@ static const float MIN_NOISE = 0.002F;
 // The prior's standard deviations, in natural logarithms.
 static const float SPREAD_SIGNAL = 0.3F;
 static const float SPREAD_NOISE = 1.0F;
-static const float SPREAD_ALL = 0.65F;
+static const float SPREAD_ALL = 0.85F;
 static const float SPREAD_GROUP = 0.7F;
 static const float SPREAD_COLUMN = 0.45F;
 static const float SPREAD_SHARE = 1.1F;
@@ -26,7 +26,7 @@ static const float CROWD = 10.0F;
 static const float CROWD_WIDENING = 0.8F;
 
 // The trials that halve every rule of thumb about a CPU.
-static const float CPU_HALF_LIFE = 12.0F;
+static const float CPU_HALF_LIFE = 17.0F;
 
 static const float STEP = 0.3F;
 

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static const struct column PLACE = {.weight = 0.35F, .uncertainty = 0.75F};
+static const struct column PLACE = {.weight = 0.22F, .uncertainty = 0.45F};
 static const struct column SWITCH = {.weight = 0.22F, .uncertainty = 0.12F};
 static const struct column CATEGORY = {.weight = 0.25F};
 
@@ -11,17 +11,19 @@ static const struct column PER_VALUE = {.weight = 0.03F};
 
 // A GPU's warps, banks and vectors all come in powers of two. A CPU's best sizes are as often not.
 static const struct column POWER = {
-    .weight = 0.045F, .uncertainty = 0.1F, .slope = 0.55F, .half_life = 50, .cpu_slope = -0.1F};
+    .weight = 0.045F, .uncertainty = 0.1F, .slope = 0.55F, .half_life = 50, .cpu_slope = -0.22F};
 
 // Lets the trend have a peak within the range. A GPU's best sizes are more often at its ends.
 static const struct column MIDDLE = {
-    .uncertainty = 0.12F, .half_life = 50, .cpu_slope = 0.2F, .gpu_slope = -0.6F};
+    .uncertainty = 0.2F, .half_life = 50, .cpu_slope = 0.38F, .gpu_slope = -0.6F};
 
 // On a CPU larger is better, by how much depending on what a size is likely to be.
-static const float GAIN_REGISTERS = 0.6F;
-static const float GAIN_UNROLL = 0.2F;
+static const float GAIN_TILE = 0.3F;
 static const float GAIN_VECTOR = 2.0F;
-static const float GAIN_BLOCK = 0.5F;
+static const float GAIN_BLOCK = 0.75F;
+
+// The loop that an order lists last tends to be best innermost.
+static const float GAIN_LAST_LOOP = 0.8F;
 
 static const struct column NONE = {0};
 
@@ -64,16 +66,20 @@ bool feature_counts_registers(const struct feature_info *info)
 static float gain_on_cpu(const struct feature_info *info)
 {
     const struct feature *feature = &info->feature;
-    if (feature->kind != FEATURE_SIZE || feature->low < 1 || info->outermost) {
+    if (feature->kind == FEATURE_POSITION) {
+        return info->innermost ? GAIN_LAST_LOOP : 0;
+    }
+    if (feature->kind != FEATURE_SIZE || feature->low < 1) {
         return 0;
     }
-    if (feature_counts_registers(info)) {
-        return GAIN_REGISTERS;
+    if (feature_counts_registers(info) || info->innermost) {
+        return GAIN_TILE;
     }
-    if (feature->low == 1 && feature->high <= 8) {
-        return GAIN_UNROLL;
+    bool is_unrolling = feature->low == 1 && feature->high <= 8;
+    if (is_unrolling || info->is_part) {
+        return 0;
     }
-    return info->only_powers && feature->high <= 64 && !info->is_part ? GAIN_VECTOR : GAIN_BLOCK;
+    return info->only_powers && feature->high <= 64 ? GAIN_VECTOR : GAIN_BLOCK;
 }
 
 // A wide range of sizes tends to matter more than a narrow one.

@@ -12,6 +12,7 @@ struct feature_info {
     bool only_powers; // Of two.
     bool is_part;     // Of a knob that has several.
     bool outermost;   // The first level of a split, which the other levels determine.
+    bool innermost;   // Its last level, or the loop that an order lists last.
 };
 
 struct transform {

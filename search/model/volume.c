@@ -1,5 +1,7 @@
 #include "search/model/volume.h"
 
+#include "space/knobs/knob.h"
+
 // Except on a CPU, the ridge is sought from above, where the first trials are likely to be quick
 // ones.
 static const struct column VOLUME = {
@@ -8,12 +10,15 @@ static const struct column RIDGE = {.uncertainty = 1.45F, .slope = 0.2F, .half_l
 
 // On a CPU a register tile is best where it takes this share of the vector registers.
 static const float REGISTER_SHARE = 0.55F;
-static const float SPILL_PENALTY = 2.0F; // Too large is so much worse than too small.
-static const struct column REGISTERS = {.weight = 0.1F, .uncertainty = 0.1F, .cpu_slope = 3.0F};
+static const float SPILL_PENALTY = 2.5F; // Too large is so much worse than too small.
+static const struct column REGISTERS = {.weight = 0.2F, .uncertainty = 0.12F, .cpu_slope = 2.8F};
+
+// And one of its sides should be whole vectors, taken to be of floats.
+static const struct column LANES = {.weight = 0.1F, .uncertainty = 0.3F, .cpu_slope = 2.5F};
 
 struct column volume_column(size_t index)
 {
-    return index == 0 ? VOLUME : index == 1 ? RIDGE : REGISTERS;
+    return (const struct column[VOLUME_COLUMNS]){VOLUME, RIDGE, REGISTERS, LANES}[index];
 }
 
 void volume_add_side(struct volume *volume, const struct feature_info *info, size_t column)
@@ -26,29 +31,52 @@ void volume_add_side(struct volume *volume, const struct feature_info *info, siz
     }
 }
 
-// 0 where the register tile has the best size or there is none, and falling away from that.
-static float register_fit(const struct volume *volume, const struct space *space,
-                          const uint32_t *config, size_t vector_registers)
+// What a configuration's innermost loops keep in registers, if they are unrolled and vectorised.
+struct register_tile {
+    double vectors; // 0 if no knob seems to be a side of it.
+    int lanes;      // How many its best side fills, leaving no remainder. 0 if no split is a side.
+};
+
+static double side_size(const struct feature_info *info, const struct space *space,
+                        const uint32_t *config)
 {
-    double product = 1;
-    bool has_tile = false;
+    size_t knob = info->feature.knob;
+    double parts[KNOB_MAX_PARTS];
+    return space_knob_active(space, config, knob)
+               ? parts[space_choice_features(space, knob, config[knob], parts) - 1]
+               : 1;
+}
+
+// A split's innermost level counts elements, where a knob of its own counts vectors.
+static struct register_tile tile_of(const struct volume *volume, const struct space *space,
+                                    const uint32_t *config, int lanes)
+{
+    struct register_tile tile = {0};
     for (size_t i = 0; i < volume->side_count; i++) {
-        size_t knob = volume->sides[i].info.feature.knob;
-        double size = 1;
-        if (feature_counts_registers(&volume->sides[i].info)) {
-            has_tile = true;
-            if (space_knob_active(space, config, knob)) {
-                space_choice_features(space, knob, config[knob], &size);
-            }
+        const struct feature_info *info = &volume->sides[i].info;
+        if (!info->innermost && !feature_counts_registers(info)) {
+            continue;
         }
-        product *= size;
+        double size = side_size(info, space, config);
+        tile.vectors = fmax(tile.vectors, 1) * size;
+        if (info->innermost) {
+            int filled = 1 << __builtin_ctzll((uint64_t)fmod(size, lanes) | lanes);
+            tile.lanes = filled > tile.lanes ? filled : tile.lanes;
+        }
     }
-    float doublings = has_tile ? log2(product / (REGISTER_SHARE * vector_registers)) : 0;
+    tile.vectors /= tile.lanes ? lanes : 1;
+    return tile;
+}
+
+// 0 where the tile has the best size or there is none, and falling away from that.
+static float register_fit(struct register_tile tile, int registers)
+{
+    float doublings = tile.vectors > 0 ? log2(tile.vectors / (REGISTER_SHARE * registers)) : 0;
     return -doublings * doublings / 16 * (doublings > 0 ? SPILL_PENALTY : 1);
 }
 
 void volume_write(const struct volume *volume, const struct space *space, const uint32_t *config,
-                  const float *point, size_t vector_registers, float *out)
+                  const float *point, struct cpu_vectors vectors, float *out)
 {
     float sum = 0;
     for (size_t i = 0; i < volume->side_count; i++) {
@@ -56,5 +84,9 @@ void volume_write(const struct volume *volume, const struct space *space, const 
     }
     out[0] = sum / (1.5F * volume->range);
     out[1] = -4 * out[0] * out[0];
-    out[2] = vector_registers ? register_fit(volume, space, config, vector_registers) : 0;
+    int lanes = vectors.bytes / (int)sizeof(float);
+    struct register_tile tile =
+        lanes > 1 ? tile_of(volume, space, config, lanes) : (struct register_tile){0};
+    out[2] = register_fit(tile, vectors.registers);
+    out[3] = tile.lanes ? log2f(tile.lanes) / log2f(lanes) - 0.5F : 0;
 }

@@ -2,10 +2,11 @@
 // products, so the best configurations tend to lie along a ridge on which one is constant.
 #pragma once
 
+#include "base/machine/cpu.h"
 #include "search/model/transform.h"
 
 enum {
-    VOLUME_COLUMNS = 3
+    VOLUME_COLUMNS = 4
 };
 
 struct volume_side {
@@ -27,6 +28,6 @@ struct column volume_column(size_t index);
 // Ignores a feature that is no such size.
 void volume_add_side(struct volume *volume, const struct feature_info *info, size_t column);
 
-// Writes its columns, from the knobs' own in `point`. `vector_registers` is 0 unless it is a CPU.
+// Writes its columns, from the knobs' own in `point`. `vectors` is all 0 unless it is a CPU.
 void volume_write(const struct volume *volume, const struct space *space, const uint32_t *config,
-                  const float *point, size_t vector_registers, float *out);
+                  const float *point, struct cpu_vectors vectors, float *out);

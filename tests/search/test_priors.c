@@ -7,10 +7,10 @@
 
 START_TEST(knows_a_processor_by_its_kind)
 {
-    ck_assert_uint_eq(device_kind_vector_registers("AMD EPYC (x86_64 avx512f 235816de)"), 32);
-    ck_assert_uint_eq(device_kind_vector_registers("Core(TM) i5 (x86_64 avx2 0a1b2c3d)"), 16);
-    ck_assert_uint_eq(device_kind_vector_registers("Neoverse N1 (aarch64 neon 0a1b2c3d)"), 32);
-    ck_assert_uint_eq(device_kind_vector_registers("NVIDIA A100 (cuda 0a1b2c3d)"), 0);
+    ck_assert_uint_eq(device_kind_vectors("AMD EPYC (x86_64 avx512f 235816de)").registers, 32);
+    ck_assert_uint_eq(device_kind_vectors("Core(TM) i5 (x86_64 avx2 0a1b2c3d)").registers, 16);
+    ck_assert_uint_eq(device_kind_vectors("Neoverse N1 (aarch64 neon 0a1b2c3d)").registers, 32);
+    ck_assert_uint_eq(device_kind_vectors("NVIDIA A100 (cuda 0a1b2c3d)").registers, 0);
 }
 END_TEST
 
