@@ -19,7 +19,7 @@ static const float ESTIMATE_WEIGHT = 0.4F;
 
 // A model that is fitted to stored trials, all at once, differs a little from the one that chose
 // them. A finished task should not start again for that.
-static const float RESUMED_DISCOUNT = 0.1F;
+static const float RESUMED_DISCOUNT = 0.3F;
 
 struct annealer {
     struct search_context *context;

@@ -6,6 +6,7 @@
 #include "schema/records/device.h"
 #include "search/progress.h"
 #include "search/pruning.h"
+#include "search/stop_rule.h"
 
 const struct strategy_ops *const strategies[] = {
     &strategy_anneal, &strategy_anneal_direct, &strategy_random, &strategy_exhaustive, NULL,
@@ -15,20 +16,6 @@ const struct strategy_ops *const strategies[] = {
 // a job's shapes explore for all of them.
 static const double FOLLOWER_GAIN = 0.2;
 
-// A search stops once the odds that its best is over 5% from the optimum fall to this.
-static const double ACCEPTED_ODDS = 0.055;
-
-// Those odds go as powers of the size of the space, of the trials since the last gain, and of how
-// many configurations the model expects to beat the best. A logistic regression on recorded spaces
-// gave them.
-static const double ODDS_ON_CPU = 0.57;
-static const double ODDS_ELSEWHERE = 0.8;
-static const double POWER_OF_SIZE = 0.115;
-static const double POWER_OF_IDLE = -0.49;
-static const double POWER_OF_EXPECTED = 0.15;
-static const double LEAST_EXPECTED = 1e-6;
-static const double LEAST_IDLE = 15;
-
 struct search {
     const struct strategy_ops *ops;
     void *state;
@@ -36,7 +23,7 @@ struct search {
     struct search_progress progress;
     double space_size;
     struct pruning *pruning; // May be null.
-    bool is_on_cpu;
+    const struct stop_rule *stop_rule;
     bool is_winding_down;
     size_t next_start;
     size_t pending_count;
@@ -65,6 +52,7 @@ struct search *search_new(const struct strategy_ops *strategy, const struct spac
     struct search *search = xcalloc(1, sizeof *search);
     struct walker *walker = walker_new(space);
     search->ops = strategy;
+    search->stop_rule = &stop_rule_elsewhere;
     search->space_size = walker_size(walker).count;
     search->context = (struct search_context){
         .space = space,
@@ -98,7 +86,7 @@ void search_free(struct search *search)
 void search_set_device(struct search *search, const char *kind)
 {
     struct cpu_vectors vectors = device_kind_vectors(kind);
-    search->is_on_cpu = vectors.registers > 0;
+    search->stop_rule = vectors.registers ? &stop_rule_on_cpu : &stop_rule_elsewhere;
     if (search->ops->set_device) {
         search->ops->set_device(search->state, vectors);
     }
@@ -146,14 +134,9 @@ void search_wind_down(struct search *search)
 static bool model_expects_no_gain(const struct search *search)
 {
     double idle = progress_trials_since_gain(&search->progress) - search->pending_count / 2.0;
-    if (!search->ops->expected_better || idle < LEAST_IDLE) {
-        return false;
-    }
-    double expected = search->ops->expected_better(search->state) + LEAST_EXPECTED;
-    return (search->is_on_cpu ? ODDS_ON_CPU : ODDS_ELSEWHERE) *
-               pow(search->space_size, POWER_OF_SIZE) * pow(idle, POWER_OF_IDLE) *
-               pow(expected, POWER_OF_EXPECTED) <
-           ACCEPTED_ODDS;
+    return search->ops->expected_better && idle >= search->stop_rule->least_idle &&
+           stop_rule_holds(search->stop_rule, search->space_size, idle,
+                           search->ops->expected_better(search->state));
 }
 
 static bool has_converged(const struct search *search)

@@ -52,7 +52,8 @@ struct model {
     float target;       // The score to beat.
 };
 
-// History is followed closely at first, and after a few trials only as far as it has proved right.
+// History is followed closely at first, then only as far as it has proved right, and soon not at
+// all.
 static void set_columns(struct model *model)
 {
     const struct column *own = encoding_columns(model->encoding, &model->own_width);

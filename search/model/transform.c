@@ -10,12 +10,16 @@ static const struct column CATEGORY = {.weight = 0.25F};
 static const struct column PER_VALUE = {.weight = 0.03F};
 
 // A GPU's warps, banks and vectors all come in powers of two. A CPU's best sizes are as often not.
-static const struct column POWER = {
-    .weight = 0.045F, .uncertainty = 0.1F, .slope = 0.55F, .half_life = 50, .cpu_slope = -0.22F};
+static const struct column POWER = {.weight = 0.045F,
+                                    .uncertainty = 0.1F,
+                                    .slope = 0.55F,
+                                    .half_life = 50,
+                                    .cpu_slope = -0.22F,
+                                    .gpu_slope = 0.2F};
 
 // Lets the trend have a peak within the range. A GPU's best sizes are more often at its ends.
 static const struct column MIDDLE = {
-    .uncertainty = 0.2F, .half_life = 50, .cpu_slope = 0.38F, .gpu_slope = -0.6F};
+    .uncertainty = 0.2F, .half_life = 50, .cpu_slope = 0.38F, .gpu_slope = -0.7F};
 
 // On a CPU larger is better, by how much depending on what a size is likely to be.
 static const float GAIN_TILE = 0.3F;

@@ -3,7 +3,7 @@
 // Results count as equal within this fraction of their size, or of their spread if that is less.
 // Otherwise noise, and knobs that change nothing, would shuffle the ranks that matter most.
 static const double TIE_OF_SIZE = 0.01;
-static const double TIE_OF_SPREAD = 0.1;
+static const double TIE_OF_SPREAD = 0.02;
 
 // The best configurations often stand at the edge of a cliff, so failures score mildly.
 static const float FAILURE_WEIGHT = 0.6F;

@@ -2,15 +2,18 @@
 
 #include "space/knobs/knob.h"
 
-// Except on a CPU, the ridge is sought from above, where the first trials are likely to be quick
-// ones.
+// Unless the device is known, the ridge is sought from above, where the first trials are likely to
+// be quick ones. A GPU's is most often near the middle.
 static const struct column VOLUME = {
-    .weight = 0.25F, .uncertainty = 0.05F, .slope = 1.5F, .half_life = 3};
-static const struct column RIDGE = {.uncertainty = 1.45F, .slope = 0.2F, .half_life = 40};
+    .weight = 0.25F, .uncertainty = 0.05F, .slope = 1.5F, .half_life = 3, .gpu_slope = -1.5F};
+static const struct column RIDGE = {
+    .uncertainty = 1.45F, .slope = 0.2F, .half_life = 40, .gpu_slope = 0.9F};
 
 // On a CPU a register tile is best where it takes this share of the vector registers.
 static const float REGISTER_SHARE = 0.55F;
 static const float SPILL_PENALTY = 2.5F; // Too large is so much worse than too small.
+static const float MOST_MISFIT =
+    0.75F; // Or the worst tiles would be the most uncertain, and tried.
 static const struct column REGISTERS = {.weight = 0.2F, .uncertainty = 0.12F, .cpu_slope = 2.8F};
 
 // And one of its sides should be whole vectors, taken to be of floats.
@@ -37,42 +40,39 @@ struct register_tile {
     int lanes;      // How many its best side fills, leaving no remainder. 0 if no split is a side.
 };
 
-static double side_size(const struct feature_info *info, const struct space *space,
-                        const uint32_t *config)
-{
-    size_t knob = info->feature.knob;
-    double parts[KNOB_MAX_PARTS];
-    return space_knob_active(space, config, knob)
-               ? parts[space_choice_features(space, knob, config[knob], parts) - 1]
-               : 1;
-}
-
-// A split's innermost level counts elements, where a knob of its own counts vectors.
+// A knob of its own counts vectors. Where there is none, each split's innermost level is taken for
+// a side, and counts elements.
 static struct register_tile tile_of(const struct volume *volume, const struct space *space,
                                     const uint32_t *config, int lanes)
 {
-    struct register_tile tile = {0};
+    struct register_tile counted = {0};
+    struct register_tile split = {.vectors = 1.0 / lanes};
     for (size_t i = 0; i < volume->side_count; i++) {
         const struct feature_info *info = &volume->sides[i].info;
-        if (!info->innermost && !feature_counts_registers(info)) {
+        if (!feature_counts_registers(info) && !info->innermost) {
             continue;
         }
-        double size = side_size(info, space, config);
-        tile.vectors = fmax(tile.vectors, 1) * size;
-        if (info->innermost) {
+        size_t knob = info->feature.knob;
+        bool is_active = space_knob_active(space, config, knob);
+        double parts[KNOB_MAX_PARTS];
+        double size = parts[space_choice_features(space, knob, config[knob], parts) - 1];
+        if (feature_counts_registers(info)) {
+            counted.vectors = fmax(counted.vectors, 1) * (is_active ? size : 1);
+        } else if (is_active) {
             int filled = 1 << __builtin_ctzll((uint64_t)fmod(size, lanes) | lanes);
-            tile.lanes = filled > tile.lanes ? filled : tile.lanes;
+            split.vectors *= size;
+            split.lanes = filled > split.lanes ? filled : split.lanes;
         }
     }
-    tile.vectors /= tile.lanes ? lanes : 1;
-    return tile;
+    return counted.vectors > 0 || !split.lanes ? counted : split;
 }
 
 // 0 where the tile has the best size or there is none, and falling away from that.
 static float register_fit(struct register_tile tile, int registers)
 {
     float doublings = tile.vectors > 0 ? log2(tile.vectors / (REGISTER_SHARE * registers)) : 0;
-    return -doublings * doublings / 16 * (doublings > 0 ? SPILL_PENALTY : 1);
+    float misfit = doublings * doublings / 16 * (doublings > 0 ? SPILL_PENALTY : 1);
+    return -MOST_MISFIT * tanhf(misfit / MOST_MISFIT);
 }
 
 void volume_write(const struct volume *volume, const struct space *space, const uint32_t *config,

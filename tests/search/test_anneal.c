@@ -34,10 +34,21 @@ START_TEST(needs_far_fewer_trials_than_a_direct_chain_or_chance)
 }
 END_TEST
 
-START_TEST(learns_from_negative_costs_lower_bounds_and_failures)
+// As sizes in bytes do, these costs differ by a small part of themselves.
+START_TEST(tells_apart_costs_that_are_far_from_zero)
 {
     struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
-    ck_assert_double_lt(mean_trials(&strategy_anneal, space, shifted_below_zero, NEAR - 1000), 100);
+    for (uint64_t seed = 14; seed < 24; seed++) {
+        struct search *search = search_new(&strategy_anneal, space, seed);
+        ck_assert_int_lt(trials_to_reach(search, space, shifted_below_zero, NEAR - 1000), 120);
+    }
+    space_free(space);
+}
+END_TEST
+
+START_TEST(learns_from_lower_bounds_and_failures)
+{
+    struct space *space = space_of("'knobs': {" BOWL_KNOBS "}");
     ck_assert_double_lt(mean_trials(&strategy_anneal, space, cut_off, NEAR), 100);
     ck_assert_double_lt(mean_trials(&strategy_anneal, space, cliff, NEAR), 100);
     space_free(space);
@@ -282,7 +293,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, needs_far_fewer_trials_than_a_direct_chain_or_chance);
-    tcase_add_test(tests, learns_from_negative_costs_lower_bounds_and_failures);
+    tcase_add_test(tests, tells_apart_costs_that_are_far_from_zero);
+    tcase_add_test(tests, learns_from_lower_bounds_and_failures);
     tcase_add_test(tests, puts_off_long_builds);
     tcase_add_test(tests, finds_an_optimum_that_takes_long_to_build);
     tcase_add_test(tests, builds_that_take_equally_long_change_nothing);

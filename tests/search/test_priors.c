@@ -34,7 +34,33 @@ START_TEST(sizes_a_register_tile_by_the_processors_registers)
     double narrow = first_tile("A (x86_64 avx2 0)");
     double wide = first_tile("B (x86_64 avx512f 0)");
     ck_assert_double_lt(narrow, wide);
-    ck_assert_double_lt(wide, first_tile("C (cuda 0)"));
+    ck_assert_double_le(wide, 32);
+}
+END_TEST
+
+// How many of its first eight tiles are whole vectors wide, and about fill the registers.
+static int count_fitting_tiles(const char *kind, int lanes, int registers)
+{
+    struct space *space = space_of("'knobs': {'I': {'split': 210}, 'J': {'split': 960}}");
+    struct search *search = search_new(&strategy_anneal, space, 0);
+    search_set_device(search, kind);
+    int count = 0;
+    for (int i = 0; i < 8; i++) {
+        const uint32_t *config = ask_ready(search, space);
+        double width = knob_value(space, config, 1, 1);
+        double share = knob_value(space, config, 0, 1) * width / lanes / registers;
+        count += fmod(width, lanes) == 0 && share >= 0.2 && share <= 1.5;
+    }
+    search_free(search);
+    space_free(space);
+    return count;
+}
+
+START_TEST(splits_loops_into_whole_vectors_that_fit_the_registers)
+{
+    ck_assert_int_ge(count_fitting_tiles("A (x86_64 avx2 0)", 8, 16), 4);
+    ck_assert_int_ge(count_fitting_tiles("B (x86_64 avx512f 0)", 16, 32), 4);
+    ck_assert_int_le(count_fitting_tiles("C (cuda 0)", 16, 32), 2);
 }
 END_TEST
 
@@ -95,6 +121,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, knows_a_processor_by_its_kind);
     tcase_add_test(tests, sizes_a_register_tile_by_the_processors_registers);
+    tcase_add_test(tests, splits_loops_into_whole_vectors_that_fit_the_registers);
     tcase_add_test(tests, only_derived_knobs_have_nests);
     tcase_add_loop_test(tests, combines_the_best_of_each_nest, 0, 3);
     tcase_add_loop_test(tests, refines_a_start, 0, 3);
