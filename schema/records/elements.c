@@ -6,8 +6,7 @@
 #include "base/rng.h"
 #include "schema/records/members.h"
 
-// Rounds to a 16-bit format that has this many bits after the binary point.
-static uint16_t narrow_real(double value, int fraction_bits)
+uint16_t narrow_real(double value, int fraction_bits)
 {
     int infinity = 0x7fff >> fraction_bits << fraction_bits;
     int bias = (infinity >> fraction_bits) / 2;
@@ -19,69 +18,6 @@ static uint16_t narrow_real(double value, int fraction_bits)
     int significand = (int)rint(ldexp(fabs(value), fraction_bits - exponent));
     int magnitude = ((exponent + bias - 1) << fraction_bits) + significand;
     return (uint16_t)(sign | (magnitude < infinity ? magnitude : infinity));
-}
-
-double element_load(enum element_type type, const void *data, size_t index)
-{
-    switch (type) {
-    case ELEMENT_INT8:
-        return ((const int8_t *)data)[index];
-    case ELEMENT_UINT8:
-        return ((const uint8_t *)data)[index];
-    case ELEMENT_INT16:
-        return ((const int16_t *)data)[index];
-    case ELEMENT_UINT16:
-        return ((const uint16_t *)data)[index];
-    case ELEMENT_INT32:
-        return ((const int32_t *)data)[index];
-    case ELEMENT_UINT32:
-        return ((const uint32_t *)data)[index];
-    case ELEMENT_INT64:
-        return (double)((const int64_t *)data)[index];
-    case ELEMENT_UINT64:
-        return (double)((const uint64_t *)data)[index];
-    case ELEMENT_HALF:
-        return half_to_float(((const uint16_t *)data)[index]);
-    case ELEMENT_BFLOAT16:
-        return bfloat16_to_float(((const uint16_t *)data)[index]);
-    case ELEMENT_FLOAT:
-        return ((const float *)data)[index];
-    default:
-        return ((const double *)data)[index];
-    }
-}
-
-void element_store(enum element_type type, void *data, size_t index, struct arg_value value)
-{
-    switch (type) {
-    case ELEMENT_INT8:
-    case ELEMENT_UINT8:
-        ((uint8_t *)data)[index] = (uint8_t)value.integer;
-        break;
-    case ELEMENT_INT16:
-    case ELEMENT_UINT16:
-        ((uint16_t *)data)[index] = (uint16_t)value.integer;
-        break;
-    case ELEMENT_INT32:
-    case ELEMENT_UINT32:
-        ((uint32_t *)data)[index] = (uint32_t)value.integer;
-        break;
-    case ELEMENT_INT64:
-    case ELEMENT_UINT64:
-        ((int64_t *)data)[index] = value.integer;
-        break;
-    case ELEMENT_HALF:
-        ((uint16_t *)data)[index] = narrow_real(value.real, 10);
-        break;
-    case ELEMENT_BFLOAT16:
-        ((uint16_t *)data)[index] = narrow_real(value.real, 7);
-        break;
-    case ELEMENT_FLOAT:
-        ((float *)data)[index] = (float)value.real;
-        break;
-    default:
-        ((double *)data)[index] = value.real;
-    }
 }
 
 struct short_text element_text(enum element_type type, const void *data, size_t index)

@@ -164,11 +164,12 @@ START_TEST(every_16_bit_real_survives_a_round_trip)
 {
     size_t changed = 0;
     for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+        enum element_type type = _i ? ELEMENT_BFLOAT16 : ELEMENT_HALF;
         uint16_t before = (uint16_t)bits;
         uint16_t after;
-        double value = element_load(reals[_i], &before, 0);
-        element_store(reals[_i], &after, 0, (struct arg_value){.real = value});
-        changed += isnan(value) ? !isnan(element_load(reals[_i], &after, 0)) : after != before;
+        double value = element_load(type, &before, 0);
+        element_store(type, &after, 0, (struct arg_value){.real = value});
+        changed += isnan(value) ? !isnan(element_load(type, &after, 0)) : after != before;
     }
     ck_assert_uint_eq(changed, 0);
     ck_assert(half_to_float(0x3c00) == 1 && half_to_float(0xfbff) == -65504);

@@ -29,7 +29,7 @@ struct span span_fit(const struct workload_arg *arg, struct span span)
 
 static bool is_negative(struct span span, uint64_t random)
 {
-    return span.signs == SIGNS_NEGATIVE || (span.signs == SIGNS_BOTH && random & 1);
+    return (span.signs == SIGNS_NEGATIVE) | ((span.signs == SIGNS_BOTH) & random); // No branch.
 }
 
 // Each power of two is as likely as any other.
