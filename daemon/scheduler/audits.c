@@ -74,9 +74,10 @@ double audit_expected_ms(const struct task *task)
     const struct leader *next = audits->current.candidate ? &audits->current : &task->leaders[0];
     double runs_ms =
         audit_runs_ms(audits->fallback.time_ns, next->time_ns) / fmax(task->work_ratio, 1);
+    double checks_ms = (double)(1 + task->other_shapes) * (30 + LEAST_BUDGET_MS);
     bool is_built = next->candidate->state != CANDIDATE_UNBUILT;
     return (is_built ? 0 : task->build_ms) +
-           (audits->mean_ms > 0 ? audits->mean_ms : runs_ms + 30 + LEAST_BUDGET_MS);
+           (audits->mean_ms > 0 ? audits->mean_ms : runs_ms + checks_ms);
 }
 
 // A job with a time limit cannot measure slow trials again after its end. So it finds out while

@@ -105,6 +105,7 @@ void on_task_start(struct scheduler *sched, const struct event *event)
         .weight = start->weight,
         .trial_limit = start->trials,
         .learns = start->learns,
+        .other_shapes = start->other_shapes,
         .work_ratio = start->work_ratio,
         .confirms = start->confirms,
         .try_config = xstrdup(start->try_config),

@@ -74,6 +74,7 @@ struct task_start {
     bool learns;            // Its proposals depend on results, so few should be made ahead.
     const char *try_config; // The one that the task is to check, with no final. Null for a search.
     bool audits;
+    size_t other_shapes; // That share its winner. Each has an audit of its own.
 
     // A reduced problem's task leaves time for the one that `confirms` its best on the real
     // problem, whose queue no budget cuts short, and whose audits are on the reduced one.

@@ -51,6 +51,7 @@ struct task {
     uint64_t trial_limit;
     bool learns;
     char *try_config;
+    size_t other_shapes;
     double work_ratio;
     bool confirms;
     struct objective objective;

@@ -54,6 +54,7 @@ static void schedule(struct task_run *task)
     start->learns = task->settings->strategy->tell != NULL;
     start->try_config = task->try_config;
     start->audits = *task->audit_terms != '\0' && task->stage != STAGE_REDUCED;
+    start->other_shapes = task->next_shape ? task->source->spec->shape_count - 1 : 0;
     start->confirms = task->stage == STAGE_CONFIRMING;
     start->work_ratio = task_reduction(task) ? task_reduction(task)->ratio : 0;
     start->objective = spec_objective(task->source->spec);

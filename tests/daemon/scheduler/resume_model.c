@@ -91,6 +91,7 @@ void resume_task(struct world *world, size_t id)
         .trials = task->budget,
         .learns = id % 2 || task->learns,
         .audits = true,
+        .other_shapes = task->other_shapes,
         .queue.items = lists.queue,
         .leaders.items = lists.leaders,
         .audited.items = lists.audited,

@@ -105,6 +105,25 @@ START_TEST(a_time_limit_holds_when_every_leader_fails)
 }
 END_TEST
 
+static size_t trials_in_five_seconds(uint64_t seed, size_t other_shapes)
+{
+    struct world *world = world_calm(seed, 1, 1, 0);
+    world->tasks[0].other_shapes = other_shapes;
+    limit_time(world, 5000, 500);
+    world_run(world);
+    size_t trials = 0;
+    for (size_t i = 0; i < WORLD_CONFIGS; i++) {
+        trials += world->tasks[0].committed[i].present;
+    }
+    return trials;
+}
+
+START_TEST(a_time_limit_leaves_room_to_audit_each_shape_of_a_shared_winner)
+{
+    ck_assert_uint_lt(trials_in_five_seconds(_i, 30) + 5, trials_in_five_seconds(_i, 0));
+}
+END_TEST
+
 static void preempt(struct world *world, const struct happening *happening)
 {
     server_model_notify(world, &(struct event){.kind = EVENT_TASK_PREEMPT, .id = happening->index});
@@ -137,6 +156,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_time_limit_finds_a_wrong_best_while_others_can_still_be_measured,
                         0, 10);
     tcase_add_loop_test(tests, a_time_limit_holds_when_every_leader_fails, 0, 10);
+    tcase_add_loop_test(tests, a_time_limit_leaves_room_to_audit_each_shape_of_a_shared_winner, 0,
+                        3);
     tcase_add_loop_test(tests, a_preempted_task_keeps_its_part_of_the_shared_budget_and_is_audited,
                         0, 10);
 }

@@ -50,6 +50,7 @@ struct sim_task {
     bool is_score;         // Its objective is to maximise "gain", which is minus the time.
     bool learns;           // Its proposals depend on results, as those of odd tasks always do.
     uint64_t converges_at; // So many trials, or 0 for never.
+    size_t other_shapes;
     double audit_failure_rate;
     struct nature natures[WORLD_CONFIGS];
     struct stored_trial written[WORLD_CONFIGS];   // As the scheduler believes.
