@@ -77,7 +77,9 @@ char *access_address(const struct access *access)
     if (access->services->options->listen) {
         return xstrdup(access->services->options->listen);
     }
-    if (read_own_token(access, ROLE_WORKER, &token) || read_own_token(access, ROLE_ADMIN, &token)) {
+    if ((read_own_token(access, ROLE_WORKER, &token) ||
+         read_own_token(access, ROLE_ADMIN, &token)) &&
+        !address_is_local(token.address)) {
         return xformat("127.0.0.1%s", token.address + address_host_length(token.address));
     }
     return xstrdup("127.0.0.1:0");

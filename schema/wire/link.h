@@ -1,4 +1,4 @@
-// A client's or a worker's connection to the server, over TLS. One thread at a time.
+// A client's or a worker's connection to the server. One thread at a time.
 #pragma once
 
 #include "schema/wire/protocol.h"

@@ -1,4 +1,4 @@
-// Numbered messages over one of nng's TLS streams. A frame is its size, its number and its bytes.
+// Numbered messages over one of nng's streams. A frame is its size, its number and its bytes.
 //
 // nng's own REQ/REP would do this, but in 1.5.2 closing one of its pipes in mid-message blocks the
 // library's clean-up thread for good, and with it every later close in the process.

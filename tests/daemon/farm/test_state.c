@@ -52,6 +52,15 @@ START_TEST(a_token_of_another_farm_is_not_overwritten)
 }
 END_TEST
 
+START_TEST(a_token_that_a_private_server_left_is_not_taken_over)
+{
+    write_file("state/worker.token", "@tune-1 - 0123456789abcdef0123456789abcdef\n");
+    struct process server = background_start("log", "tune-server --state state");
+    ck_assert_int_eq(background_wait(&server), 2);
+    assert_contains(read_file("log"), "is not this server's token");
+}
+END_TEST
+
 START_TEST(a_private_server_takes_only_an_empty_folder)
 {
     write_file("state/notes.txt", "mine");
@@ -145,6 +154,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_foreign_file_under_one_of_its_names_is_refused_and_kept, 0,
                         COUNT_OF(taken_names));
     tcase_add_test(tests, a_token_of_another_farm_is_not_overwritten);
+    tcase_add_test(tests, a_token_that_a_private_server_left_is_not_taken_over);
     tcase_add_test(tests, a_private_server_takes_only_an_empty_folder);
     tcase_add_loop_test(tests, a_server_that_loses_its_store_stops_and_saves_what_it_can, 0,
                         COUNT_OF(losses));
