@@ -1,6 +1,6 @@
 """Records the search's corpus: every configuration of each space, with its time and build time.
 
-    python3 bench/corpus_record.py BIN FOLDER [NAME...]      about 15 minutes, on a quiet machine
+    python3 bench/corpus_record.py BIN FOLDER [NAME...]      about 20 minutes, on a quiet machine
 
 FOLDER/NAME.space.json gets the knobs, constraints and start list, and FOLDER/NAME.t4.json the
 results. A space that is already there is left alone.
@@ -14,9 +14,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from corpus_spaces import MOST_CONFIGURATIONS, NARROWINGS, TEMPLATES
+from corpus_spaces import MOST_CONFIGURATIONS, NARROWINGS, ROOT, TEMPLATES
 
-ROOT = Path(__file__).resolve().parent.parent
 NESTS = ROOT / "bench/corpus"
 DEVICE = {"vector_bytes": 64, "vector_registers": 32, "l1_bytes": 48 << 10, "l2_bytes": 1 << 20}
 
@@ -59,7 +58,7 @@ def record(programs: Path, folder: Path, name: str) -> None:
         path = Path(scratch) / f"{name}.json"
         space = template(name, path) if name in TEMPLATES else derived(programs, name, path)
         store = f"--db={scratch}/tune.db"
-        options = ["--strategy=exhaustive", "--no-cutoff", f"--trials={2 * MOST_CONFIGURATIONS}"]
+        options = ["--strategy=exhaustive", "--no-cutoff", "--trials=3000"]
         output(programs / "tune", "run", path, store, *options)
         results = output(programs / "tune", "export", store, "--format=t4")
     (folder / f"{name}.t4.json").write_text(results)

@@ -5,11 +5,15 @@ schedules are derived. No setting of the search may be chosen on a held-out kern
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
 
 # A third of the templates and of the plain loops, chosen before any was timed.
 HELD_OUT = {"channel_filter", "conv2d", "nbody", "pair_scores", "wave"}
 HELD_OUT |= {"conv1d", "energies", "normalize", "potential", "smooth"}
+HELD_OUT |= {"manhattan", "three_way", "window"}
 
 # The derived spaces are narrowed by these in turn, each on the knobs that its key is part of.
 MOST_CONFIGURATIONS = 300
@@ -55,6 +59,11 @@ def headline(name: str, shape: dict[str, int], **knobs: list[int]) -> Template:
     return Template(f"bench/headline/{name}.json", {"shape": shape, "knobs": knobs})
 
 
+def split(name: str, constraints: list[str], **shape: int) -> Template:
+    changes = {"shape": shape, "constraints": constraints}
+    return Template(f"bench/corpus/splits/{name}.json", changes)
+
+
 def sgemm(m: int, n: int, k: int, **knobs: list[int]) -> Template:
     changes = {"shape": {"M": m, "N": n, "K": k}, "knobs": knobs, "default": {}}
     return Template("examples/sgemm/sgemm.json", changes)
@@ -63,8 +72,8 @@ def sgemm(m: int, n: int, k: int, **knobs: list[int]) -> Template:
 # A name's first word is its kernel.
 TEMPLATES = {
     **{
-        name: Template(f"bench/corpus/templates/{name}.json", {})
-        for name in ("channel_filter", "complex_gemm", "ordered_gemm", "pair_scores", "series")
+        path.stem: Template(str(path.relative_to(ROOT)), {})
+        for path in sorted(ROOT.glob("bench/corpus/*/*.json"))
     },
     "attention": headline(
         "attention",
@@ -75,6 +84,9 @@ TEMPLATES = {
         DEEP=[1, 2, 4],
         BLOCK=[64, 384],
         UNROLL=[1],
+    ),
+    "blocked_product-even": split(
+        "blocked_product", ["SPLIT_J[1] >= 2", "SPLIT_K[1] <= 16"], I=16, J=64, K=128
     ),
     "blur": headline(
         "blur",
@@ -96,8 +108,18 @@ TEMPLATES = {
         UNROLL_X=[1, 5],
         UNROLL_Y=[1, 5],
     ),
+    "cached_product-even": split(
+        "cached_product",
+        ["SPLIT_I[1] * SPLIT_J[1] * SPLIT_K[1] <= 1024", "SPLIT_K[1] <= 4"],
+        I=96,
+        J=96,
+        K=64,
+    ),
     "conv2d-14": conv2d(14, 32, 64, 3),
     "conv2d-10": conv2d(10, 24, 48, 3),
+    "depthwise-whole": split(
+        "depthwise", ["SPLIT_I[1] * SPLIT_J[1] * SPLIT_K[1] <= 4096"], I=12, J=28, K=96, R=3
+    ),
     "fir": headline(
         "fir",
         {"N": 3840, "TAPS": 64},
@@ -106,6 +128,7 @@ TEMPLATES = {
         CHUNK=[4, 16, 64],
         UNROLL=[1, 4],
     ),
+    "fir-whole": Template("bench/headline/fir.json", {"shape": {"N": 6720, "TAPS": 64}}),
     "gemv": Template(
         "examples/project/gemv.json",
         {
@@ -121,6 +144,7 @@ TEMPLATES = {
         CHUNK=[8, 24],
         UNROLL=[1, 2],
     ),
+    "min_plus-whole": split("min_plus", [], I=32, J=192, K=48),
     "nbody-few": headline(
         "nbody",
         {"N": 720},
@@ -160,6 +184,17 @@ TEMPLATES = {
         KC=[50, 200],
         NC=[240],
         UNROLL=[2],
+    ),
+    "sgemm-whole": sgemm(
+        72,
+        384,
+        256,
+        VEC=[4, 8, 16],
+        MR=[1, 2, 4, 6, 8, 12],
+        NV=[1, 2, 3, 4],
+        KC=[64, 128, 256],
+        NC=[96, 192, 384],
+        UNROLL=[1, 2, 4],
     ),
     "transpose": headline(
         "transpose",
