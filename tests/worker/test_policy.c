@@ -57,6 +57,9 @@ static const struct story {
     {{.incumbent_ns = 5e6}, 5e6, RACE_TIMED, 4},
     {{.incumbent_ns = 300e6}, 100e6, RACE_TIMED, 1},
     {{.incumbent_ns = 3e9}, 3e9, RACE_TIMED, 2},
+    {{.incumbent_ns = 10e6, .warm_up_ns = 5e6}, 18e6, RACE_LOST, 1},
+    {{.incumbent_ns = 0.2e6, .warm_up_ns = 5e6}, 1e6, RACE_LOST, 1},
+    {{.incumbent_ns = 1e6, .warm_up_ns = 5e6}, 2e6, RACE_LOST, 3},
     {{.incumbent_ns = 20}, 200, RACE_LOST, 3},
     {{.incumbent_ns = 20}, 20, RACE_TIMED, 8},
     {{.incumbent_ns = 1e6, .in_full = true}, 50e6, RACE_TIMED, 7},
@@ -86,6 +89,21 @@ START_TEST(one_stall_does_not_lose_a_winner)
     struct outcome outcome = {0};
     race_conclude(&race, &outcome);
     ck_assert(outcome.status == OUTCOME_OK && outcome.time_ns == 9 * MS);
+}
+END_TEST
+
+// A stencil's runs in a new process, in µs, as its 8 MB come back into the caches.
+START_TEST(a_winner_that_is_still_warming_up_is_not_given_up)
+{
+    const double runs_us[] = {1100, 747, 563, 525, 492, 485, 484, 485};
+    struct race race = {.rules = {.incumbent_ns = 510e3, .warm_up_ns = 5 * MS}};
+    for (size_t i = 0; i < COUNT_OF(runs_us) && race.verdict == RACE_GOES_ON; i++) {
+        race_add(&race, &(struct lap){1, 1e3 * runs_us[i], 1e3 * runs_us[i], 0});
+    }
+    struct outcome outcome = {0};
+    race_conclude(&race, &outcome);
+    ck_assert_int_eq(race.verdict, RACE_TIMED);
+    ck_assert_double_lt(outcome.time_ns, race.rules.incumbent_ns);
 }
 END_TEST
 
@@ -223,6 +241,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_race_takes_only_the_runs_that_it_needs, 0, COUNT_OF(stories));
     tcase_add_test(tests, one_stall_does_not_lose_a_winner);
+    tcase_add_test(tests, a_winner_that_is_still_warming_up_is_not_given_up);
     tcase_add_test(tests, the_cutoff_has_a_floor_and_needs_a_incumbent);
     tcase_add_test(tests, a_final_ends_within_its_limit);
     tcase_add_test(tests, a_final_drops_clear_losers_early_and_is_soon_over);

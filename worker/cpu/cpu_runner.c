@@ -130,6 +130,7 @@ static void end_final(const struct measurement *measurement)
 
 const struct runner_ops cpu_runner = {
     .state_size = sizeof(struct cpu_state),
+    .warm_up_ns = 5e6, // A new process takes several runs to get megabytes back into the caches.
     .begin_order = measurement_find_dataset,
     .run = run,
     .begin_final = begin_final,

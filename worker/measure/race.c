@@ -60,14 +60,20 @@ static enum race_verdict judge_alone(const struct race *race)
     return spent || race->sample_count >= FULL_SAMPLES ? RACE_TIMED : RACE_GOES_ON;
 }
 
+static bool has_warmed_up(const struct race *race)
+{
+    return race->spent_ns >= fmax(WARM_UP_NS, race->rules.warm_up_ns) ||
+           race->sample_count >= FULL_SAMPLES;
+}
+
 static enum race_verdict judge_first_run(const struct race *race, const struct lap *lap)
 {
     const struct race_rules *rules = &race->rules;
     double at_best_ns =
         lap->call_ns - fmax(lap->excused_ns, 1.25 * rules->start_up_ns) - COLD_START_NS;
     bool needs_warm_time = rules->keeps_losers && race->only_warm_up;
-    if (at_best_ns > LOST_AFTER_ONE_RUN * rules->incumbent_ns && !rules->promising &&
-        !needs_warm_time) {
+    double lost = has_warmed_up(race) ? LOST_AFTER_ONE_RUN : HOPELESS;
+    if (at_best_ns > lost * rules->incumbent_ns && !rules->promising && !needs_warm_time) {
         return RACE_LOST;
     }
     bool clear_lead = lap->call_ns < AHEAD * rules->incumbent_ns && lap->call_ns > LONG_RUN_NS;
@@ -79,7 +85,7 @@ static enum race_verdict judge_against_incumbent(const struct race *race)
     double quickest = sample_quantile(race, 0);
     double ratio = quickest / race->rules.incumbent_ns;
     size_t count = race->sample_count;
-    bool is_warm = race->spent_ns >= WARM_UP_NS || count >= FULL_SAMPLES;
+    bool is_warm = has_warmed_up(race);
     // A repeat of a short run is nearly free, and one interrupt is enough to spoil it.
     bool is_confirmed = count >= 2 || quickest > COLD_START_NS;
     if (is_confirmed && ratio > (is_warm ? LOST : HOPELESS)) {

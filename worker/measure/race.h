@@ -10,6 +10,7 @@ struct race_rules {
     double start_up_ns; // What first runs have lately cost this workload, beyond later ones.
     bool keeps_losers;  // One that is behind is timed briefly, and stays ok.
     bool discounts_load;
+    double warm_up_ns; // For how long its runs may still be speeding up, if longer than usual.
 };
 
 // Consecutive calls, timed as one.

@@ -21,6 +21,7 @@ struct runner {
 struct runner_ops {
     size_t state_size;
     bool starts_unevenly; // So a first attempt gets the longer cut-off of a second.
+    double warm_up_ns;    // As in `struct race_rules`.
 
     // Readies what all of the order's launches run on. An input error means a bad workload.
     bool (*begin_order)(struct measurement *measurement, struct error *err);
