@@ -11,6 +11,8 @@ enum {
 
 static const double FINAL_MARGIN = 0.10;
 static const double ROUGH_MARGIN = 0.25;
+static const double BUSY_MARGIN = 0.4; // What a core loses while another thread shares it.
+static const double QUICK_RUN_MS = 2;
 static const double SLOW_FINAL =
     1.3; // A final that is this much slower than the trials is doubted.
 
@@ -60,6 +62,18 @@ void leaders_remove(struct scheduler *sched, struct task *task, const char *conf
     }
 }
 
+// How far behind the best a leader may be, and still meet it. All of a quick trial can fall in one
+// busy spell, and it adds little to a final.
+static double margin_of(const struct task *task, size_t place)
+{
+    const struct leader *leader = &task->leaders[place];
+    if (!task->objective.name && !leader->is_stored && !leader->settled &&
+        leader->run_ms < QUICK_RUN_MS) {
+        return BUSY_MARGIN;
+    }
+    return leader->rough ? ROUGH_MARGIN : place < MOST_FINALISTS ? FINAL_MARGIN : 0;
+}
+
 size_t leaders_in_contention(const struct task *task)
 {
     if (task->leader_count == 0 || task->try_config || task->finals >= MOST_FINALS) {
@@ -71,8 +85,7 @@ size_t leaders_in_contention(const struct task *task)
     size_t count = 0;
     for (size_t i = 0; i < task->leader_count; i++) {
         const struct leader *leader = &task->leaders[i];
-        double margin = leader->rough ? ROUGH_MARGIN : i < MOST_FINALISTS ? FINAL_MARGIN : 0;
-        if (leader->scaled_cost <= fmax(best_cost + margin * fabs(best_cost), bar)) {
+        if (leader->scaled_cost <= fmax(best_cost + margin_of(task, i) * fabs(best_cost), bar)) {
             count = i + 1;
             owed = owed || !leader->settled;
         }

@@ -71,6 +71,18 @@ START_TEST(a_converged_search_does_not_wait_for_a_slow_build)
 }
 END_TEST
 
+START_TEST(a_quick_kernel_that_was_timed_in_a_busy_spell_wins_the_final)
+{
+    struct world *world = world_calm((uint64_t)_i, 1, 1, 0);
+    struct sim_task *task = &world->tasks[0];
+    task->size = SCHEDULER_LEADERS;
+    task->is_quick = true;
+    task->natures[0].busy_slowdown = 0.25;
+    world_run(world);
+    ck_assert_uint_eq(stored_best(task->committed, false), 0);
+}
+END_TEST
+
 START_TEST(a_disturbed_final_is_held_again)
 {
     struct world *world = world_calm(_i, 1, 1, 35);
@@ -154,6 +166,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_slower_worker_does_not_decide_the_winner, 0, WORLD_CONFIGS);
     tcase_add_loop_test(tests, trials_on_a_worker_that_throttles_are_measured_again, 0, 10);
     tcase_add_loop_test(tests, a_converged_search_does_not_wait_for_a_slow_build, 0, 10);
+    tcase_add_loop_test(tests, a_quick_kernel_that_was_timed_in_a_busy_spell_wins_the_final, 0, 5);
     tcase_add_loop_test(tests, a_disturbed_final_is_held_again, 0, 10);
     tcase_add_loop_test(tests, a_machine_that_stays_busy_gets_a_warning_and_a_winner, 0, 10);
     tcase_add_loop_test(tests, equal_jobs_share_a_worker_evenly, 0, 10);

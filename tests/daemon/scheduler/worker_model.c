@@ -47,10 +47,12 @@ static void report_on(struct world *world, const struct happening *poll)
     for (size_t i = 0; i < order->count; i++) {
         const struct nature *nature = &task->natures[order->configs[i]];
         double time_ns = nature->time_ns * (disturbed ? 3 : world->workers[poll->index].pace);
+        time_ns *= order->kind == ORDER_TRIAL ? 1 + nature->busy_slowdown : 1;
         bool slow = nature->status == OUTCOME_OK && order->incumbent_ns > 0 &&
                     time_ns > 1.1 * order->incumbent_ns;
-        outcomes[i] = (struct outcome){slow ? OUTCOME_SLOW : nature->status, time_ns,
-                                       .sample_count = 10, .wall_ms = ORDER_MS};
+        outcomes[i] =
+            (struct outcome){slow ? OUTCOME_SLOW : nature->status, time_ns, .sample_count = 10,
+                             .wall_ms = task->is_quick ? 1 : ORDER_MS};
         if (task->is_score) {
             snprintf(metrics[i], sizeof metrics[i], "{\"gain\":%.17g}", -time_ns);
             outcomes[i].metrics = metrics[i];

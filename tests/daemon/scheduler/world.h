@@ -27,7 +27,8 @@ struct nature {
     size_t code; // Equal for duplicates.
     bool kills_worker;
     bool fails_audit;
-    double flakiness; // The chance that a run comes out wrong, on any worker.
+    double flakiness;     // The chance that a run comes out wrong, on any worker.
+    double busy_slowdown; // What a busy spell adds to its trial, and to no other run.
 };
 
 struct stored_trial {
@@ -48,6 +49,7 @@ struct sim_task {
     size_t size;
     uint64_t budget;
     bool is_score;         // Its objective is to maximise "gain", which is minus the time.
+    bool is_quick;         // A report says that its runs cost next to nothing.
     bool learns;           // Its proposals depend on results, as those of odd tasks always do.
     uint64_t converges_at; // So many trials, or 0 for never.
     size_t other_shapes;
