@@ -7,7 +7,7 @@ void blocked_product(float *restrict c, const float *restrict a, const float *re
     LOOP(i0)
         LOOP(j0)
             LOOP(k0)
-                LOOPS_3(INNER) {
+                LOOPS_3(INNER_IJK) {
                     c[AT(i) * J + AT(j)] += a[AT(i) * K + AT(k)] * b[AT(k) * J + AT(j)];
                 }
 }

@@ -3,7 +3,7 @@
 
 void cached_product(float *restrict c, const float *restrict a, const float *restrict b)
 {
-    LOOPS_2(OUTER) {
+    LOOPS_2(OUTER_IJ) {
         float tile[EXTENT_i1][EXTENT_j1] = {0};
         LOOP(k0)
             UNROLLED_LOOP(k1)

@@ -3,7 +3,7 @@
 
 void depthwise(float *restrict out, const float *restrict in, const float *restrict weights)
 {
-    LOOPS_3(OUTER) {
+    LOOPS_3(OUTER_IJK) {
         float tile[EXTENT_i1][EXTENT_j1][EXTENT_k1] = {0};
         LOOP(r)
             LOOP(s)

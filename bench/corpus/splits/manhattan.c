@@ -7,7 +7,7 @@ void manhattan(float *restrict out, const float *restrict a, const float *restri
         LOOP(j0) {
             float tile[EXTENT_i1][EXTENT_j1] = {0};
             LOOP(k0)
-                LOOPS_3(INNER) {
+                LOOPS_3(INNER_IJK) {
                     tile[i1][j1] += __builtin_fabsf(a[AT(i) * K + AT(k)] - b[AT(k) * J + AT(j)]);
                 }
             LOOP(i1)

@@ -4,10 +4,10 @@
 void pointwise(float *restrict out, const float *restrict in, const float *restrict weights,
                const float *restrict bias)
 {
-    LOOPS_3(OUTER) {
+    LOOPS_3(OUTER_IJK) {
         float tile[EXTENT_i1][EXTENT_k1][EXTENT_j1] = {0};
         LOOP(r)
-            LOOPS_2(INNER)
+            LOOPS_2(INNER_IK)
                 SIMD_LOOP(j1) {
                     tile[i1][k1][j1] += in[(AT(i) * K + AT(k)) * R + r] * weights[r * J + AT(j)];
                 }

@@ -8,7 +8,7 @@ void three_levels(float *restrict c, const float *restrict a, const float *restr
 {
     LOOP(i0)
         LOOP(j0)
-            LOOPS_2(MIDDLE) {
+            LOOPS_2(INNER_IJ) {
                 long top = AT(i) * EXTENT_i2;
                 long left = AT(j) * EXTENT_j2;
                 float tile[EXTENT_i2][EXTENT_j2] = {0};

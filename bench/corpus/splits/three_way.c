@@ -4,7 +4,7 @@
 void three_way(float *restrict out, const float *restrict a, const float *restrict b,
                const float *restrict c)
 {
-    LOOPS_3(OUTER) {
+    LOOPS_3(OUTER_IJK) {
         float tile[EXTENT_i1][EXTENT_k1][EXTENT_j1] = {0};
         LOOP(r)
             UNROLLED_LOOP(i1)

@@ -6,7 +6,7 @@ void window(float *restrict out, const float *restrict in, const float *restrict
     __builtin_memset(out, 0, sizeof *out * I * J);
     LOOP(i0)
         LOOP(j0)
-            LOOPS_4(INNER) {
+            LOOPS_4(INNER_IJRS) {
                 out[AT(i) * J + AT(j)] +=
                     in[(AT(i) + r) * (J + R) + AT(j) + s] * weights[r * R + s];
             }
