@@ -31,6 +31,9 @@ static bool run(const struct arguments *args, struct error *err)
     if (!chosen.state) {
         return error_input(err, "--state DIR is needed, as in: %s", server_program.usage.example);
     }
+    if (chosen.private_db && chosen.listen) {
+        return error_input(err, "--private opens no port, so it cannot go with --listen");
+    }
     if (chosen.build_slots > MOST_BUILD_SLOTS) {
         return error_input(err, "--builds may be at most %d", MOST_BUILD_SLOTS);
     }

@@ -15,9 +15,12 @@ struct process farm_start_server(const char *options)
     struct error err;
     struct token token;
     bool known = token_read("state/admin.token", &token, &err);
-    struct process server =
-        background_start("server.log", "tune-server --state state --listen %s %s %s",
-                         known ? token.address : "127.0.0.1:0", gate_grant(), options);
+    const char *listen =
+        strstr(options, "--private")
+            ? ""
+            : until_test_ends(xformat("--listen %s", known ? token.address : "127.0.0.1:0"));
+    struct process server = background_start("server.log", "tune-server --state state %s %s %s",
+                                             listen, gate_grant(), options);
     wait_until(process_ended(&server, 0) ||
                (file_exists("state/worker.token") && shell("tune workers" JOIN).status == 0));
     ck_assert_msg(!process_ended(&server, 0), "%.3000s", read_file("server.log"));

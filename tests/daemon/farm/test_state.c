@@ -70,6 +70,15 @@ START_TEST(a_private_server_takes_only_an_empty_folder)
 }
 END_TEST
 
+START_TEST(a_private_server_refuses_an_address)
+{
+    struct process server =
+        background_start("log", "tune-server --state state --private x.db --listen 127.0.0.1:0");
+    ck_assert_int_eq(background_wait(&server), 2);
+    assert_contains(read_file("log"), "cannot go with --listen");
+}
+END_TEST
+
 static const struct {
     const char *command;
     const char *survivor; // Holds the trials afterwards.
@@ -155,6 +164,7 @@ void add_tests(TCase *tests)
                         COUNT_OF(taken_names));
     tcase_add_test(tests, a_token_of_another_farm_is_not_overwritten);
     tcase_add_test(tests, a_token_that_a_private_server_left_is_not_taken_over);
+    tcase_add_test(tests, a_private_server_refuses_an_address);
     tcase_add_test(tests, a_private_server_takes_only_an_empty_folder);
     tcase_add_loop_test(tests, a_server_that_loses_its_store_stops_and_saves_what_it_can, 0,
                         COUNT_OF(losses));
