@@ -116,7 +116,7 @@ static void measure_sensitivity(struct probe *probe)
     for (size_t i = 0; i < dataset->workload.arg_count; i++) {
         const struct dataset_arg *arg = &dataset->args[i];
         probe->nudge =
-            fmax(probe->nudge, arg->live.data ? tolerance_nudge(arg_precision(arg->spec)) : 0);
+            fmax(probe->nudge, arg->live.size ? tolerance_nudge(arg_precision(arg->spec)) : 0);
         if (arg->tolerance.count > 0 && arg->tolerance.count < TOLERANCE_FEW_OUTPUTS) {
             rounds = TOLERANCE_FEW_OUTPUTS_ROUNDS;
         }

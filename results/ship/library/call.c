@@ -20,7 +20,7 @@ bool call_needs_preparing(const struct spec *spec)
 // The elements' bytes suit any type, also those that the compiler lacks.
 static void fill_evenly(const struct workload_arg *arg, size_t index, struct text *out)
 {
-    unsigned char bytes[sizeof(int64_t)];
+    _Alignas(int64_t) unsigned char bytes[sizeof(int64_t)] = {0};
     bool is_real = element_infos[arg->type].is_real;
     element_store(arg->type, bytes, 0,
                   (struct arg_value){is_real ? 0 : (int64_t)arg->low, .real = arg->low});
