@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import time
 from pathlib import Path
 
 from live_kernel import Config, Kernel
@@ -12,6 +13,8 @@ FEWEST_ROUNDS = 9
 MOST_ROUNDS = 1000
 ENOUGH_MS = 50
 LONG_MS = 10
+REVIEW_S = 20  # A shared core can be busy for seconds on end, and then ranks kernels otherwise.
+QUICKEST_SHARE = 50
 
 
 def key_of(config: Config) -> str:
@@ -28,18 +31,21 @@ class Referee:
         self.ratios: dict[str, float] = json.loads(path.read_text()) if path.exists() else {}
         self.ratio(control)
 
-    def time_together(self, keys: list[str]) -> dict[str, float]:
-        """Noise only adds time, so it takes the lower quartile of each one's turns."""
+    def time_together(self, keys: list[str], least_s: float = 0) -> dict[str, float]:
+        """Noise only adds time, so it takes the second percentile of each one's turns."""
         runs = [self.kernel.build(json.loads(key)) for key in keys]
         for run in runs:
             self.kernel.verify(run)
         rounds = max(FEWEST_ROUNDS, min(MOST_ROUNDS, int(ENOUGH_MS / self.control_ms)))
         calls = 2 if self.control_ms < LONG_MS else 1  # A short run needs warming up.
-        turns = [
-            [min(run() for _ in range(calls)) for run in (self.control, *runs)]
-            for _ in range(rounds)
-        ]
-        control, *times = (statistics.quantiles(each)[0] for each in zip(*turns, strict=True))
+        turns: list[list[float]] = []
+        until = time.perf_counter() + least_s
+        while len(turns) < rounds or time.perf_counter() < until:
+            turns.append([min(run() for _ in range(calls)) for run in (self.control, *runs)])
+        control, *times = (
+            statistics.quantiles(each, n=QUICKEST_SHARE, method="inclusive")[0]
+            for each in zip(*turns, strict=True)
+        )
         ratios = {key: ms / control for key, ms in zip(keys, times, strict=True)}
         self.ratios |= ratios
         self.path.write_text(json.dumps(self.ratios))
@@ -53,7 +59,8 @@ class Referee:
     def review(self) -> dict[str, float]:
         """Times all contenders side by side, since one may have been timed in a noisy spell."""
         bar = HOPELESS * min(self.ratios.values())
-        return self.time_together([key for key, ratio in self.ratios.items() if ratio < bar])
+        keys = [key for key, ratio in self.ratios.items() if ratio < bar]
+        return self.time_together(keys, REVIEW_S)
 
     def best_ms(self) -> float:
         return self.control_ms * min(self.ratios.values())
