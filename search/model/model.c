@@ -9,6 +9,7 @@ enum {
 // After this many trials, half is left of the trust in history. If it has not led to the optimum by
 // then, it is more likely to hide it.
 static const float HISTORY_HALF_LIFE = 5.0F;
+static const float LEAST_TRUST = 1e-3F; // Below it, the sources are not worth asking.
 
 // With full trust in history, the knobs' own columns describe only how this task differs from it:
 // which is more local, and has less of a trend.
@@ -54,11 +55,16 @@ struct model {
 
 // History is followed closely at first, then only as far as it has proved right, and soon not at
 // all.
+static float trust_in_history(const struct model *model)
+{
+    float trust = 1 / (1 + powf(model->trials.count / HISTORY_HALF_LIFE, 3));
+    return model->history_width ? trust : 0;
+}
+
 static void set_columns(struct model *model)
 {
     const struct column *own = encoding_columns(model->encoding, &model->own_width);
-    float trials = model->trials.count;
-    float trust = model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
+    float trust = trust_in_history(model);
     float trend = 1 + trust * (TRANSFER_TREND - 1);
     size_t next_group = 0;
     for (size_t i = 0; i < model->own_width; i++) {
@@ -180,7 +186,12 @@ const struct trials *model_trials(const struct model *model)
 static const float *point_of(struct model *model, const uint32_t *config)
 {
     encoding_write(model->encoding, config, model->point);
-    history_write(model->history, config, model->point, model->point + model->own_width);
+    float *from_history = model->point + model->own_width;
+    if (trust_in_history(model) > LEAST_TRUST) {
+        history_write(model->history, config, model->point, from_history);
+    } else {
+        memset(from_history, 0, model->history_width * sizeof *from_history);
+    }
     return model->point;
 }
 
