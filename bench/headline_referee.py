@@ -14,7 +14,7 @@ MOST_ROUNDS = 1000
 ENOUGH_MS = 50
 LONG_MS = 10
 REVIEW_S = 20  # A shared core can be busy for seconds on end, and then ranks kernels otherwise.
-QUICKEST_SHARE = 50
+QUANTILES = 50  # The first of them is the second percentile.
 
 
 def key_of(config: Config) -> str:
@@ -43,7 +43,7 @@ class Referee:
         while len(turns) < rounds or time.perf_counter() < until:
             turns.append([min(run() for _ in range(calls)) for run in (self.control, *runs)])
         control, *times = (
-            statistics.quantiles(each, n=QUICKEST_SHARE, method="inclusive")[0]
+            statistics.quantiles(each, n=QUANTILES, method="inclusive")[0]
             for each in zip(*turns, strict=True)
         )
         ratios = {key: ms / control for key, ms in zip(keys, times, strict=True)}

@@ -57,8 +57,8 @@ struct model {
 // all.
 static float trust_in_history(const struct model *model)
 {
-    float trust = 1 / (1 + powf(model->trials.count / HISTORY_HALF_LIFE, 3));
-    return model->history_width ? trust : 0;
+    float trials = model->trials.count;
+    return model->history_width ? 1 / (1 + powf(trials / HISTORY_HALF_LIFE, 3)) : 0;
 }
 
 static void set_columns(struct model *model)

@@ -92,7 +92,7 @@ START_TEST(one_stall_does_not_lose_a_winner)
 }
 END_TEST
 
-// A stencil's runs in a new process, in µs, as its 8 MB come back into the caches.
+// Runs, in µs, like a stencil's in a new process, as its buffers come back into the caches.
 START_TEST(a_winner_that_is_still_warming_up_is_not_given_up)
 {
     const double runs_us[] = {1100, 747, 563, 525, 492, 485, 484, 485};

@@ -13,13 +13,15 @@ struct race_rules measurement_rules(const struct measurement *measurement)
     if (order->kind != ORDER_TRIAL) {
         return (struct race_rules){0};
     }
-    return (struct race_rules){order->incumbent_ns,
-                               order->no_cutoff,
-                               order->promising,
-                               measurement->dataset ? measurement->dataset->start_up_ns : 0,
-                               order->keeps_losers,
-                               order->discounts_load,
-                               measurement->runner->ops->warm_up_ns};
+    return (struct race_rules){
+        .incumbent_ns = order->incumbent_ns,
+        .in_full = order->no_cutoff,
+        .promising = order->promising,
+        .start_up_ns = measurement->dataset ? measurement->dataset->start_up_ns : 0,
+        .keeps_losers = order->keeps_losers,
+        .discounts_load = order->discounts_load,
+        .warm_up_ns = measurement->runner->ops->warm_up_ns,
+    };
 }
 
 struct turn_plan measurement_plan(const struct measurement *measurement, size_t index,
